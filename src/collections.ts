@@ -1,0 +1,39 @@
+/** Appends `value` to the list that `map` holds for `key`. */
+export function append<K, V>(map: Map<K, V[]>, key: K, value: V): void {
+  const list = map.get(key)
+  if (list) list.push(value)
+  else map.set(key, [value])
+}
+
+export function groupBy<K, V>(values: Iterable<V>, keyOf: (value: V) => K): Map<K, V[]> {
+  const groups = new Map<K, V[]>()
+  for (const value of values) append(groups, keyOf(value), value)
+  return groups
+}
+
+export function addTo<K>(totals: Map<K, number>, key: K, amount: number): void {
+  totals.set(key, (totals.get(key) ?? 0) + amount)
+}
+
+export const unique = <T>(values: Iterable<T>): T[] => [...new Set(values)]
+
+export function sum<T>(values: Iterable<T>, amountOf: (value: T) => number): number {
+  let total = 0
+  for (const value of values) total += amountOf(value)
+  return total
+}
+
+/** `compute`, run at most once for each key. */
+export function memoize<K, V>(compute: (key: K) => V): (key: K) => V {
+  const known = new Map<K, V>()
+  return (key) => {
+    if (!known.has(key)) known.set(key, compute(key))
+    return known.get(key) as V
+  }
+}
+
+/** `compute`, run on first use. */
+export function lazy<V>(compute: () => V): () => V {
+  const known = memoize<undefined, V>(compute)
+  return () => known(undefined)
+}

@@ -1,0 +1,38 @@
+export const DEGRADED_REASONS = [
+  'semantic_graph_missing_inputs',
+  'semantic_graph_malformed_inputs',
+  'semantic_graph_unreadable_inputs',
+  'bead_not_found',
+  'context_bundle_empty',
+  'context_low_confidence',
+  'context_bundle_partial_coverage',
+  'selected_code_without_test_link',
+  'stale_or_unsafe_evidence_suppressed',
+  'context_cache_pressure',
+] as const
+
+export type DegradedReason = (typeof DEGRADED_REASONS)[number]
+
+/** Worth telling, though the bundle can still be trusted. */
+export const NOTICE_REASONS = [
+  'path_claimed_by_other_bead',
+  'bead_not_actionable',
+  'git_unavailable',
+  'failing_command_not_understood',
+] as const
+
+export type NoticeReason = (typeof NOTICE_REASONS)[number]
+
+/** Something that went wrong or was withheld, and what to do about it. */
+export interface Diagnostic {
+  reason: DegradedReason | NoticeReason
+  source_path?: string
+  line?: number
+  message: string
+  action: string
+}
+
+/** The degraded reasons among `diagnostics`, each once, in a fixed order. */
+export function degradedReasons(diagnostics: readonly Diagnostic[]): DegradedReason[] {
+  return DEGRADED_REASONS.filter((reason) => diagnostics.some((diagnostic) => diagnostic.reason === reason))
+}

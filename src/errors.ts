@@ -1,0 +1,17 @@
+/** A fault in the request or the workspace, as opposed to a bug. Its message names the cause and the fix in one line. */
+export class CtxError extends Error {
+  override readonly name = 'CtxError'
+
+  constructor(
+    /** A stable word for scripts, such as `no_signal`. */
+    readonly code: string,
+    message: string,
+  ) {
+    super(message)
+  }
+}
+
+/** The `code` of a failed system call, such as `ENOENT`. */
+export function systemCode(error: unknown): string | undefined {
+  return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined
+}

@@ -1,0 +1,26 @@
+/** A named run of lines in a file: a definition, a test, or a section of a document. */
+export interface Definition {
+  /** As written: `vat`, a test's title, a heading's text. */
+  name: string
+  /**
+   * `container` holds other definitions (class, impl, module, interface); `suite` is a `describe` block;
+   * `value` is a top-level constant or variable; `section` is a heading with the text up to the next heading.
+   */
+  kind: 'function' | 'container' | 'type' | 'value' | 'test' | 'suite' | 'section'
+  /** The names of what encloses it, outermost first. A Go method lists its receiver's type. */
+  parents: string[]
+  /** From 1, inclusive. It takes in the doc comment, decorators and attributes directly above the definition. */
+  firstLine: number
+  lastLine: number
+}
+
+/** One import statement, before it is resolved to a file. */
+export interface Import {
+  /** As written: `./tax.js`, `..models`, `crate::plan`, `fmt/core.h`. */
+  specifier: string
+  /** The names that it takes from there, as the other side spells them. Empty for a whole module. */
+  names: string[]
+  line: number
+  /** It passes the names on: `export … from`, `pub use`, any `from … import` in an `__init__.py`. */
+  reexport: boolean
+}

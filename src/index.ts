@@ -1,0 +1,1 @@
+export { CtxError } from './errors.js'

@@ -1,0 +1,16 @@
+const KIB = 1024
+const MIB = 1024 * KIB
+
+/** The largest inputs that are accepted. docs/limits.md says what happens past each. */
+export const LIMITS = {
+  fileBytes: 8 * MIB,
+  queryBytes: 256 * KIB,
+  failureOutputBytes: 16 * MIB,
+  hookEventBytes: 16 * MIB,
+  recordBytes: 16 * MIB,
+  recordDepth: 256,
+} as const
+
+export function describeBytes(bytes: number): string {
+  return bytes >= MIB ? `${bytes / MIB} MiB` : `${bytes / KIB} KiB`
+}

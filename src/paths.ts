@@ -1,0 +1,41 @@
+// Workspace paths are relative to the root and use forward slashes. The root folder itself is ''.
+
+export const folderOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf('/')))
+
+export const fileNameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1)
+
+/** The last extension in lower case, without its dot; '' for `Makefile` and `.gitignore`. */
+export function extensionOf(path: string): string {
+  const dot = path.lastIndexOf('.')
+  return dot > path.lastIndexOf('/') + 1 ? path.slice(dot + 1).toLowerCase() : ''
+}
+
+/** The file name without its last extension. */
+export function stemOf(path: string): string {
+  const name = fileNameOf(path)
+  const dot = name.lastIndexOf('.')
+  return dot > 0 ? name.slice(0, dot) : name
+}
+
+/** Joins and resolves `.` and `..`. A result that leaves the root starts with `..`. */
+export function joinPath(...parts: string[]): string {
+  const segments: string[] = []
+  for (const segment of parts.join('/').split('/')) {
+    if (segment === '..' && segments.length > 0 && segments.at(-1) !== '..') segments.pop()
+    else if (segment !== '' && segment !== '.') segments.push(segment)
+  }
+  return segments.join('/')
+}
+
+/** The folders above `path`, nearest first, ending with the root. */
+export function foldersAbove(path: string): string[] {
+  const folders = [folderOf(path)]
+  for (let folder = folderOf(path); folder !== ''; folder = folderOf(folder)) folders.push(folderOf(folder))
+  return folders
+}
+
+export const isUnder = (path: string, folder: string): boolean =>
+  folder === '' || path === folder || path.startsWith(`${folder}/`)
+
+/** An order that does not depend on the locale. */
+export const compareText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0)

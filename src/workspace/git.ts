@@ -1,0 +1,111 @@
+import { devNull } from 'node:os'
+import { simpleGit } from 'simple-git'
+
+/** A repository's own config can name programs. These switch off each one that a read would start. */
+const SAFE_CONFIG: Record<string, string> = {
+  'core.fsmonitor': 'false',
+  'core.hooksPath': devNull,
+  'core.quotePath': 'false',
+  'log.showSignature': 'false',
+  'log.follow': 'false',
+  'color.ui': 'false',
+  'i18n.logOutputEncoding': 'UTF-8',
+}
+
+const SAFE_ENVIRONMENT: Record<string, string> = {
+  // Without this, `git status` rewrites the index.
+  GIT_OPTIONAL_LOCKS: '0',
+  // A partial clone fetches missing objects on demand. The empty allow-list stops a git that lacks the first switch.
+  GIT_NO_LAZY_FETCH: '1',
+  GIT_ALLOW_PROTOCOL: '',
+  GIT_TERMINAL_PROMPT: '0',
+  GIT_LITERAL_PATHSPECS: '1',
+  // The user's global config may send traces to a file or a socket.
+  GIT_TRACE2: '0',
+  GIT_TRACE2_EVENT: '0',
+  GIT_TRACE2_PERF: '0',
+  LC_ALL: 'C',
+}
+
+const INHERITED_VARIABLES =
+  /^(PATH|PATHEXT|HOME|XDG_CONFIG_HOME|USERPROFILE|HOMEDRIVE|HOMEPATH|SYSTEMROOT|GIT_CONFIG_(GLOBAL|SYSTEM|NOSYSTEM))$/i
+
+/** A git command that failed, or a `git` that could not be started. */
+export class GitError extends Error {}
+
+/** Runs read-only git commands in one folder, with nothing from the repository's config executed. */
+export class Git {
+  #blankedFilters: Promise<Record<string, string>> | undefined
+
+  constructor(readonly folder: string) {}
+
+  /**
+   * For commands that read only objects, refs and the index. Pass `--no-ext-diff --no-textconv` with any patch.
+   * simple-git waits 50 ms after a command that prints nothing, so run such commands side by side.
+   */
+  run(...args: string[]): Promise<string> {
+    return this.#spawn(args, SAFE_CONFIG)
+  }
+
+  /** As `run`, with undefined for a failure. */
+  tryRun(...args: string[]): Promise<string | undefined> {
+    return this.run(...args).catch(() => undefined)
+  }
+
+  /**
+   * For `status` and `diff-index`, which pass work-tree files through clean filters unless each one is blanked.
+   * Pass `--ignore-submodules=all`, since a submodule has filters of its own. Never use `diff`: it writes the index.
+   */
+  async runOnWorkTree(...args: string[]): Promise<string> {
+    this.#blankedFilters ??= this.#findFilters()
+    return this.#spawn(args, { ...SAFE_CONFIG, ...(await this.#blankedFilters) })
+  }
+
+  async #findFilters(): Promise<Record<string, string>> {
+    const blanked: Record<string, string> = {}
+    for (const key of (await this.run('config', '--list', '--name-only', '-z')).split('\0')) {
+      const filter = /^(filter\..*)\.(?:clean|process)$/s.exec(key)?.[1]
+      if (filter === undefined) continue
+      blanked[`${filter}.clean`] = ''
+      blanked[`${filter}.process`] = ''
+      blanked[`${filter}.required`] = 'false'
+    }
+    return blanked
+  }
+
+  async #spawn(args: string[], config: Record<string, string>): Promise<string> {
+    const environment = gitEnvironment(config)
+    try {
+      return await simpleGit({
+        baseDir: this.folder,
+        allowConfig: Object.keys(config),
+        allowEnvironment: Object.keys(environment),
+        // The default gives up on the output 50 ms after git exits, which cuts it short while this thread is busy.
+        completion: { onClose: true, onExit: false },
+        // By default a command that fails without a message counts as a success.
+        errors: (error, result) => error ?? (result.exitCode === 0 ? undefined : new Error(`exit ${result.exitCode}`)),
+      })
+        .env(environment)
+        .raw(args)
+    } catch (error) {
+      const message = error instanceof Error ? error.message : String(error)
+      const cause = /spawn git ENOENT/.test(message) ? 'the git program was not found' : message.trim().split('\n')[0]
+      throw new GitError(cause)
+    }
+  }
+}
+
+/** Config goes through the environment, because `-c` cannot spell a filter whose name holds `=`. */
+function gitEnvironment(config: Record<string, string>): Record<string, string> {
+  const environment: Record<string, string> = { ...SAFE_ENVIRONMENT }
+  for (const [name, value] of Object.entries(process.env)) {
+    if (value !== undefined && INHERITED_VARIABLES.test(name)) environment[name] = value
+  }
+  const entries = Object.entries(config)
+  environment.GIT_CONFIG_COUNT = String(entries.length)
+  entries.forEach(([key, value], index) => {
+    environment[`GIT_CONFIG_KEY_${index}`] = key
+    environment[`GIT_CONFIG_VALUE_${index}`] = value
+  })
+  return environment
+}

@@ -1,0 +1,41 @@
+import { closeSync, constants, fstatSync, openSync, readSync, type Stats } from 'node:fs'
+import { systemCode } from '../errors.js'
+
+/** Why a file gave no bytes. */
+export type ReadProblem = 'missing' | 'unreadable' | 'not_a_file' | 'symlink' | 'too_large'
+
+export type RawRead = { bytes: Buffer; stats: Stats; problem?: undefined } | { problem: ReadProblem }
+
+export interface ReadOptions {
+  maxBytes: number
+  /** Refuse the file if its last path segment is a symbolic link. */
+  noFollow?: boolean
+  /** Supplies the buffer, so that a caller who reads many files can reuse one. */
+  allocate?: (size: number) => Buffer
+}
+
+/** Reads a regular file whole. It never throws, and never waits on a FIFO or a device. */
+export function readRegularFile(absolutePath: string, options: ReadOptions): RawRead {
+  let descriptor: number | undefined
+  try {
+    const flags = constants.O_RDONLY | constants.O_NONBLOCK | (options.noFollow ? constants.O_NOFOLLOW : 0)
+    descriptor = openSync(absolutePath, flags)
+    const stats = fstatSync(descriptor)
+    if (!stats.isFile()) return { problem: 'not_a_file' }
+    if (stats.size > options.maxBytes) return { problem: 'too_large' }
+    const buffer = (options.allocate ?? Buffer.allocUnsafe)(stats.size)
+    let filled = 0
+    while (filled < stats.size) {
+      const count = readSync(descriptor, buffer, filled, stats.size - filled, filled)
+      if (count === 0) break
+      filled += count
+    }
+    return { bytes: buffer.subarray(0, filled), stats }
+  } catch (error) {
+    const code = systemCode(error)
+    if (code === 'ENOENT' || code === 'ENOTDIR') return { problem: 'missing' }
+    return { problem: code === 'ELOOP' ? 'symlink' : 'unreadable' }
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor)
+  }
+}
