@@ -1,0 +1,76 @@
+// How text is cut into words. The byte loop in counter.ts cuts ASCII the same way.
+
+const WORD = /[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g
+
+/** The lower-case ASCII words of `text`, with identifiers split: `parseHTTPReply2` is parse, http, reply, 2. */
+export const wordsOf = (text: string): string[] => (text.match(WORD) ?? []).map((word) => word.toLowerCase())
+
+/** The identifiers of `text`, as written. */
+export const identifiersOf = (text: string): string[] => text.match(/[A-Za-z_]\w*/g) ?? []
+
+/** One spelling for `QuerySet`, `query_set` and `queryset`. */
+export const squash = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '')
+
+/** Drops accents, so that `café` and `cafe` are the same word. */
+export const foldAccents = (text: string): string =>
+  text
+    .normalize('NFD')
+    .replace(/[\u0300-\u036f]/g, '')
+    .normalize('NFC')
+
+/** Longest first. Each leaves a stem that the other forms of the word share. */
+const SUFFIXES =
+  'ations ation ators ating ments ator ated ates ings ions ment ate ing ion ers ors ies ied ed er or es ly s e y'.split(
+    ' ',
+  )
+const SHORTEST_STEM = 3
+
+/** A light English stemmer: parse, parser, parsed and parsing are all `pars`. */
+export function wordStem(word: string): string {
+  if (word.length <= SHORTEST_STEM || /\d/.test(word)) return word
+  for (const suffix of SUFFIXES) {
+    // A long suffix needs a long stem, or `state`, `string` and `error` would lose their meaning.
+    const shortest = /^(at|ment|ion|[eo]r|ly)/.test(suffix) ? SHORTEST_STEM + 1 : SHORTEST_STEM
+    if (!word.endsWith(suffix) || word.length - suffix.length < shortest) continue
+    const stem = word.slice(0, -suffix.length)
+    if (suffix === 's' && /[su]$/.test(stem)) return word
+    if (suffix.startsWith('ing') && !/[aeiouy]/.test(stem)) continue
+    return /^(ing|e[dr])/.test(suffix) && /[^aeiou][aeiou]([bgmnprt])\1$/.test(stem) ? stem.slice(0, -1) : stem
+  }
+  return word
+}
+
+/** Every word whose stem is `stem`. Listing these once is far cheaper than stemming each word of a workspace. */
+export function formsOf(stem: string): string[] {
+  const doubled = ['ing', 'ed', 'er', 'ers'].map((suffix) => stem.slice(-1) + suffix)
+  return ['', ...SUFFIXES, ...doubled].map((suffix) => stem + suffix).filter((form) => wordStem(form) === stem)
+}
+
+const STOP_WORDS = new Set(
+  `a about actually after again all also always am an and any anything are aren as at be because been before being both
+  but by can cannot could couldn did didn do does doesn doing don each either else etc even ever every for from further
+  had has have having he hello her here hey hi him his how however i if in instead into is isn it its itself just let
+  like ll m may maybe me might more most much must my no nor not now of off ok okay on once only or other our out over
+  own please quite rather re really s same seem seems she should shouldn since so some something still such t than
+  thank thanks that the their them then there these they think this those though through thus to too under until up us
+  ve very via want was wasn we well were what when where whether which while who why will with within without won would
+  yes yet you your`.split(/\s+/),
+)
+
+/** Words that say nothing about a task on their own. They still count inside an identifier. */
+export const isStopWord = (word: string): boolean => word.length < 2 || STOP_WORDS.has(word)
+
+/** Scripts that are written without spaces between words. */
+const UNSPACED =
+  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u
+
+/** Search strings for the parts of accent-folded text that are in other scripts. */
+export function foreignWordsOf(text: string): string[] {
+  return (text.toLowerCase().match(/(?:(?![a-z])[\p{L}\p{M}])+/gu) ?? []).flatMap((run) => {
+    const letters = [...run]
+    if (UNSPACED.test(run))
+      return letters.length === 1 ? letters : letters.slice(1).map((next, at) => letters[at] + next)
+    // Dropping the ending stands in for a stemmer in languages that inflect.
+    return letters.length < 3 ? [] : letters.slice(0, Math.max(5, letters.length - 2)).join('')
+  })
+}

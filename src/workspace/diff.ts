@@ -1,0 +1,84 @@
+import { CtxError } from '../errors.js'
+import type { Git } from './git.js'
+
+/** How one file differs from a commit. */
+export interface FileDiff {
+  /** The changed lines in today's file. A deletion counts as the line that now follows it. */
+  ranges: Array<[first: number, last: number]>
+  added: string
+  removed: string
+}
+
+/** Past this many paths, a patch is too large to say anything about one task. */
+const MAX_PATCHED_PATHS = 200
+const MAX_SIDE_CHARACTERS = 20_000
+const DIFF_INDEX = [
+  'diff-index',
+  '--relative',
+  '--no-renames',
+  '--no-ext-diff',
+  '--no-textconv',
+  '--ignore-submodules=all',
+]
+
+/** The commit where HEAD and `reference` parted. */
+export async function mergeBaseWith(git: Git | undefined, reference: string): Promise<string> {
+  const refuse = (fault: string): CtxError => new CtxError('bad_revision', `--changed-since ${fault}`)
+  if (!git) throw refuse('needs a working git repository. Name the files with --changed-path instead.')
+  const commit = await git.tryRun('rev-parse', '--verify', '--end-of-options', `${reference}^{commit}`)
+  if (!commit) throw refuse(`"${reference}" is not a commit here. Give a branch, tag or hash that git knows.`)
+  const base = await git.tryRun('merge-base', 'HEAD', commit.trim())
+  if (!base) throw refuse(`"${reference}" shares no history with HEAD. Deepen a shallow clone, or give another commit.`)
+  return base.trim()
+}
+
+/** The tracked paths whose content in the work tree differs from `commit`. */
+export async function pathsChangedSince(git: Git, commit: string): Promise<string[]> {
+  // Unlike --name-only, --numstat compares content, so a file that was merely touched is left out.
+  const rows = await git.runOnWorkTree(...DIFF_INDEX, '--numstat', '-z', commit, '--').catch((error: Error) => {
+    throw new CtxError(
+      'git_failed',
+      `git could not compare the work tree (${error.message}). Use --changed-path instead.`,
+    )
+  })
+  return rows.split('\0').flatMap((row) => /^[\d-]+\t[\d-]+\t(.+)$/s.exec(row)?.[1] ?? [])
+}
+
+export async function readDiffs(git: Git, commit: string, paths: readonly string[]): Promise<Map<string, FileDiff>> {
+  if (paths.length === 0) return new Map()
+  const options = ['-p', '-U0', '--no-prefix', commit, '--', ...paths.slice(0, MAX_PATCHED_PATHS)]
+  return parsePatch(await git.runOnWorkTree(...DIFF_INDEX, ...options).catch(() => ''))
+}
+
+function parsePatch(patch: string): Map<string, FileDiff> {
+  const diffs = new Map<string, FileDiff>()
+  let diff: FileDiff = { ranges: [], added: '', removed: '' }
+  for (const line of patch.split('\n')) {
+    if (line.startsWith('diff --git ')) {
+      diff = { ranges: [], added: '', removed: '' }
+    } else if (line.startsWith('@@')) {
+      const [, first = '1', count = '1'] = /^@@ -\S+ \+(\d+)(?:,(\d+))?/.exec(line) ?? []
+      const start = Number(first) + (count === '0' ? 1 : 0)
+      diff.ranges.push([start, start + Math.max(0, Number(count) - 1)])
+    } else if (diff.ranges.length === 0) {
+      if (/^(\+\+\+|---) /.test(line)) diffs.set(unquote(line.slice(4).replace(/\t$/, '')), diff)
+    } else if (line.startsWith('+') && diff.added.length < MAX_SIDE_CHARACTERS) {
+      diff.added += `${line.slice(1, 500)}\n`
+    } else if (line.startsWith('-') && diff.removed.length < MAX_SIDE_CHARACTERS) {
+      diff.removed += `${line.slice(1, 500)}\n`
+    }
+  }
+  diffs.delete('/dev/null')
+  return diffs
+}
+
+/** Git writes a path with quotes, backslashes or control characters as a C string. */
+function unquote(path: string): string {
+  if (!path.startsWith('"')) return path
+  const named: Record<string, string> = { t: '\t', n: '\n', r: '\r' }
+  return path
+    .slice(1, -1)
+    .replace(/\\([0-7]{3}|.)/g, (_, code: string) =>
+      code.length === 3 ? String.fromCharCode(Number.parseInt(code, 8)) : (named[code] ?? code),
+    )
+}

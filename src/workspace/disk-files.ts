@@ -1,0 +1,142 @@
+import { lstatSync, type Stats } from 'node:fs'
+import { memoize } from '../collections.js'
+import { LIMITS } from '../limits.js'
+import { extensionOf, folderOf } from '../paths.js'
+import { toUtf8, utf8Text } from './decode.js'
+import type { Content, ContentSource } from './file-content.js'
+import { ListedFiles } from './listed-files.js'
+import { readRegularFile } from './read-file.js'
+
+/** Not worth opening. Any other binary file is found by its NUL bytes. */
+const BINARY_EXTENSIONS = new Set(
+  `png jpg jpeg gif webp ico bmp tiff psd mp3 mp4 mov avi wav ogg webm flac pdf zip gz tgz bz2 xz zst 7z rar jar war
+  class o a so dylib dll exe rlib rmeta pyc wasm woff woff2 ttf otf eot mo db sqlite npy npz pkl parquet`.split(/\s+/),
+)
+
+/** A file may be edited twice within one tick of its clock, so a younger one cannot be recognised by its times. */
+const SETTLED_AFTER_MS = 2000
+const MAX_REMEMBERED_BYTES = 256 * 1024 * 1024
+
+interface Version {
+  content: Content
+  stamp?: string
+}
+
+/** What earlier requests read, for a process that serves many. */
+export type FileMemory = Map<string, Version>
+
+export interface DiskOptions {
+  memory?: FileMemory
+  /** The file that stdout is redirected to. */
+  stdout?: Stats
+}
+
+/** The listed files, read from disk on demand. No symbolic link is ever followed. */
+export class DiskFiles extends ListedFiles implements ContentSource {
+  readonly #kept = new Map<string, Version>()
+  #scratch = Buffer.allocUnsafeSlow(256 * 1024)
+  #rememberedBytes = 0
+
+  constructor(
+    private readonly root: string,
+    paths: readonly string[],
+    private readonly options: DiskOptions = {},
+  ) {
+    super(paths)
+    for (const [path, version] of options.memory ?? []) {
+      if (this.has(path)) this.#rememberedBytes += version.content.bytes?.length ?? 0
+      else options.memory?.delete(path)
+    }
+  }
+
+  readonly #texts = memoize((path: string): string | undefined => {
+    const { bytes } = this.content(path)
+    return bytes && utf8Text(bytes)
+  })
+
+  text(path: string): string | undefined {
+    return this.#texts(path)
+  }
+
+  /** The text of a record file, whose limit is higher than that of source. */
+  record(path: string): string | undefined {
+    const { bytes } = this.has(path) ? this.#read(path, LIMITS.recordBytes).content : { bytes: undefined }
+    return bytes && utf8Text(bytes)
+  }
+
+  content(path: string): Content {
+    if (!this.has(path)) return { problem: 'missing' }
+    const version = this.#kept.get(path) ?? this.#recall(path) ?? this.#read(path, LIMITS.fileBytes)
+    this.#kept.set(path, version)
+    return version.content
+  }
+
+  glance(path: string): Content {
+    const version = this.#kept.get(path) ?? this.#recall(path) ?? this.#read(path, LIMITS.fileBytes, this.#borrow)
+    return version.content
+  }
+
+  /** Whether the file on disk is no longer the version that `content` gave. */
+  changedSinceRead(path: string): boolean {
+    const stamp = this.#kept.get(path)?.stamp
+    return stamp !== undefined && stamp !== stampOf(this.#stat(path))
+  }
+
+  #recall(path: string): Version | undefined {
+    const { memory } = this.options
+    if (!memory || BINARY_EXTENSIONS.has(extensionOf(path)) || !this.#isRealFolder(folderOf(path))) return undefined
+    const stats = this.#stat(path)
+    const known = memory.get(path)
+    if (known?.stamp === stampOf(stats)) return known
+    memory.delete(path)
+    if (!stats || Date.now() - stats.ctimeMs < SETTLED_AFTER_MS || this.#rememberedBytes > MAX_REMEMBERED_BYTES) {
+      return undefined
+    }
+    const version = this.#read(path, LIMITS.fileBytes, Buffer.allocUnsafeSlow)
+    this.#rememberedBytes += version.content.bytes?.length ?? 0
+    if (version.stamp === stampOf(stats)) memory.set(path, version)
+    return version
+  }
+
+  #read(path: string, maxBytes: number, allocate?: (size: number) => Buffer): Version {
+    if (!this.#isRealFolder(folderOf(path))) return { content: { problem: 'missing' } }
+    if (BINARY_EXTENSIONS.has(extensionOf(path))) return { content: { problem: 'binary' } }
+    const read = readRegularFile(`${this.root}/${path}`, { maxBytes, noFollow: true, allocate })
+    if (read.problem) return { content: read }
+    const { stdout } = this.options
+    if (stdout?.ino === read.stats.ino && stdout.dev === read.stats.dev) return { content: { problem: 'own_output' } }
+    const bytes = toUtf8(read.bytes)
+    return { content: isBinary(bytes) ? { problem: 'binary' } : { bytes }, stamp: stampOf(read.stats) }
+  }
+
+  readonly #borrow = (size: number): Buffer => {
+    if (size > this.#scratch.length) this.#scratch = Buffer.allocUnsafeSlow(Math.min(2 * size, LIMITS.fileBytes))
+    return this.#scratch
+  }
+
+  /** Git may still list files under a folder that has since been replaced by a link to somewhere else. */
+  readonly #isRealFolder: (folder: string) => boolean = memoize(
+    (folder) => folder === '' || (this.#isRealFolder(folderOf(folder)) && !this.#stat(folder)?.isSymbolicLink()),
+  )
+
+  #stat(path: string): Stats | undefined {
+    try {
+      return lstatSync(`${this.root}/${path}`, { throwIfNoEntry: false })
+    } catch {
+      return undefined
+    }
+  }
+}
+
+const stampOf = (stats: Stats | undefined): string =>
+  stats ? `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}` : 'absent'
+
+/** Source code may hold a stray NUL in a string. Binary data holds many. */
+function isBinary(bytes: Buffer): boolean {
+  const allowed = Math.min(8, bytes.length >> 9)
+  let count = 0
+  for (let at = bytes.indexOf(0); at >= 0; at = bytes.indexOf(0, at + 1)) {
+    if (++count > allowed) return true
+  }
+  return false
+}

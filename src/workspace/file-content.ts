@@ -1,0 +1,16 @@
+import type { FileSource } from './file-source.js'
+import type { ReadProblem } from './read-file.js'
+
+/** `own_output` is the file that this run's stdout is redirected to. */
+export type ContentProblem = ReadProblem | 'binary' | 'own_output'
+
+/** A text file as UTF-8 with its own line ends, or why there is none. */
+export type Content = { bytes: Buffer; problem?: undefined } | { bytes?: undefined; problem: ContentProblem }
+
+/** A `FileSource` that also gives bytes. */
+export interface ContentSource extends FileSource {
+  /** Read once and kept, so every later stage sees the same version. The object's identity stands for that version. */
+  content(path: string): Content
+  /** For one quick look. The bytes are valid only until the next call. */
+  glance(path: string): Content
+}

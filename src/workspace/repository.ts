@@ -1,0 +1,60 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import type { Git } from './git.js'
+
+/** Where a repository stands. */
+export interface RepositoryState {
+  /** Undefined before the first commit. */
+  head: string | undefined
+  /** Null on a detached head. */
+  branch: string | null
+  /** The operation that is under way, such as `merge`. */
+  operation: string | undefined
+  /** The root's path below the git top level, with a final slash; '' when they are the same. */
+  prefix: string
+}
+
+const OPERATION_MARKERS: Record<string, string> = {
+  MERGE_HEAD: 'merge',
+  'rebase-merge': 'rebase',
+  'rebase-apply': 'rebase',
+  CHERRY_PICK_HEAD: 'cherry-pick',
+  REVERT_HEAD: 'revert',
+}
+
+export async function readRepositoryState(git: Git): Promise<RepositoryState> {
+  const place = ['rev-parse', '--absolute-git-dir', '--show-prefix']
+  // HEAD does not resolve before the first commit, but it still names a branch.
+  const answer =
+    (await git.tryRun(...place, 'HEAD', '--symbolic-full-name', 'HEAD', '--')) ??
+    `${await git.run(...place)}\n${(await git.tryRun('symbolic-ref', 'HEAD')) ?? ''}`
+  const [gitFolder = '', prefix = '', head, reference = ''] = answer.split('\n')
+  return {
+    head: head || undefined,
+    branch: reference.startsWith('refs/heads/') ? reference.slice('refs/heads/'.length) : null,
+    operation: Object.entries(OPERATION_MARKERS).find(([marker]) => existsSync(join(gitFolder, marker)))?.[1],
+    prefix,
+  }
+}
+
+/** The commit that the first-parent line starts from. It is the same in every full clone. */
+export async function readRootCommit(git: Git, head: string): Promise<string | undefined> {
+  return (await git.tryRun('rev-list', '--first-parent', '--max-parents=0', head, '--'))?.trim() || undefined
+}
+
+export interface Uncommitted {
+  /** Tracked paths whose content differs from HEAD, deleted ones included. */
+  modified: string[]
+  untracked: string[]
+}
+
+export async function readUncommitted(git: Git, prefix: string): Promise<Uncommitted> {
+  // The branch line is asked for only so that a clean tree prints something, which spares simple-git's wait.
+  const options = ['--porcelain', '-z', '--branch', '--no-ahead-behind', '--no-renames', '--untracked-files=all']
+  const rows = (await git.runOnWorkTree('status', ...options, '--ignore-submodules=all', '--', '.').catch(() => ''))
+    .split('\0')
+    .filter((row) => row !== '' && !row.startsWith('##'))
+  const pathsOf = (untracked: boolean): string[] =>
+    rows.filter((row) => row.startsWith('??') === untracked).map((row) => row.slice(3 + prefix.length))
+  return { modified: pathsOf(false), untracked: pathsOf(true) }
+}

@@ -1,0 +1,53 @@
+import { type Dirent, readdirSync } from 'node:fs'
+import { join, relative, sep } from 'node:path'
+import fastGlob from 'fast-glob'
+import ignore, { type Ignore } from 'ignore'
+import { LIMITS } from '../limits.js'
+import { joinPath } from '../paths.js'
+import { decodeText } from './decode.js'
+import { readRegularFile } from './read-file.js'
+
+/** With no git to say what is tracked, these are left out even when no ignore file names them. */
+const NEVER_LISTED = new Set(['.git', '.hg', '.svn', 'node_modules', '__pycache__', '.venv'])
+
+/** Lists a folder outside git by its `.gitignore` files. It stops early once it has seen more than `maxFiles`. */
+export function listWithoutGit(root: string, isExcluded: (path: string) => boolean, maxFiles: number): string[] {
+  const rules = new Map<string, Ignore>()
+  let seen = 0
+
+  const isIgnored = (path: string): boolean => {
+    // The nearest ignore file that has an opinion decides.
+    for (let end = path.length - 1; end > 0; ) {
+      end = Math.max(0, path.lastIndexOf('/', end - 1))
+      const verdict = rules.get(path.slice(0, end))?.test(path.slice(end === 0 ? 0 : end + 1))
+      if (verdict?.ignored || verdict?.unignored) return verdict.ignored
+    }
+    return false
+  }
+
+  // Filtering as each folder is read keeps fast-glob out of ignored trees altogether.
+  const readFolder = (absolute: string): Dirent[] => {
+    if (seen > maxFiles) return []
+    const folder = relative(root, absolute).replaceAll(sep, '/')
+    const entries = readdirSync(absolute, { withFileTypes: true })
+    if (entries.some((entry) => entry.name === '.gitignore')) {
+      const read = readRegularFile(join(absolute, '.gitignore'), { maxBytes: LIMITS.fileBytes, noFollow: true })
+      if (!read.problem)
+        rules.set(folder, ignore({ ignorecase: false, allowRelativePaths: true }).add(decodeText(read.bytes)))
+    }
+    const kept = entries.filter((entry) => {
+      const path = joinPath(folder, entry.name)
+      return !NEVER_LISTED.has(entry.name) && !isExcluded(path) && !isIgnored(entry.isDirectory() ? `${path}/` : path)
+    })
+    seen += kept.filter((entry) => entry.isFile()).length
+    return kept
+  }
+
+  return fastGlob.sync('**', {
+    cwd: root,
+    dot: true,
+    followSymbolicLinks: false,
+    suppressErrors: true,
+    fs: { readdirSync: readFolder as unknown as typeof readdirSync },
+  })
+}
