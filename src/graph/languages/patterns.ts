@@ -1,0 +1,36 @@
+// Pieces that several languages share. A closing delimiter is always optional: if an unclosed string failed to match,
+// the search would run again from each later quote, and take quadratic time.
+
+/** A pattern from a raw template, into which other patterns can be put. */
+export const pattern =
+  (flags: string) =>
+  (template: TemplateStringsArray, ...parts: (RegExp | string)[]): RegExp =>
+    new RegExp(String.raw(template, ...parts.map((part) => (typeof part === 'string' ? part : part.source))), flags)
+
+/** A sticky pattern that matches what any of `choices` does. */
+export const anyOf = (...choices: RegExp[]): RegExp => new RegExp(choices.map(({ source }) => source).join('|'), 'y')
+
+/** Anchored at the start of a statement. */
+export const starting = (template: TemplateStringsArray, ...parts: (RegExp | string)[]): RegExp =>
+  new RegExp(`^(?:${pattern('')(template, ...parts).source})`)
+
+export const WORD = /[\w$\u00aa-\uffff]+/
+/** A whole word, captured as the definition's name. */
+export const NAME = /(?<![\w$\u00aa-\uffff])(?<name>[\w$\u00aa-\uffff]+)/
+/** Type parameters or arguments, up to three deep. */
+export const GENERICS = /<(?:[^<>]|<(?:[^<>]|<[^<>]*>)*>)*>/
+
+export const SLASH_COMMENT = /\/\/[^\n]*|\/\*[\s\S]*?(?:\*\/|$)/y
+export const HASH_COMMENT = /#[^\n]*/y
+export const DOUBLE_QUOTED = /"[^"\\\n]*(?:\\[\s\S][^"\\\n]*)*"?/
+export const SINGLE_QUOTED = /'[^'\\\n]*(?:\\[\s\S][^'\\\n]*)*'?/
+export const DOUBLE_QUOTED_LINES = /"[^"\\]*(?:\\[\s\S][^"\\]*)*"?/
+export const TRIPLE_QUOTED = /"""[^"\\]*(?:(?:\\[\s\S]|"(?!""))[^"\\]*)*(?:""")?/
+/** Closed and short, so that a Rust lifetime or a C++ digit separator does not open one. */
+export const CHARACTER = /'(?:[^'\\\n]|\\[^\n][^'\n]{0,8})'/
+export const AT_ATTRIBUTE = /@(?!interface\b)[\w$.]+\(?/y
+
+/** `a, b as c` gives `a` and `b`: the names as the other side spells them. */
+export function listedNames(list: string): string[] {
+  return list.split(',').flatMap((item) => /^[\w$*\u00aa-\uffff]+/.exec(item.trim()) ?? [])
+}
