@@ -1,0 +1,55 @@
+import { fileNameOf, isUnder, joinPath } from '../../paths.js'
+import type { FileSource } from '../../workspace/file-source.js'
+
+/** Folders of installed packages. What follows one is the path that the package's own repository would have. */
+const INSTALLED = /^.*\/(?:site-packages|dist-packages)\//
+
+/** Standard libraries, toolchains and other people's packages. */
+const FOREIGN = new RegExp(
+  [
+    String.raw`/node_modules/|/\.cargo/(?:registry|git)/|/\.rustup/|^/rustc/|/rustlib/|/pkg/mod/|/gems/|/vendor/`,
+    String.raw`/lib(?:64)?/(?:python|pypy)\d|/Python[\d.]*/(?:[\d.]+/\w+/)?Lib/|/lib/ruby/|^/library/(?:core|std|alloc|test)/`,
+    String.raw`^/usr/(?:local/)?(?:include|lib|lib64|share|go)/|/(?:go|go[-\d][\d.]*|libexec|go/[\d.]+/\w+)/src/(?![^/]*\.[^/]*/)`,
+  ].join('|'),
+)
+
+/**
+ * The workspace file behind a path that a tool printed, perhaps in another folder or on another machine: the one file
+ * that shares the longest ending with it.
+ */
+export function locateFile(printed: string, files: FileSource, root: string): string | undefined {
+  const spelled = printed.replaceAll('\\', '/').replace(/^file:\/\//, '')
+  const path = joinPath(spelled)
+  const namesakes = files.named(fileNameOf(path))
+  if (namesakes.length === 0) return undefined
+  const absolute = /^(?:[A-Za-z]:)?\//.test(spelled)
+  const top = joinPath(root.replaceAll('\\', '/'))
+  const local = absolute && isUnder(path, top) ? joinPath(path.slice(top.length)) : path
+  const elsewhere = absolute && local === path
+  if (!elsewhere && files.has(local)) return local
+
+  const installed = INSTALLED.exec(`/${local}`)
+  if (installed) {
+    const inPackage = `/${local}`.slice(installed[0].length)
+    // A module of one file could be anybody's, so it must sit where a project keeps what it installs.
+    const exact = [inPackage, `src/${inPackage}`, `lib/${inPackage}`].find((candidate) => files.has(candidate))
+    return exact ?? (inPackage.includes('/') ? only(endingWith(namesakes, inPackage)) : undefined)
+  }
+  if (FOREIGN.test(`/${local}`)) return undefined
+  if (!elsewhere) return only(endingWith(namesakes, local.replace(/^(?:\.\.\/)+/, '')))
+
+  const segments = path.split('/').slice(-40)
+  for (let start = 0; start < segments.length; start++) {
+    const ending = segments.slice(start).join('/')
+    if (files.has(ending)) return ending
+    const matches = endingWith(namesakes, ending)
+    // A bare name whose folder differs is another file.
+    if (matches.length > 0) return start < segments.length - 1 ? only(matches) : undefined
+  }
+  return undefined
+}
+
+export const endingWith = (paths: readonly string[], ending: string): string[] =>
+  paths.filter((path) => path === ending || path.endsWith(`/${ending}`))
+
+const only = (paths: string[]): string | undefined => (paths.length === 1 ? paths[0] : undefined)

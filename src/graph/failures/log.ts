@@ -1,0 +1,96 @@
+import type { FileSource } from '../../workspace/file-source.js'
+import { type FailedTest, failedTestIn } from './failed-tests.js'
+import { frameIn, isDeepestLast, startsTrace } from './frames.js'
+import { LogPaths } from './log-paths.js'
+import { messageIn } from './messages.js'
+
+export interface FailureLog {
+  frames: Frame[]
+  tests: FailedTest[]
+  /** Assertion and error lines. */
+  messages: string[]
+}
+
+export interface Frame {
+  path: string
+  line: number
+  /** Among the workspace's frames of its trace, 0 is the nearest to the fault. */
+  depth: number
+}
+
+const MOST_FRAMES = 200
+const MOST_TESTS = 100
+const MOST_MESSAGES = 20
+/** Frames and test names are short, so nothing past this is read, and no pattern sees a long input. */
+const LONGEST_LINE = 1000
+
+/** Reads the frames, failing tests and messages of a test or compiler log. `root` is the absolute root. */
+export function parseFailureOutput(text: string, files: FileSource, root: string): FailureLog {
+  const paths = new LogPaths(files, root)
+  const traces = new Traces()
+  const tests = new Map<string, FailedTest>()
+  const messages = new Set<string>()
+  let previous = ''
+  for (const [whole] of text.matchAll(/[^\r\n]+/g)) {
+    const line = clean(whole)
+    if (line === '') continue
+    paths.noteContext(line)
+    if (startsTrace(line)) traces.end()
+    const printed = frameIn(line)
+    const path = printed && paths.locate(printed)
+    if (printed && path !== undefined) traces.add(path, printed.line, isDeepestLast(printed))
+    if (printed?.stands === 'alone') traces.end()
+
+    const test = tests.size < MOST_TESTS ? failedTestIn(line, previous, paths) : undefined
+    if (test) addTest(tests, test)
+    const message = messages.size < MOST_MESSAGES ? messageIn(line, previous) : undefined
+    if (message) messages.add(message)
+    previous = line
+  }
+  traces.end()
+  return { frames: [...traces.frames.values()], tests: [...tests.values()], messages: [...messages] }
+}
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: terminal escapes are made of control characters.
+const TERMINAL_ESCAPE = /(?:\x1b|␛|\^\[)(?:\[[\d;?]{0,40}[A-Za-z]|\]8;[^\x07\x1b]{0,400}(?:\x07|\x1b\\))/g
+/** A job and step, as `gh run view --log` prints them; a time; a service or package name before a bar or colon. */
+const LINE_PREFIX =
+  /^(?:[^\t]{1,100}\t[^\t]{1,100}\t(?=\S?\d{4}-))?\ufeff?(?:\[?(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d[\d.,]{0,10}Z?\]? )?(?:##\[\w{1,10}\]|[\w.-]{1,40}[-_]\d {1,20}\| |[@\w/-]{1,60}[: ]test: )?/
+
+const clean = (line: string): string =>
+  line
+    .slice(0, 2 * LONGEST_LINE)
+    .replace(TERMINAL_ESCAPE, '')
+    .replace(LINE_PREFIX, '')
+    .trim()
+    .slice(0, LONGEST_LINE)
+
+/** A log names a test several times, and only some of them give its file. */
+function addTest(tests: Map<string, FailedTest>, test: FailedTest): void {
+  if (test.path !== undefined) tests.delete(`${test.name}\0`)
+  else if ([...tests.values()].some(({ name }) => name === test.name)) return
+  tests.set(`${test.name}\0${test.path ?? ''}`, test)
+}
+
+class Traces {
+  readonly frames = new Map<string, Frame>()
+  private current: { path: string; line: number }[] = []
+  private deepestLast = false
+
+  add(path: string, line: number, deepestLast: boolean): void {
+    if (deepestLast !== this.deepestLast) this.end()
+    this.deepestLast = deepestLast
+    const last = this.current.at(-1)
+    if (last?.path !== path || last.line !== line) this.current.push({ path, line })
+  }
+
+  end(): void {
+    if (this.deepestLast) this.current.reverse()
+    for (const [depth, { path, line }] of this.current.slice(0, MOST_FRAMES).entries()) {
+      const known = this.frames.get(`${path}:${line}`)
+      if (known) known.depth = Math.min(known.depth, depth)
+      else if (this.frames.size < MOST_FRAMES) this.frames.set(`${path}:${line}`, { path, line, depth })
+    }
+    this.current = []
+  }
+}
