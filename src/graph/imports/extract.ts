@@ -1,10 +1,16 @@
 import { languageOf } from '../languages/index.js'
+import type { BoundImport } from '../languages/language.js'
 import { Lexer } from '../languages/lexer.js'
 import { Lines } from '../languages/lines.js'
 import type { Import } from '../outline.js'
 
 /** The imports of a file in the order of its text, leaving out those in comments and strings. */
 export function importsOf(path: string, text: string): Import[] {
+  return boundImportsOf(path, text).map(({ aliases, ...imported }) => imported)
+}
+
+/** The same with their aliases, which following a re-export needs. */
+export function boundImportsOf(path: string, text: string): BoundImport[] {
   const language = languageOf(path)
   if (!language) return []
   const matches = language.imports
@@ -13,14 +19,14 @@ export function importsOf(path: string, text: string): Import[] {
 
   const lexer = new Lexer(text, language.syntax)
   const lines = new Lines(text)
-  const imports: Import[] = []
+  const imports: BoundImport[] = []
   let reached = 0
   for (const { match, read } of matches) {
     reached = lexer.advance(reached, match.index)
     if (reached > match.index) continue
     const line = lines.at(match.index)
-    for (const { specifier, names = [], reexport = false } of read(match, path)) {
-      imports.push({ specifier, names, line, reexport })
+    for (const { specifier, names = [], reexport = false, aliases = new Map() } of read(match, path)) {
+      imports.push({ specifier, names, line, reexport, aliases })
     }
   }
   return imports

@@ -1,3 +1,4 @@
+import { cLocator } from '../imports/locators/c.js'
 import type { Language } from './language.js'
 import { anyOf, CHARACTER, DOUBLE_QUOTED, GENERICS, NAME, pattern, SLASH_COMMENT, starting, WORD } from './patterns.js'
 
@@ -75,6 +76,7 @@ export const cpp: Language = {
       pattern: starting`(?!namespace|using)${TEMPLATE}(?:[^=({<[]|${GENERICS})*?${NAME}(?<!operator)\s*(?:\[[^\]]*\]\s*)*=`,
     },
   ],
+  locator: cLocator,
   imports: [
     {
       pattern: /#[ \t]*(?:include|import)[ \t]*["<]([^">\n]{1,500})[">]/g,

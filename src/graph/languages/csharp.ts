@@ -1,3 +1,4 @@
+import { csharpLocator } from '../imports/locators/csharp.js'
 import type { Language } from './language.js'
 import { anyOf, CHARACTER, DOUBLE_QUOTED, GENERICS, NAME, pattern, SLASH_COMMENT, starting } from './patterns.js'
 
@@ -45,6 +46,7 @@ export const csharp: Language = {
     /[[,]\s*(?:\w+\.)*(?:\w*Fact|\w*Theory|Test|TestCase|TestCaseSource|(?:Data)?TestMethod)(?:Attribute)?\s*[\](,]/.test(
       preamble,
     ),
+  locator: csharpLocator,
   imports: [
     {
       pattern: /^[ \t]*(?:global\s+)?using\s+(?:static\s+)?(?:\w+\s*=\s*)?(?:global::)?([\w.]+)\s*[;<]/gm,

@@ -1,3 +1,4 @@
+import { goLocator } from '../imports/locators/go.js'
 import type { Language } from './language.js'
 import { anyOf, CHARACTER, DOUBLE_QUOTED, NAME, SLASH_COMMENT, starting, WORD } from './patterns.js'
 
@@ -33,6 +34,7 @@ export const go: Language = {
   ],
   isTest: ({ path, name }) =>
     TEST_FILES.test(path) && /^(?!TestMain$)(?:Test|Benchmark|Fuzz|Example)(?![a-z])/.test(name),
+  locator: goLocator,
   imports: [
     {
       pattern: /^import\b\s*(\((?:[^()/]|\/\/.*|\/)*|.*)/gm,

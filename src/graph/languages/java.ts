@@ -1,3 +1,4 @@
+import { javaLocator } from '../imports/locators/java.js'
 import type { Language } from './language.js'
 import {
   AT_ATTRIBUTE,
@@ -42,6 +43,7 @@ export const java: Language = {
   isTest: ({ path, name, preamble }) =>
     /(?<![{\w])@(?:\w+\.)*(?:Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Theory)\b/.test(preamble) ||
     (/^test[A-Z_]/.test(name) && TEST_FILES.test(path)),
+  locator: javaLocator,
   imports: [
     {
       pattern: /^[ \t]*import\s+(static\s+)?([\w$.]+)(\*)?/gm,

@@ -1,12 +1,13 @@
+import { javascriptLocator } from '../imports/locators/javascript.js'
 import type { ImportClause, Language, Rule } from './language.js'
 import {
   AT_ATTRIBUTE,
   anyOf,
   DOUBLE_QUOTED,
   GENERICS,
-  listedNames,
   NAME,
   pattern,
+  readNames,
   SINGLE_QUOTED,
   SLASH_COMMENT,
   starting,
@@ -112,6 +113,8 @@ export const javascript: Language = {
   },
   rules,
   hasFactories: true,
+  locator: javascriptLocator,
+  hasReexports: true,
   imports: [
     {
       pattern: pattern(
@@ -119,15 +122,20 @@ export const javascript: Language = {
       )`\b(?<keyword>import|export)\b\s*(?:type\s+)?(?:(?<first>${WORD})\s*(?:,\s*)?)?(?:${BRACES}\s*|\*\s*(?:as\s+(?<alias>${WORD})\s*)?)?\bfrom\s*${SPECIFIER}`,
       read: ({ groups = {} }) => {
         const clause = readClause(groups)
-        if (groups.first) clause.names?.unshift('default')
+        if (groups.first) {
+          clause.names.unshift('default')
+          clause.aliases.set(groups.first, 'default')
+        }
+        if (groups.alias) clause.aliases.set(groups.alias, '*')
         return [{ ...clause, reexport: groups.keyword === 'export' }]
       },
     },
     {
       pattern: pattern(
         'g',
-      )`(?:\b(?:const|let|var)\s*${BRACES}\s*=\s*(?:await\s+)?)?(?<![\w$.])(?:import\s*(?=['"])|(?:import|require(?:\.resolve)?|(?:vi|jest)\.(?:mock|doMock|unmock|importActual|requireActual|unstable_mockModule))(?:<[^<>\n]{1,200}>)?\(\s*(?:\/\*[^*]{0,200}\*\/\s*)?)${SPECIFIER}(?!\s*\+)`,
-      read: ({ groups = {} }) => (groups.specifier?.includes('${') ? [] : [readClause(groups)]),
+      )`(?:\b(?:const|let|var)\s*${BRACES}\s*=\s*(?:await\s+)?|(?<exported>\bmodule\.exports\s*=\s*))?(?<![\w$.])(?:import\s*(?=['"])|(?:import|require(?:\.resolve)?|(?:vi|jest)\.(?:mock|doMock|unmock|importActual|requireActual|unstable_mockModule))(?:<[^<>\n]{1,200}>)?\(\s*(?:\/\*[^*]{0,200}\*\/\s*)?)${SPECIFIER}(?!\s*\+)`,
+      read: ({ groups = {} }) =>
+        groups.specifier?.includes('${') ? [] : [{ ...readClause(groups), reexport: groups.exported !== undefined }],
     },
   ],
 }
@@ -136,6 +144,9 @@ export const typescript: Language = { ...javascript, id: 'typescript', extension
 
 export const tsx: Language = { ...javascript, id: 'tsx', extensions: ['tsx'] }
 
-function readClause({ specifier = '', list = '' }: Record<string, string | undefined>): ImportClause {
-  return { specifier, names: listedNames(list.replace(/\/\/.*|\/\*[^*]*\*\/|\btype\s+(?!as\b)(?=\w)/g, '')) }
+function readClause({
+  specifier = '',
+  list = '',
+}: Record<string, string | undefined>): Required<Omit<ImportClause, 'reexport'>> {
+  return { specifier, ...readNames(list.replace(/\/\/.*|\/\*[^*]*\*\/|\btype\s+(?!as\b)(?=\w)/g, '')) }
 }

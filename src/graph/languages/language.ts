@@ -1,3 +1,4 @@
+import type { LocatorFactory } from '../imports/locator.js'
 import type { Definition, Import } from '../outline.js'
 
 /** Everything that is known about one programming language. docs/languages.md says how to add one. */
@@ -19,6 +20,9 @@ export interface Language {
   /** A function that fills most of a file is a module in disguise, so what it holds is listed. */
   hasFactories?: boolean
   imports: readonly ImportPattern[]
+  locator: LocatorFactory
+  /** A module can offer a name that it has itself imported. */
+  hasReexports?: boolean
 }
 
 /** Just enough of the syntax to tell where a statement ends. Every pattern here is sticky. */
@@ -81,4 +85,9 @@ export interface ImportPattern {
   read(match: RegExpExecArray, path: string): ImportClause[]
 }
 
-export type ImportClause = Pick<Import, 'specifier'> & Partial<Pick<Import, 'names' | 'reexport'>>
+export type ImportClause = Pick<Import, 'specifier'> & Partial<Pick<BoundImport, 'names' | 'reexport' | 'aliases'>>
+
+export interface BoundImport extends Import {
+  /** For each name that is taken under another one, the original by the new name. `*` stands for the whole module. */
+  aliases: Map<string, string>
+}

@@ -30,7 +30,16 @@ export const TRIPLE_QUOTED = /"""[^"\\]*(?:(?:\\[\s\S]|"(?!""))[^"\\]*)*(?:""")?
 export const CHARACTER = /'(?:[^'\\\n]|\\[^\n][^'\n]{0,8})'/
 export const AT_ATTRIBUTE = /@(?!interface\b)[\w$.]+\(?/y
 
-/** `a, b as c` gives `a` and `b`: the names as the other side spells them. */
-export function listedNames(list: string): string[] {
-  return list.split(',').flatMap((item) => /^[\w$*\u00aa-\uffff]+/.exec(item.trim()) ?? [])
+/** `a, b as c` takes the names `a` and `b`, the second under an alias. */
+export function readNames(list: string): { names: string[]; aliases: Map<string, string> } {
+  const names: string[] = []
+  const aliases = new Map<string, string>()
+  for (const item of list.split(',')) {
+    const [, name, alias] = LISTED_NAME.exec(item.trim()) ?? []
+    if (name) names.push(name)
+    if (name && alias) aliases.set(alias, name)
+  }
+  return { names, aliases }
 }
+
+const LISTED_NAME = starting`(${WORD})(?:\s+as\s+(${WORD}))?`

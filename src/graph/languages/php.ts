@@ -1,3 +1,4 @@
+import { phpLocator } from '../imports/locators/php.js'
 import type { Language } from './language.js'
 import { anyOf, DOUBLE_QUOTED_LINES, NAME, SLASH_COMMENT, starting } from './patterns.js'
 import { readUseTree } from './use-tree.js'
@@ -38,6 +39,7 @@ export const php: Language = {
   isTest: ({ path, name, parents, preamble }) =>
     /@test\b|#\[(?:\\?\w+\\)*Test[\],]/.test(preamble) ||
     (name.startsWith('test') && (TEST_FILES.test(path) || /Test(?:Case)?$/.test(parents.at(-1) ?? ''))),
+  locator: phpLocator,
   imports: [
     {
       pattern: /^[ \t]*use\s+(?:(?:function|const)\s+)?([\w\\][\w\s\\{},]*)/gm,

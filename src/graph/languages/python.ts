@@ -1,11 +1,12 @@
+import { pythonLocator } from '../imports/locators/python.js'
 import type { Language } from './language.js'
 import {
   AT_ATTRIBUTE,
   anyOf,
   DOUBLE_QUOTED,
   HASH_COMMENT,
-  listedNames,
   NAME,
+  readNames,
   SINGLE_QUOTED,
   starting,
   TRIPLE_QUOTED,
@@ -39,13 +40,15 @@ export const python: Language = {
     !/@[\w.]*(?:fixture|property)\b/.test(preamble) &&
     (TEST_FILES.test(path) ||
       (parents.length === 0 ? name.startsWith('test_') : /Test/.test(parents.join()) || /(?:^|\/)tests?\//.test(path))),
+  locator: pythonLocator,
+  hasReexports: true,
   imports: [
     {
       pattern: /\bfrom[ \t]+([\w.]+)[ \t]+import\b[ \t]*(?:\(((?:[^()#]|#[^\n]*)*)|((?:[^\n#;\\]|\\\n)*))/g,
       read: ([, specifier = '', wrapped, plain], path) => [
         {
           specifier,
-          names: listedNames((wrapped ?? plain ?? '').replace(/#.*|\\/g, '')).filter((name) => name !== '*'),
+          ...readNames((wrapped ?? plain ?? '').replace(/#.*|\\/g, '')),
           reexport: /(?:^|\/)__init__\.pyi?$/.test(path) || plain?.startsWith('*') === true,
         },
       ],

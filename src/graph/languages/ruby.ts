@@ -1,3 +1,4 @@
+import { rubyLocator } from '../imports/locators/ruby.js'
 import type { Language } from './language.js'
 import { anyOf, DOUBLE_QUOTED, HASH_COMMENT, NAME, pattern, SINGLE_QUOTED, starting } from './patterns.js'
 
@@ -47,6 +48,7 @@ export const ruby: Language = {
   ],
   isTest: ({ path, name, parents }) =>
     name.startsWith('test_') && (TEST_FILES.test(path) || /Test/.test(parents.join())),
+  locator: rubyLocator,
   imports: [
     {
       pattern: /\b(?:require(_relative)?|autoload[ (]:\w+,)[ \t]*(?:\(\s*)?['"]([^'"\n#]{1,500})['"]/g,

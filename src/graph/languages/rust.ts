@@ -1,3 +1,4 @@
+import { rustLocator } from '../imports/locators/rust.js'
 import type { Language } from './language.js'
 import { anyOf, CHARACTER, DOUBLE_QUOTED_LINES, NAME, pattern, SLASH_COMMENT, starting } from './patterns.js'
 import { readUseTree } from './use-tree.js'
@@ -46,6 +47,8 @@ export const rust: Language = {
   ],
   isTest: ({ preamble }) =>
     /^[ \t]*(?:#\[[^\]\n]*\][ \t]*)*#\[(?:\w+::)*(?:\w*test|test_case|test_matrix|quickcheck|bench)\b/m.test(preamble),
+  locator: rustLocator,
+  hasReexports: true,
   imports: [
     {
       pattern: /\b(pub(?:\([\w :]{1,80}\))?\s+)?use\s+([\w:{](?:[\w\s:{},*#\u00aa-\uffff]|\/\/.*)*)/g,

@@ -12,6 +12,7 @@ export function readUseTree(tree: string, separator: string): ImportClause[] {
   const wholeModules = new Set<string>()
   const prefixes: string[][] = []
   let path: string[] = []
+  const aliasesByModule = new Map<string, [string, string][]>()
   let renaming = false
   for (const [token] of `${tree},`.matchAll(/\/\/.*|(?:r#)?[\w\u00aa-\uffff]+|[{},*]/g)) {
     if (token.startsWith('//')) continue
@@ -29,10 +30,16 @@ export function readUseTree(tree: string, separator: string): ImportClause[] {
       path = []
       renaming = false
     } else if (token === 'as') renaming = true
-    else if (!renaming) path.push(token.replace('r#', ''))
+    else if (renaming)
+      append(aliasesByModule, [...prefix, ...path.slice(0, -1)].join(separator), [token, path.at(-1) ?? ''])
+    else if (path.length < MAX_PATH_SEGMENTS) path.push(token.replace('r#', ''))
   }
   return [
     ...[...wholeModules].map((specifier) => ({ specifier })),
-    ...[...namesByModule].map(([specifier, names]) => ({ specifier, names })),
+    ...[...namesByModule].map(([specifier, names]) => ({
+      specifier,
+      names,
+      aliases: new Map(aliasesByModule.get(specifier)),
+    })),
   ].filter(({ specifier }) => specifier !== '')
 }
