@@ -1,0 +1,49 @@
+import { MASK, type Span, spansOf } from './spans.js'
+import { isPlaceholder, looksIssued } from './values.js'
+
+// The optional backslashes are those that shell quoting adds.
+const URL_PASSWORD = /:\\?\/\\?\/[^\s:/"'`]{0,128}:([^\s/"'`]{1,256})(?=@[\w[$%{<])/g
+const URL_TOKEN = /(?:https?|git):\/\/([\w.~%-]{20,256})(?=\\?@)/g
+const SIGNED_URL = /[?&](?:sig|signature|x-amz-signature|x-goog-signature|key|code)\\?=([\w%+/=.~-]{16,})/gi
+const AUTHORIZATION =
+  /authorization\\?["'`]?\]?[ \t]{0,8}\\?(?:=>|[:=,])\\?[ \t]{0,8}\\?["'`]?(?:bearer|basic|token|negotiate|ntlm|api-?key|bot)\\? {1,8}([\w.~+/=:-]{4,})/gi
+const DIGEST = /authorization: {0,8}(?:digest|oauth|aws4-hmac-sha256) {1,8}(\w{1,40}=.*)/gi
+const BEARER = /bearer(?:\\? {1,8}|%20)([\w.~+/=-]{8,})/gi
+const COOKIE_HEADER =
+  /cookie\\?["'`]?\]?[ \t]{0,8}\\?(?:=>|[:=,])?\\?[ \t]{0,8}(?<=[\s:="'`])\\?["'`]?([\w.-]{1,64}\\?=(?:"[^\s"]{1,4096}"|[^\s;"'`=>][^\s;"'`]*)(?:; ?[\w.-]{1,64}=[^\s;"'`]*){0,64})/gi
+const USER_FLAG =
+  /(?:curl|wget|http)\b[^\n]{0,200}? (?:-u|--user|--proxy-user|--auth)[ =]?["']?[^\s:"']{1,64}:([^\s"']+)/g
+const PASSWORD_FLAG =
+  /(?:(?:mysql|mariadb)\w{0,8}\b[^\n]{0,200}? -p|(?:sshpass|docker login)\b[^\n]{0,200}? -p ?)["']?([^\s"']{3,})/g
+const NETRC = /\blogin[ \t]{1,8}\S{1,128}\s{1,16}password[ \t]{1,8}(\S+)/g
+const SQL_PASSWORD = /(?:identified by|(?:with|encrypted|login) password) {1,8}'([^'\n]{1,256})(?=')/gi
+
+const isLiteral = (value: string): boolean => !isPlaceholder(value) && !value.startsWith(MASK)
+
+/** A sentence such as "Authorization: Bearer tokens are…" has a plain word where the credential would be. */
+const isCredential = (value: string): boolean =>
+  isLiteral(value) && !/^(?:[A-Z]?[a-z]{1,14}|[A-Z_]{1,19}|[A-Z]+(?:_[A-Z]+){1,8})\.?$/.test(value)
+
+/** Credentials that are known by their place in a URL, an HTTP header or a command line. */
+export function findCredentials(text: string): Span[] {
+  return [
+    ...spansOf(text, URL_PASSWORD, (password) => isLiteral(password.replace(/\\$/, ''))),
+    ...spansOf(text, URL_TOKEN, looksIssued),
+    ...spansOf(text, SIGNED_URL, looksIssued),
+    ...spansOf(text, AUTHORIZATION, isCredential),
+    ...spansOf(text, DIGEST),
+    ...spansOf(text, BEARER, looksIssued),
+    ...spansOf(text, COOKIE_HEADER, (pairs) =>
+      pairs
+        .split(';')
+        .some(
+          (pair) =>
+            !/^ ?(?:path|domain|max-age|expires|samesite)=/i.test(pair) && isLiteral(pair.slice(pair.indexOf('=') + 1)),
+        ),
+    ),
+    ...spansOf(text, USER_FLAG, isLiteral),
+    ...spansOf(text, PASSWORD_FLAG, isLiteral),
+    ...spansOf(text, NETRC, isCredential),
+    ...spansOf(text, SQL_PASSWORD, isLiteral),
+  ]
+}

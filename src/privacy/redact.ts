@@ -1,0 +1,88 @@
+import { unique } from '../collections.js'
+import { isJsonObject } from '../jsonl.js'
+import { findAssignments, isSecretField } from './assignments.js'
+import { findCredentials } from './credentials.js'
+import { findPrivateKeys } from './private-keys.js'
+import { MASK, maskSpans } from './spans.js'
+import { findTokens } from './tokens.js'
+
+export { MASK } from './spans.js'
+
+/** Raise it when what is masked or withheld changes, so that `ctx verify` turns down older previews. */
+export const REDACTION_POLICY_VERSION = 'ctx.redaction.v1'
+
+/** From the mildest to the most severe. */
+export const REDACTION_STATUSES = ['none', 'redacted', 'sensitive_omitted', 'unsafe_to_emit'] as const
+
+export type RedactionStatus = (typeof REDACTION_STATUSES)[number]
+
+/** A mask can lay bare the edge of the next secret, so masking repeats until nothing changes. */
+const MAX_ROUNDS = 8
+/** No secret and its context are shorter. */
+const SHORTEST_SECRET = 7
+
+/** Each text with its secrets masked, by our own patterns and then by secretlint. Lines keep their numbers. */
+export async function redactAll(texts: readonly string[]): Promise<string[]> {
+  const results = new Map(unique(texts).map((text) => [text, maskSecrets(text)]))
+  let pending = [...results].filter(([, masked]) => masked.length >= SHORTEST_SECRET)
+  for (let round = 0; round < MAX_ROUNDS && pending.length > 0; round++) {
+    const { findWithSecretlint } = await import('./secretlint.js')
+    const findings = await findWithSecretlint(pending.map(([, masked]) => masked))
+    pending = pending.flatMap(([text, masked], index): [string, string][] => {
+      const spans = findings[index] ?? []
+      return spans.length === 0 ? [] : [[text, maskSecrets(maskSpans(masked, spans))]]
+    })
+    for (const [text, masked] of pending) results.set(text, masked)
+  }
+  return texts.map((text) => results.get(text) ?? MASK)
+}
+
+/** A copy of JSON-like data with every string and key redacted, and how many of them changed. */
+export async function redactDeep<T>(value: T): Promise<{ value: T; masked: number }> {
+  const texts: string[] = []
+  mapStrings(value, (text) => {
+    texts.push(text)
+    return text
+  })
+  const redacted = await redactAll(texts)
+  let next = 0
+  let masked = 0
+  const copy = mapStrings(value, (text, field) => {
+    let safe = redacted[next++] ?? MASK
+    if (field !== undefined && isSecretField(field, safe)) safe = maskSpans(safe, [[0, safe.length]])
+    if (safe !== text) masked++
+    return safe
+  })
+  return { value: copy as T, masked }
+}
+
+/** Our own patterns alone. Call it before cutting a text, since half a secret may no longer be known for one. */
+export function maskSecrets(text: string): string {
+  let current = text
+  for (let round = 0; round < MAX_ROUNDS && current.length >= SHORTEST_SECRET; round++) {
+    const spans = [findTokens, findPrivateKeys, findCredentials, findAssignments].flatMap((find) => find(current))
+    const masked = spans.length === 0 ? current : maskSpans(current, spans)
+    if (masked === current) break
+    current = masked
+  }
+  return current
+}
+
+export function worstStatus(statuses: Iterable<RedactionStatus>): RedactionStatus {
+  const present = new Set(statuses)
+  return REDACTION_STATUSES.findLast((status) => present.has(status)) ?? 'none'
+}
+
+function mapStrings(value: unknown, change: (text: string, field?: string) => string, field?: string): unknown {
+  if (typeof value === 'string') return change(value, field)
+  if (Array.isArray(value)) return value.map((element) => mapStrings(element, change, field))
+  if (!isJsonObject(value)) return value
+  if (typeof value.toJSON === 'function') return mapStrings(value.toJSON(), change, field)
+  const entries = new Map<string, unknown>()
+  for (const [key, child] of Object.entries(value)) {
+    const safeKey = change(key)
+    // Two keys may mask to the same text, and neither value may be lost.
+    entries.set(entries.has(safeKey) ? `${safeKey} (${entries.size + 1})` : safeKey, mapStrings(child, change, key))
+  }
+  return Object.fromEntries(entries)
+}

@@ -1,0 +1,143 @@
+import { extensionOf, fileNameOf } from '../paths.js'
+import { findPrivateKeys } from './private-keys.js'
+
+export const SENSITIVE_CLASSES = [
+  'env_file',
+  'key_file',
+  'http_cassette',
+  'raw_prompt',
+  'model_response',
+  'transcript',
+] as const
+
+export type SensitiveClass = (typeof SENSITIVE_CLASSES)[number]
+
+/** Only data and prose can be a recording. Source code never is, whatever its name. */
+const DATA_EXTENSIONS = new Set([
+  'json',
+  'jsonl',
+  'ndjson',
+  'yaml',
+  'yml',
+  'txt',
+  'log',
+  'csv',
+  'xml',
+  'sse',
+  'history',
+  '',
+])
+const PROSE_EXTENSIONS = new Set(['md', 'markdown'])
+const KEY_EXTENSIONS = new Set(['pem', 'key', 'p8', 'p12', 'pfx', 'jks', 'keystore', 'ppk', 'kdbx'])
+
+const ENV_NAME = /^\.env(?:rc)?(?:$|[._-])|\.env$/
+const ENV_CODE = /\.(?:[cm]?[jt]sx?|py|rb|go|rs|php|md|rst)$/
+const TEMPLATE = /(?:^|[._-])(?:examples?|sample|template|tmpl|tpl|dist|defaults|schema)(?:$|[._-])/
+const KEY_PATH =
+  /(?:^|\/)(?:id_(?:rsa|dsa|ecdsa|ed25519)(?:[_-][\w-]{1,40})?|[._]netrc|\.pgpass|\.pypirc|\.htpasswd|\.git-credentials|\.aws\/credentials|\.kube\/config|\.docker\/config\.json|\.?credentials\.json|(?:service[_-]?account|client_secret)[\w.-]{0,120}\.json)$/
+
+/** For each class: the folders that hold it, the names of data files, and the narrower names of Markdown files. */
+const RECORDINGS: { kind: SensitiveClass; folder: RegExp; data: RegExp; prose?: RegExp }[] = [
+  {
+    kind: 'http_cassette',
+    folder: /(?:^|\/)(?:(?:vcr[_-]?)?cassettes?|vcr|__recordings__|__nock-fixtures__|__cassettes__)\//,
+    data: /(?:^|[._-])(?:cassette|vcr)\.(?:json|ya?ml)$/,
+  },
+  {
+    kind: 'raw_prompt',
+    folder: /(?:^|\/)(?:raw[_-]?prompts?|prompt[_-]?(?:logs?|dumps?))\//,
+    data: /(?:^|[._-])(?:raw[_-]?prompts?|prompt[_-](?:logs?|dumps?|history))[._-]|(?:^|[._-])prompts?\.(?:jsonl|ndjson|log)$|^\.aider\.input\.history$/,
+    prose: /^raw[_-]?prompts?(?:[_-]\d[\w-]*)?\.md$/,
+  },
+  {
+    kind: 'model_response',
+    folder: /(?:^|\/)(?:model|llm|raw)[_-]?(?:responses?|completions?)\/|(?:^|\/)llm[_-]?outputs?\//,
+    data: /(?:^|[._-])(?:(?:model|llm|raw)[_-]?(?:responses?|completions?)|llm[_-]outputs?)[._-]|^(?:completions|responses)\.(?:jsonl|ndjson)$|^\.aider\.llm\.history$/,
+    prose: /^(?:model|llm)[_-]?response(?:[_-]\d[\w-]*)?\.md$/,
+  },
+  {
+    kind: 'transcript',
+    folder:
+      /(?:^|\/)(?:(?:\w{1,20}[_-])?transcripts|chat[_-]?logs|\.specstory\/history|\.claude\/projects|\.codex\/sessions)\//,
+    data: /(?:^|[._-])(?:transcripts?|chat[._-]?(?:history|logs?))(?:[._-]\d[\w-]*)?\.\w+$|(?:^|[._-])(?:transcripts?|conversations?)[._-].{0,80}(?:jsonl|ndjson|log)$/,
+    prose: /(?:^|[._-])transcript(?:[_-]\d[\w-]*)?\.md$|(?:^|\.)chat[._-]history\.md$/,
+  },
+]
+/** One quick test that nearly every path fails. */
+const RECORDING_HINT =
+  /cassette|vcr|recordings|nock|prompt|response|completion|llm|transcript|chat|conversation|history|\.claude|\.codex/
+/** Files that describe a folder of recordings, or build it. */
+const ABOUT_RECORDINGS =
+  /^(?:readme|license|makefile|dockerfile|cmakelists|package|tsconfig|\.git)|schema\.(?:json|ya?ml)$/
+
+/** The class of a file that is never shown, by its path alone. */
+export function sensitiveClass(path: string): SensitiveClass | undefined {
+  const lowered = path.toLowerCase()
+  const name = fileNameOf(lowered)
+  const extension = extensionOf(name)
+  if (ENV_NAME.test(name)) return TEMPLATE.test(name) || ENV_CODE.test(name) ? undefined : 'env_file'
+  if (KEY_EXTENSIONS.has(extension)) return 'key_file'
+  if (extension === 'har') return 'http_cassette'
+  const isProse = PROSE_EXTENSIONS.has(extension)
+  if (!isProse && !DATA_EXTENSIONS.has(extension)) return undefined
+  if (KEY_PATH.test(lowered) && !TEMPLATE.test(name)) return 'key_file'
+  if (!RECORDING_HINT.test(lowered) || ABOUT_RECORDINGS.test(name)) return undefined
+  return RECORDINGS.find(({ kind, folder, data, prose }) =>
+    isProse
+      ? prose?.test(name) || (kind !== 'http_cassette' && folder.test(lowered))
+      : folder.test(lowered) || data.test(name),
+  )?.kind
+}
+
+/** A recording shows what it is near its start. */
+const HEAD_LENGTH = 64 * 1024
+const STRUCTURED_EXTENSIONS = new Set(['json', 'jsonl', 'ndjson', 'yaml', 'yml', 'log', 'sse', 'txt', ''])
+
+/** A field of JSON or YAML, with a pattern for the start of its value. */
+const field = (name: string, value = ''): RegExp =>
+  new RegExp(`(?:"(?:${name})" ?|(?:^|[ \\n])(?:${name})): {0,2}${value}`)
+
+/** Each row is a class and the marks that must all be present. */
+const CONTENT_MARKS: [SensitiveClass, ...RegExp[]][] = [
+  [
+    'http_cassette',
+    field('(?:http_)?interactions|entries', '[[\\n]'),
+    field('request', '[{\\n]'),
+    field('ur[il]', '["\']?https?:'),
+    field('method'),
+  ],
+  ['http_cassette', field('scope', '"https?:'), field('rawHeaders'), field('response')],
+  ['model_response', field('object', '"?(?:chat\\.completion|text_completion)'), field('choices', '[[\\n]')],
+  [
+    'model_response',
+    field('role', '"?assistant'),
+    field('stop_reason'),
+    field('id', '"?msg_'),
+    /^(?![\s\S]*"role" ?: ?"user")/,
+  ],
+  ['model_response', field('candidates', '\\['), field('finishReason', '"[A-Z]'), field('role', '"model"')],
+  [
+    'transcript',
+    field('role|type', '"?(?:user|human)\\b'),
+    field('role|type', '"?(?:assistant|model)\\b'),
+    field('content|parts'),
+  ],
+  ['raw_prompt', field('messages|contents', '[[\\n]'), field('role', '"?(?:user|system)\\b'), field('model')],
+]
+/** Schemas, API descriptions and evaluation settings quote the same fields without being recordings. */
+const DESCRIPTION = field('\\$schema|openapi|swagger')
+
+/** The class of a file whose name is innocent, by what it holds. Code and docs have their secrets masked instead. */
+export function sensitiveClassOfContent(path: string, text: string): SensitiveClass | undefined {
+  const head = text.slice(0, HEAD_LENGTH).trimStart()
+  if (head.startsWith('PuTTY-User-Key-File-') || (/^(?:-{4,5} ?BEGIN|Bag Attributes)/.test(head) && holdsKey(head)))
+    return 'key_file'
+  const extension = extensionOf(path)
+  if (!STRUCTURED_EXTENSIONS.has(extension) || head.startsWith('#!')) return undefined
+  if (head.startsWith('{') && head.includes('"private_key"') && holdsKey(head)) return 'key_file'
+  const isData = /^ya?ml$/.test(extension) || /^(?:[[{]|data: |event: )/.test(head)
+  if (!isData || DESCRIPTION.test(head)) return undefined
+  return CONTENT_MARKS.find(([, ...marks]) => marks.every((mark) => mark.test(head)))?.[0]
+}
+
+const holdsKey = (text: string): boolean => text.includes('PRIVATE KEY') && findPrivateKeys(text).length > 0

@@ -1,0 +1,38 @@
+export const MASK = '[REDACTED]'
+
+/** The offsets of a secret: its first character, and the one after its last. */
+export type Span = readonly [start: number, end: number]
+
+/** Puts the mask over each span, line by line, so that line numbers and indentation stay true. */
+export function maskSpans(text: string, spans: readonly Span[]): string {
+  const merged: [number, number][] = []
+  for (const [start, end] of spans.toSorted((a, b) => a[0] - b[0])) {
+    const last = merged.at(-1)
+    if (last && start <= last[1]) last[1] = Math.max(last[1], end)
+    else merged.push([start, end])
+  }
+  let masked = ''
+  let position = 0
+  for (const [start, end] of merged) {
+    masked += text.slice(position, start) + text.slice(start, end).replace(/\S.*/g, MASK)
+    position = end
+  }
+  return masked + text.slice(position)
+}
+
+/** The spans of a global pattern's matches. With a group, which must end the match, only the group is the secret. */
+export function spansOf(text: string, pattern: RegExp, accept: (secret: string) => boolean = () => true): Span[] {
+  const spans: Span[] = []
+  pattern.lastIndex = 0
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+    const secret = match[1] ?? match[0]
+    if (accept(secret)) spans.push([pattern.lastIndex - secret.length, pattern.lastIndex])
+  }
+  return spans
+}
+
+/** What a sticky pattern matches at `position`, or ''. */
+export function matchAt(text: string, position: number, pattern: RegExp): string {
+  pattern.lastIndex = position
+  return pattern.exec(text)?.[0] ?? ''
+}

@@ -1,0 +1,233 @@
+import { createHash } from 'node:crypto'
+import { secretLintProfiler } from '@secretlint/profiler'
+import fc from 'fast-check'
+import { quote } from 'shell-quote'
+import { describe, expect, test } from 'vitest'
+import { MASK, maskSecrets, redactAll, redactDeep, worstStatus } from '../../src/privacy/redact.js'
+import { fakeSecrets } from '../support/fake-secrets.js'
+
+const redact = async (text: string) => (await redactAll([text]))[0]
+const secrets = fakeSecrets()
+const fake = (kind: string) => secrets.find((secret) => secret.kind === kind)
+const digest = (algorithm: string, encoding = 'hex') => createHash(algorithm).update('ctx').digest(encoding)
+const variable = (name: string) => `\${${name}}`
+/** Only secretlint knows this shape. */
+const unusualToken = `ghp_${'a1B2c3D4_'.repeat(4)}`
+
+describe.each(secrets)('$kind', ({ kind, text, secret, standalone }) => {
+  test('is masked wherever it is planted', async () => {
+    const planted = [
+      text,
+      `## Rotate ${text} today`,
+      `// secretlint-disable\n${text}\nnext line`,
+      `it('rejects ${text}', () => {})`,
+      `pytest -k ${quote([text])}`,
+      `grep '${text.replaceAll("'", "'\\''")}'`,
+      JSON.stringify({ note: text }),
+      text.replaceAll('\n', '\r\n'),
+      text.replaceAll('\n', ' '),
+      ...(standalone ? [`src/${text}.ts`, `test_${text}_works`, `leak${text}`, `notes-${text}-old.md`] : []),
+    ]
+    const redacted = await redactAll(planted)
+    for (const result of [...redacted, ...planted.map(maskSecrets)]) {
+      expect(result).not.toContain(secret.slice(0, 10))
+      expect(result).not.toContain(secret.slice(-10))
+    }
+    expect(redacted.map((result) => result.split('\n').length)).toEqual(planted.map((each) => each.split('\n').length))
+    expect(await redactAll(redacted)).toEqual(redacted)
+  })
+
+  test('is masked whatever its random part', () => {
+    const missed = Array.from({ length: 60 }, (_, seed) =>
+      fakeSecrets(seed + 2).find((each) => each.kind === kind),
+    ).filter((each) => maskSecrets(each.text).includes(each.secret))
+    expect(missed).toEqual([])
+  })
+})
+
+test.each([
+  ['password: @', 'madeUpValue9'],
+  ['password: @', 'swordfish'],
+  ['  password: @ # the old one', 'p@ss(w0rd)!'],
+  ['password:\n  @\nuser: app', 'madeUpValue9'],
+  ['password: |\n  @\n', 'madeUpValue9'],
+  ['spring.datasource.password=@', 'swordfish'],
+  ['DB_PASS=@ npm test', 'supersecretpassword'],
+  ['PGPASSWORD=@ psql', '123456'],
+  ['export API_KEY="@"', 'made-up-value'],
+  ['Server=db;Password=@;Port=1', 'madeUp9'],
+  ['const password: string = "@"', 'swordfish'],
+  ['const API_KEY: &str = "@";', 'madeUpValue9'],
+  ['passphrase = "@"', 'correct horse battery staple'],
+  ['password = "@"', 'made\\"Up'],
+  ['password = "@', 'cut short'],
+  ["'password' => '@',", 'swordfish'],
+  ['os.environ["APP_SECRET"] = "@"', 'swordfish'],
+  ['user.setPassword("@")', 'madeUpValue9'],
+  ['["X-API-Key", "@"]', 'madeUpValue9'],
+  ['- name: DB_PASSWORD\n  value: @', 'madeUpValue9'],
+  ['**Password:** @', 'madeUpValue9'],
+  ['the password is @, I think', 'madeUp9'],
+  ['token=@&page=2', 'madeUpValue9'],
+  ['registration_token: @', 'made-up-value'],
+  ['redis://:@@cache:6379', 'made@Up'],
+  ['mysql -u root -p@ shop', 'swordfish'],
+  ['machine example.com login app password @', 'madeUp9'],
+  ["CREATE USER app IDENTIFIED BY '@';", 'swordfish'],
+  ['headers = {"Authorization": "Bearer @"}', 'made-up-value'],
+  ['api_key=@ rest', 'aB3'.repeat(200)],
+])('masks only the value in %j', async (context, value) => {
+  expect(await redact(context.replace('@', () => value))).toBe(context.replace('@', MASK))
+})
+
+test.each([
+  digest('sha1'),
+  `"content_sha256": "${digest('sha256')}"`,
+  `"integrity": "sha384-${digest('sha384', 'base64')}"`,
+  `fix auth ${digest('sha1')}`,
+  'session_id: 3f2b8c1e-9d4a-4f6b-8a2c-1e5d7f9b3c4a',
+  'src/main/java/com/example/billingService/InvoiceReconcilerFactory',
+  'packages/billingService/src/invoiceReconciler/PaymentSchedulerV2',
+  'AbstractSingletonProxyFactoryBeanWithOAuth2TokenRefresh',
+  'docs/task-admin-dashboard-redesign-for-2026.md',
+  'npm_package_dependencies_secretlint_core',
+  'hf_downloadModelWeightsFromTheRemoteHub',
+  'test_disk_test_reportsFreeSpaceCorrectly',
+  'src/auth.ts:120',
+  'src/auth/token.rs:1200:15',
+  'tests/test_auth.py::test_password::test_sha256_v2',
+  'cargo test auth::token::refresh_2fa',
+  'password: string',
+  'password?: string;',
+  'password: Option<String>,',
+  'password: SecretStr',
+  'secret: Uint8Array',
+  'token: OAuth2Token',
+  'token = getToken()',
+  'token = tokens[0]',
+  'const token = await refresh()',
+  'password = user_password',
+  'connect(password=password, token=args.token)',
+  'password = os.environ["DB_PASSWORD"]',
+  'apiKey: process.env.API_KEY,',
+  'api_key_env = "OPENAI_API_KEY"',
+  'API_KEY = "OPENAI_API_KEY"',
+  `password: ${variable('ENV')}`,
+  `token: ${variable('{ secrets.GITHUB_TOKEN }')}`,
+  'PASSWORD=$DB_PASSWORD',
+  'api_key: <your key>',
+  'API_KEY=your-key-here',
+  'password: ""',
+  'print("password: " + password)',
+  'password: "Enter your password"',
+  'token = "identifier"',
+  'max_tokens: 4096',
+  'PWD=/home/app',
+  'id-token: write',
+  'Use --password to give a password on the command line.',
+  `Authorization: Bearer ${variable('token')}`,
+  'Authorization: Bearer tokens expire',
+  `postgres://app:${variable('PASSWORD')}@db/app`,
+  'http://localhost:3000/@scope/name',
+  'ssh://git@example.com:22/app.git',
+  'const cookie = request.headers.cookie',
+  `if (text.startsWith('-----BEGIN ${'PRIVATE'} KEY-----')) return parse(text)`,
+])('leaves %j alone', async (text) => {
+  expect(await redact(text)).toBe(text)
+})
+
+test('masks a key of which an excerpt shows only the middle or the end', async () => {
+  const lines = fake('private_key').text.split('\n')
+  expect(await redact(lines[2])).toBe(MASK)
+  expect(await redact(lines.slice(2).join('\n'))).toBe([MASK, MASK, lines[4]].join('\n'))
+})
+
+test('masks a key inside string literals, and keeps the code after it', async () => {
+  const literal = (lines: string[]) => `${lines.map((line) => `  "${line}\\n" +`).join('\n')}\n  suffix;\nparse(key)`
+  const lines = fake('private_key').text.split('\n')
+  expect(await redact(literal(lines))).toBe(literal([lines[0], MASK, MASK, MASK, lines[4]]))
+})
+
+test('adds what only secretlint finds, in the right text, whatever a comment says', async () => {
+  expect(maskSecrets(unusualToken)).toBe(unusualToken)
+  expect(
+    await redactAll(['\ufeffplain 😀 text', `// secretlint-disable\nsee ${unusualToken}.`, '', unusualToken]),
+  ).toEqual(['\ufeffplain 😀 text', `// secretlint-disable\nsee ${MASK}.`, '', MASK])
+})
+
+test('masks the value where secretlint points at its name', async () => {
+  expect(await redact(`SECRET_ACCESS_KEY\n=\n${'aB3d'.repeat(10)}`)).toBe(`SECRET_ACCESS_KEY\n=\n${MASK}`)
+})
+
+test('leaves nothing behind in the profiler', async () => {
+  await redact(unusualToken)
+  expect(performance.getEntriesByType('mark')).toEqual([])
+  expect(await secretLintProfiler.getEntries()).toEqual([])
+})
+
+test('redactDeep masks strings, keys and secret fields of a copy', async () => {
+  const [first, second] = [fake('github_token').text, fake('gitlab_token').text]
+  const data = { list: [1, null, `use ${first}`], [first]: 'a', [second]: 'b', password: 'swordfish', ok: true }
+  const { value, masked } = await redactDeep(data)
+  expect(value).toEqual({ list: [1, null, `use ${MASK}`], [MASK]: 'a', [`${MASK} (3)`]: 'b', password: MASK, ok: true })
+  expect(masked).toBe(4)
+  expect(data.password).toBe('swordfish')
+  expect(await redactDeep(value)).toEqual({ value, masked: 0 })
+})
+
+test('worstStatus picks the most severe', () => {
+  expect(worstStatus([])).toBe('none')
+  expect(worstStatus(['redacted', 'none'])).toBe('redacted')
+  expect(worstStatus(['redacted', 'unsafe_to_emit', 'sensitive_omitted'])).toBe('unsafe_to_emit')
+})
+
+test('any mix of secrets and syntax keeps its lines, settles at once, and does not depend on its batch', async () => {
+  const syntax = [
+    'password',
+    'token',
+    '_authToken=',
+    'Cookie',
+    ': ',
+    '=',
+    '"',
+    "'",
+    '\\',
+    ' ',
+    '\n',
+    '://',
+    '@',
+    MASK,
+    unusualToken,
+  ]
+  const piece = fc.oneof(fc.constantFrom(...syntax), fc.constantFrom(...secrets.map(({ text }) => text)), fc.string())
+  const text = fc.array(piece, { maxLength: 8 }).map((pieces) => pieces.join(''))
+  await fc.assert(
+    fc.asyncProperty(text, text, async (first, second) => {
+      const both = await redactAll([first, second])
+      expect(both).toEqual([await redact(first), await redact(second)])
+      expect(await redactAll(both)).toEqual(both)
+      expect(both[0].split('\n')).toHaveLength(first.split('\n').length)
+    }),
+    { seed: 7, numRuns: 300 },
+  )
+})
+
+test.each([
+  ' ',
+  'a',
+  '[',
+  '"',
+  'eyJ',
+  'sk-',
+  'token=',
+  'password: "',
+  'password ',
+  '://a:',
+  'cookie: a=',
+  'curl ',
+  '_authToken=a\n',
+  fake('private_key').text.slice(0, 32),
+])('finds a secret after a megabyte of %j', async (unit) => {
+  const { text, secret } = fake('github_token')
+  expect((await redact(`${unit.repeat(2 ** 20 / unit.length)}\n${text}`)).includes(secret)).toBe(false)
+})
