@@ -1,0 +1,26 @@
+const HEAD_LENGTH = 2048
+const GATE_SCHEMA = 'pi.context_intelligence.closeout_gate.v1'
+/** A string with the colon and string value after it, or a bracket. */
+const JSON_TOKEN = /"((?:[^"\\]|\\.)*)(?:"(?:\s*:\s*"([^"\\]*)")?|$)|[{}[\]]/gs
+
+/** Whether a file that starts this way is captured output of ctx, which is never an input. */
+export function isOwnOutput(head: string): boolean {
+  const text = head.slice(0, HEAD_LENGTH).trimStart()
+  if (/^(?:ctx context-preview:|# Context from ctx(?![\w-]))/.test(text)) return true
+  if (!text.startsWith('{') || !text.includes('"ctx')) return false
+  const fields = topLevelStrings(text)
+  const schema = fields.get('schema') ?? ''
+  // Other programs write the gate's schema too, and their reports are evidence.
+  return schema.startsWith('ctx.') || (schema === GATE_SCHEMA && fields.get('generator') === 'ctx')
+}
+
+/** The string fields of the outermost object, from JSON that may stop anywhere. */
+function topLevelStrings(json: string): Map<string, string> {
+  const fields = new Map<string, string>()
+  let depth = 0
+  for (const [token, key, value] of json.matchAll(JSON_TOKEN)) {
+    if (key === undefined) depth += token === '{' || token === '[' ? 1 : -1
+    else if (depth === 1 && value !== undefined) fields.set(key, value)
+  }
+  return fields
+}
