@@ -128,17 +128,18 @@ function withoutClosers(word: string): string {
   return word.slice(0, word[end] === '}' && word.includes('{') ? end + 1 : end)
 }
 
-/** A path, a URL, or the name of an environment variable: where a secret is kept, not the secret. */
+/** A path, a URL, a version range or the name of an environment variable: about a secret, but not the secret. */
 const isLocation = (value: string): boolean =>
-  /^(?:[~.]{0,2}\/[\w.-]+(?:\/|$)|[A-Z]:\\|[a-z]{2,12}:\/\/|env:|arn:)|^[A-Z][A-Z\d]*(?:_[A-Z\d]+){0,8}_(?:KEY|TOKEN|SECRET|PASSWORD|PASS)$/.test(
+  /^(?:[~.]{0,2}\/[\w.-]+(?:\/|$)|[A-Z]:\\|[a-z]{2,12}:\/\/|env:|arn:|[~^]?\d{1,3}\.\d{1,3}\.\d{1,3}$)|^[A-Z][A-Z\d]*(?:_[A-Z\d]+){0,8}_(?:KEY|TOKEN|SECRET|PASSWORD|PASS)\d?$/.test(
     value,
   ) && !(value.startsWith('/') && looksRandom(value))
 
 function isQuotedSecret(value: string, strength: Strength): boolean {
   // In `"password: " + x` the quote closes a string, and what follows is code.
-  if (/^(?:\s|[,+;.][\s"']|[)\]}]+(?:$|[\s,;.:]))/.test(value) || /^[,;]$/.test(value)) return false
+  if (/^(?:\s|[,+;.][\s"']|\+[a-z][\w.]{0,40}[)+,]|[)\]}]+(?:$|[\s,;.:]))/.test(value) || /^[,;]$/.test(value))
+    return false
   if (isPlaceholder(value) || isLocation(value) || NOT_A_VALUE.test(value) || value.includes(MASK)) return false
-  if (strength === 'weak') return looksIssued(value) && !/[{(]/.test(value)
+  if (strength === 'weak') return looksIssued(value) && (looksRandom(value) || !/[{([/]/.test(value))
   // A label or a message, such as "Enter your password".
   if (/\s/.test(value)) return strength === 'password' && !/\bpass(?:word|phrase)s?\b/i.test(value)
   if (/\$\{|\{\w*\}/.test(value)) return false

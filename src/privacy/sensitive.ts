@@ -91,6 +91,7 @@ export function sensitiveClass(path: string): SensitiveClass | undefined {
 
 /** A recording shows what it is near its start. */
 const HEAD_LENGTH = 64 * 1024
+const OPENING_LENGTH = 512
 const STRUCTURED_EXTENSIONS = new Set(['json', 'jsonl', 'ndjson', 'yaml', 'yml', 'log', 'sse', 'txt', ''])
 
 /** A field of JSON or YAML, with a pattern for the start of its value. */
@@ -98,7 +99,7 @@ const field = (name: string, value = ''): RegExp =>
   new RegExp(`(?:"(?:${name})" ?|(?:^|[ \\n])(?:${name})): {0,2}${value}`)
 
 /** Each row is a class and the marks that must all be present. */
-const CONTENT_MARKS: [SensitiveClass, ...RegExp[]][] = [
+const CONTENT_MARKS: [SensitiveClass, RegExp, ...RegExp[]][] = [
   [
     'http_cassette',
     field('(?:http_)?interactions|entries', '[[\\n]'),
@@ -118,7 +119,7 @@ const CONTENT_MARKS: [SensitiveClass, ...RegExp[]][] = [
   ['model_response', field('candidates', '\\['), field('finishReason', '"[A-Z]'), field('role', '"model"')],
   [
     'transcript',
-    field('role|type', '"?(?:user|human)\\b'),
+    field('role|type', '"?(?:user|human|system)\\b'),
     field('role|type', '"?(?:assistant|model)\\b'),
     field('content|parts'),
   ],
@@ -137,7 +138,12 @@ export function sensitiveClassOfContent(path: string, text: string): SensitiveCl
   if (head.startsWith('{') && head.includes('"private_key"') && holdsKey(head)) return 'key_file'
   const isData = /^ya?ml$/.test(extension) || /^(?:[[{]|data: |event: )/.test(head)
   if (!isData || DESCRIPTION.test(head)) return undefined
-  return CONTENT_MARKS.find(([, ...marks]) => marks.every((mark) => mark.test(head)))?.[0]
+  // A document that only quotes an exchange as an example has other things to say first.
+  const opening = /^(?:json|ya?ml)$/.test(extension) ? head.slice(0, OPENING_LENGTH) : head
+  return CONTENT_MARKS.find(
+    ([kind, first, ...others]) =>
+      first.test(kind === 'http_cassette' ? head : opening) && others.every((mark) => mark.test(head)),
+  )?.[0]
 }
 
 const holdsKey = (text: string): boolean => text.includes('PRIVATE KEY') && findPrivateKeys(text).length > 0

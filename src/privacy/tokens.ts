@@ -9,7 +9,7 @@ const UNMISTAKABLE: Record<string, RegExp> = {
   age: /AGE-SECRET-KEY-1[A-Z\d]{20,}/,
   anthropic: /sk-ant-[a-z]{3,5}\d\d-[\w-]{8,}/,
   atlassian: /ATATT3[\w=-]{30,}/,
-  aws: /(?:AKIA|ABIA|ACCA)[A-Z\d]{16,}/,
+  aws: /AKIA[A-Z\d]{16,}/,
   databricks: /dapi[a-f\d]{32,}/,
   digitalOcean: /do[opr]_v1_[a-f\d]{32,}/,
   doppler: /dp\.(?:pt|st|sa|ct)\.[\w.-]{30,}/,

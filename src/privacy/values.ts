@@ -5,7 +5,7 @@ import { MASK } from './spans.js'
 export const JUDGED_LENGTH = 160
 
 const VARIABLE =
-  /^\\?(?:\$[{(]|\$(?:[A-Z_][A-Z_\d]*|[a-z_][A-Za-z_]*|\d)(?![\w$@!#])|\$env:|[#%]\{|\{[{%]|\{[\w.:?![\]'"()]*\}|<[\w%]|%\(|%[sqvdw]\b|%\w+%$)/
+  /^\\?(?:\$[{(]|\$(?:[A-Z_][A-Z_\d]*|[a-z_][A-Za-z_]*|\d)(?![\w$@!#])|\$env:|[#%]\{|\{[{%]|\{[\w.:?![\]'"()]*\}|(?:<|&lt;)[\w%]|%\(|%[sqvdw]\b|%\w+%$)/
 const STAND_IN =
   /^(?:[\w-]{0,12}(?:\.\.\.|…|\*{3,}|[-_]x{3,8})|[\W_x]*|\W*(?:redacted|masked|hidden|filtered|placeholder|todo)\W*|(?:your|insert|replace)[-_ ][a-z_ -]*)$/i
 /** Words of ordinary names that hold a digit. */
@@ -14,7 +14,8 @@ const NUMBERED_WORD =
 
 /** A variable, a template field, or text such as `<token>`, `***` and `your-key-here`. */
 export function isPlaceholder(value: string): boolean {
-  const judged = value.slice(0, JUDGED_LENGTH)
+  // The stand-in may follow a name, as in `--api-key vendor=<key>`, or come before an escaped quote.
+  const judged = value.slice(0, JUDGED_LENGTH).replace(/^[a-z]{1,20}=(?=[^=]{3})|\\$/g, '')
   return judged === MASK || VARIABLE.test(judged) || STAND_IN.test(judged)
 }
 

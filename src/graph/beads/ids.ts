@@ -11,7 +11,7 @@ const MAX_ID_PARTS = 8
 export function beadIdsIn(text: string, ledger: Ledger): string[] {
   if (ledger.beads.length === 0) return []
   const ids = new Set<string>()
-  for (const word of text.match(WORD) ?? []) {
+  for (const word of text.replaceAll('..', ' ').match(WORD) ?? []) {
     if (!word.includes('-') && !word.includes('.')) continue
     const parts = word.split('-')
     for (let start = 0; start < parts.length; start++) {

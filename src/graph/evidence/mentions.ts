@@ -13,6 +13,9 @@ const URL = /(?:\b[a-z]{2,12}:\/\/|\bwww\.)[^\s)>\]"'`]*/gi
 const HTML_TAG = /<\/?(?:code|tt|b|i|em|strong|li|td|p|a|br)\b[^<>=]{0,8}>/g
 /** It takes in the characters of globs and placeholders, so that a part of one is never taken for a path. */
 const WORD = /[\p{L}\p{N}\p{M}_./\\@+~%*?$<>{}…#-]+/gu
+/** Chinese and Japanese prose runs into a path with no space between. */
+const ADJOINING_PROSE =
+  /^[\u3040-\u30ff\u4e00-\u9fff]+(?=[A-Za-z]{2,40}\/)|(?<=\.[a-z]{1,8})[\u3040-\u30ff\u4e00-\u9fff].*/g
 const NOT_LITERAL = /[*?$<>{}%…]|\.\.\.|^~|(?:^|\/)path\/to\/|YYYY|XXX|NNN/
 /** In quotes or a link, a path may hold spaces and brackets. */
 const QUOTED = /`[^`]{1,400}`|"[^"]{1,400}"|'[^']{1,400}'|\]\([^()]{1,400}\)/g
@@ -39,7 +42,7 @@ export function mentionsIn(line: string, exists: (mention: Mention) => boolean):
 }
 
 function tidy(word: string): string {
-  let path = word.split('#', 1)[0] ?? ''
+  let path = word.replace(ADJOINING_PROSE, '').split('#', 1)[0] ?? ''
   while (path.endsWith('.') || path.endsWith('?')) path = path.slice(0, -1)
   return path
     .replace(/^(\*{1,3}|_{1,2})(.+)\1$|^<([^<>]+)>$|^@/, '$2$3')

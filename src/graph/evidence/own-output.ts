@@ -1,3 +1,5 @@
+import { stripVTControlCharacters } from 'node:util'
+
 const HEAD_LENGTH = 2048
 const GATE_SCHEMA = 'pi.context_intelligence.closeout_gate.v1'
 /** A string with the colon and string value after it, or a bracket. */
@@ -5,7 +7,7 @@ const JSON_TOKEN = /"((?:[^"\\]|\\.)*)(?:"(?:\s*:\s*"([^"\\]*)")?|$)|[{}[\]]/gs
 
 /** Whether a file that starts this way is captured output of ctx, which is never an input. */
 export function isOwnOutput(head: string): boolean {
-  const text = head.slice(0, HEAD_LENGTH).trimStart()
+  const text = stripVTControlCharacters(head.slice(0, HEAD_LENGTH)).trimStart()
   if (/^(?:ctx context-preview:|# Context from ctx(?![\w-]))/.test(text)) return true
   if (!text.startsWith('{') || !text.includes('"ctx')) return false
   const fields = topLevelStrings(text)
