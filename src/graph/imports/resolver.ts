@@ -1,6 +1,7 @@
 import { memoize, unique } from '../../collections.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import { languageOf } from '../languages/index.js'
+import type { BoundImport } from '../languages/language.js'
 import type { Import } from '../outline.js'
 import { sketchOutline } from '../outlines/sketch.js'
 import { boundImportsOf } from './extract.js'
@@ -14,7 +15,9 @@ export class ImportResolver {
   private readonly project: Project
   private readonly locator = memoize((create: LocatorFactory) => create(this.project))
   private readonly importsIn = memoize((path: string) => boundImportsOf(path, this.files.text(path) ?? ''))
-  private readonly origins = new Map<string, Target | undefined>()
+  private readonly originsIn = memoize((path: string) =>
+    memoize((name: string) => this.originOf(path, name, new Set(), 0)),
+  )
   private readonly targetsOf = memoize((path: string) => {
     const namesByPath = new Map<string, string[]>()
     for (const target of this.importsIn(path).flatMap((imported) => this.targets(path, imported))) {
@@ -43,7 +46,7 @@ export class ImportResolver {
   private targets(fromPath: string, imported: Import): Target[] {
     const named = this.locate(fromPath, imported)
     const origins = named.flatMap(({ path, names }) =>
-      languageOf(path)?.hasReexports ? names.flatMap((name) => this.originOf(path, name, new Set()) ?? []) : [],
+      languageOf(path)?.hasReexports ? names.flatMap((name) => this.originsIn(path)(name) ?? []) : [],
     )
     return [...named, ...origins].filter(({ path }) => path !== fromPath)
   }
@@ -53,51 +56,49 @@ export class ImportResolver {
     return language ? this.locator(language.locator)(fromPath, imported) : []
   }
 
-  /** The file that defines what `path` offers as `name`. */
-  private originOf(path: string, name: string, visited: Set<string>, hops = 0): Target | undefined {
-    const key = `${name} ${path}`
-    if (this.origins.has(key)) return this.origins.get(key)
-    if (hops > MAX_REEXPORT_HOPS || visited.has(key)) return undefined
-    visited.add(key)
-    const origin = this.search(path, name, (next, nextName) => this.originOf(next, nextName, visited, hops + 1))
-    // A search that was cut short says nothing about one that starts here.
-    if (hops === 0) this.origins.set(key, origin)
-    return origin
-  }
-
-  private search(
+  /**
+   * The file that defines what `path` offers as `name`, if that is another one. With `isGuess`, `path` is one of
+   * several that a wildcard leads to, and is itself the answer if it defines the name.
+   */
+  private originOf(
     path: string,
     name: string,
-    follow: (path: string, name: string) => Target | undefined,
+    visited: Set<string>,
+    hops: number,
+    isGuess = false,
   ): Target | undefined {
+    const key = `${name} ${path}`
+    if (hops > MAX_REEXPORT_HOPS || visited.has(key)) return undefined
+    visited.add(key)
     const imports = this.importsIn(path)
-    const bindings = imports.flatMap((imported) => {
-      const original = imported.aliases.get(name) ?? (imported.names.includes(name) ? name : undefined)
-      return original && (imported.reexport || name !== 'default')
-        ? [{ ...imported, names: original === '*' ? [] : [original] }]
-        : []
-    })
-    const wildcards = imports.filter(
-      ({ reexport, names, aliases }) => reexport && names.length === 0 && aliases.size === 0,
-    )
+    const bindings = imports.flatMap((imported) => bindingOf(imported, name) ?? [])
+    const wildcards = imports.filter(({ reexport, names, aliases }) => reexport && names.length + aliases.size === 0)
     // Most files neither import the name nor pass anything on, and need no outline to tell.
-    if (bindings.length + wildcards.length === 0 && !this.files.text(path)?.includes(name)) return undefined
+    if (!isGuess && bindings.length + wildcards.length === 0) return undefined
     if (this.defines(path, name)) return { path, names: [name] }
 
     for (const target of bindings.flatMap((imported) => this.locate(path, imported))) {
       const [original] = target.names
-      if (target.path !== path) return (original && follow(target.path, original)) || target
+      if (target.path !== path) return (original && this.originOf(target.path, original, visited, hops + 1)) || target
     }
     for (const target of wildcards.flatMap((imported) => this.locate(path, imported))) {
-      const origin = follow(target.path, name)
+      const origin = this.originOf(target.path, name, visited, hops + 1, true)
       if (origin) return origin
     }
     return undefined
   }
 
   private defines(path: string, name: string): boolean {
+    if (!this.files.text(path)?.includes(name)) return false
     return this.project
       .outlineOf(path)
       .some((definition) => definition.name === name && definition.parents.length === 0)
   }
+}
+
+/** The part of an import that brings `name` into its file, if there is one. */
+function bindingOf(imported: BoundImport, name: string): Import | undefined {
+  const isRenamed = [...imported.aliases].some(([alias, original]) => original === name && alias !== name)
+  const original = imported.aliases.get(name) ?? (imported.names.includes(name) && !isRenamed ? name : undefined)
+  return original ? { ...imported, names: original === '*' ? [] : [original] } : undefined
 }

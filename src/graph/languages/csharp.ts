@@ -22,7 +22,7 @@ export const csharp: Language = {
     literal: anyOf(VERBATIM_STRING, RAW_STRING, DOUBLE_QUOTED, CHARACTER),
     directive: /#[^\n]*/y,
     attribute: /\[/y,
-    continuation: /[.,{=]/y,
+    continuation: /[.,=]/y,
   },
   rules: [
     { opens: 'top', pattern: /^namespace\b/ },
@@ -46,6 +46,12 @@ export const csharp: Language = {
     /[[,]\s*(?:\w+\.)*(?:\w*Fact|\w*Theory|Test|TestCase|TestCaseSource|(?:Data)?TestMethod)(?:Attribute)?\s*[\](,]/.test(
       preamble,
     ),
+  grammar: {
+    name: 'c_sharp',
+    blocks: ['block', 'declaration_list', 'accessor_list', 'arrow_expression_clause'],
+    wrappers: ['preproc_if', 'preproc_elif', 'preproc_else'],
+    functions: ['method_declaration', 'constructor_declaration'],
+  },
   locator: csharpLocator,
   imports: [
     {

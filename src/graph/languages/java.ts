@@ -27,13 +27,14 @@ export const java: Language = {
     comment: SLASH_COMMENT,
     literal: anyOf(TRIPLE_QUOTED, DOUBLE_QUOTED, CHARACTER),
     attribute: AT_ATTRIBUTE,
-    continuation: /[.,{]/y,
+    continuation: /[.,]/y,
   },
   rules: [
     { kind: 'container', opens: 'member', pattern: starting`${MODIFIERS}(?:class|@?interface|record|enum)\s+${NAME}` },
     // A call with nothing before it and no lower-case letter is an enum's constant.
-    { within: ['member'], pattern: /^[A-Z\d_]+\s*[({,]/ },
+    { within: ['member'], pattern: /^[A-Z\d_]+\s*[({,]|^static\s*\{/ },
     { kind: 'function', within: ['member'], pattern: starting`${MODIFIERS}[^=({]*?(?<![@.])${NAME}\s*\(` },
+    { kind: 'function', within: ['member'], pattern: starting`${MODIFIERS}${NAME}\s+\{` },
     {
       kind: 'value',
       within: ['member'],
@@ -43,6 +44,12 @@ export const java: Language = {
   isTest: ({ path, name, preamble }) =>
     /(?<![{\w])@(?:\w+\.)*(?:Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Theory)\b/.test(preamble) ||
     (/^test[A-Z_]/.test(name) && TEST_FILES.test(path)),
+  grammar: {
+    name: 'java',
+    blocks: ['block', 'class_body', 'interface_body', 'enum_body', 'annotation_type_body', 'constructor_body'],
+    wrappers: ['enum_body_declarations'],
+    functions: ['method_declaration', 'constructor_declaration', 'compact_constructor_declaration'],
+  },
   locator: javaLocator,
   imports: [
     {

@@ -31,8 +31,8 @@ const EXPORTED = /module\.exports\s*=\s*|export\s+default\s+/
 const REGULAR_EXPRESSION =
   /\/(?<=(?:[(,=:[!&|?{;\n]|=>|\breturn)[ \t]{0,40}\/)(?![>*])(?:[^/\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*\]?)+\/?/
 
-const TESTS = ['top', 'suite', 'block'] as const
-const DECLARATIONS = ['top', 'suite'] as const
+const TESTS = ['top', 'suite', 'factory', 'block'] as const
+const DECLARATIONS = ['top', 'suite', 'factory'] as const
 const MEMBERS = ['member', 'property'] as const
 
 const rules: Rule[] = [
@@ -74,7 +74,7 @@ const rules: Rule[] = [
   { kind: 'function', within: ['top'], pattern: starting`export\s+(?<name>default)\s+${FUNCTION}` },
   {
     kind: 'function',
-    within: ['top'],
+    within: ['top', 'factory'],
     pattern: starting`(?:(?<owner>${WORD})\.prototype\.|(?:${WORD}\.)+)${NAME}\s*=\s*${FUNCTION}`,
   },
   {
@@ -87,6 +87,7 @@ const rules: Rule[] = [
   { kind: 'function', within: ['member'], pattern: starting`${MODIFIERS}${MEMBER_NAME}${ASSIGNMENT}${FUNCTION}` },
   { kind: 'function', within: ['property'], pattern: starting`${MEMBER_NAME}\s*:\s*${FUNCTION}` },
   { within: ['top'], opens: 'top', pattern: starting`(?:[!+~(]\s*|void\s+)+${FUNCTION}|declare\s+global\b` },
+  { within: ['top', 'factory'], opens: 'property', pattern: /^return\s*\{/ },
   // Tests are often made in a loop or under a condition.
   { within: TESTS, opens: 'block', pattern: /^(?:for|if)\b|\.forEach\(/ },
 ]
@@ -113,6 +114,12 @@ export const javascript: Language = {
   },
   rules,
   hasFactories: true,
+  hasOverloadSignatures: true,
+  grammar: {
+    name: 'javascript',
+    blocks: ['statement_block', 'class_body', 'interface_body', 'enum_body', 'object'],
+    functions: ['function_declaration', 'method_definition'],
+  },
   locator: javascriptLocator,
   hasReexports: true,
   imports: [
@@ -140,9 +147,19 @@ export const javascript: Language = {
   ],
 }
 
-export const typescript: Language = { ...javascript, id: 'typescript', extensions: ['ts', 'mts', 'cts'] }
+export const typescript: Language = {
+  ...javascript,
+  id: 'typescript',
+  extensions: ['ts', 'mts', 'cts'],
+  grammar: { ...javascript.grammar, name: 'typescript' },
+}
 
-export const tsx: Language = { ...javascript, id: 'tsx', extensions: ['tsx'] }
+export const tsx: Language = {
+  ...javascript,
+  id: 'tsx',
+  extensions: ['tsx'],
+  grammar: { ...javascript.grammar, name: 'tsx' },
+}
 
 function readClause({
   specifier = '',

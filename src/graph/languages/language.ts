@@ -13,12 +13,15 @@ export interface Language {
   /** Files in one folder see each other with no import. */
   folderIsPackage: boolean
   syntax: Syntax
+  grammar: Grammar
   /** The first rule that fits a statement says what it defines. */
   rules: readonly Rule[]
   /** Whether a function is a test. Tests that are calls or macros have a rule of their own. */
   isTest?(candidate: TestCandidate): boolean
   /** A function that fills most of a file is a module in disguise, so what it holds is listed. */
   hasFactories?: boolean
+  /** Signatures with no body may come before a function, and are part of it. */
+  hasOverloadSignatures?: boolean
   imports: readonly ImportPattern[]
   locator: LocatorFactory
   /** A module can offer a name that it has itself imported. */
@@ -47,11 +50,32 @@ export interface Syntax {
   continuation: RegExp
 }
 
+/** Where a tree-sitter grammar keeps its statements. The lists hold types of nodes. */
+export interface Grammar {
+  /** As in the file name `tree-sitter-<name>.wasm`. */
+  name: string
+  /** Bodies, whose children are statements. */
+  blocks: readonly string[]
+  /** Nodes whose children count as statements of the block around them. */
+  wrappers?: readonly string[]
+  /** Functions, which are listed even when no rule fits them. */
+  functions: readonly string[]
+  /** A block that the grammar leaves as loose tokens, so the sketch reads it. */
+  opaqueBlock?: string
+  /** A node that follows the statement it is part of, as a here-document does. The sketch reads such a statement. */
+  tail?: string
+  /** A macro can make code parse with no error as something else, so each statement is checked against the sketch. */
+  hasMacros?: boolean
+  /** What a text must start with to be read as code. */
+  prelude?: string
+}
+
 /**
  * Where a statement stands: at the `top` of a file or module, as a `member` of a class, as a `property` of an object
- * literal, in a `suite` of tests, in a parenthesized `group` of values or types, or in any other `block`.
+ * literal, in a `suite` of tests, in a `factory` that fills its file,
+ * in a parenthesized `group` of values or types, or in any other `block`.
  */
-export type Scope = 'top' | 'member' | 'property' | 'suite' | 'value group' | 'type group' | 'block'
+export type Scope = 'top' | 'member' | 'property' | 'suite' | 'factory' | 'value group' | 'type group' | 'block'
 
 export interface Rule {
   /**

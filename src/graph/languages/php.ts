@@ -21,7 +21,7 @@ export const php: Language = {
     literal: anyOf(HEREDOC, DOUBLE_QUOTED_LINES, /'[^'\\]*(?:\\[\s\S][^'\\]*)*'?/, /\?>[\s\S]*?(?:<\?(?:php)?|$)/),
     attribute: /#\[/y,
     filler: /<\?(?:php)?|\?>[\s\S]*?(?:<\?(?:php)?|$)/y,
-    continuation: /[.,{]|->/y,
+    continuation: /[.,]|->/y,
   },
   rules: [
     { kind: 'function', pattern: starting`${MODIFIERS}function[\s&]+${NAME}` },
@@ -39,6 +39,12 @@ export const php: Language = {
   isTest: ({ path, name, parents, preamble }) =>
     /@test\b|#\[(?:\\?\w+\\)*Test[\],]/.test(preamble) ||
     (name.startsWith('test') && (TEST_FILES.test(path) || /Test(?:Case)?$/.test(parents.at(-1) ?? ''))),
+  grammar: {
+    name: 'php',
+    blocks: ['compound_statement', 'declaration_list', 'enum_declaration_list'],
+    functions: ['function_definition', 'method_declaration'],
+    prelude: '<?php',
+  },
   locator: phpLocator,
   imports: [
     {

@@ -23,7 +23,7 @@ export const rust: Language = {
     literal: anyOf(RAW_STRING, DOUBLE_QUOTED_LINES, CHARACTER),
     attribute: /#\[/y,
     filler: /#!\[[^\]]*\]?|\/\/![^\n]*/y,
-    continuation: /[.{]|else\b/y,
+    continuation: /\.|else\b/y,
   },
   rules: [
     { kind: 'function', pattern: starting`${QUALIFIERS}fn\s+(?:r#)?${NAME}` },
@@ -47,6 +47,12 @@ export const rust: Language = {
   ],
   isTest: ({ preamble }) =>
     /^[ \t]*(?:#\[[^\]\n]*\][ \t]*)*#\[(?:\w+::)*(?:\w*test|test_case|test_matrix|quickcheck|bench)\b/m.test(preamble),
+  grammar: {
+    name: 'rust',
+    blocks: ['block', 'declaration_list', 'token_tree'],
+    functions: ['function_item'],
+    opaqueBlock: 'token_tree',
+  },
   locator: rustLocator,
   hasReexports: true,
   imports: [

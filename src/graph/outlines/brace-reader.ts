@@ -23,11 +23,11 @@ export class BraceReader extends StatementReader {
     this.punctuation = lexer.finder('{}()[\\];,\\n')
   }
 
-  protected read(start: number, limit: number, scope: Scope): Statement {
+  read(start: number, limit: number, scope: Scope): Statement {
     const { lexer, text } = this
     const statement: Statement = { preambleStart: start, start, end: limit, argumentsStart: undefined, body: undefined }
-    const directiveEnd = lexer.skip(lexer.syntax.directive, start)
-    if (directiveEnd > start) return { ...statement, end: this.trimEnd(start, Math.min(directiveEnd, limit)) }
+    const directive = this.readDirective(start, limit)
+    if (directive) return directive
 
     let depth = 0
     let bodyStart = 0

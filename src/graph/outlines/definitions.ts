@@ -15,7 +15,7 @@ const TITLE = pattern('')`^\s*(${DOUBLE_QUOTED}|${SINGLE_QUOTED}|${/`(?:[^`\\]|\
 const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r', '\n': '' }
 
 /** Names the statements that define something, by the language's rules. The sketch and the parser share this step. */
-export function definitionsOf(path: string, text: string, language: Language, topLevel: Statement[]): Definition[] {
+export function definitionsOf({ path, text, language, fileLength }: Source, topLevel: Statement[]): Definition[] {
   const lines = new Lines(text)
   const definitions: Definition[] = []
   const rulesByScope = rulesOf(language)
@@ -25,7 +25,7 @@ export function definitionsOf(path: string, text: string, language: Language, to
   function visit(statements: Statement[], scope: Scope, parents: string[], depth: number): void {
     let signature: Definition | undefined
     for (const statement of statements) {
-      const match = matchRule(rulesByScope(scope), text, statement)
+      const match = matchRule(rulesByScope(scope), text, statement) ?? parsedFunction(statement, scope)
       const definition = match && define(match, statement, parents)
       if (definition && signature?.name === definition.name && definition.kind === 'function') {
         // Overload signatures and their implementation are one function.
@@ -34,9 +34,9 @@ export function definitionsOf(path: string, text: string, language: Language, to
         if (definition) definitions.push(definition)
         signature = definition?.kind === 'function' ? definition : undefined
       }
-      if (statement.body) signature = undefined
+      if (statement.body || !language.hasOverloadSignatures) signature = undefined
 
-      const opens = match?.rule.opens ?? (isFactory(statement, scope, match) ? 'top' : undefined)
+      const opens = match?.rule.opens ?? (isFactory(statement, scope, match) ? 'factory' : undefined)
       if (opens && statement.body && depth < MAX_DEPTH && (definition || !match?.rule.kind)) {
         const inner = opens === 'same' ? scope : opens
         visit(statement.body(inner), inner, definition ? [...definition.parents, definition.name] : parents, depth + 1)
@@ -60,7 +60,7 @@ export function definitionsOf(path: string, text: string, language: Language, to
   }
 
   function isFactory({ start, end }: Statement, scope: Scope, match: Match | undefined): boolean {
-    const isLarge = end - start > Math.max(MIN_FACTORY_LENGTH, text.length / 2)
+    const isLarge = end - start > Math.max(MIN_FACTORY_LENGTH, fileLength / 2)
     return (
       isLarge &&
       language.hasFactories === true &&
@@ -74,8 +74,16 @@ export function definitionsOf(path: string, text: string, language: Language, to
   return definitions
 }
 
+interface Source {
+  path: string
+  text: string
+  language: Language
+  /** That of the whole file, of which `text` may be an excerpt. */
+  fileLength: number
+}
+
 interface Match {
-  rule: Rule
+  rule: Pick<Rule, 'kind' | 'opens'>
   name: string | undefined
   owner: string | undefined
 }
@@ -99,6 +107,12 @@ function matchRule(rules: readonly Rule[], text: string, statement: Statement): 
     return { rule, name: name && unquote(name.trim()), owner: match.groups?.owner }
   }
   return undefined
+}
+
+/** The parser knows a function whose head is too odd for any rule. */
+function parsedFunction(statement: Statement, scope: Scope): Match | undefined {
+  const name = scope === 'block' ? undefined : statement.functionName?.()
+  return name ? { rule: { kind: 'function' }, name, owner: undefined } : undefined
 }
 
 function unquote(name: string): string {

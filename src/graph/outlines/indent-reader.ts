@@ -12,7 +12,7 @@ export class IndentReader extends StatementReader {
   /** Its match ends on the line break before such a line. */
   private readonly dedent = memoize((indent: number) => this.lexer.finder('', `\\n(?=[ \\t]{0,${indent}}[^\\s#])`))
 
-  protected read(start: number, limit: number): Statement {
+  read(start: number, limit: number): Statement {
     const { lexer, text } = this
     const indent = start - text.lastIndexOf('\n', start) - 1
     // The `end` or `else` of the block around this one starts no statement: what follows it is read on its own.
@@ -20,7 +20,7 @@ export class IndentReader extends StatementReader {
     const finder = isClause ? this.lineEnd : this.dedent(Math.min(indent, MAX_INDENT))
     let at = lexer.next(finder, start)
     while (at < limit && !isClause && this.continues(at, indent)) at = lexer.next(finder, at + 1)
-    const end = this.trimComments(start, Math.min(at, limit))
+    const end = this.trimComments(start, Math.min(at, limit), indent)
     const body = (scope: Scope): Statement[] => this.statements(lexer.next(this.lineEnd, start), end, scope)
     return { preambleStart: start, start, end, body }
   }
@@ -31,11 +31,12 @@ export class IndentReader extends StatementReader {
     return text[lineEnd - 1] === '\\' || (next - lineEnd > indent && lexer.skip(lexer.syntax.continuation, next) > next)
   }
 
-  /** Comments after the last line of code belong to what follows. */
-  private trimComments(start: number, from: number): number {
+  /** Comments after the last line of code belong to what follows, unless they are indented as the body is. */
+  private trimComments(start: number, from: number, indent: number): number {
     for (let end = this.trimEnd(start, from); ; ) {
       const lineStart = this.text.lastIndexOf('\n', end - 1) + 1
-      if (lineStart <= start || this.text[this.lexer.skip(INDENT, lineStart)] !== '#') return end
+      const first = this.lexer.skip(INDENT, lineStart)
+      if (lineStart <= start || this.text[first] !== '#' || first - lineStart > indent) return end
       end = this.trimEnd(start, lineStart)
     }
   }

@@ -15,7 +15,7 @@ export abstract class StatementReader {
   }
 
   /** Reads the statement at `start`. It ends past `start`, and at `limit` or before. */
-  protected abstract read(start: number, limit: number, scope: Scope): Statement
+  abstract read(start: number, limit: number, scope: Scope): Statement
 
   statements(from: number, limit: number, scope: Scope): Statement[] {
     const { lexer, text } = this
@@ -59,6 +59,12 @@ export abstract class StatementReader {
       hasAttribute = false
     }
     return statements
+  }
+
+  /** The preprocessor's line at `start`, if there is one. */
+  protected readDirective(start: number, limit: number): Statement | undefined {
+    const end = this.lexer.skip(this.lexer.syntax.directive, start)
+    return end > start ? { preambleStart: start, start, end: this.trimEnd(start, Math.min(end, limit)) } : undefined
   }
 
   /** If a bracket opens just before `from`, the offset past the one that closes it. */

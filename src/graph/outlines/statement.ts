@@ -11,4 +11,6 @@ export interface Statement {
   argumentsStart?: number | undefined
   /** The statements in its body, if it has one. */
   body?: ((scope: Scope) => Statement[]) | undefined
+  /** Its name, if a parser took it for a function. */
+  functionName?: (() => string | undefined) | undefined
 }

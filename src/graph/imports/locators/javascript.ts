@@ -29,12 +29,15 @@ export function javascriptLocator(project: Project): Locator {
     ])
   }
 
+  /** Type declarations count only when no path leads to the code itself. */
   function firstModule(paths: readonly string[]): string | undefined {
+    let declarations: string | undefined
     for (const path of paths) {
       const file = fileAt(path) ?? fileAt(joinPath(path, 'index'))
-      if (file) return file
+      if (file && !/\.d\.[cm]?ts$/.test(file)) return file
+      declarations ??= file
     }
-    return undefined
+    return declarations
   }
 
   function locate(fromPath: string, specifier: string): string | undefined {

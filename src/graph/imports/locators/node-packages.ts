@@ -41,7 +41,7 @@ export class NodePackages {
       subpath === '.'
         ? [...stringsOf(source), ...exported, ...stringsOf([module, main, types]), 'index']
         : [...exported, subpath]
-    return [...targets, joinPath('src', subpath, 'index')]
+    return [...targets, joinPath(subpath, 'src/index')]
       .flatMap((target) => withSources(folder, target))
       .concat(joinPath(folder, 'src', subpath))
   }

@@ -1,0 +1,44 @@
+import { type Language, languageOf } from '../languages/index.js'
+import { Lexer } from '../languages/lexer.js'
+import type { Definition } from '../outline.js'
+import { definitionsOf } from './definitions.js'
+import { type Focus, refineAround } from './focus.js'
+import { sketchOutline, sketchReader } from './sketch.js'
+import { TreeReader } from './tree-reader.js'
+import { loadParser, type WithTree } from './tree-sitter.js'
+
+/**
+ * A file's outline with the spans that tree-sitter finds, named and ordered as `sketchOutline` does it. The sketch
+ * stands in wherever the parser cannot help. With `focus`, a long file is parsed only around the given lines.
+ */
+export async function parseOutline(path: string, text: string, focus?: Focus): Promise<Definition[]> {
+  const language = languageOf(path)
+  const withTree = language && (await loadParser(language.grammar.name))
+  if (!language || !withTree) return sketchOutline(path, text)
+  const parse = (source: string): Definition[] | undefined =>
+    parsedDefinitions(withTree, language, path, source, text.length)
+  if (focus && Buffer.byteLength(text) > focus.maxBytes) {
+    return refineAround(focus, text, sketchOutline(path, text), language.grammar.prelude ?? '', parse)
+  }
+  return parse(text) ?? sketchOutline(path, text)
+}
+
+/** Loads what parsing this file will need, so that the wait can overlap other work. It never rejects. */
+export async function warmParser(path: string): Promise<void> {
+  const language = languageOf(path)
+  if (language) await loadParser(language.grammar.name)
+}
+
+function parsedDefinitions(
+  withTree: WithTree,
+  language: Language,
+  path: string,
+  text: string,
+  fileLength: number,
+): Definition[] | undefined {
+  return withTree(text, (root) => {
+    const lexer = new Lexer(text, language.syntax)
+    const reader = new TreeReader(lexer, language.grammar, root, sketchReader(lexer))
+    return definitionsOf({ path, text, language, fileLength }, reader.statements(0, text.length, 'top'))
+  })
+}

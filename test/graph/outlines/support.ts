@@ -1,0 +1,27 @@
+import { readdirSync, readFileSync } from 'node:fs'
+import { fileURLToPath } from 'node:url'
+import { expect } from 'vitest'
+
+export const FIXTURES = fileURLToPath(new URL('../languages/fixtures/', import.meta.url))
+
+/** Each language's sample, under a path that lets it hold tests. */
+export const SAMPLES = readdirSync(FIXTURES)
+  .filter((name) => !name.endsWith('.txt'))
+  .map((name) => ({ name, path: name.replace('.', '_test.'), text: readFileSync(FIXTURES + name, 'utf8') }))
+
+export const describeOutline = (outline) =>
+  outline.map(
+    ({ kind, parents, name, firstLine, lastLine }) =>
+      `${kind} ${[...parents, name].join(' > ')} ${firstLine}-${lastLine}`,
+  )
+
+/** Every definition lies within the text, comes in order, and is inside or after each one before it. */
+export function expectWellFormed(outline, text) {
+  const open = [{ firstLine: 1, lastLine: text.split('\n').length }]
+  for (const definition of outline) {
+    while (open.length > 1 && open.at(-1).lastLine < definition.firstLine) open.pop()
+    const lines = [open.at(-1).firstLine, definition.firstLine, definition.lastLine, open.at(-1).lastLine]
+    expect(lines).toEqual(lines.toSorted((a, b) => a - b))
+    open.push(definition)
+  }
+}
