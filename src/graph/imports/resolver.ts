@@ -20,7 +20,8 @@ export class ImportResolver {
   )
   private readonly targetsOf = memoize((path: string) => {
     const namesByPath = new Map<string, string[]>()
-    for (const target of this.importsIn(path).flatMap((imported) => this.targets(path, imported))) {
+    const sources = [path, ...this.project.above(path, ...(languageOf(path)?.sharedImportFiles ?? []))]
+    for (const target of sources.flatMap(this.importsIn).flatMap((imported) => this.targets(path, imported))) {
       namesByPath.set(target.path, unique([...(namesByPath.get(target.path) ?? []), ...target.names]))
     }
     return namesByPath

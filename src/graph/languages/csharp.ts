@@ -53,6 +53,7 @@ export const csharp: Language = {
     functions: ['method_declaration', 'constructor_declaration'],
   },
   locator: csharpLocator,
+  sharedImportFiles: ['GlobalUsings.cs', 'Usings.cs'],
   imports: [
     {
       pattern: /^[ \t]*(?:global\s+)?using\s+(?:static\s+)?(?:\w+\s*=\s*)?(?:global::)?([\w.]+)\s*[;<]/gm,

@@ -24,6 +24,8 @@ export interface Language {
   hasOverloadSignatures?: boolean
   imports: readonly ImportPattern[]
   locator: LocatorFactory
+  /** The names of files whose imports hold for every file in their folder and below. */
+  sharedImportFiles?: readonly string[]
   /** A module can offer a name that it has itself imported. */
   hasReexports?: boolean
 }

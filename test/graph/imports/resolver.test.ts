@@ -199,6 +199,15 @@ it('resolves a C# namespace to the classes that are used', () => {
   expect(imported(files)).toEqual({ 'Core/Cash/Price.cs': ['Price'], 'Core/Rates.cs': ['Rates'] })
 })
 
+it('applies the global usings of a C# project to its files', () => {
+  const files = {
+    'Tests/Unit/A.cs': 'class A { Price price; }',
+    'Tests/GlobalUsings.cs': 'global using Shop;',
+    'Core/Price.cs': 'namespace Shop;',
+  }
+  expect(imported(files)).toEqual({ 'Core/Price.cs': ['Price'] })
+})
+
 it('resolves Ruby requires', () => {
   const files = {
     'spec/a_spec.rb': "require 'spec_helper'\nrequire 'shop/cart'\nrequire_relative 'support/b'\nrequire 'json'",
