@@ -13,6 +13,16 @@ export type JsonlEntry =
 
 const CONFLICT_MARKER = /^(?:<{7}|\|{7}|={7}|>{7})/
 const SIDE_AFTER_MARKER: Record<string, ConflictSide> = { '<': 'ours', '|': 'base', '=': 'theirs' }
+/** The parser's own message quotes the text, which may hold a secret. */
+const LIKELY_CAUSES: [sign: RegExp, cause: string][] = [
+  [/^<{7}/m, 'it has merge-conflict markers'],
+  [/^```/, 'it has a Markdown fence'],
+  [/^[ \t]{0,80}(?:\/[/*]|#)/m, 'it has a comment'],
+  [/^\[$/, 'it opens a list, but JSONL has one record on each line'],
+  [/": ?-?(?:NaN|Infinity)\b/, 'it has NaN or Infinity'],
+  [/,\s{0,80}[}\]]|\},$/, 'it seems to have a trailing comma'],
+  [/^[{[].*[^}\]\s]\s{0,8}$/s, 'it seems to be cut short'],
+]
 
 /** Each object and each fault of a JSONL file, given as text or UTF-8. A bad line costs that line only. */
 export function* readJsonl(source: string | Buffer): Generator<JsonlEntry> {
@@ -46,7 +56,8 @@ export function parseJson(text: string): { value?: unknown; problem?: string } {
   try {
     value = JSON.parse(text)
   } catch {
-    return { problem: 'is not valid JSON' }
+    const cause = LIKELY_CAUSES.find(([sign]) => sign.test(text))?.[1]
+    return { problem: cause ? `is not valid JSON (${cause})` : 'is not valid JSON' }
   }
   return fitsDepth(value, LIMITS.recordDepth)
     ? { value }
@@ -58,5 +69,8 @@ export const isJsonObject = (value: unknown): value is JsonObject =>
 
 function fitsDepth(value: unknown, levels: number): boolean {
   if (typeof value !== 'object' || value === null) return true
-  return levels > 0 && Object.values(value).every((child) => fitsDepth(child, levels - 1))
+  if (levels === 0) return false
+  for (const child of Array.isArray(value) ? value : Object.values(value))
+    if (!fitsDepth(child, levels - 1)) return false
+  return true
 }

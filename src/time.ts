@@ -21,6 +21,9 @@ const ZONES: Record<string, number> = {
 }
 
 const LONGEST_TIME = 80
+/** Nearly every time is spelled this way, and up to the 28th `Date.parse` cannot misread it. */
+const PLAIN_TIME =
+  /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{1,9})?(?:Z|[+-][01]\d:[0-5]\d)$/
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[.,]* /
 const DATES = [
   /^(?<year>\d{4})([-/.])(?<month>\d\d?)\2(?<day>\d\d?)(?!\d)/,
@@ -43,6 +46,7 @@ const OFFSET = /^(?:utc|gmt)?([+-])(\d\d?)(?::?([0-5]\d))?(?: [a-z]{1,5}| ?\([a-
 export function parseTime(value: unknown): number | undefined {
   if (typeof value === 'number') return fromEpoch(value)
   if (typeof value !== 'string' || value.length > LONGEST_TIME) return undefined
+  if (PLAIN_TIME.test(value)) return Date.parse(value)
   if (/^\d{10,}(?:\.\d+)?$/.test(value)) return fromEpoch(Number(value))
   const text = value
     .trim()

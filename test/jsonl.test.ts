@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { readJsonl } from '../src/jsonl.js'
+import { parseJson, readJsonl } from '../src/jsonl.js'
 import { LIMITS } from '../src/limits.js'
 
 const read = (text: string) =>
@@ -11,7 +11,7 @@ test.each(['\n', '\r\n', '\r'])('a bad line costs that line only, with line ends
     [1, { a: 1 }],
     [4, 'is not a JSON object'],
     [5, { é: 2 }],
-    [6, 'is not valid JSON'],
+    [6, 'is not valid JSON (it seems to be cut short)'],
   ])
 })
 
@@ -42,12 +42,21 @@ test('accepts a record at the limits, and none past them', () => {
     undefined,
     'is nested more than 256 deep',
     'is nested more than 256 deep',
-    'is not valid JSON',
+    'is not valid JSON (it seems to be cut short)',
     undefined,
     'is larger than 16 MiB',
     undefined,
   ])
 })
+
+test.each([
+  ['{\n<<<<<<< HEAD\n}', 'merge-conflict'],
+  ['```json', 'Markdown fence'],
+  ['{\n  // why\n}', 'comment'],
+  ['[', 'one record on each line'],
+  ['{"a": NaN}', 'NaN'],
+  ['{"a": 1,}', 'trailing comma'],
+])('names the likely fault in %j', (text, cause) => expect(parseJson(text).problem).toContain(cause))
 
 test('finds a good line after any bytes', () => {
   fc.assert(

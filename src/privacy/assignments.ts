@@ -176,6 +176,8 @@ function isBareSecret(value: string, strength: Strength, place: Place): boolean 
   if (NOT_A_VALUE.test(value) || /^(?:[[{(]|--?[a-z]|\/[\^(\\[]|\|\w*\|)/.test(value)) return false
   if (EXPRESSION.test(value))
     return /^[\w.-]+$/.test(value) ? looksRandom(value) : /[#%^~]|[\w)][@!$]\w/.test(value) && hasOddDigit(value)
+  // The lines of a file, as in `bin/secret:10-42`.
+  if (/^\d{1,5}-\d{1,5}$/.test(value)) return false
   if (strength === 'weak' && !place.isShouted) return looksIssued(value)
   if (/^[\d._]+$/.test(value)) return strength === 'password' || value.length >= 12
   if (!NAME_ONLY.test(value)) return /^[!-~]+$/.test(value) || strength === 'password'

@@ -94,6 +94,7 @@ test.each([
   'hf_downloadModelWeightsFromTheRemoteHub',
   'test_disk_test_reportsFreeSpaceCorrectly',
   'src/auth.ts:120',
+  'bin/secret:10-42',
   'src/auth/token.rs:1200:15',
   'tests/test_auth.py::test_password::test_sha256_v2',
   'cargo test auth::token::refresh_2fa',

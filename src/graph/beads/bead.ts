@@ -44,7 +44,7 @@ export class Bead {
     record: JsonObject,
     source: { file: Buffer; start: number; end: number },
   ) {
-    this.title = (textOf(record.title) ?? '').replace(/\s+/g, ' ')
+    this.title = (textOf(record.title) ?? '').replace(/\s{2,}|[^\S ]/g, ' ')
     this.status = textOf(record.deleted_at) ? 'tombstone' : (wordOf(record.status) ?? 'open').replace(/[- ]/g, '_')
     this.issueType = wordOf(record.issue_type) ?? 'task'
     this.priority = priorityOf(record.priority)

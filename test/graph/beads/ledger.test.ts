@@ -154,7 +154,7 @@ describe('reading', () => {
     expect(diagnostics.map(({ line }) => line)).toEqual([1, 3, 4, 5, 6, 7, 8, 9, 10, 11, undefined])
     expect(diagnostics[1]).toMatchObject({
       reason: 'semantic_graph_malformed_inputs',
-      message: 'Line 3 of .beads/issues.jsonl is not valid JSON.',
+      message: 'Line 3 of .beads/issues.jsonl is not valid JSON (it seems to be cut short).',
     })
     expect(diagnostics[10].message).toContain(': 5.')
   })
