@@ -7,7 +7,7 @@ import { hasOddDigit, isPlaceholder, JUDGED_LENGTH, looksIssued, looksRandom } f
  */
 type Strength = 'password' | 'key' | 'weak'
 
-const PASSWORD_NAME = /pass(?:word|wd|phrase)|(?<=[a-z][_.])pass|pwd/
+const PASSWORD_NAME = /pass(?:word|wd|phrase)|(?<=[a-z][_.])(?:pass|pw)|pwd/
 const KEY_NAME =
   /secret|(?:api|access|secret|private|signing|encryption|master|account|license|auth|app)[_ -]?key|(?:access|auth|api|refresh|bearer|session|registration|private|bot|oauth|security)[_ -]?token/
 const WEAK_NAME = /token|credentials?|authorization|auth|cookie|jwt|sessid|jsessionid|key-data|(?<![a-z])pass/
@@ -16,11 +16,11 @@ const NAME_SUFFIX = /(?:[_-]?(?:key|base|value|prod|production|dev|staging|live|
 /** A quote, perhaps escaped for JSON or from inside a shell's single quotes. */
 const QUOTE = /'\\''|'"'"'|"""|\\{0,3}["'`]/
 const SEPARATORS = [
-  // `setName("value")`, `["name", "value"]`, and a `value` field after the name, as in Kubernetes and XML.
-  String.raw`(?:\(|["'], ?)(?=["'])|["']?,?\s{1,40}"?value"?[:=] ?`,
+  // `setName("value")`, `["name", "value"]`, `env.NAME || "value"`, and a `value` field, as in Kubernetes.
+  String.raw`(?:\(|["'], ?|["')\]]{0,2} (?:\|\||\?\?|or) )(?=["'])|["']?,?\s{1,40}"?value"?[:=] ?`,
   // `name = `, `"name": `, `env["name"] = `, and `name: Type = `.
   String.raw`(?<assigned>(?:${QUOTE.source})?\]?\*{0,2}(?:\??: ?&?(?:'static )?[\w.<>[\]|]{1,24}(?= =)| string(?= =))?[ \t]{0,40}\\?(?::=|=>|={1,3}|[:：](?!:))\*{0,2}\\?[ \t]{0,40})`,
-  // `--name value`, and `the name is value`.
+  // `--name value`, `ENV NAME value`, and `the name is value`.
   '(?<spoken> (?:is |was |to )?)',
   // `<name>value`.
   String.raw`(?<tagged>\\?>)`,
@@ -40,7 +40,9 @@ const EXPRESSION = /^[&*!@:(]{0,3}[A-Za-z_$][\w$]*(?:\??\.[A-Za-z_#$]|::|->|!?\(
 const NAME_ONLY = /^[&*!@:(]{0,3}[A-Za-z_][\w-]*[?!]?$/
 const NOT_A_VALUE =
   /^(?:str|string|text|bytes|bool|boolean|int|integer|number|object|any|unknown|never|void|char|varchar|null|nil|none|undefined|true|false|yes|no|on|off|required|optional|missing|invalid|incorrect|empty|unset|await|new|typeof|function|async|lambda|inherit|read|write|include|omit|same-origin|value|input|default|password|token)$/i
-const MENTIONS_SECRET = /pass|pwd|secret|token|key|cred|auth/i
+const TYPE_OR_VARIABLE =
+  /^[&*_]|(?:Str|String|Bytes|Type|Field|Input|Schema|Hash)$|^[a-z]+Pass(?:word)?$|^(?:pass(?:wd|phrase)|secret|apikey)$/
+const MENTIONS_SECRET = /pass|pw|secret|token|key|cred|auth/i
 
 /** Values given to a secret-sounding name, in code, settings, commands and prose. */
 export function findAssignments(text: string): Span[] {
@@ -64,7 +66,7 @@ export function isSecretField(name: string, value: string): boolean {
 function valueAfter(text: string, match: RegExpExecArray): Span | undefined {
   const { password, key, assigned, spoken, tagged } = match.groups ?? {}
   const before = text.slice(Math.max(0, match.index - 40), match.index)
-  const isFlag = spoken === ' ' && /(?:^|[\s"'])--?(?:[a-z]+-){0,4}$/.test(before)
+  const isFlag = spoken === ' ' && /(?:^|[\s"'])(?:--?(?:[a-z]+-){0,4}|(?:ENV|#define|setenv|setx) \w*)$/.test(before)
   const isTag = tagged !== undefined && /<[\w:.-]*$/.test(before)
   if (tagged !== undefined && !isTag) return undefined
   const named: Strength = password ? 'password' : key ? 'key' : 'weak'
@@ -95,6 +97,7 @@ function valueAfter(text: string, match: RegExpExecArray): Span | undefined {
         isSetting: isTag || (/^\\?=$/.test(assigned ?? '') && !/^[,)]/.test(after)),
         isShouted: /^[A-Z\d_]+\\?=$/.test(match[0]),
         isFlag,
+        afterColon: assigned?.trim() === ':',
         endsLine: /^[ \t]*(?:$|[\r\n#"'`])/.test(after),
       })
   if (!isSecret) return undefined
@@ -142,7 +145,7 @@ function isQuotedSecret(value: string, strength: Strength): boolean {
   if (strength === 'weak') return looksIssued(value) && (looksRandom(value) || !/[{([/]/.test(value))
   // A label or a message, such as "Enter your password".
   if (/\s/.test(value)) return strength === 'password' && !/\bpass(?:word|phrase)s?\b/i.test(value)
-  if (/\$\{|\{\w*\}/.test(value)) return false
+  if (/\$\{|\{\w*\}/.test(value) && !looksRandom(value)) return false
   return strength === 'password'
     ? value.length >= 3
     : value.length >= 6 &&
@@ -167,25 +170,40 @@ interface Place {
   /** `NAME=value`. */
   isShouted: boolean
   isFlag: boolean
+  afterColon: boolean
   endsLine: boolean
 }
 
 /** Without quotes a value may be code: a type, a variable or a call. */
 function isBareSecret(value: string, strength: Strength, place: Place): boolean {
   if (value.length < 4 || value.includes(MASK) || isPlaceholder(value) || isLocation(value)) return false
-  if (NOT_A_VALUE.test(value) || /^(?:[[{(]|--?[a-z]|\/[\^(\\[]|\|\w*\|)/.test(value)) return false
-  if (EXPRESSION.test(value))
-    return /^[\w.-]+$/.test(value) ? looksRandom(value) : /[#%^~]|[\w)][@!$]\w/.test(value) && hasOddDigit(value)
+  if (NOT_A_VALUE.test(value) || /^(?:[[{(]|\.[*+]|--?[a-z]|\/[\^(\\[]|\|\w*\|)/.test(value)) return false
   // The lines of a file, as in `bin/secret:10-42`.
   if (/^\d{1,5}-\d{1,5}$/.test(value)) return false
-  if (strength === 'weak' && !place.isShouted) return looksIssued(value)
+  if (EXPRESSION.test(value)) return onlyLooksLikeCode(value, strength)
+  if (strength === 'weak' && !place.isShouted) {
+    return looksIssued(value) || (place.isSetting && /^[a-z\d]{6,}$/i.test(value) && /[a-z]\d\d|\d[a-z]/i.test(value))
+  }
   if (/^[\d._]+$/.test(value)) return strength === 'password' || value.length >= 12
   if (!NAME_ONLY.test(value)) return /^[!-~]+$/.test(value) || strength === 'password'
-  if (hasOddDigit(value) || looksIssued(value)) return true
+  return hasOddDigit(value) || looksIssued(value) || isSecretWord(value, strength, place)
+}
+
+/** A generated value may happen to hold a dot or a bracket. */
+function onlyLooksLikeCode(value: string, strength: Strength): boolean {
+  if (!/^[\w.-]+$/.test(value)) return /[#%^~]|[\w)][@!$]\w/.test(value) && hasOddDigit(value)
+  const member = value.slice(value.lastIndexOf('.'))
+  return looksRandom(value) || (strength !== 'weak' && hasOddDigit(value) && !MENTIONS_SECRET.test(member))
+}
+
+/** For a value that could be a name. Only its place tells settings from code. */
+function isSecretWord(value: string, strength: Strength, place: Place): boolean {
   if (place.isShouted) return !/^[A-Z_]+$/.test(value) || !MENTIONS_SECRET.test(value)
   // No variable has hyphens.
   if (/\w-\w/.test(value)) return place.isSetting || place.isFlag || place.endsLine
-  if (MENTIONS_SECRET.test(value) && /^[&*]|_|[A-Z]|^(?:pass(?:wd|phrase)?|secret|apikey)$/.test(value)) return false
-  if (strength !== 'password') return place.isSetting && place.endsLine && /^[a-z]{8,}$/.test(value)
-  return /^[A-Za-z]{6,}[!?]?$/.test(value) && (place.isSetting || place.endsLine)
+  if (value.length < 6 || TYPE_OR_VARIABLE.test(value)) return false
+  // In code, a comma or a bracket would follow.
+  const isWholeLine = place.endsLine && (place.isSetting || place.afterColon)
+  if (strength !== 'password') return isWholeLine && /^[a-z]{8,}$/.test(value)
+  return isWholeLine || (/^[a-z]+[!?]?$/.test(value) && (place.isSetting || place.endsLine))
 }

@@ -1,8 +1,9 @@
 import { MASK, type Span, spansOf } from './spans.js'
-import { isPlaceholder, looksIssued } from './values.js'
+import { isPlaceholder, looksIssued, looksRandom } from './values.js'
 
 // The optional backslashes are those that shell quoting adds.
 const URL_PASSWORD = /:\\?\/\\?\/[^\s:/"'`]{0,128}:([^\s/"'`]{1,256})(?=@[\w[$%{<])/g
+const GO_DSN_PASSWORD = /\w:([^\s:/"'`]{1,128})(?=@(?:tcp|unix)\()/g
 const URL_TOKEN = /(?:https?|git):\/\/([\w.~%-]{20,256})(?=\\?@)/g
 const SIGNED_URL = /[?&](?:sig|signature|x-amz-signature|x-goog-signature|key|code)\\?=([\w%+/=.~-]{16,})/gi
 const AUTHORIZATION =
@@ -15,6 +16,9 @@ const USER_FLAG =
   /(?:curl|wget|http)\b[^\n]{0,200}? (?:-u|--user|--proxy-user|--auth)[ =]?["']?[^\s:"']{1,64}:([^\s"']+)/g
 const PASSWORD_FLAG =
   /(?:(?:mysql|mariadb)\w{0,8}\b[^\n]{0,200}? -p|(?:sshpass|docker login)\b[^\n]{0,200}? -p ?)["']?([^\s"']{3,})/g
+const COOKIE_FLAG = /curl\b[^\n]{0,200}? (?:-b|--cookie)[ =]["']?[\w.-]{1,64}=([^\s"']+)/g
+/** `KEY` alone says little, so the value must look generated. */
+const ANY_KEY_VARIABLE = /[A-Z]_KEY["']? ?[=:] ?["']?([\w+/=-]{16,})/g
 const NETRC = /\blogin[ \t]{1,8}\S{1,128}\s{1,16}password[ \t]{1,8}(\S+)/g
 const SQL_PASSWORD = /(?:identified by|(?:with|encrypted|login) password) {1,8}'([^'\n]{1,256})(?=')/gi
 
@@ -28,6 +32,7 @@ const isCredential = (value: string): boolean =>
 export function findCredentials(text: string): Span[] {
   return [
     ...spansOf(text, URL_PASSWORD, (password) => isLiteral(password.replace(/\\$/, ''))),
+    ...spansOf(text, GO_DSN_PASSWORD, isLiteral),
     ...spansOf(text, URL_TOKEN, looksIssued),
     ...spansOf(text, SIGNED_URL, looksIssued),
     ...spansOf(text, AUTHORIZATION, isCredential),
@@ -43,6 +48,8 @@ export function findCredentials(text: string): Span[] {
     ),
     ...spansOf(text, USER_FLAG, isLiteral),
     ...spansOf(text, PASSWORD_FLAG, isLiteral),
+    ...spansOf(text, COOKIE_FLAG, isLiteral),
+    ...spansOf(text, ANY_KEY_VARIABLE, (value) => looksRandom(value)),
     ...spansOf(text, NETRC, isCredential),
     ...spansOf(text, SQL_PASSWORD, isLiteral),
   ]

@@ -1,5 +1,5 @@
 import { matchAt, type Span, spansOf } from './spans.js'
-import { looksRandom } from './values.js'
+import { hasOddDigit, looksRandom } from './values.js'
 
 const BEGIN = /-{4,5} ?BEGIN[A-Z\d ]{0,24} PRIVATE KEY(?: BLOCK)? ?-{4,5}/g
 /** What lies between the lines of a key in a file, a string literal, a comment or a quotation. */
@@ -40,7 +40,10 @@ function bodyFrom(text: string, start: number): Span[] {
     const end = position + line.length
     const standsAlone = /\n|\\n/.test(gap) || lines.length > 0
     const endsLine = end === text.length || matchAt(text, end, LINE_END) !== ''
-    const isBody = line.length >= SHORTEST_FULL_LINE || KEY_START.test(line) || (line !== '' && standsAlone && endsLine)
+    const isBody =
+      line.length >= SHORTEST_FULL_LINE ||
+      KEY_START.test(line) ||
+      (line !== '' && endsLine && (standsAlone || hasOddDigit(line)))
     if (!isBody) return lines
     lines.push([position, end])
     position = end

@@ -54,7 +54,7 @@ export class EvidenceCatalog {
         .map((path) => joinPath(path.replaceAll('\\', '/')))
         .filter((path) => !/[*?{]/.test(path)),
     ])
-      .filter((path) => this.isEvidence(path))
+      .filter((path) => this.isEvidence(path) && !this.#isOwnOutput(path))
       .sort(),
   )
 
@@ -64,7 +64,7 @@ export class EvidenceCatalog {
     this.#matchesGlob = globMatcher(options.evidenceGlobs)
   }
 
-  /** The path need not exist. Only JSON under `docs/` is read to decide. */
+  /** The path need not exist. Only JSON under `docs/` is read, so elsewhere the caller must rule out own output. */
   isEvidence(path: string): boolean {
     if (this.#matchesGlob(path)) return !this.#files.isFolder(path)
     if (extensionOf(path) !== 'json' || MANIFEST.test(path)) return false

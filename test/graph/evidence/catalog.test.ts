@@ -143,6 +143,7 @@ test('knows which files are evidence', () => {
     'src/dated.json': fresh(),
     'src/reports/package.json': '{}',
     'reports/notes.md': '',
+    'reports/own.json': fresh({ schema: 'ctx.doctor.v1' }),
   }
   const catalog = catalogOf(
     { ...evidence, ...others },
