@@ -21,7 +21,7 @@ const FORMATS: RegExp[] = [
   // go test. Subtests are named at run time, so the function stands for them.
   /^--- FAIL: (?<name>[^\s/]+)/,
   // vitest, jest and node:test
-  /^FAIL +(?:\|[^|]+\| +)?(?<file>[^>]+\.[cm]?[jt]sx?) > (?:.* > )?(?<name>.+)$/,
+  /^FAIL {1,3}(?:\|[^|]+\| {1,3})?(?<file>[^>]+\.[cm]?[jt]sx?) > (?:.* > )?(?<name>.+)$/,
   /^● (?!Test suite failed|Console$|Validation |Deprecation )(?:.* › )?(?<name>.+)$/,
   /^✖ (?<name>.+) \([\d.]+ms\)$/,
   /^not ok \d+ - (?<name>(?:[^#\\]|\\.)+)$/,
@@ -33,25 +33,75 @@ const FORMATS: RegExp[] = [
   // PHPUnit, RSpec, minitest, GoogleTest and ctest
   /^\d+\) (?:\w+\\)*(?<dotted>\w+)::(?<name>\w+)(?: with data set .*)?$/,
   /^rspec '?(?<file>[^:[]+\.rb)[:[]\S+ # (?<name>.+)$/,
-  /^[A-Z][^#]*#(?:test_\d{4}_(?=.))?(?<name>(?<=\d{4}_)[^[]*[^[ :]|test_[^\s:]+)(?: \[(?<file>[^:]+):\d+\])?:$/,
+  /^[^#]+#(?:test_\d{4}_|(?=test_))(?<name>.+?)(?: \[(?<file>[^[\]:]+):\d+\])?:$/,
   /^\[ {2}FAILED {2}\] [\w/]+\.(?<name>\w+)/,
   /^\d+ - (?<name>\S+) \((?:Failed|SEGFAULT|Timeout|Subprocess aborted)\)/,
 ]
 
 const MAY_NAME_TEST = /FAIL|ERROR|Failed |^(?:_|----|[●✖]|not ok|\d+(?:\)| -) |rspec |SIG|TIMEOUT)|#test_/
 
-/** The failing test that a line of a log names. */
-export function failedTestIn(line: string, previous: string, paths: LogPaths): FailedTest | undefined {
-  if (!MAY_NAME_TEST.test(line)) return undefined
-  for (const format of FORMATS) {
-    const { name, file, dotted } = format.exec(line)?.groups ?? {}
-    if (name === undefined) continue
-    // Node reports a file that fails to load as a test of that name.
-    if (paths.file(name) !== undefined) return undefined
-    const printed = file ?? /^(?:FAIL +|test at )(.+\.[cm]?[jt]sx?)(?:$|[: ])/.exec(previous)?.[1]
-    const path = printed === undefined ? dotted && paths.dotted(dotted) : paths.file(printed)
-    const own = line.startsWith('not ok') ? name.replace(/\\(.)/g, '$1') : name
-    return path ? { name: own, path } : { name: own }
+const MOST_TESTS = 100
+
+/** Collects the failing tests of a log, line by line. */
+export class FailedTests {
+  private readonly tests: FailedTest[] = []
+  /** The file that jest or node:test named for the failures below it. */
+  private file: string | undefined
+  /** Mocha lists a failure's suites on lines of their own, down to a title that ends in a colon. */
+  private mocha: 'failures' | 'heading' | undefined
+  /** TAP gives a test's details after its name. */
+  private awaitingDetails: FailedTest | undefined
+
+  constructor(private readonly paths: LogPaths) {}
+
+  read(line: string): void {
+    if (this.tests.length >= MOST_TESTS) return
+    this.file = /^(?:FAIL {1,3}|test at )(.+\.[cm]?[jt]sx?)(?:$|:\d| \()/.exec(line)?.[1] ?? this.file
+    this.readMocha(line)
+    this.readTapDetails(line)
+    if (!MAY_NAME_TEST.test(line)) return
+    for (const format of FORMATS) {
+      const { name, file, dotted } = format.exec(line)?.groups ?? {}
+      if (name === undefined) continue
+      const printed = file ?? (/^[●✖]/.test(line) ? this.file : undefined)
+      const path = printed === undefined ? dotted && this.paths.dotted(dotted) : this.paths.file(printed)
+      if (line.startsWith('not ok')) this.awaitingDetails = this.add(name.replace(/\\(.)/g, '$1'))
+      else this.add(name, path)
+      return
+    }
   }
-  return undefined
+
+  /** A log names a test several times, and only some of them give its file. */
+  list(): FailedTest[] {
+    return this.tests.filter(
+      ({ name, path }) => path !== undefined || !this.tests.some((other) => other.name === name && other.path),
+    )
+  }
+
+  private add(name: string, path?: string): FailedTest | undefined {
+    // Node reports a file that fails to load as a test of that name.
+    if (!name.includes(' ') && this.paths.file(name) !== undefined) return undefined
+    if (this.tests.some((test) => test.name === name && test.path === (path || undefined))) return undefined
+    this.tests.push(path ? { name, path } : { name })
+    return this.tests.at(-1)
+  }
+
+  private readMocha(line: string): void {
+    if (/^\d+ failing$/.test(line)) this.mocha = 'failures'
+    else if (this.mocha && /^\d+\) /.test(line)) this.mocha = 'heading'
+    if (this.mocha !== 'heading' || !line.endsWith(':')) return
+    this.add(line.slice(0, -1).replace(/^\d+\) /, ''))
+    this.mocha = 'failures'
+  }
+
+  private readTapDetails(line: string): void {
+    const test = this.awaitingDetails
+    if (!test) return
+    const location = /^location: ['"`](.+):\d+:\d+['"`]$/.exec(line)?.[1]
+    const path = location && this.paths.file(location)
+    if (path) test.path = path
+    const isSuite = line === "failureType: 'subtestsFailed'"
+    if (isSuite) this.tests.splice(this.tests.indexOf(test), 1)
+    if (isSuite || line === '...') this.awaitingDetails = undefined
+  }
 }

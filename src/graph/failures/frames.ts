@@ -31,7 +31,7 @@ const FORMATS: [RegExp, PrintedFrame['stands']][] = [
   // Whole lines that are a place, where the path may hold spaces: V8, vitest, Rust, Ruby, pytest and Go
   [/^at [^(]*\((?<file>(?:file:\/\/)?(?:\/?[A-Za-z]:)?[^:]+):(?<line>\d+):\d+\)/, 'in trace'],
   [
-    /^(?:at (?:async )?|❯ |# |from |thread [^:]*(?:::[^:]+)* panicked at )?(?<file>(?:file:\/\/)?(?:\/?[A-Za-z]:)?[^:]+\.\w+):(?<line>\d+)/,
+    /^(?:at (?:async )?|❯ |# |from |thread '[^']*' (?:\(\d+\) )?panicked at )?(?<file>(?:file:\/\/)?(?:\/?[A-Za-z]:)?[^:]+\.\w+):(?<line>\d+)/,
     'in trace',
   ],
 ]
@@ -39,9 +39,13 @@ const FORMATS: [RegExp, PrintedFrame['stands']][] = [
 /** Every format has a line number close behind a file name, and most lines of a log do not. */
 const MAY_HOLD_FRAME = /\.\w{1,6}(?:[:(]\[?|", line |:line | on line )\d/
 
+/** Warnings, quoted source, and the places at which tests are declared. */
+const NO_FAULT = /: (?:warning|note)\b|\d: \w{1,40}Warning: |^(?:> )?\d+ ?\||^(?:location: |test at |rspec )/
+
 /** The first place that a line of a log points to. */
-export function frameIn(line: string): PrintedFrame | undefined {
-  if (!MAY_HOLD_FRAME.test(line) || /: (?:warning|note)\b|^\d+ ?\|/.test(line)) return undefined
+export function frameIn(line: string, previous: string): PrintedFrame | undefined {
+  if (!MAY_HOLD_FRAME.test(line) || NO_FAULT.test(line)) return undefined
+  if (line.startsWith('--> ') && /^(?:warning|note|help)\b/.test(previous)) return undefined
   for (const [format, stands] of FORMATS) {
     const { file, line: number, className } = format.exec(line)?.groups ?? {}
     if (file !== undefined) return { file, line: Number(number), className, stands }

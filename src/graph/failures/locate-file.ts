@@ -2,13 +2,13 @@ import { fileNameOf, isUnder, joinPath } from '../../paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
 
 /** Folders of installed packages. What follows one is the path that the package's own repository would have. */
-const INSTALLED = /^.*\/(?:site-packages|dist-packages)\//
+const INSTALLED = /^.*\/(?:site-packages|dist-packages)\/(?:[^/]+\.egg\/)?/
 
 /** Standard libraries, toolchains and other people's packages. */
 const FOREIGN = new RegExp(
   [
     String.raw`/node_modules/|/\.cargo/(?:registry|git)/|/\.rustup/|^/rustc/|/rustlib/|/pkg/mod/|/gems/|/vendor/`,
-    String.raw`/lib(?:64)?/(?:python|pypy)\d|/Python[\d.]*/(?:[\d.]+/\w+/)?Lib/|/lib/ruby/|^/library/(?:core|std|alloc|test)/`,
+    String.raw`/lib(?:64)?/(?:python|pypy)\d|/Python[\d.]*/(?:[\d.]+/\w+/)?Lib/|/(?:\w+conda\d?|envs/[^/]+)/[Ll]ib/|/lib/ruby/|^/library/(?:core|std|alloc|test)/`,
     String.raw`^/usr/(?:local/)?(?:include|lib|lib64|share|go)/|/(?:go|go[-\d][\d.]*|libexec|go/[\d.]+/\w+)/src/(?![^/]*\.[^/]*/)`,
   ].join('|'),
 )

@@ -3,8 +3,8 @@ import type { FileSource } from '../../workspace/file-source.js'
 import type { PrintedFrame } from './frames.js'
 import { endingWith, locateFile } from './locate-file.js'
 
-const MOST_REMEMBERED = 20_000
-const JVM_EXTENSIONS = ['java', 'kt', 'scala', 'groovy']
+const MOST_REMEMBERED = 5000
+const DOTTED_EXTENSIONS = ['py', 'java', 'kt', 'scala', 'groovy', 'cs', 'php']
 
 /** Finds the workspace files behind the paths, modules and classes of one log. */
 export class LogPaths {
@@ -37,16 +37,21 @@ export class LogPaths {
 
   file(printed: string): string | undefined {
     const spelled = printed.startsWith('file:') ? decodeUrl(printed) : printed
+    if (/^(?:[A-Za-z]:)?[\\/]/.test(spelled)) return this.path(spelled)
+    // A function's name or other words may stand before the path, which may itself hold spaces and brackets.
+    const starts = [...spelled.matchAll(/[ (['"`=]/g)].slice(-6).map(({ index }) => index + 1)
+    for (const start of [0, ...starts]) {
+      const path = this.path(spelled.slice(start))
+      if (path !== undefined) return path
+    }
+    return undefined
+  }
+
+  private path(spelled: string): string | undefined {
     if (this.files.named(fileNameOf(spelled.replaceAll('\\', '/'))).length === 0) return undefined
     return this.remember(`${this.folder}\0${spelled}`, () => {
       const nearby = joinPath(this.folder, spelled)
-      if (this.folder !== '' && this.files.has(nearby)) return nearby
-      // A function's name or other words may stand before the path.
-      const starts = [0, ...[...spelled.matchAll(/[ (]/g)].slice(0, 8).map(({ index }) => index + 1)]
-      const isAbsolute = /^(?:[A-Za-z]:)?[\\/]/.test(spelled)
-      return (isAbsolute ? [0] : starts)
-        .map((start) => locateFile(spelled.slice(start), this.files, this.root))
-        .find(Boolean)
+      return this.folder !== '' && this.files.has(nearby) ? nearby : locateFile(spelled, this.files, this.root)
     })
   }
 
@@ -54,8 +59,8 @@ export class LogPaths {
   dotted(name: string): string | undefined {
     return this.remember(`dotted ${name}`, () => {
       const parts = name.replace(/\$.*/, '').split('.').slice(0, 20)
-      for (let length = parts.length; length > 0; length--) {
-        for (const extension of ['py', ...JVM_EXTENSIONS, 'cs', 'php']) {
+      for (const extension of DOTTED_EXTENSIONS) {
+        for (let length = parts.length; length > 0; length--) {
           const ending = `${parts.slice(0, length).join('/')}.${extension}`
           const namesakes = this.files.named(fileNameOf(ending))
           // A namespace in C# or PHP need not be a folder.

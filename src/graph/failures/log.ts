@@ -1,8 +1,9 @@
 import type { FileSource } from '../../workspace/file-source.js'
-import { type FailedTest, failedTestIn } from './failed-tests.js'
+import { type FailedTest, FailedTests } from './failed-tests.js'
 import { frameIn, isDeepestLast, startsTrace } from './frames.js'
 import { LogPaths } from './log-paths.js'
 import { messageIn } from './messages.js'
+import { withSourceNames } from './source-names.js'
 
 export interface FailureLog {
   frames: Frame[]
@@ -19,7 +20,6 @@ export interface Frame {
 }
 
 const MOST_FRAMES = 200
-const MOST_TESTS = 100
 const MOST_MESSAGES = 20
 /** Frames and test names are short, so nothing past this is read, and no pattern sees a long input. */
 const LONGEST_LINE = 1000
@@ -28,7 +28,7 @@ const LONGEST_LINE = 1000
 export function parseFailureOutput(text: string, files: FileSource, root: string): FailureLog {
   const paths = new LogPaths(files, root)
   const traces = new Traces()
-  const tests = new Map<string, FailedTest>()
+  const tests = new FailedTests(paths)
   const messages = new Set<string>()
   let previous = ''
   for (const [whole] of text.matchAll(/[^\r\n]+/g)) {
@@ -36,19 +36,18 @@ export function parseFailureOutput(text: string, files: FileSource, root: string
     if (line === '') continue
     paths.noteContext(line)
     if (startsTrace(line)) traces.end()
-    const printed = frameIn(line)
+    const printed = frameIn(line, previous)
     const path = printed && paths.locate(printed)
     if (printed && path !== undefined) traces.add(path, printed.line, isDeepestLast(printed))
     if (printed?.stands === 'alone') traces.end()
 
-    const test = tests.size < MOST_TESTS ? failedTestIn(line, previous, paths) : undefined
-    if (test) addTest(tests, test)
+    tests.read(line)
     const message = messages.size < MOST_MESSAGES ? messageIn(line, previous) : undefined
     if (message) messages.add(message)
     previous = line
   }
   traces.end()
-  return { frames: [...traces.frames.values()], tests: [...tests.values()], messages: [...messages] }
+  return { frames: [...traces.frames.values()], tests: withSourceNames(tests.list(), files), messages: [...messages] }
 }
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: terminal escapes are made of control characters.
@@ -64,13 +63,6 @@ const clean = (line: string): string =>
     .replace(LINE_PREFIX, '')
     .trim()
     .slice(0, LONGEST_LINE)
-
-/** A log names a test several times, and only some of them give its file. */
-function addTest(tests: Map<string, FailedTest>, test: FailedTest): void {
-  if (test.path !== undefined) tests.delete(`${test.name}\0`)
-  else if ([...tests.values()].some(({ name }) => name === test.name)) return
-  tests.set(`${test.name}\0${test.path ?? ''}`, test)
-}
 
 class Traces {
   readonly frames = new Map<string, Frame>()

@@ -3,11 +3,12 @@ const LONGEST_MESSAGE = 300
 /** Where a format has a group, that is the message; otherwise it is the whole line. */
 const FORMATS: RegExp[] = [
   /^E {2,}(\S.*)/,
-  /^(?:Caused by: |Exception in thread "[^"]*" |Uncaught )?([\w.$:\\]*(?:Error|Exception|Failure)(?: \[\w+\])?: .+)/,
+  /^(?:Caused by: |Exception in thread "[^"]*" |Uncaught )?([\w.$:\\]*(?:Error|Exception|Failure)(?: \[\w+\])?(?:: | at ).+)/,
   /^(?:fatal error|error(?:\[\w+\])?|panic): (?!test failed|could not compile|aborting due|test run failed|[|>]-?$).+/,
   /^[^\s:(]+(?:[:(][\d,]+\)?){1,2}(?::| -) (?:fatal )?(error\b.+)/,
   /^[^\s:]+\.go:\d+(?::\d+)?: (.+)/,
   /^(?:assertion |expect\(|Failed asserting |Assert\.\w+|Failure\/Error: ).+/,
+  /: (Assertion .+)/,
   /^(?:[Ee]xpected|Received|Actual|got|left|right): .+/,
 ]
 

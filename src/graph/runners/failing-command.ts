@@ -46,7 +46,10 @@ function readRun(call: Call): TestRun[] {
 /** A script named for tests is a test run even when the runner inside it is not known. */
 function readTestScript(call: Call): TestRun[] {
   return SCRIPT_TOOLS.flatMap((tool) => {
-    const script = tool.expand(call)?.find(({ name }) => /(?:^|[^a-z])tests?(?![a-z])|^check$/.test(name))
+    // Only for Make does `check` mean tests by convention. Elsewhere it is as often a linter.
+    const isForTests = (name: string): boolean =>
+      /(?:^|[^a-z])tests?(?![a-z])/.test(name) || (name === 'check' && tool.id === 'make')
+    const script = tool.expand(call)?.find(({ name }) => isForTests(name))
     if (!script) return []
     return [{ runner: tool.id, call, selection: new Scope({ ...call, folder: script.folder }, /./).selection() }]
   })

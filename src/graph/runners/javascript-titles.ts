@@ -44,15 +44,13 @@ export function titleFilter(pattern: string, ignoreCase = false): (test: Definit
   const matches = regexMatcher(pattern, ignoreCase)
   const literals = literalsOfRegex(pattern)
   return ({ parents, name }) => {
-    if (matches([...parents, name].join(' '))) return true
     // The user saw a template's title with the values filled in.
-    const fixed = name.split(PLACEHOLDER).map((part) => part.trim())
-    return fixed.length > 1 && fixed.join('') !== '' && fixed.every((part) => literals.join(' ').includes(part))
+    return matches([...parents, name].join(' ')) || fitsTemplate(name, literals.join(' '))
   }
 }
 
-/** The expression and flags of `/…/i`, or the text itself. */
-export function regexLiteral(text: string): { pattern: string; ignoreCase: boolean } {
-  const [, pattern = text, flags = ''] = /^\/(.*)\/([a-z]{0,4})$/s.exec(text) ?? []
-  return { pattern, ignoreCase: flags.includes('i') }
+/** Whether `title` has placeholders, and `printed` holds all the text between them. */
+export function fitsTemplate(title: string, printed: string): boolean {
+  const fixed = title.split(PLACEHOLDER).map((part) => part.trim())
+  return fixed.length > 1 && fixed.join('') !== '' && fixed.every((part) => printed.includes(part))
 }

@@ -1,9 +1,9 @@
 import { Arguments } from './arguments.js'
 import { suggestJavaScript } from './javascript-commands.js'
 import { argumentsOf, JAVASCRIPT_SOURCES, setupsFor } from './javascript-project.js'
-import { regexLiteral, titleFilter } from './javascript-titles.js'
+import { titleFilter } from './javascript-titles.js'
 import { packageProgram } from './package-json.js'
-import { escapeRegex, literalsOfRegex } from './patterns.js'
+import { escapeRegex, literalsOfRegex, regexLiteral } from './patterns.js'
 import type { Runner } from './runner.js'
 import { Scope } from './scope.js'
 

@@ -74,3 +74,9 @@ export function pathGlobMatcher(glob: string): Matcher {
     })
   return regexMatcher(`^${translate(glob.slice(0, LONGEST_PATTERN))}$`)
 }
+
+/** The expression and flags of `/…/i`, or the text itself. */
+export function regexLiteral(text: string): { pattern: string; ignoreCase: boolean } {
+  const [, pattern = text, flags = ''] = /^\/(.*)\/([a-z]{0,4})$/s.exec(text) ?? []
+  return { pattern, ignoreCase: flags.includes('i') }
+}

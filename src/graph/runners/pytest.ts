@@ -116,9 +116,13 @@ function isUsed(path: string, { files, failed }: Project): boolean {
   )
 }
 
-/** With `python -m`, the current folder can be imported from, as a project that is not installed needs. */
-const pytestCommand = (project: Project, folder: string, words: string[]): Invocation =>
-  pythonCommand(project, folder, ['-m', 'pytest', ...(project.failed?.selection.keptOptions ?? []), ...words])
+function pytestCommand(project: Project, folder: string, words: string[]): Invocation {
+  const { call, selection } = project.failed ?? {}
+  const args = [...(selection?.keptOptions ?? []), ...words]
+  if (call?.folder === folder && call.interpreter === undefined) return { folder, words: [call.programPath, ...args] }
+  // With `python -m`, the current folder can be imported from, as a project that is not installed needs.
+  return pythonCommand(project, folder, ['-m', 'pytest', ...args])
+}
 
 /** Settings such as `-m "not slow"` would deselect a marked test even when it is named. */
 function markerOverride(files: FileSource, folder: string, path: string): string[] {

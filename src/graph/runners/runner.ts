@@ -83,6 +83,8 @@ export interface Invocation {
   environment?: string[]
   /** What enters the project's environment, such as `uv run`. The user's own launcher replaces it. */
   launcher?: string[]
+  /** Commands that must succeed first. */
+  before?: string[][]
   words: string[]
 }
 

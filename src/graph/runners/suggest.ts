@@ -96,7 +96,7 @@ function write(
   { failing, wrappers }: SuggestionContext,
 ): SuggestedCommand[] {
   if (!invocation) return []
-  const { folder, environment = [], launcher = [], words } = invocation
+  const { folder, environment = [], launcher = [], before = [], words } = invocation
   const programs = [
     ...(runner ? [runner.id, ...runner.programs] : []),
     fileNameOf(words[0] ?? ''),
@@ -111,10 +111,12 @@ function write(
 
   const isSet = (word: string): boolean => kept.some((other) => other.startsWith(word.slice(0, word.indexOf('=') + 1)))
   const assignments = environment.filter((word) => !isSet(word))
-  const inner = [...assignments, ...kept, ...(failed?.launched ? [] : launcher), ...words]
+  const prefix = [...assignments, ...kept, ...(failed?.launched ? [] : launcher)]
   // Only the shell reads assignments, so behind another program they need `env`.
-  if (configured && isAssignment(inner[0] ?? '')) inner.unshift('env')
-  const line = `${configured} ${quoteWords(inner)}`.trimStart()
+  if (configured && isAssignment(prefix[0] ?? '')) prefix.unshift('env')
+  const line = [...before, words]
+    .map((step) => `${configured} ${quoteWords([...prefix, ...step])}`.trimStart())
+    .join(' && ')
   const command = folder === '' ? line : `(cd ${quoteWords([pathArgument('', folder)])} && ${line})`
   // A control character could not be printed as it is, and the command would then name another file.
   return /\p{Cc}/u.test(command) ? [] : [{ command, paths }]

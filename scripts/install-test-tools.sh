@@ -1,0 +1,64 @@
+#!/bin/sh
+# Installs the compilers and test runners that the tests start, where they are missing. Needs Debian or Ubuntu.
+set -eu
+
+# The tests look here, after PATH, for the programs that Debian 12 does not package.
+tools="${CTX_TEST_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/ctx-test-tools}"
+PATH="$PATH:$HOME/.cargo/bin:$tools/bin"
+
+has() { command -v "$1" >/dev/null 2>&1; }
+# Debian's Python libraries are seen only by Debian's Python, which need not be the first on PATH.
+has_python_module() { /usr/bin/python3 -c "import $1" 2>/dev/null || python3 -c "import $1" 2>/dev/null; }
+
+missing=''
+need() { missing="$missing $*"; }
+
+has git || need git
+has strace || need strace
+has make || need make
+has cmake || need cmake
+has cc || need gcc libc6-dev
+has cargo || need cargo
+has go || need golang-go
+has ruby || need ruby
+has rspec || need ruby-rspec
+has phpunit || need phpunit
+has javac || need default-jdk-headless
+has mvn || need maven
+has gradle || need gradle
+has_python_module pytest || need python3-pytest
+has_python_module django || need python3-django
+ruby -e 'require "minitest"' 2>/dev/null || need ruby-minitest
+[ -d /usr/share/nodejs/mocha ] || need mocha
+
+# Maven runs offline, from the repository that these packages fill.
+plugins=/usr/share/maven-repo/org/apache/maven/plugins
+[ -d "$plugins/maven-surefire-plugin" ] || need libsurefire-java
+[ -d "$plugins/maven-compiler-plugin" ] || need libmaven-compiler-plugin-java
+[ -d "$plugins/maven-resources-plugin" ] || need libmaven-resources-plugin-java
+[ -f /usr/share/java/junit4.jar ] || need junit4
+
+if [ -n "$missing" ]; then
+  if ! has apt-get; then
+    echo "The tests need programs that are missing. Install the equivalents of these Debian packages:$missing" >&2
+    exit 1
+  fi
+  as_root=''
+  [ "$(id -u)" -eq 0 ] || as_root=sudo
+  echo "Installing$missing"
+  $as_root apt-get update -qq
+  # The list is split into words on purpose.
+  # shellcheck disable=SC2086
+  $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing
+fi
+
+if ! has just || ! has cargo-nextest; then
+  if ! has micromamba; then
+    echo 'The tests need just and cargo-nextest. Install micromamba, or run: cargo install --locked just cargo-nextest' >&2
+    exit 1
+  fi
+  echo "Installing just and cargo-nextest into $tools"
+  action=create
+  [ ! -d "$tools/conda-meta" ] || action=install
+  micromamba "$action" -y -q -p "$tools" -c conda-forge just cargo-nextest
+fi

@@ -1,0 +1,114 @@
+import { mkdirSync, realpathSync, symlinkSync } from 'node:fs'
+import { test } from 'vitest'
+import type { TestWorkspace } from '../../../support/workspace.js'
+import { checkPlantedFault } from './planted-fault.js'
+
+const AWKWARD = `-it's "50" [net] (a|b) $(touch injected) \`x\` C:\\ 税`
+const TITLE = JSON.stringify(AWKWARD)
+const VAT = 'const vat = (net) => (net * 20) / 100\n'
+
+/** Installs a package by linking to a copy that is already on this machine. */
+const linking = (name: string, home: string, program: string) => (workspace: TestWorkspace) => {
+  mkdirSync(workspace.path('node_modules/.bin'), { recursive: true })
+  symlinkSync(realpathSync(`${home}/${name}`), workspace.path(`node_modules/${name}`))
+  symlinkSync(`../${name}/${program}`, workspace.path(`node_modules/.bin/${name}`))
+}
+
+test("vitest runs awkward and templated titles with a member's second settings file", async () => {
+  await checkPlantedFault({
+    files: {
+      'package.json': '{"workspaces": ["packages/*"], "devDependencies": {"vitest": "*"}}',
+      'packages/my shop/package.json': '{"name": "shop", "type": "module"}',
+      'packages/my shop/vitest.config.js': "export default { test: { include: ['unit/**/*.test.js'] } }\n",
+      'packages/my shop/vitest.slow.config.js': "export default { test: { include: ['slow/**/*.test.js'] } }\n",
+      'packages/my shop/tax.js': `export ${VAT}`,
+      'packages/my shop/slow/tax.test.js': `import { describe, expect, it } from 'vitest'
+import { vat } from '../tax.js'
+
+describe('vat', () => {
+  it(${TITLE}, () => {
+    expect(vat(50)).toBe(10)
+  })
+  it.each([[5, 1]])('of %i is %s', (net, tax) => {
+    expect(vat(net)).toBe(tax)
+  })
+})
+`,
+    },
+    source: 'packages/my shop/tax.js',
+    test: 'packages/my shop/slow/tax.test.js',
+    command: /npx vitest run/,
+    ran: /Tests +2 passed/,
+    failing: [AWKWARD, 'of %i is %s'],
+    prepare: linking('vitest', 'node_modules', 'vitest.mjs'),
+  })
+})
+
+test("jest runs awkward titles in a bracketed path with the test script's environment", async () => {
+  await checkPlantedFault({
+    files: {
+      'package.json':
+        '{"scripts": {"test": "NET=50 jest --coverage"}, "jest": {"transform": {}, "cacheDirectory": "build"}}',
+      'app/[id]/tax.js': `${VAT}module.exports = { vat }\n`,
+      'app/[id]/tax.test.js': `const { vat } = require('./tax.js')
+
+describe('vat', () => {
+  test(${TITLE}, () => {
+    expect(vat(Number(process.env.NET))).toBe(10)
+  })
+  test.each([{ net: 5 }])('of $net', ({ net }) => {
+    expect(vat(net)).toBe(1)
+  })
+})
+`,
+    },
+    source: 'app/[id]/tax.js',
+    test: 'app/[id]/tax.test.js',
+    command: /npx jest/,
+    ran: /Tests: +2 passed/,
+    failing: [AWKWARD, 'of $net'],
+    prepare: linking('jest', 'node_modules', 'bin/jest.js'),
+  })
+})
+
+const SUITE = `import assert from 'node:assert'
+import { vat } from '../tax.js'
+
+describe('vat', () => {
+  it(${TITLE}, () => {
+    assert.equal(vat(50), 10)
+  })
+})
+`
+
+test('node:test runs an awkward title inside a suite, under a leading dash', async () => {
+  await checkPlantedFault({
+    files: {
+      'package.json': '{"type": "module"}',
+      'tax.js': `export ${VAT}`,
+      '-my tests/tax.test.js': `import { describe, it } from 'node:test'\n${SUITE}`,
+    },
+    source: 'tax.js',
+    test: '-my tests/tax.test.js',
+    command: /^node --test/,
+    ran: /pass 1/,
+    failing: [AWKWARD],
+  })
+})
+
+test('mocha runs an awkward title', async () => {
+  await checkPlantedFault({
+    files: {
+      'package.json': '{"type": "module", "scripts": {"test": "mocha"}}',
+      'tax.js': `export ${VAT}`,
+      'test/tax.test.js': SUITE,
+    },
+    source: 'tax.js',
+    test: 'test/tax.test.js',
+    command: /^npx mocha/,
+    ran: /1 passing/,
+    failing: [AWKWARD],
+    env: { NODE_PATH: '/usr/share/nodejs' },
+    prepare: linking('mocha', '/usr/share/nodejs', 'bin/mocha.js'),
+  })
+})

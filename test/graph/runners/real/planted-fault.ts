@@ -1,0 +1,81 @@
+import { spawnSync } from 'node:child_process'
+import { existsSync, readFileSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { join } from 'node:path'
+import { expect } from 'vitest'
+import { parseFailureOutput } from '../../../../src/graph/failures/log.js'
+import { parseFailingCommand } from '../../../../src/graph/runners/failing-command.js'
+import { folderFiles } from '../../../support/file-source.js'
+import { firstSuggestion } from '../../../support/first-suggestion.js'
+import { repository, type TestWorkspace } from '../../../support/workspace.js'
+
+interface Project {
+  files: Record<string, string>
+  /** It holds the number 20, which the fault turns into 210. */
+  source: string
+  test: string
+  /** What the command must start with, so that the right runner is the one under test. */
+  command: RegExp
+  /** What the runner prints when it has run the tests. */
+  ran: RegExp
+  /** The names that the failure log must give. */
+  failing: string[]
+  env?: Record<string, string>
+  prepare?(workspace: TestWorkspace): void
+}
+
+const TOOLS =
+  process.env.CTX_TEST_TOOLS ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'ctx-test-tools')
+export const TOOL_PATH = [process.env.PATH, join(homedir(), '.cargo/bin'), join(TOOLS, 'bin')].join(':')
+
+/** Shows that the first suggested command passes, fails once the source is broken, and leaves a log that is read. */
+export async function checkPlantedFault(project: Project) {
+  const workspace = repository({ ...project.files, '.gitignore': 'node_modules\ntarget\nbuild\n__pycache__\n' })
+  const files = folderFiles(workspace.root)
+  const command = await firstSuggestion(workspace, project.source, project.test)
+  expect(command).toMatch(project.command)
+  project.prepare?.(workspace)
+
+  const before = run(workspace, command, project.env)
+  expect(before.status, `${command}\n${before.output}`).toBe(0)
+  expect(before.output, command).toMatch(project.ran)
+
+  // The length changes too, since Python's cache goes by size and whole seconds.
+  workspace.write({ [project.source]: readFileSync(workspace.path(project.source), 'utf8').replace('20', '210') })
+  const after = run(workspace, command, project.env)
+  expect(after.status, `${command}\n${after.output}`).not.toBe(0)
+  expect(existsSync(workspace.path('injected'))).toBe(false)
+
+  const log = parseFailureOutput(after.output, files, workspace.root)
+  expect(
+    log.tests.map(({ name }) => name),
+    after.output,
+  ).toEqual(expect.arrayContaining(project.failing))
+  expect(log.messages, after.output).not.toEqual([])
+
+  expect(
+    log.frames.map(({ path }) => path),
+    after.output,
+  ).toContain(project.test)
+  expect(parseFailingCommand(command, files, workspace.root).covers(project.test), command).toBe(true)
+  return log
+}
+
+function run(workspace: TestWorkspace, command: string, env: Record<string, string> = {}) {
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !/^(?:VITEST|npm_|NODE_|FORCE_COLOR|GITHUB_ACTIONS)/.test(name),
+  )
+  const { status, stdout } = spawnSync('sh', ['-c', `exec 2>&1\n${command}`], {
+    cwd: workspace.root,
+    encoding: 'utf8',
+    env: {
+      ...Object.fromEntries(inherited),
+      PATH: TOOL_PATH,
+      LC_ALL: 'C.UTF-8',
+      NO_COLOR: '1',
+      npm_config_offline: 'true',
+      ...env,
+    },
+  })
+  return { status, output: stdout }
+}
