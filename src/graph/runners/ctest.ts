@@ -72,6 +72,9 @@ function registrationOf(files: FileSource, path: string): { names: string[]; dis
   const names = using.flatMap(([name, first, second]) =>
     name === 'add_test' ? [(first === 'NAME' ? second : first) ?? ''] : [],
   )
+  // Projects often wrap both steps in a function of their own, which is given the file's name.
+  const isWrapped = commands.some(([name = '', first]) => name.includes('test') && first === stemOf(path))
+  if (programs.length === 0 && isWrapped) names.push(stemOf(path))
   return {
     names: names.filter((name) => !name.includes('$')),
     discovered: using.some(([name = '']) => /_discover_tests$|^gtest_add_tests$/.test(name)),

@@ -70,7 +70,8 @@ export function setupsFor(runner: Runner, path: string, { files, failed }: Proje
   if ((imported !== undefined && imported !== runner.id) || !holdsTests) return []
   const setupOf = (call: Call, selection: Selection): Setup => ({
     folder: call.folder,
-    environment: call.environment,
+    // Coverage thresholds would fail any run of a few tests.
+    environment: call.environment.filter((word) => !/^\w*COVERAGE\w*=/.test(word)),
     options: selection.keptOptions ?? [],
     call,
   })

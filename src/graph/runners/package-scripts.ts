@@ -15,6 +15,7 @@ export const packageScripts: ScriptTool = {
   id: 'npm',
 
   expand(call) {
+    if (/^(?:npm-run-all|run-[sp])$/.test(call.program)) return scriptsMatching(call)
     if (!/^(?:npm|pnpm|yarn|bun)$/.test(call.program)) return undefined
     const { verb, name, args, options, member } = readCall(call)
     // `bun test` is Bun's own runner.
@@ -38,6 +39,12 @@ export const packageScripts: ScriptTool = {
     const manager = packageManagerOf(files, folder)
     return { folder, words: name === 'test' && manager !== 'bun' ? [manager, name] : [manager, 'run', name] }
   },
+}
+
+function scriptsMatching({ files, folder, args }: Call): Script[] {
+  const matchers = args.map(wildcardMatcher)
+  const scripts = [...packageIn(files, folder).scripts].map(([name, line]) => ({ name, folder, line }))
+  return scripts.filter(({ name }) => matchers.some((matches) => matches(name)))
 }
 
 interface ManagerCall {

@@ -68,7 +68,7 @@ export const pytest: Runner = {
     if (!needsPytest && !isUsed(path, project)) return undefined
     const folder = pythonFolderOf(files, path)
     const command = (...words: string[]): Invocation =>
-      pytestCommand(project, folder, [...words, ...markerOverride(files, folder, path)])
+      pytestCommand(project, folder, [...words, ...settingOverrides(files, folder, path)])
     const suite = TEST_FILE.test(path)
       ? pytestCommand(project, folder, [pathArgument(folder, folderOf(path))])
       : undefined
@@ -124,10 +124,14 @@ function pytestCommand(project: Project, folder: string, words: string[]): Invoc
   return pythonCommand(project, folder, ['-m', 'pytest', ...args])
 }
 
-/** Settings such as `-m "not slow"` would deselect a marked test even when it is named. */
-function markerOverride(files: FileSource, folder: string, path: string): string[] {
+/** `-m "not slow"` deselects a marked test even when it is named, and a coverage floor fails any small run. */
+function settingOverrides(files: FileSource, folder: string, path: string): string[] {
   const settings = PYTHON_SETTINGS.map((name) => textIn(files, folder, name)).join('\n')
   const expression = /^addopts[\s\S]{0,600}?-m["', =\\]{1,6}([^"'\n]{1,200})/m.exec(settings)?.[1] ?? ''
   const excluded = [...expression.matchAll(/not (\w+)/g)]
-  return excluded.some(([, marker]) => textIn(files, path).includes(`mark.${marker}`)) ? ['-m', ''] : []
+  const isDeselected = excluded.some(([, marker]) => textIn(files, path).includes(`mark.${marker}`))
+  const hasFloor =
+    /^addopts[\s\S]{0,600}?--cov\b/m.test(settings) &&
+    /fail[-_]under/.test(settings + textIn(files, folder, '.coveragerc'))
+  return [...(isDeselected ? ['-m', ''] : []), ...(hasFloor ? ['--no-cov'] : [])]
 }

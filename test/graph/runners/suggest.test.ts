@@ -121,3 +121,17 @@ test('names no skipped test, and no title that is only known at run time', () =>
   const tests = [named('later'), { ...named('title'), firstLine: 4 }]
   expect(suggest([{ path: 'a.test.js', tests }], { source })[0]).toBe('npx vitest run a.test.js')
 })
+
+test.each([
+  [
+    { 'test_a.py': 'def test_a(): ...', 'pytest.ini': 'addopts = --cov --cov-fail-under=90' },
+    /pytest test_a\.py --no-cov$/,
+  ],
+  [
+    { 'a.test.js': "it('a')", 'package.json': '{"scripts": {"test": "run-s ci:*", "ci:a": "COVERAGE=1 jest"}}' },
+    /^npx jest /,
+  ],
+  [{ 'a-test.cc': '', 'CMakeLists.txt': 'enable_testing()\nadd_shop_test(a-test)' }, /-R '\^a-test\$'$/],
+])('follows the settings of %j', (contents, command) => {
+  expect(suggest([target(Object.keys(contents)[0] ?? '')], { source: memoryFiles(contents) })[0]).toMatch(command)
+})
