@@ -1,3 +1,5 @@
+import { describeBytes } from './limits.js'
+
 /** A fault in the request or the workspace, as opposed to a bug. Its message names the cause and the fix in one line. */
 export class CtxError extends Error {
   override readonly name = 'CtxError'
@@ -15,3 +17,9 @@ export class CtxError extends Error {
 export function systemCode(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined
 }
+
+export const tooLarge = (what: string, maxBytes: number): CtxError =>
+  new CtxError(
+    'input_too_large',
+    `The ${what} is over ${describeBytes(maxBytes)}. Cut it down to the part that matters.`,
+  )

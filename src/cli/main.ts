@@ -1,1 +1,27 @@
-export const COMMANDS = {}
+import { type Command, run } from '@oclif/core'
+import ContextPreview from '../commands/context-preview.js'
+import { reportFailure } from './failure.js'
+
+/** oclif finds the commands here, which is much quicker than searching a folder for them. */
+export const COMMANDS: Record<string, Command.Class> = {
+  'context-preview': ContextPreview,
+}
+
+/** Runs the command line. `entry` is the URL of the executable, from which oclif finds the package. */
+export async function main(argv: string[], entry: string): Promise<void> {
+  // A reader that has seen enough, such as `head`, is no fault of ours.
+  for (const stream of [process.stdout, process.stderr]) {
+    stream.on('error', (error: NodeJS.ErrnoException) => {
+      if (error.code !== 'EPIPE' && stream === process.stdout)
+        process.stderr.write(`ctx: the output could not be written (${error.code}).\n`)
+      process.exit(error.code === 'EPIPE' ? process.exitCode : 2)
+    })
+  }
+  // Without this, oclif asks the system for the user's shell, which opens a socket or starts a program.
+  process.env.SHELL ||= 'sh'
+  try {
+    await run(argv, entry)
+  } catch (error) {
+    await reportFailure(error, argv)
+  }
+}

@@ -28,6 +28,8 @@ export interface Snapshot {
   repository: RepositoryState | undefined
   /** Why git could not be used, although there is a `.git`. */
   gitProblem: string | undefined
+  /** Whether a path, present or not, is of the sort that gets ranked. */
+  isInput(path: string): boolean
   history(): Promise<Commit[]>
   uncommitted(): Promise<Uncommitted>
   workspaceId(): Promise<string>
@@ -58,11 +60,12 @@ const OWN_FOLDERS = /(^|\/)\.(ctx|beads)\//
 export async function takeSnapshot(root: string, options: SnapshotOptions = {}): Promise<Snapshot> {
   const settings = await loadSettings(root)
   const isExcluded = globMatcher(settings.excludes)
+  const isInput = (path: string): boolean => !OWN_FOLDERS.test(path) && !isExcluded(path)
   const found = gitTopLevel(root) === undefined ? undefined : await openGit(new Git(root), options)
   const { git, repository, past, listed } = found && 'git' in found ? found : NO_GIT
   // Git lists nothing under a root that it ignores.
-  const all = listed.length > 0 || repository?.prefix === '' ? listed : await walk(root, isExcluded, settings.maxFiles)
-  const paths = all.filter((path) => !OWN_FOLDERS.test(path) && !isExcluded(path)).sort()
+  const all = listed.length > 0 || repository?.prefix === '' ? listed : await walk(root, isInput, settings.maxFiles)
+  const paths = all.filter(isInput).sort()
   if (paths.length > settings.maxFiles) {
     const fix = `Narrow it with --root, or set "excludes" or "maxFiles" in ${SETTINGS_PATH}.`
     throw new CtxError('too_many_files', `The workspace holds more than ${settings.maxFiles} files. ${fix}`)
@@ -74,6 +77,7 @@ export async function takeSnapshot(root: string, options: SnapshotOptions = {}):
     git,
     repository,
     gitProblem: found && 'problem' in found ? found.problem : undefined,
+    isInput,
     history: async () => (await past?.history()) ?? [],
     uncommitted: lazy(async () =>
       git && repository ? readUncommitted(git, repository.prefix) : { modified: [], untracked: [] },
@@ -114,9 +118,9 @@ async function openGit(git: Git, options: SnapshotOptions): Promise<OpenGit | { 
   }
 }
 
-async function walk(root: string, isExcluded: (path: string) => boolean, maxFiles: number): Promise<string[]> {
+async function walk(root: string, isInput: (path: string) => boolean, maxFiles: number): Promise<string[]> {
   const { listWithoutGit } = await import('./walk.js')
-  return listWithoutGit(root, (path) => isExcluded(path) || OWN_FOLDERS.test(path), maxFiles)
+  return listWithoutGit(root, (path) => !isInput(path), maxFiles)
 }
 
 /** What follows from a commit, and so never changes. */

@@ -1,0 +1,75 @@
+import type { CorpusFile } from '../graph/corpus.js'
+import type { Role } from '../graph/roles.js'
+import type { Search } from './search.js'
+import { FILE_SIGNALS } from './signals/index.js'
+import type { Contest, FileSignal, Reading } from './signals/signal.js'
+
+/** How many files of each role get a closer look. */
+const PLACES: Record<Role, number> = { source: 32, test: 12, doc: 6, evidence: 4, other: 4 }
+/** The closer look is capped by size too. The first few of each role are exempt. */
+const MAX_CANDIDATE_WORDS = 450_000
+const SURE_PLACES: Record<Role, number> = { source: 12, test: 4, doc: 2, evidence: 2, other: 1 }
+
+export const NO_CONTEST: Contest = {
+  candidates: [],
+  leadingSources: new Map(),
+  leadingTests: new Map(),
+  leadingDocs: new Map(),
+}
+
+/** The first pass: the files worth opening, by the signals that need no file opened. */
+export function screenCandidates(search: Search, readingOf: (signal: FileSignal) => Reading): CorpusFile[] {
+  const { corpus } = search.survey
+  const files = corpus.files.filter(({ path }) => !search.facet.anchors.includes(path))
+  const scores = new Float64Array(files.length)
+  const hasEvidence = new Uint8Array(files.length)
+  const values = new Float64Array(files.length)
+  // Priors come last, and are not worked out for files that nothing ties to the request.
+  const signals = FILE_SIGNALS.map(([, signal]) => signal).sort(
+    (a, b) => Number(a.kind === 'prior') - Number(b.kind === 'prior'),
+  )
+  for (const signal of signals) {
+    if (!signal.screen) continue
+    const reading = readingOf(signal)
+    const isPrior = signal.kind === 'prior'
+    for (let at = 0; at < files.length; at++)
+      values[at] = isPrior && !hasEvidence[at] ? 0 : reading.value(files[at] as CorpusFile)
+    const factor = signal.screen / scaleOf(signal, files, values)
+    for (let at = 0; at < files.length; at++) {
+      if (values[at] === 0) continue
+      scores[at] = (scores[at] as number) + factor * (values[at] as number)
+      hasEvidence[at] = 1
+    }
+  }
+  const ranked = [...files.keys()]
+    .filter((at) => hasEvidence[at])
+    .sort((a, b) => (scores[b] as number) - (scores[a] as number))
+  const taken = { source: 0, test: 0, doc: 0, evidence: 0, other: 0 }
+  let words = 0
+  return ranked
+    .map((at) => files[at] as CorpusFile)
+    .filter(({ role, index }) => {
+      const length = corpus.bodies.lengths[index] as number
+      if (taken[role] >= PLACES[role] || (taken[role] >= SURE_PLACES[role] && words + length > MAX_CANDIDATE_WORDS))
+        return false
+      taken[role]++
+      words += length
+      return true
+    })
+}
+
+/** Tests and docs repeat a request's words more than code does, so they set the scale only when far ahead of it. */
+const NON_SOURCE_SHARE = 0.7
+
+/** What a signal's values are divided by, so that the request's best source file has about 1. */
+export function scaleOf(signal: FileSignal, files: readonly CorpusFile[], values: ArrayLike<number>): number {
+  if (signal.absolute) return 1
+  let scale = 0
+  for (let at = 0; at < files.length; at++) {
+    scale = Math.max(
+      scale,
+      (values[at] as number) * ((files[at] as CorpusFile).role === 'source' ? 1 : NON_SOURCE_SHARE),
+    )
+  }
+  return scale || 1
+}

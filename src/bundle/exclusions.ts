@@ -1,0 +1,50 @@
+import type { Diagnostic } from '../diagnostics.js'
+import type { WorkspaceGraph } from '../graph/workspace-graph.js'
+import { pathItem, runItem, whyPathOnly } from './file-items.js'
+import type { Exclusion, ExclusionReason } from './item.js'
+import type { RankedFile } from './rank-files.js'
+import type { RankedLines } from './rank-spans.js'
+
+/** Under this share of the best file's points, what ties a file to the request is taken for chance. */
+const LEAST_RELEVANCE = 0.12
+/** A file that can only be matched by its path must be a near best to be worth a slot or a warning. */
+const LEAST_PATH_RELEVANCE = 0.6
+
+/** Why a ranked file cannot be in the bundle whatever the budget, if it cannot. */
+export function barOf(file: RankedFile, graph: WorkspaceGraph): ExclusionReason | undefined {
+  if (file.relevance < LEAST_RELEVANCE) return 'low_relevance'
+  const withholding = graph.withholding(file.path)
+  if (withholding?.status === 'unsafe_to_emit') return 'unsafe_to_emit'
+  if (withholding || graph.facts(file.path).lines().count > 0 || file.given) return undefined
+  return file.relevance < LEAST_PATH_RELEVANCE ? 'matched_by_path_only' : undefined
+}
+
+/** A file that is not in the bundle, shown by its best lines where it has been read. */
+export function fileExclusion(file: RankedFile, source: RankedLines | undefined, graph: WorkspaceGraph): Exclusion {
+  const item = source
+    ? runItem({ source, spans: [source.best], firstLine: source.best.firstLine, lastLine: source.best.lastLine }, graph)
+    : pathItem(file, graph)
+  const reason = barOf(file, graph) ?? 'budget_exceeded'
+  const details: Partial<Record<ExclusionReason, string>> = {
+    low_relevance: 'too little ties it to the request',
+    unsafe_to_emit: item.withholding?.sensitiveClass,
+    matched_by_path_only: whyPathOnly(file.kind),
+  }
+  return { item, reason, detail: details[reason] ?? 'likelier items got the room' }
+}
+
+export function unreadableDiagnostics(files: readonly RankedFile[]): Diagnostic[] {
+  return files
+    .filter(
+      ({ kind, relevance }) => (kind === 'too_large' || kind === 'unreadable') && relevance >= LEAST_PATH_RELEVANCE / 2,
+    )
+    .map(({ path, kind }) => ({
+      reason: 'semantic_graph_unreadable_inputs',
+      source_path: path,
+      message: `${path} was matched by its path only, because ${whyPathOnly(kind)}.`,
+      action:
+        kind === 'too_large'
+          ? 'Search that file by hand, or add it to "excludes" in the settings.'
+          : 'Check its permissions.',
+    }))
+}

@@ -1,0 +1,60 @@
+import { addTo, unique } from '../../collections.js'
+import { subjectOf } from '../../graph/corpus.js'
+import { overlaps } from '../../graph/lines.js'
+import { identifiersOf } from '../../graph/text/words.js'
+import type { WorkspaceGraph } from '../../graph/workspace-graph.js'
+import type { FileDiff } from '../../workspace/diff.js'
+import { type Facet, facetOf, type Pointer } from './facet.js'
+
+/** Past this many changed files, the rest still count through history and folders, but are not read for words. */
+const MAX_READ_FILES = 16
+const MAX_NAMES = 160
+const MAX_COMMON_IDENTIFIERS = 40
+
+/** The facet of changed files. Its words are the names that they define, and so lead to the code that uses them. */
+export function changedFacet(paths: string[], diffs: Map<string, FileDiff>, graph: WorkspaceGraph): Facet {
+  const read = paths.slice(0, MAX_READ_FILES)
+  const pointers = diffPointers(diffs)
+  const share = (most: number): number => Math.ceil(most / read.length)
+  const names = read.flatMap((path) => {
+    const definitions = graph
+      .facts(path)
+      .outline()
+      .filter(({ kind }) => kind !== 'test' && kind !== 'suite')
+    const touched = definitions.filter((definition) =>
+      pointers.some((at) => at.path === path && overlaps(at, definition)),
+    )
+    // With a diff at hand, only the definitions that it touches are what changed.
+    const changed = touched.length > 0 ? touched : definitions.sort((a, b) => a.parents.length - b.parents.length)
+    return unique(changed.map(({ name }) => name)).slice(0, share(MAX_NAMES))
+  })
+  const title = unique(read.map(subjectOf)).join(', ')
+  const edits = read.map((path) => {
+    const diff = diffs.get(path)
+    return diff ? diff.added + diff.removed : commonIdentifiers(graph.facts(path).text(), share(MAX_COMMON_IDENTIFIERS))
+  })
+  return facetOf('changed', {
+    title,
+    body: [title, ...names].join(',\n'),
+    context: edits.join('\n'),
+    bodyIsCode: true,
+    anchors: paths,
+    pointers,
+  })
+}
+
+export const diffPointers = (diffs: Map<string, FileDiff>): Pointer[] =>
+  [...diffs].flatMap(([path, { ranges }]) =>
+    ranges.map(([firstLine, lastLine]) => ({ path, firstLine, lastLine, strength: 1, why: 'holds changed lines' })),
+  )
+
+/** The longer identifiers that a file uses most. They stand for its subject when there is no diff. */
+function commonIdentifiers(text: string, most: number): string {
+  const counts = new Map<string, number>()
+  for (const name of identifiersOf(text.slice(0, 200_000))) if (name.length > 6) addTo(counts, name, 1)
+  return [...counts]
+    .sort((a, b) => b[1] - a[1])
+    .slice(0, most)
+    .map(([name]) => name)
+    .join(',\n')
+}

@@ -1,0 +1,41 @@
+import type { BeadStatus } from '../graph/beads/ledger.js'
+import type { FreshnessStatus } from '../graph/evidence/catalog.js'
+import type { LineRange } from '../graph/lines.js'
+import type { NodeType } from '../graph/nodes.js'
+import type { Withholding } from '../graph/workspace-graph.js'
+import type { Reason } from './reasons.js'
+
+/** Something to read: lines of a file, a file by its path alone, a bead, or a piece of evidence. */
+export interface Item {
+  type: NodeType
+  path: string
+  title: string
+  range?: LineRange
+  /** The size of its lines or, without lines, of its summary. */
+  bytes: number
+  reasons: Reason[]
+  /** The reasons that are most worth telling, in words. */
+  explanation: string
+  summary?: string
+  bead?: { id: string; status: BeadStatus }
+  freshness?: FreshnessStatus
+  withholding?: Withholding
+}
+
+export const EXCLUSION_REASONS = [
+  'budget_exceeded',
+  'low_relevance',
+  'matched_by_path_only',
+  'unsafe_to_emit',
+  'bead_not_usable',
+  'stale_or_unsafe_evidence_suppressed',
+] as const
+
+export type ExclusionReason = (typeof EXCLUSION_REASONS)[number]
+
+/** An item that was left out. */
+export interface Exclusion {
+  item: Item
+  reason: ExclusionReason
+  detail: string
+}

@@ -1,0 +1,38 @@
+import type { CorpusFile } from '../../graph/corpus.js'
+import { isPeripheral } from '../../graph/roles.js'
+import { stemOf } from '../../paths.js'
+import type { FileSignal } from './signal.js'
+
+const trait = (holds: (file: CorpusFile) => boolean, via: string, screen?: number): FileSignal => ({
+  kind: 'prior',
+  absolute: true,
+  screen,
+  read: () => ({ value: (file) => Number(holds(file)), via: () => via }),
+})
+
+/** The length in words at which size stops counting. */
+const LARGE_FILE_WORDS = 30_000
+
+/** What kind of file it is, whatever the request says. */
+export const PRIOR_SIGNALS = {
+  size: {
+    kind: 'prior',
+    absolute: true,
+    screen: 1,
+    read: ({ survey: { corpus } }) => ({
+      value: ({ index }) =>
+        Math.min(1, Math.log1p((corpus.bodies.lengths[index] as number) / 50) / Math.log1p(LARGE_FILE_WORDS / 50)),
+      via: ({ index }) => `holds ${corpus.bodies.lengths[index]} words`,
+    }),
+  },
+  is_test: trait(({ role }) => role === 'test', 'is a test'),
+  is_doc: trait(({ role }) => role === 'doc', 'is a doc'),
+  is_other: trait(({ role }) => role === 'other' || role === 'evidence', 'is neither code nor a doc'),
+  is_peripheral: trait(
+    ({ path, role }) => isPeripheral(path, role),
+    'is an example, a fixture or a vendored copy',
+    -1.5,
+  ),
+  is_index: trait(({ path }) => /^(index|__init__|mod|lib)$/.test(stemOf(path)), 'is a package index'),
+  is_declaration: trait(({ path }) => /\.(d\.ts|pyi|h|hpp)$/.test(path), 'holds declarations'),
+} satisfies Record<string, FileSignal>

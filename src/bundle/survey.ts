@@ -1,0 +1,74 @@
+import { append, lazy, memoize, sum } from '../collections.js'
+import { beadIdsIn } from '../graph/beads/ids.js'
+import type { History } from '../graph/co-change.js'
+import type { Corpus } from '../graph/corpus.js'
+import type { Span } from '../graph/spans.js'
+import type { Counter } from '../graph/text/counter.js'
+import { TermCounts } from '../graph/text/term-counts.js'
+import type { WorkspaceGraph } from '../graph/workspace-graph.js'
+
+/** The workspace as measured for one request's vocabulary. All of the request's facets share it. */
+export class Survey {
+  readonly bodyRarity = lazy(() => this.corpus.bodies.rarity())
+  readonly nameRarity = lazy(() => this.corpus.names.rarity())
+  readonly folderRarity = lazy(() => this.corpus.folders.rarity())
+  readonly messages = lazy(() => this.countTexts(this.history.commits.map(({ message }) => message)))
+  readonly subjects = lazy(() => this.countTexts(this.history.commits.map(({ message }) => subjectLine(message))))
+
+  constructor(
+    readonly graph: WorkspaceGraph,
+    readonly counter: Counter,
+    readonly corpus: Corpus,
+    readonly history: History,
+  ) {}
+
+  /** The term counts of each of a file's spans. */
+  readonly spanCounts = memoize((path: string) => this.countSpans(path, this.graph.facts(path).spans()))
+
+  /** The term counts of each name that a file defines. */
+  readonly definitionCounts = memoize((path: string) =>
+    this.countTexts(
+      this.graph
+        .facts(path)
+        .outline()
+        .map(({ name }) => name),
+    ),
+  )
+
+  readonly changedWith = memoize((path: string) => this.history.changedWith(path))
+
+  /** The ages of the commits that name each bead. */
+  readonly beadCommits = lazy(() => {
+    const ages = new Map<string, number[]>()
+    this.history.commits.forEach(({ message }, age) => {
+      for (const id of beadIdsIn(message, this.graph.ledger)) append(ages, id, age)
+    })
+    return ages
+  })
+
+  readonly beadTitles = lazy(() => this.countTexts(this.graph.ledger.beads.map(({ title }) => title)))
+
+  /** The size of the part of the graph that was built: every file and bead, and what the opened files contain. */
+  extent(): { nodes: number; edges: number } {
+    const { graph, corpus } = this
+    const definitions = sum(graph.opened, (path) => graph.facts(path).outline().length)
+    const dependencies = sum(graph.ledger.beads, (bead) => bead.dependencies.length)
+    return {
+      nodes: corpus.files.length + definitions + graph.ledger.beads.length,
+      edges: definitions + dependencies + graph.importEdges,
+    }
+  }
+
+  countTexts(texts: Iterable<string>): TermCounts {
+    return TermCounts.of(this.counter, texts)
+  }
+
+  countSpans(path: string, spans: readonly Span[]): TermCounts {
+    const lines = this.graph.facts(path).lines()
+    const counts = new TermCounts(this.counter)
+    for (const span of spans) counts.addBytes(lines.bytes, lines.start(span.firstLine), lines.start(span.lastLine + 1))
+    return counts
+  }
+}
+
+export const subjectLine = (message: string): string => message.split('\n', 1)[0] ?? ''

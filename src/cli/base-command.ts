@@ -1,0 +1,48 @@
+import { fstatSync, type Stats } from 'node:fs'
+import { Command, Flags } from '@oclif/core'
+import { type OpenWorkspace, openForCommand } from '../library.js'
+import { type Paint, paintFor, toJson } from '../output/terminal.js'
+import { resolveNow } from '../preview/request.js'
+
+export const COMMON_FLAGS = {
+  format: Flags.option({
+    options: ['text', 'json'] as const,
+    default: 'text',
+    description: 'The form of the output.',
+  })(),
+  root: Flags.string({
+    helpValue: 'DIR',
+    description: 'The workspace. The default is the git top level above the current folder, else the current folder.',
+  }),
+  now: Flags.string({
+    helpValue: 'RFC3339',
+    description: "The time to judge freshness by, in place of the clock's.",
+    parse: async (text) => new Date(resolveNow(text)).toISOString(),
+  }),
+}
+
+/** A command takes flags in, calls the library and prints. What the library returns is already redacted. */
+export abstract class BaseCommand extends Command {
+  protected open(root: string | undefined): OpenWorkspace {
+    return openForCommand(root, redirectedStdout())
+  }
+
+  protected print<T>(format: string, result: T, renderText: (result: T, paint: Paint) => string): void {
+    process.stdout.write(format === 'json' ? toJson(result) : renderText(result, paintFor(process.stdout)))
+  }
+
+  /** Exit 1 is a failing verdict, not an error. */
+  protected failIf(hasFailed: boolean): void {
+    if (hasFailed) process.exitCode = 1
+  }
+
+  /** Errors are reported in one place, by `main`. */
+  protected override async catch(error: Error): Promise<never> {
+    throw error
+  }
+}
+
+function redirectedStdout(): Stats | undefined {
+  const stats = fstatSync(process.stdout.fd)
+  return stats.isFile() ? stats : undefined
+}

@@ -1,0 +1,49 @@
+import { Errors } from '@oclif/core'
+import { CtxError } from '../errors.js'
+import { withoutLocalPaths } from '../output/local-paths.js'
+import { printable, toJson } from '../output/terminal.js'
+import { cut } from '../preview/publish.js'
+import { redactAll } from '../privacy/redact.js'
+
+const WRONG_USE = 2
+const BUG = 70
+const MAX_MESSAGE_CHARACTERS = 700
+
+/** Ends a failed run: one redacted line for wrong use, and a stack trace only for a bug. */
+export async function reportFailure(error: unknown, argv: string[]): Promise<void> {
+  const known =
+    error instanceof CtxError ? error : error instanceof Errors.CLIError ? usageError(error, argv) : undefined
+  const [redacted = ''] = await redactAll([
+    known?.message ?? (error instanceof Error ? (error.stack ?? error.message) : String(error)),
+  ])
+  process.exitCode = known ? WRONG_USE : BUG
+  const message = known ? cut(printable(withoutLocalPaths(redacted, '')), MAX_MESSAGE_CHARACTERS) : redacted
+  process.stderr.write(known ? `ctx: ${message}\n` : `ctx: this is a bug in ctx.\n${message}\n`)
+  if (wantsJson(argv))
+    process.stdout.write(toJson({ error: { code: known?.code ?? 'internal_error', message: message.split('\n')[0] } }))
+}
+
+/** oclif's messages run over several lines, and do not say where the help is. */
+function usageError({ message }: Error, argv: string[]): CtxError {
+  const cause = message
+    .replace(/See more help with --help/g, '')
+    .replace(/\s+/g, ' ')
+    .trim()
+    .replace(/\.$/, '')
+  if (/^command .* not found$/i.test(cause))
+    return new CtxError(
+      'unknown_command',
+      `The ${cause.replace(/^Command/, 'command').replace(/ not found$/, '')} does not exist. Run "ctx --help" for the list.`,
+    )
+  const dashHint =
+    argv[0] === 'context-preview' && cause.startsWith('Nonexistent flag')
+      ? ' Put query text that starts with a dash after "--".'
+      : ''
+  return new CtxError('bad_usage', `${cause}. Run "ctx ${argv[0] ?? ''} --help" for the flags.${dashHint}`)
+}
+
+/** The flags may be what could not be parsed, so this looks at the words themselves. */
+function wantsJson(argv: string[]): boolean {
+  const flags = argv.includes('--') ? argv.slice(0, argv.indexOf('--')) : argv
+  return flags.some((word, at) => word === '--format=json' || (word === '--format' && flags[at + 1] === 'json'))
+}

@@ -1,0 +1,116 @@
+import { Args, Flags } from '@oclif/core'
+import { BaseCommand, COMMON_FLAGS } from '../cli/base-command.js'
+import { CtxError } from '../errors.js'
+import { LIMITS } from '../limits.js'
+import { renderPreviewText } from '../output/preview-text.js'
+import { checkCap } from '../preview/request.js'
+import { readUserInput } from '../workspace/user-input.js'
+
+const signal = { helpGroup: 'SIGNAL' }
+
+const cap = (flag: string, description: string) =>
+  Flags.custom<number>({
+    helpValue: 'N',
+    description,
+    parse: async (text) => {
+      checkCap(flag, /^\d+$/.test(text) ? Number(text) : text)
+      return Number(text)
+    },
+  })()
+
+export default class ContextPreview extends BaseCommand {
+  static override summary = 'Show the code, tests, docs and beads to read for a task, and the commands that check it.'
+  static override description =
+    'Give at least one signal: words, a bead, changed paths or a failure. Nothing is written or run.'
+  static override strict = false
+
+  static override examples = [
+    { description: 'Describe the task', command: 'ctx context-preview retry uploads after a timeout' },
+    { description: 'Start from a Beads issue', command: 'ctx context-preview --bead bd-7k2.4' },
+    { description: 'See what a branch affects', command: 'ctx context-preview --changed-since main' },
+    {
+      description: 'Start from a failing test',
+      command: 'ctx context-preview --failing-command "pytest tests/test_tax.py -k vat"',
+    },
+    {
+      description: 'Read a log, and answer in JSON',
+      command: 'cargo test 2>&1 | ctx context-preview --failure-output - --format json',
+    },
+  ]
+
+  static override args = {
+    query: Args.string({ description: 'The task in words. After -- it may start with a dash.', ignoreStdin: true }),
+  }
+
+  static override flags = {
+    ...COMMON_FLAGS,
+    'query-file': Flags.string({
+      ...signal,
+      helpValue: 'FILE',
+      description: 'Read the task from a file, or from stdin for -.',
+    }),
+    bead: Flags.string({ ...signal, helpValue: 'ID', description: 'A Beads issue, by its whole or short id.' }),
+    'changed-path': Flags.string({
+      ...signal,
+      helpValue: 'PATH',
+      multiple: true,
+      multipleNonGreedy: true,
+      description: 'A changed file or folder. Repeat the flag for each.',
+    }),
+    'changed-since': Flags.string({
+      ...signal,
+      helpValue: 'REF',
+      description: 'Everything that differs from the merge base with REF, committed or not.',
+    }),
+    'failing-command': Flags.string({
+      ...signal,
+      helpValue: 'CMD',
+      description: 'A test command that fails. It is parsed, never run.',
+    }),
+    'failure-output': Flags.string({
+      ...signal,
+      helpValue: 'FILE',
+      description: 'A test or compiler log, or - for stdin.',
+    }),
+    'max-items': cap('--max-items', 'The most items to select (24).'),
+    'max-bytes': cap('--max-bytes', 'The most bytes that the selected lines may take (32768).'),
+    excerpts: Flags.boolean({ description: 'Add the selected lines themselves, redacted.' }),
+    scope: Flags.string({ helpValue: 'DOMAIN', description: 'Offer only the rules of this domain.' }),
+    session: Flags.string({ helpValue: 'ID', description: "The agent's current session." }),
+    why: Flags.string({ helpValue: 'PATH', description: 'Explain how this file scored, and why it is in or out.' }),
+    strict: Flags.boolean({ description: 'Exit 1 when the bundle is degraded.' }),
+  }
+
+  async run(): Promise<void> {
+    const { flags, argv } = await this.parse(ContextPreview)
+    const words = argv as string[]
+    const isPiped = words.length === 1 && words[0] === '-' && flags['query-file'] === undefined
+    const queryFile = isPiped ? '-' : flags['query-file']
+    const logFile = flags['failure-output']
+    if (queryFile === '-' && logFile === '-') {
+      throw new CtxError(
+        'bad_usage',
+        'The query and --failure-output cannot both come from stdin. Put one of them in a file.',
+      )
+    }
+    const filed = queryFile === undefined ? '' : await readUserInput(queryFile, 'query', LIMITS.queryBytes)
+    const preview = await this.open(flags.root).preview({
+      query: [isPiped ? '' : words.join(' '), filed].filter((text) => text !== '').join('\n') || undefined,
+      bead: flags.bead,
+      changedPaths: flags['changed-path'],
+      changedSince: flags['changed-since'],
+      failingCommand: flags['failing-command'],
+      failureOutput:
+        logFile === undefined ? undefined : await readUserInput(logFile, 'failure output', LIMITS.failureOutputBytes),
+      maxItems: flags['max-items'],
+      maxBytes: flags['max-bytes'],
+      excerpts: flags.excerpts,
+      scope: flags.scope,
+      session: flags.session,
+      why: flags.why,
+      now: flags.now,
+    })
+    this.print(flags.format, preview, renderPreviewText)
+    this.failIf(flags.strict && preview.status === 'degraded')
+  }
+}

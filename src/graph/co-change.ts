@@ -1,0 +1,45 @@
+import { append } from '../collections.js'
+import type { Commit } from '../workspace/history.js'
+
+/** How one file has changed together with another. */
+export interface CoChange {
+  /** Commits that touched both. */
+  together: number
+  /** The same, with a small commit counting more than a large one. */
+  strength: number
+  /** The same again, with the latest commits of the given file counting most. */
+  recentStrength: number
+}
+
+/** History by file. A commit's age is its place in the log, from 0. */
+export class History {
+  readonly #agesByPath = new Map<string, number[]>()
+
+  constructor(readonly commits: readonly Commit[]) {
+    commits.forEach((commit, age) => {
+      for (const path of commit.paths) append(this.#agesByPath, path, age)
+    })
+  }
+
+  /** The ages of the commits that touched `path`, newest first. */
+  agesOf(path: string): readonly number[] {
+    return this.#agesByPath.get(path) ?? []
+  }
+
+  changedWith(path: string): Map<string, CoChange> {
+    const partners = new Map<string, CoChange>()
+    this.agesOf(path).forEach((age, nth) => {
+      const { paths } = this.commits[age] as Commit
+      const share = 1 / Math.sqrt(paths.length)
+      for (const other of paths) {
+        if (other === path) continue
+        const partner = partners.get(other) ?? { together: 0, strength: 0, recentStrength: 0 }
+        partner.together++
+        partner.strength += share
+        partner.recentStrength += share / (1 + nth)
+        partners.set(other, partner)
+      }
+    })
+    return partners
+  }
+}

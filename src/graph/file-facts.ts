@@ -1,0 +1,36 @@
+import { lazy } from '../collections.js'
+import { utf8Text } from '../workspace/decode.js'
+import type { Content } from '../workspace/file-content.js'
+import { Lines } from './lines.js'
+import type { Definition } from './outline.js'
+import { sketchOutline } from './outlines/sketch.js'
+import { type Span, spansOf } from './spans.js'
+import { identifiersOf } from './text/words.js'
+
+/** What follows from one version of one file. Each fact is worked out on first use. */
+export interface FileFacts {
+  text(): string
+  lines(): Lines
+  /** By patterns. The parser's exact outline is spent on the finalists only. */
+  outline(): Definition[]
+  spans(): Span[]
+  identifiers(): Set<string>
+}
+
+/** Keyed by the version itself, so facts last exactly as long as a long-lived process remembers that version. */
+const known = new WeakMap<Content, FileFacts>()
+
+export function factsOf(path: string, content: Content): FileFacts {
+  const remembered = known.get(content)
+  if (remembered) return remembered
+  const bytes = content.bytes ?? Buffer.alloc(0)
+  const facts: FileFacts = {
+    text: lazy(() => utf8Text(bytes)),
+    lines: lazy(() => new Lines(bytes)),
+    outline: lazy(() => sketchOutline(path, facts.text())),
+    spans: lazy(() => spansOf(facts.lines(), facts.outline())),
+    identifiers: lazy(() => new Set(identifiersOf(facts.text()))),
+  }
+  known.set(content, facts)
+  return facts
+}

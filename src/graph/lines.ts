@@ -1,0 +1,51 @@
+/** An inclusive run of lines, counted from 1. */
+export interface LineRange {
+  firstLine: number
+  lastLine: number
+}
+
+export const overlaps = (a: LineRange, b: LineRange): boolean => a.firstLine <= b.lastLine && b.firstLine <= a.lastLine
+
+export const contains = (outer: LineRange, inner: LineRange): boolean =>
+  outer.firstLine <= inner.firstLine && inner.lastLine <= outer.lastLine
+
+/** A file's bytes, addressed by line. */
+export class Lines {
+  /** Where each line starts, and then where the file ends. */
+  readonly #starts = [0]
+
+  constructor(readonly bytes: Buffer) {
+    // Searching a string is several times faster than a call into Buffer for each line.
+    const view = bytes.toString('latin1')
+    for (let at = view.indexOf('\n'); at >= 0; at = view.indexOf('\n', at + 1)) this.#starts.push(at + 1)
+    if (this.#starts.at(-1) !== bytes.length) this.#starts.push(bytes.length)
+  }
+
+  get count(): number {
+    return this.#starts.length - 1
+  }
+
+  start(line: number): number {
+    return this.#starts[line - 1] ?? this.bytes.length
+  }
+
+  /** The real size of the lines, with their line ends. */
+  size({ firstLine, lastLine }: LineRange): number {
+    return this.start(lastLine + 1) - this.start(firstLine)
+  }
+
+  slice({ firstLine, lastLine }: LineRange): Buffer {
+    return this.bytes.subarray(this.start(firstLine), this.start(lastLine + 1))
+  }
+
+  text(range: LineRange): string {
+    return this.slice(range).toString().replaceAll('\r\n', '\n')
+  }
+
+  isBlank(line: number): boolean {
+    for (let at = this.start(line), end = this.start(line + 1); at < end; at++) {
+      if ((this.bytes[at] as number) > 32) return false
+    }
+    return true
+  }
+}

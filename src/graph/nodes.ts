@@ -1,0 +1,24 @@
+import type { Definition } from './outline.js'
+
+export const NODE_TYPES = [
+  'file_region',
+  'code_symbol',
+  'test_case',
+  'doc_section',
+  'evidence_artifact',
+  'bead',
+  'provider_surface',
+  'validation_command',
+] as const
+
+export type NodeType = (typeof NODE_TYPES)[number]
+
+export function nodeTypeOf(definition: Definition | undefined): NodeType {
+  if (!definition) return 'file_region'
+  if (definition.kind === 'section') return 'doc_section'
+  return definition.kind === 'test' || definition.kind === 'suite' ? 'test_case' : 'code_symbol'
+}
+
+/** A node's id: its type, then its path or bead id, then its first line if it is part of a file. */
+export const nodeId = (type: NodeType, key: string, line?: number): string =>
+  line === undefined ? `${type}:${key}` : `${type}:${key}:${line}`

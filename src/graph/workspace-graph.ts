@@ -1,0 +1,75 @@
+import { memoize } from '../collections.js'
+import { sensitiveClass, sensitiveClassOfContent } from '../privacy/sensitive.js'
+import type { ContentSource } from '../workspace/file-content.js'
+import { globMatcher } from '../workspace/globs.js'
+import type { Settings } from '../workspace/settings.js'
+import type { Ledger } from './beads/ledger.js'
+import { contentKindOf } from './content-kind.js'
+import type { EvidenceCatalog } from './evidence/catalog.js'
+import { type FileFacts, factsOf } from './file-facts.js'
+import { ImportResolver } from './imports/resolver.js'
+import { Mentions } from './mentions.js'
+import { Namesakes } from './namesakes.js'
+import { isProviderModule } from './providers.js'
+
+export interface Withholding {
+  status: 'sensitive_omitted' | 'unsafe_to_emit'
+  sensitiveClass: string
+}
+
+const RECORDING_HEAD_BYTES = 64 * 1024
+const NO_CONTENT = { problem: 'missing' } as const
+
+/** The workspace's nodes and edges, worked out only where a question reaches. */
+export class WorkspaceGraph {
+  readonly mentions: Mentions
+  /** The files that have been opened for more than their term counts. */
+  readonly opened = new Set<string>()
+  /** How many imports have been resolved. */
+  importEdges = 0
+  readonly #isSensitive: (path: string) => boolean
+  readonly #isProvider: (path: string) => boolean
+  readonly #imports: ImportResolver
+  readonly #namesakes: Namesakes
+
+  constructor(
+    readonly files: ContentSource,
+    readonly ledger: Ledger,
+    readonly evidence: EvidenceCatalog,
+    settings: Pick<Settings, 'sensitivePaths' | 'providerGlobs'>,
+  ) {
+    this.#isSensitive = globMatcher(settings.sensitivePaths)
+    this.#isProvider = globMatcher(settings.providerGlobs)
+    this.mentions = new Mentions(files.paths)
+    this.#imports = new ImportResolver(files)
+    this.#namesakes = new Namesakes(files.paths)
+  }
+
+  /** A file that is withheld, or matched by path only, has no text, and so no facts. */
+  readonly facts = memoize((path: string): FileFacts => {
+    this.opened.add(path)
+    const content = this.files.content(path)
+    return factsOf(path, contentKindOf(path, content) === 'text' && !this.withholding(path) ? content : NO_CONTENT)
+  })
+
+  /** Why a file's content must not be shown, if it must not. */
+  readonly withholding = memoize((path: string): Withholding | undefined => {
+    const head = (): string => this.files.content(path).bytes?.toString('utf8', 0, RECORDING_HEAD_BYTES) ?? ''
+    const unsafe = sensitiveClass(path) ?? sensitiveClassOfContent(path, head())
+    if (unsafe) return { status: 'unsafe_to_emit', sensitiveClass: unsafe }
+    return this.#isSensitive(path) ? { status: 'sensitive_omitted', sensitiveClass: 'sensitive_path' } : undefined
+  })
+
+  readonly isProviderSurface = memoize(
+    (path: string): boolean => this.#isProvider(path) || isProviderModule(path, this.facts(path).text()),
+  )
+
+  /** The workspace files that `path` imports, each with the names that it takes. */
+  readonly importedBy = memoize((path: string): Map<string, string[]> => {
+    const targets = this.facts(path).text() === '' ? new Map() : this.#imports.importedFiles(path)
+    this.importEdges += targets.size
+    return targets
+  })
+
+  readonly namesakesOf = memoize((path: string): Map<string, number> => this.#namesakes.of(path))
+}

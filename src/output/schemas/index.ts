@@ -1,0 +1,21 @@
+import { z } from 'zod'
+import { settingsSchema } from '../../workspace/settings-schema.js'
+import { previewSchema } from './preview.js'
+
+const errorSchema = z.object({ error: z.object({ code: z.string(), message: z.string() }) })
+
+/** Each is shipped as `schemas/NAME.schema.json`. Import only types from this folder: zod is slow to start. */
+const SCHEMAS = {
+  config: settingsSchema,
+  error: errorSchema,
+  'context-preview': previewSchema,
+}
+
+export type SchemaName = keyof typeof SCHEMAS
+
+/** Outputs may gain keys in a later release, so only the settings' schema forbids unknown ones. */
+export const jsonSchemas = (): Array<[SchemaName, object]> =>
+  Object.entries(SCHEMAS).map(([name, schema]) => [
+    name as SchemaName,
+    z.toJSONSchema(schema, { target: 'draft-7', io: 'input' }),
+  ])

@@ -1,0 +1,137 @@
+import { z } from 'zod'
+import { DEGRADED_REASONS, NOTICE_REASONS } from '../../diagnostics.js'
+import { BEAD_STATUSES } from '../../graph/beads/ledger.js'
+import { FRESHNESS_STATUSES } from '../../graph/evidence/catalog.js'
+import { NODE_TYPES } from '../../graph/nodes.js'
+import { REDACTION_STATUSES } from '../../privacy/redact.js'
+
+const count = z.int().nonnegative()
+const line = z.int().positive()
+
+export const degradedReasonsSchema = z.array(z.enum(DEGRADED_REASONS))
+
+export const diagnosticSchema = z.object({
+  reason: z.enum([...DEGRADED_REASONS, ...NOTICE_REASONS]),
+  source_path: z.string().optional(),
+  line: line.optional(),
+  message: z.string(),
+  action: z.string(),
+})
+
+const reasonsSchema = z
+  .array(z.object({ signal: z.string(), points: z.number(), via: z.string() }))
+  .describe('These add up to the score.')
+
+export const itemSchema = z.object({
+  node_id: z.string(),
+  node_type: z.enum(NODE_TYPES),
+  source_path: z.string(),
+  title: z.string(),
+  line_start: line
+    .nullable()
+    .describe('Null for a bead, for evidence, and for a file that is given by its path alone.'),
+  line_end: line.nullable(),
+  score: z.number(),
+  reason: z.string().describe('Why it was selected; for an item that was left out, the word for why.'),
+  detail: z.string().optional().describe('Why it was left out, in words.'),
+  reasons: reasonsSchema,
+  estimated_bytes: count,
+  estimated_tokens: count,
+  redaction_status: z.enum(REDACTION_STATUSES),
+  content_sha256: z.string().nullable().describe("Of the whole file as UTF-8, or of the bead's record."),
+  summary: z.string().optional(),
+  freshness_status: z.enum(FRESHNESS_STATUSES).optional(),
+  bead_id: z.string().optional(),
+  bead_actionability_status: z.enum(BEAD_STATUSES).optional(),
+  sensitive_class: z.string().optional(),
+  excerpt: z.string().optional(),
+})
+
+export const redactionSummarySchema = z.object({
+  policy_version: z.string(),
+  overall_status: z.enum(REDACTION_STATUSES),
+  masked_strings: count,
+  sensitive_omitted_items: count,
+  unsafe_items: count,
+})
+
+export const ruleSchema = z.object({
+  text: z.string(),
+  category: z.string(),
+  state: z.string(),
+  confidence: z.number().nullable(),
+  source_path: z.string(),
+})
+
+export const patternSchema = z.object({ tag: z.string(), sessions: count })
+
+export const previewSchema = z.object({
+  schema: z.literal('ctx.context_bundle_preview.v1'),
+  generated_at_utc: z.string(),
+  status: z.enum(['ready', 'degraded']),
+  degraded_reasons: degradedReasonsSchema,
+  diagnostics: z.array(diagnosticSchema),
+  diagnostic_count: count,
+  command: z.object({
+    invocation: z.string(),
+    read_only: z.literal(true),
+    provider_calls: z.literal(0),
+    writes: z.literal(0),
+  }),
+  request: z.object({
+    query: z.string().nullable(),
+    bead_id: z.string().nullable(),
+    changed_paths: z.array(z.string()),
+    changed_path_count: count,
+    changed_since: z.string().nullable(),
+    failing_command: z.string().nullable(),
+    scope: z.string().nullable(),
+  }),
+  graph: z.object({ nodes: count, edges: count, input_fingerprints: count }),
+  bundle: z.object({
+    budget: z.object({ max_items: line, max_bytes: line }),
+    selected_items: z.array(itemSchema),
+    excluded_items: z.array(itemSchema),
+    excluded_count: count,
+    stale_evidence_suppressions: z.array(itemSchema),
+    stale_evidence_suppression_count: count,
+    suggested_validation_commands: z.array(z.string()),
+    rules: z.array(ruleSchema),
+    patterns: z.array(patternSchema),
+    redaction_summary: redactionSummarySchema,
+    invalidation_policy: z.object({
+      workspace_id: z.string(),
+      branch: z.string().nullable(),
+      session_id: z.string().nullable(),
+      input_fingerprint_sha256: z.string(),
+      cache_ttl_seconds: count,
+      expires_at_utc: z.string(),
+      cacheable: z.boolean(),
+    }),
+    path_normalization: z.array(
+      z.object({
+        raw_path: z.string(),
+        normalized_path: z.string().nullable(),
+        accepted: z.boolean(),
+        reason: z.string(),
+      }),
+    ),
+    estimated_bytes: count,
+    estimated_tokens: count,
+  }),
+  why: z
+    .object({
+      source_path: z.string(),
+      selected: z.boolean(),
+      rank: line.nullable().describe('Its place among the candidate files.'),
+      score: z.number().nullable(),
+      reason: z.string(),
+      reasons: reasonsSchema,
+    })
+    .optional(),
+})
+
+export type Preview = z.infer<typeof previewSchema>
+export type PreviewItem = z.infer<typeof itemSchema>
+export type Rule = z.infer<typeof ruleSchema>
+export type Pattern = z.infer<typeof patternSchema>

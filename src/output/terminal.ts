@@ -1,0 +1,61 @@
+import { Chalk, type ChalkInstance } from 'chalk'
+import Table from 'cli-table3'
+
+export const WIDTH = 80
+
+export type Paint = ChalkInstance
+
+/** Colour is for a terminal only, and `NO_COLOR` switches it off there too. */
+export function paintFor(stream: { isTTY?: boolean }): Paint {
+  const isWanted = stream.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb'
+  return new Chalk({ level: isWanted ? 1 : 0 })
+}
+
+/** Control characters could move the cursor or retitle the window, and direction marks could disguise a line. */
+const UNPRINTABLE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu
+
+/** Workspace text as one harmless line. */
+export const printable = (text: string): string =>
+  text.replace(UNPRINTABLE, (character) => (/[\t\n\r]/.test(character) ? ' ' : '\ufffd'))
+
+/** JSON that is safe on a terminal too: `JSON.stringify` leaves some control characters as they are. */
+export const toJson = (value: unknown): string =>
+  `${JSON.stringify(value, null, 2).replace(/[\u007f-\u009f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`)}\n`
+
+/** Breaks text into indented lines that fit the width. A word, such as a path, is never broken. */
+export function wrap(text: string, indent: number, firstIndent = indent): string[] {
+  const lines: string[] = []
+  for (const word of printable(text)
+    .split(' ')
+    .filter((each) => each !== '')) {
+    const last = lines.at(-1)
+    if (last !== undefined && last.length + 1 + word.length <= WIDTH) lines[lines.length - 1] = `${last} ${word}`
+    else lines.push(' '.repeat(last === undefined ? firstIndent : indent) + word)
+  }
+  return lines
+}
+
+const NO_BORDERS = Object.fromEntries(
+  'top top-mid top-left top-right bottom bottom-mid bottom-left bottom-right left-mid mid mid-mid right right-mid'
+    .split(' ')
+    .map((part) => [part, '']),
+)
+
+/** Rows in aligned columns, indented and without borders. The cells must already be printable. */
+export function columns(rows: string[][]): string[] {
+  const style = { head: [], border: [], 'padding-left': 0, 'padding-right': 0 }
+  const table = new Table({ chars: { ...NO_BORDERS, left: '  ', middle: '  ' }, style })
+  table.push(...rows)
+  return rows.length === 0
+    ? []
+    : table
+        .toString()
+        .split('\n')
+        .map((line) => line.trimEnd())
+}
+
+/** A heading with its lines and a blank line before it; nothing when there are no lines. */
+export const section = (paint: Paint, heading: string, lines: string[]): string[] =>
+  lines.length === 0 ? [] : ['', paint.bold(heading), ...lines]
+
+export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`

@@ -1,0 +1,125 @@
+import { unique } from '../collections.js'
+import type { Diagnostic } from '../diagnostics.js'
+import { contentKindOf } from '../graph/content-kind.js'
+import type { Preview } from '../output/schemas/preview.js'
+import { fileNameOf, isUnder } from '../paths.js'
+import { type FileDiff, mergeBaseWith, pathsChangedSince, readDiffs } from '../workspace/diff.js'
+import type { Snapshot } from '../workspace/snapshot.js'
+import { locateUserPath } from '../workspace/user-paths.js'
+import type { PreviewRequest } from './request.js'
+
+type Normalization = Preview['bundle']['path_normalization'][number]
+
+/** What a request says has changed. */
+export interface Changes {
+  /** As the request names them: files, folders and deleted paths. */
+  paths: string[]
+  /** The same with each folder replaced by its files. */
+  files: string[]
+  diffs: Map<string, FileDiff>
+  normalization: Normalization[]
+  diagnostics: Diagnostic[]
+}
+
+export async function readChanges(request: PreviewRequest, snapshot: Snapshot): Promise<Changes> {
+  const typed = unique(request.changedPaths ?? []).filter((path) => path.trim() !== '')
+  const reference = request.changedSince?.trim()
+  if (typed.length === 0 && !reference)
+    return { paths: [], files: [], diffs: new Map(), normalization: [], diagnostics: [] }
+  const { git, repository } = snapshot
+  const base = reference ? await mergeBaseWith(git, reference) : repository?.head
+  const [tracked, uncommitted] = await Promise.all([
+    reference && git && base ? pathsChangedSince(git, base) : [],
+    snapshot.uncommitted(),
+  ])
+  const since = (reference ? [...tracked, ...uncommitted.untracked] : [])
+    .filter((path) => isSubject(path, snapshot))
+    .sort()
+  const edited = new Set([...tracked, ...uncommitted.modified, ...uncommitted.untracked])
+
+  const located = await Promise.all(typed.map((raw) => normalize(raw, snapshot, edited)))
+  const paths = unique([...located.flatMap(({ path }) => path ?? []), ...since])
+  const files = unique(paths.flatMap((path) => filesAt(path, snapshot, edited)))
+  const diffs =
+    git && base
+      ? await readDiffs(
+          git,
+          base,
+          files.filter((path) => edited.has(path)),
+        )
+      : new Map()
+  const diagnostics = located.flatMap(({ diagnostic }) => diagnostic ?? [])
+  return {
+    paths: paths.map((path) => path || '.'),
+    files,
+    diffs,
+    normalization: located.map(({ entry }) => entry),
+    diagnostics,
+  }
+}
+
+const isSubject = (path: string, { isInput, files }: Snapshot): boolean =>
+  isInput(path) && contentKindOf(path, files.glance(path)) !== 'own_output'
+
+/** A folder stands for its edited files or, when it has none, for all of them. */
+function filesAt(path: string, snapshot: Snapshot, edited: Set<string>): string[] {
+  if (!snapshot.files.isFolder(path)) return [path]
+  const all = snapshot.files.paths.filter((file) => isUnder(file, path))
+  const changed = all.filter((file) => edited.has(file) && isSubject(file, snapshot))
+  return changed.length > 0 ? changed : all
+}
+
+async function normalize(
+  raw: string,
+  snapshot: Snapshot,
+  edited: Set<string>,
+): Promise<{ entry: Normalization; path?: string; diagnostic?: Diagnostic }> {
+  const { files, root } = snapshot
+  const isListed = (path: string): boolean => files.has(path) || files.isFolder(path)
+  const { path, exists } = locateUserPath(raw, root, (reading) => isListed(reading) || edited.has(reading))
+  const isAbsolute = /^([A-Za-z]:)?[\\/]/.test(raw)
+  const problem = (source_path: string, fault: string, action: string): Diagnostic => ({
+    reason: 'semantic_graph_missing_inputs',
+    source_path,
+    message: `The changed path ${source_path} ${fault}.`,
+    action,
+  })
+  if (path === undefined) {
+    const shown = isAbsolute ? `<outside>/${fileNameOf(raw.replaceAll('\\', '/'))}` : raw
+    return {
+      entry: { raw_path: shown, normalized_path: null, accepted: false, reason: 'outside_root' },
+      diagnostic: problem(
+        shown,
+        'lies outside the root',
+        'Give a path inside the workspace, or choose another with --root.',
+      ),
+    }
+  }
+  const shown = path || '.'
+  const entry = (reason: string, accepted = true): Normalization => ({
+    raw_path: isAbsolute ? `<root>/${path}` : raw,
+    normalized_path: shown,
+    accepted,
+    reason,
+  })
+  if (exists && isListed(path)) return { entry: entry('normalized'), path }
+  if (exists) {
+    const action = 'Read it by hand, or take it out of the ignore rules and "excludes".'
+    // The tracker's and the tool's own files change with every task, so naming them is no fault.
+    const isOwn = /(^|\/)\.(beads|ctx)(\/|$)/.test(path)
+    return {
+      entry: entry('not_an_input', false),
+      diagnostic: isOwn ? undefined : problem(shown, 'is ignored or excluded', action),
+    }
+  }
+  const wasKnown =
+    isListed(path) ||
+    edited.has(path) ||
+    (await snapshot.history()).some(({ paths }) => paths.some((old) => isUnder(old, path)))
+  if (wasKnown) return { entry: entry('deleted'), path }
+  return {
+    entry: entry('not_found'),
+    path,
+    diagnostic: problem(shown, 'does not exist', 'Check its spelling. A changed path is never a glob.'),
+  }
+}

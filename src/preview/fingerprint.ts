@@ -1,0 +1,34 @@
+import { createHash } from 'node:crypto'
+import { unique } from '../collections.js'
+import type { WorkspaceGraph } from '../graph/workspace-graph.js'
+
+export const CACHE_TTL_SECONDS = 900
+
+/** A selected input: a file, or one bead of the Beads file. */
+export interface Input {
+  path: string
+  beadId?: string | undefined
+}
+
+const sha256 = (content: string | Buffer): string => createHash('sha256').update(content).digest('hex')
+
+/** Null for what is absent, is not text, or is withheld: a short secret could be guessed from its hash. */
+export function contentHash({ path, beadId }: Input, graph: WorkspaceGraph): string | null {
+  if (beadId !== undefined) {
+    const bead = graph.ledger.get(beadId)
+    return bead
+      ? sha256(JSON.stringify([bead.text, bead.status, bead.assignee, bead.dependencies, bead.deferUntil]))
+      : null
+  }
+  const { bytes } = graph.files.content(path)
+  return bytes && !graph.withholding(path) ? sha256(bytes) : null
+}
+
+/** One hash over the selected inputs, whatever their order and however many items each gave. */
+export function inputFingerprint(inputs: ReadonlyArray<Input & { hash: string | null }>): {
+  sha256: string
+  count: number
+} {
+  const entries = unique(inputs.map(({ path, beadId, hash }) => JSON.stringify([beadId ?? path, hash]))).sort()
+  return { sha256: sha256(entries.join('\n')), count: entries.length }
+}

@@ -1,0 +1,59 @@
+import type { Item } from '../bundle/item.js'
+import { unique } from '../collections.js'
+import type { Diagnostic } from '../diagnostics.js'
+import { joinPath } from '../paths.js'
+import { globMatcher } from '../workspace/globs.js'
+import { SETTINGS_PATH } from '../workspace/settings.js'
+import type { Snapshot } from '../workspace/snapshot.js'
+import { locateUserPath } from '../workspace/user-paths.js'
+
+/** What is wrong with the workspace itself, whatever the request. */
+export function workspaceDiagnostics(snapshot: Snapshot): Diagnostic[] {
+  const { gitProblem, repository } = snapshot
+  const diagnostics = missingExpectedInputs(snapshot).map(
+    (path): Diagnostic => ({
+      reason: 'semantic_graph_missing_inputs',
+      source_path: path,
+      message: `The settings expect ${path}, which is absent.`,
+      action: `Restore it, or take it out of "expectedInputs" in ${SETTINGS_PATH}.`,
+    }),
+  )
+  if (gitProblem) {
+    const message = `git could not be used (${gitProblem}), so files were listed from disk and history played no part.`
+    diagnostics.push({
+      reason: 'git_unavailable',
+      source_path: '.git',
+      message,
+      action: 'Run `git status` to see what is wrong.',
+    })
+  }
+  if (repository?.operation) {
+    const message = `A ${repository.operation} is under way, so the files are about to change.`
+    diagnostics.push({
+      reason: 'context_cache_pressure',
+      source_path: '.git',
+      message,
+      action: `Finish or abort the ${repository.operation}, then ask again.`,
+    })
+  }
+  return diagnostics
+}
+
+export function missingExpectedInputs({ settings, files, root }: Snapshot): string[] {
+  return settings.expectedInputs
+    .map((expected) => joinPath(expected.replaceAll('\\', '/')))
+    .filter((path) => !locateUserPath(`${root}/${path}`, root, () => false).exists)
+    .filter((path) => !/[*?{]/.test(path) || !files.paths.some(globMatcher([path])))
+}
+
+/** Line numbers from a file that has changed since it was read cannot be trusted. */
+export function changedWhileRead(items: readonly Item[], { files }: Snapshot): Diagnostic[] {
+  return unique(items.map(({ path }) => path))
+    .filter((path) => files.changedSinceRead(path))
+    .map((path) => ({
+      reason: 'context_cache_pressure',
+      source_path: path,
+      message: `${path} changed while it was being read.`,
+      action: 'Ask again.',
+    }))
+}

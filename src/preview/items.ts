@@ -1,0 +1,77 @@
+import type { Exclusion, Item } from '../bundle/item.js'
+import { type Reason, scoreOf } from '../bundle/reasons.js'
+import { memoize } from '../collections.js'
+import { nodeId } from '../graph/nodes.js'
+import type { WorkspaceGraph } from '../graph/workspace-graph.js'
+import type { PreviewItem } from '../output/schemas/preview.js'
+import { maskSecrets } from '../privacy/redact.js'
+import { contentHash } from './fingerprint.js'
+
+const BYTES_PER_TOKEN = 4
+const SELECTED_REASONS = 6
+
+export const tokensOf = (bytes: number): number => Math.ceil(bytes / BYTES_PER_TOKEN)
+
+/** Writes the planner's items in the shape of the JSON output. */
+export class ItemWriter {
+  readonly #fileHash = memoize((path: string) => contentHash({ path }, this.graph))
+  /** The whole file is masked before lines are taken from it, since a span may start in the middle of a key. */
+  readonly #maskedLines = memoize((path: string) => maskSecrets(this.graph.facts(path).text()).split('\n'))
+
+  constructor(private readonly graph: WorkspaceGraph) {}
+
+  selected(item: Item, withExcerpt: boolean): PreviewItem {
+    const entry = this.#entry(item, SELECTED_REASONS)
+    if (!withExcerpt || !item.range) return entry
+    const excerpt = this.#maskedLines(item.path)
+      .slice(item.range.firstLine - 1, item.range.lastLine)
+      .join('\n')
+    const isMasked = excerpt !== this.graph.facts(item.path).lines().text(item.range).replace(/\n$/, '')
+    return { ...entry, excerpt, redaction_status: isMasked ? 'redacted' : entry.redaction_status }
+  }
+
+  excluded({ item, reason, detail }: Exclusion): PreviewItem {
+    return { ...this.#entry(item, 1), reason, detail }
+  }
+
+  #entry(item: Item, reasonsShown: number): PreviewItem {
+    const { score, reasons } = roundReasons(item.reasons, reasonsShown)
+    return {
+      node_id: nodeId(item.type, item.bead?.id ?? item.path, item.range?.firstLine),
+      node_type: item.type,
+      source_path: item.path,
+      title: item.title,
+      line_start: item.range?.firstLine ?? null,
+      line_end: item.range?.lastLine ?? null,
+      score,
+      reason: item.explanation,
+      reasons,
+      estimated_bytes: item.bytes,
+      estimated_tokens: tokensOf(item.bytes),
+      redaction_status: item.withholding?.status ?? 'none',
+      content_sha256: item.bead
+        ? contentHash({ path: item.path, beadId: item.bead.id }, this.graph)
+        : this.#fileHash(item.path),
+      ...(item.summary !== undefined && { summary: item.summary }),
+      ...(item.freshness && { freshness_status: item.freshness }),
+      ...(item.bead && { bead_id: item.bead.id, bead_actionability_status: item.bead.status }),
+      ...(item.withholding && { sensitive_class: item.withholding.sensitiveClass }),
+    }
+  }
+}
+
+const round = (value: number): number => Math.round(value * 1000) / 1000 + 0
+
+/** The largest `most` reasons and one for all the rest, rounded so that they still add up to the rounded score. */
+export function roundReasons(all: readonly Reason[], most: number): { score: number; reasons: Reason[] } {
+  const score = round(scoreOf(all))
+  const sorted = [...all].sort((a, b) => Math.abs(b.points) - Math.abs(a.points))
+  const rest =
+    sorted.length > most + 1
+      ? [{ signal: 'other_signals', points: 0, via: `${sorted.length - most} smaller reasons` }]
+      : sorted.slice(most)
+  const reasons = [...sorted.slice(0, most), ...rest].map((reason) => ({ ...reason, points: round(reason.points) }))
+  const last = reasons.at(-1)
+  if (last) last.points = round(score - scoreOf(reasons.slice(0, -1)))
+  return { score, reasons }
+}

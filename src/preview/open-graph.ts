@@ -1,0 +1,12 @@
+import { loadLedger } from '../graph/beads/ledger.js'
+import { EvidenceCatalog } from '../graph/evidence/catalog.js'
+import { WorkspaceGraph } from '../graph/workspace-graph.js'
+import { changedSinceCommit } from '../workspace/changed-since-commit.js'
+import type { Snapshot } from '../workspace/snapshot.js'
+
+/** The graph of a snapshot, with beads and evidence judged as of `now`. */
+export function openGraph({ root, files, settings, git }: Snapshot, now: number): WorkspaceGraph {
+  const read = (path: string): string | undefined => files.record(path)
+  const evidence = new EvidenceCatalog(files, { ...settings, now, changedSince: changedSinceCommit(git), read })
+  return new WorkspaceGraph(files, loadLedger(root, now), evidence, settings)
+}

@@ -1,0 +1,73 @@
+import { relativeToRoot, withoutLocalPaths } from '../output/local-paths.js'
+import type { Preview, PreviewItem } from '../output/schemas/preview.js'
+import { MASK, redactDeep, worstStatus } from '../privacy/redact.js'
+import { DEFAULT_SETTINGS } from '../workspace/settings.js'
+
+/** JSON gets committed as evidence, and at the default caps must stay under 64 KB. */
+const MAX_JSON_BYTES = 62_000
+const CHARACTERS = { echo: 2000, message: 400, reason: 300, title: 160, via: 140 }
+
+/** The last step before a preview leaves the program: redact every string, and only then cut the long ones. */
+export async function publish(draft: Preview, root: string): Promise<Preview> {
+  const { value: preview, masked } = await redactDeep(draft)
+  const { bundle, request } = preview
+  const tidy = (text: string, most: number): string => cut(withoutLocalPaths(text, root), most)
+  const itemsOf = ({ bundle: lists }: Preview): PreviewItem[] => [
+    ...lists.selected_items,
+    ...lists.excluded_items,
+    ...lists.stale_evidence_suppressions,
+  ]
+
+  const drafts = itemsOf(draft)
+  const items = itemsOf(preview)
+  items.forEach((item, at) => {
+    if (JSON.stringify(item) !== JSON.stringify(drafts[at]) || holdsMask(item))
+      item.redaction_status = worstStatus([item.redaction_status, 'redacted'])
+    item.title = tidy(item.title, CHARACTERS.title)
+    item.reason = tidy(item.reason, CHARACTERS.reason)
+    for (const reason of item.reasons) reason.via = tidy(reason.via, CHARACTERS.via)
+  })
+  for (const key of ['query', 'bead_id', 'changed_since', 'failing_command', 'scope'] as const)
+    request[key] &&= tidy(request[key], CHARACTERS.echo)
+  for (const diagnostic of preview.diagnostics) {
+    diagnostic.message = tidy(diagnostic.message, CHARACTERS.message)
+    diagnostic.source_path &&= diagnostic.source_path.startsWith('/')
+      ? tidy(diagnostic.source_path, CHARACTERS.message)
+      : diagnostic.source_path
+  }
+  bundle.suggested_validation_commands = bundle.suggested_validation_commands.map((command) =>
+    relativeToRoot(command, root),
+  )
+  const summary = bundle.redaction_summary
+  summary.masked_strings =
+    masked + drafts.filter((item) => item.redaction_status === 'redacted' || holdsMask(item)).length
+  summary.overall_status = worstStatus([summary.overall_status, summary.masked_strings > 0 ? 'redacted' : 'none'])
+  if (bundle.budget.max_items <= DEFAULT_SETTINGS.maxItems) shorten(preview)
+  return preview
+}
+
+/** A bead's title is masked early, before it is cut to a summary. */
+const holdsMask = ({ summary }: PreviewItem): boolean => summary?.includes(MASK) ?? false
+
+export function cut(text: string, most: number): string {
+  return text.length <= most ? text : `${text.slice(0, most - 1).replace(/[\ud800-\udbff]$/, '')}…`
+}
+
+/** Drops the last entries of whichever list is longest. Each list has a count beside it, so nothing is hidden. */
+function shorten(preview: Preview): void {
+  const { bundle, request, diagnostics } = preview
+  const lists: unknown[][] = [
+    bundle.excluded_items,
+    bundle.stale_evidence_suppressions,
+    diagnostics,
+    bundle.path_normalization,
+    request.changed_paths,
+  ]
+  const sizeOf = (value: unknown): number =>
+    Buffer.byteLength(JSON.stringify(value, (key, each) => (key === 'excerpt' ? '' : each), 2))
+  while (sizeOf(preview) > MAX_JSON_BYTES) {
+    const [longest] = lists.filter((list) => list.length > 1).sort((a, b) => sizeOf(b) - sizeOf(a))
+    if (!longest) return
+    longest.splice(-Math.ceil(longest.length / 8))
+  }
+}

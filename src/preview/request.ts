@@ -1,0 +1,89 @@
+import { CtxError, tooLarge } from '../errors.js'
+import { LIMITS } from '../limits.js'
+import { parseTime } from '../time.js'
+
+/** A task, and how to answer it. At least one of the first six keys is needed. */
+export interface PreviewRequest {
+  /** The task in words, from one word to a pasted bug report. */
+  query?: string
+  /** A bead's id, whole or short. */
+  bead?: string
+  /** Files or folders, relative to the current folder or the root, or absolute. */
+  changedPaths?: readonly string[]
+  /** A branch, tag or commit. What differs from the merge base with it counts as changed. */
+  changedSince?: string
+  /** It is parsed, never run. */
+  failingCommand?: string
+  /** The text of a test or compiler log. */
+  failureOutput?: string
+  maxItems?: number
+  maxBytes?: number
+  /** Add the redacted lines to each item. */
+  excerpts?: boolean
+  /** The domain whose rules are offered. */
+  scope?: string
+  session?: string
+  /** A file whose score is to be explained. */
+  why?: string
+  /** The time to judge freshness by. The default is the clock's. */
+  now?: string | Date
+}
+
+const TEXT_KEYS = [
+  'query',
+  'bead',
+  'changedSince',
+  'failingCommand',
+  'failureOutput',
+  'scope',
+  'session',
+  'why',
+] as const
+const OTHER_KEYS = ['changedPaths', 'maxItems', 'maxBytes', 'excerpts', 'now']
+
+/** Throws a `CtxError` for a request that cannot be answered. */
+export function checkRequest(request: PreviewRequest): void {
+  const known: string[] = [...TEXT_KEYS, ...OTHER_KEYS]
+  const unknown = Object.keys(request).find((key) => !known.includes(key))
+  if (unknown)
+    throw new CtxError('bad_request', `The request has the unknown key "${unknown}". Known keys: ${known.join(', ')}.`)
+  const notText = TEXT_KEYS.find((key) => request[key] !== undefined && typeof request[key] !== 'string')
+  if (notText) throw new CtxError('bad_request', `The request's "${notText}" must be a string.`)
+  const { query, bead, changedPaths = [], changedSince, failingCommand, failureOutput } = request
+  if (!Array.isArray(changedPaths) || changedPaths.some((path) => typeof path !== 'string')) {
+    throw new CtxError('bad_request', `The request's "changedPaths" must be a list of strings.`)
+  }
+  if (![query, bead, ...changedPaths, changedSince, failingCommand, failureOutput].some((signal) => signal?.trim())) {
+    const signals = 'query text, --bead, --changed-path, --changed-since, --failing-command or --failure-output'
+    throw new CtxError('no_signal', `There is no task to find context for. Give ${signals}.`)
+  }
+  checkCap('--max-items', request.maxItems)
+  checkCap('--max-bytes', request.maxBytes)
+  checkSize('query', query, LIMITS.queryBytes)
+  checkSize('failing command', failingCommand, LIMITS.queryBytes)
+  checkSize('failure output', failureOutput, LIMITS.failureOutputBytes)
+  if (request.scope?.trim() === '')
+    throw new CtxError('empty_scope', 'The scope is empty. Name a domain, or leave --scope out.')
+}
+
+export function checkCap(flag: string, value: unknown): void {
+  if (value === undefined || (Number.isSafeInteger(value) && (value as number) > 0)) return
+  throw new CtxError(
+    'bad_cap',
+    `${flag} must be a positive integer, not "${String(value)}". Give one such as 24, or leave it out.`,
+  )
+}
+
+function checkSize(what: string, text: string | undefined, maxBytes: number): void {
+  if (text !== undefined && Buffer.byteLength(text) > maxBytes) throw tooLarge(what, maxBytes)
+}
+
+/** Epoch milliseconds. */
+export function resolveNow(now: string | Date | undefined): number {
+  const time = now === undefined ? Date.now() : now instanceof Date ? now.getTime() : parseTime(now)
+  if (time !== undefined && !Number.isNaN(time)) return time
+  throw new CtxError('bad_time', `--now "${String(now)}" is not a time. Write it as 2026-03-01T12:00:00Z.`)
+}
+
+/** RFC 3339 in UTC, to the second. */
+export const formatTime = (time: number): string => new Date(time).toISOString().replace(/\.\d+Z$/, 'Z')

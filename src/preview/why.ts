@@ -1,0 +1,45 @@
+import { barOf, fileExclusion } from '../bundle/exclusions.js'
+import type { Plan } from '../bundle/plan.js'
+import type { Survey } from '../bundle/survey.js'
+import { CtxError } from '../errors.js'
+import type { Preview } from '../output/schemas/preview.js'
+import { locateUserPath } from '../workspace/user-paths.js'
+import { roundReasons } from './items.js'
+
+/** How one file scored, and why it is in the bundle or out of it. */
+export function explainPath(typed: string, plan: Plan, { corpus, graph }: Survey, root: string): Preview['why'] {
+  const { path, exists } = locateUserPath(typed, root, (reading) => graph.files.has(reading))
+  if (path === undefined)
+    throw new CtxError('path_outside_root', '--why names a path outside the root. Give a file of the workspace.')
+  const items = plan.items.filter((item) => item.path === path)
+  const left = [...plan.suppressions, ...plan.exclusions].find(({ item }) => item.path === path)
+  const file = corpus.byPath.get(path)
+  if (!file) {
+    const absent = exists
+      ? 'it is not an input: it is a folder, ignored, excluded, or read by its own parser'
+      : 'it does not exist'
+    return {
+      source_path: path,
+      selected: items.length > 0,
+      rank: null,
+      score: null,
+      reason: items[0]?.explanation ?? left?.detail ?? absent,
+      reasons: [],
+    }
+  }
+  const place = plan.ranking.files.findIndex((ranked) => ranked.path === path)
+  const ranked = plan.ranking.files[place] ?? plan.ranking.rank(file)
+  const exclusion = left ?? fileExclusion(ranked, undefined, graph)
+  const isUnscreened = place < 0 && !left && !barOf(ranked, graph)
+  const out = isUnscreened
+    ? 'the first pass put too many other files ahead of it'
+    : `${exclusion.reason}: ${exclusion.detail}`
+  const reasons = graph.withholding(path) ? exclusion.item.reasons : ranked.reasons()
+  return {
+    source_path: path,
+    selected: items.length > 0,
+    rank: place < 0 ? null : place + 1,
+    ...roundReasons(reasons, reasons.length),
+    reason: items[0]?.explanation ?? out,
+  }
+}

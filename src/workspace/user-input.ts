@@ -1,0 +1,26 @@
+import { createReadStream } from 'node:fs'
+import { CtxError, systemCode, tooLarge } from '../errors.js'
+import { decodeText } from './decode.js'
+
+const FAULTS: Record<string, string> = { ENOENT: 'does not exist', EISDIR: 'is a folder', EACCES: 'may not be read' }
+
+/** The text of a file that the user named, or of stdin for `-`. It may be a pipe. `what` names it in errors. */
+export async function readUserInput(file: string, what: string, maxBytes: number): Promise<string> {
+  const chunks: Buffer[] = []
+  let size = 0
+  try {
+    for await (const chunk of file === '-' ? process.stdin : createReadStream(file)) {
+      size += chunk.length
+      if (size > maxBytes) throw tooLarge(what, maxBytes)
+      chunks.push(chunk)
+    }
+  } catch (error) {
+    if (error instanceof CtxError) throw error
+    const code = systemCode(error) ?? 'no reason given'
+    throw new CtxError(
+      'unreadable_input',
+      `The ${what} file "${file}" ${FAULTS[code] ?? `cannot be read (${code})`}. Name a readable file, or - for stdin.`,
+    )
+  }
+  return decodeText(Buffer.concat(chunks))
+}

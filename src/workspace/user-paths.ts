@@ -1,0 +1,64 @@
+import { lstatSync, realpathSync } from 'node:fs'
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
+
+/** Where a path that a user typed lies. `path` is relative to the root; it is undefined outside the root. */
+export interface UserPath {
+  path: string | undefined
+  exists: boolean
+}
+
+/** Reads `typed` as absolute, relative to the current folder or relative to the root, with either kind of slash. */
+export function locateUserPath(typed: string, root: string, isKnown: (path: string) => boolean): UserPath {
+  const slashed = typed.replaceAll('\\', '/')
+  if (sep === '/' && /^[A-Za-z]:\//.test(slashed)) return { path: undefined, exists: false }
+  const here = currentFolder()
+  // From inside the workspace the current folder is the likelier base. From outside, only an existing file counts.
+  const bases = here === undefined ? [root] : insideRoot(here, root) === undefined ? [root, here] : [here, root]
+  const readings = [...new Set([typed, slashed])].flatMap((spelling) =>
+    bases.map((base) => {
+      const absolute = realLocation(resolve(base, spelling))
+      return { path: insideRoot(absolute, root), exists: exists(absolute), isSlashed: spelling === slashed }
+    }),
+  )
+  const inside = readings.filter(({ path }) => path !== undefined)
+  return (
+    inside.find((reading) => reading.exists) ??
+    inside.find(({ path = '' }) => isKnown(path)) ??
+    readings.find(({ isSlashed }) => isSlashed) ?? { path: undefined, exists: false }
+  )
+}
+
+function insideRoot(absolute: string, root: string): string | undefined {
+  const path = relative(root, absolute)
+  return path === '..' || path.startsWith(`..${sep}`) || isAbsolute(path) ? undefined : path.replaceAll(sep, '/')
+}
+
+/** The path with its links resolved, as far as it exists. */
+function realLocation(absolute: string): string {
+  const missing: string[] = []
+  for (let existing = absolute; dirname(existing) !== existing; existing = dirname(existing)) {
+    try {
+      return join(realpathSync(existing), ...missing)
+    } catch {
+      missing.unshift(basename(existing))
+    }
+  }
+  return absolute
+}
+
+function exists(absolute: string): boolean {
+  try {
+    return lstatSync(absolute, { throwIfNoEntry: false }) !== undefined
+  } catch {
+    return false
+  }
+}
+
+/** The folder may have been removed since the process started. */
+function currentFolder(): string | undefined {
+  try {
+    return process.cwd()
+  } catch {
+    return undefined
+  }
+}
