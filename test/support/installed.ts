@@ -1,0 +1,71 @@
+import { execFileSync, spawnSync } from 'node:child_process'
+import { cpSync, existsSync, readdirSync, symlinkSync } from 'node:fs'
+import { join } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import { cleanEnvironment, PROJECT, type RunOptions } from './ctx.js'
+import { TestWorkspace } from './workspace.js'
+
+/** A project outside the checkout that has ctx as a dependency. Call `remove` when done with it. */
+export class Installation extends TestWorkspace {
+  /** The command as npm links it. */
+  readonly executable = this.path('node_modules/.bin/ctx')
+
+  /** Runs the installed command in a folder. */
+  ctx(where: { root: string }, args: string[], { input = '', env }: RunOptions = {}) {
+    const options = { cwd: where.root, input, env: cleanEnvironment(env), encoding: 'utf8' } as const
+    const { status, stdout, stderr } = spawnSync(this.executable, args, options)
+    return { status, stdout, stderr }
+  }
+}
+
+/** Packs the current files and installs the tarball. It takes some seconds, so do it once in `beforeAll`. */
+export function installPacked(): Installation {
+  return withCopyOfProject((copy) => {
+    symlinkSync(join(PROJECT, 'node_modules'), copy.path('node_modules'))
+    npm(copy.root, 'pack')
+    return install(copy.path(readdirSync(copy.root).find((name) => name.endsWith('.tgz')) as string))
+  })
+}
+
+/** Commits the current files to a scratch repository and installs from its `git+file:` address. */
+export function installFromGit(): Installation {
+  return withCopyOfProject((copy) => {
+    copy.git('init', '-q', '-b', 'main')
+    copy.commit('Start')
+    return install(`git+${pathToFileURL(copy.root)}`)
+  })
+}
+
+/** Packing builds `dist/` afresh, which in the checkout would pull it from under the other running tests. */
+function withCopyOfProject<T>(use: (copy: TestWorkspace) => T): T {
+  const copy = new TestWorkspace()
+  try {
+    for (const name of readdirSync(PROJECT)) {
+      if (['.git', 'node_modules', 'dist', 'test'].includes(name) || name.endsWith('.tgz')) continue
+      cpSync(join(PROJECT, name), copy.path(name), { recursive: true })
+    }
+    return use(copy)
+  } finally {
+    copy.remove()
+  }
+}
+
+function install(source: string): Installation {
+  const project = new Installation().write({ 'package.json': '{"name": "host", "private": true, "type": "module"}' })
+  try {
+    npm(project.root, 'install', source)
+    if (!existsSync(project.executable)) throw new Error('npm succeeded, but left no working ctx command')
+    return project
+  } catch (error) {
+    project.remove()
+    throw error
+  }
+}
+
+function npm(folder: string, ...args: string[]) {
+  // Under `npm test`, these would point the inner npm at the checkout. The registry's settings stay.
+  const outer = /^npm_(package_|lifecycle_|command$|config_(local_)?prefix$)/i
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !outer.test(name)))
+  const quiet = ['--prefer-offline', '--no-audit', '--no-fund', '--no-update-notifier', '--loglevel=error']
+  execFileSync('npm', [...args, ...quiet], { cwd: folder, env, stdio: 'pipe' })
+}
