@@ -1,5 +1,7 @@
 import type { Stats } from 'node:fs'
+import type { DoctorReport, Runpack } from './output/schemas/doctor.js'
 import type { Preview } from './output/schemas/preview.js'
+import type { DoctorOptions } from './posture/doctor.js'
 import { buildPreview } from './preview/preview.js'
 import { checkRequest, type PreviewRequest } from './preview/request.js'
 import { resolveRoot } from './workspace/root.js'
@@ -34,6 +36,14 @@ export class OpenWorkspace implements Workspace {
   async preview(request: PreviewRequest): Promise<Preview> {
     checkRequest(request)
     return buildPreview(request, await this.snapshot())
+  }
+
+  async doctor(options: DoctorOptions = {}): Promise<DoctorReport> {
+    return (await import('./posture/doctor.js')).runDoctor(this, options)
+  }
+
+  async runpack(options: Pick<DoctorOptions, 'now'> = {}): Promise<Runpack> {
+    return (await import('./posture/doctor.js')).buildRunpack(this, options)
   }
 
   snapshot(): Promise<Snapshot> {

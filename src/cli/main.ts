@@ -1,10 +1,14 @@
 import { type Command, run } from '@oclif/core'
 import ContextPreview from '../commands/context-preview.js'
+import Doctor from '../commands/doctor.js'
+import Runpack from '../commands/runpack.js'
 import { reportFailure } from './failure.js'
 
 /** oclif finds the commands here, which is much quicker than searching a folder for them. */
 export const COMMANDS: Record<string, Command.Class> = {
   'context-preview': ContextPreview,
+  doctor: Doctor,
+  runpack: Runpack,
 }
 
 /** Runs the command line. `entry` is the URL of the executable, from which oclif finds the package. */

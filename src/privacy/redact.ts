@@ -73,7 +73,8 @@ export function worstStatus(statuses: Iterable<RedactionStatus>): RedactionStatu
   return REDACTION_STATUSES.findLast((status) => present.has(status)) ?? 'none'
 }
 
-function mapStrings(value: unknown, change: (text: string, field?: string) => string, field?: string): unknown {
+/** A copy of JSON-like data with `change` applied to each string and key. */
+export function mapStrings(value: unknown, change: (text: string, field?: string) => string, field?: string): unknown {
   if (typeof value === 'string') return change(value, field)
   if (Array.isArray(value)) return value.map((element) => mapStrings(element, change, field))
   if (!isJsonObject(value)) return value

@@ -42,6 +42,8 @@ export class Ledger {
   readonly diagnostics: Diagnostic[]
   /** The lines on which the first merge conflicts start. */
   readonly conflictLines: number[]
+  /** All bad lines and merge conflicts, listed or not. */
+  readonly faultCount: number
   readonly #records: Records
   readonly #readiness: Readiness
   readonly #now: number
@@ -54,6 +56,7 @@ export class Ledger {
     this.beads = records.beads
     this.diagnostics = diagnose(file, records)
     this.conflictLines = records.faults.filter((fault) => fault.kind === 'conflict').map((fault) => fault.line)
+    this.faultCount = records.faultCount
     this.#records = records
     this.#readiness = readiness
     this.#now = now

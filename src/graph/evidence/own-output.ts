@@ -8,7 +8,12 @@ const JSON_TOKEN = /"((?:[^"\\]|\\.)*)(?:"(?:\s*:\s*"([^"\\]*)")?|$)|[{}[\]]/gs
 /** Whether a file that starts this way is captured output of ctx, which is never an input. */
 export function isOwnOutput(head: string): boolean {
   const text = stripVTControlCharacters(head.slice(0, HEAD_LENGTH)).trimStart()
-  if (/^(?:ctx context-preview:|# Context from ctx(?![\w-]))/.test(text)) return true
+  if (
+    /^(?:ctx (?:context-preview:|(?:doctor|runpack|verify|closeout-gate): (?:pass|warn|fail|valid|invalid)\b)|# Context from ctx(?![\w-]))/.test(
+      text,
+    )
+  )
+    return true
   if (!text.startsWith('{') || !text.includes('"ctx')) return false
   const fields = topLevelStrings(text)
   const schema = fields.get('schema') ?? ''

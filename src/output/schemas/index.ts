@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { settingsSchema } from '../../workspace/settings-schema.js'
+import { doctorSchema, runpackSchema } from './doctor.js'
 import { previewSchema } from './preview.js'
 
 const errorSchema = z.object({ error: z.object({ code: z.string(), message: z.string() }) })
@@ -9,6 +10,8 @@ const SCHEMAS = {
   config: settingsSchema,
   error: errorSchema,
   'context-preview': previewSchema,
+  doctor: doctorSchema,
+  runpack: runpackSchema,
 }
 
 export type SchemaName = keyof typeof SCHEMAS

@@ -1,0 +1,16 @@
+import { BaseCommand, COMMON_FLAGS } from '../cli/base-command.js'
+
+export default class Runpack extends BaseCommand {
+  static override summary = "Report the swarm's posture in the shape that operators' runpack scripts read."
+  static override description = 'It holds what "ctx doctor --only swarm" finds, and exits as that does.'
+  static override examples = [{ description: 'Save a runpack', command: 'ctx runpack --format json > runpack.json' }]
+  static override flags = COMMON_FLAGS
+
+  async run(): Promise<void> {
+    const { flags } = await this.parse(Runpack)
+    const { renderRunpackText } = await import('../output/doctor-text.js')
+    const runpack = await this.open(flags.root).runpack({ now: flags.now })
+    this.print(flags.format, runpack, renderRunpackText)
+    this.failIf(runpack.doctor_swarm.overall === 'fail')
+  }
+}

@@ -1,0 +1,38 @@
+import { isDeepStrictEqual } from 'node:util'
+import { CtxError } from '../errors.js'
+import { globMatcher } from '../workspace/globs.js'
+import { DEFAULT_SETTINGS, SETTINGS_PATH, type Settings } from '../workspace/settings.js'
+import type { Snapshot } from '../workspace/snapshot.js'
+import { detailOf, type Observation } from './finding.js'
+
+const GLOB_KEYS = ['sensitivePaths', 'evidenceGlobs', 'providerGlobs'] as const
+
+/** Whether the settings can be read, and do what they were written for. */
+export function configFindings(snapshot: Snapshot | CtxError): Observation[] {
+  const id = 'settings'
+  if (snapshot instanceof CtxError) {
+    const title = snapshot.code === 'invalid_settings' ? 'are broken' : 'do not fit this workspace'
+    const remediation = `Edit ${SETTINGS_PATH}. No preview can run until then.`
+    return [{ id, severity: 'fail', title: `The settings ${title}`, detail: snapshot.message, remediation }]
+  }
+  const { settings, files } = snapshot
+  const changed = (Object.keys(settings) as (keyof Settings)[]).filter(
+    (key) => !isDeepStrictEqual(settings[key], DEFAULT_SETTINGS[key]),
+  )
+  if (changed.length === 0) return [{ id, severity: 'pass', title: 'The default settings apply' }]
+  const valid: Observation = {
+    id,
+    severity: 'pass',
+    title: `${SETTINGS_PATH} is valid`,
+    detail: `It sets ${changed.join(', ')}`,
+  }
+  const idle = GLOB_KEYS.flatMap((key) =>
+    settings[key].filter((glob) => !files.paths.some(globMatcher([glob]))).map((glob) => `${key}: ${glob}`),
+  )
+  if (idle.length === 0) return [valid]
+  const remediation = 'Check the spelling, unless those files are ignored or yet to come.'
+  return [
+    valid,
+    { id: 'idle_globs', severity: 'info', title: 'Some globs match no file', detail: detailOf(idle), remediation },
+  ]
+}

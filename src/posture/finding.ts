@@ -1,0 +1,27 @@
+import type { Finding } from '../output/schemas/doctor.js'
+
+/** A finding, before it is given its category. */
+export type Observation = Omit<Finding, 'category' | 'fixability'>
+
+/** How many entries a list in a finding's `data` may hold. A count stands beside it. */
+export const MAX_LISTED = 500
+const MAX_DETAIL_LINES = 5
+
+/** The first few lines, and how many more there are. */
+export function firstLines(lines: readonly string[], most = MAX_DETAIL_LINES): string[] {
+  return lines.length <= most + 1 ? [...lines] : [...lines.slice(0, most), `and ${lines.length - most} more`]
+}
+
+export const detailOf = (lines: readonly string[]): string => firstLines(lines).join('\n')
+
+/** How often each word occurs, in the order of `known`, without the words that do not occur. */
+export function tally(words: readonly string[], known: readonly string[]): Record<string, number> {
+  const counted = known.map((word) => [word, words.filter((each) => each === word).length] as const)
+  return Object.fromEntries(counted.filter(([, count]) => count > 0))
+}
+
+/** Such as `3 stale, 1 current`. */
+export const describeTally = (counts: Record<string, number>): string =>
+  Object.entries(counts)
+    .map(([word, count]) => `${count} ${word}`)
+    .join(', ')
