@@ -1,0 +1,35 @@
+import { FACET_KINDS } from '../../src/bundle/facets/facet.js'
+import { FILE_SIGNALS } from '../../src/bundle/signals/index.js'
+import { SPAN_SIGNALS } from '../../src/bundle/signals/spans.js'
+import type { Choice, Sample } from './samples.js'
+import type { Problem } from './softmax-fit.js'
+
+/** Beside ranking the answers, a task teaches at this weight how tests and docs stand against source. */
+const ALL_ROLES_WEIGHT = 0.25
+
+const byColumn = (samples: readonly Sample[], choicesOf: (sample: Sample) => Choice[]): Choice[][] =>
+  FACET_KINDS.map((_, column) => samples.filter((sample) => sample.column === column).flatMap(choicesOf))
+
+export const fileProblem = (samples: readonly Sample[]): Problem => ({
+  columns: byColumn(samples, fileChoices),
+  isFree: FILE_SIGNALS.map(([, signal]) => signal.kind === 'prior'),
+  pull: { together: 2, zero: 0.3 },
+})
+
+export const spanProblem = (samples: readonly Sample[]): Problem => ({
+  columns: byColumn(samples, ({ spanChoices }) => spanChoices),
+  isFree: SPAN_SIGNALS.map(([, signal]) => signal.via === undefined),
+  pull: { together: 3, zero: 0.3 },
+})
+
+function fileChoices({ candidates, answerCount, knowsTouched }: Sample): Choice[] {
+  const competing = candidates.filter(({ competes }) => competes)
+  const answers = {
+    rows: competing.map(({ values }) => values),
+    wanted: competing.map(({ isAnswer }) => Number(isAnswer) / answerCount),
+  }
+  const touchedCount = candidates.filter(({ isTouched }) => isTouched).length
+  if (!knowsTouched || touchedCount === 0) return [answers]
+  const wanted = candidates.map(({ isTouched }) => (ALL_ROLES_WEIGHT * Number(isTouched)) / touchedCount)
+  return [answers, { rows: candidates.map(({ values }) => values), wanted }]
+}

@@ -1,0 +1,78 @@
+// Times whole processes on local clones: ctx for four kinds of request, beside its baselines in the same run.
+import { existsSync, mkdtempSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join, resolve } from 'node:path'
+import { columns } from '../src/output/terminal.js'
+import { git } from './replay/clone.js'
+import { inProject, positiveInteger, quit, readArguments } from './script.js'
+import { type Job, type Timing, timeJobs } from './speed/measure.js'
+import { requestsFor } from './speed/requests.js'
+
+const { values: flags, positionals: clones } = readArguments(
+  'npm run bench:speed -- CLONE... [--runs N] [--codegraph EXECUTABLE]',
+  {
+    runs: { type: 'string', default: '9' },
+    codegraph: { type: 'string' },
+  },
+)
+const runs = positiveInteger('--runs', flags.runs)
+const CODEGRAPH_OFFLINE = {
+  CODEGRAPH_TELEMETRY: '0',
+  DO_NOT_TRACK: '1',
+  CODEGRAPH_NO_DAEMON: '1',
+  CODEGRAPH_NO_UPDATE_CHECK: '1',
+  CODEGRAPH_NO_DOWNLOAD: '1',
+}
+
+for (const clone of clones.map((path) => resolve(path))) {
+  if (!existsSync(join(clone, '.git'))) quit(`${clone} is not a clone with a work tree.`)
+  const { query, requests } = await requestsFor(clone)
+  const words = query.split(' ').flatMap((word) => ['-e', word])
+  const ripgrep = ['rg', '-ic', '--no-ignore', ...words, '.']
+  const jobs: Job[] = [
+    ...Object.entries(requests).map(([name, args]) => ({
+      name: `ctx, ${name}`,
+      folder: clone,
+      commands: [[process.execPath, inProject('bin/run.js'), 'context-preview', '--format', 'json', ...args]],
+    })),
+    { name: 'rg', folder: clone, commands: [ripgrep] },
+    { name: 'floor: node and rg', folder: clone, commands: [[process.execPath, '-e', '0'], ripgrep] },
+    { name: 'git log', folder: clone, commands: [['git', 'log', '-n', '2000', '--name-only', '--no-renames']] },
+  ]
+  const timings = flags.codegraph ? besideCodegraph(resolve(flags.codegraph), clone, query, jobs) : timeJobs(jobs, runs)
+  console.log(
+    `\n${clone}: ${git(clone, 'ls-files')?.trim().split('\n').length} files, median of ${runs} runs, query "${query}"`,
+  )
+  console.log(table(timings))
+}
+
+/** codegraph writes its index into the tree, so it gets a copy. */
+function besideCodegraph(executable: string, clone: string, query: string, jobs: Job[]): Timing[] {
+  const folder = mkdtempSync(join(tmpdir(), 'ctx-speed-'))
+  try {
+    if (git(folder, 'clone', '--quiet', '--shared', clone, '.') === undefined)
+      quit(`${clone} could not be copied for codegraph.`)
+    const explore = [executable, 'explore', query]
+    const base = { folder, environment: CODEGRAPH_OFFLINE }
+    const first = timeJobs(
+      [{ ...base, name: 'codegraph, first answer (1 run)', commands: [[executable, 'init'], explore] }],
+      1,
+    )
+    return [...timeJobs([...jobs, { ...base, name: 'codegraph, ready index', commands: [explore] }], runs), ...first]
+  } finally {
+    rmSync(folder, { recursive: true, force: true })
+  }
+}
+
+function table(timings: Timing[]): string {
+  const baselines = timings.filter(({ name }) => !/^ctx|first answer/.test(name))
+  const rows = timings.map(({ name, wallMs, cpuMs, peakMb }) => [
+    name,
+    ...[wallMs, cpuMs, peakMb].map((value) => value.toFixed(0)),
+    ...baselines.map((baseline) => (name.startsWith('ctx') ? (wallMs / baseline.wallMs).toFixed(2) : '')),
+  ])
+  return columns([
+    ['', 'wall ms', 'CPU ms', 'peak MB', ...baselines.map(({ name }) => `/ ${name.split(/[:,]/)[0]}`)],
+    ...rows,
+  ]).join('\n')
+}

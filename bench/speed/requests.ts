@@ -1,0 +1,35 @@
+import { loadLedger } from '../../src/graph/beads/ledger.js'
+import { languageOf } from '../../src/graph/languages/index.js'
+import { roleOf } from '../../src/graph/roles.js'
+import { isStopWord, wordsOf } from '../../src/graph/text/words.js'
+import type { Commit } from '../../src/workspace/history.js'
+import { takeSnapshot } from '../../src/workspace/snapshot.js'
+import { quit } from '../script.js'
+
+const QUERY_WORDS = 5
+const PASTED_LINES = 40
+
+/** Typical requests for a clone, drawn from its latest change to source, as flags of `ctx context-preview`. */
+export async function requestsFor(clone: string): Promise<{ query: string; requests: Record<string, string[]> }> {
+  const { files, history } = await takeSnapshot(clone)
+  const sourceOf = ({ paths }: Commit): string | undefined =>
+    paths.find((path) => roleOf(path) === 'source' && languageOf(path) && files.text(path))
+  const subjectWords = ({ message }: Commit): string[] =>
+    wordsOf(message.split('\n')[0]?.replace(/^\S+:/, '') ?? '').filter((word) => !isStopWord(word))
+  const commit = (await history()).find((each) => sourceOf(each) && subjectWords(each).length >= QUERY_WORDS)
+  const path = commit && sourceOf(commit)
+  if (!commit || !path) quit(`${clone} has no commit that edits source and describes it in ${QUERY_WORDS} words.`)
+  const query = subjectWords(commit).slice(0, QUERY_WORDS).join(' ')
+  const lines = files.text(path)?.split('\n') ?? []
+  const pasted = lines.slice(lines.length >> 1, (lines.length >> 1) + PASTED_LINES).join('\n')
+  const bead = loadLedger(clone, Date.now()).beads.findLast(({ text }) => text.length > 500)
+  return {
+    query,
+    requests: {
+      'short query': ['--', query],
+      'bug report': ['--', `${commit.message}\n\nIt goes wrong somewhere around here:\n\n\`\`\`\n${pasted}\n\`\`\`\n`],
+      'changed path': ['--changed-path', path],
+      ...(bead && { bead: ['--bead', bead.id] }),
+    },
+  }
+}
