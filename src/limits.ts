@@ -7,6 +7,8 @@ export const LIMITS = {
   queryBytes: 256 * KIB,
   failureOutputBytes: 16 * MIB,
   hookEventBytes: 16 * MIB,
+  /** A path, an id, a revision or a scope in a request. */
+  nameBytes: 4 * KIB,
   recordBytes: 16 * MIB,
   recordDepth: 256,
 } as const

@@ -1,8 +1,10 @@
 import { fstatSync, type Stats } from 'node:fs'
 import { Command, Flags } from '@oclif/core'
+import { CtxError } from '../errors.js'
 import { type OpenWorkspace, openForCommand } from '../library.js'
 import { type Paint, paintFor, toJson } from '../output/terminal.js'
 import { resolveNow } from '../preview/request.js'
+import { beforeSeparator } from './arguments.js'
 
 export const COMMON_FLAGS = {
   format: Flags.option({
@@ -23,6 +25,16 @@ export const COMMON_FLAGS = {
 
 /** A command takes flags in, calls the library and prints. What the library returns is already redacted. */
 export abstract class BaseCommand extends Command {
+  /** oclif would read `--apply=false` as `--apply` and the word "false". */
+  protected override async init(): Promise<void> {
+    await super.init()
+    for (const word of beforeSeparator(this.argv)) {
+      const name = /^--([\w-]+)=/.exec(word)?.[1]
+      if (name && this.ctor.flags?.[name]?.type === 'boolean')
+        throw new CtxError('bad_usage', `--${name} takes no value. Give it alone, or leave it out.`)
+    }
+  }
+
   protected open(root: string | undefined): OpenWorkspace {
     return openForCommand(root, redirectedStdout())
   }

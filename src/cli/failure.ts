@@ -4,6 +4,7 @@ import { withoutLocalPaths } from '../output/local-paths.js'
 import { printable, toJson } from '../output/terminal.js'
 import { cut } from '../preview/publish.js'
 import { redactAll } from '../privacy/redact.js'
+import { beforeSeparator } from './arguments.js'
 
 const WRONG_USE = 2
 const BUG = 70
@@ -12,7 +13,11 @@ const MAX_MESSAGE_CHARACTERS = 700
 /** Ends a failed run: one redacted line for wrong use, and a stack trace only for a bug. */
 export async function reportFailure(error: unknown, argv: string[]): Promise<void> {
   const known =
-    error instanceof CtxError ? error : error instanceof Errors.CLIError ? usageError(error, argv) : undefined
+    error instanceof CtxError
+      ? unwrapped(error)
+      : error instanceof Errors.CLIError
+        ? usageError(error, argv)
+        : undefined
   const [redacted = ''] = await redactAll([
     known?.message ?? (error instanceof Error ? (error.stack ?? error.message) : String(error)),
   ])
@@ -23,6 +28,10 @@ export async function reportFailure(error: unknown, argv: string[]): Promise<voi
     process.stdout.write(toJson({ error: { code: known?.code ?? 'internal_error', message: message.split('\n')[0] } }))
 }
 
+/** oclif puts lines of its own around an error that a flag's parser throws. */
+const unwrapped = ({ code, message }: CtxError): CtxError =>
+  new CtxError(code, message.replace(/^Parsing --\S+\s+/, '').replace(/\nSee more help with --help$/, ''))
+
 /** oclif's messages run over several lines, and do not say where the help is. */
 function usageError({ message }: Error, argv: string[]): CtxError {
   const cause = message
@@ -30,6 +39,8 @@ function usageError({ message }: Error, argv: string[]): CtxError {
     .replace(/\s+/g, ' ')
     .trim()
     .replace(/\.$/, '')
+  if (argv[0]?.startsWith('-'))
+    return new CtxError('bad_usage', `Flags such as ${argv[0]} go after the command. Run "ctx --help" for the list.`)
   if (/^command .* not found$/i.test(cause))
     return new CtxError(
       'unknown_command',
@@ -44,6 +55,6 @@ function usageError({ message }: Error, argv: string[]): CtxError {
 
 /** The flags may be what could not be parsed, so this looks at the words themselves. */
 function wantsJson(argv: string[]): boolean {
-  const flags = argv.includes('--') ? argv.slice(0, argv.indexOf('--')) : argv
+  const flags = beforeSeparator(argv)
   return flags.some((word, at) => word === '--format=json' || (word === '--format' && flags[at + 1] === 'json'))
 }

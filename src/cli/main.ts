@@ -1,7 +1,9 @@
-import { type Command, run } from '@oclif/core'
+import { fileURLToPath } from 'node:url'
+import { type Command, run, settings } from '@oclif/core'
 import ContextPreview from '../commands/context-preview.js'
 import Doctor from '../commands/doctor.js'
 import Runpack from '../commands/runpack.js'
+import { withHelpFlag } from './arguments.js'
 import { reportFailure } from './failure.js'
 
 /** oclif finds the commands here, which is much quicker than searching a folder for them. */
@@ -23,8 +25,10 @@ export async function main(argv: string[], entry: string): Promise<void> {
   }
   // Without this, oclif asks the system for the user's shell, which opens a socket or starts a program.
   process.env.SHELL ||= 'sh'
+  // Where NODE_ENV is "test" or "development", oclif would look for a TypeScript compiler and warn that there is none.
+  settings.enableAutoTranspile = false
   try {
-    await run(argv, entry)
+    await run(withHelpFlag(argv), { root: fileURLToPath(entry), userPlugins: false, devPlugins: false })
   } catch (error) {
     await reportFailure(error, argv)
   }

@@ -1,4 +1,5 @@
 import { Args, Flags } from '@oclif/core'
+import { splitWords } from '../cli/arguments.js'
 import { BaseCommand, COMMON_FLAGS } from '../cli/base-command.js'
 import { CtxError } from '../errors.js'
 import { LIMITS } from '../limits.js'
@@ -82,8 +83,8 @@ export default class ContextPreview extends BaseCommand {
   }
 
   async run(): Promise<void> {
-    const { flags, argv } = await this.parse(ContextPreview)
-    const words = argv as string[]
+    const { flags: flagWords, words } = splitWords(this.argv, ContextPreview.flags)
+    const { flags } = await this.parse(ContextPreview, flagWords)
     const isPiped = words.length === 1 && words[0] === '-' && flags['query-file'] === undefined
     const queryFile = isPiped ? '-' : flags['query-file']
     const logFile = flags['failure-output']

@@ -39,10 +39,19 @@ const TEXT_KEYS = [
   'session',
   'why',
 ] as const
+const NAME_FLAGS = {
+  bead: '--bead',
+  changedSince: '--changed-since',
+  scope: '--scope',
+  session: '--session',
+  why: '--why',
+}
 const OTHER_KEYS = ['changedPaths', 'maxItems', 'maxBytes', 'excerpts', 'now']
 
 /** Throws a `CtxError` for a request that cannot be answered. */
 export function checkRequest(request: PreviewRequest): void {
+  if (typeof request !== 'object' || request === null)
+    throw new CtxError('bad_request', 'The request must be an object, such as {query: "…"}.')
   const known: string[] = [...TEXT_KEYS, ...OTHER_KEYS]
   const unknown = Object.keys(request).find((key) => !known.includes(key))
   if (unknown)
@@ -62,6 +71,9 @@ export function checkRequest(request: PreviewRequest): void {
   checkSize('query', query, LIMITS.queryBytes)
   checkSize('failing command', failingCommand, LIMITS.queryBytes)
   checkSize('failure output', failureOutput, LIMITS.failureOutputBytes)
+  for (const path of changedPaths) checkSize('changed path', path, LIMITS.nameBytes)
+  for (const [key, flag] of Object.entries(NAME_FLAGS))
+    checkSize(`value of ${flag}`, request[key as keyof typeof NAME_FLAGS], LIMITS.nameBytes)
   if (request.scope?.trim() === '')
     throw new CtxError('empty_scope', 'The scope is empty. Name a domain, or leave --scope out.')
 }

@@ -5,8 +5,10 @@ import { CtxError } from '../errors.js'
 /** The real path of `given`; without one, the git top level above the current folder, else the current folder. */
 export function resolveRoot(given?: string): string {
   try {
+    // An empty value is most likely a variable that was not set, so it does not stand for the current folder.
     const folder = realpathSync(resolve(given ?? '.'))
-    if (statSync(folder).isDirectory()) return given === undefined ? (gitTopLevel(folder) ?? folder) : folder
+    if (given !== '' && statSync(folder).isDirectory())
+      return given === undefined ? (gitTopLevel(folder) ?? folder) : folder
   } catch {
     // Absent and unreachable get the same advice as not being a folder.
   }
