@@ -1,8 +1,8 @@
-import { unique } from '../collections.js'
+import { lazy, unique } from '../collections.js'
 import type { Diagnostic } from '../diagnostics.js'
 import { contentKindOf } from '../graph/content-kind.js'
 import type { Preview } from '../output/schemas/preview.js'
-import { fileNameOf, isUnder } from '../paths.js'
+import { fileNameOf, foldersAbove } from '../paths.js'
 import { type FileDiff, mergeBaseWith, pathsChangedSince, readDiffs } from '../workspace/diff.js'
 import type { Snapshot } from '../workspace/snapshot.js'
 import { locateUserPath } from '../workspace/user-paths.js'
@@ -28,8 +28,9 @@ export async function readChanges(request: PreviewRequest, snapshot: Snapshot): 
     return { paths: [], files: [], diffs: new Map(), normalization: [], diagnostics: [] }
   const { git, repository } = snapshot
   const base = reference ? await mergeBaseWith(git, reference) : repository?.head
+  const modified = snapshot.uncommitted().then((paths) => paths.modified)
   const [tracked, uncommitted] = await Promise.all([
-    reference && git && base ? pathsChangedSince(git, base) : [],
+    reference && git && base ? pathsChangedSince(git, base, modified) : [],
     snapshot.uncommitted(),
   ])
   const since = (reference ? [...tracked, ...uncommitted.untracked] : [])
@@ -37,7 +38,8 @@ export async function readChanges(request: PreviewRequest, snapshot: Snapshot): 
     .sort()
   const edited = new Set([...tracked, ...uncommitted.modified, ...uncommitted.untracked])
 
-  const located = await Promise.all(typed.map((raw) => normalize(raw, snapshot, edited)))
+  const pastPaths = lazy(async () => withFolders((await snapshot.history()).flatMap(({ paths }) => paths)))
+  const located = await Promise.all(typed.map((raw) => normalize(raw, snapshot, edited, pastPaths)))
   const paths = unique([...located.flatMap(({ path }) => path ?? []), ...since])
   const files = unique(paths.flatMap((path) => filesAt(path, snapshot, edited)))
   const diffs =
@@ -49,6 +51,13 @@ export async function readChanges(request: PreviewRequest, snapshot: Snapshot): 
         )
       : new Map()
   const diagnostics = located.flatMap(({ diagnostic }) => diagnostic ?? [])
+  if (reference && paths.length === 0 && !hasOtherSignal(request)) {
+    diagnostics.push({
+      reason: 'context_bundle_empty',
+      message: `Nothing differs from ${reference}, apart from files that are not inputs.`,
+      action: 'Give an earlier commit to --changed-since, or describe the task in words.',
+    })
+  }
   return {
     paths: paths.map((path) => path || '.'),
     files,
@@ -58,13 +67,19 @@ export async function readChanges(request: PreviewRequest, snapshot: Snapshot): 
   }
 }
 
+const hasOtherSignal = ({ query, bead, failingCommand, failureOutput }: PreviewRequest): boolean =>
+  [query, bead, failingCommand, failureOutput].some((signal) => signal?.trim())
+
+const withFolders = (paths: Iterable<string>): Set<string> =>
+  new Set(unique(paths).flatMap((path) => [path, ...foldersAbove(path)]))
+
 const isSubject = (path: string, { isInput, files }: Snapshot): boolean =>
   isInput(path) && contentKindOf(path, files.glance(path)) !== 'own_output'
 
 /** A folder stands for its edited files or, when it has none, for all of them. */
-function filesAt(path: string, snapshot: Snapshot, edited: Set<string>): string[] {
+function filesAt(path: string, snapshot: Snapshot, edited: Set<string>): readonly string[] {
   if (!snapshot.files.isFolder(path)) return [path]
-  const all = snapshot.files.paths.filter((file) => isUnder(file, path))
+  const all = snapshot.files.under(path)
   const changed = all.filter((file) => edited.has(file) && isSubject(file, snapshot))
   return changed.length > 0 ? changed : all
 }
@@ -73,6 +88,7 @@ async function normalize(
   raw: string,
   snapshot: Snapshot,
   edited: Set<string>,
+  pastPaths: () => Promise<Set<string>>,
 ): Promise<{ entry: Normalization; path?: string; diagnostic?: Diagnostic }> {
   const { files, root } = snapshot
   const isListed = (path: string): boolean => files.has(path) || files.isFolder(path)
@@ -112,10 +128,7 @@ async function normalize(
       diagnostic: isOwn ? undefined : problem(shown, 'is ignored or excluded', action),
     }
   }
-  const wasKnown =
-    isListed(path) ||
-    edited.has(path) ||
-    (await snapshot.history()).some(({ paths }) => paths.some((old) => isUnder(old, path)))
+  const wasKnown = isListed(path) || edited.has(path) || (await pastPaths()).has(path)
   if (wasKnown) return { entry: entry('deleted'), path }
   return {
     entry: entry('not_found'),

@@ -1,3 +1,4 @@
+import { unique } from '../collections.js'
 import { CtxError } from '../errors.js'
 import type { Git } from './git.js'
 
@@ -32,16 +33,19 @@ export async function mergeBaseWith(git: Git | undefined, reference: string): Pr
   return base.trim()
 }
 
-/** The tracked paths whose content in the work tree differs from `commit`. */
-export async function pathsChangedSince(git: Git, commit: string): Promise<string[]> {
-  // Unlike --name-only, --numstat compares content, so a file that was merely touched is left out.
-  const rows = await git.runOnWorkTree(...DIFF_INDEX, '--numstat', '-z', commit, '--').catch((error: Error) => {
-    throw new CtxError(
-      'git_failed',
-      `git could not compare the work tree (${error.message}). Use --changed-path instead.`,
-    )
-  })
-  return rows.split('\0').flatMap((row) => /^[\d-]+\t[\d-]+\t(.+)$/s.exec(row)?.[1] ?? [])
+/** The tracked paths whose content in the work tree differs from `commit`. `modified` differ from HEAD. */
+export async function pathsChangedSince(git: Git, commit: string, modified: Promise<string[]>): Promise<string[]> {
+  try {
+    // Unlike --name-only, --numstat compares content, so a file that was merely touched is left out.
+    const rows = await git.runOnWorkTree(...DIFF_INDEX, '--numstat', '-z', commit, '--')
+    return rows.split('\0').flatMap((row) => /^[\d-]+\t[\d-]+\t(.+)$/s.exec(row)?.[1] ?? [])
+  } catch (error) {
+    // A partial clone lacks old content, and one unreadable file stops git too. Ids can be compared without either.
+    const staged = await git.tryRun(...DIFF_INDEX, '--cached', '--name-only', '-z', commit, '--')
+    if (staged !== undefined) return unique([...staged.split('\0').slice(0, -1), ...(await modified)])
+    const cause = (error as Error).message
+    throw new CtxError('git_failed', `git could not compare the work tree (${cause}). Use --changed-path instead.`)
+  }
 }
 
 export async function readDiffs(git: Git, commit: string, paths: readonly string[]): Promise<Map<string, FileDiff>> {

@@ -1,4 +1,5 @@
 import { devNull } from 'node:os'
+import { delimiter, isAbsolute } from 'node:path'
 import { simpleGit } from 'simple-git'
 
 /** A repository's own config can name programs. These switch off each one that a read would start. */
@@ -99,7 +100,11 @@ export class Git {
 function gitEnvironment(config: Record<string, string>): Record<string, string> {
   const environment: Record<string, string> = { ...SAFE_ENVIRONMENT }
   for (const [name, value] of Object.entries(process.env)) {
-    if (value !== undefined && INHERITED_VARIABLES.test(name)) environment[name] = value
+    if (value === undefined || !INHERITED_VARIABLES.test(name)) continue
+    // Git starts in the workspace, so a relative entry of PATH would find a program of the workspace's own.
+    environment[name] = /^PATH$/i.test(name)
+      ? value.split(delimiter).filter(isAbsolute).join(delimiter) || devNull
+      : value
   }
   const entries = Object.entries(config)
   environment.GIT_CONFIG_COUNT = String(entries.length)

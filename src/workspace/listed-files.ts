@@ -28,6 +28,23 @@ export abstract class ListedFiles implements FileSource {
     return this.#folders.has(path)
   }
 
+  /** The files at any depth under a folder. */
+  under(folder: string): readonly string[] {
+    // '0' is the character after '/'.
+    return folder === '' ? this.paths : this.paths.slice(this.#placeOf(`${folder}/`), this.#placeOf(`${folder}0`))
+  }
+
+  /** Where `path` would stand among the sorted paths. */
+  #placeOf(path: string): number {
+    let [low, high] = [0, this.paths.length]
+    while (low < high) {
+      const middle = (low + high) >>> 1
+      if ((this.paths[middle] as string) < path) low = middle + 1
+      else high = middle
+    }
+    return low
+  }
+
   named(fileName: string): readonly string[] {
     this.#byName ??= groupBy(this.paths, fileNameOf)
     return this.#byName.get(fileName) ?? []
