@@ -1,6 +1,6 @@
 import { groupBy } from '../collections.js'
 import type { Preview, PreviewItem } from './schemas/preview.js'
-import { columns, type Paint, plural, printable, section, WIDTH, wrap } from './terminal.js'
+import { columns, type Paint, plural, printable, section, WIDTH, widthOf, wrap } from './terminal.js'
 
 const KIND_WORDS: Record<PreviewItem['node_type'], string> = {
   file_region: 'lines',
@@ -72,9 +72,7 @@ function selectedLines(items: PreviewItem[], paint: Paint): string[] {
       .filter((fact, nth) => nth === 0 || !told.has(item.source_path) || !fact.startsWith('file '))
     told.add(item.source_path)
     return [
-      ...(number.length + place.length + 2 + what.length <= WIDTH
-        ? [`${head}  ${what}`]
-        : [head, ...wrap(what, INDENT)]),
+      ...(widthOf(`${number}${place}  ${what}`) <= WIDTH ? [`${head}  ${what}`] : [head, ...wrap(what, INDENT)]),
       ...wrap(facts.join('; '), INDENT).map((line) => paint.dim(line)),
       ...(item.excerpt?.split('\n').map((line) => `      | ${printable(line.replaceAll('\t', '    '))}`.trimEnd()) ??
         []),

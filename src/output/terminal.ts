@@ -22,15 +22,23 @@ export const printable = (text: string): string =>
 export const toJson = (value: unknown): string =>
   `${JSON.stringify(value, null, 2).replace(/[\u007f-\u009f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`)}\n`
 
+/** Chinese, Japanese and Korean characters take two columns. So do emoji, which already have a length of two. */
+const WIDE = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff01-\uff60]/g
+const BETWEEN_WIDE = new RegExp(`(?<=${WIDE.source})(?=${WIDE.source})`)
+
+export const widthOf = (text: string): number => text.length + (text.match(WIDE)?.length ?? 0)
+
 /** Breaks text into indented lines that fit the width. A word, such as a path, is never broken. */
 export function wrap(text: string, indent: number, firstIndent = indent): string[] {
   const lines: string[] = []
-  for (const word of printable(text)
-    .split(' ')
-    .filter((each) => each !== '')) {
-    const last = lines.at(-1)
-    if (last !== undefined && last.length + 1 + word.length <= WIDTH) lines[lines.length - 1] = `${last} ${word}`
-    else lines.push(' '.repeat(last === undefined ? firstIndent : indent) + word)
+  for (const word of printable(text).match(/[^ ]+/g) ?? []) {
+    // Scripts that are written without spaces may break between any two characters.
+    const pieces = widthOf(word) > WIDTH - indent && !word.includes('/') ? word.split(BETWEEN_WIDE) : [word]
+    pieces.forEach((piece, at) => {
+      const longer = `${lines.at(-1)}${at === 0 ? ' ' : ''}${piece}`
+      if (lines.length > 0 && widthOf(longer) <= WIDTH) lines[lines.length - 1] = longer
+      else lines.push(' '.repeat(lines.length === 0 ? firstIndent : indent) + piece)
+    })
   }
   return lines
 }

@@ -2,6 +2,7 @@ import { relativeToRoot, withoutLocalPaths } from '../output/local-paths.js'
 import type { Preview, PreviewItem } from '../output/schemas/preview.js'
 import { MASK, redactDeep, worstStatus } from '../privacy/redact.js'
 import { DEFAULT_SETTINGS } from '../workspace/settings.js'
+import { roundReasons } from './items.js'
 
 /** JSON gets committed as evidence, and at the default caps must stay under 64 KB. */
 const MAX_JSON_BYTES = 62_000
@@ -67,7 +68,12 @@ function shorten(preview: Preview): void {
     Buffer.byteLength(JSON.stringify(value, (key, each) => (key === 'excerpt' ? '' : each), 2))
   while (sizeOf(preview) > MAX_JSON_BYTES) {
     const [longest] = lists.filter((list) => list.length > 1).sort((a, b) => sizeOf(b) - sizeOf(a))
-    if (!longest) return
+    if (!longest) break
     longest.splice(-Math.ceil(longest.length / 8))
+  }
+  // With very long paths the selected items alone can be too large, so the last ones give their reasons as a sum.
+  for (const item of bundle.selected_items.toReversed()) {
+    if (sizeOf(preview) <= MAX_JSON_BYTES) return
+    item.reasons = roundReasons(item.reasons, 0).reasons
   }
 }

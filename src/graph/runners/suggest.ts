@@ -25,6 +25,8 @@ export interface SuggestionContext {
 }
 
 const MOST_COMMANDS = 5
+/** A command cannot be cut and still run, so a longer failing one is not repeated. */
+const LONGEST_ECHOED_COMMAND = 2000
 /** Each target and source path costs a few file reads, and later ones would not fit anyway. */
 const MOST_PATHS = 12
 
@@ -51,7 +53,7 @@ export function suggestCommands(targets: TestTarget[], context: SuggestionContex
 function failingItself(failing: FailingCommand | undefined): SuggestedCommand[] {
   if (failing?.runner === undefined) return []
   const command = failing.text.trim().replace(/^\$ /, '')
-  return /[\r\n]/.test(command) ? [] : [{ command, paths: failing.paths }]
+  return command.length > LONGEST_ECHOED_COMMAND || /[\r\n]/.test(command) ? [] : [{ command, paths: failing.paths }]
 }
 
 function projectFor(runner: Runner, { files, failing }: SuggestionContext): Project {
