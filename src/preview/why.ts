@@ -15,11 +15,12 @@ export function explainPath(typed: string, plan: Plan, { corpus, graph }: Survey
   const left = [...plan.suppressions, ...plan.exclusions].find(({ item }) => item.path === path)
   const file = corpus.byPath.get(path)
   if (!file) {
-    const absent = exists
-      ? 'it is not an input: it is a folder, ignored, excluded, or read by its own parser'
-      : 'it does not exist'
+    const skipped = graph.files.isFolder(path)
+      ? 'it is a folder'
+      : 'it is not an input: it is ignored, excluded, output of ctx, or read by its own parser'
+    const absent = exists ? skipped : 'it does not exist'
     return {
-      source_path: path,
+      source_path: path || '.',
       selected: items.length > 0,
       rank: null,
       score: null,
