@@ -1,4 +1,4 @@
-import { groupBy, lazy } from '../collections.js'
+import { groupBy, lazy, memoize } from '../collections.js'
 import { extensionOf, folderOf, stemOf } from '../paths.js'
 import { squash } from './text/words.js'
 
@@ -31,6 +31,19 @@ export class Mentions {
     ),
   )
 
+  readonly #filesNamed = memoize((stem: string) =>
+    memoize((extension: string) =>
+      treeOf(
+        (this.#byLastName().get(stem) ?? []).filter((path) => extensionOf(path) === extension),
+        folderOf,
+      ),
+    ),
+  )
+  readonly #modulesNamed = memoize((name: string) => treeOf(this.#byLastName().get(name) ?? [], folderOf))
+  readonly #packagesNamed = memoize((name: string) =>
+    treeOf(this.#packages().get(name) ?? [], (path) => folderOf(folderOf(path))),
+  )
+
   constructor(private readonly paths: readonly string[]) {}
 
   in(text: string): Mention[] {
@@ -53,18 +66,18 @@ export class Mentions {
   #resolve(name: string): [Mention['form'], string[]] {
     // A test id such as `test_tax.py::test_vat` names its file first.
     const file = name.replaceAll('\\', '/').replace(/(\.\w+)(::|#).*$/, '$1')
-    const namesakes = this.#byLastName().get(squash(stemOf(file))) ?? []
-    const exact = namesakes.filter((path) => extensionOf(path) !== '' && extensionOf(path) === extensionOf(file))
-    if (exact.length > 0) return ['path', bestFits(exact, segmentsOf(folderOf(file)), folderOf, 0)]
+    const [stem, extension] = [squash(stemOf(file)), extensionOf(file)]
+    const exact = extension !== '' && this.#byLastName().has(stem) ? this.#filesNamed(stem)(extension) : undefined
+    if (exact?.all.length) return ['path', bestFits(exact, segmentsOf(folderOf(file)), 0)]
     const segments = segmentsOf(name)
     // The last segments of a module name may be a class or a function, so drop them until a file fits.
     for (let last = segments.length - 1; last > 0; last--) {
       const [before, segment = ''] = [segments.slice(0, last), segments[last]]
-      const modules = bestFits(this.#byLastName().get(segment) ?? [], before, folderOf, 1)
+      const modules = this.#byLastName().has(segment) ? bestFits(this.#modulesNamed(segment), before, 1) : []
       const found =
-        modules.length > 0
-          ? modules
-          : bestFits(this.#packages().get(segment) ?? [], before, (path) => folderOf(folderOf(path)), 1)
+        modules.length === 0 && this.#packages().has(segment)
+          ? bestFits(this.#packagesNamed(segment), before, 1)
+          : modules
       if (found.length > 0) return ['module', found]
     }
     return ['module', []]
@@ -77,14 +90,41 @@ const segmentsOf = (name: string): string[] =>
     .map(squash)
     .filter((segment) => segment !== '')
 
+/** Files of one name by their folders, innermost first, so that thousands of `index.ts` cost no more than one. */
+interface FolderTree {
+  all: string[]
+  /** Those that have no further folder. */
+  whole: string[]
+  above: Map<string, FolderTree>
+}
+
+const emptyTree = (): FolderTree => ({ all: [], whole: [], above: new Map() })
+
+function treeOf(paths: string[], folder: (path: string) => string): FolderTree {
+  const root = { ...emptyTree(), all: paths }
+  for (const path of paths) {
+    let tree = root
+    for (const segment of segmentsOf(folder(path)).reverse()) {
+      const next = tree.above.get(segment) ?? emptyTree()
+      tree.above.set(segment, next)
+      next.all.push(path)
+      tree = next
+    }
+    tree.whole.push(path)
+  }
+  return root
+}
+
 /** The paths whose folders end most like `before`, with at least `least` segments in common. A whole match wins ties. */
-function bestFits(paths: string[], before: string[], folder: (path: string) => string, least: number): string[] {
-  const fits = paths.map((path) => {
-    const own = segmentsOf(folder(path))
-    let shared = 0
-    while (shared < own.length && own.at(-1 - shared) === before.at(-1 - shared)) shared++
-    return shared + (shared === own.length && (shared > 0 || before.length === 0) ? 0.5 : 0)
-  })
-  const best = fits.reduce((most, fit) => Math.max(most, fit), least)
-  return paths.filter((_, index) => fits[index] === best)
+function bestFits(root: FolderTree, before: string[], least: number): string[] {
+  let tree = root
+  let shared = 0
+  for (const segment of before.toReversed()) {
+    const next = tree.above.get(segment)
+    if (!next) break
+    tree = next
+    shared++
+  }
+  if (shared < least) return []
+  return tree.whole.length > 0 && (shared > 0 || before.length === 0) ? tree.whole : tree.all
 }
