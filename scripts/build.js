@@ -1,5 +1,7 @@
-// Bundles the command line and the library into dist/, with the JSON Schemas. A bundle starts twice as fast.
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
+// Bundles the command line and the library into dist/, with JSON Schemas and types. A bundle starts twice as fast.
+import { execFileSync } from 'node:child_process'
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { build } from 'esbuild'
 
@@ -34,3 +36,17 @@ mkdirSync('dist/schemas')
 for (const [name, schema] of jsonSchemas()) {
   writeFileSync(`dist/schemas/${name}.schema.json`, `${JSON.stringify(schema, null, 2)}\n`)
 }
+
+// The compiler declares every module. Only those that the library's entry point reaches are shipped.
+const compiler = fileURLToPath(new URL('bin/tsc', import.meta.resolve('typescript/package.json')))
+execFileSync(process.execPath, [compiler, '--project', 'scripts/tsconfig.types.json'], { stdio: 'inherit' })
+const shipped = new Set(['index.d.ts'])
+for (const file of shipped) {
+  const text = readFileSync(join('dist/declared', file), 'utf8')
+  for (const [, path] of text.matchAll(/(?:from |import\()['"](\.[^'"]*)\.js['"]/g)) {
+    shipped.add(join(dirname(file), `${path}.d.ts`))
+  }
+  mkdirSync(dirname(join('dist/types', file)), { recursive: true })
+  writeFileSync(join('dist/types', file), text)
+}
+rmSync('dist/declared', { recursive: true })

@@ -1,30 +1,33 @@
 import type { Stats } from 'node:fs'
+import type { CorrectOptions, ScopedWorkspace, Workspace } from './api.js'
+import type { GuidanceRequests } from './guidance/requests.js'
+import { checkDomain } from './guidance/scope.js'
 import type { DoctorReport, Runpack } from './output/schemas/doctor.js'
+import type { Correction, Lesson } from './output/schemas/guidance.js'
 import type { Preview } from './output/schemas/preview.js'
 import type { DoctorOptions } from './posture/doctor.js'
 import { buildPreview } from './preview/preview.js'
-import { checkRequest, type PreviewRequest } from './preview/request.js'
+import { checkRequest, type PreviewRequest, resolveNow } from './preview/request.js'
 import { resolveRoot } from './workspace/root.js'
 import { type Snapshot, type SnapshotOptions, takeSnapshot, WorkspaceMemory } from './workspace/snapshot.js'
 
-/** A workspace that answers requests. It never writes, and never answers from an outdated file. */
-export interface Workspace {
-  /** The real, absolute path. */
-  readonly root: string
-  preview(request: PreviewRequest): Promise<Preview>
-}
-
 /** `root` defaults to the git top level above the current folder, else the current folder. */
 export function openWorkspace(root?: string): Workspace {
+  return viewOf(openForServer(root), undefined)
+}
+
+/** @internal A workspace for many requests. It keeps what it has read, and checks it before each use. */
+export function openForServer(root: string | undefined): OpenWorkspace {
   return new OpenWorkspace(root, { memory: new WorkspaceMemory() })
 }
 
-/** A workspace for one command. It remembers nothing, and leaves out the file that stdout is redirected to. */
+/** @internal A workspace for one command. It remembers nothing, and leaves out the file that stdout is redirected to. */
 export function openForCommand(root: string | undefined, stdout: Stats | undefined): OpenWorkspace {
   return new OpenWorkspace(root, { stdout })
 }
 
-export class OpenWorkspace implements Workspace {
+/** @internal All that commands, the hook and the server can ask. */
+export class OpenWorkspace {
   readonly root: string
   readonly #options: SnapshotOptions
 
@@ -46,7 +49,30 @@ export class OpenWorkspace implements Workspace {
     return (await import('./posture/doctor.js')).buildRunpack(this, options)
   }
 
+  async guidance(): Promise<GuidanceRequests> {
+    return new (await import('./guidance/requests.js')).GuidanceRequests(this.root)
+  }
+
   snapshot(): Promise<Snapshot> {
     return takeSnapshot(this.root, { ...this.#options, eagerHistory: true })
+  }
+}
+
+/** What a program sees of a workspace. A scoped view is the same, with its domain in every request. */
+function viewOf(workspace: OpenWorkspace, scope: string | undefined): Workspace {
+  const list = async (all: boolean): Promise<Lesson[]> =>
+    (await (await workspace.guidance()).listRules({ scope, all })).rules
+  return {
+    root: workspace.root,
+    preview: (request) => workspace.preview({ ...request, scope: scope ?? request?.scope }),
+    rules: () => list(false),
+    lessons: () => list(true),
+    inject: async (task) => (await workspace.guidance()).inject({ scope, task }),
+    correct: async (text, { category, apply, now }: CorrectOptions = {}): Promise<Correction> =>
+      (await workspace.guidance()).correct({ text, scope, category, apply: apply === true, now: resolveNow(now) }),
+    scope(given): ScopedWorkspace {
+      const domain = checkDomain(given)
+      return { ...viewOf(workspace, domain), domain }
+    },
   }
 }

@@ -29,6 +29,8 @@ export interface PlanRequest {
   failing: FailingCommand | undefined
   changedPaths: readonly string[]
   commandWrappers: Record<string, string>
+  /** The bytes to hold back for the rules that go with these files. */
+  reservedBytes?(paths: string[]): number
 }
 
 export interface Plan {
@@ -64,6 +66,7 @@ export async function planBundle(request: PlanRequest): Promise<Plan> {
 
   const draftLines = memoize((file: RankedFile) => rankSpans(file, searches))
   const offered = files.slice(0, Math.max(FILES_WITH_OFFERS, budget.maxItems / 2))
+  const reserved = request.reservedBytes?.([...offered, ...checks.testFiles].map(({ path }) => path)) ?? 0
   const pack = (linesOf: typeof draftLines, evidence: Item[], offering: RankedFile[]): Selection => {
     const claims = claimsOf(
       { files, testFiles: checks.testFiles, linesOf, requestedBead, otherBeads, evidence },
@@ -75,7 +78,7 @@ export async function planBundle(request: PlanRequest): Promise<Plan> {
       claims,
       offering.flatMap((file) => linesOf(file) ?? []),
       searches,
-      budget,
+      { ...budget, maxBytes: budget.maxBytes - reserved },
     )
   }
   const itemsOf = ({ runs, items }: Selection): Item[] =>

@@ -2,6 +2,13 @@ import { fileURLToPath } from 'node:url'
 import { type Command, run, settings } from '@oclif/core'
 import ContextPreview from '../commands/context-preview.js'
 import Doctor from '../commands/doctor.js'
+import Hook from '../commands/hook.js'
+import Mcp from '../commands/mcp.js'
+import PatternsList from '../commands/patterns/list.js'
+import PatternsRecord from '../commands/patterns/record.js'
+import RulesCorrect from '../commands/rules/correct.js'
+import RulesList from '../commands/rules/list.js'
+import RulesMigrate from '../commands/rules/migrate.js'
 import Runpack from '../commands/runpack.js'
 import { withHelpFlag } from './arguments.js'
 import { reportFailure } from './failure.js'
@@ -11,10 +18,23 @@ export const COMMANDS: Record<string, Command.Class> = {
   'context-preview': ContextPreview,
   doctor: Doctor,
   runpack: Runpack,
+  'rules:list': RulesList,
+  'rules:correct': RulesCorrect,
+  'rules:migrate': RulesMigrate,
+  'patterns:list': PatternsList,
+  'patterns:record': PatternsRecord,
+  hook: Hook,
+  mcp: Mcp,
 }
 
 /** Runs the command line. `entry` is the URL of the executable, from which oclif finds the package. */
 export async function main(argv: string[], entry: string): Promise<void> {
+  // To an agent, exit 2 from a hook means: erase the user's prompt. So a hook exits 0, whatever ends it.
+  if (argv[0] === 'hook') {
+    process.on('exit', () => {
+      process.exitCode = 0
+    })
+  }
   // A reader that has seen enough, such as `head`, is no fault of ours.
   for (const stream of [process.stdout, process.stderr]) {
     stream.on('error', (error: NodeJS.ErrnoException) => {

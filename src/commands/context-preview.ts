@@ -4,6 +4,7 @@ import { BaseCommand, COMMON_FLAGS } from '../cli/base-command.js'
 import { CtxError } from '../errors.js'
 import { LIMITS } from '../limits.js'
 import { renderPreviewText } from '../output/preview-text.js'
+import { renderPrompt } from '../output/prompt.js'
 import { checkCap } from '../preview/request.js'
 import { readUserInput } from '../workspace/user-input.js'
 
@@ -45,6 +46,11 @@ export default class ContextPreview extends BaseCommand {
 
   static override flags = {
     ...COMMON_FLAGS,
+    format: Flags.option({
+      options: ['text', 'json', 'prompt'] as const,
+      default: 'text',
+      description: 'The form of the output. A prompt is Markdown for a model, whose whole size is within --max-bytes.',
+    })(),
     'query-file': Flags.string({
       ...signal,
       helpValue: 'FILE',
@@ -111,7 +117,7 @@ export default class ContextPreview extends BaseCommand {
       why: flags.why,
       now: flags.now,
     })
-    this.print(flags.format, preview, renderPreviewText)
+    this.print(flags.format, preview, flags.format === 'prompt' ? () => renderPrompt(preview) : renderPreviewText)
     this.failIf(flags.strict && preview.status === 'degraded')
   }
 }

@@ -1,4 +1,5 @@
 import { groupBy } from '../collections.js'
+import { patternLine, ruleLine } from './guidance-lines.js'
 import type { Preview, PreviewItem } from './schemas/preview.js'
 import { columns, type Paint, plural, printable, section, WIDTH, widthOf, wrap } from './terminal.js'
 
@@ -28,6 +29,16 @@ export function renderPreviewText(preview: Preview, paint: Paint): string {
     verdict(preview, paint),
     ...section(paint, 'Read', selectedLines(bundle.selected_items, paint)),
     ...section(paint, 'Check with', commands),
+    ...section(
+      paint,
+      'Rules',
+      bundle.rules.flatMap((rule) => wrap(ruleLine(rule), 4, 2)),
+    ),
+    ...section(
+      paint,
+      'Patterns from earlier sessions',
+      bundle.patterns.map((pattern) => `  ${patternLine(pattern)}`),
+    ),
     ...section(paint, `Evidence withheld (${bundle.stale_evidence_suppression_count})`, suppressed),
     ...section(paint, `Left out (${bundle.excluded_count})`, exclusionLines(bundle.excluded_items, paint)),
     ...section(paint, 'Degraded', diagnosticLines(preview, true, paint)),

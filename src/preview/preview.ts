@@ -3,6 +3,8 @@ import { type Plan, planBundle } from '../bundle/plan.js'
 import type { Search } from '../bundle/search.js'
 import { groupBy, sum } from '../collections.js'
 import { type Diagnostic, degradedReasons } from '../diagnostics.js'
+import { GUIDANCE_SHARE, offerGuidance } from '../guidance/offer.js'
+import { resolveDomain } from '../guidance/scope.js'
 import type { Preview } from '../output/schemas/preview.js'
 import { REDACTION_POLICY_VERSION, worstStatus } from '../privacy/redact.js'
 import type { Snapshot } from '../workspace/snapshot.js'
@@ -27,6 +29,10 @@ export async function buildPreview(request: PreviewRequest, snapshot: Snapshot):
   const { searches, bead, failing, changes } = inquiry
   const { survey } = searches[0] as Search
   const budget = { maxItems: request.maxItems ?? settings.maxItems, maxBytes: request.maxBytes ?? settings.maxBytes }
+  const domain = resolveDomain(request.scope)
+  const task = [...searches.map(({ facet }) => facet.body), ...changes.paths.slice(0, MAX_LISTED.paths)].join('\n')
+  const offer = await offerGuidance(snapshot, { task, domain, session: request.session })
+  const guidanceRoom = Math.floor(GUIDANCE_SHARE * budget.maxBytes)
   const plan = await planBundle({
     searches,
     budget,
@@ -34,12 +40,19 @@ export async function buildPreview(request: PreviewRequest, snapshot: Snapshot):
     failing,
     changedPaths: changes.files,
     commandWrappers: settings.commandWrappers,
+    reservedBytes: (paths) => offer.forPaths(paths, guidanceRoom).bytes,
   })
+  const itemBytes = sum(plan.items, (item) => item.bytes)
+  const guidance = offer.forPaths(
+    plan.items.filter((item) => !item.bead).map(({ path }) => path),
+    Math.min(guidanceRoom, budget.maxBytes - itemBytes),
+  )
 
   const diagnostics = [
     ...inquiry.diagnostics,
     ...graph.ledger.diagnostics,
     ...plan.diagnostics,
+    ...offer.diagnostics,
     ...workspaceDiagnostics(snapshot),
     ...changedWhileRead(plan.items, snapshot),
   ]
@@ -49,7 +62,6 @@ export async function buildPreview(request: PreviewRequest, snapshot: Snapshot):
   const fingerprint = inputFingerprint(
     selected.map((item) => ({ path: item.source_path, beadId: item.bead_id, hash: item.content_sha256 })),
   )
-  const bytes = sum(plan.items, (item) => item.bytes)
   const draft: Preview = {
     schema: 'ctx.context_bundle_preview.v1',
     generated_at_utc: formatTime(now),
@@ -65,7 +77,7 @@ export async function buildPreview(request: PreviewRequest, snapshot: Snapshot):
       changed_path_count: changes.paths.length,
       changed_since: request.changedSince ?? null,
       failing_command: request.failingCommand ?? null,
-      scope: request.scope ?? null,
+      scope: domain ?? null,
     },
     graph: { ...survey.extent(), input_fingerprints: fingerprint.count },
     bundle: {
@@ -80,9 +92,9 @@ export async function buildPreview(request: PreviewRequest, snapshot: Snapshot):
         .map((entry) => writer.excluded(entry)),
       stale_evidence_suppression_count: plan.suppressions.length,
       suggested_validation_commands: plan.commands.map(({ command }) => command),
-      rules: [],
-      patterns: [],
-      redaction_summary: withheldSummary(plan),
+      rules: guidance.rules,
+      patterns: guidance.patterns,
+      redaction_summary: { ...withheldSummary(plan), masked_strings: guidance.masked },
       invalidation_policy: {
         workspace_id: await workspaceId,
         branch: snapshot.repository?.branch ?? null,
@@ -93,8 +105,8 @@ export async function buildPreview(request: PreviewRequest, snapshot: Snapshot):
         cacheable: !degraded.includes('context_cache_pressure'),
       },
       path_normalization: changes.normalization.slice(0, MAX_LISTED.paths),
-      estimated_bytes: bytes,
-      estimated_tokens: sum(plan.items, (item) => tokensOf(item.bytes)),
+      estimated_bytes: itemBytes + guidance.bytes,
+      estimated_tokens: sum(plan.items, (item) => tokensOf(item.bytes)) + tokensOf(guidance.bytes),
     },
     ...(request.why !== undefined && { why: explainPath(request.why, plan, survey, root) }),
   }

@@ -40,7 +40,7 @@ export async function publish(draft: Preview, root: string): Promise<Preview> {
     relativeToRoot(command, root),
   )
   const summary = bundle.redaction_summary
-  summary.masked_strings =
+  summary.masked_strings +=
     masked + drafts.filter((item) => item.redaction_status === 'redacted' || holdsMask(item)).length
   summary.overall_status = worstStatus([summary.overall_status, summary.masked_strings > 0 ? 'redacted' : 'none'])
   if (bundle.budget.max_items <= DEFAULT_SETTINGS.maxItems) shorten(preview)

@@ -1,4 +1,5 @@
 import { CtxError, tooLarge } from '../errors.js'
+import { checkDomain } from '../guidance/scope.js'
 import { LIMITS } from '../limits.js'
 import { parseTime } from '../time.js'
 
@@ -74,8 +75,7 @@ export function checkRequest(request: PreviewRequest): void {
   for (const path of changedPaths) checkSize('changed path', path, LIMITS.nameBytes)
   for (const [key, flag] of Object.entries(NAME_FLAGS))
     checkSize(`value of ${flag}`, request[key as keyof typeof NAME_FLAGS], LIMITS.nameBytes)
-  if (request.scope?.trim() === '')
-    throw new CtxError('empty_scope', 'The scope is empty. Name a domain, or leave --scope out.')
+  if (request.scope !== undefined) checkDomain(request.scope)
 }
 
 export function checkCap(flag: string, value: unknown): void {

@@ -28,13 +28,14 @@ export function locateUserPath(typed: string, root: string, isKnown: (path: stri
   )
 }
 
-function insideRoot(absolute: string, root: string): string | undefined {
+/** The path relative to the root; undefined outside it. */
+export function insideRoot(absolute: string, root: string): string | undefined {
   const path = relative(root, absolute)
   return path === '..' || path.startsWith(`..${sep}`) || isAbsolute(path) ? undefined : path.replaceAll(sep, '/')
 }
 
 /** The path with its links resolved, as far as it exists. */
-function realLocation(absolute: string): string {
+export function realLocation(absolute: string): string {
   const missing: string[] = []
   for (let existing = absolute; dirname(existing) !== existing; existing = dirname(existing)) {
     try {

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { settingsSchema } from '../../workspace/settings-schema.js'
 import { doctorSchema, runpackSchema } from './doctor.js'
+import { correctionSchema, migrationSchema, patternListSchema, recordingSchema, ruleListSchema } from './guidance.js'
 import { previewSchema } from './preview.js'
 
 const errorSchema = z.object({ error: z.object({ code: z.string(), message: z.string() }) })
@@ -12,6 +13,11 @@ const SCHEMAS = {
   'context-preview': previewSchema,
   doctor: doctorSchema,
   runpack: runpackSchema,
+  'rules-list': ruleListSchema,
+  'rules-correct': correctionSchema,
+  'rules-migrate': migrationSchema,
+  'patterns-list': patternListSchema,
+  'patterns-record': recordingSchema,
 }
 
 export type SchemaName = keyof typeof SCHEMAS

@@ -1,0 +1,98 @@
+import { CtxError } from '../errors.js'
+import { isJsonObject, type JsonObject } from '../jsonl.js'
+import { type OpenWorkspace, openForCommand } from '../library.js'
+import { LIMITS } from '../limits.js'
+import { PROMPT_TITLE, renderGuidancePrompt, renderPrompt, SMALLEST_PROMPT_BYTES } from '../output/prompt.js'
+import type { Preview } from '../output/schemas/preview.js'
+import { redactDeep } from '../privacy/redact.js'
+import { gitTopLevel, resolveRoot } from '../workspace/root.js'
+import { readHookEvent } from './hook-event.js'
+
+/** Past 10,000 characters Claude Code shows only a preview of the text, and Codex past about 2,500 tokens. */
+const MAX_REPLY_CHARACTERS = 8999
+const SUB_AGENT_TOOLS = ['Agent', 'Task']
+/** No character takes more than three bytes, so this much of a prompt is within the limit of a query. */
+const MAX_QUERY_CHARACTERS = Math.floor(LIMITS.queryBytes / 3)
+
+interface HookOptions {
+  root?: string
+  now?: string
+}
+
+/** Text for the model within a size; '' when there is none. */
+type Context = (maxBytes: number) => string | Promise<string>
+
+/** Reads one event from stdin, and writes the reply if there is one. */
+export async function runHook(options: HookOptions): Promise<void> {
+  const reply = await replyTo(await readHookEvent(), options)
+  if (reply) process.stdout.write(reply)
+}
+
+async function replyTo(event: JsonObject, options: HookOptions): Promise<string | undefined> {
+  const name = textOf(event.hook_event_name)
+  const input = isJsonObject(event.tool_input) ? event.tool_input : {}
+  const [session, scope] = [textOf(event.session_id), textOf(input.scope_domain)]
+  const open = (): OpenWorkspace => openForCommand(options.root ?? rootAbove(textOf(event.cwd)), undefined)
+  const previewOf = (prompt: string): Promise<Preview> =>
+    open().preview({ query: prompt.slice(0, MAX_QUERY_CHARACTERS), scope, session, now: options.now })
+  const reply = (fields: JsonObject): JsonObject => ({ hookSpecificOutput: { hookEventName: name, ...fields } })
+  const asContext = (additionalContext: string): JsonObject => reply({ additionalContext })
+
+  if (name === 'UserPromptSubmit' || name === 'BeforeAgent') {
+    const prompt = textOf(event.prompt)
+    const preview = prompt === undefined ? undefined : await previewOf(prompt)
+    return preview && !isWeak(preview) ? largestReply(asContext, bundleOf(preview)) : undefined
+  }
+  if (name === 'SubagentStart' || name === 'SessionStart') {
+    const guidance = await open().guidance()
+    const patternsFor = name === 'SessionStart' ? { session } : undefined
+    return largestReply(asContext, (maxBytes) =>
+      guidance.inject({ scope, task: textOf(event.agent_type), patternsFor, maxBytes }),
+    )
+  }
+  const prompt = textOf(input.prompt)
+  if (name !== 'PreToolUse' || !SUB_AGENT_TOOLS.includes(textOf(event.tool_name) ?? '')) return undefined
+  if (prompt === undefined || prompt.includes(`\n${PROMPT_TITLE}\n`)) return undefined
+  // The reply replaces the tool's input, so it must repeat all of it. Masking a secret there would change the task.
+  if (JSON.stringify(input).length > MAX_REPLY_CHARACTERS) throw leftAlone('is too long to be repeated in a reply')
+  if ((await redactDeep(input)).masked > 0) throw leftAlone('seems to hold a secret, which a reply would repeat')
+  const preview = await previewOf(prompt)
+  const lessons = preview.bundle.rules.filter(({ confidence }) => confidence !== null)
+  return largestReply(
+    (context) => reply({ updatedInput: { ...input, prompt: `${prompt}\n\n${context}` } }),
+    isWeak(preview)
+      ? (maxBytes) => renderGuidancePrompt({ rules: lessons, patterns: [] }, maxBytes)
+      : bundleOf(preview),
+  )
+}
+
+const bundleOf =
+  (preview: Preview): Context =>
+  (maxBytes) =>
+    renderPrompt(preview, { maxBytes })
+
+/** The reply with as much context as fits. JSON's escapes make a text longer, so it may take a second try. */
+async function largestReply(wrap: (context: string) => JsonObject, context: Context): Promise<string | undefined> {
+  const lineOf = (text: string): string => `${JSON.stringify(wrap(text))}\n`
+  const room = MAX_REPLY_CHARACTERS - lineOf('').length
+  for (let maxBytes = room; maxBytes >= 2 * SMALLEST_PROMPT_BYTES; maxBytes = Math.floor(0.95 * maxBytes)) {
+    const text = await context(maxBytes)
+    if (text === '') return undefined
+    if (lineOf(text).length <= MAX_REPLY_CHARACTERS) return lineOf(text)
+  }
+  return undefined
+}
+
+/** Context that may be beside the point does more harm than none. */
+const isWeak = ({ degraded_reasons: reasons }: Preview): boolean =>
+  reasons.includes('context_low_confidence') || reasons.includes('context_bundle_empty')
+
+function rootAbove(folder: string | undefined): string | undefined {
+  return folder === undefined ? undefined : (gitTopLevel(resolveRoot(folder)) ?? folder)
+}
+
+const textOf = (value: unknown): string | undefined =>
+  typeof value === 'string' && value.trim() !== '' ? value : undefined
+
+const leftAlone = (cause: string): CtxError =>
+  new CtxError('launch_left_alone', `The sub-agent starts without added context: its input ${cause}.`)

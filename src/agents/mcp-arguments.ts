@@ -1,0 +1,86 @@
+import { z } from 'zod'
+import { CtxError } from '../errors.js'
+import type { PreviewRequest } from '../preview/request.js'
+import { sensitiveClass, sensitiveClassOfContent } from '../privacy/sensitive.js'
+import { decodeText } from '../workspace/decode.js'
+import { globMatcher } from '../workspace/globs.js'
+import { readGuidanceFile, workspaceFile } from '../workspace/guidance-files.js'
+import { loadSettings } from '../workspace/settings.js'
+import { insideRoot } from '../workspace/user-paths.js'
+
+const text = (description: string) => z.string().optional().describe(description)
+const flag = (description: string) => z.boolean().optional().describe(description)
+const cap = (description: string) => z.int().positive().optional().describe(description)
+
+const now = text("The time to judge freshness by, in RFC 3339. The default is the clock's.")
+const scope = text('Only the rules of this domain.')
+const format = z.enum(['json', 'text']).default('json')
+
+const LONGEST_PATH = 1024
+
+// The arguments are the flags in snake case. An unknown one is an error, as an unknown flag is.
+
+export const previewArguments = z.strictObject({
+  query: text('The task in words, from one word to a whole bug report.'),
+  query_file: text('A file of the workspace that holds the task.'),
+  bead: text('The id of a Beads issue.'),
+  changed_paths: z.array(z.string()).optional().describe('Files or folders that have changed, or will.'),
+  changed_since: text('A branch or commit. What differs from the merge base with it counts as changed.'),
+  failing_command: text('A test command that fails. It is parsed, never run.'),
+  failure_output: text('A test or compiler log, or the path of one in the workspace.'),
+  max_items: cap('The most items to select (24).'),
+  max_bytes: cap('The most bytes that the selected lines, or a whole prompt, may take (32768).'),
+  excerpts: flag('Add the selected lines themselves.'),
+  scope,
+  session: text('The current session, which patterns leave out.'),
+  why: text('A path whose score is to be explained.'),
+  strict: flag('Mark a degraded result as an error.'),
+  now,
+  format: z.enum(['json', 'text', 'prompt']).default('json').describe('"prompt" is compact Markdown for a model.'),
+})
+
+export const doctorArguments = z.strictObject({
+  only: z
+    .union([z.string(), z.array(z.string())])
+    .optional()
+    .describe('The categories to check: config, workspace, swarm.'),
+  now,
+  format,
+})
+
+export const rulesArguments = z.strictObject({ scope, all: flag('Add the lessons that have not graduated.'), format })
+
+export async function previewRequestOf(input: z.infer<typeof previewArguments>, root: string): Promise<PreviewRequest> {
+  const { query, query_file: queryFile, failure_output: log } = input
+  const filed = queryFile === undefined ? undefined : await workspaceText(root, queryFile)
+  if (queryFile !== undefined && filed === undefined) {
+    const message = `The query file "${queryFile}" is empty, private or not in the workspace. Give the task as query.`
+    throw new CtxError('unreadable_input', message)
+  }
+  return {
+    query: [query, filed].filter(Boolean).join('\n') || undefined,
+    bead: input.bead,
+    changedPaths: input.changed_paths,
+    changedSince: input.changed_since,
+    failingCommand: input.failing_command,
+    failureOutput: log && ((await workspaceText(root, log)) ?? log),
+    maxItems: input.max_items,
+    maxBytes: input.max_bytes,
+    excerpts: input.excerpts,
+    scope: input.scope,
+    session: input.session,
+    why: input.why,
+    now: input.now,
+  }
+}
+
+/** A model names this file, and a query is echoed, so it may be neither outside the workspace nor private. */
+async function workspaceText(root: string, named: string): Promise<string | undefined> {
+  if (named.length > LONGEST_PATH || named.includes('\n')) return undefined
+  const file = workspaceFile(root, named)
+  const path = insideRoot(file.location, root) ?? ''
+  const content = decodeText(readGuidanceFile(file).bytes)
+  const isSensitive = globMatcher((await loadSettings(root)).sensitivePaths)
+  const isPrivate = sensitiveClass(path) || sensitiveClassOfContent(path, content) || isSensitive(path)
+  return isPrivate || content === '' ? undefined : content
+}

@@ -1,0 +1,32 @@
+import { Flags } from '@oclif/core'
+import { BaseCommand, COMMON_FLAGS } from '../../cli/base-command.js'
+import { APPLY_FLAG, textArgument } from '../../cli/guidance-flags.js'
+
+export default class PatternsRecord extends BaseCommand {
+  static override summary = 'Add an observation to .ctx/observations.jsonl.'
+  static override description = 'Only its action tags, such as [requested-tests], are ever shown again.'
+  static override strict = false
+
+  static override examples = [
+    {
+      description: 'Note that the user asked for tests',
+      command: 'ctx patterns record "[requested-tests] Asked for a regression test" --session s42 --apply',
+    },
+  ]
+
+  static override args = { text: textArgument('What happened, with its tags in brackets.') }
+
+  static override flags = {
+    ...COMMON_FLAGS,
+    session: Flags.string({ helpValue: 'ID', required: true, description: 'The session in which it happened.' }),
+    apply: APPLY_FLAG,
+  }
+
+  async run(): Promise<void> {
+    const { flags, argv } = await this.parse(PatternsRecord)
+    const { session, apply = false } = flags
+    const { renderRecording } = await import('../../output/guidance-text.js')
+    const guidance = await this.open(flags.root).guidance()
+    this.print(flags.format, await guidance.record({ text: argv.join(' '), session, apply }), renderRecording)
+  }
+}

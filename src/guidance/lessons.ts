@@ -1,0 +1,103 @@
+import { isJsonObject, type JsonObject, parseJson } from '../jsonl.js'
+
+export const LESSON_STATES = ['INSTINCT', 'PATTERN', 'RULE', 'UNTESTABLE', 'KILLED', 'ARCHIVED'] as const
+
+export type LessonState = (typeof LESSON_STATES)[number]
+
+/** A lesson in Gradata's `lessons.md` format. */
+export interface ParsedLesson {
+  /** Of its first line, from 0. */
+  index: number
+  date: string
+  state: LessonState
+  confidence: number
+  category: string
+  text: string
+  rootCause: string
+  scope: JsonObject
+  scopeIndex?: number
+  /** It was meant to have a scope, which could not be read. */
+  hasBrokenScope?: boolean
+}
+
+/** `problem` completes "Line 3 …". */
+export interface LessonFault {
+  line: number
+  problem: string
+}
+
+const HEADER =
+  /^\[(\d{4}-\d\d-\d\d)\]\s+\[([\p{L}\p{N}_]{1,99})(?::?([\d.]{0,99}))\]\s+([\p{L}\p{N}_][\p{L}\p{N}_/]*):\s+(\S.*)$/su
+const DEFAULT_CONFIDENCE: Partial<Record<LessonState, number>> = { RULE: 0.9, PATTERN: 0.7, KILLED: 0, UNTESTABLE: 0 }
+
+/** A date and a bracket, a date and a category, or a state in brackets, with little before it. */
+const LESSON_LIKE = new RegExp(
+  String.raw`^(?:[^\p{L}]{0,12}\d{1,4}[-/.]\d\d?[-/.]\d{1,4}\]?\s{0,9}(?:\[[a-z][^\]]{0,40}\](?!\()|(?<=\]\s{0,9})\S{1,40}:)|[^\p{L}]{0,12}(?:\[[^\]]{0,40}\]\s{0,9})?\[\s?(?:${LESSON_STATES.join('|')})\b[^\]]{0,12}\](?!\())`,
+  'iu',
+)
+const LIKELY_CAUSES: [sign: RegExp, cause: string][] = [
+  [/^[^[]/, 'it does not start with its date in brackets'],
+  [/^(?!\[\d{4}-\d\d-\d\d\])/, 'its date is not written as [2026-03-01]'],
+  [/^(?!.{12}\s+\[\w{1,99}(?::\d{0,9}\.?\d{0,99})?\]\s)/, 'its state is not written as [RULE:0.92]'],
+  [/^.{12}[^\]]*\][^:]*:\s+\S/, 'its category is not one word of letters, digits, _ and /'],
+]
+
+/** The lessons that Gradata's own parser finds, and the lines that it would lose without a word. */
+export function parseLessons(lines: readonly string[]): { lessons: ParsedLesson[]; faults: LessonFault[] } {
+  const lessons: ParsedLesson[] = []
+  const faults: LessonFault[] = []
+  /** The lesson that indented lines belong to. */
+  let open: ParsedLesson | undefined
+  let followsLostLesson = false
+  lines.forEach((raw, index) => {
+    const line = raw.trim()
+    const report = (problem: string): void => void faults.push({ line: index + 1, problem })
+    if (!raw.startsWith('  ')) open = undefined
+    const lesson = open ? undefined : lessonOf(line, index)
+    if (lesson) {
+      lessons.push(lesson)
+      open = lesson
+      followsLostLesson = false
+    } else if (LESSON_LIKE.test(line)) {
+      const cause = open ? 'it is indented under another' : LIKELY_CAUSES.find(([sign]) => sign.test(line))?.[1]
+      report(`looks like a lesson, but ${cause ?? 'it lacks "CATEGORY: text"'}`)
+      followsLostLesson = true
+    } else if (line.includes('\0')) report('holds NUL bytes, as UTF-16 without a byte-order mark does')
+    else if (line.startsWith('<<<<<<<')) report('is a merge-conflict marker')
+    else if (open && line.startsWith('Root cause:')) open.rootCause ||= line.slice('Root cause:'.length).trim()
+    else if (open && line.startsWith('Scope:')) {
+      const problem = readScope(open, line.slice('Scope:'.length).trim(), index)
+      if (problem) report(`has a scope that ${problem}`)
+    } else if (/^(?:[-*] )?scope ?:\s*\{/i.test(line) && !followsLostLesson) {
+      report('is a scope of no lesson: it must follow one directly, as two spaces and "Scope:"')
+      const last = lessons.at(-1)
+      if (last) last.hasBrokenScope = true
+    }
+  })
+  return { lessons, faults }
+}
+
+function lessonOf(line: string, index: number): ParsedLesson | undefined {
+  const [, date, word = '', number, category = '', description = ''] = HEADER.exec(line) ?? []
+  const state = LESSON_STATES.find((each) => each === word.toUpperCase()) ?? 'INSTINCT'
+  const confidence = number ? Math.min(1, Number(number)) : (DEFAULT_CONFIDENCE[state] ?? 0.5)
+  if (date === undefined || Number.isNaN(confidence)) return undefined
+  return { index, date, state, confidence, category: category.toUpperCase(), ...splitRootCause(description), scope: {} }
+}
+
+export function splitRootCause(description: string): { text: string; rootCause: string } {
+  const [text = '', ...cause] = description.split('Root cause:')
+  return { text: text.trim(), rootCause: cause.join('Root cause:').trim() }
+}
+
+function readScope(lesson: ParsedLesson, json: string, index: number): string | undefined {
+  const { value, problem } = json === '' ? { value: {}, problem: undefined } : parseJson(json)
+  lesson.scopeIndex = index
+  lesson.scope = isJsonObject(value) ? value : {}
+  const notText = ['domain', 'applies_to'].find((key) => typeof (lesson.scope[key] ?? '') !== 'string')
+  lesson.hasBrokenScope = !isJsonObject(value) || notText !== undefined
+  if (notText) return `has a "${notText}" that is not a string`
+  return lesson.hasBrokenScope ? (problem ?? 'is not a JSON object') : undefined
+}
+
+export const isGraduated = ({ state }: { state: string }): boolean => state === 'PATTERN' || state === 'RULE'

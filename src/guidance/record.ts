@@ -1,0 +1,32 @@
+import { unique } from '../collections.js'
+import { CtxError, tooLarge } from '../errors.js'
+import { LIMITS } from '../limits.js'
+import type { Recording } from '../output/schemas/guidance.js'
+import { redactAll } from '../privacy/redact.js'
+import { observationsFile } from '../workspace/guidance-files.js'
+import { changeFile } from './file-change.js'
+import { tagsOf } from './patterns.js'
+
+/** Appends one observation, with its secrets masked. The result names its tags, and never repeats its text. */
+export async function record(
+  root: string,
+  request: { text: string; session: string; apply: boolean },
+): Promise<Recording> {
+  const session = request.session.trim()
+  if (session === '')
+    throw new CtxError('empty_session', "The session is empty. Give the agent's session id to --session.")
+  if (request.text.trim() === '')
+    throw new CtxError('empty_text', 'The observation is empty. Give one such as "[requested-tests] Asked for a test".')
+  if (Buffer.byteLength(request.text) > LIMITS.queryBytes) throw tooLarge('observation', LIMITS.queryBytes)
+  const [observations = ''] = await redactAll([request.text.trim()])
+  const file = observationsFile(root)
+  const insert = [JSON.stringify({ session_id: session, observations })]
+  await changeFile(file, request.apply, (lines) => ({ edits: [{ index: lines.length - 1, insert }] }))
+  return {
+    schema: 'ctx.patterns_record.v1',
+    applied: request.apply,
+    source_path: file.path,
+    session_id: session,
+    tags: unique(tagsOf(observations)),
+  }
+}

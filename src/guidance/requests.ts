@@ -1,0 +1,69 @@
+import { renderGuidancePrompt } from '../output/prompt.js'
+import type { Correction, Migration, PatternList, Recording, RuleList } from '../output/schemas/guidance.js'
+import { redactDeep } from '../privacy/redact.js'
+import { loadSettings } from '../workspace/settings.js'
+import { type CorrectionRequest, correct } from './correct.js'
+import { isGraduated } from './lessons.js'
+import { bestLessons, GUIDANCE_SHARE } from './offer.js'
+import { loadPatterns } from './patterns.js'
+import { record } from './record.js'
+import { loadLessons } from './rules.js'
+import { resolveDomain } from './scope.js'
+
+const MAX_DIAGNOSTICS = 100
+
+/** What can be asked about rules and patterns without a bundle. Every answer is redacted. */
+export class GuidanceRequests {
+  constructor(private readonly root: string) {}
+
+  async listRules({ scope, all }: { scope?: string; all?: boolean }): Promise<RuleList> {
+    const domain = resolveDomain(scope)
+    const { lessons, diagnostics } = loadLessons(this.root, await loadSettings(this.root), domain)
+    const rules = all ? lessons : lessons.filter(isGraduated)
+    return redacted({ schema: 'ctx.rules_list.v1', scope: domain ?? null, rules, ...capped(diagnostics) })
+  }
+
+  async listPatterns(session: string | undefined): Promise<PatternList> {
+    const { patterns, diagnostics } = await loadPatterns(this.root, await loadSettings(this.root), session)
+    return redacted({ schema: 'ctx.patterns_list.v1', patterns, ...capped(diagnostics) })
+  }
+
+  /** The best rules for a task as Markdown for a model; '' when there is nothing to say. */
+  async inject(request: InjectRequest): Promise<string> {
+    const settings = await loadSettings(this.root)
+    const { lessons } = loadLessons(this.root, settings, resolveDomain(request.scope))
+    const patterns = request.patternsFor ? (await this.listPatterns(request.patternsFor.session)).patterns : []
+    const rules = await redacted(bestLessons(lessons, request.task ?? ''))
+    return renderGuidancePrompt({ rules, patterns }, request.maxBytes ?? GUIDANCE_SHARE * settings.maxBytes)
+  }
+
+  async correct({ scope, ...request }: Omit<CorrectionRequest, 'domain'> & { scope?: string }): Promise<Correction> {
+    const domain = resolveDomain(scope)
+    return redacted(await correct(this.root, await loadSettings(this.root), { ...request, domain }))
+  }
+
+  async migrate(request: { domainsText: string | undefined; apply: boolean }): Promise<Migration> {
+    // Only a migration needs the YAML parser.
+    const { migrate } = await import('./migrate.js')
+    return redacted(await migrate(this.root, await loadSettings(this.root), request))
+  }
+
+  async record(request: { text: string; session: string; apply: boolean }): Promise<Recording> {
+    return redacted(await record(this.root, request))
+  }
+}
+
+interface InjectRequest {
+  scope?: string
+  task?: string
+  /** Add the patterns of the sessions other than this one. */
+  patternsFor?: { session: string | undefined }
+  maxBytes?: number
+}
+
+const redacted = async <T>(result: T): Promise<T> => (await redactDeep(result)).value
+
+const capped = <T>(diagnostics: T[]): { diagnostics: T[]; diagnostic_count: number } => ({
+  diagnostics: diagnostics.slice(0, MAX_DIAGNOSTICS),
+  diagnostic_count: diagnostics.length,
+})

@@ -1,0 +1,81 @@
+import { existsSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { join, resolve } from 'node:path'
+import type { Diagnostic } from '../diagnostics.js'
+import { CtxError } from '../errors.js'
+import { describeBytes } from '../limits.js'
+import { readRegularFile } from './read-file.js'
+import { SETTINGS_PATH, type Settings } from './settings.js'
+import { insideRoot, realLocation } from './user-paths.js'
+
+/** A file of lessons or observations. It need not exist. */
+export interface GuidanceFile {
+  /** For display, and never absolute. */
+  path: string
+  /** Absolute, with its links resolved. */
+  location: string
+  /** It is a link, or lies under one, that leads out of the workspace. */
+  leavesRoot?: boolean
+}
+
+export const MAX_GUIDANCE_BYTES = 256 * 1024 * 1024
+
+export const ownLessonsFile = (root: string): GuidanceFile => workspaceFile(root, '.ctx/lessons.md')
+
+export const observationsFile = (root: string): GuidanceFile => workspaceFile(root, '.ctx/observations.jsonl')
+
+export function workspaceFile(root: string, path: string): GuidanceFile {
+  const location = realLocation(resolve(root, path))
+  return { path, location, leavesRoot: insideRoot(location, root) === undefined }
+}
+
+/** The workspace's own lessons, then those of the Gradata brain that the environment or the settings name. */
+export function lessonFiles(root: string, settings: Settings): { files: GuidanceFile[]; diagnostics: Diagnostic[] } {
+  const own = ownLessonsFile(root)
+  const variable = ['BRAIN_LESSONS_PATH', 'GRADATA_BRAIN_DIR', 'BRAIN_DIR'].find((name) => process.env[name])
+  const named = variable ? process.env[variable] : settings.brainDir
+  if (named === undefined) return { files: [own], diagnostics: [] }
+  const target = resolveSetting(root, named)
+  const fileName = variable === 'BRAIN_LESSONS_PATH' ? '' : '/lessons.md'
+  const location = realLocation(target + fileName)
+  const path = insideRoot(location, root) ?? `${variable ? `$${variable}` : '<brainDir>'}${fileName}`
+  if (existsSync(target))
+    return { files: location === own.location ? [own] : [own, { path, location }], diagnostics: [] }
+  const source = variable ?? `"brainDir" in ${SETTINGS_PATH}`
+  const message = `The brain that ${source} names does not exist.`
+  return {
+    files: [own],
+    diagnostics: [
+      { reason: 'semantic_graph_missing_inputs', source_path: path, message, action: `Correct or remove ${source}.` },
+    ],
+  }
+}
+
+/** A path from the settings or the environment: absolute, relative to the root, or under `~`. */
+export const resolveSetting = (root: string, path: string): string =>
+  /^~(?:[\\/]|$)/.test(path) ? join(homedir(), path.slice(1)) : resolve(root, path)
+
+/** An absent file is an empty one. */
+export function readGuidanceFile(file: GuidanceFile): { bytes: Buffer; fault?: Diagnostic } {
+  const nothing = Buffer.alloc(0)
+  const fault = (cause: string): Diagnostic => ({
+    reason: 'semantic_graph_unreadable_inputs',
+    source_path: file.path,
+    message: `${file.path} cannot be read (${cause}).`,
+    action: 'Make it an ordinary, readable file.',
+  })
+  if (file.leavesRoot) return { bytes: nothing, fault: fault('a link leads out of the workspace') }
+  const read = readRegularFile(file.location, { maxBytes: MAX_GUIDANCE_BYTES, noFollow: true })
+  if (!read.problem) return { bytes: read.bytes }
+  if (read.problem === 'missing') return { bytes: nothing }
+  const cause =
+    read.problem === 'too_large' ? `over ${describeBytes(MAX_GUIDANCE_BYTES)}` : read.problem.replaceAll('_', ' ')
+  return { bytes: nothing, fault: fault(cause) }
+}
+
+/** What cannot be read must not be replaced, so here a fault is an error. */
+export function readForEdit(file: GuidanceFile): Buffer {
+  const { bytes, fault } = readGuidanceFile(file)
+  if (fault) throw new CtxError('unreadable_input', `${fault.message} ${fault.action}`)
+  return bytes
+}

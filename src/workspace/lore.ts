@@ -1,0 +1,92 @@
+import { existsSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { join } from 'node:path'
+import type { Database, SqlValue } from 'sql.js'
+import { lazy } from '../collections.js'
+import type { Diagnostic } from '../diagnostics.js'
+import { Git } from './git.js'
+import { resolveSetting } from './guidance-files.js'
+import { gitTopLevel } from './root.js'
+import { SETTINGS_PATH, type Settings } from './settings.js'
+import { readSqliteImage } from './sqlite-image.js'
+import { insideRoot, realLocation } from './user-paths.js'
+
+/** What was noted in one session. */
+export interface Observation {
+  session: string
+  text: string
+}
+
+export interface Observed {
+  observations: Observation[]
+  diagnostics: Diagnostic[]
+}
+
+const openSqlJs = lazy(async () => (await import('sql.js')).default())
+
+/** What Lore has noted about this project. Its database is opened only if `LORE_DB_PATH` or the settings ask. */
+export async function readLore(root: string, { lore }: Settings): Promise<Observed> {
+  const named = process.env.LORE_DB_PATH || lore
+  if (named === false) return { observations: [], diagnostics: [] }
+  const location = realLocation(named === true ? usualLocation() : resolveSetting(root, named))
+  const source = process.env.LORE_DB_PATH ? 'LORE_DB_PATH' : `"lore" in ${SETTINGS_PATH}`
+  const fault = (reason: Diagnostic['reason'], cause: string): Observed => {
+    const source_path = insideRoot(location, root) ?? (process.env.LORE_DB_PATH ? '$LORE_DB_PATH' : '<lore>')
+    const diagnostic = {
+      reason,
+      source_path,
+      message: `Lore's database ${cause}.`,
+      action: `Correct or remove ${source}.`,
+    }
+    return { observations: [], diagnostics: [diagnostic] }
+  }
+  const image = readSqliteImage(location)
+  if (image === 'missing') return fault('semantic_graph_missing_inputs', 'does not exist')
+  if (typeof image === 'string')
+    return fault('semantic_graph_unreadable_inputs', `cannot be read (${image.replaceAll('_', ' ')})`)
+  const database = new (await openSqlJs()).Database(image)
+  try {
+    return { observations: await observationsOf(database, root), diagnostics: [] }
+  } catch (error) {
+    return fault('semantic_graph_malformed_inputs', `cannot be used (${(error as Error).message})`)
+  } finally {
+    database.close()
+  }
+}
+
+function usualLocation(): string {
+  const data = process.env.XDG_DATA_HOME || join(homedir(), '.local', 'share')
+  const [current, former] = [join(data, 'lore', 'lore.db'), join(data, 'opencode-lore', 'lore.db')]
+  return existsSync(current) || !existsSync(former) ? current : former
+}
+
+async function observationsOf(database: Database, root: string): Promise<Observation[]> {
+  const rows = (sql: string, ...values: SqlValue[]): SqlValue[][] => database.exec(sql, values)[0]?.values ?? []
+  // Only real tables are read: a view could run for ever.
+  const tables = rows("SELECT name FROM sqlite_master WHERE type = 'table'").flat()
+  if (!tables.includes('projects') || !tables.includes('distillations')) throw new Error("it lacks Lore's tables")
+  // Aliases and remotes came with later versions of the schema.
+  const hasRemotes = rows("SELECT name FROM pragma_table_info('projects')").flat().includes('git_remote')
+  const byPath = (sql: string): SqlValue | undefined => rows(sql, root)[0]?.[0]
+  const project =
+    byPath('SELECT id FROM projects WHERE path = ?') ??
+    (tables.includes('project_path_aliases')
+      ? byPath('SELECT project_id FROM project_path_aliases WHERE path = ?')
+      : undefined) ??
+    (hasRemotes ? rows('SELECT id FROM projects WHERE git_remote = ?', await remoteOf(root))[0]?.[0] : undefined)
+  return rows('SELECT session_id, observations FROM distillations WHERE project_id = ?', project ?? null).map(
+    ([session, text]) => ({ session: String(session), text: String(text ?? '') }),
+  )
+}
+
+/** `host/owner/repo`, as Lore writes it. A fork counts as the project that it came from. */
+async function remoteOf(root: string): Promise<string | null> {
+  const listing = gitTopLevel(root) === undefined ? '' : ((await new Git(root).tryRun('remote', '-v')) ?? '')
+  const urls = new Map(Array.from(listing.matchAll(/^(\S+)\t(\S+) \(fetch\)/gm), ([, name, url]) => [name, url]))
+  const url = urls.get('upstream') ?? urls.get('origin') ?? [...urls.values()][0]
+  if (url === undefined) return null
+  const bare = url.includes('://') ? url.slice(url.indexOf('://') + 3) : url.replace(':', '/')
+  const [authority = '', ...segments] = bare.split('/')
+  const host = authority.slice(authority.lastIndexOf('@') + 1).toLowerCase()
+  return [host, ...segments.filter((segment) => segment !== '')].join('/').replace(/\.git$/, '')
+}

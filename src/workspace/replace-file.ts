@@ -1,0 +1,110 @@
+import { randomBytes } from 'node:crypto'
+import * as fs from 'node:fs'
+import { basename, dirname, join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { CtxError, systemCode } from '../errors.js'
+import { describeBytes } from '../limits.js'
+import { type GuidanceFile, MAX_GUIDANCE_BYTES, readForEdit } from './guidance-files.js'
+
+/** A claim this old is given up for dead, even if some process has its id. */
+const STALE_AFTER_MS = 10_000
+const GIVE_UP_AFTER_MS = 60_000
+const FAULTS: Record<string, string> = {
+  EACCES: 'permission is denied',
+  EPERM: 'permission is denied',
+  EROFS: 'the file system is read-only',
+  ENOSPC: 'the disk is full',
+  EEXIST: 'a file is in the place of its folder',
+  ENOTDIR: 'a file is in the place of its folder',
+}
+
+/**
+ * The one way that ctx writes. `change` gets the file's bytes and gives the new ones; it may be called again.
+ *
+ * A writer puts a claim file into a lock folder, and goes on only if its claim is alone there. It writes the new
+ * bytes into the claim and renames that over the file, which commits and unlocks in one step. So it is always safe
+ * to remove another writer's claim: if that writer is still alive, its rename fails and it starts again.
+ */
+export async function replaceFile<T extends { bytes: Buffer }>(
+  file: GuidanceFile,
+  change: (old: Buffer) => T,
+): Promise<T> {
+  const lock = join(dirname(file.location), `.${basename(file.location)}.lock`)
+  for (const deadline = Date.now() + GIVE_UP_AFTER_MS; Date.now() < deadline; await sleep(5 + 45 * Math.random())) {
+    const claim = join(lock, `${process.pid}-${randomBytes(6).toString('hex')}`)
+    try {
+      const result = takeLock(claim, file) ? commit(claim, file, change) : undefined
+      if (result) return result
+    } catch (error) {
+      const code = error instanceof CtxError ? undefined : systemCode(error)
+      if (code === undefined) throw error
+      // Another writer has removed the empty lock folder, or this claim.
+      if (code !== 'ENOENT') throw unwritable(file, FAULTS[code] ?? code)
+    } finally {
+      release(claim)
+    }
+  }
+  throw unwritable(file, 'other writers keep it locked')
+}
+
+function takeLock(claim: string, file: GuidanceFile): boolean {
+  const lock = dirname(claim)
+  if (fs.lstatSync(lock, { throwIfNoEntry: false })?.isDirectory() === false)
+    throw unwritable(file, `${basename(lock)} beside it is not a folder`)
+  fs.mkdirSync(lock, { recursive: true })
+  fs.writeFileSync(claim, '', { flag: 'wx' })
+  const rivals = fs.readdirSync(lock).filter((name) => /^\d+-[\da-f]+$/.test(name) && name !== basename(claim))
+  const dead = rivals.filter((name) => isAbandoned(join(lock, name)))
+  for (const name of dead) fs.rmSync(join(lock, name), { force: true })
+  return dead.length === rivals.length
+}
+
+function isAbandoned(claim: string): boolean {
+  if (Math.abs(Date.now() - fs.lstatSync(claim).mtimeMs) > STALE_AFTER_MS) return true
+  try {
+    process.kill(Number.parseInt(basename(claim), 10), 0)
+    return false
+  } catch (error) {
+    return systemCode(error) !== 'EPERM'
+  }
+}
+
+function commit<T extends { bytes: Buffer }>(
+  claim: string,
+  file: GuidanceFile,
+  change: (old: Buffer) => T,
+): T | undefined {
+  const old = readForEdit(file)
+  const result = change(old)
+  if (result.bytes.equals(old)) return result
+  if (result.bytes.length > MAX_GUIDANCE_BYTES)
+    throw unwritable(file, `it would be over ${describeBytes(MAX_GUIDANCE_BYTES)}`)
+  const stats = fs.statSync(file.location, { throwIfNoEntry: false })
+  // A rename would get round a file that was made read-only on purpose.
+  if (stats) fs.accessSync(file.location, fs.constants.W_OK)
+  const descriptor = fs.openSync(claim, 'r+')
+  try {
+    if (stats) fs.fchmodSync(descriptor, stats.mode)
+    if (stats && process.getuid?.() === 0) fs.fchownSync(descriptor, stats.uid, stats.gid)
+    fs.writeFileSync(descriptor, result.bytes)
+    fs.fsyncSync(descriptor)
+  } finally {
+    fs.closeSync(descriptor)
+  }
+  // An editor, or Gradata itself, knows nothing of this lock.
+  if (!readForEdit(file).equals(old)) return undefined
+  fs.renameSync(claim, file.location)
+  return result
+}
+
+function release(claim: string): void {
+  try {
+    fs.rmSync(claim, { force: true })
+    fs.rmdirSync(dirname(claim))
+  } catch {
+    // The folder holds another writer's claim, or was never made.
+  }
+}
+
+const unwritable = ({ path }: GuidanceFile, cause: string): CtxError =>
+  new CtxError('unwritable_file', `${path} was left as it was, because ${cause}. Put that right, and run this again.`)
