@@ -44,13 +44,17 @@ function usageError({ message }: Error, argv: string[]): CtxError {
   if (/^command .* not found$/i.test(cause))
     return new CtxError(
       'unknown_command',
-      `The ${cause.replace(/^Command/, 'command').replace(/ not found$/, '')} does not exist. Run "ctx --help" for the list.`,
+      `The ${cause
+        .replace(/^Command/, 'command')
+        .replace(/ not found$/, '')
+        .replace(':', ' ')} does not exist. Run "ctx --help" for the list.`,
     )
   const dashHint =
     argv[0] === 'context-preview' && cause.startsWith('Nonexistent flag')
       ? ' Put query text that starts with a dash after "--".'
       : ''
-  return new CtxError('bad_usage', `${cause}. Run "ctx ${argv[0] ?? ''} --help" for the flags.${dashHint}`)
+  const command = argv.slice(0, argv[0] === 'rules' || argv[0] === 'patterns' ? 2 : 1).join(' ')
+  return new CtxError('bad_usage', `${cause}. Run "ctx ${command} --help" for the flags.${dashHint}`)
 }
 
 /** The flags may be what could not be parsed, so this looks at the words themselves. */
