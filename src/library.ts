@@ -2,10 +2,14 @@ import type { Stats } from 'node:fs'
 import type { CorrectOptions, ScopedWorkspace, Workspace } from './api.js'
 import type { GuidanceRequests } from './guidance/requests.js'
 import { checkDomain } from './guidance/scope.js'
+import type { CloseoutGate } from './output/schemas/closeout-gate.js'
 import type { DoctorReport, Runpack } from './output/schemas/doctor.js'
 import type { Correction, Lesson } from './output/schemas/guidance.js'
 import type { Preview } from './output/schemas/preview.js'
+import type { Verification } from './output/schemas/verify.js'
 import type { DoctorOptions } from './posture/doctor.js'
+import type { GateRequest } from './posture/gate/gate.js'
+import type { VerifyOptions } from './posture/verify.js'
 import { buildPreview } from './preview/preview.js'
 import { checkRequest, type PreviewRequest, resolveNow } from './preview/request.js'
 import { resolveRoot } from './workspace/root.js'
@@ -51,6 +55,17 @@ export class OpenWorkspace {
 
   async guidance(): Promise<GuidanceRequests> {
     return new (await import('./guidance/requests.js')).GuidanceRequests(this.root)
+  }
+
+  /** `capture` is the text of a preview in JSON. */
+  async verify(capture: string, options: VerifyOptions): Promise<Verification> {
+    const { verifyCapture } = await import('./posture/verify.js')
+    return verifyCapture(capture, await takeSnapshot(this.root, this.#options), options)
+  }
+
+  async closeoutGate(request: GateRequest): Promise<CloseoutGate> {
+    const { runGate } = await import('./posture/gate/gate.js')
+    return runGate(request, await takeSnapshot(this.root, this.#options))
   }
 
   snapshot(): Promise<Snapshot> {

@@ -1,5 +1,6 @@
 import { fileURLToPath } from 'node:url'
 import { type Command, run, settings } from '@oclif/core'
+import CloseoutGate from '../commands/closeout-gate.js'
 import ContextPreview from '../commands/context-preview.js'
 import Doctor from '../commands/doctor.js'
 import Hook from '../commands/hook.js'
@@ -10,6 +11,7 @@ import RulesCorrect from '../commands/rules/correct.js'
 import RulesList from '../commands/rules/list.js'
 import RulesMigrate from '../commands/rules/migrate.js'
 import Runpack from '../commands/runpack.js'
+import Verify from '../commands/verify.js'
 import { withHelpFlag } from './arguments.js'
 import { reportFailure } from './failure.js'
 
@@ -25,6 +27,8 @@ export const COMMANDS: Record<string, Command.Class> = {
   'patterns:record': PatternsRecord,
   hook: Hook,
   mcp: Mcp,
+  verify: Verify,
+  'closeout-gate': CloseoutGate,
 }
 
 /** Runs the command line. `entry` is the URL of the executable, from which oclif finds the package. */

@@ -18,6 +18,7 @@ import { MASK, maskSecrets, redactAll } from '../privacy/redact.js'
 import { type FileDiff, readDiffs } from '../workspace/diff.js'
 import type { Snapshot } from '../workspace/snapshot.js'
 import { type Changes, readChanges } from './changes.js'
+import { historyOfInputs } from './own-history.js'
 import type { PreviewRequest } from './request.js'
 
 /** A request, read and set against the workspace. The planner needs nothing more. */
@@ -53,7 +54,7 @@ export async function inquire(request: PreviewRequest, snapshot: Snapshot, graph
   const read = safe.map((facet) => ({ facet, terms: termsOf(facet, vocabulary) }))
   const counter = new Counter(vocabulary)
   const corpus = await scanCorpus(graph.files, counter, (path) => graph.evidence.isEvidence(path))
-  const survey = new Survey(graph, counter, corpus, new History(await snapshot.history()))
+  const survey = new Survey(graph, counter, corpus, new History(await historyOfInputs(snapshot, corpus)))
   const searches = read.map(({ facet, terms }) => new Search(survey, facet, terms))
   return { searches, bead, failing, changes, diagnostics: [...diagnostics, ...changes.diagnostics] }
 }

@@ -7,6 +7,13 @@ import type { Snapshot } from '../workspace/snapshot.js'
 /** The graph of a snapshot, with beads and evidence judged as of `now`. */
 export function openGraph({ root, files, settings, git }: Snapshot, now: number): WorkspaceGraph {
   const read = (path: string): string | undefined => files.record(path)
-  const evidence = new EvidenceCatalog(files, { ...settings, now, changedSince: changedSinceCommit(git), read })
+  const isStdout = (path: string): boolean => files.content(path).problem === 'own_output'
+  const evidence = new EvidenceCatalog(files, {
+    ...settings,
+    now,
+    changedSince: changedSinceCommit(git),
+    read,
+    isStdout,
+  })
   return new WorkspaceGraph(files, loadLedger(root, now), evidence, settings)
 }

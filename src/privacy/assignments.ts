@@ -49,7 +49,8 @@ export function findAssignments(text: string): Span[] {
   const spans: Span[] = []
   NAME.lastIndex = 0
   for (let match = NAME.exec(text); match; match = NAME.exec(text)) {
-    const span = valueAfter(text, match)
+    // Where a name only repeats, the value is what follows the last one.
+    const span = text.startsWith(match[0], NAME.lastIndex) ? undefined : valueAfter(text, match)
     if (!span) continue
     spans.push(span)
     NAME.lastIndex = span[1]

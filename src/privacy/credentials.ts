@@ -3,6 +3,9 @@ import { isPlaceholder, looksIssued, looksRandom } from './values.js'
 
 // The optional backslashes are those that shell quoting adds.
 const URL_PASSWORD = /:\\?\/\\?\/[^\s:/"'`]{0,128}:([^\s/"'`]{1,256})(?=@[\w[$%{<])/g
+/** A host has dots, or a port before its path, so neither is taken for a user with a slash in the password. */
+const URL_PASSWORD_WITH_SLASH =
+  /:\/\/[\w%+-]{2,64}:(?!\d{1,5}[/?#]|port\/)([^\s/@"'`]{0,128}\/[^\s@"'`]{0,128})(?<!\/)(?=@(?!v\d|sha\d)[a-z\d[])/gi
 const GO_DSN_PASSWORD = /\w:([^\s:/"'`]{1,128})(?=@(?:tcp|unix)\()/g
 const URL_TOKEN = /(?:https?|git):\/\/([\w.~%-]{20,256})(?=\\?@)/g
 const SIGNED_URL = /[?&](?:sig|signature|x-amz-signature|x-goog-signature|key|code)\\?=([\w%+/=.~-]{16,})/gi
@@ -32,6 +35,7 @@ const isCredential = (value: string): boolean =>
 export function findCredentials(text: string): Span[] {
   return [
     ...spansOf(text, URL_PASSWORD, (password) => isLiteral(password.replace(/\\$/, ''))),
+    ...spansOf(text, URL_PASSWORD_WITH_SLASH, (password) => isLiteral(password) && /[A-Z\d+=]/.test(password)),
     ...spansOf(text, GO_DSN_PASSWORD, isLiteral),
     ...spansOf(text, URL_TOKEN, looksIssued),
     ...spansOf(text, SIGNED_URL, looksIssued),

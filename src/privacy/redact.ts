@@ -2,6 +2,7 @@ import { unique } from '../collections.js'
 import { isJsonObject } from '../jsonl.js'
 import { findAssignments, isSecretField } from './assignments.js'
 import { findCredentials } from './credentials.js'
+import { findListedSecrets } from './lists.js'
 import { findPrivateKeys } from './private-keys.js'
 import { MASK, maskSpans } from './spans.js'
 import { findTokens } from './tokens.js'
@@ -15,6 +16,8 @@ export const REDACTION_POLICY_VERSION = 'ctx.redaction.v1'
 export const REDACTION_STATUSES = ['none', 'redacted', 'sensitive_omitted', 'unsafe_to_emit'] as const
 
 export type RedactionStatus = (typeof REDACTION_STATUSES)[number]
+
+const FINDERS = [findTokens, findPrivateKeys, findCredentials, findAssignments, findListedSecrets]
 
 /** A mask can lay bare the edge of the next secret, so masking repeats until nothing changes. */
 const MAX_ROUNDS = 8
@@ -60,7 +63,7 @@ export async function redactDeep<T>(value: T): Promise<{ value: T; masked: numbe
 export function maskSecrets(text: string): string {
   let current = text
   for (let round = 0; round < MAX_ROUNDS && current.length >= SHORTEST_SECRET; round++) {
-    const spans = [findTokens, findPrivateKeys, findCredentials, findAssignments].flatMap((find) => find(current))
+    const spans = FINDERS.flatMap((find) => find(current))
     const masked = spans.length === 0 ? current : maskSpans(current, spans)
     if (masked === current) break
     current = masked

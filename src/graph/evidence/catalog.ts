@@ -27,6 +27,8 @@ export interface EvidenceOptions {
   changedSince: ChangedSince
   /** For a file that `FileSource.text` does not give: one past its size limit, or one that is not listed. */
   read?: (path: string) => string | undefined
+  /** Whether this run's output is being written to the file, which is still empty. */
+  isStdout?: (path: string) => boolean
 }
 
 const EVIDENCE_FOLDER = /(?:^|\/)(?:evidence|reports)\//i
@@ -45,7 +47,9 @@ export class EvidenceCatalog {
     const text = this.#text(path)
     return text !== undefined && hasGenerationTime(text) && !isOwnOutput(text)
   })
-  readonly #isOwnOutput = memoize((path: string) => isOwnOutput(this.#text(path) ?? ''))
+  readonly #isOwnOutput = memoize(
+    (path: string) => this.#options.isStdout?.(path) || isOwnOutput(this.#text(path) ?? ''),
+  )
   readonly #assessOne = memoize((path: string) => this.#judge(path))
   readonly #paths = lazy(() =>
     unique([
@@ -143,9 +147,7 @@ export class EvidenceCatalog {
         action: 'Fetch that commit, or generate it again.',
       }
     }
-    const [first, ...others] = changed.filter(
-      (file) => file !== path && !(extensionOf(file) === 'json' && this.#isOwnOutput(file)),
-    )
+    const [first, ...others] = changed.filter((file) => file !== path && !this.#isOwnOutput(file))
     if (first === undefined) return undefined
     return stale(`${first}${others.length > 0 ? ` and ${others.length} more` : ''} changed since ${itsCommit}`)
   }

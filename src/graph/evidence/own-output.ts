@@ -14,6 +14,8 @@ export function isOwnOutput(head: string): boolean {
     )
   )
     return true
+  // Saved with sorted keys, a preview has its schema at the end.
+  if (/^\{\s*"bundle": ?\{\s*"budget": ?\{\s*"max_bytes": ?\d+,\s*"max_items"/.test(text)) return true
   if (!text.startsWith('{') || !text.includes('"ctx')) return false
   const fields = topLevelStrings(text)
   const schema = fields.get('schema') ?? ''

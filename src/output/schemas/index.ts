@@ -1,8 +1,11 @@
 import { z } from 'zod'
 import { settingsSchema } from '../../workspace/settings-schema.js'
+import { closeoutGateSchema } from './closeout-gate.js'
 import { doctorSchema, runpackSchema } from './doctor.js'
+import { gateContractSchema } from './gate-contract.js'
 import { correctionSchema, migrationSchema, patternListSchema, recordingSchema, ruleListSchema } from './guidance.js'
 import { previewSchema } from './preview.js'
+import { verifySchema } from './verify.js'
 
 const errorSchema = z.object({ error: z.object({ code: z.string(), message: z.string() }) })
 
@@ -18,6 +21,9 @@ const SCHEMAS = {
   'rules-migrate': migrationSchema,
   'patterns-list': patternListSchema,
   'patterns-record': recordingSchema,
+  verify: verifySchema,
+  'closeout-gate': closeoutGateSchema,
+  'gate-contract': gateContractSchema,
 }
 
 export type SchemaName = keyof typeof SCHEMAS

@@ -1,0 +1,51 @@
+import { Flags } from '@oclif/core'
+import { BaseCommand, COMMON_FLAGS } from '../cli/base-command.js'
+
+export default class CloseoutGate extends BaseCommand {
+  static override summary = 'Check whether an epic may close, from its beads, commits and docs.'
+  static override description = 'It exits 1 if not, and lists follow-up beads. It runs no check and files no bead.'
+
+  static override examples = [
+    {
+      description: 'Apply the built-in checks',
+      command: 'ctx closeout-gate --epic bd-7k2 --quality-gate-result "tests=pass:npm test"',
+    },
+    {
+      description: 'Apply a contract',
+      command: 'ctx closeout-gate --epic bd-7k2 --gate-bead bd-7k2.9 --contract docs/gate.json',
+    },
+  ]
+
+  static override flags = {
+    ...COMMON_FLAGS,
+    epic: Flags.string({ required: true, helpValue: 'ID', description: 'The epic, by its whole or short id.' }),
+    'gate-bead': Flags.string({
+      helpValue: 'ID',
+      description: 'The bead for this closeout itself, which may still be open.',
+    }),
+    contract: Flags.string({
+      helpValue: 'FILE',
+      description: 'JSON that lists the required children, checks and quality gates, or - for stdin.',
+    }),
+    'quality-gate-result': Flags.string({
+      helpValue: 'ID=pass|fail:COMMAND',
+      multiple: true,
+      multipleNonGreedy: true,
+      description: 'The result of a check that you ran. Repeat the flag for each.',
+    }),
+  }
+
+  async run(): Promise<void> {
+    const { flags } = await this.parse(CloseoutGate)
+    const { renderGateText } = await import('../output/gate-text.js')
+    const gate = await this.open(flags.root).closeoutGate({
+      epic: flags.epic,
+      gateBead: flags['gate-bead'],
+      contractFile: flags.contract,
+      qualityResults: flags['quality-gate-result'],
+      now: flags.now,
+    })
+    this.print(flags.format, gate, renderGateText)
+    this.failIf(gate.status === 'fail')
+  }
+}

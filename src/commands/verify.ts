@@ -1,0 +1,37 @@
+import { Args, Flags } from '@oclif/core'
+import { BaseCommand, COMMON_FLAGS } from '../cli/base-command.js'
+import { LIMITS } from '../limits.js'
+import { readUserInput } from '../workspace/user-input.js'
+
+export default class Verify extends BaseCommand {
+  static override summary = 'Check whether a captured preview still describes the workspace.'
+  static override description = 'It exits 1 if not. Only the inputs that the preview selected are compared, by content.'
+
+  static override examples = [
+    { description: 'Capture a preview', command: 'ctx context-preview --format json --bead bd-7k2 > preview.json' },
+    { description: 'Check it later', command: 'ctx verify preview.json' },
+  ]
+
+  static override args = {
+    file: Args.string({
+      required: true,
+      ignoreStdin: true,
+      description: 'The output of "ctx context-preview --format json", or - for stdin.',
+    }),
+  }
+
+  static override flags = {
+    ...COMMON_FLAGS,
+    session: Flags.string({ helpValue: 'ID', description: 'Turn down a preview that was not made for this session.' }),
+  }
+
+  async run(): Promise<void> {
+    const { args, flags } = await this.parse(Verify)
+    const { renderVerifyText } = await import('../output/verify-text.js')
+    const text = await readUserInput(args.file, 'preview', LIMITS.recordBytes)
+    const name = args.file === '-' ? 'The input' : `"${args.file}"`
+    const result = await this.open(flags.root).verify(text, { name, session: flags.session, now: flags.now })
+    this.print(flags.format, result, renderVerifyText)
+    this.failIf(!result.valid)
+  }
+}
