@@ -45,6 +45,13 @@ async function parseSettings(text: string): Promise<SettingsFile> {
     const line = text.slice(0, errors[0].offset).split('\n').length
     throw invalid(`is not JSON at line ${line} (${jsonc.printParseErrorCode(errors[0].error)})`)
   }
+  // The last value would win, and so could drop a list of sensitive paths without a word.
+  const keys = (jsonc.parseTree(text)?.children ?? []).flatMap((node) =>
+    node.type === 'property' ? node.children?.[0]?.value : [],
+  )
+  const seen = new Set<string>()
+  const repeated = keys.find((key) => seen.has(key) || !seen.add(key))
+  if (repeated !== undefined) throw invalid(`repeats the key ${JSON.stringify(repeated)}`)
   const parsed = settingsSchema.safeParse(value === undefined ? {} : value)
   if (parsed.success) return parsed.data
   const known = Object.keys(settingsSchema.shape).filter((key) => key !== '$schema')
