@@ -47,7 +47,7 @@ function usageError({ message }: Error, argv: string[]): CtxError {
       `The ${cause
         .replace(/^Command/, 'command')
         .replace(/ not found$/, '')
-        .replace(':', ' ')} does not exist. Run "ctx --help" for the list.`,
+        .replace(/^(command [a-z-]+):(?=[a-z-]+$)/, '$1 ')} does not exist. Run "ctx --help" for the list.`,
     )
   const dashHint =
     argv[0] === 'context-preview' && cause.startsWith('Nonexistent flag')
