@@ -19,7 +19,7 @@ const SEPARATORS = [
   // `setName("value")`, `["name", "value"]`, `env.NAME || "value"`, and a `value` field, as in Kubernetes.
   String.raw`(?:\(|["'], ?|["')\]]{0,2} (?:\|\||\?\?|or) )(?=["'])|["']?,?\s{1,40}"?value"?[:=] ?`,
   // `name = `, `"name": `, `env["name"] = `, and `name: Type = `.
-  String.raw`(?<assigned>(?:${QUOTE.source})?\]?\*{0,2}(?:\??: ?&?(?:'static )?[\w.<>[\]|]{1,24}(?= =)| string(?= =))?[ \t]{0,40}\\?(?::=|=>|={1,3}|[:：](?!:))\*{0,2}\\?[ \t]{0,40})`,
+  String.raw`(?<assigned>(?:${QUOTE.source})?\]?\*{0,2}(?:\??: ?&?(?:'static )?[\w.<>[\]|]{1,24}(?= =)| string(?= =))?[ \t]{0,40}\\?(?::=|=>|={1,3}|[:：](?!:))\*{0,2}(?:\\(?![\\"'\x60]))?[ \t]{0,40})`,
   // `--name value`, `ENV NAME value`, and `the name is value`.
   '(?<spoken> (?:is |was |to )?)',
   // `<name>value`.
@@ -134,7 +134,7 @@ function withoutClosers(word: string): string {
 
 /** A path, a URL, a version range or the name of an environment variable: about a secret, but not the secret. */
 const isLocation = (value: string): boolean =>
-  /^(?:[~.]{0,2}\/[\w.-]+(?:\/|$)|[A-Z]:\\|[a-z]{2,12}:\/\/|env:|arn:|[~^]?\d{1,3}\.\d{1,3}\.\d{1,3}$)|^[A-Z][A-Z\d]*(?:_[A-Z\d]+){0,8}_(?:KEY|TOKEN|SECRET|PASSWORD|PASS)\d?$/.test(
+  /^(?:[~.]{0,2}\/[\w.-]+(?:\/|$)|[A-Z]:\\|[a-z]{2,12}:\/\/|env:|arn:|[~^]?\d{1,3}\.\d{1,3}\.\d{1,3}$)|^[A-Z][A-Z\d]*(?:_[A-Z\d]+){0,8}_(?:KEY|TOKEN|SECRET|PASSWORD|PASS)(?:_?\d)?$/.test(
     value,
   ) && !(value.startsWith('/') && looksRandom(value))
 

@@ -1,8 +1,8 @@
 import { MASK, type Span, spansOf } from './spans.js'
 import { isPlaceholder, looksIssued, looksRandom } from './values.js'
 
-// The optional backslashes are those that shell quoting adds.
-const URL_PASSWORD = /:\\?\/\\?\/[^\s:/"'`]{0,128}:([^\s/"'`]{1,256})(?=@[\w[$%{<])/g
+// The optional backslashes are those that shell quoting adds. A URL that was taken for a path has lost a slash.
+const URL_PASSWORD = /:(?:\\?\/){1,2}[^\s:/"'`]{0,128}:([^\s/"'`]{1,256})(?=@[\w[$%{<])/g
 /** A host has dots, or a port before its path, so neither is taken for a user with a slash in the password. */
 const URL_PASSWORD_WITH_SLASH =
   /:\/\/[\w%+-]{2,64}:(?!\d{1,5}[/?#]|port\/)([^\s/@"'`]{0,128}\/[^\s@"'`]{0,128})(?<!\/)(?=@(?!v\d|sha\d)[a-z\d[])/gi

@@ -88,6 +88,8 @@ test.each([
   ['"passwords": [\n  "<first>",\n  "@"\n]', 'madeUpValue9'],
   ['api_keys:\n  - @\nport: 80', 'madeUpValue9'],
   ['let tokens = vec!["@"];', 'aB3'.repeat(8)],
+  ['test("sends api_key=\\"@\\" once")', 'madeUpValue9'],
+  ['https:/deploy:@@example.com', 'madeUp9'],
   ['token=token=@', 'madeUpValue9'],
   ['postgres://app:@@db:5432/app', 'made/Up+9'],
   ['https://deploy:@@example.com/app.git', '/madeUp9'],

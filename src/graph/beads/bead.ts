@@ -1,4 +1,5 @@
 import { isJsonObject, type JsonObject, parseJson } from '../../jsonl.js'
+import { maskSecrets } from '../../privacy/redact.js'
 import { parseTime } from '../../time.js'
 
 /** An edge from a dependent to its blocker, or from a child to its parent. */
@@ -12,6 +13,7 @@ export interface Dependency {
 const BODY_FIELDS = ['description', 'design', 'acceptance_criteria', 'notes']
 const TYPES_THAT_ARE_NOT_WORK = new Set(['gate', 'molecule', 'message', 'merge-request', 'agent', 'role', 'rig'])
 const DEFAULT_PRIORITY = 2
+const LONGEST_WORD = 'conditional-blocks'.length
 
 /** One issue record. Its long text stays in the file's bytes until it is asked for. */
 export class Bead {
@@ -105,7 +107,12 @@ function priorityOf(value: unknown): number {
   return Number(/^p?(\d)$/.exec(wordOf(value) ?? '')?.[1] ?? DEFAULT_PRIORITY)
 }
 
+/** In lower case a secret is no longer known for one, so anything longer than the trackers' words is masked first. */
+function wordOf(value: unknown): string | undefined {
+  const text = textOf(value)
+  return (text !== undefined && text.length > LONGEST_WORD ? maskSecrets(text) : text)?.toLowerCase()
+}
+
 export const textOf = (value: unknown): string | undefined => (typeof value === 'string' && value.trim()) || undefined
-const wordOf = (value: unknown): string | undefined => textOf(value)?.toLowerCase()
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : [])
 const isSet = (value: unknown): boolean => value === true || value === 1 || wordOf(value) === 'true'
