@@ -26,7 +26,7 @@ const BY_GLOB: Array<{ folder: string; isRule(path: string): boolean; globsOf(te
     globsOf: (text) =>
       /^true$/i.test(frontMatterValues(text, 'alwaysApply')[0] ?? '')
         ? ['**']
-        : frontMatterValues(text, 'globs').map((glob) => (glob.includes('/') ? glob : `**/${glob}`)),
+        : frontMatterValues(text, 'globs').map((glob) => (glob.includes('/') ? glob : glob.replace(/^!?/, '$&**/'))),
   },
   {
     folder: '.claude/rules',
@@ -43,8 +43,7 @@ const BY_GLOB: Array<{ folder: string; isRule(path: string): boolean; globsOf(te
   },
 ]
 
-/** Matching takes longer with each wildcard, by a factor of the path's length. */
-const GLOB_LIMITS = { characters: 500, wildcards: 6 }
+const GLOB_LIMITS = { characters: 500, wildcards: 5, wildcardsInName: 3 }
 
 interface RuleFile {
   path: string
@@ -94,14 +93,23 @@ export function ruleFilePointers(root: string, files: FileSource): (paths: reado
 }
 
 function matcherOf(globs: readonly string[]): (path: string) => boolean {
-  const usable = globs
-    .filter((glob) => glob.length <= GLOB_LIMITS.characters && glob.split(/\*+/).length <= GLOB_LIMITS.wildcards + 1)
-    .map((glob) => glob.replace(/^(!?)\.?\//, '$1').replace(/\/$/, '/**'))
+  const usable = globs.filter(isQuickToMatch).map((glob) => glob.replace(/^(!?)\.?\//, '$1').replace(/\/$/, '/**'))
   const anyOf = (patterns: string[]): ((path: string) => boolean) =>
     picomatch(patterns.filter(Boolean), { dot: true, noextglob: true, nonegate: true })
   const isIncluded = anyOf(usable.filter((glob) => !glob.startsWith('!')))
   const isExcluded = anyOf(usable.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1)))
   return (path) => isIncluded(path) && !isExcluded(path)
+}
+
+/** Matching takes longer with each wildcard, by a factor of the path's length. Of a brace, one choice counts. */
+function isQuickToMatch(glob: string): boolean {
+  const wildcardsIn = (text: string): number => text.split(/\*+/).length - 1
+  return (
+    glob.length <= GLOB_LIMITS.characters &&
+    wildcardsIn(glob.replace(/\{[^{}]*\}/g, (choices) => (choices.includes('*') ? 'x*x' : ''))) <=
+      GLOB_LIMITS.wildcards &&
+    glob.split(/[/,]/).every((name) => wildcardsIn(name) <= GLOB_LIMITS.wildcardsInName)
+  )
 }
 
 /** A binary search, so that a workspace without rule files pays nothing for its size. */

@@ -14,8 +14,6 @@ const FAULTS: Record<string, string> = {
   EPERM: 'permission is denied',
   EROFS: 'the file system is read-only',
   ENOSPC: 'the disk is full',
-  EEXIST: 'a file is in the place of its folder',
-  ENOTDIR: 'a file is in the place of its folder',
 }
 
 /**
@@ -49,8 +47,10 @@ export async function replaceFile<T extends { bytes: Buffer }>(
 
 function takeLock(claim: string, file: GuidanceFile): boolean {
   const lock = dirname(claim)
-  if (fs.lstatSync(lock, { throwIfNoEntry: false })?.isDirectory() === false)
-    throw unwritable(file, `${basename(lock)} beside it is not a folder`)
+  for (const folder of [dirname(lock), lock]) {
+    if (fs.lstatSync(folder, { throwIfNoEntry: false })?.isDirectory() === false)
+      throw unwritable(file, `${basename(folder)} is not a folder`)
+  }
   fs.mkdirSync(lock, { recursive: true })
   fs.writeFileSync(claim, '', { flag: 'wx' })
   const rivals = fs.readdirSync(lock).filter((name) => /^\d+-[\da-f]+$/.test(name) && name !== basename(claim))
