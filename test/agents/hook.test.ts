@@ -1,0 +1,175 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { readFileSync } from 'node:fs'
+import { text as readAll } from 'node:stream/consumers'
+import { describe, expect, it } from 'vitest'
+import { cleanEnvironment, ctx, EXECUTABLE, PROJECT } from '../support/ctx.js'
+import { fakeSecrets } from '../support/fake-secrets.js'
+import { LESSONS, lesson, OBSERVATIONS, observations, TWO_DOMAINS } from '../support/lessons.js'
+import { shop } from '../support/shop.js'
+import { folder } from '../support/workspace.js'
+
+const TASK = 'Fix the vat rate in shop/tax.py'
+const NO_MATCH = 'zebra quokka'
+
+const eventOf = (cwd: string, hook_event_name: string, fields: object) =>
+  JSON.stringify({ session_id: 'now', transcript_path: '/absent/transcript.jsonl', cwd, hook_event_name, ...fields })
+
+/** Sends an event from another folder than the workspace, and gives the reply's one field. */
+function send({ root }, name: string, fields: object, env = {}) {
+  const { status, stdout, stderr } = ctx(folder(), ['hook'], { input: eventOf(root, name, fields), env })
+  expect(status, stderr).toBe(0)
+  expect(stdout.length).toBeLessThan(9000)
+  if (stdout === '') return undefined
+  const { hookSpecificOutput, ...others } = JSON.parse(stdout)
+  const { hookEventName, ...reply } = hookSpecificOutput
+  expect([hookEventName, others, Object.keys(reply)]).toEqual([
+    name,
+    {},
+    [name === 'PreToolUse' ? 'updatedInput' : 'additionalContext'],
+  ])
+  return reply.updatedInput ?? reply.additionalContext
+}
+
+const launch = (workspace, input: object, env = {}, tool_name = 'Agent') =>
+  send(workspace, 'PreToolUse', { tool_name, tool_use_id: 'use_1', tool_input: input }, env)
+
+const RECURRING = { [OBSERVATIONS]: observations(['a', '[ran-tests]'], ['b', '[ran-tests]'], ['now', '[ran-tests]']) }
+
+describe('a prompt', () => {
+  it.each([
+    ['Claude Code', 'UserPromptSubmit', { permission_mode: 'default' }],
+    ['Codex', 'UserPromptSubmit', { turn_id: 't1', model: 'any', transcript_path: null }],
+    ['Gemini CLI', 'BeforeAgent', { timestamp: '2026-03-01T12:00:00Z' }],
+  ])("of %s gets the bundle of the event's repository", (_, name, fields) => {
+    const context = send({ root: shop({ ...TWO_DOMAINS, ...RECURRING }).path('docs') }, name, {
+      prompt: TASK,
+      ...fields,
+    })
+    expect(context).toMatch(/^# Context from ctx\n.*Round money last.*appeared in 2 prior sessions.* shop\/tax.py:/s)
+  })
+
+  it.each([NO_MATCH, ' '])('gets nothing when it is %j', (prompt) => {
+    expect(send(shop(TWO_DOMAINS), 'UserPromptSubmit', { prompt })).toBeUndefined()
+  })
+
+  it('gets a reply within the limit, however long it and its bundle are', () => {
+    const lessons = ['a', 'b', 'c', 'd', 'e'].map((name) => lesson(`${name} ${'say "no" '.repeat(175)}`))
+    const context = send(shop({ [LESSONS]: lessons.join('') }), 'UserPromptSubmit', {
+      prompt: `${TASK}\n${'vat '.repeat(100_000)}`,
+    })
+    expect(context).toContain('left out to fit')
+    expect(context.length).toBeGreaterThan(6000)
+  })
+})
+
+describe('a sub-agent', () => {
+  it.each(['Agent', 'Task'])('that %s launches gets its rules and a bundle, with every other field kept', (tool) => {
+    const input = {
+      prompt: TASK,
+      description: 'Fix',
+      subagent_type: 'coder',
+      scope_domain: 'code',
+      extra: { list: [1, null] },
+    }
+    const workspace = shop(TWO_DOMAINS)
+    const updated = launch(workspace, input, { CTX_SCOPE_DOMAIN: 'sales' }, tool)
+    expect({ ...updated, prompt: TASK }).toEqual(input)
+    expect(updated.prompt.startsWith(`${TASK}\n\n# Context from ctx\n`)).toBe(true)
+    expect(updated.prompt).toMatch(/Round money last.*shop\/tax.py:/s)
+    expect(updated.prompt).not.toContain('Greet')
+    expect(launch(workspace, updated)).toBeUndefined()
+  })
+
+  it.each(['CTX_SCOPE_DOMAIN', 'GRADATA_SCOPE_DOMAIN'])(
+    'inherits %s, and gets rules alone for a weak match',
+    (name) => {
+      const { prompt } = launch(shop(TWO_DOMAINS), { prompt: NO_MATCH, scope_domain: '' }, { [name]: 'sales' })
+      expect(prompt).toContain('Greet by first name')
+      expect(prompt).not.toMatch(/Round money|Worth reading/)
+    },
+  )
+
+  it('gets no rules when none are in its scope', () => {
+    expect(launch(shop(TWO_DOMAINS), { prompt: TASK, scope_domain: 'legal' }).prompt).not.toMatch(/Round money|Greet/)
+  })
+
+  it('keeps its whole prompt: the context gives way, and a launch that cannot be repeated is left alone', () => {
+    const workspace = shop(TWO_DOMAINS)
+    const long = `${TASK}\n${'vat\n'.repeat(1600)}`
+    expect(launch(workspace, { prompt: long }).prompt.startsWith(`${long}\n\n# Context from ctx`)).toBe(true)
+    expect(launch(workspace, { prompt: long.repeat(2) })).toBeUndefined()
+    expect(launch(workspace, { prompt: `${TASK} with ${fakeSecrets()[0].text}` })).toBeUndefined()
+  })
+
+  it('gets the rules alone at SubagentStart', () => {
+    const workspace = shop({ ...TWO_DOMAINS, ...RECURRING })
+    const start = (domain: string) =>
+      send(workspace, 'SubagentStart', { agent_id: 'a1', agent_type: 'Explore' }, { CTX_SCOPE_DOMAIN: domain })
+    const context = start('code')
+    expect(context).toContain('Round money last')
+    expect(context).not.toMatch(/Greet|ran-tests|Worth reading/)
+    expect(start('legal')).toBeUndefined()
+  })
+})
+
+describe('other events', () => {
+  it('SessionStart gets rules and patterns', () => {
+    expect(send(shop({ ...TWO_DOMAINS, ...RECURRING }), 'SessionStart', { source: 'resume' })).toMatch(
+      /Round money last.*in 2 prior sessions/s,
+    )
+  })
+
+  it('another tool or event gets no reply', () => {
+    const workspace = shop(TWO_DOMAINS)
+    expect(launch(workspace, { url: 'https://example.com', prompt: TASK }, {}, 'WebFetch')).toBeUndefined()
+    expect(send(workspace, 'PostToolUse', { tool_name: 'Agent', tool_input: { prompt: TASK } })).toBeUndefined()
+  })
+})
+
+describe('exit 0 with no reply', () => {
+  const good = (root: string) => eventOf(root, 'UserPromptSubmit', { prompt: TASK })
+
+  it.each([
+    ['garbage', [], () => Buffer.from([0, 255, 123, 10]), 'not valid JSON'],
+    ['an empty stdin', [], () => '', 'is missing'],
+    ['a list', [], () => '[]', 'not a JSON object'],
+    ['an event over the limit', [], (root) => good(root) + ' '.repeat(17 << 20), '16 MiB'],
+    ['a folder that is gone', [], (root) => good(`${root}/gone`), 'not a folder'],
+    ['a bad flag', ['--format', 'json', '--bogus'], good, '--bogus'],
+    ['a bad value', ['--print-config', 'other'], good, 'claude'],
+    ['a bad time', ['--now', 'soon'], good, 'not a time'],
+    ['broken settings', [], good, '.ctx/config.json'],
+  ])('follows %s', (_, args, input, cause) => {
+    const workspace = folder({ '.ctx/config.json': '{"maxItems": ' })
+    const run = ctx(workspace, ['hook', ...args], { input: input(workspace.root) })
+    expect(run).toEqual({ status: 0, stdout: '', stderr: expect.stringContaining(cause) })
+  })
+
+  it('or with one, when stdin is never closed', async () => {
+    const { root } = shop()
+    const run = async (input: string) => {
+      const child = spawn(process.execPath, [EXECUTABLE, 'hook'], { env: cleanEnvironment() })
+      child.stdin.write(input)
+      const [stdout, [code]] = await Promise.all([readAll(child.stdout), once(child, 'exit')])
+      return [code, stdout]
+    }
+    expect(await Promise.all([run(''), run(good(root))])).toEqual([
+      [0, ''],
+      [0, expect.stringContaining('shop/tax.py')],
+    ])
+  })
+})
+
+describe('--print-config', () => {
+  it.each([
+    ['claude', 'UserPromptSubmit', 15],
+    ['codex', 'UserPromptSubmit', 15],
+    ['gemini', 'BeforeAgent', 15_000],
+  ])('prints the settings for %s, as the manual does', (agent, event, timeout) => {
+    const settings = JSON.parse(ctx(folder(), ['hook', '--print-config', agent]).stdout)
+    expect(settings.hooks[event]).toEqual([{ hooks: [{ type: 'command', command: 'ctx hook', timeout }] }])
+    const examples = readFileSync(`${PROJECT}docs/agents.md`, 'utf8').matchAll(/```json\n(.*?)```/gs)
+    expect(Array.from(examples, ([, json]) => JSON.parse(json))).toContainEqual(settings)
+  })
+})

@@ -1,0 +1,113 @@
+import { rmSync } from 'node:fs'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { Client } from '@modelcontextprotocol/sdk/client/index.js'
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
+import { describe, expect, it, onTestFinished } from 'vitest'
+import { cleanEnvironment, ctx, EXECUTABLE, expectValid, NOW, preview, selectedPaths } from '../support/ctx.js'
+import { fakeSecrets } from '../support/fake-secrets.js'
+import { LESSONS, lesson, TWO_DOMAINS, textsOf } from '../support/lessons.js'
+import { SHOP, shop } from '../support/shop.js'
+import { folder } from '../support/workspace.js'
+
+/** The official client, connected to the real server. */
+async function connect({ root }) {
+  const client = new Client({ name: 'test', version: '1' })
+  const args = [EXECUTABLE, 'mcp', '--now', NOW]
+  await client.connect(
+    new StdioClientTransport({ command: process.execPath, args, cwd: root, env: cleanEnvironment() }),
+  )
+  onTestFinished(() => client.close())
+  const call = async (name: string, input: object = {}) => {
+    const { content, structuredContent, isError = false } = await client.callTool({ name, arguments: { ...input } })
+    return { text: content[0].text, json: structuredContent, isError }
+  }
+  return { client, call }
+}
+
+describe('ctx mcp', () => {
+  it('lists three read-only tools, and answers each as its command does', async () => {
+    const workspace = shop(TWO_DOMAINS)
+    const { client, call } = await connect(workspace)
+    const { tools } = await client.listTools()
+    expect(tools.map(({ name, annotations }) => [name, annotations.readOnlyHint])).toEqual([
+      ['context_preview', true],
+      ['doctor', true],
+      ['rules', true],
+    ])
+    const [bundle, doctor, rules, prompt] = await Promise.all([
+      call('context_preview', { query: 'vat', changed_paths: ['shop/cart.py'], max_items: 5, scope: 'code' }),
+      call('doctor', { only: 'swarm,config' }),
+      call('rules', { scope: 'sales' }),
+      call('context_preview', { failing_command: 'pytest tests/test_tax.py', format: 'prompt', max_bytes: 900 }),
+    ])
+    expect(bundle.json).toEqual(
+      preview(workspace, '--changed-path', 'shop/cart.py', '--max-items', '5', '--scope', 'code', 'vat'),
+    )
+    expect(JSON.parse(bundle.text)).toEqual(bundle.json)
+    expectValid('doctor', doctor.json)
+    expect(new Set(doctor.json.findings.map(({ category }) => category))).toEqual(new Set(['swarm', 'config']))
+    expectValid('rules-list', rules.json)
+    expect(textsOf(rules.json.rules)).toEqual(['Greet by first name'])
+    expect(prompt).toEqual({
+      text: expect.stringMatching(/^# Context from ctx.*test_tax.py/s),
+      json: undefined,
+      isError: false,
+    })
+  })
+
+  it('gives a clear tool error for bad arguments, and goes on', async () => {
+    const [{ text: token, secret }] = fakeSecrets()
+    const { call } = await connect(shop({ '.env': 'PLAIN=value', 'task.md': 'vat' }))
+    const outside = folder({ 'task.md': 'vat' }).path('task.md')
+    for (const [name, input, cause] of [
+      ['context_preview', {}, /no_signal: .*changed_paths.*failing_command/],
+      ['context_preview', { query: 'vat', max_items: 0 }, /max_items/],
+      ['context_preview', { query: 'vat', changed_paths: 'a.py' }, /changed_paths/],
+      ['context_preview', { qeury: 'vat' }, /qeury/],
+      ['context_preview', { query: 'vat', now: token }, /not a time/],
+      ['context_preview', { query_file: outside }, /not in the workspace/],
+      ['context_preview', { query_file: '.env' }, /private/],
+      ['context_preview', { query: 'vat', failure_output: 'x'.repeat(17 << 20) }, /16 MiB/],
+      ['context_preview', { query: 'zebra', strict: true }, /context_bundle_empty/],
+      ['doctor', { only: ['nothing'] }, /nothing/],
+      ['rules', { scope: '' }, /scope is empty/],
+    ] as const) {
+      const { text, isError } = await call(name, input)
+      expect([isError, text]).toEqual([true, expect.stringMatching(cause)])
+      expect(text).not.toContain(secret)
+    }
+    expect(selectedPaths((await call('context_preview', { query_file: 'task.md' })).json)).toContain('shop/tax.py')
+  })
+
+  it('sees files, lessons and settings that change between two calls', async () => {
+    const workspace = shop()
+    const { call } = await connect(workspace)
+    const ask = async () =>
+      (await call('context_preview', { query: 'send_newsletter send_postcardxx', excerpts: true })).json
+    // Only a file that has lain still for two seconds is kept in memory.
+    await sleep(2100)
+    expect((await ask()).bundle.selected_items[0].excerpt).toContain('send_newsletter')
+
+    const sameSize = String(SHOP['shop/mailer.py']).replace('send_newsletter', 'send_postcardxx')
+    workspace.write({ 'shop/mailer.py': sameSize, [LESSONS]: lesson('Send once') })
+    const { bundle } = await ask()
+    expect([bundle.selected_items[0].excerpt, textsOf(bundle.rules)]).toEqual([
+      expect.stringContaining('send_postcardxx'),
+      ['Send once'],
+    ])
+
+    rmSync(workspace.path('shop/mailer.py'))
+    workspace.write({ 'shop/post.py': sameSize })
+    const paths = selectedPaths(await ask())
+    expect([paths[0], paths.includes('shop/mailer.py')]).toEqual(['shop/post.py', false])
+
+    workspace.write({ '.ctx/config.json': '{"maxItem": 1}' })
+    expect(await call('rules')).toMatchObject({ isError: true, text: expect.stringContaining('maxItem') })
+  })
+
+  it('passes over a line that is no message, and ends when stdin does', () => {
+    const input = 'garbage\n{"jsonrpc":"2.0","id":1,"method":"ping"}\n'
+    const { status, stdout } = ctx(folder(), ['mcp'], { input })
+    expect([status, JSON.parse(stdout)]).toEqual([0, { jsonrpc: '2.0', id: 1, result: {} }])
+  })
+})
