@@ -9,14 +9,14 @@ const itemAt = (json, path: string) => json.bundle.selected_items.find(({ source
 
 test('excludes, expectedInputs, providerGlobs and commandWrappers shape the bundle', () => {
   const value = {
-    excludes: ['docs/'],
+    excludes: ['docs/', 'größe.md'.normalize('NFD')],
     expectedInputs: ['pyproject.toml', 'tests/*.py', 'shop/duty.py'],
     providerGlobs: ['shop/tax.py'],
     commandWrappers: { pytest: 'nice -n 5' },
   }
   expectValid('config', value)
-  const json = preview(shop(settings(value)), 'vat')
-  expect(JSON.stringify(json)).not.toContain('docs/pricing.md')
+  const json = preview(shop({ 'größe.md': '# Vat\n', ...settings(value) }), 'vat')
+  expect(JSON.stringify(json)).not.toMatch(/pricing.md|größe.md/)
   expect(json.diagnostics).toMatchObject([{ reason: 'semantic_graph_missing_inputs', source_path: 'shop/duty.py' }])
   expect(itemAt(json, 'shop/tax.py').node_type).toBe('provider_surface')
   expect(json.bundle.suggested_validation_commands[0]).toMatch(/^nice -n 5 .*pytest/)
