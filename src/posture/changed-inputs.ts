@@ -68,8 +68,12 @@ async function changeOf(item: CapturedItem, input: Input, graph: WorkspaceGraph)
  * Whether `name` could have been captured as `captured`. Redaction masks parts of a name, and Windows PowerShell
  * reads a program's output in the console's code page, which garbles whatever is not ASCII.
  */
-export function couldBe(captured: string, name: string): boolean {
-  const [first = '', ...parts] = captured.replaceAll(MASK, '\0').split(/[^ ->@-~]+/)
+export function couldBe(captured: string, actual: string): boolean {
+  const name = actual.normalize()
+  const [first = '', ...parts] = captured
+    .normalize()
+    .replaceAll(MASK, '\0')
+    .split(/[^ ->@-~]+/)
   const last = parts.pop()
   if (last === undefined || !name.startsWith(first) || !name.endsWith(last)) return captured === name
   let position = first.length

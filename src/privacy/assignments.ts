@@ -11,6 +11,9 @@ const PASSWORD_NAME = /pass(?:word|wd|phrase)|(?<=[a-z][_.])(?:pass|pw)|pwd/
 const KEY_NAME =
   /secret|(?:api|access|secret|private|signing|encryption|master|account|license|auth|app)[_ -]?key|(?:access|auth|api|refresh|bearer|session|registration|private|bot|oauth|security)[_ -]?token/
 const WEAK_NAME = /token|credentials?|authorization|auth|cookie|jwt|sessid|jsessionid|key-data|(?<![a-z])pass/
+/** `db_pass` is a password, but `must_pass` and `second_pass` are ordinary variables. */
+const ACCOUNT_BEFORE_PASS =
+  /(?:db|database|sql|pg|postgres|mongo|redis|mq|smtp|mail|ftp|ssh|ldap|proxy|auth|login|user|admin|root|key|store|wifi)[_.]$/i
 const NAME_SUFFIX = /(?:[_-]?(?:key|base|value|prod|production|dev|staging|live|test|\d)){0,2}/
 
 /** A quote, perhaps escaped for JSON or from inside a shell's single quotes. */
@@ -92,9 +95,10 @@ function valueAfter(text: string, match: RegExpExecArray): Span | undefined {
   const value = withoutClosers(word.split(NEXT_FIELD, 1)[0] ?? '')
   const end = start + value.length
   const after = text.slice(end, end + 12)
+  const isVague = password === 'pass' && assigned !== '=' && !ACCOUNT_BEFORE_PASS.test(before)
   const isSecret = isProse
     ? isSpokenSecret(value, named, spoken)
-    : isBareSecret(value, nextLine === '' ? strength : 'weak', {
+    : isBareSecret(value, nextLine === '' && !isVague ? strength : 'weak', {
         isSetting: isTag || (/^\\?=$/.test(assigned ?? '') && !/^[,)]/.test(after)),
         isShouted: /^[A-Z\d_]+\\?=$/.test(match[0]),
         isFlag,

@@ -8,6 +8,7 @@ export interface FullCommit {
   id: string
   message: string
   paths: string[]
+  hasParent: boolean
 }
 
 const RECORD_START = '\x1e\x1f'
@@ -21,7 +22,7 @@ const LOG = [
   '--diff-merges=first-parent',
   '--root',
 ]
-const FORMAT = '--format=%x1e%x1f%H;%B'
+const FORMAT = '--format=%x1e%x1f%H %P;%B'
 /** Keeps a command line within every system's limit. */
 const MAX_SEARCHED_WORDS = 200
 
@@ -29,16 +30,23 @@ const MAX_SEARCHED_WORDS = 200
 export async function commitsHolding(git: Git, head: string, words: readonly string[]): Promise<FullCommit[]> {
   if (words.length === 0) return []
   const search = words.length > MAX_SEARCHED_WORDS ? [] : words.map((word) => `--grep=${word}`)
-  return parseLog(await git.tryRun(...LOG, FORMAT, '--fixed-strings', '--regexp-ignore-case', ...search, head, '--'))
+  const [log, isShallow] = await Promise.all([
+    git.tryRun(...LOG, FORMAT, '--fixed-strings', '--regexp-ignore-case', ...search, head, '--'),
+    git.tryRun('rev-parse', '--is-shallow-repository'),
+  ])
+  // Where a shallow clone ends, a commit seems to add every file.
+  return parseLog(log).map((commit) =>
+    commit.hasParent || isShallow?.trim() !== 'true' ? commit : { ...commit, paths: [] },
+  )
 }
 
 function parseLog(log = ''): FullCommit[] {
   return log.split(RECORD_START).flatMap((record) => {
     const [header = '', ...names] = record.split('\0')
-    const [start, id] = /^([0-9a-f]{40,64});/.exec(header) ?? []
+    const [start, id, parents] = /^([0-9a-f]{40,64}) ([0-9a-f ]*);/.exec(header) ?? []
     if (!start || !id) return []
     const paths = names.map((name) => name.replace(/^\n/, '')).filter((name) => name !== '')
-    return { id, message: header.slice(start.length).trim(), paths }
+    return { id, message: header.slice(start.length).trim(), paths, hasParent: parents !== '' }
   })
 }
 

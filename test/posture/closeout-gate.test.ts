@@ -254,6 +254,14 @@ test('the commit that brings in the Beads file is not the work of the beads in i
   expect(seenBy(run, 'pushed_commits')).toBe('There is no remote-tracking ref.')
 })
 
+test('the commit at which a shallow clone ends has no paths', () => {
+  const workspace = shop(ledger(...FINISHED))
+  workspace.commit('Nothing for s-e.1')
+  workspace.git('clone', '-q', '--depth', '1', `file://${workspace.root}`, 'copy')
+  const run = gate({ root: workspace.path('copy') })
+  expect(seenBy(run, 'child_artifact_mapping')).toContain('s-e.1 has no changed path')
+})
+
 test('a tracker with no export fails, whatever the contract requires', () => {
   const run = withContract(shop({ '.beads/metadata.json': '{}' }), {
     checks: { code: { paths: ['shop'] } },

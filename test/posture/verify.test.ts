@@ -46,7 +46,10 @@ describe('an unchanged workspace', () => {
   test('takes it as Windows PowerShell and npm save it', () => {
     const garbled = Buffer.from(saved()).toString('latin1').replaceAll('\n', '\r\n')
     expectReasons(verify(workspace, Buffer.from(`\ufeff${garbled}\r\n`, 'utf16le')), [])
-    expectReasons(verify(workspace, `\ufeff\n> shop@1.0.0 context\n> ctx context-preview\n\n${saved()}\n\x1a`), [])
+    expectReasons(
+      verify(workspace, `\ufeff\n> shop@1.0.0 context\n> ctx context-preview\n\n${saved()}\n\x1a`.normalize('NFD')),
+      [],
+    )
   })
 
   test.each([

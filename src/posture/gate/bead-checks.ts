@@ -37,7 +37,8 @@ export function childArtifactMapping(subject: Subject): Outcome {
   return {
     faults,
     seen: ['Each child has a commit, a close reason and a changed path.'],
-    action: 'Name each bead in the message of a commit that holds its work, and close it with a reason.',
+    action:
+      'Name each bead in the message of a commit that holds its work, and close it with a reason. In a shallow clone, fetch the history.',
   }
 }
 

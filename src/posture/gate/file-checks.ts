@@ -1,7 +1,7 @@
 import { unique } from '../../collections.js'
 import { roleOf } from '../../graph/roles.js'
 import { plural } from '../../output/terminal.js'
-import { joinPath } from '../../paths.js'
+import { isUnder, joinPath } from '../../paths.js'
 import { remoteRefs, unpushedCommits } from '../../workspace/bead-commits.js'
 import { globMatcher } from '../../workspace/globs.js'
 import { withoutLedger } from './bead-checks.js'
@@ -54,9 +54,9 @@ export const definedCheck =
   ({ graph }) => {
     const { files } = graph
     const filesAt = (written: string): string[] => {
-      const path = joinPath(written.replaceAll('\\', '/'))
+      const path = joinPath(written.normalize().replaceAll('\\', '/'))
       // In the settings a glob without a slash matches at any depth, but a plain name here means the one at the root.
-      const matches = /[*?{]/.test(path) ? globMatcher([path]) : (each: string) => each.startsWith(`${path}/`)
+      const matches = /[*?{]/.test(path) ? globMatcher([path]) : (each: string) => isUnder(each.normalize(), path)
       return (files.has(path) ? [path] : files.paths.filter(matches)).filter(
         (each) => files.glance(each).problem !== 'missing',
       )
@@ -64,7 +64,7 @@ export const definedCheck =
     const found = paths.map(filesAt)
     const readable = found.flat().filter((path) => contains.length > 0 && !graph.withholding(path))
     const holders = contains.map((text) =>
-      readable.find((path) => files.text(path)?.includes(text.replaceAll('\r\n', '\n'))),
+      readable.find((path) => files.text(path)?.normalize().includes(text.normalize().replaceAll('\r\n', '\n'))),
     )
     return {
       faults: [
