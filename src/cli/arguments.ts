@@ -9,13 +9,10 @@ export function withHelpFlag(argv: string[]): string[] {
 }
 
 /**
- * Takes free text out from among the flags. oclif sorts such words by where each first occurs, which garbles a
- * sentence that repeats one, and takes quadratic time over a long one.
+ * Gathers the free text among the flags into one last argument. oclif sorts words by where each first occurs, which
+ * garbles a sentence that repeats one, and takes quadratic time over a long one.
  */
-export function splitWords(
-  argv: string[],
-  definitions: Record<string, { type: string }>,
-): { flags: string[]; words: string[] } {
+export function withTextJoined(argv: string[], definitions: Record<string, { type: string }>): string[] {
   const before = beforeSeparator(argv)
   const flags: string[] = []
   const words: string[] = []
@@ -26,5 +23,7 @@ export function splitWords(
     else words.push(word)
     isValue = !isValue && word.startsWith('--') && definitions[word.slice(2)]?.type === 'option'
   }
-  return { flags, words: words.concat(argv.slice(before.length + 1)) }
+  const text = words.concat(argv.slice(before.length + 1))
+  // A last flag that lacks its value must not be given the separator for one.
+  return text.length === 0 || isValue ? flags : [...flags, '--', text.join(' ')]
 }

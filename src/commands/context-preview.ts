@@ -1,5 +1,5 @@
 import { Args, Flags } from '@oclif/core'
-import { splitWords } from '../cli/arguments.js'
+import { withTextJoined } from '../cli/arguments.js'
 import { BaseCommand, COMMON_FLAGS } from '../cli/base-command.js'
 import { CtxError } from '../errors.js'
 import { LIMITS } from '../limits.js'
@@ -89,9 +89,8 @@ export default class ContextPreview extends BaseCommand {
   }
 
   async run(): Promise<void> {
-    const { flags: flagWords, words } = splitWords(this.argv, ContextPreview.flags)
-    const { flags } = await this.parse(ContextPreview, flagWords)
-    const isPiped = words.length === 1 && words[0] === '-' && flags['query-file'] === undefined
+    const { flags, args } = await this.parse(ContextPreview, withTextJoined(this.argv, ContextPreview.flags))
+    const isPiped = args.query === '-' && flags['query-file'] === undefined
     const queryFile = isPiped ? '-' : flags['query-file']
     const logFile = flags['failure-output']
     if (queryFile === '-' && logFile === '-') {
@@ -102,7 +101,7 @@ export default class ContextPreview extends BaseCommand {
     }
     const filed = queryFile === undefined ? '' : await readUserInput(queryFile, 'query', LIMITS.queryBytes)
     const preview = await this.open(flags.root).preview({
-      query: [isPiped ? '' : words.join(' '), filed].filter((text) => text !== '').join('\n') || undefined,
+      query: [isPiped ? '' : (args.query ?? ''), filed].filter((text) => text !== '').join('\n') || undefined,
       bead: flags.bead,
       changedPaths: flags['changed-path'],
       changedSince: flags['changed-since'],

@@ -1,3 +1,4 @@
+import { readdirSync, readFileSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
 import { ctx, ctxJson, preview } from '../support/ctx.js'
 import { SHOP, shop } from '../support/shop.js'
@@ -57,6 +58,17 @@ describe('words', () => {
       query: 'graph a=b -7 - graph true - a:b',
       changed_paths: ['shop/tax.py'],
     })
+  })
+
+  test.each([
+    ['rules correct', []],
+    ['patterns record', ['--session', 'one']],
+  ])('the text of %s keeps its order', (command, flags) => {
+    const text = 'run the tests then run the linter'
+    const workspace = folder()
+    expect(ctxJson(workspace, command, [...flags, '--apply', ...text.split(' ')]).status).toBe(0)
+    const [written] = readdirSync(workspace.path('.ctx'))
+    expect(readFileSync(workspace.path(`.ctx/${written}`), 'utf8')).toContain(text)
   })
 
   test.each([[['context-preview', '--help']], [['help', 'context-preview']], [['context-preview', '-h']]])(

@@ -1,4 +1,5 @@
 import { Flags } from '@oclif/core'
+import { withTextJoined } from '../../cli/arguments.js'
 import { BaseCommand, COMMON_FLAGS } from '../../cli/base-command.js'
 import { APPLY_FLAG, textArgument } from '../../cli/guidance-flags.js'
 
@@ -23,7 +24,7 @@ export default class PatternsRecord extends BaseCommand {
   }
 
   async run(): Promise<void> {
-    const { flags, argv } = await this.parse(PatternsRecord)
+    const { flags, argv } = await this.parse(PatternsRecord, withTextJoined(this.argv, PatternsRecord.flags))
     const { session, apply = false } = flags
     const { renderRecording } = await import('../../output/guidance-text.js')
     const guidance = await this.open(flags.root).guidance()

@@ -1,4 +1,5 @@
 import { Flags } from '@oclif/core'
+import { withTextJoined } from '../../cli/arguments.js'
 import { BaseCommand, COMMON_FLAGS } from '../../cli/base-command.js'
 import { APPLY_FLAG, scopeFlag, textArgument } from '../../cli/guidance-flags.js'
 import { resolveNow } from '../../preview/request.js'
@@ -25,7 +26,7 @@ export default class RulesCorrect extends BaseCommand {
   }
 
   async run(): Promise<void> {
-    const { flags, argv } = await this.parse(RulesCorrect)
+    const { flags, argv } = await this.parse(RulesCorrect, withTextJoined(this.argv, RulesCorrect.flags))
     const { scope, category, apply = false } = flags
     const { renderCorrection } = await import('../../output/guidance-text.js')
     const guidance = await this.open(flags.root).guidance()
