@@ -15,6 +15,8 @@ need() { missing="$missing $*"; }
 
 has git || need git
 has strace || need strace
+has dot || need graphviz
+has script || need bsdutils
 has make || need make
 has cmake || need cmake
 has cc || need gcc libc6-dev

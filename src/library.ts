@@ -4,11 +4,13 @@ import type { GuidanceRequests } from './guidance/requests.js'
 import { checkDomain } from './guidance/scope.js'
 import type { CloseoutGate } from './output/schemas/closeout-gate.js'
 import type { DoctorReport, Runpack } from './output/schemas/doctor.js'
+import type { GraphReport } from './output/schemas/graph.js'
 import type { Correction, Lesson } from './output/schemas/guidance.js'
 import type { Preview } from './output/schemas/preview.js'
 import type { Verification } from './output/schemas/verify.js'
 import type { DoctorOptions } from './posture/doctor.js'
 import type { GateRequest } from './posture/gate/gate.js'
+import type { GraphOptions } from './posture/graph-report.js'
 import type { VerifyOptions } from './posture/verify.js'
 import { buildPreview } from './preview/preview.js'
 import { checkRequest, type PreviewRequest, resolveNow } from './preview/request.js'
@@ -66,6 +68,10 @@ export class OpenWorkspace {
   async closeoutGate(request: GateRequest): Promise<CloseoutGate> {
     const { runGate } = await import('./posture/gate/gate.js')
     return runGate(request, await takeSnapshot(this.root, this.#options))
+  }
+
+  async graph(options: GraphOptions = {}): Promise<GraphReport> {
+    return (await import('./posture/graph-report.js')).buildGraphReport(await this.snapshot(), options)
   }
 
   snapshot(): Promise<Snapshot> {

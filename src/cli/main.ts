@@ -3,6 +3,7 @@ import { type Command, run, settings } from '@oclif/core'
 import CloseoutGate from '../commands/closeout-gate.js'
 import ContextPreview from '../commands/context-preview.js'
 import Doctor from '../commands/doctor.js'
+import Graph from '../commands/graph.js'
 import Hook from '../commands/hook.js'
 import Mcp from '../commands/mcp.js'
 import PatternsList from '../commands/patterns/list.js'
@@ -19,6 +20,7 @@ import { reportFailure } from './failure.js'
 export const COMMANDS: Record<string, Command.Class> = {
   'context-preview': ContextPreview,
   doctor: Doctor,
+  graph: Graph,
   runpack: Runpack,
   'rules:list': RulesList,
   'rules:correct': RulesCorrect,
@@ -41,7 +43,8 @@ export async function main(argv: string[], entry: string): Promise<void> {
   }
   // A reader that has seen enough, such as `head`, is no fault of ours.
   for (const stream of [process.stdout, process.stderr]) {
-    stream.on('error', (error: NodeJS.ErrnoException) => {
+    // oclif's own listener throws, so this one must come first.
+    stream.prependListener('error', (error: NodeJS.ErrnoException) => {
       if (error.code !== 'EPIPE' && stream === process.stdout)
         process.stderr.write(`ctx: the output could not be written (${error.code}).\n`)
       process.exit(error.code === 'EPIPE' ? process.exitCode : 2)

@@ -4,6 +4,7 @@ const HEAD_LENGTH = 2048
 const GATE_SCHEMA = 'pi.context_intelligence.closeout_gate.v1'
 const TEXT_OUTPUT =
   /^(?:ctx context-preview:|ctx (?:doctor|runpack|verify|closeout-gate): (?:pass|warn|fail|valid|invalid)\b|# Context from ctx(?![\w-]))/
+const GRAPH_OUTPUT = /^(?:ctx graph: \d+ node|(?:\/\/|%%) ctx graph\r?\n)/
 /** Saved with its keys in order, as by `jq -S`, a preview has its schema at the end. */
 const SORTED_PREVIEW = /^\{\s*"bundle": ?\{\s*"budget": ?\{\s*"max_bytes": ?\d+,\s*"max_items"/
 /** A string with the colon and string value after it, or a bracket. */
@@ -12,7 +13,7 @@ const JSON_TOKEN = /"((?:[^"\\]|\\.)*)(?:"(?:\s*:\s*"([^"\\]*)")?|$)|[{}[\]]/gs
 /** Whether a file that starts this way is captured output of ctx, which is never an input. */
 export function isOwnOutput(head: string): boolean {
   const text = stripVTControlCharacters(head.slice(0, HEAD_LENGTH)).trimStart()
-  if (TEXT_OUTPUT.test(text) || SORTED_PREVIEW.test(text)) return true
+  if (TEXT_OUTPUT.test(text) || GRAPH_OUTPUT.test(text) || SORTED_PREVIEW.test(text)) return true
   if (!text.startsWith('{') || !text.includes('"ctx')) return false
   const fields = topLevelStrings(text)
   const schema = fields.get('schema') ?? ''

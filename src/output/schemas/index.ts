@@ -3,6 +3,7 @@ import { settingsSchema } from '../../workspace/settings-schema.js'
 import { closeoutGateSchema } from './closeout-gate.js'
 import { doctorSchema, runpackSchema } from './doctor.js'
 import { gateContractSchema } from './gate-contract.js'
+import { graphSchema } from './graph.js'
 import { correctionSchema, migrationSchema, patternListSchema, recordingSchema, ruleListSchema } from './guidance.js'
 import { previewSchema } from './preview.js'
 import { verifySchema } from './verify.js'
@@ -15,6 +16,7 @@ const SCHEMAS = {
   error: errorSchema,
   'context-preview': previewSchema,
   doctor: doctorSchema,
+  graph: graphSchema,
   runpack: runpackSchema,
   'rules-list': ruleListSchema,
   'rules-correct': correctionSchema,

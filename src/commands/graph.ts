@@ -1,0 +1,48 @@
+import { Args, Flags } from '@oclif/core'
+import { BaseCommand, COMMON_FLAGS } from '../cli/base-command.js'
+import { ProgressBar } from '../cli/progress.js'
+import { CtxError } from '../errors.js'
+
+export default class Graph extends BaseCommand {
+  static override summary = 'Show how files, symbols, tests, docs, beads and evidence are linked.'
+  static override description = 'The whole graph, or the part around a path or a bead. Text gives a summary.'
+
+  static override examples = [
+    { description: 'Summarize the workspace', command: 'ctx graph' },
+    { description: 'Draw what a file touches', command: 'ctx graph src/tax.py --format dot | dot -Tsvg > tax.svg' },
+    { description: 'Go two links out from a bead', command: 'ctx graph bd-7k2.4 --depth 2 --format mermaid' },
+  ]
+
+  static override args = {
+    path: Args.string({ description: "A file, a folder or a bead's id.", ignoreStdin: true }),
+  }
+
+  static override flags = {
+    ...COMMON_FLAGS,
+    format: Flags.option({
+      options: ['text', 'json', 'dot', 'mermaid'] as const,
+      default: 'text',
+      description: 'The form of the output.',
+    })(),
+    depth: Flags.custom<number>({
+      helpValue: 'N',
+      description: 'How many links to follow from PATH (1).',
+      parse: async (text) => {
+        if (/^\d{1,9}$/.test(text)) return Number(text)
+        throw new CtxError('bad_usage', `--depth must be a whole number, not "${text}". Give one such as 2.`)
+      },
+    })(),
+  }
+
+  async run(): Promise<void> {
+    const { args, flags } = await this.parse(Graph)
+    const bar = new ProgressBar(process.stderr)
+    const report = await this.open(flags.root)
+      .graph({ around: args.path, depth: flags.depth, now: flags.now, onProgress: bar.update.bind(bar) })
+      .finally(() => bar.clear())
+    const { renderGraphText } = await import('../output/graph-text.js')
+    const { renderDot, renderMermaid } = await import('../output/graph-drawing.js')
+    const { format } = flags
+    this.print(format, report, format === 'dot' ? renderDot : format === 'mermaid' ? renderMermaid : renderGraphText)
+  }
+}
