@@ -1,9 +1,9 @@
-import { fstatSync, type Stats } from 'node:fs'
 import { Command, Flags } from '@oclif/core'
 import { CtxError } from '../errors.js'
 import { type OpenWorkspace, openForCommand } from '../library.js'
 import { type Paint, paintFor, toJson } from '../output/terminal.js'
 import { resolveNow } from '../preview/request.js'
+import { redirectedStdout } from '../workspace/stdout.js'
 import { beforeSeparator } from './arguments.js'
 
 export const COMMON_FLAGS = {
@@ -52,9 +52,4 @@ export abstract class BaseCommand extends Command {
   protected override async catch(error: Error): Promise<never> {
     throw error
   }
-}
-
-function redirectedStdout(): Stats | undefined {
-  const stats = fstatSync(process.stdout.fd)
-  return stats.isFile() ? stats : undefined
 }

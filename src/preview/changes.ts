@@ -5,7 +5,8 @@ import type { Preview } from '../output/schemas/preview.js'
 import { fileNameOf, foldersAbove } from '../paths.js'
 import { type FileDiff, mergeBaseWith, pathsChangedSince, readDiffs } from '../workspace/diff.js'
 import type { Snapshot } from '../workspace/snapshot.js'
-import { locateUserPath } from '../workspace/user-paths.js'
+import { changedInSubmodules } from '../workspace/submodules.js'
+import { isLockedAway, locateUserPath } from '../workspace/user-paths.js'
 import type { PreviewRequest } from './request.js'
 
 type Normalization = Preview['bundle']['path_normalization'][number]
@@ -29,14 +30,15 @@ export async function readChanges(request: PreviewRequest, snapshot: Snapshot): 
   const { git, repository } = snapshot
   const base = reference ? await mergeBaseWith(git, reference) : repository?.head
   const modified = snapshot.uncommitted().then((paths) => paths.modified)
-  const [tracked, uncommitted] = await Promise.all([
+  const [tracked, inSubmodules, uncommitted] = await Promise.all([
     reference && git && base ? pathsChangedSince(git, base, modified) : [],
+    reference && git && base ? changedInSubmodules(git, base) : [],
     snapshot.uncommitted(),
   ])
-  const since = (reference ? [...tracked, ...uncommitted.untracked] : [])
+  const since = (reference ? [...tracked, ...inSubmodules, ...uncommitted.untracked] : [])
     .filter((path) => isSubject(path, snapshot))
     .sort()
-  const edited = new Set([...tracked, ...uncommitted.modified, ...uncommitted.untracked])
+  const edited = new Set([...tracked, ...inSubmodules, ...uncommitted.modified, ...uncommitted.untracked])
 
   const pastPaths = lazy(async () => withFolders((await snapshot.history()).flatMap(({ paths }) => paths)))
   const located = await Promise.all(typed.map((raw) => normalize(raw, snapshot, edited, pastPaths)))
@@ -127,6 +129,10 @@ async function normalize(
       entry: entry('not_an_input', false),
       diagnostic: isOwn ? undefined : problem(shown, 'is ignored or excluded', action),
     }
+  }
+  if (isLockedAway(`${root}/${path}`)) {
+    const fault = problem(shown, 'lies in a folder that may not be read', 'Check its permissions.')
+    return { entry: entry('unreadable'), path, diagnostic: { ...fault, reason: 'semantic_graph_unreadable_inputs' } }
   }
   const wasKnown = isListed(path) || edited.has(path) || (await pastPaths()).has(path)
   if (wasKnown) return { entry: entry('deleted'), path }

@@ -1,7 +1,9 @@
-import { existsSync, lstatSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { unique } from '../collections.js'
 import { Git } from './git.js'
+import { gitTopLevel } from './root.js'
+import { leadsOutOf } from './user-paths.js'
 
 const SUBMODULE_MODE = '160000'
 
@@ -22,8 +24,20 @@ export async function listWithGit(git: Git): Promise<string[]> {
 }
 
 async function listSubmodule(parent: Git, folder: string): Promise<string[]> {
-  const absolute = join(parent.folder, folder)
-  if (!existsSync(join(absolute, '.git')) || lstatSync(absolute).isSymbolicLink()) return []
-  const paths = await listWithGit(new Git(absolute)).catch(() => [])
+  const git = openSubmodule(parent, folder)
+  const paths = git ? await listWithGit(git).catch(() => []) : []
   return paths.map((path) => `${folder}/${path}`)
+}
+
+/** Undefined for one that is not checked out, or that a link has replaced. */
+export function openSubmodule(parent: Git, folder: string): Git | undefined {
+  const absolute = join(parent.folder, folder)
+  return existsSync(join(absolute, '.git')) && !leadsOutOf(absolute, parent.folder) ? new Git(absolute) : undefined
+}
+
+export async function readSubmoduleFolders(git: Git): Promise<string[]> {
+  // Most repositories have none, and are spared a second listing.
+  if (!existsSync(join(gitTopLevel(git.folder) ?? git.folder, '.gitmodules'))) return []
+  const rows = ((await git.tryRun('ls-files', '-z', '--stage')) ?? '').split('\0')
+  return unique(rows.filter((row) => row.startsWith(SUBMODULE_MODE)).map((row) => row.slice(row.indexOf('\t') + 1)))
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import type { Git } from './git.js'
+import { type Git, GitError } from './git.js'
 
 /** Where a repository stands. */
 export interface RepositoryState {
@@ -24,10 +24,9 @@ const OPERATION_MARKERS: Record<string, string> = {
 
 export async function readRepositoryState(git: Git): Promise<RepositoryState> {
   const place = ['rev-parse', '--absolute-git-dir', '--show-prefix']
-  // HEAD does not resolve before the first commit, but it still names a branch.
   const answer =
-    (await git.tryRun(...place, 'HEAD', '--symbolic-full-name', 'HEAD', '--')) ??
-    `${await git.run(...place)}\n${(await git.tryRun('symbolic-ref', 'HEAD')) ?? ''}`
+    (await git.tryRun(...place, 'HEAD^{commit}', '--symbolic-full-name', 'HEAD', '--')) ??
+    `${await git.run(...place)}\n${await unbornBranch(git)}`
   const [gitFolder = '', prefix = '', head, reference = ''] = answer.split('\n')
   return {
     head: head || undefined,
@@ -35,6 +34,17 @@ export async function readRepositoryState(git: Git): Promise<RepositoryState> {
     operation: Object.entries(OPERATION_MARKERS).find(([marker]) => existsSync(join(gitFolder, marker)))?.[1],
     prefix,
   }
+}
+
+/** HEAD leads to no commit before the first one, but it still names a branch. Any other cause is damage. */
+async function unbornBranch(git: Git): Promise<string> {
+  const [branch, id] = await Promise.all([
+    git.tryRun('symbolic-ref', 'HEAD'),
+    git.tryRun('rev-parse', '--verify', 'HEAD'),
+  ])
+  // With both answers, the first commit was made a moment ago.
+  if (branch && (!id || (await git.tryRun('cat-file', '-t', id.trim())))) return branch
+  throw new GitError('HEAD does not lead to a commit')
 }
 
 /** The commit that the first-parent line starts from. It is the same in every full clone. */

@@ -4,6 +4,7 @@ import { LIMITS } from '../limits.js'
 import { decodeText } from './decode.js'
 import { readRegularFile } from './read-file.js'
 import type { SettingsFile } from './settings-schema.js'
+import { leadsOutOf } from './user-paths.js'
 
 export const SETTINGS_PATH = '.ctx/config.json'
 
@@ -27,6 +28,7 @@ export const DEFAULT_SETTINGS: Settings = {
 export async function loadSettings(root: string): Promise<Settings> {
   const read = readRegularFile(join(root, SETTINGS_PATH), { maxBytes: LIMITS.recordBytes })
   if (read.problem === 'missing') return DEFAULT_SETTINGS
+  if (leadsOutOf(join(root, SETTINGS_PATH), root)) throw invalid('is a link that leads out of the root')
   if (read.problem) throw invalid(`cannot be read (${read.problem.replaceAll('_', ' ')})`)
   return { ...DEFAULT_SETTINGS, ...(await parseSettings(decodeText(read.bytes))) }
 }

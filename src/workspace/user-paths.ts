@@ -1,5 +1,6 @@
 import { lstatSync, realpathSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
+import { systemCode } from '../errors.js'
 
 /** Where a path that a user typed lies. `path` is relative to the root; it is undefined outside the root. */
 export interface UserPath {
@@ -26,6 +27,20 @@ export function locateUserPath(typed: string, root: string, isKnown: (path: stri
     inside.find(({ path = '' }) => isKnown(path)) ??
     readings.find(({ isSlashed }) => isSlashed) ?? { path: undefined, exists: false }
   )
+}
+
+/** Whether a link on the way to `absolute` leaves the real folder `root`. */
+export const leadsOutOf = (absolute: string, root: string): boolean =>
+  insideRoot(realLocation(absolute), root) === undefined
+
+/** Whether a folder above `absolute` may not be entered, so that nobody can say if it exists. */
+export function isLockedAway(absolute: string): boolean {
+  try {
+    lstatSync(absolute)
+    return false
+  } catch (error) {
+    return systemCode(error) === 'EACCES'
+  }
 }
 
 /** The path relative to the root; undefined outside it. */

@@ -43,7 +43,8 @@ export function listWithoutGit(root: string, isExcluded: (path: string) => boole
     return kept
   }
 
-  return fastGlob.sync('**', {
+  // A bare `**` would miss a name with a line break in it.
+  return fastGlob.sync('**/*', {
     cwd: root,
     dot: true,
     followSymbolicLinks: false,
