@@ -2,22 +2,59 @@ import { execFileSync } from 'node:child_process'
 import { appendFileSync, chmodSync, readdirSync, utimesSync } from 'node:fs'
 import { parse } from 'shell-quote'
 import { describe, expect, test } from 'vitest'
-import { cleanEnvironment, EXECUTABLE, NOW } from '../support/ctx.js'
+import { COMMANDS } from '../../src/cli/main.js'
+import { cleanEnvironment, ctx, EXECUTABLE, NOW } from '../support/ctx.js'
 import { beadsFile, SHOP, shop } from '../support/shop.js'
 import { trace } from '../support/trace.js'
 import { folder, repository, type TestWorkspace } from '../support/workspace.js'
 
 const LOG = 'tests/test_tax.py:5: AssertionError\nFAILED tests/test_tax.py::test_vat - assert 20 == 19\n'
 
+const MCP_SESSION = [
+  {
+    id: 1,
+    method: 'initialize',
+    params: { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: { name: 'test', version: '1' } },
+  },
+  { method: 'notifications/initialized' },
+  {
+    id: 2,
+    method: 'tools/call',
+    params: { name: 'context_preview', arguments: { query: 'vat', changed_since: 'HEAD~1' } },
+  },
+]
+  .map((message) => `${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`)
+  .join('')
+
+function capturedBeforeAnEdit(workspace: TestWorkspace) {
+  const { stdout } = ctx(workspace, ['context-preview', '--format', 'json', 'vat'])
+  appendFileSync(workspace.path('shop/tax.py'), '# Later.\n')
+  return stdout
+}
+
 /** Each line is one run: its arguments, a text that shows that it did its job, and its stdin. */
-const RUNS: Array<[args: string, sign: string, input?: string]> = [
+const RUNS: Array<[args: string, sign: string, input?: string | ((workspace: TestWorkspace) => string)]> = [
   ['context-preview --excerpts --why shop/cart.py vat report walrus', 'shop/tax.py'],
   ['context-preview --bead shop-1', 'shop/tax.py'],
   ['context-preview --changed-path shop --changed-path vendored/walrus.py', 'shop/tax.py'],
   ['context-preview --changed-since HEAD~1 --format json', 'shop/tax.py'],
+  ['context-preview --changed-since HEAD --format json', 'vendored/new.py'],
   ['context-preview --failing-command "pytest tests/test_tax.py"', 'tests/test_tax.py'],
   ['context-preview --failure-output -', 'tests/test_tax.py', LOG],
   ['context-preview --no-such-flag', 'Nonexistent flag'],
+  ['graph --format json', 'vendored/walrus.py'],
+  ['graph shop-1 --depth 2 --format dot', 'reports/vat.json'],
+  ['doctor --format json', 'audit_only'],
+  ['runpack --format json', 'audit_only'],
+  ['verify - --format json', 'input_fingerprint_changed', capturedBeforeAnEdit],
+  ['closeout-gate --epic shop-1 --quality-gate-result "tests=pass:touch ran"', 'child_beads_closed'],
+  ['rules list', 'Round the vat once'],
+  ['rules correct Round down', 'Round down'],
+  ['rules migrate', '1 migrated'],
+  ['patterns list', 'requested-tests'],
+  ['patterns record "[requested-tests] again" --session three', '--apply'],
+  ['hook', 'shop/tax.py', JSON.stringify({ hook_event_name: 'UserPromptSubmit', prompt: 'Fix vat in shop/tax.py' })],
+  ['mcp', 'shop/tax.py', MCP_SESSION],
   ['--help', 'context-preview'],
   ['--version', 'ctx/'],
 ]
@@ -34,6 +71,10 @@ function boobyTrapped() {
   const library = repository({ 'walrus.py': 'def walrus():\n    pass\n', '.gitattributes': '* filter=inner\n' })
   const workspace = shop({
     '.gitattributes': '*.py filter=a=b diff=shown\n*.md filter=long\n',
+    '.ctx/lessons.md': '[2026-02-01] [RULE:0.95] CODE: Round the vat once.\n',
+    '.ctx/observations.jsonl': ['one', 'two']
+      .map((id) => `{"session_id":"${id}","observations":"[requested-tests] asked"}\n`)
+      .join(''),
     '.beads/issues.jsonl': beadsFile({ id: 'shop-1', title: 'Fix vat in shop/tax.py', status: 'in_progress' }),
   })
   const commit = workspace.git('rev-parse', 'HEAD')
@@ -49,6 +90,7 @@ function boobyTrapped() {
   appendFileSync(workspace.path('shop/tax.py'), '\n\ndef duty():\n    return 0\n')
   for (const touched of ['shop/cart.py', 'docs/pricing.md', 'vendored/walrus.py'])
     utimesSync(workspace.path(touched), 1e9, 1e9)
+  workspace.write({ 'vendored/new.py': '' })
   workspace.git('-C', 'vendored', 'config', 'filter.inner.clean', scripts.path('submodule-clean'))
   workspace.git('-C', 'vendored', 'config', 'core.fsmonitor', scripts.path('fsmonitor'))
   for (const [key, trap] of [
@@ -83,9 +125,16 @@ function expectReadOnly(workspace: TestWorkspace, args: string, { input = '', en
 describe('the read-only promise', () => {
   test.each(RUNS)('ctx %s', (args, sign, input) => {
     const { workspace, sprung } = boobyTrapped()
-    const { stdout, stderr } = expectReadOnly(workspace, args, { input })
+    const { stdout, stderr } = expectReadOnly(workspace, args, {
+      input: typeof input === 'function' ? input(workspace) : input,
+    })
     expect(stdout + stderr).toContain(sign)
     expect(sprung()).toEqual([])
+  })
+
+  test('every command is among the runs', () => {
+    const names = Object.keys(COMMANDS).map((name) => name.replace(':', ' '))
+    expect(names.filter((name) => !RUNS.some(([args]) => args.startsWith(name)))).toEqual([])
   })
 
   test('a partial clone fetches nothing, and --changed-since still works there', () => {
