@@ -8,11 +8,11 @@ export default class CloseoutGate extends BaseCommand {
   static override examples = [
     {
       description: 'Apply the built-in checks',
-      command: 'ctx closeout-gate --epic bd-7k2 --quality-gate-result "tests=pass:npm test"',
+      command: 'ctx closeout-gate --epic bd-7k2 --quality-gate-result ci=pass:make',
     },
     {
       description: 'Apply a contract',
-      command: 'ctx closeout-gate --epic bd-7k2 --gate-bead bd-7k2.9 --contract docs/gate.json',
+      command: 'ctx closeout-gate --epic bd-7k2 --contract docs/gate.json',
     },
   ]
 
@@ -28,10 +28,10 @@ export default class CloseoutGate extends BaseCommand {
       description: 'JSON that lists the required children, checks and quality gates, or - for stdin.',
     }),
     'quality-gate-result': Flags.string({
-      helpValue: 'ID=pass|fail:COMMAND',
+      helpValue: 'RESULT',
       multiple: true,
       multipleNonGreedy: true,
-      description: 'The result of a check that you ran. Repeat the flag for each.',
+      description: 'A check that you ran, as "id=pass:command" or "id=fail:command". Repeat the flag for each.',
     }),
   }
 

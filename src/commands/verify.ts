@@ -1,11 +1,14 @@
 import { Args, Flags } from '@oclif/core'
 import { BaseCommand, COMMON_FLAGS } from '../cli/base-command.js'
+import { CtxError } from '../errors.js'
 import { LIMITS } from '../limits.js'
 import { readUserInput } from '../workspace/user-input.js'
 
 export default class Verify extends BaseCommand {
   static override summary = 'Check whether a captured preview still describes the workspace.'
   static override description = 'It exits 1 if not. Only the inputs that the preview selected are compared, by content.'
+
+  static override usage = 'verify FILE [--session ID] [--format text|json] [--root DIR] [--now RFC3339]'
 
   static override examples = [
     { description: 'Capture a preview', command: 'ctx context-preview --format json --bead bd-7k2 > preview.json' },
@@ -14,7 +17,6 @@ export default class Verify extends BaseCommand {
 
   static override args = {
     file: Args.string({
-      required: true,
       ignoreStdin: true,
       description: 'The output of "ctx context-preview --format json", or - for stdin.',
     }),
@@ -27,6 +29,11 @@ export default class Verify extends BaseCommand {
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Verify)
+    if (args.file === undefined)
+      throw new CtxError(
+        'bad_usage',
+        'There is no preview to check. Name a file that holds one in JSON, or - for stdin.',
+      )
     const { renderVerifyText } = await import('../output/verify-text.js')
     const text = await readUserInput(args.file, 'preview', LIMITS.recordBytes)
     const name = args.file === '-' ? 'The input' : `"${args.file}"`

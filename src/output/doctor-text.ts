@@ -6,7 +6,14 @@ import { markedLines, paintVerdict } from './verdict-text.js'
 const HEADINGS = { config: 'Settings', workspace: 'Workspace', swarm: 'Swarm' }
 
 export function renderDoctorText(report: DoctorReport, paint: Paint): string {
-  const sections = [...groupBy(report.findings, ({ category }) => category)].flatMap(([category, findings]) =>
+  // Broken settings fail every category, and once is enough to say how.
+  const cause = report.findings.find(({ id }) => id === 'settings')?.detail
+  const told = report.findings.map((finding) =>
+    cause !== undefined && finding.remediation === cause
+      ? { ...finding, remediation: 'See Settings, above.' }
+      : finding,
+  )
+  const sections = [...groupBy(told, ({ category }) => category)].flatMap(([category, findings]) =>
     section(paint, HEADINGS[category], findingLines(findings, paint)),
   )
   return `${[headline('doctor', report, paint), ...sections].join('\n')}\n`

@@ -1,5 +1,5 @@
 import { unique } from '../collections.js'
-import type { DegradedReason } from '../diagnostics.js'
+import type { DegradedReason, Diagnostic } from '../diagnostics.js'
 import { CtxError } from '../errors.js'
 import { FRESHNESS_STATUSES } from '../graph/evidence/catalog.js'
 import type { Posture } from '../output/schemas/doctor.js'
@@ -19,6 +19,14 @@ const HEADER = {
   mode: 'audit_only',
   mutation_performed: false,
 } as const
+
+/** A preview's advice for these is about its request, which the operator did not write. */
+const OPERATOR_ACTIONS: Partial<Record<Diagnostic['reason'], string>> = {
+  context_bundle_empty: 'Check that "excludes" and "maxBytes" in the settings leave something to select.',
+  context_low_confidence: 'Name files or functions in the beads that are claimed.',
+  context_bundle_partial_coverage:
+    'Add tests and a test runner to the project, or tell agents how to check their work.',
+}
 
 /** Builds a trial bundle, and reports how far it could be trusted. */
 export async function postureFinding(inventory: Inventory | CtxError): Promise<Observation> {
@@ -75,7 +83,7 @@ function postureOf(preview: Preview, trial: Posture['trial'], inventory: Invento
     recommended_actions:
       trial.drawn_from.length === 0
         ? ['Add a source file or a doc, or choose another workspace with --root.']
-        : unique(diagnostics.map(({ action }) => action)),
+        : unique(diagnostics.map(({ reason, action }) => OPERATOR_ACTIONS[reason] ?? action)),
   }
 }
 

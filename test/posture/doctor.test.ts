@@ -156,6 +156,7 @@ test.each([
   const { status, json } = ctxJson(workspace, 'doctor')
   expect([status, json.overall]).toEqual([1, 'fail'])
   expect(finding(json, 'settings')).toMatchObject({ severity: 'fail', detail: expect.stringContaining(cause) })
+  expect(ctx(workspace, ['doctor']).stdout.split(cause)).toHaveLength(2)
   const runpack = ctxJson(workspace, 'runpack')
   expect(runpack.status).toBe(1)
   expect(runpack.json.doctor_swarm.context_intelligence.degraded_reasons).toEqual(['semantic_graph_unavailable'])

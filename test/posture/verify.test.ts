@@ -64,6 +64,10 @@ describe('an unchanged workspace', () => {
     expect(stderr).toContain(cause)
   })
 
+  test('asks for a file', () => {
+    expect(ctxJson(workspace, 'verify').json.error.message).toContain('Name a file')
+  })
+
   test('is told in text', () => {
     expect(ctx(workspace, ['verify', '-', '--now', NOW], { input: saved() }).stdout).toMatch(
       /^ctx verify: valid until 2026-03-01T12:15:00Z/,
@@ -98,7 +102,9 @@ test('a clone is the same workspace, and another repository or branch is not', (
 
 test('a preview from the middle of a merge is never reused', () => {
   const workspace = shop()
+  const earlier = capture(workspace, 'vat')
   startMerge(workspace)
+  expect(verify(workspace, earlier).json).toMatchObject({ valid: true, degraded_reasons: ['context_cache_pressure'] })
   const saved = capture(workspace, 'vat')
   expect(JSON.parse(saved).degraded_reasons).toEqual(['context_cache_pressure'])
   workspace.git('merge', '--abort')

@@ -47,6 +47,7 @@ describe('secrets that are planted everywhere', () => {
         evidence({ schema: text, verdict: at % 2 ? text : 'pass' }),
       ]),
     ),
+    '.ctx/lessons.md': each((text) => `[2026-02-01] [RULE:0.92] KEYS: Rotate ${flat(text)}`),
     '.beads/issues.jsonl': `${beadsFile(
       bead('s-e', { title: `Rotate ${flat(allText)}`, description: allText, issue_type: 'epic' }),
       ...secrets.map(({ text }, at) =>
@@ -117,6 +118,7 @@ describe('secrets that are planted everywhere', () => {
       'unknown names',
       ['context-preview', '--bead', allText, ...secrets.flatMap(({ text }) => ['--changed-path', text])],
     ],
+    ['rules', ['rules', 'list']],
     ['doctor', ['doctor']],
     ['runpack', ['runpack']],
     ['the gate', ['closeout-gate', '--epic', 's-e', '--contract', '-', ...results], contract],
@@ -127,6 +129,19 @@ describe('secrets that are planted everywhere', () => {
       const { status, stdout, stderr } = ctx(workspace, [...args, '--format', format, '--now', NOW], { input })
       expect([status, stderr]).toEqual([args[0] === 'closeout-gate' ? 1 : 0, ''])
       expect(stdout).toContain('[REDACTED]')
+      expect(leakedIn(stdout)).toEqual([])
+    }
+  })
+
+  test('are in no prompt and no reply to a hook', () => {
+    const prompt = ctx(workspace, ['context-preview', '--format', 'prompt', '--now', NOW, ...wide, '--bead', 's-e'])
+    const event = {
+      hook_event_name: 'UserPromptSubmit',
+      cwd: workspace.root,
+      prompt: `Fix rotate1 in src/rotate.js\n${allText}`,
+    }
+    for (const { stdout } of [prompt, ctx(workspace, ['hook'], { input: JSON.stringify(event) })]) {
+      expect(stdout).toContain('src/rotate.js')
       expect(leakedIn(stdout)).toEqual([])
     }
   })
