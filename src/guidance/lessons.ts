@@ -30,11 +30,17 @@ const HEADER =
   /^\[(\d{4}-\d\d-\d\d)\]\s+\[([\p{L}\p{N}_]{1,99})(?::?([\d.]{0,99}))\]\s+([\p{L}\p{N}_][\p{L}\p{N}_/]*):\s+(\S.*)$/su
 const DEFAULT_CONFIDENCE: Partial<Record<LessonState, number>> = { RULE: 0.9, PATTERN: 0.7, KILLED: 0, UNTESTABLE: 0 }
 
-/** A date and a bracket, a date and a category, or a state in brackets, with little before it. */
-const LESSON_LIKE = new RegExp(
-  String.raw`^(?:[^\p{L}]{0,12}\d{1,4}[-/.]\d\d?[-/.]\d{1,4}\]?\s{0,9}(?:\[[a-z][^\]]{0,40}\](?!\()|(?<=\]\s{0,9})\S{1,40}:)|[^\p{L}]{0,12}(?:\[[^\]]{0,40}\]\s{0,9})?\[\s?(?:${LESSON_STATES.join('|')})\b[^\]]{0,12}\](?!\())`,
-  'iu',
-)
+const LEAD = String.raw`^[^\p{L}]{0,12}`
+const ANY_DATE = String.raw`\d{1,4}[-/.]\d\d?[-/.]\d{1,4}`
+const ANY_STATE = String.raw`\[\s?(?:${LESSON_STATES.join('|')})\b[^\]]{0,12}\](?!\()`
+/** A date and then a bracket, a date and then a category, or a state. A bullet or a number may come first. */
+const LESSON_LIKE = [
+  String.raw`${LEAD}${ANY_DATE}\]?\s{0,9}\[[a-z][^\]]{0,40}\](?!\()`,
+  String.raw`${LEAD}${ANY_DATE}\]\s{0,9}\S{1,40}:`,
+  String.raw`${LEAD}(?:\[[^\]]{0,40}\]\s{0,9})?${ANY_STATE}`,
+].map((source) => new RegExp(source, 'iu'))
+/** A whole header after other text. Metadata may quote one. */
+const BURIED_HEADER = new RegExp(String.raw`${ANY_DATE}\]\s{0,9}${ANY_STATE}`, 'i')
 const LIKELY_CAUSES: [sign: RegExp, cause: string][] = [
   [/^[^[]/, 'it does not start with its date in brackets'],
   [/^(?!\[\d{4}-\d\d-\d\d\])/, 'its date is not written as [2026-03-01]'],
@@ -58,7 +64,7 @@ export function parseLessons(lines: readonly string[]): { lessons: ParsedLesson[
       lessons.push(lesson)
       open = lesson
       followsLostLesson = false
-    } else if (LESSON_LIKE.test(line)) {
+    } else if (LESSON_LIKE.some((sign) => sign.test(line)) || (!open && BURIED_HEADER.test(line))) {
       const cause = open ? 'it is indented under another' : LIKELY_CAUSES.find(([sign]) => sign.test(line))?.[1]
       report(`looks like a lesson, but ${cause ?? 'it lacks "CATEGORY: text"'}`)
       followsLostLesson = true
