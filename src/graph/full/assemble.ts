@@ -43,6 +43,7 @@ interface Tree {
   parents: Map<GraphNode, GraphNode>
   /** The innermost node that holds each line. */
   byLine: GraphNode[]
+  /** By the name with that of what encloses it. */
   byName: Map<string, Array<{ definition: Definition; node: GraphNode }>>
 }
 
@@ -109,9 +110,11 @@ async function treeOf(unit: Unit, graph: WorkspaceGraph, isParsed: boolean): Pro
     open.push(entry)
     for (let line = definition.firstLine; line <= definition.lastLine; line++) byLine[line] = node
   }
-  const byName = groupBy(entries, ({ definition }) => definition.name)
+  const byName = groupBy(entries, ({ definition }) => fullName(definition))
   return { root, nodes: [root, ...entries.map(({ node }) => node)], parents, byLine, byName }
 }
+
+const fullName = ({ parents, name }: Definition): string => `${parents.at(-1)} ${name}`
 
 /** A section's lines end at the next heading of any level, so sections nest by their level alone. */
 const encloses = (outer: Definition, inner: Definition): boolean =>
@@ -154,7 +157,8 @@ function edgeOf(
 ): GraphEdge | undefined {
   const [start, end] = [trees.get(source) as Tree, trees.get(target) as Tree]
   const from = (line && start.byLine[line]) || start.root
-  const meant = definition && end.byName.get(definition.name)?.find((entry) => overlaps(entry.definition, definition))
+  const meant =
+    definition && end.byName.get(fullName(definition))?.find((entry) => overlaps(entry.definition, definition))
   const to = meant?.node ?? end.root
   // A definition spells its own name, and what a file or class holds is already told by `contains`.
   const isInward = start === end && (from === start.root || to === end.root || end.parents.get(to) === from)

@@ -64,39 +64,18 @@ export class References {
     const isKin = ({ path: other }: Defined): boolean =>
       other !== path && languageOf(other)?.family === language.family && (isTest || roleOf(other) !== 'test')
 
-    const resolve = (use: Use): Defined | undefined => {
-      const { name, qualifier } = use
-      const [local = [], packaged = [], foreign] = [
-        own.get(name),
-        beside?.get(name)?.filter(isKin),
+    const visible = memoize((name: string) =>
+      candidatesOf(
+        own.get(name) ?? [],
+        beside?.get(name)?.filter(isKin) ?? [],
         imported.flatMap((names) => names.get(name) ?? []),
-      ]
-      const isOwnMember = qualifier === undefined ? use.isCall : /^(this|self|Self|cls)$/.test(qualifier)
-      const tiers = [
-        local.filter((each) => (isTopLevel(each) ? qualifier === undefined : isOwnMember)),
-        packaged.filter((each) => isTopLevel(each) && qualifier === undefined),
-        foreign.filter(
-          (each) => isTopLevel(each) && isImported(use, each.path, imports.get(each.path) ?? [], language),
-        ),
-        // The receiver's type is unknown, so a member counts only by its class's name or by a name too long for chance.
-        [...local, ...packaged, ...foreign].filter(
-          ({ definition: { parents } }) =>
-            qualifier !== undefined && parents.length > 0 && (parents.at(-1) === qualifier || isDistinct(name)),
-        ),
-      ]
-      const found = tiers.find((tier) => tier.length > 0) ?? []
-      const owners = new Set(found.map(({ path: file, definition }) => `${file} ${definition.parents}`))
-      return owners.size === 1 ? found[0] : undefined
-    }
-
-    const isKnown = memoize((name: string) => [own, beside, ...imported].some((names) => names?.has(name)))
-    const resolved = new Map<string, Defined | undefined>()
+      ),
+    )
     const references: Reference[] = []
     for (const use of usesIn(this.graph.facts(path).text(), language)) {
-      if (!isKnown(use.name)) continue
-      const key = `${use.qualifier} ${use.name} ${use.isCall}`
-      if (!resolved.has(key)) resolved.set(key, resolve(use))
-      const target = resolved.get(key)
+      const candidates = visible(use.name)
+      const target =
+        candidates && resolve(use, candidates, (file) => isImported(use, file, imports.get(file) ?? [], language))
       if (target) references.push({ line: use.line, ...target })
     }
     return references
@@ -111,6 +90,56 @@ export class References {
     return merged
   }
 }
+
+/** The definitions of one name that a file can see, sorted by how a use could reach them. Overloads count once. */
+interface Candidates {
+  local: Defined[]
+  localMembers: Defined[]
+  packaged: Defined[]
+  foreign: Defined[]
+  members: Defined[]
+  membersByClass: Map<string | undefined, Defined[]>
+}
+
+function candidatesOf(own: Defined[], beside: Defined[], imported: Defined[]): Candidates | undefined {
+  if (own.length + beside.length + imported.length === 0) return undefined
+  const keep = (all: Defined[], topLevel: boolean): Defined[] =>
+    [
+      ...groupBy(
+        all.filter((each) => isTopLevel(each) === topLevel),
+        ownerOf,
+      ).values(),
+    ].flatMap((overloads) => overloads.slice(0, 1))
+  const members = keep([...own, ...beside, ...imported], false)
+  return {
+    local: keep(own, true),
+    localMembers: keep(own, false),
+    packaged: keep(beside, true),
+    foreign: keep(imported, true),
+    members,
+    membersByClass: groupBy(members, ({ definition }) => definition.parents.at(-1)),
+  }
+}
+
+/** The nearest candidates decide. If there are several, the use is left unlinked. */
+function resolve(use: Use, candidates: Candidates, isReached: (path: string) => boolean): Defined | undefined {
+  const { name, qualifier, isCall } = use
+  const foreign = candidates.foreign.filter(({ path }) => isReached(path))
+  const tiers =
+    qualifier === undefined
+      ? [candidates.local, isCall ? candidates.localMembers : [], candidates.packaged, foreign]
+      : [
+          /^(this|self|Self|cls)$/.test(qualifier) ? candidates.localMembers : [],
+          foreign,
+          // The receiver's type is unknown, so a member counts only by its class's name or by a name too long for chance.
+          candidates.membersByClass.get(qualifier) ?? [],
+          isDistinct(name) ? candidates.members : [],
+        ]
+  const nearest = tiers.find((tier) => tier.length > 0)
+  return nearest?.length === 1 ? nearest[0] : undefined
+}
+
+const ownerOf = ({ path, definition }: Defined): string => `${path} ${definition.parents}`
 
 const isTopLevel = ({ definition }: Defined): boolean => definition.parents.length === 0
 
