@@ -93,6 +93,7 @@ export function ruleFilePointers(root: string, files: FileSource): (paths: reado
 }
 
 function matcherOf(globs: readonly string[]): (path: string) => boolean {
+  if (globs.length === 1 && globs[0] === '**') return () => true
   const usable = globs.filter(isQuickToMatch).map((glob) => glob.replace(/^(!?)\.?\//, '$1').replace(/\/$/, '/**'))
   const anyOf = (patterns: string[]): ((path: string) => boolean) =>
     picomatch(patterns.filter(Boolean), { dot: true, noextglob: true, nonegate: true })
