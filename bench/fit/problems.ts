@@ -12,14 +12,15 @@ const byColumn = (samples: readonly Sample[], choicesOf: (sample: Sample) => Cho
 
 export const fileProblem = (samples: readonly Sample[]): Problem => ({
   columns: byColumn(samples, fileChoices),
-  isFree: FILE_SIGNALS.map(([, signal]) => signal.kind === 'prior'),
-  pull: { together: 2, zero: 0.3 },
+  // A match is never allowed to count against a file.
+  least: FILE_SIGNALS.map(([, signal]) => signal.least ?? (signal.kind === 'prior' ? -Infinity : 0)),
+  pull: { together: 15, zero: 2 },
 })
 
 export const spanProblem = (samples: readonly Sample[]): Problem => ({
   columns: byColumn(samples, ({ spanChoices }) => spanChoices),
-  isFree: SPAN_SIGNALS.map(([, signal]) => signal.via === undefined),
-  pull: { together: 3, zero: 0.3 },
+  least: SPAN_SIGNALS.map(([, signal]) => (signal.via ? 0 : -Infinity)),
+  pull: { together: 8, zero: 0.5 },
 })
 
 function fileChoices({ candidates, answerCount, knowsTouched }: Sample): Choice[] {

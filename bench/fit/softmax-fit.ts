@@ -3,8 +3,8 @@ import type { Choice } from './samples.js'
 export interface Problem {
   /** The choices of each column of the weights table. */
   columns: Choice[][]
-  /** By signal: whether its weight may be negative. A match is never allowed to count against a file. */
-  isFree: boolean[]
+  /** By signal: the least that its weight may be. */
+  least: number[]
   /** How hard each column is pulled towards the mean of all columns, and towards 0. */
   pull: { together: number; zero: number }
 }
@@ -22,7 +22,7 @@ const SWEEPS = 60
  * A `near` fit of almost the same problem lends its weights and curvature, which makes a refit cheap.
  */
 export function fitWeights(problem: Problem, near?: Fit): Fit {
-  const size = problem.isFree.length
+  const size = problem.least.length
   const weights = problem.columns.map((_, column) => Float64Array.from(near?.weights[column] ?? new Float64Array(size)))
   const curvatures = problem.columns.map((_, column) => near?.curvatures[column] ?? new Float64Array(size * size))
   for (let round = 0; round < (near ? 6 : 16); round++) {
@@ -74,15 +74,15 @@ function addOuter(matrix: Float64Array, row: ArrayLike<number>, factor: number):
     if (row[at]) addScaled(matrix, row, factor * (row[at] as number), at * row.length)
 }
 
-/** Moves to the minimum of the quadratic model, one weight at a time, so that each can stop at 0. */
+/** Moves to the minimum of the quadratic model, one weight at a time, so that each can stop at its bound. */
 function step(
-  { isFree, pull }: Problem,
+  { least, pull }: Problem,
   weights: Float64Array[],
   gradients: Float64Array[],
   curvatures: Float64Array[],
   length: number,
 ): void {
-  const size = isFree.length
+  const size = least.length
   for (let sweep = 0; sweep < SWEEPS; sweep++) {
     for (let signal = 0; signal < size; signal++) {
       const bends = curvatures.map((curvature) => (curvature[signal * size + signal] as number) / length)
@@ -97,7 +97,7 @@ function step(
         ]
         const slope = (gradient[signal] as number) + pull.together * (before - mean) + pull.zero * before
         const after = before - slope / ((bends[column] as number) + pull.together + pull.zero)
-        own[signal] = isFree[signal] ? after : Math.max(0, after)
+        own[signal] = Math.max(least[signal] as number, after)
         addScaled(
           gradient,
           curvature.subarray(signal * size, (signal + 1) * size),

@@ -1,10 +1,9 @@
 import type { Diagnostic } from '../diagnostics.js'
 import type { Bead, BeadStatus, Ledger } from '../graph/beads/ledger.js'
-import { times } from '../graph/text/term-counts.js'
+import { PRESENCE, times } from '../graph/text/term-counts.js'
 import { maskSecrets } from '../privacy/redact.js'
 import type { Item } from './item.js'
 import type { Search } from './search.js'
-import { PRESENCE } from './signals/signal.js'
 import type { Survey } from './survey.js'
 
 /** A bead that bears on the request. */

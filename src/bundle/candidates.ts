@@ -10,12 +10,7 @@ const PLACES: Record<Role, number> = { source: 32, test: 12, doc: 6, evidence: 4
 const MAX_CANDIDATE_WORDS = 450_000
 const SURE_PLACES: Record<Role, number> = { source: 12, test: 4, doc: 2, evidence: 2, other: 1 }
 
-export const NO_CONTEST: Contest = {
-  candidates: [],
-  leadingSources: new Map(),
-  leadingTests: new Map(),
-  leadingDocs: new Map(),
-}
+export const NO_CONTEST: Contest = { candidates: [], leaders: { source: [], test: [], doc: [] } }
 
 /** The first pass: the files worth opening, by the signals that need no file opened. */
 export function screenCandidates(search: Search, readingOf: (signal: FileSignal) => Reading): CorpusFile[] {

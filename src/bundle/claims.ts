@@ -1,9 +1,10 @@
 import { overlaps } from '../graph/lines.js'
+import { isTestCode } from '../graph/outline.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { pathItem } from './file-items.js'
 import type { Item } from './item.js'
 import type { RankedFile } from './rank-files.js'
-import type { RankedLines } from './rank-spans.js'
+import { bestSpan, type RankedLines } from './rank-spans.js'
 import type { Search } from './search.js'
 import { bestTestSpan, type Claim } from './selection.js'
 
@@ -67,6 +68,7 @@ export function claimsOf(
     ...fileClaim(code[0]),
     ...testClaim(testFiles[0]),
     ...given.flatMap(fileClaim),
+    ...given.slice(0, 2).flatMap((file) => exercisedClaim(linesOf(file))),
     ...fileClaim(found[0]),
     ...itemClaims(evidence.slice(0, 1)),
     ...fileClaim(leading[1]),
@@ -82,6 +84,13 @@ export function claimsOf(
       .flatMap(fileClaim),
     ...itemClaims([evidence[1], evidence[2], otherBeads[1]]),
   ]
+}
+
+/** Where a failing test is inline, the best lines of its file that are not tests. */
+function exercisedClaim(source: RankedLines | undefined): Claim[] {
+  if (source?.file.given !== 'failing' || source.file.role !== 'source') return []
+  const span = bestSpan(source.spans.filter(({ definition }) => definition && !isTestCode(definition)))
+  return span ? [{ source, span }] : []
 }
 
 /** The failing tests in a file, each whole. */

@@ -24,6 +24,9 @@ const SLOT_COST = 0.5
 /** No file takes more than this share of the items or of the bytes, unless it is the only one. */
 const FILE_SHARE = { items: 0.4, bytes: 0.65 }
 
+/** With this chance within its file, a definition is worth an item of its own. */
+const STANDS_OUT = 0.1
+
 /** Fills a budget with runs of spans. Neither cap is ever passed, and runs never overlap. */
 export class Packer {
   readonly #runs = new Map<RankedLines, Run[]>()
@@ -97,7 +100,9 @@ export class Packer {
   /** The runs. Spare slots go to giving the best definitions of a run an item of their own. */
   finish(): Run[] {
     const joined = [...this.#runs.values()].flat().filter((run) => !this.#closed.has(run))
-    const byScore = joined.flatMap(({ source, spans }) => spans.map((span) => ({ source, span })))
+    const byScore = joined.flatMap(({ source, spans }) =>
+      spans.filter((span) => span.chance >= STANDS_OUT || span === source.best).map((span) => ({ source, span })),
+    )
     byScore.sort((a, b) => b.source.file.chance * b.span.chance - a.source.file.chance * a.span.chance)
     for (const { source, span } of byScore) this.#isolate(source, span)
     return [...this.#runs.values()].flat()

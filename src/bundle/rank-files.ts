@@ -28,6 +28,8 @@ export interface Ranking {
 const GIVEN_LEAD = 1
 /** The given files together get this chance, which leaves most of the bundle to what they affect. */
 const GIVEN_CHANCE = 0.12
+/** A failing inline test most likely exercises the file that holds it. */
+const INLINE_TEST_CHANCE = 1
 const MAX_GIVEN_FILES = 60
 
 /** Ranks files for all facets at once. A score is the mean of the facets' scores, and a chance the mean of theirs. */
@@ -84,7 +86,7 @@ function judgeOf(
           : 'is named by the failing command'
     return {
       score,
-      chance: GIVEN_CHANCE / anchors.size,
+      chance: (given === 'failing' && file.role === 'source' ? INLINE_TEST_CHANCE : GIVEN_CHANCE) / anchors.size,
       relevance: 1,
       given,
       reasons: () => [{ signal: `${given}_file`, points: score, via }],

@@ -1,10 +1,10 @@
 import { sum } from '../collections.js'
-import type { Lines } from '../graph/lines.js'
+import { type Lines, overlaps } from '../graph/lines.js'
 import type { Definition } from '../graph/outline.js'
 import { type Span, spansOf } from '../graph/spans.js'
 import { FACET_KINDS } from './facets/facet.js'
 import type { RankedFile } from './rank-files.js'
-import { mergeReasons, type Reason, softmax } from './reasons.js'
+import { lazyReason, mergeReasons, type Reason, softmax } from './reasons.js'
 import type { Search } from './search.js'
 import { SPAN_SIGNALS, SpanSheet } from './signals/spans.js'
 import { SPAN_WEIGHTS } from './weights.js'
@@ -12,6 +12,7 @@ import { SPAN_WEIGHTS } from './weights.js'
 export interface RankedSpan extends Span {
   /** Its place among the file's spans. */
   place: number
+  /** 0 for the file's best span, and below 0 for the others. */
   score: number
   /** How likely the task is to need it, given that it needs the file. */
   chance: number
@@ -26,6 +27,11 @@ export interface RankedLines {
   best: RankedSpan
 }
 
+/** Changed lines and failing tests lead their file by this much. Source beside them may hold the cause; a test cannot. */
+const GIVEN_LEAD = { source: 0.5, other: 4 }
+/** Such lines share this much of the file's chance. */
+const GIVEN_CHANCE = 0.5
+
 /** Scores a file's spans against each other. Undefined for a file without lines to show. */
 export function rankSpans(
   file: RankedFile,
@@ -37,21 +43,54 @@ export function rankSpans(
   const spans = outline ? spansOf(facts.lines(), outline) : facts.spans()
   if (spans.length === 0) return undefined
   const counts = outline ? survey.countSpans(file.path, spans) : survey.spanCounts(file.path)
-  const verdicts = searches.map((search) => judge(new SpanSheet(search, file, spans, counts)))
-  const ranked = spans.map((span, at) => ({
-    ...span,
-    place: at,
-    score: sum(verdicts, ({ scores }) => scores[at] as number) / verdicts.length,
-    chance: sum(verdicts, ({ chances }) => chances[at] as number) / verdicts.length,
-    reasons: () => mergeReasons(verdicts.map((verdict) => verdict.reasons(at))),
-  }))
+  const given = spans.map((span) => (file.given ? whyGiven(file.path, span, searches) : undefined))
+  const verdicts = searches.map((search) => judge(new SpanSheet(search, file, spans, counts), given))
+  const scores = spans.map((_, at) => sum(verdicts, (verdict) => verdict.scores[at] as number) / verdicts.length)
+  const bestOther = scores.reduce((best, score, at) => (given[at] ? best : Math.max(best, score)), -Infinity)
+  const givenCount = given.filter(Boolean).length
+  const lead = givenCount === 0 ? 0 : GIVEN_LEAD[file.role === 'source' ? 'source' : 'other']
+  const ranked = spans.map((span, at): RankedSpan => {
+    const via = given[at]
+    if (via)
+      return {
+        ...span,
+        place: at,
+        score: 0,
+        chance: GIVEN_CHANCE / givenCount,
+        reasons: () => [{ signal: 'lines_given', points: lead, via }],
+      }
+    const chance = sum(verdicts, ({ chances }) => chances[at] as number) / verdicts.length
+    return {
+      ...span,
+      place: at,
+      score: (scores[at] as number) - bestOther - lead,
+      chance: givenCount > 0 ? chance * (1 - GIVEN_CHANCE) : chance,
+      reasons: () => mergeReasons(verdicts.map((verdict) => verdict.reasons(at))),
+    }
+  })
   return { file, lines: facts.lines(), spans: ranked, best: bestSpan(ranked) as RankedSpan }
 }
 
 export const bestSpan = (spans: readonly RankedSpan[]): RankedSpan | undefined =>
   spans.reduce<RankedSpan | undefined>((best, span) => (best && best.score >= span.score ? best : span), undefined)
 
-function judge(sheet: SpanSheet): { scores: number[]; chances: number[]; reasons(at: number): Reason[] } {
+/** A command that selects more of a file's tests than this has not said which of them fails. */
+const MAX_GIVEN_TESTS = 8
+
+function whyGiven(path: string, span: Span, searches: readonly Search[]): string | undefined {
+  for (const { facet } of searches) {
+    const tests = facet.failingTests.get(path)?.slice(0, MAX_GIVEN_TESTS)
+    if (tests?.some((test) => overlaps(test, span))) return 'is a test of the failing run'
+    if (facet.kind === 'changed' && facet.pointers.some((at) => at.path === path && overlaps(at, span)))
+      return 'holds changed lines'
+  }
+  return undefined
+}
+
+function judge(
+  sheet: SpanSheet,
+  given: ReadonlyArray<string | undefined>,
+): { scores: number[]; chances: number[]; reasons(at: number): Reason[] } {
   const kind = FACET_KINDS.indexOf(sheet.search.facet.kind)
   const columns = SPAN_SIGNALS.flatMap(([name, signal]) => {
     const weight = SPAN_WEIGHTS[name][kind] as number
@@ -60,10 +99,10 @@ function judge(sheet: SpanSheet): { scores: number[]; chances: number[]; reasons
   const scores = sheet.spans.map((_, at) => sum(columns, ({ points }) => points[at] as number))
   return {
     scores,
-    chances: softmax(scores),
+    chances: softmax(scores.map((score, at) => (given[at] ? -100 : score))),
     reasons: (at) =>
       columns.flatMap(({ name, signal, points }) =>
-        points[at] ? { signal: name, points: points[at], via: signal.via?.(sheet, at) ?? '' } : [],
+        points[at] ? lazyReason(name, points[at], () => signal.via?.(sheet, at) ?? '') : [],
       ),
   }
 }

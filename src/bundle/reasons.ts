@@ -8,6 +8,15 @@ export interface Reason {
   via: string
 }
 
+/** Most reasons are never shown, so their words are found only when they are read. */
+export const lazyReason = (signal: string, points: number, describe: () => string): Reason => ({
+  signal,
+  points,
+  get via() {
+    return describe()
+  },
+})
+
 export const scoreOf = (reasons: readonly Reason[]): number => sum(reasons, ({ points }) => points)
 
 /** Scores as probabilities. The weights are fitted so that this reading holds. */
@@ -20,8 +29,11 @@ export function softmax(scores: readonly number[]): number[] {
 
 /** The mean of several lists of reasons, with one entry for each signal, explained by its strongest part. */
 export function mergeReasons(lists: readonly Reason[][]): Reason[] {
-  return [...groupBy(lists.flat(), ({ signal }) => signal).values()].map((parts) => ({
-    ...parts.reduce((best, part) => (part.points > best.points ? part : best)),
-    points: scoreOf(parts) / lists.length,
-  }))
+  return [...groupBy(lists.flat(), ({ signal }) => signal)].map(([signal, parts]) =>
+    lazyReason(
+      signal,
+      scoreOf(parts) / lists.length,
+      () => parts.reduce((best, part) => (part.points > best.points ? part : best)).via,
+    ),
+  )
 }

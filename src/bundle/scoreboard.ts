@@ -3,7 +3,7 @@ import type { CorpusFile } from '../graph/corpus.js'
 import type { Role } from '../graph/roles.js'
 import { NO_CONTEST, scaleOf, screenCandidates } from './candidates.js'
 import { FACET_KINDS } from './facets/facet.js'
-import { type Reason, softmax } from './reasons.js'
+import { lazyReason, type Reason, softmax } from './reasons.js'
 import type { Search } from './search.js'
 import { FILE_SIGNALS, type FileSignalName } from './signals/index.js'
 import { type Contest, type FileSignal, type Reading, Tally } from './signals/signal.js'
@@ -22,7 +22,7 @@ interface Column {
   scale: number
 }
 
-const LEADERS: Partial<Record<Role, number>> = { source: 4, test: 3, doc: 2 }
+const LEADERS: Partial<Record<Role, number>> = { source: 4, test: 4, doc: 2 }
 /** How many files each spread signal may bring into the second round. */
 const NEWCOMERS_PER_SIGNAL = 2
 
@@ -46,7 +46,7 @@ export class Scoreboard {
   reasons(file: CorpusFile): Reason[] {
     return this.columns.flatMap(({ name, weight, reading, scale }) => {
       const points = (weight * reading.value(file)) / scale
-      return points === 0 ? [] : { signal: name, points, via: reading.via(file) }
+      return points === 0 ? [] : lazyReason(name, points, () => reading.via(file))
     })
   }
 }
@@ -55,7 +55,7 @@ export class Scoreboard {
 export class FacetRanker {
   /** Every file that this facet wants in the second round. */
   readonly candidates: CorpusFile[]
-  readonly #leaders: Omit<Contest, 'candidates'>
+  readonly #leaders: Contest['leaders']
   readonly #screenReading = memoize((signal: FileSignal) => signal.read(this.search, NO_CONTEST))
 
   constructor(
@@ -64,30 +64,30 @@ export class FacetRanker {
   ) {
     const screened = screenCandidates(search, this.#screenReading)
     const first = this.#board({ ...NO_CONTEST, candidates: screened }, ({ kind }) => kind !== 'spread')
-    const leadersOf = (role: Role): Map<string, number> => {
+    const leadersOf = (role: Role): Array<[string, number]> => {
       const files = screened.filter((file) => file.role === role)
       const chances = softmax(files.map((file) => first.points(file)))
       const ranked = files
         .map(({ path }, at): [string, number] => [path, chances[at] as number])
         .sort((a, b) => b[1] - a[1])
-      return new Map(ranked.slice(0, LEADERS[role]))
+      return ranked.slice(0, LEADERS[role])
     }
     this.#leaders = {
-      leadingSources: leadersOf('source'),
-      leadingTests: leadersOf('test'),
-      leadingDocs: leadersOf('doc'),
+      source: leadersOf('source'),
+      test: leadersOf('test'),
+      doc: leadersOf('doc'),
     }
     this.candidates = [...new Set([...screened, ...this.#newcomers(screened)])]
   }
 
   finalBoard(candidates: readonly CorpusFile[]): Scoreboard {
-    return this.#board({ ...this.#leaders, candidates }, () => true)
+    return this.#board({ leaders: this.#leaders, candidates }, () => true)
   }
 
   #newcomers(screened: CorpusFile[]): CorpusFile[] {
     const { survey, facet } = this.search
     // With no candidates to look through, only the edges that lead out of the leaders are followed.
-    const spread = this.#board({ ...this.#leaders, candidates: [] }, ({ kind }) => kind === 'spread')
+    const spread = this.#board({ leaders: this.#leaders, candidates: [] }, ({ kind }) => kind === 'spread')
     return spread.columns.flatMap(({ reading }) =>
       (reading instanceof Tally ? [...reading.entries] : [])
         .sort((a, b) => b[1].total - a[1].total)
@@ -104,7 +104,7 @@ export class FacetRanker {
     const rivals = contest.candidates.filter(({ path }) => !facet.anchors.includes(path))
     return new Scoreboard(
       FILE_SIGNALS.flatMap(([name, signal]) => {
-        const weight = FILE_WEIGHTS[name][kind] as number
+        const weight = FILE_WEIGHTS[name]?.[kind] ?? 0
         if (!isRead(signal) || (weight === 0 && !this.options.readUnweighted)) return []
         const reading = signal.screen
           ? this.#screenReading(signal)

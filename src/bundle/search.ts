@@ -4,11 +4,11 @@ import { type TermWeights, times } from '../graph/text/term-counts.js'
 import { squash } from '../graph/text/words.js'
 import type { Facet } from './facets/facet.js'
 import type { FacetTerms, Field } from './facets/terms.js'
+import { SPAN_SHAPE } from './signals/signal.js'
 import type { Survey } from './survey.js'
 
 /** The parts of a request that are matched apart from each other. */
-export type Part =
-  'title' | 'words' | 'codeWords' | 'titlePhrases' | 'phrases' | 'identifiers' | 'context' | 'contextPhrases'
+export type Part = 'title' | 'words' | 'titlePhrases' | 'phrases' | 'identifiers' | 'context'
 
 export interface NamedDefinition {
   definition: Definition
@@ -42,12 +42,10 @@ export class Search {
     const fields: Record<Part, Field[]> = {
       title: [title.words],
       words: [body.words],
-      codeWords: [body.codeWords],
       titlePhrases: [title.phrases, title.identifiers],
       phrases: [body.phrases],
       identifiers: [body.identifiers],
-      context: [context.words],
-      contextPhrases: [context.phrases, context.identifiers],
+      context: [context.words, context.identifiers],
     }
     const weights = new Float64Array(this.survey.counter.vocabulary.size)
     for (const [term, count] of fields[part].flatMap((field) => [...field])) {
@@ -71,21 +69,33 @@ export class Search {
 
   /** The definitions of a file that the request spells out, the strongest one for each name. */
   readonly namedDefinitions = memoize((path: string): NamedDefinition[] => {
-    const named = this.survey.graph
-      .facts(path)
-      .outline()
-      .flatMap((definition) => {
-        const naming = this.naming(definition)
-        return naming.strength > 0 ? { definition, ...naming } : []
-      })
+    const named = this.survey.ownDefinitions(path).flatMap((definition) => {
+      const naming = this.naming(definition)
+      return naming.strength > 0 ? { definition, ...naming } : []
+    })
     named.sort((a, b) => a.strength - b.strength)
     return [...new Map(named.map((entry) => [squash(entry.definition.name), entry])).values()]
   })
 
-  /** The total weight of a part, which a text that holds every one of its terms would reach. */
-  fullWeight(part: Part): number {
-    return sum(this.weights(part), (weight) => weight)
+  /** Each term's share of a part's weight. A text that holds every term has them all, which add up to 1. */
+  shares(part: Part): TermWeights {
+    const total = sum(this.weights(part), (weight) => weight) || 1
+    return this.weights(part).map((weight) => weight / total)
   }
+
+  /** How well each span of a file matches a part. A source file is not ranked for its inline tests. */
+  readonly spanScores = memoize((part: Part) =>
+    memoize((path: string): Float64Array => {
+      const scores = this.survey.spanCounts(path).bm25(this.weights(part), SPAN_SHAPE)
+      for (const at of this.survey.inlineTestSpans(path)) scores[at] = 0
+      return scores
+    }),
+  )
+
+  /** The request's quotes that stand word for word in a file. */
+  readonly quotesIn = memoize((path: string): string[] =>
+    this.terms.quotes.filter((quote) => this.survey.graph.facts(path).text().includes(quote)),
+  )
 
   /** Words that this team puts in many commit subjects describe work in general, not this task. */
   readonly #novelty = lazy(() => {

@@ -2,6 +2,7 @@ import { append, lazy, memoize, sum } from '../collections.js'
 import { beadIdsIn } from '../graph/beads/ids.js'
 import type { History } from '../graph/co-change.js'
 import type { Corpus } from '../graph/corpus.js'
+import { type Definition, isTestCode } from '../graph/outline.js'
 import type { Span } from '../graph/spans.js'
 import type { Counter } from '../graph/text/counter.js'
 import { TermCounts } from '../graph/text/term-counts.js'
@@ -25,14 +26,34 @@ export class Survey {
   /** The term counts of each of a file's spans. */
   readonly spanCounts = memoize((path: string) => this.countSpans(path, this.graph.facts(path).spans()))
 
+  /** What a file defines. A source file's inline tests are left out, since they only repeat its words. */
+  readonly ownDefinitions = memoize((path: string): Definition[] => {
+    const outline = this.graph.facts(path).outline()
+    return this.#isSource(path) ? outline.filter((definition) => !isTestCode(definition)) : outline
+  })
+
+  /** The places of a source file's inline tests among its spans. */
+  readonly inlineTestSpans = memoize((path: string): number[] =>
+    this.#isSource(path)
+      ? this.graph
+          .facts(path)
+          .spans()
+          .flatMap(({ definition }, at) => (isTestCode(definition) ? at : []))
+      : [],
+  )
+
   /** The term counts of each name that a file defines. */
   readonly definitionCounts = memoize((path: string) =>
-    this.countTexts(
-      this.graph
-        .facts(path)
-        .outline()
-        .map(({ name }) => name),
-    ),
+    this.countTexts(this.ownDefinitions(path).map(({ name }) => name)),
+  )
+
+  /** The same names as one text, with a word between them so that no phrase spans two. */
+  readonly allNameCounts = memoize((path: string) =>
+    this.countTexts([
+      this.ownDefinitions(path)
+        .map(({ name }) => name)
+        .join(' x '),
+    ]),
   )
 
   readonly changedWith = memoize((path: string) => this.history.changedWith(path))
@@ -57,6 +78,10 @@ export class Survey {
       nodes: corpus.files.length + definitions + graph.ledger.beads.length,
       edges: definitions + dependencies + graph.importEdges,
     }
+  }
+
+  #isSource(path: string): boolean {
+    return this.corpus.byPath.get(path)?.role === 'source'
   }
 
   countTexts(texts: Iterable<string>): TermCounts {

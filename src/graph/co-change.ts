@@ -7,9 +7,13 @@ export interface CoChange {
   together: number
   /** The same, with a small commit counting more than a large one. */
   strength: number
-  /** The same again, with the latest commits of the given file counting most. */
+  /** The same again, with the given file's own latest commits counting most. */
+  latestStrength: number
+  /** And with the repository's latest commits counting most. */
   recentStrength: number
 }
+
+const HALF_AGE = 15
 
 /** History by file. A commit's age is its place in the log, from 0. */
 export class History {
@@ -33,10 +37,11 @@ export class History {
       const share = 1 / Math.sqrt(paths.length)
       for (const other of paths) {
         if (other === path) continue
-        const partner = partners.get(other) ?? { together: 0, strength: 0, recentStrength: 0 }
+        const partner = partners.get(other) ?? { together: 0, strength: 0, latestStrength: 0, recentStrength: 0 }
         partner.together++
-        partner.strength += share
-        partner.recentStrength += share / (1 + nth)
+        partner.strength += 3 / paths.length
+        partner.latestStrength += share / (1 + nth)
+        partner.recentStrength += (3 * share * HALF_AGE) / (HALF_AGE + age)
         partners.set(other, partner)
       }
     })

@@ -1,18 +1,15 @@
 import { lazy } from '../collections.js'
 import { utf8Text } from '../workspace/decode.js'
 import type { Content } from '../workspace/file-content.js'
+import { type SourceFacts, sourceFacts } from './imports/resolver.js'
 import { Lines } from './lines.js'
-import type { Definition } from './outline.js'
-import { sketchOutline } from './outlines/sketch.js'
 import { type Span, spansOf } from './spans.js'
 import { identifiersOf } from './text/words.js'
 
 /** What follows from one version of one file. Each fact is worked out on first use. */
-export interface FileFacts {
+export interface FileFacts extends SourceFacts {
   text(): string
   lines(): Lines
-  /** By patterns. The parser's exact outline is spent on the finalists only. */
-  outline(): Definition[]
   spans(): Span[]
   identifiers(): Set<string>
 }
@@ -27,7 +24,7 @@ export function factsOf(path: string, content: Content): FileFacts {
   const facts: FileFacts = {
     text: lazy(() => utf8Text(bytes)),
     lines: lazy(() => new Lines(bytes)),
-    outline: lazy(() => sketchOutline(path, facts.text())),
+    ...sourceFacts(path, () => facts.text()),
     spans: lazy(() => spansOf(facts.lines(), facts.outline())),
     identifiers: lazy(() => new Set(identifiersOf(facts.text()))),
   }

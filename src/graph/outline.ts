@@ -24,3 +24,7 @@ export interface Import {
   /** It passes the names on: `export … from`, `pub use`, any `from … import` in an `__init__.py`. */
   reexport: boolean
 }
+
+/** A test, or anything inside a module of inline tests. */
+export const isTestCode = (definition: Definition | undefined): boolean =>
+  definition?.kind === 'test' || /^tests?$/.test(definition?.parents[0] ?? definition?.name ?? '')

@@ -11,7 +11,7 @@ export interface Span extends LineRange {
 const MAX_SPAN_LINES = 44
 const PIECE_LINES = 28
 
-/** Cuts a file into spans that never overlap and that together hold every line that is not blank. */
+/** Cuts a file into spans that never overlap and that together hold every line that says something. */
 export function spansOf(lines: Lines, outline: readonly Definition[]): Span[] {
   const spans: Span[] = []
   const open: Definition[] = []
@@ -41,6 +41,8 @@ function cut(lines: Lines, { firstLine, lastLine, definition }: Span, spans: Spa
   let first = firstLine
   let last = lastLine
   while (last >= first && lines.isBlank(last)) last--
+  // The closing bracket of a class is not worth an item.
+  if (last - first < 3 && /^[\s)\]};,]*(end\s*)?$/.test(lines.text({ firstLine: first, lastLine: last }))) return
   while (first <= last) {
     if (lines.isBlank(first)) {
       first++

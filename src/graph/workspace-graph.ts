@@ -41,7 +41,7 @@ export class WorkspaceGraph {
     this.#isSensitive = globMatcher(settings.sensitivePaths)
     this.#isProvider = globMatcher(settings.providerGlobs)
     this.mentions = new Mentions(files.paths)
-    this.#imports = new ImportResolver(files)
+    this.#imports = new ImportResolver(files, this.facts)
     this.#namesakes = new Namesakes(files.paths)
   }
 

@@ -7,7 +7,7 @@ import type { FileDiff } from '../../workspace/diff.js'
 import { type Facet, facetOf, type Pointer } from './facet.js'
 
 /** Past this many changed files, the rest still count through history and folders, but are not read for words. */
-const MAX_READ_FILES = 16
+const MAX_READ_FILES = 12
 const MAX_NAMES = 160
 const MAX_COMMON_IDENTIFIERS = 40
 

@@ -8,8 +8,6 @@ export type Field = Map<TermId, number>
 
 export interface Fields {
   words: Field
-  /** The words that stand in code or are spelled like it. */
-  codeWords: Field
   phrases: Field
   identifiers: Field
 }
@@ -43,11 +41,11 @@ export function termsOf(facet: Facet, vocabulary: Vocabulary): FacetTerms {
   const read = (text: string, part: 'title' | 'body' | 'context'): Fields => {
     vocabulary.noteLettersOf(text)
     const folded = foldAccents(text)
-    const fields: Fields = { words: new Map(), codeWords: new Map(), phrases: new Map(), identifiers: new Map() }
+    const fields: Fields = { words: new Map(), phrases: new Map(), identifiers: new Map() }
     for (const word of foreignWordsOf(folded)) count(fields.words, () => vocabulary.foreignWord(word))
     let before: Token | undefined
     for (const token of tokensOf(folded, facet.bodyIsCode)) {
-      const term = addToken(token, token.joined ? before : undefined, fields, vocabulary)
+      const term = addToken(token, token.joined ? before : undefined, fields, vocabulary, part === 'title')
       before = token
       const key = squash(token.spelling)
       if (part === 'context' || isStopWord(key) || /^\d/.test(key)) continue
@@ -59,7 +57,7 @@ export function termsOf(facet: Facet, vocabulary: Vocabulary): FacetTerms {
     return fields
   }
   const [title, body, context] = [read(facet.title, 'title'), read(facet.body, 'body'), read(facet.context, 'context')]
-  // When a request is nothing but common words, such as the name of a function `once`, those are its terms.
+  // When a request is nothing but common words, such as the name of a function `where`, those are its terms.
   if (body.words.size === 0) {
     for (const word of wordsOf(facet.title).filter((word) => word.length > 1)) {
       for (const fields of [title, body]) count(fields.words, () => vocabulary.word(word))
@@ -114,6 +112,7 @@ function addToken(
   before: Token | undefined,
   fields: Fields,
   vocabulary: Vocabulary,
+  joinsWords: boolean,
 ): TermId | undefined {
   const pair = (first: string, second: string): void => {
     count(fields.phrases, () => {
@@ -122,13 +121,16 @@ function addToken(
     })
   }
   const [last, first] = [before?.words.at(-1), words[0]]
-  if (last && first && isMeaningful(last) && isMeaningful(first)) pair(last, first)
+  if (last && first && isMeaningful(last) && isMeaningful(first)) {
+    pair(last, first)
+    // What prose writes as two words, code often writes as one: `auto reload`, `autoreload`.
+    if (joinsWords && !isCode) count(fields.phrases, () => vocabulary.word(last + first))
+  }
   let term: TermId | undefined
   words.forEach((word, index) => {
     if (index > 0) pair(words[index - 1] as string, word)
     if (!isMeaningful(word)) return
     term = count(fields.words, () => vocabulary.word(word))
-    if (isCode) count(fields.codeWords, () => term)
   })
   return words.length > 1 ? count(fields.identifiers, () => vocabulary.identifier(words.join(''), spelling)) : term
 }

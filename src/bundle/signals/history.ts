@@ -1,9 +1,10 @@
-import { sum } from '../../collections.js'
+import { addTo, memoize, sum } from '../../collections.js'
+import type { CorpusFile } from '../../graph/corpus.js'
 import { times } from '../../graph/text/term-counts.js'
 import type { Commit } from '../../workspace/history.js'
 import type { Part, Search } from '../search.js'
 import { subjectLine } from '../survey.js'
-import { type FileSignal, type Tally, tally } from './signal.js'
+import { type FileSignal, perCandidate, type Tally, tally } from './signal.js'
 
 const MESSAGE_SHAPE = { k1: 0.8, b: 0.6 }
 const MOST_SIMILAR = 30
@@ -26,18 +27,13 @@ function mostSimilar(
 }
 
 /** `halfAge` is the age, in commits, at which a match counts half. */
-const similarCommits = (
-  part: Part,
-  table: 'messages' | 'subjects',
-  screen: number,
-  halfAge = Infinity,
-): FileSignal => ({
+const similarCommits = (part: Part, screen: number, halfAge = Infinity): FileSignal => ({
   kind: 'evidence',
   screen,
   read: (search) =>
     tally((findings) => {
       const { commits } = search.survey.history
-      const counts = search.survey[table]()
+      const counts = search.survey.messages()
       const scores = counts
         .bm25(times(search.emphasis(part), counts.rarity()), MESSAGE_SHAPE)
         .map((score, age) => score / Math.cbrt(1 + age / halfAge))
@@ -86,26 +82,59 @@ const recency = (halfAge: number, screen?: number): FileSignal => ({
   }),
 })
 
-const churn = (halfAge: number, screen?: number): FileSignal => ({
+/** How well the messages of all of a file's commits, taken together, match. `b` marks down a file with many. */
+const commitWords = (part: Part, table: 'messages' | 'subjects', b: number): FileSignal => ({
+  kind: 'evidence',
+  read: (search) => {
+    const { history } = search.survey
+    const counts = search.survey[table]()
+    const weights = times(search.emphasis(part), counts.rarity())
+    const termsAt = memoize((age: number) => counts.termsOf(age).flatMap(([term]) => (weights[term] ? term : [])))
+    const pointsOf = ({ path }: CorpusFile): Array<[term: number, points: number]> => {
+      const found = new Map<number, number>()
+      const ages = history.agesOf(path)
+      for (const age of ages)
+        for (const term of termsAt(age)) addTo(found, term, (history.commits[age] as Commit).paths.length ** -0.5)
+      return [...found].map(([term, count]) => [
+        term,
+        ((weights[term] as number) * count) / (count + 0.7 + b * ages.length),
+      ])
+    }
+    const { labels } = search.survey.counter.vocabulary
+    return perCandidate(
+      (file) => sum(pointsOf(file), ([, points]) => points),
+      (file) =>
+        `has commits about ${pointsOf(file)
+          .sort((a, b) => b[1] - a[1])
+          .slice(0, 3)
+          .map(([term]) => labels[term])
+          .join(', ')}`,
+    )
+  },
+})
+
+const churn = (weightOf: (age: number, files: number) => number, screen?: number): FileSignal => ({
   kind: 'prior',
   screen,
   read: ({ survey: { history } }) => ({
-    value: ({ path }) => Math.log1p(sum(history.agesOf(path), (age) => 0.5 ** (age / halfAge))),
+    value: ({ path }) =>
+      Math.log1p(sum(history.agesOf(path), (age) => weightOf(age, (history.commits[age] as Commit).paths.length))),
     via: ({ path }) => `changed in ${history.agesOf(path).length} of the last ${history.commits.length} commits`,
   }),
 })
 
 /** What past commits say. */
 export const HISTORY_SIGNALS = {
-  similar_subjects: similarCommits('title', 'subjects', 1),
-  similar_commits: similarCommits('words', 'messages', 1),
-  similar_recent_commits: similarCommits('title', 'messages', 1, 10),
-  similar_commit_phrases: similarCommits('phrases', 'messages', 0.5),
-  bead_commits: beadCommits(({ facet }) => [...facet.beads].slice(0, 1)),
+  similar_commits: similarCommits('words', 1.5),
+  similar_recent_commits: similarCommits('title', 1.5, 10),
+  commit_subjects: commitWords('title', 'subjects', 0.1),
+  commit_words: commitWords('words', 'messages', 0.05),
+  commit_phrases: commitWords('phrases', 'messages', 0.02),
+  bead_commits: { ...beadCommits(({ facet }) => [...facet.beads].slice(0, 1)), least: 0.6 },
   neighbour_commits: beadCommits(({ facet }) => [...facet.beads].slice(1)),
   similar_bead_commits: beadCommits(similarBeads),
   just_changed: recency(2),
   recently_changed: recency(30, 1),
-  recent_churn: churn(60),
-  churn: churn(Infinity, 1),
+  recent_churn: churn((age, files) => 30 / files / (5 + age)),
+  churn: churn((age) => 0.5 ** (age / 200), 1),
 } satisfies Record<string, FileSignal>

@@ -1,20 +1,28 @@
+import { DEFINITION_SIGNALS } from './definitions.js'
 import { HISTORY_SIGNALS } from './history.js'
 import { ANCHOR_SIGNALS, SPREAD_SIGNALS } from './links.js'
-import { NAME_SIGNALS } from './names.js'
+import { PATH_SIGNALS } from './paths.js'
 import { PRIOR_SIGNALS } from './priors.js'
 import type { FileSignal } from './signal.js'
 import { TEXT_SIGNALS } from './text.js'
 
-const SIGNALS = {
-  ...TEXT_SIGNALS,
-  ...NAME_SIGNALS,
-  ...ANCHOR_SIGNALS,
-  ...HISTORY_SIGNALS,
-  ...SPREAD_SIGNALS,
-  ...PRIOR_SIGNALS,
+const FAMILIES = {
+  text: TEXT_SIGNALS,
+  path: PATH_SIGNALS,
+  definitions: DEFINITION_SIGNALS,
+  anchors: ANCHOR_SIGNALS,
+  history: HISTORY_SIGNALS,
+  spread: SPREAD_SIGNALS,
+  priors: PRIOR_SIGNALS,
 }
 
-export type FileSignalName = keyof typeof SIGNALS
+export type FileSignalName = {
+  [Family in keyof typeof FAMILIES]: keyof (typeof FAMILIES)[Family]
+}[keyof typeof FAMILIES]
 
 /** Every signal that scores a file. A new one needs a row in weights.ts, which the refit then fills. */
-export const FILE_SIGNALS = Object.entries(SIGNALS) as Array<[FileSignalName, FileSignal]>
+export const FILE_SIGNALS = Object.values(FAMILIES).flatMap(Object.entries) as Array<[FileSignalName, FileSignal]>
+
+/** A reason that comes from no fitted signal, such as `changed_file`, is a family of its own. */
+export const familyOf = (signal: string): string =>
+  Object.entries(FAMILIES).find(([, signals]) => signal in signals)?.[0] ?? signal

@@ -1,7 +1,8 @@
+import { sum } from '../../collections.js'
 import type { CorpusFile } from '../../graph/corpus.js'
 import { isPeripheral } from '../../graph/roles.js'
 import { stemOf } from '../../paths.js'
-import type { FileSignal } from './signal.js'
+import { type FileSignal, perCandidate } from './signal.js'
 
 const trait = (holds: (file: CorpusFile) => boolean, via: string, screen?: number): FileSignal => ({
   kind: 'prior',
@@ -24,6 +25,25 @@ export const PRIOR_SIGNALS = {
         Math.min(1, Math.log1p((corpus.bodies.lengths[index] as number) / 50) / Math.log1p(LARGE_FILE_WORDS / 50)),
       via: ({ index }) => `holds ${corpus.bodies.lengths[index]} words`,
     }),
+  },
+  // Declarations, tables and re-exports match many words, but it is logic that gets changed.
+  holds_logic: {
+    kind: 'prior',
+    absolute: true,
+    read: ({ survey }) =>
+      perCandidate(
+        ({ path }) => {
+          const lengths = survey.graph
+            .facts(path)
+            .outline()
+            .map(({ kind, firstLine, lastLine }) => (kind === 'function' ? lastLine - firstLine : 0))
+          return Math.min(
+            1,
+            sum(lengths, (length) => (length > 4 ? length : 0)) / (survey.graph.facts(path).lines().count + 1),
+          )
+        },
+        () => 'is mostly functions',
+      ),
   },
   is_test: trait(({ role }) => role === 'test', 'is a test'),
   is_doc: trait(({ role }) => role === 'doc', 'is a doc'),

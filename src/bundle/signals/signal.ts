@@ -12,9 +12,7 @@ export interface Reading {
 /** The files that are in the running, and the likeliest ones so far with their probabilities. */
 export interface Contest {
   candidates: readonly CorpusFile[]
-  leadingSources: ReadonlyMap<string, number>
-  leadingTests: ReadonlyMap<string, number>
-  leadingDocs: ReadonlyMap<string, number>
+  leaders: Record<'source' | 'test' | 'doc', Array<[path: string, chance: number]>>
 }
 
 export interface FileSignal {
@@ -24,17 +22,16 @@ export interface FileSignal {
    */
   kind: 'evidence' | 'spread' | 'prior'
   /** The values already lie between 0 and 1. Otherwise they are divided by the request's best. */
-  absolute?: true
+  absolute?: boolean
+  /** The refit never goes below this weight. It keeps an edge that users rely on, even where history adds little. */
+  least?: number
   /** Its weight in the first pass, which picks the candidates. Such a signal opens no file and ignores the contest. */
   screen?: number
   read(search: Search, contest: Contest): Reading
 }
 
-export const BODY_SHAPE: Bm25Shape = { k1: 1.4, b: 0.75 }
-export const RARE_TERM_SHAPE: Bm25Shape = { k1: 0.9, b: 0.45 }
 export const NAME_SHAPE: Bm25Shape = { k1: 0.6, b: 0.6, usualLength: 2.5 }
 export const SPAN_SHAPE: Bm25Shape = { k1: 1, b: 0.5, usualLength: 110 }
-export const PRESENCE: Bm25Shape = { k1: 0, b: 0 }
 
 /** BM25 over one of the corpus's tables. `phrase` leads into the matching words. */
 export function bm25Reading(counts: TermCounts, weights: TermWeights, shape: Bm25Shape, phrase: string): Reading {
@@ -43,6 +40,12 @@ export function bm25Reading(counts: TermCounts, weights: TermWeights, shape: Bm2
     value: (file) => scores[file.index] as number,
     via: (file) => `${phrase} ${counts.bestWords(file.index, weights).join(', ')}`,
   }
+}
+
+/** A reading that opens the file, and so is worked out once for each candidate. */
+export const perCandidate = (value: Reading['value'], via: Reading['via']): Reading => {
+  const known = new Map<string, number>()
+  return { via, value: (file) => known.get(file.path) ?? (known.set(file.path, value(file)).get(file.path) as number) }
 }
 
 /** A reading that is built up from findings. It explains each file by its strongest one. */

@@ -1,13 +1,13 @@
 import { addTo, lazy, memoize, sum } from '../../collections.js'
 import { overlaps } from '../../graph/lines.js'
-import type { Definition } from '../../graph/outline.js'
+import { isTestCode } from '../../graph/outline.js'
 import type { Role } from '../../graph/roles.js'
 import type { Span } from '../../graph/spans.js'
 import type { TermCounts } from '../../graph/text/term-counts.js'
+import { PRESENCE } from '../../graph/text/term-counts.js'
 import { identifiersOf, squash } from '../../graph/text/words.js'
 import type { Part, Search } from '../search.js'
-import { bestIndex, NAME_SHAPE, PRESENCE, SPAN_SHAPE } from './signal.js'
-import { shareOfTitle } from './text.js'
+import { bestIndex, NAME_SHAPE, SPAN_SHAPE } from './signal.js'
 
 /** One file's spans, set against one facet. */
 export class SpanSheet {
@@ -81,9 +81,6 @@ const spelledOut = (titleOnly: boolean): SpanSignal => ({
 const pointersAt = ({ search, file }: SpanSheet, span: Span) =>
   search.facet.pointers.filter((pointer) => pointer.path === file.path && overlaps(pointer, span))
 
-const isTest = (definition: Definition | undefined): boolean =>
-  definition?.kind === 'test' || /^tests?$/.test(definition?.parents[0] ?? definition?.name ?? '')
-
 /** The heat of the hottest span with the same key. */
 const sharedHeat =
   (keyOf: (span: Span) => unknown) =>
@@ -128,15 +125,13 @@ function holding(sheet: SpanSheet, needles: Array<[text: string, weight: number]
 const SIGNALS = {
   lines_title: matching('title'),
   lines_words: matching('words'),
-  lines_code_words: matching('codeWords'),
   lines_title_phrases: matching('titlePhrases'),
   lines_phrases: matching('phrases'),
   lines_identifiers: matching('identifiers'),
   lines_context: matching('context'),
-  lines_context_phrases: matching('contextPhrases'),
   lines_coverage: {
     ...matching('title'),
-    read: (sheet) => [...sheet.counts.bm25(shareOfTitle(sheet.search), PRESENCE)],
+    read: (sheet) => [...sheet.counts.bm25(sheet.search.shares('title'), PRESENCE)],
   },
   symbol_title: namedFor('title'),
   symbol_words: namedFor('words'),
@@ -152,21 +147,13 @@ const SIGNALS = {
     read: (sheet) =>
       holding(
         sheet,
-        sheet.search.terms.quotes.map((quote) => [quote, Math.min(1, quote.length / 30)]),
+        sheet.search.quotesIn(sheet.file.path).map((quote) => [quote, Math.min(1, quote.length / 30)]),
       ),
     via: () => 'holds text that the request quotes',
   },
   lines_pointed_at: {
     ...each((span, sheet) => Math.max(0, ...pointersAt(sheet, span).map(({ strength }) => strength))),
     via: (sheet, at) => pointersAt(sheet, sheet.spans[at] as Span)[0]?.why ?? '',
-  },
-  lines_given: {
-    ...each((span, sheet) => {
-      const { facet } = sheet.search
-      if (facet.kind === 'changed') return pointersAt(sheet, span).length > 0
-      return facet.failingTests.get(sheet.file.path)?.some((test) => overlaps(test, span)) ?? false
-    }),
-    via: ({ search }) => (search.facet.kind === 'changed' ? 'holds changed lines' : 'is a failing test'),
   },
   next_to_match: {
     ...each((_, sheet, at) => Math.max(sheet.heat()[at - 1] ?? 0, sheet.heat()[at + 1] ?? 0)),
@@ -178,7 +165,7 @@ const SIGNALS = {
     via: () => 'is in a class that matches',
   },
   called_by_match: { read: calledByMatch, via: () => 'is used by matching lines' },
-  calls_match: {
+  calls_matching_lines: {
     read: (sheet) =>
       holding(
         sheet,
@@ -197,7 +184,7 @@ const SIGNALS = {
   span_is_constructor: each(({ definition }) =>
     /^(__init__|__new__|__construct|constructor|initialize|init|new)$/.test(definition?.name ?? ''),
   ),
-  span_is_inline_test: each(({ definition }, { file }) => file.role === 'source' && isTest(definition)),
+  span_is_inline_test: each(({ definition }, { file }) => file.role === 'source' && isTestCode(definition)),
   span_is_comment: each((span, sheet) => commentShare(sheet.text(span))),
 } satisfies Record<string, SpanSignal>
 

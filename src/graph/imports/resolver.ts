@@ -1,12 +1,23 @@
-import { memoize, unique } from '../../collections.js'
+import { lazy, memoize, unique } from '../../collections.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import { languageOf } from '../languages/index.js'
 import type { BoundImport } from '../languages/language.js'
-import type { Import } from '../outline.js'
+import type { Definition, Import } from '../outline.js'
 import { sketchOutline } from '../outlines/sketch.js'
 import { boundImportsOf } from './extract.js'
 import type { LocatorFactory, Target } from './locator.js'
 import { Project } from './project.js'
+
+export interface SourceFacts {
+  /** By patterns. The parser's exact outline is spent on the finalists only. */
+  outline(): Definition[]
+  imports(): BoundImport[]
+}
+
+export const sourceFacts = (path: string, text: () => string): SourceFacts => ({
+  outline: lazy(() => sketchOutline(path, text())),
+  imports: lazy(() => boundImportsOf(path, text())),
+})
 
 const MAX_REEXPORT_HOPS = 5
 
@@ -14,7 +25,7 @@ const MAX_REEXPORT_HOPS = 5
 export class ImportResolver {
   private readonly project: Project
   private readonly locator = memoize((create: LocatorFactory) => create(this.project))
-  private readonly importsIn = memoize((path: string) => boundImportsOf(path, this.files.text(path) ?? ''))
+  private readonly importsIn = (path: string): BoundImport[] => this.read(path).imports()
   private readonly originsIn = memoize((path: string) =>
     memoize((name: string) => this.originOf(path, name, new Set(), 0)),
   )
@@ -27,11 +38,14 @@ export class ImportResolver {
     return namesByPath
   })
 
-  constructor(private readonly files: FileSource) {
-    this.project = new Project(
-      files,
-      memoize((path) => sketchOutline(path, files.text(path) ?? '')),
-    )
+  /** `read` lets a caller share what it has already worked out about each file. */
+  constructor(
+    private readonly files: FileSource,
+    private readonly read: (path: string) => SourceFacts = memoize((path) =>
+      sourceFacts(path, () => files.text(path) ?? ''),
+    ),
+  ) {
+    this.project = new Project(files, (path) => read(path).outline())
   }
 
   /** The files that an import names, then those that define the names that these only pass on. */

@@ -13,6 +13,9 @@ export interface Bm25Shape {
   usualLength?: number
 }
 
+/** Each term counts once, with its full weight. */
+export const PRESENCE: Bm25Shape = { k1: 0, b: 0 }
+
 /** The term counts of a list of texts: files, paths, commit messages or spans. It keeps counts, never text. */
 export class TermCounts {
   /** In words, by text. */
