@@ -47,7 +47,11 @@ const FILES: Files = {
   'reports/invoice.json': '{"generated_at": "2026-02-28T00:00:00Z", "verdict": "pass", "about": "invoice größe"}',
   '.ctx/lessons.md': '[2026-02-01] [RULE:0.95] PROCESS: Round each invoice total once, after the vat.\n',
   '.beads/issues.jsonl': beadsFile(
-    { id: 'shop-1', title: 'Refund the vat on a parcel, größe 価格', description: 'See shop/tax.py.' },
+    {
+      id: 'shop-1',
+      title: 'Refund the vat on a parcel, größe 価格',
+      description: 'See shop/tax.py and reports/invoice.json.',
+    },
     { id: 'shop-1.1', title: 'Invoice the coupon' },
   ),
 }

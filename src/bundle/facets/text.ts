@@ -1,6 +1,7 @@
 import type { Bead } from '../../graph/beads/ledger.js'
 import { type FailureLog, parseFailureOutput } from '../../graph/failures/log.js'
 import type { WorkspaceGraph } from '../../graph/workspace-graph.js'
+import { LIMITS } from '../../limits.js'
 import { type Facet, facetOf, type Pointer } from './facet.js'
 
 const MAX_TITLE_CHARACTERS = 240
@@ -29,7 +30,7 @@ export function beadFacet(bead: Bead, graph: WorkspaceGraph, root: string): Face
     near.relation === 'parent' ? near.bead.text.slice(0, 2000) : near.bead.title,
   )
   return {
-    ...textFacet(bead.text, graph, root),
+    ...textFacet(bead.text.slice(0, LIMITS.queryBytes), graph, root),
     kind: 'bead',
     context: context.join('\n'),
     beads: new Map([[bead.id, 1], ...neighbours.map((near) => [near.bead.id, NEARNESS[near.relation]] as const)]),
