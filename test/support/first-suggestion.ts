@@ -1,21 +1,9 @@
-import { sketchOutline } from '../../src/graph/outlines/sketch.js'
-import { suggestCommands } from '../../src/graph/runners/suggest.js'
-import { folderFiles } from './file-source.js'
+import { preview } from './ctx.js'
 import type { TestWorkspace } from './workspace.js'
 
-/** The first validation command for a change to `changedSourcePath`, whose tests are in `testPath`. */
-export async function firstSuggestion(
-  workspace: TestWorkspace,
-  changedSourcePath: string,
-  testPath: string,
-): Promise<string> {
-  const files = folderFiles(workspace.root)
-  const tests = sketchOutline(testPath, files.text(testPath) ?? '').filter(({ kind }) => kind === 'test')
-  const [first] = suggestCommands([{ path: testPath, tests }], {
-    files,
-    wrappers: {},
-    sourcePaths: [changedSourcePath],
-  })
-  if (!first) throw new Error(`No command was suggested for ${changedSourcePath}`)
-  return first.command
+/** The first validation command that the real executable prints for a change to `source`. */
+export function firstSuggestion(workspace: TestWorkspace, source: string): string {
+  const [first] = preview(workspace, '--changed-path', source).bundle.suggested_validation_commands
+  if (!first) throw new Error(`No command was suggested for ${source}`)
+  return first
 }

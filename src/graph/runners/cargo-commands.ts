@@ -1,5 +1,6 @@
 import { unique } from '../../collections.js'
 import type { FileSource } from '../../workspace/file-source.js'
+import { sketchOutline } from '../outlines/sketch.js'
 import { type Crate, crateOf, defaultCrates, membersOf } from './cargo-crate.js'
 import { fullName, homeOf } from './cargo-selection.js'
 import { headOf, testsToName, textIn } from './project-files.js'
@@ -53,9 +54,16 @@ export function suggestCargo(target: TestTarget, project: Project, dialect: Carg
   const names = unique(tests.map((test) => fullName(home.modules, test)))
   return {
     tests: tests.length > 0 ? inTarget(names, running.length === 0) : undefined,
-    file: holdsTests || kind === 'test' ? inTarget(moduleFilter) : undefined,
+    file: holdsTests || kind === 'test' ? inTarget(moduleFilter, areAllIgnored(files, target.path)) : undefined,
     suite: command([]),
   }
+}
+
+/** Cargo reports success for a file whose tests it all passed over. */
+function areAllIgnored(files: FileSource, path: string): boolean {
+  const text = textIn(files, path)
+  const tests = IGNORED.test(text) ? sketchOutline(path, text).filter(({ kind }) => kind === 'test') : []
+  return tests.length > 0 && tests.every((test) => IGNORED.test(headOf(files, path, test)))
 }
 
 export function generalCargo(path: string, project: Project, dialect: CargoDialect): Invocation | undefined {

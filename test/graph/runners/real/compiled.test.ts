@@ -6,9 +6,9 @@ const manifest = (name: string, rest = '') =>
 const VAT = 'pub fn vat(net: u32) -> u32 {\n    net * 20 / 100\n}\n'
 const INLINE = `${VAT}\n#[cfg(test)]\nmod tests {\n    #[test]\n    fn adds_vat() {\n        assert_eq!(super::vat(50), 10);\n    }\n}\n`
 
-test('cargo runs an inline test behind a feature in a workspace member', async () => {
+test('cargo runs an inline test behind a feature in a workspace member', () => {
   const path = 'crates/shop/src/money/tax.rs'
-  await checkPlantedFault({
+  checkPlantedFault({
     files: {
       'Cargo.toml': '[workspace]\nmembers = ["crates/*"]\nresolver = "2"\n',
       'crates/shop/Cargo.toml': manifest('shop', '[features]\nmoney = []\n'),
@@ -19,13 +19,14 @@ test('cargo runs an inline test behind a feature in a workspace member', async (
     source: path,
     test: path,
     command: /^cargo test -p shop /,
+    named: 'adds_vat',
     ran: /1 passed/,
     failing: ['adds_vat'],
   })
 })
 
-test('cargo runs a module of a test target that requires a feature', async () => {
-  await checkPlantedFault({
+test('cargo runs a module of a test target that requires a feature', () => {
+  checkPlantedFault({
     files: {
       'Cargo.toml': manifest('shop', '[features]\nslow = []\n[[test]]\nname = "all"\nrequired-features = ["slow"]\n'),
       'src/lib.rs': 'pub mod tax;\n',
@@ -37,13 +38,14 @@ test('cargo runs a module of a test target that requires a feature', async () =>
     source: 'src/tax.rs',
     test: 'tests/all/tax.rs',
     command: /^cargo test --test all /,
+    named: 'adds_vat',
     ran: /1 passed/,
     failing: ['adds_vat'],
   })
 })
 
-test('nextest runs an inline test of a binary', async () => {
-  await checkPlantedFault({
+test('nextest runs an inline test of a binary', () => {
+  checkPlantedFault({
     files: {
       'Cargo.toml': manifest('shop'),
       '.config/nextest.toml': '',
@@ -53,13 +55,14 @@ test('nextest runs an inline test of a binary', async () => {
     source: 'src/tax.rs',
     test: 'src/tax.rs',
     command: /^cargo nextest run --bin shop /,
+    named: 'adds_vat',
     ran: /1 passed/,
     failing: ['adds_vat'],
   })
 })
 
-test('go runs a tagged test beside TestMain in a nested module', async () => {
-  const log = await checkPlantedFault({
+test('go runs a tagged test beside TestMain in a nested module', () => {
+  const log = checkPlantedFault({
     files: {
       'go.mod': 'module example.com/top\n\ngo 1.19\n',
       'other/tax_test.go': 'package other\n',
@@ -88,6 +91,7 @@ func TestVat(t *testing.T) {
     source: 'my shop/tax/tax.go',
     test: 'my shop/tax/tax_test.go',
     command: /go test -tags integration/,
+    named: 'TestVat',
     ran: /^ok\s+example.com\/shop\/tax\s+[\d.]+s$/m,
     failing: ['TestVat'],
   })
@@ -110,7 +114,7 @@ int main(void) {
 const C_CASE = { source: 'tax.c', test: 'tests/tax_test.c', ran: /checked vat/, failing: [] }
 const COMPILE_AND_RUN = 'cc -o check tax.c tests/tax_test.c && ./check'
 
-test('ctest builds first and runs the test of the file', async () => {
+test('ctest builds first and runs the test of the file', () => {
   const lists = `cmake_minimum_required(VERSION 3.20)
 project(shop C)
 enable_testing()
@@ -119,7 +123,7 @@ add_test(NAME tax.rates COMMAND tax_test)
 add_test(NAME unrelated COMMAND false)
 `
   const files = { ...C_PROJECT, 'CMakeLists.txt': lists }
-  await checkPlantedFault({
+  checkPlantedFault({
     ...C_CASE,
     files,
     command: /ctest/,
@@ -128,16 +132,16 @@ add_test(NAME unrelated COMMAND false)
   })
 })
 
-test('make runs the tests that no runner knows', async () => {
-  await checkPlantedFault({
+test('make runs the tests that no runner knows', () => {
+  checkPlantedFault({
     ...C_CASE,
     files: { ...C_PROJECT, Makefile: `test:\n\t${COMPILE_AND_RUN}\n` },
     command: /^make test$/,
   })
 })
 
-test('just runs the tests that no runner knows', async () => {
-  await checkPlantedFault({
+test('just runs the tests that no runner knows', () => {
+  checkPlantedFault({
     ...C_CASE,
     files: { ...C_PROJECT, justfile: `test *args:\n  ${COMPILE_AND_RUN}\n` },
     command: /^just test$/,

@@ -14,8 +14,8 @@ const linking = (name: string, home: string, program: string) => (workspace: Tes
   symlinkSync(`../${name}/${program}`, workspace.path(`node_modules/.bin/${name}`))
 }
 
-test("vitest runs awkward and templated titles with a member's second settings file", async () => {
-  await checkPlantedFault({
+test("vitest runs awkward and templated titles with a member's second settings file", () => {
+  checkPlantedFault({
     files: {
       'package.json': '{"workspaces": ["packages/*"], "devDependencies": {"vitest": "*"}}',
       'packages/my shop/package.json': '{"name": "shop", "type": "module"}',
@@ -38,14 +38,15 @@ describe('vat', () => {
     source: 'packages/my shop/tax.js',
     test: 'packages/my shop/slow/tax.test.js',
     command: /npx vitest run/,
+    named: 'touch injected',
     ran: /Tests +2 passed/,
     failing: [AWKWARD, 'of %i is %s'],
     prepare: linking('vitest', 'node_modules', 'vitest.mjs'),
   })
 })
 
-test("jest runs awkward titles in a bracketed path with the test script's environment", async () => {
-  await checkPlantedFault({
+test("jest runs awkward titles in a bracketed path with the test script's environment", () => {
+  checkPlantedFault({
     files: {
       'package.json':
         '{"scripts": {"test": "NET=50 jest --coverage"}, "jest": {"transform": {}, "cacheDirectory": "build"}}',
@@ -65,6 +66,7 @@ describe('vat', () => {
     source: 'app/[id]/tax.js',
     test: 'app/[id]/tax.test.js',
     command: /npx jest/,
+    named: 'touch injected',
     ran: /Tests: +2 passed/,
     failing: [AWKWARD, 'of $net'],
     prepare: linking('jest', 'node_modules', 'bin/jest.js'),
@@ -81,8 +83,8 @@ describe('vat', () => {
 })
 `
 
-test('node:test runs an awkward title inside a suite, under a leading dash', async () => {
-  await checkPlantedFault({
+test('node:test runs an awkward title inside a suite, under a leading dash', () => {
+  checkPlantedFault({
     files: {
       'package.json': '{"type": "module"}',
       'tax.js': `export ${VAT}`,
@@ -91,13 +93,14 @@ test('node:test runs an awkward title inside a suite, under a leading dash', asy
     source: 'tax.js',
     test: '-my tests/tax.test.js',
     command: /^node --test/,
+    named: 'touch injected',
     ran: /pass 1/,
     failing: [AWKWARD],
   })
 })
 
-test('mocha runs an awkward title', async () => {
-  await checkPlantedFault({
+test('mocha runs an awkward title', () => {
+  checkPlantedFault({
     files: {
       'package.json': '{"type": "module", "scripts": {"test": "mocha"}}',
       'tax.js': `export ${VAT}`,
@@ -106,6 +109,7 @@ test('mocha runs an awkward title', async () => {
     source: 'tax.js',
     test: 'test/tax.test.js',
     command: /^npx mocha/,
+    named: 'touch injected',
     ran: /1 passing/,
     failing: [AWKWARD],
     env: { NODE_PATH: '/usr/share/nodejs' },

@@ -18,7 +18,7 @@ public class TaxTest {
 }
 `,
 }
-const TAX = { source: SOURCE, test: TEST, failing: ['addsVat'] }
+const TAX = { source: SOURCE, test: TEST, named: 'addsVat', failing: ['addsVat'] }
 
 const REPOSITORY = '/usr/share/maven-repo'
 
@@ -29,9 +29,9 @@ function plugin(name: string) {
   return `<plugin><artifactId>${name}</artifactId><version>${version}</version></plugin>`
 }
 
-test('Maven runs a method in a module', async () => {
+test('Maven runs a method in a module', () => {
   const parent = '<groupId>shop</groupId><artifactId>all</artifactId><version>1</version>'
-  const log = await checkPlantedFault({
+  const log = checkPlantedFault({
     ...TAX,
     files: {
       ...SOURCES,
@@ -51,8 +51,8 @@ test('Maven runs a method in a module', async () => {
   expect(log.tests).toEqual([{ name: 'addsVat', path: TEST }])
 })
 
-test('Gradle runs a method in a subproject', async () => {
-  await checkPlantedFault({
+test('Gradle runs a method in a subproject', () => {
+  checkPlantedFault({
     ...TAX,
     files: {
       ...SOURCES,

@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { expect } from 'vitest'
+import { unique } from '../../../../src/collections.js'
 import { parseFailureOutput } from '../../../../src/graph/failures/log.js'
 import { parseFailingCommand } from '../../../../src/graph/runners/failing-command.js'
 import { folderFiles } from '../../../support/file-source.js'
@@ -16,6 +17,8 @@ interface Project {
   test: string
   /** What the command must start with, so that the right runner is the one under test. */
   command: RegExp
+  /** The part of the command for the edited file that picks out its tests. */
+  named?: string
   /** What the runner prints when it has run the tests. */
   ran: RegExp
   /** The names that the failure log must give. */
@@ -28,20 +31,37 @@ const TOOLS =
   process.env.CTX_TEST_TOOLS ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'ctx-test-tools')
 export const TOOL_PATH = [process.env.PATH, join(homedir(), '.cargo/bin'), join(TOOLS, 'bin')].join(':')
 
-/** Shows that the first suggested command passes, fails once the source is broken, and leaves a log that is read. */
-export async function checkPlantedFault(project: Project) {
+/**
+ * Shows that the first suggested command passes, fails once the source is broken, and leaves a log that is read.
+ * It is asked for twice: for the clean file, and for the edited one, whose diff lets it name the tests.
+ */
+export function checkPlantedFault(project: Project) {
   const workspace = repository({ ...project.files, '.gitignore': 'node_modules\ntarget\nbuild\n__pycache__\n' })
-  const files = folderFiles(workspace.root)
-  const command = await firstSuggestion(workspace, project.source, project.test)
-  expect(command).toMatch(project.command)
-  project.prepare?.(workspace)
-
-  const before = run(workspace, command, project.env)
-  expect(before.status, `${command}\n${before.output}`).toBe(0)
-  expect(before.output, command).toMatch(project.ran)
-
+  const sound = readFileSync(workspace.path(project.source), 'utf8')
   // The length changes too, since Python's cache goes by size and whole seconds.
-  workspace.write({ [project.source]: readFileSync(workspace.path(project.source), 'utf8').replace('20', '210') })
+  const plantFault = () => workspace.write({ [project.source]: sound.replace('20', '210') })
+
+  const forFile = firstSuggestion(workspace, project.source)
+  const forEdit = firstSuggestion(plantFault(), project.source)
+  const commands = unique([forFile, forEdit])
+  for (const command of commands) expect(command).toMatch(project.command)
+  if (project.named) expect(forEdit).toContain(project.named)
+
+  workspace.write({ [project.source]: sound })
+  project.prepare?.(workspace)
+  for (const command of commands) {
+    const { status, output } = run(workspace, command, project.env)
+    expect(status, `${command}\n${output}`).toBe(0)
+    expect(output, command).toMatch(project.ran)
+  }
+
+  plantFault()
+  if (forFile !== forEdit) checkFailure(workspace, forFile, project)
+  return checkFailure(workspace, forEdit, project)
+}
+
+function checkFailure(workspace: TestWorkspace, command: string, project: Project) {
+  const files = folderFiles(workspace.root)
   const after = run(workspace, command, project.env)
   expect(after.status, `${command}\n${after.output}`).not.toBe(0)
   expect(existsSync(workspace.path('injected'))).toBe(false)

@@ -11,11 +11,11 @@ const VAT =
   'def vat(net):\n    rate = 20\n    if rate > 100:\n        raise ValueError("rate too high")\n    return net * rate // 100\n'
 const testCase = (imports: string, base: string) =>
   `${imports}\nfrom shop.tax import vat\n\n\nclass TaxTests(${base}):\n    def test_vat(self):\n        self.assertEqual(vat(50), 10)\n`
-const TAX = { source: 'shop/tax.py', ran: /Ran 1 test/, failing: ['test_vat'] }
+const TAX = { source: 'shop/tax.py', named: 'test_vat', ran: /Ran 1 test/, failing: ['test_vat'] }
 
-test('pytest runs a deselected, parametrised test in a src layout under an awkward path', async () => {
+test('pytest runs a deselected, parametrised test in a src layout under an awkward path', () => {
   const path = "-it's $(touch injected)/test_tax.py"
-  const log = await checkPlantedFault({
+  const log = checkPlantedFault({
     files: {
       'pyproject.toml': '[tool.pytest.ini_options]\naddopts = "-m \'not slow\'"\nmarkers = ["slow"]\n',
       'src/shop/__init__.py': '',
@@ -34,6 +34,7 @@ class TestTax:
     source: 'src/shop/tax.py',
     test: path,
     command: /pytest/,
+    named: '::TestTax::test_vät',
     ran: /1 passed/,
     failing: ['test_vät'],
     env: withModule('pytest'),
@@ -42,14 +43,15 @@ class TestTax:
   expect(log.tests).toEqual([{ name: 'test_vät', path }])
 })
 
-test("pytest runs a mixin's test", async () => {
+test("pytest runs a mixin's test", () => {
   const mixin =
     'class Checks:\n    def test_vat(self):\n        assert vat(50) == 10\n\n\nclass TestTax(Checks):\n    pass\n'
-  await checkPlantedFault({
+  checkPlantedFault({
     ...TAX,
     files: { 'shop/tax.py': VAT, 'tests/test_tax.py': `from shop.tax import vat\n\n\n${mixin}` },
     test: 'tests/test_tax.py',
     command: /pytest/,
+    named: '-k test_vat',
     ran: /1 passed/,
     env: withModule('pytest'),
   })
@@ -58,8 +60,8 @@ test("pytest runs a mixin's test", async () => {
 test.each([
   ['in a package', { 'tests/__init__.py': '' }],
   ['in a plain folder', {}],
-])('unittest runs a test %s', async (_, extra) => {
-  const log = await checkPlantedFault({
+])('unittest runs a test %s', (_, extra) => {
+  const log = checkPlantedFault({
     ...TAX,
     files: { ...extra, 'shop/tax.py': VAT, 'tests/test_tax.py': testCase('import unittest', 'unittest.TestCase') },
     test: 'tests/test_tax.py',
@@ -74,8 +76,8 @@ test.each([
 const DJANGO_TEST = testCase('from django.test import SimpleTestCase', 'SimpleTestCase')
 const SETUP = 'import sys\nimport django\nfrom django.conf import settings\n\nsettings.configure()\ndjango.setup()\n'
 
-test('Django runs a test through manage.py', async () => {
-  await checkPlantedFault({
+test('Django runs a test through manage.py', () => {
+  checkPlantedFault({
     ...TAX,
     files: {
       'site/manage.py': `${SETUP}from django.core.management import execute_from_command_line\nexecute_from_command_line(sys.argv)\n`,
@@ -90,8 +92,8 @@ test('Django runs a test through manage.py', async () => {
   })
 })
 
-test('Django runs a test through runtests.py', async () => {
-  await checkPlantedFault({
+test('Django runs a test through runtests.py', () => {
+  checkPlantedFault({
     ...TAX,
     files: {
       'shop/__init__.py': '',

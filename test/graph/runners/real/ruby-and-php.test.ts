@@ -4,8 +4,8 @@ import { checkPlantedFault } from './planted-fault.js'
 const VAT = 'def vat(net)\n  net * 20 / 100\nend\n'
 const AWKWARD = 'is "10" for [50] / $(touch injected)'
 
-test('RSpec runs an example below a comment', async () => {
-  await checkPlantedFault({
+test('RSpec runs an example below a comment', () => {
+  checkPlantedFault({
     files: {
       'lib/tax.rb': VAT,
       'spec/my tax/tax_spec.rb': `require 'tax'
@@ -21,13 +21,14 @@ end
     source: 'lib/tax.rb',
     test: 'spec/my tax/tax_spec.rb',
     command: /^rspec /,
+    named: 'tax_spec.rb:',
     ran: /1 example, 0 failures/,
     failing: [AWKWARD],
   })
 })
 
-test('minitest runs a method and a spec', async () => {
-  await checkPlantedFault({
+test('minitest runs a method and a spec', () => {
+  checkPlantedFault({
     files: {
       'lib/tax.rb': VAT,
       'test/tax_test.rb': `require 'minitest/autorun'
@@ -49,13 +50,14 @@ end
     source: 'lib/tax.rb',
     test: 'test/tax_test.rb',
     command: /^ruby /,
+    named: 'injected',
     ran: /2 runs, 2 assertions/,
     failing: ['test_vat', AWKWARD],
   })
 })
 
-test('PHPUnit runs a test with data sets', async () => {
-  await checkPlantedFault({
+test('PHPUnit runs a test with data sets', () => {
+  checkPlantedFault({
     files: {
       'src/Tax.php': '<?php\nfunction vat(int $net): int\n{\n    return $net * 20 / 100;\n}\n',
       'tests/TaxTest.php': `<?php
@@ -79,6 +81,7 @@ class TaxTest extends PHPUnit\\Framework\\TestCase
     source: 'src/Tax.php',
     test: 'tests/TaxTest.php',
     command: /^phpunit /,
+    named: 'testVat',
     ran: /OK \(1 test/,
     failing: ['testVat'],
   })
