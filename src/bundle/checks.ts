@@ -43,6 +43,10 @@ export class Checks {
     const others = eligible.filter(({ role, path }) => role === 'test' && this.#links.holdsTests(path))
     const ordered = [
       ...failing,
+      ...eligible
+        .filter(({ role, given }) => role === 'test' && given === 'changed')
+        .slice(0, MAX_CHECKED_CHANGES)
+        .flatMap(({ path }) => this.#usersOfHelper(path, ranking).slice(0, 1)),
       ...others.filter(({ given }) => given),
       ...linked.flatMap((files) => files.slice(0, 1)),
       ...linked.flat(),
@@ -84,6 +88,12 @@ export class Checks {
     const merit = ({ file, strength }: (typeof linked)[number]): number =>
       LINK_POINTS * strength + (file.path === source ? best : file.score) / 2
     return linked.sort((a, b) => merit(b) - merit(a)).map(({ file }) => file)
+  }
+
+  /** A file among the tests that holds none itself, such as a base class, is checked by those that import it. */
+  #usersOfHelper(helper: string, ranking: Ranking): RankedFile[] {
+    if (this.#links.testsIn(helper).length > 0) return []
+    return this.#testsFor(helper, ranking).filter(({ path }) => this.#survey.graph.importedBy(path).has(helper))
   }
 
   /** The tests in `path` that use a changed definition, provided that every such definition has one. */

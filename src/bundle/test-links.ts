@@ -2,7 +2,7 @@ import { memoize } from '../collections.js'
 import { subjectOf } from '../graph/corpus.js'
 import { languageOf } from '../graph/languages/index.js'
 import type { Definition } from '../graph/outline.js'
-import { extensionOf, folderOf } from '../paths.js'
+import { extensionOf, fileNameOf, folderOf } from '../paths.js'
 import type { Survey } from './survey.js'
 
 export interface TestLink {
@@ -62,13 +62,15 @@ export class TestLinks {
   #link(source: string, path: string): TestLink | undefined {
     const { graph } = this.survey
     if (!this.holdsTests(path)) return undefined
-    if (path === source) return { path, strength: 0.9, via: 'is an inline test' }
+    if (path === source)
+      return this.testsIn(path).length > 0 ? { path, strength: 0.9, via: 'is an inline test' } : undefined
     const isKin = familyOf(path) === familyOf(source)
     const twin = graph.namesakesOf(source).get(path) ?? 0
     const isPackaged = languageOf(source)?.folderIsPackage ?? false
     const used = isKin ? this.#namesOf(source).find((name) => graph.facts(path).identifiers().has(name)) : undefined
     // An import of a package says nothing about which of its files is meant.
     const imports = graph.importedBy(path).has(source) && (!isPackaged || used !== undefined)
+    if (!imports && twin >= TWIN_STRENGTH && this.#hasCloserTwin(path, source, twin)) return undefined
     const together = this.survey.changedWith(source).get(path)?.together ?? 0
     const ties: Array<[strength: number, via: string]> = [
       [twin >= TWIN_STRENGTH ? twin * (isKin ? 0.9 : 0.4) : 0, `is named for ${source}`],
@@ -78,6 +80,15 @@ export class TestLinks {
     ]
     const strength = 1 - ties.reduce((doubt, [tie]) => doubt * (1 - tie), 1)
     return strength > 0 ? { path, strength, via: ties.sort((a, b) => b[0] - a[0])[0]?.[1] ?? '' } : undefined
+  }
+
+  /** `s3/test_client.py` checks `s3/client.py`, however many names it shares with `ftp/client.py`. */
+  #hasCloserTwin(test: string, source: string, twin: number): boolean {
+    const { graph, corpus } = this.survey
+    return graph.files
+      .named(fileNameOf(source))
+      .filter((other) => other !== source && corpus.byPath.get(other)?.role === 'source')
+      .some((other) => (graph.namesakesOf(test).get(other) ?? 0) > twin)
   }
 
   /** The names that are distinct enough not to turn up in a test by accident. */
