@@ -5,7 +5,7 @@ import type { Choice, Sample } from './samples.js'
 import type { Problem } from './softmax-fit.js'
 
 /** Beside ranking the answers, a task teaches at this weight how tests and docs stand against source. */
-const ALL_ROLES_WEIGHT = 0.25
+const ALL_ROLES_WEIGHT = 0.1
 
 const byColumn = (samples: readonly Sample[], choicesOf: (sample: Sample) => Choice[]): Choice[][] =>
   FACET_KINDS.map((_, column) => samples.filter((sample) => sample.column === column).flatMap(choicesOf))
@@ -14,7 +14,7 @@ export const fileProblem = (samples: readonly Sample[]): Problem => ({
   columns: byColumn(samples, fileChoices),
   // A match is never allowed to count against a file.
   least: FILE_SIGNALS.map(([, signal]) => signal.least ?? (signal.kind === 'prior' ? -Infinity : 0)),
-  pull: { together: 15, zero: 2 },
+  pull: { together: 3, zero: 2.2 },
 })
 
 export const spanProblem = (samples: readonly Sample[]): Problem => ({
@@ -23,14 +23,14 @@ export const spanProblem = (samples: readonly Sample[]): Problem => ({
   pull: { together: 8, zero: 0.5 },
 })
 
-function fileChoices({ candidates, answerCount, knowsTouched }: Sample): Choice[] {
+function fileChoices({ candidates, answerCount }: Sample): Choice[] {
   const competing = candidates.filter(({ competes }) => competes)
   const answers = {
     rows: competing.map(({ values }) => values),
     wanted: competing.map(({ isAnswer }) => Number(isAnswer) / answerCount),
   }
   const touchedCount = candidates.filter(({ isTouched }) => isTouched).length
-  if (!knowsTouched || touchedCount === 0) return [answers]
+  if (touchedCount === 0) return [answers]
   const wanted = candidates.map(({ isTouched }) => (ALL_ROLES_WEIGHT * Number(isTouched)) / touchedCount)
   return [answers, { rows: candidates.map(({ values }) => values), wanted }]
 }

@@ -25,8 +25,6 @@ export interface Sample {
   signals: { files: string[]; spans: string[] }
   answerCount: number
   candidates: Array<{ path: string; competes: boolean; isAnswer: boolean; isTouched: boolean; values: number[] }>
-  /** Whether `isTouched` is known for files that are not answers. */
-  knowsTouched: boolean
   spanChoices: Choice[]
 }
 
@@ -54,7 +52,6 @@ export async function sampleOf(task: Task, snapshot: Snapshot): Promise<Sample> 
     signals: { files: FILE_SIGNALS.map(([name]) => name), spans: SPAN_SIGNALS.map(([name]) => name) },
     answerCount: task.answers.length,
     candidates,
-    knowsTouched: task.touched !== undefined,
     spanChoices: Object.entries(task.hunks).flatMap(
       ([path, hunks]) => spanChoice(search, path, hunks, 1 / hunkCount) ?? [],
     ),

@@ -1,3 +1,4 @@
+import { sum } from '../../src/collections.js'
 import type { Choice } from './samples.js'
 
 export interface Problem {
@@ -15,7 +16,9 @@ export interface Fit {
   curvatures: Float64Array[]
 }
 
-const SWEEPS = 60
+const SWEEPS = 150
+const MAX_ROUNDS = 30
+const SETTLED_GAIN = 0.01
 
 /**
  * Minimises the softmax loss of the wanted rows by projected Newton steps.
@@ -23,18 +26,39 @@ const SWEEPS = 60
  */
 export function fitWeights(problem: Problem, near?: Fit): Fit {
   const size = problem.least.length
-  const weights = problem.columns.map((_, column) => Float64Array.from(near?.weights[column] ?? new Float64Array(size)))
-  const curvatures = problem.columns.map((_, column) => near?.curvatures[column] ?? new Float64Array(size * size))
-  for (let round = 0; round < (near ? 6 : 16); round++) {
-    const isMeasured = !near && (round < 6 || round === 9)
-    const gradients = problem.columns.map((choices, column) =>
-      slopeAt(weights[column] as Float64Array, choices, isMeasured ? curvatures[column]?.fill(0) : undefined),
-    )
-    // The first steps start far from the minimum, where a full one would overshoot.
-    step(problem, weights, gradients, curvatures, !near && round < 2 ? 0.5 : 1)
+  const start = Float64Array.from(problem.least, (least) => Math.max(0, least))
+  const curvatures = near?.curvatures ?? problem.columns.map(() => new Float64Array(size * size))
+  let here = measure(problem, near?.weights ?? problem.columns.map(() => start))
+  for (let round = 0; round < MAX_ROUNDS; round++) {
+    if (!near && round < 8) measure(problem, here.weights, curvatures)
+    let next = measure(problem, step(problem, here, curvatures))
+    // Far from the minimum, a full step overshoots.
+    for (let retreat = 0; retreat < 8 && next.loss > here.loss; retreat++) {
+      const halfway = next.weights.map((own, column) => own.map((weight, at) => (weight + (here.weights[column]?.[at] ?? 0)) / 2))
+      next = measure(problem, halfway)
+    }
+    const gain = here.loss - next.loss
+    if (gain > 0) here = next
+    if (gain < SETTLED_GAIN) break
   }
-  return { weights, curvatures }
+  return { weights: here.weights, curvatures }
 }
+
+interface Point {
+  weights: Float64Array[]
+  /** Of the data alone, while `loss` holds the pulls too. */
+  gradients: Float64Array[]
+  loss: number
+}
+
+function measure({ columns, pull }: Problem, weights: Float64Array[], curvatures?: Float64Array[]): Point {
+  const slopes = columns.map((choices, column) => slopeAt(weights[column] as Float64Array, choices, curvatures?.[column]?.fill(0)))
+  const pulls = (weight: number, at: number): number => pull.together * (weight - meanAt(weights, at)) ** 2 + pull.zero * weight ** 2
+  const penalty = sum(weights, (own) => sum(own.entries(), ([at, weight]) => pulls(weight, at))) / 2
+  return { weights, gradients: slopes.map(({ gradient }) => gradient), loss: penalty + sum(slopes, ({ loss }) => loss) }
+}
+
+const meanAt = (weights: readonly Float64Array[], signal: number): number => sum(weights, (own) => own[signal] as number) / weights.length
 
 export const dot = (weights: ArrayLike<number>, row: readonly number[]): number => {
   let total = 0
@@ -42,9 +66,10 @@ export const dot = (weights: ArrayLike<number>, row: readonly number[]): number 
   return total
 }
 
-/** The gradient of the loss. With `curvature`, its second derivatives are added there too. */
-function slopeAt(weights: Float64Array, choices: readonly Choice[], curvature?: Float64Array): Float64Array {
+/** The loss and its gradient. With `curvature`, its second derivatives are added there too. */
+function slopeAt(weights: Float64Array, choices: readonly Choice[], curvature?: Float64Array): { loss: number; gradient: Float64Array } {
   const gradient = new Float64Array(weights.length)
+  let loss = 0
   for (const { rows, wanted } of choices) {
     const total = wanted.reduce((a, b) => a + b, 0)
     if (total === 0) continue
@@ -57,12 +82,13 @@ function slopeAt(weights: Float64Array, choices: readonly Choice[], curvature?: 
       const chance = (odds[at] as number) / allOdds
       addScaled(mean, row, chance)
       if (wanted[at]) addScaled(gradient, row, -wanted[at])
+      if (wanted[at]) loss -= wanted[at] * Math.log(chance)
       if (curvature) addOuter(curvature, row, total * chance)
     })
     addScaled(gradient, mean, total)
     if (curvature) addOuter(curvature, mean, -total)
   }
-  return gradient
+  return { loss, gradient }
 }
 
 function addScaled(target: Float64Array, row: ArrayLike<number>, factor: number, offset = 0): void {
@@ -74,36 +100,22 @@ function addOuter(matrix: Float64Array, row: ArrayLike<number>, factor: number):
     if (row[at]) addScaled(matrix, row, factor * (row[at] as number), at * row.length)
 }
 
-/** Moves to the minimum of the quadratic model, one weight at a time, so that each can stop at its bound. */
-function step(
-  { least, pull }: Problem,
-  weights: Float64Array[],
-  gradients: Float64Array[],
-  curvatures: Float64Array[],
-  length: number,
-): void {
+/** The minimum of the quadratic model, found one weight at a time so that each can stop at its bound. */
+function step({ least, pull }: Problem, from: Point, curvatures: Float64Array[]): Float64Array[] {
   const size = least.length
+  const weights = from.weights.map((own) => own.slice())
+  const gradients = from.gradients.map((own) => own.slice())
   for (let sweep = 0; sweep < SWEEPS; sweep++) {
     for (let signal = 0; signal < size; signal++) {
-      const bends = curvatures.map((curvature) => (curvature[signal * size + signal] as number) / length)
-      // A column in which the signal never varies has no say in the mean, and simply takes it.
-      const informed = weights.filter((_, column) => (bends[column] as number) > 1e-6)
-      const mean = informed.reduce((total, own) => total + (own[signal] as number), 0) / (informed.length || 1)
       weights.forEach((own, column) => {
-        const [gradient, curvature, before] = [
-          gradients[column] as Float64Array,
-          curvatures[column] as Float64Array,
-          own[signal] as number,
-        ]
-        const slope = (gradient[signal] as number) + pull.together * (before - mean) + pull.zero * before
-        const after = before - slope / ((bends[column] as number) + pull.together + pull.zero)
-        own[signal] = Math.max(least[signal] as number, after)
-        addScaled(
-          gradient,
-          curvature.subarray(signal * size, (signal + 1) * size),
-          ((own[signal] as number) - before) / length,
-        )
+        const gradient = gradients[column] as Float64Array
+        const bends = (curvatures[column] as Float64Array).subarray(signal * size, (signal + 1) * size)
+        const before = own[signal] as number
+        const slope = (gradient[signal] as number) + pull.together * (before - meanAt(weights, signal)) + pull.zero * before
+        own[signal] = Math.max(least[signal] as number, before - slope / ((bends[signal] as number) + pull.together + pull.zero))
+        addScaled(gradient, bends, (own[signal] as number) - before)
       })
     }
   }
+  return weights
 }
