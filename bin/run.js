@@ -1,4 +1,4 @@
 #!/usr/bin/env node
-import { main } from '../dist/cli.js'
+import { loadCli } from './load.js'
 
-await main(process.argv.slice(2), import.meta.url)
+await loadCli().exports.main(process.argv.slice(2), import.meta.url)

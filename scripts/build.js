@@ -22,12 +22,23 @@ const common = {
   logLevel: 'warning',
 }
 
+await build({ ...common, entryPoints: ['src/index.ts'], outdir: 'dist', splitting: true })
+
+// The command line is one CommonJS script, the only form that Node 20 can start from a code cache (see bin/load.js).
 await build({
   ...common,
-  entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts' },
-  outdir: 'dist',
-  splitting: true,
+  entryPoints: ['src/cli/main.ts'],
+  outfile: 'dist/cli.cjs',
+  format: 'cjs',
+  // A preview rarely needs these, and every byte of the script is read at each start.
+  external: [...common.external, 'zod', 'yaml', 'fast-glob', '@modelcontextprotocol/sdk'],
+  supported: { 'dynamic-import': false },
+  define: { 'import.meta.url': '__file_url' },
+  banner: { js: "'use strict'; const __file_url = require('node:url').pathToFileURL(__filename).href;" },
+  minifyWhitespace: !process.env.PROF,
+  lineLimit: 200,
 })
+execFileSync(process.execPath, ['scripts/warm-cache.js'], { stdio: ['ignore', 'ignore', 'inherit'] })
 
 await build({ ...common, entryPoints: ['src/output/schemas/index.ts'], outfile: 'dist/schemas.js' })
 const { jsonSchemas } = await import('../dist/schemas.js')

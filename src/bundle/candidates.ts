@@ -2,12 +2,12 @@ import type { CorpusFile } from '../graph/corpus.js'
 import type { Role } from '../graph/roles.js'
 import type { Search } from './search.js'
 import { FILE_SIGNALS } from './signals/index.js'
-import type { Contest, FileSignal, Reading } from './signals/signal.js'
+import { type Contest, type FileSignal, type Reading, Tally } from './signals/signal.js'
 
 /** How many files of each role get a closer look. */
-const PLACES: Record<Role, number> = { source: 32, test: 12, doc: 6, evidence: 4, other: 4 }
+const PLACES: Record<Role, number> = { source: 26, test: 11, doc: 4, evidence: 3, other: 3 }
 /** The closer look is capped by size too. The first few of each role are exempt. */
-const MAX_CANDIDATE_WORDS = 450_000
+const MAX_CANDIDATE_WORDS = 350_000
 const SURE_PLACES: Record<Role, number> = { source: 12, test: 4, doc: 2, evidence: 2, other: 1 }
 
 export const NO_CONTEST: Contest = { candidates: [], leaders: { source: [], test: [], doc: [] } }
@@ -26,6 +26,7 @@ export function screenCandidates(search: Search, readingOf: (signal: FileSignal)
   for (const signal of signals) {
     if (!signal.screen) continue
     const reading = readingOf(signal)
+    if (reading instanceof Tally && reading.entries.size === 0) continue
     const isPrior = signal.kind === 'prior'
     for (let at = 0; at < files.length; at++)
       values[at] = isPrior && !hasEvidence[at] ? 0 : reading.value(files[at] as CorpusFile)

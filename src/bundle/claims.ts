@@ -45,7 +45,7 @@ export function claimsOf(
       claimed.size <= 2 &&
       searches.some((search) => search.naming(definition).inTitle && search.facet.kind === 'query')
     return [
-      { source, span: file.role === 'test' && !file.given ? bestTestSpan(source) : source.best, whole: isAskedFor },
+      { source, span: source.best, whole: isAskedFor },
     ]
   }
   const testClaim = (file: RankedFile | undefined): Claim[] => {

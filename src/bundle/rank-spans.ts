@@ -29,6 +29,7 @@ export interface RankedLines {
 
 /** Changed lines and failing tests lead their file by this much. Source beside them may hold the cause; a test cannot. */
 const GIVEN_LEAD = { source: 0.5, other: 4 }
+const LEAST_TRAIL = 0.01
 /** Such lines share this much of the file's chance. */
 const GIVEN_CHANCE = 0.5
 
@@ -46,7 +47,10 @@ export function rankSpans(
   const given = spans.map((span) => (file.given ? whyGiven(file.path, span, searches) : undefined))
   const verdicts = searches.map((search) => judge(new SpanSheet(search, file, spans, counts), given))
   const scores = spans.map((_, at) => sum(verdicts, (verdict) => verdict.scores[at] as number) / verdicts.length)
-  const bestOther = scores.reduce((best, score, at) => (given[at] ? best : Math.max(best, score)), -Infinity)
+  // A test file is led by its best test, however well a helper matches.
+  const isLedByTest = file.role === 'test' && spans.some((span, at) => span.definition?.kind === 'test' && !given[at])
+  const mayLead = (at: number): boolean => !given[at] && (!isLedByTest || spans[at]?.definition?.kind === 'test')
+  const bestOther = scores.reduce((best, score, at) => (mayLead(at) ? Math.max(best, score) : best), -Infinity)
   const givenCount = given.filter(Boolean).length
   const lead = givenCount === 0 ? 0 : GIVEN_LEAD[file.role === 'source' ? 'source' : 'other']
   const ranked = spans.map((span, at): RankedSpan => {
@@ -63,7 +67,7 @@ export function rankSpans(
     return {
       ...span,
       place: at,
-      score: (scores[at] as number) - bestOther - lead,
+      score: Math.min(mayLead(at) ? 0 : -LEAST_TRAIL, (scores[at] as number) - bestOther) - lead,
       chance: givenCount > 0 ? chance * (1 - GIVEN_CHANCE) : chance,
       reasons: () => mergeReasons(verdicts.map((verdict) => verdict.reasons(at))),
     }

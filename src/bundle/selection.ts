@@ -16,7 +16,7 @@ export interface Selection {
 
 /** Below this chance, a span is not worth its bytes even when there is room. */
 const LEAST_GAIN = 0.0004
-const MAX_OFFERS = 1500
+const OFFERS_PER_ITEM = 10
 /** How much a role's lines are worth beside source lines, when the task is not about changing them. */
 const SUPPORT_WORTH = { source: 1, test: 0.08, doc: 0.1, evidence: 0, other: 0.5 }
 /** One definition may take this share of the bytes before it is cut down to its best part. */
@@ -40,7 +40,7 @@ export function select(
       takeClaim(packer, claim, searches, { whole: isFirst || isLast, cut: isLast })
     }
   })
-  packer.fill(offersOf(sources, searches))
+  packer.fill(offersOf(sources, searches, budget))
   return { runs: packer.finish(), items }
 }
 
@@ -99,7 +99,7 @@ function cutDown(
   return range
 }
 
-function offersOf(sources: readonly RankedLines[], searches: readonly Search[]): Offer[] {
+function offersOf(sources: readonly RankedLines[], searches: readonly Search[], { maxItems }: Budget): Offer[] {
   // The work of a bead, and what follows from a change, lies in the tests as much as in the source.
   const editsTests = searches.some(({ facet }) => facet.kind === 'bead' || facet.kind === 'changed')
   const offers = sources.flatMap((source) => {
@@ -110,7 +110,7 @@ function offersOf(sources: readonly RankedLines[], searches: readonly Search[]):
   return offers
     .filter(({ gain }) => gain >= LEAST_GAIN)
     .sort((a, b) => b.gain - a.gain)
-    .slice(0, MAX_OFFERS)
+    .slice(0, Math.min(2000, 40 + OFFERS_PER_ITEM * maxItems))
 }
 
 /** A file's best test, or else its best span. */

@@ -82,7 +82,7 @@ export const FILE_WEIGHTS: Record<FileSignalName, Row> = {
   is_test: [-0.56, -1.16, -1.06, 0.42, -1.56],
   is_doc: [-0.9, -0.55, -0.56, -0.14, -0.34],
   is_other: [-0.36, -0.2, -0.14, 0, 0],
-  is_peripheral: [0.28, -0.39, -0.25, 0.17, -0.21],
+  is_peripheral: [0.15, 0.4, 0.25, 0.15, 0.2],
   is_index: [-0.1, -0.38, 0.61, 0.09, 0.24],
   is_declaration: [0, -0.26, 0, 0, 0],
 }

@@ -47,6 +47,7 @@ export class Mentions {
   constructor(private readonly paths: readonly string[]) {}
 
   in(text: string): Mention[] {
+    if (!/[./\\:]\S/.test(text)) return []
     return [...new Set(text.match(QUALIFIED_NAME))]
       .filter((token) => token.length < MAX_NAME_CHARACTERS && /[./\\:]\S/.test(token))
       .flatMap((token) => {

@@ -16,13 +16,13 @@ describe.each([
   let builtAt: number
 
   beforeAll(() => {
-    builtAt = statSync(`${PROJECT}dist/cli.js`).mtimeMs
+    builtAt = statSync(`${PROJECT}dist/cli.cjs`).mtimeMs
     project = install()
   }, 600_000)
   afterAll(() => project?.remove())
 
   test("the checkout's own build is left alone", () => {
-    expect(statSync(`${PROJECT}dist/cli.js`).mtimeMs).toBe(builtAt)
+    expect(statSync(`${PROJECT}dist/cli.cjs`).mtimeMs).toBe(builtAt)
   })
 
   test('the command does the main job', () => {

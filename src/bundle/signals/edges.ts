@@ -1,6 +1,7 @@
 import { groupBy, sum, unique } from '../../collections.js'
 import type { CoChange } from '../../graph/co-change.js'
-import type { CorpusFile } from '../../graph/corpus.js'
+import { type CorpusFile, subjectOf } from '../../graph/corpus.js'
+import { fileNameOf, folderOf } from '../../paths.js'
 import { languageOf } from '../../graph/languages/index.js'
 import { Counter } from '../../graph/text/counter.js'
 import { PRESENCE, TermCounts } from '../../graph/text/term-counts.js'
@@ -66,11 +67,13 @@ export const imported = fromEach((from, { survey }) => {
   return [...targets.keys()].map((path) => [path, sharedOut(targets.size), `is imported by ${from}`])
 })
 
-export const importing = fromEach((from, { survey: { graph } }, { candidates }) => {
-  const family = languageOf(from)?.family
-  const importers = candidates.filter(
-    ({ path }) => languageOf(path)?.family === family && graph.importedBy(path).has(from),
-  )
+export const importing = fromEach((from, { survey: { graph }, facet }, { candidates }) => {
+  const language = languageOf(from)
+  // Resolving imports is slow, so for a mere match, only files that spell out its module are looked at.
+  const module = language?.folderIsPackage ? fileNameOf(folderOf(from)) : subjectOf(from)
+  const mayImport = (path: string): boolean =>
+    languageOf(path)?.family === language?.family && (facet.anchors.includes(from) || graph.facts(path).text().includes(module))
+  const importers = candidates.filter(({ path }) => mayImport(path) && graph.importedBy(path).has(from))
   return importers.map(({ path }) => [path, sharedOut(importers.length), `imports ${from}`])
 })
 
@@ -115,8 +118,10 @@ export const calling = fromEach((from, search, { candidates }) => {
   })
 })
 
+const FILE_NAME = /(?<![\w./-])[\w./-]{3,200}\.[a-z]{1,4}\b/g
+
 export const named = fromEach((from, { survey: { graph } }) => {
-  const mentions = graph.mentions.in(graph.facts(from).text().slice(0, 30_000))
+  const mentions = graph.mentions.in(graph.facts(from).text().slice(0, 30_000).match(FILE_NAME)?.join(' ') ?? '')
   return [...groupBy(mentions, ({ path }) => path)].map(([path, [first]]) => [
     path,
     (first?.certainty ?? 0) * sharedOut(mentions.length),

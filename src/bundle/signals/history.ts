@@ -89,7 +89,7 @@ const commitWords = (part: Part, table: 'messages' | 'subjects', b: number): Fil
     const { history } = search.survey
     const counts = search.survey[table]()
     const weights = times(search.emphasis(part), counts.rarity())
-    const termsAt = memoize((age: number) => counts.termsOf(age).flatMap(([term]) => (weights[term] ? term : [])))
+    const termsAt = memoize((age: number) => counts.weightedTerms(age, weights))
     const pointsOf = ({ path }: CorpusFile): Array<[term: number, points: number]> => {
       const found = new Map<number, number>()
       const ages = history.agesOf(path)

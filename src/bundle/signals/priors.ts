@@ -4,7 +4,7 @@ import { isPeripheral } from '../../graph/roles.js'
 import { stemOf } from '../../paths.js'
 import { type FileSignal, perCandidate } from './signal.js'
 
-const trait = (holds: (file: CorpusFile) => boolean, via: string, screen?: number): FileSignal => ({
+const trait = (holds: (file: CorpusFile) => boolean | number, via: string, screen?: number): FileSignal => ({
   kind: 'prior',
   absolute: true,
   screen,
@@ -48,11 +48,11 @@ export const PRIOR_SIGNALS = {
   is_test: trait(({ role }) => role === 'test', 'is a test'),
   is_doc: trait(({ role }) => role === 'doc', 'is a doc'),
   is_other: trait(({ role }) => role === 'other' || role === 'evidence', 'is neither code nor a doc'),
-  is_peripheral: trait(
-    ({ path, role }) => isPeripheral(path, role),
-    'is an example, a fixture or a vendored copy',
-    -1.5,
-  ),
+  // As a value below 0, so that no refit on one odd layout can turn it into a bonus.
+  is_peripheral: {
+    ...trait(({ path, role }) => -Number(isPeripheral(path, role)), 'is an example, a fixture or a vendored copy', 1.5),
+    least: 0.15,
+  },
   is_index: trait(({ path }) => /^(index|__init__|mod|lib)$/.test(stemOf(path)), 'is a package index'),
   is_declaration: trait(({ path }) => /\.(d\.ts|pyi|h|hpp)$/.test(path), 'holds declarations'),
 } satisfies Record<string, FileSignal>

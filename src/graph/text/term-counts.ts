@@ -97,6 +97,16 @@ export class TermCounts {
     return Array.from(entries, (entry) => [entry >>> 16, entry & 0xffff])
   }
 
+  /** The terms of one text that have a weight. */
+  weightedTerms(text: number, weights: TermWeights): TermId[] {
+    const terms: TermId[] = []
+    for (let entry = this.#ends[text - 1] ?? 0; entry < (this.#ends[text] as number); entry++) {
+      const term = (this.#entries[entry] as number) >>> 16
+      if (weights[term]) terms.push(term)
+    }
+    return terms
+  }
+
   /** The words that count most in one text, for an explanation. */
   bestWords(text: number, weights: TermWeights, most = 3): string[] {
     return this.termsOf(text)

@@ -9,7 +9,8 @@ export const wordsOf = (text: string): string[] => (text.match(WORD) ?? []).map(
 export const identifiersOf = (text: string): string[] => text.match(/[A-Za-z_]\w*/g) ?? []
 
 /** One spelling for `QuerySet`, `query_set` and `queryset`. */
-export const squash = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '')
+// biome-ignore lint/suspicious/noControlCharactersInRegex: everything in ASCII but letters and digits
+export const squash = (name: string): string => name.toLowerCase().replace(/[\x00-/:-`{-\x7f]/g, '')
 
 /** Drops accents, so that `café` and `cafe` are the same word. */
 export const foldAccents = (text: string): string =>
