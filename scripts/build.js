@@ -27,15 +27,16 @@ await build({ ...common, entryPoints: ['src/index.ts'], outdir: 'dist', splittin
 // The command line is one CommonJS script, the only form that Node 20 can start from a code cache (see bin/load.js).
 await build({
   ...common,
-  entryPoints: ['src/cli/main.ts'],
-  outfile: 'dist/cli.cjs',
+  entryPoints: { cli: 'src/cli/main.ts', 'scan-thread': 'src/preview/scan-thread.ts' },
+  outdir: 'dist',
+  outExtension: { '.js': '.cjs' },
   format: 'cjs',
   // A preview rarely needs these, and every byte of the script is read at each start.
   external: [...common.external, 'zod', 'yaml', 'fast-glob', '@modelcontextprotocol/sdk'],
   supported: { 'dynamic-import': false },
   define: { 'import.meta.url': '__file_url' },
   banner: { js: "'use strict'; const __file_url = require('node:url').pathToFileURL(__filename).href;" },
-  minifyWhitespace: !process.env.PROF,
+  minifyWhitespace: true,
   lineLimit: 200,
 })
 execFileSync(process.execPath, ['scripts/warm-cache.js'], { stdio: ['ignore', 'ignore', 'inherit'] })

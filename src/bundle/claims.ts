@@ -44,9 +44,7 @@ export function claimsOf(
       definition !== undefined &&
       claimed.size <= 2 &&
       searches.some((search) => search.naming(definition).inTitle && search.facet.kind === 'query')
-    return [
-      { source, span: source.best, whole: isAskedFor },
-    ]
+    return [{ source, span: source.best, whole: isAskedFor }]
   }
   const testClaim = (file: RankedFile | undefined): Claim[] => {
     const source = file && linesOf(file)

@@ -31,25 +31,41 @@ export function isConfident(searches: readonly Search[], files: readonly RankedF
   return isLookUp || searches.some((search) => pointsSomewhere(search) || matchesWell(search, leaders))
 }
 
-const pointsSomewhere = ({ facet, mentions }: Search): boolean => facet.anchors.length + facet.pointers.length + mentions().length > 0
+const pointsSomewhere = ({ facet, mentions }: Search): boolean =>
+  facet.anchors.length + facet.pointers.length + mentions().length > 0
 
 /** Counts the request's words that stand together in one span, those that name something, and its phrases. */
 function matchesWell(search: Search, leaders: readonly RankedFile[]): boolean {
   const { survey } = search
   const { bodies, names, folders } = survey.corpus
-  const isTelling = (word = ''): boolean => !CHAT_WORDS.has(word) && !TASK_WORDS.has(word) && !(isStopWord(word) && word < '\x7f')
-  const words = search.emphasis('words').map((weight, term) => Number(weight > 0 && isTelling(survey.counter.vocabulary.labels[term])))
+  const isTelling = (word = ''): boolean =>
+    !CHAT_WORDS.has(word) && !TASK_WORDS.has(word) && !(isStopWord(word) && word < '\x7f')
+  const words = search
+    .emphasis('words')
+    .map((weight, term) => Number(weight > 0 && isTelling(survey.counter.vocabulary.labels[term])))
   const phrases = search.emphasis('phrases')
   const wordCount = sum(words, (each) => each)
   const mostIn = (count: (file: RankedFile) => number): number => Math.max(0, ...leaders.map(count))
 
-  const together = mostIn(({ path }) => survey.spanCounts(path).bm25(words, PRESENCE).reduce((a, b) => Math.max(a, b), 0))
-  const naming = leaders.flatMap(({ path, index }) => [...names.termsOf(index), ...folders.termsOf(index), ...survey.allNameCounts(path).termsOf(0)])
+  const together = mostIn(({ path }) =>
+    survey
+      .spanCounts(path)
+      .bm25(words, PRESENCE)
+      .reduce((a, b) => Math.max(a, b), 0),
+  )
+  const naming = leaders.flatMap(({ path, index }) => [
+    ...names.termsOf(index),
+    ...folders.termsOf(index),
+    ...survey.allNameCounts(path).termsOf(0),
+  ])
   const named = sum(new Set(naming.map(([term]) => term)), (term) => words[term] as number)
   const phrased = mostIn(({ index }) => bodies.termsOf(index).filter(([term]) => phrases[term]).length)
 
   const filler = Math.max(0, wordsOf(search.facet.body).filter((word) => !TASK_WORDS.has(word)).length - wordCount)
   if (wordCount === 0 || (filler === 0 && together === wordCount)) return wordCount > 0
   const size = Math.min(1, Math.log1p(sum(bodies.lengths, (length) => length)) / Math.log(LARGE_WORKSPACE_WORDS))
-  return together + named + phrased >= LEAST_STRENGTH * size ** 1.5 * Math.min(ENOUGH_WORDS, wordCount + FILLER_WEIGHT * filler)
+  return (
+    together + named + phrased >=
+    LEAST_STRENGTH * size ** 1.5 * Math.min(ENOUGH_WORDS, wordCount + FILLER_WEIGHT * filler)
+  )
 }

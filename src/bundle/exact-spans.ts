@@ -28,7 +28,10 @@ export async function exactOutlines(runs: readonly Run[], graph: WorkspaceGraph)
       .sort((a, b) => b.score - a.score)
       .map(({ firstLine }) => firstLine)
     const maxBytes = Math.min(MAX_BYTES_PER_FILE, 6000 + 2 * sum(own, (run) => source.lines.size(run)))
-    outlines.set(path, await parseOutline(path, graph.facts(path).text(), { lines, maxBytes }))
+    outlines.set(
+      path,
+      await parseOutline(path, graph.facts(path).text(), { lines, maxBytes }, graph.facts(path).outline()),
+    )
     spent += Math.min(maxBytes, source.lines.bytes.length)
   }
   return outlines

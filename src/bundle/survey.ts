@@ -10,6 +10,8 @@ import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 
 /** The workspace as measured for one request's vocabulary. All of the request's facets share it. */
 export class Survey {
+  /** The files that got a closer look. */
+  readonly #examined = new Set<string>()
   readonly bodyRarity = lazy(() => this.corpus.bodies.rarity())
   readonly nameRarity = lazy(() => this.corpus.names.rarity())
   readonly folderRarity = lazy(() => this.corpus.folders.rarity())
@@ -69,10 +71,10 @@ export class Survey {
 
   readonly beadTitles = lazy(() => this.countTexts(this.graph.ledger.beads.map(({ title }) => title)))
 
-  /** The size of the part of the graph that was built: every file and bead, and what the opened files contain. */
+  /** The size of the part of the graph that was built: every file and bead, and what the candidates contain. */
   extent(): { nodes: number; edges: number } {
     const { graph, corpus } = this
-    const definitions = sum(graph.opened, (path) => graph.facts(path).outline().length)
+    const definitions = sum(this.#examined, (path) => graph.facts(path).outline().length)
     const dependencies = sum(graph.ledger.beads, (bead) => bead.dependencies.length)
     return {
       nodes: corpus.files.length + definitions + graph.ledger.beads.length,
@@ -89,6 +91,7 @@ export class Survey {
   }
 
   countSpans(path: string, spans: readonly Span[]): TermCounts {
+    this.#examined.add(path)
     const lines = this.graph.facts(path).lines()
     const counts = new TermCounts(this.counter)
     for (const span of spans) counts.addBytes(lines.bytes, lines.start(span.firstLine), lines.start(span.lastLine + 1))

@@ -5,6 +5,7 @@ import { type Paint, paintFor, toJson } from '../output/terminal.js'
 import { resolveNow } from '../preview/request.js'
 import { redirectedStdout } from '../workspace/stdout.js'
 import { beforeSeparator } from './arguments.js'
+import { tuneForShortRun } from './short-run.js'
 
 export const COMMON_FLAGS = {
   format: Flags.option({
@@ -36,6 +37,7 @@ export abstract class BaseCommand extends Command {
   }
 
   protected open(root: string | undefined): OpenWorkspace {
+    tuneForShortRun()
     return openForCommand(root, redirectedStdout())
   }
 

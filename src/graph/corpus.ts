@@ -1,8 +1,8 @@
-import { setImmediate as nextTurn } from 'node:timers/promises'
 import { folderOf, stemOf } from '../paths.js'
 import type { ContentSource } from '../workspace/file-content.js'
-import { type ContentKind, contentKindOf } from './content-kind.js'
+import type { ContentKind } from './content-kind.js'
 import { type Role, roleOf } from './roles.js'
+import { type Helper, isInputKind, scanFiles } from './scan.js'
 import type { Counter } from './text/counter.js'
 import { TermCounts } from './text/term-counts.js'
 
@@ -23,34 +23,24 @@ export interface Corpus {
   names: TermCounts
 }
 
-const NOT_INPUTS = new Set<ContentKind>(['missing', 'not_a_file', 'symlink', 'own_output'])
-
-/** Git stalls once its pipe is full, so the scan lets the event loop drain it this often. */
-const BYTES_PER_TURN = 256 * 1024
-const BYTES_PER_OPEN = 2048
-
 /** The first pass: one cheap look at everything. */
 export async function scanCorpus(
   source: ContentSource,
   counter: Counter,
   isEvidence: (path: string) => boolean,
+  helper?: Helper,
 ): Promise<Corpus> {
-  const files: CorpusFile[] = []
+  const batches = await scanFiles(source, counter, helper)
   const bodies = new TermCounts(counter)
-  let sinceTurn = 0
-  for (const path of source.paths) {
-    const content = source.glance(path)
-    const kind = contentKindOf(path, content)
-    if (NOT_INPUTS.has(kind)) continue
-    files.push({ index: files.length, path, role: isEvidence(path) ? 'evidence' : roleOf(path), kind })
-    if (kind === 'text' && content.bytes) bodies.addBytes(content.bytes)
-    else bodies.addText('')
-    sinceTurn += BYTES_PER_OPEN + (content.bytes?.length ?? 0)
-    if (sinceTurn > BYTES_PER_TURN) {
-      sinceTurn = 0
-      await nextTurn()
-    }
-  }
+  for (const { counts } of batches) bodies.append(counts)
+  const files: CorpusFile[] = []
+  batches
+    .flatMap(({ kinds }) => kinds)
+    .forEach((kind, at) => {
+      const path = source.paths[at] as string
+      if (isInputKind(kind))
+        files.push({ index: files.length, path, role: isEvidence(path) ? 'evidence' : roleOf(path), kind })
+    })
   return {
     files,
     byPath: new Map(files.map((file) => [file.path, file])),

@@ -1,4 +1,4 @@
-import { lazy } from '../collections.js'
+import { lazy, memoize } from '../collections.js'
 import { folderOf } from '../paths.js'
 import { subjectOf } from './corpus.js'
 import { wordStem, wordsOf } from './text/words.js'
@@ -15,6 +15,8 @@ const subjectWords = (text: string): string[] =>
 export class Namesakes {
   readonly #lowerPaths = lazy(() => this.paths.map((path) => subjectOf(path).toLowerCase().replace(/[_.-]/g, '')))
 
+  readonly #words = memoize(subjectWords)
+
   constructor(private readonly paths: readonly string[]) {}
 
   /** Each namesake with a strength up to 1, which means the same name in a matching folder. */
@@ -26,10 +28,10 @@ export class Namesakes {
     this.#lowerPaths().forEach((lower, index) => {
       const other = this.paths[index] as string
       if (other === path || !own.some((word) => lower.includes(word))) return
-      const likeness = nameLikeness(own, subjectWords(subjectOf(other)))
+      const likeness = nameLikeness(own, this.#words(subjectOf(other)))
       if (likeness === 0) return
       const nearness =
-        folderOf(other) === folderOf(path) ? 1 : overlap(ownFolders, new Set(subjectWords(folderOf(other))))
+        folderOf(other) === folderOf(path) ? 1 : overlap(ownFolders, new Set(this.#words(folderOf(other))))
       found.set(other, likeness * (0.4 + 0.6 * nearness))
     })
     return found

@@ -23,8 +23,6 @@ const NO_CONTENT = { problem: 'missing' } as const
 /** The workspace's nodes and edges, worked out only where a question reaches. */
 export class WorkspaceGraph {
   readonly mentions: Mentions
-  /** The files that have been opened for more than their term counts. */
-  readonly opened = new Set<string>()
   /** How many imports have been resolved. */
   importEdges = 0
   readonly #isSensitive: (path: string) => boolean
@@ -47,7 +45,6 @@ export class WorkspaceGraph {
 
   /** A file that is withheld, or matched by path only, has no text, and so no facts. */
   readonly facts = memoize((path: string): FileFacts => {
-    this.opened.add(path)
     const content = this.files.content(path)
     return factsOf(path, contentKindOf(path, content) === 'text' && !this.withholding(path) ? content : NO_CONTENT)
   })

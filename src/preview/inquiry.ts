@@ -20,6 +20,7 @@ import type { Snapshot } from '../workspace/snapshot.js'
 import { type Changes, readChanges } from './changes.js'
 import { historyOfInputs } from './own-history.js'
 import type { PreviewRequest } from './request.js'
+import { scanHelper } from './scan-helper.js'
 
 /** A request, read and set against the workspace. The planner needs nothing more. */
 export interface Inquiry {
@@ -53,7 +54,8 @@ export async function inquire(request: PreviewRequest, snapshot: Snapshot, graph
   const safe = await Promise.all((facets.length > 0 ? facets : [facetOf('query', {})]).map(withoutSecrets))
   const read = safe.map((facet) => ({ facet, terms: termsOf(facet, vocabulary) }))
   const counter = new Counter(vocabulary)
-  const corpus = await scanCorpus(graph.files, counter, (path) => graph.evidence.isEvidence(path))
+  const helper = await scanHelper(snapshot, vocabulary)
+  const corpus = await scanCorpus(graph.files, counter, (path) => graph.evidence.isEvidence(path), helper)
   const survey = new Survey(graph, counter, corpus, new History(await historyOfInputs(snapshot, corpus)))
   const searches = read.map(({ facet, terms }) => new Search(survey, facet, terms))
   return { searches, bead, failing, changes, diagnostics: [...diagnostics, ...changes.diagnostics] }

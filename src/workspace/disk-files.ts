@@ -28,7 +28,7 @@ export type FileMemory = Map<string, Version>
 export interface DiskOptions {
   memory?: FileMemory
   /** The file that stdout is redirected to. */
-  stdout?: Stats
+  stdout?: Pick<Stats, 'dev' | 'ino'>
 }
 
 /** The listed files, read from disk on demand. No symbolic link is ever followed. */
@@ -40,7 +40,7 @@ export class DiskFiles extends ListedFiles implements ContentSource {
   constructor(
     private readonly root: string,
     paths: readonly string[],
-    private readonly options: DiskOptions = {},
+    readonly options: DiskOptions = {},
   ) {
     super(paths)
     for (const [path, version] of options.memory ?? []) {

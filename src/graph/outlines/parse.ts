@@ -10,23 +10,23 @@ import { loadParser, type WithTree } from './tree-sitter.js'
 /**
  * A file's outline with the spans that tree-sitter finds, named and ordered as `sketchOutline` does it. The sketch
  * stands in wherever the parser cannot help. With `focus`, a long file is parsed only around the given lines.
+ * A caller that already has the sketch passes it.
  */
-export async function parseOutline(path: string, text: string, focus?: Focus): Promise<Definition[]> {
+export async function parseOutline(
+  path: string,
+  text: string,
+  focus?: Focus,
+  sketch?: Definition[],
+): Promise<Definition[]> {
   const language = languageOf(path)
   const withTree = language && (await loadParser(language.grammar.name))
   if (!language || !withTree) return sketchOutline(path, text)
   const parse = (source: string): Definition[] | undefined =>
     parsedDefinitions(withTree, language, path, source, text.length)
   if (focus && Buffer.byteLength(text) > focus.maxBytes) {
-    return refineAround(focus, text, sketchOutline(path, text), language.grammar.prelude ?? '', parse)
+    return refineAround(focus, text, sketch ?? sketchOutline(path, text), language.grammar.prelude ?? '', parse)
   }
   return parse(text) ?? sketchOutline(path, text)
-}
-
-/** Loads what parsing this file will need, so that the wait can overlap other work. It never rejects. */
-export async function warmParser(path: string): Promise<void> {
-  const language = languageOf(path)
-  if (language) await loadParser(language.grammar.name)
 }
 
 function parsedDefinitions(

@@ -13,6 +13,13 @@ export interface Bm25Shape {
   usualLength?: number
 }
 
+/** The counts of a few texts as plain data. */
+export interface PackedCounts {
+  lengths: number[]
+  ends: number[]
+  entries: Uint32Array
+}
+
 /** Each term counts once, with its full weight. */
 export const PRESENCE: Bm25Shape = { k1: 0, b: 0 }
 
@@ -45,13 +52,28 @@ export class TermCounts {
     this.#keep(this.counter.count(bytes, start, end))
   }
 
+  pack(): PackedCounts {
+    return { lengths: this.lengths, ends: this.#ends, entries: this.#entries.slice(0, this.#used) }
+  }
+
+  append({ lengths, ends, entries }: PackedCounts): void {
+    this.#reserve(entries.length)
+    this.#entries.set(entries, this.#used)
+    this.#ends.push(...ends.map((end) => this.#used + end))
+    this.lengths.push(...lengths)
+    this.#used += entries.length
+  }
+
+  #reserve(count: number): void {
+    if (this.#used + count <= this.#entries.length) return
+    const larger = new Uint32Array(2 * (this.#used + count))
+    larger.set(this.#entries)
+    this.#entries = larger
+  }
+
   #keep(length: number): void {
     const { hits, counts, hitCount } = this.counter
-    if (this.#used + hitCount > this.#entries.length) {
-      const larger = new Uint32Array(2 * (this.#used + hitCount))
-      larger.set(this.#entries)
-      this.#entries = larger
-    }
+    this.#reserve(hitCount)
     for (let hit = 0; hit < hitCount; hit++) {
       const term = hits[hit] as number
       this.#entries[this.#used++] = (term << 16) | Math.min(counts[term] as number, 0xffff)
