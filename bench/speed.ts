@@ -4,8 +4,8 @@ import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { columns } from '../src/output/terminal.js'
 import { git } from './replay/clone.js'
-import { inProject, positiveInteger, quit, readArguments } from './script.js'
-import { type Job, type Timing, timeJobs } from './speed/measure.js'
+import { positiveInteger, quit, readArguments } from './script.js'
+import { type Job, previewCommand, type Timing, timeJobs } from './speed/measure.js'
 import { requestsFor } from './speed/requests.js'
 
 const { values: flags, positionals: clones } = readArguments(
@@ -33,7 +33,7 @@ for (const clone of clones.map((path) => resolve(path))) {
     ...Object.entries(requests).map(([name, args]) => ({
       name: `ctx, ${name}`,
       folder: clone,
-      commands: [[process.execPath, inProject('bin/run.js'), 'context-preview', '--format', 'json', ...args]],
+      commands: [previewCommand(args)],
     })),
     { name: 'rg', folder: clone, commands: [ripgrep] },
     { name: 'floor: node and rg', folder: clone, commands: [[process.execPath, '-e', '0'], ripgrep] },

@@ -34,7 +34,9 @@ export function fitWeights(problem: Problem, near?: Fit): Fit {
     let next = measure(problem, step(problem, here, curvatures))
     // Far from the minimum, a full step overshoots.
     for (let retreat = 0; retreat < 8 && next.loss > here.loss; retreat++) {
-      const halfway = next.weights.map((own, column) => own.map((weight, at) => (weight + (here.weights[column]?.[at] ?? 0)) / 2))
+      const halfway = next.weights.map((own, column) =>
+        own.map((weight, at) => (weight + (here.weights[column]?.[at] ?? 0)) / 2),
+      )
       next = measure(problem, halfway)
     }
     const gain = here.loss - next.loss
@@ -52,13 +54,17 @@ interface Point {
 }
 
 function measure({ columns, pull }: Problem, weights: Float64Array[], curvatures?: Float64Array[]): Point {
-  const slopes = columns.map((choices, column) => slopeAt(weights[column] as Float64Array, choices, curvatures?.[column]?.fill(0)))
-  const pulls = (weight: number, at: number): number => pull.together * (weight - meanAt(weights, at)) ** 2 + pull.zero * weight ** 2
+  const slopes = columns.map((choices, column) =>
+    slopeAt(weights[column] as Float64Array, choices, curvatures?.[column]?.fill(0)),
+  )
+  const pulls = (weight: number, at: number): number =>
+    pull.together * (weight - meanAt(weights, at)) ** 2 + pull.zero * weight ** 2
   const penalty = sum(weights, (own) => sum(own.entries(), ([at, weight]) => pulls(weight, at))) / 2
   return { weights, gradients: slopes.map(({ gradient }) => gradient), loss: penalty + sum(slopes, ({ loss }) => loss) }
 }
 
-const meanAt = (weights: readonly Float64Array[], signal: number): number => sum(weights, (own) => own[signal] as number) / weights.length
+const meanAt = (weights: readonly Float64Array[], signal: number): number =>
+  sum(weights, (own) => own[signal] as number) / weights.length
 
 export const dot = (weights: ArrayLike<number>, row: readonly number[]): number => {
   let total = 0
@@ -67,7 +73,11 @@ export const dot = (weights: ArrayLike<number>, row: readonly number[]): number 
 }
 
 /** The loss and its gradient. With `curvature`, its second derivatives are added there too. */
-function slopeAt(weights: Float64Array, choices: readonly Choice[], curvature?: Float64Array): { loss: number; gradient: Float64Array } {
+function slopeAt(
+  weights: Float64Array,
+  choices: readonly Choice[],
+  curvature?: Float64Array,
+): { loss: number; gradient: Float64Array } {
   const gradient = new Float64Array(weights.length)
   let loss = 0
   for (const { rows, wanted } of choices) {
@@ -111,8 +121,12 @@ function step({ least, pull }: Problem, from: Point, curvatures: Float64Array[])
         const gradient = gradients[column] as Float64Array
         const bends = (curvatures[column] as Float64Array).subarray(signal * size, (signal + 1) * size)
         const before = own[signal] as number
-        const slope = (gradient[signal] as number) + pull.together * (before - meanAt(weights, signal)) + pull.zero * before
-        own[signal] = Math.max(least[signal] as number, before - slope / ((bends[signal] as number) + pull.together + pull.zero))
+        const slope =
+          (gradient[signal] as number) + pull.together * (before - meanAt(weights, signal)) + pull.zero * before
+        own[signal] = Math.max(
+          least[signal] as number,
+          before - slope / ((bends[signal] as number) + pull.together + pull.zero),
+        )
         addScaled(gradient, bends, (own[signal] as number) - before)
       })
     }

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process'
-import { median, quit } from '../script.js'
+import { inProject, median, quit } from '../script.js'
 
 /** Commands that run one after another and are timed as one. */
 export interface Job {
@@ -17,6 +17,15 @@ export interface Timing {
   /** Of the largest process, in the worst run. */
   peakMb: number
 }
+
+export const previewCommand = (args: string[]): string[] => [
+  process.execPath,
+  inProject('bin/run.js'),
+  'context-preview',
+  '--format',
+  'json',
+  ...args,
+]
 
 /** The jobs take turns, so that a slow spell of the machine falls on all of them alike. */
 export function timeJobs(jobs: readonly Job[], runs: number): Timing[] {

@@ -88,7 +88,7 @@ export function claimsOf(
 function exercisedClaim(source: RankedLines | undefined): Claim[] {
   if (source?.file.given !== 'failing' || source.file.role !== 'source') return []
   const span = bestSpan(source.spans.filter(({ definition }) => definition && !isTestCode(definition)))
-  return span ? [{ source, span }] : []
+  return span ? [{ source, span, whole: true }] : []
 }
 
 /** The failing tests in a file, each whole. */

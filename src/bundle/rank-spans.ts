@@ -16,6 +16,8 @@ export interface RankedSpan extends Span {
   score: number
   /** How likely the task is to need it, given that it needs the file. */
   chance: number
+  /** Something ties it to the request, beyond its shape. */
+  matches: boolean
   reasons(): Reason[]
 }
 
@@ -29,6 +31,7 @@ export interface RankedLines {
 
 /** Changed lines and failing tests lead their file by this much. Source beside them may hold the cause; a test cannot. */
 const GIVEN_LEAD = { source: 0.5, other: 4 }
+const LEAST_TIE = 0.25
 const LEAST_TRAIL = 0.01
 /** Such lines share this much of the file's chance. */
 const GIVEN_CHANCE = 0.5
@@ -61,6 +64,7 @@ export function rankSpans(
         place: at,
         score: 0,
         chance: GIVEN_CHANCE / givenCount,
+        matches: true,
         reasons: () => [{ signal: 'lines_given', points: lead, via }],
       }
     const chance = sum(verdicts, ({ chances }) => chances[at] as number) / verdicts.length
@@ -69,6 +73,7 @@ export function rankSpans(
       place: at,
       score: Math.min(mayLead(at) ? 0 : -LEAST_TRAIL, (scores[at] as number) - bestOther) - lead,
       chance: givenCount > 0 ? chance * (1 - GIVEN_CHANCE) : chance,
+      matches: verdicts.some(({ ties }) => (ties[at] as number) >= LEAST_TIE),
       reasons: () => mergeReasons(verdicts.map((verdict) => verdict.reasons(at))),
     }
   })
@@ -94,15 +99,17 @@ function whyGiven(path: string, span: Span, searches: readonly Search[]): string
 function judge(
   sheet: SpanSheet,
   given: ReadonlyArray<string | undefined>,
-): { scores: number[]; chances: number[]; reasons(at: number): Reason[] } {
+): { scores: number[]; ties: number[]; chances: number[]; reasons(at: number): Reason[] } {
   const kind = FACET_KINDS.indexOf(sheet.search.facet.kind)
   const columns = SPAN_SIGNALS.flatMap(([name, signal]) => {
     const weight = SPAN_WEIGHTS[name][kind] as number
     return weight === 0 ? [] : { name, signal, points: signal.read(sheet).map((value) => weight * value) }
   })
   const scores = sheet.spans.map((_, at) => sum(columns, ({ points }) => points[at] as number))
+  const evidence = columns.filter(({ signal }) => signal.via)
   return {
     scores,
+    ties: sheet.spans.map((_, at) => sum(evidence, ({ points }) => points[at] as number)),
     chances: softmax(scores.map((score, at) => (given[at] ? -100 : score))),
     reasons: (at) =>
       columns.flatMap(({ name, signal, points }) =>

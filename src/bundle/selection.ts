@@ -15,7 +15,7 @@ export interface Selection {
 }
 
 /** Below this chance, a span is not worth its bytes even when there is room. */
-const LEAST_GAIN = 0.0004
+const LEAST_GAIN = { matching: 0.0005, other: 0.006 }
 const OFFERS_PER_ITEM = 10
 /** How much a role's lines are worth beside source lines, when the task is not about changing them. */
 const SUPPORT_WORTH = { source: 1, test: 0.08, doc: 0.1, evidence: 0, other: 0.5 }
@@ -108,7 +108,7 @@ function offersOf(sources: readonly RankedLines[], searches: readonly Search[], 
     return source.spans.map((span) => ({ source, span, gain: worth * chance * span.chance }))
   })
   return offers
-    .filter(({ gain }) => gain >= LEAST_GAIN)
+    .filter(({ span, gain }) => gain >= (span.matches ? LEAST_GAIN.matching : LEAST_GAIN.other))
     .sort((a, b) => b.gain - a.gain)
     .slice(0, Math.min(2000, 40 + OFFERS_PER_ITEM * maxItems))
 }

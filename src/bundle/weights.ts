@@ -42,7 +42,7 @@ export const FILE_WEIGHTS: Record<FileSignalName, Row> = {
   defines_named: [0.23, 0.33, 0, 0, 0.34],
   defines_title_named: [0.2, 0.54, 0, 0, 0],
   defines_named_type: [0, 0.74, 0, 0, 0],
-  defines_request: [4, 4, 4, 4, 4],
+  defines_request: [8, 8, 8, 8, 8],
   changed_with: [0.3, 0.3, 0.3, 0.54, 0.75],
   changed_mostly_with: [0.08, 0.08, 0.08, 0.19, 0.27],
   changed_last_with: [0.1, 0.1, 0.1, 0.45, 0.13],

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest'
 import { LANGUAGES } from '../../../src/graph/languages/index.js'
-import { parseOutline, warmParser } from '../../../src/graph/outlines/parse.js'
+import { parseOutline } from '../../../src/graph/outlines/parse.js'
 import { sketchOutline } from '../../../src/graph/outlines/sketch.js'
 import { loadParser } from '../../../src/graph/outlines/tree-sitter.js'
 import { describeOutline, SAMPLES } from './support.js'
@@ -21,7 +21,6 @@ it('finds the end that the sketch misses', async () => {
 })
 
 it('uses the sketch for a document, a minified file and a broken one', async () => {
-  await warmParser('a.md')
   expect(describeOutline(await parseOutline('a.md', '# A'))).toEqual(['section A 1-1'])
   expect(await outline(`def a(): return ${'1+'.repeat(20_000)}1`)).toEqual(['function a 1-1'])
   expect(await outline('def a(:\n    ] ?\n\ndef b():\n    pass')).toEqual(['function a 1-2', 'function b 4-5'])
