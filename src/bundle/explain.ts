@@ -17,6 +17,13 @@ const worthOf = ({ signal, points }: Reason): number =>
 const mostTelling = (reasons: readonly Reason[]): Reason[] =>
   reasons.filter(({ signal, points }) => points > 0 && !PRIORS.has(signal)).sort((a, b) => worthOf(b) - worthOf(a))
 
+/** Two facts that open alike, such as two files that it changed with, tell a reader one thing. */
+const openingOf = (fact: string): string =>
+  fact
+    .split(' ', 3)
+    .join(' ')
+    .replace(/^(changed with) .*/, '$1')
+
 /** The most telling fact about the lines, if there are lines, then those about the file, one from each family. */
 export function explain(spanReasons: readonly Reason[], fileReasons: readonly Reason[]): string {
   const aboutLines = mostTelling(spanReasons).find(({ via }) => via !== '')?.via
@@ -27,7 +34,11 @@ export function explain(spanReasons: readonly Reason[], fileReasons: readonly Re
     const isSaid = told.has(familyOf(reason.signal)) || (aboutLines && reason.signal.startsWith('definition'))
     if (isSaid || aboutFile.length === FILE_FACTS || (reason.points < LEAST_POINTS && told.size > 0)) continue
     told.add(familyOf(reason.signal))
-    if (reason.via !== aboutLines) aboutFile.push(aboutLines ? `file ${reason.via}` : reason.via)
+    if (![aboutLines ?? '', ...aboutFile].some((fact) => openingOf(fact) === openingOf(reason.via)))
+      aboutFile.push(reason.via)
   }
-  return [aboutLines ?? [], ...aboutFile].flat().join('; ') || 'matches the request'
+  return (
+    (aboutLines ? [aboutLines, ...aboutFile.map((fact) => `file ${fact}`)] : aboutFile).join('; ') ||
+    'matches the request'
+  )
 }

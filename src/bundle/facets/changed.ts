@@ -1,6 +1,7 @@
 import { addTo, unique } from '../../collections.js'
 import { subjectOf } from '../../graph/corpus.js'
 import { overlaps } from '../../graph/lines.js'
+import { isTestCode } from '../../graph/outline.js'
 import { identifiersOf } from '../../graph/text/words.js'
 import type { WorkspaceGraph } from '../../graph/workspace-graph.js'
 import type { FileDiff } from '../../workspace/diff.js'
@@ -20,7 +21,7 @@ export function changedFacet(paths: string[], diffs: Map<string, FileDiff>, grap
     const definitions = graph
       .facts(path)
       .outline()
-      .filter(({ kind }) => kind !== 'test' && kind !== 'suite')
+      .filter((definition) => !isTestCode(definition) && definition.kind !== 'suite')
     const touched = definitions.filter((definition) =>
       pointers.some((at) => at.path === path && overlaps(at, definition)),
     )
