@@ -77,7 +77,8 @@ function judgeOf(
       return { score, chance, relevance: tie(file) / bestTie, given: undefined, reasons: () => board.reasons(file) }
     }
     const given = facet.kind === 'changed' ? 'changed' : 'failing'
-    const score = Math.max(0, bestScore) + GIVEN_LEAD
+    // The small last term keeps given files in their own order.
+    const score = Math.max(0, bestScore) + GIVEN_LEAD + 0.1 / (1 + facet.anchors.indexOf(file.path))
     const via =
       given === 'changed'
         ? 'is changed'

@@ -102,3 +102,9 @@ test('a big tree, which the executable scans on two threads, gives what one thre
   expect(selectedPaths(threaded).length).toBeGreaterThan(4)
   expect(threaded).toEqual(await ask(workspace, { query: 'walrus tusk rate' }))
 })
+
+test('among changed files, source comes first and a lock file last', async () => {
+  const workspace = shop({ 'Pipfile.lock': '{}\n' })
+  const json = await ask(workspace, { changedPaths: ['Pipfile.lock', 'docs/pricing.md', 'shop/tax.py'] })
+  expect(selectedPaths(json).slice(0, 3)).toEqual(['shop/tax.py', 'docs/pricing.md', 'Pipfile.lock'])
+})

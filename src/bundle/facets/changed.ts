@@ -1,7 +1,9 @@
-import { addTo, unique } from '../../collections.js'
+import { addTo, memoize, unique } from '../../collections.js'
+import { contentKindOf } from '../../graph/content-kind.js'
 import { subjectOf } from '../../graph/corpus.js'
 import { overlaps } from '../../graph/lines.js'
 import { isTestCode } from '../../graph/outline.js'
+import { type Role, roleOf } from '../../graph/roles.js'
 import { identifiersOf } from '../../graph/text/words.js'
 import type { WorkspaceGraph } from '../../graph/workspace-graph.js'
 import type { FileDiff } from '../../workspace/diff.js'
@@ -9,11 +11,13 @@ import { type Facet, facetOf, type Pointer } from './facet.js'
 
 /** Past this many changed files, the rest still count through history and folders, but are not read for words. */
 const MAX_READ_FILES = 12
+const MAX_SORTED_BY_CONTENT = 200
 const MAX_NAMES = 160
 const MAX_COMMON_IDENTIFIERS = 40
 
 /** The facet of changed files. Its words are the names that they define, and so lead to the code that uses them. */
-export function changedFacet(paths: string[], diffs: Map<string, FileDiff>, graph: WorkspaceGraph): Facet {
+export function changedFacet(changed: string[], diffs: Map<string, FileDiff>, graph: WorkspaceGraph): Facet {
+  const paths = inReadingOrder(changed, graph)
   const read = paths.slice(0, MAX_READ_FILES)
   const pointers = diffPointers(diffs)
   const share = (most: number): number => Math.ceil(most / read.length)
@@ -44,7 +48,17 @@ export function changedFacet(paths: string[], diffs: Map<string, FileDiff>, grap
   })
 }
 
-export const diffPointers = (diffs: Map<string, FileDiff>): Pointer[] =>
+const ROLE_ORDER: Role[] = ['source', 'test', 'doc', 'other']
+
+/** A large change is cut short, so its source comes first and its lock files last. */
+function inReadingOrder(paths: string[], graph: WorkspaceGraph): string[] {
+  const isText = (path: string): boolean =>
+    paths.length > MAX_SORTED_BY_CONTENT || contentKindOf(path, graph.files.glance(path)) === 'text'
+  const placeOf = memoize((path: string) => (isText(path) ? ROLE_ORDER.indexOf(roleOf(path)) : ROLE_ORDER.length))
+  return paths.toSorted((a, b) => placeOf(a) - placeOf(b))
+}
+
+const diffPointers = (diffs: Map<string, FileDiff>): Pointer[] =>
   [...diffs].flatMap(([path, { ranges }]) =>
     ranges.map(([firstLine, lastLine]) => ({ path, firstLine, lastLine, strength: 1, why: 'holds changed lines' })),
   )
