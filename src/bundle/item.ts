@@ -22,16 +22,13 @@ export interface Item {
   withholding?: Withholding
 }
 
-export const EXCLUSION_REASONS = [
-  'budget_exceeded',
-  'low_relevance',
-  'matched_by_path_only',
-  'unsafe_to_emit',
-  'bead_not_usable',
-  'stale_or_unsafe_evidence_suppressed',
-] as const
-
-export type ExclusionReason = (typeof EXCLUSION_REASONS)[number]
+export type ExclusionReason =
+  | 'budget_exceeded'
+  | 'low_relevance'
+  | 'matched_by_path_only'
+  | 'unsafe_to_emit'
+  | 'bead_not_usable'
+  | 'stale_or_unsafe_evidence_suppressed'
 
 /** An item that was left out. */
 export interface Exclusion {
