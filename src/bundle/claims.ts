@@ -58,6 +58,15 @@ export function claimsOf(
   const found = files.filter((file) => !file.given)
   const code = found.filter(({ role }) => role === 'source')
   const isEditWide = searches.some(({ facet }) => facet.kind === 'bead' || facet.kind === 'changed')
+  const docs = found.filter(({ role }) => role === 'doc')
+  const bestDoc = docs.find(({ relevance }) => relevance >= LEAST_DOC_RELEVANCE) ?? docs[0]
+  const isWorthReading = (doc: RankedFile): boolean => {
+    const heading = linesOf(doc)?.best.definition
+    return (
+      doc.relevance >= LEAST_DOC_RELEVANCE ||
+      (heading !== undefined && searches.some((search) => search.naming(heading).inTitle))
+    )
+  }
   const leading = isEditWide ? found.filter(({ role }) => role !== 'other') : code
   return [
     ...itemClaims([requestedBead]),
@@ -70,7 +79,7 @@ export function claimsOf(
     ...fileClaim(found[0]),
     ...itemClaims(evidence.slice(0, 1)),
     ...fileClaim(leading[1]),
-    ...fileClaim(found.find(({ role, relevance }) => role === 'doc' && relevance >= LEAST_DOC_RELEVANCE)),
+    ...fileClaim(bestDoc && isWorthReading(bestDoc) ? bestDoc : undefined),
     ...itemClaims(otherBeads.slice(0, 1)),
     ...failing.slice(1),
     ...leading.slice(0, SURE_FILES + (isEditWide ? 1 : 0)).flatMap(fileClaim),

@@ -7,12 +7,15 @@ import type { RankedLines } from './rank-spans.js'
 
 /** Under this share of the best file's points, what ties a file to the request is taken for chance. */
 const LEAST_RELEVANCE = 0.12
+/** Tests and docs only support the code, so one source file that matches very well must not bar them all. */
+const LEAST_SUPPORT_RELEVANCE = 0.08
 /** A file that can only be matched by its path must be a near best to be worth a slot or a warning. */
 const LEAST_PATH_RELEVANCE = 0.6
 
 /** Why a ranked file cannot be in the bundle whatever the budget, if it cannot. */
 export function barOf(file: RankedFile, graph: WorkspaceGraph): ExclusionReason | undefined {
-  if (file.relevance < LEAST_RELEVANCE) return 'low_relevance'
+  const isSupport = file.role === 'test' || file.role === 'doc'
+  if (file.relevance < (isSupport ? LEAST_SUPPORT_RELEVANCE : LEAST_RELEVANCE)) return 'low_relevance'
   const withholding = graph.withholding(file.path)
   if (withholding?.status === 'unsafe_to_emit') return 'unsafe_to_emit'
   if (withholding || graph.facts(file.path).lines().count > 0 || file.given) return undefined
