@@ -1,4 +1,5 @@
 #!/usr/bin/env node
-import { loadCli } from './load.js'
+// This folder is CommonJS, because Node's loader for ES modules is slow to start.
+const { loadCli } = require('./load.js')
 
-await loadCli().exports.main(process.argv.slice(2), import.meta.url)
+void loadCli().exports.main(process.argv.slice(2))

@@ -7,8 +7,7 @@ import { CODE_CACHE, loadCli } from '../bin/load.js'
 v8.setFlagsFromString = () => {}
 
 const { script, exports } = loadCli()
-const entry = new URL('../bin/run.js', import.meta.url).href
-const preview = (...args) => exports.main(['context-preview', '--root', '.', ...args], entry)
+const preview = (...args) => exports.main(['context-preview', '--root', '.', ...args])
 await preview('--format', 'json', '--changed-path', 'src/paths.ts', 'join a path\nwith `joinPath()` in src/paths.ts')
 await preview('--failing-command', 'npx vitest run test/time.test.ts')
 writeFileSync(CODE_CACHE, script.createCachedData())

@@ -1,4 +1,4 @@
-import type { CorpusFile } from '../graph/corpus.js'
+import type { Corpus, CorpusFile } from '../graph/corpus.js'
 import type { Role } from '../graph/roles.js'
 import type { Search } from './search.js'
 import { FILE_SIGNALS } from './signals/index.js'
@@ -15,10 +15,12 @@ export const NO_CONTEST: Contest = { candidates: [], leaders: { source: [], test
 /** The first pass: the files worth opening, by the signals that need no file opened. */
 export function screenCandidates(search: Search, readingOf: (signal: FileSignal) => Reading): CorpusFile[] {
   const { corpus } = search.survey
-  const files = corpus.files.filter(({ path }) => !search.facet.anchors.includes(path))
+  const { files } = corpus
   const scores = new Float64Array(files.length)
   const hasEvidence = new Uint8Array(files.length)
-  const values = new Float64Array(files.length)
+  const shares = Float64Array.from(files, shareOfScale)
+  // A given file is no rival of the others.
+  for (const path of search.facet.anchors) shares[corpus.byPath.get(path)?.index ?? -1] = 0
   // Priors come last, and are not worked out for files that nothing ties to the request.
   const signals = FILE_SIGNALS.map(([, signal]) => signal).sort(
     (a, b) => Number(a.kind === 'prior') - Number(b.kind === 'prior'),
@@ -27,18 +29,11 @@ export function screenCandidates(search: Search, readingOf: (signal: FileSignal)
     if (!signal.screen) continue
     const reading = readingOf(signal)
     if (reading instanceof Tally && reading.entries.size === 0) continue
-    const isPrior = signal.kind === 'prior'
-    for (let at = 0; at < files.length; at++)
-      values[at] = isPrior && !hasEvidence[at] ? 0 : reading.value(files[at] as CorpusFile)
-    const factor = signal.screen / scaleOf(signal, files, values)
-    for (let at = 0; at < files.length; at++) {
-      if (values[at] === 0) continue
-      scores[at] = (scores[at] as number) + factor * (values[at] as number)
-      hasEvidence[at] = 1
-    }
+    const values = valuesOf(reading, corpus, signal.kind === 'prior' ? hasEvidence : undefined)
+    addPoints(values, signal.screen / (signal.absolute ? 1 : largest(values, shares)), scores, hasEvidence)
   }
   const ranked = [...files.keys()]
-    .filter((at) => hasEvidence[at])
+    .filter((at) => hasEvidence[at] && shares[at])
     .sort((a, b) => (scores[b] as number) - (scores[a] as number))
   const taken = { source: 0, test: 0, doc: 0, evidence: 0, other: 0 }
   let words = 0
@@ -54,18 +49,35 @@ export function screenCandidates(search: Search, readingOf: (signal: FileSignal)
     })
 }
 
+function valuesOf(reading: Reading, { files, byPath }: Corpus, wanted: Uint8Array | undefined): Float64Array {
+  if (reading.all) return reading.all
+  const values = new Float64Array(files.length)
+  if (reading instanceof Tally && !wanted) {
+    for (const [path, { total }] of reading.entries) values[byPath.get(path)?.index ?? -1] = total
+    return values
+  }
+  for (let at = 0; at < files.length; at++)
+    if (!wanted || wanted[at]) values[at] = reading.value(files[at] as CorpusFile)
+  return values
+}
+
+function addPoints(values: Float64Array, factor: number, scores: Float64Array, hasEvidence: Uint8Array): void {
+  for (let at = 0; at < values.length; at++) {
+    if (values[at] === 0) continue
+    scores[at] = (scores[at] as number) + factor * (values[at] as number)
+    hasEvidence[at] = 1
+  }
+}
+
 /** Tests and docs repeat a request's words more than code does, so they set the scale only when far ahead of it. */
-const NON_SOURCE_SHARE = 0.7
+const shareOfScale = ({ role }: CorpusFile): number => (role === 'source' ? 1 : 0.7)
+
+function largest(values: ArrayLike<number>, shares: ArrayLike<number>): number {
+  let most = 0
+  for (let at = 0; at < values.length; at++) most = Math.max(most, (values[at] as number) * (shares[at] as number))
+  return most || 1
+}
 
 /** What a signal's values are divided by, so that the request's best source file has about 1. */
-export function scaleOf(signal: FileSignal, files: readonly CorpusFile[], values: ArrayLike<number>): number {
-  if (signal.absolute) return 1
-  let scale = 0
-  for (let at = 0; at < files.length; at++) {
-    scale = Math.max(
-      scale,
-      (values[at] as number) * ((files[at] as CorpusFile).role === 'source' ? 1 : NON_SOURCE_SHARE),
-    )
-  }
-  return scale || 1
-}
+export const scaleOf = (signal: FileSignal, files: readonly CorpusFile[], values: ArrayLike<number>): number =>
+  signal.absolute ? 1 : largest(values, files.map(shareOfScale))

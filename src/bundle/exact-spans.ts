@@ -7,8 +7,8 @@ import type { Run } from './packer.js'
 import { sourcesOf } from './selection.js'
 
 /** The parser reads a few megabytes a second, so it gets only the finalists, and of a large one only the chosen parts. */
-const MAX_PARSED_BYTES = 48_000
-const MAX_BYTES_PER_FILE = 16_000
+const MAX_PARSED_BYTES = 36_000
+const MAX_BYTES_PER_FILE = 12_000
 const MAX_GRAMMARS = 3
 
 /** Exact outlines for the files of a trial selection, best first for as long as the parsing budget lasts. */

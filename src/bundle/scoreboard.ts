@@ -23,6 +23,8 @@ interface Column {
 }
 
 const LEADERS: Partial<Record<Role, number>> = { source: 4, test: 4, doc: 2 }
+/** The edges of a less likely file carry too few points to be worth following. */
+const LEAST_LEADER_CHANCE = 0.05
 /** How many files each spread signal may bring into the second round. */
 const NEWCOMERS_PER_SIGNAL = 2
 
@@ -70,7 +72,7 @@ export class FacetRanker {
       const ranked = files
         .map(({ path }, at): [string, number] => [path, chances[at] as number])
         .sort((a, b) => b[1] - a[1])
-      return ranked.slice(0, LEADERS[role])
+      return ranked.slice(0, LEADERS[role]).filter(([, chance], place) => place === 0 || chance >= LEAST_LEADER_CHANCE)
     }
     this.#leaders = {
       source: leadersOf('source'),

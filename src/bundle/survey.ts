@@ -86,7 +86,7 @@ export class Survey {
     return this.corpus.byPath.get(path)?.role === 'source'
   }
 
-  countTexts(texts: Iterable<string>): TermCounts {
+  countTexts(texts: readonly string[]): TermCounts {
     return TermCounts.of(this.counter, texts)
   }
 
@@ -94,7 +94,10 @@ export class Survey {
     this.#examined.add(path)
     const lines = this.graph.facts(path).lines()
     const counts = new TermCounts(this.counter)
-    for (const span of spans) counts.addBytes(lines.bytes, lines.start(span.firstLine), lines.start(span.lastLine + 1))
+    counts.addBytes(lines.bytes, {
+      starts: spans.map((span) => lines.start(span.firstLine)),
+      ends: spans.map((span) => lines.start(span.lastLine + 1)),
+    })
     return counts
   }
 }

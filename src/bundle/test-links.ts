@@ -14,6 +14,7 @@ export interface TestLink {
 }
 
 const TWIN_STRENGTH = 0.4
+const QUICKLY_RESOLVED = 8000
 const MAX_SEARCHED_NAMES = 6
 const MAX_SEARCHED_WORDS = 3_000_000
 
@@ -69,7 +70,7 @@ export class TestLinks {
     const isPackaged = languageOf(source)?.folderIsPackage ?? false
     const used = isKin ? this.#namesOf(source).find((name) => graph.facts(path).identifiers().has(name)) : undefined
     // An import of a package says nothing about which of its files is meant.
-    const imports = graph.importedBy(path).has(source) && (!isPackaged || used !== undefined)
+    const imports = (!isPackaged || used !== undefined) && this.#imports(path, source)
     if (!imports && twin >= TWIN_STRENGTH && this.#hasCloserTwin(path, source, twin)) return undefined
     const together = this.survey.changedWith(source).get(path)?.together ?? 0
     const ties: Array<[strength: number, via: string]> = [
@@ -80,6 +81,16 @@ export class TestLinks {
     ]
     const strength = 1 - ties.reduce((doubt, [tie]) => doubt * (1 - tie), 1)
     return strength > 0 ? { path, strength, via: ties.sort((a, b) => b[0] - a[0])[0]?.[1] ?? '' } : undefined
+  }
+
+  /** Resolving all of a large test's imports is slow, so it must first spell out the module, or one of its names. */
+  #imports(test: string, source: string): boolean {
+    const { graph } = this.survey
+    if (graph.importsByName(test, source)) return true
+    const isUsed = ({ name, parents }: Definition): boolean =>
+      parents.length === 0 && graph.facts(test).identifiers().has(name)
+    const mayImport = graph.facts(test).text().length < QUICKLY_RESOLVED || graph.facts(source).outline().some(isUsed)
+    return mayImport && graph.importedBy(test).has(source)
   }
 
   /** `s3/test_client.py` checks `s3/client.py`, however many names it shares with `ftp/client.py`. */

@@ -16,8 +16,7 @@ import Verify from '../commands/verify.js'
 import { withHelpFlag } from './arguments.js'
 import { reportFailure } from './failure.js'
 
-/** oclif finds the commands here, which is much quicker than searching a folder for them. */
-export const COMMANDS: Record<string, Command.Class> = {
+const ALL_COMMANDS: Record<string, Command.Class> = {
   'context-preview': ContextPreview,
   doctor: Doctor,
   graph: Graph,
@@ -33,8 +32,11 @@ export const COMMANDS: Record<string, Command.Class> = {
   'closeout-gate': CloseoutGate,
 }
 
-/** Runs the command line. `entry` is the URL of the executable, from which oclif finds the package. */
-export async function main(argv: string[], entry: string): Promise<void> {
+/** oclif finds the commands here, which is much quicker than searching a folder for them. */
+export let COMMANDS = ALL_COMMANDS
+
+/** Runs the command line. */
+export async function main(argv: string[]): Promise<void> {
   // To an agent, exit 2 from a hook means: erase the user's prompt. So a hook exits 0, whatever ends it.
   if (argv[0] === 'hook') {
     process.on('exit', () => {
@@ -54,8 +56,11 @@ export async function main(argv: string[], entry: string): Promise<void> {
   process.env.SHELL ||= 'sh'
   // Where NODE_ENV is "test" or "development", oclif would look for a TypeScript compiler and warn that there is none.
   settings.enableAutoTranspile = false
+  // oclif sorts several commands by locale, and so loads the collation tables. One command is spared that.
+  const named = Object.entries(ALL_COMMANDS).filter(([id]) => id === argv[0])
+  COMMANDS = named.length > 0 ? Object.fromEntries(named) : ALL_COMMANDS
   try {
-    await run(withHelpFlag(argv), { root: fileURLToPath(entry), userPlugins: false, devPlugins: false })
+    await run(withHelpFlag(argv), { root: fileURLToPath(import.meta.url), userPlugins: false, devPlugins: false })
   } catch (error) {
     await reportFailure(error, argv)
   }

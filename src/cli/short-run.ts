@@ -5,5 +5,10 @@ import { setFlagsFromString } from 'node:v8'
  * scan. Later versions of V8 have a cheaper middle tier, and lack this flag.
  */
 export function tuneForShortRun(): void {
-  if (process.versions.node.startsWith('20.')) setFlagsFromString('--interrupt-budget=800000')
+  if (process.versions.node.startsWith('20.')) setFlagsFromString('--interrupt-budget=400000')
+  // The byte loop is hot from its first call, and nearly every pattern is used more than once.
+  setFlagsFromString('--wasm-tiering-budget=100000')
+  setFlagsFromString('--no-regexp-tier-up')
+  // The young heap reaches its full size anyway, so the collections on the way there are wasted.
+  setFlagsFromString('--semi-space-growth-factor=8')
 }

@@ -1,6 +1,5 @@
 import { lazy } from '../collections.js'
-import { utf8Text } from '../workspace/decode.js'
-import type { Content } from '../workspace/file-content.js'
+import { type Content, textOf } from '../workspace/file-content.js'
 import { type SourceFacts, sourceFacts } from './imports/resolver.js'
 import { Lines } from './lines.js'
 import { type Span, spansOf } from './spans.js'
@@ -22,7 +21,7 @@ export function factsOf(path: string, content: Content): FileFacts {
   if (remembered) return remembered
   const bytes = content.bytes ?? Buffer.alloc(0)
   const facts: FileFacts = {
-    text: lazy(() => utf8Text(bytes)),
+    text: () => textOf(content),
     lines: lazy(() => new Lines(bytes)),
     ...sourceFacts(path, () => facts.text()),
     spans: lazy(() => spansOf(facts.lines(), facts.outline())),

@@ -17,6 +17,7 @@ export interface Mention {
 const QUALIFIED_NAME = /[\p{L}\p{N}_@.+/\\:#-]+/gu
 const MAX_NAME_CHARACTERS = 400
 const MAX_EQUAL_FITS = 12
+const SEPARATORS = './\\:#'
 const PACKAGE_FILE = /^(index|mod|__init__)$/
 
 /** Resolves the paths and module names in prose, logs and issue text to workspace files. */
@@ -94,26 +95,34 @@ const segmentsOf = (name: string): string[] =>
 /** Files of one name by their folders, innermost first, so that thousands of `index.ts` cost no more than one. */
 interface FolderTree {
   all: string[]
-  /** Those that have no further folder. */
-  whole: string[]
-  above: Map<string, FolderTree>
+  /** The files with this segment next. Those with no further folder are under `undefined`. */
+  above(segment: string | undefined): FolderTree | undefined
 }
 
-const emptyTree = (): FolderTree => ({ all: [], whole: [], above: new Map() })
+const treeOf = (paths: string[], folder: (path: string) => string): FolderTree =>
+  branchOf(paths.map((path) => ({ path, rest: folder(path) })))
 
-function treeOf(paths: string[], folder: (path: string) => string): FolderTree {
-  const root = { ...emptyTree(), all: paths }
-  for (const path of paths) {
-    let tree = root
-    for (const segment of segmentsOf(folder(path)).reverse()) {
-      const next = tree.above.get(segment) ?? emptyTree()
-      tree.above.set(segment, next)
-      next.all.push(path)
-      tree = next
-    }
-    tree.whole.push(path)
+/** Each level is sorted out on first use, since most look-ups end after one or two. */
+function branchOf(files: Array<{ path: string; rest: string }>): FolderTree {
+  const bySegment = lazy(() => groupBy(files.map(withLastSegment), ({ segment }) => segment))
+  return {
+    all: files.map(({ path }) => path),
+    above: memoize((segment) => {
+      const group = bySegment().get(segment)
+      return group && branchOf(group)
+    }),
   }
-  return root
+}
+
+function withLastSegment({ path, rest }: { path: string; rest: string }) {
+  for (let end = rest.length; end > 0; ) {
+    let start = end
+    while (start > 0 && !SEPARATORS.includes(rest.charAt(start - 1))) start--
+    const segment = squash(rest.slice(start, end))
+    if (segment !== '') return { path, segment, rest: rest.slice(0, start) }
+    end = start - 1
+  }
+  return { path, segment: undefined, rest: '' }
 }
 
 /** The paths whose folders end most like `before`, with at least `least` segments in common. A whole match wins ties. */
@@ -121,11 +130,11 @@ function bestFits(root: FolderTree, before: string[], least: number): string[] {
   let tree = root
   let shared = 0
   for (const segment of before.toReversed()) {
-    const next = tree.above.get(segment)
+    const next = tree.above(segment)
     if (!next) break
     tree = next
     shared++
   }
   if (shared < least) return []
-  return tree.whole.length > 0 && (shared > 0 || before.length === 0) ? tree.whole : tree.all
+  return ((shared > 0 || before.length === 0) && tree.above(undefined)?.all) || tree.all
 }

@@ -1,4 +1,4 @@
-import { lazy, memoize } from '../collections.js'
+import { groupBy, lazy, memoize } from '../collections.js'
 import { folderOf } from '../paths.js'
 import { subjectOf } from './corpus.js'
 import { wordStem, wordsOf } from './text/words.js'
@@ -6,35 +6,39 @@ import { wordStem, wordsOf } from './text/words.js'
 /** Words that mark a file's role or its place in a layout, not its subject. */
 const LAYOUT_WORDS = new Set(['test', 'tests', 'spec', 'specs', 'src', 'lib', 'main', 'java', 'unit', 'include'])
 
-const subjectWords = (text: string): string[] =>
-  wordsOf(text)
-    .filter((word) => !LAYOUT_WORDS.has(word))
-    .map(wordStem)
-
 /** Finds files that are named after the same thing: `tax.py` and `test_tax.py`, `tax.c` and `tax.h`. */
 export class Namesakes {
-  readonly #lowerPaths = lazy(() => this.paths.map((path) => subjectOf(path).toLowerCase().replace(/[_.-]/g, '')))
-
-  readonly #words = memoize(subjectWords)
+  readonly #bySubject = lazy(() => [...groupBy(this.paths, subjectOf)])
+  readonly #lowerSubjects = lazy(() =>
+    this.#bySubject().map(([subject]) => subject.toLowerCase().replace(/[_.-]/g, '')),
+  )
+  readonly #stem = memoize(wordStem)
+  readonly #words = memoize((text: string): string[] =>
+    wordsOf(text)
+      .filter((word) => !LAYOUT_WORDS.has(word))
+      .map(this.#stem),
+  )
 
   constructor(private readonly paths: readonly string[]) {}
 
   /** Each namesake with a strength up to 1, which means the same name in a matching folder. */
   of(path: string): Map<string, number> {
-    const own = subjectWords(subjectOf(path))
-    const found = new Map<string, number>()
-    if (own.length === 0) return found
-    const ownFolders = new Set(subjectWords(folderOf(path)))
-    this.#lowerPaths().forEach((lower, index) => {
-      const other = this.paths[index] as string
-      if (other === path || !own.some((word) => lower.includes(word))) return
-      const likeness = nameLikeness(own, this.#words(subjectOf(other)))
-      if (likeness === 0) return
-      const nearness =
-        folderOf(other) === folderOf(path) ? 1 : overlap(ownFolders, new Set(this.#words(folderOf(other))))
-      found.set(other, likeness * (0.4 + 0.6 * nearness))
+    const own = this.#words(subjectOf(path))
+    if (own.length === 0) return new Map()
+    const found: Array<[string, number]> = []
+    const ownFolders = new Set(this.#words(folderOf(path)))
+    const sharesWord = new RegExp(own.join('|'))
+    this.#lowerSubjects().forEach((lower, at) => {
+      if (!sharesWord.test(lower)) return
+      const [subject, others] = this.#bySubject()[at] as [string, string[]]
+      const likeness = nameLikeness(own, this.#words(subject))
+      for (const other of likeness > 0 ? others : []) {
+        const nearness =
+          folderOf(other) === folderOf(path) ? 1 : overlap(ownFolders, new Set(this.#words(folderOf(other))))
+        if (other !== path) found.push([other, likeness * (0.4 + 0.6 * nearness)])
+      }
     })
-    return found
+    return new Map(found)
   }
 }
 

@@ -2,7 +2,8 @@ import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { ContentSource } from '../workspace/file-content.js'
 import { type ContentKind, contentKindOf } from './content-kind.js'
 import type { Counter } from './text/counter.js'
-import { type PackedCounts, TermCounts } from './text/term-counts.js'
+import type { PackedCounts } from './text/plain-loop.js'
+import { TermCounts } from './text/term-counts.js'
 
 /** The result for one run of files. It is plain data, so it can cross between threads. */
 export interface Batch {
@@ -17,6 +18,8 @@ export type Helper = (next: Int32Array) => { batches: Promise<Map<number, Batch>
 const NOT_INPUTS = new Set<ContentKind>(['missing', 'not_a_file', 'symlink', 'own_output'])
 /** Git stalls once its pipe is full, so the event loop gets a turn to drain it after each batch. */
 const BATCH_FILES = 32
+
+const NO_TEXT: PackedCounts = { lengths: Uint32Array.of(0), ends: Uint32Array.of(0), entries: Uint32Array.of() }
 
 export const isInputKind = (kind: ContentKind): boolean => !NOT_INPUTS.has(kind)
 
@@ -51,7 +54,7 @@ function scanBatch(source: ContentSource, counter: Counter, at: number): Batch {
     const content = source.glance(path)
     const kind = contentKindOf(path, content)
     if (kind === 'text' && content.bytes) counts.addBytes(content.bytes)
-    else if (isInputKind(kind)) counts.addText('')
+    else if (isInputKind(kind)) counts.append(NO_TEXT)
     return kind
   })
   return { kinds, counts: counts.pack() }

@@ -1,13 +1,16 @@
 import { memoize } from '../collections.js'
+import { fileNameOf, folderOf } from '../paths.js'
 import { sensitiveClass, sensitiveClassOfContent } from '../privacy/sensitive.js'
 import type { ContentSource } from '../workspace/file-content.js'
 import { globMatcher } from '../workspace/globs.js'
 import type { Settings } from '../workspace/settings.js'
 import type { Ledger } from './beads/ledger.js'
 import { contentKindOf } from './content-kind.js'
+import { subjectOf } from './corpus.js'
 import type { EvidenceCatalog } from './evidence/catalog.js'
 import { type FileFacts, factsOf } from './file-facts.js'
 import { ImportResolver } from './imports/resolver.js'
+import { languageOf } from './languages/index.js'
 import { Mentions } from './mentions.js'
 import { Namesakes } from './namesakes.js'
 import { isProviderModule } from './providers.js'
@@ -67,6 +70,12 @@ export class WorkspaceGraph {
     this.importEdges += targets.size
     return targets
   })
+
+  /** Whether `path` imports `target` by name. It is much cheaper than `importedBy`, but misses a re-export. */
+  importsByName(path: string, target: string): boolean {
+    const name = languageOf(target)?.folderIsPackage ? fileNameOf(folderOf(target)) : subjectOf(target)
+    return this.facts(path).text().includes(name) && this.#imports.importsBy(path, name, target)
+  }
 
   readonly namesakesOf = memoize((path: string): Map<string, number> => this.#namesakes.of(path))
 }

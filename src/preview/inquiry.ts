@@ -10,6 +10,7 @@ import type { Bead, Ledger } from '../graph/beads/ledger.js'
 import { History } from '../graph/co-change.js'
 import { scanCorpus } from '../graph/corpus.js'
 import { parseFailureOutput } from '../graph/failures/log.js'
+import { prepareParser } from '../graph/outlines/tree-sitter.js'
 import { type FailingCommand, parseFailingCommand } from '../graph/runners/failing-command.js'
 import { Counter } from '../graph/text/counter.js'
 import { Vocabulary } from '../graph/text/vocabulary.js'
@@ -56,6 +57,8 @@ export async function inquire(request: PreviewRequest, snapshot: Snapshot, graph
   const counter = new Counter(vocabulary)
   const helper = await scanHelper(snapshot, vocabulary)
   const corpus = await scanCorpus(graph.files, counter, (path) => graph.evidence.isEvidence(path), helper)
+  // The log is often still on its way.
+  prepareParser()
   const survey = new Survey(graph, counter, corpus, new History(await historyOfInputs(snapshot, corpus)))
   const searches = read.map(({ facet, terms }) => new Search(survey, facet, terms))
   return { searches, bead, failing, changes, diagnostics: [...diagnostics, ...changes.diagnostics] }

@@ -23,7 +23,8 @@ const MAX_LISTED = { exclusionsPerReason: 20, suppressions: 20, diagnosticsPerRe
 export async function buildPreview(request: PreviewRequest, snapshot: Snapshot): Promise<Preview> {
   const { settings, root } = snapshot
   const now = resolveNow(request.now)
-  const workspaceId = snapshot.workspaceId()
+  // This walks all of history, so it waits until the log, which is needed sooner, no longer wants the core.
+  const workspaceId = snapshot.history().then(snapshot.workspaceId)
   const graph = openGraph(snapshot, now)
   const inquiry = await inquire(request, snapshot, graph)
   const { searches, bead, failing, changes } = inquiry

@@ -3,9 +3,9 @@ import { memoize } from '../collections.js'
 import { LIMITS } from '../limits.js'
 import { extensionOf, folderOf } from '../paths.js'
 import { toUtf8, utf8Text } from './decode.js'
-import type { Content, ContentSource } from './file-content.js'
+import { type Content, type ContentSource, textOf } from './file-content.js'
 import { ListedFiles } from './listed-files.js'
-import { readRegularFile } from './read-file.js'
+import { readRegularFile, readSmallFile } from './read-file.js'
 
 /** Not worth opening. Any other binary file is found by its NUL bytes. */
 const BINARY_EXTENSIONS = new Set(
@@ -34,7 +34,8 @@ export interface DiskOptions {
 /** The listed files, read from disk on demand. No symbolic link is ever followed. */
 export class DiskFiles extends ListedFiles implements ContentSource {
   readonly #kept = new Map<string, Version>()
-  #scratch = Buffer.allocUnsafeSlow(256 * 1024)
+  readonly #smallScratch = Buffer.allocUnsafeSlow(1024 * 1024)
+  #scratch = this.#smallScratch
   #rememberedBytes = 0
 
   constructor(
@@ -49,13 +50,9 @@ export class DiskFiles extends ListedFiles implements ContentSource {
     }
   }
 
-  readonly #texts = memoize((path: string): string | undefined => {
-    const { bytes } = this.content(path)
-    return bytes && utf8Text(bytes)
-  })
-
   text(path: string): string | undefined {
-    return this.#texts(path)
+    const content = this.content(path)
+    return content.bytes && textOf(content)
   }
 
   /** The text of a record file, whose limit is higher than that of source. */
@@ -101,12 +98,16 @@ export class DiskFiles extends ListedFiles implements ContentSource {
   #read(path: string, maxBytes: number, allocate?: (size: number) => Buffer): Version {
     if (!this.#isRealFolder(folderOf(path))) return { content: { problem: 'missing' } }
     if (BINARY_EXTENSIONS.has(extensionOf(path))) return { content: { problem: 'binary' } }
-    const read = readRegularFile(`${this.root}/${path}`, { maxBytes, noFollow: true, allocate })
-    if (read.problem) return { content: read }
     const { stdout } = this.options
+    const absolute = `${this.root}/${path}`
+    // A glance keeps nothing, and so needs no stamp.
+    const isGlance = allocate === this.#borrow
+    const small = isGlance && !stdout ? readSmallFile(absolute, this.#smallScratch) : undefined
+    if (small) return { content: contentOf(small) }
+    const read = readRegularFile(absolute, { maxBytes, noFollow: true, allocate })
+    if (read.problem) return { content: read }
     if (stdout?.ino === read.stats.ino && stdout.dev === read.stats.dev) return { content: { problem: 'own_output' } }
-    const bytes = toUtf8(read.bytes)
-    return { content: isBinary(bytes) ? { problem: 'binary' } : { bytes }, stamp: stampOf(read.stats) }
+    return { content: contentOf(read.bytes), stamp: isGlance ? undefined : stampOf(read.stats) }
   }
 
   readonly #borrow = (size: number): Buffer => {
@@ -130,6 +131,11 @@ export class DiskFiles extends ListedFiles implements ContentSource {
 
 const stampOf = (stats: Stats | undefined): string =>
   stats ? `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}` : 'absent'
+
+function contentOf(raw: Buffer): Content {
+  const bytes = toUtf8(raw)
+  return isBinary(bytes) ? { problem: 'binary' } : { bytes }
+}
 
 /** Source code may hold a stray NUL in a string. Binary data holds many. */
 function isBinary(bytes: Buffer): boolean {

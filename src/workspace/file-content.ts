@@ -1,3 +1,4 @@
+import { utf8Text } from './decode.js'
 import type { FileSource } from './file-source.js'
 import type { ReadProblem } from './read-file.js'
 
@@ -6,6 +7,14 @@ export type ContentProblem = ReadProblem | 'binary' | 'own_output'
 
 /** A text file as UTF-8 with its own line ends, or why there is none. */
 export type Content = { bytes: Buffer; problem?: undefined } | { bytes?: undefined; problem: ContentProblem }
+
+const texts = new WeakMap<Content, string>()
+
+/** Decoded once for each version. It is '' where there are no bytes. */
+export function textOf(content: Content): string {
+  if (!texts.has(content)) texts.set(content, content.bytes ? utf8Text(content.bytes) : '')
+  return texts.get(content) as string
+}
 
 /** A `FileSource` that also gives bytes. */
 export interface ContentSource extends FileSource {

@@ -26,6 +26,8 @@ const SAFE_ENVIRONMENT: Record<string, string> = {
   GIT_TRACE2_EVENT: '0',
   GIT_TRACE2_PERF: '0',
   LC_ALL: 'C',
+  // Into a pipe, `git log` would write each commit on its own.
+  GIT_FLUSH: '0',
 }
 
 const INHERITED_VARIABLES =

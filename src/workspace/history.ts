@@ -18,7 +18,7 @@ const RECORD_START = '\x1e\x1f'
 export async function readHistory(git: Git, head: string): Promise<Commit[]> {
   const log = await git.tryRun(
     ...['log', `-n${HISTORY_COMMITS}`, '--no-merges', '--no-renames', '--relative'],
-    ...['--name-only', '-z', '--no-notes', '--format=%x1e%x1f%H %ct %p;%B', head, '--'],
+    ...['--name-only', '-z', '--no-notes', '--format=%x1e%x1f%H %ct %P;%B', head, '--'],
   )
   return (log ?? '').split(RECORD_START).flatMap((record) => {
     const [header = '', ...names] = record.split('\0', MAX_PATHS_PER_COMMIT + 3)

@@ -14,12 +14,34 @@ export interface ReadOptions {
   allocate?: (size: number) => Buffer
 }
 
+const READ_FLAGS = constants.O_RDONLY | constants.O_NONBLOCK
+
+/**
+ * The bytes of a file that is smaller than `buffer` and no link, without the cost of asking what it is: a folder and a
+ * FIFO both refuse a read by position. Anything else gives undefined, and `readRegularFile` says why.
+ */
+export function readSmallFile(absolutePath: string, buffer: Buffer): Buffer | undefined {
+  let descriptor: number | undefined
+  try {
+    descriptor = openSync(absolutePath, READ_FLAGS | constants.O_NOFOLLOW)
+    for (let filled = 0; filled < buffer.length; ) {
+      const count = readSync(descriptor, buffer, filled, buffer.length - filled, filled)
+      if (count === 0) return buffer.subarray(0, filled)
+      filled += count
+    }
+    return undefined
+  } catch {
+    return undefined
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor)
+  }
+}
+
 /** Reads a regular file whole. It never throws, and never waits on a FIFO or a device. */
 export function readRegularFile(absolutePath: string, options: ReadOptions): RawRead {
   let descriptor: number | undefined
   try {
-    const flags = constants.O_RDONLY | constants.O_NONBLOCK | (options.noFollow ? constants.O_NOFOLLOW : 0)
-    descriptor = openSync(absolutePath, flags)
+    descriptor = openSync(absolutePath, READ_FLAGS | (options.noFollow ? constants.O_NOFOLLOW : 0))
     const stats = fstatSync(descriptor)
     if (!stats.isFile()) return { problem: 'not_a_file' }
     if (stats.size > options.maxBytes) return { problem: 'too_large' }

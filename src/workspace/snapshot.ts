@@ -103,9 +103,11 @@ const NO_GIT: OpenGit = { git: undefined, repository: undefined, past: undefined
 
 async function openGit(git: Git, options: SnapshotOptions): Promise<OpenGit | { problem: string }> {
   const readPast = async (): Promise<Pick<OpenGit, 'repository' | 'past'>> => {
+    // The log is the slowest answer. With no memory to check, it need not wait to learn which commit HEAD is.
+    const early = options.eagerHistory && !options.memory ? readHistory(git, 'HEAD') : undefined
     const repository = await readRepositoryState(git)
     const past = repository.head
-      ? (options.memory?.pastOf(git, repository.head) ?? pastOf(git, repository.head))
+      ? (options.memory?.pastOf(git, repository.head) ?? pastOf(git, repository.head, early))
       : undefined
     if (options.eagerHistory) void past?.history()
     return { repository, past }
@@ -130,8 +132,8 @@ interface Past {
   rootCommit(): Promise<string | undefined>
 }
 
-const pastOf = (git: Git, head: string): Past => ({
+const pastOf = (git: Git, head: string, early?: Promise<Commit[]>): Past => ({
   head,
-  history: lazy(() => readHistory(git, head)),
+  history: lazy(() => early ?? readHistory(git, head)),
   rootCommit: lazy(() => readRootCommit(git, head)),
 })

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { openWorkspace } from '../../src/index.js'
-import { ctxJson, NOW, preview, selectedPaths } from '../support/ctx.js'
+import { ctx, ctxJson, NOW, preview, selectedPaths } from '../support/ctx.js'
 import { SHOP, shop } from '../support/shop.js'
 import { repository } from '../support/workspace.js'
 
@@ -107,4 +107,11 @@ test('among changed files, source comes first and a lock file last', async () =>
   const workspace = shop({ 'Pipfile.lock': '{}\n' })
   const json = await ask(workspace, { changedPaths: ['Pipfile.lock', 'docs/pricing.md', 'shop/tax.py'] })
   expect(selectedPaths(json).slice(0, 3)).toEqual(['shop/tax.py', 'docs/pricing.md', 'Pipfile.lock'])
+})
+
+test('where WebAssembly cannot run, the same files are picked', () => {
+  const workspace = shop()
+  const args = ['context-preview', '--format', 'json', 'vat on the gross total']
+  const without = ctx(workspace, args, { env: { NODE_OPTIONS: '--jitless' } })
+  expect(selectedPaths(JSON.parse(without.stdout))).toEqual(selectedPaths(preview(workspace, 'vat on the gross total')))
 })

@@ -1,12 +1,12 @@
 import { groupBy, sum, unique } from '../../collections.js'
 import type { CoChange } from '../../graph/co-change.js'
-import { type CorpusFile, subjectOf } from '../../graph/corpus.js'
+import type { CorpusFile } from '../../graph/corpus.js'
 import { languageOf } from '../../graph/languages/index.js'
 import { Counter } from '../../graph/text/counter.js'
 import { PRESENCE, TermCounts } from '../../graph/text/term-counts.js'
 import { Vocabulary } from '../../graph/text/vocabulary.js'
 import { squash } from '../../graph/text/words.js'
-import { fileNameOf, folderOf } from '../../paths.js'
+
 import type { Search } from '../search.js'
 import { bestIndex, type Contest, type Tally, tally } from './signal.js'
 
@@ -69,12 +69,12 @@ export const imported = fromEach((from, { survey }) => {
 
 export const importing = fromEach((from, { survey: { graph }, facet }, { candidates }) => {
   const language = languageOf(from)
-  // Resolving imports is slow, so for a mere match, only files that spell out its module are looked at.
-  const module = language?.folderIsPackage ? fileNameOf(folderOf(from)) : subjectOf(from)
-  const mayImport = (path: string): boolean =>
-    languageOf(path)?.family === language?.family &&
-    (facet.anchors.includes(from) || graph.facts(path).text().includes(module))
-  const importers = candidates.filter(({ path }) => mayImport(path) && graph.importedBy(path).has(from))
+  // Resolving every import is slow, so for a mere match, only those that spell out its module are looked at.
+  const importers = candidates.filter(
+    ({ path }) =>
+      languageOf(path)?.family === language?.family &&
+      (facet.anchors.includes(from) ? graph.importedBy(path).has(from) : graph.importsByName(path, from)),
+  )
   return importers.map(({ path }) => [path, sharedOut(importers.length), `imports ${from}`])
 })
 

@@ -5,6 +5,8 @@ import type { Search } from '../search.js'
 /** What one signal says about each file. */
 export interface Reading {
   value(file: CorpusFile): number
+  /** Every file's value by its index, where they are at hand. */
+  all?: Float64Array
   /** The fact behind the value, in words. */
   via(file: CorpusFile): string
 }
@@ -37,6 +39,7 @@ export const SPAN_SHAPE: Bm25Shape = { k1: 1, b: 0.5, usualLength: 110 }
 export function bm25Reading(counts: TermCounts, weights: TermWeights, shape: Bm25Shape, phrase: string): Reading {
   const scores = counts.bm25(weights, shape)
   return {
+    all: scores,
     value: (file) => scores[file.index] as number,
     via: (file) => `${phrase} ${counts.bestWords(file.index, weights).join(', ')}`,
   }

@@ -2,6 +2,8 @@ import { groupBy } from '../../collections.js'
 import { isJsonObject, parseJson } from '../../jsonl.js'
 import { describeBytes, LIMITS } from '../../limits.js'
 
+import { topLevelStrings } from './own-output.js'
+
 export interface Field {
   /** As the file spells it. */
   key: string
@@ -54,6 +56,9 @@ export function parseEvidence(text: string): EvidenceDocument | string {
 export function hasGenerationTime(text: string): boolean {
   if (!/"(?:generated(?:[_ -]?at(?:[_ -]?utc)?)?|verified_?at_?utc|last_?verified_?utc)"\s{0,80}:/i.test(text))
     return false
+  // The time is mostly among the first fields, which spares parsing a large report.
+  if (new EvidenceDocument(Object.fromEntries(topLevelStrings(text.slice(0, 1024)))).timeFields().length > 0)
+    return true
   const { value, problem } = parseJson(text)
   return problem !== undefined || new EvidenceDocument(value).timeFields().length > 0
 }

@@ -12,6 +12,7 @@ const JSON_TOKEN = /"((?:[^"\\]|\\.)*)(?:"(?:\s*:\s*"([^"\\]*)")?|$)|[{}[\]]/gs
 
 /** Whether a file that starts this way is captured output of ctx, which is never an input. */
 export function isOwnOutput(head: string): boolean {
+  if (!head.includes('ctx') && !head.includes('"bundle"')) return false
   const text = stripVTControlCharacters(head.slice(0, HEAD_LENGTH)).trimStart()
   if (TEXT_OUTPUT.test(text) || GRAPH_OUTPUT.test(text) || SORTED_PREVIEW.test(text)) return true
   if (!text.startsWith('{') || !text.includes('"ctx')) return false
@@ -22,7 +23,7 @@ export function isOwnOutput(head: string): boolean {
 }
 
 /** The string fields of the outermost object, from JSON that may stop anywhere. */
-function topLevelStrings(json: string): Map<string, string> {
+export function topLevelStrings(json: string): Map<string, string> {
   const fields = new Map<string, string>()
   let depth = 0
   for (const [token, key, value] of json.matchAll(JSON_TOKEN)) {

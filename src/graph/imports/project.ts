@@ -14,8 +14,9 @@ export class Project {
 
   /** A JSON manifest, comments allowed. One that is absent or broken reads as empty, or as far as it makes sense. */
   readonly json = memoize((path: string): Table => {
+    const text = this.files.text(path) ?? ''
     try {
-      return tableOf(parseJsonc(this.files.text(path) ?? ''))
+      return tableOf(plainJson(text) ?? parseJsonc(text))
     } catch {
       // The parser runs out of stack on absurd nesting.
       return {}
@@ -59,6 +60,15 @@ export class Project {
     return paths
       .filter((path) => this.wordsOf(fromPath).has(stemOf(path)))
       .map((path) => ({ path, names: [stemOf(path)] }))
+  }
+}
+
+/** Most manifests have no comments, and the built-in parser is many times faster. */
+function plainJson(text: string): unknown {
+  try {
+    return JSON.parse(text)
+  } catch {
+    return undefined
   }
 }
 

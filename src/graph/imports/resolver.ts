@@ -20,6 +20,8 @@ export const sourceFacts = (path: string, text: () => string): SourceFacts => ({
 })
 
 const MAX_REEXPORT_HOPS = 5
+/** A module this long is slow to search for imports, and is itself where its names are defined. */
+const MAX_REEXPORTING_LENGTH = 200_000
 
 /** Resolves imports to files of the workspace. It reads a file or a manifest only when an import needs it. */
 export class ImportResolver {
@@ -58,6 +60,15 @@ export class ImportResolver {
     return this.targetsOf(path)
   }
 
+  /** Whether an import of `path` that spells out `word` leads to `target`. It spares resolving all the others. */
+  importsBy(path: string, word: string, target: string): boolean {
+    return this.importsIn(path).some(
+      (imported) =>
+        (imported.specifier.includes(word) || imported.names.includes(word)) &&
+        this.locate(path, imported).some((found) => found.path === target),
+    )
+  }
+
   private targets(fromPath: string, imported: Import): Target[] {
     const named = this.locate(fromPath, imported)
     const origins = named.flatMap(({ path, names }) =>
@@ -85,6 +96,7 @@ export class ImportResolver {
     const key = `${name} ${path}`
     if (hops > MAX_REEXPORT_HOPS || visited.has(key)) return undefined
     visited.add(key)
+    if (!isGuess && (this.files.text(path)?.length ?? 0) > MAX_REEXPORTING_LENGTH) return undefined
     const imports = this.importsIn(path)
     const bindings = imports.flatMap((imported) => bindingOf(imported, name) ?? [])
     const wildcards = imports.filter(({ reexport, names, aliases }) => reexport && names.length + aliases.size === 0)

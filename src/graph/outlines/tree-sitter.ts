@@ -13,19 +13,27 @@ const MAX_LINE_LENGTH = 20_000
 const CHARACTERS_PER_REPORT = 20
 const SPARE_REPORTS = 200
 
+const resolve = (file: string): string => createRequire(import.meta.url).resolve(file)
+
 const loadRuntime = lazy(async () => {
   const [{ setFlagsFromString }, runtime] = await Promise.all([import('node:v8'), import('web-tree-sitter')])
   // Otherwise V8 optimizes each grammar in the background, and the process cannot exit for seconds.
   setFlagsFromString('--liftoff-only')
-  await runtime.Parser.init()
+  await runtime.Parser.init({ locateFile: () => resolve('web-tree-sitter/web-tree-sitter.wasm') })
   return runtime
 })
+
+/** Starts what every grammar needs, for a caller that has time to spare. */
+export function prepareParser(): void {
+  // A failure shows again when a grammar is asked for.
+  loadRuntime().catch(() => {})
+}
 
 /** The parser for a grammar of `@repomix/tree-sitter-wasms`, or undefined if it does not load. */
 export const loadParser = memoize(async (grammar: string): Promise<WithTree | undefined> => {
   try {
     const { Language, Parser } = await loadRuntime()
-    const file = createRequire(import.meta.url).resolve(`@repomix/tree-sitter-wasms/out/tree-sitter-${grammar}.wasm`)
+    const file = resolve(`@repomix/tree-sitter-wasms/out/tree-sitter-${grammar}.wasm`)
     const parser = new Parser().setLanguage(await Language.load(file))
     return (text, use) => {
       const tree = parseWithinBudget(parser, text)

@@ -1,4 +1,5 @@
 import type { Counter } from './counter.js'
+import type { PackedCounts, Ranges } from './plain-loop.js'
 import type { TermId } from './vocabulary.js'
 
 /** How much each term of the vocabulary counts, by term. */
@@ -13,13 +14,6 @@ export interface Bm25Shape {
   usualLength?: number
 }
 
-/** The counts of a few texts as plain data. */
-export interface PackedCounts {
-  lengths: number[]
-  ends: number[]
-  entries: Uint32Array
-}
-
 /** Each term counts once, with its full weight. */
 export const PRESENCE: Bm25Shape = { k1: 0, b: 0 }
 
@@ -29,14 +23,14 @@ export class TermCounts {
   readonly lengths: number[] = []
   readonly #ends: number[] = []
   /** A term in the high half and its count in the low half. */
-  #entries = new Uint32Array(256)
+  #entries = new Uint32Array(16)
   #used = 0
 
   constructor(private readonly counter: Counter) {}
 
-  static of(counter: Counter, texts: Iterable<string>): TermCounts {
+  static of(counter: Counter, texts: readonly string[]): TermCounts {
     const counts = new TermCounts(counter)
-    for (const text of texts) counts.addText(text)
+    for (const packed of counter.countTexts(texts)) counts.append(packed)
     return counts
   }
 
@@ -44,42 +38,28 @@ export class TermCounts {
     return this.lengths.length
   }
 
-  addText(text: string): void {
-    this.#keep(this.counter.countText(text))
-  }
-
-  addBytes(bytes: Buffer, start?: number, end?: number): void {
-    this.#keep(this.counter.count(bytes, start, end))
+  /** Adds each range as a text, or else all the bytes as one. */
+  addBytes(bytes: Buffer, ranges: Ranges = { starts: [0], ends: [bytes.length] }): void {
+    this.append(this.counter.count(bytes, ranges))
   }
 
   pack(): PackedCounts {
-    return { lengths: this.lengths, ends: this.#ends, entries: this.#entries.slice(0, this.#used) }
+    const entries = this.#entries.slice(0, this.#used)
+    return { lengths: Uint32Array.from(this.lengths), ends: Uint32Array.from(this.#ends), entries }
   }
 
   append({ lengths, ends, entries }: PackedCounts): void {
-    this.#reserve(entries.length)
-    this.#entries.set(entries, this.#used)
-    this.#ends.push(...ends.map((end) => this.#used + end))
-    this.lengths.push(...lengths)
-    this.#used += entries.length
-  }
-
-  #reserve(count: number): void {
-    if (this.#used + count <= this.#entries.length) return
-    const larger = new Uint32Array(2 * (this.#used + count))
-    larger.set(this.#entries)
-    this.#entries = larger
-  }
-
-  #keep(length: number): void {
-    const { hits, counts, hitCount } = this.counter
-    this.#reserve(hitCount)
-    for (let hit = 0; hit < hitCount; hit++) {
-      const term = hits[hit] as number
-      this.#entries[this.#used++] = (term << 16) | Math.min(counts[term] as number, 0xffff)
+    if (this.#used + entries.length > this.#entries.length) {
+      const larger = new Uint32Array(2 * (this.#used + entries.length))
+      larger.set(this.#entries)
+      this.#entries = larger
     }
-    this.#ends.push(this.#used)
-    this.lengths.push(length)
+    this.#entries.set(entries, this.#used)
+    for (let text = 0; text < ends.length; text++) {
+      this.#ends.push(this.#used + (ends[text] as number))
+      this.lengths.push(lengths[text] as number)
+    }
+    this.#used += entries.length
   }
 
   /** In how many texts each term occurs. */

@@ -4,7 +4,7 @@ import { formsOf, wordStem } from './words.js'
 export type TermId = number
 
 /** Bounds the work that one request can cause. The terms that come first are kept. */
-const MAX_TERMS = 6000
+export const MAX_TERMS = 6000
 const MAX_FOREIGN_TERMS = 64
 
 /** The terms that one request looks for: stemmed words, whole identifiers, adjacent pairs and other scripts. */

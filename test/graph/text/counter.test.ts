@@ -1,7 +1,10 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { Counter } from '../../../src/graph/text/counter.js'
+import { Kernel } from '../../../src/graph/text/kernel.js'
+import { PlainLoop } from '../../../src/graph/text/plain-loop.js'
 import { TermCounts } from '../../../src/graph/text/term-counts.js'
+import { TermTable } from '../../../src/graph/text/term-table.js'
 import { Vocabulary } from '../../../src/graph/text/vocabulary.js'
 import { wordsOf } from '../../../src/graph/text/words.js'
 
@@ -11,39 +14,58 @@ function counting(define: (vocabulary: Vocabulary) => Array<number | undefined>)
   const terms = define(vocabulary)
   const counter = new Counter(vocabulary)
   const countsIn = (text: string) => {
-    counter.countText(text)
-    return terms.map((term) => counter.counts[term])
+    const found = new Map(TermCounts.of(counter, ['', 'é filler', text, 'filler']).termsOf(2))
+    return terms.map((term) => found.get(term) ?? 0)
   }
   return { counter, countsIn }
 }
 
-test('the byte loop cuts any text, and any range of it, into the same words as wordsOf', () => {
-  const text = fc.string({
-    unit: fc.oneof(
-      fc.constantFrom(...'abzABZ09_ @[`{/:\né価'),
-      fc.string({ unit: 'binary-ascii', minLength: 1, maxLength: 1 }),
-    ),
-    maxLength: 80,
-    size: 'max',
-  })
+const anyText = fc.string({
+  unit: fc.oneof(
+    fc.constantFrom(...'abzABZ09__ @[`{/:\né価', 'queryset', 'QuerySet', 'query__set'),
+    fc.string({ unit: 'binary-ascii', minLength: 1, maxLength: 1 }),
+  ),
+  maxLength: 150,
+  size: 'max',
+})
+
+test.each([
+  ['the plain loop', new PlainLoop()],
+  ['the kernel', new Kernel()],
+])('%s finds the words of wordsOf, their pairs and whole identifiers, in any range of any text', (_, loop) => {
   fc.assert(
-    fc.property(text, text, text, (before, inside, after) => {
+    fc.property(anyText, anyText, anyText, (before, inside, after) => {
       const words = wordsOf(inside)
-      const distinct = [...new Set(words)]
-      // A whole identifier of several words counts as well, when it is spelled like a term.
       const wholes = (inside.match(/\w+/g) ?? [])
         .map(wordsOf)
         .flatMap((parts) => (parts.length > 1 ? parts.join('') : []))
-      const { counter } = counting((vocabulary) => distinct.map((word) => vocabulary.identifier(word, word)))
+      // Every third spelling is left out, so that some words are no terms.
+      const spellings = [...new Set([...words, ...wholes])].filter((_, at) => at % 3 !== 2)
+      const vocabulary = new Vocabulary()
+      const termOf = new Map(spellings.map((word) => [word, vocabulary.identifier(word, word)]))
+      const pairs = words.slice(1).flatMap((word, at) => {
+        const [first, second] = [termOf.get(words[at]), termOf.get(word)]
+        return first === undefined || second === undefined ? [] : vocabulary.pair(first, second)
+      })
+      const expected = new Map()
+      for (const term of [...[...words, ...wholes].flatMap((word) => termOf.get(word) ?? []), ...pairs])
+        expected.set(term, (expected.get(term) ?? 0) + 1)
+
       const start = Buffer.byteLength(before)
-      const length = counter.count(Buffer.from(before + inside + after), start, start + Buffer.byteLength(inside))
-      expect(length).toBe(words.length)
-      expect([...counter.counts]).toEqual(
-        distinct.map((word) => [...words, ...wholes].filter((each) => each === word).length),
-      )
+      const ranges = { starts: [0, start], ends: [start, start + Buffer.byteLength(inside)] }
+      const found = loop.count(new TermTable(vocabulary), Buffer.from(before + inside + after), ranges)
+      expect([...found.lengths]).toEqual([wordsOf(before).length, words.length])
+      const entries = [...found.entries.subarray(found.ends[0], found.ends[1])]
+      expect(new Map(entries.map((entry) => [entry >>> 16, entry & 0xffff]))).toEqual(expected)
     }),
     { seed: 9, numRuns: 1000 },
   )
+})
+
+test('a text too large for the kernel is counted all the same, and a count stops at its limit', () => {
+  const { countsIn } = counting((vocabulary) => [vocabulary.word('walrus'), vocabulary.word('tusk')])
+  expect(countsIn(`${'tusk '.repeat(70_000)}walrus`)).toEqual([1, 0xffff])
+  expect(countsIn(`${'tusk '.repeat(2_000_000)}walrus`)).toEqual([1, 0xffff])
 })
 
 test('a word is found in each of its forms, and never inside another word', () => {

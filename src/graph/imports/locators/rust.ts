@@ -92,7 +92,8 @@ export function rustLocator(project: Project): Locator {
   function targetsIn(module: Module, names: string[]): Target[] {
     if (names.length === 0) return targetAt(module.file, [])
     return names.flatMap((name) => {
-      const child = childOf(module, name)
+      // A type is no module, which spares searching a large file for its declaration.
+      const child = /^[A-Z]/.test(name) ? undefined : childOf(module, name)
       return child ? targetAt(child.file, []) : targetAt(module.file, [name])
     })
   }

@@ -1,0 +1,2 @@
+/** wasm/count-terms.ts, compiled, in base 64. The build writes the module. */
+export declare const KERNEL_BYTES: string
