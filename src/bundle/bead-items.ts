@@ -39,7 +39,7 @@ export function findBeadLeads(
       bead,
       signal: 'bead_neighbour',
       strength: NEIGHBOUR_STRENGTH[relation],
-      via: `${relation} of ${requested?.id}`,
+      via: `${relation} ${relation === 'related' ? 'to' : 'of'} ${requested?.id}`,
     }),
   )
   const live = latestLive(ledger)
