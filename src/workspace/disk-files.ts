@@ -4,6 +4,7 @@ import { LIMITS } from '../limits.js'
 import { extensionOf, folderOf } from '../paths.js'
 import { toUtf8, utf8Text } from './decode.js'
 import { type Content, type ContentSource, textOf } from './file-content.js'
+import type { FileMemory, Version } from './file-memory.js'
 import { ListedFiles } from './listed-files.js'
 import { readRegularFile, readSmallFile } from './read-file.js'
 
@@ -15,15 +16,6 @@ const BINARY_EXTENSIONS = new Set(
 
 /** A file may be edited twice within one tick of its clock, so a younger one cannot be recognised by its times. */
 const SETTLED_AFTER_MS = 2000
-const MAX_REMEMBERED_BYTES = 256 * 1024 * 1024
-
-interface Version {
-  content: Content
-  stamp?: string
-}
-
-/** What earlier requests read, for a process that serves many. */
-export type FileMemory = Map<string, Version>
 
 export interface DiskOptions {
   memory?: FileMemory
@@ -36,7 +28,6 @@ export class DiskFiles extends ListedFiles implements ContentSource {
   readonly #kept = new Map<string, Version>()
   readonly #smallScratch = Buffer.allocUnsafeSlow(1024 * 1024)
   #scratch = this.#smallScratch
-  #rememberedBytes = 0
 
   constructor(
     private readonly root: string,
@@ -44,10 +35,7 @@ export class DiskFiles extends ListedFiles implements ContentSource {
     readonly options: DiskOptions = {},
   ) {
     super(paths)
-    for (const [path, version] of options.memory ?? []) {
-      if (this.has(path)) this.#rememberedBytes += version.content.bytes?.length ?? 0
-      else options.memory?.delete(path)
-    }
+    options.memory?.tidy((path) => this.has(path))
   }
 
   text(path: string): string | undefined {
@@ -65,6 +53,7 @@ export class DiskFiles extends ListedFiles implements ContentSource {
     if (!this.has(path)) return { problem: 'missing' }
     const version = this.#kept.get(path) ?? this.#recall(path) ?? this.#read(path, LIMITS.fileBytes)
     this.#kept.set(path, version)
+    this.options.memory?.noteStudied(path)
     return version.content
   }
 
@@ -85,13 +74,10 @@ export class DiskFiles extends ListedFiles implements ContentSource {
     const stats = this.#stat(path)
     const known = memory.get(path)
     if (known?.stamp === stampOf(stats)) return known
-    memory.delete(path)
-    if (!stats || Date.now() - stats.ctimeMs < SETTLED_AFTER_MS || this.#rememberedBytes > MAX_REMEMBERED_BYTES) {
-      return undefined
-    }
+    memory.forget(path)
+    if (!stats || Date.now() - stats.ctimeMs < SETTLED_AFTER_MS || !memory.hasRoom) return undefined
     const version = this.#read(path, LIMITS.fileBytes, Buffer.allocUnsafeSlow)
-    this.#rememberedBytes += version.content.bytes?.length ?? 0
-    if (version.stamp === stampOf(stats)) memory.set(path, version)
+    if (version.stamp === stampOf(stats)) memory.remember(path, version)
     return version
   }
 

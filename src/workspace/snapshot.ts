@@ -3,7 +3,8 @@ import type { Stats } from 'node:fs'
 import { basename } from 'node:path'
 import { lazy } from '../collections.js'
 import { CtxError } from '../errors.js'
-import { DiskFiles, type FileMemory } from './disk-files.js'
+import { DiskFiles } from './disk-files.js'
+import { FileMemory } from './file-memory.js'
 import { Git } from './git.js'
 import { globMatcher } from './globs.js'
 import { type Commit, readHistory } from './history.js'
@@ -37,7 +38,7 @@ export interface Snapshot {
 
 /** What a process that serves many requests keeps between them. Each part is checked before it is used again. */
 export class WorkspaceMemory {
-  readonly files: FileMemory = new Map()
+  readonly files = new FileMemory()
   #past: Past | undefined
 
   pastOf(git: Git, head: string): Past {
