@@ -14,7 +14,7 @@ export const fileProblem = (samples: readonly Sample[]): Problem => ({
   columns: byColumn(samples, fileChoices),
   // A match is never allowed to count against a file.
   least: FILE_SIGNALS.map(([, signal]) => signal.least ?? (signal.kind === 'prior' ? -Infinity : 0)),
-  pull: { together: 3, zero: 2.2 },
+  pull: { together: 2, zero: 4 },
 })
 
 export const spanProblem = (samples: readonly Sample[]): Problem => ({
