@@ -49,8 +49,9 @@ export class Checks {
         .flatMap(({ path }) => this.#usersOfHelper(path, ranking).slice(0, 1)),
       ...others.filter(({ given }) => given),
       ...linked.flatMap((files) => files.slice(0, 1)),
-      ...linked.flat(),
+      ...linked.flat().filter(({ path }) => subjects.some((source) => this.#links.isFirm(source.path, path))),
       ...others,
+      ...linked.flat(),
     ]
     this.testFiles = ordered
       .filter((file, at) => ordered.findIndex(({ path }) => path === file.path) === at)

@@ -14,6 +14,7 @@ export interface TestLink {
 }
 
 const TWIN_STRENGTH = 0.4
+const CO_CHANGE_STRENGTH = 0.25
 const QUICKLY_RESOLVED = 8000
 const MAX_SEARCHED_NAMES = 6
 const MAX_SEARCHED_WORDS = 3_000_000
@@ -42,6 +43,11 @@ export class TestLinks {
     const links = [...likely].flatMap((path) => this.#link(source, path) ?? [])
     return (links.length > 0 ? links : this.#search(source)).sort((a, b) => b.strength - a.strength)
   })
+
+  /** Whether more than past commits tie the test file to the source. Two sweeping commits tie anything together. */
+  isFirm(source: string, test: string): boolean {
+    return this.of(source).some(({ path, strength }) => path === test && strength > CO_CHANGE_STRENGTH)
+  }
 
   /** The tests that a file holds. */
   testsIn(path: string): Definition[] {
@@ -77,7 +83,7 @@ export class TestLinks {
       [twin >= TWIN_STRENGTH ? twin * (isKin ? 0.9 : 0.4) : 0, `is named for ${source}`],
       [imports ? 0.6 : 0, `imports ${source}`],
       [used ? (folderOf(path) === folderOf(source) ? 0.5 : 0.3) : 0, `uses ${used} from ${source}`],
-      [together >= 2 ? 0.25 : 0, `changed with ${source} in ${together} commits`],
+      [together >= 2 ? CO_CHANGE_STRENGTH : 0, `changed with ${source} in ${together} commits`],
     ]
     const strength = 1 - ties.reduce((doubt, [tie]) => doubt * (1 - tie), 1)
     return strength > 0 ? { path, strength, via: ties.sort((a, b) => b[0] - a[0])[0]?.[1] ?? '' } : undefined

@@ -40,3 +40,18 @@ test('a changed base class that is named like a test is checked by a test that i
   })
   expect(firstSuggestion(workspace, 'shop/tests.py')).toBe('python3 -m unittest tests.test_tax')
 })
+
+test('a test that matches the task comes before one that has only changed with the file', () => {
+  const tax = (rate: number) => `def round_vat(net):\n    return round(net * ${rate})\n`
+  const login = (tries: number) => `def test_login():\n    assert ${tries}\n`
+  const workspace = repository({
+    'shop/tax.py': tax(1),
+    'tests/test_tax.py': 'from shop.tax import round_vat\n\n\ndef test_round_vat():\n    assert round_vat(1)\n',
+    'tests/test_rounding.py': 'def test_vat_is_rounded():\n    assert run("shop vat --round")\n',
+    'tests/test_login.py': login(1),
+  })
+  for (const number of [2, 3])
+    workspace.commit('Reformat', { 'shop/tax.py': tax(number), 'tests/test_login.py': login(number) })
+  const commands = preview(workspace, 'round the vat').bundle.suggested_validation_commands.join('\n')
+  expect(commands.match(/test_(tax|rounding|login)(?=\.py)/g).slice(-2)).toEqual(['test_rounding', 'test_login'])
+})
