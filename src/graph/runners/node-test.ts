@@ -45,18 +45,20 @@ export const nodeTest: Runner = {
     const command = (...words: string[]): Invocation => ({
       folder,
       environment,
-      words: [...start, ...options, '--test', ...words],
+      words: [...start, ...options, ...words],
     })
     const file = pathArgument(folder, target.path)
+    // Node 22's runner drops the `./`, and its child then takes the path for an option. A test file also runs alone.
+    const runner = file.startsWith('./-') ? [] : ['--test']
     // A subtest is only reached when the test around it is selected too.
     const hasSubtests = /\w\.test\(\s{0,20}['"`]/.test(textIn(files, target.path))
     const titles = titledTests(files, target).flatMap(({ parents, name }) =>
       hasSubtests ? [...parents, name] : [name],
     )
     return {
-      tests: titles.length > 0 ? command(`--test-name-pattern=${titlePattern(titles)}`, file) : undefined,
-      file: command(file),
-      suite: packageScripts.testCommand(files, folder) ?? command(),
+      tests: titles.length > 0 ? command(...runner, `--test-name-pattern=${titlePattern(titles)}`, file) : undefined,
+      file: command(...runner, file),
+      suite: packageScripts.testCommand(files, folder) ?? command('--test'),
     }
   },
 }

@@ -83,16 +83,19 @@ describe('vat', () => {
 })
 `
 
-test('node:test runs an awkward title inside a suite, under a leading dash', () => {
+test.each([
+  ['my tests/tax.test.js', /^node --test /],
+  ['-my tests/tax.test.js', /^node /],
+])('node:test runs an awkward title inside a suite, in %s', (path, command) => {
   checkPlantedFault({
     files: {
       'package.json': '{"type": "module"}',
       'tax.js': `export ${VAT}`,
-      '-my tests/tax.test.js': `import { describe, it } from 'node:test'\n${SUITE}`,
+      [path]: `import { describe, it } from 'node:test'\n${SUITE}`,
     },
     source: 'tax.js',
-    test: '-my tests/tax.test.js',
-    command: /^node --test/,
+    test: path,
+    command,
     named: 'touch injected',
     ran: /pass 1/,
     failing: [AWKWARD],
