@@ -44,7 +44,7 @@ export class TestLinks {
     return (links.length > 0 ? links : this.#search(source)).sort((a, b) => b.strength - a.strength)
   })
 
-  /** Whether more than past commits tie the test file to the source. Two sweeping commits tie anything together. */
+  /** Whether the link is stronger than past commits alone make it. Two sweeping commits tie anything together. */
   isFirm(source: string, test: string): boolean {
     return this.of(source).some(({ path, strength }) => path === test && strength > CO_CHANGE_STRENGTH)
   }

@@ -85,7 +85,7 @@ describe('vat', () => {
 
 test.each([
   ['my tests/tax.test.js', /^node --test /],
-  ['-my tests/tax.test.js', /^node /],
+  ['-my tests/tax.test.js', /^node ('?--test-name-pattern=.+ )?'\.\/-my tests\/tax\.test\.js'$/],
 ])('node:test runs an awkward title inside a suite, in %s', (path, command) => {
   checkPlantedFault({
     files: {
