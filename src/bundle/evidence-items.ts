@@ -1,8 +1,9 @@
-import { groupBy } from '../collections.js'
+import { groupBy, unique } from '../collections.js'
 import type { Diagnostic } from '../diagnostics.js'
 import type { Evidence } from '../graph/evidence/catalog.js'
+import { isStopWord, wordStem, wordsOf } from '../graph/text/words.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
-import { fileNameOf } from '../paths.js'
+import { fileNameOf, stemOf } from '../paths.js'
 import { explain } from './explain.js'
 import type { Exclusion, Item } from './item.js'
 import type { Ranking } from './rank-files.js'
@@ -26,6 +27,8 @@ export interface SortedEvidence {
 
 /** Evidence is relevant by its words only when it matches nearly as well as the best file does. */
 const LEAST_RELEVANCE = 0.6
+/** A report is mostly figures and cannot match as code does, so less is asked of one that is named for the subject. */
+const LEAST_RELEVANCE_BY_NAME = 0.2
 const MAX_MATCHED = 3
 const MAX_CITED = 100
 
@@ -34,13 +37,30 @@ export function matchedEvidence(searches: readonly Search[], ranking: Ranking, b
   const named = searches.flatMap(({ facet, survey }) =>
     facet.bodyIsCode ? [] : survey.graph.evidence.citedIn(facet.body),
   )
-  const matched = ranking.files.filter(({ role, relevance }) => role === 'evidence' && relevance >= LEAST_RELEVANCE)
+  const matched = ranking.files.filter(
+    ({ path, role, relevance }) =>
+      role === 'evidence' &&
+      relevance >= (isNamedForRequest(path, searches) ? LEAST_RELEVANCE_BY_NAME : LEAST_RELEVANCE),
+  )
   return [
     ...named.map(({ path }) => leadOf(path, 'evidence_named', 0.95 * bestScore, 'is named in the request')),
     ...matched
       .filter(({ given }, at) => given || at < MAX_MATCHED)
       .map((file) => ({ path: file.path, reasons: file.reasons(), explanation: explain([], file.reasons()) })),
   ]
+}
+
+/** The request's title holds two words of the file's name, or its only one. */
+function isNamedForRequest(path: string, searches: readonly Search[]): boolean {
+  const stemsOf = (text: string): string[] =>
+    unique(
+      wordsOf(text)
+        .filter((word) => !isStopWord(word) && !/^\d/.test(word))
+        .map(wordStem),
+    )
+  const asked = searches.flatMap(({ facet }) => stemsOf(facet.title))
+  const name = stemsOf(stemOf(path))
+  return name.filter((stem) => asked.includes(stem)).length >= (name.length === 1 ? 1 : 2)
 }
 
 /** The evidence that selected docs and beads cite. */

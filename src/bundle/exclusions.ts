@@ -1,9 +1,11 @@
 import type { Diagnostic } from '../diagnostics.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { pathItem, runItem, whyPathOnly } from './file-items.js'
-import type { Exclusion, ExclusionReason } from './item.js'
+import type { Exclusion, ExclusionReason, Item } from './item.js'
 import type { RankedFile } from './rank-files.js'
 import type { RankedLines } from './rank-spans.js'
+import type { Reason } from './reasons.js'
+import type { Survey } from './survey.js'
 
 /** Under this share of the best file's points, what ties a file to the request is taken for chance. */
 const LEAST_RELEVANCE = 0.12
@@ -34,6 +36,17 @@ export function fileExclusion(file: RankedFile, source: RankedLines | undefined,
     matched_by_path_only: whyPathOnly(file.kind),
   }
   return { item, reason, detail: details[reason] ?? 'likelier items got the room' }
+}
+
+/** A large change is ranked only in part. The rest of its files still count as left out. */
+export function unlistedChanges(changed: readonly string[], listed: readonly Item[], survey: Survey): Exclusion[] {
+  const known = new Set(listed.map(({ path }) => path))
+  const reasons = (): Reason[] => [{ signal: 'changed_file', points: 0, via: 'is changed' }]
+  return changed
+    .flatMap((path) => (!known.has(path) && survey.corpus.byPath.get(path)) || [])
+    .map((file) =>
+      fileExclusion({ ...file, score: 0, chance: 0, relevance: 1, given: 'changed', reasons }, undefined, survey.graph),
+    )
 }
 
 export function unreadableDiagnostics(files: readonly RankedFile[]): Diagnostic[] {

@@ -11,7 +11,7 @@ import { claimsOf } from './claims.js'
 import { coverageDiagnostics } from './coverage.js'
 import { citedEvidence, matchedEvidence, sortEvidence } from './evidence-items.js'
 import { exactOutlines } from './exact-spans.js'
-import { barOf, fileExclusion, unreadableDiagnostics } from './exclusions.js'
+import { barOf, fileExclusion, unlistedChanges, unreadableDiagnostics } from './exclusions.js'
 import { runItem } from './file-items.js'
 import type { Exclusion, Item } from './item.js'
 import type { Budget } from './packer.js'
@@ -52,7 +52,7 @@ export async function planBundle(request: PlanRequest): Promise<Plan> {
   const { searches, budget } = request
   const { survey } = searches[0] as Search
   const { graph } = survey
-  const ranking = rankFiles(searches)
+  const ranking = rankFiles(searches, {}, budget.maxItems)
   const ranked = ranking.files.filter(({ role }) => role !== 'evidence')
   const files = ranked.filter((file) => !barOf(file, graph))
   const bestScore = Math.max(1, files[0]?.score ?? 0)
@@ -116,6 +116,8 @@ export async function planBundle(request: PlanRequest): Promise<Plan> {
       .map((file) => fileExclusion(file, offered.includes(file) ? draftLines(file) : undefined, graph)),
     ...[...beads, ...evidence.current].filter((item) => !isSelected(item)).map(itemExclusion),
   ]
+  const listed = [...items, ...[...exclusions, ...evidence.unsafe, ...evidence.suppressed].map(({ item }) => item)]
+  exclusions.push(...unlistedChanges(request.changedPaths, listed, survey))
   const leading = [...request.changedPaths, ...sourcePaths.slice(0, 1)]
   return {
     items,

@@ -30,13 +30,14 @@ const GIVEN_LEAD = 1
 const GIVEN_CHANCE = 0.12
 /** A failing inline test most likely exercises the file that holds it. */
 const INLINE_TEST_CHANCE = 1
-const MAX_GIVEN_FILES = 60
+/** This many given files are ranked, or as many as the bundle has room for. */
+const RANKED_GIVEN_FILES = 60
 
 /** Ranks files for all facets at once. A score is the mean of the facets' scores, and a chance the mean of theirs. */
-export function rankFiles(searches: readonly Search[], options: ScoringOptions = {}): Ranking {
+export function rankFiles(searches: readonly Search[], options: ScoringOptions = {}, room = 0): Ranking {
   const rankers = searches.map((search) => new FacetRanker(search, options))
   const given = searches.flatMap(({ facet, survey }) =>
-    facet.anchors.slice(0, MAX_GIVEN_FILES).flatMap((path) => survey.corpus.byPath.get(path) ?? []),
+    facet.anchors.slice(0, Math.max(RANKED_GIVEN_FILES, room)).flatMap((path) => survey.corpus.byPath.get(path) ?? []),
   )
   const candidates = unique([...rankers.flatMap((ranker) => ranker.candidates), ...given])
   const boards = rankers.map((ranker) => ranker.finalBoard(candidates))
