@@ -1,17 +1,26 @@
-const { readFileSync } = require('node:fs')
+const { createHash } = require('node:crypto')
+const { existsSync, readFileSync } = require('node:fs')
 const { createRequire, Module } = require('node:module')
-const { dirname } = require('node:path')
+const { dirname, join } = require('node:path')
 const { Script } = require('node:vm')
 
-const BUNDLE = require.resolve('../dist/cli.cjs')
+const BUNDLE = join(__dirname, '../dist/cli.cjs')
 
-/** V8's bytecode for the bundle, made by the build. Another version of Node ignores it and compiles as usual. */
-const CODE_CACHE = `${BUNDLE}.cache`
-
-/** Loads the bundle as `require` would, but from its code cache, which Node 20 has no switch for. */
-function loadCli() {
+/** V8 accepts the bytecode of any script of the same length, so the cache is named for the script's content. */
+function readBundle() {
+  const bytes = readFileSync(BUNDLE)
+  const cachePath = `${BUNDLE}.${createHash('sha1').update(bytes).digest('hex')}.cache`
   // The build leaves only ASCII in it.
-  const script = new Script(Module.wrap(readFileSync(BUNDLE, 'latin1')), { filename: BUNDLE, cachedData: readCache() })
+  return { source: Module.wrap(bytes.toString('latin1')), cachePath }
+}
+
+/** Another version of Node ignores `cachedData`, and compiles as usual. */
+const compile = (source, cachedData) => new Script(source, { filename: BUNDLE, cachedData })
+
+/** Loads the bundle as `require` would, but from the build's code cache, which Node 20 has no switch for. */
+function loadCli() {
+  const { source, cachePath } = readBundle()
+  const script = compile(source, existsSync(cachePath) ? readFileSync(cachePath) : undefined)
   // oclif requires the bundle to find the commands, and must get this copy.
   const bundle = Object.assign(new Module(BUNDLE), { filename: BUNDLE, loaded: true })
   require.cache[BUNDLE] = bundle
@@ -19,12 +28,4 @@ function loadCli() {
   return { script, exports: bundle.exports }
 }
 
-function readCache() {
-  try {
-    return readFileSync(CODE_CACHE)
-  } catch {
-    return undefined
-  }
-}
-
-module.exports = { CODE_CACHE, loadCli }
+module.exports = { compile, loadCli, readBundle }
