@@ -1,12 +1,19 @@
+import { availableParallelism } from 'node:os'
 import { defineConfig } from 'vitest/config'
 
-export default defineConfig({
+/** The first tier needs only Node and git. The second, `--mode system`, starts other programs. */
+export default defineConfig(({ mode }) => ({
   test: {
-    include: ['test/**/*.test.ts'],
-    exclude: ['test/**/fixtures/**'],
+    include: [mode === 'system' ? 'test/system/**/*.test.ts' : 'test/**/*.test.ts'],
+    exclude: ['test/**/fixtures/**', ...(mode === 'system' ? [] : ['test/system/**'])],
     globalSetup: ['test/support/build.ts'],
-    // Tests start real compilers and test runners. The limit only ends a hang.
+    // The main process is idle, so it needs no core of its own.
+    maxWorkers: availableParallelism(),
+    // Loading the source afresh for each file would take longer than most files' tests.
+    isolate: false,
+    unstubEnvs: true,
+    // The limit only ends a hang.
     testTimeout: 180_000,
     hookTimeout: 180_000,
   },
-})
+}))

@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { EDGE_TYPES } from '../../src/graph/full/links.js'
 import { NODE_TYPES } from '../../src/graph/nodes.js'
@@ -6,7 +5,8 @@ import { openForCommand } from '../../src/library.js'
 import type { GraphReport } from '../../src/output/schemas/graph.js'
 import { ctx, ctxJson, NOW } from '../support/ctx.js'
 import { fakeSecrets } from '../support/fake-secrets.js'
-import { beadsFile, SHOP, shop } from '../support/shop.js'
+import { commitLinkedShop, hostile, LABELS } from '../support/graphs.js'
+import { beadsFile, shop } from '../support/shop.js'
 import { folder, TestWorkspace } from '../support/workspace.js'
 
 const graphOf = (where, ...args: string[]) => ctxJson(where, 'graph', args).json
@@ -26,34 +26,7 @@ const workspace = new TestWorkspace()
 let whole: GraphReport
 
 beforeAll(() => {
-  workspace.git('init', '-q', '-b', 'main')
-  workspace.commit('Start', {
-    ...SHOP,
-    'shop/advice.py': 'import anthropic\n',
-    'docs/release.md':
-      '# Release\n\n## Proof\n\nSee reports/load.json, reports/gone.json, [prices](pricing.md) and shop-1.\n',
-    'reports/load.json': '{"generated_at": "2026-02-28T00:00:00Z", "covers": ["shop/cart.py"]}',
-    'go.mod': 'module example.com/shop\n',
-    'money/cents.go': 'package money\n\nfunc Cents() int { return scale() }\n',
-    'money/scale.go': 'package money\n\nfunc scale() int { return 100 } // Cents\n',
-    'main.go': 'package main\n\nimport "example.com/shop/money"\n\nfunc main() { money.Cents() }\n',
-    'web/one.ts': 'export class Box { open() {} }\n',
-    'web/index.ts': "export * from './one.js'\n",
-    'web/app.ts': "import { Box } from './index.js'\n\nexport function start() {\n  return new Box()\n}\n",
-    '.beads/issues.jsonl': beadsFile(
-      { id: 'shop-1', title: 'Taxes', description: 'Start in shop/tax.py.' },
-      { id: 'shop-1.1', title: 'Rates', dependencies: [{ depends_on_id: 'shop-2', type: 'blocks' }] },
-      { id: 'shop-2', title: 'Mail' },
-      { id: 'shop-3', title: 'Deleted', status: 'tombstone' },
-    ),
-  })
-  for (const note of ['# One.\n', '# Two.\n'])
-    workspace.commit('Work on shop-2', {
-      'shop/mailer.py': SHOP['shop/mailer.py'] + note,
-      'pyproject.toml': SHOP['pyproject.toml'] + note,
-      '.beads/notes.txt': note,
-    })
-  whole = graphOf(workspace)
+  whole = graphOf(commitLinkedShop(workspace))
 })
 afterAll(() => workspace.remove())
 
@@ -201,30 +174,6 @@ describe('workspace text', () => {
       ['vault/plan.py', 'sensitive_omitted'],
     ])
     expect(edgesOf(json).filter((edge) => edge.startsWith('vault/'))).toEqual([])
-  })
-
-  const NAMES = [
-    'a"]; evil [label="x',
-    'ends in \\',
-    '\\N &lt; <b>x',
-    'x"]) --> evil(["y',
-    '%%{init: {}}%%',
-    '`md` _x_ #35; fa:fa-bug',
-    'größe | {a}',
-  ]
-  const hostile = () => folder(Object.fromEntries([...NAMES, 'line\nbreak\x1b'].map((name) => [name, ''])))
-  const LABELS = [...NAMES, 'line break\ufffd'].sort()
-
-  test('Graphviz draws each name as it is', () => {
-    const input = ctx(hostile(), ['graph', '--format', 'dot']).stdout
-    const drawn = JSON.parse(execFileSync('dot', ['-Tjson'], { input, encoding: 'utf8' }))
-    expect(drawn.objects.map((node) => node._ldraw_.at(-1).text).sort()).toEqual(LABELS)
-  })
-
-  test('Graphviz reads every node and edge', () => {
-    const input = ctx(workspace, ['graph', '--format', 'dot']).stdout
-    const drawn = JSON.parse(execFileSync('dot', ['-Tdot_json'], { input, encoding: 'utf8' }))
-    expect([drawn.objects.length, drawn.edges.length]).toEqual([whole.nodes.length, whole.edges.length])
   })
 
   test('a Mermaid label holds only plain characters and entity codes', () => {

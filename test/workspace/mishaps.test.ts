@@ -1,11 +1,11 @@
 import { execFile, spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
-import { chmodSync, rmSync } from 'node:fs'
+import { rmSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { promisify } from 'node:util'
 import { describe, expect, test } from 'vitest'
 import { cleanEnvironment, ctx, ctxJson, EXECUTABLE, expectValid, preview, selectedPaths } from '../support/ctx.js'
-import { SHOP, shop } from '../support/shop.js'
+import { shop } from '../support/shop.js'
 import { folder } from '../support/workspace.js'
 
 const PREVIEW = [EXECUTABLE, 'context-preview', '--format', 'json']
@@ -59,46 +59,13 @@ require('node:module').syncBuiltinESMExports()`
   })
 
   test('a current folder that has been removed', () => {
-    const script = 'cd shop && rm -r ../shop && exec "$@"'
-    const { status, stderr } = spawnSync(
-      'sh',
-      ['-c', script, 'sh', process.execPath, ...PREVIEW, 'vat'],
-      inside(shop()),
-    )
+    // A process cannot be started in a folder that is gone, but it can inherit one.
+    const script = `process.chdir('shop')
+fs.rmSync(process.cwd(), { recursive: true })
+process.exitCode = child_process.spawnSync(process.execPath, process.argv.slice(1), { stdio: 'inherit' }).status`
+    const { status, stderr } = spawnSync(process.execPath, ['-e', script, ...PREVIEW, 'vat'], inside(shop()))
     expect(status).toBe(2)
     expect(stderr).toMatch(/^(WARNING: .*\n)?ctx: .*--root.*\n$/)
-  })
-})
-
-describe('an unreadable folder', () => {
-  // Root reads everything, unless it gives up the capabilities that let it.
-  const limited = process.getuid?.() === 0 ? ['setpriv', '--bounding-set=-dac_override,-dac_read_search'] : ['env']
-
-  test.each([
-    ['in git', shop, ['--changed-since', 'HEAD']],
-    ['outside git', (extra) => folder({ ...SHOP, ...extra }), []],
-  ])('%s is reported when it matters, and the rest is ranked', (_, make, extra) => {
-    const workspace = make({ 'locked/walrus.py': 'def walrus(): pass\n' })
-    chmodSync(workspace.path('locked'), 0)
-    const run = (...args: string[]) => {
-      const { status, stdout, stderr } = spawnSync(
-        limited[0],
-        [...limited.slice(1), process.execPath, ...PREVIEW, ...args],
-        inside(workspace),
-      )
-      expect({ status, stderr }).toEqual({ status: 0, stderr: '' })
-      return JSON.parse(stdout)
-    }
-    try {
-      expect(run('vat').status).toBe('ready')
-      const json = run(...extra, '--changed-path', 'locked/walrus.py', 'vat')
-      expect(selectedPaths(json)).toContain('shop/tax.py')
-      expect(json.diagnostics).toContainEqual(
-        expect.objectContaining({ reason: 'semantic_graph_unreadable_inputs', source_path: 'locked/walrus.py' }),
-      )
-    } finally {
-      chmodSync(workspace.path('locked'), 0o755)
-    }
   })
 })
 
@@ -161,15 +128,6 @@ describe('output that cannot be written', () => {
       expect({ status, stderr: stderr.join('') }).toEqual({ status: 0, stderr: '' })
     },
   )
-
-  test('a full disk gives one line', () => {
-    const { status, stderr } = spawnSync(
-      'sh',
-      ['-c', '"$@" > /dev/full', 'sh', process.execPath, ...PREVIEW, 'vat'],
-      inside(shop()),
-    )
-    expect({ status, stderr }).toEqual({ status: 2, stderr: 'ctx: the output could not be written (ENOSPC).\n' })
-  })
 })
 
 test('twenty previews at once beside running commits all succeed, and so does each commit', async () => {

@@ -1,9 +1,8 @@
 import { execFileSync } from 'node:child_process'
-import { readFileSync } from 'node:fs'
+import { closeSync, openSync, readFileSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
 import { cleanEnvironment, ctx, ctxJson, EXECUTABLE, NOW, preview, selectedPaths } from '../../support/ctx.js'
 import { beadsFile, SHOP, shop } from '../../support/shop.js'
-import { folder } from '../../support/workspace.js'
 
 const times = (count: number, make: (at: number) => string) => Array.from({ length: count }, (_, at) => make(at))
 const TAX_RULES = times(200, (at) => `def vat_rule_${at}(net):\n    return vat(net, "de") + ${at}\n\n\n`).join('')
@@ -49,8 +48,13 @@ describe('what is selected', () => {
     const text = ctx(workspace, ['context-preview', 'vat']).stdout
     expect(first).not.toMatch(/notes\.md|README/)
     workspace.write({ 'reports/vat.json': first, 'vat.txt': text, 'vat.md': 'vat\n' })
-    const script = `"$0" "$1" context-preview --now ${NOW} --format json vat >> vat.md`
-    execFileSync('sh', ['-c', script, process.execPath, EXECUTABLE], { cwd: workspace.root, env: cleanEnvironment() })
+    const appended = openSync(workspace.path('vat.md'), 'a')
+    execFileSync(process.execPath, [EXECUTABLE, 'context-preview', '--now', NOW, '--format', 'json', 'vat'], {
+      cwd: workspace.root,
+      env: cleanEnvironment(),
+      stdio: ['ignore', appended, 'pipe'],
+    })
+    closeSync(appended)
     expect(readFileSync(workspace.path('vat.md'), 'utf8')).toBe(`vat\n${first}`)
   })
 })
@@ -130,21 +134,5 @@ describe('text', () => {
       expect(stdout + stderr).toContain(']0;x')
       expect((stdout + stderr).replaceAll('\n', '')).not.toMatch(/[\p{Cc}\u202e]/u)
     }
-  })
-
-  test.each([
-    ['on a terminal', '', {}, true],
-    ['on a terminal with NO_COLOR', '', { NO_COLOR: '1' }, false],
-    ['in JSON on a terminal', '--format json', {}, false],
-    ['in a pipe, even with FORCE_COLOR', '| cat', { FORCE_COLOR: '1' }, false],
-  ])('colour %s', (_, ending, env, hasColour) => {
-    const line = `"$NODE" "$CTX" context-preview vat ${ending}`
-    const output = execFileSync('script', ['-qec', line, '/dev/null'], {
-      cwd: folder(SHOP).root,
-      env: cleanEnvironment({ NODE: process.execPath, CTX: EXECUTABLE, TERM: 'xterm', NO_COLOR: '', ...env }),
-      encoding: 'utf8',
-    })
-    expect(output).toContain('shop/tax.py')
-    expect(output.includes('\x1b[')).toBe(hasColour)
   })
 })

@@ -2,8 +2,8 @@ import { execFileSync, spawnSync } from 'node:child_process'
 import { cpSync, existsSync, readdirSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { cleanEnvironment, PROJECT, type RunOptions } from './ctx.js'
-import { TestWorkspace } from './workspace.js'
+import { cleanEnvironment, PROJECT, type RunOptions } from '../support/ctx.js'
+import { TestWorkspace } from '../support/workspace.js'
 
 /** A project outside the checkout that has ctx as a dependency. Call `remove` when done with it. */
 export class Installation extends TestWorkspace {

@@ -1,9 +1,9 @@
 import { spawnSync } from 'node:child_process'
 import { afterAll, beforeAll, expect, it } from 'vitest'
 import { cleanEnvironment, PROJECT } from '../support/ctx.js'
-import { type Installation, installPacked } from '../support/installed.js'
 import { TWO_DOMAINS } from '../support/lessons.js'
 import { shop } from '../support/shop.js'
+import { type Installation, installPacked } from './installed.js'
 
 let project: Installation
 beforeAll(() => {

@@ -2,9 +2,9 @@ import { execFileSync } from 'node:child_process'
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { expectValid, PROJECT } from '../support/ctx.js'
-import { type Installation, installFromGit, installPacked } from '../support/installed.js'
 import { shop } from '../support/shop.js'
 import { folder } from '../support/workspace.js'
+import { type Installation, installFromGit, installPacked } from './installed.js'
 
 const { version } = JSON.parse(readFileSync(`${PROJECT}package.json`, 'utf8'))
 

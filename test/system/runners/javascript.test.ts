@@ -1,6 +1,6 @@
 import { mkdirSync, realpathSync, symlinkSync } from 'node:fs'
 import { test } from 'vitest'
-import type { TestWorkspace } from '../../../support/workspace.js'
+import type { TestWorkspace } from '../../support/workspace.js'
 import { checkPlantedFault } from './planted-fault.js'
 
 const AWKWARD = `-it's "50" [net] (a|b) $(touch injected) \`x\` C:\\ 税`

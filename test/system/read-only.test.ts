@@ -5,8 +5,8 @@ import { describe, expect, test } from 'vitest'
 import { COMMANDS } from '../../src/cli/main.js'
 import { cleanEnvironment, ctx, EXECUTABLE, NOW } from '../support/ctx.js'
 import { beadsFile, SHOP, shop } from '../support/shop.js'
-import { trace } from '../support/trace.js'
 import { folder, repository, type TestWorkspace } from '../support/workspace.js'
+import { trace } from './trace.js'
 
 const LOG = 'tests/test_tax.py:5: AssertionError\nFAILED tests/test_tax.py::test_vat - assert 20 == 19\n'
 

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process'
 import { readdirSync, readFileSync } from 'node:fs'
 import { basename } from 'node:path'
-import { folder } from './workspace.js'
+import { folder } from '../support/workspace.js'
 
 /** Calls that change a file or its metadata whatever their arguments. */
 const CHANGING =

@@ -3,12 +3,12 @@ import { existsSync, readFileSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { expect } from 'vitest'
-import { unique } from '../../../../src/collections.js'
-import { parseFailureOutput } from '../../../../src/graph/failures/log.js'
-import { parseFailingCommand } from '../../../../src/graph/runners/failing-command.js'
-import { folderFiles } from '../../../support/file-source.js'
-import { firstSuggestion } from '../../../support/first-suggestion.js'
-import { repository, type TestWorkspace } from '../../../support/workspace.js'
+import { unique } from '../../../src/collections.js'
+import { parseFailureOutput } from '../../../src/graph/failures/log.js'
+import { parseFailingCommand } from '../../../src/graph/runners/failing-command.js'
+import { folderFiles } from '../../support/file-source.js'
+import { firstSuggestion } from '../../support/first-suggestion.js'
+import { repository, type TestWorkspace } from '../../support/workspace.js'
 
 interface Project {
   files: Record<string, string>
