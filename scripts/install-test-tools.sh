@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs the compilers and test runners that the tests start, where they are missing. Needs Debian or Ubuntu.
+# Installs the compilers and test runners that the second tier of tests starts, where they are missing. Needs Debian or Ubuntu.
 set -eu
 
 # The tests look here, after PATH, for the programs that Debian 12 does not package.
@@ -17,6 +17,7 @@ has git || need git
 has strace || need strace
 has dot || need graphviz
 has script || need bsdutils
+has setpriv && has prlimit || need util-linux
 has make || need make
 has cmake || need cmake
 has cc || need gcc libc6-dev
@@ -55,12 +56,15 @@ if [ -n "$missing" ]; then
 fi
 
 if ! has just || ! has cargo-nextest; then
-  if ! has micromamba; then
-    echo 'The tests need just and cargo-nextest. Install micromamba, or run: cargo install --locked just cargo-nextest' >&2
-    exit 1
-  fi
   echo "Installing just and cargo-nextest into $tools"
-  action=create
-  [ ! -d "$tools/conda-meta" ] || action=install
-  micromamba "$action" -y -q -p "$tools" -c conda-forge just cargo-nextest
+  # conda-forge has them ready built. Cargo compiles them, which takes minutes and a recent Rust.
+  if has micromamba; then
+    action=create
+    [ ! -d "$tools/conda-meta" ] || action=install
+    micromamba "$action" -y -q -p "$tools" -c conda-forge just cargo-nextest
+  else
+    for crate in just cargo-nextest; do
+      has "$crate" || cargo install --locked --root "$tools" "$crate"
+    done
+  fi
 fi

@@ -1,7 +1,11 @@
-import { execFileSync } from 'node:child_process'
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs'
-import { afterAll, beforeAll, describe, expect, test } from 'vitest'
-import { expectValid, PROJECT } from '../support/ctx.js'
+import { execFileSync, spawnSync } from 'node:child_process'
+import { existsSync, lstatSync, readdirSync, readFileSync, statSync } from 'node:fs'
+import { join } from 'node:path'
+import { Client } from '@modelcontextprotocol/sdk/client/index.js'
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
+import { cleanEnvironment, expectValid, PROJECT } from '../support/ctx.js'
+import { TWO_DOMAINS } from '../support/lessons.js'
 import { shop } from '../support/shop.js'
 import { folder } from '../support/workspace.js'
 import { type Installation, installFromGit, installPacked } from './installed.js'
@@ -20,6 +24,9 @@ describe.each([
     project = install()
   }, 600_000)
   afterAll(() => project?.remove())
+
+  const node = (...args: string[]) =>
+    spawnSync(process.execPath, args, { cwd: project.root, env: cleanEnvironment(), encoding: 'utf8' })
 
   test("the checkout's own build is left alone", () => {
     expect(statSync(`${PROJECT}dist/cli.cjs`).mtimeMs).toBe(builtAt)
@@ -50,6 +57,58 @@ WebAssembly.instantiate = async (...args) => {
     expect(stderr.trim().split('\n')).toEqual(['ts_parser_parse_wasm', 'tree_sitter_python'])
   })
 
+  test('the MCP server answers the official client', async () => {
+    const client = new Client({ name: 'test', version: '1' })
+    const server = { command: project.executable, args: ['mcp'], cwd: shop().root, env: cleanEnvironment() }
+    await client.connect(new StdioClientTransport(server))
+    onTestFinished(() => client.close())
+    const { content } = await client.callTool({ name: 'context_preview', arguments: { query: 'vat' } })
+    expect(content[0].text).toContain('shop/tax.py')
+  })
+
+  test('it takes at most 60 MB, with all that it depends on', () => {
+    const installed = project.path('node_modules')
+    const entries = readdirSync(installed, { recursive: true, encoding: 'utf8' }).map((path) =>
+      lstatSync(join(installed, path)),
+    )
+    // A small file takes a whole block, and a file system that compresses may use less than a file's size.
+    const bytes = entries.reduce((sum, { size, blocks }) => sum + Math.max(size, 512 * blocks), 0)
+    console.info(`The install takes ${(bytes / 1e6).toFixed(1)} MB.`)
+    expect(bytes).toBeLessThanOrEqual(60e6)
+  })
+
+  test('a TypeScript program type-checks against the library, and gets a scoped preview', () => {
+    const compilerOptions = { strict: true, module: 'nodenext', target: 'es2022', types: [], skipLibCheck: false }
+    project.write({
+      'tsconfig.json': JSON.stringify({ compilerOptions, files: ['main.ts'] }),
+      'main.ts': `import * as library from 'ctx'
+      import { CtxError, type Lesson, openWorkspace, type Preview, renderPrompt, type ScopedWorkspace } from 'ctx'
+
+      const code: ScopedWorkspace = openWorkspace(${JSON.stringify(shop(TWO_DOMAINS).root)}).scope('code')
+      const preview: Preview = await code.preview({ query: 'vat', maxItems: 5 })
+      const lessons: Lesson[] = await code.rules()
+      // @ts-expect-error: the request's keys are checked.
+      const refusal = await code.preview({ max_items: 5 }).catch((error) => error instanceof CtxError && error.code)
+      // @ts-expect-error: so are the preview's.
+      preview.bundle.selected_items[0]?.path
+      console.log(JSON.stringify({
+        exports: Object.keys(library),
+        scope: preview.request.scope,
+        rules: [...preview.bundle.rules, ...lessons].map((rule) => rule.text),
+        prompt: renderPrompt(preview),
+        refusal,
+      }))`,
+    })
+    expect(node(`${PROJECT}node_modules/typescript/bin/tsc`)).toMatchObject({ status: 0, stdout: '' })
+    expect(JSON.parse(node('main.js').stdout)).toEqual({
+      exports: ['CtxError', 'openWorkspace', 'renderPrompt'],
+      scope: 'code',
+      rules: ['Round money last', 'Round money last'],
+      prompt: expect.stringContaining('shop/tax.py:'),
+      refusal: 'bad_request',
+    })
+  })
+
   test('the library can be imported', () => {
     const script = `import { openWorkspace } from 'ctx'
 const preview = await openWorkspace(process.argv[1]).preview({ query: 'newsletter' })
@@ -61,9 +120,7 @@ console.log(preview.bundle.selected_items[0].title)`
   test('the schemas, docs and licence ship, and the sources do not', () => {
     const shipped = (path: string) => project.path(`node_modules/ctx/${path}`)
     expect(readdirSync(shipped('dist/schemas'))).toEqual(readdirSync(`${PROJECT}dist/schemas`))
-    expect(['docs/privacy.md', 'LICENSE', 'src'].filter((path) => existsSync(shipped(path)))).toEqual([
-      'docs/privacy.md',
-      'LICENSE',
-    ])
+    const wanted = ['docs/privacy.md', 'LICENSE', 'dist/THIRD-PARTY-NOTICES.txt']
+    expect([...wanted, 'src'].filter((path) => existsSync(shipped(path)))).toEqual(wanted)
   })
 })

@@ -1,0 +1,33 @@
+import { execFileSync } from 'node:child_process'
+import { cpSync, readFileSync } from 'node:fs'
+import { expect, test } from 'vitest'
+import { PROJECT } from './support/ctx.js'
+import { folder } from './support/workspace.js'
+
+/** The built program with no node_modules above it. */
+function copyOfBuild() {
+  const copy = folder()
+  for (const name of ['bin', 'dist', 'package.json']) cpSync(PROJECT + name, copy.path(name), { recursive: true })
+  const node = (...args: string[]) => execFileSync(process.execPath, args, { cwd: copy.root, encoding: 'utf8' })
+  return { copy, node }
+}
+
+test("V8 accepts the build's code cache", () => {
+  expect(copyOfBuild().node('-p', "String(require('./bin/load.js').loadCli().script.cachedDataRejected)")).toBe(
+    'false\n',
+  )
+})
+
+test('a script that changes and keeps its length does not run from the old cache', () => {
+  const { copy, node } = copyOfBuild()
+  const script = readFileSync(copy.path('dist/cli.cjs'), 'latin1')
+  copy.write({ 'dist/cli.cjs': script.replace('The form of the output.', 'THE FORM OF THE OUTPUT.') })
+  expect(node('bin/run.js', 'doctor', '--help')).toContain('THE FORM')
+})
+
+test('the notices hold the licence of each bundled package, however it is bundled', () => {
+  const notices = readFileSync(`${PROJECT}dist/THIRD-PARTY-NOTICES.txt`, 'utf8')
+  for (const name of ['@oclif/core', '@modelcontextprotocol/sdk', 'ajv', 'sql.js', 'yaml']) {
+    expect(notices).toContain(readFileSync(`${PROJECT}node_modules/${name}/LICENSE`, 'utf8').trim())
+  }
+})

@@ -1,0 +1,19 @@
+import { readFileSync } from 'node:fs'
+import { expect, test } from 'vitest'
+import { renderReference } from '../scripts/reference.js'
+import { COMMANDS } from '../src/cli/main.js'
+import { PROJECT } from './support/ctx.js'
+
+const page = readFileSync(`${PROJECT}docs/reference.md`, 'utf8').replaceAll('\r\n', '\n')
+
+test('docs/reference.md is current', () => {
+  expect(page, 'Run: npm run docs').toBe(renderReference(COMMANDS))
+})
+
+test('each command has a section with a row for each flag that its help shows', () => {
+  for (const [id, { flags }] of Object.entries(COMMANDS)) {
+    const section = page.split('\n## ').find((text) => text.startsWith(`ctx ${id.replace(':', ' ')}\n`))
+    const rows = [...section.matchAll(/^\| `(?:-\w, )?--(?:\[no-\])?([\w-]+)/gm)].map(([, name]) => name)
+    expect(rows, id).toEqual(Object.keys(flags).filter((name) => !flags[name].hidden))
+  }
+})
