@@ -3,9 +3,8 @@ import { CtxError } from '../errors.js'
 import type { PreviewRequest } from '../preview/request.js'
 import { sensitiveClass, sensitiveClassOfContent } from '../privacy/sensitive.js'
 import { decodeText } from '../workspace/decode.js'
-import { globMatcher } from '../workspace/globs.js'
 import { readGuidanceFile, workspaceFile } from '../workspace/guidance-files.js'
-import { loadSettings } from '../workspace/settings.js'
+import { listingOf } from '../workspace/settings.js'
 import { insideRoot } from '../workspace/user-paths.js'
 
 const text = (description: string) => z.string().optional().describe(description)
@@ -52,7 +51,7 @@ export const rulesArguments = z.strictObject({ scope, all: flag('Add the lessons
 
 export async function previewRequestOf(input: z.infer<typeof previewArguments>, root: string): Promise<PreviewRequest> {
   const { query, query_file: queryFile, failure_output: log } = input
-  const filed = queryFile === undefined ? undefined : await workspaceText(root, queryFile)
+  const filed = queryFile === undefined ? undefined : await workspaceText(root, queryFile, true)
   if (queryFile !== undefined && filed === undefined) {
     const message = `The query file "${queryFile}" is empty, private or not in the workspace. Give the task as query.`
     throw new CtxError('unreadable_input', message)
@@ -75,12 +74,14 @@ export async function previewRequestOf(input: z.infer<typeof previewArguments>, 
 }
 
 /** A model names this file, and a query is echoed, so it may be neither outside the workspace nor private. */
-async function workspaceText(root: string, named: string): Promise<string | undefined> {
+async function workspaceText(root: string, named: string, isEchoed = false): Promise<string | undefined> {
   if (named.length > LONGEST_PATH || named.includes('\n')) return undefined
   const file = workspaceFile(root, named)
   const path = insideRoot(file.location, root) ?? ''
   const content = decodeText(readGuidanceFile(file).bytes)
-  const isSensitive = globMatcher((await loadSettings(root)).sensitivePaths)
-  const isPrivate = sensitiveClass(path) || sensitiveClassOfContent(path, content) || isSensitive(path)
-  return isPrivate || content === '' ? undefined : content
+  if (content === '') return undefined
+  const { isSensitive, isExcluded } = await listingOf(file.location)
+  const isPrivate =
+    sensitiveClass(path) || sensitiveClassOfContent(path, content) || isSensitive || (isEchoed && isExcluded)
+  return isPrivate ? undefined : content
 }

@@ -37,9 +37,9 @@ export class WorkspaceGraph {
     readonly files: ContentSource,
     readonly ledger: Ledger,
     readonly evidence: EvidenceCatalog,
-    settings: Pick<Settings, 'sensitivePaths' | 'providerGlobs'>,
+    settings: Pick<Settings, 'isSensitive' | 'providerGlobs'>,
   ) {
-    this.#isSensitive = globMatcher(settings.sensitivePaths)
+    this.#isSensitive = settings.isSensitive
     this.#isProvider = globMatcher(settings.providerGlobs)
     this.mentions = new Mentions(files.paths)
     this.#imports = new ImportResolver(files, this.facts)

@@ -28,7 +28,7 @@ export async function correct(root: string, settings: Settings, request: Correct
   const findIn = (lines: readonly string[]): ParsedLesson | undefined => earlierLesson(lines, text, domain)
   const file =
     lessonFiles(root, settings).files.find((each) => findIn(new EditableLines(readGuidanceFile(each).bytes).lines)) ??
-    ownLessonsFile(root)
+    ownLessonsFile(root, settings)
   const added = [
     `[${new Date(request.now).toISOString().slice(0, 10)}] [INSTINCT:${CONFIDENCE.first.toFixed(2)}] ${category}: ${text}`,
     ...(domain === undefined ? [] : [`  Scope: ${JSON.stringify({ applies_to: domain })}`]),

@@ -3,7 +3,7 @@ import { type JsonlEntry, readJsonl } from '../jsonl.js'
 import type { Pattern } from '../output/schemas/preview.js'
 import { compareText } from '../paths.js'
 import { toUtf8 } from '../workspace/decode.js'
-import { observationsFile, readGuidanceFile } from '../workspace/guidance-files.js'
+import { checked, observationsFile, readGuidanceFile } from '../workspace/guidance-files.js'
 import { type Observation, type Observed, readLore } from '../workspace/lore.js'
 import type { Settings } from '../workspace/settings.js'
 
@@ -21,7 +21,7 @@ export async function loadPatterns(
   settings: Settings,
   currentSession: string | undefined,
 ): Promise<{ patterns: Pattern[]; diagnostics: Diagnostic[] }> {
-  const sources = [readObservations(root), await readLore(root, settings)]
+  const sources = [readObservations(root, settings), await readLore(root, settings)]
   const sessionsByTag = new Map<string, Set<string>>()
   for (const { session, text } of sources.flatMap(({ observations }) => observations)) {
     if (session === currentSession?.trim()) continue
@@ -36,8 +36,8 @@ export async function loadPatterns(
 export const tagsOf = (text: string): string[] =>
   (text.match(TAGS) ?? []).flatMap((run) => run.slice(1, -1).split(']['))
 
-function readObservations(root: string): Observed {
-  const file = observationsFile(root)
+function readObservations(root: string, settings: Settings): Observed {
+  const file = checked(observationsFile(root), root, settings)
   const { bytes, fault } = readGuidanceFile(file)
   const observed: Observed = { observations: [], diagnostics: fault ? [fault] : [] }
   for (const entry of readJsonl(toUtf8(bytes))) {

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import { CtxError } from '../errors.js'
 import { globMatcher } from '../workspace/globs.js'
-import { DEFAULT_SETTINGS, SETTINGS_PATH, type Settings } from '../workspace/settings.js'
+import { DEFAULT_SETTINGS, SETTINGS_PATH } from '../workspace/settings.js'
 import type { Snapshot } from '../workspace/snapshot.js'
 import { detailOf, type Observation } from './finding.js'
 
@@ -16,15 +16,17 @@ export function configFindings(snapshot: Snapshot | CtxError): Observation[] {
     return [{ id, severity: 'fail', title: `The settings ${title}`, detail: snapshot.message, remediation }]
   }
   const { settings, files } = snapshot
-  const changed = (Object.keys(settings) as (keyof Settings)[]).filter(
+  const changed = (Object.keys({ ...DEFAULT_SETTINGS, brainDir: '' }) as (keyof typeof DEFAULT_SETTINGS)[]).filter(
     (key) => !isDeepStrictEqual(settings[key], DEFAULT_SETTINGS[key]),
   )
-  if (changed.length === 0) return [{ id, severity: 'pass', title: 'The default settings apply' }]
+  const others = settings.sources.filter((path) => path !== SETTINGS_PATH)
+  const also = others.length > 0 ? `, with the lists of ${others.join(', ')}` : ''
+  if (changed.length === 0) return [{ id, severity: 'pass', title: `The default settings apply${also}` }]
   const valid: Observation = {
     id,
     severity: 'pass',
     title: `${SETTINGS_PATH} is valid`,
-    detail: `It sets ${changed.join(', ')}`,
+    detail: `It sets ${changed.join(', ')}${also}`,
   }
   const idle = GLOB_KEYS.flatMap((key) =>
     settings[key].filter((glob) => !files.paths.some(globMatcher([glob]))).map((glob) => `${key}: ${glob}`),

@@ -3,6 +3,7 @@ import { loadLedger } from '../graph/beads/ledger.js'
 import { publishReport } from '../output/report.js'
 import type { DoctorReport, Finding, Posture, Runpack } from '../output/schemas/doctor.js'
 import { formatTime, resolveNow } from '../preview/request.js'
+import { loadSettings } from '../workspace/settings.js'
 import type { Snapshot } from '../workspace/snapshot.js'
 import { beadFindings } from './bead-findings.js'
 import { configFindings } from './config-findings.js'
@@ -38,10 +39,15 @@ export async function runDoctor(patient: Patient, options: DoctorOptions): Promi
     inventory ??= snapshot instanceof CtxError ? snapshot : await takeInventory(snapshot, now)
     return inventory
   }
+  // Settings that cannot be read may list the beads.
+  const beads = async (): Promise<Observation[]> => {
+    if (snapshot instanceof CtxError && snapshot.code === 'invalid_settings') return []
+    return beadFindings(loadLedger(patient.root, now, await loadSettings(patient.root)))
+  }
   const examinations: Record<Finding['category'], () => Promise<Observation[]>> = {
     config: async () => configFindings(snapshot),
     workspace: async () => workspaceFindings(await inspect()),
-    swarm: async () => [await postureFinding(await inspect()), ...beadFindings(loadLedger(patient.root, now))],
+    swarm: async () => [await postureFinding(await inspect()), ...(await beads())],
   }
   const findings: Finding[] = []
   for (const category of categories) {

@@ -4,7 +4,6 @@ import type { Evidence } from '../graph/evidence/catalog.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { openGraph } from '../preview/open-graph.js'
 import { sensitiveClass, sensitiveClassOfContent } from '../privacy/sensitive.js'
-import { globMatcher } from '../workspace/globs.js'
 import type { Snapshot } from '../workspace/snapshot.js'
 
 /** A look at every input, where a preview looks only at those that bear on its request. */
@@ -23,7 +22,7 @@ const HEAD_BYTES = 64 * 1024
 export async function takeInventory(snapshot: Snapshot, now: number): Promise<Inventory> {
   const { files } = snapshot
   const graph = openGraph(snapshot, now)
-  const isSensitive = globMatcher(snapshot.settings.sensitivePaths)
+  const { isSensitive } = snapshot.settings
   const byKind = new Map<ContentKind, string[]>()
   const withheld: string[] = []
   for (const path of files.paths) {

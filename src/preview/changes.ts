@@ -28,7 +28,7 @@ export async function readChanges(request: PreviewRequest, snapshot: Snapshot): 
   if (typed.length === 0 && !reference)
     return { paths: [], files: [], diffs: new Map(), normalization: [], diagnostics: [] }
   const { git, repository } = snapshot
-  const base = reference ? await mergeBaseWith(git, reference) : repository?.head
+  const base = reference ? await mergeBaseWith(git, reference, snapshot.gitProblem) : repository?.head
   const modified = snapshot.uncommitted().then((paths) => paths.modified)
   const [tracked, inSubmodules, uncommitted] = await Promise.all([
     reference && git && base ? pathsChangedSince(git, base, modified) : [],

@@ -1,8 +1,8 @@
 import type { Item } from '../bundle/item.js'
-import { unique } from '../collections.js'
+import { memoize, unique } from '../collections.js'
 import type { Diagnostic } from '../diagnostics.js'
 import { joinPath } from '../paths.js'
-import { globMatcher } from '../workspace/globs.js'
+import { inputMatcher } from '../workspace/globs.js'
 import { SETTINGS_PATH } from '../workspace/settings.js'
 import type { Snapshot } from '../workspace/snapshot.js'
 import { locateUserPath } from '../workspace/user-paths.js'
@@ -40,10 +40,11 @@ export function workspaceDiagnostics(snapshot: Snapshot): Diagnostic[] {
 }
 
 export function missingExpectedInputs({ settings, files, root }: Snapshot): string[] {
+  const covers = memoize(inputMatcher)
   return settings.expectedInputs
-    .map((expected) => joinPath(expected.replaceAll('\\', '/')))
     .filter((path) => !locateUserPath(`${root}/${path}`, root, () => false).exists)
-    .filter((path) => !/[*?{]/.test(path) || !files.paths.some(globMatcher([path])))
+    .filter((path) => !files.paths.some((each) => covers(path)(each) && files.glance(each).problem !== 'missing'))
+    .map((path) => joinPath(path.replaceAll('\\', '/')))
 }
 
 /** Line numbers from a file that has changed since it was read cannot be trusted. */

@@ -48,7 +48,7 @@ export async function inquire(request: PreviewRequest, snapshot: Snapshot, graph
   const facets = [
     request.query?.trim() ? textFacet(maskSecrets(request.query), graph, root) : [],
     bead ? beadFacet(bead, graph, root) : [],
-    changes.files.length > 0 ? changedFacet(changes.files, shown(changes.diffs, graph), graph) : [],
+    changes.files.length > 0 ? changedFacet(changes.files, shown(changes.diffs, snapshot, graph), graph) : [],
     failure ?? [],
   ].flat()
   const vocabulary = new Vocabulary()
@@ -71,8 +71,8 @@ async function withoutSecrets(facet: Facet): Promise<Facet> {
   return { ...facet, title, body, context }
 }
 
-const shown = (diffs: Map<string, FileDiff>, graph: WorkspaceGraph): Map<string, FileDiff> =>
-  new Map([...diffs].filter(([path]) => !graph.withholding(path)))
+const shown = (diffs: Map<string, FileDiff>, { isInput }: Snapshot, graph: WorkspaceGraph): Map<string, FileDiff> =>
+  new Map([...diffs].filter(([path]) => isInput(path) && !graph.withholding(path)))
 
 function findBead(id: string, ledger: Ledger, diagnostics: Diagnostic[]): Bead | undefined {
   const found = ledger.resolve(id)
@@ -119,10 +119,11 @@ function findBead(id: string, ledger: Ledger, diagnostics: Diagnostic[]): Bead |
 async function readFailure(
   request: PreviewRequest,
   command: FailingCommand | undefined,
-  { root, git, repository }: Snapshot,
+  snapshot: Snapshot,
   graph: WorkspaceGraph,
   diagnostics: Diagnostic[],
 ): Promise<Facet | undefined> {
+  const { root, git, repository } = snapshot
   const log = request.failureOutput?.trim() ? parseFailureOutput(request.failureOutput, graph.files, root) : undefined
   if (!command && !log) return undefined
   const tests = findFailingTests(graph, command, log)
@@ -146,7 +147,7 @@ async function readFailure(
     })
   }
   const diffs = git && repository?.head ? await readDiffs(git, repository.head, [...tests.keys()]) : new Map()
-  const facet = failingFacet({ tests, command, log, diffs }, graph)
+  const facet = failingFacet({ tests, command, log, diffs: shown(diffs, snapshot, graph) }, graph)
   // A log in no known shape is still text about the fault, and its end is where that usually stands.
   const isUnread = log && facet.body.trim() === '' && log.frames.length === 0
   return isUnread ? textFacet(maskSecrets(request.failureOutput?.slice(-20_000) ?? ''), graph, root) : facet

@@ -1,7 +1,9 @@
+import { lazy } from '../collections.js'
 import { loadLedger } from '../graph/beads/ledger.js'
 import { EvidenceCatalog } from '../graph/evidence/catalog.js'
 import { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { changedSinceCommit } from '../workspace/changed-since-commit.js'
+import { readSkipped } from '../workspace/repository.js'
 import type { Snapshot } from '../workspace/snapshot.js'
 
 /** The graph of a snapshot, with beads and evidence judged as of `now`. */
@@ -14,6 +16,8 @@ export function openGraph({ root, files, settings, git }: Snapshot, now: number)
     changedSince: changedSinceCommit(git),
     read,
     isStdout,
+    isAbsent: (path) => files.content(path).problem === 'missing',
+    skipped: lazy(async () => git && readSkipped(git).catch(() => undefined)),
   })
-  return new WorkspaceGraph(files, loadLedger(root, now), evidence, settings)
+  return new WorkspaceGraph(files, loadLedger(root, now, settings), evidence, settings)
 }

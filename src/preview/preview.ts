@@ -7,6 +7,7 @@ import { GUIDANCE_SHARE, offerGuidance } from '../guidance/offer.js'
 import { resolveDomain } from '../guidance/scope.js'
 import type { Preview } from '../output/schemas/preview.js'
 import { REDACTION_POLICY_VERSION, worstStatus } from '../privacy/redact.js'
+import { isListed } from '../workspace/settings.js'
 import type { Snapshot } from '../workspace/snapshot.js'
 import { CACHE_TTL_SECONDS, inputFingerprint } from './fingerprint.js'
 import { changedWhileRead, workspaceDiagnostics } from './health.js'
@@ -51,7 +52,8 @@ export async function buildPreview(request: PreviewRequest, snapshot: Snapshot):
 
   const diagnostics = [
     ...inquiry.diagnostics,
-    ...graph.ledger.diagnostics,
+    // Beads that were listed on purpose are no fault until one is asked for.
+    ...(request.bead || !isListed(settings, graph.ledger.path) ? graph.ledger.diagnostics : []),
     ...plan.diagnostics,
     ...offer.diagnostics,
     ...workspaceDiagnostics(snapshot),

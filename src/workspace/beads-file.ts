@@ -4,6 +4,7 @@ import { isJsonObject, parseJson } from '../jsonl.js'
 import { describeBytes } from '../limits.js'
 import { decodeText, toUtf8 } from './decode.js'
 import { readRegularFile } from './read-file.js'
+import { gitTopLevel, mainCheckoutOf } from './root.js'
 
 export type BeadsLocation = {
   /** For display, and never absolute. */
@@ -155,22 +156,6 @@ function exportPathIn(yaml: string): string | undefined {
 function databaseIn(names: readonly string[]): 'bd' | 'br' | undefined {
   if (names.includes('embeddeddolt') || names.includes('dolt')) return 'bd'
   return names.some((name) => name.endsWith('.db')) ? 'br' : undefined
-}
-
-function gitTopLevel(start: string): string | undefined {
-  for (let folder = start; ; folder = dirname(folder)) {
-    if (realPath(join(folder, '.git')) !== undefined) return folder
-    if (folder === dirname(folder)) return undefined
-  }
-}
-
-/** The main checkout of a linked worktree. A submodule's git folder has no `commondir`. */
-function mainCheckoutOf(top: string): string | undefined {
-  const gitFolder = /^gitdir: (.+)/.exec(smallText(join(top, '.git')))?.[1]
-  if (gitFolder === undefined) return undefined
-  const common = smallText(resolve(top, gitFolder, 'commondir')).trim()
-  const commonFolder = common === '' ? undefined : realPath(resolve(top, gitFolder, common))
-  return commonFolder !== undefined && basename(commonFolder) === '.git' ? dirname(commonFolder) : undefined
 }
 
 const unreadable = (problem: string, action: string): BeadsLocation => ({

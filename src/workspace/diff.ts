@@ -23,9 +23,13 @@ const DIFF_INDEX = [
 ]
 
 /** The commit where HEAD and `reference` parted. */
-export async function mergeBaseWith(git: Git | undefined, reference: string): Promise<string> {
+export async function mergeBaseWith(
+  git: Git | undefined,
+  reference: string,
+  gitProblem = 'there is none here',
+): Promise<string> {
   const refuse = (fault: string): CtxError => new CtxError('bad_revision', `--changed-since ${fault}`)
-  if (!git) throw refuse('needs a working git repository. Name the files with --changed-path instead.')
+  if (!git) throw refuse(`needs a working git repository (${gitProblem}). Name the files with --changed-path instead.`)
   const commit = await git.tryRun('rev-parse', '--verify', '--end-of-options', `${reference}^{commit}`)
   if (!commit) throw refuse(`"${reference}" is not a commit here. Give a branch, tag or hash that git knows.`)
   const base = await git.tryRun('merge-base', 'HEAD', commit.trim())

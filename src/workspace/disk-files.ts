@@ -21,6 +21,8 @@ export interface DiskOptions {
   memory?: FileMemory
   /** The file that stdout is redirected to. */
   stdout?: Pick<Stats, 'dev' | 'ino'>
+  /** Such a file has no `text`, so that no command or name is taken from it. */
+  isSensitive?: (path: string) => boolean
 }
 
 /** The listed files, read from disk on demand. No symbolic link is ever followed. */
@@ -40,7 +42,7 @@ export class DiskFiles extends ListedFiles implements ContentSource {
 
   text(path: string): string | undefined {
     const content = this.content(path)
-    return content.bytes && textOf(content)
+    return content.bytes && !this.options.isSensitive?.(path) ? textOf(content) : undefined
   }
 
   /** The text of a record file, whose limit is higher than that of source. */

@@ -1,10 +1,12 @@
 import { devNull } from 'node:os'
 import { delimiter, isAbsolute } from 'node:path'
 import { simpleGit } from 'simple-git'
+import { lazy } from '../collections.js'
 
 /** A repository's own config can name programs. These switch off each one that a read would start. */
 const SAFE_CONFIG: Record<string, string> = {
-  'core.fsmonitor': 'false',
+  // An older git would take `false` for the name of a program.
+  'core.fsmonitor': '',
   'core.hooksPath': devNull,
   'core.quotePath': 'false',
   'log.showSignature': 'false',
@@ -31,7 +33,10 @@ const SAFE_ENVIRONMENT: Record<string, string> = {
 }
 
 const INHERITED_VARIABLES =
-  /^(PATH|PATHEXT|HOME|XDG_CONFIG_HOME|USERPROFILE|HOMEDRIVE|HOMEPATH|SYSTEMROOT|GIT_CONFIG_(GLOBAL|SYSTEM|NOSYSTEM))$/i
+  /^(PATH|PATHEXT|HOME|XDG_CONFIG_HOME|USERPROFILE|HOMEDRIVE|HOMEPATH|SYSTEMROOT|SUDO_UID|GIT_CONFIG_(GLOBAL|SYSTEM|NOSYSTEM))$/i
+
+/** The values of PATH whose git is known to be new enough. */
+const usablePaths = new Set<string | undefined>()
 
 /** A git command that failed, or a `git` that could not be started. */
 export class GitError extends Error {}
@@ -46,8 +51,12 @@ export class Git {
    * For commands that read only objects, refs and the index. Pass `--no-ext-diff --no-textconv` with any patch.
    * simple-git waits 50 ms after a command that prints nothing, so run such commands side by side.
    */
-  run(...args: string[]): Promise<string> {
-    return this.#spawn(args, SAFE_CONFIG)
+  async run(...args: string[]): Promise<string> {
+    // Every version obeys `-c`, so the command need not wait for the check. Only its answer does.
+    const [answer] = await Promise.allSettled([this.#spawn(args), this.#checkVersion()])
+    await this.#checkVersion()
+    if (answer.status === 'rejected') throw answer.reason
+    return answer.value
   }
 
   /** As `run`, with undefined for a failure. */
@@ -61,8 +70,18 @@ export class Git {
    */
   async runOnWorkTree(...args: string[]): Promise<string> {
     this.#blankedFilters ??= this.#findFilters()
-    return this.#spawn(args, { ...SAFE_CONFIG, ...(await this.#blankedFilters) })
+    return this.#spawn(args, await this.#blankedFilters)
   }
+
+  /** Before 2.31, git ignores the config in its environment, and so would run the filters. */
+  readonly #checkVersion = lazy(async (): Promise<void> => {
+    const { PATH } = process.env
+    if (usablePaths.has(PATH)) return
+    const version = (await this.#spawn(['--version'])).trim()
+    const [, major = 0, minor = 0] = /(\d+)\.(\d+)/.exec(version) ?? []
+    if (1000 * Number(major) + Number(minor) < 2031) throw new GitError(`${version} is older than 2.31`)
+    usablePaths.add(PATH)
+  })
 
   async #findFilters(): Promise<Record<string, string>> {
     const blanked: Record<string, string> = {}
@@ -76,12 +95,13 @@ export class Git {
     return blanked
   }
 
-  async #spawn(args: string[], config: Record<string, string>): Promise<string> {
-    const environment = gitEnvironment(config)
+  async #spawn(args: string[], filters: Record<string, string> = {}): Promise<string> {
+    const environment = gitEnvironment(filters)
     try {
       return await simpleGit({
         baseDir: this.folder,
-        allowConfig: Object.keys(config),
+        config: Object.entries(SAFE_CONFIG).map((entry) => entry.join('=')),
+        allowConfig: [...Object.keys({ ...SAFE_CONFIG, ...filters }), 'safe.directory'],
         allowEnvironment: Object.keys(environment),
         // The default gives up on the output 50 ms after git exits, which cuts it short while this thread is busy.
         completion: { onClose: true, onExit: false },
@@ -98,8 +118,8 @@ export class Git {
   }
 }
 
-/** Config goes through the environment, because `-c` cannot spell a filter whose name holds `=`. */
-function gitEnvironment(config: Record<string, string>): Record<string, string> {
+/** Filters go through the environment, because `-c` cannot spell a filter whose name holds `=`. */
+function gitEnvironment(filters: Record<string, string>): Record<string, string> {
   const environment: Record<string, string> = { ...SAFE_ENVIRONMENT }
   for (const [name, value] of Object.entries(process.env)) {
     if (value === undefined || !INHERITED_VARIABLES.test(name)) continue
@@ -108,11 +128,21 @@ function gitEnvironment(config: Record<string, string>): Record<string, string> 
       ? value.split(delimiter).filter(isAbsolute).join(delimiter) || devNull
       : value
   }
-  const entries = Object.entries(config)
+  const entries = [...trustedFolders().map((folder) => ['safe.directory', folder] as const), ...Object.entries(filters)]
   environment.GIT_CONFIG_COUNT = String(entries.length)
   entries.forEach(([key, value], index) => {
     environment[`GIT_CONFIG_KEY_${index}`] = key
     environment[`GIT_CONFIG_VALUE_${index}`] = value
   })
   return environment
+}
+
+/** The values of `safe.directory` in the user's environment, and in the `-c` of a git that started this process. */
+function trustedFolders(): string[] {
+  const { env } = process
+  const counted = Array.from({ length: Math.min(Number(env.GIT_CONFIG_COUNT), Object.keys(env).length) }, (_, at) =>
+    env[`GIT_CONFIG_KEY_${at}`]?.toLowerCase() === 'safe.directory' ? (env[`GIT_CONFIG_VALUE_${at}`] ?? []) : [],
+  )
+  const passed = (env.GIT_CONFIG_PARAMETERS ?? '').matchAll(/(?:^| )'safe\.directory(?:'='|=)([^']*)'(?= |$)/gi)
+  return [...counted.flat(), ...[...passed].map(([, folder = '']) => folder)]
 }

@@ -1,19 +1,37 @@
 import picomatch from 'picomatch'
+import { joinPath } from '../paths.js'
 
-/** A test for the globs of a setting. A glob also covers everything under a folder that it matches. */
-export function globMatcher(globs: readonly string[]): (path: string) => boolean {
-  const patterns = globs
-    .map((glob) =>
-      glob
-        .normalize()
-        .replace(/^\.?\//, '')
-        .replace(/\/$/, ''),
+/** Parentheses that are no choice, such as those of `app/(admin)`, are part of a name. */
+const PLAIN_GROUP = /(?<![?*+@!\\])\(([^()|\\]*)\)/g
+/** A backslash may be a character of the name, an escape, or a separator typed on Windows. */
+const SEPARATOR = /(?<=[^/])\\|\\(?=\w)/g
+
+/**
+ * A test for listed paths and globs. Each matches the path that it spells, whatever else it means as a glob, and covers
+ * everything under a folder that it matches. As in .gitignore, one without a slash matches at any depth.
+ */
+export function globMatcher(listed: readonly string[], atAnyDepth = true): (path: string) => boolean {
+  if (listed.length === 0) return () => false
+  const names = listed.flatMap((text) => [text, text.replace(SEPARATOR, '/')].map((each) => joinPath(each.normalize())))
+  const floats = (name: string): boolean => atAnyDepth && !name.includes('/')
+  const globs = names
+    .filter((name) => /[*?[{(\\]/.test(name))
+    .map((name) => (floats(name) ? `**/${name}` : name))
+    .flatMap((glob) => [glob.replace(PLAIN_GROUP, '\\($1\\)'), glob.replace(/[()[\]|+]/g, '\\$&')])
+  const matches = picomatch(
+    [...new Set(globs)].flatMap((glob) => [glob, `${glob}/**`]),
+    { dot: true, nonegate: true, flags: 's' },
+  )
+  const literals = [...new Set(names)].map((name) => ({ text: name && `/${name}/`, floats: floats(name) }))
+  return (given) => {
+    // An accent may be stored with its letter or after it, depending on who typed the name.
+    const path = given.normalize()
+    const framed = `/${path}/`
+    return (
+      literals.some(({ text, floats }) => (floats ? framed.includes(text) : framed.startsWith(text))) || matches(path)
     )
-    .filter((glob) => glob !== '')
-  if (patterns.length === 0) return () => false
-  // As in .gitignore, a glob without a slash matches at any depth.
-  const anchored = patterns.map((glob) => (glob.includes('/') ? glob : `**/${glob}`))
-  const matches = picomatch([...anchored, ...anchored.map((glob) => `${glob}/**`)], { dot: true, nonegate: true })
-  // An accent may be stored with its letter or after it, depending on who typed the name.
-  return (path) => matches(path.normalize())
+  }
 }
+
+/** For an input that must exist. There a plain name means the one at the root. */
+export const inputMatcher = (listed: string): ((path: string) => boolean) => globMatcher([listed], /[*?{]/.test(listed))

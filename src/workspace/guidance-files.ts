@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { homedir } from 'node:os'
-import { join, resolve } from 'node:path'
+import { join, relative, resolve, sep } from 'node:path'
 import type { Diagnostic } from '../diagnostics.js'
 import { CtxError } from '../errors.js'
 import { describeBytes } from '../limits.js'
@@ -16,13 +16,22 @@ export interface GuidanceFile {
   location: string
   /** It is a link, or lies under one, that leads out of the workspace. */
   leavesRoot?: boolean
+  /** The settings keep its content private. */
+  isListed?: boolean
 }
 
 export const MAX_GUIDANCE_BYTES = 256 * 1024 * 1024
 
-export const ownLessonsFile = (root: string): GuidanceFile => workspaceFile(root, '.ctx/lessons.md')
+export const ownLessonsFile = (root: string, settings: Settings): GuidanceFile =>
+  checked(workspaceFile(root, '.ctx/lessons.md'), root, settings)
 
 export const observationsFile = (root: string): GuidanceFile => workspaceFile(root, '.ctx/observations.jsonl')
+
+/** `excludes` is about what is ranked, so `*.md` there does not drop the lessons in `.ctx/`. */
+export function checked(file: GuidanceFile, root: string, settings: Settings): GuidanceFile {
+  const path = relative(root, file.location).replaceAll(sep, '/')
+  return { ...file, isListed: settings.isSensitive(path) || (!path.startsWith('.ctx/') && settings.isExcluded(path)) }
+}
 
 export function workspaceFile(root: string, path: string): GuidanceFile {
   const location = realLocation(resolve(root, path))
@@ -31,7 +40,7 @@ export function workspaceFile(root: string, path: string): GuidanceFile {
 
 /** The workspace's own lessons, then those of the Gradata brain that the environment or the settings name. */
 export function lessonFiles(root: string, settings: Settings): { files: GuidanceFile[]; diagnostics: Diagnostic[] } {
-  const own = ownLessonsFile(root)
+  const own = ownLessonsFile(root, settings)
   const variable = ['BRAIN_LESSONS_PATH', 'GRADATA_BRAIN_DIR', 'BRAIN_DIR'].find((name) => process.env[name])
   const named = variable ? process.env[variable] : settings.brainDir
   if (named === undefined) return { files: [own], diagnostics: [] }
@@ -40,7 +49,10 @@ export function lessonFiles(root: string, settings: Settings): { files: Guidance
   const location = realLocation(target + fileName)
   const path = insideRoot(location, root) ?? `${variable ? `$${variable}` : '<brainDir>'}${fileName}`
   if (existsSync(target))
-    return { files: location === own.location ? [own] : [own, { path, location }], diagnostics: [] }
+    return {
+      files: location === own.location ? [own] : [own, checked({ path, location }, root, settings)],
+      diagnostics: [],
+    }
   const source = variable ?? `"brainDir" in ${SETTINGS_PATH}`
   const message = `The brain that ${source} names does not exist.`
   return {
@@ -58,15 +70,18 @@ export const resolveSetting = (root: string, path: string): string =>
 /** An absent file is an empty one. */
 export function readGuidanceFile(file: GuidanceFile): { bytes: Buffer; fault?: Diagnostic } {
   const nothing = Buffer.alloc(0)
-  const fault = (cause: string): Diagnostic => ({
+  const fault = (cause: string, action = 'Make it an ordinary, readable file.'): Diagnostic => ({
     reason: 'semantic_graph_unreadable_inputs',
     source_path: file.path,
     message: `${file.path} cannot be read (${cause}).`,
-    action: 'Make it an ordinary, readable file.',
+    action,
   })
   if (file.leavesRoot) return { bytes: nothing, fault: fault('a link leads out of the workspace') }
   const read = readRegularFile(file.location, { maxBytes: MAX_GUIDANCE_BYTES, noFollow: true })
-  if (!read.problem) return { bytes: read.bytes }
+  if (!read.problem)
+    return file.isListed
+      ? { bytes: nothing, fault: fault('the settings list it', 'Take it off that list.') }
+      : { bytes: read.bytes }
   if (read.problem === 'missing') return { bytes: nothing }
   const cause =
     read.problem === 'too_large' ? `over ${describeBytes(MAX_GUIDANCE_BYTES)}` : read.problem.replaceAll('_', ' ')

@@ -68,3 +68,9 @@ export async function readUncommitted(git: Git, prefix: string): Promise<Uncommi
     rows.filter((row) => row.startsWith('??') === untracked).map((row) => row.slice(3 + prefix.length))
   return { modified: pathsOf(false), untracked: pathsOf(true) }
 }
+
+/** The tracked paths that a sparse checkout leaves out. */
+export async function readSkipped(git: Git): Promise<Set<string>> {
+  const rows = (await git.run('ls-files', '-z', '-t')).split('\0')
+  return new Set(rows.filter((row) => row.startsWith('S ')).map((row) => row.slice(2)))
+}

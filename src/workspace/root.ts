@@ -1,14 +1,19 @@
 import { existsSync, realpathSync, statSync } from 'node:fs'
-import { dirname, join, resolve } from 'node:path'
+import { basename, dirname, join, resolve } from 'node:path'
 import { CtxError } from '../errors.js'
+import { readRegularFile } from './read-file.js'
+import { currentFolder, realLocation } from './user-paths.js'
 
 /** The real path of `given`; without one, the git top level above the current folder, else the current folder. */
 export function resolveRoot(given?: string): string {
   try {
     // An empty value is most likely a variable that was not set, so it does not stand for the current folder.
     const folder = realpathSync(resolve(given ?? '.'))
-    if (given !== '' && statSync(folder).isDirectory())
+    if (given !== '' && statSync(folder).isDirectory()) {
+      // simple-git and fast-glob ask for the current folder even when they are given another.
+      if (currentFolder() === undefined) process.chdir(folder)
       return given === undefined ? (gitTopLevel(folder) ?? folder) : folder
+    }
   } catch {
     // Absent and unreachable get the same advice as not being a folder.
   }
@@ -21,4 +26,22 @@ export function gitTopLevel(folder: string): string | undefined {
     if (existsSync(join(current, '.git'))) return current
     if (dirname(current) === current) return undefined
   }
+}
+
+/** In a linked worktree or a submodule, `.git` is a file that names the git folder. */
+export const gitFolderOf = (top: string): string =>
+  resolve(top, /^gitdir: (.+)/.exec(pointerIn(join(top, '.git')))?.[1] ?? '.git')
+
+/** The main checkout of a linked worktree. A submodule's git folder has no `commondir`. */
+export function mainCheckoutOf(top: string): string | undefined {
+  const common = pointerIn(join(gitFolderOf(top), 'commondir'))
+  const folder = realLocation(resolve(gitFolderOf(top), common))
+  return common !== '' && basename(folder) === '.git' && existsSync(join(folder, 'objects'))
+    ? dirname(folder)
+    : undefined
+}
+
+function pointerIn(file: string): string {
+  const read = readRegularFile(file, { maxBytes: 65_536 })
+  return read.problem ? '' : read.bytes.toString().trim()
 }

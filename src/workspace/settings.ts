@@ -1,16 +1,25 @@
-import { join } from 'node:path'
-import { CtxError } from '../errors.js'
-import { LIMITS } from '../limits.js'
-import { decodeText } from './decode.js'
-import { readRegularFile } from './read-file.js'
+import { basename, dirname, relative, resolve, sep } from 'node:path'
+import { unique } from '../collections.js'
+import { folderOf, foldersAbove, joinPath } from '../paths.js'
+import { globMatcher } from './globs.js'
+import { gitTopLevel } from './root.js'
+import { type Place, placesFrom, SETTINGS_PATH, settingsReader } from './settings-files.js'
 import type { SettingsFile } from './settings-schema.js'
-import { leadsOutOf } from './user-paths.js'
+import { insideRoot, realLocation } from './user-paths.js'
 
-export const SETTINGS_PATH = '.ctx/config.json'
+export { SETTINGS_PATH }
 
-export type Settings = Required<Omit<SettingsFile, '$schema' | 'brainDir'>> & Pick<SettingsFile, 'brainDir'>
+type Values = Required<Omit<SettingsFile, '$schema' | 'brainDir'>> & Pick<SettingsFile, 'brainDir'>
+type PathTest = (path: string) => boolean
 
-export const DEFAULT_SETTINGS: Settings = {
+/** `sensitivePaths` and `excludes` are only the root's own. The two tests answer for every file in `sources`. */
+export interface Settings extends Values {
+  sources: string[]
+  isSensitive: PathTest
+  isExcluded: PathTest
+}
+
+export const DEFAULT_SETTINGS: Values = {
   excludes: [],
   expectedInputs: [],
   evidenceGlobs: [],
@@ -24,46 +33,67 @@ export const DEFAULT_SETTINGS: Settings = {
   lore: false,
 }
 
-/** The workspace's settings over the defaults. Broken settings throw `invalid_settings`. */
+/** The root's settings over the defaults. Broken settings throw `invalid_settings`. */
 export async function loadSettings(root: string): Promise<Settings> {
-  const read = readRegularFile(join(root, SETTINGS_PATH), { maxBytes: LIMITS.recordBytes })
-  if (read.problem === 'missing') return DEFAULT_SETTINGS
-  if (leadsOutOf(join(root, SETTINGS_PATH), root)) throw invalid('is a link that leads out of the root')
-  if (read.problem) throw invalid(`cannot be read (${read.problem.replaceAll('_', ' ')})`)
-  return { ...DEFAULT_SETTINGS, ...(await parseSettings(decodeText(read.bytes))) }
+  const read = settingsReader(root)
+  const places = placesFrom(root)
+  const files = await Promise.all(places.map(([folder]) => read(folder)))
+  const none: Settings = {
+    ...DEFAULT_SETTINGS,
+    ...files[0],
+    sources: [],
+    isSensitive: () => false,
+    isExcluded: () => false,
+  }
+  return places.reduce((settings, place, at) => withLists(settings, files[at], place, root), none)
 }
 
-async function parseSettings(text: string): Promise<SettingsFile> {
-  // Loaded here because most workspaces have no settings, and zod is slow to start.
-  const [jsonc, { settingsSchema }] = await Promise.all([import('jsonc-parser'), import('./settings-schema.js')])
-  const errors: import('jsonc-parser').ParseError[] = []
-  let value: unknown
-  try {
-    value = jsonc.parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true })
-  } catch {
-    throw invalid('is nested too deeply')
+/** Adds the lists of the settings that lie below the root, above any of `paths`. */
+export async function withNestedSettings(
+  settings: Settings,
+  root: string,
+  paths: readonly string[],
+): Promise<Settings> {
+  const [read, top] = [settingsReader(root), gitTopLevel(root) ?? '']
+  let all = settings
+  for (const path of unique(unique(paths.map(folderOf)).flatMap((folder) => foldersAbove(`${folder}/`)))) {
+    if (path !== '') all = withLists(all, await read(`${root}/${path}`, top), [`${root}/${path}`, root], root)
   }
-  if (errors[0]) {
-    const line = text.slice(0, errors[0].offset).split('\n').length
-    throw invalid(`is not JSON at line ${line} (${jsonc.printParseErrorCode(errors[0].error)})`)
-  }
-  // The last value would win, and so could drop a list of sensitive paths without a word.
-  const keys = (jsonc.parseTree(text)?.children ?? []).flatMap((node) =>
-    node.type === 'property' ? node.children?.[0]?.value : [],
-  )
-  const seen = new Set<string>()
-  const repeated = keys.find((key) => seen.has(key) || !seen.add(key))
-  if (repeated !== undefined) throw invalid(`repeats the key ${JSON.stringify(repeated)}`)
-  const parsed = settingsSchema.safeParse(value === undefined ? {} : value)
-  if (parsed.success) return parsed.data
-  const known = Object.keys(settingsSchema.shape).filter((key) => key !== '$schema')
-  const faults = parsed.error.issues.map((issue) =>
-    issue.code === 'unrecognized_keys'
-      ? `the unknown key ${issue.keys.map((key) => JSON.stringify(key)).join(', ')} (known: ${known.join(', ')})`
-      : `a bad value for ${issue.path.length > 0 ? `"${issue.path.join('.')}"` : 'the whole file'} (${issue.message})`,
-  )
-  throw invalid(`has ${faults.join(' and ')}`)
+  return all
 }
 
-const invalid = (fault: string): CtxError =>
-  new CtxError('invalid_settings', `${SETTINGS_PATH} ${fault}. Correct it, or remove the file.`)
+/** Each file's lists are relative to its own folder, and only add to those of the others. */
+function withLists(settings: Settings, file: SettingsFile | undefined, [folder, twin]: Place, root: string): Settings {
+  if (!file) return settings
+  const { sensitivePaths = [], excludes = [] } = file
+  const fromRoot = relative(folder, twin).replaceAll(sep, '/')
+  const below = insideRoot(folder, twin)
+  const within = (path: string): string | undefined => {
+    if (path.startsWith('../')) return insideRoot(resolve(root, path), folder)
+    if (below) return path.startsWith(`${below}/`) ? path.slice(below.length + 1) : undefined
+    return fromRoot === '' ? path : `${fromRoot}/${path}`
+  }
+  const adding = (earlier: PathTest, listed: string[]): PathTest => {
+    const matches = globMatcher(listed)
+    const holds = (path: string | undefined): boolean => path !== undefined && matches(path)
+    return listed.length === 0 ? earlier : (path) => earlier(path) || holds(within(path))
+  }
+  // The content of a listed link is its target's.
+  const targets = sensitivePaths.flatMap((path) => insideRoot(realLocation(resolve(folder, path)), folder) ?? [])
+  return {
+    ...settings,
+    sources: [...settings.sources, joinPath(relative(root, folder).replaceAll(sep, '/'), SETTINGS_PATH)],
+    isSensitive: adding(settings.isSensitive, [...sensitivePaths, ...targets]),
+    isExcluded: adding(settings.isExcluded, excludes),
+  }
+}
+
+export const isListed = (settings: Settings, path: string): boolean =>
+  settings.isSensitive(path) || settings.isExcluded(path)
+
+/** Which lists hold a file that was named directly. The settings above the file decide, whatever the root is. */
+export async function listingOf(file: string): Promise<{ isSensitive: boolean; isExcluded: boolean }> {
+  const location = realLocation(resolve(file))
+  const { isSensitive, isExcluded } = await loadSettings(dirname(location))
+  return { isSensitive: isSensitive(basename(location)), isExcluded: isExcluded(basename(location)) }
+}

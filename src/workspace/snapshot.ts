@@ -6,7 +6,6 @@ import { CtxError } from '../errors.js'
 import { DiskFiles } from './disk-files.js'
 import { FileMemory } from './file-memory.js'
 import { Git } from './git.js'
-import { globMatcher } from './globs.js'
 import { type Commit, readHistory } from './history.js'
 import { listWithGit } from './listing.js'
 import {
@@ -17,7 +16,7 @@ import {
   type Uncommitted,
 } from './repository.js'
 import { gitTopLevel } from './root.js'
-import { loadSettings, SETTINGS_PATH, type Settings } from './settings.js'
+import { loadSettings, SETTINGS_PATH, type Settings, withNestedSettings } from './settings.js'
 
 /** The workspace as one request sees it. The slower git answers start on first use and run beside other work. */
 export interface Snapshot {
@@ -59,14 +58,16 @@ export interface SnapshotOptions {
 const OWN_FOLDERS = /(^|\/)\.(ctx|beads)\//
 
 export async function takeSnapshot(root: string, options: SnapshotOptions = {}): Promise<Snapshot> {
-  const settings = await loadSettings(root)
-  const isExcluded = globMatcher(settings.excludes)
-  const isInput = (path: string): boolean => !OWN_FOLDERS.test(path) && !isExcluded(path)
+  let settings = await loadSettings(root)
+  const isInput = (path: string): boolean => !OWN_FOLDERS.test(path) && !settings.isExcluded(path)
   const found = gitTopLevel(root) === undefined ? undefined : await openGit(new Git(root), options)
   const { git, repository, past, listed } = found && 'git' in found ? found : NO_GIT
   // Git lists nothing under a root that it ignores.
   const all = listed.length > 0 || repository?.prefix === '' ? listed : await walk(root, isInput, settings.maxFiles)
-  const paths = all.filter(isInput).sort()
+  const inputs = all.filter(isInput)
+  const { isExcluded } = settings
+  settings = await withNestedSettings(settings, root, inputs)
+  const paths = (settings.isExcluded === isExcluded ? inputs : inputs.filter(isInput)).sort()
   if (paths.length > settings.maxFiles) {
     const fix = `Narrow it with --root, or set "excludes" or "maxFiles" in ${SETTINGS_PATH}.`
     throw new CtxError('too_many_files', `The workspace holds more than ${settings.maxFiles} files. ${fix}`)
@@ -74,7 +75,11 @@ export async function takeSnapshot(root: string, options: SnapshotOptions = {}):
   return {
     root,
     settings,
-    files: new DiskFiles(root, paths, { memory: options.memory?.files, stdout: options.stdout }),
+    files: new DiskFiles(root, paths, {
+      memory: options.memory?.files,
+      stdout: options.stdout,
+      isSensitive: settings.isSensitive,
+    }),
     git,
     repository,
     gitProblem: found && 'problem' in found ? found.problem : undefined,

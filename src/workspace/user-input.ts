@@ -1,6 +1,7 @@
 import { createReadStream } from 'node:fs'
 import { CtxError, systemCode, tooLarge } from '../errors.js'
 import { decodeText } from './decode.js'
+import { listingOf } from './settings.js'
 
 const FAULTS: Record<string, string> = { ENOENT: 'does not exist', EISDIR: 'is a folder', EACCES: 'may not be read' }
 
@@ -9,6 +10,8 @@ export async function readUserInput(file: string, what: string, maxBytes: number
   const chunks: Buffer[] = []
   let size = 0
   try {
+    if (file !== '-' && (await listingOf(file)).isSensitive)
+      throw new CtxError('unreadable_input', `The ${what} file "${file}" is under "sensitivePaths". Name another.`)
     for await (const chunk of file === '-' ? process.stdin : createReadStream(file)) {
       size += chunk.length
       if (size > maxBytes) throw tooLarge(what, maxBytes)

@@ -62,7 +62,7 @@ export function realLocation(absolute: string): string {
   return absolute
 }
 
-function exists(absolute: string): boolean {
+export function exists(absolute: string): boolean {
   try {
     return lstatSync(absolute, { throwIfNoEntry: false }) !== undefined
   } catch {
@@ -71,7 +71,7 @@ function exists(absolute: string): boolean {
 }
 
 /** The folder may have been removed since the process started. */
-function currentFolder(): string | undefined {
+export function currentFolder(): string | undefined {
   try {
     return process.cwd()
   } catch {

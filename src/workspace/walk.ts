@@ -13,7 +13,7 @@ const NEVER_LISTED = new Set(['.git', '.hg', '.svn', 'node_modules', '__pycache_
 /** Lists a folder outside git by its `.gitignore` files. It stops early once it has seen more than `maxFiles`. */
 export function listWithoutGit(root: string, isExcluded: (path: string) => boolean, maxFiles: number): string[] {
   const rules = new Map<string, Ignore>()
-  let seen = 0
+  const files: string[] = []
 
   const isIgnored = (path: string): boolean => {
     // The nearest ignore file that has an opinion decides.
@@ -27,7 +27,7 @@ export function listWithoutGit(root: string, isExcluded: (path: string) => boole
 
   // Filtering as each folder is read keeps fast-glob out of ignored trees altogether.
   const readFolder = (absolute: string): Dirent[] => {
-    if (seen > maxFiles) return []
+    if (files.length > maxFiles) return []
     const folder = relative(root, absolute).replaceAll(sep, '/')
     const entries = readdirSync(absolute, { withFileTypes: true })
     if (entries.some((entry) => entry.name === '.gitignore')) {
@@ -39,16 +39,17 @@ export function listWithoutGit(root: string, isExcluded: (path: string) => boole
       const path = joinPath(folder, entry.name)
       return !NEVER_LISTED.has(entry.name) && !isExcluded(path) && !isIgnored(entry.isDirectory() ? `${path}/` : path)
     })
-    seen += kept.filter((entry) => entry.isFile()).length
+    for (const entry of kept) if (entry.isFile()) files.push(joinPath(folder, entry.name))
     return kept
   }
 
-  // A bare `**` would miss a name with a line break in it.
-  return fastGlob.sync('**/*', {
+  // No pattern matches every name with a line break in it, so the files are noted as their folders are read.
+  fastGlob.sync('**/*', {
     cwd: root,
     dot: true,
     followSymbolicLinks: false,
     suppressErrors: true,
     fs: { readdirSync: readFolder as unknown as typeof readdirSync },
   })
+  return files
 }

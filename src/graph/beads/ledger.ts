@@ -1,6 +1,7 @@
 import { groupBy, lazy, unique } from '../../collections.js'
 import type { Diagnostic } from '../../diagnostics.js'
 import { type BeadsFile, readBeadsFile } from '../../workspace/beads-file.js'
+import { isListed, type Settings } from '../../workspace/settings.js'
 import { type Actionability, BLOCKING_TYPES, Readiness } from './actionability.js'
 import type { Bead } from './bead.js'
 import { findCycles } from './cycles.js'
@@ -22,8 +23,12 @@ interface Parse {
 let lastParse: Parse | undefined
 
 /** The workspace's beads as of `now`. A missing or broken export gives an empty ledger whose `state` says why. */
-export function loadLedger(root: string, now: number): Ledger {
-  const file = readBeadsFile(root)
+export function loadLedger(root: string, now: number, settings?: Settings): Ledger {
+  let file = readBeadsFile(root)
+  if (file.state === 'loaded' && settings && isListed(settings, file.path)) {
+    const problem = `${file.path} is listed in "sensitivePaths" or "excludes"`
+    file = { ...file, state: 'unreadable', problem, action: 'Take it off that list to use beads.' }
+  }
   const bytes = file.state === 'loaded' ? file.bytes : Buffer.alloc(0)
   if (!lastParse?.bytes.equals(bytes)) {
     const records = parseRecords(bytes)

@@ -3,9 +3,18 @@ import { describeBytes, LIMITS } from '../../limits.js'
 import { extensionOf, fileNameOf, folderOf, joinPath } from '../../paths.js'
 import type { ChangedSince } from '../../workspace/changed-since-commit.js'
 import type { FileSource } from '../../workspace/file-source.js'
-import { globMatcher } from '../../workspace/globs.js'
+import { globMatcher, inputMatcher } from '../../workspace/globs.js'
 import { hasGenerationTime, parseEvidence } from './document.js'
-import { commitOf, type Freshness, freshnessOf, MISSING, malformed, stale, summarize } from './freshness.js'
+import {
+  commitOf,
+  type Freshness,
+  freshnessOf,
+  MISSING,
+  malformed,
+  NOT_CHECKED_OUT,
+  stale,
+  summarize,
+} from './freshness.js'
 import { type Mention, mentionsIn, pathsInJson } from './mentions.js'
 import { isOwnOutput } from './own-output.js'
 
@@ -29,6 +38,9 @@ export interface EvidenceOptions {
   read?: (path: string) => string | undefined
   /** Whether this run's output is being written to the file, which is still empty. */
   isStdout?: (path: string) => boolean
+  /** Git also lists files that are not on disk: deleted ones, and the `skipped` ones of a sparse checkout. */
+  isAbsent?: (path: string) => boolean
+  skipped?: () => Promise<Set<string> | undefined>
 }
 
 const EVIDENCE_FOLDER = /(?:^|\/)(?:evidence|reports)\//i
@@ -55,8 +67,8 @@ export class EvidenceCatalog {
     unique([
       ...this.#files.paths,
       ...this.#options.expectedInputs
-        .map((path) => joinPath(path.replaceAll('\\', '/')))
-        .filter((path) => !/[*?{]/.test(path)),
+        .filter((path) => !/[*?{]/.test(path) && !this.#files.paths.some(inputMatcher(path)))
+        .map((path) => joinPath(path.replaceAll('\\', '/'))),
     ])
       .filter((path) => this.isEvidence(path) && !this.#isOwnOutput(path))
       .sort(),
@@ -118,7 +130,10 @@ export class EvidenceCatalog {
 
   async #judge(path: string): Promise<Evidence> {
     const text = this.#text(path)
-    if (text === undefined && !this.#files.has(path)) return { path, ...MISSING, summary: 'absent', namedPaths: [] }
+    if (text === undefined && (!this.#files.has(path) || this.#options.isAbsent?.(path))) {
+      const isSkipped = this.#files.has(path) && (await this.#options.skipped?.())?.has(path)
+      return { path, ...(isSkipped ? NOT_CHECKED_OUT : MISSING), summary: 'absent', namedPaths: [] }
+    }
     const document =
       text === undefined ? `is unreadable, binary or over ${describeBytes(LIMITS.recordBytes)}` : parseEvidence(text)
     if (typeof document === 'string')

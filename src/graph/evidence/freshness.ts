@@ -36,6 +36,12 @@ export const MISSING: Freshness = {
   action: 'Generate it, or correct the text or setting that names it.',
 }
 
+export const NOT_CHECKED_OUT: Freshness = {
+  status: 'missing',
+  why: 'the file is not checked out',
+  action: 'Add its folder with `git sparse-checkout add`.',
+}
+
 export const malformed = (why: string): Freshness => ({
   status: 'malformed',
   why,

@@ -1,9 +1,8 @@
 import { unique } from '../../collections.js'
 import { roleOf } from '../../graph/roles.js'
 import { plural } from '../../output/terminal.js'
-import { isUnder, joinPath } from '../../paths.js'
 import { remoteRefs, unpushedCommits } from '../../workspace/bead-commits.js'
-import { globMatcher } from '../../workspace/globs.js'
+import { inputMatcher } from '../../workspace/globs.js'
 import { withoutLedger } from './bead-checks.js'
 import type { Contract } from './contract.js'
 import type { Checker, Outcome, Subject } from './subject.js'
@@ -26,7 +25,9 @@ export function operatorDocs({ epic, children, graph: { files, ledger } }: Subje
 }
 
 /** The children's commits lie in HEAD's history, so they are pushed when HEAD is. */
-export async function pushedCommits({ snapshot: { git, repository }, contract, children }: Subject): Promise<Outcome> {
+export async function pushedCommits({ snapshot, contract, children }: Subject): Promise<Outcome> {
+  const { git, repository, gitProblem } = snapshot
+  if (gitProblem) return { faults: [`git could not be used (${gitProblem}).`], seen: [], action: 'Make git work here.' }
   const action = 'Push, or fetch if that was done from elsewhere. Only local remote-tracking refs are read.'
   const head = repository?.head
   if (!git || !head) return { faults: ['There are no commits.'], seen: [], action: 'Commit the work, and push it.' }
@@ -53,14 +54,8 @@ export const definedCheck =
   ({ paths, contains = [] }: NonNullable<Contract['checks']>[string]): Checker =>
   ({ graph }) => {
     const { files } = graph
-    const filesAt = (written: string): string[] => {
-      const path = joinPath(written.normalize().replaceAll('\\', '/'))
-      // In the settings a glob without a slash matches at any depth, but a plain name here means the one at the root.
-      const matches = /[*?{]/.test(path) ? globMatcher([path]) : (each: string) => isUnder(each.normalize(), path)
-      return (files.has(path) ? [path] : files.paths.filter(matches)).filter(
-        (each) => files.glance(each).problem !== 'missing',
-      )
-    }
+    const filesAt = (written: string): string[] =>
+      files.paths.filter(inputMatcher(written)).filter((each) => files.glance(each).problem !== 'missing')
     const found = paths.map(filesAt)
     const readable = found.flat().filter((path) => contains.length > 0 && !graph.withholding(path))
     const holders = contains.map((text) =>

@@ -13,7 +13,11 @@ export async function readmeFreshness({ snapshot: { files, root }, graph }: Subj
   const [path] = files.paths.filter((each) => README.test(each)).sort((a, b) => folderOf(a).length - folderOf(b).length)
   const text = path === undefined ? undefined : files.text(path)
   if (path === undefined || text === undefined)
-    return { faults: ['There is no README.'], seen: [], action: 'Write one.' }
+    return {
+      faults: [path ? `${path} is withheld or cannot be read.` : 'There is no README.'],
+      seen: [],
+      action: 'Write one.',
+    }
   const links = localLinks(text, path)
   const broken = links.filter(({ target }) => !locateUserPath(`${root}/${target}`, root, () => false).exists)
   const cited = await graph.evidence.assess(unique(graph.evidence.citedIn(text, path).map((each) => each.path)))

@@ -1,0 +1,96 @@
+import { existsSync } from 'node:fs'
+import { dirname, join, relative, sep } from 'node:path'
+import { memoize } from '../collections.js'
+import { CtxError } from '../errors.js'
+import { LIMITS } from '../limits.js'
+import { decodeText } from './decode.js'
+import { Git } from './git.js'
+import { readRegularFile } from './read-file.js'
+import { readSkipped } from './repository.js'
+import { gitFolderOf, gitTopLevel, mainCheckoutOf } from './root.js'
+import type { SettingsFile } from './settings-schema.js'
+import { exists, insideRoot, leadsOutOf, realLocation } from './user-paths.js'
+
+export const SETTINGS_PATH = '.ctx/config.json'
+
+/** A folder that may hold settings, and where the root lies as seen from there. */
+export type Place = [folder: string, root: string]
+
+/** The root and the folders above it, up to the outermost repository. A linked worktree goes on in its main checkout. */
+export function placesFrom(folder: string, root = folder, isTwin = false): Place[] {
+  const isTop = existsSync(join(folder, '.git'))
+  const main = isTop && !isTwin ? mainCheckoutOf(folder) : undefined
+  const twin = main && join(main, relative(folder, root))
+  if (twin) return [[folder, root], ...placesFrom(twin, twin, true)]
+  const isLast = dirname(folder) === folder || (isTop && gitTopLevel(dirname(folder)) === undefined)
+  return [[folder, root], ...(isLast ? [] : placesFrom(dirname(folder), root, isTwin))]
+}
+
+/** Reads the settings of a folder from disk, or from git when a sparse checkout leaves them out. */
+export function settingsReader(root: string): (folder: string, top?: string) => Promise<SettingsFile | undefined> {
+  const skippedIn = memoize(async (top: string) => (maySkipSettings(top) ? readSkipped(new Git(top)) : undefined))
+  const fromGit = async (file: string, top: string): Promise<string | undefined> => {
+    const isSkipped = (await skippedIn(top))?.has(insideRoot(file, top) ?? '') && existsSync(dirname(dirname(file)))
+    return isSkipped ? new Git(top).run('cat-file', 'blob', `:0:${insideRoot(file, top)}`) : undefined
+  }
+  return async (folder, top = gitTopLevel(folder)) => {
+    const file = `${folder}/${SETTINGS_PATH}`
+    const invalid = (fault: string, fix = 'Correct it, or remove the file.'): CtxError =>
+      new CtxError('invalid_settings', `${relative(root, file).replaceAll(sep, '/')} ${fault}. ${fix}`)
+    if (exists(dirname(file))) {
+      const read = readRegularFile(file, { maxBytes: LIMITS.recordBytes })
+      if (read.problem !== 'missing') {
+        if (leadsOutOf(file, realLocation(folder))) throw invalid('is a link that leads out of the root')
+        if (read.problem) throw invalid(`cannot be read (${read.problem.replaceAll('_', ' ')})`)
+        return parseSettings(decodeText(read.bytes), invalid)
+      }
+      if (exists(file) || !existsSync(dirname(file))) throw invalid('is behind a link that leads nowhere')
+    }
+    if (!top) return undefined
+    const text = await fromGit(file, top).catch(({ message }: Error) => {
+      throw invalid(`is not checked out, and git cannot give it (${message})`, 'Run `git sparse-checkout add .ctx`.')
+    })
+    return text === undefined ? undefined : parseSettings(decodeText(Buffer.from(text)), invalid)
+  }
+}
+
+/** A sparse checkout with no settings must work without git. An index spells each path, unless it is packed or split. */
+function maySkipSettings(top: string): boolean {
+  const gitFolder = gitFolderOf(top)
+  if (!existsSync(join(gitFolder, 'info/sparse-checkout'))) return false
+  const index = readRegularFile(join(gitFolder, 'index'), { maxBytes: 2 ** 31 })
+  if (index.problem) return index.problem !== 'missing'
+  return index.bytes[7] === 4 || index.bytes.includes('link\0\0') || index.bytes.includes('.ctx/')
+}
+
+async function parseSettings(text: string, invalid: (fault: string) => CtxError): Promise<SettingsFile> {
+  // Loaded here because most workspaces have no settings, and zod is slow to start.
+  const [jsonc, { settingsSchema }] = await Promise.all([import('jsonc-parser'), import('./settings-schema.js')])
+  const errors: import('jsonc-parser').ParseError[] = []
+  let value: unknown
+  try {
+    value = jsonc.parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true })
+  } catch {
+    throw invalid('is nested too deeply')
+  }
+  if (errors[0]) {
+    const line = text.slice(0, errors[0].offset).split('\n').length
+    throw invalid(`is not JSON at line ${line} (${jsonc.printParseErrorCode(errors[0].error)})`)
+  }
+  // The last value would win, and so could drop a list of sensitive paths without a word.
+  const keys = (jsonc.parseTree(text)?.children ?? []).flatMap((node) =>
+    node.type === 'property' ? node.children?.[0]?.value : [],
+  )
+  const seen = new Set<string>()
+  const repeated = keys.find((key) => seen.has(key) || !seen.add(key))
+  if (repeated !== undefined) throw invalid(`repeats the key ${JSON.stringify(repeated)}`)
+  const parsed = settingsSchema.safeParse(value === undefined ? {} : value)
+  if (parsed.success) return parsed.data
+  const known = Object.keys(settingsSchema.shape).filter((key) => key !== '$schema')
+  const faults = parsed.error.issues.map((issue) =>
+    issue.code === 'unrecognized_keys'
+      ? `the unknown key ${issue.keys.map((key) => JSON.stringify(key)).join(', ')} (known: ${known.join(', ')})`
+      : `a bad value for ${issue.path.length > 0 ? `"${issue.path.join('.')}"` : 'the whole file'} (${issue.message})`,
+  )
+  throw invalid(`has ${faults.join(' and ')}`)
+}
