@@ -27,7 +27,7 @@ export const BLOCKING_TYPES: ReadonlySet<string> = new Set(['blocks', 'condition
 const HOUR_MS = 3_600_000
 const STALLED_AFTER_HOURS = 24
 
-/** Whether a bead can be worked on. Where `bd` and `br` disagree, it takes the reading that is not actionable. */
+/** Whether a bead can be worked on. Where `bd` and `br` disagree on edges, it takes the reading that is not actionable. */
 export class Readiness {
   readonly #blocked = lazy(() => this.#findBlocked())
   readonly #children = memoize((id: string) => {
@@ -45,19 +45,24 @@ export class Readiness {
     if (bead.status === 'tombstone') return { status: 'tombstone_reference_only', why: 'deleted' }
     if (bead.status === 'closed') return { status: 'closed_reference_only', why: 'closed' }
     if (bead.unreadableField) return unknown(`its ${bead.unreadableField} field cannot be read`)
-    if (bead.status === 'in_progress' || bead.status === 'hooked') return claim(bead, now)
-    if (bead.status === 'deferred') return { status: 'deferred', why: 'marked deferred' }
+    if (/^(in_?progress|hooked)$/.test(bead.status)) return claim(bead, now)
+    if (bead.status === 'draft') return { status: 'deferred', why: 'a draft, not ready for work' }
+    // `bd` opens a deferred bead again once its date has passed.
+    const wakes = bead.status === 'deferred' && (bead.deferUntil ?? Infinity) <= now
+    if (bead.status === 'deferred' && !wakes)
+      return { status: 'deferred', why: this.#deferral(bead, now) ?? 'marked deferred' }
     const blocker = this.#blocked().get(bead)
     if (bead.status === 'blocked') return { status: 'blocked', why: blocker ?? 'marked blocked' }
     if (bead.notWork) return unknown(`${bead.notWork}, so never offered as work`)
-    if (bead.status !== 'open') return unknown(`has the unknown status ${JSON.stringify(bead.status.slice(0, 40))}`)
+    if (bead.status !== 'open' && !wakes)
+      return unknown(`has the unknown status ${JSON.stringify(bead.status.slice(0, 40))}`)
     if (blocker) return { status: 'blocked', why: blocker }
     const deferral = this.#deferral(bead, now)
     if (deferral) return { status: 'deferred', why: deferral }
     // This does not pass down to the children, which are the work that the epic waits for.
     const child = bead.issueType === 'epic' ? this.#children(bead.id).open : undefined
     if (child) return { status: 'blocked', why: `an epic that waits for its child ${child.id}` }
-    return { status: 'actionable_open', why: 'open, with no open blocker' }
+    return { status: 'actionable_open', why: `${wakes ? 'past its deferral' : 'open'}, with no open blocker` }
   }
 
   #findBlocked(): Map<Bead, string> {
@@ -111,7 +116,8 @@ export class Readiness {
 function claim(bead: Bead, now: number): Actionability {
   const claimed = bead.assignee ? `claimed by ${bead.assignee}` : 'claimed'
   const hours = Math.floor((now - (bead.touchedAt ?? now)) / HOUR_MS)
-  if (hours < STALLED_AFTER_HOURS) return { status: 'claimed_in_progress', why: claimed }
+  const isLeased = (bead.leaseExpiresAt ?? now) > now
+  if (isLeased || hours < STALLED_AFTER_HOURS) return { status: 'claimed_in_progress', why: claimed }
   const idle = hours < 48 ? `${hours} hours` : `${Math.floor(hours / 24)} days`
   return { status: 'stalled_reopen_candidate', why: `${claimed}, untouched for ${idle}` }
 }

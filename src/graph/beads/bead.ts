@@ -27,8 +27,9 @@ export class Bead {
   readonly closeReason: string | undefined
   /** Epoch milliseconds, as are the other times. */
   readonly updatedAt: number | undefined
-  /** The latest update or comment. */
+  /** The latest update, comment or heartbeat. */
   readonly touchedAt: number | undefined
+  readonly leaseExpiresAt: number | undefined
   readonly deferUntil: number | undefined
   readonly dependencies: readonly Dependency[]
   readonly labels: readonly string[]
@@ -53,10 +54,10 @@ export class Bead {
     this.assignee = textOf(record.assignee)
     this.closeReason = textOf(record.close_reason)
     this.updatedAt = parseTime(record.updated_at) ?? parseTime(record.created_at)
-    this.touchedAt = listOf(record.comments).reduce<number | undefined>((latest, comment) => {
-      const time = isJsonObject(comment) ? parseTime(comment.created_at) : undefined
-      return time !== undefined && time > (latest ?? 0) ? time : latest
-    }, this.updatedAt)
+    const commented = listOf(record.comments).flatMap((comment) => (isJsonObject(comment) ? comment.created_at : []))
+    const touches = [record.heartbeat_at, ...commented].map((time) => parseTime(time) ?? 0)
+    this.touchedAt = touches.reduce((a, b) => Math.max(a, b), this.updatedAt ?? 0) || undefined
+    this.leaseExpiresAt = parseTime(record.lease_expires_at)
     this.deferUntil = parseTime(record.defer_until)
     this.dependencies = listOf(record.dependencies).flatMap((entry) => dependencyOf(entry) ?? [])
     this.labels = listOf(record.labels).flatMap((label) => textOf(label) ?? [])

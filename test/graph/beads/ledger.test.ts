@@ -6,6 +6,7 @@ import { folder } from '../../support/workspace.js'
 
 const NOW = Date.parse('2026-03-01T12:00:00Z')
 const LATER = '2026-04-01T00:00:00Z'
+const OLD_CLAIM = { status: 'in_progress', updated_at: '2026-01-01' }
 
 const jsonl = (lines) => lines.map((line) => (typeof line === 'string' ? line : JSON.stringify(line))).join('\n')
 const ledgerOf = (lines) => loadLedger(folder({ '.beads/issues.jsonl': jsonl(lines) }).root, NOW)
@@ -17,6 +18,7 @@ const statusOf = (ledger, id: string) => ledger.actionability(ledger.get(id)).st
 describe('actionability', () => {
   const others = [
     { id: 'open' },
+    { id: 'draft', status: 'draft' },
     { id: 'closed', status: 'closed' },
     { id: 'deleted', status: 'tombstone' },
     { id: 'pinned', status: 'pinned' },
@@ -36,6 +38,9 @@ describe('actionability', () => {
       { status: ' Open', assignee: 'agent', external_ref: 'gh-9', dependencies: null },
       { defer_until: '2026-02-01' },
       { issue_type: 'epic' },
+      { status: 'deferred', defer_until: '2026-02-01' },
+      { status: 'Deferred', defer_until: '2026-03-01T13:00:00+01:00' },
+      { lease_expires_at: LATER },
       edge('blocks', 'closed'),
       edge('blocks', 'deleted'),
       edge('waits-for', 'closed'),
@@ -46,11 +51,23 @@ describe('actionability', () => {
     claimed_in_progress: [
       { status: 'in_progress', updated_at: '2026-02-28T12:00:01Z' },
       { status: 'In Progress' },
+      { status: 'inprogress' },
+      { ...OLD_CLAIM, lease_expires_at: '2026-03-01T12:04:00Z' },
+      { ...OLD_CLAIM, heartbeat_at: '2026-03-01T11:59:00Z' },
+      { ...OLD_CLAIM, status: 'hooked', heartbeat_at: '2026-01-02', lease_expires_at: '2026-03-01T07:00:01.5-05:00' },
+      { ...OLD_CLAIM, heartbeat_at: '2026-03-01T09:00:00Z', lease_expires_at: '2026-03-01T09:05:00Z' },
+      { status: 'in_progress', updated_at: '2026-03-01', heartbeat_at: '2026-01-02' },
       { status: 'hooked', ...edge('blocks', 'open') },
       { status: 'in_progress', updated_at: '2026-01-01', comments: [{ created_at: '2026-03-01T09:00:00Z' }] },
     ],
-    stalled_reopen_candidate: [{ status: 'in_progress', updated_at: '2026-02-28T07:00:00.000000001-05:00' }],
+    stalled_reopen_candidate: [
+      { status: 'in_progress', updated_at: '2026-02-28T07:00:00.000000001-05:00' },
+      { ...OLD_CLAIM, heartbeat_at: '2026-02-20T09:00:00Z', lease_expires_at: '2026-02-20T09:05:00Z' },
+      { ...OLD_CLAIM, heartbeat_at: null, lease_expires_at: 'soon' },
+    ],
     blocked: [
+      { status: 'deferred', defer_until: '2026-02-01', ...edge('blocks', 'open') },
+      edge('blocks', 'draft'),
       { status: 'blocked' },
       ...['open', 'pinned', 'custom', 'gone', 'external:api:login'].map((target) => edge('blocks', target)),
       edge('conditional-blocks', 'open'),
@@ -58,7 +75,13 @@ describe('actionability', () => {
       edge('waits-for', 'fan'),
       edge('parent-child', 'waiting.1'),
     ],
-    deferred: [{ status: 'deferred' }, { defer_until: LATER }, edge('parent-child', 'later')],
+    deferred: [
+      { status: 'deferred' },
+      { defer_until: LATER },
+      edge('parent-child', 'later'),
+      { status: 'deferred', defer_until: LATER },
+      { status: 'deferred', defer_until: '2026-02-01', ...edge('parent-child', 'later') },
+    ],
     closed_reference_only: [{ status: 'closed', ...edge('blocks', 'open') }],
     tombstone_reference_only: [{ status: 'tombstone' }],
     unknown_fail_closed: [
@@ -66,6 +89,7 @@ describe('actionability', () => {
       { status: 'pinned' },
       { status: 3 },
       { pinned: true },
+      { status: 'deferred', defer_until: '2026-02-01', is_template: true },
       { ephemeral: true },
       { is_template: true },
       { issue_type: 'gate' },
@@ -79,6 +103,14 @@ describe('actionability', () => {
     '%j is %s',
     (fields, status) => {
       expect(statusOf(ledgerOf([...others, { id: 'x', ...fields }]), fields.id ?? 'x')).toBe(status)
+    },
+  )
+
+  test.each([{}, { status: ' DRAFT' }, { defer_until: '2026-02-01' }, edge('blocks', 'gone')])(
+    'a draft with %j is named as one',
+    (fields) => {
+      const ledger = ledgerOf([{ id: 'x', status: 'draft', ...fields }])
+      expect(ledger.actionability(ledger.get('x'))).toEqual({ status: 'deferred', why: 'a draft, not ready for work' })
     },
   )
 
