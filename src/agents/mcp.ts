@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import { setFlagsFromString } from 'node:v8'
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js'
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
@@ -30,8 +31,12 @@ export async function serve(options: { root?: string; now?: string; version: str
   let last: Promise<unknown> = Promise.resolve()
   const inTurn =
     <Input>(answer: (input: Input) => Promise<CallToolResult>) =>
-    (input: Input): Promise<CallToolResult> => {
-      const result = last.then(() => answer(input)).catch((error) => toolError(error, workspace.root))
+    (input: Input, { signal }: { signal: AbortSignal }): Promise<CallToolResult> => {
+      // The pause lets waiting cancellations be read. The SDK sends no reply to a cancelled call.
+      const result = last
+        .then(() => sleep(1))
+        .then(() => (signal.aborted ? { content: [] } : answer(input)))
+        .catch((error) => toolError(error, workspace.root))
       last = result
       return result
     }
