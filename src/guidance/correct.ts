@@ -60,7 +60,7 @@ function reinforce(lesson: ParsedLesson, header: string): Planned {
   const confidence = Math.min(1, Math.round(100 * (lesson.confidence + CONFIDENCE.step)) / 100)
   const earned: LessonState =
     confidence >= CONFIDENCE.rule ? 'RULE' : confidence >= CONFIDENCE.pattern ? 'PATTERN' : lesson.state
-  const state = lesson.state === 'RULE' ? 'RULE' : earned
+  const state = lesson.state === 'RULE' || lesson.isPendingApproval ? lesson.state : earned
   const replace = header.replace(/(\]\s+\[)[^\]]*/, `$1${state}:${confidence.toFixed(2)}`)
   return {
     action: 'reinforced',

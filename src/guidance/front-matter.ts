@@ -9,17 +9,19 @@ export function frontMatterValues(text: string, key: string): string[] {
   const start = lines.slice(0, end).findIndex((line) => line.toLowerCase().startsWith(`${key.toLowerCase()}:`))
   if (start < 0) return []
   const next = lines.findIndex((line, at) => at > start && (at === end || /^\w[\w-]*:/.test(line)))
-  return [lines[start]?.slice(key.length + 1) ?? '', ...lines.slice(start + 1, next)]
+  const value = [lines[start]?.slice(key.length + 1) ?? '', ...lines.slice(start + 1, next)]
     .map((line) => (line.split(/(?:^|\s)#/, 1)[0] ?? '').trim().replace(/^-\s|^[>|][+-]?$/, ''))
-    .flatMap((line) => splitAtCommas(withoutListBrackets(line)))
-    .map((value) => value.replace(/["']/g, '').trim())
-    .filter((value) => value !== '' && value !== 'null')
-}
-
-/** A glob such as `[abc].ts` keeps its brackets. */
-function withoutListBrackets(line: string): string {
-  if (line.startsWith('[') && (line.endsWith(']') || !line.includes(']'))) return line.slice(1).replace(/\]$/, '')
-  return line.includes('[') ? line : line.replace(/\]$/, '')
+    .filter((line) => line !== '')
+    .join(',')
+  // A path such as `[lang]/[id]` is no list, and keeps its brackets.
+  return splitAtCommas(value.replace(/^\[(?![\w.-]*\].)(.*)\]$/, '$1'))
+    .map((each) =>
+      each
+        .trim()
+        .replace(/^["']|["']$/g, '')
+        .trim(),
+    )
+    .filter((each) => each !== '' && each !== 'null')
 }
 
 /** A comma inside braces belongs to its glob. */

@@ -18,6 +18,7 @@ export interface ParsedLesson {
   scopeIndex?: number
   /** It was meant to have a scope, which could not be read. */
   hasBrokenScope?: boolean
+  isPendingApproval?: boolean
 }
 
 /** `problem` completes "Line 3 …". */
@@ -71,6 +72,7 @@ export function parseLessons(lines: readonly string[]): { lessons: ParsedLesson[
     } else if (line.includes('\0')) report('holds NUL bytes, as UTF-16 without a byte-order mark does')
     else if (line.startsWith('<<<<<<<')) report('is a merge-conflict marker')
     else if (open && line.startsWith('Root cause:')) open.rootCause ||= line.slice('Root cause:'.length).trim()
+    else if (open && line.startsWith('Pending approval:')) open.isPendingApproval = /^[^:]*:\s*yes$/i.test(line)
     else if (open && line.startsWith('Scope:')) {
       const problem = readScope(open, line.slice('Scope:'.length).trim(), index)
       if (problem) report(`has a scope that ${problem}`)

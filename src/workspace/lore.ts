@@ -79,11 +79,11 @@ async function observationsOf(database: Database, root: string): Promise<Observa
   )
 }
 
-/** `host/owner/repo`, as Lore writes it. A fork counts as the project that it came from. */
+/** `host/owner/repo`, as Lore writes it. `origin` leads, since unrelated clones of a template share `upstream`. */
 async function remoteOf(root: string): Promise<string | null> {
   const listing = gitTopLevel(root) === undefined ? '' : ((await new Git(root).tryRun('remote', '-v')) ?? '')
   const urls = new Map(Array.from(listing.matchAll(/^(\S+)\t(\S+) \(fetch\)/gm), ([, name, url]) => [name, url]))
-  const url = urls.get('upstream') ?? urls.get('origin') ?? [...urls.values()][0]
+  const url = urls.get('origin') ?? urls.get('upstream') ?? [...urls.values()][0]
   if (url === undefined) return null
   const bare = url.includes('://') ? url.slice(url.indexOf('://') + 3) : url.replace(':', '/')
   const [authority = '', ...segments] = bare.split('/')

@@ -38,6 +38,30 @@ describe('ctx rules correct', () => {
     )
   })
 
+  it.each([
+    ['INSTINCT:0.50', '  Pending approval: yes', 'INSTINCT:0.60'],
+    ['PATTERN:0.85', '  Pending approval:  YES ', 'PATTERN:0.95'],
+    ['INSTINCT:0.80', '  Root cause: haste\r\n  Pending approval: Yes\r\n  Agent: a', 'INSTINCT:0.90'],
+    ['UNTESTABLE:0.55', '    Pending approval:yes', 'UNTESTABLE:0.65'],
+    ['INSTINCT:0.50', '  Pending approval: no', 'PATTERN:0.60'],
+    ['INSTINCT:0.50', '[2026-02-01] [INSTINCT] A: Other\n  Pending approval: yes', 'PATTERN:0.60'],
+  ])('takes %s with %j to %s', async (before, metadata, after) => {
+    const text = (state) => `[2026-02-01] [${state}] A: Mock it\n${metadata}\n`
+    const workspace = folder({ [LESSONS]: text(before) })
+    const { state, confidence } = (await correct(workspace, 'Mock it')).lesson
+    expect([`${state}:${confidence.toFixed(2)}`, stored(workspace)]).toEqual([after, text(after)])
+  })
+
+  it.each(['app/(admin)/[id]', '[...slug]', 'c++/{a,b}', 'a"b\\c*'])(
+    'keeps the scope %s as it is written',
+    async (scope) => {
+      const workspace = folder({ [LESSONS]: lesson('Other', { domain: 'app/admin/i' }) })
+      await correct(workspace, 'Mock it', scope)
+      expect(await correct(workspace, 'Mock it', scope)).toMatchObject({ action: 'reinforced' })
+      expect(textsOf(ctxJson(workspace, 'rules list', ['--scope', scope]).json.rules)).toEqual(['Mock it'])
+    },
+  )
+
   it('starts anew in another domain, and beside a killed lesson', async () => {
     const workspace = folder({
       [LESSONS]: lesson('Mock it', { domain: 'code' }) + lesson('Mock it', undefined, { state: 'KILLED' }),

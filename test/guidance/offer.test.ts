@@ -95,7 +95,24 @@ describe('rule files', () => {
     [CURSOR, front('description: On request\nglobs:'), [], ['a.ts']],
     [CURSOR, front(`globs: ${'*a'.repeat(30)}b`), [], ['a'.repeat(80)]],
     [`web/${CURSOR}`, front('globs: src/*.ts'), ['web/src/a.ts'], ['src/a.ts']],
-    [CLAUDE, front('paths:\n- "src/**/*.{ts,tsx}"\n- \'*.md\''), ['src/x/a.ts', 'a.md'], ['lib/a.ts', 'x/a.md']],
+    [CLAUDE, front('paths:\n- "src/**/*.{ts,tsx}"\n- \'*.md\''), ['src/x/a.ts', 'a.md', 'x/a.md'], ['lib/a.ts']],
+    [CLAUDE, front('paths: ["*.py"]'), ['src/web/a.py', 'a.py'], ['a.pyc']],
+    [CLAUDE, front('paths: ["src/web"]'), ['src/web/a.py', 'src/web/x/a.py'], ['src/website/a.py', 'x/src/web/a.py']],
+    [CLAUDE, front('paths: [web/, /main.go]'), ['src/web/a.py', 'main.go'], ['src/web', 'cmd/main.go']],
+    [CLAUDE, front('paths: ["src/**", "!src/gen"]'), ['src/gen/a.py'], ['src/gen']],
+    [CLAUDE, front('paths: src/*'), ['src/a.py', 'src/web/a.py'], ['a.py']],
+    [
+      CLAUDE,
+      front('paths: ["src/**", "!*.md", "README.md"]'),
+      ['src/a.py', 'src/README.md', 'src/x/a.md'],
+      ['src/a.md'],
+    ],
+    [
+      CLAUDE,
+      front('paths: ["app/[...slug]/*.tsx",\n  "lib/[id]"]'),
+      ['app/[...slug]/a.tsx', 'lib/[id]/a'],
+      ['app/a.tsx'],
+    ],
     [CLAUDE, front('paths: [\n  "src/**",\n  "lib/**"\n]'), ['src/a', 'lib/a'], ['a']],
     [CLAUDE, 'Be brief.', ['x/a.go'], []],
     [COPILOT, front('applyTo: "*.py,src/**"'), ['a.py', 'src/x/a.c'], ['x/a.py']],
@@ -107,6 +124,27 @@ describe('rule files', () => {
     const workspace = folder({ [file]: text })
     for (const path of governed) expect(await governing(workspace, path), path).toEqual([file])
     for (const path of free) expect(await governing(workspace, path), path).toEqual([])
+  })
+
+  describe.each([
+    [CURSOR, 'globs'],
+    [CLAUDE, 'paths'],
+    [COPILOT, 'applyTo'],
+  ])('%s', (file, key) => {
+    it.each([
+      'app/(admin)/[id]',
+      '[lang]/[[...slug]]',
+      "docs/what's new (c++)",
+      'src/{{name}}/a|b',
+      'routes/$id/@(x)+',
+      'src/caf\u00e9',
+    ])('takes %s as it is written', async (name) => {
+      for (const value of [name, `"${name}/**"`, `["${name}/*.tsx"]`, `\n  - "${name}/page.tsx"`]) {
+        const workspace = folder({ [file]: front(`${key}: ${value}`) })
+        expect(await governing(workspace, `${name}/page.tsx`.normalize('NFD')), value).toEqual([file])
+        expect(await governing(workspace, 'app/admin/i/page.tsx'), value).toEqual([])
+      }
+    })
   })
 
   it('come nearest first, with an override in the place of its file and a link listed once', async () => {

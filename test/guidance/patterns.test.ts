@@ -5,7 +5,7 @@ import { ctx, ctxJson, preview } from '../support/ctx.js'
 import { fakeSecrets } from '../support/fake-secrets.js'
 import { OBSERVATIONS, observations, SAVED_AS } from '../support/lessons.js'
 import { shop } from '../support/shop.js'
-import { folder } from '../support/workspace.js'
+import { folder, repository } from '../support/workspace.js'
 
 const list = (where, args: string[] = [], env = {}) => ctxJson(where, 'patterns list', args, { env }).json
 const inSessions = (count: number, text: string) =>
@@ -71,16 +71,35 @@ describe('observations', () => {
 describe("Lore's database", () => {
   const TWO_SESSIONS = [{ tag: 'ran-tests', sessions: 2 }]
 
-  it('gives the observations of this project', async () => {
-    const workspace = folder()
+  async function loreWith(path: string, remote = '') {
     const database = new (await openSqlJs()).Database()
     database.run(`CREATE TABLE projects (id, path, git_remote);
       CREATE TABLE project_path_aliases (path, project_id);
       CREATE TABLE distillations (project_id, session_id, observations);
-      INSERT INTO projects VALUES ('ours', '${workspace.root}', NULL);
+      INSERT INTO projects VALUES ('ours', '${path}', '${remote}');
       INSERT INTO distillations VALUES ('ours', 'a', '[ran-tests]'), ('ours', 'b', '[ran-tests]'), ('theirs', 'c', '[ran-tests]');`)
-    const LORE_DB_PATH = folder({ 'lore.db': Buffer.from(database.export()) }).path('lore.db')
-    expect(list(workspace, [], { LORE_DB_PATH })).toMatchObject({ patterns: TWO_SESSIONS, diagnostics: [] })
+    return { LORE_DB_PATH: folder({ 'lore.db': Buffer.from(database.export()) }).path('lore.db') }
+  }
+
+  it.each([
+    [{ origin: 'ours', upstream: 'other' }, TWO_SESSIONS],
+    [{ origin: 'other', upstream: 'ours' }, []],
+    [{ backup: 'other', upstream: 'ours' }, TWO_SESSIONS],
+    [{ backup: 'other', upstream: 'other', origin: 'ours' }, TWO_SESSIONS],
+  ])('takes origin, then upstream, of %j', async (remotes, patterns) => {
+    const workspace = repository()
+    for (const [name, owner] of Object.entries(remotes))
+      workspace.git('remote', 'add', name, `https://example.com/${owner}/shop`)
+    const env = await loreWith('/old', 'example.com/ours/shop')
+    expect(list(workspace, [], env).patterns).toEqual(patterns)
+  })
+
+  it('gives the observations of this project', async () => {
+    const workspace = folder()
+    expect(list(workspace, [], await loreWith(workspace.root))).toMatchObject({
+      patterns: TWO_SESSIONS,
+      diagnostics: [],
+    })
   })
 
   it.each([

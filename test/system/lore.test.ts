@@ -97,7 +97,7 @@ describe("Lore's database", () => {
     )
   })
 
-  it('knows the project by an alias, or by its remote with upstream first', () => {
+  it('knows the project by an alias, or by its remote', () => {
     const workspace = repository()
     const alias = `INSERT INTO project_path_aliases VALUES ('${workspace.root}', 'p');`
     expect(list(workspace, [], lore(project('p', '/old') + alias, twice('p')).env).patterns).toEqual(TWO_SESSIONS)
@@ -107,10 +107,6 @@ describe("Lore's database", () => {
     )
     expect(list(workspace, [], env).patterns).toEqual([])
     workspace.git('remote', 'add', 'origin', 'git@Example.com:Team/shop.git')
-    expect(list(workspace, [], env).patterns).toEqual(TWO_SESSIONS)
-    workspace.git('remote', 'add', 'upstream', 'https://example.com/other/shop')
-    expect(list(workspace, [], env).patterns).toEqual([])
-    workspace.git('remote', 'set-url', 'upstream', 'https://me@example.com/Team/shop.git/')
     expect(list(workspace, [], env).patterns).toEqual(TWO_SESSIONS)
   })
 
