@@ -108,6 +108,8 @@ describe("Lore's database", () => {
     expect(list(workspace, [], env).patterns).toEqual([])
     workspace.git('remote', 'add', 'origin', 'git@Example.com:Team/shop.git')
     expect(list(workspace, [], env).patterns).toEqual(TWO_SESSIONS)
+    workspace.git('remote', 'set-url', 'origin', 'https://me@example.com/Team/shop.git/')
+    expect(list(workspace, [], env).patterns).toEqual(TWO_SESSIONS)
   })
 
   it.each(['lore', 'opencode-lore'])(
