@@ -24,7 +24,7 @@ export function workspaceDiagnostics(snapshot: Snapshot): Diagnostic[] {
       reason: 'git_unavailable',
       source_path: '.git',
       message,
-      action: 'Run `git status` to see what is wrong.',
+      action: gitProblem.includes('is older than') ? 'Install a newer git.' : 'Run `git status` to see what is wrong.',
     })
   }
   if (repository?.operation) {

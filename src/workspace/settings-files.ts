@@ -28,11 +28,8 @@ export function placesFrom(folder: string, root = folder, isTwin = false): Place
 
 /** Reads the settings of a folder from disk, or from git when a sparse checkout leaves them out. */
 export function settingsReader(root: string): (folder: string, top?: string) => Promise<SettingsFile | undefined> {
-  const skippedIn = memoize(async (top: string) => (maySkipSettings(top) ? readSkipped(new Git(top)) : undefined))
-  const fromGit = async (file: string, top: string): Promise<string | undefined> => {
-    const isSkipped = (await skippedIn(top))?.has(insideRoot(file, top) ?? '') && existsSync(dirname(dirname(file)))
-    return isSkipped ? new Git(top).run('cat-file', 'blob', `:0:${insideRoot(file, top)}`) : undefined
-  }
+  const indexOf = memoize(sparseIndexOf)
+  const skippedIn = memoize(async (top: string) => (indexOf(top)('.ctx/') ? readSkipped(new Git(top)) : undefined))
   return async (folder, top = gitTopLevel(folder)) => {
     const file = `${folder}/${SETTINGS_PATH}`
     const invalid = (fault: string, fix = 'Correct it, or remove the file.'): CtxError =>
@@ -47,20 +44,27 @@ export function settingsReader(root: string): (folder: string, top?: string) => 
       if (exists(file) || !existsSync(dirname(file))) throw invalid('is behind a link that leads nowhere')
     }
     if (!top) return undefined
-    const text = await fromGit(file, top).catch(({ message }: Error) => {
-      throw invalid(`is not checked out, and git cannot give it (${message})`, 'Run `git sparse-checkout add .ctx`.')
-    })
-    return text === undefined ? undefined : parseSettings(decodeText(Buffer.from(text)), invalid)
+    const path = (): string => insideRoot(dirname(file), top) ?? ''
+    let text: string
+    try {
+      if (!(await skippedIn(top))?.has(`${path()}/config.json`) || !existsSync(folder)) return undefined
+      text = await new Git(top).run('cat-file', 'blob', `:0:${path()}/config.json`)
+    } catch (error) {
+      if (!indexOf(top)(`${path()}/`) || !existsSync(folder)) return undefined
+      const fault = `is not checked out, and git cannot give it (${(error as Error).message})`
+      throw invalid(fault, `Run \`git sparse-checkout add ${path()}\` at the top level.`)
+    }
+    return parseSettings(decodeText(Buffer.from(text)), invalid)
   }
 }
 
-/** A sparse checkout with no settings must work without git. An index spells each path, unless it is packed or split. */
-function maySkipSettings(top: string): boolean {
+/** Whether a sparse checkout may track a folder, told without git. An index spells each path, unless packed or split. */
+function sparseIndexOf(top: string): (folder: string) => boolean {
   const gitFolder = gitFolderOf(top)
-  if (!existsSync(join(gitFolder, 'info/sparse-checkout'))) return false
+  if (!existsSync(join(gitFolder, 'info/sparse-checkout'))) return () => false
   const index = readRegularFile(join(gitFolder, 'index'), { maxBytes: 2 ** 31 })
-  if (index.problem) return index.problem !== 'missing'
-  return index.bytes[7] === 4 || index.bytes.includes('link\0\0') || index.bytes.includes('.ctx/')
+  if (index.problem) return () => index.problem !== 'missing'
+  return (folder) => index.bytes[7] === 4 || index.bytes.includes('link\0\0') || index.bytes.includes(folder)
 }
 
 async function parseSettings(text: string, invalid: (fault: string) => CtxError): Promise<SettingsFile> {

@@ -244,5 +244,6 @@ describe('settings that cannot be read stop the run', () => {
     vi.stubEnv('PATH', '/nowhere')
     await expect(loadSettings(guarded.root)).rejects.toThrow('the git program was not found')
     expect(await ask(plain.root)).toContain('git_unavailable')
+    expect(await ask(guarded.write(settings({})).root)).toContain('git_unavailable')
   })
 })
