@@ -32,6 +32,9 @@ export function gitTopLevel(folder: string): string | undefined {
 export const gitFolderOf = (top: string): string =>
   resolve(top, /^gitdir: (.+)/.exec(pointerIn(join(top, '.git')))?.[1] ?? '.git')
 
+/** Also true of a checkout that was sparse once. */
+export const isSparse = (top: string): boolean => existsSync(join(gitFolderOf(top), 'info/sparse-checkout'))
+
 /** The main checkout of a linked worktree. A submodule's git folder has no `commondir`. */
 export function mainCheckoutOf(top: string): string | undefined {
   const common = pointerIn(join(gitFolderOf(top), 'commondir'))

@@ -7,7 +7,7 @@ import { decodeText } from './decode.js'
 import { Git } from './git.js'
 import { readRegularFile } from './read-file.js'
 import { readSkipped } from './repository.js'
-import { gitFolderOf, gitTopLevel, mainCheckoutOf } from './root.js'
+import { gitFolderOf, gitTopLevel, isSparse, mainCheckoutOf } from './root.js'
 import type { SettingsFile } from './settings-schema.js'
 import { exists, insideRoot, leadsOutOf, realLocation } from './user-paths.js'
 
@@ -60,9 +60,8 @@ export function settingsReader(root: string): (folder: string, top?: string) => 
 
 /** Whether a sparse checkout may track a folder, told without git. An index spells each path, unless packed or split. */
 function sparseIndexOf(top: string): (folder: string) => boolean {
-  const gitFolder = gitFolderOf(top)
-  if (!existsSync(join(gitFolder, 'info/sparse-checkout'))) return () => false
-  const index = readRegularFile(join(gitFolder, 'index'), { maxBytes: 2 ** 31 })
+  if (!isSparse(top)) return () => false
+  const index = readRegularFile(join(gitFolderOf(top), 'index'), { maxBytes: 2 ** 31 })
   if (index.problem) return () => index.problem !== 'missing'
   return (folder) => index.bytes[7] === 4 || index.bytes.includes('link\0\0') || index.bytes.includes(folder)
 }

@@ -1,11 +1,10 @@
 import { basename, dirname, relative, resolve, sep } from 'node:path'
-import { unique } from '../collections.js'
-import { folderOf, foldersAbove, joinPath } from '../paths.js'
+import { folderOf, joinPath } from '../paths.js'
 import { globMatcher } from './globs.js'
-import { gitTopLevel } from './root.js'
+import { gitTopLevel, isSparse } from './root.js'
 import { type Place, placesFrom, SETTINGS_PATH, settingsReader } from './settings-files.js'
 import type { SettingsFile } from './settings-schema.js'
-import { insideRoot, realLocation } from './user-paths.js'
+import { exists, insideRoot, realLocation } from './user-paths.js'
 
 export { SETTINGS_PATH }
 
@@ -55,9 +54,14 @@ export async function withNestedSettings(
   paths: readonly string[],
 ): Promise<Settings> {
   const [read, top] = [settingsReader(root), gitTopLevel(root) ?? '']
+  const folders = new Set([''])
+  for (const path of paths) for (let at = folderOf(path); !folders.has(at); at = folderOf(at)) folders.add(at)
+  const mayBeSkipped = top !== '' && isSparse(top)
   let all = settings
-  for (const path of unique(unique(paths.map(folderOf)).flatMap((folder) => foldersAbove(`${folder}/`)))) {
-    if (path !== '') all = withLists(all, await read(`${root}/${path}`, top), [`${root}/${path}`, root], root)
+  for (const path of folders) {
+    const folder = `${root}/${path}`
+    if (path !== '' && (mayBeSkipped || exists(`${folder}/.ctx`)))
+      all = withLists(all, await read(folder, top), [folder, root], root)
   }
   return all
 }
