@@ -16,7 +16,7 @@ export const tokensOf = (bytes: number): number => Math.ceil(bytes / BYTES_PER_T
 export class ItemWriter {
   readonly #fileHash = memoize((path: string) => contentHash({ path }, this.graph))
   /** The whole file is masked before lines are taken from it, since a span may start in the middle of a key. */
-  readonly #maskedLines = memoize((path: string) => maskSecrets(this.graph.facts(path).text()).split('\n'))
+  readonly #maskedLines = memoize((path: string) => maskSecrets(this.graph.facts(path).text(), path).split('\n'))
 
   constructor(private readonly graph: WorkspaceGraph) {}
 

@@ -1,5 +1,5 @@
 import { MASK, type Span, spansOf } from './spans.js'
-import { isPlaceholder, looksIssued, looksRandom } from './values.js'
+import { isPlaceholder, looksIssued } from './values.js'
 
 // The optional backslashes are those that shell quoting adds. A URL that was taken for a path has lost a slash.
 const URL_PASSWORD = /:(?:\\?\/){1,2}[^\s:/"'`]{0,128}:([^\s/"'`]{1,256})(?=@[\w[$%{<])/g
@@ -20,10 +20,9 @@ const USER_FLAG =
 const PASSWORD_FLAG =
   /(?:(?:mysql|mariadb)\w{0,8}\b[^\n]{0,200}? -p|(?:sshpass|docker login)\b[^\n]{0,200}? -p ?)["']?([^\s"']{3,})/g
 const COOKIE_FLAG = /curl\b[^\n]{0,200}? (?:-b|--cookie)[ =]["']?[\w.-]{1,64}=([^\s"']+)/g
-/** `KEY` alone says little, so the value must look generated. */
-const ANY_KEY_VARIABLE = /[A-Z]_KEY["']? ?[=:] ?["']?([\w+/=-]{16,})/g
 const NETRC = /\blogin[ \t]{1,8}\S{1,128}\s{1,16}password[ \t]{1,8}(\S+)/g
-const SQL_PASSWORD = /(?:identified by|(?:with|encrypted|login) password) {1,8}'([^'\n]{1,256})(?=')/gi
+const SQL_PASSWORD =
+  /(?:identified(?: with \w{1,40})? by|(?:with|encrypted|login) password) {1,8}'([^'\n]{1,256})(?=')/gi
 
 const isLiteral = (value: string): boolean => !isPlaceholder(value) && !value.startsWith(MASK)
 
@@ -31,30 +30,24 @@ const isLiteral = (value: string): boolean => !isPlaceholder(value) && !value.st
 const isCredential = (value: string): boolean =>
   isLiteral(value) && !/^(?:[A-Z]?[a-z]{1,14}|[A-Z_]{1,19}|[A-Z]+(?:_[A-Z]+){1,8})\.?$/.test(value)
 
+/** A cookie such as `theme=dark` opens nothing. */
+function isSessionCookie(pair: string): boolean {
+  const [, name = '', value = ''] = /^ ?([^=]*)=(.*)/s.exec(pair) ?? []
+  return /sess|sid|auth|token|jwt/i.test(name)
+    ? isLiteral(value)
+    : !/^(?:path|domain)$/i.test(name) && looksIssued(value)
+}
+
 /** Credentials that are known by their place in a URL, an HTTP header or a command line. */
 export function findCredentials(text: string): Span[] {
+  const places = [GO_DSN_PASSWORD, USER_FLAG, PASSWORD_FLAG, COOKIE_FLAG, SQL_PASSWORD]
   return [
+    ...places.flatMap((place) => spansOf(text, place, isLiteral)),
+    ...[URL_TOKEN, SIGNED_URL, BEARER].flatMap((place) => spansOf(text, place, looksIssued)),
+    ...[AUTHORIZATION, NETRC].flatMap((place) => spansOf(text, place, isCredential)),
     ...spansOf(text, URL_PASSWORD, (password) => isLiteral(password.replace(/\\$/, ''))),
     ...spansOf(text, URL_PASSWORD_WITH_SLASH, (password) => isLiteral(password) && /[A-Z\d+=]/.test(password)),
-    ...spansOf(text, GO_DSN_PASSWORD, isLiteral),
-    ...spansOf(text, URL_TOKEN, looksIssued),
-    ...spansOf(text, SIGNED_URL, looksIssued),
-    ...spansOf(text, AUTHORIZATION, isCredential),
     ...spansOf(text, DIGEST),
-    ...spansOf(text, BEARER, looksIssued),
-    ...spansOf(text, COOKIE_HEADER, (pairs) =>
-      pairs
-        .split(';')
-        .some(
-          (pair) =>
-            !/^ ?(?:path|domain|max-age|expires|samesite)=/i.test(pair) && isLiteral(pair.slice(pair.indexOf('=') + 1)),
-        ),
-    ),
-    ...spansOf(text, USER_FLAG, isLiteral),
-    ...spansOf(text, PASSWORD_FLAG, isLiteral),
-    ...spansOf(text, COOKIE_FLAG, isLiteral),
-    ...spansOf(text, ANY_KEY_VARIABLE, (value) => looksRandom(value)),
-    ...spansOf(text, NETRC, isCredential),
-    ...spansOf(text, SQL_PASSWORD, isLiteral),
+    ...spansOf(text, COOKIE_HEADER, (pairs) => pairs.split(';').some(isSessionCookie)),
   ]
 }

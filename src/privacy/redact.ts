@@ -1,8 +1,9 @@
 import { unique } from '../collections.js'
 import { isJsonObject } from '../jsonl.js'
-import { findAssignments, isSecretField } from './assignments.js'
+import { findBoundSecrets } from './bindings.js'
 import { findCredentials } from './credentials.js'
-import { findListedSecrets } from './lists.js'
+import { findSecretData } from './kubernetes.js'
+import { HINT } from './names.js'
 import { findPrivateKeys } from './private-keys.js'
 import { MASK, maskSpans } from './spans.js'
 import { findTokens } from './tokens.js'
@@ -10,14 +11,17 @@ import { findTokens } from './tokens.js'
 export { MASK } from './spans.js'
 
 /** Raise it when what is masked or withheld changes, so that `ctx verify` turns down older previews. */
-export const REDACTION_POLICY_VERSION = 'ctx.redaction.v1'
+export const REDACTION_POLICY_VERSION = 'ctx.redaction.v2'
 
 /** From the mildest to the most severe. */
 export const REDACTION_STATUSES = ['none', 'redacted', 'sensitive_omitted', 'unsafe_to_emit'] as const
 
 export type RedactionStatus = (typeof REDACTION_STATUSES)[number]
 
-const FINDERS = [findTokens, findPrivateKeys, findCredentials, findAssignments, findListedSecrets]
+const FINDERS = [findTokens, findPrivateKeys, findCredentials, findSecretData]
+/** Files in which a word without quotes is a value, never a variable. */
+const SETTINGS_FILE =
+  /(?:\.(?:ya?ml|ini|cfg|conf|cnf|properties|env|service|mk|npmrc)|(?:^|\/)(?:makefile|caddyfile))(?:\.(?:example|sample|dist|template|local|bak))?$/i
 
 /** A mask can lay bare the edge of the next secret, so masking repeats until nothing changes. */
 const MAX_ROUNDS = 8
@@ -59,11 +63,16 @@ export async function redactDeep<T>(value: T): Promise<{ value: T; masked: numbe
   return { value: copy as T, masked }
 }
 
+function isSecretField(name: string, value: string): boolean {
+  const prefix = `${name}: "`
+  return HINT.test(name) && findBoundSecrets(`${prefix}${value}"`).some(([start]) => start === prefix.length)
+}
+
 /** Our own patterns alone. Call it before cutting a text, since half a secret may no longer be known for one. */
-export function maskSecrets(text: string): string {
+export function maskSecrets(text: string, path = ''): string {
   let current = text
   for (let round = 0; round < MAX_ROUNDS && current.length >= SHORTEST_SECRET; round++) {
-    const spans = FINDERS.flatMap((find) => find(current))
+    const spans = [...FINDERS.flatMap((find) => find(current)), ...findBoundSecrets(current, SETTINGS_FILE.test(path))]
     const masked = spans.length === 0 ? current : maskSpans(current, spans)
     if (masked === current) break
     current = masked

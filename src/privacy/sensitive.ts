@@ -1,32 +1,12 @@
 import { extensionOf, fileNameOf } from '../paths.js'
+import { findSecretData } from './kubernetes.js'
 import { findPrivateKeys } from './private-keys.js'
 
-export const SENSITIVE_CLASSES = [
-  'env_file',
-  'key_file',
-  'http_cassette',
-  'raw_prompt',
-  'model_response',
-  'transcript',
-] as const
-
-export type SensitiveClass = (typeof SENSITIVE_CLASSES)[number]
+export type SensitiveClass = 'env_file' | 'key_file' | 'kubernetes_secret' | 'terraform_state' | Recording
+type Recording = 'http_cassette' | 'raw_prompt' | 'model_response' | 'transcript'
 
 /** Only data and prose can be a recording. Source code never is, whatever its name. */
-const DATA_EXTENSIONS = new Set([
-  'json',
-  'jsonl',
-  'ndjson',
-  'yaml',
-  'yml',
-  'txt',
-  'log',
-  'csv',
-  'xml',
-  'sse',
-  'history',
-  '',
-])
+const DATA_EXTENSION = /^(?:json|jsonl|ndjson|ya?ml|txt|log|csv|xml|sse|history|)$/
 const PROSE_EXTENSIONS = new Set(['md', 'markdown'])
 const KEY_EXTENSIONS = new Set(['pem', 'key', 'p8', 'p12', 'pfx', 'jks', 'keystore', 'ppk', 'kdbx'])
 
@@ -77,9 +57,10 @@ export function sensitiveClass(path: string): SensitiveClass | undefined {
   const extension = extensionOf(name)
   if (ENV_NAME.test(name)) return TEMPLATE.test(name) || ENV_CODE.test(name) ? undefined : 'env_file'
   if (KEY_EXTENSIONS.has(extension)) return 'key_file'
+  if (/\.tfstate(?:$|[.~_-])/.test(name) && !ENV_CODE.test(name)) return 'terraform_state'
   if (extension === 'har') return 'http_cassette'
   const isProse = PROSE_EXTENSIONS.has(extension)
-  if (!isProse && !DATA_EXTENSIONS.has(extension)) return undefined
+  if (!isProse && !DATA_EXTENSION.test(extension)) return undefined
   if (KEY_PATH.test(lowered) && !TEMPLATE.test(name)) return 'key_file'
   if (!RECORDING_HINT.test(lowered) || ABOUT_RECORDINGS.test(name)) return undefined
   return RECORDINGS.find(({ kind, folder, data, prose }) =>
@@ -125,6 +106,13 @@ const CONTENT_MARKS: [SensitiveClass, RegExp, ...RegExp[]][] = [
   ],
   ['raw_prompt', field('messages|contents', '[[\\n]'), field('role', '"?(?:user|system)\\b'), field('model')],
 ]
+const TERRAFORM_STATE = [field('terraform_version', '"\\d'), field('lineage|values|planned_values', '["{]')]
+const JSON_SECRET = [
+  field('kind', '"?Secret(?:List)?\\b'),
+  field('data|stringData', '\\{'),
+  field('apiVersion', '"?v1'),
+]
+const YAML_PATH = /\.ya?ml(?:$|[.~][^/]{0,16}$)/i
 /** Schemas, API descriptions and evaluation settings quote the same fields without being recordings. */
 const DESCRIPTION = field('\\$schema|openapi|swagger')
 
@@ -133,6 +121,10 @@ export function sensitiveClassOfContent(path: string, text: string): SensitiveCl
   const head = text.slice(0, HEAD_LENGTH).trimStart()
   if (head.startsWith('PuTTY-User-Key-File-') || (/^(?:-{4,5} ?BEGIN|Bag Attributes)/.test(head) && holdsKey(head)))
     return 'key_file'
+  const isJson = /^[[{]/.test(head)
+  if (isJson && TERRAFORM_STATE.every((mark) => mark.test(head))) return 'terraform_state'
+  if (isJson && JSON_SECRET.every((mark) => mark.test(head))) return 'kubernetes_secret'
+  if (YAML_PATH.test(path) && findSecretData(head).length > 0) return 'kubernetes_secret'
   const extension = extensionOf(path)
   if (!STRUCTURED_EXTENSIONS.has(extension) || head.startsWith('#!')) return undefined
   if (head.startsWith('{') && head.includes('"private_key"') && holdsKey(head)) return 'key_file'

@@ -36,3 +36,19 @@ export function matchAt(text: string, position: number, pattern: RegExp): string
   pattern.lastIndex = position
   return pattern.exec(text)?.[0] ?? ''
 }
+
+export function isAt(text: string, position: number, pattern: RegExp): boolean {
+  pattern.lastIndex = position
+  return pattern.test(text)
+}
+
+/** A sticky pattern that ignores case, written with other patterns inside it. */
+export const sticky = (source: TemplateStringsArray, ...parts: (RegExp | number)[]): RegExp =>
+  new RegExp(String.raw(source, ...parts.map((part) => (part instanceof RegExp ? part.source : part))), 'iy')
+
+/** The end of the lines after `lineEnd` that are indented more than the key on its line. */
+export function indentedBlock(text: string, lineEnd: number): number {
+  const line = text.slice(Math.max(0, lineEnd - 400), lineEnd).replace(/^.*\n/s, '')
+  const length = text.slice(lineEnd).search(new RegExp(`\\n[ \\t]{0,${line.search(/[^\s-]|$/)}}\\S|$`))
+  return lineEnd + length
+}

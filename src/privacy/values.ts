@@ -1,11 +1,13 @@
 // Tells a value that may be a secret from the names, types and placeholders that stand in the same places.
+import type { Binding } from './literals.js'
+import { HINT, wordsOf } from './names.js'
 import { MASK } from './spans.js'
 
 /** Enough of a value to judge it by. */
 export const JUDGED_LENGTH = 160
 
 const VARIABLE =
-  /^\\?(?:\$[{(]|\$(?:[A-Z_][A-Z_\d]*|[a-z_][A-Za-z_]*|\d)(?![\w$@!#])|\$env:|[#%]\{|\{[{%]|\{[\w.:?![\]'"()]*\}|(?:<|&lt;)[\w%]|%\(|%[sqvdw]\b|%\w+%$)/
+  /^\\?(?:\$[{(]|\$(?:[A-Z_][A-Z_\d]*|[a-z_][A-Za-z_]*|\d)(?![\w$@!#])|\$env:|[#%]\{|\{[{%]|\{[\w.:?![\]'"()]*\}|(?:<|&lt;)[\w%|/]|%\(|%[sqvdw]\b|%\w+%$)/
 const STAND_IN =
   /^(?:[\w-]{0,12}(?:\.\.\.|…|\*{3,}|[-_]x{3,8})|[\W_x]*|\W*(?:redacted|masked|hidden|filtered|placeholder|todo)\W*|(?:your|insert|replace)[-_ ][a-z_ -]*)$/i
 /** Words of ordinary names that hold a digit. */
@@ -41,4 +43,79 @@ export function looksIssued(value: string): boolean {
     (hasOddDigit(value) && /[a-z]/i.test(value)) ||
     /^(?:[a-z]{24,}|[A-Z]{24,}|\d{16,})$/.test(value)
   )
+}
+
+/** A path, a URL, a file, a version, some lines of a file, or an environment variable: about a secret, but not one. */
+const REFERENCE =
+  /^(?:[~.]{0,2}\/[\w.-]+(?:\/|$)|[A-Z]:\\|[a-z]{2,12}:\/\/|(?:env|arn|file|classpath|vault|workspace|npm):|sha\d{1,3}[-:]|[\w./-]+\.(?:json|ya?ml|txt|pem|key|html|[jt]sx?|py|php)$|[~^<>=v ]{0,3}\d{1,4}\.[\dx*]{1,4}(?:$|[.,\s-])|\d{1,5}-\d{1,5}$|\d{4}_[a-z]|[A-Z][A-Z\d]*(?:_[A-Z\d]+){0,8}_(?:KEY|TOKEN|SECRET|PASSWORD|PASS)(?:_?\d)?$)/
+const KEYWORD =
+  /^(?:str|string|text|bytes|bool|boolean|int|integer|number|object|any|unknown|never|void|char|varchar|null|nil|none|undefined|true|false|yes|no|on|off|required|optional|nullable|sometimes|hashed|missing|invalid|incorrect|empty|unset|await|new|typeof|function|async|lambda|return|inherit|read|write|include|omit|same-origin|value|input|default|password|token|bearer|utf-?8|ascii|base64|hex)(?:$|\|)|^(?:min|max):\d/i
+/** In `"password: " + x` the quote closes a string, and what follows is code. */
+const AFTER_STRING = /^(?:\s|[,+;.](?:[\s"'$]|$)|[+,][a-z][\w.]{0,40}[)+,(]|[)\]}]+(?:$|[\s,;.:]))/
+const SENTENCE =
+  /^[A-Z][a-z]* [a-z]|\b(?:the|your?|must|is|are|be|to|of|for|not|and|pass(?:word|phrase)s?)\b|[:?]\s*$| =|[({]/
+const EXPRESSION = /^[&*!@:(-]{0,3}[A-Za-z_$\\][\w$\\]*(?:[?!&]?\.[A-Za-z_#$]|::|->|!?\(|\[|<[\w&(['.]|\{)/
+/** How a collection, a pattern, a flag, a comment, a closure and a YAML alias start. */
+const SYNTAX = /^(?:[[{(<]|\.[*+a-z]|--?[a-z]|- |\/[\^(\\[/*]|\|\w*\||\*[\w-]+$|%\w[[(]|[a-z]+(?::[a-z]+)+$)/
+const LOOKUP = /^[\w.]+[([]["'$\w.]*$|^(?:var|local|process|os|env|self|this|config|settings)\./
+const NUMBERED_NAME = /^[a-z]{1,4}\d$|^\D*(?:pass|pw|secret|token|key)\D*\d$/i
+const FIELD_WORD = /^(?:x|new|old|current|confirm|user|auth|pref|key|field|http)$/
+const IDENTIFIER = /^[&*!@:(]{0,3}[A-Za-z_]\w*[?!]?$/
+const PUNCTUATED = /^(?=.{8})[\w.-]*[a-z\d][!@#$%^&*]+[\w!@#$%^&*]+$/i
+
+/** Whether a value only spells its name again, as in `RESET_PASSWORD = "reset_password"`, or another such name. */
+function isEcho(value: string, name: string): boolean {
+  if (!/^[A-Za-z_.:/ -]+\d?$/.test(value)) return false
+  const own = wordsOf(name).join('')
+  const words = wordsOf(value)
+  const others = words.filter((word) => !own.includes(word))
+  const isField = others.length < words.length && others.every((word) => FIELD_WORD.test(word))
+  return HINT.test(value) && (isField || /\w[.:/]\w/.test(value))
+}
+
+/** Whether the value of a binding is a secret. `after` is given for a value without quotes: it is what follows. */
+export function isSecretValue(value: string, { name, strength, bare }: Binding, after?: string): boolean {
+  if (value.length < 3 || value.includes(MASK) || isPlaceholder(value) || KEYWORD.test(value)) return false
+  if (REFERENCE.test(value) && !(value.startsWith('/') && looksRandom(value))) return false
+  if (after === undefined ? AFTER_STRING.test(value) : isCode(value, bare, after)) return false
+  if (bare === 'prose' && EXPRESSION.test(value) && !looksRandom(value)) return false
+  if (isEcho(value, name) || (/[$#]\{|\{\w*\}|\$\(|<%|\\\(/.test(value) && !looksRandom(value))) return false
+  if (bare === 'prose' && strength === 'password')
+    return value.length >= 6 && (hasOddDigit(value) || PUNCTUATED.test(value))
+  // A hash after "auth" or "token" in a sentence is most likely a commit.
+  if (bare === 'prose' && strength !== 'key' && /^[\da-f-]+$|\//.test(value)) return false
+  if (strength === 'faint' || (bare === 'prose' && !/passw/i.test(name)))
+    return /^[\w+/=:.$-]{16,}$/.test(value) && looksRandom(value)
+  if (strength === 'weak' && /[{([/\\]|^[a-z]+\d?(?:_[a-z]+\d?)+$/.test(value))
+    return looksIssued(value) && looksRandom(value)
+  if (strength === 'weak') return looksIssued(value) || PUNCTUATED.test(value) || /^[a-z]{3,}\d{3,}$/i.test(value)
+  // A label or a message, such as "Enter your password", in any language.
+  if (/^[\P{ASCII}\s]+$|^\p{Lu}\p{Ll}*[^\p{ASCII}]\p{Ll}*$|^Passwor[dt]\W*$/u.test(value)) return false
+  if (/\s/.test(value)) return strength === 'password' && (!SENTENCE.test(value) || /phrase/i.test(name))
+  return strength === 'password' || value.length >= (/^[\d._]+$/.test(value) ? 12 : 6)
+}
+
+/** Without quotes a value may be a type, a variable or a call. Only its look and its place tell. */
+function isCode(value: string, bare: Binding['bare'], after: string): boolean {
+  if (value.length < 4 || SYNTAX.test(value) || (bare === 'tag' && !/^\s*(?:$|\\?<\\?\/)/.test(after))) return true
+  if (
+    /^[,)](?:\s|$)/.test(after) &&
+    /^[A-Za-z_]+\d*$/.test(value) &&
+    /_|Secret|Token|Key/.test(value) &&
+    !looksRandom(value)
+  )
+    return true
+  if (bare === 'word' || bare === 'line' || bare === 'tag') return LOOKUP.test(value)
+  // A generated value may happen to hold a dot or a bracket.
+  if (EXPRESSION.test(value) && !/^[\w.-]+$/.test(value))
+    return !(/[#%^~]|[\w)][@!$]\w/.test(value) && hasOddDigit(value))
+  if (EXPRESSION.test(value))
+    return !looksRandom(value) && (bare === 'code' || !/\.[A-Z][a-z]*\d+$/.test(value) || HINT.test(value))
+  if (!IDENTIFIER.test(value)) return !/^[!-~]+$/.test(value) && !/\d/.test(value)
+  if (bare === 'prose' || looksRandom(value) || /\d{3}|\d[a-z]/i.test(value.replace(NUMBERED_WORD, ''))) return false
+  // In code a comma or a bracket would follow, and a type or a variable would have capitals.
+  const endsEntry = /^[ \t]*(?:$|[\r\n#"'`&]|;\w)/.test(after)
+  if (!hasOddDigit(value))
+    return bare === 'code' || !endsEntry || !/^(?!pass|secret$|apikey$)[a-z]{6,}$|^my_|\w!$/.test(value)
+  return NUMBERED_NAME.test(value) || !(endsEntry || (bare === 'either' && /^(?: [\w-]|[;}])/.test(after)))
 }

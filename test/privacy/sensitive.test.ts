@@ -13,6 +13,12 @@ const WITHHELD = {
     '.aws/credentials',
     'service-account-prod.json',
   ],
+  terraform_state: [
+    'terraform.tfstate',
+    'infra/prod.tfstate.backup',
+    'terraform.tfstate.1700000000.backup',
+    'a.tfstate~',
+  ],
   http_cassette: ['tests/fixtures/vcr/login.json', 'spec/cassettes/a/b.yml', 'login.cassette.yaml', 'trace.har'],
   raw_prompt: ['logs/raw_prompt.txt', 'raw-prompts/1.md', 'out/prompts.jsonl'],
   model_response: ['out/model_response.json', 'llm-responses/1.txt', 'completions.jsonl'],
@@ -46,6 +52,7 @@ test.each([
   'schemas/transcript.schema.json',
   'tests/cassettes/README.md',
   'bin/transcript',
+  'src/read.tfstate.go',
 ])('%s is ordinary', (path) => expect(sensitiveClass(path)).toBeUndefined())
 
 const key = fakeSecrets().find(({ kind }) => kind === 'private_key').text
@@ -67,6 +74,20 @@ test.each([
   ['in.json', json({ model: 'large', messages: [turns[0]] }), 'raw_prompt'],
   ['out.json', json({ object: 'chat.completion', choices: [{ message: turns[1] }] }), 'model_response'],
   ['monday.jsonl', turns.map((turn) => JSON.stringify(turn)).join('\n'), 'transcript'],
+  ['db.yaml', 'apiVersion: v1\nkind: Secret\ndata:\n  dsn: YQ==\n', 'kubernetes_secret'],
+  ['all.yml', '\ufeffkind: Service\r\n---\r\nstringData:\r\n  a: b\r\nkind: "Secret" # db\r\n', 'kubernetes_secret'],
+  ['list.yaml.j2', 'kind: List\nitems:\n- kind: Secret\n  data: {a: YQ==}\n', 'kubernetes_secret'],
+  [
+    'db.json',
+    JSON.stringify({ items: [{ apiVersion: 'v1', data: { a: 'YQ==' }, kind: 'Secret' }] }),
+    'kubernetes_secret',
+  ],
+  ['chart.yaml', '{{- if .on }}\nkind: Secret\ndata:\n{{- if .db }}\n  a: YQ==\n', 'kubernetes_secret'],
+  ['route.yaml', 'kind: ConfigMap\ndata:\n  a: b\n---\nrefs:\n- kind: Secret\n  name: tls\n', undefined],
+  ['sealed.yaml', 'kind: SealedSecret\ndata:\n  a: b\n', undefined],
+  ['pulled.json', json({ version: 4, terraform_version: '1.9.0', lineage: 'a', resources: [] }), 'terraform_state'],
+  ['plan.out', json({ terraform_version: '1.9.0', planned_values: {} }), 'terraform_state'],
+  ['tools.json', json({ terraform_version: '1.9.0' }), undefined],
   ['chat.test.ts', `const turns = ${json(turns)}\nconst key = \`${key}\``, undefined],
   ['guide.md', `# Chat\n${json(turns)}`, undefined],
   ['api.json', json({ openapi: '3.1.0', example: turns }), undefined],

@@ -1,0 +1,139 @@
+// Finds the place of the value that a name is bound to. Every look around a name is bounded, so time is linear.
+import { type Binding, BRACED, literalsAt, QUOTE } from './literals.js'
+import { atMostWeak, HINT, strengthOf } from './names.js'
+import { isAt, matchAt, type Span, sticky } from './spans.js'
+
+const NAME = new RegExp(`(?:${HINT.source})(?:\\.?[\\w-]){0,64}`, 'gi')
+const NAME_START = /(?<=([\w.-]{0,48}))/y
+const CLOSING = sticky`(?:${QUOTE})?[\])]?\*{0,2}(?:\[\w{0,24}\])?[?!$]?`
+const TYPE = sticky`(?: ?: ?| (?:as )?)&?(?:'static |\[\])?[\w.*]{0,32}(?:[<[(][^=:\n]{0,40}[>\])])?[?!]?(?: \| \w{1,16}){0,3}(?= {1,40}:?=)|: ?str(?:ing)?(?==)| ?\{ ?get;[\w; ]{0,20}\}`
+const ASSIGNMENT = sticky`${CLOSING}(?:${TYPE})?(?:\s{1,40}(?==)|[ \t]{0,40})\\?(?::{1,2}=|(?:\?{1,2}|\|\||\+)=|=>|<-|(?<= )->|=(?![=~])|:-|[:：](?!:))(?:\*\*(?= ))?`
+const COMPARISON = sticky`${CLOSING} ?(?:[=!]==?|\|\||\?\?|\?:|(?<=[^\x60] )(?:or|to|eq) )|\(\)[\w :]{0,24}(?:=>?|\{\s{0,40}return)|(?<=\{\w{1,40}),(?= ?(?:<<)?\x22)`
+const FIELD = sticky`(?:name|key|variable|output|\bid)["']?\s?(?:=>|[:=>(]|\s)\s?["']?`
+const VALUE_FIELD = sticky`(?<![\w.-])(?:default_?|parameter|string_?)?(?:value|default)["']?[ \t]{0,24}(?:=>|[:=>])`
+const AS_FIELD = sticky`(?<=${FIELD}|["'](?=--))`
+const EARLIER_VALUE = sticky`(?<=${VALUE_FIELD}( ?(?:"[^"\n]{1,200}",?\s{1,40}["']?|[^\n]{1,200}\n {1,40})(?:name|key)["']?[:=] ?["']?))`
+const NEIGHBOURS = new RegExp(
+  `(${VALUE_FIELD.source})|"[^"\\n]*"(?! ?[:=])|[{(]|[})]|/?>(?!\\s*<v)|\\n[ \\t]*(?=\\S)`,
+  'gi',
+)
+const NEIGHBOURHOOD = 500
+const STARTS_LINE = /(?<=(?:^|\n)\ufeff?[ \t]{0,80}(?:[-#;] ?)?["']?)/y
+/** In code, the line before a field ends in a comma or a bracket. */
+const IN_RECORD = /(?<=[,{(]\r?\n[ \t]{1,80})/y
+const AFTER_COMMAND =
+  /(?<=(?:ENV|#\s?define|[Ss]et[Ee]nv|setx|_param|_header|\benable|\bread(?: -\w{1,3})?|\bset(?: -\w{1,3})?|\(def\w{0,8}|\(setq)[ (]|(?:^|[\s{])[@:])/y
+const AFTER_SETTER = /(?<=(?:define|put|set|get|env|fetch|add|header|config|property)\w{0,20}\(\s{0,40}["'])/iy
+
+/** The literals that are bound to a name that suggests a secret. In a settings file a bare word is a literal. */
+export function findBoundSecrets(text: string, inSettings = false): Span[] {
+  const spans: Span[] = []
+  NAME.lastIndex = 0
+  for (let match = NAME.exec(text); match; match = NAME.exec(text)) {
+    // Where a name only repeats, the value is what follows the last one.
+    if (text.startsWith(match[0], NAME.lastIndex + 1) && text[NAME.lastIndex] === '=') continue
+    NAME_START.lastIndex = match.index
+    const name = (NAME_START.exec(text)?.[1] ?? '') + match[0]
+    const end = NAME.lastIndex
+    for (const binding of bindingsOf(text, name, end, inSettings)) {
+      const found = literalsAt(text, binding)
+      for (const span of found) spans.push(span)
+      NAME.lastIndex = Math.max(NAME.lastIndex, found.at(-1)?.[1] ?? 0)
+      if (found.length > 0) break
+    }
+  }
+  return spans
+}
+
+/** Each place where the name's value may stand, the likeliest first. */
+function* bindingsOf(text: string, name: string, end: number, inSettings: boolean): Generator<Binding> {
+  const strength = strengthOf(name)
+  if (!strength) return
+  const start = end - name.length
+  const startsLine = isAt(text, start, STARTS_LINE)
+  const isFlag = name.startsWith('-')
+  let link = ''
+  const linkedBy = (pattern: RegExp): string => (link = matchAt(text, end, pattern))
+  const bound = (bare: Binding['bare'], level = strength, at = end + link.length): Binding => ({
+    name,
+    at,
+    bare,
+    strength: level,
+  })
+  const data = inSettings ? 'line' : 'word'
+
+  if (linkedBy(ASSIGNMENT)) {
+    const isColon = /[:：]\**$/.test(link)
+    // A test's verdict, a condition, a class and a branch end in a colon too.
+    if (link === ':' && name === 'PASS') return
+    if (isColon && !startsLine && !/["']/.test(link) && isAt(text, end + link.length, /[ \t]{0,8}\r?\n/y)) return
+    if (/ :$/.test(link) && isAt(text, start, /(?<=\? [^\n:]{0,40})/y)) return
+    const isTight = /^\\?(?::?=|:-)$/.test(link) && !isAt(text, end + link.length, /\s/y)
+    if (isTight && isAt(text, end + link.length, BRACED)) yield bound('word')
+    const isWord = link.endsWith('?=') || link.endsWith('::=') || (isTight && (!/[a-z]/.test(name) || isFlag))
+    yield bound(
+      inSettings && startsLine
+        ? 'line'
+        : isWord
+          ? 'word'
+          : isTight || (isColon && !isAt(text, start, IN_RECORD))
+            ? 'either'
+            : 'code',
+    )
+    if (isAt(text, end + link.length, / ?(?:[\w.]{0,40}[{(]|\r?\n)/y)) yield* neighbour(true)
+  } else if (linkedBy(COMPARISON)) yield bound('none')
+  else if (linkedBy(/[({](?=\s{0,40}\w?["'])/y))
+    yield bound(
+      'none',
+      /(?:^|\.)(?:set|with|check|make|hash|verify|pass[a-z]{0,6}$|secret$|apiKey$)|equals$/i.test(name)
+        ? strength
+        : 'faint',
+    )
+  else if (isAt(text, start, /(?<=<(?:\w{1,16}:)?)/y) && linkedBy(/(?: [^<>\n]{0,120}[^/<>])?\\?>/y)) yield bound('tag')
+  else if (linkedBy(/["'],\s{0,40}(?=["'])/y)) {
+    const isPair = isFlag || isAt(text, start, AFTER_SETTER)
+    if (isPair || isAt(text, start, /(?<=[[({]["'])/y)) yield bound('none', isPair ? strength : atMostWeak(strength))
+  } else if (linkedBy(/[ \t]{1,40}(?:(?:is|was|to):? )?/y)) {
+    const isDirective = startsLine && isAt(text, end, /[ \t]{1,40}\S{1,160}[ \t]{0,8}(?:$|[\r\n#])/y)
+    if (isFlag) yield bound('either')
+    else if (isAt(text, start, AFTER_COMMAND))
+      yield bound(isAt(text, start, /(?<=(?:env|_param|_header) )/iy) ? 'word' : 'code')
+    else if (isDirective) yield bound(inSettings || /^(?:requirepass|masterauth)$/.test(name) ? 'word' : 'code')
+    else if (isAt(text, start, /(?=PASSWORD E?')/y)) yield bound('none')
+    else yield bound('prose', link.trim() === '' && strength === 'password' ? 'weak' : strength)
+  }
+  if (!isAt(text, start, AS_FIELD)) return
+  if (linkedBy(/["'](?: [^<>\n]{0,120}[^/<>])?>|<\/key>\s{0,80}<(?:string|data)>/y)) yield bound('tag')
+  yield* neighbour(false)
+  EARLIER_VALUE.lastIndex = start
+  const earlier = EARLIER_VALUE.exec(text)?.[1]
+  if (earlier) yield bound(earlier.includes('\n') ? 'either' : 'none', strength, start - earlier.length)
+
+  /** A `value` or `default` field of the same record, or of the record that the name opens. */
+  function* neighbour(isParent: boolean): Generator<Binding> {
+    const from = end + matchAt(text, end, /["']/y).length
+    const line =
+      text
+        .slice(Math.max(0, start - 120), start)
+        .split('\n')
+        .at(-1) ?? ''
+    const leastIndent = line.search(/[^\s-]|$/) + (isParent ? 1 : 0)
+    let depth = 0
+    for (const { 0: mark, 1: field, index } of text.slice(from, from + NEIGHBOURHOOD).matchAll(NEIGHBOURS)) {
+      if (field && depth <= 1)
+        yield bound(
+          field.endsWith('>') ? 'tag' : depth > 0 || !field.endsWith(':') ? 'code' : data,
+          strength,
+          from + index + mark.length,
+        )
+      if (mark === '{' || mark === '(') depth++
+      else if (mark === '}' || mark === ')' ? --depth <= 0 : mark.endsWith('>')) return
+      else if (
+        mark.startsWith('\n') &&
+        depth === 0 &&
+        (mark.length <= leastIndent || isAt(text, from + index + mark.length, /- |"?name\b/y))
+      )
+        return
+    }
+  }
+}
