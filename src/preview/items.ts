@@ -4,7 +4,7 @@ import { memoize } from '../collections.js'
 import { nodeId } from '../graph/nodes.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import type { PreviewItem } from '../output/schemas/preview.js'
-import { maskSecrets } from '../privacy/redact.js'
+import { MASK, maskSecrets } from '../privacy/redact.js'
 import { contentHash } from './fingerprint.js'
 
 const BYTES_PER_TOKEN = 4
@@ -34,18 +34,26 @@ export class ItemWriter {
     return { ...this.#entry(item, 1), reason, detail }
   }
 
+  /** A line inside a secret can read as a heading, and only the file around it shows what it is. */
+  #withoutSecretHeadings(label: string, { type, path, range }: Item): string {
+    if (type !== 'doc_section' || !range) return label
+    const [text, masked] = [this.graph.facts(path).text(), this.#maskedLines(path).join('\n')]
+    if (text === masked) return label
+    return label.replace(/[^\s,;]+/g, (word) => (text.includes(word) && !masked.includes(word) ? MASK : word))
+  }
+
   #entry(item: Item, reasonsShown: number): PreviewItem {
     const { score, reasons } = roundReasons(item.reasons, reasonsShown)
     return {
       node_id: nodeId(item.type, item.bead?.id ?? item.path, item.range?.firstLine),
       node_type: item.type,
       source_path: item.path,
-      title: item.title,
+      title: this.#withoutSecretHeadings(item.title, item),
       line_start: item.range?.firstLine ?? null,
       line_end: item.range?.lastLine ?? null,
       score,
-      reason: item.explanation,
-      reasons,
+      reason: this.#withoutSecretHeadings(item.explanation, item),
+      reasons: reasons.map((reason) => ({ ...reason, via: this.#withoutSecretHeadings(reason.via, item) })),
       estimated_bytes: item.bytes,
       estimated_tokens: tokensOf(item.bytes),
       redaction_status: item.withholding?.status ?? 'none',

@@ -1,7 +1,7 @@
 // Finds the place of the value that a name is bound to. Every look around a name is bounded, so time is linear.
-import { type Binding, BRACED, literalsAt, QUOTE } from './literals.js'
+import { type Bare, type Binding, BRACED, literalsAt, QUOTE } from './literals.js'
 import { atMostWeak, HINT, strengthOf } from './names.js'
-import { isAt, matchAt, type Span, sticky } from './spans.js'
+import { indentAt, isAt, matchAt, type Span, sticky } from './spans.js'
 
 const NAME = new RegExp(`(?:${HINT.source})(?:\\.?[\\w-]){0,64}`, 'gi')
 const NAME_START = /(?<=([\w.-]{0,48}))/y
@@ -13,16 +13,15 @@ const FIELD = sticky`(?:name|key|variable|output|\bid)["']?\s?(?:=>|[:=>(]|\s)\s
 const VALUE_FIELD = sticky`(?<![\w.-])(?:default_?|parameter|string_?)?(?:value|default)["']?[ \t]{0,24}(?:=>|[:=>])`
 const AS_FIELD = sticky`(?<=${FIELD}|["'](?=--))`
 const EARLIER_VALUE = sticky`(?<=${VALUE_FIELD}( ?(?:"[^"\n]{1,200}",?\s{1,40}["']?|[^\n]{1,200}\n {1,40})(?:name|key)["']?[:=] ?["']?))`
-const NEIGHBOURS = new RegExp(
-  `(${VALUE_FIELD.source})|"[^"\\n]*"(?! ?[:=])|[{(]|[})]|/?>(?!\\s*<v)|\\n[ \\t]*(?=\\S)`,
-  'gi',
-)
+const NEIGHBOURS = new RegExp(sticky`(${VALUE_FIELD})|"[^"\n]*"(?! ?[:=])|[{}()]|/?>(?!\s*<v)|\n[ \t]*(?=\S)`, 'gi')
 const NEIGHBOURHOOD = 500
 const STARTS_LINE = /(?<=(?:^|\n)\ufeff?[ \t]{0,80}(?:[-#;] ?)?["']?)/y
 /** In code, the line before a field ends in a comma or a bracket. */
 const IN_RECORD = /(?<=[,{(]\r?\n[ \t]{1,80})/y
 const AFTER_COMMAND =
   /(?<=(?:ENV|#\s?define|[Ss]et[Ee]nv|setx|_param|_header|\benable|\bread(?: -\w{1,3})?|\bset(?: -\w{1,3})?|\(def\w{0,8}|\(setq)[ (]|(?:^|[\s{])[@:])/y
+/** Other calls, such as `getSecret("billing")`, take a name. */
+const TAKES_SECRET = /(?:^|\.)(?:set|with|check|make|hash|verify|pass[a-z]{0,6}$|secret$|apiKey$)|equals$/i
 const AFTER_SETTER = /(?<=(?:define|put|set|get|env|fetch|add|header|config|property)\w{0,20}\(\s{0,40}["'])/iy
 
 /** The literals that are bound to a name that suggests a secret. In a settings file a bare word is a literal. */
@@ -54,13 +53,7 @@ function* bindingsOf(text: string, name: string, end: number, inSettings: boolea
   const isFlag = name.startsWith('-')
   let link = ''
   const linkedBy = (pattern: RegExp): string => (link = matchAt(text, end, pattern))
-  const bound = (bare: Binding['bare'], level = strength, at = end + link.length): Binding => ({
-    name,
-    at,
-    bare,
-    strength: level,
-  })
-  const data = inSettings ? 'line' : 'word'
+  const bound = (bare: Bare, level = strength, at = end + link.length): Binding => ({ name, at, bare, strength: level })
 
   if (linkedBy(ASSIGNMENT)) {
     const isColon = /[:：]\**$/.test(link)
@@ -71,24 +64,11 @@ function* bindingsOf(text: string, name: string, end: number, inSettings: boolea
     const isTight = /^\\?(?::?=|:-)$/.test(link) && !isAt(text, end + link.length, /\s/y)
     if (isTight && isAt(text, end + link.length, BRACED)) yield bound('word')
     const isWord = link.endsWith('?=') || link.endsWith('::=') || (isTight && (!/[a-z]/.test(name) || isFlag))
-    yield bound(
-      inSettings && startsLine
-        ? 'line'
-        : isWord
-          ? 'word'
-          : isTight || (isColon && !isAt(text, start, IN_RECORD))
-            ? 'either'
-            : 'code',
-    )
+    if (inSettings && startsLine) yield bound('line')
+    yield bound(isWord ? 'word' : isTight || (isColon && !isAt(text, start, IN_RECORD)) ? 'either' : 'code')
     if (isAt(text, end + link.length, / ?(?:[\w.]{0,40}[{(]|\r?\n)/y)) yield* neighbour(true)
   } else if (linkedBy(COMPARISON)) yield bound('none')
-  else if (linkedBy(/[({](?=\s{0,40}\w?["'])/y))
-    yield bound(
-      'none',
-      /(?:^|\.)(?:set|with|check|make|hash|verify|pass[a-z]{0,6}$|secret$|apiKey$)|equals$/i.test(name)
-        ? strength
-        : 'faint',
-    )
+  else if (linkedBy(/[({](?=\s{0,40}\w?["'])/y)) yield bound('none', TAKES_SECRET.test(name) ? strength : 'faint')
   else if (isAt(text, start, /(?<=<(?:\w{1,16}:)?)/y) && linkedBy(/(?: [^<>\n]{0,120}[^/<>])?\\?>/y)) yield bound('tag')
   else if (linkedBy(/["'],\s{0,40}(?=["'])/y)) {
     const isPair = isFlag || isAt(text, start, AFTER_SETTER)
@@ -112,28 +92,15 @@ function* bindingsOf(text: string, name: string, end: number, inSettings: boolea
   /** A `value` or `default` field of the same record, or of the record that the name opens. */
   function* neighbour(isParent: boolean): Generator<Binding> {
     const from = end + matchAt(text, end, /["']/y).length
-    const line =
-      text
-        .slice(Math.max(0, start - 120), start)
-        .split('\n')
-        .at(-1) ?? ''
-    const leastIndent = line.search(/[^\s-]|$/) + (isParent ? 1 : 0)
+    const leastIndent = indentAt(text, start) + (isParent ? 1 : 0)
     let depth = 0
     for (const { 0: mark, 1: field, index } of text.slice(from, from + NEIGHBOURHOOD).matchAll(NEIGHBOURS)) {
-      if (field && depth <= 1)
-        yield bound(
-          field.endsWith('>') ? 'tag' : depth > 0 || !field.endsWith(':') ? 'code' : data,
-          strength,
-          from + index + mark.length,
-        )
+      const at = from + index + mark.length
+      const bare = mark.endsWith('>') ? 'tag' : depth > 0 || !mark.endsWith(':') ? 'code' : inSettings ? 'line' : 'word'
+      const isNextRecord = mark[0] === '\n' && (mark.length <= leastIndent || isAt(text, at, /- |"?name\b/y))
+      if (field && depth <= 1) yield bound(bare, strength, at)
       if (mark === '{' || mark === '(') depth++
-      else if (mark === '}' || mark === ')' ? --depth <= 0 : mark.endsWith('>')) return
-      else if (
-        mark.startsWith('\n') &&
-        depth === 0 &&
-        (mark.length <= leastIndent || isAt(text, from + index + mark.length, /- |"?name\b/y))
-      )
-        return
+      else if (mark === '}' || mark === ')' ? --depth <= 0 : mark.endsWith('>') || (isNextRecord && depth === 0)) return
     }
   }
 }

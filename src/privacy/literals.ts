@@ -3,23 +3,19 @@ import { atMostWeak, type Strength } from './names.js'
 import { indentedBlock, isAt, matchAt, type Span, sticky } from './spans.js'
 import { isSecretValue, JUDGED_LENGTH } from './values.js'
 
-export interface Binding {
-  name: string
-  strength: Strength
-  /** Where the value, or what wraps it, starts. */
-  at: number
-  /**
-   * What text without quotes is here: never a value, most likely code, code or data, a word of a sentence, or data
-   * that ends with its word, its line or its element.
-   */
-  bare: 'none' | 'code' | 'either' | 'prose' | 'word' | 'line' | 'tag'
-}
+/**
+ * What text without quotes is at a place: never a value, most likely code, code or data, a word of a sentence, or
+ * data that ends with its word, its line or its element.
+ */
+export type Bare = 'none' | 'code' | 'either' | 'prose' | 'word' | 'line' | 'tag'
+/** A name, and the offset at which its value, or what wraps that, starts. */
+export type Binding = { name: string; strength: Strength; at: number; bare: Bare }
 
 /** A quote, perhaps escaped for JSON or from inside a shell's single quotes. */
 export const QUOTE = /'\\''|'"'"'|"""|'''|\\{0,3}["'`]/
 /** A value in a connection string, as in `Pwd={…};`. */
 export const BRACED = /\{(?=[^\s"'{}]{1,160}\};)|(?<=;\w{1,12}=)\{/y
-const OPENING = sticky`(?:[bruflne@$]|u8|[br]{2})?#{0,3}(?:${QUOTE})|(?:%q|~s)[({[]|qq?\{|''(?=\w)|\[\[|<!\[CDATA\[`
+const OPENING = sticky`''(?=\w)|(?:[bruflne@$]|u8|[br]{2})?#{0,3}(?:${QUOTE})|(?:%q|~s)[({[]|qq?\{|\[\[|<!\[CDATA\[`
 const CLOSERS: Record<string, string> = { '(': ')', '{': '}', '[': ']' }
 const GAP = sticky`(?:[ \t]|\\(?=\s)|/\*[^*]{0,80}\*/){0,80}(?:(?:(?:#|//) [^\n]{0,120})?\r?\n[ \t]{0,80}){0,3}`
 /** A YAML anchor or tag, a bracket, a lookup that has a fallback, or a call. */
@@ -44,12 +40,8 @@ export function literalsAt(text: string, binding: Binding): Span[] {
     at += gap.length
     if (gap.includes('\n') && bare !== 'tag') {
       // After an empty value, the next line is another entry.
-      if (
-        bare === 'prose' ||
-        (/\n$/.test(gap) && (bare !== 'code' || !isAt(text, at, /["']\w/y))) ||
-        isAt(text, at, /["']?[\w.-]{1,80}["']? ?(?::\s|=[^=\r\n])/y)
-      )
-        return []
+      const isAtMargin = gap.endsWith('\n') && (bare !== 'code' || !isAt(text, at, /["']\w/y))
+      if (bare === 'prose' || isAtMargin || isAt(text, at, /["']?[\w.-]{1,80}["']? ?(?::\s|=[^=\r\n])/y)) return []
       if (bare !== 'line') bare = bare === 'either' ? 'code' : 'none'
     }
     const list = isAt(text, at, /[^s]s$/i.test(binding.name) ? LIST : /\[\s{0,80}["']/y)
@@ -77,12 +69,8 @@ function elementsAt(text: string, list: Binding): Span[] {
   const spans: Span[] = []
   for (let at = list.at, misses = 0; misses < 16; ) {
     const lead = matchAt(text, at, NEXT_ELEMENT)
-    const element = literalAt(text, {
-      ...list,
-      strength,
-      at: at + lead.length,
-      bare: /- $/.test(lead) ? 'word' : 'none',
-    })
+    const bare = lead.endsWith('- ') ? 'word' : 'none'
+    const element = literalAt(text, { ...list, strength, at: at + lead.length, bare })
     if (!element) break
     if (element.isSecret) spans.push(element.span)
     else misses++
@@ -116,11 +104,8 @@ function literalAt(text: string, binding: Binding, isPart = false): Literal | un
   if (fallback) return read(at + fallback.length, until(at + fallback.length, /[}\n]|$/))
   const opening = matchAt(text, at, OPENING)
   if (opening) {
-    const closer =
-      opening.endsWith('[') && !opening.match(/^[%~]/)
-        ? ']]'
-        : (CLOSERS[opening.slice(-1)] ?? opening.replace(/^[\w@$#]+/, ''))
-    const mayBreak = /^(?:"""|'''|]])$/.test(closer) || isAt(text, at, /`\r?\n(?![\r\n])/y)
+    const closer = /\[\[|A\[/.test(opening) ? ']]' : (CLOSERS[opening.slice(-1)] ?? opening.replace(/^[\w@$#]+/, ''))
+    const mayBreak = /^(?:"""|'''|]])$/.test(closer) || isAt(text, at, /(?<=[\s(])`\r?\n/y)
     return read(at + opening.length, (within) => quotedEnd(within, at + opening.length, closer, mayBreak), closer)
   }
   if (bare === 'none') return undefined
@@ -128,8 +113,10 @@ function literalAt(text: string, binding: Binding, isPart = false): Literal | un
   const value = bare === 'tag' ? word : word.replace(/(?<!\.\.|REDACTED|\{\w{1,80})[,;.:)}\]\\]{1,8}$/, '')
   const after = text.slice(at + value.length, at + value.length + 80)
   const isSecret = isSecretValue(value, binding, after)
-  const end = at + (isSecret && word.length === JUDGED_LENGTH ? matchAt(text, at, /[^\s"'`<]*/y) : value).length
-  return value === '' ? undefined : { span: [at, Math.max(end, at + value.length)], next: end, isSecret }
+  const rest =
+    isSecret && word.length >= JUDGED_LENGTH - 1 ? matchAt(text, at, bare === 'line' ? /.*/y : /[^\s"'`<]*/y) : ''
+  const end = at + Math.max(rest.length, value.length)
+  return value === '' ? undefined : { span: [at, end], next: end, isSecret }
 }
 
 /** Up to the closing quote, or to the end of the line when the text was cut before it. */

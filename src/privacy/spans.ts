@@ -46,9 +46,12 @@ export function isAt(text: string, position: number, pattern: RegExp): boolean {
 export const sticky = (source: TemplateStringsArray, ...parts: (RegExp | number)[]): RegExp =>
   new RegExp(String.raw(source, ...parts.map((part) => (part instanceof RegExp ? part.source : part))), 'iy')
 
-/** The end of the lines after `lineEnd` that are indented more than the key on its line. */
-export function indentedBlock(text: string, lineEnd: number): number {
-  const line = text.slice(Math.max(0, lineEnd - 400), lineEnd).replace(/^.*\n/s, '')
-  const length = text.slice(lineEnd).search(new RegExp(`\\n[ \\t]{0,${line.search(/[^\s-]|$/)}}\\S|$`))
-  return lineEnd + length
+/** The column of the key on the line of `position`. */
+export function indentAt(text: string, position: number): number {
+  const before = text.slice(Math.max(0, position - 400), position)
+  return before.slice(before.lastIndexOf('\n') + 1).search(/[^\s-]|$/)
 }
+
+/** The end of the lines after `lineEnd` that are indented more than the key on its line. */
+export const indentedBlock = (text: string, lineEnd: number): number =>
+  lineEnd + text.slice(lineEnd).search(new RegExp(`\\n[ \\t]{0,${indentAt(text, lineEnd)}}\\S|$`))

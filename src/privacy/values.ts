@@ -1,5 +1,5 @@
 // Tells a value that may be a secret from the names, types and placeholders that stand in the same places.
-import type { Binding } from './literals.js'
+import type { Bare, Binding } from './literals.js'
 import { HINT, wordsOf } from './names.js'
 import { MASK } from './spans.js'
 
@@ -96,15 +96,12 @@ export function isSecretValue(value: string, { name, strength, bare }: Binding, 
 }
 
 /** Without quotes a value may be a type, a variable or a call. Only its look and its place tell. */
-function isCode(value: string, bare: Binding['bare'], after: string): boolean {
-  if (value.length < 4 || SYNTAX.test(value) || (bare === 'tag' && !/^\s*(?:$|\\?<\\?\/)/.test(after))) return true
-  if (
-    /^[,)](?:\s|$)/.test(after) &&
-    /^[A-Za-z_]+\d*$/.test(value) &&
-    /_|Secret|Token|Key/.test(value) &&
-    !looksRandom(value)
-  )
-    return true
+function isCode(value: string, bare: Bare, after: string): boolean {
+  if (value.length < 4 || SYNTAX.test(value)) return true
+  // `<password>` with no closing tag is a stand-in in a usage line.
+  if (bare === 'tag' && !/^\s*\\?<\\?\//.test(after) && (after !== '' || value.includes(' '))) return true
+  const isArgument = /^[,)](?:\s|$)/.test(after) && /^(?=.*(?:_|Secret|Token|Key))[A-Za-z_]+\d*$/.test(value)
+  if (isArgument && !looksRandom(value)) return true
   if (bare === 'word' || bare === 'line' || bare === 'tag') return LOOKUP.test(value)
   // A generated value may happen to hold a dot or a bracket.
   if (EXPRESSION.test(value) && !/^[\w.-]+$/.test(value))

@@ -22,5 +22,5 @@ test('no excerpt, title or reason shows a value whose name lies before it, nor a
     'kubernetes_secret',
     'terraform_state',
   ])
-  expect(JSON.stringify(json)).not.toMatch(/zebra|quilt|fjord/i)
+  expect(JSON.stringify(json).match(/.{0,60}(?:zebra|quilt|fjord)/i)?.[0]).toBeUndefined()
 })
