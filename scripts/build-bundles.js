@@ -5,11 +5,14 @@ import { build } from 'esbuild'
 
 const { resolve } = createRequire(import.meta.url)
 
+/** oclif requires these at each start, and uses them only for help, plugins and spinners. They load on first use. */
+const OCLIF_EXTRAS = ['ejs', 'minimatch', 'tinyglobby', 'lilconfig', 'cli-spinners']
+
 /**
  * Large packages that a preview rarely needs. Each gets a script of its own, since every byte of the main script is
  * read at each start. A package comes before those that it imports.
  */
-const RARE_PACKAGES = ['@modelcontextprotocol/sdk', 'zod', 'yaml', 'fast-glob', 'sql.js']
+const RARE_PACKAGES = ['@modelcontextprotocol/sdk', 'zod', 'yaml', 'fast-glob', 'sql.js', ...OCLIF_EXTRAS]
 
 const scriptOf = (name) => `package-${name.replace('@', '').replace(/\W/g, '-')}.cjs`
 
@@ -18,12 +21,17 @@ const rarePackagesApart = (wanted, own) => ({
   name: 'rare-packages-apart',
   setup(bundler) {
     const filter = new RegExp(`^(${RARE_PACKAGES.filter((name) => name !== own).join('|')})(/|$)`)
-    bundler.onResolve({ filter }, ({ path }) => ({ path, namespace: 'rare' }))
+    bundler.onResolve({ filter }, ({ path, importer }) =>
+      // Another importer may need another version.
+      OCLIF_EXTRAS.includes(path) && !importer.includes('@oclif') ? undefined : { path, namespace: 'rare' },
+    )
     bundler.onResolve({ filter: /^\./, namespace: 'rare' }, ({ path }) => ({ path, external: true }))
     bundler.onLoad({ filter, namespace: 'rare' }, ({ path }) => {
       const [, name] = filter.exec(path)
       wanted.get(name).add(path)
-      return { contents: `module.exports = require('./${scriptOf(name)}')['${path}']()` }
+      const loaded = `require('./${scriptOf(name)}')['${path}']()`
+      const deferred = `new Proxy({}, { get: (_, key) => (key === '__esModule' ? false : ${loaded}[key]) })`
+      return { contents: `module.exports = ${OCLIF_EXTRAS.includes(name) ? deferred : loaded}` }
     })
   },
 })
@@ -37,6 +45,20 @@ const withoutKeyFileReader = {
     ),
 }
 
+/** oclif loads all of semver to check Node's version with one function. */
+const onlySatisfiesOfSemver = {
+  name: 'only-satisfies-of-semver',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^semver$/ }, ({ importer, resolveDir }) =>
+      importer.includes('@oclif') ? { path: 'semver', namespace: 'semver', pluginData: resolveDir } : undefined,
+    )
+    bundler.onLoad({ filter: /^/, namespace: 'semver' }, ({ pluginData }) => ({
+      contents: "exports.satisfies = require('semver/functions/satisfies')",
+      resolveDir: pluginData,
+    }))
+  },
+}
+
 export const COMMON = { bundle: true, platform: 'node', target: 'node20', logLevel: 'warning' }
 
 /** Writes the bundles, and returns the paths of the files that went into them. */
@@ -47,7 +69,7 @@ export async function buildBundles() {
     outdir: 'dist',
     metafile: true,
     mainFields: ['module', 'main'],
-    plugins: [withoutKeyFileReader, rarePackagesApart(wanted)],
+    plugins: [withoutKeyFileReader, onlySatisfiesOfSemver, rarePackagesApart(wanted)],
   }
   const results = await Promise.all([buildLibrary(product), buildCommandLine(product)])
   for (const name of RARE_PACKAGES) results.push(await buildRarePackage(name, wanted))
@@ -83,6 +105,7 @@ async function buildCommandLine(product) {
     define: { 'import.meta.url': '__file_url' },
     banner: { js: "'use strict'; const __file_url = require('node:url').pathToFileURL(__filename).href;" },
     minifyWhitespace: true,
+    minifySyntax: true,
     lineLimit: 200,
   })
   // esbuild leaves other characters in patterns, and just one makes V8 decode the script and keep it at twice the size.
@@ -95,7 +118,7 @@ function buildRarePackage(name, wanted) {
   const loaders = [...wanted.get(name)].sort().map((path) => `exports['${path}'] = () => require('${path}')`)
   return build({
     ...COMMON,
-    stdin: { contents: loaders.join('\n'), resolveDir: '.' },
+    stdin: { contents: loaders.join('\n'), resolveDir: OCLIF_EXTRAS.includes(name) ? 'node_modules/@oclif/core' : '.' },
     outfile: `dist/${scriptOf(name)}`,
     format: 'cjs',
     metafile: true,
