@@ -145,7 +145,7 @@ describe.each(KEYS)('%s holds', (key) => {
 
   test('in a submodule', async () => {
     const parent = repository(listed('lib/src/customers'))
-    parent.git('-c', 'protocol.file.allow=always', 'submodule', 'add', '-q', repository(CUSTOMERS).root, 'lib')
+    parent.addSubmodule(repository(CUSTOMERS), 'lib')
     await expectHeld(parent.path('lib'))
   })
 

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process'
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
-import { dirname, join } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import { onTestFinished } from 'vitest'
 
 export type Files = Record<string, string | Buffer>
@@ -48,6 +48,15 @@ export class TestWorkspace {
     this.write(files).git('add', '-A')
     this.gitAt(time, 'commit', '-q', '--allow-empty', '-m', message)
     return this.git('rev-parse', 'HEAD')
+  }
+
+  /** The steps of `git submodule add`, which is a shell script that needs sed and more. */
+  addSubmodule(origin: TestWorkspace, path: string) {
+    this.git('clone', '-q', '--separate-git-dir', `.git/module-${basename(path)}`, origin.root, path)
+    this.git('config', '--file', '.gitmodules', `submodule.${path}.path`, path)
+    for (const file of ['.gitmodules', '.git/config'])
+      this.git('config', '--file', file, `submodule.${path}.url`, origin.root)
+    this.git('add', '.gitmodules', path)
   }
 
   remove() {

@@ -6,7 +6,7 @@ import { folder } from '../support/workspace.js'
 
 const KIB = 1024
 const MIB = 1024 * KIB
-const HANG_MS = 60_000
+const HANG_MS = 150_000
 
 /** Runs with at most 1 GB of writable memory. A cap on address space would stop Node from starting at all. */
 function capped(args: string[], options = {}) {

@@ -137,11 +137,7 @@ describe('which files are listed', () => {
 
   test('a function in a submodule is found under its path, and so is an edit to it', () => {
     const workspace = shop()
-    // These are the steps of `git submodule add`, which is a shell script that needs sed and more.
-    const { root } = repository({ 'sea.py': WALRUS, 'b.py': '' })
-    workspace.git('clone', '-q', '--separate-git-dir', '.git/sea', root, 'libs/sea')
-    workspace.write({ '.gitmodules': `[submodule "sea"]\n\tpath = libs/sea\n\turl = ${root}\n` })
-    workspace.git('config', 'submodule.sea.url', root)
+    workspace.addSubmodule(repository({ 'sea.py': WALRUS, 'b.py': '' }), 'libs/sea')
     workspace.commit('Add the sea')
     expect(firstItem(preview(workspace, 'walrus'))).toMatchObject({ source_path: 'libs/sea/sea.py', title: 'walrus' })
     workspace.write({ 'libs/sea/sea.py': `${WALRUS}# Edited.\n`, 'libs/sea/new.py': '' })
