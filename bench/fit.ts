@@ -1,9 +1,10 @@
 // Refits the weights on samples from `npm run bench:replay -- --samples`, and says how well they carry over.
-import { FACET_KINDS } from '../src/bundle/facets/facet.js'
-import { FILE_SIGNALS } from '../src/bundle/signals/index.js'
-import { SPAN_SIGNALS } from '../src/bundle/signals/spans.js'
+
 import { groupBy } from '../src/collections.js'
 import { columns } from '../src/output/terminal.js'
+import { FILE_SIGNALS } from '../src/rank/signals/index.js'
+import { SPAN_SIGNALS } from '../src/rank/signals/spans.js'
+import { FACET_KINDS } from '../src/task/facet.js'
 import { fileProblem, spanProblem } from './fit/problems.js'
 import type { Sample } from './fit/samples.js'
 import { dot, type Fit, fitWeights } from './fit/softmax-fit.js'
@@ -46,7 +47,7 @@ const rows = Object.entries(outcomes).map(([label, all]) => [
 console.log(columns([['top1 / top5, fitted on', ...FACET_KINDS], ...rows]).join('\n'))
 
 if (flags.write) {
-  const path = inProject('src/bundle/weights.ts')
+  const path = inProject('src/rank/weights.ts')
   writeWeights(path, 'FILE_WEIGHTS', signals.files, fit)
   writeWeights(path, 'SPAN_WEIGHTS', signals.spans, fitWeights(spanProblem(samples)))
   console.log('Wrote src/bundle/weights.ts. Build again to use it.')

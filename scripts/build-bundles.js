@@ -94,7 +94,7 @@ const buildLibrary = (product) =>
 async function buildCommandLine(product) {
   const result = await build({
     ...product,
-    entryPoints: { cli: 'src/cli/main.ts', 'scan-thread': 'src/preview/scan-thread.ts' },
+    entryPoints: { cli: 'src/main.ts', 'scan-thread': 'src/search/scan-thread.ts' },
     outExtension: { '.js': '.cjs' },
     format: 'cjs',
     // It is an optional look-up inside oclif.

@@ -1,6 +1,6 @@
 import type { Correction, Lesson } from './output/schemas/guidance.js'
 import type { Preview } from './output/schemas/preview.js'
-import type { PreviewRequest } from './preview/request.js'
+import type { PreviewRequest } from './task/request.js'
 
 /** A workspace that answers requests. Every answer is redacted, and none comes from an outdated file. */
 export interface Workspace {

@@ -1,5 +1,9 @@
 import type { Stats } from 'node:fs'
 import type { CorrectOptions, ScopedWorkspace, Workspace } from './api.js'
+import type { DoctorOptions } from './checks/doctor.js'
+import type { GateRequest } from './checks/gate/gate.js'
+import type { GraphOptions } from './checks/graph-report.js'
+import type { VerifyOptions } from './checks/verify.js'
 import type { GuidanceRequests } from './guidance/requests.js'
 import { checkDomain } from './guidance/scope.js'
 import type { CloseoutGate } from './output/schemas/closeout-gate.js'
@@ -8,12 +12,8 @@ import type { GraphReport } from './output/schemas/graph.js'
 import type { Correction, Lesson } from './output/schemas/guidance.js'
 import type { Preview } from './output/schemas/preview.js'
 import type { Verification } from './output/schemas/verify.js'
-import type { DoctorOptions } from './posture/doctor.js'
-import type { GateRequest } from './posture/gate/gate.js'
-import type { GraphOptions } from './posture/graph-report.js'
-import type { VerifyOptions } from './posture/verify.js'
 import { buildPreview } from './preview/preview.js'
-import { checkRequest, type PreviewRequest, resolveNow } from './preview/request.js'
+import { checkRequest, type PreviewRequest, resolveNow } from './task/request.js'
 import { resolveRoot } from './workspace/root.js'
 import { type Snapshot, type SnapshotOptions, takeSnapshot, WorkspaceMemory } from './workspace/snapshot.js'
 
@@ -48,11 +48,11 @@ export class OpenWorkspace {
   }
 
   async doctor(options: DoctorOptions = {}): Promise<DoctorReport> {
-    return (await import('./posture/doctor.js')).runDoctor(this, options)
+    return (await import('./checks/doctor.js')).runDoctor(this, options)
   }
 
   async runpack(options: Pick<DoctorOptions, 'now'> = {}): Promise<Runpack> {
-    return (await import('./posture/doctor.js')).buildRunpack(this, options)
+    return (await import('./checks/doctor.js')).buildRunpack(this, options)
   }
 
   async guidance(): Promise<GuidanceRequests> {
@@ -61,17 +61,17 @@ export class OpenWorkspace {
 
   /** `capture` is the text of a preview in JSON. */
   async verify(capture: string, options: VerifyOptions): Promise<Verification> {
-    const { verifyCapture } = await import('./posture/verify.js')
+    const { verifyCapture } = await import('./checks/verify.js')
     return verifyCapture(capture, await takeSnapshot(this.root, this.#options), options)
   }
 
   async closeoutGate(request: GateRequest): Promise<CloseoutGate> {
-    const { runGate } = await import('./posture/gate/gate.js')
+    const { runGate } = await import('./checks/gate/gate.js')
     return runGate(request, await takeSnapshot(this.root, this.#options))
   }
 
   async graph(options: GraphOptions = {}): Promise<GraphReport> {
-    return (await import('./posture/graph-report.js')).buildGraphReport(await this.snapshot(), options)
+    return (await import('./checks/graph-report.js')).buildGraphReport(await this.snapshot(), options)
   }
 
   snapshot(): Promise<Snapshot> {

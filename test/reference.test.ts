@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { renderReference } from '../scripts/reference.js'
-import { COMMANDS } from '../src/cli/main.js'
+import { COMMANDS } from '../src/main.js'
 import { PROJECT } from './support/ctx.js'
 
 const page = readFileSync(`${PROJECT}docs/reference.md`, 'utf8').replaceAll('\r\n', '\n')

@@ -1,4 +1,4 @@
-// The byte loop of src/graph/text/plain-loop.ts in AssemblyScript, which scripts/build-kernel.js makes WebAssembly of.
+// The byte loop of src/search/counting/plain-loop.ts in AssemblyScript, which scripts/build-kernel.js makes WebAssembly of.
 // The plain loop loses most of its time to branches that it cannot predict. This one finds the words of 64 bytes at
 // once, and looks closer only at those that pass a filter.
 
@@ -156,7 +156,7 @@ function isAllUnderscores(start: usize, stop: usize): bool {
   return true
 }
 
-/** The hash is that of src/graph/text/term-table.ts, and so is the search in `find`. */
+/** The hash is that of src/search/counting/term-table.ts, and so is the search in `find`. */
 function termAt(start: usize, stop: usize): i32 {
   let hash: i32 = 0
   for (let at = start; at < stop; at++) {

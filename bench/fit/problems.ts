@@ -1,6 +1,6 @@
-import { FACET_KINDS } from '../../src/bundle/facets/facet.js'
-import { FILE_SIGNALS } from '../../src/bundle/signals/index.js'
-import { SPAN_SIGNALS } from '../../src/bundle/signals/spans.js'
+import { FILE_SIGNALS } from '../../src/rank/signals/index.js'
+import { SPAN_SIGNALS } from '../../src/rank/signals/spans.js'
+import { FACET_KINDS } from '../../src/task/facet.js'
 import type { Choice, Sample } from './samples.js'
 import type { Problem } from './softmax-fit.js'
 

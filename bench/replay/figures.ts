@@ -1,6 +1,6 @@
 import { unique } from '../../src/collections.js'
-import { overlaps } from '../../src/graph/lines.js'
-import { roleOf } from '../../src/graph/roles.js'
+import { roleOf } from '../../src/languages/roles.js'
+import { overlaps } from '../../src/lines.js'
 import type { Answer } from './contenders.js'
 import { ANSWER_ROLES, type Task } from './task.js'
 

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { CtxError } from '../errors.js'
-import type { PreviewRequest } from '../preview/request.js'
 import { sensitiveClass, sensitiveClassOfContent } from '../privacy/sensitive.js'
+import type { PreviewRequest } from '../task/request.js'
 import { decodeText } from '../workspace/decode.js'
 import { readGuidanceFile, workspaceFile } from '../workspace/guidance-files.js'
 import { listingOf } from '../workspace/settings.js'

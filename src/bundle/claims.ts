@@ -1,11 +1,11 @@
-import { overlaps } from '../graph/lines.js'
-import { isTestCode } from '../graph/outline.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
+import { isTestCode } from '../languages/definition.js'
+import { overlaps } from '../lines.js'
+import type { RankedFile } from '../rank/files.js'
+import { bestSpan, type RankedLines } from '../rank/spans.js'
+import type { Search } from '../search/facet-match.js'
 import { pathItem } from './file-items.js'
 import type { Item } from './item.js'
-import type { RankedFile } from './rank-files.js'
-import { bestSpan, type RankedLines } from './rank-spans.js'
-import type { Search } from './search.js'
 import { bestTestSpan, type Claim } from './selection.js'
 
 /** What a bundle is mixed from. Each list is best first. */

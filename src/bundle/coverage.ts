@@ -1,10 +1,10 @@
 import type { Diagnostic } from '../diagnostics.js'
-import type { SuggestedCommand } from '../graph/runners/suggest.js'
-import { isConfident } from './confidence.js'
+import { isConfident } from '../rank/confidence.js'
+import type { RankedFile } from '../rank/files.js'
+import type { SuggestedCommand } from '../runners/suggest.js'
+import type { Search } from '../search/facet-match.js'
 import type { Item } from './item.js'
 import type { Run } from './packer.js'
-import type { RankedFile } from './rank-files.js'
-import type { Search } from './search.js'
 
 export interface Outcome {
   searches: readonly Search[]

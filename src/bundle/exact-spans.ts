@@ -1,8 +1,8 @@
 import { sum } from '../collections.js'
-import { languageOf } from '../graph/languages/index.js'
-import type { Definition } from '../graph/outline.js'
-import { parseOutline } from '../graph/outlines/parse.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
+import type { Definition } from '../languages/definition.js'
+import { languageOf } from '../languages/index.js'
+import { parseOutline } from '../languages/outline/parse.js'
 import type { Run } from './packer.js'
 import { sourcesOf } from './selection.js'
 

@@ -1,11 +1,11 @@
 import type { Diagnostic } from '../diagnostics.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
+import type { RankedFile } from '../rank/files.js'
+import type { Reason } from '../rank/reasons.js'
+import type { RankedLines } from '../rank/spans.js'
+import type { Survey } from '../search/result.js'
 import { pathItem, runItem, whyPathOnly } from './file-items.js'
 import type { Exclusion, ExclusionReason, Item } from './item.js'
-import type { RankedFile } from './rank-files.js'
-import type { RankedLines } from './rank-spans.js'
-import type { Reason } from './reasons.js'
-import type { Survey } from './survey.js'
 
 /** Under this share of the best file's points, what ties a file to the request is taken for chance. */
 const LEAST_RELEVANCE = 0.12

@@ -1,15 +1,15 @@
 import { unique } from '../collections.js'
 import type { ContentKind } from '../graph/content-kind.js'
 import { type NodeType, nodeTypeOf } from '../graph/nodes.js'
-import type { Definition } from '../graph/outline.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
+import type { Definition } from '../languages/definition.js'
 import { describeBytes, LIMITS } from '../limits.js'
 import { fileNameOf } from '../paths.js'
-import { explain } from './explain.js'
+import { explain } from '../rank/explain.js'
+import type { RankedFile } from '../rank/files.js'
+import { bestSpan, type RankedSpan } from '../rank/spans.js'
 import type { Item } from './item.js'
 import type { Run } from './packer.js'
-import type { RankedFile } from './rank-files.js'
-import { bestSpan, type RankedSpan } from './rank-spans.js'
 
 const MAX_TITLE_NAMES = 3
 

@@ -1,5 +1,5 @@
-import type { LineRange } from '../graph/lines.js'
-import type { RankedLines, RankedSpan } from './rank-spans.js'
+import type { LineRange } from '../lines.js'
+import type { RankedLines, RankedSpan } from '../rank/spans.js'
 
 export interface Budget {
   maxItems: number

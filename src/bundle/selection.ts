@@ -1,10 +1,10 @@
 import { unique } from '../collections.js'
-import type { LineRange } from '../graph/lines.js'
+import type { LineRange } from '../lines.js'
+import { SPAN_SHAPE } from '../rank/signals/signal.js'
+import { bestSpan, type RankedLines, type RankedSpan } from '../rank/spans.js'
+import type { Search } from '../search/facet-match.js'
 import type { Item } from './item.js'
 import { type Budget, type Offer, Packer, type Run, rangeOf } from './packer.js'
-import { bestSpan, type RankedLines, type RankedSpan } from './rank-spans.js'
-import type { Search } from './search.js'
-import { SPAN_SHAPE } from './signals/signal.js'
 
 /** Something that room is held for. `whole` asks for the span's whole definition, as an item of its own. */
 export type Claim = { item: Item } | { source: RankedLines; span: RankedSpan; whole?: boolean }

@@ -5,7 +5,7 @@ import { CtxError } from '../errors.js'
 import { LIMITS } from '../limits.js'
 import { renderPreviewText } from '../output/preview-text.js'
 import { renderPrompt } from '../output/prompt.js'
-import { checkCap } from '../preview/request.js'
+import { checkCap } from '../task/request.js'
 import { readUserInput } from '../workspace/user-input.js'
 
 const signal = { helpGroup: 'SIGNAL' }

@@ -1,6 +1,6 @@
+import { isOwnOutput } from '../evidence/own-output.js'
 import { fileNameOf } from '../paths.js'
 import type { Content, ContentProblem } from '../workspace/file-content.js'
-import { isOwnOutput } from './evidence/own-output.js'
 
 /** Only `text` is matched by its content. The rest is matched by path, or not at all. */
 export type ContentKind = 'text' | 'minified' | 'generated' | ContentProblem

@@ -1,9 +1,9 @@
 import { lazy } from '../collections.js'
+import { type SourceFacts, sourceFacts } from '../languages/imports/resolver.js'
+import { type Span, spansOf } from '../languages/outline/spans.js'
+import { Lines } from '../lines.js'
+import { identifiersOf } from '../words.js'
 import { type Content, textOf } from '../workspace/file-content.js'
-import { type SourceFacts, sourceFacts } from './imports/resolver.js'
-import { Lines } from './lines.js'
-import { type Span, spansOf } from './spans.js'
-import { identifiersOf } from './text/words.js'
 
 /** What follows from one version of one file. Each fact is worked out on first use. */
 export interface FileFacts extends SourceFacts {

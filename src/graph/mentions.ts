@@ -1,6 +1,6 @@
 import { groupBy, lazy, memoize } from '../collections.js'
 import { extensionOf, folderOf, stemOf } from '../paths.js'
-import { squash } from './text/words.js'
+import { squash } from '../words.js'
 
 /** A place in some text that names a workspace file. */
 export interface Mention {

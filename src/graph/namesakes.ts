@@ -1,7 +1,7 @@
 import { groupBy, lazy, memoize } from '../collections.js'
 import { folderOf } from '../paths.js'
-import { subjectOf } from './corpus.js'
-import { wordStem, wordsOf } from './text/words.js'
+import { subjectOf } from '../search/corpus.js'
+import { wordStem, wordsOf } from '../words.js'
 
 /** Words that mark a file's role or its place in a layout, not its subject. */
 const LAYOUT_WORDS = new Set(['test', 'tests', 'spec', 'specs', 'src', 'lib', 'main', 'java', 'unit', 'include'])

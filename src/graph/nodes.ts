@@ -1,4 +1,4 @@
-import type { Definition } from './outline.js'
+import type { Definition } from '../languages/definition.js'
 
 export const NODE_TYPES = [
   'file_region',

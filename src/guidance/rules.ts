@@ -1,7 +1,7 @@
 import { addTo, sum } from '../collections.js'
 import type { Diagnostic } from '../diagnostics.js'
-import { foldAccents, foreignWordsOf, isStopWord, wordStem, wordsOf } from '../graph/text/words.js'
 import type { Lesson } from '../output/schemas/guidance.js'
+import { foldAccents, foreignWordsOf, isStopWord, wordStem, wordsOf } from '../words.js'
 import { EditableLines } from '../workspace/editable-lines.js'
 import { lessonFiles, readGuidanceFile } from '../workspace/guidance-files.js'
 import type { Settings } from '../workspace/settings.js'

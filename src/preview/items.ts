@@ -1,10 +1,10 @@
 import type { Exclusion, Item } from '../bundle/item.js'
-import { type Reason, scoreOf } from '../bundle/reasons.js'
 import { memoize } from '../collections.js'
 import { nodeId } from '../graph/nodes.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import type { PreviewItem } from '../output/schemas/preview.js'
 import { MASK, maskSecrets } from '../privacy/redact.js'
+import { type Reason, scoreOf } from '../rank/reasons.js'
 import { contentHash } from './fingerprint.js'
 
 const BYTES_PER_TOKEN = 4

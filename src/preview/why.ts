@@ -1,8 +1,8 @@
 import { barOf, fileExclusion } from '../bundle/exclusions.js'
 import type { Plan } from '../bundle/plan.js'
-import type { Survey } from '../bundle/survey.js'
 import { CtxError } from '../errors.js'
 import type { Preview } from '../output/schemas/preview.js'
+import type { Survey } from '../search/result.js'
 import { locateUserPath } from '../workspace/user-paths.js'
 import { roundReasons } from './items.js'
 

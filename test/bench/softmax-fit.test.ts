@@ -3,7 +3,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { dot, fitWeights } from '../../bench/fit/softmax-fit.js'
 import { writeWeights } from '../../bench/fit/weights-file.js'
-import { softmax } from '../../src/bundle/reasons.js'
+import { softmax } from '../../src/rank/reasons.js'
 import { folder } from '../support/workspace.js'
 
 const row = fc.array(

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
-import { EDGE_TYPES } from '../../src/graph/full/links.js'
+import { EDGE_TYPES } from '../../src/graph/edges.js'
 import { NODE_TYPES } from '../../src/graph/nodes.js'
 import { openForCommand } from '../../src/library.js'
 import type { GraphReport } from '../../src/output/schemas/graph.js'

@@ -2,7 +2,7 @@ import { Flags } from '@oclif/core'
 import { withTextJoined } from '../../cli/arguments.js'
 import { BaseCommand, COMMON_FLAGS } from '../../cli/base-command.js'
 import { APPLY_FLAG, scopeFlag, textArgument } from '../../cli/guidance-flags.js'
-import { resolveNow } from '../../preview/request.js'
+import { resolveNow } from '../../task/request.js'
 
 export default class RulesCorrect extends BaseCommand {
   static override summary = 'Note a correction as a lesson. It graduates when it is made again.'

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { EDGE_TYPES } from '../../graph/full/links.js'
+import { EDGE_TYPES } from '../../graph/edges.js'
 import { NODE_TYPES } from '../../graph/nodes.js'
 import { diagnosticSchema, itemSchema } from './preview.js'
 

@@ -1,7 +1,7 @@
 import { z } from 'zod'
+import { BEAD_STATUSES } from '../../beads/ledger.js'
 import { DEGRADED_REASONS, NOTICE_REASONS } from '../../diagnostics.js'
-import { BEAD_STATUSES } from '../../graph/beads/ledger.js'
-import { FRESHNESS_STATUSES } from '../../graph/evidence/catalog.js'
+import { FRESHNESS_STATUSES } from '../../evidence/catalog.js'
 import { NODE_TYPES } from '../../graph/nodes.js'
 import { REDACTION_STATUSES } from '../../privacy/redact.js'
 

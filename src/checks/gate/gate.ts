@@ -1,0 +1,143 @@
+import type { Bead, Ledger } from '../../beads/ledger.js'
+import { unique } from '../../collections.js'
+import { CtxError } from '../../errors.js'
+import { openGraph } from '../../graph/open-graph.js'
+import { publishReport } from '../../output/report.js'
+import type { Check, ChildArtifacts, CloseoutGate } from '../../output/schemas/closeout-gate.js'
+import { formatTime, resolveNow } from '../../task/request.js'
+import type { Snapshot } from '../../workspace/snapshot.js'
+import { firstLines } from '../finding.js'
+import { childArtifactMapping, childBeadsClosed, ledgerReconciled } from './bead-checks.js'
+import { familyOf, mapChildren } from './children.js'
+import { type Contract, loadContract } from './contract.js'
+import { definedCheck, operatorDocs, pushedCommits } from './file-checks.js'
+import { parseQualityResult, qualityGates } from './quality.js'
+import { readmeFreshness } from './readme.js'
+import type { Checker, Subject } from './subject.js'
+
+export interface GateRequest {
+  epic: string
+  /** The bead for the closeout itself. It is no child, and may still be open. */
+  gateBead?: string
+  contractFile?: string
+  /** Each as `id=pass:command`. */
+  qualityResults?: readonly string[]
+  now?: string | Date
+}
+
+const BUILT_IN = new Map<string, Checker>([
+  ['child_beads_closed', childBeadsClosed],
+  ['child_artifact_mapping', childArtifactMapping],
+  ['operator_docs', operatorDocs],
+  ['readme_freshness', readmeFreshness],
+  ['bead_ledger_reconciled', ledgerReconciled],
+  ['pushed_commits', pushedCommits],
+  ['quality_gates', qualityGates],
+])
+
+const PURPOSE = 'prompt_to_artifact_context_intelligence_closeout_gate_not_source_of_truth'
+const MAX_LISTED = 100
+
+/** Whether an epic may close. Nothing is run or filed, and the result is redacted. */
+export async function runGate(request: GateRequest, snapshot: Snapshot): Promise<CloseoutGate> {
+  const now = resolveNow(request.now)
+  const results = (request.qualityResults ?? []).map(parseQualityResult)
+  const contract = request.contractFile === undefined ? {} : await loadContract(request.contractFile, snapshot.root)
+  const graph = openGraph(snapshot, now)
+  const epic = findBead('--epic', request.epic, graph.ledger)
+  const gateBead = request.gateBead === undefined ? undefined : findBead('--gate-bead', request.gateBead, graph.ledger)
+  const family = familyOf(graph.ledger, epic, gateBead, contract.required_child_bead_ids ?? [])
+  const children = await mapChildren(family, snapshot, graph, contract)
+  const members = unique([...family.values()].flat())
+  const checklist = await runChecks({ snapshot, graph, contract, epic, gateBead, children, members, results })
+
+  const epicId = epic?.id ?? request.epic
+  const failed = checklist.filter(({ status }) => status === 'fail')
+  const passes = failed.length === 0
+  const draft: CloseoutGate = {
+    schema: 'pi.context_intelligence.closeout_gate.v1',
+    generator: 'ctx',
+    generated_at: formatTime(now),
+    status: passes ? 'pass' : 'fail',
+    purpose: PURPOSE,
+    parent_epic: epicId,
+    final_gate_bead: gateBead?.id ?? request.gateBead ?? null,
+    required_checks: checklist.map(({ id }) => id),
+    child_artifact_map: children.map(withShortLists),
+    quality_gate_results: results,
+    checklist,
+    missing_checks: failed.map(({ id }) => id),
+    undefined_checks: failed.map(({ id }) => id).filter((id) => checkersOf(id, contract).length === 0),
+    follow_up_required: !passes,
+    follow_up_beads: failed.map(({ id, evidence, action }) => ({
+      title: `Make ${id} pass for ${epicId}`,
+      description: [...firstLines(evidence), action].join('\n'),
+      type: 'task',
+      priority: 2,
+      source_check: id,
+    })),
+    decision: passes ? 'close_final_gate_and_parent_epic' : 'file_follow_up_beads_before_closing_epic',
+    epic_can_close_after_this_commit: passes,
+  }
+  return publishReport(draft, snapshot.root)
+}
+
+/** An id that the tracker does not know is wrong use. Having no tracker to ask is a failing check. */
+function findBead(flag: string, id: string, ledger: Ledger): Bead | undefined {
+  if (id.trim() === '') throw new CtxError('bad_usage', `${flag} is empty. Give the id of a bead.`)
+  if (ledger.state !== 'loaded') return undefined
+  const found = ledger.resolve(id)
+  if (found.bead) return found.bead
+  const hint = found.closest.length > 0 ? `Did you mean ${found.closest.join(', ')}?` : 'Check the id.'
+  const bad = ledger.faultCount > 0 ? ' The file has bad lines, which "ctx doctor" lists.' : ''
+  throw new CtxError('bead_not_found', `${flag}: no bead in ${ledger.path} has the id ${id}. ${hint}${bad}`)
+}
+
+async function runChecks(subject: Subject): Promise<Check[]> {
+  const { contract, epic, results } = subject
+  const listed = contract.required_check_ids ?? []
+  const required = unique(listed.length > 0 ? listed : [...BUILT_IN.keys(), ...Object.keys(contract.checks ?? {})])
+  // What the contract or the caller states is enforced even where the list of checks leaves it out.
+  const implied = Object.entries({
+    child_beads_closed: !epic || contract.required_child_bead_ids?.length,
+    pushed_commits: contract.required_remote_refs?.length,
+    quality_gates: results.length || contract.required_quality_gate_ids?.length,
+  }).flatMap(([id, isStated]) => (isStated && !required.includes(id) ? id : []))
+  const checks = await Promise.all([...required, ...implied].map((id) => runCheck(id, subject)))
+  return checks.filter(({ id, status }) => status === 'fail' || required.includes(id))
+}
+
+function checkersOf(id: string, { checks = {} }: Contract): Checker[] {
+  const definition = Object.hasOwn(checks, id) ? checks[id] : undefined
+  return [BUILT_IN.get(id) ?? [], definition ? definedCheck(definition) : []].flat()
+}
+
+async function runCheck(id: string, subject: Subject): Promise<Check> {
+  const outcomes = await Promise.all(checkersOf(id, subject.contract).map((check) => check(subject)))
+  if (outcomes.length === 0) {
+    const action = 'Define each under "checks" in the contract, or take it out of "required_check_ids".'
+    return { id, status: 'fail', evidence: [`${id} is required, but nothing defines it.`], action }
+  }
+  const failing = outcomes.filter(({ faults }) => faults.length > 0)
+  if (failing.length === 0)
+    return {
+      id,
+      status: 'pass',
+      evidence: firstLines(
+        outcomes.flatMap(({ seen }) => seen),
+        MAX_LISTED,
+      ),
+    }
+  const evidence = firstLines(
+    failing.flatMap(({ faults }) => faults),
+    MAX_LISTED,
+  )
+  return { id, status: 'fail', evidence, action: failing.map(({ action }) => action).join(' ') }
+}
+
+const withShortLists = (child: ChildArtifacts): ChildArtifacts => ({
+  ...child,
+  code_paths: child.code_paths.slice(0, MAX_LISTED),
+  test_paths: child.test_paths.slice(0, MAX_LISTED),
+  docs_or_evidence_paths: child.docs_or_evidence_paths.slice(0, MAX_LISTED),
+})

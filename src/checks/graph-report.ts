@@ -1,0 +1,137 @@
+import { addTo } from '../collections.js'
+import type { Diagnostic } from '../diagnostics.js'
+import { CtxError, tooLarge } from '../errors.js'
+import { History } from '../graph/co-change.js'
+import { beadUnit, EDGE_TYPES, fileUnit, type Progress, type Unit } from '../graph/edges.js'
+import { NODE_TYPES } from '../graph/nodes.js'
+import { openGraph } from '../graph/open-graph.js'
+import { assemble, type GraphNode } from '../graph/whole/assemble.js'
+import { isLive, Linker } from '../graph/whole/linker.js'
+import { reachAll, reachAround } from '../graph/whole/reach.js'
+import { describeBytes, LIMITS } from '../limits.js'
+import { withoutLocalPaths } from '../output/local-paths.js'
+import { publishReport } from '../output/report.js'
+import type { GraphReport } from '../output/schemas/graph.js'
+import { workspaceDiagnostics } from '../preview/health.js'
+import { cut } from '../preview/publish.js'
+import { redactAll, redactDeep } from '../privacy/redact.js'
+import { formatTime, resolveNow } from '../task/request.js'
+import type { Snapshot } from '../workspace/snapshot.js'
+import { locateUserPath } from '../workspace/user-paths.js'
+
+export interface GraphOptions {
+  /** A file, a folder or a bead's id. Without it, the graph is whole. */
+  around?: string
+  /** How many links to follow from there. The default is 1. */
+  depth?: number
+  now?: string | Date
+  onProgress?: Progress
+}
+
+const MAX_TITLE_CHARACTERS = 160
+const MAX_DIAGNOSTICS = 50
+const NODES_PER_REDACTION = 2000
+
+/** The graph, or a part of it, redacted and ready to leave the program. */
+export async function buildGraphReport(snapshot: Snapshot, options: GraphOptions): Promise<GraphReport> {
+  const { around, depth = 1, onProgress = () => {} } = options
+  if (around === undefined && options.depth !== undefined)
+    throw new CtxError('bad_usage', '--depth needs a place to start from. Name a path or a bead, or leave it out.')
+  const { root, settings } = snapshot
+  const now = resolveNow(options.now)
+  const graph = openGraph(snapshot, now)
+  const linker = new Linker(graph, new History(await snapshot.history()), settings.expectedInputs)
+  const start = around === undefined ? undefined : findStart(around, linker, snapshot)
+  const reach = await (start ? reachAround(start.units, depth, linker, onProgress) : reachAll(linker, onProgress))
+  const { nodes, edges } = await assemble(reach, graph, settings.commandWrappers, onProgress)
+
+  const diagnostics = [...workspaceDiagnostics(snapshot), ...graph.ledger.diagnostics, ...unreadFiles(nodes, snapshot)]
+  const head = await publishReport(
+    { around: start ? { target: start.name, depth } : null, diagnostics: diagnostics.slice(0, MAX_DIAGNOSTICS) },
+    root,
+  )
+  const published = await publishNodes(nodes, root, onProgress)
+  const idOf = (node: GraphNode): string => published.get(node)?.id ?? ''
+  const dependencies = await redactAll(edges.map(({ dependency }) => dependency ?? ''))
+  return {
+    schema: 'ctx.graph.v1',
+    generated_at_utc: formatTime(now),
+    around: head.around,
+    node_counts: countByType(NODE_TYPES, nodes),
+    edge_counts: countByType(EDGE_TYPES, edges),
+    diagnostics: head.diagnostics,
+    nodes: [...published.values()],
+    edges: edges.map(({ from, to, type, commits }, at) => ({
+      from: idOf(from),
+      to: idOf(to),
+      type,
+      ...(commits && { commits }),
+      ...(dependencies[at] && { dependency: cut(dependencies[at], MAX_TITLE_CHARACTERS) }),
+    })),
+  }
+}
+
+/** A path wins over a bead of the same name. */
+function findStart(typed: string, linker: Linker, { files, root }: Snapshot): { name: string; units: Unit[] } {
+  if (Buffer.byteLength(typed) > LIMITS.nameBytes) throw tooLarge('path', LIMITS.nameBytes)
+  const { ledger, evidence } = linker.graph
+  const { path, exists } = locateUserPath(typed, root, (reading) => files.has(reading))
+  if (path === undefined)
+    throw new CtxError('path_outside_root', 'The path lies outside the root. Give one inside it, or change --root.')
+  const paths = (files.isFolder(path) ? files.under(path) : [path]).filter(linker.isFile)
+  if (paths.length > 0 || (!exists && evidence.isEvidence(path)))
+    return { name: path || '.', units: (paths.length > 0 ? paths : [path]).map(fileUnit) }
+  const found = ledger.resolve(typed)
+  if (found.bead && isLive(found.bead)) return { name: found.bead.id, units: [beadUnit(found.bead.id)] }
+  const closest = found.bead || found.closest.length === 0 ? '' : ` Did you mean ${found.closest.join(', ')}?`
+  const fault = exists
+    ? 'is ignored, excluded or otherwise not an input'
+    : found.bead
+      ? 'is a deleted bead'
+      : 'is neither a file, a folder nor a bead here'
+  throw new CtxError('target_not_found', `"${typed}" ${fault}. Name another, or none for the whole graph.${closest}`)
+}
+
+function unreadFiles(nodes: GraphNode[], { files }: Snapshot): Diagnostic[] {
+  return nodes.flatMap(({ type, source_path = '' }) => {
+    const problem = type === 'file_region' ? files.content(source_path).problem : undefined
+    if (problem !== 'too_large' && problem !== 'unreadable') return []
+    const isLarge = problem === 'too_large'
+    return {
+      reason: 'semantic_graph_unreadable_inputs',
+      source_path,
+      message: `${source_path} is ${isLarge ? `over ${describeBytes(LIMITS.fileBytes)}` : problem}, so only its path is in the graph.`,
+      action: isLarge ? 'Add it to "excludes" in the settings.' : 'Check its permissions.',
+    }
+  })
+}
+
+/** Ids are made unique last, since masking can make two alike, as can two definitions on one line. */
+async function publishNodes(nodes: GraphNode[], root: string, progress: Progress): Promise<Map<GraphNode, GraphNode>> {
+  const published = new Map<GraphNode, GraphNode>()
+  const uses = new Map<string, number>()
+  for (let start = 0; start < nodes.length; start += NODES_PER_REDACTION) {
+    progress('Redacting', start, nodes.length)
+    const { value: safe } = await redactDeep(nodes.slice(start, start + NODES_PER_REDACTION))
+    safe.forEach((node, at) => {
+      const title =
+        node.type === 'validation_command' ? node.title : cut(withoutLocalPaths(node.title, root), MAX_TITLE_CHARACTERS)
+      let id = node.id
+      while (uses.has(id)) {
+        addTo(uses, node.id, 1)
+        id = `${node.id}#${uses.get(node.id)}`
+      }
+      uses.set(id, 1)
+      const draft = nodes[start + at] as GraphNode
+      const isMasked = (node.id !== draft.id || node.title !== draft.title) && !node.redaction_status
+      published.set(draft, { ...node, id, title, ...(isMasked && { redaction_status: 'redacted' }) })
+    })
+  }
+  return published
+}
+
+function countByType<T extends string>(types: readonly T[], entries: Array<{ type: T }>): Record<T, number> {
+  const counts = Object.fromEntries(types.map((type) => [type, 0])) as Record<T, number>
+  for (const { type } of entries) counts[type]++
+  return counts
+}

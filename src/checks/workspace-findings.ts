@@ -1,0 +1,114 @@
+import { CtxError } from '../errors.js'
+import { FRESHNESS_STATUSES } from '../evidence/catalog.js'
+import { describeBytes, LIMITS } from '../limits.js'
+import { plural } from '../output/terminal.js'
+import { workspaceDiagnostics } from '../preview/health.js'
+import { SETTINGS_PATH } from '../workspace/settings.js'
+import { describeTally, detailOf, MAX_LISTED, type Observation, tally } from './finding.js'
+import type { Inventory } from './inventory.js'
+
+/** What can be read here: the files, git, the expected inputs and the evidence. */
+export function workspaceFindings(inventory: Inventory | CtxError): Observation[] {
+  if (inventory instanceof CtxError) {
+    const detail = 'semantic_graph_unavailable: No graph could be built, so no preview can run.'
+    return [
+      { id: 'files', severity: 'fail', title: 'The files cannot be listed', detail, remediation: inventory.message },
+    ]
+  }
+  return [files, git, expectedInputs, evidence, withheld].flatMap((examine) => examine(inventory) ?? [])
+}
+
+function files({ pathsOfKind }: Inventory): Observation {
+  const read = pathsOfKind('text').length
+  const byPath = pathsOfKind('binary', 'generated', 'minified').length
+  const unread = [
+    ...pathsOfKind('unreadable').map((path) => `${path} cannot be read`),
+    ...pathsOfKind('too_large').map((path) => `${path} is over ${describeBytes(LIMITS.fileBytes)}`),
+  ]
+  const title = `${plural(read, 'text file')}${byPath > 0 ? `, and ${byPath} more matched by path only` : ''}`
+  const about = { id: 'files', data: { text_count: read, path_only_count: byPath, unreadable_count: unread.length } }
+  if (unread.length > 0) {
+    const remediation = `Check their permissions, or add them to "excludes" in ${SETTINGS_PATH}.`
+    return {
+      ...about,
+      severity: 'warn',
+      title: `${title}; ${unread.length} not read`,
+      detail: detailOf(unread),
+      remediation,
+    }
+  }
+  if (read > 0) return { ...about, severity: 'pass', title }
+  return { ...about, severity: 'warn', title, remediation: 'Check --root, the ignore rules and "excludes".' }
+}
+
+function git({ snapshot }: Inventory): Observation {
+  const { repository, gitProblem } = snapshot
+  const fault = workspaceDiagnostics(snapshot).find(({ source_path }) => source_path === '.git')
+  if (fault) {
+    const title = gitProblem ? 'git cannot be used' : `A ${repository?.operation} is under way`
+    return { id: 'git', severity: 'warn', title, detail: fault.message, remediation: fault.action }
+  }
+  if (!repository?.head) {
+    const title = repository ? 'There are no commits yet' : 'This is not a git repository'
+    return { id: 'git', severity: 'info', title, detail: 'Previews work, but history plays no part in them.' }
+  }
+  const place = repository.branch === null ? 'a detached head' : `branch ${repository.branch}`
+  return { id: 'git', severity: 'pass', title: `git works, on ${place} at ${repository.head.slice(0, 8)}` }
+}
+
+function expectedInputs({ snapshot }: Inventory): Observation | undefined {
+  const id = 'expected_inputs'
+  if (snapshot.settings.expectedInputs.length === 0) return undefined
+  const missing = workspaceDiagnostics(snapshot).filter(({ reason }) => reason === 'semantic_graph_missing_inputs')
+  if (!missing[0]) return { id, severity: 'pass', title: 'Every expected input is present' }
+  return {
+    id,
+    severity: 'warn',
+    title: `${plural(missing.length, 'expected input')} missing`,
+    detail: detailOf(missing.map(({ message }) => message)),
+    remediation: missing[0].action,
+  }
+}
+
+function evidence({ evidence: all }: Inventory): Observation {
+  const id = 'evidence'
+  if (all.length === 0) return { id, severity: 'info', title: 'This workspace has no evidence files' }
+  const counts = tally(
+    all.map(({ status }) => status),
+    FRESHNESS_STATUSES,
+  )
+  const entries = all.slice(0, MAX_LISTED).map(({ path, status, why }) => ({ path, freshness_status: status, why }))
+  const about = {
+    id,
+    title: `${counts.current ?? 0} of ${plural(all.length, 'evidence file')} current`,
+    data: { count: all.length, status_counts: counts, entries },
+  }
+  // A historical snapshot is kept on purpose.
+  const faulty = FRESHNESS_STATUSES.filter(
+    (status) => status !== 'current' && status !== 'historical_snapshot',
+  ).flatMap((wanted) => all.filter(({ status }) => status === wanted))
+  if (faulty.length === 0) return { ...about, severity: 'pass' }
+  return {
+    ...about,
+    severity: 'warn',
+    detail: `${describeTally(counts)}\n${detailOf(faulty.map(({ path, status, why }) => `${path} is ${status}: ${why}`))}`,
+    remediation: 'Generate them again, or set "claim_surface" to "historical_snapshot" in those kept as history.',
+  }
+}
+
+function withheld({ graph, withheld: paths }: Inventory): Observation | undefined {
+  const entries = paths.flatMap((path) => {
+    const withholding = graph.withholding(path)
+    return withholding
+      ? { path, redaction_status: withholding.status, sensitive_class: withholding.sensitiveClass }
+      : []
+  })
+  if (entries.length === 0) return undefined
+  return {
+    id: 'withheld_files',
+    severity: 'info',
+    title: `The content of ${plural(entries.length, 'file')} is withheld from every bundle`,
+    detail: detailOf(entries.map(({ path, sensitive_class }) => `${path} (${sensitive_class})`)),
+    data: { count: entries.length, entries: entries.slice(0, MAX_LISTED) },
+  }
+}

@@ -1,0 +1,189 @@
+import { beadIdsIn } from '../../beads/ids.js'
+import type { Bead } from '../../beads/ledger.js'
+import { append, groupBy, lazy, memoize, unique } from '../../collections.js'
+import { languageOf } from '../../languages/index.js'
+import { roleOf } from '../../languages/roles.js'
+import { folderOf, joinPath } from '../../paths.js'
+import { subjectOf } from '../../search/corpus.js'
+import { wordsOf } from '../../words.js'
+import type { History } from '../co-change.js'
+import { contentKindOf } from '../content-kind.js'
+import { beadUnit, fileUnit, isBeadUnit, keyOf, type Link, type Unit } from '../edges.js'
+import { Namesakes } from '../namesakes.js'
+import { References } from '../references.js'
+import type { WorkspaceGraph } from '../workspace-graph.js'
+
+const NOT_FILES = new Set(['missing', 'not_a_file', 'symlink', 'own_output'])
+/** Two files belong together when they share some small commits, and those are a fair part of all that they have. */
+const CO_CHANGE = { leastCommits: 2, leastStrength: 0.6, leastShare: 0.3 }
+const LEAST_TWIN_STRENGTH = 0.4
+
+/** Finds the links that start at a file or a bead. */
+export class Linker {
+  readonly #references: References
+
+  /** Every file and bead. Evidence that is cited but absent is reached only through a link. */
+  readonly units = lazy((): Unit[] => [
+    ...unique([...this.graph.files.paths.filter(this.isFile), ...this.#expectedEvidence]).map(fileUnit),
+    ...this.graph.ledger.beads.filter(isLive).map(({ id }) => beadUnit(id)),
+  ])
+
+  readonly isFile = memoize(
+    (path: string) => this.graph.files.has(path) && !NOT_FILES.has(contentKindOf(path, this.graph.files.glance(path))),
+  )
+
+  readonly #expectedEvidence: string[]
+  readonly #sourcesBySubject = lazy(() =>
+    groupBy(
+      this.graph.files.paths.filter((path) => roleOf(path) === 'source'),
+      subjectKey,
+    ),
+  )
+  readonly #pathsByBead = lazy(() => {
+    const paths = new Map<string, string[]>()
+    for (const commit of this.history.commits) {
+      for (const id of beadIdsIn(commit.message, this.graph.ledger))
+        for (const path of commit.paths) append(paths, id, path)
+    }
+    return paths
+  })
+
+  constructor(
+    readonly graph: WorkspaceGraph,
+    private readonly history: History,
+    expectedInputs: readonly string[],
+  ) {
+    this.#references = new References(graph)
+    this.#expectedEvidence = expectedInputs
+      .map((path) => joinPath(path.replaceAll('\\', '/')))
+      .filter((path) => !/[*?{]/.test(path) && graph.evidence.isEvidence(path))
+  }
+
+  /** The links that follow from paths, history and dependencies, for which no text is read. */
+  readonly outerLinks = memoize((unit: Unit): Link[] => {
+    const key = keyOf(unit)
+    const links = isBeadUnit(unit) ? this.#trackerLinks(key) : [...this.#twins(key), ...this.#partners(key)]
+    return links.map((link) => ({ ...link, from: unit }))
+  })
+
+  /** The links that its text makes. A withheld file makes none. */
+  readonly innerLinks = memoize(async (unit: Unit): Promise<Link[]> => {
+    const key = keyOf(unit)
+    const links = isBeadUnit(unit)
+      ? this.#proseLinks(this.graph.ledger.get(key)?.text ?? '')
+      : await this.#fileLinks(key)
+    return links.map((link) => ({ ...link, from: unit }))
+  })
+
+  async #fileLinks(path: string): Promise<Onward[]> {
+    const { graph } = this
+    if (graph.evidence.isEvidence(path)) {
+      const [evidence] = graph.withholding(path) ? [] : await graph.evidence.assess([path])
+      return (evidence?.namedPaths ?? [])
+        .filter(this.isFile)
+        .map((named) => ({ type: 'mentions', to: fileUnit(named) }))
+    }
+    if (roleOf(path) !== 'doc') return this.#codeLinks(path)
+    const lines = graph.facts(path).text().split('\n')
+    return lines.flatMap((text, at) => this.#proseLinks(text, path).map((link) => ({ ...link, line: at + 1 })))
+  }
+
+  #codeLinks(path: string): Onward[] {
+    if (!languageOf(path)) return []
+    const references = this.#references.in(path)
+    const used = new Set(references.map((reference) => reference.path))
+    const byFolder = groupBy(
+      [...this.graph.importedBy(path)].filter(([target]) => this.isFile(target)),
+      ([target]) => folderOf(target),
+    )
+    // An import of a package names all its files. It leads to those that are used, or else to the first.
+    const imported = [...byFolder.values()].flatMap((group) => {
+      const meant = group.filter(
+        ([target, names]) => names.length > 0 || used.has(target) || !languageOf(target)?.folderIsPackage,
+      )
+      return (meant.length > 0 ? meant : group.slice(0, 1)).map(([target]) => target)
+    })
+    return [
+      ...imported.map((target): Onward => ({ type: 'imports', to: fileUnit(target) })),
+      ...references.map(({ path: target, ...at }): Onward => ({ type: 'references', to: fileUnit(target), ...at })),
+    ]
+  }
+
+  #proseLinks(text: string, fromPath?: string): Onward[] {
+    const { mentions, evidence, ledger, files } = this.graph
+    const named = mentions.in(text).flatMap(({ path, spelling, certainty }) => {
+      const relative = fromPath === undefined ? '' : joinPath(folderOf(fromPath), spelling)
+      return files.has(relative) ? relative : certainty === 1 ? path : []
+    })
+    return [
+      ...evidence.citedIn(text, fromPath).map(({ path }): Onward => ({ type: 'cites', to: fileUnit(path) })),
+      ...named
+        .filter((path) => path !== fromPath && this.isFile(path) && !evidence.isEvidence(path))
+        .map((path): Onward => ({ type: 'mentions', to: fileUnit(path) })),
+      ...beadIdsIn(text, ledger)
+        .filter((id) => isLive(ledger.get(id)))
+        .map((id): Onward => ({ type: 'mentions', to: beadUnit(id) })),
+    ]
+  }
+
+  #trackerLinks(id: string): Onward[] {
+    const { ledger } = this.graph
+    const bead = ledger.get(id) as Bead
+    // A dotted id implies a parent that no dependency need name.
+    const implied = ledger.get(id.slice(0, Math.max(0, id.lastIndexOf('.'))))
+    const hasImplied = implied && /\.\d+$/.test(id) && !bead.dependencies.some(({ type }) => type === 'parent-child')
+    const dependencies = [
+      ...bead.dependencies,
+      ...(hasImplied ? [{ dependsOnId: implied.id, type: 'parent-child' }] : []),
+    ]
+    const commitsByPath = groupBy(this.#pathsByBead().get(id) ?? [], (path) => path)
+    return [
+      ...dependencies
+        .filter(({ dependsOnId }) => isLive(ledger.get(dependsOnId)))
+        .map(({ dependsOnId, type }): Onward => ({ type: 'depends_on', to: beadUnit(dependsOnId), dependency: type })),
+      ...[...commitsByPath]
+        .filter(([path]) => this.isFile(path))
+        .map(([path, { length }]): Onward => ({ type: 'changed_with', to: fileUnit(path), commits: length })),
+    ]
+  }
+
+  /** The source files that a test file is named for. */
+  #twins(path: string): Onward[] {
+    if (roleOf(path) !== 'test') return []
+    const family = languageOf(path)?.family
+    const alike = (this.#sourcesBySubject().get(subjectKey(path)) ?? []).filter(
+      (source) => languageOf(source)?.family === family,
+    )
+    const twins = [...new Namesakes(alike).of(path)].filter(([source]) => this.isFile(source))
+    const best = twins.reduce((most, [, strength]) => Math.max(most, strength), LEAST_TWIN_STRENGTH)
+    return twins
+      .filter(([, strength]) => strength === best)
+      .map(([source]) => ({ type: 'tests', to: fileUnit(source) }))
+  }
+
+  /** Each pair is linked once, from the path that sorts first. */
+  #partners(path: string): Onward[] {
+    const { history } = this
+    return [...history.changedWith(path)]
+      .filter(
+        ([other, { together, strength }]) =>
+          path < other &&
+          together >= CO_CHANGE.leastCommits &&
+          strength >= CO_CHANGE.leastStrength &&
+          together >= CO_CHANGE.leastShare * Math.sqrt(history.agesOf(path).length * history.agesOf(other).length) &&
+          this.isFile(other),
+      )
+      .map(([other, { together }]) => ({ type: 'changed_with', to: fileUnit(other), commits: together }))
+  }
+}
+
+type Onward = Omit<Link, 'from'>
+
+export const isLive = (bead: Bead | undefined): boolean => bead !== undefined && bead.status !== 'tombstone'
+
+/** Twins share this, so that a test is compared with a few files and not with all. */
+const subjectKey = (path: string): string =>
+  wordsOf(subjectOf(path))
+    .filter((word) => !/^(tests?|specs?|unit)$/.test(word))
+    .join('')
+    .replace(/s$/, '')

@@ -1,0 +1,95 @@
+import { cLocator } from './imports/locators/c.js'
+import type { Language } from './language.js'
+import { anyOf, CHARACTER, DOUBLE_QUOTED, GENERICS, NAME, pattern, SLASH_COMMENT, starting, WORD } from './patterns.js'
+
+const MACRO = /[A-Z][A-Z\d]*_[A-Z\d_]*\b/
+const ARGUMENTS = /\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)/
+const ANNOTATION = pattern('')`(?:(?:${MACRO}|__attribute__|__declspec|alignas)(?:\s*${ARGUMENTS})?|\[\[[^\]]*\]\])\s+`
+const TEMPLATE = pattern('')`(?:template\s*<(?:[^<>(]|${ARGUMENTS}|${GENERICS})*>\s*)*`
+const BEFORE_TYPE = pattern('')`${TEMPLATE}(?:(?:typedef|static|export)\s+|${ANNOTATION})*`
+const TYPE_NAME = pattern('')`(?:${ANNOTATION})*(?:\w+::)*${NAME}\s*(?:<[^{;]*>\s*)?(?:final\s*)?(?:\{|:(?!:))`
+const RETURN_TYPE = pattern(
+  '',
+)`${TEMPLATE}(?:${ANNOTATION})*(?:[^=({<]|${GENERICS}|(?<=\bdecltype|\b__attribute__|\b[A-Z][A-Z_]{3,40})${ARGUMENTS})*?`
+const FUNCTION_NAME = pattern(
+  '',
+)`(?<![\w~])(?:(?<owner>${WORD})(?:${GENERICS})?::)?(?!(?:if|for|while|switch|decltype|__attribute__)\b)(?<name>operator\b\s*(?:\(\)|[^(\s][^(]*)|~?${WORD})`
+const RAW_STRING = /"(?<=R")([^\s()\\"]{0,16})\([\s\S]*?(?:\)\1"|$)/
+
+export const cpp: Language = {
+  id: 'cpp',
+  family: 'c',
+  // A `.h` file may be either language, and C++ reads nearly all of C.
+  extensions: ['cc', 'cpp', 'cxx', 'c++', 'h', 'hh', 'hpp', 'hxx', 'h++', 'ipp', 'inl', 'cppm'],
+  testFiles: /(?:[._-](?:unit)?tests?|[a-z\d]Tests?|(?:^|\/)(?:tests?|(?:test|tst)[_-][^/]*))\.(?:c|cc|cpp|cxx)$/,
+  folderIsPackage: false,
+  syntax: {
+    blocks: 'braces',
+    openers: '/"\'#',
+    comment: SLASH_COMMENT,
+    literal: anyOf(RAW_STRING, DOUBLE_QUOTED, CHARACTER),
+    directive: /#[^\n\\/]*(?:(?:\\[\s\S]|\/\*[\s\S]*?(?:\*\/|$)|\/)[^\n\\/]*)*/y,
+    // Access labels, and macros that stand alone on a line with no semicolon.
+    filler: pattern(
+      'y',
+    )`(?:(?:public|protected|private)(?: \w+)?|signals|Q_SIGNALS)[ \t]*:(?!:)|${MACRO}(?:\([^()\n]*\))?[ \t]*\n(?!\s*[{:])`,
+    continuation: /[.,{]/y,
+  },
+  rules: [
+    { kind: 'function', pattern: starting`#\s*define\s+${NAME}\(` },
+    { kind: 'value', within: ['top'], pattern: starting`#\s*define\s+${NAME}[ \t]+\S` },
+    { pattern: /^#/ },
+    {
+      kind: 'test',
+      needsBody: true,
+      pattern: starting`(?:TYPED_|G)?TEST(?:_[FP])?\s*\(\s*(?<owner>\w+)\s*,\s*${NAME}`,
+    },
+    {
+      kind: 'test',
+      needsBody: true,
+      pattern: starting`(?:\w*TEST_CASE\w*|SCENARIO\w*)\s*\(\s*(?:[\w:<>]+\s*,\s*)?(?<name>${DOUBLE_QUOTED})`,
+    },
+    { kind: 'test', needsBody: true, pattern: starting`(?:BOOST_\w+_TEST_CASE|START_TEST|TEST)\s*\(\s*${NAME}` },
+    { opens: 'top', pattern: /^(?:(?:inline\s+|export\s+)?namespace\b|extern\s*"C(?:\+\+)?"\s*\{|TEST_SUITE\b)/ },
+    { kind: 'type', within: ['top'], pattern: starting`typedef\b[^{(]*\(\s*(?:\w+\s*)?\*\s*${NAME}` },
+    {
+      kind: 'type',
+      within: ['top'],
+      pattern: /^typedef\b/,
+      trailingName: pattern('')`${NAME}\s*(?:\[[^[\]]*\]\s*|${ARGUMENTS}\s*)?;$`,
+    },
+    { kind: 'container', opens: 'member', pattern: starting`${BEFORE_TYPE}(?:class|struct)\s+${TYPE_NAME}` },
+    {
+      kind: 'type',
+      needsBody: true,
+      pattern: starting`${BEFORE_TYPE}(?:enum(?:\s+(?:class|struct))?|union)\s+${TYPE_NAME}`,
+    },
+    { kind: 'type', within: ['top'], pattern: starting`${TEMPLATE}using\s+${NAME}\s*=` },
+    {
+      kind: 'function',
+      needsBody: true,
+      pattern: starting`${RETURN_TYPE}${FUNCTION_NAME}(?:${GENERICS})?\s*\((?!\s*\*)`,
+    },
+    {
+      kind: 'value',
+      within: ['top'],
+      pattern: starting`(?!namespace|using)${TEMPLATE}(?:[^=({<[]|${GENERICS})*?${NAME}(?<!operator)\s*(?:\[[^\]]*\]\s*)*=`,
+    },
+  ],
+  grammar: {
+    name: 'cpp',
+    blocks: ['compound_statement', 'declaration_list', 'field_declaration_list', 'enumerator_list'],
+    wrappers: ['preproc_if', 'preproc_ifdef', 'preproc_elif', 'preproc_else'],
+    functions: ['function_definition'],
+    hasMacros: true,
+  },
+  locator: cLocator,
+  imports: [
+    {
+      pattern: /#[ \t]*(?:include|import)[ \t]*["<]([^">\n]{1,500})[">]/g,
+      read: ([, specifier = '']) => [{ specifier }],
+    },
+  ],
+}
+
+export const c: Language = { ...cpp, id: 'c', extensions: ['c'], grammar: { ...cpp.grammar, name: 'c' } }

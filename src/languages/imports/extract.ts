@@ -1,0 +1,33 @@
+import type { Import } from '../definition.js'
+import { languageOf } from '../index.js'
+import type { BoundImport } from '../language.js'
+import { Lexer } from '../lexer.js'
+import { Lines } from '../outline/line-index.js'
+
+/** The imports of a file in the order of its text, leaving out those in comments and strings. */
+export function importsOf(path: string, text: string): Import[] {
+  return boundImportsOf(path, text).map(({ aliases, ...imported }) => imported)
+}
+
+/** The same with their aliases, which following a re-export needs. */
+export function boundImportsOf(path: string, text: string): BoundImport[] {
+  const language = languageOf(path)
+  if (!language) return []
+  const matches = language.imports
+    .flatMap(({ pattern, read }) => Array.from(text.matchAll(pattern), (match) => ({ match, read })))
+    .sort((a, b) => a.match.index - b.match.index)
+
+  const lexer = new Lexer(text, language.syntax)
+  const lines = new Lines(text)
+  const imports: BoundImport[] = []
+  let reached = 0
+  for (const { match, read } of matches) {
+    reached = lexer.advance(reached, match.index)
+    if (reached > match.index) continue
+    const line = lines.at(match.index)
+    for (const { specifier, names = [], reexport = false, aliases = new Map() } of read(match, path)) {
+      imports.push({ specifier, names, line, reexport, aliases })
+    }
+  }
+  return imports
+}

@@ -1,0 +1,131 @@
+import { lazy, memoize, unique } from '../../collections.js'
+import type { FileSource } from '../../workspace/file-source.js'
+import type { Definition, Import } from '../definition.js'
+import { languageOf } from '../index.js'
+import type { BoundImport } from '../language.js'
+import { sketchOutline } from '../outline/sketch.js'
+import { boundImportsOf } from './extract.js'
+import type { LocatorFactory, Target } from './locator.js'
+import { Project } from './project.js'
+
+export interface SourceFacts {
+  /** By patterns. The parser's exact outline is spent on the finalists only. */
+  outline(): Definition[]
+  imports(): BoundImport[]
+}
+
+export const sourceFacts = (path: string, text: () => string): SourceFacts => ({
+  outline: lazy(() => sketchOutline(path, text())),
+  imports: lazy(() => boundImportsOf(path, text())),
+})
+
+const MAX_REEXPORT_HOPS = 5
+/** A module this long is slow to search for imports, and is itself where its names are defined. */
+const MAX_REEXPORTING_LENGTH = 200_000
+
+/** Resolves imports to files of the workspace. It reads a file or a manifest only when an import needs it. */
+export class ImportResolver {
+  private readonly project: Project
+  private readonly locator = memoize((create: LocatorFactory) => create(this.project))
+  private readonly importsIn = (path: string): BoundImport[] => this.read(path).imports()
+  private readonly originsIn = memoize((path: string) =>
+    memoize((name: string) => this.originOf(path, name, new Set(), 0)),
+  )
+  private readonly targetsOf = memoize((path: string) => {
+    const namesByPath = new Map<string, string[]>()
+    const sources = [path, ...this.project.above(path, ...(languageOf(path)?.sharedImportFiles ?? []))]
+    for (const target of sources.flatMap(this.importsIn).flatMap((imported) => this.targets(path, imported))) {
+      namesByPath.set(target.path, unique([...(namesByPath.get(target.path) ?? []), ...target.names]))
+    }
+    return namesByPath
+  })
+
+  /** `read` lets a caller share what it has already worked out about each file. */
+  constructor(
+    private readonly files: FileSource,
+    private readonly read: (path: string) => SourceFacts = memoize((path) =>
+      sourceFacts(path, () => files.text(path) ?? ''),
+    ),
+  ) {
+    this.project = new Project(files, (path) => read(path).outline())
+  }
+
+  /** The files that an import names, then those that define the names that these only pass on. */
+  resolve(fromPath: string, imported: Import): string[] {
+    return unique(this.targets(fromPath, imported).map(({ path }) => path))
+  }
+
+  /** Every file that `path` imports, with the names that it takes from each. No names means the whole module. */
+  importedFiles(path: string): Map<string, string[]> {
+    return this.targetsOf(path)
+  }
+
+  /** Whether an import of `path` that spells out `word` leads to `target`. It spares resolving all the others. */
+  importsBy(path: string, word: string, target: string): boolean {
+    return this.importsIn(path).some(
+      (imported) =>
+        (imported.specifier.includes(word) || imported.names.includes(word)) &&
+        this.locate(path, imported).some((found) => found.path === target),
+    )
+  }
+
+  private targets(fromPath: string, imported: Import): Target[] {
+    const named = this.locate(fromPath, imported)
+    const origins = named.flatMap(({ path, names }) =>
+      languageOf(path)?.hasReexports ? names.flatMap((name) => this.originsIn(path)(name) ?? []) : [],
+    )
+    return [...named, ...origins].filter(({ path }) => path !== fromPath)
+  }
+
+  private locate(fromPath: string, imported: Import): Target[] {
+    const language = languageOf(fromPath)
+    return language ? this.locator(language.locator)(fromPath, imported) : []
+  }
+
+  /**
+   * The file that defines what `path` offers as `name`, if that is another one. With `isGuess`, `path` is one of
+   * several that a wildcard leads to, and is itself the answer if it defines the name.
+   */
+  private originOf(
+    path: string,
+    name: string,
+    visited: Set<string>,
+    hops: number,
+    isGuess = false,
+  ): Target | undefined {
+    const key = `${name} ${path}`
+    if (hops > MAX_REEXPORT_HOPS || visited.has(key)) return undefined
+    visited.add(key)
+    if (!isGuess && (this.files.text(path)?.length ?? 0) > MAX_REEXPORTING_LENGTH) return undefined
+    const imports = this.importsIn(path)
+    const bindings = imports.flatMap((imported) => bindingOf(imported, name) ?? [])
+    const wildcards = imports.filter(({ reexport, names, aliases }) => reexport && names.length + aliases.size === 0)
+    // Most files neither import the name nor pass anything on, and need no outline to tell.
+    if (!isGuess && bindings.length + wildcards.length === 0) return undefined
+    if (this.defines(path, name)) return { path, names: [name] }
+
+    for (const target of bindings.flatMap((imported) => this.locate(path, imported))) {
+      const [original] = target.names
+      if (target.path !== path) return (original && this.originOf(target.path, original, visited, hops + 1)) || target
+    }
+    for (const target of wildcards.flatMap((imported) => this.locate(path, imported))) {
+      const origin = this.originOf(target.path, name, visited, hops + 1, true)
+      if (origin) return origin
+    }
+    return undefined
+  }
+
+  private defines(path: string, name: string): boolean {
+    if (!this.files.text(path)?.includes(name)) return false
+    return this.project
+      .outlineOf(path)
+      .some((definition) => definition.name === name && definition.parents.length === 0)
+  }
+}
+
+/** The part of an import that brings `name` into its file, if there is one. */
+function bindingOf(imported: BoundImport, name: string): Import | undefined {
+  const isRenamed = [...imported.aliases].some(([alias, original]) => original === name && alias !== name)
+  const original = imported.aliases.get(name) ?? (imported.names.includes(name) && !isRenamed ? name : undefined)
+  return original ? { ...imported, names: original === '*' ? [] : [original] } : undefined
+}

@@ -1,0 +1,35 @@
+import { extensionOf } from '../paths.js'
+import { c, cpp } from './c.js'
+import { csharp } from './csharp.js'
+import { go } from './go.js'
+import { java } from './java.js'
+import { javascript, tsx, typescript } from './javascript.js'
+import type { Language } from './language.js'
+import { php } from './php.js'
+import { python } from './python.js'
+import { ruby } from './ruby.js'
+import { rust } from './rust.js'
+
+export type { Language } from './language.js'
+
+/** The programming language of a file, by its extension. */
+export const languageOf = (path: string): Language | undefined => BY_EXTENSION.get(extensionOf(path))
+
+export const LANGUAGES: readonly Language[] = [
+  typescript,
+  tsx,
+  javascript,
+  python,
+  rust,
+  go,
+  java,
+  c,
+  cpp,
+  csharp,
+  ruby,
+  php,
+]
+
+const BY_EXTENSION = new Map(
+  LANGUAGES.flatMap((language) => language.extensions.map((extension) => [extension, language] as const)),
+)

@@ -1,0 +1,65 @@
+import { javaLocator } from './imports/locators/java.js'
+import type { Language } from './language.js'
+import {
+  AT_ATTRIBUTE,
+  anyOf,
+  CHARACTER,
+  DOUBLE_QUOTED,
+  NAME,
+  SLASH_COMMENT,
+  starting,
+  TRIPLE_QUOTED,
+} from './patterns.js'
+
+const MODIFIERS =
+  /(?:(?:public|protected|private|static|final|abstract|sealed|non-sealed|strictfp|@[\w.]+(?:\([^()]*\))?)\s+)*/
+const TEST_FILES = /(?:(?:Tests?|TestCase|[a-z\d]IT)|(?:^|\/)Test[A-Z][^/]*)\.java$/
+
+export const java: Language = {
+  id: 'java',
+  family: 'java',
+  extensions: ['java'],
+  testFiles: TEST_FILES,
+  folderIsPackage: true,
+  syntax: {
+    blocks: 'braces',
+    openers: '/"\'',
+    comment: SLASH_COMMENT,
+    literal: anyOf(TRIPLE_QUOTED, DOUBLE_QUOTED, CHARACTER),
+    attribute: AT_ATTRIBUTE,
+    continuation: /[.,]/y,
+  },
+  rules: [
+    { kind: 'container', opens: 'member', pattern: starting`${MODIFIERS}(?:class|@?interface|record|enum)\s+${NAME}` },
+    // A call with nothing before it and no lower-case letter is an enum's constant.
+    { within: ['member'], pattern: /^[A-Z\d_]+\s*[({,]|^static\s*\{/ },
+    { kind: 'function', within: ['member'], pattern: starting`${MODIFIERS}[^=({]*?(?<![@.])${NAME}\s*\(` },
+    { kind: 'function', within: ['member'], pattern: starting`${MODIFIERS}${NAME}\s+\{` },
+    {
+      kind: 'value',
+      within: ['member'],
+      pattern: starting`(?:\w+\s+)?(?:static\s+final|final\s+static)\s[^=({]*?${NAME}\s*[=;]`,
+    },
+  ],
+  isTest: ({ path, name, preamble }) =>
+    /(?<![{\w])@(?:\w+\.)*(?:Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Theory)\b/.test(preamble) ||
+    (/^test[A-Z_]/.test(name) && TEST_FILES.test(path)),
+  grammar: {
+    name: 'java',
+    blocks: ['block', 'class_body', 'interface_body', 'enum_body', 'annotation_type_body', 'constructor_body'],
+    wrappers: ['enum_body_declarations'],
+    functions: ['method_declaration', 'constructor_declaration', 'compact_constructor_declaration'],
+  },
+  locator: javaLocator,
+  imports: [
+    {
+      pattern: /^[ \t]*import\s+(static\s+)?([\w$.]+)(\*)?/gm,
+      read: ([, isStatic, path = '', wildcard]) => {
+        const dot = path.lastIndexOf('.')
+        return [
+          { specifier: isStatic || wildcard ? path.slice(0, dot) : path, names: wildcard ? [] : [path.slice(dot + 1)] },
+        ]
+      },
+    },
+  ],
+}

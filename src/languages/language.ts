@@ -1,0 +1,119 @@
+import type { Definition, Import } from './definition.js'
+import type { LocatorFactory } from './imports/locator.js'
+
+/** Everything that is known about one programming language. docs/languages.md says how to add one. */
+export interface Language {
+  id: string
+  /** Languages of one family import each other's files. */
+  family: string
+  /** In lower case, without the dot. */
+  extensions: readonly string[]
+  /** The language's file-name conventions for tests, matched against the whole path. */
+  testFiles: RegExp
+  /** Files in one folder see each other with no import. */
+  folderIsPackage: boolean
+  syntax: Syntax
+  grammar: Grammar
+  /** The first rule that fits a statement says what it defines. */
+  rules: readonly Rule[]
+  /** Whether a function is a test. Tests that are calls or macros have a rule of their own. */
+  isTest?(candidate: TestCandidate): boolean
+  /** A function that fills most of a file is a module in disguise, so what it holds is listed. */
+  hasFactories?: boolean
+  /** Signatures with no body may come before a function, and are part of it. */
+  hasOverloadSignatures?: boolean
+  imports: readonly ImportPattern[]
+  locator: LocatorFactory
+  /** The names of files whose imports hold for every file in their folder and below. */
+  sharedImportFiles?: readonly string[]
+  /** A module can offer a name that it has itself imported. */
+  hasReexports?: boolean
+}
+
+/** Just enough of the syntax to tell where a statement ends. Every pattern here is sticky. */
+export interface Syntax {
+  blocks: 'braces' | 'indentation'
+  /** The characters at which `comment`, `literal` or `directive` can match. */
+  openers: string
+  comment: RegExp
+  /** A string, character or regular expression. */
+  literal: RegExp
+  /** Backticks hold `${…}`, which nests and so cannot be a pattern. */
+  hasTemplates?: boolean
+  /** A line for the preprocessor, which is a statement by itself. */
+  directive?: RegExp
+  /** A decorator or attribute. If the match ends in a bracket, the attribute runs to the closing one. */
+  attribute?: RegExp
+  /** Text between statements that belongs to none, such as `public:`. */
+  filler?: RegExp
+  /** With braces: a statement needs no semicolon. */
+  endsAtLineEnd?: boolean
+  /** The start of a line that carries on the statement above it. */
+  continuation: RegExp
+}
+
+/** Where a tree-sitter grammar keeps its statements. The lists hold types of nodes. */
+export interface Grammar {
+  /** As in the file name `tree-sitter-<name>.wasm`. */
+  name: string
+  /** Bodies, whose children are statements. */
+  blocks: readonly string[]
+  /** Nodes whose children count as statements of the block around them. */
+  wrappers?: readonly string[]
+  /** Functions, which are listed even when no rule fits them. */
+  functions: readonly string[]
+  /** A block that the grammar leaves as loose tokens, so the sketch reads it. */
+  opaqueBlock?: string
+  /** A node that follows the statement it is part of, as a here-document does. The sketch reads such a statement. */
+  tail?: string
+  /** A macro can make code parse with no error as something else, so each statement is checked against the sketch. */
+  hasMacros?: boolean
+  /** What a text must start with to be read as code. */
+  prelude?: string
+}
+
+/**
+ * Where a statement stands: at the `top` of a file or module, as a `member` of a class, as a `property` of an object
+ * literal, in a `suite` of tests, in a `factory` that fills its file,
+ * in a parenthesized `group` of values or types, or in any other `block`.
+ */
+export type Scope = 'top' | 'member' | 'property' | 'suite' | 'factory' | 'value group' | 'type group' | 'block'
+
+export interface Rule {
+  /**
+   * Matched against the start of a statement. The group `name` is the name, and `owner` is a type or suite that
+   * counts as a parent. With no `name`, the name is the first argument of the statement's last call.
+   */
+  pattern: RegExp
+  /** Without a kind the statement defines nothing, and what it holds belongs to the scope around it. */
+  kind?: Definition['kind']
+  /** By default, `top` and `member`. */
+  within?: readonly Scope[]
+  /** The scope of its body, or `same` for that of the statement. Without one, the body is not looked into. */
+  opens?: Scope | 'same'
+  /** It does not fit a mere declaration. */
+  needsBody?: boolean
+  /** The name follows the body, as in `typedef struct {…} name;`, so the pattern is matched against the end too. */
+  trailingName?: RegExp
+}
+
+export interface TestCandidate {
+  path: string
+  name: string
+  parents: readonly string[]
+  /** The comments and attributes above it. */
+  preamble: string
+}
+
+export interface ImportPattern {
+  /** Global. A match that starts inside a comment or a string is passed over. */
+  pattern: RegExp
+  read(match: RegExpExecArray, path: string): ImportClause[]
+}
+
+export type ImportClause = Pick<Import, 'specifier'> & Partial<Pick<BoundImport, 'names' | 'reexport' | 'aliases'>>
+
+export interface BoundImport extends Import {
+  /** For each name that is taken under another one, the original by the new name. `*` stands for the whole module. */
+  aliases: Map<string, string>
+}

@@ -1,0 +1,41 @@
+import { extensionOf } from '../paths.js'
+import { languageOf } from './index.js'
+
+/** What a file is for. `other` is configuration, data, fixtures and everything else. */
+export type Role = 'source' | 'test' | 'doc' | 'evidence' | 'other'
+
+/** Code for which there is no grammar. It ranks by line windows. */
+const OTHER_CODE = new Set(
+  'kt kts swift scala dart ex exs erl hs ml clj lua pl r jl zig nim m mm sh bash ps1 vue svelte astro pyx tcl groovy sol fs vb cu'.split(
+    ' ',
+  ),
+)
+const PROSE = new Set(['md', 'mdx', 'markdown', 'rst', 'adoc'])
+
+const TEST_FOLDER = /(^|\/)(tests?|__tests__|specs?|testing|e2e|[\w.]+\.Tests?)\//
+const TEST_NAME = /[._-](test|spec)\.\w+$|[a-z](Test|Tests|Spec)\.\w+$/
+const FIXTURE_FOLDER = /(^|\/)(fixtures?|__fixtures__|testdata|test[-_]data|__snapshots__|snapshots|golden)\//
+const DOC_FOLDER = /(^|\/)(docs?|documentation)\//
+const CHANGE_LOG = /(^|\/)(change(log|s)|history|news|release[-_]?notes|releases|whats_?new)([./_-]|$)/i
+const SIDE_FOLDER =
+  /(^|\/)(examples?|samples?|demos?|bench(es|marks?)?|vendor(ed)?|third[-_]?party|externals?|deps|node_modules|legacy[^/]*|docs?|website|scripts|artifacts|\.[^/]+)\//
+
+/** The role by path alone. Only the graph knows which files are evidence. */
+export function roleOf(path: string): Role {
+  const extension = extensionOf(path)
+  const language = languageOf(path)
+  if (language || OTHER_CODE.has(extension)) {
+    if (FIXTURE_FOLDER.test(path) && TEST_FOLDER.test(path)) return 'other'
+    return (language?.testFiles ?? TEST_NAME).test(path) || TEST_FOLDER.test(path) ? 'test' : 'source'
+  }
+  const isProse = PROSE.has(extension) || (extension === 'txt' && DOC_FOLDER.test(path)) || /(^|\/)README$/.test(path)
+  return isProse && !TEST_FOLDER.test(path) && !FIXTURE_FOLDER.test(path) && !CHANGE_LOG.test(path) ? 'doc' : 'other'
+}
+
+/** Whether a file lies beside the product, not in it: an example, a vendored copy, a fixture. It still ranks, lower. */
+export function isPeripheral(path: string, role: Role): boolean {
+  if (role === 'doc') return SIDE_FOLDER.test(path.replace(DOC_FOLDER, '$1'))
+  return SIDE_FOLDER.test(path) || FIXTURE_FOLDER.test(path) || (role === 'other' && TEST_FOLDER.test(path))
+}
+
+export const isCode = (role: Role): boolean => role === 'source' || role === 'test'

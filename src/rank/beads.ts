@@ -1,0 +1,150 @@
+import type { Bead, BeadStatus, Ledger } from '../beads/ledger.js'
+import type { Item } from '../bundle/item.js'
+import type { Diagnostic } from '../diagnostics.js'
+import { maskSecrets } from '../privacy/redact.js'
+import { PRESENCE, times } from '../search/counting/term-counts.js'
+import type { Search } from '../search/facet-match.js'
+import type { Survey } from '../search/result.js'
+
+/** A bead that bears on the request. */
+export interface BeadLead {
+  bead: Bead
+  signal: 'requested_bead' | 'bead_neighbour' | 'bead_names_path' | 'bead_words'
+  /** Its score as a share of the best file's. */
+  strength: number
+  via: string
+}
+
+const NEIGHBOUR_STRENGTH = { blocker: 0.75, parent: 0.7, child: 0.6, related: 0.5, dependent: 0.45, sibling: 0 }
+/** The share of the request's weight that a bead must hold to be offered for its words. */
+const LEAST_TITLE_COVERAGE = 0.5
+const LEAST_TEXT_COVERAGE = 0.8
+/** Finished work is for reference, so live work comes first. */
+const CLOSED_DISCOUNT = 0.75
+const MAX_READ_BEADS = 400
+const MAX_SUMMARY_CHARACTERS = 300
+
+const isLive = ({ status }: Bead): boolean => status !== 'closed' && status !== 'tombstone'
+
+/** Best first, each bead once. */
+export function findBeadLeads(
+  searches: readonly Search[],
+  requested: Bead | undefined,
+  changed: readonly string[],
+): BeadLead[] {
+  const { survey } = searches[0] as Search
+  const { ledger } = survey.graph
+  const near = (requested ? ledger.neighbours(requested) : []).map(
+    ({ bead, relation }): BeadLead => ({
+      bead,
+      signal: 'bead_neighbour',
+      strength: NEIGHBOUR_STRENGTH[relation],
+      via: `${relation} ${relation === 'related' ? 'to' : 'of'} ${requested?.id}`,
+    }),
+  )
+  const live = latestLive(ledger)
+  const naming = beadsNaming(survey, live, changed).map(
+    ({ bead, path }): BeadLead => ({ bead, signal: 'bead_names_path', strength: 0.65, via: `names ${path}` }),
+  )
+  const worded = searches
+    .filter(({ facet }) => facet.kind === 'query' || facet.kind === 'report')
+    .flatMap((search) => beadsMatching(search, live))
+  const others = [...near, ...naming, ...worded]
+    .filter(({ bead, strength }) => strength > 0 && bead !== requested)
+    .map((lead) => ({ ...lead, strength: lead.strength * (isLive(lead.bead) ? 1 : CLOSED_DISCOUNT) }))
+    .sort((a, b) => b.strength - a.strength)
+  const own: BeadLead[] = requested
+    ? [{ bead: requested, signal: 'requested_bead', strength: 1.1, via: 'is the bead that was asked for' }]
+    : []
+  const seen = new Set<Bead>()
+  return [...own, ...others].filter(({ bead }) => !seen.has(bead) && seen.add(bead))
+}
+
+/** Only the latest live beads are read in full. The rest are matched by title. */
+const latestLive = (ledger: Ledger): Bead[] =>
+  ledger.beads
+    .filter(isLive)
+    .sort((a, b) => (b.updatedAt ?? 0) - (a.updatedAt ?? 0))
+    .slice(0, MAX_READ_BEADS)
+
+function beadsMatching(search: Search, live: readonly Bead[]): BeadLead[] {
+  const { survey } = search
+  const { beads } = survey.graph.ledger
+  if (beads.length === 0) return []
+  const weights = times(search.emphasis('title'), survey.beadTitles().rarity())
+  const full = weights.reduce((total, weight) => total + weight, 0)
+  const leadsIn = (
+    list: readonly Bead[],
+    counts: ReturnType<Survey['beadTitles']>,
+    least: number,
+    strength: number,
+  ): BeadLead[] => {
+    const coverage = counts.bm25(weights, PRESENCE).map((found) => found / full)
+    return list.flatMap((bead, at) =>
+      (coverage[at] as number) >= least
+        ? {
+            bead,
+            signal: 'bead_words',
+            strength: strength * (coverage[at] as number),
+            via: `mentions ${counts.bestWords(at, weights).join(', ')}`,
+          }
+        : [],
+    )
+  }
+  const texts = survey.countTexts(live.map(({ text }) => text))
+  return [
+    ...leadsIn(beads, survey.beadTitles(), LEAST_TITLE_COVERAGE, 0.8),
+    ...leadsIn(live, texts, LEAST_TEXT_COVERAGE, 0.5),
+  ]
+}
+
+function beadsNaming(
+  { graph }: Survey,
+  beads: readonly Bead[],
+  paths: readonly string[],
+): Array<{ bead: Bead; path: string }> {
+  const wanted = paths.slice(0, 50)
+  if (wanted.length === 0) return []
+  return beads.flatMap((bead) => {
+    const { text } = bead
+    const written = wanted.filter((path) => text.includes(path.slice(path.lastIndexOf('/') + 1)))
+    const named = written.length > 0 ? graph.mentions.in(text).filter(({ certainty }) => certainty === 1) : []
+    const path = written.find(
+      (each) => named.some((mention) => mention.path === each) || (!graph.files.has(each) && text.includes(each)),
+    )
+    return path === undefined ? [] : { bead, path }
+  })
+}
+
+export function beadItem({ bead, signal, strength, via }: BeadLead, ledger: Ledger, bestScore: number): Item {
+  const { status, why } = ledger.actionability(bead)
+  const title = maskSecrets(bead.title).slice(0, MAX_SUMMARY_CHARACTERS)
+  const summary = `${bead.id}: ${title}`
+  return {
+    type: 'bead',
+    path: ledger.path,
+    title: title || bead.id,
+    bytes: Buffer.byteLength(summary),
+    reasons: [{ signal, points: strength * bestScore, via }],
+    explanation: `${via}; ${why}`,
+    summary,
+    bead: { id: bead.id, status },
+  }
+}
+
+/** A deleted bead, or one whose state cannot be told, is handed over only when it was asked for. */
+export const isUsable = (status: BeadStatus | undefined): boolean =>
+  status !== 'tombstone_reference_only' && status !== 'unknown_fail_closed'
+
+/** Someone else may be at work in these files. That is said, and nothing is inferred from it. */
+export function claimNotices(survey: Survey, requested: Bead | undefined, paths: readonly string[]): Diagnostic[] {
+  const { ledger } = survey.graph
+  const isClaimed = (bead: Bead): boolean => /^(claimed|stalled)/.test(ledger.actionability(bead).status)
+  const claimed = latestLive(ledger).filter((bead) => bead !== requested && isClaimed(bead))
+  return beadsNaming(survey, claimed, paths).map(({ bead, path }) => ({
+    reason: 'path_claimed_by_other_bead',
+    source_path: path,
+    message: `${bead.id} is claimed${bead.assignee ? ` by ${bead.assignee}` : ''} and names ${path}.`,
+    action: 'Check with its owner before you edit that file.',
+  }))
+}

@@ -1,0 +1,71 @@
+import { sum } from '../collections.js'
+import { PRESENCE } from '../search/counting/term-counts.js'
+import type { Search } from '../search/facet-match.js'
+import { isStopWord, wordsOf } from '../words.js'
+import type { RankedFile } from './files.js'
+
+/** Words of conversation. Any large workspace holds them somewhere, which says nothing about a task. */
+const CHAT_WORDS = new Set(
+  `afternoon agree ahead alright amazing anyway appreciate awesome brilliant bye carry cheers continue cool day dear
+  evening excellent feel feeling fine folks fun glad go going good goodbye got great guess happy help hmm hope idea job
+  keep know later lgtm lol look looks lot love lovely make makes mind morning nah never nevermind nice night nope perfect
+  proceed right see sense sorry sound sounds sure talk tell today tomorrow tonight wait weekend welcome wonderful work
+  worries wow yeah yep yesterday`.split(/\s+/),
+)
+/** Words that any task may hold, and that no file needs to. */
+const TASK_WORDS = new Set('bug broken fix fixes implement improve refactor wrong'.split(' '))
+
+const LEADERS = 5
+/** A request longer than this need not match any more than one of this length. */
+const ENOUGH_WORDS = 4
+const FILLER_WEIGHT = 0.25
+/** Matches for each word of the request. docs/ranking.md says how this was calibrated. */
+const LEAST_STRENGTH = 1.15
+/** In a workspace with fewer words than this, a match is less often chance, so less is asked for. */
+const LARGE_WORKSPACE_WORDS = 100_000
+
+/** Whether the request matches the workspace well enough for the order to mean something. */
+export function isConfident(searches: readonly Search[], files: readonly RankedFile[]): boolean {
+  const leaders = files.slice(0, LEADERS)
+  const isLookUp = leaders.some((file) => file.reasons().some(({ signal }) => signal === 'defines_request'))
+  return isLookUp || searches.some((search) => pointsSomewhere(search) || matchesWell(search, leaders))
+}
+
+const pointsSomewhere = ({ facet, mentions }: Search): boolean =>
+  facet.anchors.length + facet.pointers.length + mentions().length > 0
+
+/** Counts the request's words that stand together in one span, those that name something, and its phrases. */
+function matchesWell(search: Search, leaders: readonly RankedFile[]): boolean {
+  const { survey } = search
+  const { bodies, names, folders } = survey.corpus
+  const isTelling = (word = ''): boolean =>
+    !CHAT_WORDS.has(word) && !TASK_WORDS.has(word) && !(isStopWord(word) && word < '\x7f')
+  const words = search
+    .emphasis('words')
+    .map((weight, term) => Number(weight > 0 && isTelling(survey.counter.vocabulary.labels[term])))
+  const phrases = search.emphasis('phrases')
+  const wordCount = sum(words, (each) => each)
+  const mostIn = (count: (file: RankedFile) => number): number => Math.max(0, ...leaders.map(count))
+
+  const together = mostIn(({ path }) =>
+    survey
+      .spanCounts(path)
+      .bm25(words, PRESENCE)
+      .reduce((a, b) => Math.max(a, b), 0),
+  )
+  const naming = leaders.flatMap(({ path, index }) => [
+    ...names.termsOf(index),
+    ...folders.termsOf(index),
+    ...survey.allNameCounts(path).termsOf(0),
+  ])
+  const named = sum(new Set(naming.map(([term]) => term)), (term) => words[term] as number)
+  const phrased = mostIn(({ index }) => bodies.termsOf(index).filter(([term]) => phrases[term]).length)
+
+  const filler = Math.max(0, wordsOf(search.facet.body).filter((word) => !TASK_WORDS.has(word)).length - wordCount)
+  if (wordCount === 0 || (filler === 0 && together === wordCount)) return wordCount > 0
+  const size = Math.min(1, Math.log1p(sum(bodies.lengths, (length) => length)) / Math.log(LARGE_WORKSPACE_WORDS))
+  return (
+    together + named + phrased >=
+    LEAST_STRENGTH * size ** 1.5 * Math.min(ENOUGH_WORDS, wordCount + FILLER_WEIGHT * filler)
+  )
+}

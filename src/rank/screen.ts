@@ -1,0 +1,83 @@
+import type { Role } from '../languages/roles.js'
+import type { Corpus, CorpusFile } from '../search/corpus.js'
+import type { Search } from '../search/facet-match.js'
+import { FILE_SIGNALS } from './signals/index.js'
+import { type Contest, type FileSignal, type Reading, Tally } from './signals/signal.js'
+
+/** How many files of each role get a closer look. */
+const PLACES: Record<Role, number> = { source: 26, test: 11, doc: 4, evidence: 3, other: 3 }
+/** The closer look is capped by size too. The first few of each role are exempt. */
+const MAX_CANDIDATE_WORDS = 350_000
+const SURE_PLACES: Record<Role, number> = { source: 12, test: 4, doc: 2, evidence: 2, other: 1 }
+
+export const NO_CONTEST: Contest = { candidates: [], leaders: { source: [], test: [], doc: [] } }
+
+/** The first pass: the files worth opening, by the signals that need no file opened. */
+export function screenCandidates(search: Search, readingOf: (signal: FileSignal) => Reading): CorpusFile[] {
+  const { corpus } = search.survey
+  const { files } = corpus
+  const scores = new Float64Array(files.length)
+  const hasEvidence = new Uint8Array(files.length)
+  const shares = Float64Array.from(files, shareOfScale)
+  // A given file is no rival of the others.
+  for (const path of search.facet.anchors) shares[corpus.byPath.get(path)?.index ?? -1] = 0
+  // Priors come last, and are not worked out for files that nothing ties to the request.
+  const signals = FILE_SIGNALS.map(([, signal]) => signal).sort(
+    (a, b) => Number(a.kind === 'prior') - Number(b.kind === 'prior'),
+  )
+  for (const signal of signals) {
+    if (!signal.screen) continue
+    const reading = readingOf(signal)
+    if (reading instanceof Tally && reading.entries.size === 0) continue
+    const values = valuesOf(reading, corpus, signal.kind === 'prior' ? hasEvidence : undefined)
+    addPoints(values, signal.screen / (signal.absolute ? 1 : largest(values, shares)), scores, hasEvidence)
+  }
+  const ranked = [...files.keys()]
+    .filter((at) => hasEvidence[at] && shares[at])
+    .sort((a, b) => (scores[b] as number) - (scores[a] as number))
+  const taken = { source: 0, test: 0, doc: 0, evidence: 0, other: 0 }
+  let words = 0
+  return ranked
+    .map((at) => files[at] as CorpusFile)
+    .filter(({ role, index }) => {
+      const length = corpus.bodies.lengths[index] as number
+      if (taken[role] >= PLACES[role] || (taken[role] >= SURE_PLACES[role] && words + length > MAX_CANDIDATE_WORDS))
+        return false
+      taken[role]++
+      words += length
+      return true
+    })
+}
+
+function valuesOf(reading: Reading, { files, byPath }: Corpus, wanted: Uint8Array | undefined): Float64Array {
+  if (reading.all) return reading.all
+  const values = new Float64Array(files.length)
+  if (reading instanceof Tally && !wanted) {
+    for (const [path, { total }] of reading.entries) values[byPath.get(path)?.index ?? -1] = total
+    return values
+  }
+  for (let at = 0; at < files.length; at++)
+    if (!wanted || wanted[at]) values[at] = reading.value(files[at] as CorpusFile)
+  return values
+}
+
+function addPoints(values: Float64Array, factor: number, scores: Float64Array, hasEvidence: Uint8Array): void {
+  for (let at = 0; at < values.length; at++) {
+    if (values[at] === 0) continue
+    scores[at] = (scores[at] as number) + factor * (values[at] as number)
+    hasEvidence[at] = 1
+  }
+}
+
+/** Tests and docs repeat a request's words more than code does, so they set the scale only when far ahead of it. */
+const shareOfScale = ({ role }: CorpusFile): number => (role === 'source' ? 1 : 0.7)
+
+function largest(values: ArrayLike<number>, shares: ArrayLike<number>): number {
+  let most = 0
+  for (let at = 0; at < values.length; at++) most = Math.max(most, (values[at] as number) * (shares[at] as number))
+  return most || 1
+}
+
+/** What a signal's values are divided by, so that the request's best source file has about 1. */
+export const scaleOf = (signal: FileSignal, files: readonly CorpusFile[], values: ArrayLike<number>): number =>
+  signal.absolute ? 1 : largest(values, files.map(shareOfScale))

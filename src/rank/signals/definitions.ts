@@ -1,0 +1,84 @@
+import { groupBy, sum } from '../../collections.js'
+import type { CorpusFile } from '../../search/corpus.js'
+import type { NamedDefinition, Part, Search } from '../../search/facet-match.js'
+import { squash } from '../../words.js'
+import { bestIndex, type FileSignal, NAME_SHAPE, perCandidate, tally } from './signal.js'
+
+/** The length, in words, of all the names that a typical file defines. */
+const ALL_NAMES_SHAPE = { k1: 1, b: 0.4, usualLength: 70 }
+
+const nameScores = (search: Search, part: Part, { path }: CorpusFile): Float64Array =>
+  search.survey.definitionCounts(path).bm25(search.weights(part), NAME_SHAPE)
+
+const bestName =
+  (search: Search, part: Part) =>
+  (file: CorpusFile): string =>
+    `has ${search.survey.ownDefinitions(file.path)[bestIndex(nameScores(search, part, file))]?.name}`
+
+const inBestName = (part: Part): FileSignal => ({
+  kind: 'evidence',
+  read: (search) =>
+    perCandidate((file) => nameScores(search, part, file).reduce((a, b) => Math.max(a, b), 0), bestName(search, part)),
+})
+
+const inAllNames = (part: Part): FileSignal => ({
+  kind: 'evidence',
+  read: (search) =>
+    perCandidate(
+      ({ path }) => search.survey.allNameCounts(path).bm25(search.weights(part), ALL_NAMES_SHAPE)[0] ?? 0,
+      bestName(search, part),
+    ),
+})
+
+/** A name that several candidates define is shared out among them. */
+const definesNamed = (weightOf: (named: NamedDefinition) => number): FileSignal => ({
+  kind: 'evidence',
+  read: (search, { candidates }) =>
+    tally((findings) => {
+      const found = candidates.flatMap(({ path, role }) =>
+        search.namedDefinitions(path).flatMap((named) => (weightOf(named) > 0 ? { named, path, role } : [])),
+      )
+      for (const definers of groupBy(found, ({ named }) => squash(named.definition.name)).values()) {
+        const rivals = Math.max(
+          1,
+          sum(definers, ({ role }) => Number(role === 'source')),
+        )
+        for (const { path, role, named } of definers) {
+          const share = role === 'source' ? rivals : 2 * definers.length
+          findings.add(path, (weightOf(named) * named.strength) / share, `defines ${named.definition.name}`)
+        }
+      }
+      for (const entry of findings.entries.values()) entry.total = Math.sqrt(entry.total)
+    }),
+})
+
+const isTopLevelType = ({ definition }: NamedDefinition): boolean =>
+  definition.parents.length === 0 && (definition.kind === 'container' || definition.kind === 'type')
+
+/** What a file calls the things that it defines. */
+export const DEFINITION_SIGNALS = {
+  definition_title: inBestName('title'),
+  definition_words: inBestName('words'),
+  definitions_title: inAllNames('title'),
+  definitions_words: inAllNames('words'),
+  definitions_phrases: inAllNames('phrases'),
+  defines_named: definesNamed(() => 1),
+  defines_title_named: definesNamed(({ inTitle }) => Number(inTitle)),
+  defines_named_type: definesNamed((named) => (isTopLevelType(named) ? (named.inTitle ? 3 : 1) : 0)),
+  // Someone who types nothing but a name wants its definition, however often other files use it.
+  defines_request: {
+    kind: 'evidence',
+    absolute: true,
+    read: (search) => {
+      const asked = search.facet.kind === 'query' ? squash(search.facet.title) : ''
+      const isAsked = ({ name, parents }: NamedDefinition['definition']): boolean =>
+        asked === squash(name) || asked === squash(parents.at(-1) + name)
+      const definitionIn = ({ path }: CorpusFile) =>
+        asked.length > 1 && asked.length < 80 ? search.survey.ownDefinitions(path).find(isAsked) : undefined
+      return perCandidate(
+        (file) => (definitionIn(file) ? (file.role === 'source' ? 1 : 0.5) : 0),
+        (file) => `defines ${definitionIn(file)?.name}`,
+      )
+    },
+  },
+} satisfies Record<string, FileSignal>

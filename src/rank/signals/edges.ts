@@ -1,0 +1,167 @@
+import { groupBy, sum, unique } from '../../collections.js'
+import type { CoChange } from '../../graph/co-change.js'
+import { languageOf } from '../../languages/index.js'
+import type { CorpusFile } from '../../search/corpus.js'
+import { Counter } from '../../search/counting/counter.js'
+import { PRESENCE, TermCounts } from '../../search/counting/term-counts.js'
+import { Vocabulary } from '../../search/counting/vocabulary.js'
+import type { Search } from '../../search/facet-match.js'
+import { squash } from '../../words.js'
+import { bestIndex, type Contest, type Tally, tally } from './signal.js'
+
+/** Files to start from, each with how much it counts. */
+export type Seeds = ReadonlyArray<[path: string, weight: number]>
+
+/** One kind of edge. It credits the files that the seeds lead to, each by up to its seed's weight. */
+export type Edge = (findings: Tally, seeds: Seeds, search: Search, contest: Contest) => void
+
+const fromEach =
+  (
+    follow: (from: string, search: Search, contest: Contest) => Array<[path: string, amount: number, via: string]>,
+  ): Edge =>
+  (findings, seeds, search, contest) => {
+    for (const [from, weight] of seeds) {
+      for (const [path, amount, via] of follow(from, search, contest))
+        if (path !== from) findings.add(path, weight * amount, via)
+    }
+  }
+
+/** A file that leads to many others says less about each. */
+const sharedOut = (count: number): number => count ** -0.35
+
+export const saturated = (amount: number): number => amount / (1 + amount)
+
+export const coChange = (measure: (link: CoChange, ownCommits: number, otherCommits: number) => number): Edge =>
+  fromEach((from, { survey }) => {
+    const own = survey.history.agesOf(from).length
+    return [...survey.changedWith(from)].map(([path, link]) => [
+      path,
+      measure(link, own, survey.history.agesOf(path).length),
+      `changed with ${from} in ${link.together} of ${own} commits`,
+    ])
+  })
+
+const namesake = (wantsTwins: boolean): Edge =>
+  fromEach((from, { survey: { graph, corpus } }) => {
+    const twinRole = corpus.byPath.get(from)?.role === 'test' ? 'source' : 'test'
+    const found = [...graph.namesakesOf(from)].filter(
+      ([path]) => (corpus.byPath.get(path)?.role === twinRole) === wantsTwins,
+    )
+    // A name such as `utils` has namesakes everywhere, and says little about any one of them.
+    const crowd = Math.sqrt(
+      Math.max(
+        1,
+        sum(found, ([, strength]) => strength ** 3),
+      ),
+    )
+    return found.map(([path, strength]) => [path, strength ** 1.5 / crowd, `is named like ${from}`])
+  })
+
+/** A source file's test by name, or a test's source file. */
+export const twin = namesake(true)
+export const otherNamesake = namesake(false)
+
+export const imported = fromEach((from, { survey }) => {
+  const targets = survey.graph.importedBy(from)
+  return [...targets.keys()].map((path) => [path, sharedOut(targets.size), `is imported by ${from}`])
+})
+
+export const importing = fromEach((from, { survey: { graph }, facet }, { candidates }) => {
+  const language = languageOf(from)
+  // Resolving every import is slow, so for a mere match, only those that spell out its module are looked at.
+  const importers = candidates.filter(
+    ({ path }) =>
+      languageOf(path)?.family === language?.family &&
+      (facet.anchors.includes(from) ? graph.importedBy(path).has(from) : graph.importsByName(path, from)),
+  )
+  return importers.map(({ path }) => [path, sharedOut(importers.length), `imports ${from}`])
+})
+
+/** The candidates that define the names which a seed uses. */
+export const referenced = fromEach((from, { survey }, { candidates }) => {
+  const used = survey.graph.facts(from).identifiers()
+  const own = new Set(
+    survey.graph
+      .facts(from)
+      .outline()
+      .map(({ name }) => name),
+  )
+  const isUsed = (name: string): boolean => name.length > 4 && used.has(name) && !own.has(name)
+  const definitions = candidates
+    .filter(({ role }) => role === 'source')
+    .flatMap(({ path }) => survey.ownDefinitions(path).flatMap(({ name }) => (isUsed(name) ? { path, name } : [])))
+  const byFile = tally((counts) => {
+    for (const [name, definers] of groupBy(definitions, (found) => found.name)) {
+      for (const { path } of definers) counts.add(path, Math.min(1, name.length / 12) / definers.length, name)
+    }
+  })
+  return [...byFile.entries].map(([path, { total, via }]) => [
+    path,
+    saturated(total / 3),
+    `defines ${via}, which ${from} uses`,
+  ])
+})
+
+/** The candidates that use the definition with which a seed matches the request best. */
+export const calling = fromEach((from, search, { candidates }) => {
+  const { graph } = search.survey
+  const bestNames = (['title', 'words'] as const).map(
+    (part) => graph.facts(from).spans()[bestIndex(search.spanScores(part)(from))]?.definition?.name ?? '',
+  )
+  return unique(bestNames.filter((name) => /^\w{5,}$/.test(name))).flatMap((name) => {
+    const users = candidates.filter(({ path }) => path !== from && graph.facts(path).lines().bytes.includes(name))
+    return users.map(({ path }): [string, number, string] => [
+      path,
+      0.7 / Math.sqrt(users.length),
+      `uses ${name} from ${from}`,
+    ])
+  })
+})
+
+const FILE_NAME = /(?<![\w./-])[\w./-]{3,200}\.[a-z]{1,4}\b/g
+
+export const named = fromEach((from, { survey: { graph } }) => {
+  const mentions = graph.mentions.in(graph.facts(from).text().slice(0, 30_000).match(FILE_NAME)?.join(' ') ?? '')
+  return [...groupBy(mentions, ({ path }) => path)].map(([path, [first]]) => [
+    path,
+    (first?.certainty ?? 0) * sharedOut(mentions.length),
+    `is named in ${from}`,
+  ])
+})
+
+/** How much of its path each candidate shares with a seed, from the start. */
+export const near = fromEach((from, _, { candidates }) => {
+  const segmentsOf = (path: string): string[] => path.replace(/\.\w+$/, '').split(/[/_]/)
+  const own = segmentsOf(from)
+  return candidates.map(({ path }) => {
+    const other = segmentsOf(path)
+    const shared = own.findIndex((segment, at) => segment !== other[at])
+    return [path, (2 * (shared < 0 ? own.length : shared)) / (own.length + other.length), `lies near ${from}`]
+  })
+})
+
+const MAX_COMPARED_NAMES = 900
+
+/** The candidates that use the same uncommon identifiers as a seed. A second count of their bytes finds those. */
+export const alike: Edge = (findings, seeds, { survey: { graph, corpus } }, { candidates }) => {
+  if (seeds.length === 0 || candidates.length === 0) return
+  const vocabulary = new Vocabulary()
+  const seedTerms = seeds.map(([from]) =>
+    [...graph.facts(from).identifiers()]
+      .filter((name) => name.length > 6)
+      .slice(0, MAX_COMPARED_NAMES)
+      .flatMap((name) => vocabulary.identifier(squash(name), name) ?? []),
+  )
+  const counts = new TermCounts(new Counter(vocabulary))
+  for (const { path } of candidates) counts.addBytes(graph.facts(path).lines().bytes)
+  const frequencies = counts.frequencies()
+  seeds.forEach(([from, weight], seed) => {
+    const weights = new Float64Array(vocabulary.size)
+    for (const term of seedTerms[seed] ?? []) weights[term] = 1 / ((frequencies[term] as number) || 1)
+    counts.bm25(weights, PRESENCE).forEach((shared, at) => {
+      const { path, index } = candidates[at] as CorpusFile
+      const size = (200 + (corpus.bodies.lengths[index] as number)) ** 0.35
+      if (path !== from) findings.add(path, (weight * shared) / size, `uses the same names as ${from}`)
+    })
+  })
+}

@@ -1,0 +1,140 @@
+import { addTo, memoize, sum } from '../../collections.js'
+import type { CorpusFile } from '../../search/corpus.js'
+import { times } from '../../search/counting/term-counts.js'
+import type { Part, Search } from '../../search/facet-match.js'
+import { subjectLine } from '../../search/result.js'
+import type { Commit } from '../../workspace/history.js'
+import { type FileSignal, perCandidate, type Tally, tally } from './signal.js'
+
+const MESSAGE_SHAPE = { k1: 0.8, b: 0.6 }
+const MOST_SIMILAR = 30
+
+const describe = ({ id, message }: Commit): string => `${id.slice(0, 7)} "${subjectLine(message)}"`
+
+function credit(findings: Tally, commit: Commit, amount: number, via: string): void {
+  for (const path of commit.paths) findings.add(path, amount / Math.sqrt(commit.paths.length), via)
+}
+
+/** The best of `scores`, by place, each as a steep share of the best of all. */
+function mostSimilar(
+  scores: Float64Array,
+  isWanted: (index: number) => boolean,
+): Array<[index: number, share: number]> {
+  const ranked = [...scores.keys()].filter((index) => (scores[index] as number) > 0 && isWanted(index))
+  ranked.sort((a, b) => (scores[b] as number) - (scores[a] as number))
+  const best = scores[ranked[0] ?? 0] as number
+  return ranked.slice(0, MOST_SIMILAR).map((index) => [index, ((scores[index] as number) / best) ** 3])
+}
+
+/** `halfAge` is the age, in commits, at which a match counts half. */
+const similarCommits = (part: Part, screen: number, halfAge = Infinity): FileSignal => ({
+  kind: 'evidence',
+  screen,
+  read: (search) =>
+    tally((findings) => {
+      const { commits } = search.survey.history
+      const counts = search.survey.messages()
+      const scores = counts
+        .bm25(times(search.emphasis(part), counts.rarity()), MESSAGE_SHAPE)
+        .map((score, age) => score / Math.cbrt(1 + age / halfAge))
+      for (const [age, share] of mostSimilar(scores, (at) => commits[at]?.paths.length !== 0)) {
+        const commit = commits[age] as Commit
+        credit(findings, commit, share, `changed in the similar commit ${describe(commit)}`)
+      }
+    }),
+})
+
+const beadCommits = (weightsOf: (search: Search) => Iterable<[id: string, weight: number]>): FileSignal => ({
+  kind: 'evidence',
+  screen: 1.5,
+  read: (search) =>
+    tally((findings) => {
+      for (const [id, weight] of weightsOf(search)) {
+        for (const age of search.survey.beadCommits().get(id) ?? []) {
+          credit(findings, search.survey.history.commits[age] as Commit, weight, `changed for ${id}`)
+        }
+      }
+    }),
+})
+
+function similarBeads(search: Search): Array<[string, number]> {
+  if (search.facet.kind !== 'bead') return []
+  const { survey } = search
+  const idOf = (index: number): string => survey.graph.ledger.beads[index]?.id ?? ''
+  const scores = survey.beadTitles().bm25(times(search.emphasis('title'), survey.beadTitles().rarity()), MESSAGE_SHAPE)
+  return mostSimilar(scores, (index) => survey.beadCommits().has(idOf(index))).map(([index, share]) => [
+    idOf(index),
+    share,
+  ])
+}
+
+/** `halfAge` is the age, in commits, at which a change counts half. */
+const recency = (halfAge: number, screen?: number): FileSignal => ({
+  kind: 'prior',
+  absolute: true,
+  screen,
+  read: ({ survey: { history } }) => ({
+    value: ({ path }) => halfAge / (halfAge + (history.agesOf(path)[0] ?? Infinity)),
+    via: ({ path }) => {
+      const age = history.agesOf(path)[0] ?? 0
+      return age === 0 ? 'changed in the last commit' : `changed ${age + 1} commits ago`
+    },
+  }),
+})
+
+/** How well the messages of all of a file's commits, taken together, match. `b` marks down a file with many. */
+const commitWords = (part: Part, table: 'messages' | 'subjects', b: number): FileSignal => ({
+  kind: 'evidence',
+  read: (search) => {
+    const { history } = search.survey
+    const counts = search.survey[table]()
+    const weights = times(search.emphasis(part), counts.rarity())
+    const termsAt = memoize((age: number) => counts.weightedTerms(age, weights))
+    const pointsOf = ({ path }: CorpusFile): Array<[term: number, points: number]> => {
+      const found = new Map<number, number>()
+      const ages = history.agesOf(path)
+      for (const age of ages)
+        for (const term of termsAt(age)) addTo(found, term, (history.commits[age] as Commit).paths.length ** -0.5)
+      return [...found].map(([term, count]) => [
+        term,
+        ((weights[term] as number) * count) / (count + 0.7 + b * ages.length),
+      ])
+    }
+    const { labels } = search.survey.counter.vocabulary
+    return perCandidate(
+      (file) => sum(pointsOf(file), ([, points]) => points),
+      (file) =>
+        `has commits about ${pointsOf(file)
+          .sort((a, b) => b[1] - a[1])
+          .slice(0, 3)
+          .map(([term]) => labels[term])
+          .join(', ')}`,
+    )
+  },
+})
+
+const churn = (weightOf: (age: number, files: number) => number, screen?: number): FileSignal => ({
+  kind: 'prior',
+  screen,
+  read: ({ survey: { history } }) => ({
+    value: ({ path }) =>
+      Math.log1p(sum(history.agesOf(path), (age) => weightOf(age, (history.commits[age] as Commit).paths.length))),
+    via: ({ path }) => `changed in ${history.agesOf(path).length} of the last ${history.commits.length} commits`,
+  }),
+})
+
+/** What past commits say. */
+export const HISTORY_SIGNALS = {
+  similar_commits: similarCommits('words', 1.5),
+  similar_recent_commits: similarCommits('title', 1.5, 10),
+  commit_subjects: commitWords('title', 'subjects', 0.1),
+  commit_words: commitWords('words', 'messages', 0.05),
+  commit_phrases: commitWords('phrases', 'messages', 0.02),
+  bead_commits: { ...beadCommits(({ facet }) => [...facet.beads].slice(0, 1)), least: 0.6 },
+  neighbour_commits: beadCommits(({ facet }) => [...facet.beads].slice(1)),
+  similar_bead_commits: beadCommits(similarBeads),
+  just_changed: recency(2),
+  recently_changed: recency(30, 1),
+  recent_churn: churn((age, files) => 30 / files / (5 + age)),
+  churn: churn((age) => 0.5 ** (age / 200), 1),
+} satisfies Record<string, FileSignal>

@@ -1,0 +1,129 @@
+import { memoize, sum } from '../../collections.js'
+import type { Mention } from '../../graph/mentions.js'
+import { fileNameOf, folderOf } from '../../paths.js'
+import { subjectOf } from '../../search/corpus.js'
+import { PRESENCE, times } from '../../search/counting/term-counts.js'
+import type { Part } from '../../search/facet-match.js'
+import type { FacetKind } from '../../task/facet.js'
+import { wordStem, wordsOf } from '../../words.js'
+import { bm25Reading, type FileSignal, NAME_SHAPE, perCandidate, tally } from './signal.js'
+
+const inFileName = (part: Part): FileSignal => ({
+  kind: 'evidence',
+  screen: 1.5,
+  read: (search) => {
+    const weights = times(search.emphasis(part), search.survey.nameRarity())
+    return bm25Reading(search.survey.corpus.names, weights, NAME_SHAPE, 'is named for')
+  },
+})
+
+const inFolders = (part: Part): FileSignal => ({
+  kind: 'evidence',
+  screen: 0.5,
+  read: (search) => {
+    const weights = times(search.emphasis(part), search.survey.folderRarity())
+    return bm25Reading(search.survey.corpus.folders, weights, PRESENCE, 'lies under')
+  },
+})
+
+/** The request uses every word of the file's name. */
+const wholeFileName = (part: Part): FileSignal => ({
+  kind: 'evidence',
+  absolute: true,
+  screen: 1,
+  read: (search) => {
+    const { names } = search.survey.corpus
+    const found = names.bm25(search.emphasis(part).map(Math.sign), PRESENCE)
+    return {
+      value: ({ index }) => Math.min(1, (found[index] as number) / ((names.lengths[index] as number) || 1)) ** 2,
+      via: ({ index }) => `is named for ${names.bestWords(index, search.emphasis(part)).join(', ')}`,
+    }
+  },
+})
+
+/** Names abbreviate words and run them together: `dep` for dependency, `docfields` for field. */
+const resembling = (nameOf: (path: string) => string): FileSignal => ({
+  kind: 'evidence',
+  read: (search) => {
+    const weights = search.weights('title')
+    const words = search.survey.counter.vocabulary.labels.flatMap((label, term) =>
+      weights[term] ? { word: label, stem: wordStem(label), weight: weights[term] } : [],
+    )
+    const ofPiece = memoize((piece: string): number => {
+      const own = wordStem(piece)
+      return sum(words, ({ word, stem, weight }) => {
+        if (stem === own) return 0
+        if (stem.length >= 4 && piece.includes(stem)) return weight * Math.min(1, 0.3 + stem.length / piece.length)
+        if (piece.length >= 3 && word.startsWith(own)) return weight * 0.7
+        return own.length >= 4 && word.includes(own) ? weight * 0.5 : 0
+      })
+    })
+    return perCandidate(
+      ({ path }) => sum(wordsOf(nameOf(path)), ofPiece),
+      ({ path }) => `has a name, ${nameOf(path)}, like the request's words`,
+    )
+  },
+})
+
+const mentioned = (form: Mention['form'], least: number): FileSignal => ({
+  kind: 'evidence',
+  absolute: true,
+  screen: 4,
+  least,
+  read: (search) =>
+    tally((findings) => {
+      const mentions = search.mentions().filter((mention) => mention.form === form)
+      // One file in a long list is less of a lead than the only one that is named.
+      const crowd =
+        Math.max(
+          1,
+          sum(mentions, ({ certainty }) => certainty),
+        ) ** 0.25
+      for (const { path, certainty } of mentions) findings.raise(path, certainty / crowd, 'is named in the request')
+    }),
+})
+
+const pointedAt = (kinds: FacetKind[]): FileSignal => ({
+  kind: 'evidence',
+  absolute: true,
+  screen: 4,
+  read: ({ facet }) =>
+    tally((findings) => {
+      for (const { path, strength, why } of kinds.includes(facet.kind) ? facet.pointers : [])
+        findings.raise(path, strength, why)
+    }),
+})
+
+/** The area that a title starts with: `fix(parser): …`, `parser: …`, `[parser] …`. */
+const AREA = /^\W?(?:\w+\(([^)]{1,40})\)|([\w/. -]{2,25}))!?[:\]]/
+const KIND_OF_WORK = /^(fix|feat|bug|refact)/
+
+/** What a file and its folders are called, and whether the request points to it. */
+export const PATH_SIGNALS = {
+  file_name_title: inFileName('title'),
+  file_name_words: inFileName('words'),
+  folder_title: inFolders('title'),
+  folder_words: inFolders('words'),
+  whole_name_title: wholeFileName('title'),
+  whole_name_words: wholeFileName('words'),
+  file_name_like: resembling(subjectOf),
+  folder_like: resembling((path) => fileNameOf(folderOf(path))),
+  area_named: {
+    kind: 'evidence',
+    absolute: true,
+    read: ({ facet }) => {
+      const [, inBrackets, bare] = AREA.exec(facet.title) ?? []
+      const area = wordsOf(inBrackets ?? bare ?? '')
+        .map(wordStem)
+        .filter((stem) => !KIND_OF_WORK.test(stem))
+      return perCandidate(
+        ({ path }) => area.filter((stem) => wordsOf(path).map(wordStem).includes(stem)).length / (area.length || 1),
+        () => `lies in the area ${inBrackets ?? bare}`,
+      )
+    },
+  },
+  path_named: mentioned('path', 1.5),
+  module_named: mentioned('module', 0.3),
+  in_trace: { ...pointedAt(['query', 'report', 'bead']), least: 0.4 },
+  in_failure_log: pointedAt(['failing']),
+} satisfies Record<string, FileSignal>

@@ -1,0 +1,93 @@
+import type { CorpusFile } from '../../search/corpus.js'
+import type { Bm25Shape, TermCounts, TermWeights } from '../../search/counting/term-counts.js'
+import type { Search } from '../../search/facet-match.js'
+
+/** What one signal says about each file. */
+export interface Reading {
+  value(file: CorpusFile): number
+  /** Every file's value by its index, where they are at hand. */
+  all?: Float64Array
+  /** The fact behind the value, in words. */
+  via(file: CorpusFile): string
+}
+
+/** The files that are in the running, and the likeliest ones so far with their probabilities. */
+export interface Contest {
+  candidates: readonly CorpusFile[]
+  leaders: Record<'source' | 'test' | 'doc', Array<[path: string, chance: number]>>
+}
+
+export interface FileSignal {
+  /**
+   * `evidence` ties a file to the request, and `spread` ties it to a leading file.
+   * A `prior`, such as size or recency, only orders the files that have one of those.
+   */
+  kind: 'evidence' | 'spread' | 'prior'
+  /** The values already lie between 0 and 1. Otherwise they are divided by the request's best. */
+  absolute?: boolean
+  /** The refit never goes below this weight. It keeps an edge that users rely on, even where history adds little. */
+  least?: number
+  /** Its weight in the first pass, which picks the candidates. Such a signal opens no file and ignores the contest. */
+  screen?: number
+  read(search: Search, contest: Contest): Reading
+}
+
+export const NAME_SHAPE: Bm25Shape = { k1: 0.6, b: 0.6, usualLength: 2.5 }
+export const SPAN_SHAPE: Bm25Shape = { k1: 1, b: 0.5, usualLength: 110 }
+
+/** BM25 over one of the corpus's tables. `phrase` leads into the matching words. */
+export function bm25Reading(counts: TermCounts, weights: TermWeights, shape: Bm25Shape, phrase: string): Reading {
+  const scores = counts.bm25(weights, shape)
+  return {
+    all: scores,
+    value: (file) => scores[file.index] as number,
+    via: (file) => `${phrase} ${counts.bestWords(file.index, weights).join(', ')}`,
+  }
+}
+
+/** A reading that opens the file, and so is worked out once for each candidate. */
+export const perCandidate = (value: Reading['value'], via: Reading['via']): Reading => {
+  const known = new Map<string, number>()
+  return { via, value: (file) => known.get(file.path) ?? (known.set(file.path, value(file)).get(file.path) as number) }
+}
+
+/** A reading that is built up from findings. It explains each file by its strongest one. */
+export class Tally implements Reading {
+  readonly entries = new Map<string, { total: number; strongest: number; via: string }>()
+
+  add(path: string, amount: number, via: string): void {
+    if (amount <= 0) return
+    const entry = this.entries.get(path)
+    if (!entry) this.entries.set(path, { total: amount, strongest: amount, via })
+    else Object.assign(entry, { total: entry.total + amount }, amount > entry.strongest && { strongest: amount, via })
+  }
+
+  /** As `add`, but only the strongest finding counts. */
+  raise(path: string, amount: number, via: string): void {
+    if (amount > (this.entries.get(path)?.total ?? 0)) this.entries.set(path, { total: amount, strongest: amount, via })
+  }
+
+  value({ path }: CorpusFile): number {
+    return this.entries.get(path)?.total ?? 0
+  }
+
+  via({ path }: CorpusFile): string {
+    return this.entries.get(path)?.via ?? ''
+  }
+}
+
+/** A tally that `fill` has filled. */
+export function tally(fill: (findings: Tally) => void): Tally {
+  const findings = new Tally()
+  fill(findings)
+  return findings
+}
+
+/** The place of the largest value, or -1 when none is above 0. */
+export function bestIndex(values: ArrayLike<number>): number {
+  let best = -1
+  for (let index = 0, most = 0; index < values.length; index++) {
+    if ((values[index] as number) > most) [best, most] = [index, values[index] as number]
+  }
+  return best
+}

@@ -1,0 +1,138 @@
+import type { Run } from '../bundle/packer.js'
+import { unique } from '../collections.js'
+import type { Diagnostic } from '../diagnostics.js'
+import { TestLinks } from '../graph/test-links.js'
+import type { Definition } from '../languages/definition.js'
+import { overlaps } from '../lines.js'
+import type { TestTarget } from '../runners/suggest.js'
+import type { Search } from '../search/facet-match.js'
+import type { Survey } from '../search/result.js'
+import { identifiersOf } from '../words.js'
+import type { RankedFile, Ranking } from './files.js'
+
+const MAX_CHECKED_CHANGES = 8
+const MAX_TEST_FILES = 4
+const MAX_NAMED_TESTS = 4
+/** How many points of score a sure link to the source is worth when tests are put in order. */
+const LINK_POINTS = 4
+
+/** Which tests check the work: those that fail, then those of the changed files or of the best source file. */
+export class Checks {
+  /** Best first. */
+  readonly testFiles: RankedFile[]
+  readonly diagnostics: Diagnostic[]
+  readonly #links: TestLinks
+  readonly #survey: Survey
+
+  constructor(
+    private readonly searches: readonly Search[],
+    ranking: Ranking,
+    eligible: readonly RankedFile[],
+  ) {
+    this.#survey = (searches[0] as Search).survey
+    const tests = ranking.files.filter(({ role }) => role === 'test')
+    this.#links = new TestLinks(
+      this.#survey,
+      tests.map(({ path }) => path),
+    )
+    const sources = eligible.filter(({ role, kind }) => role === 'source' && kind === 'text')
+    const changed = sources.filter(({ given }) => given === 'changed').slice(0, MAX_CHECKED_CHANGES)
+    const subjects = changed.length > 0 ? changed : sources.slice(0, 1)
+    const failing = eligible.filter(({ path }) => searches.some(({ facet }) => facet.failingTests.has(path)))
+    const linked = subjects.map(({ path }) => this.#testsFor(path, ranking))
+    const others = eligible.filter(({ role, path }) => role === 'test' && this.#links.holdsTests(path))
+    const ordered = [
+      ...failing,
+      ...eligible
+        .filter(({ role, given }) => role === 'test' && given === 'changed')
+        .slice(0, MAX_CHECKED_CHANGES)
+        .flatMap(({ path }) => this.#usersOfHelper(path, ranking).slice(0, 1)),
+      ...others.filter(({ given }) => given),
+      ...linked.flatMap((files) => files.slice(0, 1)),
+      ...linked.flat().filter(({ path }) => subjects.some((source) => this.#links.isFirm(source.path, path))),
+      ...others,
+      ...linked.flat(),
+    ]
+    this.testFiles = ordered
+      .filter((file, at) => ordered.findIndex(({ path }) => path === file.path) === at)
+      .slice(0, MAX_TEST_FILES)
+    // A failing test is itself the link to whatever it leads to.
+    const unlinked =
+      changed.length === 0 && failing.length > 0 ? [] : subjects.filter((_, at) => linked[at]?.length === 0)
+    this.diagnostics = unlinked.map(({ path }) => ({
+      reason: 'selected_code_without_test_link',
+      source_path: path,
+      message: `No test is known to check ${path}.`,
+      action: 'Find its test by hand, or add one, before you rely on a passing run.',
+    }))
+  }
+
+  /** What to run. A file's tests are named one by one only where the request says which of them matter. */
+  targets(runs: readonly Run[]): TestTarget[] {
+    return this.testFiles.map(({ path }) => {
+      const failing = this.searches.flatMap(({ facet }) => facet.failingTests.get(path) ?? [])
+      const isAboutChange = this.searches.every(({ facet }) => facet.kind === 'changed')
+      const tests = failing.length > 0 ? failing : isAboutChange ? this.#testsOfChange(path) : selectedTests(runs, path)
+      return { path, tests: tests.length <= MAX_NAMED_TESTS ? tests : [] }
+    })
+  }
+
+  #testsFor(source: string, ranking: Ranking): RankedFile[] {
+    const linked = this.#links.of(source).flatMap(({ path, strength, via }) => {
+      const file = this.#survey.corpus.byPath.get(path)
+      return file
+        ? { file: ranking.files.find((ranked) => ranked.path === path) ?? withLink(ranking.rank(file), via), strength }
+        : []
+    })
+    // A source file's own score says nothing about its inline tests, so they stand level with the best test file.
+    const best = Math.max(-100, ...linked.flatMap(({ file }) => (file.path === source ? [] : file.score)))
+    const merit = ({ file, strength }: (typeof linked)[number]): number =>
+      LINK_POINTS * strength + (file.path === source ? best : file.score) / 2
+    return linked.sort((a, b) => merit(b) - merit(a)).map(({ file }) => file)
+  }
+
+  /** A file among the tests that holds none itself, such as a base class, is checked by those that import it. */
+  #usersOfHelper(helper: string, ranking: Ranking): RankedFile[] {
+    if (this.#links.testsIn(helper).length > 0) return []
+    return this.#testsFor(helper, ranking).filter(({ path }) => this.#survey.graph.importedBy(path).has(helper))
+  }
+
+  /** The tests in `path` that use a changed definition, provided that every such definition has one. */
+  #testsOfChange(path: string): Definition[] {
+    const { graph } = this.#survey
+    const pointers = this.searches.flatMap(({ facet }) => facet.pointers)
+    const touched = pointers.map((at) =>
+      graph
+        .facts(at.path)
+        .outline()
+        .findLast((definition) => overlaps(definition, at)),
+    )
+    const tests = this.#links.testsIn(path)
+    const users = unique(touched)
+      .slice(0, 20)
+      .map((definition) =>
+        tests.filter(
+          (test) =>
+            test === definition || identifiersOf(graph.facts(path).lines().text(test)).includes(definition?.name ?? ''),
+        ),
+      )
+    return users.every((found) => found.length > 0) ? unique(users.flat()) : []
+  }
+}
+
+/** A test that was found through its link alone says so, with too few points to change any order. */
+const withLink = (file: RankedFile, via: string): RankedFile => ({
+  ...file,
+  reasons: () => [...file.reasons(), { signal: 'tests_selected_code', points: 0.001, via }],
+  score: file.score + 0.001,
+})
+
+function selectedTests(runs: readonly Run[], path: string): Definition[] {
+  const spans = runs
+    .flatMap((run) => (run.source.file.path === path ? run.spans : []))
+    .sort((a, b) => b.score - a.score)
+  return unique(spans.flatMap(({ definition }) => (definition?.kind === 'test' ? definition : []))).slice(
+    0,
+    MAX_NAMED_TESTS - 1,
+  )
+}

@@ -1,0 +1,127 @@
+import { unique } from '../collections.js'
+import type { Definition } from '../languages/definition.js'
+import { folderOf, foldersAbove, isUnder, stemOf } from '../paths.js'
+import type { FileSource } from '../workspace/file-source.js'
+import { Arguments } from './arguments.js'
+import { evaluateCondition, termsOf } from './conditions.js'
+import { pathArgument, perFile, testsToName, textIn } from './project-files.js'
+import type { Invocation, Runner } from './runner.js'
+import { Scope, workspacePath } from './scope.js'
+
+const VALUED = `--filter -c --configuration -f --framework -l --logger -r --runtime -s --settings -v --verbosity -o --output
+  --collect --results-directory --project`
+
+export const dotnet: Runner = {
+  id: 'dotnet',
+  programs: ['dotnet'],
+  sources: /\.(?:cs|fs|vb)(?:proj)?$/,
+
+  read(call) {
+    if (call.program !== 'dotnet' || call.args[0] !== 'test') return undefined
+    const options = new Arguments(call.args.slice(1), VALUED)
+    const scope = new Scope(call, /\.(?:cs|fs|vb)$/)
+    for (const operand of [...options.operands, ...options.values('--project')]) {
+      const path = workspacePath(call, operand) ?? ''
+      if (!/proj$/.test(path)) scope.add(/\.(?:slnx?|dll)$/.test(path) ? '.' : operand)
+      else if (!call.files.has(path)) scope.addMissing(operand)
+      else scope.addMatching((file) => isUnder(file, folderOf(path)))
+    }
+    const tokens = (options.last('--filter')?.match(/[()&|]|[^()&|]+/g) ?? [])
+      .map((token) => token.trim())
+      .filter(Boolean)
+    const wanted = termsOf(tokens)
+      .map(readCondition)
+      .filter(({ isName, negated }) => isName && !negated)
+    const selection = scope.selection(
+      wanted.flatMap(({ value }) => value.split('.').slice(-2)),
+      (path, test) => evaluateCondition(tokens, (term) => holds(readCondition(term), call.files, path, test)),
+    )
+    return { ...selection, keptOptions: options.keep('-c --configuration -f --framework') }
+  },
+
+  suggest(target, { files, failed }) {
+    const project = projectOf(files, target.path)
+    const text = textIn(files, target.path)
+    if (project === undefined || !/\[<?(?:Fact|Theory|Test)/.test(text)) return undefined
+    const command = (names: string[]): Invocation => {
+      const filter = unique(names)
+        .map((name) => `FullyQualifiedName~${name}`)
+        .join('|')
+      return {
+        folder: '',
+        words: [
+          'dotnet',
+          'test',
+          pathArgument('', project),
+          ...(failed?.selection.keptOptions ?? []),
+          ...(filter ? ['--filter', filter] : []),
+        ],
+      }
+    }
+    const tests = testsToName(files, target, /\bSkip ?=|\[(?:Ignore|Explicit)\b/)
+    // A base class's tests run under the names of the classes that extend it.
+    const ownerOf = ({ parents }: Definition): string => (text.includes('abstract class') ? '' : (parents.at(-1) ?? ''))
+    const className = /^[\w \t]{0,60}\bclass (\w+)/m.exec(text)?.[1] ?? stemOf(target.path)
+    return {
+      tests: tests.length > 0 ? command(tests.map((test) => `${ownerOf(test)}.${test.name}`)) : undefined,
+      file: text.includes('abstract class') ? undefined : command([className]),
+      suite: command([]),
+    }
+  },
+
+  general(path, { files }) {
+    const tested = projectsIn(files, '').filter((project) =>
+      /Test\.Sdk|xunit|nunit|mstest/i.test(textIn(files, project)),
+    )
+    const own = projectOf(files, path)
+    const project =
+      tested.find(
+        (other) => own !== undefined && (other === own || textIn(files, other).includes(`${stemOf(own)}.csproj`)),
+      ) ?? tested[0]
+    return project === undefined ? undefined : { folder: '', words: ['dotnet', 'test', pathArgument('', project)] }
+  },
+}
+
+const projectsIn = perFile((files) => files.paths.filter((path) => /\.(?:cs|fs|vb)proj$/.test(path)))
+
+function projectOf(files: FileSource, path: string): string | undefined {
+  return foldersAbove(path).flatMap((folder) =>
+    projectsIn(files, '').filter((project) => folderOf(project) === folder),
+  )[0]
+}
+
+interface Condition {
+  /** False for traits and categories, which are not evaluated. */
+  isName: boolean
+  property: string
+  negated: boolean
+  exact: boolean
+  value: string
+}
+
+function readCondition(term: string): Condition {
+  const [, property = 'FullyQualifiedName', operator = '~', value = term] = /^(\w+) ?(!?[=~]) ?(.*)/s.exec(term) ?? []
+  return {
+    isName: property.endsWith('Name'),
+    property,
+    negated: operator.startsWith('!'),
+    exact: operator.endsWith('='),
+    value,
+  }
+}
+
+function holds(
+  { isName, property, negated, exact, value }: Condition,
+  files: FileSource,
+  path: string,
+  test: Definition,
+): boolean {
+  if (!isName) return true
+  const namespace = /^namespace ([\w.]+)/m.exec(textIn(files, path))?.[1]
+  const owner = unique([...(namespace ? [namespace] : []), ...test.parents]).join('.')
+  const name = (
+    property === 'Name' ? test.name : property === 'ClassName' ? owner : `${owner}.${test.name}`
+  ).toLowerCase()
+  const wanted = value.toLowerCase().replaceAll('+', '.')
+  return (exact ? name === wanted : name.includes(wanted)) !== negated
+}

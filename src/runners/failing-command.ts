@@ -1,0 +1,72 @@
+import { unique } from '../collections.js'
+import type { FileSource } from '../workspace/file-source.js'
+import { callsOf, SCRIPT_TOOLS } from './calls.js'
+import { RUNNERS } from './index.js'
+import type { Call, Selection, TestRun } from './runner.js'
+import { Scope, workspacePath } from './scope.js'
+
+export interface FailingCommand extends Selection {
+  /** As given. */
+  text: string
+  /** Undefined when the command was not understood as a test run. */
+  runner: string | undefined
+  /** Every program that it starts, for the wrappers that suggested commands keep. */
+  calls: Call[]
+  runs: TestRun[]
+}
+
+/** Reads what a command would test, without running it. `root` is the absolute root. */
+export function parseFailingCommand(command: string, files: FileSource, root: string): FailingCommand {
+  const calls = callsOf(command, { files, root, folder: '' })
+  const known = calls.flatMap(readRun)
+  const runs = known.length > 0 ? known : calls.flatMap(readTestScript)
+  const selections = known.length > 0 ? known.map((run) => run.selection) : calls.map(namedFiles)
+  const covering = (path: string): TestRun[] => runs.filter(({ selection }) => selection.covers(path))
+  return {
+    text: command,
+    runner: runs[0]?.runner,
+    paths: unique(selections.flatMap((selection) => selection.paths)),
+    missingPaths: unique(selections.flatMap((selection) => selection.missingPaths)),
+    nameFilters: unique(selections.flatMap((selection) => selection.nameFilters)).filter((filter) => filter !== ''),
+    covers: (path) => covering(path).length > 0,
+    selects: (path, test) => covering(path).some(({ selection }) => selection.selects(path, test)),
+    calls,
+    runs,
+  }
+}
+
+function readRun(call: Call): TestRun[] {
+  for (const runner of RUNNERS) {
+    const selection = runner.read(call)
+    if (selection) return [{ runner: runner.id, call, selection }]
+  }
+  return []
+}
+
+/** A script named for tests is a test run even when the runner inside it is not known. */
+function readTestScript(call: Call): TestRun[] {
+  return SCRIPT_TOOLS.flatMap((tool) => {
+    // Only for Make does `check` mean tests by convention. Elsewhere it is as often a linter.
+    const isForTests = (name: string): boolean =>
+      /(?:^|[^a-z])tests?(?![a-z])/.test(name) || (name === 'check' && tool.id === 'make')
+    const script = tool.expand(call)?.find(({ name }) => isForTests(name))
+    if (!script) return []
+    return [{ runner: tool.id, call, selection: new Scope({ ...call, folder: script.folder }, /./).selection() }]
+  })
+}
+
+const SOURCE_FILE = /^[^\s=$*:]+\.(?:[cm]?[jt]sx?|py|rs|go|java|kt|rb|php|cs|c|cc|cpp|h|hpp|sh)$/
+
+/** The files among the words of a program that is not a test runner. */
+function namedFiles(call: Call): Selection {
+  const scope = new Scope(call, SOURCE_FILE)
+  const program = /[./]/.test(call.programPath) ? [call.programPath] : []
+  for (const [index, word] of [...program, ...call.args].entries()) {
+    const argument = word.replace(/^--?[\w-]+=/, '').replace(/(?::\d{1,9}){1,2}$|::.*/s, '')
+    // An output need not exist yet.
+    const isOutput = /^(?:-o|--out)/.test(word) || /^(?:-o$|--out)/.test(call.args[index - program.length - 1] ?? '')
+    const isPath = /[./]/.test(argument) || call.files.has(workspacePath(call, argument) ?? '')
+    if (isPath && !isOutput && !argument.startsWith('-')) scope.addPath(argument)
+  }
+  return scope.selection()
+}

@@ -1,0 +1,82 @@
+import { setFlagsFromString } from 'node:v8'
+import { lazy } from '../collections.js'
+
+export type Matcher = (text: string) => boolean
+
+const LONGEST_PATTERN = 4096
+
+// V8 has a second engine, which never backtracks. This only makes its `l` flag legal; other expressions are unchanged.
+const enableLinearEngine = lazy(() => setFlagsFromString('--enable-experimental-regexp-engine'))
+const LINEAR_FLAG: string = 'l'
+
+/**
+ * A test for someone else's regular expression, in time linear in the text. One that needs backtracking (lookaround,
+ * back-references) or does not compile matches any text that holds the literal parts of one of its alternatives.
+ */
+export function regexMatcher(pattern: string, ignoreCase = false): Matcher {
+  const fold = (text: string): string => (ignoreCase ? text.toLowerCase() : text)
+  const source = pattern
+    .slice(0, LONGEST_PATTERN)
+    .replace(/\\.|[^\\]+/gs, (part) => (part[0] === '\\' ? part : fold(part)))
+  if (!ignoreCase && source.startsWith('(?i)')) return regexMatcher(source.slice(4), true)
+  try {
+    enableLinearEngine()
+    const expression = new RegExp(source, LINEAR_FLAG)
+    return (text) => expression.test(fold(text))
+  } catch {
+    const alternatives = source
+      .replace(/\(\?<?![^()]*\)/g, '')
+      .split('|')
+      .map(literalsOfRegex)
+    return (text) => alternatives.some((literals) => literals.every((literal) => fold(text).includes(literal)))
+  }
+}
+
+/** The runs of plain text in a regular expression. */
+export function literalsOfRegex(pattern: string): string[] {
+  const syntax = /\\(.)|\[(.)\]|\[[^[\]]*\]|\{[\d,]*\}|\(\?(?:[a-z]*[:)]|<?[=!])|[.*+?^$|()]/gs
+  return pattern
+    .replace(
+      syntax,
+      (_, escaped?: string, only?: string) => only ?? (escaped && /[\W_]/.test(escaped) ? escaped : '\0'),
+    )
+    .split('\0')
+    .map((literal) => literal.trim())
+    .filter((literal) => literal !== '')
+}
+
+export const escapeRegex = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
+
+/** An expression that matches exactly one of the names. */
+export function exactRegex(names: readonly string[]): string {
+  const alternatives = names.map(escapeRegex).join('|')
+  return names.length > 1 ? `^(${alternatives})$` : `^${alternatives}$`
+}
+
+/** A test for a whole name, where `*` is any text and `?` any character. */
+export function wildcardMatcher(pattern: string): Matcher {
+  if (!/[*?]/.test(pattern)) return (text) => text === pattern
+  return regexMatcher(`^${escapeRegex(pattern).replaceAll('\\*', '.*').replaceAll('\\?', '.')}$`)
+}
+
+export const literalsOfWildcard = (pattern: string): string[] => pattern.split(/[*?]/).filter((part) => part !== '')
+
+const GLOB_SYNTAX: Record<string, string> = { '**/': '(?:.*/)?', '**': '.*', '*': '[^/]*', '?': '[^/]' }
+
+/** A test for a path glob that, unlike picomatch, cannot be made to backtrack. */
+export function pathGlobMatcher(glob: string): Matcher {
+  const syntax = /([?*+@])\(([^()]*)\)|\{([^{}]*)\}|\[[\w-]+\]|\*\*\/?|./gs
+  const translate = (text: string): string =>
+    text.replace(syntax, (part, repeat?: string, group?: string, list?: string) => {
+      const choices = group?.split('|') ?? list?.split(',')
+      if (choices) return `(?:${choices.map(translate).join('|')})${repeat?.replace('@', '') ?? ''}`
+      return GLOB_SYNTAX[part] ?? (part.length > 1 ? part : escapeRegex(part))
+    })
+  return regexMatcher(`^${translate(glob.slice(0, LONGEST_PATTERN))}$`)
+}
+
+/** The expression and flags of `/…/i`, or the text itself. */
+export function regexLiteral(text: string): { pattern: string; ignoreCase: boolean } {
+  const [, pattern = text, flags = ''] = /^\/(.*)\/([a-z]{0,4})$/s.exec(text) ?? []
+  return { pattern, ignoreCase: flags.includes('i') }
+}

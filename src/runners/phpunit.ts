@@ -1,0 +1,74 @@
+import { folderOf, joinPath, stemOf } from '../paths.js'
+import type { FileSource } from '../workspace/file-source.js'
+import { Arguments } from './arguments.js'
+import { escapeRegex, literalsOfRegex, regexLiteral, regexMatcher } from './patterns.js'
+import { nearestFolderWith, pathArgument, testsToName, textIn } from './project-files.js'
+import type { Call, Invocation, Runner } from './runner.js'
+import { Scope } from './scope.js'
+
+const VALUED =
+  '--filter -c --configuration --testsuite --group --exclude-group --bootstrap -d --log-junit --coverage-clover'
+const SETTINGS = ['phpunit.xml', 'phpunit.xml.dist', 'phpunit.dist.xml']
+
+export const phpunit: Runner = {
+  id: 'phpunit',
+  programs: ['phpunit', 'php'],
+  sources: /\.php$/,
+
+  read(call) {
+    const args = testArguments(call)
+    if (!args) return undefined
+    const options = new Arguments(args, VALUED)
+    const scope = new Scope(call, /\.php$/)
+    for (const operand of options.operands) scope.addPath(operand)
+    const filter = options.last('--filter') ?? ''
+    const { pattern, ignoreCase } = regexLiteral(filter)
+    // A plain filter ignores case, and may end in the name or number of a data set.
+    const name =
+      pattern === filter ? (filter.split(/[#@]| with data set/)[0] ?? '').replace(/^(?:\w+\\+)+(?=[A-Z])/, '') : pattern
+    const matches = regexMatcher(name, ignoreCase || pattern === filter)
+    const selection = scope.selection(
+      literalsOfRegex(name).flatMap((literal) => literal.split('::')),
+      (path, test) => matches(`${test.parents.at(-1) ?? stemOf(path)}::${test.name}`),
+    )
+    return { ...selection, keptOptions: options.keep('-c --configuration --bootstrap') }
+  },
+
+  suggest(target, { files, failed }) {
+    const text = textIn(files, target.path)
+    if (!/extends [\w\\]{0,200}Test/.test(text) || /^abstract class/m.test(text)) return undefined
+    const folder = nearestFolderWith(files, target.path, ...SETTINGS, 'composer.json') ?? ''
+    const kept = failed?.call.folder === folder ? (failed.selection.keptOptions ?? []) : []
+    const command = (path: string, ...words: string[]): Invocation =>
+      phpunitCommand(files, folder, [...kept, ...words, pathArgument(folder, path)])
+    const names = testsToName(files, target).map((test) => `::${escapeRegex(test.name)}\\b`)
+    return {
+      tests: names.length > 0 ? command(target.path, '--filter', `/${names.join('|')}/`) : undefined,
+      file: command(target.path),
+      suite: command(folderOf(target.path)),
+    }
+  },
+
+  general(path, { files }) {
+    const folder = nearestFolderWith(files, path, ...SETTINGS)
+    return folder === undefined ? undefined : phpunitCommand(files, folder, [])
+  },
+}
+
+function testArguments({ program, args }: Call): string[] | undefined {
+  const words = program === 'php' ? args : [program, ...args]
+  if (words[0] === 'artisan' && words[1] === 'test') return words.slice(2)
+  const index = words
+    .slice(0, program === 'php' ? undefined : 1)
+    .findIndex((word) => /(?:^|[/-])(?:phpunit(?:\.phar)?|paratest)$/.test(word))
+  return index < 0 ? undefined : words.slice(index + 1)
+}
+
+function phpunitCommand(files: FileSource, folder: string, words: string[]): Invocation {
+  const home = nearestFolderWith(files, joinPath(folder, 'composer.json'), 'composer.json')
+  const isInstalled = home !== undefined && /phpunit\/phpunit|testbench/.test(textIn(files, home, 'composer.json'))
+  return {
+    folder,
+    words: [isInstalled ? pathArgument(folder, joinPath(home, 'vendor/bin/phpunit')) : 'phpunit', ...words],
+  }
+}

@@ -1,0 +1,96 @@
+import type { Definition } from '../languages/definition.js'
+import type { FileSource } from '../workspace/file-source.js'
+
+/** What is known about one test runner: how to read its command lines, and how to write them. */
+export interface Runner {
+  id: string
+  /** The programs that share its wrappers: what wraps `cargo build` also wraps `cargo test`. */
+  programs: string[]
+  /** The files that it can run tests from. */
+  sources: RegExp
+  /** Undefined when the call is not a test run of this runner. */
+  read(call: Call): Selection | undefined
+  /** Undefined when the project does not run this file with this runner. */
+  suggest(target: TestTarget, project: Project): Suggestions | undefined
+  /** The command that tests a source file whose tests are not known. */
+  general?(sourcePath: string, project: Project): Invocation | undefined
+}
+
+/** A place from which a command is run. */
+export interface Place {
+  files: FileSource
+  /** The absolute root. */
+  root: string
+  /** The current folder, as a workspace path. */
+  folder: string
+}
+
+/** One program and its arguments, with the wrappers peeled off. */
+export interface Call extends Place {
+  /** Without its folder and any Windows extension. */
+  program: string
+  /** The program as it was spelled. */
+  programPath: string
+  args: string[]
+  /** Everything before the program that a suggested command should keep. */
+  wrapper: string[]
+  /** The `NAME=value` words of the wrapper. */
+  environment: string[]
+  /** Whether the wrapper already chooses an environment, as `uv run` does. */
+  launched: boolean
+  /** The Python that was given `-m` or a script. */
+  interpreter?: string
+}
+
+/** The tests that a command line asks for. */
+export interface Selection {
+  /** Existing workspace files that it names or that hold its target. */
+  paths: string[]
+  /** Files that it plainly names and that do not exist. */
+  missingPaths: string[]
+  /** The literal text of its test-name filters. */
+  nameFilters: string[]
+  /** Options without which other tests would not run either, such as build tags or a settings file. */
+  keptOptions?: string[]
+  /** By path alone: could the command run tests in this file? */
+  covers(path: string): boolean
+  /** Whether a test in a covered file passes the name filters. */
+  selects(path: string, test: Definition): boolean
+}
+
+export interface TestRun {
+  runner: string
+  call: Call
+  selection: Selection
+}
+
+export interface TestTarget {
+  path: string
+  /** Best first. Empty for the whole file. */
+  tests: Definition[]
+}
+
+export interface Project {
+  files: FileSource
+  /** The failing command's use of the runner that is being asked. */
+  failed?: TestRun
+}
+
+/** A command before it is wrapped and quoted. */
+export interface Invocation {
+  folder: string
+  /** `NAME=value` words. */
+  environment?: string[]
+  /** What enters the project's environment, such as `uv run`. The user's own launcher replaces it. */
+  launcher?: string[]
+  /** Commands that must succeed first. */
+  before?: string[][]
+  words: string[]
+}
+
+/** From narrow to wide. Each is left out where it would run no test. */
+export interface Suggestions {
+  tests?: Invocation | undefined
+  file?: Invocation | undefined
+  suite?: Invocation | undefined
+}

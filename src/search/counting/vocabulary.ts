@@ -1,0 +1,65 @@
+import { formsOf, wordStem } from '../../words.js'
+
+/** A term's number within one request. */
+export type TermId = number
+
+/** Bounds the work that one request can cause. The terms that come first are kept. */
+export const MAX_TERMS = 6000
+const MAX_FOREIGN_TERMS = 64
+
+/** The terms that one request looks for: stemmed words, whole identifiers, adjacent pairs and other scripts. */
+export class Vocabulary {
+  /** How each term reads in an explanation. */
+  readonly labels: string[] = []
+  /** Lower-case spellings of words, and of identifiers with their separators removed. */
+  readonly spellings = new Map<string, TermId>()
+  readonly pairs = new Map<number, TermId>()
+  readonly foreign = new Map<string, TermId>()
+  /** The first bytes of the request's non-ASCII letters. Only a file that holds one needs decoding. */
+  readonly leadBytes = new Set<number>()
+
+  get size(): number {
+    return this.labels.length
+  }
+
+  word(word: string): TermId | undefined {
+    const known = this.spellings.get(word)
+    if (known !== undefined) return known
+    return this.#spell(word, [word, ...formsOf(wordStem(word))])
+  }
+
+  /** A name of several words. It matches in any casing style, and only whole. */
+  identifier(squashed: string, label: string): TermId | undefined {
+    return this.spellings.get(squashed) ?? this.#spell(label, [squashed])
+  }
+
+  pair(first: TermId, second: TermId): TermId | undefined {
+    return this.#intern(this.pairs, pairKey(first, second), `${this.labels[first]} ${this.labels[second]}`)
+  }
+
+  foreignWord(word: string): TermId | undefined {
+    if (this.foreign.size >= MAX_FOREIGN_TERMS) return this.foreign.get(word)
+    return this.#intern(this.foreign, word, word)
+  }
+
+  noteLettersOf(text: string): void {
+    for (const letter of new Set(text.normalize('NFC').match(/(?![A-Za-z])\p{L}/gu))) {
+      // An accent may also be stored apart from its letter.
+      const forms = [letter.toLowerCase(), letter.toUpperCase(), letter.normalize('NFD').slice(-1)]
+      for (const [lead = 0] of forms.map((form) => Buffer.from(form))) if (lead > 0x7f) this.leadBytes.add(lead)
+    }
+  }
+
+  #spell(label: string, spellings: string[]): TermId | undefined {
+    if (this.size >= MAX_TERMS) return undefined
+    for (const spelling of spellings) if (!this.spellings.has(spelling)) this.spellings.set(spelling, this.size)
+    return this.labels.push(label) - 1
+  }
+
+  #intern<K>(table: Map<K, TermId>, key: K, label: string): TermId | undefined {
+    if (!table.has(key) && this.size < MAX_TERMS) table.set(key, this.labels.push(label) - 1)
+    return table.get(key)
+  }
+}
+
+const pairKey = (first: TermId, second: TermId): number => ((first + 1) << 16) | second

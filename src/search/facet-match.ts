@@ -1,0 +1,108 @@
+import { lazy, memoize, sum } from '../collections.js'
+import type { Definition } from '../languages/definition.js'
+import { SPAN_SHAPE } from '../rank/signals/signal.js'
+import type { Facet } from '../task/facet.js'
+import { squash } from '../words.js'
+import { type TermWeights, times } from './counting/term-counts.js'
+import type { Survey } from './result.js'
+import type { FacetTerms, Field } from './terms.js'
+
+/** The parts of a request that are matched apart from each other. */
+export type Part = 'title' | 'words' | 'titlePhrases' | 'phrases' | 'identifiers' | 'context'
+
+export interface NamedDefinition {
+  definition: Definition
+  strength: number
+  inTitle: boolean
+}
+
+/** How much a plain word counts as a name, beside one that is spelled as code. */
+const PLAIN_WORD_AS_NAME = 0.3
+/** A word in one commit subject of ten, such as `fix`, counts half. */
+const HABIT_DAMPING = 10
+
+/** One facet of the request, set against the survey of the workspace. */
+export class Search {
+  readonly mentions = lazy(() => (this.facet.kind === 'changed' ? [] : this.survey.graph.mentions.in(this.facet.body)))
+  /** The files that the request names beyond doubt. */
+  readonly namedPaths = lazy(
+    () =>
+      new Set(this.mentions().flatMap(({ path, form, certainty }) => (form === 'path' && certainty === 1 ? path : []))),
+  )
+
+  constructor(
+    readonly survey: Survey,
+    readonly facet: Facet,
+    readonly terms: FacetTerms,
+  ) {}
+
+  /** How much the request cares about each term, whatever the workspace holds. */
+  readonly emphasis = memoize((part: Part): TermWeights => {
+    const { title, body, context } = this.terms
+    const fields: Record<Part, Field[]> = {
+      title: [title.words],
+      words: [body.words],
+      titlePhrases: [title.phrases, title.identifiers],
+      phrases: [body.phrases],
+      identifiers: [body.identifiers],
+      context: [context.words, context.identifiers],
+    }
+    const weights = new Float64Array(this.survey.counter.vocabulary.size)
+    for (const [term, count] of fields[part].flatMap((field) => [...field])) {
+      weights[term] = (1 + Math.log(count)) * (this.#novelty()[term] as number)
+    }
+    return weights
+  })
+
+  /** Emphasis times rarity in the workspace's text. */
+  readonly weights = memoize((part: Part): TermWeights => times(this.emphasis(part), this.survey.bodyRarity()))
+
+  /** How strongly the request spells out the name of `definition`; 0 if it does not. */
+  naming(definition: Definition): Omit<NamedDefinition, 'definition'> {
+    const spelled = this.terms.names.get(squash(definition.name))
+    if (!spelled) return { strength: 0, inTitle: false }
+    const rarity = spelled.term === undefined ? 1 : (this.survey.bodyRarity()[spelled.term] as number)
+    const isQualified = this.terms.names.has(squash(definition.parents.at(-1) ?? ''))
+    const exactness = (spelled.isCode ? 1 : PLAIN_WORD_AS_NAME) * (spelled.spelling === definition.name ? 1 : 0.5)
+    return { strength: (1 + rarity) * exactness * (isQualified ? 1.5 : 1), inTitle: spelled.inTitle }
+  }
+
+  /** The definitions of a file that the request spells out, the strongest one for each name. */
+  readonly namedDefinitions = memoize((path: string): NamedDefinition[] => {
+    const named = this.survey.ownDefinitions(path).flatMap((definition) => {
+      const naming = this.naming(definition)
+      return naming.strength > 0 ? { definition, ...naming } : []
+    })
+    named.sort((a, b) => a.strength - b.strength)
+    return [...new Map(named.map((entry) => [squash(entry.definition.name), entry])).values()]
+  })
+
+  /** Each term's share of a part's weight. A text that holds every term has them all, which add up to 1. */
+  shares(part: Part): TermWeights {
+    const total = sum(this.weights(part), (weight) => weight) || 1
+    return this.weights(part).map((weight) => weight / total)
+  }
+
+  /** How well each span of a file matches a part. A source file is not ranked for its inline tests. */
+  readonly spanScores = memoize((part: Part) =>
+    memoize((path: string): Float64Array => {
+      const scores = this.survey.spanCounts(path).bm25(this.weights(part), SPAN_SHAPE)
+      for (const at of this.survey.inlineTestSpans(path)) scores[at] = 0
+      return scores
+    }),
+  )
+
+  /** The request's quotes that stand word for word in a file. */
+  readonly quotesIn = memoize((path: string): string[] =>
+    this.terms.quotes.filter((quote) => this.survey.graph.facts(path).text().includes(quote)),
+  )
+
+  /** Words that this team puts in many commit subjects describe work in general, not this task. */
+  readonly #novelty = lazy(() => {
+    const subjects = this.survey.subjects()
+    return Float64Array.from(
+      subjects.frequencies(),
+      (found) => 1 / (1 + (HABIT_DAMPING * found) / (subjects.size + 200)),
+    )
+  })
+}

@@ -1,0 +1,75 @@
+import { addTo, memoize, unique } from '../collections.js'
+import { contentKindOf } from '../graph/content-kind.js'
+import type { WorkspaceGraph } from '../graph/workspace-graph.js'
+import { isTestCode } from '../languages/definition.js'
+import { type Role, roleOf } from '../languages/roles.js'
+import { overlaps } from '../lines.js'
+import { subjectOf } from '../search/corpus.js'
+import { identifiersOf } from '../words.js'
+import type { FileDiff } from '../workspace/diff.js'
+import { type Facet, facetOf, type Pointer } from './facet.js'
+
+/** Past this many changed files, the rest still count through history and folders, but are not read for words. */
+const MAX_READ_FILES = 12
+const MAX_SORTED_BY_CONTENT = 200
+const MAX_NAMES = 160
+const MAX_COMMON_IDENTIFIERS = 40
+
+/** The facet of changed files. Its words are the names that they define, and so lead to the code that uses them. */
+export function changedFacet(changed: string[], diffs: Map<string, FileDiff>, graph: WorkspaceGraph): Facet {
+  const paths = inReadingOrder(changed, graph)
+  const read = paths.slice(0, MAX_READ_FILES)
+  const pointers = diffPointers(diffs)
+  const share = (most: number): number => Math.ceil(most / read.length)
+  const names = read.flatMap((path) => {
+    const definitions = graph
+      .facts(path)
+      .outline()
+      .filter((definition) => !isTestCode(definition) && definition.kind !== 'suite')
+    const touched = definitions.filter((definition) =>
+      pointers.some((at) => at.path === path && overlaps(at, definition)),
+    )
+    // With a diff at hand, only the definitions that it touches are what changed.
+    const changed = touched.length > 0 ? touched : definitions.sort((a, b) => a.parents.length - b.parents.length)
+    return unique(changed.map(({ name }) => name)).slice(0, share(MAX_NAMES))
+  })
+  const title = unique(read.map(subjectOf)).join(', ')
+  const edits = read.map((path) => {
+    const diff = diffs.get(path)
+    return diff ? diff.added + diff.removed : commonIdentifiers(graph.facts(path).text(), share(MAX_COMMON_IDENTIFIERS))
+  })
+  return facetOf('changed', {
+    title,
+    body: [title, ...names].join(',\n'),
+    context: edits.join('\n'),
+    bodyIsCode: true,
+    anchors: paths,
+    pointers,
+  })
+}
+
+const ROLE_ORDER: Role[] = ['source', 'test', 'doc', 'other']
+
+/** A large change is cut short, so its source comes first and its lock files last. */
+function inReadingOrder(paths: string[], graph: WorkspaceGraph): string[] {
+  const isText = (path: string): boolean =>
+    paths.length > MAX_SORTED_BY_CONTENT || contentKindOf(path, graph.files.glance(path)) === 'text'
+  const placeOf = memoize((path: string) => (isText(path) ? ROLE_ORDER.indexOf(roleOf(path)) : ROLE_ORDER.length))
+  return paths.toSorted((a, b) => placeOf(a) - placeOf(b))
+}
+
+const diffPointers = (diffs: Map<string, FileDiff>): Pointer[] =>
+  [...diffs].flatMap(([path, { ranges }]) =>
+    ranges.map(([firstLine, lastLine]) => ({ path, firstLine, lastLine, strength: 1, why: 'holds changed lines' })),
+  )
+
+/** The longer identifiers that a file uses most. They stand for its subject when there is no diff. */
+function commonIdentifiers(text: string, most: number): string {
+  const counts = new Map<string, number>()
+  for (const name of identifiersOf(text.slice(0, 200_000))) if (name.length > 6) addTo(counts, name, 1)
+  return [...counts]
+    .sort((a, b) => b[1] - a[1])
+    .slice(0, most)
+    .map(([name]) => name)
+    .join(',\n')
+}

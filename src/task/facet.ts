@@ -1,0 +1,49 @@
+import type { Definition } from '../languages/definition.js'
+import type { LineRange } from '../lines.js'
+
+/** Each kind has its own fitted weights. A `query` is one short line, and a `report` is anything longer. */
+export const FACET_KINDS = ['query', 'report', 'bead', 'changed', 'failing'] as const
+
+export type FacetKind = (typeof FACET_KINDS)[number]
+
+/** Lines that the request points at. */
+export interface Pointer extends LineRange {
+  path: string
+  /** From 0 to 1. */
+  strength: number
+  why: string
+}
+
+/** One signal of a request, in the single shape that the ranker understands. */
+export interface Facet {
+  kind: FacetKind
+  /** The task in one line: a report's first line, a test's name, a changed file's name. */
+  title: string
+  /** Everything that it says, the title included. */
+  body: string
+  /** Text that is near the task: a bead's neighbours, a diff, the opening of a report. */
+  context: string
+  /** The body is source code, so each of its identifiers is meant as a name. */
+  bodyIsCode: boolean
+  /** The files that it starts from: those changed, or those that hold the failing tests. */
+  anchors: string[]
+  /** The tests that fail, by file. */
+  failingTests: Map<string, Definition[]>
+  /** Stack frames, compiler errors and changed lines. */
+  pointers: Pointer[]
+  /** The bead that was asked for with weight 1, and its neighbours with less. */
+  beads: Map<string, number>
+}
+
+export const facetOf = (kind: FacetKind, parts: Partial<Facet>): Facet => ({
+  kind,
+  title: '',
+  body: '',
+  context: '',
+  bodyIsCode: false,
+  anchors: [],
+  failingTests: new Map(),
+  pointers: [],
+  beads: new Map(),
+  ...parts,
+})

@@ -1,0 +1,154 @@
+import type { Bead, Ledger } from '../beads/ledger.js'
+import type { Diagnostic } from '../diagnostics.js'
+import { History } from '../graph/co-change.js'
+import type { WorkspaceGraph } from '../graph/workspace-graph.js'
+import { prepareParser } from '../languages/outline/tree-sitter.js'
+import { MASK, maskSecrets, redactAll } from '../privacy/redact.js'
+import { type FailingCommand, parseFailingCommand } from '../runners/failing-command.js'
+import { parseFailureOutput } from '../runners/logs/log.js'
+import { scanCorpus } from '../search/corpus.js'
+import { Counter } from '../search/counting/counter.js'
+import { Vocabulary } from '../search/counting/vocabulary.js'
+import { Search } from '../search/facet-match.js'
+import { historyOfInputs } from '../search/own-history.js'
+import { Survey } from '../search/result.js'
+import { scanHelper } from '../search/scan-helper.js'
+import { termsOf } from '../search/terms.js'
+import { type FileDiff, readDiffs } from '../workspace/diff.js'
+import type { Snapshot } from '../workspace/snapshot.js'
+import { changedFacet } from './changed.js'
+import { type Changes, readChanges } from './changes.js'
+import { type Facet, facetOf } from './facet.js'
+import { failingFacet, findFailingTests } from './failing.js'
+import type { PreviewRequest } from './request.js'
+import { beadFacet, textFacet } from './text.js'
+
+/** A request, read and set against the workspace. The planner needs nothing more. */
+export interface Inquiry {
+  /** One for each signal, and at least one. */
+  searches: Search[]
+  bead: Bead | undefined
+  failing: FailingCommand | undefined
+  changes: Changes
+  diagnostics: Diagnostic[]
+}
+
+/** Turns each signal into a facet, then scans the workspace once for the terms of them all. */
+export async function inquire(request: PreviewRequest, snapshot: Snapshot, graph: WorkspaceGraph): Promise<Inquiry> {
+  const { root } = snapshot
+  const diagnostics: Diagnostic[] = []
+  const bead = request.bead?.trim() ? findBead(request.bead.trim(), graph.ledger, diagnostics) : undefined
+  const failing = request.failingCommand?.trim()
+    ? parseFailingCommand(request.failingCommand, graph.files, root)
+    : undefined
+  const [changes, failure] = await Promise.all([
+    readChanges(request, snapshot),
+    readFailure(request, failing, snapshot, graph, diagnostics),
+  ])
+  const facets = [
+    request.query?.trim() ? textFacet(maskSecrets(request.query), graph, root) : [],
+    bead ? beadFacet(bead, graph, root) : [],
+    changes.files.length > 0 ? changedFacet(changes.files, shown(changes.diffs, snapshot, graph), graph) : [],
+    failure ?? [],
+  ].flat()
+  const vocabulary = new Vocabulary()
+  const safe = await Promise.all((facets.length > 0 ? facets : [facetOf('query', {})]).map(withoutSecrets))
+  const read = safe.map((facet) => ({ facet, terms: termsOf(facet, vocabulary) }))
+  const counter = new Counter(vocabulary)
+  const helper = await scanHelper(snapshot, vocabulary)
+  const corpus = await scanCorpus(graph.files, counter, (path) => graph.evidence.isEvidence(path), helper)
+  // The log is often still on its way.
+  prepareParser()
+  const survey = new Survey(graph, counter, corpus, new History(await historyOfInputs(snapshot, corpus)))
+  const searches = read.map(({ facet, terms }) => new Search(survey, facet, terms))
+  return { searches, bead, failing, changes, diagnostics: [...diagnostics, ...changes.diagnostics] }
+}
+
+/** A secret must not become search words: explanations quote those, and its pieces would pass redaction. */
+async function withoutSecrets(facet: Facet): Promise<Facet> {
+  const redacted = await redactAll([facet.title, facet.body, facet.context])
+  const [title = '', body = '', context = ''] = redacted.map((text) => text.replaceAll(MASK, ' '))
+  return { ...facet, title, body, context }
+}
+
+const shown = (diffs: Map<string, FileDiff>, { isInput }: Snapshot, graph: WorkspaceGraph): Map<string, FileDiff> =>
+  new Map([...diffs].filter(([path]) => isInput(path) && !graph.withholding(path)))
+
+function findBead(id: string, ledger: Ledger, diagnostics: Diagnostic[]): Bead | undefined {
+  const found = ledger.resolve(id)
+  if (found.bead) {
+    const { status, why } = ledger.actionability(found.bead)
+    if (status !== 'actionable_open' && status !== 'claimed_in_progress') {
+      const message = `${found.bead.id} is ${status}: ${why}.`
+      diagnostics.push({
+        reason: 'bead_not_actionable',
+        source_path: ledger.path,
+        line: found.bead.line,
+        message,
+        action: 'Check the tracker before you start on it.',
+      })
+    }
+    return found.bead
+  }
+  const about = { source_path: ledger.path }
+  if (ledger.state === 'loaded') {
+    const action = found.closest.length > 0 ? `Did you mean ${found.closest.join(', ')}?` : 'Check the id.'
+    diagnostics.push({
+      reason: 'bead_not_found',
+      ...about,
+      message: `No bead in ${ledger.path} has the id ${id}.`,
+      action: `${action} If it is new, export it: ${ledger.exportCommand}`,
+    })
+    return undefined
+  }
+  const cause = {
+    absent: 'this workspace has no Beads',
+    no_export: `the Beads database has no export at ${ledger.path}`,
+    unreadable: `${ledger.path} cannot be read`,
+  }
+  const action =
+    ledger.state === 'absent'
+      ? 'Set BEADS_DIR or --root, or give the task as words.'
+      : `Export the beads: ${ledger.exportCommand}`
+  const fault = { ...about, message: `${id} cannot be looked up: ${cause[ledger.state]}.`, action }
+  diagnostics.push({ reason: 'bead_not_found', ...fault })
+  if (ledger.state !== 'unreadable') diagnostics.push({ reason: 'semantic_graph_missing_inputs', ...fault })
+  return undefined
+}
+
+async function readFailure(
+  request: PreviewRequest,
+  command: FailingCommand | undefined,
+  snapshot: Snapshot,
+  graph: WorkspaceGraph,
+  diagnostics: Diagnostic[],
+): Promise<Facet | undefined> {
+  const { root, git, repository } = snapshot
+  const log = request.failureOutput?.trim() ? parseFailureOutput(request.failureOutput, graph.files, root) : undefined
+  if (!command && !log) return undefined
+  const tests = findFailingTests(graph, command, log)
+  for (const path of command?.missingPaths ?? []) {
+    const message = `The failing command names ${path}, which does not exist.`
+    diagnostics.push({
+      reason: 'semantic_graph_missing_inputs',
+      source_path: path,
+      message,
+      action: 'Give the command as it is run from the root.',
+    })
+  }
+  if (command && !log && tests.size === 0 && command.paths.length === 0) {
+    const message = command.runner
+      ? 'The failing command does not single out any test.'
+      : 'The failing command is not a known test runner, so only its words were used.'
+    diagnostics.push({
+      reason: 'failing_command_not_understood',
+      message,
+      action: 'Pass its log with --failure-output.',
+    })
+  }
+  const diffs = git && repository?.head ? await readDiffs(git, repository.head, [...tests.keys()]) : new Map()
+  const facet = failingFacet({ tests, command, log, diffs: shown(diffs, snapshot, graph) }, graph)
+  // A log in no known shape is still text about the fault, and its end is where that usually stands.
+  const isUnread = log && facet.body.trim() === '' && log.frames.length === 0
+  return isUnread ? textFacet(maskSecrets(request.failureOutput?.slice(-20_000) ?? ''), graph, root) : facet
+}

@@ -1,0 +1,61 @@
+import type { Bead } from '../beads/ledger.js'
+import type { WorkspaceGraph } from '../graph/workspace-graph.js'
+import { LIMITS } from '../limits.js'
+import { type FailureLog, parseFailureOutput } from '../runners/logs/log.js'
+import { type Facet, facetOf, type Pointer } from './facet.js'
+
+const MAX_TITLE_CHARACTERS = 240
+const OPENING_CHARACTERS = 500
+const MAX_NEIGHBOURS = 40
+
+/** How much a neighbour's commits say about the bead itself. */
+const NEARNESS = { parent: 0.5, child: 0.7, blocker: 0.7, dependent: 0.4, related: 0.6, sibling: 0.5 }
+
+/** The facet of typed words or of a pasted report. */
+export function textFacet(query: string, graph: WorkspaceGraph, root: string): Facet {
+  const body = withoutComments(query).trim() || query.trim()
+  const title = titleOf(body)
+  const rest = body.slice(title.length).trim()
+  return facetOf(rest === '' ? 'query' : 'report', {
+    title,
+    body,
+    context: rest.slice(0, OPENING_CHARACTERS),
+    pointers: framePointers(parseFailureOutput(body, graph.files, root)),
+  })
+}
+
+export function beadFacet(bead: Bead, graph: WorkspaceGraph, root: string): Facet {
+  const neighbours = graph.ledger.neighbours(bead).slice(0, MAX_NEIGHBOURS)
+  const context = neighbours.map((near) =>
+    near.relation === 'parent' ? near.bead.text.slice(0, 2000) : near.bead.title,
+  )
+  return {
+    ...textFacet(bead.text.slice(0, LIMITS.queryBytes), graph, root),
+    kind: 'bead',
+    context: context.join('\n'),
+    beads: new Map([[bead.id, 1], ...neighbours.map((near) => [near.bead.id, NEARNESS[near.relation]] as const)]),
+  }
+}
+
+export const framePointers = ({ frames }: FailureLog): Pointer[] =>
+  frames.map(({ path, line, depth }) => ({
+    path,
+    firstLine: line,
+    lastLine: line,
+    strength: 1 / Math.sqrt(1 + depth),
+    why: `the trace passes line ${line}`,
+  }))
+
+function titleOf(body: string): string {
+  const [firstLine = ''] = body.slice(0, MAX_TITLE_CHARACTERS).split('\n')
+  return firstLine.length < MAX_TITLE_CHARACTERS
+    ? firstLine
+    : firstLine.slice(0, firstLine.lastIndexOf(' ') + 1 || undefined)
+}
+
+/** An issue template's instructions sit in HTML comments. */
+const withoutComments = (text: string): string =>
+  text
+    .split('<!--')
+    .map((part, index) => (index > 0 && part.includes('-->') ? part.slice(part.indexOf('-->') + 3) : part))
+    .join('')

@@ -1,0 +1,74 @@
+import fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { openGraph } from '../../src/graph/open-graph.js'
+import { References } from '../../src/graph/references.js'
+import { LANGUAGES } from '../../src/languages/index.js'
+import { takeSnapshot } from '../../src/workspace/snapshot.js'
+import { type Files, folder } from '../support/workspace.js'
+
+/** For each file, its uses of definitions in other files, as "line path#name". */
+async function usesAcross(files: Files): Promise<string[][]> {
+  const references = new References(openGraph(await takeSnapshot(folder(files).root), 0))
+  return Object.keys(files).map((from) =>
+    references
+      .in(from)
+      .flatMap(({ line, path, definition }) => (path === from ? [] : `${line} ${path}#${definition.name}`)),
+  )
+}
+
+test.each([
+  [
+    'a module',
+    { 'a.py': 'import tax\ntax.vat()\nother.vat()\nvat\n', 'tax.py': 'def vat(): pass\n' },
+    ['2 tax.py#vat'],
+  ],
+  [
+    'comments and strings',
+    { 'a.py': 'from tax import *\n# vat()\n"""\nvat()\n"""\nvat()\n', 'tax.py': 'def vat(): pass\n' },
+    ['6 tax.py#vat'],
+  ],
+  [
+    'a header',
+    { 'a.c': '#include "tax.h"\nint main() { return vat(); }\n', 'tax.h': 'static int vat() { return 1; }\n' },
+    ['2 tax.h#vat'],
+  ],
+  [
+    'methods, by class or by a distinct name',
+    {
+      'Till.java': 'class Till {\n  void run(Object it) {\n    Tax.of();\n    it.of();\n    it.roundCents();\n  }\n}\n',
+      'Tax.java': 'class Tax {\n  static void of() {}\n  void roundCents() {}\n}\n',
+    },
+    ['3 Tax.java#Tax', '3 Tax.java#of', '5 Tax.java#roundCents'],
+  ],
+  [
+    'a name that two files define',
+    {
+      'a.go': 'package a\nfunc A() { open() }\n',
+      'unix.go': 'package a\nfunc open() {}\n',
+      'windows.go': 'package a\nfunc open() {}\n',
+    },
+    [],
+  ],
+])('%s', async (_, files, expected) => {
+  expect((await usesAcross(files))[0]).toEqual(expected)
+})
+
+test('any text in any language is read to its end', async () => {
+  const piece = fc.constantFrom(...'"\'`/*#\\{}$().:->\n <', 'def f', 'func f', 'class C', 'f', 'é', '<<A', 'r#')
+  const texts = fc.sample(fc.array(piece, { maxLength: 60, size: 'max' }), { seed: 13, numRuns: 360 })
+  const long = ['a', 'a.', '"', '/*', '`$', ' '].map((unit) => [`${unit.repeat(2000 / unit.length)}\n`.repeat(30)])
+  const files = [...texts, ...long.flatMap((text) => LANGUAGES.map(() => text))].map((pieces, at) => [
+    `${at}/a.${LANGUAGES[at % LANGUAGES.length].extensions[0]}`,
+    pieces.join(''),
+  ])
+  expect((await usesAcross(Object.fromEntries(files))).flat()).toEqual([])
+})
+
+test('a method that thousands of classes define is found by its class', async () => {
+  const names = Array.from({ length: 10_000 }, (_, at) => `C${at}`)
+  const [uses] = await usesAcross({
+    'a.py': `from b import *\n${names.map((name) => `${name}.run()\n`).join('')}`,
+    'b.py': names.map((name) => `class ${name}:\n  def run(): pass\n`).join(''),
+  })
+  expect(uses.filter((use) => use.endsWith('#run'))).toHaveLength(names.length)
+})

@@ -1,0 +1,113 @@
+import fc from 'fast-check'
+import { describe, expect, it } from 'vitest'
+import { importsOf } from '../../src/languages/imports/extract.js'
+import { LANGUAGES, languageOf } from '../../src/languages/index.js'
+import { parseOutline } from '../../src/languages/outline/parse.js'
+import { sketchOutline } from '../../src/languages/outline/sketch.js'
+import { describeOutline, expectWellFormed, FIXTURES, SAMPLES } from './outline/support.js'
+
+it('has one sample for each language', () => {
+  expect(SAMPLES.map(({ path }) => languageOf(path).id).sort()).toEqual(LANGUAGES.map(({ id }) => id).sort())
+})
+
+it('knows a language by its extension, in any letter case', () => {
+  expect(['a.MTS', 'a.cjs', 'a.h', 'a.c', 'a.md', 'go'].map((path) => languageOf(path)?.family)).toEqual([
+    'javascript',
+    'javascript',
+    'c',
+    'c',
+    undefined,
+    undefined,
+  ])
+})
+
+it.each([
+  ['a/x_test.go', 'a/latest.go'],
+  ['a/test_x.py', 'test_a/x.py'],
+  ['a/tests.py', 'a/contests.py'],
+  ['x.spec.ts', 'inspect.ts'],
+  ['XTest.java', 'Latest.java'],
+  ['CartIT.java', 'EXIT.java'],
+  ['x-test.cc', 'contest.cc'],
+  ['XTests.cs', 'Contests.cs'],
+  ['x_spec.rb', 'spec_helper.rb'],
+  ['XTest.php', 'Latest.php'],
+  ['a/tests.rs', 'a/contests.rs'],
+])('takes %s for a test file, but not %s', (test, other) => {
+  expect([test, other].map((path) => languageOf(path).testFiles.test(path))).toEqual([true, false])
+})
+
+const MEGABYTE = 1024 * 1024
+const LONGEST_RUNS = [' ', 'a', '(', '<']
+const HOSTILE_PIECES = [
+  ' ',
+  'a',
+  'a ',
+  '(',
+  '{',
+  '[',
+  '<',
+  '{}',
+  ';',
+  '\n',
+  '"',
+  "\\'",
+  '`${',
+  '/*',
+  '=/[',
+  '#',
+  '@a(',
+  '<<A ',
+  '<<<A\n',
+  'import ',
+  'import {',
+  'use a::{',
+  'from a import (',
+  '\n ',
+  'else\n',
+  '/**/',
+  'A_B(',
+  '#![',
+]
+
+describe.each(SAMPLES)('$name', ({ name, path, text }) => {
+  it('gives the recorded outline and imports', async () => {
+    const imports = importsOf(path, text).map(
+      ({ specifier, names, line, reexport }) => `${reexport ? 'reexport' : 'import'} ${specifier} [${names}] ${line}`,
+    )
+    const record = [...describeOutline(sketchOutline(path, text)), ...imports]
+    await expect(`${record.join('\n')}\n`).toMatchFileSnapshot(`${FIXTURES}${name}.txt`)
+  })
+
+  it('gives the same outline when parsed', async () => {
+    expect(describeOutline(await parseOutline(path, text))).toEqual(describeOutline(sketchOutline(path, text)))
+  })
+
+  it('gives a well-formed outline however the text is shuffled', async () => {
+    const pieces = fc.oneof(fc.constantFrom(...text.split(/(?<=\n)/)), fc.constantFrom(...text.split(/\b/)))
+    const property = fc.asyncProperty(
+      fc.array(pieces, { maxLength: 60, size: 'max' }),
+      fc.nat(40),
+      async (parts, line) => {
+        const shuffled = parts.join('')
+        expectWellFormed(sketchOutline(path, shuffled), shuffled)
+        expectWellFormed(await parseOutline(path, shuffled), shuffled)
+        expectWellFormed(
+          await parseOutline(path, shuffled, { lines: [line, 40 - line], maxBytes: shuffled.length / 2 }),
+          shuffled,
+        )
+        for (const imported of importsOf(path, shuffled)) expect(imported.specifier).not.toBe('')
+      },
+    )
+    await fc.assert(property, { seed: 7, numRuns: 60 })
+  })
+
+  it('keeps what comes before a long hostile run', () => {
+    const [first] = sketchOutline(path, text)
+    for (const piece of HOSTILE_PIECES) {
+      const hostile = text + piece.repeat((LONGEST_RUNS.includes(piece) ? MEGABYTE : MEGABYTE / 16) / piece.length)
+      expect(sketchOutline(path, hostile)[0], piece).toEqual(first)
+      expect(importsOf(path, hostile)[0], piece).toEqual(importsOf(path, text)[0])
+    }
+  })
+})
