@@ -3,63 +3,141 @@ import { posix } from 'node:path'
 import { expect, test } from 'vitest'
 import { PROJECT } from './support/ctx.js'
 
-/** From the top down. A file may import from its own layer and those below. '' is the other loose files of src/. */
-const LAYERS = [
-  ['cli', 'commands', 'agents'],
-  ['index.ts', 'api.ts', 'library.ts'],
-  ['posture', 'preview', 'guidance', 'output'],
-  ['bundle'],
-  ['graph'],
-  ['workspace'],
-  ['', 'privacy'],
-]
-
-const OUTSIDE_WORLD = /^(node:)?(fs|child_process)(\/|$)|^(simple-git|fast-glob)$/
-const NETWORK = /^(node:)?(net|https?|http2|dgram|dns|tls)(\/|$)/
-
-function layerOf(path: string): number {
-  const top = path.split('/')[0]
-  const place = LAYERS.findIndex((layer) => layer.includes(top))
-  return place < 0 && top === path ? LAYERS.length - 1 : place
+/**
+ * Each folder of src/ is a layer, from the top down. `uses` is all that it may import, and `types` what it may take
+ * only types from. Every layer may use the other loose files of src/, which import no layer.
+ */
+const LAYERS: Record<string, { why: string; uses: string; types?: string }> = {
+  'main.ts': { why: 'It starts oclif with the commands.', uses: 'commands cli' },
+  commands: { why: 'Flags in, one library call, print.', uses: 'cli agents output task workspace' },
+  cli: { why: 'What all commands share.', uses: 'library.ts output task privacy workspace' },
+  agents: { why: 'A protocol in, one library call, a reply.', uses: 'library.ts output task privacy workspace' },
+  'index.ts': { why: 'What other programs may import.', uses: 'library.ts output', types: 'api.ts task' },
+  'library.ts': {
+    why: 'The one way in, so that nothing goes around redaction.',
+    uses: 'checks preview task guidance workspace',
+    types: 'api.ts output',
+  },
+  'api.ts': { why: 'The public types.', uses: '', types: 'task output' },
+  checks: {
+    why: 'The steps of doctor, runpack, verify, the gate and the graph report. They neither score nor search.',
+    uses: 'preview task output graph runners languages beads evidence privacy workspace',
+  },
+  preview: {
+    why: 'The steps of a preview, in order. Only they wait for anything.',
+    uses: 'bundle rank search task guidance output graph runners languages privacy workspace',
+    types: 'evidence',
+  },
+  bundle: {
+    why: 'The same ranking and budget give the same bundle.',
+    uses: 'rank search graph languages privacy',
+    types: 'beads evidence',
+  },
+  rank: {
+    why: 'Weights can be tested and refitted on plain data.',
+    uses: 'search task languages',
+    types: 'graph beads workspace',
+  },
+  search: {
+    why: 'It finds and opens files, and knows no weight.',
+    uses: 'graph languages workspace',
+    types: 'task beads',
+  },
+  task: {
+    why: 'It reads a request, before anything is searched.',
+    uses: 'guidance graph runners languages privacy workspace',
+    types: 'output beads',
+  },
+  guidance: { why: 'Lessons, rule files and patterns.', uses: 'output privacy workspace' },
+  output: { why: 'Schemas and renderers import no step.', uses: 'graph beads evidence privacy workspace' },
+  graph: { why: 'One set of edges, with no runner in it.', uses: 'languages beads evidence privacy workspace' },
+  runners: { why: 'Commands and logs, whatever the request.', uses: 'languages', types: 'workspace' },
+  languages: { why: 'Syntax and imports follow from text alone.', uses: '', types: 'workspace' },
+  beads: { why: 'One outside format, from bytes to meaning.', uses: 'privacy workspace' },
+  evidence: { why: 'One outside format, from bytes to meaning.', uses: 'privacy workspace' },
+  privacy: { why: 'It depends on no setting, so it cannot be switched off.', uses: '' },
+  workspace: { why: 'Files and git, with no knowledge of what a file means.', uses: '' },
 }
 
-const SOURCES = readdirSync(`${PROJECT}src`, { recursive: true, encoding: 'utf8' }).filter((path) =>
-  path.endsWith('.ts'),
-)
-const IMPORT = /^(?:import|export)( type)? [^'=(]*?from '([^']+)'|\bimport\('([^']+)'\)/gm
-const IMPORTS = SOURCES.flatMap((from) =>
-  [...readFileSync(`${PROJECT}src/${from}`, 'utf8').matchAll(IMPORT)].map(([, type, named, loaded]) => {
-    const specifier = named ?? loaded
-    const local = specifier.startsWith('.')
-      ? posix.join(posix.dirname(from), specifier).replace(/\.js$/, '.ts')
-      : undefined
-    return { from, specifier, local, isTypeOnly: type !== undefined }
-  }),
-)
+interface Import {
+  from: string
+  specifier: string
+  isTypeOnly: boolean
+}
 
-const where = (isFault: (entry: (typeof IMPORTS)[number]) => unknown) =>
+const NAMES = Object.keys(LAYERS)
+const listOf = (names = '') => names.split(' ').filter(Boolean)
+const layerOf = (path: string) => (path.includes('/') || path in LAYERS ? path.split('/')[0] : '')
+const targetOf = ({ from, specifier }: Import) =>
+  specifier.startsWith('.') ? posix.join(posix.dirname(from), specifier).replace(/\.js$/, '.ts') : undefined
+
+function isAllowed(entry: Import) {
+  const [from, to] = [layerOf(entry.from), layerOf(targetOf(entry) ?? '')]
+  const { uses, types } = LAYERS[from] ?? {}
+  return to === '' || to === from || listOf(uses).includes(to) || (entry.isTypeOnly && listOf(types).includes(to))
+}
+
+const IMPORT = /^(?:import|export)( type)? [^'=(]*?from '([^']+)'|(?:^import |\bimport\()'([^']+)'/gm
+const importsIn = (from: string, text: string): Import[] =>
+  [...text.matchAll(IMPORT)].map(([, type, named, loaded]) => ({
+    from,
+    specifier: named ?? loaded,
+    isTypeOnly: !!type,
+  }))
+
+const SOURCES = readdirSync(`${PROJECT}src`, { recursive: true, encoding: 'utf8' })
+  .filter((path) => path.endsWith('.ts'))
+  .map((path) => ({ path: path.replaceAll('\\', '/'), text: readFileSync(`${PROJECT}src/${path}`, 'utf8') }))
+const IMPORTS = SOURCES.flatMap(({ path, text }) => importsIn(path, text))
+
+const where = (isFault: (entry: Import) => unknown) =>
   IMPORTS.filter(isFault).map(({ from, specifier }) => `${from} imports ${specifier}`)
 
-test('every file is in a layer, and the imports are found', () => {
-  expect(SOURCES.filter((path) => layerOf(path) < 0)).toEqual([])
-  expect(where(({ specifier }) => specifier === 'simple-git')).toEqual(['workspace/git.ts imports simple-git'])
-  expect(where(({ local }) => local === 'workspace/walk.ts')).toEqual(['workspace/snapshot.ts imports ./walk.js'])
+test('every folder is a layer, and uses only layers below it', () => {
+  expect(new Set(SOURCES.map(({ path }) => layerOf(path)))).toEqual(new Set(['', ...NAMES]))
+  for (const [name, { uses, types }] of Object.entries(LAYERS)) {
+    const above = [...listOf(uses), ...listOf(types)].filter((used) => NAMES.indexOf(used) <= NAMES.indexOf(name))
+    expect(above, name).toEqual([])
+  }
 })
 
-test('imports point one way', () => {
-  expect(where(({ from, local }) => local && SOURCES.includes(local) && layerOf(local) < layerOf(from))).toEqual([])
+test('each import is one that its layer may make', () => {
+  expect(where((entry) => !isAllowed(entry))).toEqual([])
+})
+
+test('an import planted between any two layers is refused, unless the source already makes one', () => {
+  const made = new Set(
+    IMPORTS.filter(({ isTypeOnly }) => !isTypeOnly).map(
+      (each) => `${layerOf(each.from)}>${layerOf(targetOf(each) ?? '')}`,
+    ),
+  )
+  const fileIn = (layer: string) => (layer.endsWith('.ts') ? layer : posix.join(layer, 'planted.ts'))
+  const unnoticed = ['', ...NAMES].flatMap((from) =>
+    NAMES.filter((to) => to !== from && !made.has(`${from}>${to}`)).flatMap((to) => {
+      const specifier = `./${posix.relative(posix.dirname(fileIn(from)), fileIn(to))}`.replace(/\.ts$/, '.js')
+      const planted = importsIn(fileIn(from), `import { x } from '${specifier}'`)
+      return planted.every(isAllowed) ? `${from} may import ${to}` : []
+    }),
+  )
+  expect(unnoticed).toEqual([])
 })
 
 test('only src/workspace touches the disk or git, and nothing touches the network', () => {
-  const touching = where(({ specifier, isTypeOnly }) => OUTSIDE_WORLD.test(specifier) && !isTypeOnly)
+  const outsideWorld = /^(node:)?(fs|child_process)(\/|$)|^(simple-git|fast-glob)$/
+  const touching = where(({ specifier, isTypeOnly }) => outsideWorld.test(specifier) && !isTypeOnly)
+  expect(touching).toContain('workspace/git.ts imports simple-git')
   expect(touching.filter((line) => !line.startsWith('workspace/'))).toEqual([])
-  expect(where(({ specifier }) => NETWORK.test(specifier))).toEqual([])
+  expect(where(({ specifier }) => /^(node:)?(net|https?|http2|dgram|dns|tls)(\/|$)/.test(specifier))).toEqual([])
 })
 
-test('the planner takes nothing but types from src/workspace', () => {
-  expect(
-    where(
-      ({ from, local, isTypeOnly }) => from.startsWith('bundle/') && local?.startsWith('workspace/') && !isTypeOnly,
-    ),
-  ).toEqual([])
+test('ranking and packing never wait, and are never handed what can open a file', () => {
+  const impure = SOURCES.filter(({ path }) => /^(rank|bundle)\//.test(path)).filter(({ text }) =>
+    /\b(await|async|Promise|WorkspaceGraph|Snapshot|FileSource|ContentSource|openFiles|openRound)\b/.test(text),
+  )
+  expect(impure.map(({ path }) => path)).toEqual([])
+})
+
+test('only the executable sets V8 flags, so a program that imports the library keeps its own', () => {
+  const setting = where(({ specifier }) => /^(node:)?v8$/.test(specifier))
+  expect(setting.filter((line) => !/^(cli|commands)\//.test(line))).toEqual([])
 })

@@ -1,9 +1,9 @@
-import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { isTestCode } from '../languages/definition.js'
 import { overlaps } from '../lines.js'
 import type { RankedFile } from '../rank/files.js'
 import { bestSpan, type RankedLines } from '../rank/spans.js'
-import type { Search } from '../search/facet-match.js'
+import type { FacetMatch } from '../search/facet-match.js'
+import type { Search } from '../search/search.js'
 import { pathItem } from './file-items.js'
 import type { Item } from './item.js'
 import { bestTestSpan, type Claim } from './selection.js'
@@ -26,24 +26,19 @@ const LEAST_DOC_RELEVANCE = 0.3
 const LEAST_OTHER_RELEVANCE = 0.9
 
 /** What room is held for, most needed first, so that a small budget still gets a mix. */
-export function claimsOf(
-  ingredients: Ingredients,
-  searches: readonly Search[],
-  graph: WorkspaceGraph,
-  maxItems: number,
-): Claim[] {
+export function claimsOf(ingredients: Ingredients, { found: searched, matches }: Search, maxItems: number): Claim[] {
   const { files, testFiles, linesOf, requestedBead, otherBeads, evidence } = ingredients
   const claimed = new Set<RankedFile>()
   const fileClaim = (file: RankedFile | undefined): Claim[] => {
     if (!file || claimed.has(file)) return []
     claimed.add(file)
     const source = linesOf(file)
-    if (!source) return [{ item: pathItem(file, graph) }]
+    if (!source) return [{ item: pathItem(file, searched) }]
     const { definition } = source.best
     const isAskedFor =
       definition !== undefined &&
       claimed.size <= 2 &&
-      searches.some((search) => search.naming(definition).inTitle && search.facet.kind === 'query')
+      matches.some((match) => match.naming(definition).inTitle && match.facet.kind === 'query')
     return [{ source, span: source.best, whole: isAskedFor }]
   }
   const testClaim = (file: RankedFile | undefined): Claim[] => {
@@ -53,18 +48,18 @@ export function claimsOf(
   }
   const itemClaims = (items: readonly (Item | undefined)[]): Claim[] => items.flatMap((item) => (item ? { item } : []))
 
-  const failing = files.flatMap((file) => failingClaims(file, linesOf, searches)).slice(0, Math.ceil(maxItems / 8))
+  const failing = files.flatMap((file) => failingClaims(file, linesOf, matches)).slice(0, Math.ceil(maxItems / 8))
   const given = files.filter((file) => file.given).slice(0, Math.ceil(GIVEN_SHARE * maxItems))
   const found = files.filter((file) => !file.given)
   const code = found.filter(({ role }) => role === 'source')
-  const isEditWide = searches.some(({ facet }) => facet.kind === 'bead' || facet.kind === 'changed')
+  const isEditWide = matches.some(({ facet }) => facet.kind === 'bead' || facet.kind === 'changed')
   const docs = found.filter(({ role }) => role === 'doc')
   const bestDoc = docs.find(({ relevance }) => relevance >= LEAST_DOC_RELEVANCE) ?? docs[0]
   const isWorthReading = (doc: RankedFile): boolean => {
     const heading = linesOf(doc)?.best.definition
     return (
       doc.relevance >= LEAST_DOC_RELEVANCE ||
-      (heading !== undefined && searches.some((search) => search.naming(heading).inTitle))
+      (heading !== undefined && matches.some((match) => match.naming(heading).inTitle))
     )
   }
   const leading = isEditWide ? found.filter(({ role }) => role !== 'other') : code
@@ -86,7 +81,7 @@ export function claimsOf(
     ...code.slice(0, 3).flatMap(fileClaim),
     ...fileClaim(found.find(({ role, relevance }) => role === 'other' && relevance >= LEAST_OTHER_RELEVANCE)),
     ...found
-      .filter(({ path }) => searches.some((search) => search.namedPaths().has(path)))
+      .filter(({ path }) => matches.some((match) => match.namedPaths().has(path)))
       .slice(0, 3)
       .flatMap(fileClaim),
     ...itemClaims([evidence[1], evidence[2], otherBeads[1]]),
@@ -101,8 +96,8 @@ function exercisedClaim(source: RankedLines | undefined): Claim[] {
 }
 
 /** The failing tests in a file, each whole. */
-function failingClaims(file: RankedFile, linesOf: Ingredients['linesOf'], searches: readonly Search[]): Claim[] {
-  const tests = searches.flatMap(({ facet }) => facet.failingTests.get(file.path) ?? [])
+function failingClaims(file: RankedFile, linesOf: Ingredients['linesOf'], matches: readonly FacetMatch[]): Claim[] {
+  const tests = matches.flatMap(({ facet }) => facet.failingTests.get(file.path) ?? [])
   const source = tests.length > 0 ? linesOf(file) : undefined
   return tests.flatMap((test) => {
     const span = source?.spans.find((each) => each.definition?.name === test.name && overlaps(each, test))

@@ -1,8 +1,7 @@
-import { unique } from '../collections.js'
 import type { LineRange } from '../lines.js'
-import { SPAN_SHAPE } from '../rank/signals/signal.js'
 import { bestSpan, type RankedLines, type RankedSpan } from '../rank/spans.js'
-import type { Search } from '../search/facet-match.js'
+import type { FacetMatch } from '../search/facet-match.js'
+import { SPAN_SHAPE } from '../search/facet-match.js'
 import type { Item } from './item.js'
 import { type Budget, type Offer, Packer, type Run, rangeOf } from './packer.js'
 
@@ -26,7 +25,7 @@ const WHOLE_DEFINITION_SHARE = 0.15
 export function select(
   claims: readonly Claim[],
   sources: readonly RankedLines[],
-  searches: readonly Search[],
+  matches: readonly FacetMatch[],
   budget: Budget,
 ): Selection {
   const packer = new Packer(budget)
@@ -37,10 +36,10 @@ export function select(
     } else if (packer.freeItems > 0 && !packer.holds(claim.span)) {
       const isLast = at === claims.length - 1 || packer.freeItems === 1
       const isFirst = packer.freeItems === budget.maxItems - items.length
-      takeClaim(packer, claim, searches, { whole: isFirst || isLast, cut: isLast })
+      takeClaim(packer, claim, matches, { whole: isFirst || isLast, cut: isLast })
     }
   })
-  packer.fill(offersOf(sources, searches, budget))
+  packer.fill(offersOf(sources, matches, budget))
   return { runs: packer.finish(), items }
 }
 
@@ -48,7 +47,7 @@ export function select(
 function takeClaim(
   packer: Packer,
   claim: Exclude<Claim, { item: Item }>,
-  searches: readonly Search[],
+  matches: readonly FacetMatch[],
   mayUseAll: { whole: boolean; cut: boolean },
 ): void {
   const { source, span } = claim
@@ -61,8 +60,7 @@ function takeClaim(
       return
   }
   if (source.lines.size(span) <= share(mayUseAll.whole) && packer.take(source, span)) return
-  const part =
-    cutDown(source, span, searches, share(mayUseAll.cut)) ?? cutDown(source, span, searches, packer.freeBytes)
+  const part = cutDown(source, span, matches, share(mayUseAll.cut)) ?? cutDown(source, span, matches, packer.freeBytes)
   if (part) packer.takeAlone(source, [span], part)
 }
 
@@ -70,7 +68,7 @@ function takeClaim(
 function cutDown(
   { file, lines }: RankedLines,
   span: RankedSpan,
-  searches: readonly Search[],
+  matches: readonly FacetMatch[],
   maxBytes: number,
 ): LineRange | undefined {
   const singles = Array.from({ length: span.lastLine - span.firstLine + 1 }, (_, at) => ({
@@ -78,8 +76,8 @@ function cutDown(
     lastLine: span.firstLine + at,
     definition: span.definition,
   })).filter((line) => lines.size(line) <= maxBytes && !lines.isBlank(line.firstLine))
-  const counts = searches[0]?.survey.countSpans(file.path, singles)
-  const scores = searches.map((search) => counts?.bm25(search.weights('words'), SPAN_SHAPE) ?? [])
+  const counts = matches[0]?.found.countRanges(file.path, singles)
+  const scores = matches.map((match) => counts?.bm25(match.weights('words'), SPAN_SHAPE) ?? [])
   const scoreAt = (at: number): number => scores.reduce((total, each) => total + (each[at] ?? 0), 0)
   const best = singles[[...singles.keys()].sort((a, b) => scoreAt(b) - scoreAt(a))[0] ?? 0]
   if (!best) return undefined
@@ -99,9 +97,9 @@ function cutDown(
   return range
 }
 
-function offersOf(sources: readonly RankedLines[], searches: readonly Search[], { maxItems }: Budget): Offer[] {
+function offersOf(sources: readonly RankedLines[], matches: readonly FacetMatch[], { maxItems }: Budget): Offer[] {
   // The work of a bead, and what follows from a change, lies in the tests as much as in the source.
-  const editsTests = searches.some(({ facet }) => facet.kind === 'bead' || facet.kind === 'changed')
+  const editsTests = matches.some(({ facet }) => facet.kind === 'bead' || facet.kind === 'changed')
   const offers = sources.flatMap((source) => {
     const { role, chance } = source.file
     const worth = editsTests && role === 'test' ? 1 : SUPPORT_WORTH[role]
@@ -116,5 +114,3 @@ function offersOf(sources: readonly RankedLines[], searches: readonly Search[], 
 /** A file's best test, or else its best span. */
 export const bestTestSpan = (source: RankedLines): RankedSpan =>
   bestSpan(source.spans.filter(({ definition }) => definition?.kind === 'test')) ?? source.best
-
-export const sourcesOf = (runs: readonly Run[]): RankedLines[] => unique(runs.map(({ source }) => source))

@@ -8,13 +8,15 @@ import { openGraph } from '../graph/open-graph.js'
 import { assemble, type GraphNode } from '../graph/whole/assemble.js'
 import { isLive, Linker } from '../graph/whole/linker.js'
 import { reachAll, reachAround } from '../graph/whole/reach.js'
+import type { WorkspaceGraph } from '../graph/workspace-graph.js'
+import { isCode, roleOf } from '../languages/roles.js'
 import { describeBytes, LIMITS } from '../limits.js'
 import { withoutLocalPaths } from '../output/local-paths.js'
-import { publishReport } from '../output/report.js'
+import { cut, publishReport } from '../output/report.js'
 import type { GraphReport } from '../output/schemas/graph.js'
 import { workspaceDiagnostics } from '../preview/health.js'
-import { cut } from '../preview/publish.js'
 import { redactAll, redactDeep } from '../privacy/redact.js'
+import { suggestCommands } from '../runners/suggest.js'
 import { formatTime, resolveNow } from '../task/request.js'
 import type { Snapshot } from '../workspace/snapshot.js'
 import { locateUserPath } from '../workspace/user-paths.js'
@@ -40,10 +42,10 @@ export async function buildGraphReport(snapshot: Snapshot, options: GraphOptions
   const { root, settings } = snapshot
   const now = resolveNow(options.now)
   const graph = openGraph(snapshot, now)
-  const linker = new Linker(graph, new History(await snapshot.history()), settings.expectedInputs)
+  const linker = new Linker(graph, new History(await snapshot.history(), graph.ledger), settings.expectedInputs)
   const start = around === undefined ? undefined : findStart(around, linker, snapshot)
   const reach = await (start ? reachAround(start.units, depth, linker, onProgress) : reachAll(linker, onProgress))
-  const { nodes, edges } = await assemble(reach, graph, settings.commandWrappers, onProgress)
+  const { nodes, edges } = await assemble(reach, graph, (path) => commandFor(path, graph, snapshot), onProgress)
 
   const diagnostics = [...workspaceDiagnostics(snapshot), ...graph.ledger.diagnostics, ...unreadFiles(nodes, snapshot)]
   const head = await publishReport(
@@ -69,6 +71,13 @@ export async function buildGraphReport(snapshot: Snapshot, options: GraphOptions
       ...(dependencies[at] && { dependency: cut(dependencies[at], MAX_TITLE_CHARACTERS) }),
     })),
   }
+}
+
+/** The narrowest command that runs all the tests of a file. */
+function commandFor(path: string, graph: WorkspaceGraph, { files, settings }: Snapshot): string | undefined {
+  if (!isCode(roleOf(path)) || graph.testsIn(path).length === 0) return undefined
+  const context = { files, wrappers: settings.commandWrappers, sourcePaths: [] }
+  return suggestCommands([{ path, tests: [] }], context).find(({ paths }) => paths.includes(path))?.command
 }
 
 /** A path wins over a bead of the same name. */

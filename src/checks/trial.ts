@@ -63,7 +63,7 @@ function sampleFile({ graph, pathsOfKind }: Inventory): string | undefined {
     .slice(0, MAX_SAMPLED)
     .filter((path) => graph.facts(path).outline().length > 0)
   return (
-    sources.find((path) => [...graph.namesakesOf(path).keys()].some((twin) => roleOf(twin) === 'test')) ??
+    sources.find((path) => graph.namesakes.twinsOf(path).size > 0) ??
     sources[0] ??
     readable.find((path) => !graph.withholding(path) && !graph.evidence.isEvidence(path))
   )

@@ -1,8 +1,8 @@
 import { Errors } from '@oclif/core'
 import { CtxError } from '../errors.js'
 import { withoutLocalPaths } from '../output/local-paths.js'
+import { cut } from '../output/report.js'
 import { printable, toJson } from '../output/terminal.js'
-import { cut } from '../preview/publish.js'
 import { redactAll } from '../privacy/redact.js'
 import { beforeSeparator } from './arguments.js'
 

@@ -1,4 +1,6 @@
-import { append } from '../collections.js'
+import { beadIdsIn } from '../beads/ids.js'
+import type { Ledger } from '../beads/ledger.js'
+import { append, lazy } from '../collections.js'
 import type { Commit } from '../workspace/history.js'
 
 /** How one file has changed together with another. */
@@ -15,11 +17,21 @@ export interface CoChange {
 
 const HALF_AGE = 15
 
-/** History by file. A commit's age is its place in the log, from 0. */
+/** History by file and by bead. A commit's age is its place in the log, from 0. */
 export class History {
   readonly #agesByPath = new Map<string, number[]>()
 
-  constructor(readonly commits: readonly Commit[]) {
+  readonly #commitsByBead = lazy(() => {
+    const commits = new Map<string, Commit[]>()
+    for (const commit of this.commits)
+      for (const id of beadIdsIn(commit.message, this.ledger)) append(commits, id, commit)
+    return commits
+  })
+
+  constructor(
+    readonly commits: readonly Commit[],
+    private readonly ledger: Ledger,
+  ) {
     commits.forEach((commit, age) => {
       for (const path of commit.paths) append(this.#agesByPath, path, age)
     })
@@ -28,6 +40,11 @@ export class History {
   /** The ages of the commits that touched `path`, newest first. */
   agesOf(path: string): readonly number[] {
     return this.#agesByPath.get(path) ?? []
+  }
+
+  /** The commits that name a bead, newest first. */
+  commitsFor(beadId: string): readonly Commit[] {
+    return this.#commitsByBead().get(beadId) ?? []
   }
 
   changedWith(path: string): Map<string, CoChange> {

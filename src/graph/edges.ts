@@ -22,14 +22,14 @@ export const isBeadUnit = (unit: Unit): boolean => unit.startsWith('bead:')
 /** The path, or the bead's id. */
 export const keyOf = (unit: Unit): string => unit.slice(unit.indexOf(':') + 1)
 
-/** An edge between units. It is found without the parser, which is then needed only for the files that are shown. */
+/** An edge between units. */
 export interface Link {
   type: EdgeType
   from: Unit
   to: Unit
   /** The line that it starts from. Without one, it starts from the whole unit. */
   line?: number
-  /** What it leads to, by the quick outline. Without one, it leads to the whole unit. */
+  /** What it leads to. Without one, it leads to the whole unit. */
   definition?: Definition
   commits?: number
   /** The type of a dependency between beads. */

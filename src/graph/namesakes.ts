@@ -1,10 +1,14 @@
 import { groupBy, lazy, memoize } from '../collections.js'
+import { familyOf } from '../languages/index.js'
+import { roleOf, subjectOf } from '../languages/roles.js'
 import { folderOf } from '../paths.js'
-import { subjectOf } from '../search/corpus.js'
 import { wordStem, wordsOf } from '../words.js'
 
 /** Words that mark a file's role or its place in a layout, not its subject. */
 const LAYOUT_WORDS = new Set(['test', 'tests', 'spec', 'specs', 'src', 'lib', 'main', 'java', 'unit', 'include'])
+
+/** From this strength on, a test counts as named for a source file. */
+export const TWIN_STRENGTH = 0.4
 
 /** Finds files that are named after the same thing: `tax.py` and `test_tax.py`, `tax.c` and `tax.h`. */
 export class Namesakes {
@@ -12,6 +16,7 @@ export class Namesakes {
   readonly #lowerSubjects = lazy(() =>
     this.#bySubject().map(([subject]) => subject.toLowerCase().replace(/[_.-]/g, '')),
   )
+  readonly #byWords = lazy(() => groupBy(this.#bySubject(), ([subject]) => this.#words(subject).join('')))
   readonly #stem = memoize(wordStem)
   readonly #words = memoize((text: string): string[] =>
     wordsOf(text)
@@ -22,23 +27,40 @@ export class Namesakes {
   constructor(private readonly paths: readonly string[]) {}
 
   /** Each namesake with a strength up to 1, which means the same name in a matching folder. */
-  of(path: string): Map<string, number> {
+  readonly of = memoize((path: string): Map<string, number> => {
     const own = this.#words(subjectOf(path))
     if (own.length === 0) return new Map()
     const found: Array<[string, number]> = []
-    const ownFolders = new Set(this.#words(folderOf(path)))
     const sharesWord = new RegExp(own.join('|'))
     this.#lowerSubjects().forEach((lower, at) => {
       if (!sharesWord.test(lower)) return
       const [subject, others] = this.#bySubject()[at] as [string, string[]]
       const likeness = nameLikeness(own, this.#words(subject))
-      for (const other of likeness > 0 ? others : []) {
-        const nearness =
-          folderOf(other) === folderOf(path) ? 1 : overlap(ownFolders, new Set(this.#words(folderOf(other))))
-        if (other !== path) found.push([other, likeness * (0.4 + 0.6 * nearness)])
-      }
+      for (const other of likeness > 0 ? others : [])
+        if (other !== path) found.push([other, likeness * this.#nearness(path, other)])
     })
     return new Map(found)
+  })
+
+  /** The namesakes that are tests of a source file, or source files of a test. */
+  twinsOf(path: string): Map<string, number> {
+    const wanted = roleOf(path) === 'test' ? 'source' : 'test'
+    return new Map([...this.of(path)].filter(([other]) => roleOf(other) === wanted))
+  }
+
+  /** The nearest source files of its language that have just the name of a test. */
+  sourcesOf(test: string): string[] {
+    const name = roleOf(test) === 'test' ? this.#words(subjectOf(test)).join('') : ''
+    const sources = ((name !== '' && this.#byWords().get(name)) || [])
+      .flatMap(([, paths]) => paths)
+      .filter((path) => roleOf(path) === 'source' && familyOf(path) === familyOf(test))
+    const nearest = sources.reduce((most, path) => Math.max(most, this.#nearness(test, path)), 0)
+    return sources.filter((path) => this.#nearness(test, path) === nearest)
+  }
+
+  #nearness(path: string, other: string): number {
+    const [own, its] = [folderOf(path), folderOf(other)]
+    return own === its ? 1 : 0.4 + 0.6 * overlap(new Set(this.#words(own)), new Set(this.#words(its)))
   }
 }
 

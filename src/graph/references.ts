@@ -1,10 +1,9 @@
 import { append, groupBy, lazy, memoize } from '../collections.js'
 import type { Definition } from '../languages/definition.js'
 import { type Language, languageOf } from '../languages/index.js'
-import { Lexer } from '../languages/lexer.js'
-import { roleOf } from '../languages/roles.js'
+import { roleOf, subjectOf } from '../languages/roles.js'
+import { type Use, usesIn } from '../languages/uses.js'
 import { fileNameOf, folderOf } from '../paths.js'
-import { subjectOf } from '../search/corpus.js'
 import type { WorkspaceGraph } from './workspace-graph.js'
 
 /** A line that uses a definition. */
@@ -18,16 +17,6 @@ interface Defined {
   path: string
   definition: Definition
 }
-
-interface Use {
-  name: string
-  line: number
-  /** What stands before its dot or arrow; '' for an expression, and undefined when there is no dot. */
-  qualifier: string | undefined
-  isCall: boolean
-}
-
-const IDENTIFIER = String.raw`[A-Za-z_$\u00c0-\uffff][\w$\u00c0-\uffff]*`
 
 /** Which definitions code uses. Names are matched among the files that it can see, with no knowledge of types. */
 export class References {
@@ -151,25 +140,4 @@ function isImported({ name, qualifier, isCall }: Use, path: string, names: strin
   if (qualifier === undefined) return names.length === 0 && !language.folderIsPackage && (isCall || /[A-Z_]/.test(name))
   const moduleName = language.folderIsPackage ? fileNameOf(folderOf(path)) : subjectOf(path)
   return qualifier === moduleName || (names.length === 0 && isDistinct(name))
-}
-
-/** The identifiers of the code itself, without those in comments and strings. */
-function* usesIn(text: string, { syntax }: Language): Generator<Use> {
-  const lexer = new Lexer(text, syntax)
-  const token = new RegExp(`${IDENTIFIER}|[${syntax.openers}]`, 'g')
-  let line = 1
-  let nextLineEnd = text.indexOf('\n')
-  let previous = { name: '', end: -1 }
-  for (let match = token.exec(text); match; match = token.exec(text)) {
-    const { 0: name, index } = match
-    if (name.length === 1 && syntax.openers.includes(name)) {
-      token.lastIndex = Math.max(index + 1, lexer.skipInert(index))
-      continue
-    }
-    for (; nextLineEnd >= 0 && nextLineEnd < index; nextLineEnd = text.indexOf('\n', nextLineEnd + 1)) line++
-    const dot = /(?:::|->|(?<!\.)\.)$/.exec(text.slice(Math.max(0, index - 2), index))?.[0]
-    const qualifier = dot && (previous.end === index - dot.length ? previous.name.replace(/^\$/, '') : '')
-    previous = { name, end: token.lastIndex }
-    yield { name, line, qualifier, isCall: text[token.lastIndex] === '(' }
-  }
 }

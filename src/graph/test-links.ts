@@ -1,9 +1,11 @@
 import { memoize } from '../collections.js'
 import type { Definition } from '../languages/definition.js'
-import { languageOf } from '../languages/index.js'
-import { extensionOf, fileNameOf, folderOf } from '../paths.js'
-import { subjectOf } from '../search/corpus.js'
-import type { Survey } from '../search/result.js'
+import { familyOf, languageOf } from '../languages/index.js'
+import { roleOf, subjectOf } from '../languages/roles.js'
+import { fileNameOf, folderOf } from '../paths.js'
+import type { History } from './co-change.js'
+import { TWIN_STRENGTH } from './namesakes.js'
+import type { WorkspaceGraph } from './workspace-graph.js'
 
 export interface TestLink {
   /** The file that holds the tests. It is the source file itself for inline tests. */
@@ -13,31 +15,33 @@ export interface TestLink {
   via: string
 }
 
-const TWIN_STRENGTH = 0.4
 const CO_CHANGE_STRENGTH = 0.25
 const QUICKLY_RESOLVED = 8000
 const MAX_SEARCHED_NAMES = 6
-const MAX_SEARCHED_WORDS = 3_000_000
+const MAX_SEARCHED_BYTES = 24_000_000
 
 /** Which tests check a source file. */
 export class TestLinks {
+  readonly #changedWith = memoize((path: string) => this.history.changedWith(path))
+
   constructor(
-    private readonly survey: Survey,
+    private readonly graph: WorkspaceGraph,
+    private readonly history: History,
     /** The test files that rank for the request, best first. */
     private readonly rankedTests: readonly string[],
   ) {}
 
   /** Strongest first. All test files are searched only when none of the likely ones has a link. */
   readonly of = memoize((source: string): TestLink[] => {
-    const { graph, corpus } = this.survey
-    const twins = [...graph.namesakesOf(source)]
+    const { graph } = this
+    const twins = [...graph.namesakes.twinsOf(source)]
       .filter(([, strength]) => strength >= TWIN_STRENGTH)
       .sort((a, b) => b[1] - a[1])
-    const partners = [...this.survey.changedWith(source)].sort((a, b) => b[1].strength - a[1].strength)
+    const partners = [...this.#changedWith(source)].sort((a, b) => b[1].strength - a[1].strength)
     const testsAmong = (entries: Array<[string, unknown]>): string[] =>
       entries
         .map(([path]) => path)
-        .filter((path) => corpus.byPath.get(path)?.role === 'test')
+        .filter((path) => graph.files.has(path) && roleOf(path) === 'test')
         .slice(0, 4)
     const likely = new Set([source, ...this.rankedTests, ...testsAmong(twins), ...testsAmong(partners)])
     const links = [...likely].flatMap((path) => this.#link(source, path) ?? [])
@@ -49,36 +53,25 @@ export class TestLinks {
     return this.of(source).some(({ path, strength }) => path === test && strength > CO_CHANGE_STRENGTH)
   }
 
-  /** The tests that a file holds. */
-  testsIn(path: string): Definition[] {
-    return this.survey.graph
-      .facts(path)
-      .outline()
-      .filter(({ kind }) => kind === 'test')
-  }
-
-  /** Where there is no grammar, or the tests have no form that we know, a test file counts by its name. */
+  /** Where the language is not known, or the tests have no form that we know, a test file counts by its name. */
   holdsTests(path: string): boolean {
     const language = languageOf(path)
-    return (
-      this.testsIn(path).length > 0 ||
-      (this.survey.corpus.byPath.get(path)?.role === 'test' && (language?.testFiles.test(path) ?? true))
-    )
+    return this.graph.testsIn(path).length > 0 || (roleOf(path) === 'test' && (language?.testFiles.test(path) ?? true))
   }
 
   #link(source: string, path: string): TestLink | undefined {
-    const { graph } = this.survey
+    const { graph } = this
     if (!this.holdsTests(path)) return undefined
     if (path === source)
-      return this.testsIn(path).length > 0 ? { path, strength: 0.9, via: 'is an inline test' } : undefined
+      return this.graph.testsIn(path).length > 0 ? { path, strength: 0.9, via: 'is an inline test' } : undefined
     const isKin = familyOf(path) === familyOf(source)
-    const twin = graph.namesakesOf(source).get(path) ?? 0
+    const twin = graph.namesakes.of(source).get(path) ?? 0
     const isPackaged = languageOf(source)?.folderIsPackage ?? false
     const used = isKin ? this.#namesOf(source).find((name) => graph.facts(path).identifiers().has(name)) : undefined
     // An import of a package says nothing about which of its files is meant.
     const imports = (!isPackaged || used !== undefined) && this.#imports(path, source)
-    if (!imports && twin >= TWIN_STRENGTH && this.#hasCloserTwin(path, source, twin)) return undefined
-    const together = this.survey.changedWith(source).get(path)?.together ?? 0
+    if (!imports && twin >= TWIN_STRENGTH && this.#hasCloserTwin(path, source)) return undefined
+    const together = this.#changedWith(source).get(path)?.together ?? 0
     const ties: Array<[strength: number, via: string]> = [
       [twin >= TWIN_STRENGTH ? twin * (isKin ? 0.9 : 0.4) : 0, `is named for ${source}`],
       [imports ? 0.6 : 0, `imports ${source}`],
@@ -91,7 +84,7 @@ export class TestLinks {
 
   /** Resolving all of a large test's imports is slow, so it must first spell out the module, or one of its names. */
   #imports(test: string, source: string): boolean {
-    const { graph } = this.survey
+    const { graph } = this
     if (graph.importsByName(test, source)) return true
     const isUsed = ({ name, parents }: Definition): boolean =>
       parents.length === 0 && graph.facts(test).identifiers().has(name)
@@ -100,17 +93,14 @@ export class TestLinks {
   }
 
   /** `s3/test_client.py` checks `s3/client.py`, however many names it shares with `ftp/client.py`. */
-  #hasCloserTwin(test: string, source: string, twin: number): boolean {
-    const { graph, corpus } = this.survey
-    return graph.files
-      .named(fileNameOf(source))
-      .filter((other) => other !== source && corpus.byPath.get(other)?.role === 'source')
-      .some((other) => (graph.namesakesOf(test).get(other) ?? 0) > twin)
+  #hasCloserTwin(test: string, source: string): boolean {
+    const closest = this.graph.namesakes.sourcesOf(test)
+    return !closest.includes(source) && closest.some((other) => fileNameOf(other) === fileNameOf(source))
   }
 
   /** The names that are distinct enough not to turn up in a test by accident. */
   readonly #namesOf = memoize((source: string): string[] => {
-    const outline = this.survey.graph.facts(source).outline()
+    const outline = this.graph.facts(source).outline()
     const isOwn = ({ kind, name, parents }: Definition): boolean =>
       kind !== 'test' &&
       (/[a-z\d][A-Z]|[a-z\d]_[a-z]/.test(name) ? name.length > 6 : parents.length === 0 && /^[A-Z]\w\w/.test(name))
@@ -121,15 +111,15 @@ export class TestLinks {
   })
 
   #search(source: string): TestLink[] {
-    const { graph, corpus } = this.survey
+    const { files } = this.graph
     const needles = [subjectOf(source), ...this.#namesOf(source).slice(0, MAX_SEARCHED_NAMES)]
-    let words = 0
+    let searched = 0
     let opened = 0
-    for (const { path, role, index } of corpus.files) {
-      if (role !== 'test' || familyOf(path) !== familyOf(source)) continue
-      words += corpus.bodies.lengths[index] as number
-      if (words > MAX_SEARCHED_WORDS || opened > 20) break
-      const { bytes } = graph.files.glance(path)
+    for (const path of files.paths) {
+      if (familyOf(path) !== familyOf(source) || roleOf(path) !== 'test') continue
+      const { bytes } = files.glance(path)
+      searched += bytes?.length ?? 0
+      if (searched > MAX_SEARCHED_BYTES || opened > 20) break
       if (!needles.some((needle) => bytes?.includes(needle))) continue
       opened++
       const link = this.#link(source, path)
@@ -138,5 +128,3 @@ export class TestLinks {
     return []
   }
 }
-
-const familyOf = (path: string): string => languageOf(path)?.family ?? extensionOf(path)

@@ -1,12 +1,13 @@
 import type { Ledger } from '../beads/ledger.js'
 import { memoize } from '../collections.js'
 import type { EvidenceCatalog } from '../evidence/catalog.js'
+import type { Definition } from '../languages/definition.js'
 import { ImportResolver } from '../languages/imports/resolver.js'
 import { languageOf } from '../languages/index.js'
 import { isProviderModule } from '../languages/providers.js'
+import { subjectOf } from '../languages/roles.js'
 import { fileNameOf, folderOf } from '../paths.js'
 import { sensitiveClass, sensitiveClassOfContent } from '../privacy/sensitive.js'
-import { subjectOf } from '../search/corpus.js'
 import type { ContentSource } from '../workspace/file-content.js'
 import { globMatcher } from '../workspace/globs.js'
 import type { Settings } from '../workspace/settings.js'
@@ -14,6 +15,7 @@ import { contentKindOf } from './content-kind.js'
 import { type FileFacts, factsOf } from './file-facts.js'
 import { Mentions } from './mentions.js'
 import { Namesakes } from './namesakes.js'
+import { References } from './references.js'
 
 export interface Withholding {
   status: 'sensitive_omitted' | 'unsafe_to_emit'
@@ -26,12 +28,13 @@ const NO_CONTENT = { problem: 'missing' } as const
 /** The workspace's nodes and edges, worked out only where a question reaches. */
 export class WorkspaceGraph {
   readonly mentions: Mentions
+  readonly namesakes: Namesakes
+  readonly references: References
   /** How many imports have been resolved. */
   importEdges = 0
   readonly #isSensitive: (path: string) => boolean
   readonly #isProvider: (path: string) => boolean
   readonly #imports: ImportResolver
-  readonly #namesakes: Namesakes
 
   constructor(
     readonly files: ContentSource,
@@ -43,7 +46,8 @@ export class WorkspaceGraph {
     this.#isProvider = globMatcher(settings.providerGlobs)
     this.mentions = new Mentions(files.paths)
     this.#imports = new ImportResolver(files, this.facts)
-    this.#namesakes = new Namesakes(files.paths)
+    this.namesakes = new Namesakes(files.paths)
+    this.references = new References(this)
   }
 
   /** A file that is withheld, or matched by path only, has no text, and so no facts. */
@@ -77,5 +81,9 @@ export class WorkspaceGraph {
     return this.facts(path).text().includes(name) && this.#imports.importsBy(path, name, target)
   }
 
-  readonly namesakesOf = memoize((path: string): Map<string, number> => this.#namesakes.of(path))
+  testsIn(path: string): Definition[] {
+    return this.facts(path)
+      .outline()
+      .filter(({ kind }) => kind === 'test')
+  }
 }

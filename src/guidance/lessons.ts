@@ -1,6 +1,5 @@
 import { isJsonObject, type JsonObject, parseJson } from '../jsonl.js'
-
-export const LESSON_STATES = ['INSTINCT', 'PATTERN', 'RULE', 'UNTESTABLE', 'KILLED', 'ARCHIVED'] as const
+import { LESSON_STATES } from '../lesson-states.js'
 
 export type LessonState = (typeof LESSON_STATES)[number]
 

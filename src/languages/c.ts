@@ -76,13 +76,6 @@ export const cpp: Language = {
       pattern: starting`(?!namespace|using)${TEMPLATE}(?:[^=({<[]|${GENERICS})*?${NAME}(?<!operator)\s*(?:\[[^\]]*\]\s*)*=`,
     },
   ],
-  grammar: {
-    name: 'cpp',
-    blocks: ['compound_statement', 'declaration_list', 'field_declaration_list', 'enumerator_list'],
-    wrappers: ['preproc_if', 'preproc_ifdef', 'preproc_elif', 'preproc_else'],
-    functions: ['function_definition'],
-    hasMacros: true,
-  },
   locator: cLocator,
   imports: [
     {
@@ -92,4 +85,4 @@ export const cpp: Language = {
   ],
 }
 
-export const c: Language = { ...cpp, id: 'c', extensions: ['c'], grammar: { ...cpp.grammar, name: 'c' } }
+export const c: Language = { ...cpp, id: 'c', extensions: ['c'] }

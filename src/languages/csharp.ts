@@ -46,12 +46,6 @@ export const csharp: Language = {
     /[[,]\s*(?:\w+\.)*(?:\w*Fact|\w*Theory|Test|TestCase|TestCaseSource|(?:Data)?TestMethod)(?:Attribute)?\s*[\](,]/.test(
       preamble,
     ),
-  grammar: {
-    name: 'c_sharp',
-    blocks: ['block', 'declaration_list', 'accessor_list', 'arrow_expression_clause'],
-    wrappers: ['preproc_if', 'preproc_elif', 'preproc_else'],
-    functions: ['method_declaration', 'constructor_declaration'],
-  },
   locator: csharpLocator,
   sharedImportFiles: ['GlobalUsings.cs', 'Usings.cs'],
   imports: [

@@ -34,12 +34,6 @@ export const go: Language = {
   ],
   isTest: ({ path, name }) =>
     TEST_FILES.test(path) && /^(?!TestMain$)(?:Test|Benchmark|Fuzz|Example)(?![a-z])/.test(name),
-  grammar: {
-    name: 'go',
-    blocks: ['block', 'const_declaration', 'var_declaration', 'type_declaration'],
-    wrappers: ['var_spec_list'],
-    functions: ['function_declaration', 'method_declaration'],
-  },
   locator: goLocator,
   imports: [
     {

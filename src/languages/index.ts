@@ -15,6 +15,9 @@ export type { Language } from './language.js'
 /** The programming language of a file, by its extension. */
 export const languageOf = (path: string): Language | undefined => BY_EXTENSION.get(extensionOf(path))
 
+/** Files of one family can use each other's names. */
+export const familyOf = (path: string): string => languageOf(path)?.family ?? extensionOf(path)
+
 export const LANGUAGES: readonly Language[] = [
   typescript,
   tsx,

@@ -44,12 +44,6 @@ export const java: Language = {
   isTest: ({ path, name, preamble }) =>
     /(?<![{\w])@(?:\w+\.)*(?:Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Theory)\b/.test(preamble) ||
     (/^test[A-Z_]/.test(name) && TEST_FILES.test(path)),
-  grammar: {
-    name: 'java',
-    blocks: ['block', 'class_body', 'interface_body', 'enum_body', 'annotation_type_body', 'constructor_body'],
-    wrappers: ['enum_body_declarations'],
-    functions: ['method_declaration', 'constructor_declaration', 'compact_constructor_declaration'],
-  },
   locator: javaLocator,
   imports: [
     {

@@ -115,11 +115,6 @@ export const javascript: Language = {
   rules,
   hasFactories: true,
   hasOverloadSignatures: true,
-  grammar: {
-    name: 'javascript',
-    blocks: ['statement_block', 'class_body', 'interface_body', 'enum_body', 'object'],
-    functions: ['function_declaration', 'method_definition'],
-  },
   locator: javascriptLocator,
   hasReexports: true,
   imports: [
@@ -151,14 +146,12 @@ export const typescript: Language = {
   ...javascript,
   id: 'typescript',
   extensions: ['ts', 'mts', 'cts'],
-  grammar: { ...javascript.grammar, name: 'typescript' },
 }
 
 export const tsx: Language = {
   ...javascript,
   id: 'tsx',
   extensions: ['tsx'],
-  grammar: { ...javascript.grammar, name: 'tsx' },
 }
 
 function readClause({

@@ -13,7 +13,6 @@ export interface Language {
   /** Files in one folder see each other with no import. */
   folderIsPackage: boolean
   syntax: Syntax
-  grammar: Grammar
   /** The first rule that fits a statement says what it defines. */
   rules: readonly Rule[]
   /** Whether a function is a test. Tests that are calls or macros have a rule of their own. */
@@ -50,26 +49,6 @@ export interface Syntax {
   endsAtLineEnd?: boolean
   /** The start of a line that carries on the statement above it. */
   continuation: RegExp
-}
-
-/** Where a tree-sitter grammar keeps its statements. The lists hold types of nodes. */
-export interface Grammar {
-  /** As in the file name `tree-sitter-<name>.wasm`. */
-  name: string
-  /** Bodies, whose children are statements. */
-  blocks: readonly string[]
-  /** Nodes whose children count as statements of the block around them. */
-  wrappers?: readonly string[]
-  /** Functions, which are listed even when no rule fits them. */
-  functions: readonly string[]
-  /** A block that the grammar leaves as loose tokens, so the sketch reads it. */
-  opaqueBlock?: string
-  /** A node that follows the statement it is part of, as a here-document does. The sketch reads such a statement. */
-  tail?: string
-  /** A macro can make code parse with no error as something else, so each statement is checked against the sketch. */
-  hasMacros?: boolean
-  /** What a text must start with to be read as code. */
-  prelude?: string
 }
 
 /**

@@ -39,12 +39,6 @@ export const php: Language = {
   isTest: ({ path, name, parents, preamble }) =>
     /@test\b|#\[(?:\\?\w+\\)*Test[\],]/.test(preamble) ||
     (name.startsWith('test') && (TEST_FILES.test(path) || /Test(?:Case)?$/.test(parents.at(-1) ?? ''))),
-  grammar: {
-    name: 'php',
-    blocks: ['compound_statement', 'declaration_list', 'enum_declaration_list'],
-    functions: ['function_definition', 'method_declaration'],
-    prelude: '<?php',
-  },
   locator: phpLocator,
   imports: [
     {

@@ -40,21 +40,6 @@ export const python: Language = {
     !/@[\w.]*(?:fixture|property)\b/.test(preamble) &&
     (TEST_FILES.test(path) ||
       (parents.length === 0 ? name.startsWith('test_') : /Test/.test(parents.join()) || /(?:^|\/)tests?\//.test(path))),
-  grammar: {
-    name: 'python',
-    blocks: ['block'],
-    wrappers: [
-      'block',
-      'if_statement',
-      'elif_clause',
-      'else_clause',
-      'try_statement',
-      'except_clause',
-      'finally_clause',
-      'with_statement',
-    ],
-    functions: ['function_definition'],
-  },
   locator: pythonLocator,
   hasReexports: true,
   imports: [

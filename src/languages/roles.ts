@@ -1,4 +1,4 @@
-import { extensionOf } from '../paths.js'
+import { extensionOf, folderOf, stemOf } from '../paths.js'
 import { languageOf } from './index.js'
 
 /** What a file is for. `other` is configuration, data, fixtures and everything else. */
@@ -39,3 +39,12 @@ export function isPeripheral(path: string, role: Role): boolean {
 }
 
 export const isCode = (role: Role): boolean => role === 'source' || role === 'test'
+
+const NAMED_BY_FOLDER = /^(index|mod|lib|main|__init__|tests?|README)$/
+
+/** What a file is about by its name: its stem, or its folder's name for an `index.ts` or a `mod.rs`. */
+export function subjectOf(path: string): string {
+  const stem = stemOf(path)
+  const folder = folderOf(path).replace(/(^|\/)(src|tests?|__tests__)$/, '')
+  return NAMED_BY_FOLDER.test(stem) && folder !== '' ? folder.slice(folder.lastIndexOf('/') + 1) : stem
+}

@@ -48,13 +48,6 @@ export const ruby: Language = {
   ],
   isTest: ({ path, name, parents }) =>
     name.startsWith('test_') && (TEST_FILES.test(path) || /Test/.test(parents.join())),
-  grammar: {
-    name: 'ruby',
-    tail: 'heredoc_body',
-    blocks: ['body_statement', 'block_body'],
-    wrappers: ['if', 'unless', 'then', 'elsif', 'else'],
-    functions: ['method', 'singleton_method'],
-  },
   locator: rubyLocator,
   imports: [
     {

@@ -47,12 +47,6 @@ export const rust: Language = {
   ],
   isTest: ({ preamble }) =>
     /^[ \t]*(?:#\[[^\]\n]*\][ \t]*)*#\[(?:\w+::)*(?:\w*test|test_case|test_matrix|quickcheck|bench)\b/m.test(preamble),
-  grammar: {
-    name: 'rust',
-    blocks: ['block', 'declaration_list', 'token_tree'],
-    functions: ['function_item'],
-    opaqueBlock: 'token_tree',
-  },
   locator: rustLocator,
   hasReexports: true,
   imports: [

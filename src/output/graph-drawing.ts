@@ -1,4 +1,4 @@
-import { cut } from '../preview/publish.js'
+import { cut } from '../output/report.js'
 import type { GraphReport, ReportedEdge, ReportedNode } from './schemas/graph.js'
 import { printable } from './terminal.js'
 

@@ -1,4 +1,3 @@
-import { cut } from '../preview/publish.js'
 import { mapStrings, redactDeep } from '../privacy/redact.js'
 import { relativeToRoot } from './local-paths.js'
 
@@ -8,4 +7,8 @@ const MAX_STRING_CHARACTERS = 4000
 export async function publishReport<T>(draft: T, root: string): Promise<T> {
   const { value } = await redactDeep(draft)
   return mapStrings(value, (text) => cut(relativeToRoot(text, root), MAX_STRING_CHARACTERS)) as T
+}
+
+export function cut(text: string, most: number): string {
+  return text.length <= most ? text : `${text.slice(0, most - 1).replace(/[\ud800-\udbff]$/, '')}…`
 }

@@ -8,7 +8,7 @@ import { fileNameOf, stemOf } from '../paths.js'
 import { explain } from '../rank/explain.js'
 import type { Ranking } from '../rank/files.js'
 import { type Reason, scoreOf } from '../rank/reasons.js'
-import type { Search } from '../search/facet-match.js'
+import type { FacetMatch } from '../search/facet-match.js'
 import { isStopWord, wordStem, wordsOf } from '../words.js'
 
 /** Evidence that bears on the request, before its freshness is known. */
@@ -33,32 +33,35 @@ const MAX_MATCHED = 3
 const MAX_CITED = 100
 
 /** The evidence that the request names, gives as changed, or matches. */
-export function matchedEvidence(searches: readonly Search[], ranking: Ranking, bestScore: number): EvidenceLead[] {
-  const named = searches.flatMap(({ facet, survey }) =>
-    facet.bodyIsCode ? [] : survey.graph.evidence.citedIn(facet.body),
-  )
+export function matchedEvidence(
+  matches: readonly FacetMatch[],
+  ranking: Ranking,
+  graph: WorkspaceGraph,
+  bestScore: number,
+): EvidenceLead[] {
+  const named = matches.flatMap(({ facet }) => (facet.bodyIsCode ? [] : graph.evidence.citedIn(facet.body)))
   const matched = ranking.files.filter(
     ({ path, role, relevance }) =>
       role === 'evidence' &&
-      relevance >= (isNamedForRequest(path, searches) ? LEAST_RELEVANCE_BY_NAME : LEAST_RELEVANCE),
+      relevance >= (isNamedForRequest(path, matches) ? LEAST_RELEVANCE_BY_NAME : LEAST_RELEVANCE),
   )
   return [
     ...named.map(({ path }) => leadOf(path, 'evidence_named', 0.95 * bestScore, 'is named in the request')),
     ...matched
       .filter(({ given }, at) => given || at < MAX_MATCHED)
-      .map((file) => ({ path: file.path, reasons: file.reasons(), explanation: explain([], file.reasons()) })),
+      .map((file) => ({ path: file.path, reasons: file.reasons, explanation: explain([], file.reasons) })),
   ]
 }
 
 /** The request's title holds two words of the file's name, or its only one. */
-function isNamedForRequest(path: string, searches: readonly Search[]): boolean {
+function isNamedForRequest(path: string, matches: readonly FacetMatch[]): boolean {
   const stemsOf = (text: string): string[] =>
     unique(
       wordsOf(text)
         .filter((word) => !isStopWord(word) && !/^\d/.test(word))
         .map(wordStem),
     )
-  const asked = searches.flatMap(({ facet }) => stemsOf(facet.title))
+  const asked = matches.flatMap(({ facet }) => stemsOf(facet.title))
   const name = stemsOf(stemOf(path))
   return name.filter((stem) => asked.includes(stem)).length >= (name.length === 1 ? 1 : 2)
 }
@@ -82,7 +85,7 @@ export function citedEvidence({ runs, items }: Selection, graph: WorkspaceGraph,
 
 const leadOf = (path: string, signal: string, points: number, via: string): EvidenceLead => ({
   path,
-  reasons: [{ signal, points, via }],
+  reasons: [{ signal, points, via: () => via }],
   explanation: via,
 })
 

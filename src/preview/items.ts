@@ -44,9 +44,11 @@ export class ItemWriter {
 
   #entry(item: Item, reasonsShown: number): PreviewItem {
     const { score, reasons } = roundReasons(item.reasons, reasonsShown)
+    const isCode = item.range && (item.type === 'code_symbol' || item.type === 'file_region')
+    const type = isCode && this.graph.isProviderSurface(item.path) ? 'provider_surface' : item.type
     return {
-      node_id: nodeId(item.type, item.bead?.id ?? item.path, item.range?.firstLine),
-      node_type: item.type,
+      node_id: nodeId(type, item.bead?.id ?? item.path, item.range?.firstLine),
+      node_type: type,
       source_path: item.path,
       title: this.#withoutSecretHeadings(item.title, item),
       line_start: item.range?.firstLine ?? null,
@@ -71,15 +73,16 @@ export class ItemWriter {
 const round = (value: number): number => Math.round(value * 1000) / 1000 + 0
 
 /** The largest `most` reasons and one for all the rest, rounded so that they still add up to the rounded score. */
-export function roundReasons(all: readonly Reason[], most: number): { score: number; reasons: Reason[] } {
+export function roundReasons(all: readonly Reason[], most: number): Pick<PreviewItem, 'score' | 'reasons'> {
   const score = round(scoreOf(all))
   const sorted = [...all].sort((a, b) => Math.abs(b.points) - Math.abs(a.points))
-  const rest =
-    sorted.length > most + 1
-      ? [{ signal: 'other_signals', points: 0, via: `${sorted.length - most} smaller reasons` }]
-      : sorted.slice(most)
-  const reasons = [...sorted.slice(0, most), ...rest].map((reason) => ({ ...reason, points: round(reason.points) }))
+  const smaller = sorted.slice(most)
+  const rest = { signal: 'other_signals', points: scoreOf(smaller), via: () => `${smaller.length} smaller reasons` }
+  const shown = smaller.length > 1 ? [...sorted.slice(0, most), rest] : sorted
+  const reasons = shown.map(({ signal, points, via }) => ({ signal, points: round(points), via: via() }))
+  // The last one takes up the error of rounding, and never more than that.
+  const error = score - scoreOf(reasons)
   const last = reasons.at(-1)
-  if (last) last.points = round(score - scoreOf(reasons.slice(0, -1)))
+  if (last && Math.abs(error) <= (reasons.length + 1) / 2000) last.points = round(last.points + error)
   return { score, reasons }
 }

@@ -1,136 +1,99 @@
-import type { Exclusion } from '../bundle/item.js'
-import { type Plan, planBundle } from '../bundle/plan.js'
-import { groupBy, sum } from '../collections.js'
-import { type Diagnostic, degradedReasons } from '../diagnostics.js'
+import { beadItem } from '../bundle/bead-items.js'
+import { account, offeredFiles, pack } from '../bundle/bundle.js'
+import { unlistedChanges, unreadableDiagnostics, whyBarred } from '../bundle/exclusions.js'
+import { memoize, sum } from '../collections.js'
 import { openGraph } from '../graph/open-graph.js'
 import { GUIDANCE_SHARE, offerGuidance } from '../guidance/offer.js'
 import { resolveDomain } from '../guidance/scope.js'
 import type { Preview } from '../output/schemas/preview.js'
-import { REDACTION_POLICY_VERSION, worstStatus } from '../privacy/redact.js'
-import type { Search } from '../search/facet-match.js'
-import { formatTime, type PreviewRequest, resolveNow } from '../task/request.js'
-import { inquire } from '../task/task.js'
+import { claimNotices, findBeadLeads } from '../rank/beads.js'
+import { type RankedFile, rankFiles } from '../rank/files.js'
+import { rankSpans } from '../rank/spans.js'
+import { suggestCommands } from '../runners/suggest.js'
+import { openFiles } from '../search/close-look.js'
+import { search } from '../search/search.js'
+import { type PreviewRequest, resolveNow } from '../task/request.js'
+import { readTask } from '../task/task.js'
 import { isListed } from '../workspace/settings.js'
 import type { Snapshot } from '../workspace/snapshot.js'
-import { CACHE_TTL_SECONDS, inputFingerprint } from './fingerprint.js'
+import { findCandidates } from './candidates.js'
+import { coverageDiagnostics } from './coverage.js'
+import { citedEvidence, matchedEvidence, sortEvidence } from './evidence.js'
 import { changedWhileRead, workspaceDiagnostics } from './health.js'
-import { ItemWriter, tokensOf } from './items.js'
 import { publish } from './publish.js'
+import { shapePreview } from './shape.js'
+import { TestChoice } from './test-choice.js'
 import { explainPath } from './why.js'
 
-const MAX_LISTED = { exclusionsPerReason: 20, suppressions: 20, diagnosticsPerReason: 10, paths: 50 }
+const MAX_RELATED_BEADS = 8
+const MAX_PATHS_FOR_RULES = 50
 
 /** Answers a checked request. The result is redacted and ready to leave the program. */
 export async function buildPreview(request: PreviewRequest, snapshot: Snapshot): Promise<Preview> {
   const { settings, root } = snapshot
   const now = resolveNow(request.now)
-  // This walks all of history, so it waits until the log, which is needed sooner, no longer wants the core.
-  const workspaceId = snapshot.history().then(snapshot.workspaceId)
-  const graph = openGraph(snapshot, now)
-  const inquiry = await inquire(request, snapshot, graph)
-  const { searches, bead, failing, changes } = inquiry
-  const { survey } = searches[0] as Search
   const budget = { maxItems: request.maxItems ?? settings.maxItems, maxBytes: request.maxBytes ?? settings.maxBytes }
   const domain = resolveDomain(request.scope)
-  const task = [...searches.map(({ facet }) => facet.body), ...changes.paths.slice(0, MAX_LISTED.paths)].join('\n')
-  const offer = await offerGuidance(snapshot, { task, domain, session: request.session })
-  const guidanceRoom = Math.floor(GUIDANCE_SHARE * budget.maxBytes)
-  const plan = await planBundle({
-    searches,
-    budget,
-    bead,
-    failing,
-    changedPaths: changes.files,
-    commandWrappers: settings.commandWrappers,
-    reservedBytes: (paths) => offer.forPaths(paths, guidanceRoom).bytes,
-  })
-  const itemBytes = sum(plan.items, (item) => item.bytes)
-  const guidance = offer.forPaths(
-    plan.items.filter((item) => !item.bead).map(({ path }) => path),
-    Math.min(guidanceRoom, budget.maxBytes - itemBytes),
-  )
+  // This walks all of history, so it waits until the log, which is needed sooner, is done with the core.
+  const workspaceId = snapshot.history().then(snapshot.workspaceId)
+  const graph = openGraph(snapshot, now)
 
+  const task = await readTask(request, snapshot, graph)
+  const { bead, failing, changes } = task
+  const searched = await search(task.facets, snapshot, graph)
+  const { found, matches } = searched
+  const candidates = findCandidates(searched, graph, { room: budget.maxItems })
+  const ranking = rankFiles(candidates.features, candidates.files)
+
+  const ranked = ranking.files.filter(({ role }) => role !== 'evidence')
+  const files = ranked.filter((file) => !whyBarred(file, found))
+  const bestScore = Math.max(1, files[0]?.score ?? 0)
+  const tests = new TestChoice(searched, graph, ranking, files)
+  const beads = findBeadLeads(searched, bead, changes.files)
+    .slice(0, MAX_RELATED_BEADS)
+    .map((lead) => beadItem(lead, graph.ledger, bestScore))
+  const linesOf = memoize((file: RankedFile) => rankSpans(file, searched))
+  const { testFiles } = tests
+  const material = { search: searched, ranked, files, testFiles, linesOf, beads, requestedBead: bead && beads[0] }
+
+  const about = [...task.facets.map(({ body }) => body), ...changes.paths.slice(0, MAX_PATHS_FOR_RULES)].join('\n')
+  const offer = await offerGuidance(snapshot, { task: about, domain, session: request.session })
+  const guidanceRoom = Math.floor(GUIDANCE_SHARE * budget.maxBytes)
+  const likelyPaths = [...offeredFiles(material, budget), ...testFiles].map(({ path }) => path)
+  const room = { ...budget, maxBytes: budget.maxBytes - offer.forPaths(likelyPaths, guidanceRoom).bytes }
+
+  // A draft says which evidence the bundle cites.
+  const matched = matchedEvidence(matches, ranking, graph, bestScore)
+  const draft = pack(material, room)
+  const { current } = await sortEvidence([...matched, ...citedEvidence(draft, graph, bestScore)], graph)
+  const selection = pack(material, room, current, draft)
+  const evidence = await sortEvidence([...matched, ...citedEvidence(selection, graph, bestScore)], graph)
+  const bundle = account(material, selection, budget, evidence)
+  const { items, runs } = bundle
+  openFiles(changes.files, found, graph)
+  bundle.exclusions.push(...unlistedChanges(changes.files, bundle, found))
+
+  const sourcePaths = files.flatMap(({ role, path }) => (role === 'source' ? path : [])).slice(0, 3)
+  const context = { files: graph.files, wrappers: settings.commandWrappers, failing, sourcePaths }
+  const commands = items.length === 0 && !failing ? [] : suggestCommands(tests.targets(runs), context)
+  const guidance = offer.forPaths(
+    items.filter((item) => !item.bead).map(({ path }) => path),
+    Math.min(guidanceRoom, budget.maxBytes - sum(items, (item) => item.bytes)),
+  )
   const diagnostics = [
-    ...inquiry.diagnostics,
+    ...task.diagnostics,
     // Beads that were listed on purpose are no fault until one is asked for.
     ...(request.bead || !isListed(settings, graph.ledger.path) ? graph.ledger.diagnostics : []),
-    ...plan.diagnostics,
+    ...unreadableDiagnostics(ranked),
+    ...coverageDiagnostics({ matches, files, items, runs, commands, hadCandidates: files.length + beads.length > 0 }),
+    ...tests.diagnostics,
+    ...evidence.diagnostics,
+    ...claimNotices(found, bead, [...changes.files, ...sourcePaths.slice(0, 1)]),
     ...offer.diagnostics,
     ...workspaceDiagnostics(snapshot),
-    ...changedWhileRead(plan.items, snapshot),
+    ...changedWhileRead(items, snapshot),
   ]
-  const degraded = degradedReasons(diagnostics)
-  const writer = new ItemWriter(graph)
-  const selected = plan.items.map((item) => writer.selected(item, request.excerpts ?? false))
-  const fingerprint = inputFingerprint(
-    selected.map((item) => ({ path: item.source_path, beadId: item.bead_id, hash: item.content_sha256 })),
-  )
-  const draft: Preview = {
-    schema: 'ctx.context_bundle_preview.v1',
-    generated_at_utc: formatTime(now),
-    status: degraded.length > 0 ? 'degraded' : 'ready',
-    degraded_reasons: degraded,
-    diagnostics: firstOfEachReason<Diagnostic>(diagnostics, MAX_LISTED.diagnosticsPerReason),
-    diagnostic_count: diagnostics.length,
-    command: { invocation: 'ctx context-preview', read_only: true, provider_calls: 0, writes: 0 },
-    request: {
-      query: request.query ?? null,
-      bead_id: bead?.id ?? request.bead ?? null,
-      changed_paths: changes.paths.slice(0, MAX_LISTED.paths),
-      changed_path_count: changes.paths.length,
-      changed_since: request.changedSince ?? null,
-      failing_command: request.failingCommand ?? null,
-      scope: domain ?? null,
-    },
-    graph: { ...survey.extent(), input_fingerprints: fingerprint.count },
-    bundle: {
-      budget: { max_items: budget.maxItems, max_bytes: budget.maxBytes },
-      selected_items: selected,
-      excluded_items: firstOfEachReason<Exclusion>(plan.exclusions, MAX_LISTED.exclusionsPerReason).map((entry) =>
-        writer.excluded(entry),
-      ),
-      excluded_count: plan.exclusions.length,
-      stale_evidence_suppressions: plan.suppressions
-        .slice(0, MAX_LISTED.suppressions)
-        .map((entry) => writer.excluded(entry)),
-      stale_evidence_suppression_count: plan.suppressions.length,
-      suggested_validation_commands: plan.commands.map(({ command }) => command),
-      rules: guidance.rules,
-      patterns: guidance.patterns,
-      redaction_summary: { ...withheldSummary(plan), masked_strings: guidance.masked },
-      invalidation_policy: {
-        workspace_id: await workspaceId,
-        branch: snapshot.repository?.branch ?? null,
-        session_id: request.session ?? null,
-        input_fingerprint_sha256: fingerprint.sha256,
-        cache_ttl_seconds: CACHE_TTL_SECONDS,
-        expires_at_utc: formatTime(now + 1000 * CACHE_TTL_SECONDS),
-        cacheable: !degraded.includes('context_cache_pressure'),
-      },
-      path_normalization: changes.normalization.slice(0, MAX_LISTED.paths),
-      estimated_bytes: itemBytes + guidance.bytes,
-      estimated_tokens: sum(plan.items, (item) => tokensOf(item.bytes)) + tokensOf(guidance.bytes),
-    },
-    ...(request.why !== undefined && { why: explainPath(request.why, plan, survey, root) }),
-  }
-  return publish(draft, root)
-}
-
-/** Keeps the order. */
-function firstOfEachReason<T extends { reason: string }>(entries: readonly T[], most: number): T[] {
-  const kept = new Set([...groupBy(entries, ({ reason }) => reason).values()].flatMap((group) => group.slice(0, most)))
-  return entries.filter((entry) => kept.has(entry))
-}
-
-/** What was withheld whole. Masked strings are counted later, by the step that masks them. */
-function withheldSummary({ items, exclusions }: Plan): Preview['bundle']['redaction_summary'] {
-  const unsafe = exclusions.filter(({ reason }) => reason === 'unsafe_to_emit').map(({ item }) => item)
-  const statuses = [...items, ...unsafe].flatMap(({ withholding }) => withholding?.status ?? [])
-  return {
-    policy_version: REDACTION_POLICY_VERSION,
-    overall_status: worstStatus(statuses),
-    masked_strings: 0,
-    sensitive_omitted_items: statuses.length - unsafe.length,
-    unsafe_items: unsafe.length,
-  }
+  const why = request.why === undefined ? undefined : explainPath(request.why, bundle, ranking, found, graph, root)
+  const outcome = { request, now, domain, budget, task, found, bundle, commands, guidance, diagnostics, why }
+  return publish(shapePreview({ ...outcome, workspaceId: await workspaceId }, snapshot, graph), root)
 }

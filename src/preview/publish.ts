@@ -1,8 +1,8 @@
 import { relativeToRoot, withoutLocalPaths } from '../output/local-paths.js'
+import { cut } from '../output/report.js'
 import type { Preview, PreviewItem } from '../output/schemas/preview.js'
 import { MASK, redactDeep, worstStatus } from '../privacy/redact.js'
 import { DEFAULT_SETTINGS } from '../workspace/settings.js'
-import { roundReasons } from './items.js'
 
 /** JSON gets committed as evidence, and at the default caps must stay under 64 KB. */
 const MAX_JSON_BYTES = 62_000
@@ -50,10 +50,6 @@ export async function publish(draft: Preview, root: string): Promise<Preview> {
 /** A bead's title is masked early, before it is cut to a summary. */
 const holdsMask = ({ summary }: PreviewItem): boolean => summary?.includes(MASK) ?? false
 
-export function cut(text: string, most: number): string {
-  return text.length <= most ? text : `${text.slice(0, most - 1).replace(/[\ud800-\udbff]$/, '')}…`
-}
-
 /** Drops the last entries of whichever list is longest. Each list has a count beside it, so nothing is hidden. */
 function shorten(preview: Preview): void {
   const { bundle, request, diagnostics } = preview
@@ -74,6 +70,7 @@ function shorten(preview: Preview): void {
   // With very long paths the selected items alone can be too large, so the last ones give their reasons as a sum.
   for (const item of bundle.selected_items.toReversed()) {
     if (sizeOf(preview) <= MAX_JSON_BYTES) return
-    item.reasons = roundReasons(item.reasons, 0).reasons
+    const via = `${item.reasons.length} smaller reasons`
+    if (item.reasons.length > 1) item.reasons = [{ signal: 'other_signals', points: item.score, via }]
   }
 }

@@ -1,10 +1,9 @@
-import type { Bead, BeadStatus, Ledger } from '../beads/ledger.js'
-import type { Item } from '../bundle/item.js'
+import type { Bead, Ledger } from '../beads/ledger.js'
 import type { Diagnostic } from '../diagnostics.js'
-import { maskSecrets } from '../privacy/redact.js'
 import { PRESENCE, times } from '../search/counting/term-counts.js'
-import type { Search } from '../search/facet-match.js'
-import type { Survey } from '../search/result.js'
+import type { FacetMatch } from '../search/facet-match.js'
+import type { SearchResult } from '../search/result.js'
+import type { Search } from '../search/search.js'
 
 /** A bead that bears on the request. */
 export interface BeadLead {
@@ -22,18 +21,16 @@ const LEAST_TEXT_COVERAGE = 0.8
 /** Finished work is for reference, so live work comes first. */
 const CLOSED_DISCOUNT = 0.75
 const MAX_READ_BEADS = 400
-const MAX_SUMMARY_CHARACTERS = 300
 
 const isLive = ({ status }: Bead): boolean => status !== 'closed' && status !== 'tombstone'
 
 /** Best first, each bead once. */
 export function findBeadLeads(
-  searches: readonly Search[],
+  { found, matches }: Search,
   requested: Bead | undefined,
   changed: readonly string[],
 ): BeadLead[] {
-  const { survey } = searches[0] as Search
-  const { ledger } = survey.graph
+  const { ledger } = found.listing
   const near = (requested ? ledger.neighbours(requested) : []).map(
     ({ bead, relation }): BeadLead => ({
       bead,
@@ -43,12 +40,12 @@ export function findBeadLeads(
     }),
   )
   const live = latestLive(ledger)
-  const naming = beadsNaming(survey, live, changed).map(
+  const naming = beadsNaming(found, live, changed).map(
     ({ bead, path }): BeadLead => ({ bead, signal: 'bead_names_path', strength: 0.65, via: `names ${path}` }),
   )
-  const worded = searches
+  const worded = matches
     .filter(({ facet }) => facet.kind === 'query' || facet.kind === 'report')
-    .flatMap((search) => beadsMatching(search, live))
+    .flatMap((match) => beadsMatching(match, live))
   const others = [...near, ...naming, ...worded]
     .filter(({ bead, strength }) => strength > 0 && bead !== requested)
     .map((lead) => ({ ...lead, strength: lead.strength * (isLive(lead.bead) ? 1 : CLOSED_DISCOUNT) }))
@@ -67,19 +64,19 @@ const latestLive = (ledger: Ledger): Bead[] =>
     .sort((a, b) => (b.updatedAt ?? 0) - (a.updatedAt ?? 0))
     .slice(0, MAX_READ_BEADS)
 
-function beadsMatching(search: Search, live: readonly Bead[]): BeadLead[] {
-  const { survey } = search
-  const { beads } = survey.graph.ledger
+function beadsMatching(match: FacetMatch, live: readonly Bead[]): BeadLead[] {
+  const { found } = match
+  const { beads } = found.listing.ledger
   if (beads.length === 0) return []
-  const weights = times(search.emphasis('title'), survey.beadTitles().rarity())
+  const weights = times(match.emphasis('title'), found.beadTitles().rarity())
   const full = weights.reduce((total, weight) => total + weight, 0)
   const leadsIn = (
     list: readonly Bead[],
-    counts: ReturnType<Survey['beadTitles']>,
+    counts: ReturnType<SearchResult['beadTitles']>,
     least: number,
     strength: number,
   ): BeadLead[] => {
-    const coverage = counts.bm25(weights, PRESENCE).map((found) => found / full)
+    const coverage = counts.bm25(weights, PRESENCE).map((weight) => weight / full)
     return list.flatMap((bead, at) =>
       (coverage[at] as number) >= least
         ? {
@@ -91,15 +88,15 @@ function beadsMatching(search: Search, live: readonly Bead[]): BeadLead[] {
         : [],
     )
   }
-  const texts = survey.countTexts(live.map(({ text }) => text))
+  const texts = found.countTexts(live.map(({ text }) => text))
   return [
-    ...leadsIn(beads, survey.beadTitles(), LEAST_TITLE_COVERAGE, 0.8),
+    ...leadsIn(beads, found.beadTitles(), LEAST_TITLE_COVERAGE, 0.8),
     ...leadsIn(live, texts, LEAST_TEXT_COVERAGE, 0.5),
   ]
 }
 
 function beadsNaming(
-  { graph }: Survey,
+  { listing, corpus }: SearchResult,
   beads: readonly Bead[],
   paths: readonly string[],
 ): Array<{ bead: Bead; path: string }> {
@@ -108,40 +105,20 @@ function beadsNaming(
   return beads.flatMap((bead) => {
     const { text } = bead
     const written = wanted.filter((path) => text.includes(path.slice(path.lastIndexOf('/') + 1)))
-    const named = written.length > 0 ? graph.mentions.in(text).filter(({ certainty }) => certainty === 1) : []
+    const named = written.length > 0 ? listing.mentions.in(text).filter(({ certainty }) => certainty === 1) : []
     const path = written.find(
-      (each) => named.some((mention) => mention.path === each) || (!graph.files.has(each) && text.includes(each)),
+      (each) => named.some((mention) => mention.path === each) || (!corpus.byPath.has(each) && text.includes(each)),
     )
     return path === undefined ? [] : { bead, path }
   })
 }
 
-export function beadItem({ bead, signal, strength, via }: BeadLead, ledger: Ledger, bestScore: number): Item {
-  const { status, why } = ledger.actionability(bead)
-  const title = maskSecrets(bead.title).slice(0, MAX_SUMMARY_CHARACTERS)
-  const summary = `${bead.id}: ${title}`
-  return {
-    type: 'bead',
-    path: ledger.path,
-    title: title || bead.id,
-    bytes: Buffer.byteLength(summary),
-    reasons: [{ signal, points: strength * bestScore, via }],
-    explanation: `${via}; ${why}`,
-    summary,
-    bead: { id: bead.id, status },
-  }
-}
-
-/** A deleted bead, or one whose state cannot be told, is handed over only when it was asked for. */
-export const isUsable = (status: BeadStatus | undefined): boolean =>
-  status !== 'tombstone_reference_only' && status !== 'unknown_fail_closed'
-
 /** Someone else may be at work in these files. That is said, and nothing is inferred from it. */
-export function claimNotices(survey: Survey, requested: Bead | undefined, paths: readonly string[]): Diagnostic[] {
-  const { ledger } = survey.graph
+export function claimNotices(found: SearchResult, requested: Bead | undefined, paths: readonly string[]): Diagnostic[] {
+  const { ledger } = found.listing
   const isClaimed = (bead: Bead): boolean => /^(claimed|stalled)/.test(ledger.actionability(bead).status)
   const claimed = latestLive(ledger).filter((bead) => bead !== requested && isClaimed(bead))
-  return beadsNaming(survey, claimed, paths).map(({ bead, path }) => ({
+  return beadsNaming(found, claimed, paths).map(({ bead, path }) => ({
     reason: 'path_claimed_by_other_bead',
     source_path: path,
     message: `${bead.id} is claimed${bead.assignee ? ` by ${bead.assignee}` : ''} and names ${path}.`,

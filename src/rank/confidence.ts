@@ -1,6 +1,6 @@
 import { sum } from '../collections.js'
 import { PRESENCE } from '../search/counting/term-counts.js'
-import type { Search } from '../search/facet-match.js'
+import type { FacetMatch } from '../search/facet-match.js'
 import { isStopWord, wordsOf } from '../words.js'
 import type { RankedFile } from './files.js'
 
@@ -25,30 +25,30 @@ const LEAST_STRENGTH = 1.15
 const LARGE_WORKSPACE_WORDS = 100_000
 
 /** Whether the request matches the workspace well enough for the order to mean something. */
-export function isConfident(searches: readonly Search[], files: readonly RankedFile[]): boolean {
+export function isConfident(matches: readonly FacetMatch[], files: readonly RankedFile[]): boolean {
   const leaders = files.slice(0, LEADERS)
-  const isLookUp = leaders.some((file) => file.reasons().some(({ signal }) => signal === 'defines_request'))
-  return isLookUp || searches.some((search) => pointsSomewhere(search) || matchesWell(search, leaders))
+  const isLookUp = leaders.some((file) => file.reasons.some(({ signal }) => signal === 'defines_request'))
+  return isLookUp || matches.some((match) => pointsSomewhere(match) || matchesWell(match, leaders))
 }
 
-const pointsSomewhere = ({ facet, mentions }: Search): boolean =>
+const pointsSomewhere = ({ facet, mentions }: FacetMatch): boolean =>
   facet.anchors.length + facet.pointers.length + mentions().length > 0
 
 /** Counts the request's words that stand together in one span, those that name something, and its phrases. */
-function matchesWell(search: Search, leaders: readonly RankedFile[]): boolean {
-  const { survey } = search
-  const { bodies, names, folders } = survey.corpus
+function matchesWell(match: FacetMatch, leaders: readonly RankedFile[]): boolean {
+  const { found } = match
+  const { bodies, names, folders } = found.corpus
   const isTelling = (word = ''): boolean =>
     !CHAT_WORDS.has(word) && !TASK_WORDS.has(word) && !(isStopWord(word) && word < '\x7f')
-  const words = search
+  const words = match
     .emphasis('words')
-    .map((weight, term) => Number(weight > 0 && isTelling(survey.counter.vocabulary.labels[term])))
-  const phrases = search.emphasis('phrases')
+    .map((weight, term) => Number(weight > 0 && isTelling(found.counter.vocabulary.labels[term])))
+  const phrases = match.emphasis('phrases')
   const wordCount = sum(words, (each) => each)
   const mostIn = (count: (file: RankedFile) => number): number => Math.max(0, ...leaders.map(count))
 
   const together = mostIn(({ path }) =>
-    survey
+    found
       .spanCounts(path)
       .bm25(words, PRESENCE)
       .reduce((a, b) => Math.max(a, b), 0),
@@ -56,12 +56,12 @@ function matchesWell(search: Search, leaders: readonly RankedFile[]): boolean {
   const naming = leaders.flatMap(({ path, index }) => [
     ...names.termsOf(index),
     ...folders.termsOf(index),
-    ...survey.allNameCounts(path).termsOf(0),
+    ...found.allNameCounts(path).termsOf(0),
   ])
   const named = sum(new Set(naming.map(([term]) => term)), (term) => words[term] as number)
   const phrased = mostIn(({ index }) => bodies.termsOf(index).filter(([term]) => phrases[term]).length)
 
-  const filler = Math.max(0, wordsOf(search.facet.body).filter((word) => !TASK_WORDS.has(word)).length - wordCount)
+  const filler = Math.max(0, wordsOf(match.facet.body).filter((word) => !TASK_WORDS.has(word)).length - wordCount)
   if (wordCount === 0 || (filler === 0 && together === wordCount)) return wordCount > 0
   const size = Math.min(1, Math.log1p(sum(bodies.lengths, (length) => length)) / Math.log(LARGE_WORKSPACE_WORDS))
   return (

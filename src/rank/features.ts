@@ -1,128 +1,59 @@
 import { memoize } from '../collections.js'
-import type { Role } from '../languages/roles.js'
+import type { Round } from '../search/close-look.js'
 import type { CorpusFile } from '../search/corpus.js'
-import type { Search } from '../search/facet-match.js'
-import { FACET_KINDS } from '../task/facet.js'
-import { lazyReason, type Reason, softmax } from './reasons.js'
-import { NO_CONTEST, scaleOf, screenCandidates } from './screen.js'
+import type { FacetMatch } from '../search/facet-match.js'
+import type { Facet } from '../task/facet.js'
 import { FILE_SIGNALS, type FileSignalName } from './signals/index.js'
-import { type Contest, type FileSignal, type Reading, Tally } from './signals/signal.js'
-import { FILE_WEIGHTS } from './weights.js'
+import type { FileSignal, Reading } from './signals/signal.js'
 
-/** Which signals are read, and with what weight. The refit reads them all; a preview skips those of weight 0. */
-export interface ScoringOptions {
-  readUnweighted?: boolean
-}
-
-interface Column {
+/** One signal, as read for one facet. */
+export interface Feature {
   name: FileSignalName
-  signal: FileSignal
-  weight: number
-  reading: Reading
-  scale: number
+  kind: FileSignal['kind']
+  /** From 0 to about 1. */
+  value(file: CorpusFile): number
+  /** The fact behind the value, in words. */
+  via(file: CorpusFile): string
 }
 
-const LEADERS: Partial<Record<Role, number>> = { source: 4, test: 4, doc: 2 }
-/** The edges of a less likely file carry too few points to be worth following. */
-const LEAST_LEADER_CHANCE = 0.05
-/** How many files each spread signal may bring into the second round. */
-const NEWCOMERS_PER_SIGNAL = 2
-
-/** The signals of one facet, read for one set of candidates. */
-export class Scoreboard {
-  constructor(readonly columns: readonly Column[]) {}
-
-  /** The scaled value of each signal. */
-  values(file: CorpusFile): number[] {
-    return this.columns.map(({ reading, scale }) => reading.value(file) / scale)
-  }
-
-  /** The points from the signals of the given kinds. */
-  points(file: CorpusFile, isCounted: (signal: FileSignal) => boolean = () => true): number {
-    let points = 0
-    for (const { signal, weight, reading, scale } of this.columns)
-      if (isCounted(signal)) points += (weight * reading.value(file)) / scale
-    return points
-  }
-
-  reasons(file: CorpusFile): Reason[] {
-    return this.columns.flatMap(({ name, weight, reading, scale }) => {
-      const points = (weight * reading.value(file)) / scale
-      return points === 0 ? [] : lazyReason(name, points, () => reading.via(file))
-    })
-  }
+/** All that ranking knows about one facet. */
+export interface FacetFeatures {
+  facet: Pick<Facet, 'kind' | 'anchors' | 'failingTests'>
+  features: Feature[]
 }
 
-/** Scores files for one facet, in two rounds: by the request alone, then also by their links to the leaders. */
-export class FacetRanker {
-  /** Every file that this facet wants in the second round. */
-  readonly candidates: CorpusFile[]
-  readonly #leaders: Contest['leaders']
-  readonly #screenReading = memoize((signal: FileSignal) => signal.read(this.search, NO_CONTEST))
+/** Reads the signals of one facet. Those of the first pass hold for every round, and are read once. */
+export class SignalReader {
+  readonly #firstPass = memoize((signal: FileSignal) => signal.read(this.match, this.opening))
 
   constructor(
-    readonly search: Search,
-    private readonly options: ScoringOptions,
-  ) {
-    const screened = screenCandidates(search, this.#screenReading)
-    const first = this.#board({ ...NO_CONTEST, candidates: screened }, ({ kind }) => kind !== 'spread')
-    const leadersOf = (role: Role): Array<[string, number]> => {
-      const files = screened.filter((file) => file.role === role)
-      const chances = softmax(files.map((file) => first.points(file)))
-      const ranked = files
-        .map(({ path }, at): [string, number] => [path, chances[at] as number])
-        .sort((a, b) => b[1] - a[1])
-      return ranked.slice(0, LEADERS[role]).filter(([, chance], place) => place === 0 || chance >= LEAST_LEADER_CHANCE)
-    }
-    this.#leaders = {
-      source: leadersOf('source'),
-      test: leadersOf('test'),
-      doc: leadersOf('doc'),
-    }
-    this.candidates = [...new Set([...screened, ...this.#newcomers(screened)])]
+    readonly match: FacetMatch,
+    /** The round before there are any candidates. */
+    readonly opening: Round,
+  ) {}
+
+  read(signal: FileSignal, round: Round = this.opening): Reading {
+    return signal.screen ? this.#firstPass(signal) : signal.read(this.match, round)
   }
 
-  finalBoard(candidates: readonly CorpusFile[]): Scoreboard {
-    return this.#board({ leaders: this.#leaders, candidates }, () => true)
+  features(round: Round, isWanted: (name: FileSignalName, signal: FileSignal) => boolean): FacetFeatures {
+    const { candidates } = round
+    const features = FILE_SIGNALS.filter(([name, signal]) => isWanted(name, signal)).map(([name, signal]): Feature => {
+      const reading = this.read(signal, round)
+      const values = signal.absolute ? [] : candidates.map((file) => reading.value(file))
+      const scale = scaleOf(values, candidates.map(shareOfScale))
+      return { name, kind: signal.kind, value: (file) => reading.value(file) / scale, via: (file) => reading.via(file) }
+    })
+    return { facet: this.match.facet, features }
   }
+}
 
-  #newcomers(screened: CorpusFile[]): CorpusFile[] {
-    const { survey, facet } = this.search
-    // With no candidates to look through, only the edges that lead out of the leaders are followed.
-    const spread = this.#board({ leaders: this.#leaders, candidates: [] }, ({ kind }) => kind === 'spread')
-    return spread.columns.flatMap(({ reading }) =>
-      (reading instanceof Tally ? [...reading.entries] : [])
-        .sort((a, b) => b[1].total - a[1].total)
-        .flatMap(([path]) => survey.corpus.byPath.get(path) ?? [])
-        .filter(({ role, path }) => role in LEADERS && !facet.anchors.includes(path))
-        .slice(0, NEWCOMERS_PER_SIGNAL)
-        .filter((file) => !screened.includes(file)),
-    )
-  }
+/** Tests and docs repeat a request's words more than code does, so they set the scale only when far ahead of it. */
+export const shareOfScale = ({ role }: CorpusFile): number => (role === 'source' ? 1 : 0.7)
 
-  #board(contest: Contest, isRead: (signal: FileSignal) => boolean): Scoreboard {
-    const { facet } = this.search
-    const kind = FACET_KINDS.indexOf(facet.kind)
-    const rivals = contest.candidates.filter(({ path }) => !facet.anchors.includes(path))
-    return new Scoreboard(
-      FILE_SIGNALS.flatMap(([name, signal]) => {
-        const weight = FILE_WEIGHTS[name]?.[kind] ?? 0
-        if (!isRead(signal) || (weight === 0 && !this.options.readUnweighted)) return []
-        const reading = signal.screen
-          ? this.#screenReading(signal)
-          : signal.read(this.search, { ...contest, candidates: rivals })
-        return {
-          name,
-          signal,
-          weight,
-          reading,
-          scale: scaleOf(
-            signal,
-            rivals,
-            rivals.map((file) => reading.value(file)),
-          ),
-        }
-      }),
-    )
-  }
+/** What a signal's values are divided by, so that the request's best source file has about 1. */
+export function scaleOf(values: ArrayLike<number>, shares: ArrayLike<number>): number {
+  let most = 0
+  for (let at = 0; at < values.length; at++) most = Math.max(most, (values[at] as number) * (shares[at] as number))
+  return most || 1
 }

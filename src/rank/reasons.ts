@@ -4,20 +4,11 @@ import { groupBy, sum } from '../collections.js'
 export interface Reason {
   signal: string
   points: number
-  /** The fact behind the points, in words. */
-  via: string
+  /** The fact behind the points. Most reasons are never shown, so it is put into words only on request. */
+  via(): string
 }
 
-/** Most reasons are never shown, so their words are found only when they are read. */
-export const lazyReason = (signal: string, points: number, describe: () => string): Reason => ({
-  signal,
-  points,
-  get via() {
-    return describe()
-  },
-})
-
-export const scoreOf = (reasons: readonly Reason[]): number => sum(reasons, ({ points }) => points)
+export const scoreOf = (reasons: ReadonlyArray<{ points: number }>): number => sum(reasons, ({ points }) => points)
 
 /** Scores as probabilities. The weights are fitted so that this reading holds. */
 export function softmax(scores: readonly number[]): number[] {
@@ -29,11 +20,10 @@ export function softmax(scores: readonly number[]): number[] {
 
 /** The mean of several lists of reasons, with one entry for each signal, explained by its strongest part. */
 export function mergeReasons(lists: readonly Reason[][]): Reason[] {
-  return [...groupBy(lists.flat(), ({ signal }) => signal)].map(([signal, parts]) =>
-    lazyReason(
-      signal,
-      scoreOf(parts) / lists.length,
-      () => parts.reduce((best, part) => (part.points > best.points ? part : best)).via,
-    ),
-  )
+  if (lists.length === 1) return lists[0] as Reason[]
+  return [...groupBy(lists.flat(), ({ signal }) => signal)].map(([signal, parts]) => ({
+    signal,
+    points: scoreOf(parts) / lists.length,
+    via: parts.reduce((best, part) => (part.points > best.points ? part : best)).via,
+  }))
 }

@@ -1,8 +1,8 @@
 import type { Role } from '../languages/roles.js'
 import type { Corpus, CorpusFile } from '../search/corpus.js'
-import type { Search } from '../search/facet-match.js'
+import { type SignalReader, scaleOf, shareOfScale } from './features.js'
 import { FILE_SIGNALS } from './signals/index.js'
-import { type Contest, type FileSignal, type Reading, Tally } from './signals/signal.js'
+import { type Reading, Tally } from './signals/signal.js'
 
 /** How many files of each role get a closer look. */
 const PLACES: Record<Role, number> = { source: 26, test: 11, doc: 4, evidence: 3, other: 3 }
@@ -10,27 +10,26 @@ const PLACES: Record<Role, number> = { source: 26, test: 11, doc: 4, evidence: 3
 const MAX_CANDIDATE_WORDS = 350_000
 const SURE_PLACES: Record<Role, number> = { source: 12, test: 4, doc: 2, evidence: 2, other: 1 }
 
-export const NO_CONTEST: Contest = { candidates: [], leaders: { source: [], test: [], doc: [] } }
-
 /** The first pass: the files worth opening, by the signals that need no file opened. */
-export function screenCandidates(search: Search, readingOf: (signal: FileSignal) => Reading): CorpusFile[] {
-  const { corpus } = search.survey
+export function screenCandidates(reader: SignalReader): CorpusFile[] {
+  const { match } = reader
+  const { corpus } = match.found
   const { files } = corpus
   const scores = new Float64Array(files.length)
   const hasEvidence = new Uint8Array(files.length)
   const shares = Float64Array.from(files, shareOfScale)
   // A given file is no rival of the others.
-  for (const path of search.facet.anchors) shares[corpus.byPath.get(path)?.index ?? -1] = 0
+  for (const path of match.facet.anchors) shares[corpus.byPath.get(path)?.index ?? -1] = 0
   // Priors come last, and are not worked out for files that nothing ties to the request.
   const signals = FILE_SIGNALS.map(([, signal]) => signal).sort(
     (a, b) => Number(a.kind === 'prior') - Number(b.kind === 'prior'),
   )
   for (const signal of signals) {
     if (!signal.screen) continue
-    const reading = readingOf(signal)
+    const reading = reader.read(signal)
     if (reading instanceof Tally && reading.entries.size === 0) continue
     const values = valuesOf(reading, corpus, signal.kind === 'prior' ? hasEvidence : undefined)
-    addPoints(values, signal.screen / (signal.absolute ? 1 : largest(values, shares)), scores, hasEvidence)
+    addPoints(values, signal.screen / (signal.absolute ? 1 : scaleOf(values, shares)), scores, hasEvidence)
   }
   const ranked = [...files.keys()]
     .filter((at) => hasEvidence[at] && shares[at])
@@ -68,16 +67,3 @@ function addPoints(values: Float64Array, factor: number, scores: Float64Array, h
     hasEvidence[at] = 1
   }
 }
-
-/** Tests and docs repeat a request's words more than code does, so they set the scale only when far ahead of it. */
-const shareOfScale = ({ role }: CorpusFile): number => (role === 'source' ? 1 : 0.7)
-
-function largest(values: ArrayLike<number>, shares: ArrayLike<number>): number {
-  let most = 0
-  for (let at = 0; at < values.length; at++) most = Math.max(most, (values[at] as number) * (shares[at] as number))
-  return most || 1
-}
-
-/** What a signal's values are divided by, so that the request's best source file has about 1. */
-export const scaleOf = (signal: FileSignal, files: readonly CorpusFile[], values: ArrayLike<number>): number =>
-  signal.absolute ? 1 : largest(values, files.map(shareOfScale))

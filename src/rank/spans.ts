@@ -1,11 +1,11 @@
 import { sum } from '../collections.js'
-import type { Definition } from '../languages/definition.js'
-import { type Span, spansOf } from '../languages/outline/spans.js'
+import type { Span } from '../languages/outline/spans.js'
 import { type Lines, overlaps } from '../lines.js'
-import type { Search } from '../search/facet-match.js'
+import type { FacetMatch } from '../search/facet-match.js'
+import type { Search } from '../search/search.js'
 import { FACET_KINDS } from '../task/facet.js'
 import type { RankedFile } from './files.js'
-import { lazyReason, mergeReasons, type Reason, softmax } from './reasons.js'
+import { mergeReasons, type Reason, softmax } from './reasons.js'
 import { SPAN_SIGNALS, SpanSheet } from './signals/spans.js'
 import { SPAN_WEIGHTS } from './weights.js'
 
@@ -37,18 +37,13 @@ const LEAST_TRAIL = 0.01
 const GIVEN_CHANCE = 0.5
 
 /** Scores a file's spans against each other. Undefined for a file without lines to show. */
-export function rankSpans(
-  file: RankedFile,
-  searches: readonly Search[],
-  outline?: Definition[],
-): RankedLines | undefined {
-  const { survey } = searches[0] as Search
-  const facts = survey.graph.facts(file.path)
-  const spans = outline ? spansOf(facts.lines(), outline) : facts.spans()
+export function rankSpans(file: RankedFile, { found, matches }: Search): RankedLines | undefined {
+  const facts = found.file(file.path)
+  const spans = facts.spans()
   if (spans.length === 0) return undefined
-  const counts = outline ? survey.countSpans(file.path, spans) : survey.spanCounts(file.path)
-  const given = spans.map((span) => (file.given ? whyGiven(file.path, span, searches) : undefined))
-  const verdicts = searches.map((search) => judge(new SpanSheet(search, file, spans, counts), given))
+  const counts = found.spanCounts(file.path)
+  const given = spans.map((span) => (file.given ? whyGiven(file.path, span, matches) : undefined))
+  const verdicts = matches.map((match) => judge(new SpanSheet(match, file, spans, counts), given))
   const scores = spans.map((_, at) => sum(verdicts, (verdict) => verdict.scores[at] as number) / verdicts.length)
   // A test file is led by its best test, however well a helper matches.
   const isLedByTest = file.role === 'test' && spans.some((span, at) => span.definition?.kind === 'test' && !given[at])
@@ -65,7 +60,7 @@ export function rankSpans(
         score: 0,
         chance: GIVEN_CHANCE / givenCount,
         matches: true,
-        reasons: () => [{ signal: 'lines_given', points: lead, via }],
+        reasons: () => [{ signal: 'lines_given', points: lead, via: () => via }],
       }
     const chance = sum(verdicts, ({ chances }) => chances[at] as number) / verdicts.length
     return {
@@ -86,8 +81,8 @@ export const bestSpan = (spans: readonly RankedSpan[]): RankedSpan | undefined =
 /** A command that selects more of a file's tests than this has not said which of them fails. */
 const MAX_GIVEN_TESTS = 8
 
-function whyGiven(path: string, span: Span, searches: readonly Search[]): string | undefined {
-  for (const { facet } of searches) {
+function whyGiven(path: string, span: Span, matches: readonly FacetMatch[]): string | undefined {
+  for (const { facet } of matches) {
     const tests = facet.failingTests.get(path)?.slice(0, MAX_GIVEN_TESTS)
     if (tests?.some((test) => overlaps(test, span))) return 'is a test of the failing run'
     if (facet.kind === 'changed' && facet.pointers.some((at) => at.path === path && overlaps(at, span)))
@@ -100,7 +95,7 @@ function judge(
   sheet: SpanSheet,
   given: ReadonlyArray<string | undefined>,
 ): { scores: number[]; ties: number[]; chances: number[]; reasons(at: number): Reason[] } {
-  const kind = FACET_KINDS.indexOf(sheet.search.facet.kind)
+  const kind = FACET_KINDS.indexOf(sheet.match.facet.kind)
   const columns = SPAN_SIGNALS.flatMap(([name, signal]) => {
     const weight = SPAN_WEIGHTS[name][kind] as number
     return weight === 0 ? [] : { name, signal, points: signal.read(sheet).map((value) => weight * value) }
@@ -113,7 +108,7 @@ function judge(
     chances: softmax(scores.map((score, at) => (given[at] ? -100 : score))),
     reasons: (at) =>
       columns.flatMap(({ name, signal, points }) =>
-        points[at] ? lazyReason(name, points[at], () => signal.via?.(sheet, at) ?? '') : [],
+        points[at] ? { signal: name, points: points[at], via: () => signal.via?.(sheet, at) ?? '' } : [],
       ),
   }
 }

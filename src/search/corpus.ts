@@ -1,6 +1,6 @@
 import type { ContentKind } from '../graph/content-kind.js'
-import { type Role, roleOf } from '../languages/roles.js'
-import { folderOf, stemOf } from '../paths.js'
+import { type Role, roleOf, subjectOf } from '../languages/roles.js'
+import { folderOf } from '../paths.js'
 import type { ContentSource } from '../workspace/file-content.js'
 import type { Counter } from './counting/counter.js'
 import { TermCounts } from './counting/term-counts.js'
@@ -54,13 +54,4 @@ export async function scanCorpus(
       files.map(({ path }) => subjectOf(path)),
     ),
   }
-}
-
-const NAMED_BY_FOLDER = /^(index|mod|lib|main|__init__|tests?|README)$/
-
-/** What a file is about by its name: its stem, or its folder's name for an `index.ts` or a `mod.rs`. */
-export function subjectOf(path: string): string {
-  const stem = stemOf(path)
-  const folder = folderOf(path).replace(/(^|\/)(src|tests?|__tests__)$/, '')
-  return NAMED_BY_FOLDER.test(stem) && folder !== '' ? folder.slice(folder.lastIndexOf('/') + 1) : stem
 }

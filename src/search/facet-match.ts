@@ -1,10 +1,9 @@
 import { lazy, memoize, sum } from '../collections.js'
 import type { Definition } from '../languages/definition.js'
-import { SPAN_SHAPE } from '../rank/signals/signal.js'
 import type { Facet } from '../task/facet.js'
 import { squash } from '../words.js'
-import { type TermWeights, times } from './counting/term-counts.js'
-import type { Survey } from './result.js'
+import { type Bm25Shape, type TermWeights, times } from './counting/term-counts.js'
+import type { SearchResult } from './result.js'
 import type { FacetTerms, Field } from './terms.js'
 
 /** The parts of a request that are matched apart from each other. */
@@ -16,14 +15,16 @@ export interface NamedDefinition {
   inTitle: boolean
 }
 
+export const SPAN_SHAPE: Bm25Shape = { k1: 1, b: 0.5, usualLength: 110 }
+
 /** How much a plain word counts as a name, beside one that is spelled as code. */
 const PLAIN_WORD_AS_NAME = 0.3
 /** A word in one commit subject of ten, such as `fix`, counts half. */
 const HABIT_DAMPING = 10
 
-/** One facet of the request, set against the survey of the workspace. */
-export class Search {
-  readonly mentions = lazy(() => (this.facet.kind === 'changed' ? [] : this.survey.graph.mentions.in(this.facet.body)))
+/** One facet of the request, set against what the search found. */
+export class FacetMatch {
+  readonly mentions = lazy(() => (this.facet.kind === 'changed' ? [] : this.found.listing.mentions.in(this.facet.body)))
   /** The files that the request names beyond doubt. */
   readonly namedPaths = lazy(
     () =>
@@ -31,7 +32,7 @@ export class Search {
   )
 
   constructor(
-    readonly survey: Survey,
+    readonly found: SearchResult,
     readonly facet: Facet,
     readonly terms: FacetTerms,
   ) {}
@@ -47,7 +48,7 @@ export class Search {
       identifiers: [body.identifiers],
       context: [context.words, context.identifiers],
     }
-    const weights = new Float64Array(this.survey.counter.vocabulary.size)
+    const weights = new Float64Array(this.found.counter.vocabulary.size)
     for (const [term, count] of fields[part].flatMap((field) => [...field])) {
       weights[term] = (1 + Math.log(count)) * (this.#novelty()[term] as number)
     }
@@ -55,13 +56,13 @@ export class Search {
   })
 
   /** Emphasis times rarity in the workspace's text. */
-  readonly weights = memoize((part: Part): TermWeights => times(this.emphasis(part), this.survey.bodyRarity()))
+  readonly weights = memoize((part: Part): TermWeights => times(this.emphasis(part), this.found.bodyRarity()))
 
   /** How strongly the request spells out the name of `definition`; 0 if it does not. */
   naming(definition: Definition): Omit<NamedDefinition, 'definition'> {
     const spelled = this.terms.names.get(squash(definition.name))
     if (!spelled) return { strength: 0, inTitle: false }
-    const rarity = spelled.term === undefined ? 1 : (this.survey.bodyRarity()[spelled.term] as number)
+    const rarity = spelled.term === undefined ? 1 : (this.found.bodyRarity()[spelled.term] as number)
     const isQualified = this.terms.names.has(squash(definition.parents.at(-1) ?? ''))
     const exactness = (spelled.isCode ? 1 : PLAIN_WORD_AS_NAME) * (spelled.spelling === definition.name ? 1 : 0.5)
     return { strength: (1 + rarity) * exactness * (isQualified ? 1.5 : 1), inTitle: spelled.inTitle }
@@ -69,7 +70,7 @@ export class Search {
 
   /** The definitions of a file that the request spells out, the strongest one for each name. */
   readonly namedDefinitions = memoize((path: string): NamedDefinition[] => {
-    const named = this.survey.ownDefinitions(path).flatMap((definition) => {
+    const named = this.found.ownDefinitions(path).flatMap((definition) => {
       const naming = this.naming(definition)
       return naming.strength > 0 ? { definition, ...naming } : []
     })
@@ -86,20 +87,20 @@ export class Search {
   /** How well each span of a file matches a part. A source file is not ranked for its inline tests. */
   readonly spanScores = memoize((part: Part) =>
     memoize((path: string): Float64Array => {
-      const scores = this.survey.spanCounts(path).bm25(this.weights(part), SPAN_SHAPE)
-      for (const at of this.survey.inlineTestSpans(path)) scores[at] = 0
+      const scores = this.found.spanCounts(path).bm25(this.weights(part), SPAN_SHAPE)
+      for (const at of this.found.inlineTestSpans(path)) scores[at] = 0
       return scores
     }),
   )
 
   /** The request's quotes that stand word for word in a file. */
   readonly quotesIn = memoize((path: string): string[] =>
-    this.terms.quotes.filter((quote) => this.survey.graph.facts(path).text().includes(quote)),
+    this.terms.quotes.filter((quote) => this.found.file(path).text().includes(quote)),
   )
 
   /** Words that this team puts in many commit subjects describe work in general, not this task. */
   readonly #novelty = lazy(() => {
-    const subjects = this.survey.subjects()
+    const subjects = this.found.subjects()
     return Float64Array.from(
       subjects.frequencies(),
       (found) => 1 / (1 + (HABIT_DAMPING * found) / (subjects.size + 200)),

@@ -1,3 +1,4 @@
+import { once } from 'node:events'
 import type { Snapshot } from '../workspace/snapshot.js'
 import type { Vocabulary } from './counting/vocabulary.js'
 import type { Batch, Helper } from './scan.js'
@@ -14,10 +15,7 @@ export async function scanHelper({ root, files }: Snapshot, vocabulary: Vocabula
     const workerData: ScanOrder = { root, paths: files.paths, stdout: files.options.stdout, vocabulary, next }
     // The build puts this file beside each bundle.
     const worker = new Worker(new URL('scan-thread.cjs', import.meta.url), { workerData })
-    const batches = new Promise<Map<number, Batch>>((resolve) => {
-      worker.once('message', resolve)
-      for (const end of ['error', 'exit']) worker.on(end, () => resolve(new Map()))
-    })
+    const batches = once(worker, 'message').then(([scanned]) => scanned as Map<number, Batch>)
     return { batches, dismiss: () => void worker.terminate() }
   }
 }

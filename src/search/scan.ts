@@ -12,7 +12,7 @@ export interface Batch {
   counts: PackedCounts
 }
 
-/** Another thread that takes batches by the same `next` counter. It gives what it scanned, or nothing if it failed. */
+/** Another thread that takes batches by the same `next` counter. It gives what it scanned, or its error. */
 export type Helper = (next: Int32Array) => { batches: Promise<Map<number, Batch>>; dismiss(): void }
 
 const NOT_INPUTS = new Set<ContentKind>(['missing', 'not_a_file', 'symlink', 'own_output'])
@@ -27,11 +27,13 @@ export const isInputKind = (kind: ContentKind): boolean => !NOT_INPUTS.has(kind)
 export async function scanFiles(source: ContentSource, counter: Counter, startHelper?: Helper): Promise<Batch[]> {
   const next = new Int32Array(new SharedArrayBuffer(4))
   const helper = startHelper?.(next)
+  // An error is raised only where the helper's share is waited for.
+  helper?.batches.catch(() => {})
   const own = await takeBatches(source, counter, next)
   const total = Math.ceil(source.paths.length / BATCH_FILES)
   const helped = own.size < total ? await helper?.batches : undefined
   helper?.dismiss()
-  return Array.from({ length: total }, (_, at) => own.get(at) ?? helped?.get(at) ?? scanBatch(source, counter, at))
+  return Array.from({ length: total }, (_, at) => (own.get(at) ?? helped?.get(at)) as Batch)
 }
 
 /** Scans batches until none is left. */

@@ -1,19 +1,9 @@
 import type { Bead, Ledger } from '../beads/ledger.js'
 import type { Diagnostic } from '../diagnostics.js'
-import { History } from '../graph/co-change.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
-import { prepareParser } from '../languages/outline/tree-sitter.js'
 import { MASK, maskSecrets, redactAll } from '../privacy/redact.js'
 import { type FailingCommand, parseFailingCommand } from '../runners/failing-command.js'
 import { parseFailureOutput } from '../runners/logs/log.js'
-import { scanCorpus } from '../search/corpus.js'
-import { Counter } from '../search/counting/counter.js'
-import { Vocabulary } from '../search/counting/vocabulary.js'
-import { Search } from '../search/facet-match.js'
-import { historyOfInputs } from '../search/own-history.js'
-import { Survey } from '../search/result.js'
-import { scanHelper } from '../search/scan-helper.js'
-import { termsOf } from '../search/terms.js'
 import { type FileDiff, readDiffs } from '../workspace/diff.js'
 import type { Snapshot } from '../workspace/snapshot.js'
 import { changedFacet } from './changed.js'
@@ -23,18 +13,18 @@ import { failingFacet, findFailingTests } from './failing.js'
 import type { PreviewRequest } from './request.js'
 import { beadFacet, textFacet } from './text.js'
 
-/** A request, read and set against the workspace. The planner needs nothing more. */
-export interface Inquiry {
+/** A request, read against the workspace. */
+export interface Task {
   /** One for each signal, and at least one. */
-  searches: Search[]
+  facets: Facet[]
   bead: Bead | undefined
   failing: FailingCommand | undefined
   changes: Changes
   diagnostics: Diagnostic[]
 }
 
-/** Turns each signal into a facet, then scans the workspace once for the terms of them all. */
-export async function inquire(request: PreviewRequest, snapshot: Snapshot, graph: WorkspaceGraph): Promise<Inquiry> {
+/** Turns each signal of a request into a facet: its words, the files that it gives and the lines that it points at. */
+export async function readTask(request: PreviewRequest, snapshot: Snapshot, graph: WorkspaceGraph): Promise<Task> {
   const { root } = snapshot
   const diagnostics: Diagnostic[] = []
   const bead = request.bead?.trim() ? findBead(request.bead.trim(), graph.ledger, diagnostics) : undefined
@@ -51,17 +41,8 @@ export async function inquire(request: PreviewRequest, snapshot: Snapshot, graph
     changes.files.length > 0 ? changedFacet(changes.files, shown(changes.diffs, snapshot, graph), graph) : [],
     failure ?? [],
   ].flat()
-  const vocabulary = new Vocabulary()
   const safe = await Promise.all((facets.length > 0 ? facets : [facetOf('query', {})]).map(withoutSecrets))
-  const read = safe.map((facet) => ({ facet, terms: termsOf(facet, vocabulary) }))
-  const counter = new Counter(vocabulary)
-  const helper = await scanHelper(snapshot, vocabulary)
-  const corpus = await scanCorpus(graph.files, counter, (path) => graph.evidence.isEvidence(path), helper)
-  // The log is often still on its way.
-  prepareParser()
-  const survey = new Survey(graph, counter, corpus, new History(await historyOfInputs(snapshot, corpus)))
-  const searches = read.map(({ facet, terms }) => new Search(survey, facet, terms))
-  return { searches, bead, failing, changes, diagnostics: [...diagnostics, ...changes.diagnostics] }
+  return { facets: safe, bead, failing, changes, diagnostics: [...diagnostics, ...changes.diagnostics] }
 }
 
 /** A secret must not become search words: explanations quote those, and its pieces would pass redaction. */

@@ -2,7 +2,6 @@ import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { importsOf } from '../../src/languages/imports/extract.js'
 import { LANGUAGES, languageOf } from '../../src/languages/index.js'
-import { parseOutline } from '../../src/languages/outline/parse.js'
 import { sketchOutline } from '../../src/languages/outline/sketch.js'
 import { describeOutline, expectWellFormed, FIXTURES, SAMPLES } from './outline/support.js'
 
@@ -79,27 +78,14 @@ describe.each(SAMPLES)('$name', ({ name, path, text }) => {
     await expect(`${record.join('\n')}\n`).toMatchFileSnapshot(`${FIXTURES}${name}.txt`)
   })
 
-  it('gives the same outline when parsed', async () => {
-    expect(describeOutline(await parseOutline(path, text))).toEqual(describeOutline(sketchOutline(path, text)))
-  })
-
-  it('gives a well-formed outline however the text is shuffled', async () => {
+  it('gives a well-formed outline however the text is shuffled', () => {
     const pieces = fc.oneof(fc.constantFrom(...text.split(/(?<=\n)/)), fc.constantFrom(...text.split(/\b/)))
-    const property = fc.asyncProperty(
-      fc.array(pieces, { maxLength: 60, size: 'max' }),
-      fc.nat(40),
-      async (parts, line) => {
-        const shuffled = parts.join('')
-        expectWellFormed(sketchOutline(path, shuffled), shuffled)
-        expectWellFormed(await parseOutline(path, shuffled), shuffled)
-        expectWellFormed(
-          await parseOutline(path, shuffled, { lines: [line, 40 - line], maxBytes: shuffled.length / 2 }),
-          shuffled,
-        )
-        for (const imported of importsOf(path, shuffled)) expect(imported.specifier).not.toBe('')
-      },
-    )
-    await fc.assert(property, { seed: 7, numRuns: 60 })
+    const property = fc.property(fc.array(pieces, { maxLength: 60, size: 'max' }), (parts) => {
+      const shuffled = parts.join('')
+      expectWellFormed(sketchOutline(path, shuffled), shuffled)
+      for (const imported of importsOf(path, shuffled)) expect(imported.specifier).not.toBe('')
+    })
+    fc.assert(property, { seed: 7, numRuns: 60 })
   })
 
   it('keeps what comes before a long hostile run', () => {

@@ -111,16 +111,14 @@ function kindOf(path: string, graph: WorkspaceGraph): 'code' | 'test' | 'doc' {
 /** The commands that run a child's tests as they are today, or else those named for its code. */
 function commandsFor(
   paths: string[],
-  { files, namesakesOf }: WorkspaceGraph,
+  { files, namesakes }: WorkspaceGraph,
   wrappers: Record<string, string>,
 ): string[] {
   const present = paths.filter((path) => files.has(path))
   const sourcePaths = present.filter((path) => roleOf(path) === 'source').slice(0, MAX_TEST_FILES)
   const isTest = (path: string): boolean => roleOf(path) === 'test'
   const twins = (): string[] =>
-    sourcePaths.flatMap(
-      (path) => [...namesakesOf(path)].filter(([twin]) => isTest(twin)).sort((a, b) => b[1] - a[1])[0]?.[0] ?? [],
-    )
+    sourcePaths.flatMap((path) => [...namesakes.twinsOf(path)].sort((a, b) => b[1] - a[1])[0]?.[0] ?? [])
   const tests = present.some(isTest) ? present.filter(isTest) : unique(twins())
   if (tests.length + sourcePaths.length === 0) return []
   const targets = tests.slice(0, MAX_TEST_FILES).map((path) => ({ path, tests: [] }))

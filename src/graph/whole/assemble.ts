@@ -1,13 +1,11 @@
 import type { BeadStatus } from '../../beads/ledger.js'
-import { groupBy, unique } from '../../collections.js'
+import { unique } from '../../collections.js'
 import type { FreshnessStatus } from '../../evidence/catalog.js'
 import type { Definition } from '../../languages/definition.js'
-import { parseOutline } from '../../languages/outline/parse.js'
-import { isCode, roleOf } from '../../languages/roles.js'
-import { contains, overlaps } from '../../lines.js'
+import { roleOf } from '../../languages/roles.js'
+import { contains } from '../../lines.js'
 import { compareText, fileNameOf } from '../../paths.js'
 import type { RedactionStatus } from '../../privacy/redact.js'
-import { suggestCommands } from '../../runners/suggest.js'
 import { type EdgeType, isBeadUnit, keyOf, type Link, type Progress, type Unit } from '../edges.js'
 import { type NodeType, nodeId, nodeTypeOf } from '../nodes.js'
 import type { WorkspaceGraph } from '../workspace-graph.js'
@@ -43,15 +41,15 @@ interface Tree {
   parents: Map<GraphNode, GraphNode>
   /** The innermost node that holds each line. */
   byLine: GraphNode[]
-  /** By the name with that of what encloses it. */
-  byName: Map<string, Array<{ definition: Definition; node: GraphNode }>>
+  byDefinition: Map<Definition, GraphNode>
 }
 
-/** Parses the files of a reach, and gives its nodes and edges in a fixed order. Ids may still repeat. */
+/** Gives the nodes of a reach and edges in a fixed order. Ids may still repeat. */
 export async function assemble(
   { opened, links }: Reach,
   graph: WorkspaceGraph,
-  wrappers: Record<string, string>,
+  /** The command that runs the tests of a file. */
+  commandFor: (path: string) => string | undefined,
   progress: Progress,
 ): Promise<{ nodes: GraphNode[]; edges: GraphEdge[] }> {
   const units = unique([...opened, ...links.flatMap(({ from, to }) => [from, to])]).sort()
@@ -60,7 +58,7 @@ export async function assemble(
   )
   const trees = new Map<Unit, Tree>()
   for (const [at, unit] of units.entries()) {
-    progress('Parsing', at, units.length)
+    progress('Outlining', at, units.length)
     trees.set(unit, await treeOf(unit, graph, opened.has(unit) || entered.has(unit)))
   }
   const linked = links.flatMap((link) => edgeOf(link, trees) ?? [])
@@ -75,7 +73,7 @@ export async function assemble(
       const parent = tree.parents.get(node)
       if (parent) edges.push({ from: parent, to: node, type: 'contains' })
     }
-    const title = commandFor(unit, graph, wrappers)
+    const title = isBeadUnit(unit) ? undefined : commandFor(keyOf(unit))
     if (title === undefined) continue
     const from = commands.get(title) ?? {
       id: nodeId('validation_command', keyOf(unit)),
@@ -89,11 +87,11 @@ export async function assemble(
   return { nodes: all, edges: inOrderOnce(edges.concat(linked), all) }
 }
 
-async function treeOf(unit: Unit, graph: WorkspaceGraph, isParsed: boolean): Promise<Tree> {
+async function treeOf(unit: Unit, graph: WorkspaceGraph, isOutlined: boolean): Promise<Tree> {
   const path = keyOf(unit)
   const root = isBeadUnit(unit) ? beadNode(path, graph) : await fileNode(path, graph)
-  const hasText = isParsed && root.type !== 'bead' && root.type !== 'evidence_artifact'
-  const outline = hasText ? await parseOutline(path, graph.facts(path).text()) : []
+  const hasText = isOutlined && root.type !== 'bead' && root.type !== 'evidence_artifact'
+  const outline = hasText ? graph.facts(path).outline() : []
   const entries = outline.map((definition) => {
     const { name: title, firstLine: line_start, lastLine: line_end } = definition
     const type = nodeTypeOf(definition)
@@ -110,11 +108,9 @@ async function treeOf(unit: Unit, graph: WorkspaceGraph, isParsed: boolean): Pro
     open.push(entry)
     for (let line = definition.firstLine; line <= definition.lastLine; line++) byLine[line] = node
   }
-  const byName = groupBy(entries, ({ definition }) => fullName(definition))
-  return { root, nodes: [root, ...entries.map(({ node }) => node)], parents, byLine, byName }
+  const byDefinition = new Map(entries.map(({ definition, node }) => [definition, node]))
+  return { root, nodes: [root, ...entries.map(({ node }) => node)], parents, byLine, byDefinition }
 }
-
-const fullName = ({ parents, name }: Definition): string => `${parents.at(-1)} ${name}`
 
 /** A section's lines end at the next heading of any level, so sections nest by their level alone. */
 const encloses = (outer: Definition, inner: Definition): boolean =>
@@ -157,9 +153,7 @@ function edgeOf(
 ): GraphEdge | undefined {
   const [start, end] = [trees.get(source) as Tree, trees.get(target) as Tree]
   const from = (line && start.byLine[line]) || start.root
-  const meant =
-    definition && end.byName.get(fullName(definition))?.find((entry) => overlaps(entry.definition, definition))
-  const to = meant?.node ?? end.root
+  const to = (definition && end.byDefinition.get(definition)) || end.root
   // A definition spells its own name, and what a file or class holds is already told by `contains`.
   const isInward = start === end && (from === start.root || to === end.root || end.parents.get(to) === from)
   if (from === to || isInward) return undefined
@@ -177,21 +171,6 @@ function onTheWayTo(ends: Set<GraphNode>, { root, nodes, parents }: Tree): Graph
     for (let node = end; !kept.has(node); node = parents.get(node) ?? root) kept.add(node)
   }
   return nodes.filter((node) => kept.has(node))
-}
-
-/** The narrowest command that runs all the tests of a file. */
-function commandFor(unit: Unit, graph: WorkspaceGraph, wrappers: Record<string, string>): string | undefined {
-  const path = keyOf(unit)
-  if (isBeadUnit(unit) || !isCode(roleOf(path))) return undefined
-  if (
-    !graph
-      .facts(path)
-      .outline()
-      .some(({ kind }) => kind === 'test')
-  )
-    return undefined
-  const suggested = suggestCommands([{ path, tests: [] }], { files: graph.files, wrappers, sourcePaths: [] })
-  return suggested.find(({ paths }) => paths.includes(path))?.command
 }
 
 function inOrderOnce(edges: GraphEdge[], nodes: GraphNode[]): GraphEdge[] {

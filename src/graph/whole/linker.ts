@@ -1,27 +1,20 @@
 import { beadIdsIn } from '../../beads/ids.js'
 import type { Bead } from '../../beads/ledger.js'
-import { append, groupBy, lazy, memoize, unique } from '../../collections.js'
+import { groupBy, lazy, memoize, unique } from '../../collections.js'
 import { languageOf } from '../../languages/index.js'
 import { roleOf } from '../../languages/roles.js'
 import { folderOf, joinPath } from '../../paths.js'
-import { subjectOf } from '../../search/corpus.js'
-import { wordsOf } from '../../words.js'
 import type { History } from '../co-change.js'
 import { contentKindOf } from '../content-kind.js'
 import { beadUnit, fileUnit, isBeadUnit, keyOf, type Link, type Unit } from '../edges.js'
-import { Namesakes } from '../namesakes.js'
-import { References } from '../references.js'
 import type { WorkspaceGraph } from '../workspace-graph.js'
 
 const NOT_FILES = new Set(['missing', 'not_a_file', 'symlink', 'own_output'])
 /** Two files belong together when they share some small commits, and those are a fair part of all that they have. */
 const CO_CHANGE = { leastCommits: 2, leastStrength: 0.6, leastShare: 0.3 }
-const LEAST_TWIN_STRENGTH = 0.4
 
 /** Finds the links that start at a file or a bead. */
 export class Linker {
-  readonly #references: References
-
   /** Every file and bead. Evidence that is cited but absent is reached only through a link. */
   readonly units = lazy((): Unit[] => [
     ...unique([...this.graph.files.paths.filter(this.isFile), ...this.#expectedEvidence]).map(fileUnit),
@@ -33,27 +26,12 @@ export class Linker {
   )
 
   readonly #expectedEvidence: string[]
-  readonly #sourcesBySubject = lazy(() =>
-    groupBy(
-      this.graph.files.paths.filter((path) => roleOf(path) === 'source'),
-      subjectKey,
-    ),
-  )
-  readonly #pathsByBead = lazy(() => {
-    const paths = new Map<string, string[]>()
-    for (const commit of this.history.commits) {
-      for (const id of beadIdsIn(commit.message, this.graph.ledger))
-        for (const path of commit.paths) append(paths, id, path)
-    }
-    return paths
-  })
 
   constructor(
     readonly graph: WorkspaceGraph,
     private readonly history: History,
     expectedInputs: readonly string[],
   ) {
-    this.#references = new References(graph)
     this.#expectedEvidence = expectedInputs
       .map((path) => joinPath(path.replaceAll('\\', '/')))
       .filter((path) => !/[*?{]/.test(path) && graph.evidence.isEvidence(path))
@@ -90,7 +68,7 @@ export class Linker {
 
   #codeLinks(path: string): Onward[] {
     if (!languageOf(path)) return []
-    const references = this.#references.in(path)
+    const references = this.graph.references.in(path)
     const used = new Set(references.map((reference) => reference.path))
     const byFolder = groupBy(
       [...this.graph.importedBy(path)].filter(([target]) => this.isFile(target)),
@@ -136,7 +114,10 @@ export class Linker {
       ...bead.dependencies,
       ...(hasImplied ? [{ dependsOnId: implied.id, type: 'parent-child' }] : []),
     ]
-    const commitsByPath = groupBy(this.#pathsByBead().get(id) ?? [], (path) => path)
+    const commitsByPath = groupBy(
+      this.history.commitsFor(id).flatMap(({ paths }) => paths),
+      (path) => path,
+    )
     return [
       ...dependencies
         .filter(({ dependsOnId }) => isLive(ledger.get(dependsOnId)))
@@ -147,18 +128,9 @@ export class Linker {
     ]
   }
 
-  /** The source files that a test file is named for. */
   #twins(path: string): Onward[] {
-    if (roleOf(path) !== 'test') return []
-    const family = languageOf(path)?.family
-    const alike = (this.#sourcesBySubject().get(subjectKey(path)) ?? []).filter(
-      (source) => languageOf(source)?.family === family,
-    )
-    const twins = [...new Namesakes(alike).of(path)].filter(([source]) => this.isFile(source))
-    const best = twins.reduce((most, [, strength]) => Math.max(most, strength), LEAST_TWIN_STRENGTH)
-    return twins
-      .filter(([, strength]) => strength === best)
-      .map(([source]) => ({ type: 'tests', to: fileUnit(source) }))
+    const sources = this.graph.namesakes.sourcesOf(path).filter(this.isFile)
+    return sources.map((source) => ({ type: 'tests', to: fileUnit(source) }))
   }
 
   /** Each pair is linked once, from the path that sorts first. */
@@ -180,10 +152,3 @@ export class Linker {
 type Onward = Omit<Link, 'from'>
 
 export const isLive = (bead: Bead | undefined): boolean => bead !== undefined && bead.status !== 'tombstone'
-
-/** Twins share this, so that a test is compared with a few files and not with all. */
-const subjectKey = (path: string): string =>
-  wordsOf(subjectOf(path))
-    .filter((word) => !/^(tests?|specs?|unit)$/.test(word))
-    .join('')
-    .replace(/s$/, '')

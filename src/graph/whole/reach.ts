@@ -1,12 +1,11 @@
 import { lazy, unique } from '../../collections.js'
 import { languageOf } from '../../languages/index.js'
-import { roleOf } from '../../languages/roles.js'
+import { roleOf, subjectOf } from '../../languages/roles.js'
 import { folderOf, stemOf } from '../../paths.js'
-import { subjectOf } from '../../search/corpus.js'
 import { isBeadUnit, keyOf, type Link, type Progress, type Unit } from '../edges.js'
 import type { Linker } from './linker.js'
 
-/** A part of the graph, before its files are parsed. */
+/** A part of the graph, as files and beads. */
 export interface Reach {
   /** These are shown with all their definitions. Other units are shown only where a link ends. */
   opened: Set<Unit>

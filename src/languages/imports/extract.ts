@@ -2,7 +2,7 @@ import type { Import } from '../definition.js'
 import { languageOf } from '../index.js'
 import type { BoundImport } from '../language.js'
 import { Lexer } from '../lexer.js'
-import { Lines } from '../outline/line-index.js'
+import { LineIndex } from '../outline/line-index.js'
 
 /** The imports of a file in the order of its text, leaving out those in comments and strings. */
 export function importsOf(path: string, text: string): Import[] {
@@ -18,7 +18,7 @@ export function boundImportsOf(path: string, text: string): BoundImport[] {
     .sort((a, b) => a.match.index - b.match.index)
 
   const lexer = new Lexer(text, language.syntax)
-  const lines = new Lines(text)
+  const lines = new LineIndex(text)
   const imports: BoundImport[] = []
   let reached = 0
   for (const { match, read } of matches) {

@@ -9,7 +9,6 @@ import type { LocatorFactory, Target } from './locator.js'
 import { Project } from './project.js'
 
 export interface SourceFacts {
-  /** By patterns. The parser's exact outline is spent on the finalists only. */
   outline(): Definition[]
   imports(): BoundImport[]
 }

@@ -2,7 +2,7 @@ import { memoize } from '../../collections.js'
 import type { Definition } from '../definition.js'
 import type { Language, Rule, Scope } from '../language.js'
 import { DOUBLE_QUOTED, pattern, SINGLE_QUOTED } from '../patterns.js'
-import { Lines } from './line-index.js'
+import { LineIndex } from './line-index.js'
 import type { Statement } from './statement.js'
 
 /** Rules see this much of a statement, which bounds the time that any of them can take. */
@@ -14,9 +14,9 @@ const MIN_FACTORY_LENGTH = 2000
 const TITLE = pattern('')`^\s*(${DOUBLE_QUOTED}|${SINGLE_QUOTED}|${/`(?:[^`\\]|\\[\s\S])*`|[\w$.]+(?=\s*,)/})`
 const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r', '\n': '' }
 
-/** Names the statements that define something, by the language's rules. The sketch and the parser share this step. */
-export function definitionsOf({ path, text, language, fileLength }: Source, topLevel: Statement[]): Definition[] {
-  const lines = new Lines(text)
+/** Names the statements that define something, by the language's rules. */
+export function definitionsOf({ path, text, language }: Source, topLevel: Statement[]): Definition[] {
+  const lines = new LineIndex(text)
   const definitions: Definition[] = []
   const rulesByScope = rulesOf(language)
   /** The last line that a finished definition has taken. Two on one line would overlap, so the first keeps it. */
@@ -25,7 +25,7 @@ export function definitionsOf({ path, text, language, fileLength }: Source, topL
   function visit(statements: Statement[], scope: Scope, parents: string[], depth: number): void {
     let signature: Definition | undefined
     for (const statement of statements) {
-      const match = matchRule(rulesByScope(scope), text, statement) ?? parsedFunction(statement, scope)
+      const match = matchRule(rulesByScope(scope), text, statement)
       const definition = match && define(match, statement, parents)
       if (definition && signature?.name === definition.name && definition.kind === 'function') {
         // Overload signatures and their implementation are one function.
@@ -60,7 +60,7 @@ export function definitionsOf({ path, text, language, fileLength }: Source, topL
   }
 
   function isFactory({ start, end }: Statement, scope: Scope, match: Match | undefined): boolean {
-    const isLarge = end - start > Math.max(MIN_FACTORY_LENGTH, fileLength / 2)
+    const isLarge = end - start > Math.max(MIN_FACTORY_LENGTH, text.length / 2)
     return (
       isLarge &&
       language.hasFactories === true &&
@@ -78,8 +78,6 @@ interface Source {
   path: string
   text: string
   language: Language
-  /** That of the whole file, of which `text` may be an excerpt. */
-  fileLength: number
 }
 
 interface Match {
@@ -107,12 +105,6 @@ function matchRule(rules: readonly Rule[], text: string, statement: Statement): 
     return { rule, name: name && unquote(name.trim()), owner: match.groups?.owner }
   }
   return undefined
-}
-
-/** The parser knows a function whose head is too odd for any rule. */
-function parsedFunction(statement: Statement, scope: Scope): Match | undefined {
-  const name = scope === 'block' ? undefined : statement.functionName?.()
-  return name ? { rule: { kind: 'function' }, name, owner: undefined } : undefined
 }
 
 function unquote(name: string): string {

@@ -1,5 +1,5 @@
 /** Turns offsets in a text into line numbers, and back. It reads no further into the text than it is asked to. */
-export class Lines {
+export class LineIndex {
   private readonly starts = [0]
 
   constructor(private readonly text: string) {}

@@ -1,6 +1,6 @@
 import { extensionOf } from '../../paths.js'
 import type { Definition } from '../definition.js'
-import { Lines } from './line-index.js'
+import { LineIndex } from './line-index.js'
 
 interface Heading {
   name: string
@@ -19,7 +19,7 @@ const HEADING_READERS = new Map([
 /** A document's sections. Each runs from a heading to the last text before the next heading of any level. */
 export function sectionsOf(path: string, text: string): Definition[] {
   const headings = HEADING_READERS.get(extensionOf(path))?.(text) ?? []
-  const lines = new Lines(text)
+  const lines = new LineIndex(text)
   let enclosing: Heading[] = []
   return headings.map((heading, index) => {
     enclosing = enclosing.filter(({ level }) => level < heading.level)
@@ -34,7 +34,7 @@ export function sectionsOf(path: string, text: string): Definition[] {
 const FRONT_MATTER = /^(---|\+\+\+)[ \t]*\n(?:[\s\S]*?\n)??(?:\1|\.\.\.)[ \t]*(?:\n|$)/
 const MARKDOWN_MARK =
   /^(?:[ \t]*(?:[-*+] +|\d+\. +)?(?<fence>`{3,}(?!`)|~{3,})(?<info>.*)| {0,3}(?:(?<hashes>#{1,6})[ \t](?<title>.*)|(?<rule>=+|-+)[ \t]*$|(?<comment><!--)))/gm
-/** Lines that an underline does not turn into a heading: list items, quotes, tables, HTML and indented code. */
+/** LineIndex that an underline does not turn into a heading: list items, quotes, tables, HTML and indented code. */
 const NOT_A_PARAGRAPH = /^(?: {4}|\t| {0,3}(?:[-*+]\s|\d+[.)]\s|[>|<]))/
 
 function markdownHeadings(text: string): Heading[] {

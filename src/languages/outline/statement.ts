@@ -1,6 +1,6 @@
 import type { Scope } from '../language.js'
 
-/** One statement, as offsets into the text. The sketch and the parser find these in their own ways. */
+/** One statement, as offsets into the text. */
 export interface Statement {
   /** Where the comments and attributes directly above it start. */
   preambleStart: number
@@ -11,6 +11,4 @@ export interface Statement {
   argumentsStart?: number | undefined
   /** The statements in its body, if it has one. */
   body?: ((scope: Scope) => Statement[]) | undefined
-  /** Its name, if a parser took it for a function. */
-  functionName?: (() => string | undefined) | undefined
 }

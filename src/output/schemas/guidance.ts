@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { LESSON_STATES } from '../../guidance/lessons.js'
+import { LESSON_STATES } from '../../lesson-states.js'
 import { diagnosticSchema, patternSchema } from './preview.js'
 
 const count = z.int().nonnegative()

@@ -1,42 +1,42 @@
 import { groupBy, sum } from '../../collections.js'
 import type { CorpusFile } from '../../search/corpus.js'
-import type { NamedDefinition, Part, Search } from '../../search/facet-match.js'
+import type { FacetMatch, NamedDefinition, Part } from '../../search/facet-match.js'
 import { squash } from '../../words.js'
 import { bestIndex, type FileSignal, NAME_SHAPE, perCandidate, tally } from './signal.js'
 
 /** The length, in words, of all the names that a typical file defines. */
 const ALL_NAMES_SHAPE = { k1: 1, b: 0.4, usualLength: 70 }
 
-const nameScores = (search: Search, part: Part, { path }: CorpusFile): Float64Array =>
-  search.survey.definitionCounts(path).bm25(search.weights(part), NAME_SHAPE)
+const nameScores = (match: FacetMatch, part: Part, { path }: CorpusFile): Float64Array =>
+  match.found.definitionCounts(path).bm25(match.weights(part), NAME_SHAPE)
 
 const bestName =
-  (search: Search, part: Part) =>
+  (match: FacetMatch, part: Part) =>
   (file: CorpusFile): string =>
-    `has ${search.survey.ownDefinitions(file.path)[bestIndex(nameScores(search, part, file))]?.name}`
+    `has ${match.found.ownDefinitions(file.path)[bestIndex(nameScores(match, part, file))]?.name}`
 
 const inBestName = (part: Part): FileSignal => ({
   kind: 'evidence',
-  read: (search) =>
-    perCandidate((file) => nameScores(search, part, file).reduce((a, b) => Math.max(a, b), 0), bestName(search, part)),
+  read: (match) =>
+    perCandidate((file) => nameScores(match, part, file).reduce((a, b) => Math.max(a, b), 0), bestName(match, part)),
 })
 
 const inAllNames = (part: Part): FileSignal => ({
   kind: 'evidence',
-  read: (search) =>
+  read: (match) =>
     perCandidate(
-      ({ path }) => search.survey.allNameCounts(path).bm25(search.weights(part), ALL_NAMES_SHAPE)[0] ?? 0,
-      bestName(search, part),
+      ({ path }) => match.found.allNameCounts(path).bm25(match.weights(part), ALL_NAMES_SHAPE)[0] ?? 0,
+      bestName(match, part),
     ),
 })
 
 /** A name that several candidates define is shared out among them. */
 const definesNamed = (weightOf: (named: NamedDefinition) => number): FileSignal => ({
   kind: 'evidence',
-  read: (search, { candidates }) =>
+  read: (match, { candidates }) =>
     tally((findings) => {
       const found = candidates.flatMap(({ path, role }) =>
-        search.namedDefinitions(path).flatMap((named) => (weightOf(named) > 0 ? { named, path, role } : [])),
+        match.namedDefinitions(path).flatMap((named) => (weightOf(named) > 0 ? { named, path, role } : [])),
       )
       for (const definers of groupBy(found, ({ named }) => squash(named.definition.name)).values()) {
         const rivals = Math.max(
@@ -69,12 +69,12 @@ export const DEFINITION_SIGNALS = {
   defines_request: {
     kind: 'evidence',
     absolute: true,
-    read: (search) => {
-      const asked = search.facet.kind === 'query' ? squash(search.facet.title) : ''
+    read: (match) => {
+      const asked = match.facet.kind === 'query' ? squash(match.facet.title) : ''
       const isAsked = ({ name, parents }: NamedDefinition['definition']): boolean =>
         asked === squash(name) || asked === squash(parents.at(-1) + name)
       const definitionIn = ({ path }: CorpusFile) =>
-        asked.length > 1 && asked.length < 80 ? search.survey.ownDefinitions(path).find(isAsked) : undefined
+        asked.length > 1 && asked.length < 80 ? match.found.ownDefinitions(path).find(isAsked) : undefined
       return perCandidate(
         (file) => (definitionIn(file) ? (file.role === 'source' ? 1 : 0.5) : 0),
         (file) => `defines ${definitionIn(file)?.name}`,

@@ -1,27 +1,27 @@
 import { groupBy, sum, unique } from '../../collections.js'
 import type { CoChange } from '../../graph/co-change.js'
-import { languageOf } from '../../languages/index.js'
+import type { Round } from '../../search/close-look.js'
 import type { CorpusFile } from '../../search/corpus.js'
 import { Counter } from '../../search/counting/counter.js'
 import { PRESENCE, TermCounts } from '../../search/counting/term-counts.js'
 import { Vocabulary } from '../../search/counting/vocabulary.js'
-import type { Search } from '../../search/facet-match.js'
+import type { FacetMatch } from '../../search/facet-match.js'
 import { squash } from '../../words.js'
-import { bestIndex, type Contest, type Tally, tally } from './signal.js'
+import { bestIndex, type Tally, tally } from './signal.js'
 
 /** Files to start from, each with how much it counts. */
 export type Seeds = ReadonlyArray<[path: string, weight: number]>
 
 /** One kind of edge. It credits the files that the seeds lead to, each by up to its seed's weight. */
-export type Edge = (findings: Tally, seeds: Seeds, search: Search, contest: Contest) => void
+export type Edge = (findings: Tally, seeds: Seeds, match: FacetMatch, round: Round) => void
 
 const fromEach =
   (
-    follow: (from: string, search: Search, contest: Contest) => Array<[path: string, amount: number, via: string]>,
+    follow: (from: string, match: FacetMatch, round: Round) => Array<[path: string, amount: number, via: string]>,
   ): Edge =>
-  (findings, seeds, search, contest) => {
+  (findings, seeds, match, round) => {
     for (const [from, weight] of seeds) {
-      for (const [path, amount, via] of follow(from, search, contest))
+      for (const [path, amount, via] of follow(from, match, round))
         if (path !== from) findings.add(path, weight * amount, via)
     }
   }
@@ -32,21 +32,19 @@ const sharedOut = (count: number): number => count ** -0.35
 export const saturated = (amount: number): number => amount / (1 + amount)
 
 export const coChange = (measure: (link: CoChange, ownCommits: number, otherCommits: number) => number): Edge =>
-  fromEach((from, { survey }) => {
-    const own = survey.history.agesOf(from).length
-    return [...survey.changedWith(from)].map(([path, link]) => [
+  fromEach((from, { found }) => {
+    const own = found.history.agesOf(from).length
+    return [...found.changedWith(from)].map(([path, link]) => [
       path,
-      measure(link, own, survey.history.agesOf(path).length),
+      measure(link, own, found.history.agesOf(path).length),
       `changed with ${from} in ${link.together} of ${own} commits`,
     ])
   })
 
 const namesake = (wantsTwins: boolean): Edge =>
-  fromEach((from, { survey: { graph, corpus } }) => {
-    const twinRole = corpus.byPath.get(from)?.role === 'test' ? 'source' : 'test'
-    const found = [...graph.namesakesOf(from)].filter(
-      ([path]) => (corpus.byPath.get(path)?.role === twinRole) === wantsTwins,
-    )
+  fromEach((from, { found: { listing } }) => {
+    const twins = listing.namesakes.twinsOf(from)
+    const found = [...listing.namesakes.of(from)].filter(([path]) => twins.has(path) === wantsTwins)
     // A name such as `utils` has namesakes everywhere, and says little about any one of them.
     const crowd = Math.sqrt(
       Math.max(
@@ -61,37 +59,31 @@ const namesake = (wantsTwins: boolean): Edge =>
 export const twin = namesake(true)
 export const otherNamesake = namesake(false)
 
-export const imported = fromEach((from, { survey }) => {
-  const targets = survey.graph.importedBy(from)
-  return [...targets.keys()].map((path) => [path, sharedOut(targets.size), `is imported by ${from}`])
+export const imported = fromEach((from, _, { imports }) => {
+  const targets = imports.get(from) ?? []
+  return targets.map((path) => [path, sharedOut(targets.length), `is imported by ${from}`])
 })
 
-export const importing = fromEach((from, { survey: { graph }, facet }, { candidates }) => {
-  const language = languageOf(from)
-  // Resolving every import is slow, so for a mere match, only those that spell out its module are looked at.
-  const importers = candidates.filter(
-    ({ path }) =>
-      languageOf(path)?.family === language?.family &&
-      (facet.anchors.includes(from) ? graph.importedBy(path).has(from) : graph.importsByName(path, from)),
-  )
-  return importers.map(({ path }) => [path, sharedOut(importers.length), `imports ${from}`])
+export const importing = fromEach((from, _, { importers }) => {
+  const users = importers.get(from) ?? []
+  return users.map((path) => [path, sharedOut(users.length), `imports ${from}`])
 })
 
 /** The candidates that define the names which a seed uses. */
-export const referenced = fromEach((from, { survey }, { candidates }) => {
-  const used = survey.graph.facts(from).identifiers()
+export const referenced = fromEach((from, { found }, { candidates }) => {
+  const used = found.file(from).identifiers()
   const own = new Set(
-    survey.graph
-      .facts(from)
+    found
+      .file(from)
       .outline()
       .map(({ name }) => name),
   )
   const isUsed = (name: string): boolean => name.length > 4 && used.has(name) && !own.has(name)
   const definitions = candidates
     .filter(({ role }) => role === 'source')
-    .flatMap(({ path }) => survey.ownDefinitions(path).flatMap(({ name }) => (isUsed(name) ? { path, name } : [])))
+    .flatMap(({ path }) => found.ownDefinitions(path).flatMap(({ name }) => (isUsed(name) ? { path, name } : [])))
   const byFile = tally((counts) => {
-    for (const [name, definers] of groupBy(definitions, (found) => found.name)) {
+    for (const [name, definers] of groupBy(definitions, ({ name }) => name)) {
       for (const { path } of definers) counts.add(path, Math.min(1, name.length / 12) / definers.length, name)
     }
   })
@@ -103,13 +95,13 @@ export const referenced = fromEach((from, { survey }, { candidates }) => {
 })
 
 /** The candidates that use the definition with which a seed matches the request best. */
-export const calling = fromEach((from, search, { candidates }) => {
-  const { graph } = search.survey
+export const calling = fromEach((from, match, { candidates }) => {
+  const { found } = match
   const bestNames = (['title', 'words'] as const).map(
-    (part) => graph.facts(from).spans()[bestIndex(search.spanScores(part)(from))]?.definition?.name ?? '',
+    (part) => found.file(from).spans()[bestIndex(match.spanScores(part)(from))]?.definition?.name ?? '',
   )
   return unique(bestNames.filter((name) => /^\w{5,}$/.test(name))).flatMap((name) => {
-    const users = candidates.filter(({ path }) => path !== from && graph.facts(path).lines().bytes.includes(name))
+    const users = candidates.filter(({ path }) => path !== from && found.file(path).lines().bytes.includes(name))
     return users.map(({ path }): [string, number, string] => [
       path,
       0.7 / Math.sqrt(users.length),
@@ -120,8 +112,8 @@ export const calling = fromEach((from, search, { candidates }) => {
 
 const FILE_NAME = /(?<![\w./-])[\w./-]{3,200}\.[a-z]{1,4}\b/g
 
-export const named = fromEach((from, { survey: { graph } }) => {
-  const mentions = graph.mentions.in(graph.facts(from).text().slice(0, 30_000).match(FILE_NAME)?.join(' ') ?? '')
+export const named = fromEach((from, { found }) => {
+  const mentions = found.listing.mentions.in(found.file(from).text().slice(0, 30_000).match(FILE_NAME)?.join(' ') ?? '')
   return [...groupBy(mentions, ({ path }) => path)].map(([path, [first]]) => [
     path,
     (first?.certainty ?? 0) * sharedOut(mentions.length),
@@ -143,24 +135,24 @@ export const near = fromEach((from, _, { candidates }) => {
 const MAX_COMPARED_NAMES = 900
 
 /** The candidates that use the same uncommon identifiers as a seed. A second count of their bytes finds those. */
-export const alike: Edge = (findings, seeds, { survey: { graph, corpus } }, { candidates }) => {
+export const alike: Edge = (findings, seeds, { found }, { candidates }) => {
   if (seeds.length === 0 || candidates.length === 0) return
   const vocabulary = new Vocabulary()
   const seedTerms = seeds.map(([from]) =>
-    [...graph.facts(from).identifiers()]
+    [...found.file(from).identifiers()]
       .filter((name) => name.length > 6)
       .slice(0, MAX_COMPARED_NAMES)
       .flatMap((name) => vocabulary.identifier(squash(name), name) ?? []),
   )
   const counts = new TermCounts(new Counter(vocabulary))
-  for (const { path } of candidates) counts.addBytes(graph.facts(path).lines().bytes)
+  for (const { path } of candidates) counts.addBytes(found.file(path).lines().bytes)
   const frequencies = counts.frequencies()
   seeds.forEach(([from, weight], seed) => {
     const weights = new Float64Array(vocabulary.size)
     for (const term of seedTerms[seed] ?? []) weights[term] = 1 / ((frequencies[term] as number) || 1)
     counts.bm25(weights, PRESENCE).forEach((shared, at) => {
       const { path, index } = candidates[at] as CorpusFile
-      const size = (200 + (corpus.bodies.lengths[index] as number)) ** 0.35
+      const size = (200 + (found.corpus.bodies.lengths[index] as number)) ** 0.35
       if (path !== from) findings.add(path, (weight * shared) / size, `uses the same names as ${from}`)
     })
   })

@@ -1,7 +1,7 @@
 import { addTo, memoize, sum } from '../../collections.js'
 import type { CorpusFile } from '../../search/corpus.js'
 import { times } from '../../search/counting/term-counts.js'
-import type { Part, Search } from '../../search/facet-match.js'
+import type { FacetMatch, Part } from '../../search/facet-match.js'
 import { subjectLine } from '../../search/result.js'
 import type { Commit } from '../../workspace/history.js'
 import { type FileSignal, perCandidate, type Tally, tally } from './signal.js'
@@ -30,12 +30,12 @@ function mostSimilar(
 const similarCommits = (part: Part, screen: number, halfAge = Infinity): FileSignal => ({
   kind: 'evidence',
   screen,
-  read: (search) =>
+  read: (match) =>
     tally((findings) => {
-      const { commits } = search.survey.history
-      const counts = search.survey.messages()
+      const { commits } = match.found.history
+      const counts = match.found.messages()
       const scores = counts
-        .bm25(times(search.emphasis(part), counts.rarity()), MESSAGE_SHAPE)
+        .bm25(times(match.emphasis(part), counts.rarity()), MESSAGE_SHAPE)
         .map((score, age) => score / Math.cbrt(1 + age / halfAge))
       for (const [age, share] of mostSimilar(scores, (at) => commits[at]?.paths.length !== 0)) {
         const commit = commits[age] as Commit
@@ -44,25 +44,23 @@ const similarCommits = (part: Part, screen: number, halfAge = Infinity): FileSig
     }),
 })
 
-const beadCommits = (weightsOf: (search: Search) => Iterable<[id: string, weight: number]>): FileSignal => ({
+const beadCommits = (weightsOf: (match: FacetMatch) => Iterable<[id: string, weight: number]>): FileSignal => ({
   kind: 'evidence',
   screen: 1.5,
-  read: (search) =>
+  read: (match) =>
     tally((findings) => {
-      for (const [id, weight] of weightsOf(search)) {
-        for (const age of search.survey.beadCommits().get(id) ?? []) {
-          credit(findings, search.survey.history.commits[age] as Commit, weight, `changed for ${id}`)
-        }
+      for (const [id, weight] of weightsOf(match)) {
+        for (const commit of match.found.history.commitsFor(id)) credit(findings, commit, weight, `changed for ${id}`)
       }
     }),
 })
 
-function similarBeads(search: Search): Array<[string, number]> {
-  if (search.facet.kind !== 'bead') return []
-  const { survey } = search
-  const idOf = (index: number): string => survey.graph.ledger.beads[index]?.id ?? ''
-  const scores = survey.beadTitles().bm25(times(search.emphasis('title'), survey.beadTitles().rarity()), MESSAGE_SHAPE)
-  return mostSimilar(scores, (index) => survey.beadCommits().has(idOf(index))).map(([index, share]) => [
+function similarBeads(match: FacetMatch): Array<[string, number]> {
+  if (match.facet.kind !== 'bead') return []
+  const { found } = match
+  const idOf = (index: number): string => found.listing.ledger.beads[index]?.id ?? ''
+  const scores = found.beadTitles().bm25(times(match.emphasis('title'), found.beadTitles().rarity()), MESSAGE_SHAPE)
+  return mostSimilar(scores, (index) => found.history.commitsFor(idOf(index)).length > 0).map(([index, share]) => [
     idOf(index),
     share,
   ])
@@ -73,7 +71,7 @@ const recency = (halfAge: number, screen?: number): FileSignal => ({
   kind: 'prior',
   absolute: true,
   screen,
-  read: ({ survey: { history } }) => ({
+  read: ({ found: { history } }) => ({
     value: ({ path }) => halfAge / (halfAge + (history.agesOf(path)[0] ?? Infinity)),
     via: ({ path }) => {
       const age = history.agesOf(path)[0] ?? 0
@@ -85,10 +83,10 @@ const recency = (halfAge: number, screen?: number): FileSignal => ({
 /** How well the messages of all of a file's commits, taken together, match. `b` marks down a file with many. */
 const commitWords = (part: Part, table: 'messages' | 'subjects', b: number): FileSignal => ({
   kind: 'evidence',
-  read: (search) => {
-    const { history } = search.survey
-    const counts = search.survey[table]()
-    const weights = times(search.emphasis(part), counts.rarity())
+  read: (match) => {
+    const { history } = match.found
+    const counts = match.found[table]()
+    const weights = times(match.emphasis(part), counts.rarity())
     const termsAt = memoize((age: number) => counts.weightedTerms(age, weights))
     const pointsOf = ({ path }: CorpusFile): Array<[term: number, points: number]> => {
       const found = new Map<number, number>()
@@ -100,7 +98,7 @@ const commitWords = (part: Part, table: 'messages' | 'subjects', b: number): Fil
         ((weights[term] as number) * count) / (count + 0.7 + b * ages.length),
       ])
     }
-    const { labels } = search.survey.counter.vocabulary
+    const { labels } = match.found.counter.vocabulary
     return perCandidate(
       (file) => sum(pointsOf(file), ([, points]) => points),
       (file) =>
@@ -116,7 +114,7 @@ const commitWords = (part: Part, table: 'messages' | 'subjects', b: number): Fil
 const churn = (weightOf: (age: number, files: number) => number, screen?: number): FileSignal => ({
   kind: 'prior',
   screen,
-  read: ({ survey: { history } }) => ({
+  read: ({ found: { history } }) => ({
     value: ({ path }) =>
       Math.log1p(sum(history.agesOf(path), (age) => weightOf(age, (history.commits[age] as Commit).paths.length))),
     via: ({ path }) => `changed in ${history.agesOf(path).length} of the last ${history.commits.length} commits`,

@@ -26,3 +26,7 @@ export const FILE_SIGNALS = Object.values(FAMILIES).flatMap(Object.entries) as A
 /** A reason that comes from no fitted signal, such as `changed_file`, is a family of its own. */
 export const familyOf = (signal: string): string =>
   Object.entries(FAMILIES).find(([, signals]) => signal in signals)?.[0] ?? signal
+
+const PRIORS = new Set<string>(FILE_SIGNALS.flatMap(([name, { kind }]) => (kind === 'prior' ? name : [])))
+
+export const isPrior = (signal: string): boolean => PRIORS.has(signal)

@@ -1,4 +1,5 @@
-import type { Search } from '../../search/facet-match.js'
+import { OPENED_GIVEN_FILES, type Round } from '../../search/close-look.js'
+import type { FacetMatch } from '../../search/facet-match.js'
 import {
   alike,
   calling,
@@ -14,9 +15,9 @@ import {
   saturated,
   twin,
 } from './edges.js'
-import { type Contest, type FileSignal, tally } from './signal.js'
+import { type FileSignal, tally } from './signal.js'
 
-type Origin = { kind: FileSignal['kind']; seeds(search: Search, contest: Contest): Seeds }
+type Origin = { kind: FileSignal['kind']; seeds(match: FacetMatch, round: Round): Seeds }
 
 const anchors = (most: number): Origin => ({
   kind: 'evidence',
@@ -24,8 +25,8 @@ const anchors = (most: number): Origin => ({
     facet.anchors.slice(0, most).map((path) => [path, 1 / Math.sqrt(Math.min(most, facet.anchors.length))]),
 })
 
-/** A large change is read through its first files only. History is cheap enough for many more. */
-const openedAnchors = anchors(12)
+const openedAnchors = anchors(OPENED_GIVEN_FILES)
+/** History is cheap enough for many more files than are opened. */
 const allAnchors = anchors(200)
 const sources: Origin = { kind: 'spread', seeds: (_, { leaders }) => leaders.source }
 const tests: Origin = { kind: 'spread', seeds: (_, { leaders }) => leaders.test }
@@ -34,7 +35,7 @@ const docs: Origin = { kind: 'spread', seeds: (_, { leaders }) => leaders.doc }
 const along = ({ kind, seeds }: Origin, edge: Edge, more: Partial<FileSignal> = {}): FileSignal => ({
   kind,
   absolute: true,
-  read: (search, contest) => tally((findings) => edge(findings, seeds(search, contest), search, contest)),
+  read: (match, round) => tally((findings) => edge(findings, seeds(match, round), match, round)),
   ...more,
 })
 

@@ -1,7 +1,7 @@
 import { memoize, sum } from '../../collections.js'
 import type { Mention } from '../../graph/mentions.js'
+import { subjectOf } from '../../languages/roles.js'
 import { fileNameOf, folderOf } from '../../paths.js'
-import { subjectOf } from '../../search/corpus.js'
 import { PRESENCE, times } from '../../search/counting/term-counts.js'
 import type { Part } from '../../search/facet-match.js'
 import type { FacetKind } from '../../task/facet.js'
@@ -11,18 +11,18 @@ import { bm25Reading, type FileSignal, NAME_SHAPE, perCandidate, tally } from '.
 const inFileName = (part: Part): FileSignal => ({
   kind: 'evidence',
   screen: 1.5,
-  read: (search) => {
-    const weights = times(search.emphasis(part), search.survey.nameRarity())
-    return bm25Reading(search.survey.corpus.names, weights, NAME_SHAPE, 'is named for')
+  read: (match) => {
+    const weights = times(match.emphasis(part), match.found.nameRarity())
+    return bm25Reading(match.found.corpus.names, weights, NAME_SHAPE, 'is named for')
   },
 })
 
 const inFolders = (part: Part): FileSignal => ({
   kind: 'evidence',
   screen: 0.5,
-  read: (search) => {
-    const weights = times(search.emphasis(part), search.survey.folderRarity())
-    return bm25Reading(search.survey.corpus.folders, weights, PRESENCE, 'lies under')
+  read: (match) => {
+    const weights = times(match.emphasis(part), match.found.folderRarity())
+    return bm25Reading(match.found.corpus.folders, weights, PRESENCE, 'lies under')
   },
 })
 
@@ -31,12 +31,12 @@ const wholeFileName = (part: Part): FileSignal => ({
   kind: 'evidence',
   absolute: true,
   screen: 1,
-  read: (search) => {
-    const { names } = search.survey.corpus
-    const found = names.bm25(search.emphasis(part).map(Math.sign), PRESENCE)
+  read: (match) => {
+    const { names } = match.found.corpus
+    const found = names.bm25(match.emphasis(part).map(Math.sign), PRESENCE)
     return {
       value: ({ index }) => Math.min(1, (found[index] as number) / ((names.lengths[index] as number) || 1)) ** 2,
-      via: ({ index }) => `is named for ${names.bestWords(index, search.emphasis(part)).join(', ')}`,
+      via: ({ index }) => `is named for ${names.bestWords(index, match.emphasis(part)).join(', ')}`,
     }
   },
 })
@@ -44,9 +44,9 @@ const wholeFileName = (part: Part): FileSignal => ({
 /** Names abbreviate words and run them together: `dep` for dependency, `docfields` for field. */
 const resembling = (nameOf: (path: string) => string): FileSignal => ({
   kind: 'evidence',
-  read: (search) => {
-    const weights = search.weights('title')
-    const words = search.survey.counter.vocabulary.labels.flatMap((label, term) =>
+  read: (match) => {
+    const weights = match.weights('title')
+    const words = match.found.counter.vocabulary.labels.flatMap((label, term) =>
       weights[term] ? { word: label, stem: wordStem(label), weight: weights[term] } : [],
     )
     const ofPiece = memoize((piece: string): number => {
@@ -70,9 +70,9 @@ const mentioned = (form: Mention['form'], least: number): FileSignal => ({
   absolute: true,
   screen: 4,
   least,
-  read: (search) =>
+  read: (match) =>
     tally((findings) => {
-      const mentions = search.mentions().filter((mention) => mention.form === form)
+      const mentions = match.mentions().filter((mention) => mention.form === form)
       // One file in a long list is less of a lead than the only one that is named.
       const crowd =
         Math.max(

@@ -20,7 +20,7 @@ export const PRIOR_SIGNALS = {
     kind: 'prior',
     absolute: true,
     screen: 1,
-    read: ({ survey: { corpus } }) => ({
+    read: ({ found: { corpus } }) => ({
       value: ({ index }) =>
         Math.min(1, Math.log1p((corpus.bodies.lengths[index] as number) / 50) / Math.log1p(LARGE_FILE_WORDS / 50)),
       via: ({ index }) => `holds ${corpus.bodies.lengths[index]} words`,
@@ -30,17 +30,14 @@ export const PRIOR_SIGNALS = {
   holds_logic: {
     kind: 'prior',
     absolute: true,
-    read: ({ survey }) =>
+    read: ({ found }) =>
       perCandidate(
         ({ path }) => {
-          const lengths = survey.graph
-            .facts(path)
+          const lengths = found
+            .file(path)
             .outline()
             .map(({ kind, firstLine, lastLine }) => (kind === 'function' ? lastLine - firstLine : 0))
-          return Math.min(
-            1,
-            sum(lengths, (length) => (length > 4 ? length : 0)) / (survey.graph.facts(path).lines().count + 1),
-          )
+          return Math.min(1, sum(lengths, (length) => (length > 4 ? length : 0)) / (found.file(path).lines().count + 1))
         },
         () => 'is mostly functions',
       ),

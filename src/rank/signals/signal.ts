@@ -1,6 +1,7 @@
+import type { Round } from '../../search/close-look.js'
 import type { CorpusFile } from '../../search/corpus.js'
 import type { Bm25Shape, TermCounts, TermWeights } from '../../search/counting/term-counts.js'
-import type { Search } from '../../search/facet-match.js'
+import type { FacetMatch } from '../../search/facet-match.js'
 
 /** What one signal says about each file. */
 export interface Reading {
@@ -9,12 +10,6 @@ export interface Reading {
   all?: Float64Array
   /** The fact behind the value, in words. */
   via(file: CorpusFile): string
-}
-
-/** The files that are in the running, and the likeliest ones so far with their probabilities. */
-export interface Contest {
-  candidates: readonly CorpusFile[]
-  leaders: Record<'source' | 'test' | 'doc', Array<[path: string, chance: number]>>
 }
 
 export interface FileSignal {
@@ -27,13 +22,12 @@ export interface FileSignal {
   absolute?: boolean
   /** The refit never goes below this weight. It keeps an edge that users rely on, even where history adds little. */
   least?: number
-  /** Its weight in the first pass, which picks the candidates. Such a signal opens no file and ignores the contest. */
+  /** Its weight in the first pass, which picks the candidates. Such a signal opens no file and is the same in every round. */
   screen?: number
-  read(search: Search, contest: Contest): Reading
+  read(match: FacetMatch, round: Round): Reading
 }
 
 export const NAME_SHAPE: Bm25Shape = { k1: 0.6, b: 0.6, usualLength: 2.5 }
-export const SPAN_SHAPE: Bm25Shape = { k1: 1, b: 0.5, usualLength: 110 }
 
 /** BM25 over one of the corpus's tables. `phrase` leads into the matching words. */
 export function bm25Reading(counts: TermCounts, weights: TermWeights, shape: Bm25Shape, phrase: string): Reading {

@@ -5,17 +5,17 @@ import type { Role } from '../../languages/roles.js'
 import { overlaps } from '../../lines.js'
 import type { TermCounts } from '../../search/counting/term-counts.js'
 import { PRESENCE } from '../../search/counting/term-counts.js'
-import type { Part, Search } from '../../search/facet-match.js'
+import { type FacetMatch, type Part, SPAN_SHAPE } from '../../search/facet-match.js'
 import { identifiersOf, squash } from '../../words.js'
-import { bestIndex, NAME_SHAPE, SPAN_SHAPE } from './signal.js'
+import { bestIndex, NAME_SHAPE } from './signal.js'
 
 /** One file's spans, set against one facet. */
 export class SpanSheet {
   readonly #localRarity = lazy(() => this.counts.rarity())
-  readonly nameCounts = lazy(() => this.search.survey.countTexts(this.spans.map((span) => span.definition?.name ?? '')))
+  readonly nameCounts = lazy(() => this.match.found.countTexts(this.spans.map((span) => span.definition?.name ?? '')))
 
   constructor(
-    readonly search: Search,
+    readonly match: FacetMatch,
     readonly file: { path: string; role: Role },
     readonly spans: readonly Span[],
     readonly counts: TermCounts,
@@ -23,7 +23,7 @@ export class SpanSheet {
 
   /** A word that fills the whole file says little about where in it to look. */
   readonly weights = memoize((part: Part) =>
-    this.search.weights(part).map((weight, term) => weight && weight * Math.sqrt(this.#localRarity()[term] as number)),
+    this.match.weights(part).map((weight, term) => weight && weight * Math.sqrt(this.#localRarity()[term] as number)),
   )
 
   readonly matches = memoize((part: Part): number[] => scaled(this.counts.bm25(this.weights(part), SPAN_SHAPE)))
@@ -38,7 +38,7 @@ export class SpanSheet {
   )
 
   text(span: Span): string {
-    return this.search.survey.graph.facts(this.file.path).lines().text(span)
+    return this.match.found.file(this.file.path).lines().text(span)
   }
 }
 
@@ -71,15 +71,15 @@ const each = (value: (span: Span, sheet: SpanSheet, at: number) => number | bool
 const saturated = (amount: number, half: number): number => amount / (amount + half)
 
 const spelledOut = (titleOnly: boolean): SpanSignal => ({
-  ...each(({ definition }, { search }) => {
-    const naming = definition && search.naming(definition)
+  ...each(({ definition }, { match }) => {
+    const naming = definition && match.naming(definition)
     return naming && (naming.inTitle || !titleOnly) ? saturated(naming.strength, 4) : 0
   }),
   via: ({ spans }, at) => `defines ${spans[at]?.definition?.name}`,
 })
 
-const pointersAt = ({ search, file }: SpanSheet, span: Span) =>
-  search.facet.pointers.filter((pointer) => pointer.path === file.path && overlaps(pointer, span))
+const pointersAt = ({ match, file }: SpanSheet, span: Span) =>
+  match.facet.pointers.filter((pointer) => pointer.path === file.path && overlaps(pointer, span))
 
 /** The heat of the hottest span with the same key. */
 const sharedHeat =
@@ -111,7 +111,7 @@ function calledByMatch(sheet: SpanSheet): number[] {
 
 /** For each span, the best weight among the strings that it holds. */
 function holding(sheet: SpanSheet, needles: Array<[text: string, weight: number]>): number[] {
-  const whole = sheet.search.survey.graph.facts(sheet.file.path).text()
+  const whole = sheet.match.found.file(sheet.file.path).text()
   const present = needles.filter(([text]) => whole.includes(text))
   return sheet.spans.map((span) => {
     const text = present.length > 0 ? sheet.text(span) : ''
@@ -131,7 +131,7 @@ const SIGNALS = {
   lines_context: matching('context'),
   lines_coverage: {
     ...matching('title'),
-    read: (sheet) => [...sheet.counts.bm25(sheet.search.shares('title'), PRESENCE)],
+    read: (sheet) => [...sheet.counts.bm25(sheet.match.shares('title'), PRESENCE)],
   },
   symbol_title: namedFor('title'),
   symbol_words: namedFor('words'),
@@ -139,7 +139,7 @@ const SIGNALS = {
   symbol_title_named: spelledOut(true),
   owner_named: {
     ...each(
-      ({ definition }, { search }) => search.terms.names.get(squash(definition?.parents.at(-1) ?? ''))?.isCode ?? false,
+      ({ definition }, { match }) => match.terms.names.get(squash(definition?.parents.at(-1) ?? ''))?.isCode ?? false,
     ),
     via: ({ spans }, at) => `belongs to ${spans[at]?.definition?.parents.at(-1)}`,
   },
@@ -147,7 +147,7 @@ const SIGNALS = {
     read: (sheet) =>
       holding(
         sheet,
-        sheet.search.quotesIn(sheet.file.path).map((quote) => [quote, Math.min(1, quote.length / 30)]),
+        sheet.match.quotesIn(sheet.file.path).map((quote) => [quote, Math.min(1, quote.length / 30)]),
       ),
     via: () => 'holds text that the request quotes',
   },

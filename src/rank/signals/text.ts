@@ -10,20 +10,20 @@ const BEST_SPANS = 5
 const inBody = (part: Part, shape: Bm25Shape, screen: number): FileSignal => ({
   kind: 'evidence',
   screen,
-  read: (search) => bm25Reading(search.survey.corpus.bodies, search.weights(part), shape, 'mentions'),
+  read: (match) => bm25Reading(match.found.corpus.bodies, match.weights(part), shape, 'mentions'),
 })
 
 /** A file is often needed for a function or two, which the rest of its text would drown. */
 const inBestSpans = (part: Part): FileSignal => ({
   kind: 'evidence',
-  read: (search) =>
+  read: (match) =>
     perCandidate(
       ({ path }) => {
-        const best = search.spanScores(part)(path).slice().sort().reverse().subarray(0, BEST_SPANS)
+        const best = match.spanScores(part)(path).slice().sort().reverse().subarray(0, BEST_SPANS)
         return Math.sqrt(best.reduce((total, score, place) => total + score ** 2 / (1 + place), 0))
       },
       ({ path }) => {
-        const span = search.survey.graph.facts(path).spans()[bestIndex(search.spanScores(part)(path))]
+        const span = match.found.file(path).spans()[bestIndex(match.spanScores(part)(path))]
         return `matches closely in ${span?.definition?.name ?? `line ${span?.firstLine}`}`
       },
     ),
@@ -47,10 +47,10 @@ export const TEXT_SIGNALS = {
   quoted_text: {
     kind: 'evidence',
     absolute: true,
-    read: (search, { candidates }) =>
+    read: (match, { candidates }) =>
       tally((findings) => {
-        for (const quote of search.terms.quotes) {
-          const holders = candidates.filter(({ path }) => search.quotesIn(path).includes(quote))
+        for (const quote of match.terms.quotes) {
+          const holders = candidates.filter(({ path }) => match.quotesIn(path).includes(quote))
           const sources = holders.filter(({ role }) => role === 'source').length
           const amount = Math.min(1, quote.length / 30) / Math.max(1, sources, holders.length / 3)
           for (const { path } of holders) findings.raise(path, amount, 'holds text that the request quotes')

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
 import { expect } from 'vitest'
 
-export const FIXTURES = fileURLToPath(new URL('../languages/fixtures/', import.meta.url))
+export const FIXTURES = fileURLToPath(new URL('../fixtures/', import.meta.url))
 
 /** Each language's sample, under a path that lets it hold tests. */
 export const SAMPLES = readdirSync(FIXTURES)

@@ -1,6 +1,6 @@
 import { memoize } from '../../../collections.js'
 import { fileNameOf, folderOf, foldersAbove, isUnder, joinPath } from '../../../paths.js'
-import { Lines } from '../../outline/line-index.js'
+import { LineIndex } from '../../outline/line-index.js'
 import { type Locator, type Target, targetAt } from '../locator.js'
 import type { Project } from '../project.js'
 import { Crates } from './cargo.js'
@@ -18,7 +18,7 @@ export function rustLocator(project: Project): Locator {
   const crates = new Crates(project)
   const declarationsIn = memoize((file: string) => {
     const text = project.files.text(file) ?? ''
-    const lines = new Lines(text)
+    const lines = new LineIndex(text)
     return Array.from(text.matchAll(DECLARATION), ({ index, 1: path, 2: name, 3: end }) => ({
       name,
       path,

@@ -2,13 +2,14 @@ import type { Run } from '../bundle/packer.js'
 import { unique } from '../collections.js'
 import type { Diagnostic } from '../diagnostics.js'
 import { TestLinks } from '../graph/test-links.js'
+import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import type { Definition } from '../languages/definition.js'
 import { overlaps } from '../lines.js'
+import type { RankedFile, Ranking } from '../rank/files.js'
 import type { TestTarget } from '../runners/suggest.js'
-import type { Search } from '../search/facet-match.js'
-import type { Survey } from '../search/result.js'
+import { openFiles } from '../search/close-look.js'
+import type { Search } from '../search/search.js'
 import { identifiersOf } from '../words.js'
-import type { RankedFile, Ranking } from './files.js'
 
 const MAX_CHECKED_CHANGES = 8
 const MAX_TEST_FILES = 4
@@ -17,28 +18,29 @@ const MAX_NAMED_TESTS = 4
 const LINK_POINTS = 4
 
 /** Which tests check the work: those that fail, then those of the changed files or of the best source file. */
-export class Checks {
+export class TestChoice {
   /** Best first. */
   readonly testFiles: RankedFile[]
   readonly diagnostics: Diagnostic[]
   readonly #links: TestLinks
-  readonly #survey: Survey
 
   constructor(
-    private readonly searches: readonly Search[],
+    private readonly search: Search,
+    private readonly graph: WorkspaceGraph,
     ranking: Ranking,
     eligible: readonly RankedFile[],
   ) {
-    this.#survey = (searches[0] as Search).survey
+    const { found, matches } = search
     const tests = ranking.files.filter(({ role }) => role === 'test')
     this.#links = new TestLinks(
-      this.#survey,
+      graph,
+      found.history,
       tests.map(({ path }) => path),
     )
     const sources = eligible.filter(({ role, kind }) => role === 'source' && kind === 'text')
     const changed = sources.filter(({ given }) => given === 'changed').slice(0, MAX_CHECKED_CHANGES)
     const subjects = changed.length > 0 ? changed : sources.slice(0, 1)
-    const failing = eligible.filter(({ path }) => searches.some(({ facet }) => facet.failingTests.has(path)))
+    const failing = eligible.filter(({ path }) => matches.some(({ facet }) => facet.failingTests.has(path)))
     const linked = subjects.map(({ path }) => this.#testsFor(path, ranking))
     const others = eligible.filter(({ role, path }) => role === 'test' && this.#links.holdsTests(path))
     const ordered = [
@@ -70,8 +72,8 @@ export class Checks {
   /** What to run. A file's tests are named one by one only where the request says which of them matter. */
   targets(runs: readonly Run[]): TestTarget[] {
     return this.testFiles.map(({ path }) => {
-      const failing = this.searches.flatMap(({ facet }) => facet.failingTests.get(path) ?? [])
-      const isAboutChange = this.searches.every(({ facet }) => facet.kind === 'changed')
+      const failing = this.search.matches.flatMap(({ facet }) => facet.failingTests.get(path) ?? [])
+      const isAboutChange = this.search.matches.every(({ facet }) => facet.kind === 'changed')
       const tests = failing.length > 0 ? failing : isAboutChange ? this.#testsOfChange(path) : selectedTests(runs, path)
       return { path, tests: tests.length <= MAX_NAMED_TESTS ? tests : [] }
     })
@@ -79,7 +81,8 @@ export class Checks {
 
   #testsFor(source: string, ranking: Ranking): RankedFile[] {
     const linked = this.#links.of(source).flatMap(({ path, strength, via }) => {
-      const file = this.#survey.corpus.byPath.get(path)
+      const file = this.search.found.corpus.byPath.get(path)
+      if (file) openFiles([path], this.search.found, this.graph)
       return file
         ? { file: ranking.files.find((ranked) => ranked.path === path) ?? withLink(ranking.rank(file), via), strength }
         : []
@@ -93,21 +96,21 @@ export class Checks {
 
   /** A file among the tests that holds none itself, such as a base class, is checked by those that import it. */
   #usersOfHelper(helper: string, ranking: Ranking): RankedFile[] {
-    if (this.#links.testsIn(helper).length > 0) return []
-    return this.#testsFor(helper, ranking).filter(({ path }) => this.#survey.graph.importedBy(path).has(helper))
+    if (this.graph.testsIn(helper).length > 0) return []
+    return this.#testsFor(helper, ranking).filter(({ path }) => this.graph.importedBy(path).has(helper))
   }
 
   /** The tests in `path` that use a changed definition, provided that every such definition has one. */
   #testsOfChange(path: string): Definition[] {
-    const { graph } = this.#survey
-    const pointers = this.searches.flatMap(({ facet }) => facet.pointers)
+    const { graph } = this
+    const pointers = this.search.matches.flatMap(({ facet }) => facet.pointers)
     const touched = pointers.map((at) =>
       graph
         .facts(at.path)
         .outline()
         .findLast((definition) => overlaps(definition, at)),
     )
-    const tests = this.#links.testsIn(path)
+    const tests = this.graph.testsIn(path)
     const users = unique(touched)
       .slice(0, 20)
       .map((definition) =>
@@ -123,7 +126,7 @@ export class Checks {
 /** A test that was found through its link alone says so, with too few points to change any order. */
 const withLink = (file: RankedFile, via: string): RankedFile => ({
   ...file,
-  reasons: () => [...file.reasons(), { signal: 'tests_selected_code', points: 0.001, via }],
+  reasons: [...file.reasons, { signal: 'tests_selected_code', points: 0.001, via: () => via }],
   score: file.score + 0.001,
 })
 

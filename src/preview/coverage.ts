@@ -1,13 +1,13 @@
+import type { Item } from '../bundle/item.js'
+import type { Run } from '../bundle/packer.js'
 import type { Diagnostic } from '../diagnostics.js'
 import { isConfident } from '../rank/confidence.js'
 import type { RankedFile } from '../rank/files.js'
 import type { SuggestedCommand } from '../runners/suggest.js'
-import type { Search } from '../search/facet-match.js'
-import type { Item } from './item.js'
-import type { Run } from './packer.js'
+import type { FacetMatch } from '../search/facet-match.js'
 
 export interface Outcome {
-  searches: readonly Search[]
+  matches: readonly FacetMatch[]
   files: readonly RankedFile[]
   items: readonly Item[]
   runs: readonly Run[]
@@ -17,7 +17,7 @@ export interface Outcome {
 }
 
 /** What a reader must know about the bundle as a whole. */
-export function coverageDiagnostics({ searches, files, items, runs, commands, hadCandidates }: Outcome): Diagnostic[] {
+export function coverageDiagnostics({ matches, files, items, runs, commands, hadCandidates }: Outcome): Diagnostic[] {
   const diagnostics: Diagnostic[] = []
   const beMoreExact = 'Name a function, a file or an error message, or add --changed-path or --failing-command.'
   if (items.length === 0) {
@@ -30,7 +30,7 @@ export function coverageDiagnostics({ searches, files, items, runs, commands, ha
     })
   }
   if (!items.some(({ type }) => type === 'bead' || type === 'evidence_artifact') || files.length > 0) {
-    if (!isConfident(searches, files)) {
+    if (!isConfident(matches, files)) {
       diagnostics.push({
         reason: 'context_low_confidence',
         message: 'The request matches the workspace too weakly to trust the order.',

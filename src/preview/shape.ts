@@ -1,0 +1,122 @@
+import type { Bundle } from '../bundle/bundle.js'
+import type { Exclusion } from '../bundle/item.js'
+import type { Budget } from '../bundle/packer.js'
+import { groupBy, sum } from '../collections.js'
+import { type Diagnostic, degradedReasons } from '../diagnostics.js'
+import type { WorkspaceGraph } from '../graph/workspace-graph.js'
+import type { Guidance } from '../guidance/offer.js'
+import type { Preview } from '../output/schemas/preview.js'
+import { REDACTION_POLICY_VERSION, worstStatus } from '../privacy/redact.js'
+import type { SuggestedCommand } from '../runners/suggest.js'
+import type { SearchResult } from '../search/result.js'
+import { formatTime, type PreviewRequest } from '../task/request.js'
+import type { Task } from '../task/task.js'
+import type { Snapshot } from '../workspace/snapshot.js'
+import { CACHE_TTL_SECONDS, inputFingerprint } from './fingerprint.js'
+import { ItemWriter, tokensOf } from './items.js'
+
+/** All that the steps of a preview have worked out. */
+export interface Outcome {
+  request: PreviewRequest
+  now: number
+  domain: string | undefined
+  budget: Budget
+  task: Task
+  found: SearchResult
+  bundle: Bundle
+  commands: SuggestedCommand[]
+  guidance: Guidance
+  diagnostics: Diagnostic[]
+  workspaceId: string
+  why: Preview['why']
+}
+
+const MAX_LISTED = { exclusionsPerReason: 20, suppressions: 20, diagnosticsPerReason: 10, paths: 50 }
+
+/** A preview in its public shape, not yet redacted. */
+export function shapePreview(outcome: Outcome, snapshot: Snapshot, graph: WorkspaceGraph): Preview {
+  const { request, now, domain, budget, found, bundle, commands, guidance, diagnostics, workspaceId, why } = outcome
+  const { bead, changes } = outcome.task
+  const degraded = degradedReasons(diagnostics)
+  const writer = new ItemWriter(graph)
+  const selected = bundle.items.map((item) => writer.selected(item, request.excerpts ?? false))
+  const fingerprint = inputFingerprint(
+    selected.map((item) => ({ path: item.source_path, beadId: item.bead_id, hash: item.content_sha256 })),
+  )
+  return {
+    schema: 'ctx.context_bundle_preview.v1',
+    generated_at_utc: formatTime(now),
+    status: degraded.length > 0 ? 'degraded' : 'ready',
+    degraded_reasons: degraded,
+    diagnostics: firstOfEachReason<Diagnostic>(diagnostics, MAX_LISTED.diagnosticsPerReason),
+    diagnostic_count: diagnostics.length,
+    command: { invocation: 'ctx context-preview', read_only: true, provider_calls: 0, writes: 0 },
+    request: {
+      query: request.query ?? null,
+      bead_id: bead?.id ?? request.bead ?? null,
+      changed_paths: changes.paths.slice(0, MAX_LISTED.paths),
+      changed_path_count: changes.paths.length,
+      changed_since: request.changedSince ?? null,
+      failing_command: request.failingCommand ?? null,
+      scope: domain ?? null,
+    },
+    graph: { ...extentOf(found, graph), input_fingerprints: fingerprint.count },
+    bundle: {
+      budget: { max_items: budget.maxItems, max_bytes: budget.maxBytes },
+      selected_items: selected,
+      excluded_items: firstOfEachReason<Exclusion>(bundle.exclusions, MAX_LISTED.exclusionsPerReason).map((entry) =>
+        writer.excluded(entry),
+      ),
+      excluded_count: bundle.exclusions.length,
+      stale_evidence_suppressions: bundle.suppressions
+        .slice(0, MAX_LISTED.suppressions)
+        .map((entry) => writer.excluded(entry)),
+      stale_evidence_suppression_count: bundle.suppressions.length,
+      suggested_validation_commands: commands.map(({ command }) => command),
+      rules: guidance.rules,
+      patterns: guidance.patterns,
+      redaction_summary: { ...withheldSummary(bundle), masked_strings: guidance.masked },
+      invalidation_policy: {
+        workspace_id: workspaceId,
+        branch: snapshot.repository?.branch ?? null,
+        session_id: request.session ?? null,
+        input_fingerprint_sha256: fingerprint.sha256,
+        cache_ttl_seconds: CACHE_TTL_SECONDS,
+        expires_at_utc: formatTime(now + 1000 * CACHE_TTL_SECONDS),
+        cacheable: !degraded.includes('context_cache_pressure'),
+      },
+      path_normalization: changes.normalization.slice(0, MAX_LISTED.paths),
+      estimated_bytes: sum(bundle.items, (item) => item.bytes) + guidance.bytes,
+      estimated_tokens: sum(bundle.items, (item) => tokensOf(item.bytes)) + tokensOf(guidance.bytes),
+    },
+    ...(why && { why }),
+  }
+}
+
+/** The size of the part of the graph that was built: every file and bead, and what the candidates contain. */
+function extentOf({ corpus, definitionCount }: SearchResult, graph: WorkspaceGraph): { nodes: number; edges: number } {
+  const { beads } = graph.ledger
+  return {
+    nodes: corpus.files.length + definitionCount + beads.length,
+    edges: definitionCount + sum(beads, (bead) => bead.dependencies.length) + graph.importEdges,
+  }
+}
+
+/** Keeps the order. */
+function firstOfEachReason<T extends { reason: string }>(entries: readonly T[], most: number): T[] {
+  const kept = new Set([...groupBy(entries, ({ reason }) => reason).values()].flatMap((group) => group.slice(0, most)))
+  return entries.filter((entry) => kept.has(entry))
+}
+
+/** What was withheld whole. Masked strings are counted later, by the step that masks them. */
+function withheldSummary({ items, exclusions }: Bundle): Preview['bundle']['redaction_summary'] {
+  const unsafe = exclusions.filter(({ reason }) => reason === 'unsafe_to_emit').map(({ item }) => item)
+  const statuses = [...items, ...unsafe].flatMap(({ withholding }) => withholding?.status ?? [])
+  return {
+    policy_version: REDACTION_POLICY_VERSION,
+    overall_status: worstStatus(statuses),
+    masked_strings: 0,
+    sensitive_omitted_items: statuses.length - unsafe.length,
+    unsafe_items: unsafe.length,
+  }
+}
