@@ -84,7 +84,6 @@ const buildLibrary = (product) =>
     entryPoints: ['src/index.ts'],
     format: 'esm',
     splitting: true,
-    external: ['web-tree-sitter'],
     banner: {
       js: "import { createRequire as __require_from } from 'node:module'; const require = __require_from(import.meta.url);",
     },
@@ -99,8 +98,6 @@ async function buildCommandLine(product) {
     format: 'cjs',
     // It is an optional look-up inside oclif.
     external: ['typescript'],
-    // Its other build declares a `require` of its own, which hides the bundle's.
-    alias: { 'web-tree-sitter': resolve('web-tree-sitter') },
     supported: { 'dynamic-import': false },
     define: { 'import.meta.url': '__file_url' },
     banner: { js: "'use strict'; const __file_url = require('node:url').pathToFileURL(__filename).href;" },

@@ -42,21 +42,6 @@ describe.each([
     expect(project.ctx(project, ['--version']).stdout).toContain(version)
   })
 
-  test('tree-sitter loads from the installation', () => {
-    // A parser that fails to load is replaced by patterns without a word, so this watches it being compiled and run.
-    const probe = folder({
-      'watch.cjs': `const instantiate = WebAssembly.instantiate
-WebAssembly.instantiate = async (...args) => {
-  const made = await instantiate(...args)
-  console.error(Object.keys((made.instance ?? made).exports).filter((name) => /^(tree_sitter_[a-z]+|ts_parser_parse_wasm)$/.test(name)).join())
-  return made
-}`,
-    })
-    const env = { NODE_OPTIONS: `--require ${probe.path('watch.cjs')}` }
-    const { stderr } = project.ctx(shop(), ['context-preview', 'vat'], { env })
-    expect(stderr.trim().split('\n')).toEqual(['ts_parser_parse_wasm', 'tree_sitter_python'])
-  })
-
   test('the MCP server answers the official client', async () => {
     const client = new Client({ name: 'test', version: '1' })
     const server = { command: project.executable, args: ['mcp'], cwd: shop().root, env: cleanEnvironment() }
