@@ -11,7 +11,11 @@ const LAYERS: Record<string, { why: string; uses: string; types?: string }> = {
   'main.ts': { why: 'It starts oclif with the commands.', uses: 'commands cli' },
   commands: { why: 'Flags in, one library call, print.', uses: 'cli agents output task workspace' },
   cli: { why: 'What all commands share.', uses: 'library.ts output task privacy workspace' },
-  agents: { why: 'A protocol in, one library call, a reply.', uses: 'library.ts output task privacy workspace' },
+  agents: {
+    why: 'A protocol in, one library call, a reply.',
+    uses: 'library.ts output privacy workspace',
+    types: 'task',
+  },
   'index.ts': { why: 'What other programs may import.', uses: 'library.ts output', types: 'api.ts task' },
   'library.ts': {
     why: 'The one way in, so that nothing goes around redaction.',
@@ -25,8 +29,8 @@ const LAYERS: Record<string, { why: string; uses: string; types?: string }> = {
   },
   preview: {
     why: 'The steps of a preview, in order. Only they wait for anything.',
-    uses: 'bundle rank search task guidance output graph runners languages privacy workspace',
-    types: 'evidence',
+    uses: 'bundle rank search task guidance output graph runners privacy workspace',
+    types: 'languages evidence',
   },
   bundle: {
     why: 'The same ranking and budget give the same bundle.',
