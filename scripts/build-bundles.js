@@ -12,7 +12,7 @@ const OCLIF_EXTRAS = ['ejs', 'minimatch', 'tinyglobby', 'lilconfig', 'cli-spinne
  * Large packages that a preview rarely needs. Each gets a script of its own, since every byte of the main script is
  * read at each start. A package comes before those that it imports.
  */
-const RARE_PACKAGES = ['@modelcontextprotocol/sdk', 'zod', 'yaml', 'fast-glob', 'sql.js', ...OCLIF_EXTRAS]
+const RARE_PACKAGES = ['@modelcontextprotocol/sdk', 'zod', 'yaml', 'fast-glob', 'sql.js', 're2js', ...OCLIF_EXTRAS]
 
 const scriptOf = (name) => `package-${name.replace('@', '').replace(/\W/g, '-')}.cjs`
 
@@ -30,8 +30,10 @@ const rarePackagesApart = (wanted, own) => ({
       const [, name] = filter.exec(path)
       wanted.get(name).add(path)
       const loaded = `require('./${scriptOf(name)}')['${path}']()`
-      const deferred = `new Proxy({}, { get: (_, key) => (key === '__esModule' ? false : ${loaded}[key]) })`
-      return { contents: `module.exports = ${OCLIF_EXTRAS.includes(name) ? deferred : loaded}` }
+      const deferred = (value) => `new Proxy({}, { get: (_, key) => (key === '__esModule' ? false : ${value}[key]) })`
+      // Its importer cannot wait for an `import()`, so it loads when its class is first used.
+      if (name === 're2js') return { contents: `exports.RE2JS = ${deferred(`${loaded}.RE2JS`)}` }
+      return { contents: `module.exports = ${OCLIF_EXTRAS.includes(name) ? deferred(loaded) : loaded}` }
     })
   },
 })

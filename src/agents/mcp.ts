@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { setFlagsFromString } from 'node:v8'
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js'
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js'
@@ -23,8 +22,6 @@ const MAX_MESSAGE_BYTES = 4 * LIMITS.failureOutputBytes
 
 /** Serves one workspace on stdin and stdout, until the client closes them. */
 export async function serve(options: { root?: string; now?: string; version: string }): Promise<void> {
-  // Left to itself, V8 lets garbage grow to several times the live heap, and a server runs all day.
-  setFlagsFromString('--heap-growing-percent=50')
   const workspace = openForServer(options.root)
   const server = new McpServer({ name: 'ctx', version: options.version })
   // Calls take turns: they share what has been read, and none would finish sooner beside another.

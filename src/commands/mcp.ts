@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8'
 import { BaseCommand, COMMON_FLAGS } from '../cli/base-command.js'
 
 export default class Mcp extends BaseCommand {
@@ -10,6 +11,8 @@ export default class Mcp extends BaseCommand {
 
   async run(): Promise<void> {
     const { flags } = await this.parse(Mcp)
+    // Left to itself, V8 lets garbage grow to several times the live heap, and a server runs all day.
+    setFlagsFromString('--heap-growing-percent=50')
     const { serve } = await import('../agents/mcp.js')
     await serve({ root: flags.root, now: flags.now, version: this.config.version })
   }

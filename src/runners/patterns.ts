@@ -1,16 +1,22 @@
-import { setFlagsFromString } from 'node:v8'
-import { lazy } from '../collections.js'
+import { RE2JS } from 're2js'
 
 export type Matcher = (text: string) => boolean
 
 const LONGEST_PATTERN = 4096
 
-// V8 has a second engine, which never backtracks. This only makes its `l` flag legal; other expressions are unchanged.
-const enableLinearEngine = lazy(() => setFlagsFromString('--enable-experimental-regexp-engine'))
-const LINEAR_FLAG: string = 'l'
+/**
+ * Whether backtracking takes at most quadratic time: no repeated group, count, lookaround or back-reference, two
+ * repeats at most (a free start is one), and few choices. Most filters are like that, and spare the loading of re2js.
+ */
+function isSimple(source: string): boolean {
+  const syntax = source.replace(/\\[^\dk]|\[(?:\\.|[^\\\]])*\]/gs, 'x').replaceAll('(?:', '(')
+  const count = (signs: RegExp): number => syntax.match(signs)?.length ?? 0
+  const isAnchored = syntax.startsWith('^') && !syntax.replace(/\([^()]*\)/g, '').includes('|')
+  return !/[\\{]|\(\?|\)[*+]/.test(syntax) && count(/[*+]/g) <= (isAnchored ? 2 : 1) && count(/[?|]/g) <= 8
+}
 
 /**
- * A test for someone else's regular expression, in time linear in the text. One that needs backtracking (lookaround,
+ * A test for someone else's regular expression, which cannot be made to hang. One that needs backtracking (lookaround,
  * back-references) or does not compile matches any text that holds the literal parts of one of its alternatives.
  */
 export function regexMatcher(pattern: string, ignoreCase = false): Matcher {
@@ -20,8 +26,7 @@ export function regexMatcher(pattern: string, ignoreCase = false): Matcher {
     .replace(/\\.|[^\\]+/gs, (part) => (part[0] === '\\' ? part : fold(part)))
   if (!ignoreCase && source.startsWith('(?i)')) return regexMatcher(source.slice(4), true)
   try {
-    enableLinearEngine()
-    const expression = new RegExp(source, LINEAR_FLAG)
+    const expression = isSimple(source) ? new RegExp(source) : RE2JS.compile(RE2JS.translateRegExp(source))
     return (text) => expression.test(fold(text))
   } catch {
     const alternatives = source
@@ -63,7 +68,7 @@ export const literalsOfWildcard = (pattern: string): string[] => pattern.split(/
 
 const GLOB_SYNTAX: Record<string, string> = { '**/': '(?:.*/)?', '**': '.*', '*': '[^/]*', '?': '[^/]' }
 
-/** A test for a path glob that, unlike picomatch, cannot be made to backtrack. */
+/** A test for a path glob that, unlike picomatch, cannot be made to hang. */
 export function pathGlobMatcher(glob: string): Matcher {
   const syntax = /([?*+@])\(([^()]*)\)|\{([^{}]*)\}|\[[\w-]+\]|\*\*\/?|./gs
   const translate = (text: string): string =>
