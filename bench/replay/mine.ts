@@ -1,6 +1,6 @@
 import { readJsonl } from '../../src/jsonl.js'
 import { languageOf } from '../../src/languages/index.js'
-import { sketchOutline } from '../../src/languages/outline/sketch.js'
+import { outlineOf } from '../../src/languages/outline/outline.js'
 import { roleOf } from '../../src/languages/roles.js'
 import { compareText } from '../../src/paths.js'
 import { suggestCommands } from '../../src/runners/suggest.js'
@@ -118,7 +118,7 @@ const QUESTIONS: Record<TaskKind, (clone: string, change: Change) => Question | 
   failing(clone, { id, parent, edited, added }) {
     for (const path of [...edited, ...added].filter((each) => roleOf(each) === 'test')) {
       const testsAt = (commit: string) =>
-        sketchOutline(path, git(clone, 'show', `${commit}:${path}`) ?? '').filter(({ kind }) => kind === 'test')
+        outlineOf(path, git(clone, 'show', `${commit}:${path}`) ?? '').filter(({ kind }) => kind === 'test')
       const old = new Set(testsAt(parent).map(({ name }) => name))
       const test = testsAt(id).find(({ name }) => !old.has(name))
       const text =

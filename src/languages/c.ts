@@ -1,6 +1,19 @@
-import { cLocator } from './imports/locators/c.js'
+import { folderOf, foldersAbove, joinPath } from '../paths.js'
+import type { FileSource } from '../workspace/file-source.js'
+import { firstFile } from './imports/files.js'
+import { type Locator, nearestEndingIn, targetAt } from './imports/locator.js'
 import type { Language } from './language.js'
-import { anyOf, CHARACTER, DOUBLE_QUOTED, GENERICS, NAME, pattern, SLASH_COMMENT, starting, WORD } from './patterns.js'
+import {
+  anyOf,
+  CHARACTER,
+  DOUBLE_QUOTED,
+  GENERICS,
+  NAME,
+  pattern,
+  SLASH_COMMENT,
+  starting,
+  WORD,
+} from './syntax/patterns.js'
 
 const MACRO = /[A-Z][A-Z\d]*_[A-Z\d_]*\b/
 const ARGUMENTS = /\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)/
@@ -77,12 +90,24 @@ export const cpp: Language = {
     },
   ],
   locator: cLocator,
-  imports: [
-    {
-      pattern: /#[ \t]*(?:include|import)[ \t]*["<]([^">\n]{1,500})[">]/g,
-      read: ([, specifier = '']) => [{ specifier }],
-    },
-  ],
+  imports: [{ pattern: /#[ \t]*(?:include|import)[ \t]*["<]([^">\n]{1,500})[">]/g }],
 }
 
 export const c: Language = { ...cpp, id: 'c', extensions: ['c'] }
+
+const INCLUDE_FOLDERS = ['', 'include', 'src']
+/** A file of such a name in some far folder is a stand-in for another platform, not what is meant. */
+const SYSTEM_HEADER =
+  /^(?:sys\/.*|[^.]*|(?:assert|ctype|errno|fcntl|float|inttypes|limits|locale|math|pthread|signal|std[a-z]+|strings?|time|unistd|windows)\.h)$/
+
+/** The include path is known only to the build, so the usual folders are tried, then the nearest file that fits. */
+function cLocator(files: FileSource): Locator {
+  return (fromPath, { specifier }) => {
+    const beside = firstFile(files, [joinPath(folderOf(fromPath), specifier)])
+    if (beside || SYSTEM_HEADER.test(specifier)) return targetAt(beside, [])
+    const usual = foldersAbove(fromPath).flatMap((folder) =>
+      INCLUDE_FOLDERS.map((root) => joinPath(folder, root, specifier)),
+    )
+    return targetAt(firstFile(files, usual) ?? nearestEndingIn(files, specifier, fromPath), [])
+  }
+}

@@ -1,6 +1,9 @@
-import { csharpLocator } from './imports/locators/csharp.js'
+import { groupBy, lazy } from '../collections.js'
+import type { FileSource } from '../workspace/file-source.js'
+import { filesIn, foldersOf, perFile, textIn } from './imports/files.js'
+import { classesUsed, type Locator, targetAt } from './imports/locator.js'
 import type { Language } from './language.js'
-import { anyOf, CHARACTER, DOUBLE_QUOTED, GENERICS, NAME, pattern, SLASH_COMMENT, starting } from './patterns.js'
+import { anyOf, CHARACTER, DOUBLE_QUOTED, GENERICS, NAME, pattern, SLASH_COMMENT, starting } from './syntax/patterns.js'
 
 const MODIFIERS =
   /(?:(?:public|protected|private|internal|file|static|sealed|abstract|partial|readonly|unsafe|new|ref|virtual|override|async|extern|required)\s+)*/
@@ -48,10 +51,36 @@ export const csharp: Language = {
     ),
   locator: csharpLocator,
   sharedImportFiles: ['GlobalUsings.cs', 'Usings.cs'],
-  imports: [
-    {
-      pattern: /^[ \t]*(?:global\s+)?using\s+(?:static\s+)?(?:\w+\s*=\s*)?(?:global::)?([\w.]+)\s*[;<]/gm,
-      read: ([, specifier = '']) => [{ specifier }],
-    },
-  ],
+  imports: [{ pattern: /^[ \t]*(?:global\s+)?using\s+(?:static\s+)?(?:\w+\s*=\s*)?(?:global::)?([\w.]+)\s*[;<]/gm }],
 }
+
+/** Any file may declare any namespace, but those of a folder nearly always share one. So one file a folder is read. */
+function csharpLocator(files: FileSource): Locator {
+  const foldersByNamespace = lazy(() =>
+    groupBy(foldersOf(files), (folder) => {
+      // The first may be a file such as AssemblyInfo.cs, which has no namespace.
+      for (const path of filesIn(files, folder, '.cs').slice(0, 3)) {
+        const namespace = namespaceIn(files, path)
+        if (namespace) return namespace
+      }
+      return undefined
+    }),
+  )
+  const filesOf = (namespace: string): string[] =>
+    (foldersByNamespace().get(namespace) ?? []).flatMap((folder) => filesIn(files, folder, '.cs'))
+
+  return (fromPath, { specifier }) => {
+    if (/^System(?:\.|$)/.test(specifier)) return []
+    const inNamespace = filesOf(specifier)
+    if (inNamespace.length > 0) return classesUsed(files, inNamespace, fromPath)
+    // `using static` and aliases name a class.
+    const dot = specifier.lastIndexOf('.')
+    const name = specifier.slice(dot + 1)
+    return targetAt(
+      files.named(`${name}.cs`).find((path) => namespaceIn(files, path) === specifier.slice(0, dot)),
+      [name],
+    )
+  }
+}
+
+export const namespaceIn = perFile((files, path) => /^[ \t]*namespace\s+([\w.]+)/m.exec(textIn(files, path))?.[1])

@@ -1,4 +1,7 @@
-import { javaLocator } from './imports/locators/java.js'
+import { memoize } from '../collections.js'
+import type { FileSource } from '../workspace/file-source.js'
+import { filesIn, foldersOf } from './imports/files.js'
+import { classesUsed, type Locator, nearestEndingIn, targetAt } from './imports/locator.js'
 import type { Language } from './language.js'
 import {
   AT_ATTRIBUTE,
@@ -9,7 +12,7 @@ import {
   SLASH_COMMENT,
   starting,
   TRIPLE_QUOTED,
-} from './patterns.js'
+} from './syntax/patterns.js'
 
 const MODIFIERS =
   /(?:(?:public|protected|private|static|final|abstract|sealed|non-sealed|strictfp|@[\w.]+(?:\([^()]*\))?)\s+)*/
@@ -56,4 +59,24 @@ export const java: Language = {
       },
     },
   ],
+}
+
+function javaLocator(files: FileSource): Locator {
+  /** A package is often spread over several source roots, such as `main` and `test`. */
+  const packageFiles = memoize((path: string) =>
+    [...foldersOf(files)]
+      .filter((folder) => `/${folder}`.endsWith(`/${path}`))
+      .flatMap((folder) => filesIn(files, folder, '.java')),
+  )
+
+  return (fromPath, { specifier, names }) => {
+    const segments = specifier.split('.')
+    // A nested class is in the file of the outermost one, whose name is the first with a capital.
+    const outermost = segments.findIndex((segment) => /^[A-Z]/.test(segment))
+    for (const length of [segments.length, outermost + 1]) {
+      const file = nearestEndingIn(files, `${segments.slice(0, length).join('/')}.java`, fromPath)
+      if (file) return targetAt(file, names)
+    }
+    return names.length === 0 ? classesUsed(files, packageFiles(segments.join('/')), fromPath) : []
+  }
 }

@@ -1,7 +1,7 @@
 import type { Definition, Import } from './definition.js'
 import type { LocatorFactory } from './imports/locator.js'
 
-/** Everything that is known about one programming language. docs/languages.md says how to add one. */
+/** Everything that is known about one programming language. CONTRIBUTING.md says how to add one. */
 export interface Language {
   id: string
   /** Languages of one family import each other's files. */
@@ -10,6 +10,8 @@ export interface Language {
   extensions: readonly string[]
   /** The language's file-name conventions for tests, matched against the whole path. */
   testFiles: RegExp
+  /** The stems of files that stand for their folder, such as `index`. They count whatever the extension. */
+  folderStems?: readonly string[]
   /** Files in one folder see each other with no import. */
   folderIsPackage: boolean
   syntax: Syntax
@@ -49,6 +51,8 @@ export interface Syntax {
   endsAtLineEnd?: boolean
   /** The start of a line that carries on the statement above it. */
   continuation: RegExp
+  /** With indentation: the start of a line that cannot be inside brackets, so that one left open ends there. */
+  outsideBrackets?: RegExp
 }
 
 /**
@@ -87,7 +91,8 @@ export interface TestCandidate {
 export interface ImportPattern {
   /** Global. A match that starts inside a comment or a string is passed over. */
   pattern: RegExp
-  read(match: RegExpExecArray, path: string): ImportClause[]
+  /** By default, the first group is the specifier. */
+  read?(match: RegExpExecArray, path: string): ImportClause[]
 }
 
 export type ImportClause = Pick<Import, 'specifier'> & Partial<Pick<BoundImport, 'names' | 'reexport' | 'aliases'>>

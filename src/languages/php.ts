@@ -1,7 +1,11 @@
-import { phpLocator } from './imports/locators/php.js'
+import { memoize } from '../collections.js'
+import { folderOf, joinPath } from '../paths.js'
+import type { FileSource } from '../workspace/file-source.js'
+import { filesAbove, firstFile, jsonIn, stringsOf, tableOf } from './imports/files.js'
+import { type Locator, nearestEndingIn, targetAt } from './imports/locator.js'
 import type { Language } from './language.js'
-import { anyOf, DOUBLE_QUOTED_LINES, NAME, SLASH_COMMENT, starting } from './patterns.js'
-import { readUseTree } from './use-tree.js'
+import { anyOf, DOUBLE_QUOTED_LINES, NAME, SLASH_COMMENT, starting } from './syntax/patterns.js'
+import { readUseTree } from './syntax/use-tree.js'
 
 const MODIFIERS = /(?:(?:public|protected|private|static|final|abstract|readonly)\s+)*/
 const HEREDOC = /<<<[ \t]?(['"]?)(\w{1,60})\1\n(?:[\s\S]*?\n)??(?:[ \t]*\2\b|[^\n]*$)/
@@ -50,4 +54,47 @@ export const php: Language = {
       read: ([, besideThisFile, file = '']) => [{ specifier: besideThisFile ? `.${file}` : file }],
     },
   ],
+}
+
+function phpLocator(files: FileSource): Locator {
+  /** Composer's PSR-4 map from a namespace to its folders, the most specific namespace first. */
+  const rootsOf = memoize((manifest: string) =>
+    ['autoload', 'autoload-dev']
+      .flatMap((section) => Object.entries(tableOf(tableOf(jsonIn(files, manifest)[section])['psr-4'])))
+      .flatMap(([prefix, folders]) =>
+        stringsOf(folders).map((folder) => ({
+          prefix: prefix.replaceAll('\\', '/'),
+          folder: joinPath(folderOf(manifest), folder),
+        })),
+      )
+      .sort((a, b) => b.prefix.length - a.prefix.length),
+  )
+
+  function classFile(fromPath: string, qualifiedName: string): string | undefined {
+    const file = `${qualifiedName.replaceAll('\\', '/')}.php`
+    const mappedBy = (manifests: readonly string[]): string | undefined =>
+      firstFile(
+        files,
+        manifests
+          .flatMap(rootsOf)
+          .flatMap(({ prefix, folder }) =>
+            file.startsWith(prefix) ? [joinPath(folder, file.slice(prefix.length))] : [],
+          ),
+      )
+    // A bare name is a trait from the same namespace, or a built-in class.
+    if (!file.includes('/')) return firstFile(files, [joinPath(folderOf(fromPath), file)])
+    const namesakes = files.named(file.slice(file.lastIndexOf('/') + 1))
+    return (
+      mappedBy(filesAbove(files, fromPath, 'composer.json')) ??
+      mappedBy(namesakes.flatMap((path) => filesAbove(files, path, 'composer.json'))) ??
+      nearestEndingIn(files, file, fromPath)
+    )
+  }
+
+  return (fromPath, { specifier, names }) => {
+    if (specifier.endsWith('.php'))
+      return targetAt(firstFile(files, [joinPath(folderOf(fromPath), specifier), joinPath(specifier)]), [])
+    if (names.length === 0) return targetAt(classFile(fromPath, specifier), [specifier])
+    return names.flatMap((name) => targetAt(classFile(fromPath, `${specifier}\\${name}`), [name]))
+  }
 }

@@ -1,10 +1,10 @@
 import { extensionOf, folderOf, stemOf } from '../paths.js'
-import { languageOf } from './index.js'
+import { LANGUAGES, languageOf } from './index.js'
 
 /** What a file is for. `other` is configuration, data, fixtures and everything else. */
 export type Role = 'source' | 'test' | 'doc' | 'evidence' | 'other'
 
-/** Code for which there is no grammar. It ranks by line windows. */
+/** Code in a language that has no module here. It ranks by line windows. */
 const OTHER_CODE = new Set(
   'kt kts swift scala dart ex exs erl hs ml clj lua pl r jl zig nim m mm sh bash ps1 vue svelte astro pyx tcl groovy sol fs vb cu'.split(
     ' ',
@@ -40,11 +40,11 @@ export function isPeripheral(path: string, role: Role): boolean {
 
 export const isCode = (role: Role): boolean => role === 'source' || role === 'test'
 
-const NAMED_BY_FOLDER = /^(index|mod|lib|main|__init__|tests?|README)$/
+const FOLDER_STEMS = new Set(['test', 'tests', 'README', ...LANGUAGES.flatMap(({ folderStems = [] }) => folderStems)])
 
 /** What a file is about by its name: its stem, or its folder's name for an `index.ts` or a `mod.rs`. */
 export function subjectOf(path: string): string {
   const stem = stemOf(path)
   const folder = folderOf(path).replace(/(^|\/)(src|tests?|__tests__)$/, '')
-  return NAMED_BY_FOLDER.test(stem) && folder !== '' ? folder.slice(folder.lastIndexOf('/') + 1) : stem
+  return FOLDER_STEMS.has(stem) && folder !== '' ? folder.slice(folder.lastIndexOf('/') + 1) : stem
 }

@@ -1,6 +1,9 @@
-import { rubyLocator } from './imports/locators/ruby.js'
+import { folderOf, foldersAbove, joinPath } from '../paths.js'
+import type { FileSource } from '../workspace/file-source.js'
+import { firstFile } from './imports/files.js'
+import { type Locator, nearestEndingIn, targetAt } from './imports/locator.js'
 import type { Language } from './language.js'
-import { anyOf, DOUBLE_QUOTED, HASH_COMMENT, NAME, pattern, SINGLE_QUOTED, starting } from './patterns.js'
+import { anyOf, DOUBLE_QUOTED, HASH_COMMENT, NAME, pattern, SINGLE_QUOTED, starting } from './syntax/patterns.js'
 
 const TEST_FILES = /(?:_spec|_test|(?:^|\/)test_[^/]*)\.rb$/
 const HEREDOC = /<<[~-]?(['"`]?)([A-Z_][A-Z\d_]{0,60})\b\1[\s\S]*?(?:\n[ \t]*\2(?=\n|$)|$)/
@@ -19,6 +22,7 @@ export const ruby: Language = {
     comment: anyOf(HASH_COMMENT, /(?<![^\n])=begin\b[\s\S]*?(?:\n=end\b|$)/),
     literal: anyOf(HEREDOC, DOUBLE_QUOTED, SINGLE_QUOTED),
     continuation: /[)\]}.]|(?:end|else|elsif|when|in|rescue|ensure)\b/y,
+    outsideBrackets: /(?:def|class|module|end|private|[xf]?(?:it|describe|context)|specify|scenario|test)[\s(]/y,
   },
   rules: [
     {
@@ -55,4 +59,16 @@ export const ruby: Language = {
       read: ([, relative, file = '']) => [{ specifier: relative && !file.startsWith('.') ? `./${file}` : file }],
     },
   ],
+}
+
+const LOAD_PATH = ['lib', 'spec', 'test']
+
+function rubyLocator(files: FileSource): Locator {
+  return (fromPath, { specifier }) => {
+    const file = specifier.endsWith('.rb') ? specifier : `${specifier}.rb`
+    if (specifier.startsWith('.'))
+      return targetAt(firstFile(files, [joinPath(folderOf(fromPath), file), joinPath(file)]), [])
+    const usual = foldersAbove(fromPath).flatMap((folder) => LOAD_PATH.map((root) => joinPath(folder, root, file)))
+    return targetAt(firstFile(files, [...usual, file]) ?? nearestEndingIn(files, `lib/${file}`, fromPath), [])
+  }
 }

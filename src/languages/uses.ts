@@ -1,5 +1,5 @@
 import type { Language } from './language.js'
-import { Lexer } from './lexer.js'
+import { Lexer } from './syntax/lexer.js'
 
 /** One place where code spells a name. */
 export interface Use {

@@ -1,12 +1,13 @@
 import { unique } from '../collections.js'
 import type { Definition } from '../languages/definition.js'
+import { nearestFolderWith, perFile, textIn } from '../languages/imports/files.js'
 import { fileNameOf, foldersAbove, isUnder, joinPath, stemOf } from '../paths.js'
 import type { FileSource } from '../workspace/file-source.js'
-import { Arguments } from './arguments.js'
+import { Arguments } from './command-line/arguments.js'
+import { Scope, workspacePath } from './command-line/scope.js'
 import { escapeRegex, exactRegex, literalsOfRegex, regexMatcher } from './patterns.js'
-import { nearestFolderWith, perFile, relativePath, testsToName, textIn } from './project-files.js'
+import { relativePath, testsToName } from './project-files.js'
 import type { Invocation, Project, Runner } from './runner.js'
-import { Scope, workspacePath } from './scope.js'
 
 const SOURCES = /\.(?:c|cc|cpp|cxx|cu)$/
 const VALUED = '-R --tests-regex -E --exclude-regex -L -LE -C --build-config --test-dir --preset --timeout'
@@ -15,6 +16,14 @@ export const ctest: Runner = {
   id: 'ctest',
   programs: ['ctest', 'cmake'],
   sources: /\.(?:c|cc|cpp|cxx|cu|h|hh|hpp|cmake)$|(?:^|\/)CMakeLists\.txt$/,
+  log: {
+    // GoogleTest's line, and ctest's own summary.
+    tests: [
+      /^\[ {2}FAILED {2}\] [\w/]+\.(?<name>\w+)/,
+      /^\d+ - (?<name>\S+) \((?:Failed|SEGFAULT|Timeout|Subprocess aborted)\)/,
+    ],
+    messages: [/: (Assertion .+)/],
+  },
 
   read(call) {
     if (call.program !== 'ctest') return undefined

@@ -1,12 +1,14 @@
 import { unique } from '../collections.js'
+import { namespaceIn } from '../languages/csharp.js'
 import type { Definition } from '../languages/definition.js'
+import { perFile, textIn } from '../languages/imports/files.js'
 import { folderOf, foldersAbove, isUnder, stemOf } from '../paths.js'
 import type { FileSource } from '../workspace/file-source.js'
-import { Arguments } from './arguments.js'
-import { evaluateCondition, termsOf } from './conditions.js'
-import { pathArgument, perFile, testsToName, textIn } from './project-files.js'
+import { Arguments } from './command-line/arguments.js'
+import { evaluateCondition, termsOf } from './command-line/conditions.js'
+import { Scope, workspacePath } from './command-line/scope.js'
+import { pathArgument, testsToName } from './project-files.js'
 import type { Invocation, Runner } from './runner.js'
-import { Scope, workspacePath } from './scope.js'
 
 const VALUED = `--filter -c --configuration -f --framework -l --logger -r --runtime -s --settings -v --verbosity -o --output
   --collect --results-directory --project`
@@ -15,6 +17,14 @@ export const dotnet: Runner = {
   id: 'dotnet',
   programs: ['dotnet'],
   sources: /\.(?:cs|fs|vb)(?:proj)?$/,
+  log: {
+    tests: [/^Failed (?:(?<dotted>[\w.+]+)\.)?(?<name>\w+)(?:\(.*\))? \[[^[\]]+\]$/],
+    dottedExtensions: ['cs'],
+    frames: [/^at [^)]+\) in (?<file>.+):line (?<line>\d+)$/],
+    traceStart: /^Failed /,
+    messages: [/^Assert\.\w+.+/],
+    announcement: /^Error Message:$/,
+  },
 
   read(call) {
     if (call.program !== 'dotnet' || call.args[0] !== 'test') return undefined
@@ -44,19 +54,9 @@ export const dotnet: Runner = {
     const text = textIn(files, target.path)
     if (project === undefined || !/\[<?(?:Fact|Theory|Test)/.test(text)) return undefined
     const command = (names: string[]): Invocation => {
-      const filter = unique(names)
-        .map((name) => `FullyQualifiedName~${name}`)
-        .join('|')
-      return {
-        folder: '',
-        words: [
-          'dotnet',
-          'test',
-          pathArgument('', project),
-          ...(failed?.selection.keptOptions ?? []),
-          ...(filter ? ['--filter', filter] : []),
-        ],
-      }
+      const terms = unique(names).map((name) => `FullyQualifiedName~${name}`)
+      const filter = terms.length > 0 ? ['--filter', terms.join('|')] : []
+      return dotnetCommand(project, [...(failed?.selection.keptOptions ?? []), ...filter])
     }
     const tests = testsToName(files, target, /\bSkip ?=|\[(?:Ignore|Explicit)\b/)
     // A base class's tests run under the names of the classes that extend it.
@@ -78,8 +78,12 @@ export const dotnet: Runner = {
       tested.find(
         (other) => own !== undefined && (other === own || textIn(files, other).includes(`${stemOf(own)}.csproj`)),
       ) ?? tested[0]
-    return project === undefined ? undefined : { folder: '', words: ['dotnet', 'test', pathArgument('', project)] }
+    return project === undefined ? undefined : dotnetCommand(project, [])
   },
+}
+
+function dotnetCommand(project: string, words: string[]): Invocation {
+  return { folder: '', words: ['dotnet', 'test', pathArgument('', project), ...words] }
 }
 
 const projectsIn = perFile((files) => files.paths.filter((path) => /\.(?:cs|fs|vb)proj$/.test(path)))
@@ -117,7 +121,7 @@ function holds(
   test: Definition,
 ): boolean {
   if (!isName) return true
-  const namespace = /^namespace ([\w.]+)/m.exec(textIn(files, path))?.[1]
+  const namespace = namespaceIn(files, path)
   const owner = unique([...(namespace ? [namespace] : []), ...test.parents]).join('.')
   const name = (
     property === 'Name' ? test.name : property === 'ClassName' ? owner : `${owner}.${test.name}`

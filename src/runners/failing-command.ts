@@ -1,9 +1,9 @@
 import { unique } from '../collections.js'
 import type { FileSource } from '../workspace/file-source.js'
-import { callsOf, SCRIPT_TOOLS } from './calls.js'
+import { callsOf, SCRIPT_TOOLS } from './command-line/calls.js'
+import { Scope, workspacePath } from './command-line/scope.js'
 import { RUNNERS } from './index.js'
 import type { Call, Selection, TestRun } from './runner.js'
-import { Scope, workspacePath } from './scope.js'
 
 export interface FailingCommand extends Selection {
   /** As given. */

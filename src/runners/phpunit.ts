@@ -1,10 +1,11 @@
+import { nearestFolderWith, textIn } from '../languages/imports/files.js'
 import { folderOf, joinPath, stemOf } from '../paths.js'
 import type { FileSource } from '../workspace/file-source.js'
-import { Arguments } from './arguments.js'
+import { Arguments } from './command-line/arguments.js'
+import { Scope } from './command-line/scope.js'
 import { escapeRegex, literalsOfRegex, regexLiteral, regexMatcher } from './patterns.js'
-import { nearestFolderWith, pathArgument, testsToName, textIn } from './project-files.js'
+import { pathArgument, testsToName } from './project-files.js'
 import type { Call, Invocation, Runner } from './runner.js'
-import { Scope } from './scope.js'
 
 const VALUED =
   '--filter -c --configuration --testsuite --group --exclude-group --bootstrap -d --log-junit --coverage-clover'
@@ -14,6 +15,14 @@ export const phpunit: Runner = {
   id: 'phpunit',
   programs: ['phpunit', 'php'],
   sources: /\.php$/,
+  log: {
+    tests: [/^\d+\) (?:\w+\\)*(?<dotted>\w+)::(?<name>\w+)(?: with data set .*)?$/],
+    dottedExtensions: ['php'],
+    frames: [/^#\d+ (?<file>[^(]+)\((?<line>\d+)\): /],
+    errors: [/^(?:PHP )?(?:Fatal error|Parse error|Warning):.* in (?<file>\S+) on line (?<line>\d+)/],
+    messages: [/^Failed asserting .+/],
+    announcement: /^\d+\) [\w\\]+::\w+/,
+  },
 
   read(call) {
     const args = testArguments(call)

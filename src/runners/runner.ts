@@ -1,7 +1,9 @@
 import type { Definition } from '../languages/definition.js'
 import type { FileSource } from '../workspace/file-source.js'
+import type { FailedTests } from './logs/failed-tests.js'
+import type { LogPaths } from './logs/log-paths.js'
 
-/** What is known about one test runner: how to read its command lines, and how to write them. */
+/** What is known about one test runner: how to read its commands and its logs, and how to write a command. */
 export interface Runner {
   id: string
   /** The programs that share its wrappers: what wraps `cargo build` also wraps `cargo test`. */
@@ -10,10 +12,43 @@ export interface Runner {
   sources: RegExp
   /** Undefined when the call is not a test run of this runner. */
   read(call: Call): Selection | undefined
+  log?: LogFormat
   /** Undefined when the project does not run this file with this runner. */
   suggest(target: TestTarget, project: Project): Suggestions | undefined
   /** The command that tests a source file whose tests are not known. */
   general?(sourcePath: string, project: Project): Invocation | undefined
+}
+
+/**
+ * What a runner and its toolchain print. A log does not say who wrote it, so every format is tried on each trimmed
+ * line, and a form that two runners share is given once. Patterns are anchored, so that a line is tried once.
+ */
+export interface LogFormat {
+  /** A failing test, with the group `name`, and perhaps a `file` or the `dotted` name of a module or class. */
+  tests?: RegExp[]
+  /** The extensions of the files that a dotted name may stand for. */
+  dottedExtensions?: string[]
+  /** A heading, whose first group is the file of the tests below it. */
+  testFile?: RegExp
+  /** Its tests have titles, which a log may fill in or join to the titles around them. */
+  hasTitles?: boolean
+  /** A step of a trace, with the groups `file` and `line`, and perhaps a `className` with its package. */
+  frames?: RegExp[]
+  /** The same for a compiler's complaint, which is no part of a trace. */
+  errors?: RegExp[]
+  /** The line names a place at which nothing failed. */
+  isNoFault?(line: string, previous: string): boolean
+  traceStart?: RegExp
+  /** A trace of its sources ends at the frame nearest to the fault. */
+  isDeepestLast?: boolean
+  /** What went wrong: the first group, or else the whole match. */
+  messages?: RegExp[]
+  /** The next line is a message. */
+  announcement?: RegExp
+  /** The first group is the folder from which the paths below are printed. */
+  folder?: RegExp
+  /** For what spans several lines: a reader for one log, which may also find a file that its path does not tell. */
+  follow?(tests: FailedTests, paths: LogPaths): { read(line: string): void; locate?(file: string): string | undefined }
 }
 
 /** A place from which a command is run. */

@@ -1,12 +1,12 @@
 import { unique } from '../collections.js'
 import { fileNameOf, foldersAbove } from '../paths.js'
 import type { FileSource } from '../workspace/file-source.js'
-import { SCRIPT_TOOLS } from './calls.js'
+import { SCRIPT_TOOLS } from './command-line/calls.js'
+import { isAssignment, quoteWords } from './command-line/shell.js'
 import type { FailingCommand } from './failing-command.js'
 import { RUNNERS } from './index.js'
 import { pathArgument } from './project-files.js'
 import type { Invocation, Project, Runner, Suggestions, TestTarget } from './runner.js'
-import { isAssignment, quoteWords } from './shell.js'
 
 export type { TestTarget }
 

@@ -2,8 +2,8 @@ import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { importsOf } from '../../src/languages/imports/extract.js'
 import { LANGUAGES, languageOf } from '../../src/languages/index.js'
-import { sketchOutline } from '../../src/languages/outline/sketch.js'
-import { describeOutline, expectWellFormed, FIXTURES, SAMPLES } from './outline/support.js'
+import { outlineOf } from '../../src/languages/outline/outline.js'
+import { describeOutline, expectToSurvive, expectWellFormed, FIXTURES, SAMPLES } from './outline/support.js'
 
 it('has one sample for each language', () => {
   expect(SAMPLES.map(({ path }) => languageOf(path).id).sort()).toEqual(LANGUAGES.map(({ id }) => id).sort())
@@ -36,45 +36,12 @@ it.each([
   expect([test, other].map((path) => languageOf(path).testFiles.test(path))).toEqual([true, false])
 })
 
-const MEGABYTE = 1024 * 1024
-const LONGEST_RUNS = [' ', 'a', '(', '<']
-const HOSTILE_PIECES = [
-  ' ',
-  'a',
-  'a ',
-  '(',
-  '{',
-  '[',
-  '<',
-  '{}',
-  ';',
-  '\n',
-  '"',
-  "\\'",
-  '`${',
-  '/*',
-  '=/[',
-  '#',
-  '@a(',
-  '<<A ',
-  '<<<A\n',
-  'import ',
-  'import {',
-  'use a::{',
-  'from a import (',
-  '\n ',
-  'else\n',
-  '/**/',
-  'A_B(',
-  '#![',
-]
-
 describe.each(SAMPLES)('$name', ({ name, path, text }) => {
   it('gives the recorded outline and imports', async () => {
     const imports = importsOf(path, text).map(
       ({ specifier, names, line, reexport }) => `${reexport ? 'reexport' : 'import'} ${specifier} [${names}] ${line}`,
     )
-    const record = [...describeOutline(sketchOutline(path, text)), ...imports]
+    const record = [...describeOutline(outlineOf(path, text)), ...imports]
     await expect(`${record.join('\n')}\n`).toMatchFileSnapshot(`${FIXTURES}${name}.txt`)
   })
 
@@ -82,18 +49,11 @@ describe.each(SAMPLES)('$name', ({ name, path, text }) => {
     const pieces = fc.oneof(fc.constantFrom(...text.split(/(?<=\n)/)), fc.constantFrom(...text.split(/\b/)))
     const property = fc.property(fc.array(pieces, { maxLength: 60, size: 'max' }), (parts) => {
       const shuffled = parts.join('')
-      expectWellFormed(sketchOutline(path, shuffled), shuffled)
+      expectWellFormed(outlineOf(path, shuffled), shuffled)
       for (const imported of importsOf(path, shuffled)) expect(imported.specifier).not.toBe('')
     })
     fc.assert(property, { seed: 7, numRuns: 60 })
   })
 
-  it('keeps what comes before a long hostile run', () => {
-    const [first] = sketchOutline(path, text)
-    for (const piece of HOSTILE_PIECES) {
-      const hostile = text + piece.repeat((LONGEST_RUNS.includes(piece) ? MEGABYTE : MEGABYTE / 16) / piece.length)
-      expect(sketchOutline(path, hostile)[0], piece).toEqual(first)
-      expect(importsOf(path, hostile)[0], piece).toEqual(importsOf(path, text)[0])
-    }
-  })
+  it('keeps what comes before a hostile run', () => expectToSurvive({ path, text }, () => 2 ** 10))
 })

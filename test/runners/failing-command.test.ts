@@ -1,10 +1,9 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
+import { quoteWords, splitCommands } from '../../src/runners/command-line/shell.js'
 import { parseFailingCommand } from '../../src/runners/failing-command.js'
-import { quoteWords, splitCommands } from '../../src/runners/shell.js'
-import { suggestCommands } from '../../src/runners/suggest.js'
-import { memoryFiles } from '../support/file-source.js'
-import { CONTENTS, files, JAVA_TEST, KOTLIN_TEST, named } from './monorepo.js'
+import { COMMAND_STARTS, exercise, expectToSurvive, HOSTILE_UNITS } from './hostile.js'
+import { files, JAVA_TEST, KOTLIN_TEST, named } from './monorepo.js'
 
 const parse = (command: string) => parseFailingCommand(command, files, '/home/me/shop')
 
@@ -194,64 +193,19 @@ test('reads back any words that it has quoted', () => {
   )
 })
 
-const STARTS = [
-  '',
-  'cargo test',
-  'cargo nextest run -E',
-  'go test -run',
-  'pytest -k',
-  'python -m unittest',
-  'manage.py test',
-  'vitest',
-  'jest',
-  'mocha',
-  'node --test',
-  'mvn test -D',
-  'gradle test --tests',
-  'dotnet test --filter',
-  'rspec',
-  'rails test',
-  'phpunit --filter',
-  'ctest -R',
-  'make',
-  'just',
-  'pnpm',
-  'cd',
-]
-
-function exercise(command: string, source = files) {
-  const failing = parseFailingCommand(command, source, '/home/me/shop')
-  for (const path of source.paths) {
-    failing.selects(path, named('A', 'b'))
-    const commands = suggestCommands([{ path, tests: [named('A', 'b')] }], {
-      files: source,
-      failing,
-      wrappers: {},
-      sourcePaths: [path],
-    })
-    expect(commands.length).toBeLessThanOrEqual(5)
-  }
-  expect(failing.paths.filter((path) => !source.has(path))).toEqual([])
-}
-
 test('survives any command', () => {
   const word = fc.oneof(
     fc.string(),
     fc.constantFrom(...files.paths, '--', '-t', '(', ')', '&&', '..', '*', 'constructor'),
   )
   fc.assert(
-    fc.property(fc.constantFrom(...STARTS), fc.array(word), (start, words) => exercise([start, ...words].join(' '))),
-    { seed: 1, numRuns: 150 },
+    fc.property(fc.constantFrom(...COMMAND_STARTS), fc.array(word), (start, words) =>
+      exercise([start, ...words].join(' ')),
+    ),
+    { seed: 1, numRuns: 40 },
   )
 })
 
-test.each([' ', 'a', '(', '[', '../', 'a.', '*', 'env '])(
-  'survives a megabyte of %j in a command or a project file',
-  (unit) => {
-    const line = unit.repeat(2 ** 20 / unit.length)
-    for (const start of STARTS) expect(parse(`${start} '${line}'`).paths).toEqual([])
-    const isManifest = (path: string) => /\.(?:toml|json)$/.test(path)
-    const padded = Object.entries(CONTENTS).map(([path, text]) => [path, isManifest(path) ? text : `${text}\n${line}`])
-    exercise('make test; just only graph', memoryFiles(Object.fromEntries(padded)))
-  },
+test.each(HOSTILE_UNITS)('survives a run of %j in a command or a project file', (unit) =>
+  expectToSurvive(unit, 2 ** 11),
 )

@@ -1,20 +1,14 @@
-import type { Import } from '../definition.js'
 import { languageOf } from '../index.js'
-import type { BoundImport } from '../language.js'
-import { Lexer } from '../lexer.js'
+import type { BoundImport, ImportClause } from '../language.js'
 import { LineIndex } from '../outline/line-index.js'
+import { Lexer } from '../syntax/lexer.js'
 
 /** The imports of a file in the order of its text, leaving out those in comments and strings. */
-export function importsOf(path: string, text: string): Import[] {
-  return boundImportsOf(path, text).map(({ aliases, ...imported }) => imported)
-}
-
-/** The same with their aliases, which following a re-export needs. */
-export function boundImportsOf(path: string, text: string): BoundImport[] {
+export function importsOf(path: string, text: string): BoundImport[] {
   const language = languageOf(path)
   if (!language) return []
   const matches = language.imports
-    .flatMap(({ pattern, read }) => Array.from(text.matchAll(pattern), (match) => ({ match, read })))
+    .flatMap(({ pattern, read = readSpecifier }) => Array.from(text.matchAll(pattern), (match) => ({ match, read })))
     .sort((a, b) => a.match.index - b.match.index)
 
   const lexer = new Lexer(text, language.syntax)
@@ -31,3 +25,5 @@ export function boundImportsOf(path: string, text: string): BoundImport[] {
   }
   return imports
 }
+
+const readSpecifier = ([, specifier = '']: RegExpExecArray): ImportClause[] => [{ specifier }]

@@ -3,10 +3,10 @@ import type { FileSource } from '../../workspace/file-source.js'
 import type { Definition, Import } from '../definition.js'
 import { languageOf } from '../index.js'
 import type { BoundImport } from '../language.js'
-import { sketchOutline } from '../outline/sketch.js'
-import { boundImportsOf } from './extract.js'
+import { outlineOf } from '../outline/outline.js'
+import { importsOf } from './extract.js'
+import { filesAbove } from './files.js'
 import type { LocatorFactory, Target } from './locator.js'
-import { Project } from './project.js'
 
 export interface SourceFacts {
   outline(): Definition[]
@@ -14,8 +14,8 @@ export interface SourceFacts {
 }
 
 export const sourceFacts = (path: string, text: () => string): SourceFacts => ({
-  outline: lazy(() => sketchOutline(path, text())),
-  imports: lazy(() => boundImportsOf(path, text())),
+  outline: lazy(() => outlineOf(path, text())),
+  imports: lazy(() => importsOf(path, text())),
 })
 
 const MAX_REEXPORT_HOPS = 5
@@ -24,15 +24,16 @@ const MAX_REEXPORTING_LENGTH = 200_000
 
 /** Resolves imports to files of the workspace. It reads a file or a manifest only when an import needs it. */
 export class ImportResolver {
-  private readonly project: Project
-  private readonly locator = memoize((create: LocatorFactory) => create(this.project))
+  private readonly locator = memoize((create: LocatorFactory) =>
+    create(this.files, (path) => this.read(path).outline()),
+  )
   private readonly importsIn = (path: string): BoundImport[] => this.read(path).imports()
   private readonly originsIn = memoize((path: string) =>
     memoize((name: string) => this.originOf(path, name, new Set(), 0)),
   )
   private readonly targetsOf = memoize((path: string) => {
     const namesByPath = new Map<string, string[]>()
-    const sources = [path, ...this.project.above(path, ...(languageOf(path)?.sharedImportFiles ?? []))]
+    const sources = [path, ...filesAbove(this.files, path, ...(languageOf(path)?.sharedImportFiles ?? []))]
     for (const target of sources.flatMap(this.importsIn).flatMap((imported) => this.targets(path, imported))) {
       namesByPath.set(target.path, unique([...(namesByPath.get(target.path) ?? []), ...target.names]))
     }
@@ -45,9 +46,7 @@ export class ImportResolver {
     private readonly read: (path: string) => SourceFacts = memoize((path) =>
       sourceFacts(path, () => files.text(path) ?? ''),
     ),
-  ) {
-    this.project = new Project(files, (path) => read(path).outline())
-  }
+  ) {}
 
   /** The files that an import names, then those that define the names that these only pass on. */
   resolve(fromPath: string, imported: Import): string[] {
@@ -116,8 +115,8 @@ export class ImportResolver {
 
   private defines(path: string, name: string): boolean {
     if (!this.files.text(path)?.includes(name)) return false
-    return this.project
-      .outlineOf(path)
+    return this.read(path)
+      .outline()
       .some((definition) => definition.name === name && definition.parents.length === 0)
   }
 }

@@ -1,4 +1,4 @@
-import type { Lexer } from '../lexer.js'
+import type { Lexer } from '../syntax/lexer.js'
 
 const MAX_INDENT = 200
 const MAX_UNCLOSED = 8

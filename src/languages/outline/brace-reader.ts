@@ -1,8 +1,7 @@
 import type { Scope } from '../language.js'
-import type { Lexer } from '../lexer.js'
+import type { Lexer } from '../syntax/lexer.js'
 import { pairBraces } from './brace-pairs.js'
-import type { Statement } from './statement.js'
-import { StatementReader } from './statement-reader.js'
+import { type Statement, StatementReader } from './statement-reader.js'
 
 const WHITE_SPACE = /\s*/y
 const BLANK_LINE = /\n[ \t]*\n/y

@@ -1,14 +1,16 @@
 import { memoize } from '../../collections.js'
 import type { Scope } from '../language.js'
-import type { Statement } from './statement.js'
-import { StatementReader } from './statement-reader.js'
+import { type Statement, StatementReader } from './statement-reader.js'
 
 const MAX_INDENT = 120
 const INDENT = /[ \t]*/y
 
-/** Finds statements by indentation: each runs until a line that starts no further right than it does. */
+/** Finds statements by indentation: each runs until a line that starts no further right, outside brackets. */
 export class IndentReader extends StatementReader {
   private readonly lineEnd = this.lexer.finder('\\n')
+  private readonly bracketOrLineEnd = this.lexer.finder('()[\\]{}\\n')
+  /** Where a bracket was last found not to close. Searching that stretch from each of its lines would be quadratic. */
+  private unclosed = { from: 0, to: 0 }
   /** Its match ends on the line break before such a line. */
   private readonly dedent = memoize((indent: number) => this.lexer.finder('', `\\n(?=[ \\t]{0,${indent}}[^\\s#])`))
 
@@ -19,10 +21,43 @@ export class IndentReader extends StatementReader {
     const isClause = lexer.skip(lexer.syntax.continuation, start) > start
     const finder = isClause ? this.lineEnd : this.dedent(Math.min(indent, MAX_INDENT))
     let at = lexer.next(finder, start)
-    while (at < limit && !isClause && this.continues(at, indent)) at = lexer.next(finder, at + 1)
+    let balanced = start
+    while (at < limit && !isClause) {
+      if (!this.continues(at, indent)) {
+        const closed = this.pastBrackets(balanced, at, limit)
+        if (closed === at) break
+        balanced = closed
+        at = lexer.next(finder, closed)
+      } else at = lexer.next(finder, at + 1)
+    }
     const end = this.trimComments(start, Math.min(at, limit), indent)
-    const body = (scope: Scope): Statement[] => this.statements(lexer.next(this.lineEnd, start), end, scope)
+    const body = (scope: Scope): Statement[] => {
+      const lineEnd = lexer.next(this.lineEnd, start)
+      return this.statements(balanced > start ? this.pastBrackets(start, lineEnd, end) : lineEnd, end, scope)
+    }
     return { preambleStart: start, start, end, body }
+  }
+
+  /** The end of the line that closes the brackets which are open at `lineEnd`; `lineEnd` if none are, or none does. */
+  private pastBrackets(from: number, lineEnd: number, limit: number): number {
+    const { lexer, text, unclosed } = this
+    // Most statements are followed by a definition, which spares counting their brackets.
+    if (this.isOutsideBrackets(lineEnd) || (unclosed.from <= lineEnd && lineEnd < unclosed.to)) return lineEnd
+    let depth = 0
+    let at = lexer.next(this.bracketOrLineEnd, from)
+    for (; at < limit; at = lexer.next(this.bracketOrLineEnd, at + 1)) {
+      if (text[at] !== '\n') {
+        if (text[at - 1] !== '\\') depth = Math.max(0, depth + ('([{'.includes(text.charAt(at)) ? 1 : -1))
+      } else if (at >= lineEnd && (depth === 0 || this.isOutsideBrackets(at))) break
+    }
+    if (depth === 0) return Math.min(at, limit)
+    this.unclosed = { from: lineEnd, to: at }
+    return lineEnd
+  }
+
+  private isOutsideBrackets(lineEnd: number): boolean {
+    const next = this.lexer.skip(INDENT, lineEnd + 1)
+    return this.lexer.skip(this.lexer.syntax.outsideBrackets, next) > next
   }
 
   private continues(lineEnd: number, indent: number): boolean {

@@ -34,7 +34,7 @@ export function sectionsOf(path: string, text: string): Definition[] {
 const FRONT_MATTER = /^(---|\+\+\+)[ \t]*\n(?:[\s\S]*?\n)??(?:\1|\.\.\.)[ \t]*(?:\n|$)/
 const MARKDOWN_MARK =
   /^(?:[ \t]*(?:[-*+] +|\d+\. +)?(?<fence>`{3,}(?!`)|~{3,})(?<info>.*)| {0,3}(?:(?<hashes>#{1,6})[ \t](?<title>.*)|(?<rule>=+|-+)[ \t]*$|(?<comment><!--)))/gm
-/** LineIndex that an underline does not turn into a heading: list items, quotes, tables, HTML and indented code. */
+/** Lines that an underline does not turn into a heading: list items, quotes, tables, HTML and indented code. */
 const NOT_A_PARAGRAPH = /^(?: {4}|\t| {0,3}(?:[-*+]\s|\d+[.)]\s|[>|<]))/
 
 function markdownHeadings(text: string): Heading[] {

@@ -1,3 +1,4 @@
+import { filesEndingIn } from '../../languages/imports/files.js'
 import { fileNameOf, isUnder, joinPath } from '../../paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
 
@@ -20,8 +21,7 @@ const FOREIGN = new RegExp(
 export function locateFile(printed: string, files: FileSource, root: string): string | undefined {
   const spelled = printed.replaceAll('\\', '/').replace(/^file:\/\//, '')
   const path = joinPath(spelled)
-  const namesakes = files.named(fileNameOf(path))
-  if (namesakes.length === 0) return undefined
+  if (files.named(fileNameOf(path)).length === 0) return undefined
   const absolute = /^(?:[A-Za-z]:)?\//.test(spelled)
   const top = joinPath(root.replaceAll('\\', '/'))
   const local = absolute && isUnder(path, top) ? joinPath(path.slice(top.length)) : path
@@ -33,23 +33,26 @@ export function locateFile(printed: string, files: FileSource, root: string): st
     const inPackage = `/${local}`.slice(installed[0].length)
     // A module of one file could be anybody's, so it must sit where a project keeps what it installs.
     const exact = [inPackage, `src/${inPackage}`, `lib/${inPackage}`].find((candidate) => files.has(candidate))
-    return exact ?? (inPackage.includes('/') ? only(endingWith(namesakes, inPackage)) : undefined)
+    return exact ?? (inPackage.includes('/') ? only(filesEndingIn(files, inPackage)) : undefined)
   }
   if (FOREIGN.test(`/${local}`)) return undefined
-  if (!elsewhere) return only(endingWith(namesakes, local.replace(/^(?:\.\.\/)+/, '')))
+  if (!elsewhere) return only(filesEndingIn(files, local.replace(/^(?:\.\.\/)+/, '')))
 
   const segments = path.split('/').slice(-40)
   for (let start = 0; start < segments.length; start++) {
     const ending = segments.slice(start).join('/')
     if (files.has(ending)) return ending
-    const matches = endingWith(namesakes, ending)
+    const matches = filesEndingIn(files, ending)
     // A bare name whose folder differs is another file.
     if (matches.length > 0) return start < segments.length - 1 ? only(matches) : undefined
   }
   return undefined
 }
 
-export const endingWith = (paths: readonly string[], ending: string): string[] =>
-  paths.filter((path) => path === ending || path.endsWith(`/${ending}`))
-
 const only = (paths: string[]): string | undefined => (paths.length === 1 ? paths[0] : undefined)
+
+/** The workspace folder that a path from elsewhere ends in, or else the root. */
+export function locateFolder(printed: string, files: FileSource): string {
+  const segments = printed.split(/[\\/]/).slice(-12)
+  return segments.map((_, index) => joinPath(...segments.slice(index))).find((ending) => files.isFolder(ending)) ?? ''
+}

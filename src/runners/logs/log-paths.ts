@@ -1,38 +1,30 @@
+import { filesEndingIn } from '../../languages/imports/files.js'
 import { fileNameOf, joinPath } from '../../paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
-import type { PrintedFrame } from './frames.js'
-import { endingWith, locateFile } from './locate-file.js'
+import { locateFile, locateFolder } from './locate-file.js'
 
 const MOST_REMEMBERED = 5000
-const DOTTED_EXTENSIONS = ['py', 'java', 'kt', 'scala', 'groovy', 'cs', 'php']
 
 /** Finds the workspace files behind the paths, modules and classes of one log. */
 export class LogPaths {
   private readonly known = new Map<string, string | undefined>()
   /** The folder of the package whose output is being read. */
   private folder = ''
-  /** The Go test whose output is being read. Go prints bare file names, which many packages may share. */
-  private goTest = ''
 
   constructor(
-    private readonly files: FileSource,
+    readonly files: FileSource,
     private readonly root: string,
   ) {}
 
   /** Some tools say where they run, and then print paths from there. */
-  noteContext(line: string): void {
-    this.goTest = /^(?:--- FAIL:|=== (?:RUN|CONT|NAME)) +(\w+)/.exec(line)?.[1] ?? this.goTest
-    const printed = /^(?:RUN +v[\d.]+ |rootdir: |make\S{0,6}: Entering directory .)([^,']+)/.exec(line)?.[1]
-    if (printed === undefined) return
-    const segments = printed.split(/[\\/]/).slice(-12)
-    const endings = segments.map((_, index) => joinPath(...segments.slice(index)))
-    this.folder = printed === this.root ? '' : (endings.find((ending) => this.files.isFolder(ending)) ?? '')
+  enter(printed: string): void {
+    this.folder = printed === this.root ? '' : locateFolder(printed, this.files)
   }
 
-  locate({ file, className }: PrintedFrame): string | undefined {
-    if (className === undefined) return this.file(file) ?? this.fileOfGoTest(file)
-    const folder = className.split('.').slice(0, -1).join('/')
-    return this.remember(`class ${folder}/${file}`, () => endingWith(this.files.named(file), joinPath(folder, file))[0])
+  /** The file of a frame whose class has a package, which says what folder the file is in. */
+  inPackageOf(className: string, file: string): string | undefined {
+    const ending = joinPath(...className.split('.').slice(0, -1), file)
+    return this.remember(`class ${ending}`, () => filesEndingIn(this.files, ending)[0])
   }
 
   file(printed: string): string | undefined {
@@ -56,15 +48,16 @@ export class LogPaths {
   }
 
   /** The file of a Python module or a JVM class, from a dotted name that may go on to a class or method. */
-  dotted(name: string): string | undefined {
+  dotted(name: string, extensions: readonly string[]): string | undefined {
     return this.remember(`dotted ${name}`, () => {
       const parts = name.replace(/\$.*/, '').split('.').slice(0, 20)
-      for (const extension of DOTTED_EXTENSIONS) {
+      for (const extension of extensions) {
         for (let length = parts.length; length > 0; length--) {
           const ending = `${parts.slice(0, length).join('/')}.${extension}`
-          const namesakes = this.files.named(fileNameOf(ending))
           // A namespace in C# or PHP need not be a folder.
-          const matches = /\.(?:cs|php)$/.test(ending) ? namesakes : endingWith(namesakes, ending)
+          const matches = /\.(?:cs|php)$/.test(ending)
+            ? this.files.named(fileNameOf(ending))
+            : filesEndingIn(this.files, ending)
           if (matches.length === 1) return matches[0]
         }
       }
@@ -72,13 +65,7 @@ export class LogPaths {
     })
   }
 
-  private fileOfGoTest(fileName: string): string | undefined {
-    if (!fileName.endsWith('.go')) return undefined
-    const declares = (path: string): boolean => this.files.text(path)?.includes(`func ${this.goTest}(`) === true
-    return this.remember(`go ${fileName} ${this.goTest}`, () => this.files.named(fileName).slice(0, 50).find(declares))
-  }
-
-  private remember(key: string, find: () => string | undefined): string | undefined {
+  remember(key: string, find: () => string | undefined): string | undefined {
     if (!this.known.has(key) && this.known.size < MOST_REMEMBERED) this.known.set(key, find())
     return this.known.get(key)
   }

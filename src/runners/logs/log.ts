@@ -1,9 +1,8 @@
 import type { FileSource } from '../../workspace/file-source.js'
+import type { LogFormat } from '../runner.js'
 import { type FailedTest, FailedTests } from './failed-tests.js'
-import { frameIn, isDeepestLast, startsTrace } from './frames.js'
+import { DOTTED_EXTENSIONS, FORMATS, frameIn, hasTrait, messageIn, TRACE_START } from './formats.js'
 import { LogPaths } from './log-paths.js'
-import { messageIn } from './messages.js'
-import { withSourceNames } from './source-names.js'
 
 export interface FailureLog {
   frames: Frame[]
@@ -19,6 +18,7 @@ export interface Frame {
   depth: number
 }
 
+const TEST_FORMS = FORMATS.flatMap((format) => (format.tests ?? []).map((form) => ({ format, form })))
 const MOST_FRAMES = 200
 const MOST_MESSAGES = 20
 /** Frames and test names are short, so nothing past this is read, and no pattern sees a long input. */
@@ -30,24 +30,51 @@ export function parseFailureOutput(text: string, files: FileSource, root: string
   const traces = new Traces()
   const tests = new FailedTests(paths)
   const messages = new Set<string>()
+  const readers = FORMATS.flatMap((format) => format.follow?.(tests, paths) ?? [])
+  const testFiles = new Map<LogFormat, string>()
   let previous = ''
+
+  function readContext(line: string): void {
+    for (const format of FORMATS) {
+      const [folder, file] = [format.folder?.exec(line)?.[1], format.testFile?.exec(line)?.[1]]
+      if (folder) paths.enter(folder)
+      if (file) testFiles.set(format, file)
+    }
+    for (const reader of readers) reader.read(line)
+  }
+
+  function readFrame(line: string): void {
+    if (TRACE_START.test(line)) traces.end()
+    const frame = frameIn(line, previous)
+    if (!frame) return
+    const { file, className } = frame
+    const path = className
+      ? paths.inPackageOf(className, file)
+      : (paths.file(file) ?? readers.map((reader) => reader.locate?.(file)).find(Boolean))
+    if (path !== undefined) traces.add(path, frame.line, hasTrait('isDeepestLast', file))
+    if (frame.standsAlone) traces.end()
+  }
+
+  function readTest(line: string): void {
+    const { format, form } = TEST_FORMS.find(({ form }) => form.test(line)) ?? {}
+    if (!format || !form) return
+    const { name = '', file = testFiles.get(format), dotted } = form.exec(line)?.groups ?? {}
+    tests.add(name, file === undefined ? dotted && paths.dotted(dotted, DOTTED_EXTENSIONS) : paths.file(file))
+  }
+
   for (const [whole] of text.matchAll(/[^\r\n]+/g)) {
     const line = clean(whole)
     if (line === '') continue
-    paths.noteContext(line)
-    if (startsTrace(line)) traces.end()
-    const printed = frameIn(line, previous)
-    const path = printed && paths.locate(printed)
-    if (printed && path !== undefined) traces.add(path, printed.line, isDeepestLast(printed))
-    if (printed?.stands === 'alone') traces.end()
-
-    tests.read(line)
+    readContext(line)
+    readFrame(line)
+    readTest(line)
     const message = messages.size < MOST_MESSAGES ? messageIn(line, previous) : undefined
     if (message) messages.add(message)
     previous = line
   }
   traces.end()
-  return { frames: [...traces.frames.values()], tests: withSourceNames(tests.list(), files), messages: [...messages] }
+  const named = tests.list((path) => hasTrait('hasTitles', path))
+  return { frames: [...traces.frames.values()], tests: named, messages: [...messages] }
 }
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: terminal escapes are made of control characters.

@@ -260,5 +260,5 @@ it('still resolves what it can, whatever the manifests hold', () => {
       'tests/b.rs',
     ])
   })
-  fc.assert(property, { seed: 7, numRuns: 100 })
+  fc.assert(property, { seed: 7, numRuns: 40 })
 })

@@ -1,10 +1,10 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { sketchOutline } from '../../../src/languages/outline/sketch.js'
+import { outlineOf } from '../../../src/languages/outline/outline.js'
 import { spansOf } from '../../../src/languages/outline/spans.js'
 import { Lines } from '../../../src/lines.js'
 
-const spansIn = (text: string) => spansOf(new Lines(Buffer.from(text)), sketchOutline('a.py', text))
+const spansIn = (text: string) => spansOf(new Lines(Buffer.from(text)), outlineOf('a.py', text))
 
 test('each span belongs to its innermost definition', () => {
   const spans = spansIn(

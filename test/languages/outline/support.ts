@@ -1,6 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
 import { expect } from 'vitest'
+import { importsOf } from '../../../src/languages/imports/extract.js'
+import { outlineOf } from '../../../src/languages/outline/outline.js'
 
 export const FIXTURES = fileURLToPath(new URL('../fixtures/', import.meta.url))
 
@@ -24,4 +26,44 @@ export function expectWellFormed(outline, text) {
     expect(lines).toEqual(lines.toSorted((a, b) => a - b))
     open.push(definition)
   }
+}
+
+const HOSTILE_PIECES = [
+  ' ',
+  'a',
+  'a ',
+  '(',
+  '{',
+  '[',
+  '<',
+  '{}',
+  ';',
+  '\n',
+  '"',
+  "\\'",
+  '`${',
+  '/*',
+  '=/[',
+  '#',
+  '@a(',
+  '<<A ',
+  '<<<A\n',
+  'import ',
+  'import {',
+  'use a::{',
+  'from a import (',
+  '\n ',
+  'else\n',
+  '/**/',
+  'A_B(',
+  '#![',
+  '(\n',
+]
+
+/** A sample keeps its first definition and import when a run of any hostile piece follows it. */
+export function expectToSurvive({ path, text }, lengthOf) {
+  const firstOf = (source) => [outlineOf(path, source)[0], importsOf(path, source)[0]]
+  const first = firstOf(text)
+  for (const piece of HOSTILE_PIECES)
+    expect(firstOf(text + piece.repeat(lengthOf(piece) / piece.length)), piece).toEqual(first)
 }

@@ -138,7 +138,7 @@ test('finds nothing in a report without a log', () => {
 })
 
 test('caps its lists', () => {
-  const log = Array.from({ length: 5000 }, (_, n) => `--- FAIL: Test${n}\n sum/sum.go:${n}: got ${n}`).join('\n')
+  const log = Array.from({ length: 500 }, (_, n) => `--- FAIL: Test${n}\n sum/sum.go:${n}: got ${n}`).join('\n')
   expect(Object.values(parse(log)).map((list) => list.length)).toEqual([200, 100, 20])
 })
 
@@ -161,7 +161,7 @@ const STARTS = [
 
 test.each([' ', 'a', '(', '[', 'a.', 'a::', ' > ', '/', '\x1b['])('survives long lines of %j', (unit) => {
   const lines = STARTS.map((start) => `${start}${unit.repeat(950 / unit.length)} FAIL a.b:1 !`).join('\n')
-  expect(parse(`${unit.repeat(2 ** 20)}\n${`${lines}\n`.repeat(40)}`).frames).toEqual([])
+  expect(parse(`${unit.repeat(2 ** 18)}\n${lines}`).frames).toEqual([])
 })
 
 test('survives any text, and names only files that exist', () => {

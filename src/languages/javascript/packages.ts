@@ -1,0 +1,113 @@
+import { groupBy, lazy } from '../../collections.js'
+import { fileNameOf, folderOf, isUnder, joinPath } from '../../paths.js'
+import type { FileSource } from '../../workspace/file-source.js'
+import { filesAbove, jsonIn, stringsOf, type Table, tableOf } from '../imports/files.js'
+import { isSample, nearest } from '../imports/locator.js'
+
+const MANIFEST = 'package.json'
+const BUILD_FOLDERS = /^(?:(?:dist|build|out|lib|esm?|cjs|types|umd)(?:\/|$))+(?:src\/)?/
+const BUILD_EXTENSION = /(?:\.(?:d|min|esm|module|umd|cjs))?\.[cm]?[jt]s$/
+const MAX_CONDITION_DEPTH = 8
+
+/** What the workspace's package.json files say about where a module is. It gives paths to try, best first. */
+export class NodePackages {
+  private readonly manifests = lazy(() => this.files.named(MANIFEST).filter((path) => !isSample(path)))
+  private readonly byFolderName = lazy(() => groupBy(this.manifests(), (path) => fileNameOf(folderOf(path))))
+  private readonly byName = lazy(() => groupBy(this.manifests(), (path) => jsonIn(this.files, path).name))
+
+  constructor(private readonly files: FileSource) {}
+
+  /** For a specifier that is no path: `#internal`, `@/page` or `package/part`. */
+  candidates(fromPath: string, specifier: string): string[] {
+    const enclosing = filesAbove(this.files, fromPath, MANIFEST)
+    const own = enclosing[0] ?? MANIFEST
+    if (specifier.startsWith('#')) {
+      const targets = matchWildcardKey(tableOf(jsonIn(this.files, own).imports), specifier)
+      return targets.flatMap((target) => withSources(folderOf(own), target))
+    }
+    // By custom these stand for the source folder, in a bundler's settings that only running them would tell.
+    if (/^[@~]\//.test(specifier)) return ['src', ''].map((root) => joinPath(folderOf(own), root, specifier.slice(2)))
+
+    const name = /^(?:@[^/]*\/)?[^/]*/.exec(specifier)?.[0] ?? ''
+    const manifest = this.manifestOf(name, fromPath, enclosing)
+    return manifest ? this.entryPoints(folderOf(manifest), `.${specifier.slice(name.length)}`) : []
+  }
+
+  /** For `subpath` (`.` or `./part`) of the package in `folder`, if there is one. */
+  entryPoints(folder: string, subpath: string): string[] {
+    if (!this.files.has(joinPath(folder, MANIFEST))) return []
+    const { exports, source, module, main, types } = jsonIn(this.files, joinPath(folder, MANIFEST))
+    const hasSubpaths = Object.keys(tableOf(exports)).some((key) => key.startsWith('.'))
+    const exported = matchWildcardKey(hasSubpaths ? tableOf(exports) : { '.': exports }, subpath)
+    const targets =
+      subpath === '.'
+        ? [...stringsOf(source), ...exported, ...stringsOf([module, main, types]), 'index']
+        : [...exported, subpath]
+    return [...targets, joinPath(subpath, 'src/index')]
+      .flatMap((target) => withSources(folder, target))
+      .concat(joinPath(folder, 'src', subpath))
+  }
+
+  /** For a path into the build output of the package that `fromPath` is in. */
+  sourcesOf(fromPath: string, path: string): string[] {
+    const folder = folderOf(filesAbove(this.files, fromPath, MANIFEST)[0] ?? '')
+    return isUnder(path, folder) ? withSources(folder, path.slice(folder.length)) : []
+  }
+
+  /** Reads every manifest only when the likely ones fail, and the importer is part of a monorepo. */
+  private manifestOf(name: string, fromPath: string, enclosing: string[]): string | undefined {
+    const { files } = this
+    const hasName = (path: string): boolean => jsonIn(files, path).name === name
+    const likely =
+      enclosing.find(hasName) ?? nearest((this.byFolderName().get(fileNameOf(name)) ?? []).filter(hasName), fromPath)
+    if (likely) return likely
+    for (const path of enclosing) {
+      const { dependencies, devDependencies } = jsonIn(files, path)
+      const [version = ''] = stringsOf([tableOf(dependencies)[name], tableOf(devDependencies)[name]])
+      if (/^(?:file|link):/.test(version)) return joinPath(folderOf(path), version.slice('file:'.length), MANIFEST)
+    }
+    const isMonorepo =
+      enclosing.some((path) => jsonIn(files, path).workspaces) ||
+      filesAbove(files, fromPath, 'pnpm-workspace.yaml', 'lerna.json', 'rush.json', 'nx.json').length > 0
+    return isMonorepo ? nearest(this.byName().get(name) ?? [], fromPath) : undefined
+  }
+}
+
+/** The targets of the key that fits best: an exact one, or else the one with the most text before its `*`. */
+export function matchWildcardKey(table: Table, specifier: string): string[] {
+  if (Object.hasOwn(table, specifier)) return leavesOf(table[specifier])
+  const [best] = Object.keys(table)
+    .map((key) => ({ key, ends: key.split('*') }))
+    .filter(
+      ({ key, ends: [before = '', after] }) =>
+        after !== undefined &&
+        specifier.length >= key.length - 1 &&
+        specifier.startsWith(before) &&
+        specifier.endsWith(after),
+    )
+    .sort((a, b) => b.key.indexOf('*') - a.key.indexOf('*'))
+  if (!best) return []
+  const middle = specifier.slice(best.key.indexOf('*'), specifier.length - (best.ends[1]?.length ?? 0))
+  return leavesOf(table[best.key]).map((target) => target.split('*').join(middle))
+}
+
+/** The paths under all conditions, since any of them leads to the same source. Type declarations come last. */
+function leavesOf(value: unknown, depth = 0): string[] {
+  if (typeof value === 'string') return [value]
+  const { types, ...conditions } = tableOf(value)
+  const branches = [...Object.values(conditions), types].filter((branch) => branch && depth < MAX_CONDITION_DEPTH)
+  return branches.flatMap((branch) => leavesOf(branch, depth + 1))
+}
+
+/** `dist/esm/a.mjs` was built from `src/a`, and the source is what someone would edit. */
+function withSources(folder: string, target: string): string[] {
+  const path = joinPath(target)
+  if (!BUILD_FOLDERS.test(path)) return [joinPath(folder, path)]
+  const stem = path.replace(BUILD_FOLDERS, '').replace(BUILD_EXTENSION, '')
+  return [
+    joinPath(folder, 'src', stem),
+    joinPath(folder, 'source', stem),
+    joinPath(folder, path),
+    joinPath(folder, stem || 'index'),
+  ]
+}

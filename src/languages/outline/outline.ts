@@ -1,0 +1,129 @@
+import { memoize } from '../../collections.js'
+import type { Definition } from '../definition.js'
+import { languageOf } from '../index.js'
+import type { Language, Rule, Scope } from '../language.js'
+import { Lexer } from '../syntax/lexer.js'
+import { DOUBLE_QUOTED, pattern, SINGLE_QUOTED } from '../syntax/patterns.js'
+import { BraceReader } from './brace-reader.js'
+import { IndentReader } from './indent-reader.js'
+import { LineIndex } from './line-index.js'
+import { sectionsOf } from './sections.js'
+import type { Statement } from './statement-reader.js'
+
+/** Rules see this much of a statement, which bounds the time that any of them can take. */
+const HEAD_LENGTH = 500
+const MAX_PREAMBLE_LENGTH = 4000
+const MAX_DEPTH = 24
+/** A factory is at least this long and takes up more than half of its file. */
+const MIN_FACTORY_LENGTH = 2000
+const TITLE = pattern('')`^\s*(${DOUBLE_QUOTED}|${SINGLE_QUOTED}|${/`(?:[^`\\]|\\[\s\S])*`|[\w$.]+(?=\s*,)/})`
+const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r', '\n': '' }
+
+/**
+ * The definitions of a source file or the sections of a document.
+ * They are sorted by first line, outer before inner, and any two either nest or are disjoint.
+ */
+export function outlineOf(path: string, text: string): Definition[] {
+  const language = languageOf(path)
+  if (!language) return sectionsOf(path, text)
+  const lexer = new Lexer(text, language.syntax)
+  const reader = language.syntax.blocks === 'braces' ? new BraceReader(lexer) : new IndentReader(lexer)
+  return definitionsOf(path, text, language, reader.statements(0, text.length, 'top'))
+}
+
+/** Names the statements that define something, by the language's rules. */
+function definitionsOf(path: string, text: string, language: Language, topLevel: Statement[]): Definition[] {
+  const lines = new LineIndex(text)
+  const definitions: Definition[] = []
+  const rulesByScope = rulesOf(language)
+  /** The last line that a finished definition has taken. Two on one line would overlap, so the first keeps it. */
+  let takenLine = 0
+
+  function visit(statements: Statement[], scope: Scope, parents: string[], depth: number): void {
+    let signature: Definition | undefined
+    for (const statement of statements) {
+      const match = matchRule(rulesByScope(scope), text, statement)
+      const definition = match && define(match, statement, parents)
+      if (definition && signature?.name === definition.name && definition.kind === 'function') {
+        // Overload signatures and their implementation are one function.
+        signature.lastLine = definition.lastLine
+      } else {
+        if (definition) definitions.push(definition)
+        signature = definition?.kind === 'function' ? definition : undefined
+      }
+      if (statement.body || !language.hasOverloadSignatures) signature = undefined
+
+      const opens = match?.rule.opens ?? (isFactory(statement, scope, match) ? 'factory' : undefined)
+      if (opens && statement.body && depth < MAX_DEPTH && (definition || !match?.rule.kind)) {
+        const inner = opens === 'same' ? scope : opens
+        visit(statement.body(inner), inner, definition ? [...definition.parents, definition.name] : parents, depth + 1)
+      }
+      if (definition) takenLine = definition.lastLine
+    }
+  }
+
+  function define({ rule, name, owner }: Match, statement: Statement, outer: string[]): Definition | undefined {
+    if (!rule.kind || !name) return undefined
+    const firstLine = Math.max(lines.at(statement.preambleStart), takenLine + 1)
+    const lastLine = lines.at(statement.end - 1)
+    if (firstLine > lastLine) return undefined
+    const parents = owner ? [...outer, owner] : outer
+    const preamble = text.slice(
+      Math.max(statement.preambleStart, statement.start - MAX_PREAMBLE_LENGTH),
+      statement.start,
+    )
+    const isTest = rule.kind === 'function' && language.isTest?.({ path, name, parents, preamble })
+    return { name, kind: isTest ? 'test' : rule.kind, parents, firstLine, lastLine }
+  }
+
+  function isFactory({ start, end }: Statement, scope: Scope, match: Match | undefined): boolean {
+    const isLarge = end - start > Math.max(MIN_FACTORY_LENGTH, text.length / 2)
+    return (
+      isLarge &&
+      language.hasFactories === true &&
+      scope !== 'member' &&
+      match?.rule.kind !== 'test' &&
+      match?.rule.kind !== 'type'
+    )
+  }
+
+  visit(topLevel, 'top', [], 0)
+  return definitions
+}
+
+interface Match {
+  rule: Pick<Rule, 'kind' | 'opens'>
+  name: string | undefined
+  owner: string | undefined
+}
+
+const rulesOf = memoize((language: Language) =>
+  memoize((scope: Scope) => language.rules.filter(({ within = ['top', 'member'] }) => within.includes(scope))),
+)
+
+function matchRule(rules: readonly Rule[], text: string, statement: Statement): Match | undefined {
+  const { start, end, argumentsStart } = statement
+  const head = text.slice(start, Math.min(end, start + HEAD_LENGTH))
+  for (const rule of rules) {
+    if (rule.needsBody && !statement.body) continue
+    const match = rule.pattern.exec(head)
+    if (!match) continue
+    let name = match.groups?.name
+    if (rule.trailingName)
+      name = rule.trailingName.exec(text.slice(Math.max(start, end - HEAD_LENGTH), end))?.groups?.name
+    else if (rule.kind && argumentsStart)
+      name ??= TITLE.exec(text.slice(argumentsStart, argumentsStart + HEAD_LENGTH))?.[1]
+    return { rule, name: name && unquote(name.trim()), owner: match.groups?.owner }
+  }
+  return undefined
+}
+
+function unquote(name: string): string {
+  const quote = name.charAt(0)
+  if (!'"\'`'.includes(quote)) return name
+  return name
+    .slice(1, name.endsWith(quote) ? -1 : undefined)
+    .replace(/\\(?:u([\da-fA-F]{4})|x([\da-fA-F]{2})|([\s\S]))/g, (_, unit, byte, character) =>
+      character ? (ESCAPES[character] ?? character) : String.fromCharCode(Number.parseInt(unit ?? byte, 16)),
+    )
+}

@@ -1,0 +1,45 @@
+import { append } from '../../collections.js'
+import type { ImportClause } from '../language.js'
+
+const MAX_PATH_SEGMENTS = 32
+
+/**
+ * Flattens `a::{b, c::{d as e, *}}`, as Rust and PHP write imports, into one clause for each module.
+ * A path's last segment counts as a name taken from the rest; `self` and `*` take the whole module.
+ */
+export function readUseTree(tree: string, separator: string): ImportClause[] {
+  const namesByModule = new Map<string, string[]>()
+  const wholeModules = new Set<string>()
+  const prefixes: string[][] = []
+  let path: string[] = []
+  const aliasesByModule = new Map<string, [string, string][]>()
+  let renaming = false
+  for (const [token] of `${tree},`.matchAll(/\/\/.*|(?:r#)?[\w\u00aa-\uffff]+|[{},*]/g)) {
+    if (token.startsWith('//')) continue
+    const prefix = prefixes.at(-1) ?? []
+    if (token === '{') {
+      prefixes.push([...prefix, ...path].slice(0, MAX_PATH_SEGMENTS))
+      path = []
+    } else if (token === ',' || token === '}') {
+      const name = path.pop()
+      const module = [...prefix, ...path].join(separator)
+      if (name === '*' || name === 'self') wholeModules.add(module)
+      else if (name && module) append(namesByModule, module, name)
+      else if (name) wholeModules.add(name)
+      if (token === '}') prefixes.pop()
+      path = []
+      renaming = false
+    } else if (token === 'as') renaming = true
+    else if (renaming)
+      append(aliasesByModule, [...prefix, ...path.slice(0, -1)].join(separator), [token, path.at(-1) ?? ''])
+    else if (path.length < MAX_PATH_SEGMENTS) path.push(token.replace('r#', ''))
+  }
+  return [
+    ...[...wholeModules].map((specifier) => ({ specifier })),
+    ...[...namesByModule].map(([specifier, names]) => ({
+      specifier,
+      names,
+      aliases: new Map(aliasesByModule.get(specifier)),
+    })),
+  ].filter(({ specifier }) => specifier !== '')
+}

@@ -1,0 +1,102 @@
+import { fileNameOf } from '../../paths.js'
+import type { Call } from '../runner.js'
+import { Arguments, leadingOptionCount } from './arguments.js'
+import { enter } from './scope.js'
+import { isAssignment } from './shell.js'
+
+interface Wrapper {
+  /** The first words of the command. */
+  starts: RegExp
+  /** Its options that take a value. */
+  valued?: string
+  /** How many words of its own follow its options. */
+  operands?: number
+  /** A `launcher` chooses the environment. What is `dropped` says nothing that a suggested command needs. */
+  role?: 'launcher' | 'dropped'
+  /** Its options that change the folder. */
+  folderOptions?: string[]
+}
+
+const WRAPPERS: Wrapper[] = [
+  { starts: /^rch exec / },
+  { starts: /^env /, valued: '-u --unset -C --chdir', folderOptions: ['-C', '--chdir'] },
+  { starts: /^g?timeout /, valued: '-s -k --signal --kill-after', operands: 1 },
+  { starts: /^(?:nice|ionice|nohup|stdbuf|sudo|xvfb-run|caffeinate) /, valued: '-n -c -u -s' },
+  { starts: /^(?:taskset|flock) /, operands: 1 },
+  { starts: /^rustup run /, operands: 1 },
+  {
+    starts: /^(?:docker compose|docker-compose|docker|podman) (?:exec|run) /,
+    valued: '-e -w -u -v -p --env --workdir --user --volume --name',
+    operands: 1,
+    role: 'launcher',
+  },
+  {
+    starts: /^(?:uv|poetry|pipenv|pdm|hatch|rye|pixi|conda|mamba|micromamba) run /,
+    valued:
+      '--with --extra --group --python -p --package --project --directory --env-file -n --name --prefix -e --environment',
+    role: 'launcher',
+    folderOptions: ['--directory'],
+  },
+  { starts: /^bundle exec /, role: 'launcher' },
+  { starts: /^(?:time|command|exec|cross-env|then|do|if|[${!]) /, role: 'dropped' },
+  { starts: /^(?:npx|pnpx|bunx|uvx) /, valued: '-p --package --with --from', role: 'dropped' },
+  { starts: /^(?:c8|nyc) /, valued: '-r --reporter -x --exclude -n --include -o --lines', role: 'dropped' },
+]
+
+const PYTHON = /^(?:python|pypy|py)[\d.]*$/
+const MOST_WRAPPERS = 32
+
+/** The call that `words` come to, once everything that only starts another program is taken off. */
+export function peelWrappers(words: string[], outer: Call): Call {
+  const call = { ...outer, wrapper: [...outer.wrapper], environment: [...outer.environment] }
+  let rest = words
+  for (let peeled = 0; peeled < MOST_WRAPPERS; peeled++) {
+    const [first = '', ...args] = rest
+    const program = fileNameOf(first.replaceAll('\\', '/')).replace(/\.(?:exe|cmd|bat)$/i, '')
+    Object.assign(call, { program, programPath: first, args })
+    if (isAssignment(first)) {
+      // Nothing is expanded here, so a value that needs the shell cannot be written out again.
+      if (!/[$`]/.test(first)) keepAssignment(call, first)
+      rest = args
+    } else if (PYTHON.test(program) || (program === 'coverage' && args[0] === 'run')) {
+      if (program !== 'coverage') call.interpreter = first
+      rest = afterInterpreter(program === 'coverage' ? args.slice(1) : args)
+    } else {
+      const after = peelOne(call)
+      if (after === undefined) break
+      rest = after
+    }
+  }
+  return call
+}
+
+function keepAssignment(call: Call, assignment: string): void {
+  const last = call.wrapper.at(-1)
+  if (last !== undefined && last !== 'env' && !isAssignment(last)) call.wrapper.push('env')
+  call.wrapper.push(assignment)
+  call.environment.push(assignment)
+}
+
+/** The module or script that Python is given, and its arguments. */
+function afterInterpreter(args: string[]): string[] {
+  const rest = args.slice(leadingOptionCount(args, '-W -X --source --rcfile --include --omit'))
+  const joined = args.slice(0, args.length - rest.length).find((option) => /^-m./.test(option))
+  return joined ? [joined.slice(2), ...args.slice(args.indexOf(joined) + 1)] : rest
+}
+
+function peelOne(call: Call): string[] | undefined {
+  const words = [call.program, ...call.args]
+  const opening = `${words.slice(0, 3).join(' ')} `
+  for (const { starts, valued = '', operands = 0, role, folderOptions = [] } of WRAPPERS) {
+    const named = starts.exec(opening)?.[0].trim().split(' ').length
+    if (named === undefined) continue
+    const end = named + leadingOptionCount(words.slice(named), valued) + operands
+    const folder = new Arguments(words.slice(named, end), valued).last(...folderOptions)
+    call.folder = enter(call, folder).folder
+    if (role === 'launcher') call.launched = true
+    // A suggested command changes folder by itself.
+    if (role !== 'dropped') call.wrapper.push(...words.slice(0, folder === undefined ? end : named))
+    return words.slice(end)
+  }
+  return undefined
+}

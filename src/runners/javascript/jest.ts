@@ -1,0 +1,68 @@
+import { isUnder } from '../../paths.js'
+import { Arguments, leadingOptionCount } from '../command-line/arguments.js'
+import { enter, Scope } from '../command-line/scope.js'
+import { literalsOfRegex, regexMatcher } from '../patterns.js'
+import type { Call, Runner } from '../runner.js'
+import { packageProgram } from './package-json.js'
+import { argumentsOf, JAVASCRIPT_SOURCES, NODE_VALUED, setupsFor, suggestJavaScript } from './project.js'
+import { titleFilter } from './titles.js'
+
+const VALUED = `-t --testNamePattern --test-name-pattern -c --config --rootDir --testPathPattern --testPathPatterns --env -w
+  --testEnvironment --maxWorkers --reporters --selectProjects --projects --shard --testTimeout --outputFile --testMatch
+  --testPathIgnorePatterns --coverageDirectory --collectCoverageFrom`
+
+export const jest: Runner = {
+  id: 'jest',
+  programs: ['jest'],
+  sources: JAVASCRIPT_SOURCES,
+  log: {
+    tests: [/^● (?!Test suite failed|Console$|Validation |Deprecation )(?:.* › )?(?<name>.+)$/],
+    testFile: /^FAIL {1,3}(.+\.[cm]?[jt]sx?)(?:$|:\d| \()/,
+    hasTitles: true,
+    traceStart: /^●/,
+    messages: [/^expect\(.+/],
+  },
+
+  read(call) {
+    const args = isPreset(call) ? call.args.slice(1) : argumentsOf(call, 'jest')
+    if (!args) return undefined
+    const options = new Arguments(args, VALUED)
+    const scope = new Scope(call, JAVASCRIPT_SOURCES)
+    const { folder } = enter(call, options.last('--rootDir'))
+    for (const operand of [
+      ...options.operands,
+      ...options.passedOn,
+      ...options.values('--testPathPattern', '--testPathPatterns'),
+    ]) {
+      if (!operand.includes('*') && scope.add(operand)) continue
+      const fits = regexMatcher(operand, true)
+      const matches = (path: string): boolean => isUnder(path, folder) && fits(`/${path}`)
+      if (/^[\w./-]+$/.test(operand) && JAVASCRIPT_SOURCES.test(operand) && !call.files.paths.some(matches))
+        scope.addMissing(operand)
+      else scope.addMatching(matches)
+    }
+    if (options.has('--findRelatedTests')) scope.addMatching((path) => isUnder(path, folder))
+    const pattern = options.last('-t', '--testNamePattern', '--test-name-pattern') ?? ''
+    const isNamed = titleFilter(pattern, true)
+    const selection = scope.selection(literalsOfRegex(pattern), (_, test) => isNamed(test))
+    return { ...selection, keptOptions: options.keep('-c --config --rootDir --env --testEnvironment') }
+  },
+
+  suggest(target, project) {
+    const [setup] = setupsFor(jest, target.path, project)
+    if (!setup) return undefined
+    const { call, folder } = setup
+    const start =
+      call && isPreset(call)
+        ? [...packageProgram(project.files, folder, call.program), 'test', '--watchAll=false']
+        : call?.program === 'node'
+          ? ['node', ...call.args.slice(0, leadingOptionCount(call.args, NODE_VALUED) + 1)]
+          : packageProgram(project.files, folder, 'jest')
+    // Without this option a path is a regular expression, and `[id].test.js` would match nothing.
+    return suggestJavaScript(target, project, setup, { start, fileOption: '--runTestsByPath', titleOption: '-t' })
+  },
+}
+
+/** Tools that start jest with settings of their own. */
+const isPreset = ({ program, args }: Call): boolean =>
+  /^(?:react-scripts|craco|react-app-rewired)$/.test(program) && args[0] === 'test'

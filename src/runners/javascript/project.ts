@@ -1,0 +1,140 @@
+import { perFile, textIn } from '../../languages/imports/files.js'
+import { fileNameOf, folderOf, foldersAbove, joinPath } from '../../paths.js'
+import type { FileSource } from '../../workspace/file-source.js'
+import { leadingOptionCount } from '../command-line/arguments.js'
+import { callsOf } from '../command-line/calls.js'
+import { pathArgument } from '../project-files.js'
+import type { Call, Invocation, Project, Runner, Selection, Suggestions, TestTarget } from '../runner.js'
+import { packageScripts } from '../scripts/package-scripts.js'
+import { packageIn } from './package-json.js'
+import { titledTests, titlePattern } from './titles.js'
+
+export const JAVASCRIPT_SOURCES = /\.[cm]?[jt]sx?$/
+
+export const NODE_VALUED = `-r --require --import --loader --experimental-loader --env-file -C --conditions --test-name-pattern
+  --test-skip-pattern --test-reporter --test-reporter-destination --test-concurrency --test-timeout --test-shard`
+
+/** How a project starts a runner. */
+export interface Setup {
+  folder: string
+  environment: string[]
+  options: string[]
+  /** The call in a package script or the failing command that this was learnt from. */
+  call?: Call
+}
+
+/** The arguments of a package's program, whether it is started by name or through node. */
+export function argumentsOf(call: Call, program: string): string[] | undefined {
+  if (call.program.split('@')[0] === program) return call.args
+  if (call.program !== 'node') return undefined
+  const [script = '', ...args] = call.args.slice(leadingOptionCount(call.args, NODE_VALUED))
+  return script.includes('node_modules') && fileNameOf(script).replace(/^_|\.[cm]?js$/g, '') === program
+    ? args
+    : undefined
+}
+
+const IMPORTED_RUNNER =
+  /(?:from|require\(|import) ?['"](vitest|@jest\/globals|node:test|mocha|@playwright\/test|bun:test|ava|tape?|uvu)['"]/
+const RUNNER_IDS: Record<string, string> = { '@jest/globals': 'jest' }
+
+/** The runner that a test file imports, which may be one that is not known here. */
+export function importedRunner(files: FileSource, path: string): string | undefined {
+  const name = IMPORTED_RUNNER.exec(textIn(files, path))?.[1]
+  return name && (RUNNER_IDS[name] ?? name)
+}
+
+/** The calls of a package's test scripts, those of `test` first. */
+const scriptCalls = perFile((files, folder): Call[] => {
+  const scripts = [...packageIn(files, folder).scripts].filter(([name]) => /test|spec|unit|e2e|jest|mocha/.test(name))
+  scripts.sort(([a], [b]) => Number(b === 'test') - Number(a === 'test'))
+  return scripts.slice(0, 20).flatMap(([, line]) => callsOf(line, { files, root: '', folder }))
+})
+
+const OWN_SETTINGS = /^(?:(vitest|jest)\.(?:config|workspace)\.\w+|\.(mocha)rc\.\w+)$/
+
+const settingsByFolder = perFile((files): Map<string, string> => {
+  const found = files.paths.filter((path) => /vitest|jest|mocha/.test(path) && OWN_SETTINGS.test(fileNameOf(path)))
+  return new Map(
+    found.map((path) => [joinPath(folderOf(path), /vitest|jest|mocha/.exec(fileNameOf(path))?.[0] ?? ''), path]),
+  )
+})
+
+/** The settings file that a runner finds by itself in a folder. */
+export const settingsFileOf = (files: FileSource, folder: string, id: string): string | undefined =>
+  settingsByFolder(files, '').get(joinPath(folder, id))
+
+/**
+ * The ways in which the project may run `path` with `runner`, likeliest first. They come from the nearest folder that
+ * sets up any runner, so that a member's jest is not overruled by the root's vitest.
+ */
+export function setupsFor(runner: Runner, path: string, { files, failed }: Project): Setup[] {
+  const imported = importedRunner(files, path)
+  const holdsTests = /\b(?:it|test|describe|suite)(?:\.\w{1,20}){0,3}[(`]|[a-z]Test\(/.test(textIn(files, path))
+  if ((imported !== undefined && imported !== runner.id) || !holdsTests) return []
+  const setupOf = (call: Call, selection: Selection): Setup => ({
+    folder: call.folder,
+    // Coverage thresholds would fail any run of a few tests.
+    environment: call.environment.filter((word) => !/^\w*COVERAGE\w*=/.test(word)),
+    options: selection.keptOptions ?? [],
+    call,
+  })
+  const ran =
+    failed?.selection.covers(path) && (imported || failed.selection.paths.includes(path))
+      ? [setupOf(failed.call, failed.selection)]
+      : []
+  const folders = foldersAbove(path)
+  for (const folder of folders) {
+    const runs = scriptCalls(files, folder).flatMap((call) => {
+      const selection = runner.read(call)
+      return selection && folders.includes(call.folder) ? [{ call, selection }] : []
+    })
+    runs.sort((a, b) => Number(b.selection.covers(path)) - Number(a.selection.covers(path)))
+    const setups = runs.map(({ call, selection }) => setupOf(call, selection))
+    if (setups.length > 0 || isConfigured(files, folder, runner.id)) {
+      return [...ran.filter((setup) => setup.folder === folder), ...setups, { folder, environment: [], options: [] }]
+    }
+    if (!imported && ['vitest', 'jest', 'mocha'].some((other) => isSetUp(files, folder, other))) return ran
+  }
+  const declaring = folders.find((folder) => packageIn(files, folder).dependencies.has(runner.id))
+  const folder = declaring ?? (imported && (folders.find((above) => files.has(joinPath(above, 'package.json'))) ?? ''))
+  return folder === undefined ? ran : [...ran, { folder, environment: [], options: [] }]
+}
+
+function isConfigured(files: FileSource, folder: string, id: string): boolean {
+  if (settingsFileOf(files, folder, id) !== undefined || Object.hasOwn(packageIn(files, folder).fields, id)) return true
+  return (
+    id === 'vitest' &&
+    ['ts', 'js', 'mts', 'mjs'].some((end) => /\btest:/.test(textIn(files, folder, `vite.config.${end}`)))
+  )
+}
+
+const isSetUp = (files: FileSource, folder: string, id: string): boolean =>
+  isConfigured(files, folder, id) || scriptCalls(files, folder).some((call) => argumentsOf(call, id))
+
+/** How one JavaScript runner is told which file and which titles to run. */
+export interface JavaScriptDialect {
+  start: string[]
+  fileOption?: string
+  titleOption: string
+}
+
+export function suggestJavaScript(
+  target: TestTarget,
+  { files }: Project,
+  setup: Setup,
+  dialect: JavaScriptDialect,
+): Suggestions {
+  const { folder, environment, options } = setup
+  const file = [...(dialect.fileOption ? [dialect.fileOption] : []), pathArgument(folder, target.path)]
+  const command = (...words: string[]): Invocation => ({
+    folder,
+    environment,
+    words: [...dialect.start, ...options, ...words],
+  })
+  const titles = titledTests(files, target).map((test) => test.name)
+  return {
+    tests: titles.length > 0 ? command(...file, dialect.titleOption, titlePattern(titles)) : undefined,
+    file: command(...file),
+    suite: packageScripts.testCommand(files, folder) ?? command(),
+  }
+}

@@ -1,0 +1,95 @@
+import { textIn } from '../../languages/imports/files.js'
+import { joinPath } from '../../paths.js'
+import type { FileSource } from '../../workspace/file-source.js'
+import { Arguments } from '../command-line/arguments.js'
+import { Scope } from '../command-line/scope.js'
+import { splitCommands } from '../command-line/shell.js'
+import { escapeRegex, literalsOfRegex, regexLiteral, regexMatcher } from '../patterns.js'
+import { pathArgument, testsToName } from '../project-files.js'
+import type { Call, Invocation, Runner } from '../runner.js'
+import { addLocation, RUBY_SOURCES, rubyCommand, rubyFolderOf } from './project.js'
+
+const VALUED = '-n --name -e --exclude -s --seed -I -r'
+const TEST_FILE = /(?:^|\/)test_(?!helper)[^/]*\.rb$|_(?:test|spec)\.rb$/
+
+/** minitest and test-unit, started by ruby, rake or Rails. */
+export const minitest: Runner = {
+  id: 'minitest',
+  programs: ['ruby', 'rake', 'rails'],
+  sources: RUBY_SOURCES,
+  log: {
+    tests: [/^[^#]+#(?:test_\d{4}_|(?=test_))(?<name>.+?)(?: \[(?<file>[^[\]:]+):\d+\])?:$/],
+    traceStart: /^Failure:/,
+    announcement: /#test_.*:$/,
+  },
+
+  read(call) {
+    const args = testArguments(call)
+    if (!args) return undefined
+    const options = new Arguments(args, VALUED)
+    const scope = new Scope(call, TEST_FILE)
+    for (const operand of options.operands) addLocation(scope, call.files, operand)
+    const filter = options.last('-n', '--name')
+    if (filter === undefined) return scope.selection()
+    const { pattern, ignoreCase } = regexLiteral(filter)
+    const isRegex = pattern !== filter
+    const matches = regexMatcher(
+      isRegex ? pattern : `^${escapeRegex(filter.replace(/test_\d{4}_/, 'test_'))}$`,
+      ignoreCase,
+    )
+    return scope.selection(isRegex ? literalsOfRegex(pattern) : [filter], (_, { parents, name }) => {
+      const methods = name.startsWith('test_') ? [name] : [`test_${name}`, `test_${name.replace(/\s+/g, '_')}`]
+      return methods.some((method) => matches(method) || matches(`${parents.join('::')}#${method}`))
+    })
+  },
+
+  suggest(target, { files }) {
+    if (!TEST_FILE.test(target.path)) return undefined
+    const folder = rubyFolderOf(files, target.path)
+    const start = isRails(files, folder)
+      ? ['bin/rails', 'test']
+      : ['ruby', '-Ilib', target.path.endsWith('_spec.rb') ? '-Ispec' : '-Itest']
+    const command = (...words: string[]): Invocation =>
+      rubyCommand(files, folder, [...start, pathArgument(folder, target.path), ...words])
+    // Rails turns a title's spaces into underscores, and a spec keeps them.
+    const names = testsToName(files, target).map(({ name }) =>
+      name
+        .split(/#\{[^{}]*\}/)
+        .map(escapeRegex)
+        .join('.*')
+        .replace(/\s+/g, '[\\s_]+'),
+    )
+    return {
+      tests: names.length > 0 ? command('-n', `/${names.map((name) => `${name}$`).join('|')}/`) : undefined,
+      file: command(),
+      suite: suiteCommand(files, folder),
+    }
+  },
+
+  general: (path, { files }) => suiteCommand(files, rubyFolderOf(files, path)),
+}
+
+function testArguments({ program, args }: Call): string[] | undefined {
+  if (program === 'ruby') return args.some((word) => TEST_FILE.test(word)) ? args : undefined
+  if (!/^(?:rake|rails)$/.test(program) || !/^test(?::\w+)?$/.test(args[0] ?? '')) return undefined
+  return args.slice(1).flatMap((word) => {
+    const [, key, value = ''] = /^([A-Z]+)=(.*)/s.exec(word) ?? []
+    if (key === undefined) return [word]
+    return key === 'TEST'
+      ? [value]
+      : key === 'N'
+        ? ['-n', value]
+        : key === 'TESTOPTS'
+          ? splitCommands(value).flat()
+          : []
+  })
+}
+
+const isRails = (files: FileSource, folder: string): boolean => files.has(joinPath(folder, 'bin/rails'))
+
+function suiteCommand(files: FileSource, folder: string): Invocation | undefined {
+  if (isRails(files, folder)) return { folder, words: ['bin/rails', 'test'] }
+  return textIn(files, folder, 'Rakefile').includes('TestTask')
+    ? rubyCommand(files, folder, ['rake', 'test'])
+    : undefined
+}
