@@ -23,6 +23,8 @@ export interface Import {
   line: number
   /** It passes the names on: `export … from`, `pub use`, any `from … import` in an `__init__.py`. */
   reexport: boolean
+  /** For each name that is taken under another one, the original by the new name. `*` stands for the whole module. */
+  aliases: Map<string, string>
 }
 
 /** A test, or anything inside a module of inline tests. */

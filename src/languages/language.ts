@@ -95,9 +95,4 @@ export interface ImportPattern {
   read?(match: RegExpExecArray, path: string): ImportClause[]
 }
 
-export type ImportClause = Pick<Import, 'specifier'> & Partial<Pick<BoundImport, 'names' | 'reexport' | 'aliases'>>
-
-export interface BoundImport extends Import {
-  /** For each name that is taken under another one, the original by the new name. `*` stands for the whole module. */
-  aliases: Map<string, string>
-}
+export type ImportClause = Pick<Import, 'specifier'> & Partial<Omit<Import, 'line'>>

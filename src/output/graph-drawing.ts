@@ -1,4 +1,4 @@
-import { cut } from '../output/report.js'
+import { cut } from './report.js'
 import type { GraphReport, ReportedEdge, ReportedNode } from './schemas/graph.js'
 import { printable } from './terminal.js'
 

@@ -41,22 +41,22 @@ export const dotnet: Runner = {
       .filter(Boolean)
     const wanted = termsOf(tokens)
       .map(readCondition)
-      .filter(({ isName, negated }) => isName && !negated)
+      .filter(({ property, operator }) => property && !operator.startsWith('!'))
     const selection = scope.selection(
       wanted.flatMap(({ value }) => value.split('.').slice(-2)),
-      (path, test) => evaluateCondition(tokens, (term) => holds(readCondition(term), call.files, path, test)),
+      (path, test) => evaluateCondition(tokens, (term) => holds(term, call.files, path, test)),
     )
     return { ...selection, keptOptions: options.keep('-c --configuration -f --framework') }
   },
 
-  suggest(target, { files, failed }) {
+  suggest(target, { files, kept }) {
     const project = projectOf(files, target.path)
     const text = textIn(files, target.path)
     if (project === undefined || !/\[<?(?:Fact|Theory|Test)/.test(text)) return undefined
     const command = (names: string[]): Invocation => {
       const terms = unique(names).map((name) => `FullyQualifiedName~${name}`)
       const filter = terms.length > 0 ? ['--filter', terms.join('|')] : []
-      return dotnetCommand(project, [...(failed?.selection.keptOptions ?? []), ...filter])
+      return dotnetCommand(project, [...kept, ...filter])
     }
     const tests = testsToName(files, target, /\bSkip ?=|\[(?:Ignore|Explicit)\b/)
     // A base class's tests run under the names of the classes that extend it.
@@ -94,38 +94,18 @@ function projectOf(files: FileSource, path: string): string | undefined {
   )[0]
 }
 
-interface Condition {
-  /** False for traits and categories, which are not evaluated. */
-  isName: boolean
-  property: string
-  negated: boolean
-  exact: boolean
-  value: string
-}
-
-function readCondition(term: string): Condition {
+/** One term of `--filter`. Only names are evaluated, so a trait or a category has no property. */
+function readCondition(term: string): { property: string | undefined; operator: string; value: string } {
   const [, property = 'FullyQualifiedName', operator = '~', value = term] = /^(\w+) ?(!?[=~]) ?(.*)/s.exec(term) ?? []
-  return {
-    isName: property.endsWith('Name'),
-    property,
-    negated: operator.startsWith('!'),
-    exact: operator.endsWith('='),
-    value,
-  }
+  return { property: property.endsWith('Name') ? property : undefined, operator, value }
 }
 
-function holds(
-  { isName, property, negated, exact, value }: Condition,
-  files: FileSource,
-  path: string,
-  test: Definition,
-): boolean {
-  if (!isName) return true
+function holds(term: string, files: FileSource, path: string, test: Definition): boolean {
+  const { property, operator, value } = readCondition(term)
+  if (!property) return true
   const namespace = namespaceIn(files, path)
   const owner = unique([...(namespace ? [namespace] : []), ...test.parents]).join('.')
-  const name = (
-    property === 'Name' ? test.name : property === 'ClassName' ? owner : `${owner}.${test.name}`
-  ).toLowerCase()
-  const wanted = value.toLowerCase().replaceAll('+', '.')
-  return (exact ? name === wanted : name.includes(wanted)) !== negated
+  const whole = property === 'Name' ? test.name : property === 'ClassName' ? owner : `${owner}.${test.name}`
+  const [name, wanted] = [whole.toLowerCase(), value.toLowerCase().replaceAll('+', '.')]
+  return (operator.endsWith('=') ? name === wanted : name.includes(wanted)) !== operator.startsWith('!')
 }

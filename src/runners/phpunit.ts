@@ -43,13 +43,13 @@ export const phpunit: Runner = {
     return { ...selection, keptOptions: options.keep('-c --configuration --bootstrap') }
   },
 
-  suggest(target, { files, failed }) {
+  suggest(target, { files, failed, kept }) {
     const text = textIn(files, target.path)
     if (!/extends [\w\\]{0,200}Test/.test(text) || /^abstract class/m.test(text)) return undefined
     const folder = nearestFolderWith(files, target.path, ...SETTINGS, 'composer.json') ?? ''
-    const kept = failed?.call.folder === folder ? (failed.selection.keptOptions ?? []) : []
+    const options = failed?.call.folder === folder ? kept : []
     const command = (path: string, ...words: string[]): Invocation =>
-      phpunitCommand(files, folder, [...kept, ...words, pathArgument(folder, path)])
+      phpunitCommand(files, folder, [...options, ...words, pathArgument(folder, path)])
     const names = testsToName(files, target).map((test) => `::${escapeRegex(test.name)}\\b`)
     return {
       tests: names.length > 0 ? command(target.path, '--filter', `/${names.join('|')}/`) : undefined,
@@ -76,8 +76,6 @@ function testArguments({ program, args }: Call): string[] | undefined {
 function phpunitCommand(files: FileSource, folder: string, words: string[]): Invocation {
   const home = nearestFolderWith(files, joinPath(folder, 'composer.json'), 'composer.json')
   const isInstalled = home !== undefined && /phpunit\/phpunit|testbench/.test(textIn(files, home, 'composer.json'))
-  return {
-    folder,
-    words: [isInstalled ? pathArgument(folder, joinPath(home, 'vendor/bin/phpunit')) : 'phpunit', ...words],
-  }
+  const program = isInstalled ? pathArgument(folder, joinPath(home, 'vendor/bin/phpunit')) : 'phpunit'
+  return { folder, words: [program, ...words] }
 }

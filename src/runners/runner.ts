@@ -109,6 +109,8 @@ export interface Project {
   files: FileSource
   /** The failing command's use of the runner that is being asked. */
   failed?: TestRun
+  /** That run's `keptOptions`. */
+  kept: string[]
 }
 
 /** A command before it is wrapped and quoted. */

@@ -57,7 +57,8 @@ function failingItself(failing: FailingCommand | undefined): SuggestedCommand[] 
 }
 
 function projectFor(runner: Runner, { files, failing }: SuggestionContext): Project {
-  return { files, failed: failing?.runs.find((run) => run.runner === runner.id) }
+  const failed = failing?.runs.find((run) => run.runner === runner.id)
+  return { files, failed, kept: failed?.selection.keptOptions ?? [] }
 }
 
 /** The runners for a file. The one that the user ran is asked first. */

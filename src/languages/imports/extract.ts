@@ -1,10 +1,11 @@
+import type { Import } from '../definition.js'
 import { languageOf } from '../index.js'
-import type { BoundImport, ImportClause } from '../language.js'
+import type { ImportClause } from '../language.js'
 import { LineIndex } from '../outline/line-index.js'
 import { Lexer } from '../syntax/lexer.js'
 
 /** The imports of a file in the order of its text, leaving out those in comments and strings. */
-export function importsOf(path: string, text: string): BoundImport[] {
+export function importsOf(path: string, text: string): Import[] {
   const language = languageOf(path)
   if (!language) return []
   const matches = language.imports
@@ -13,7 +14,7 @@ export function importsOf(path: string, text: string): BoundImport[] {
 
   const lexer = new Lexer(text, language.syntax)
   const lines = new LineIndex(text)
-  const imports: BoundImport[] = []
+  const imports: Import[] = []
   let reached = 0
   for (const { match, read } of matches) {
     reached = lexer.advance(reached, match.index)

@@ -2,7 +2,6 @@ import { lazy, memoize, unique } from '../../collections.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import type { Definition, Import } from '../definition.js'
 import { languageOf } from '../index.js'
-import type { BoundImport } from '../language.js'
 import { outlineOf } from '../outline/outline.js'
 import { importsOf } from './extract.js'
 import { filesAbove } from './files.js'
@@ -10,7 +9,7 @@ import type { LocatorFactory, Target } from './locator.js'
 
 export interface SourceFacts {
   outline(): Definition[]
-  imports(): BoundImport[]
+  imports(): Import[]
 }
 
 export const sourceFacts = (path: string, text: () => string): SourceFacts => ({
@@ -27,7 +26,7 @@ export class ImportResolver {
   private readonly locator = memoize((create: LocatorFactory) =>
     create(this.files, (path) => this.read(path).outline()),
   )
-  private readonly importsIn = (path: string): BoundImport[] => this.read(path).imports()
+  private readonly importsIn = (path: string): Import[] => this.read(path).imports()
   private readonly originsIn = memoize((path: string) =>
     memoize((name: string) => this.originOf(path, name, new Set(), 0)),
   )
@@ -48,11 +47,6 @@ export class ImportResolver {
     ),
   ) {}
 
-  /** The files that an import names, then those that define the names that these only pass on. */
-  resolve(fromPath: string, imported: Import): string[] {
-    return unique(this.targets(fromPath, imported).map(({ path }) => path))
-  }
-
   /** Every file that `path` imports, with the names that it takes from each. No names means the whole module. */
   importedFiles(path: string): Map<string, string[]> {
     return this.targetsOf(path)
@@ -67,6 +61,7 @@ export class ImportResolver {
     )
   }
 
+  /** The files that an import names, then those that define the names that these only pass on. */
   private targets(fromPath: string, imported: Import): Target[] {
     const named = this.locate(fromPath, imported)
     const origins = named.flatMap(({ path, names }) =>
@@ -122,7 +117,7 @@ export class ImportResolver {
 }
 
 /** The part of an import that brings `name` into its file, if there is one. */
-function bindingOf(imported: BoundImport, name: string): Import | undefined {
+function bindingOf(imported: Import, name: string): Import | undefined {
   const isRenamed = [...imported.aliases].some(([alias, original]) => original === name && alias !== name)
   const original = imported.aliases.get(name) ?? (imported.names.includes(name) && !isRenamed ? name : undefined)
   return original ? { ...imported, names: original === '*' ? [] : [original] } : undefined

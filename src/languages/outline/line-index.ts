@@ -1,4 +1,4 @@
-/** Turns offsets in a text into line numbers, and back. It reads no further into the text than it is asked to. */
+/** Turns offsets in a text into line numbers. It reads no further into the text than it is asked to. */
 export class LineIndex {
   private readonly starts = [0]
 
@@ -17,12 +17,6 @@ export class LineIndex {
       else high = middle
     }
     return low + 1
-  }
-
-  /** The offset at which `line` starts; the text's length for a line past its end. */
-  startOf(line: number): number {
-    this.at(this.text.length)
-    return Math.min(this.starts[line - 1] ?? this.text.length, this.text.length)
   }
 
   private readLine(start: number): number {

@@ -67,7 +67,7 @@ export const go: Runner = {
 
   suggest(target, project) {
     const { files } = project
-    const tags = tagsToBuild(files, target.path, project.failed?.selection.keptOptions)
+    const tags = tagsToBuild(files, target.path, project.kept)
     if (!tags || !target.path.endsWith('_test.go')) return undefined
     const command = (...words: string[]): Invocation | undefined => packageCommand(target.path, project, tags, words)
     const declared = functionsIn(files, target.path)
@@ -162,13 +162,13 @@ const packageHasTests = (files: FileSource, path: string): boolean =>
 
 function packageCommand(
   path: string,
-  { files, failed }: Project,
+  { files, kept }: Project,
   tags: string[],
   words: string[],
 ): Invocation | undefined {
   const folder = nearestFolderWith(files, path, 'go.mod')
   if (folder === undefined) return undefined
-  const allTags = unique([...(failed?.selection.keptOptions ?? []), ...tags])
+  const allTags = unique([...kept, ...tags])
   const inModule = relativePath(folder, folderOf(path))
   const tagWords = allTags.length > 0 ? ['-tags', allTags.join(',')] : []
   return { folder, words: ['go', 'test', ...tagWords, inModule ? `./${inModule}` : '.', ...words] }

@@ -59,7 +59,10 @@ export const jest: Runner = {
           ? ['node', ...call.args.slice(0, leadingOptionCount(call.args, NODE_VALUED) + 1)]
           : packageProgram(project.files, folder, 'jest')
     // Without this option a path is a regular expression, and `[id].test.js` would match nothing.
-    return suggestJavaScript(target, project, setup, { start, fileOption: '--runTestsByPath', titleOption: '-t' })
+    return suggestJavaScript(target, project, setup, {
+      start,
+      words: (file, titles) => ['--runTestsByPath', file, ...(titles ? ['-t', titles] : [])],
+    })
   },
 }
 

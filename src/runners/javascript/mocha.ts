@@ -53,7 +53,7 @@ export const mocha: Runner = {
     if (!setup) return undefined
     return suggestJavaScript(target, project, setup, {
       start: packageProgram(project.files, setup.folder, 'mocha'),
-      titleOption: '--grep',
+      words: (file, titles) => (titles ? [file, '--grep', titles] : [file]),
     })
   },
 }

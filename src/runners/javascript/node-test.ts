@@ -5,12 +5,10 @@ import { Arguments } from '../command-line/arguments.js'
 import { Scope, workspacePath } from '../command-line/scope.js'
 import type { FailedTest } from '../logs/failed-tests.js'
 import { literalsOfRegex, regexLiteral } from '../patterns.js'
-import { pathArgument } from '../project-files.js'
-import type { Invocation, Runner } from '../runner.js'
-import { packageScripts } from '../scripts/package-scripts.js'
+import type { Runner } from '../runner.js'
 import { packageIn, packageProgram } from './package-json.js'
-import { importedRunner, JAVASCRIPT_SOURCES, NODE_VALUED, setupsFor } from './project.js'
-import { titledTests, titleFilter, titlePattern } from './titles.js'
+import { importedRunner, JAVASCRIPT_SOURCES, NODE_VALUED, setupsFor, suggestJavaScript } from './project.js'
+import { titleFilter } from './titles.js'
 
 const KEPT = `-r --require --import --loader --experimental-loader --env-file -C --conditions --experimental-strip-types
   --experimental-transform-types --experimental-test-module-mocks --experimental-vm-modules --expose-gc`
@@ -64,28 +62,21 @@ export const nodeTest: Runner = {
     const { files } = project
     const [setup] = setupsFor(nodeTest, target.path, project)
     if (!setup) return undefined
-    const { folder, environment, options, call } = setup
+    const { folder, call } = setup
     const hasTsx = foldersAbove(target.path).some((above) => packageIn(files, above).dependencies.has('tsx'))
     const needsTsx = call?.program === 'tsx' || (!call && hasTsx && /tsx?$/.test(target.path))
-    const start = needsTsx ? packageProgram(files, folder, 'tsx') : ['node']
-    const command = (...words: string[]): Invocation => ({
-      folder,
-      environment,
-      words: [...start, ...options, ...words],
+    return suggestJavaScript(target, project, setup, {
+      start: needsTsx ? packageProgram(files, folder, 'tsx') : ['node'],
+      // Node 22's runner drops the `./`, and its child then takes the path for an option. A test file also runs alone.
+      words: (file, titles) => [
+        ...(file.startsWith('./-') ? [] : ['--test']),
+        ...(titles ? [`--test-name-pattern=${titles}`] : []),
+        file,
+      ],
+      suite: ['--test'],
+      // A subtest is only reached when the test around it is selected too.
+      needsParents: /\w\.test\(\s{0,20}['"`]/.test(textIn(files, target.path)),
     })
-    const file = pathArgument(folder, target.path)
-    // Node 22's runner drops the `./`, and its child then takes the path for an option. A test file also runs alone.
-    const runner = file.startsWith('./-') ? [] : ['--test']
-    // A subtest is only reached when the test around it is selected too.
-    const hasSubtests = /\w\.test\(\s{0,20}['"`]/.test(textIn(files, target.path))
-    const titles = titledTests(files, target).flatMap(({ parents, name }) =>
-      hasSubtests ? [...parents, name] : [name],
-    )
-    return {
-      tests: titles.length > 0 ? command(...runner, `--test-name-pattern=${titlePattern(titles)}`, file) : undefined,
-      file: command(...runner, file),
-      suite: packageScripts.testCommand(files, folder) ?? command('--test'),
-    }
   },
 }
 

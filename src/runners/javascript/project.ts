@@ -111,30 +111,25 @@ function isConfigured(files: FileSource, folder: string, id: string): boolean {
 const isSetUp = (files: FileSource, folder: string, id: string): boolean =>
   isConfigured(files, folder, id) || scriptCalls(files, folder).some((call) => argumentsOf(call, id))
 
-/** How one JavaScript runner is told which file and which titles to run. */
-export interface JavaScriptDialect {
+/** How one JavaScript runner is started, and told which file and which titles to run. */
+interface Dialect {
   start: string[]
-  fileOption?: string
-  titleOption: string
+  words(file: string, titles?: string): string[]
+  /** What it needs to run all tests. */
+  suite?: string[]
+  /** The titles around a test must be selected too. */
+  needsParents?: boolean
 }
 
-export function suggestJavaScript(
-  target: TestTarget,
-  { files }: Project,
-  setup: Setup,
-  dialect: JavaScriptDialect,
-): Suggestions {
+export function suggestJavaScript(target: TestTarget, { files }: Project, setup: Setup, dialect: Dialect): Suggestions {
   const { folder, environment, options } = setup
-  const file = [...(dialect.fileOption ? [dialect.fileOption] : []), pathArgument(folder, target.path)]
-  const command = (...words: string[]): Invocation => ({
-    folder,
-    environment,
-    words: [...dialect.start, ...options, ...words],
-  })
-  const titles = titledTests(files, target).map((test) => test.name)
+  const { start, words, suite = [], needsParents } = dialect
+  const file = pathArgument(folder, target.path)
+  const command = (last: string[]): Invocation => ({ folder, environment, words: [...start, ...options, ...last] })
+  const titles = titledTests(files, target).flatMap(({ parents, name }) => (needsParents ? [...parents, name] : name))
   return {
-    tests: titles.length > 0 ? command(...file, dialect.titleOption, titlePattern(titles)) : undefined,
-    file: command(...file),
-    suite: packageScripts.testCommand(files, folder) ?? command(),
+    tests: titles.length > 0 ? command(words(file, titlePattern(titles))) : undefined,
+    file: command(words(file)),
+    suite: packageScripts.testCommand(files, folder) ?? command(suite),
   }
 }

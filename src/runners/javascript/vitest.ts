@@ -58,7 +58,10 @@ export const vitest: Runner = {
       .map((path): Setup => ({ folder: first.folder, environment: [], options: [`--config=${fileNameOf(path)}`] }))
     const setup = [...setups, ...others].find((candidate) => includes(files, candidate, target.path)) ?? first
     const start = [...packageProgram(files, setup.folder, 'vitest'), 'run']
-    return suggestJavaScript(target, project, setup, { start, titleOption: '-t' })
+    return suggestJavaScript(target, project, setup, {
+      start,
+      words: (file, titles) => (titles ? [file, '-t', titles] : [file]),
+    })
   },
 }
 

@@ -73,7 +73,7 @@ export const gradle: Runner = {
   general: (path, project) => gradleCommand(path, project, []),
 }
 
-function gradleCommand(path: string, { files, failed }: Project, patterns: string[]): Invocation | undefined {
+function gradleCommand(path: string, { files, kept }: Project, patterns: string[]): Invocation | undefined {
   const built = nearestFolderWith(files, path, ...BUILD_FILES, ...SETTINGS_FILES)
   if (built === undefined) return undefined
   const folder = nearestFolderWith(files, path, ...SETTINGS_FILES) ?? built
@@ -93,13 +93,5 @@ function gradleCommand(path: string, { files, failed }: Project, patterns: strin
       ? [rootTask]
       : ['-p', pathArgument(folder, built), task]
   const program = files.has(joinPath(folder, 'gradlew')) ? './gradlew' : 'gradle'
-  return {
-    folder,
-    words: [
-      program,
-      ...(failed?.selection.keptOptions ?? []),
-      ...tasks,
-      ...patterns.flatMap((pattern) => ['--tests', pattern]),
-    ],
-  }
+  return { folder, words: [program, ...kept, ...tasks, ...patterns.flatMap((pattern) => ['--tests', pattern])] }
 }

@@ -133,15 +133,11 @@ function reactorOf(files: FileSource, module: string): string {
   return reactor
 }
 
-function mavenCommand(path: string, { files, failed }: Project, filter?: string): Invocation | undefined {
+function mavenCommand(path: string, { files, kept }: Project, filter?: string): Invocation | undefined {
   const module = nearestFolderWith(files, path, 'pom.xml')
   if (module === undefined) return undefined
   const folder = reactorOf(files, module)
-  const words = [
-    files.has(joinPath(folder, 'mvnw')) ? './mvnw' : 'mvn',
-    ...(failed?.selection.keptOptions ?? []),
-    'test',
-  ]
+  const words = [files.has(joinPath(folder, 'mvnw')) ? './mvnw' : 'mvn', ...kept, 'test']
   if (folder !== module) words.push('-pl', relativePath(folder, module), '-am')
   if (filter !== undefined) words.push(`-Dtest=${filter}`)
   // The other modules that are built have no test of that name, which is otherwise an error.

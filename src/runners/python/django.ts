@@ -4,16 +4,8 @@ import { Arguments } from '../command-line/arguments.js'
 import { workspacePath } from '../command-line/scope.js'
 import { pathArgument, testsToName } from '../project-files.js'
 import type { Invocation, Project, Runner } from '../runner.js'
-import {
-  holdsPythonTests,
-  labelSelection,
-  labelsFor,
-  moduleName,
-  PYTHON_SETTINGS,
-  PYTHON_SOURCES,
-  pythonCommand,
-  SKIPPED_IN_PYTHON,
-} from './project.js'
+import { holdsTests, pythonCommand, SETTINGS, SKIPPED, SOURCES } from './project.js'
+import { labelSelection, labelsFor, moduleName } from './unittest.js'
 
 const VALUED =
   '-k -v --verbosity --settings --pythonpath --tag --exclude-tag -p --pattern -t --testrunner --start-at --start-after'
@@ -22,7 +14,7 @@ const VALUED =
 export const django: Runner = {
   id: 'django',
   programs: ['python', 'python3', 'manage.py', 'runtests.py'],
-  sources: PYTHON_SOURCES,
+  sources: SOURCES,
 
   read(call) {
     const isScript = call.program === 'runtests.py'
@@ -46,8 +38,8 @@ export const django: Runner = {
     const { files } = project
     const script = scriptFor(target.path, project)
     const module = script && moduleName(folderOf(script), target.path)
-    if (!script || !module || !holdsPythonTests(files, target.path)) return undefined
-    const tests = testsToName(files, target, SKIPPED_IN_PYTHON).filter((test) => test.parents.length > 0)
+    if (!script || !module || !holdsTests(files, target.path)) return undefined
+    const tests = testsToName(files, target, SKIPPED).filter((test) => test.parents.length > 0)
     const command = (labels: string[]): Invocation => scriptCommand(script, project, labels)
     return {
       tests: tests.length > 0 ? command(labelsFor(files, target.path, module, tests)) : undefined,
@@ -66,7 +58,7 @@ function scriptFor(path: string, { files, failed }: Project): string | undefined
   const folder = nearestFolderWith(files, path, 'manage.py', 'runtests.py')
   if (folder === undefined) return undefined
   const usesPytest = foldersAbove(path).some((above) =>
-    PYTHON_SETTINGS.some((name) => /pytest-django|^DJANGO_SETTINGS_MODULE/m.test(textIn(files, above, name))),
+    SETTINGS.some((name) => /pytest-django|^DJANGO_SETTINGS_MODULE/m.test(textIn(files, above, name))),
   )
   if (usesPytest && !failed) return undefined
   const scripts = ['runtests.py', 'manage.py'].map((name) => joinPath(folder, name))
@@ -76,9 +68,9 @@ function scriptFor(path: string, { files, failed }: Project): string | undefined
 }
 
 function scriptCommand(script: string, project: Project, labels: string[]): Invocation {
-  const words = [...(project.failed?.selection.keptOptions ?? []), ...labels]
+  const words = [...project.kept, ...labels]
   if (script.endsWith('manage.py')) return pythonCommand(project, folderOf(script), ['manage.py', 'test', ...words])
-  const folder = nearestFolderWith(project.files, script, ...PYTHON_SETTINGS) ?? ''
+  const folder = nearestFolderWith(project.files, script, ...SETTINGS) ?? ''
   const command = pythonCommand(project, folder, [pathArgument(folder, script), ...words])
   // Python puts only the script's own folder on its path, and the package under test lies above that.
   const needsPath = folder !== folderOf(script) && command.environment?.length === 0

@@ -9,14 +9,14 @@ import { Scope, workspacePath } from '../command-line/scope.js'
 import { pathArgument, testsToName } from '../project-files.js'
 import type { Invocation, Project, Runner } from '../runner.js'
 import {
-  holdsPythonTests,
+  holdsTests,
   isInTestCase,
   isNamedBy,
-  PYTHON_SETTINGS,
-  PYTHON_SOURCES,
   pythonCommand,
   pythonFolderOf,
-  SKIPPED_IN_PYTHON,
+  SETTINGS,
+  SKIPPED,
+  SOURCES,
 } from './project.js'
 
 const VALUED = `-k -m -c -o -p -n -r -W --ignore --ignore-glob --deselect --rootdir --confcutdir --basetemp --tb --maxfail
@@ -28,7 +28,7 @@ const TEST_FILE = /(?:^|\/)test_[^/]*\.py$|_test\.py$/
 export const pytest: Runner = {
   id: 'pytest',
   programs: ['pytest', 'python', 'python3'],
-  sources: PYTHON_SOURCES,
+  sources: SOURCES,
   log: {
     // The summary, the verbose list and the heading of a failure.
     tests: [
@@ -44,7 +44,7 @@ export const pytest: Runner = {
   read(call) {
     if (!/^py\.?test(?:-[\d.]+)?$/.test(call.program)) return undefined
     const options = new Arguments(call.args, VALUED)
-    const scope = new Scope(call, PYTHON_SOURCES)
+    const scope = new Scope(call, SOURCES)
     const nameFilters = [...options.operands, ...options.passedOn].flatMap((nodeId) => {
       const { file, names } = splitNodeId(nodeId)
       scope.addPath(file, (path, test) => isNamedBy(names, test, call.files, path))
@@ -72,7 +72,7 @@ export const pytest: Runner = {
   suggest(target, project) {
     const { files } = project
     const { path } = target
-    if (target.tests.length === 0 && !holdsPythonTests(files, path)) return undefined
+    if (target.tests.length === 0 && !holdsTests(files, path)) return undefined
     // Tests that are plain functions need pytest, whether or not the project says so.
     const needsPytest =
       !/unittest|TestCase|django/.test(textIn(files, path)) ||
@@ -87,7 +87,7 @@ export const pytest: Runner = {
     // pytest reads a bracket in a path as the start of a test's parameters.
     if (path.includes('[')) return { file: command('-k', fileNameOf(path)) }
     const file = pathArgument(folder, path)
-    const tests = testsToName(files, target, SKIPPED_IN_PYTHON)
+    const tests = testsToName(files, target, SKIPPED)
     const isCollected = (test: Definition): boolean =>
       test.parents.every((parent) => parent.startsWith('Test') && !parent.endsWith('Mixin')) ||
       isInTestCase(files, path, test)
@@ -113,7 +113,7 @@ function splitNodeId(nodeId: string): { file: string; names: string[] } {
 }
 
 const DEPENDENCY_LISTS = [
-  ...PYTHON_SETTINGS,
+  ...SETTINGS,
   'requirements.txt',
   'requirements-dev.txt',
   'requirements-test.txt',
@@ -129,8 +129,8 @@ function isUsed(path: string, { files, failed }: Project): boolean {
 }
 
 function pytestCommand(project: Project, folder: string, words: string[]): Invocation {
-  const { call, selection } = project.failed ?? {}
-  const args = [...(selection?.keptOptions ?? []), ...words]
+  const call = project.failed?.call
+  const args = [...project.kept, ...words]
   if (call?.folder === folder && call.interpreter === undefined) return { folder, words: [call.programPath, ...args] }
   // With `python -m`, the current folder can be imported from, as a project that is not installed needs.
   return pythonCommand(project, folder, ['-m', 'pytest', ...args])
@@ -138,7 +138,7 @@ function pytestCommand(project: Project, folder: string, words: string[]): Invoc
 
 /** `-m "not slow"` deselects a marked test even when it is named, and a coverage floor fails any small run. */
 function settingOverrides(files: FileSource, folder: string, path: string): string[] {
-  const settings = PYTHON_SETTINGS.map((name) => textIn(files, folder, name)).join('\n')
+  const settings = SETTINGS.map((name) => textIn(files, folder, name)).join('\n')
   const expression = /^addopts[\s\S]{0,600}?-m["', =\\]{1,6}([^"'\n]{1,200})/m.exec(settings)?.[1] ?? ''
   const excluded = [...expression.matchAll(/not (\w+)/g)]
   const isDeselected = excluded.some(([, marker]) => textIn(files, path).includes(`mark.${marker}`))

@@ -1,20 +1,13 @@
-import { textIn } from '../../languages/imports/files.js'
+import type { Definition } from '../../languages/definition.js'
+import { filesEndingIn, firstFile, textIn } from '../../languages/imports/files.js'
 import { fileNameOf, folderOf, isUnder, joinPath } from '../../paths.js'
+import type { FileSource } from '../../workspace/file-source.js'
 import { Arguments } from '../command-line/arguments.js'
-import { workspacePath } from '../command-line/scope.js'
-import { wildcardMatcher } from '../patterns.js'
-import { pathArgument, testsToName } from '../project-files.js'
-import type { Invocation, Project, Runner } from '../runner.js'
-import {
-  holdsPythonTests,
-  labelSelection,
-  labelsFor,
-  moduleName,
-  PYTHON_SOURCES,
-  pythonCommand,
-  pythonFolderOf,
-  SKIPPED_IN_PYTHON,
-} from './project.js'
+import { Scope, workspacePath } from '../command-line/scope.js'
+import { literalsOfWildcard, wildcardMatcher } from '../patterns.js'
+import { pathArgument, relativePath, testsToName } from '../project-files.js'
+import type { Call, Invocation, Project, Runner, Selection } from '../runner.js'
+import { holdsTests, isInTestCase, isNamedBy, pythonCommand, pythonFolderOf, SKIPPED, SOURCES } from './project.js'
 
 const VALUED = '-k -s -p -t --start-directory --pattern --top-level-directory --durations'
 const TEST_FILE = /(?:^|\/)test[^/]*\.py$/
@@ -22,7 +15,7 @@ const TEST_FILE = /(?:^|\/)test[^/]*\.py$/
 export const unittest: Runner = {
   id: 'unittest',
   programs: ['python', 'python3'],
-  sources: PYTHON_SOURCES,
+  sources: SOURCES,
   log: {
     tests: [/^(?:FAIL|ERROR): (?<name>test[\p{L}\w]*) \((?<dotted>[^()]+)\)/u],
     dottedExtensions: ['py'],
@@ -51,9 +44,9 @@ export const unittest: Runner = {
   suggest(target, project) {
     const { files } = project
     const { path } = target
-    if (!holdsPythonTests(files, path) || !/^class [^\n(]{1,200}\(/m.test(textIn(files, path))) return undefined
+    if (!holdsTests(files, path) || !/^class [^\n(]{1,200}\(/m.test(textIn(files, path))) return undefined
     const folder = pythonFolderOf(files, path)
-    const tests = testsToName(files, target, SKIPPED_IN_PYTHON).filter((test) => test.parents.length > 0)
+    const tests = testsToName(files, target, SKIPPED).filter((test) => test.parents.length > 0)
     const suite = TEST_FILE.test(path) ? discover(project, folder, path, []) : undefined
     const module = moduleName(folder, path)
     // Outside a package, discovery is what lets a test import the helpers beside it.
@@ -87,13 +80,56 @@ export const unittest: Runner = {
 function discover(project: Project, folder: string, testPath: string, words: string[]): Invocation {
   const start = folderOf(testPath)
   const isPackage = project.files.has(joinPath(start, '__init__.py')) && moduleName(folder, start) !== undefined
-  return pythonCommand(project, folder, [
-    '-m',
-    'unittest',
-    'discover',
-    '-s',
-    pathArgument(folder, start),
-    ...(isPackage ? ['-t', '.'] : []),
-    ...words,
-  ])
+  const where = ['-s', pathArgument(folder, start), ...(isPackage ? ['-t', '.'] : [])]
+  return pythonCommand(project, folder, ['-m', 'unittest', 'discover', ...where, ...words])
+}
+
+/** The dotted name of a file or folder, unless a part of its path cannot be in one. */
+export function moduleName(folder: string, path: string): string | undefined {
+  const relative = relativePath(folder, path).replace(/(?:\/__init__)?\.py$/, '')
+  return /^-|\./.test(relative) || relative === '' ? undefined : relative.replaceAll('/', '.')
+}
+
+/** The selection of dotted labels and `-k` patterns, which unittest and Django share. */
+export function labelSelection(call: Call, labels: string[], patterns: string[]): Selection {
+  const scope = new Scope(call, SOURCES)
+  const names = labels.flatMap((label) => addLabel(scope, call, label))
+  const matchers = patterns.map((pattern) => wildcardMatcher(pattern.includes('*') ? pattern : `*${pattern}*`))
+  return scope.selection([...names, ...patterns.flatMap(literalsOfWildcard)], (path, test) => {
+    const name = [moduleName('', path), ...test.parents, test.name].join('.')
+    return matchers.length === 0 || matchers.some((matches) => matches(name))
+  })
+}
+
+/** Returns the class and test names that follow the module in the label. */
+function addLabel(scope: Scope, { files, folder }: Call, label: string): string[] {
+  if (/[\\/]|\.py$|^\.$/.test(label)) {
+    if (!scope.add(label)) scope.addMissing(label)
+    return []
+  }
+  const parts = label.split('.').slice(0, 40)
+  for (let length = parts.length; length > 0; length--) {
+    const module = parts.slice(0, length).join('/')
+    const names = parts.slice(length)
+    const here = joinPath(folder, module)
+    if (names.length === 0 && files.isFolder(here)) {
+      scope.addMatching((path) => isUnder(path, here))
+      return []
+    }
+    const inPackage = /^[A-Z]/.test(names[0] ?? '') ? [`${here}/__init__.py`] : []
+    const elsewhere = files.isFolder(here) ? [] : filesEndingIn(files, `${module}.py`)
+    const file = firstFile(files, [`${here}.py`, ...inPackage, ...(elsewhere.length === 1 ? elsewhere : [])])
+    if (file === undefined) continue
+    scope.addFile(file, (_, test) => isNamedBy(names, test, files, file))
+    return names
+  }
+  scope.addMatching((path) => `/${path}`.includes(`/${parts.join('/')}/`))
+  return parts.slice(-1)
+}
+
+/** The labels, or `-k` patterns, that run some tests of a module. */
+export function labelsFor(files: FileSource, path: string, module: string, tests: Definition[]): string[] {
+  if (tests.every((test) => isInTestCase(files, path, test)))
+    return tests.map((test) => [module, ...test.parents, test.name].join('.'))
+  return [module, ...tests.flatMap((test) => ['-k', test.name])]
 }

@@ -75,13 +75,8 @@ function testArguments({ program, args }: Call): string[] | undefined {
   return args.slice(1).flatMap((word) => {
     const [, key, value = ''] = /^([A-Z]+)=(.*)/s.exec(word) ?? []
     if (key === undefined) return [word]
-    return key === 'TEST'
-      ? [value]
-      : key === 'N'
-        ? ['-n', value]
-        : key === 'TESTOPTS'
-          ? splitCommands(value).flat()
-          : []
+    const words: Record<string, string[]> = { TEST: [value], N: ['-n', value], TESTOPTS: splitCommands(value).flat() }
+    return words[key] ?? []
   })
 }
 

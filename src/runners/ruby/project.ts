@@ -1,4 +1,3 @@
-import type { Definition } from '../../languages/definition.js'
 import { linesOf, nearestFolderWith } from '../../languages/imports/files.js'
 import { joinPath } from '../../paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
@@ -18,18 +17,6 @@ export const rubyFolderOf = (files: FileSource, path: string): string =>
 export function rubyCommand(files: FileSource, folder: string, words: string[]): Invocation {
   const isBundled = nearestFolderWith(files, joinPath(folder, 'Gemfile'), 'Gemfile') !== undefined
   return { folder, launcher: isBundled ? ['bundle', 'exec'] : [], words }
-}
-
-/** The line on which a test is declared. A comment above it would select the test before. */
-export function declarationLine(files: FileSource, path: string, test: Definition): number {
-  const lines = linesOf(files, path).slice(test.firstLine - 1, test.lastLine)
-  return (
-    test.firstLine +
-    Math.max(
-      0,
-      lines.findIndex((line) => !/^\s*(?:#|$)/.test(line)),
-    )
-  )
 }
 
 /** Adds `path`, `path:12:30` or `path[1:2]`. A line selects the test around it, or all in the group that it opens. */

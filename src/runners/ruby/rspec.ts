@@ -1,11 +1,11 @@
-import { textIn } from '../../languages/imports/files.js'
+import { linesOf, textIn } from '../../languages/imports/files.js'
 import { joinPath } from '../../paths.js'
 import { Arguments } from '../command-line/arguments.js'
 import { Scope } from '../command-line/scope.js'
 import { literalsOfRegex, regexMatcher } from '../patterns.js'
 import { pathArgument, testsToName } from '../project-files.js'
 import type { Invocation, Runner } from '../runner.js'
-import { addLocation, declarationLine, RUBY_SOURCES, rubyCommand, rubyFolderOf } from './project.js'
+import { addLocation, RUBY_SOURCES, rubyCommand, rubyFolderOf } from './project.js'
 
 const VALUED =
   '-e --example -E --example-matches -f --format -r --require -I -t --tag -o --out --seed --order -P --pattern'
@@ -45,9 +45,12 @@ export const rspec: Runner = {
     const file = pathArgument(folder, target.path)
     const command = (...words: string[]): Invocation => rubyCommand(files, folder, ['rspec', ...words])
     // A line also selects an example that has no title, or one that is built when the file loads.
-    const lines = testsToName(files, target, /^\s*(?:xit|skip|pending)\b/).map((test) =>
-      declarationLine(files, target.path, test),
-    )
+    const lines = testsToName(files, target, /^\s*(?:xit|skip|pending)\b/).map(({ firstLine, lastLine }) => {
+      // The line of a comment above it would select the example before.
+      const source = linesOf(files, target.path).slice(firstLine - 1, lastLine)
+      const comments = source.findIndex((line) => !/^\s*(?:#|$)/.test(line))
+      return firstLine + Math.max(0, comments)
+    })
     return {
       tests: lines.length > 0 ? command([file, ...lines].join(':')) : undefined,
       file: command(file),

@@ -1,8 +1,22 @@
+import { unique } from '../../collections.js'
+import { textIn } from '../../languages/imports/files.js'
+import { outlineOf } from '../../languages/outline/outline.js'
+import { type Crate, crateOf } from '../../languages/rust/cargo.js'
+import { declarationsIn } from '../../languages/rust/modules.js'
+import type { FileSource } from '../../workspace/file-source.js'
 import { Arguments } from '../command-line/arguments.js'
 import type { Matcher } from '../patterns.js'
-import type { Runner } from '../runner.js'
-import { type CargoDialect, generalCargo, suggestCargo } from './commands.js'
-import { CARGO_VALUED, cargoSelection, cargoSubcommand } from './selection.js'
+import { headOf, testsToName } from '../project-files.js'
+import type { Invocation, Project, Runner, Suggestions, TestTarget } from '../runner.js'
+import {
+  CARGO_VALUED,
+  cargoSelection,
+  cargoSubcommand,
+  defaultCrates,
+  fullName,
+  homeOf,
+  membersOf,
+} from './selection.js'
 
 const DIALECT: CargoDialect = {
   start: ['cargo', 'test'],
@@ -49,4 +63,102 @@ export function harnessFilters(options: Arguments): { filters: string[]; matches
   const fits = (name: string, among: string[]): boolean =>
     among.some((filter) => (harness.has('--exact') ? name === filter : name.includes(filter)))
   return { filters, matches: (name) => (filters.length === 0 || fits(name, filters)) && !fits(name, skipped) }
+}
+
+/** How `cargo test` and `cargo nextest run` differ. */
+export interface CargoDialect {
+  start: string[]
+  filterWords(names: string[], withIgnored: boolean): string[]
+}
+
+const IGNORED = /#\[ignore\b/
+const HOLDS_TESTS = /#\[[\w:]{0,40}test|#\[cfg\((?:all\()?test\b|test\w{0,20}! ?[({]/
+
+export function suggestCargo(target: TestTarget, project: Project, dialect: CargoDialect): Suggestions | undefined {
+  const { files } = project
+  const crate = crateOf(files, target.path)
+  if (!crate) return undefined
+  const command = (words: string[]): Invocation => crateCommand(crate, project, dialect, words)
+  const home = homeOf(files, target.path)
+  if (!home) return { suite: command([]) }
+
+  const { kind, name, requiredFeatures, harness } = home.target
+  const running = testsToName(files, target, IGNORED)
+  const tests = running.length > 0 ? running : testsToName(files, target)
+  const text = textIn(files, target.path)
+  const inline = declarationsIn(files, target.path).filter((module) =>
+    tests.length > 0 ? tests.some(({ parents }) => parents.includes(module.name)) : /^tests?$/.test(module.name),
+  )
+  const gates = [
+    home.attributes,
+    ...(text.match(/^#!\[cfg\([^\]]{0,400}\]/gm) ?? []),
+    ...inline.map((module) => module.attributes),
+    ...tests.map((test) => headOf(files, target.path, test).split(/\bfn /)[0]),
+  ]
+  const features = unique([
+    ...requiredFeatures,
+    ...featuresRequiredBy(gates.join('\n')).filter((feature) => crate.optionalFeatures.includes(feature)),
+  ])
+  const inTarget = (filters: string[], withIgnored = false): Invocation =>
+    command([
+      ...(kind === 'lib' ? ['--lib'] : name.startsWith('-') ? [`--${kind}=${name}`] : [`--${kind}`, name]),
+      ...(features.length > 0 ? ['--features', features.join(',')] : []),
+      ...(harness ? dialect.filterWords(filters, withIgnored) : []),
+    ])
+
+  const holdsTests = tests.length > 0 || HOLDS_TESTS.test(text)
+  const moduleFilter = holdsTests && home.modules.length > 0 ? [`${home.modules.join('::')}::`] : []
+  // Names are not matched exactly, since macros such as rstest put their cases below the function's name.
+  const names = unique(tests.map((test) => fullName(home.modules, test)))
+  return {
+    tests: tests.length > 0 ? inTarget(names, running.length === 0) : undefined,
+    file: holdsTests || kind === 'test' ? inTarget(moduleFilter, areAllIgnored(files, target.path)) : undefined,
+    suite: command([]),
+  }
+}
+
+/** Cargo reports success for a file whose tests it all passed over. */
+function areAllIgnored(files: FileSource, path: string): boolean {
+  const text = textIn(files, path)
+  const tests = IGNORED.test(text) ? outlineOf(path, text).filter(({ kind }) => kind === 'test') : []
+  return tests.length > 0 && tests.every((test) => IGNORED.test(headOf(files, path, test)))
+}
+
+export function generalCargo(path: string, project: Project, dialect: CargoDialect): Invocation | undefined {
+  const crate = crateOf(project.files, path)
+  if (crate) return crateCommand(crate, project, dialect, [])
+  return membersOf(project.files, '').length > 0 ? { folder: '', words: dialect.start } : undefined
+}
+
+function crateCommand(
+  crate: Crate,
+  { files, failed, kept }: Project,
+  dialect: CargoDialect,
+  words: string[],
+): Invocation {
+  const [cargo = '', ...subcommand] = dialect.start
+  const toolchain = failed?.call.args.slice(0, 1).filter((word) => word.startsWith('+')) ?? []
+  const sameCrate = crate.targets.some(({ path }) => failed?.selection.covers(path))
+  const { folder, selector } = wayTo(files, crate)
+  return { folder, words: [cargo, ...toolchain, ...subcommand, ...selector, ...(sameCrate ? kept : []), ...words] }
+}
+
+function wayTo(files: FileSource, crate: Crate): { folder: string; selector: string[] } {
+  // Outside the root's workspace, only the crate's own folder brings its toolchain file and cargo settings.
+  const folder = membersOf(files, '').includes(crate) ? '' : crate.folder
+  const defaults = defaultCrates(files, folder)
+  const isImplied = crate.folder === folder && defaults.length === 1 && defaults[0] === crate
+  return { folder, selector: isImplied ? [] : ['-p', crate.name] }
+}
+
+/** The features that `#[cfg(…)]` attributes in `source` ask for. Of several that would do, the first is taken. */
+function featuresRequiredBy(source: string): string[] {
+  return [...source.matchAll(/#!?\[cfg\(([^\]]{0,400})\)\]/g)].flatMap(([, condition = '']) => {
+    const needed = condition
+      .replace(/not\((?:[^()]|\([^()]*\))*\)/g, '')
+      .replace(/any\(([^()]*)\)/g, (_, choices: string) =>
+        /(?:^|[ ,])test\b/.test(choices) ? '' : (choices.split(',')[0] ?? ''),
+      )
+    return [...needed.matchAll(/feature ?= ?"([^"]+)"/g)].map(([, name = '']) => name)
+  })
 }

@@ -3,8 +3,7 @@ import { Arguments } from '../command-line/arguments.js'
 import { evaluateCondition, wantedTermsOf } from '../command-line/conditions.js'
 import { literalsOfRegex, literalsOfWildcard, type Matcher, regexMatcher, wildcardMatcher } from '../patterns.js'
 import type { Project, Runner } from '../runner.js'
-import { cargo, harnessFilters } from './cargo.js'
-import { type CargoDialect, generalCargo, suggestCargo } from './commands.js'
+import { type CargoDialect, cargo, generalCargo, harnessFilters, suggestCargo } from './cargo.js'
 import { CARGO_VALUED, cargoSelection, cargoSubcommand } from './selection.js'
 
 const DIALECT: CargoDialect = {

@@ -24,12 +24,9 @@ export function cargoSubcommand({ program, args }: Call, ...names: string[]): st
 export function cargoSelection(call: Call, options: Arguments, nameFilters: string[], matches: Matcher): Selection {
   const { files } = call
   const crates = selectedCrates(call, options)
-  const kinds = (['lib', 'bin', 'test', 'example', 'bench'] as const).filter((kind) =>
-    // `--tests` takes every target that has tests, not only those under tests/.
-    kind === 'lib'
-      ? options.has('--lib')
-      : kind !== 'test' && options.has(kind === 'bench' ? '--benches' : `--${kind}s`),
-  )
+  // `--tests` takes every target that has tests, not only those under tests/.
+  const flags = { lib: '--lib', bin: '--bins', example: '--examples', bench: '--benches' }
+  const kinds = Object.entries(flags).flatMap(([kind, flag]) => (options.has(flag) ? kind : []))
   const wanted = (['bin', 'test', 'example', 'bench'] as const).flatMap((kind) =>
     options.values(`--${kind}`).map((name) => ({ kind, name, matches: wildcardMatcher(name) })),
   )

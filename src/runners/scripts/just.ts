@@ -4,7 +4,7 @@ import { Arguments, leadingOptionCount } from '../command-line/arguments.js'
 import type { ScriptTool } from '../command-line/calls.js'
 import { enter } from '../command-line/scope.js'
 import { splitCommands } from '../command-line/shell.js'
-import { logicalLines, type Recipe, type RecipeBook, recipesToRun, scriptsOfRecipe, testRecipeOf } from './recipes.js'
+import { logicalLines, type Recipe, type RecipeBook, scriptsToRun, testRecipeOf } from './recipes.js'
 
 const FILE_NAMES = ['justfile', 'Justfile', '.justfile']
 const VALUED = '-f --justfile -d --working-directory'
@@ -24,9 +24,7 @@ export const justRecipes: ScriptTool = {
       const [, variadic, key = '', fallback = ''] = /^([*+]?)\$?([\w-]*)=?(.*)/s.exec(parameter) ?? []
       variables.set(key, (variadic ? args.slice(index).join(' ') : args[index]) || fallback)
     }
-    return recipesToRun(book, [name]).flatMap((recipe) =>
-      scriptsOfRecipe(recipe, folder, variables, /\{\{ ?([\w-]+) ?\}\}/g),
-    )
+    return scriptsToRun({ ...book, variables }, [name], folder, /\{\{ ?([\w-]+) ?\}\}/g)
   },
 
   testCommand(files, folder) {

@@ -5,15 +5,7 @@ import { Arguments } from '../command-line/arguments.js'
 import type { ScriptTool } from '../command-line/calls.js'
 import { enter, workspacePath } from '../command-line/scope.js'
 import { isAssignment } from '../command-line/shell.js'
-import {
-  logicalLines,
-  type Recipe,
-  type RecipeBook,
-  recipesToRun,
-  scriptsOfRecipe,
-  testRecipeOf,
-  wordsOf,
-} from './recipes.js'
+import { logicalLines, type Recipe, type RecipeBook, scriptsToRun, testRecipeOf } from './recipes.js'
 
 export const makeRecipes: ScriptTool = {
   id: 'make',
@@ -32,9 +24,9 @@ export const makeRecipes: ScriptTool = {
       variables.set(word.slice(0, word.indexOf('=')), word.slice(word.indexOf('=') + 1))
     }
     const goals = options.operands.filter((word) => !isAssignment(word) && !/^\d+$/.test(word))
-    return recipesToRun(book, goals.length > 0 ? goals : [...book.recipes.keys()].slice(0, 1))
-      .flatMap((recipe) => scriptsOfRecipe(recipe, place.folder, variables, /(?<!\$)\$[({](\w+)[)}]/g))
-      .map((script) => ({ ...script, line: script.line.replaceAll('$$', '$') }))
+    const names = goals.length > 0 ? goals : [...book.recipes.keys()].slice(0, 1)
+    const scripts = scriptsToRun({ ...book, variables }, names, place.folder, /(?<!\$)\$[({](\w+)[)}]/g)
+    return scripts.map((script) => ({ ...script, line: script.line.replaceAll('$$', '$') }))
   },
 
   testCommand(files, folder) {
@@ -74,3 +66,5 @@ const readMakefile = perFile((files, path): RecipeBook => {
   }
   return book
 })
+
+const wordsOf = (text: string): string[] => text.split(/\s+/).filter((word) => word !== '')

@@ -1,6 +1,5 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
-import { importsOf } from '../../../src/languages/imports/extract.js'
 import { ImportResolver } from '../../../src/languages/imports/resolver.js'
 import { memoryFiles } from '../../support/file-source.js'
 
@@ -68,7 +67,7 @@ describe('JavaScript and TypeScript', () => {
       'ui/loop.ts': "export * from './index'",
     }
     const resolver = new ImportResolver(memoryFiles(files))
-    expect(resolver.resolve('a.ts', importsOf('a.ts', files['a.ts'])[0])).toEqual(['ui/index.ts', 'ui/button.ts'])
+    expect([...resolver.importedFiles('a.ts').keys()]).toEqual(['ui/index.ts', 'ui/button.ts'])
   })
 
   it('reads no manifest for a relative import', () => {
