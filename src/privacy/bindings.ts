@@ -1,7 +1,7 @@
 // Finds the place of the value that a name is bound to. Every look around a name is bounded, so time is linear.
-import { type Bare, type Binding, BRACED, literalsAt, QUOTE } from './literals.js'
+import { type Bare, type Binding, literalsAt, opensBracedValue, QUOTE } from './literals.js'
 import { atMostWeak, HINT, strengthOf } from './names.js'
-import { indentAt, isAt, matchAt, type Span, sticky } from './spans.js'
+import { indentAt, isAt, matchAt, type Offsets, sticky } from './spans.js'
 
 const NAME = new RegExp(`(?:${HINT.source})(?:\\.?[\\w-]){0,64}`, 'gi')
 const NAME_START = /(?<=([\w.-]{0,48}))/y
@@ -25,8 +25,8 @@ const TAKES_SECRET = /(?:^|\.)(?:set|with|check|make|hash|verify|pass[a-z]{0,6}$
 const AFTER_SETTER = /(?<=(?:define|put|set|get|env|fetch|add|header|config|property)\w{0,20}\(\s{0,40}["'])/iy
 
 /** The literals that are bound to a name that suggests a secret. In a settings file a bare word is a literal. */
-export function findBoundSecrets(text: string, inSettings = false): Span[] {
-  const spans: Span[] = []
+export function findBoundSecrets(text: string, inSettings = false): Offsets[] {
+  const spans: Offsets[] = []
   NAME.lastIndex = 0
   for (let match = NAME.exec(text); match; match = NAME.exec(text)) {
     // Where a name only repeats, the value is what follows the last one.
@@ -62,7 +62,7 @@ function* bindingsOf(text: string, name: string, end: number, inSettings: boolea
     if (isColon && !startsLine && !/["']/.test(link) && isAt(text, end + link.length, /[ \t]{0,8}\r?\n/y)) return
     if (/ :$/.test(link) && isAt(text, start, /(?<=\? [^\n:]{0,40})/y)) return
     const isTight = /^\\?(?::?=|:-)$/.test(link) && !isAt(text, end + link.length, /\s/y)
-    if (isTight && isAt(text, end + link.length, BRACED)) yield bound('word')
+    if (isTight && opensBracedValue(text, end + link.length)) yield bound('word')
     const isWord = link.endsWith('?=') || link.endsWith('::=') || (isTight && (!/[a-z]/.test(name) || isFlag))
     if (inSettings && startsLine) yield bound('line')
     yield bound(isWord ? 'word' : isTight || (isColon && !isAt(text, start, IN_RECORD)) ? 'either' : 'code')

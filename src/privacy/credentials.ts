@@ -1,4 +1,4 @@
-import { MASK, type Span, spansOf } from './spans.js'
+import { MASK, type Offsets, spansOf } from './spans.js'
 import { isPlaceholder, looksIssued } from './values.js'
 
 // The optional backslashes are those that shell quoting adds. A URL that was taken for a path has lost a slash.
@@ -39,7 +39,7 @@ function isSessionCookie(pair: string): boolean {
 }
 
 /** Credentials that are known by their place in a URL, an HTTP header or a command line. */
-export function findCredentials(text: string): Span[] {
+export function findCredentials(text: string): Offsets[] {
   const places = [GO_DSN_PASSWORD, USER_FLAG, PASSWORD_FLAG, COOKIE_FLAG, SQL_PASSWORD]
   return [
     ...places.flatMap((place) => spansOf(text, place, isLiteral)),

@@ -1,4 +1,4 @@
-import { indentedBlock, type Span, spansOf } from './spans.js'
+import { indentedBlock, type Offsets, spansOf } from './spans.js'
 
 const KIND = /^([ -]*)"?kind"?: +["']?Secret(List)?["']?,? *(?:#.*)?$/gm
 const DATA = /^([ -]*)"?(?:data|stringData)"?:(.*)/gm
@@ -6,7 +6,7 @@ const DATA = /^([ -]*)"?(?:data|stringData)"?:(.*)/gm
 const ENTRY = /^ +(?:"?[\w.-]{1,253}"?: +(?:[|>][-+]?$)?)?(.*)/gm
 
 /** The values in Kubernetes Secrets. A reference to a Secret has the same `kind`, but no data beside it. */
-export function findSecretData(text: string): Span[] {
+export function findSecretData(text: string): Offsets[] {
   if (!text.includes('Secret')) return []
   let offset = 0
   // A comment or a template's directive may stand at any depth inside the data.
@@ -16,7 +16,7 @@ export function findSecretData(text: string): Span[] {
     offset += document.length
     const depths = new Set(Array.from(document.matchAll(KIND), ([, indent = '', list]) => (list ? -1 : indent.length)))
     let end = 0
-    return [...document.matchAll(DATA)].flatMap(({ 0: line, 1: indent = '', 2: inline = '', index }): Span[] => {
+    return [...document.matchAll(DATA)].flatMap(({ 0: line, 1: indent = '', 2: inline = '', index }): Offsets[] => {
       if (index < end || !(depths.has(indent.length) || depths.has(-1))) return []
       const from = index + line.length
       end = indentedBlock(document, from)

@@ -1,7 +1,7 @@
 // Reads the literal at a place, through whatever wraps it. A value is judged by its start before its end is sought.
 import { atMostWeak, type Strength } from './names.js'
-import { indentedBlock, isAt, matchAt, type Span, sticky } from './spans.js'
-import { isSecretValue, JUDGED_LENGTH } from './values.js'
+import { indentedBlock, isAt, matchAt, type Offsets, sticky } from './spans.js'
+import { isSecretValue, JUDGED_LENGTH, looksIssued, looksRandom } from './values.js'
 
 /**
  * What text without quotes is at a place: never a value, most likely code, code or data, a word of a sentence, or
@@ -14,7 +14,7 @@ export type Binding = { name: string; strength: Strength; at: number; bare: Bare
 /** A quote, perhaps escaped for JSON or from inside a shell's single quotes. */
 export const QUOTE = /'\\''|'"'"'|"""|'''|\\{0,3}["'`]/
 /** A value in a connection string, as in `Pwd={…};`. */
-export const BRACED = /\{(?=[^\s"'{}]{1,160}\};)|(?<=;\w{1,12}=)\{/y
+const BRACED = /\{(?=[^\s"'{}]{1,160}\};)|(?<=;\w{1,12}=)\{/y
 const OPENING = sticky`''(?=\w)|(?:[bruflne@$]|u8|[br]{2})?#{0,3}(?:${QUOTE})|(?:%q|~s)[({[]|qq?\{|\[\[|<!\[CDATA\[`
 const CLOSERS: Record<string, string> = { '(': ')', '{': '}', '[': ']' }
 const GAP = sticky`(?:[ \t]|\\(?=\s)|/\*[^*]{0,80}\*/){0,80}(?:(?:(?:#|//) [^\n]{0,120})?\r?\n[ \t]{0,80}){0,3}`
@@ -32,8 +32,15 @@ const NEXT_PART = sticky`(?:[ \t]?[+.\\]\s{0,80}|\s{1,80}[+.] ?| : |\r?\n[ \t]{1
 const WORD = sticky`(?:(?!\\?[&;,][\w .-]{1,40}\\?[=:]|\\[nr](?![a-z])|\\?</)[^\s"'\x60]){0,${JUDGED_LENGTH}}`
 const BARE = { line: /(?:(?![ \t]{1,40}[#;])[^\r\n]){0,160}/y, tag: /[^<\r\n]{0,160}/y }
 
+/** With no semicolon, braces may also be those of JSX or of a format string, which hold a name or an expression. */
+export function opensBracedValue(text: string, at: number): boolean {
+  const value = matchAt(text, at, /\{[^\s"'{}]{1,160}(?=\})/y).slice(1)
+  if (isAt(text, at, BRACED) || looksRandom(value)) return true
+  return /^\w+$/.test(value) ? looksIssued(value) : !/^[!$]?\w*(?:![rsa]?)?$|[.([:`]|=>|\|\||&&|\?\?/.test(value)
+}
+
 /** The spans of the secret at a binding: one literal, the parts of one, or the elements of a list. */
-export function literalsAt(text: string, binding: Binding): Span[] {
+export function literalsAt(text: string, binding: Binding): Offsets[] {
   let { at, bare, strength } = binding
   for (let depth = 0; depth < 5; depth++) {
     const gap = matchAt(text, at, GAP)
@@ -53,7 +60,7 @@ export function literalsAt(text: string, binding: Binding): Span[] {
     else if (/^!(?:ref|sub|getatt|secret|env|include|vault|import)/i.test(wrapper)) return []
     at += wrapper.length
   }
-  const spans: Span[] = []
+  const spans: Offsets[] = []
   const literal = literalAt(text, { ...binding, at, bare, strength })
   for (let part = literal?.isSecret ? literal : undefined; part; ) {
     spans.push(part.span)
@@ -64,9 +71,9 @@ export function literalsAt(text: string, binding: Binding): Span[] {
 }
 
 /** A lexer has tokens too, and a deployment lists its secrets by name, so elements must look the part. */
-function elementsAt(text: string, list: Binding): Span[] {
+function elementsAt(text: string, list: Binding): Offsets[] {
   const strength = /(?:token|secret|credential)s$/i.test(list.name) ? 'faint' : atMostWeak(list.strength)
-  const spans: Span[] = []
+  const spans: Offsets[] = []
   for (let at = list.at, misses = 0; misses < 16; ) {
     const lead = matchAt(text, at, NEXT_ELEMENT)
     const bare = lead.endsWith('- ') ? 'word' : 'none'
@@ -79,7 +86,7 @@ function elementsAt(text: string, list: Binding): Span[] {
   return spans
 }
 
-type Literal = { span: Span; next: number; isSecret: boolean }
+type Literal = { span: Offsets; next: number; isSecret: boolean }
 
 function literalAt(text: string, binding: Binding, isPart = false): Literal | undefined {
   const { at, bare } = binding
@@ -100,7 +107,7 @@ function literalAt(text: string, binding: Binding, isPart = false): Literal | un
     return read(start - 1, until(start - 1, new RegExp(`\\n[ \\t]{0,80}(?:${heredoc[1] ?? '["\']@'})(?!\\w)|$`)))
   const header = matchAt(text, at, BLOCK_SCALAR)
   if (header) return read(at + header.length, (within) => indentedBlock(within, at + header.length))
-  const fallback = matchAt(text, at, /["']?\$\{[\w.]{1,64}:[-=]?(?![?+])/y) || matchAt(text, at, BRACED)
+  const fallback = matchAt(text, at, /["']?\$\{[\w.]{1,64}:[-=]?(?![?+])/y) || (opensBracedValue(text, at) ? '{' : '')
   if (fallback) return read(at + fallback.length, until(at + fallback.length, /[}\n]|$/))
   const opening = matchAt(text, at, OPENING)
   if (opening) {

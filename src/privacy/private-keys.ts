@@ -1,4 +1,4 @@
-import { matchAt, type Span, spansOf } from './spans.js'
+import { matchAt, type Offsets, spansOf } from './spans.js'
 import { hasOddDigit, looksRandom } from './values.js'
 
 const BEGIN = /-{4,5} ?BEGIN[A-Z\d ]{0,24} PRIVATE KEY(?: BLOCK)? ?-{4,5}/g
@@ -18,7 +18,7 @@ const LAST_LINE =
   /(?:^|[\s"'`]|\\n)([A-Za-z\d+/=]{4,76})(?=(?:\\[nr]|[\s"'`+,]){1,40}-{4,5} ?END[A-Z\d ]{0,24} PRIVATE KEY)/g
 
 /** The bodies of private keys, whole or cut at either end. Code that only names the markers has none. */
-export function findPrivateKeys(text: string): Span[] {
+export function findPrivateKeys(text: string): Offsets[] {
   const wrapped = spansOf(
     text.replace(PUBLIC_BLOCK, (block) => '-'.repeat(block.length)),
     WRAPPED_LINE,
@@ -32,8 +32,8 @@ export function findPrivateKeys(text: string): Span[] {
   ]
 }
 
-function bodyFrom(text: string, start: number): Span[] {
-  const lines: Span[] = []
+function bodyFrom(text: string, start: number): Offsets[] {
+  const lines: Offsets[] = []
   for (let position = start; ; ) {
     const gap = matchAt(text, position, GAP)
     position += gap.length

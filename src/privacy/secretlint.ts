@@ -1,7 +1,7 @@
 import { lintSource } from '@secretlint/core'
 import { secretLintProfiler } from '@secretlint/profiler'
 import { rules } from '@secretlint/secretlint-rule-preset-recommend'
-import { MASK, type Span } from './spans.js'
+import { MASK, type Offsets } from './spans.js'
 
 type Rule = (typeof rules)[number]
 
@@ -19,10 +19,10 @@ const MAX_LEAD = 256
 const PLAIN_NAME = /^(?:[a-z]{1,16}[_.-]){2,12}[a-z]{1,16}$|^SG(?:\.[A-Za-z_]{1,19}){2}$/
 
 /** What secretlint finds in each text, from one run over them all. */
-export async function findWithSecretlint(texts: readonly string[]): Promise<Span[][]> {
+export async function findWithSecretlint(texts: readonly string[]): Promise<Offsets[][]> {
   // The leading separator keeps secretlint from dropping a byte-order mark, which would shift every offset.
   const content = SEPARATOR + texts.join(SEPARATOR)
-  const found: Span[] = []
+  const found: Offsets[] = []
   const configured = SCANNERS.map((rule) => ({ id: rule.meta.id, rule: reportingTo(found, rule, content) }))
   await lintSource({
     source: { content, filePath: 'output.txt', ext: '.txt', contentType: 'text' },
@@ -33,7 +33,7 @@ export async function findWithSecretlint(texts: readonly string[]): Promise<Span
   return texts.map((text) => {
     const start = offset + SEPARATOR.length
     offset = start + text.length
-    const spans: Span[] = []
+    const spans: Offsets[] = []
     for (let span = found.at(-1); span && span[0] < offset; span = found.at(-1)) {
       found.pop()
       if (span[0] >= start) spans.push([span[0] - start, Math.min(span[1], offset) - start])
@@ -43,7 +43,7 @@ export async function findWithSecretlint(texts: readonly string[]): Promise<Span
 }
 
 /** Takes a rule's findings directly. Secretlint's own list holds the secrets, and takes quadratic time to tidy. */
-function reportingTo(found: Span[], rule: Rule, content: string): Rule {
+function reportingTo(found: Offsets[], rule: Rule, content: string): Rule {
   return {
     ...rule,
     create: (context, options) =>

@@ -1,10 +1,10 @@
 export const MASK = '[REDACTED]'
 
 /** The offsets of a secret: its first character, and the one after its last. */
-export type Span = readonly [start: number, end: number]
+export type Offsets = readonly [start: number, end: number]
 
 /** Puts the mask over each span, line by line, so that line numbers and indentation stay true. */
-export function maskSpans(text: string, spans: readonly Span[]): string {
+export function maskSpans(text: string, spans: readonly Offsets[]): string {
   const merged: [number, number][] = []
   for (const [start, end] of spans.toSorted((a, b) => a[0] - b[0])) {
     const last = merged.at(-1)
@@ -21,8 +21,8 @@ export function maskSpans(text: string, spans: readonly Span[]): string {
 }
 
 /** The spans of a global pattern's matches. With a group, which must end the match, only the group is the secret. */
-export function spansOf(text: string, pattern: RegExp, accept: (secret: string) => boolean = () => true): Span[] {
-  const spans: Span[] = []
+export function spansOf(text: string, pattern: RegExp, accept: (secret: string) => boolean = () => true): Offsets[] {
+  const spans: Offsets[] = []
   pattern.lastIndex = 0
   for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
     const secret = match[1] ?? match[0]

@@ -1,4 +1,4 @@
-import { type Span, spansOf } from './spans.js'
+import { type Offsets, spansOf } from './spans.js'
 import { looksRandom } from './values.js'
 
 /**
@@ -74,7 +74,7 @@ const WEBHOOK =
   /(?:hooks\.slack\.com\/(?:services|workflows|triggers)|discord(?:app)?\.com\/api\/webhooks|webhook\.office\.com\/webhookb2)\/([\w/@-]{20,})/g
 
 /** Keys and tokens that are known by their shape alone. */
-export function findTokens(text: string): Span[] {
+export function findTokens(text: string): Offsets[] {
   return [
     ...spansOf(text, UNMISTAKABLE_TOKEN),
     ...spansOf(text, POSSIBLE_TOKEN, (token) => looksRandom(token, IDENTIFIER_WORD_SHARE) || isOneLongWord(token)),

@@ -162,6 +162,8 @@ test.each([
   'append(env, "REMOTE_PASSWORD="+config.password)',
   'missing = ["API_KEY1", "API_KEY2"]',
   'PWD=/home/app',
+  '<Login password={form1.value} token={oauth2Token} secret={secrets[0]} />',
+  'f"Password={entered}"',
   'id-token: write',
   'Use --password to give a password on the command line.',
   `Authorization: Bearer ${variable('token')}`,

@@ -59,6 +59,8 @@ const FORMS = {
     'DB_PASSWORD ?= §',
     'requirepass §',
     'Server=db;Pwd={§};',
+    'Password={§}',
+    'connect("Server=db; Password={§}")',
     'masterauth §',
     'rootpw\t§',
     'API_SECRET ::= §',
