@@ -1,5 +1,7 @@
 import { Chalk, type ChalkInstance } from 'chalk'
 import Table from 'cli-table3'
+import stringWidth from 'string-width'
+import wrapAnsi from 'wrap-ansi'
 
 export const WIDTH = 80
 
@@ -22,24 +24,22 @@ export const printable = (text: string): string =>
 export const toJson = (value: unknown): string =>
   `${JSON.stringify(value, null, 2).replace(/[\u007f-\u009f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`)}\n`
 
-/** Chinese, Japanese and Korean characters take two columns. So do emoji, which already have a length of two. */
-const WIDE = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff01-\uff60]/g
-const BETWEEN_WIDE = new RegExp(`(?<=${WIDE.source})(?=${WIDE.source})`)
-
-export const widthOf = (text: string): number => text.length + (text.match(WIDE)?.length ?? 0)
+export const widthOf = (text: string): number => stringWidth(text)
 
 /** Breaks text into indented lines that fit the width. A word, such as a path, is never broken. */
 export function wrap(text: string, indent: number, firstIndent = indent): string[] {
-  const lines: string[] = []
-  for (const word of printable(text).match(/[^ ]+/g) ?? []) {
-    // Scripts that are written without spaces may break between any two characters.
-    const pieces = widthOf(word) > WIDTH - indent && !word.includes('/') ? word.split(BETWEEN_WIDE) : [word]
-    pieces.forEach((piece, at) => {
-      const longer = `${lines.at(-1)}${at === 0 ? ' ' : ''}${piece}`
-      if (lines.length > 0 && widthOf(longer) <= WIDTH) lines[lines.length - 1] = longer
-      else lines.push(' '.repeat(lines.length === 0 ? firstIndent : indent) + piece)
-    })
-  }
+  const room = WIDTH - indent
+  // Scripts with wide characters are written without spaces, and may break anywhere.
+  const mayBreak = (word: string): boolean => !word.includes('/') && widthOf(word) > Math.max(room, word.length)
+  const words = (printable(text).match(/[^ ]+/g) ?? []).flatMap((word) =>
+    mayBreak(word) ? wrapAnsi(word, WIDTH - Math.max(indent, firstIndent), { hard: true }).split('\n') : word,
+  )
+  // The library composes accents, which would respell a path, so it only says how many words each line takes.
+  const rows = (margin: number): string[] => wrapAnsi(words.join(' '), WIDTH - margin).split('\n')
+  const take = (row: string, margin: number): string =>
+    ' '.repeat(margin) + words.splice(0, row.split(' ').length).join(' ')
+  const lines = words.length > 0 ? [take(rows(firstIndent)[0] ?? '', firstIndent)] : []
+  while (words.length > 0) lines.push(...rows(indent).map((row) => take(row, indent)))
   return lines
 }
 
