@@ -1,6 +1,6 @@
 import { execFileSync, spawnSync } from 'node:child_process'
 import { chmodSync, existsSync, rmSync } from 'node:fs'
-import { afterEach, describe, expect, test, vi } from 'vitest'
+import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest'
 import { openForCommand } from '../../src/library.js'
 import { cleanEnvironment, EXECUTABLE, NOW } from '../support/ctx.js'
 import { evidence } from '../support/health.js'
@@ -47,8 +47,14 @@ describe('the version of git', () => {
   })
 })
 
-// Only root can give a folder away.
-describe.runIf(process.getuid?.() === 0)('a repository of another user', () => {
+describe('a repository of another user', () => {
+  beforeEach(({ skip }) => {
+    if (process.getuid?.() === 0) return
+    const reason = 'Only root can give a folder away. Run this file as root to test a repository of another user.'
+    process.stderr.write(`Skipped: ${reason}\n`)
+    skip(reason)
+  })
+
   const entries = (...pairs: string[][]) => ({
     GIT_CONFIG_COUNT: String(pairs.length),
     ...Object.fromEntries(
