@@ -2,7 +2,7 @@ import { CtxError, tooLarge } from '../errors.js'
 import { LIMITS } from '../limits.js'
 import type { Correction } from '../output/schemas/guidance.js'
 import { redactAll } from '../privacy/redact.js'
-import { EditableLines, type LineEdit } from '../workspace/editable-lines.js'
+import { type LineEdit, linesOf } from '../workspace/editable-lines.js'
 import { lessonFiles, ownLessonsFile, readGuidanceFile } from '../workspace/guidance-files.js'
 import type { Settings } from '../workspace/settings.js'
 import { changeFile } from './file-change.js'
@@ -27,7 +27,7 @@ export async function correct(root: string, settings: Settings, request: Correct
   const category = checkCategory(request.category ?? 'GENERAL')
   const findIn = (lines: readonly string[]): ParsedLesson | undefined => earlierLesson(lines, text, domain)
   const file =
-    lessonFiles(root, settings).files.find((each) => findIn(new EditableLines(readGuidanceFile(each).bytes).lines)) ??
+    lessonFiles(root, settings).files.find((each) => findIn(linesOf(readGuidanceFile(each).bytes))) ??
     ownLessonsFile(root, settings)
   const added = [
     `[${new Date(request.now).toISOString().slice(0, 10)}] [INSTINCT:${CONFIDENCE.first.toFixed(2)}] ${category}: ${text}`,

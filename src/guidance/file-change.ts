@@ -1,4 +1,4 @@
-import { EditableLines, type LineEdit } from '../workspace/editable-lines.js'
+import { type LineEdit, linesOf, withEdits } from '../workspace/editable-lines.js'
 import { type GuidanceFile, readForEdit } from '../workspace/guidance-files.js'
 import { replaceFile } from '../workspace/replace-file.js'
 
@@ -9,9 +9,9 @@ export async function changeFile<T extends { edits: LineEdit[] }>(
   plan: (lines: readonly string[]) => T,
 ): Promise<T & { diff: string }> {
   const change = (old: Buffer): T & { diff: string; bytes: Buffer } => {
-    const text = new EditableLines(old)
-    const planned = plan(text.lines)
-    return { ...planned, diff: diffOf(file.path, text.lines, planned.edits), bytes: text.edited(planned.edits) }
+    const lines = linesOf(old)
+    const planned = plan(lines)
+    return { ...planned, diff: diffOf(file.path, lines, planned.edits), bytes: withEdits(old, planned.edits) }
   }
   const trial = change(readForEdit(file))
   return apply && trial.edits.length > 0 ? replaceFile(file, change) : trial

@@ -60,6 +60,8 @@ export function parseLessons(lines: readonly string[]): { lessons: ParsedLesson[
     const report = (problem: string): void => void faults.push({ line: index + 1, problem })
     if (!raw.startsWith('  ')) open = undefined
     const lesson = open ? undefined : lessonOf(line, index)
+    if (line.includes('\ufffd') && (lesson || open || LESSON_LIKE.some((sign) => sign.test(line))))
+      report('has bytes that are not UTF-8, which read as \ufffd: save the file as UTF-8')
     if (lesson) {
       lessons.push(lesson)
       open = lesson
@@ -102,9 +104,9 @@ function readScope(lesson: ParsedLesson, json: string, index: number): string | 
   lesson.scopeIndex = index
   lesson.scope = isJsonObject(value) ? value : {}
   const notText = ['domain', 'applies_to'].find((key) => typeof (lesson.scope[key] ?? '') !== 'string')
-  lesson.hasBrokenScope = !isJsonObject(value) || notText !== undefined
+  lesson.hasBrokenScope = !isJsonObject(value) || notText !== undefined || json.includes('\ufffd')
   if (notText) return `has a "${notText}" that is not a string`
-  return lesson.hasBrokenScope ? (problem ?? 'is not a JSON object') : undefined
+  return isJsonObject(value) ? undefined : (problem ?? 'is not a JSON object')
 }
 
 export const isGraduated = ({ state }: { state: string }): boolean => state === 'PATTERN' || state === 'RULE'

@@ -3,7 +3,7 @@ import { type JsonlEntry, readJsonl } from '../jsonl.js'
 import type { Pattern } from '../output/schemas/preview.js'
 import { compareText } from '../paths.js'
 import { toUtf8 } from '../workspace/decode.js'
-import { checked, observationsFile, readGuidanceFile } from '../workspace/guidance-files.js'
+import { observationsFile, readGuidanceFile } from '../workspace/guidance-files.js'
 import { type Observation, type Observed, readLore } from '../workspace/lore.js'
 import type { Settings } from '../workspace/settings.js'
 
@@ -37,7 +37,7 @@ export const tagsOf = (text: string): string[] =>
   (text.match(TAGS) ?? []).flatMap((run) => run.slice(1, -1).split(']['))
 
 function readObservations(root: string, settings: Settings): Observed {
-  const file = checked(observationsFile(root), root, settings)
+  const file = observationsFile(root, settings)
   const { bytes, fault } = readGuidanceFile(file)
   const observed: Observed = { observations: [], diagnostics: fault ? [fault] : [] }
   for (const entry of readJsonl(toUtf8(bytes))) {

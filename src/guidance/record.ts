@@ -4,12 +4,14 @@ import { LIMITS } from '../limits.js'
 import type { Recording } from '../output/schemas/guidance.js'
 import { redactAll } from '../privacy/redact.js'
 import { observationsFile } from '../workspace/guidance-files.js'
+import type { Settings } from '../workspace/settings.js'
 import { changeFile } from './file-change.js'
 import { tagsOf } from './patterns.js'
 
 /** Appends one observation, with its secrets masked. The result names its tags, and never repeats its text. */
 export async function record(
   root: string,
+  settings: Settings,
   request: { text: string; session: string; apply: boolean },
 ): Promise<Recording> {
   const session = request.session.trim()
@@ -19,7 +21,7 @@ export async function record(
     throw new CtxError('empty_text', 'The observation is empty. Give one such as "[requested-tests] Asked for a test".')
   if (Buffer.byteLength(request.text) > LIMITS.queryBytes) throw tooLarge('observation', LIMITS.queryBytes)
   const [observations = ''] = await redactAll([request.text.trim()])
-  const file = observationsFile(root)
+  const file = observationsFile(root, settings)
   const insert = [JSON.stringify({ session_id: session, observations })]
   await changeFile(file, request.apply, (lines) => ({ edits: [{ index: lines.length - 1, insert }] }))
   return {

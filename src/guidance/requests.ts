@@ -49,7 +49,7 @@ export class GuidanceRequests {
   }
 
   async record(request: { text: string; session: string; apply: boolean }): Promise<Recording> {
-    return redacted(await record(this.root, request))
+    return redacted(await record(this.root, await loadSettings(this.root), request))
   }
 }
 

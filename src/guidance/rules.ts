@@ -2,7 +2,7 @@ import { addTo, sum } from '../collections.js'
 import type { Diagnostic } from '../diagnostics.js'
 import type { Lesson } from '../output/schemas/guidance.js'
 import { foldAccents, foreignWordsOf, isStopWord, wordStem, wordsOf } from '../words.js'
-import { EditableLines } from '../workspace/editable-lines.js'
+import { linesOf } from '../workspace/editable-lines.js'
 import { lessonFiles, readGuidanceFile } from '../workspace/guidance-files.js'
 import type { Settings } from '../workspace/settings.js'
 import { type LessonFault, type ParsedLesson, parseLessons } from './lessons.js'
@@ -17,7 +17,7 @@ export function loadLessons(
   const { files, diagnostics } = lessonFiles(root, settings)
   const lessons = files.flatMap((file) => {
     const { bytes, fault } = readGuidanceFile(file)
-    const parsed = parseLessons(new EditableLines(bytes).lines)
+    const parsed = parseLessons(linesOf(bytes))
     if (fault) diagnostics.push(fault)
     for (const each of parsed.faults) diagnostics.push(malformedLesson(file.path, each))
     return parsed.lessons.filter((lesson) => isInDomain(lesson, domain)).map((lesson) => describe(lesson, file.path))

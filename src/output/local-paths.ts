@@ -1,16 +1,24 @@
+import { memoize } from '../collections.js'
+import { rootPattern } from '../platform-paths.js'
+
 const HOME_LIKE =
-  /(?<![\w.:/>~-])(?:\/(?:home|Users|root|tmp|private|var|usr|opt|mnt|srv|data|work|workspaces?|builds?|app)\/|[A-Za-z]:\\)[^\s"'`:,)]*/g
+  /(?<![\w.:/>~-])(?:\/(?:home|Users|Volumes|root|tmp|private|var|usr|opt|mnt|srv|data|work|workspaces?|builds?|app)\/|[A-Za-z]:\\|[A-Z]:\/(?=\w)|\\\\[\w.-]{2,63}\\[\w$.-]{2,80}\\)[^\s"'`:,)]*/g
+
+/** The group is the separator before a path under the root. */
+const expressionFor = memoize((platform: NodeJS.Platform) =>
+  memoize((root: string) => {
+    const { source, flags } = rootPattern(root, platform) ?? {}
+    const after = String.raw`(?:(/|\\{1,2})(?=[^\s"'])|/?(?![\w.-]))`
+    return source && new RegExp(String.raw`(?<![\w./-])${source}${after}`, `g${flags}`)
+  }),
+)
 
 /** Output gets committed and shared, so paths under `root` are written relative to it. */
-export function relativeToRoot(text: string, root: string): string {
-  if (root.length < 2 || !text.includes(root)) return text
-  const escaped = root.replace(/[.*+?^${}()|[\]\\]/g, '\\$&')
-  return text.replace(
-    new RegExp(`(?<![\\w./-])(?:file://)?${escaped}(?:[\\\\/](?=[^\\s"'])|/?(?![\\w.-]))`, 'g'),
-    (match, at: number) => (/[\\/]$/.test(match) && /[^\s"']/.test(text[at + match.length] ?? ' ') ? '' : '.'),
-  )
+export function relativeToRoot(text: string, root: string, platform = process.platform): string {
+  const expression = expressionFor(platform)(root)
+  return expression ? text.replace(expression, (_, separator?: string) => (separator ? '' : '.')) : text
 }
 
 /** As `relativeToRoot`, and any other path on someone's machine keeps only its file name. */
-export const withoutLocalPaths = (text: string, root: string): string =>
-  relativeToRoot(text, root).replace(HOME_LIKE, (path) => `<outside>/${path.split(/[\\/]/).at(-1)}`)
+export const withoutLocalPaths = (text: string, root: string, platform = process.platform): string =>
+  relativeToRoot(text, root, platform).replace(HOME_LIKE, (path) => `<outside>/${path.split(/[\\/]/).at(-1)}`)

@@ -1,10 +1,11 @@
-import { readdirSync, realpathSync } from 'node:fs'
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
+import { readdirSync } from 'node:fs'
+import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path'
 import { isJsonObject, parseJson } from '../jsonl.js'
 import { describeBytes } from '../limits.js'
 import { decodeText, toUtf8 } from './decode.js'
 import { readRegularFile } from './read-file.js'
 import { gitTopLevel, mainCheckoutOf } from './root.js'
+import { insideRoot, pathFrom, realPath } from './user-paths.js'
 
 export type BeadsLocation = {
   /** For display, and never absolute. */
@@ -36,14 +37,16 @@ export function locateBeads(root: string): BeadsLocation {
   if (BEADS_JSONL) {
     const file = realPath(resolve(realRoot, BEADS_JSONL))
     if (file === undefined) return unreadable('BEADS_JSONL names no file', 'Correct or unset BEADS_JSONL.')
-    const path = isInside(file, realRoot) ? relativePath(realRoot, file) : '$BEADS_JSONL'
+    const path = insideRoot(file, realRoot) ?? '$BEADS_JSONL'
     return { state: 'found', path, exportCommand: 'br sync --flush-only', absolutePath: file, hasDatabase: false }
   }
   if (BEADS_DIR) {
     const folder = realPath(resolve(realRoot, BEADS_DIR))
     if (folder === undefined) return unreadable('BEADS_DIR names no folder', 'Correct or unset BEADS_DIR.')
-    return inFolder(folder, realRoot, (file) =>
-      isInside(file, realRoot) ? relativePath(realRoot, file) : `$BEADS_DIR/${relativePath(folder, file)}`,
+    return inFolder(
+      folder,
+      realRoot,
+      (file) => insideRoot(file, realRoot) ?? `$BEADS_DIR/${relativePath(folder, file)}`,
     )
   }
   return inCheckout(realRoot)
@@ -169,12 +172,12 @@ const leavesRoot = (what: string): BeadsLocation =>
   unreadable(`${what} leads out of the workspace`, 'Name a tracker elsewhere with BEADS_DIR or .beads/redirect.')
 
 const relativePath = (from: string, to: string): string => {
-  const path = relative(from, to)
+  const path = pathFrom(from, to)
   // On Windows there is no relative path between two drives.
-  return isAbsolute(path) ? basename(to) : path.split(sep).join('/')
+  return isAbsolute(path) ? basename(to) : path
 }
 
-const isInside = (path: string, folder: string): boolean => `${path}${sep}`.startsWith(join(folder, sep))
+const isInside = (path: string, folder: string): boolean => insideRoot(path, folder) !== undefined
 
 function shellWord(path: string): string {
   if (path.startsWith('$BEADS_DIR/')) return `"$BEADS_DIR"/${shellWord(path.slice('$BEADS_DIR/'.length))}`
@@ -184,14 +187,6 @@ function shellWord(path: string): string {
 function smallText(file: string): string {
   const read = readRegularFile(file, { maxBytes: MAX_SETTINGS_BYTES, noFollow: true })
   return read.problem ? '' : decodeText(read.bytes)
-}
-
-function realPath(path: string): string | undefined {
-  try {
-    return realpathSync.native(path)
-  } catch {
-    return undefined
-  }
 }
 
 function namesIn(folder: string): string[] {

@@ -1,8 +1,9 @@
 import { lstatSync, type Stats } from 'node:fs'
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js'
 import { memoize } from '../collections.js'
 import { LIMITS } from '../limits.js'
 import { extensionOf, folderOf } from '../paths.js'
-import { toUtf8, utf8Text } from './decode.js'
+import { decodeText, toUtf8 } from './decode.js'
 import { type Content, type ContentSource, textOf } from './file-content.js'
 import type { FileMemory, Version } from './file-memory.js'
 import { ListedFiles } from './listed-files.js'
@@ -48,7 +49,7 @@ export class DiskFiles extends ListedFiles implements ContentSource {
   /** The text of a record file, whose limit is higher than that of source. */
   record(path: string): string | undefined {
     const { bytes } = this.has(path) ? this.#read(path, LIMITS.recordBytes).content : { bytes: undefined }
-    return bytes && utf8Text(bytes)
+    return bytes && decodeText(bytes)
   }
 
   content(path: string): Content {
@@ -121,8 +122,8 @@ const stampOf = (stats: Stats | undefined): string =>
   stats ? `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}` : 'absent'
 
 function contentOf(raw: Buffer): Content {
-  const bytes = toUtf8(raw)
-  return isBinary(bytes) ? { problem: 'binary' } : { bytes }
+  // Half of the bytes of UTF-16 may be NUL, so a marked file is judged by its text.
+  return isBinary(getBOMEncoding(raw) ? toUtf8(raw) : raw) ? { problem: 'binary' } : { bytes: toUtf8(raw) }
 }
 
 /** Source code may hold a stray NUL in a string. Binary data holds many. */

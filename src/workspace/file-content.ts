@@ -1,4 +1,4 @@
-import { utf8Text } from './decode.js'
+import { decodeText } from './decode.js'
 import type { FileSource } from './file-source.js'
 import type { ReadProblem } from './read-file.js'
 
@@ -12,7 +12,7 @@ const texts = new WeakMap<Content, string>()
 
 /** Decoded once for each version. It is '' where there are no bytes. */
 export function textOf(content: Content): string {
-  if (!texts.has(content)) texts.set(content, content.bytes ? utf8Text(content.bytes) : '')
+  if (!texts.has(content)) texts.set(content, content.bytes ? decodeText(content.bytes) : '')
   return texts.get(content) as string
 }
 

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs'
 import { homedir } from 'node:os'
-import { join, relative, resolve, sep } from 'node:path'
+import { join, resolve } from 'node:path'
 import type { Diagnostic } from '../diagnostics.js'
 import { CtxError } from '../errors.js'
 import { describeBytes } from '../limits.js'
 import { readRegularFile } from './read-file.js'
 import { SETTINGS_PATH, type Settings } from './settings.js'
-import { insideRoot, realLocation } from './user-paths.js'
+import { insideRoot, pathFrom, realLocation } from './user-paths.js'
 
 /** A file of lessons or observations. It need not exist. */
 export interface GuidanceFile {
@@ -25,11 +25,12 @@ export const MAX_GUIDANCE_BYTES = 256 * 1024 * 1024
 export const ownLessonsFile = (root: string, settings: Settings): GuidanceFile =>
   checked(workspaceFile(root, '.ctx/lessons.md'), root, settings)
 
-export const observationsFile = (root: string): GuidanceFile => workspaceFile(root, '.ctx/observations.jsonl')
+export const observationsFile = (root: string, settings: Settings): GuidanceFile =>
+  checked(workspaceFile(root, '.ctx/observations.jsonl'), root, settings)
 
 /** `excludes` is about what is ranked, so `*.md` there does not drop the lessons in `.ctx/`. */
-export function checked(file: GuidanceFile, root: string, settings: Settings): GuidanceFile {
-  const path = relative(root, file.location).replaceAll(sep, '/')
+function checked(file: GuidanceFile, root: string, settings: Settings): GuidanceFile {
+  const path = pathFrom(root, file.location)
   return { ...file, isListed: settings.isSensitive(path) || (!path.startsWith('.ctx/') && settings.isExcluded(path)) }
 }
 

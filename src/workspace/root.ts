@@ -1,6 +1,7 @@
 import { existsSync, realpathSync, statSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import { CtxError } from '../errors.js'
+import { decodeText } from './decode.js'
 import { readRegularFile } from './read-file.js'
 import { currentFolder, realLocation } from './user-paths.js'
 
@@ -8,7 +9,7 @@ import { currentFolder, realLocation } from './user-paths.js'
 export function resolveRoot(given?: string): string {
   try {
     // An empty value is most likely a variable that was not set, so it does not stand for the current folder.
-    const folder = realpathSync(resolve(given ?? '.'))
+    const folder = realpathSync.native(resolve(given ?? '.'))
     if (given !== '' && statSync(folder).isDirectory()) {
       // simple-git and fast-glob ask for the current folder even when they are given another.
       if (currentFolder() === undefined) process.chdir(folder)
@@ -46,5 +47,5 @@ export function mainCheckoutOf(top: string): string | undefined {
 
 function pointerIn(file: string): string {
   const read = readRegularFile(file, { maxBytes: 65_536 })
-  return read.problem ? '' : read.bytes.toString().trim()
+  return read.problem ? '' : decodeText(read.bytes).trim()
 }

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs'
-import { dirname, join, relative, sep } from 'node:path'
+import { dirname, join, relative } from 'node:path'
 import { memoize } from '../collections.js'
 import { CtxError } from '../errors.js'
 import { LIMITS } from '../limits.js'
@@ -9,7 +9,7 @@ import { readRegularFile } from './read-file.js'
 import { readSkipped } from './repository.js'
 import { gitFolderOf, gitTopLevel, isSparse, mainCheckoutOf } from './root.js'
 import type { SettingsFile } from './settings-schema.js'
-import { exists, insideRoot, leadsOutOf, realLocation } from './user-paths.js'
+import { exists, insideRoot, leadsOutOf, pathFrom, realLocation } from './user-paths.js'
 
 export const SETTINGS_PATH = '.ctx/config.json'
 
@@ -33,7 +33,7 @@ export function settingsReader(root: string): (folder: string, top?: string) => 
   return async (folder, top = gitTopLevel(folder)) => {
     const file = `${folder}/${SETTINGS_PATH}`
     const invalid = (fault: string, fix = 'Correct it, or remove the file.'): CtxError =>
-      new CtxError('invalid_settings', `${relative(root, file).replaceAll(sep, '/')} ${fault}. ${fix}`)
+      new CtxError('invalid_settings', `${pathFrom(root, file)} ${fault}. ${fix}`)
     if (exists(dirname(file))) {
       const read = readRegularFile(file, { maxBytes: LIMITS.recordBytes })
       if (read.problem !== 'missing') {
@@ -80,6 +80,8 @@ async function parseSettings(text: string, invalid: (fault: string) => CtxError)
     const line = text.slice(0, errors[0].offset).split('\n').length
     throw invalid(`is not JSON at line ${line} (${jsonc.printParseErrorCode(errors[0].error)})`)
   }
+  // A sensitive path that has lost a letter would protect nothing. A comment may hold anything.
+  if (JSON.stringify(value)?.includes('\ufffd')) throw invalid('has a value with bytes that are not UTF-8')
   // The last value would win, and so could drop a list of sensitive paths without a word.
   const keys = (jsonc.parseTree(text)?.children ?? []).flatMap((node) =>
     node.type === 'property' ? node.children?.[0]?.value : [],

@@ -1,10 +1,10 @@
-import { basename, dirname, relative, resolve, sep } from 'node:path'
+import { basename, dirname, resolve } from 'node:path'
 import { folderOf, joinPath } from '../paths.js'
 import { globMatcher } from './globs.js'
 import { gitTopLevel, isSparse } from './root.js'
 import { type Place, placesFrom, SETTINGS_PATH, settingsReader } from './settings-files.js'
 import type { SettingsFile } from './settings-schema.js'
-import { exists, insideRoot, realLocation } from './user-paths.js'
+import { exists, insideRoot, pathFrom, realLocation } from './user-paths.js'
 
 export { SETTINGS_PATH }
 
@@ -70,7 +70,7 @@ export async function withNestedSettings(
 function withLists(settings: Settings, file: SettingsFile | undefined, [folder, twin]: Place, root: string): Settings {
   if (!file) return settings
   const { sensitivePaths = [], excludes = [] } = file
-  const fromRoot = relative(folder, twin).replaceAll(sep, '/')
+  const fromRoot = pathFrom(folder, twin)
   const below = insideRoot(folder, twin)
   const within = (path: string): string | undefined => {
     if (path.startsWith('../')) return insideRoot(resolve(root, path), folder)
@@ -86,7 +86,7 @@ function withLists(settings: Settings, file: SettingsFile | undefined, [folder, 
   const targets = sensitivePaths.flatMap((path) => insideRoot(realLocation(resolve(folder, path)), folder) ?? [])
   return {
     ...settings,
-    sources: [...settings.sources, joinPath(relative(root, folder).replaceAll(sep, '/'), SETTINGS_PATH)],
+    sources: [...settings.sources, joinPath(pathFrom(root, folder), SETTINGS_PATH)],
     isSensitive: adding(settings.isSensitive, [...sensitivePaths, ...targets]),
     isExcluded: adding(settings.isExcluded, excludes),
   }

@@ -1,6 +1,7 @@
 import { lstatSync, realpathSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
 import { systemCode } from '../errors.js'
+import { belowRoot, withKnownAccents } from '../platform-paths.js'
 
 /** Where a path that a user typed lies. `path` is relative to the root; it is undefined outside the root. */
 export interface UserPath {
@@ -17,8 +18,12 @@ export function locateUserPath(typed: string, root: string, isKnown: (path: stri
   const bases = here === undefined ? [root] : insideRoot(here, root) === undefined ? [root, here] : [here, root]
   const readings = [...new Set([typed, slashed])].flatMap((spelling) =>
     bases.map((base) => {
-      const absolute = realLocation(resolve(base, spelling))
-      return { path: insideRoot(absolute, root), exists: exists(absolute), isSlashed: spelling === slashed }
+      const given = resolve(base, spelling)
+      const below = isAbsolute(spelling) ? belowRoot(spelling, root) : undefined
+      const absolute = realLocation(resolve(root, below ?? given))
+      const onDisk = insideRoot(absolute, root)
+      const path = onDisk && withKnownAccents(onDisk, isKnown)
+      return { path, exists: exists(path ? join(root, path) : absolute), isSlashed: spelling === slashed }
     }),
   )
   const inside = readings.filter(({ path }) => path !== undefined)
@@ -43,21 +48,31 @@ export function isLockedAway(absolute: string): boolean {
   }
 }
 
-/** The path relative to the root; undefined outside it. */
+/** The way from one folder to a path, with forward slashes. */
+export const pathFrom = (folder: string, absolute: string): string => relative(folder, absolute).replaceAll(sep, '/')
+
+/** A real path, relative to the root; undefined outside it. Unlike `belowRoot`, it allows no other spelling. */
 export function insideRoot(absolute: string, root: string): string | undefined {
-  const path = relative(root, absolute)
-  return path === '..' || path.startsWith(`..${sep}`) || isAbsolute(path) ? undefined : path.replaceAll(sep, '/')
+  const path = pathFrom(root, absolute)
+  return path === '..' || path.startsWith('../') || isAbsolute(path) ? undefined : path
+}
+
+/** Only the native call gives the letter case that the disk holds, and expands the short names of Windows. */
+export function realPath(path: string): string | undefined {
+  try {
+    return realpathSync.native(path)
+  } catch {
+    return undefined
+  }
 }
 
 /** The path with its links resolved, as far as it exists. */
 export function realLocation(absolute: string): string {
   const missing: string[] = []
   for (let existing = absolute; dirname(existing) !== existing; existing = dirname(existing)) {
-    try {
-      return join(realpathSync(existing), ...missing)
-    } catch {
-      missing.unshift(basename(existing))
-    }
+    const real = realPath(existing)
+    if (real !== undefined) return join(real, ...missing)
+    missing.unshift(basename(existing))
   }
   return absolute
 }

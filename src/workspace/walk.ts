@@ -1,11 +1,12 @@
 import { type Dirent, readdirSync } from 'node:fs'
-import { join, relative, sep } from 'node:path'
+import { join } from 'node:path'
 import fastGlob from 'fast-glob'
 import ignore, { type Ignore } from 'ignore'
 import { LIMITS } from '../limits.js'
 import { joinPath } from '../paths.js'
 import { decodeText } from './decode.js'
 import { readRegularFile } from './read-file.js'
+import { pathFrom } from './user-paths.js'
 
 /** With no git to say what is tracked, these are left out even when no ignore file names them. */
 const NEVER_LISTED = new Set(['.git', '.hg', '.svn', 'node_modules', '__pycache__', '.venv'])
@@ -28,7 +29,7 @@ export function listWithoutGit(root: string, isExcluded: (path: string) => boole
   // Filtering as each folder is read keeps fast-glob out of ignored trees altogether.
   const readFolder = (absolute: string): Dirent[] => {
     if (files.length > maxFiles) return []
-    const folder = relative(root, absolute).replaceAll(sep, '/')
+    const folder = pathFrom(root, absolute)
     const entries = readdirSync(absolute, { withFileTypes: true })
     if (entries.some((entry) => entry.name === '.gitignore')) {
       const read = readRegularFile(join(absolute, '.gitignore'), { maxBytes: LIMITS.fileBytes, noFollow: true })

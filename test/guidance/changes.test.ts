@@ -103,6 +103,22 @@ describe('ctx rules correct', () => {
       save('# Café\n[2026-02-01] [PATTERN:0.60]  A: Café first \n\n[2026-03-01] [INSTINCT:0.50] GENERAL: Next\n'),
     )
   })
+
+  it('names the lessons of a Latin-1 file that cannot be read whole, and loses none of its bytes', async () => {
+    const before = '# Café\n[2026-02-01] [INSTINCT] A: Plain\n[2026-02-01] [RULE] B: Café\n  Scope: {"to":"thé"}\n'
+    const workspace = folder({ [LESSONS]: Buffer.from(before, 'latin1') })
+    const cause = expect.stringContaining('not UTF-8')
+    expect(await new GuidanceRequests(workspace.root).listRules({})).toMatchObject({
+      rules: [{ text: 'Caf\ufffd' }],
+      diagnostics: [3, 4].map((line) => ({ line, message: cause })),
+    })
+    await correct(workspace, 'Plain')
+    await expect(correct(workspace, 'Caf\ufffd')).rejects.toThrow('Line 3 would lose bytes')
+    expect(await migrate(workspace)).toMatchObject({ migrated: 1, flagged_lessons: [{ reason: 'unreadable_scope' }] })
+    expect(readFileSync(workspace.path(LESSONS), 'latin1')).toBe(
+      before.replace('[INSTINCT] A: Plain\n', '[PATTERN:0.60] A: Plain\n  Scope: {"domain":"a"}\n'),
+    )
+  })
 })
 
 describe('ctx rules migrate', () => {
@@ -270,6 +286,6 @@ describe('--apply', () => {
     await expect(correct(folder({ '.ctx': '' }), 'New')).rejects.toThrow(/\.ctx is not a folder/)
     const workspace = folder()
     symlinkSync('nowhere', workspace.path('.ctx'))
-    await expect(correct(workspace, 'New')).rejects.toThrow(/\.ctx is not a folder/)
+    await expect(correct(workspace, 'New')).rejects.toThrow('a link that leads nowhere')
   })
 })

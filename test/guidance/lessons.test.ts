@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest'
 import { frontMatterValues } from '../../src/guidance/front-matter.js'
 import { parseLessons } from '../../src/guidance/lessons.js'
 import { tagsOf } from '../../src/guidance/patterns.js'
-import { EditableLines } from '../../src/workspace/editable-lines.js'
+import { linesOf, withEdits } from '../../src/workspace/editable-lines.js'
 
 const parse = (text: string) => parseLessons(text.split('\n'))
 
@@ -155,13 +155,18 @@ describe('hostile input', () => {
       expect(readers(`${start}${run}(`)[0]).toEqual([])
   })
 
-  it('comes back byte for byte from a file that is not edited', () => {
-    const marks = fc.constantFrom([], [0xff, 0xfe], [0xfe, 0xff], [0xef, 0xbb, 0xbf])
+  it('keeps every byte of a file around the lines that are put into it', () => {
+    const marks = fc.constantFrom([0x23], [0xff, 0xfe], [0xfe, 0xff], [0xef, 0xbb, 0xbf])
     const body = fc.array(fc.oneof(fc.constantFrom(0, 10, 13), fc.nat(255)), { maxLength: 60 })
     fc.assert(
       fc.property(marks, body, (mark, rest) => {
         const bytes = Buffer.from([...mark, ...rest])
-        expect(new EditableLines(bytes).edited([])).toEqual(bytes)
+        const lines = linesOf(bytes)
+        const edits = lines.map((_, index) => ({ index, insert: ['new'] }))
+        const edited = withEdits(bytes, edits)
+        expect(edited.reduce((found, byte) => found + Number(byte === bytes[found]), 0)).toBe(bytes.length)
+        const isCutShort = mark.length === 2 && rest.length % 2 === 1
+        if (!isCutShort) expect(linesOf(edited)).toEqual(lines.flatMap((line) => [line, 'new']))
       }),
       { seed: 5, numRuns: 1000 },
     )

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import openSqlJs from 'sql.js'
 import { describe, expect, it } from 'vitest'
+import { GuidanceRequests } from '../../src/guidance/requests.js'
 import { ctx, ctxJson, preview } from '../support/ctx.js'
 import { fakeSecrets } from '../support/fake-secrets.js'
 import { OBSERVATIONS, observations, SAVED_AS } from '../support/lessons.js'
@@ -12,6 +13,15 @@ const inSessions = (count: number, text: string) =>
   observations(...Array.from({ length: count }, (_, at): [string, string] => [`s${at}`, text]))
 
 describe('observations', () => {
+  it('are not added to a file that the settings list', async () => {
+    const before = inSessions(1, '[asked-twice]')
+    const settings = JSON.stringify({ sensitivePaths: [OBSERVATIONS] })
+    const workspace = folder({ [OBSERVATIONS]: before, '.ctx/config.json': settings })
+    const recording = new GuidanceRequests(workspace.root).record({ text: '[asked-twice]', session: 'b', apply: true })
+    await expect(recording).rejects.toThrow('the settings list it')
+    expect(readFileSync(workspace.path(OBSERVATIONS), 'utf8')).toBe(before)
+  })
+
   it('count once for each session other than the current one, from two up', () => {
     const text = observations(
       ['a', '[requested-tests] private words [requested-tests] [a-z]'],

@@ -25,5 +25,4 @@ export const SAVED_AS: Record<string, (text: string) => Buffer> = {
   'a byte-order mark': (text) => Buffer.from(`\ufeff${text}`),
   'UTF-16 LE': (text) => Buffer.from(`\ufeff${text.replaceAll('\n', '\r\n')}`, 'utf16le'),
   'UTF-16 BE': (text) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16(),
-  'Latin-1': (text) => Buffer.from(text, 'latin1'),
 }

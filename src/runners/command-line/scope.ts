@@ -1,5 +1,6 @@
 import type { Definition } from '../../languages/definition.js'
 import { isUnder, joinPath } from '../../paths.js'
+import { belowRoot, isAbsoluteAnywhere } from '../../platform-paths.js'
 import { locateFile, locateFolder } from '../logs/locate-file.js'
 import { type Matcher, pathGlobMatcher } from '../patterns.js'
 import type { Place, Selection } from '../runner.js'
@@ -72,10 +73,7 @@ export class Scope {
 /** Where an argument points in the workspace, whether or not anything is there. Undefined outside the root. */
 export function workspacePath({ root, folder }: Place, argument: string): string | undefined {
   const spelled = argument.replaceAll('\\', '/')
-  if (/^(?:[A-Za-z]:)?\//.test(spelled)) {
-    const [path, top] = [joinPath(spelled), joinPath(root.replaceAll('\\', '/'))]
-    return isUnder(path, top) ? joinPath(path.slice(top.length)) : undefined
-  }
+  if (isAbsoluteAnywhere(spelled)) return belowRoot(spelled, root)
   const path = joinPath(folder, spelled)
   return isUnder(path, '..') ? undefined : path
 }

@@ -1,5 +1,6 @@
 import { filesEndingIn } from '../../languages/imports/files.js'
-import { fileNameOf, isUnder, joinPath } from '../../paths.js'
+import { fileNameOf, joinPath } from '../../paths.js'
+import { belowRoot, isAbsoluteAnywhere, listedAs, withKnownAccents } from '../../platform-paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
 
 /** Folders of installed packages. What follows one is the path that the package's own repository would have. */
@@ -19,14 +20,15 @@ const FOREIGN = new RegExp(
  * that shares the longest ending with it.
  */
 export function locateFile(printed: string, files: FileSource, root: string): string | undefined {
-  const spelled = printed.replaceAll('\\', '/').replace(/^file:\/\//, '')
+  const slashed = printed.replaceAll('\\', '/').replace(/^file:\/\//, '')
+  const spelled = withKnownAccents(slashed, (each) => files.named(fileNameOf(each)).length > 0)
   const path = joinPath(spelled)
-  if (files.named(fileNameOf(path)).length === 0) return undefined
-  const absolute = /^(?:[A-Za-z]:)?\//.test(spelled)
-  const top = joinPath(root.replaceAll('\\', '/'))
-  const local = absolute && isUnder(path, top) ? joinPath(path.slice(top.length)) : path
-  const elsewhere = absolute && local === path
-  if (!elsewhere && files.has(local)) return local
+  const namesakes = files.named(fileNameOf(path))
+  if (namesakes.length === 0) return undefined
+  const below = isAbsoluteAnywhere(spelled) ? belowRoot(spelled, root) : path
+  const [local, elsewhere] = [below ?? path, below === undefined]
+  const listed = elsewhere ? undefined : listedAs(local, namesakes)
+  if (listed !== undefined) return listed
 
   const installed = INSTALLED.exec(`/${local}`)
   if (installed) {

@@ -1,5 +1,6 @@
 import { filesEndingIn } from '../../languages/imports/files.js'
 import { fileNameOf, joinPath } from '../../paths.js'
+import { belowRoot, isAbsoluteAnywhere, withKnownAccents } from '../../platform-paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import { locateFile, locateFolder } from './locate-file.js'
 
@@ -18,7 +19,7 @@ export class LogPaths {
 
   /** Some tools say where they run, and then print paths from there. */
   enter(printed: string): void {
-    this.folder = printed === this.root ? '' : locateFolder(printed, this.files)
+    this.folder = belowRoot(printed, this.root) === '' ? '' : locateFolder(printed, this.files)
   }
 
   /** The file of a frame whose class has a package, which says what folder the file is in. */
@@ -29,7 +30,7 @@ export class LogPaths {
 
   file(printed: string): string | undefined {
     const spelled = printed.startsWith('file:') ? decodeUrl(printed) : printed
-    if (/^(?:[A-Za-z]:)?[\\/]/.test(spelled)) return this.path(spelled)
+    if (isAbsoluteAnywhere(spelled)) return this.path(spelled)
     // A function's name or other words may stand before the path, which may itself hold spaces and brackets.
     const starts = [...spelled.matchAll(/[ (['"`=]/g)].slice(-6).map(({ index }) => index + 1)
     for (const start of [0, ...starts]) {
@@ -40,7 +41,8 @@ export class LogPaths {
   }
 
   private path(spelled: string): string | undefined {
-    if (this.files.named(fileNameOf(spelled.replaceAll('\\', '/'))).length === 0) return undefined
+    const isListed = (name: string): boolean => this.files.named(name).length > 0
+    if (!isListed(withKnownAccents(fileNameOf(spelled.replaceAll('\\', '/')), isListed))) return undefined
     return this.remember(`${this.folder}\0${spelled}`, () => {
       const nearby = joinPath(this.folder, spelled)
       return this.folder !== '' && this.files.has(nearby) ? nearby : locateFile(spelled, this.files, this.root)
