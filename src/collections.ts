@@ -37,3 +37,12 @@ export function lazy<V>(compute: () => V): () => V {
   const known = memoize<undefined, V>(compute)
   return () => known(undefined)
 }
+
+/** Visits each value, with at most `most` visits under way. */
+export async function forEachAtOnce<T>(values: Iterable<T>, most: number, visit: (value: T) => unknown): Promise<void> {
+  const queue = [...values].values()
+  const work = async (): Promise<void> => {
+    for (const value of queue) await visit(value)
+  }
+  await Promise.all(Array.from({ length: most }, work))
+}

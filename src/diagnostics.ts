@@ -21,11 +21,9 @@ export const NOTICE_REASONS = [
   'failing_command_not_understood',
 ] as const
 
-export type NoticeReason = (typeof NOTICE_REASONS)[number]
-
 /** Something that went wrong or was withheld, and what to do about it. */
 export interface Diagnostic {
-  reason: DegradedReason | NoticeReason
+  reason: DegradedReason | (typeof NOTICE_REASONS)[number]
   source_path?: string
   line?: number
   message: string

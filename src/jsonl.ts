@@ -3,7 +3,7 @@ import { describeBytes, LIMITS } from './limits.js'
 export type JsonObject = Record<string, unknown>
 
 /** Where a line stands in an unresolved merge conflict. */
-export type ConflictSide = 'ours' | 'base' | 'theirs'
+type ConflictSide = 'ours' | 'base' | 'theirs'
 
 export type JsonlEntry =
   /** `start` and `end` are the line's offsets in the UTF-8 bytes. */

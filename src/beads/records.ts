@@ -16,7 +16,7 @@ export interface Records {
   faultCount: number
 }
 
-export interface Fault {
+interface Fault {
   kind: 'malformed' | 'conflict'
   line: number
   problem: string

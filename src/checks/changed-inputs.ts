@@ -4,7 +4,7 @@ import { contentHash, type Input, inputFingerprint } from '../preview/fingerprin
 import { MASK } from '../privacy/redact.js'
 import type { Capture, CapturedItem } from './capture.js'
 
-export interface InputChange {
+interface InputChange {
   path?: string
   message: string
 }

@@ -1,4 +1,5 @@
 import { loadLedger } from '../beads/ledger.js'
+import { lazy } from '../collections.js'
 import { CtxError } from '../errors.js'
 import { publishReport } from '../output/report.js'
 import type { DoctorReport, Finding, Posture, Runpack } from '../output/schemas/doctor.js'
@@ -8,7 +9,7 @@ import type { Snapshot } from '../workspace/snapshot.js'
 import { beadFindings } from './bead-findings.js'
 import { configFindings } from './config-findings.js'
 import type { Observation } from './finding.js'
-import { type Inventory, takeInventory } from './inventory.js'
+import { takeInventory } from './inventory.js'
 import { postureFinding } from './posture.js'
 import { workspaceFindings } from './workspace-findings.js'
 
@@ -34,11 +35,7 @@ export async function runDoctor(patient: Patient, options: DoctorOptions): Promi
     if (error instanceof CtxError) return error
     throw error
   })
-  let inventory: Inventory | CtxError | undefined
-  const inspect = async (): Promise<Inventory | CtxError> => {
-    inventory ??= snapshot instanceof CtxError ? snapshot : await takeInventory(snapshot, now)
-    return inventory
-  }
+  const inspect = lazy(async () => (snapshot instanceof CtxError ? snapshot : takeInventory(snapshot, now)))
   // Settings that cannot be read may list the beads.
   const beads = async (): Promise<Observation[]> => {
     if (snapshot instanceof CtxError && snapshot.code === 'invalid_settings') return []

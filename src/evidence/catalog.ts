@@ -1,4 +1,4 @@
-import { lazy, memoize, unique } from '../collections.js'
+import { forEachAtOnce, lazy, memoize, unique } from '../collections.js'
 import { describeBytes, LIMITS } from '../limits.js'
 import { extensionOf, fileNameOf, folderOf, joinPath } from '../paths.js'
 import type { ChangedSince } from '../workspace/changed-since-commit.js'
@@ -28,7 +28,7 @@ export interface Evidence extends Freshness {
   namedPaths: string[]
 }
 
-export interface EvidenceOptions {
+interface EvidenceOptions {
   evidenceGlobs: readonly string[]
   expectedInputs: readonly string[]
   staleAfterDays: number
@@ -107,11 +107,7 @@ export class EvidenceCatalog {
 
   /** One result for each path, in the same order. */
   async assess(paths: readonly string[]): Promise<Evidence[]> {
-    const queue = paths.values()
-    const work = async (): Promise<void> => {
-      for (const path of queue) await this.#assessOne(path)
-    }
-    await Promise.all(Array.from({ length: ASSESSED_AT_ONCE }, work))
+    await forEachAtOnce(paths, ASSESSED_AT_ONCE, this.#assessOne)
     return Promise.all(paths.map(this.#assessOne))
   }
 

@@ -2,10 +2,11 @@ import { memoize, unique } from '../collections.js'
 import type { Rule } from '../output/schemas/preview.js'
 import { extensionOf, foldersAbove, isUnder, joinPath } from '../paths.js'
 import { decodeText } from '../workspace/decode.js'
-import type { FileSource } from '../workspace/file-source.js'
+import type { PathTest } from '../workspace/globs.js'
 import { readGuidanceFile, workspaceFile } from '../workspace/guidance-files.js'
+import type { ListedFiles } from '../workspace/listed-files.js'
 import { frontMatterValues } from './front-matter.js'
-import { atAnyDepth, byGlobs, byIgnoreRules, type PathTest } from './rule-globs.js'
+import { atAnyDepth, byGlobs, byIgnoreRules } from './rule-globs.js'
 
 const everything: PathTest = () => true
 
@@ -54,7 +55,7 @@ interface RuleFile {
 }
 
 /** Finds the rule files of other agents. They are pointed to and never quoted, since each agent loads its own. */
-export function ruleFilePointers(root: string, files: FileSource): (paths: readonly string[]) => Rule[] {
+export function ruleFilePointers(root: string, files: ListedFiles): (paths: readonly string[]) => Rule[] {
   const open = (path: string, folder: string, testOf: (text: string) => PathTest): RuleFile[] => {
     const file = workspaceFile(root, path)
     const text = decodeText(readGuidanceFile(file).bytes)
@@ -69,7 +70,8 @@ export function ruleFilePointers(root: string, files: FileSource): (paths: reado
       (names) => names.map((name) => joinPath(folder, name)).find((path) => files.has(path)) ?? [],
     ).flatMap((path) => open(path, folder, () => everything)),
     ...BY_GLOB.flatMap((kind) =>
-      pathsUnder(files.paths, joinPath(folder, kind.folder))
+      files
+        .under(joinPath(folder, kind.folder))
         .filter(kind.isRule)
         .flatMap((path) => open(path, folder, kind.testOf)),
     ),
@@ -90,19 +92,4 @@ export function ruleFilePointers(root: string, files: FileSource): (paths: reado
     }
     return [...pointers.values()]
   }
-}
-
-/** A binary search, so that a workspace without rule files pays nothing for its size. */
-function pathsUnder(sorted: readonly string[], folder: string): string[] {
-  const firstFrom = (bound: string): number => {
-    let [low, high] = [0, sorted.length]
-    while (low < high) {
-      const middle = (low + high) >>> 1
-      if ((sorted[middle] as string) < bound) low = middle + 1
-      else high = middle
-    }
-    return low
-  }
-  // "0" is the character after the slash.
-  return sorted.slice(firstFrom(`${folder}/`), firstFrom(`${folder}0`))
 }

@@ -1,7 +1,6 @@
 import picomatch from 'picomatch'
 import { foldersAbove } from '../paths.js'
-
-export type PathTest = (path: string) => boolean
+import type { PathTest } from '../workspace/globs.js'
 
 const GLOB_LIMITS = { characters: 500, wildcards: 5, wildcardsInName: 3 }
 

@@ -1,28 +1,10 @@
-import { memoize } from '../collections.js'
+import { forEachAtOnce, memoize } from '../collections.js'
 import { isJsonObject, parseJson } from '../jsonl.js'
 import { parseTime } from '../time.js'
 import type { Git } from './git.js'
+import { type FullCommit, readLog } from './history.js'
 
-/** A commit with its whole message and every path that it changed. */
-export interface FullCommit {
-  id: string
-  message: string
-  paths: string[]
-  hasParent: boolean
-}
-
-const RECORD_START = '\x1e\x1f'
-const LOG = [
-  'log',
-  '--no-renames',
-  '--relative',
-  '--name-only',
-  '-z',
-  '--no-notes',
-  '--diff-merges=first-parent',
-  '--root',
-]
-const FORMAT = '--format=%x1e%x1f%H %P;%B'
+const WITH_ALL_PATHS = ['--diff-merges=first-parent', '--root']
 /** Keeps a command line within every system's limit. */
 const MAX_SEARCHED_WORDS = 200
 
@@ -31,23 +13,11 @@ export async function commitsHolding(git: Git, head: string, words: readonly str
   if (words.length === 0) return []
   const search = words.length > MAX_SEARCHED_WORDS ? [] : words.map((word) => `--grep=${word}`)
   const [log, isShallow] = await Promise.all([
-    git.tryRun(...LOG, FORMAT, '--fixed-strings', '--regexp-ignore-case', ...search, head, '--'),
+    readLog(git, [...WITH_ALL_PATHS, '--fixed-strings', '--regexp-ignore-case', ...search, head]),
     git.tryRun('rev-parse', '--is-shallow-repository'),
   ])
   // Where a shallow clone ends, a commit seems to add every file.
-  return parseLog(log).map((commit) =>
-    commit.hasParent || isShallow?.trim() !== 'true' ? commit : { ...commit, paths: [] },
-  )
-}
-
-function parseLog(log = ''): FullCommit[] {
-  return log.split(RECORD_START).flatMap((record) => {
-    const [header = '', ...names] = record.split('\0')
-    const [start, id, parents] = /^([0-9a-f]{40,64}) ([0-9a-f ]*);/.exec(header) ?? []
-    if (!start || !id) return []
-    const paths = names.map((name) => name.replace(/^\n/, '')).filter((name) => name !== '')
-    return { id, message: header.slice(start.length).trim(), paths, hasParent: parents !== '' }
-  })
+  return log.map((commit) => (commit.hasParent || isShallow?.trim() !== 'true' ? commit : { ...commit, paths: [] }))
 }
 
 /** For each of `ids` that is closed at `head`, the commit in which the Beads file at `path` came to say so. */
@@ -82,19 +52,13 @@ export async function closingCommits(
     return open < versions.length ? commit : undefined
   }
 
-  const readCommit = memoize(
-    async (commit: string) => parseLog(await git.tryRun(...LOG, FORMAT, '-n1', commit, '--'))[0],
-  )
+  const readCommit = memoize(async (commit: string) => (await readLog(git, [...WITH_ALL_PATHS, '-n1', commit]))[0])
   const found = new Map<string, FullCommit>()
-  const queue = ((await closuresAt(head)) ?? new Map<string, number>()).entries()
-  const work = async (): Promise<void> => {
-    for (const [id, closure] of queue) {
-      const commitId = await find(head, id, closure)
-      const commit = commitId && (await readCommit(commitId))
-      if (commit) found.set(id, commit)
-    }
-  }
-  await Promise.all([work(), work(), work(), work()])
+  await forEachAtOnce((await closuresAt(head)) ?? [], 4, async ([id, closure]) => {
+    const commitId = await find(head, id, closure)
+    const commit = commitId && (await readCommit(commitId))
+    if (commit) found.set(id, commit)
+  })
   return found
 }
 
@@ -129,12 +93,7 @@ export async function remoteRefs(git: Git): Promise<string[]> {
 
 /** The commits up to `head` that a remote-tracking ref lacks, newest first. With no ref, those that all of them lack. */
 export async function unpushedCommits(git: Git, head: string, ref?: string): Promise<string[]> {
-  const listed = await git.tryRun(
-    'rev-list',
-    head,
-    '--not',
-    ref === undefined ? '--remotes' : `refs/remotes/${ref}`,
-    '--',
-  )
+  const pushed = ref === undefined ? '--remotes' : `refs/remotes/${ref}`
+  const listed = await git.tryRun('rev-list', head, '--not', pushed, '--')
   return (listed ?? head).split('\n').filter((id) => id !== '')
 }

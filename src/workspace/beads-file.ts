@@ -1,13 +1,12 @@
 import { readdirSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path'
 import { isJsonObject, parseJson } from '../jsonl.js'
-import { describeBytes } from '../limits.js'
 import { decodeText, toUtf8 } from './decode.js'
-import { readRegularFile } from './read-file.js'
+import { describeProblem, readRegularFile } from './read-file.js'
 import { gitTopLevel, mainCheckoutOf } from './root.js'
 import { insideRoot, pathFrom, realPath } from './user-paths.js'
 
-export type BeadsLocation = {
+type BeadsLocation = {
   /** For display, and never absolute. */
   path: string
   /** The command that writes the file from the tracker's database. */
@@ -59,8 +58,7 @@ export function readBeadsFile(root: string): BeadsFile {
   const { path, exportCommand } = location
   const read = readRegularFile(location.absolutePath, { maxBytes: MAX_EXPORT_BYTES })
   if (read.problem) {
-    const cause =
-      read.problem === 'too_large' ? `over ${describeBytes(MAX_EXPORT_BYTES)}` : read.problem.replaceAll('_', ' ')
+    const cause = describeProblem(read.problem, MAX_EXPORT_BYTES)
     const action = `Make it a readable file, or write it again with: ${exportCommand}`
     return { state: 'unreadable', path, exportCommand, problem: `${path} cannot be read (${cause})`, action }
   }

@@ -43,7 +43,7 @@ export class GitError extends Error {}
 
 /** Runs read-only git commands in one folder, with nothing from the repository's config executed. */
 export class Git {
-  #blankedFilters: Promise<Record<string, string>> | undefined
+  readonly #blankedFilters = lazy(() => this.#findFilters())
 
   constructor(readonly folder: string) {}
 
@@ -69,8 +69,7 @@ export class Git {
    * Pass `--ignore-submodules=all`, since a submodule has filters of its own. Never use `diff`: it writes the index.
    */
   async runOnWorkTree(...args: string[]): Promise<string> {
-    this.#blankedFilters ??= this.#findFilters()
-    return this.#spawn(args, await this.#blankedFilters)
+    return this.#spawn(args, await this.#blankedFilters())
   }
 
   /** Before 2.31, git ignores the config in its environment, and so would run the filters. */

@@ -1,6 +1,8 @@
 import picomatch from 'picomatch'
 import { joinPath } from '../paths.js'
 
+export type PathTest = (path: string) => boolean
+
 /** Parentheses that are no choice, such as those of `app/(admin)`, are part of a name. */
 const PLAIN_GROUP = /(?<![?*+@!\\])\(([^()|\\]*)\)/g
 /** A backslash may be a character of the name, an escape, or a separator typed on Windows. */
@@ -10,7 +12,7 @@ const SEPARATOR = /(?<=[^/])\\|\\(?=\w)/g
  * A test for listed paths and globs. Each matches the path that it spells, whatever else it means as a glob, and covers
  * everything under a folder that it matches. As in .gitignore, one without a slash matches at any depth.
  */
-export function globMatcher(listed: readonly string[], atAnyDepth = true): (path: string) => boolean {
+export function globMatcher(listed: readonly string[], atAnyDepth = true): PathTest {
   if (listed.length === 0) return () => false
   const names = listed.flatMap((text) => [text, text.replace(SEPARATOR, '/')].map((each) => joinPath(each.normalize())))
   const floats = (name: string): boolean => atAnyDepth && !name.includes('/')
@@ -34,4 +36,4 @@ export function globMatcher(listed: readonly string[], atAnyDepth = true): (path
 }
 
 /** For an input that must exist. There a plain name means the one at the root. */
-export const inputMatcher = (listed: string): ((path: string) => boolean) => globMatcher([listed], /[*?{]/.test(listed))
+export const inputMatcher = (listed: string): PathTest => globMatcher([listed], /[*?{]/.test(listed))

@@ -3,8 +3,7 @@ import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import type { Diagnostic } from '../diagnostics.js'
 import { CtxError } from '../errors.js'
-import { describeBytes } from '../limits.js'
-import { readRegularFile } from './read-file.js'
+import { describeProblem, readRegularFile } from './read-file.js'
 import { SETTINGS_PATH, type Settings } from './settings.js'
 import { insideRoot, pathFrom, realLocation } from './user-paths.js'
 
@@ -84,9 +83,7 @@ export function readGuidanceFile(file: GuidanceFile): { bytes: Buffer; fault?: D
       ? { bytes: nothing, fault: fault('the settings list it', 'Take it off that list.') }
       : { bytes: read.bytes }
   if (read.problem === 'missing') return { bytes: nothing }
-  const cause =
-    read.problem === 'too_large' ? `over ${describeBytes(MAX_GUIDANCE_BYTES)}` : read.problem.replaceAll('_', ' ')
-  return { bytes: nothing, fault: fault(cause) }
+  return { bytes: nothing, fault: fault(describeProblem(read.problem, MAX_GUIDANCE_BYTES)) }
 }
 
 /** What cannot be read must not be replaced, so here a fault is an error. */

@@ -9,23 +9,33 @@ export interface Commit {
   paths: string[]
 }
 
+/** A commit with its whole message, and its paths whatever sort of commit it is. */
+export type FullCommit = Commit & { hasParent: boolean }
+
 const HISTORY_COMMITS = 2000
 const MAX_PATHS_PER_COMMIT = 80
 const MAX_MESSAGE_CHARACTERS = 2000
-const RECORD_START = '\x1e\x1f'
 
 /** The latest commits, newest first, without merges. Whatever cannot be read is simply absent. */
 export async function readHistory(git: Git, head: string): Promise<Commit[]> {
-  const log = await git.tryRun(
-    ...['log', `-n${HISTORY_COMMITS}`, '--no-merges', '--no-renames', '--relative'],
-    ...['--name-only', '-z', '--no-notes', '--format=%x1e%x1f%H %ct %P;%B', head, '--'],
-  )
-  return (log ?? '').split(RECORD_START).flatMap((record) => {
-    const [header = '', ...names] = record.split('\0', MAX_PATHS_PER_COMMIT + 3)
-    const [start, id, time, parent] = /^([0-9a-f]{40,64}) (\d+) (\w*);/.exec(header) ?? []
+  const commits = await readLog(git, [`-n${HISTORY_COMMITS}`, '--no-merges', head], MAX_PATHS_PER_COMMIT + 1)
+  return commits.map(({ id, time, message, paths, hasParent }) => ({
+    id,
+    time,
+    message: message.slice(0, MAX_MESSAGE_CHARACTERS).trimEnd(),
+    paths: hasParent && paths.length <= MAX_PATHS_PER_COMMIT ? paths : [],
+  }))
+}
+
+/** The commits that the arguments of `git log` select. */
+export async function readLog(git: Git, selection: string[], mostPaths?: number): Promise<FullCommit[]> {
+  const options = ['--no-renames', '--relative', '--name-only', '-z', '--no-notes', '--format=%x1e%x1f%H %ct %P;%B']
+  const log = await git.tryRun('log', ...options, ...selection, '--')
+  return (log ?? '').split('\x1e\x1f').flatMap((record) => {
+    const [header = '', ...names] = record.split('\0', mostPaths && mostPaths + 1)
+    const [start, id, time, parents] = /^([0-9a-f]{40,64}) (\d+) ([0-9a-f ]*);/.exec(header) ?? []
     if (!start || !id) return []
     const paths = names.map((name, index) => (index === 0 ? name.slice(1) : name)).filter((name) => name !== '')
-    const message = header.slice(start.length, start.length + MAX_MESSAGE_CHARACTERS).trim()
-    return { id, time: Number(time), message, paths: !parent || paths.length > MAX_PATHS_PER_COMMIT ? [] : paths }
+    return { id, time: Number(time), message: header.slice(start.length).trim(), paths, hasParent: parents !== '' }
   })
 }

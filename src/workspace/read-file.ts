@@ -1,18 +1,22 @@
 import { closeSync, constants, fstatSync, openSync, readSync, type Stats } from 'node:fs'
 import { systemCode } from '../errors.js'
+import { describeBytes } from '../limits.js'
 
 /** Why a file gave no bytes. */
 export type ReadProblem = 'missing' | 'unreadable' | 'not_a_file' | 'symlink' | 'too_large'
 
-export type RawRead = { bytes: Buffer; stats: Stats; problem?: undefined } | { problem: ReadProblem }
+type RawRead = { bytes: Buffer; stats: Stats; problem?: undefined } | { problem: ReadProblem }
 
-export interface ReadOptions {
+interface ReadOptions {
   maxBytes: number
   /** Refuse the file if its last path segment is a symbolic link. */
   noFollow?: boolean
   /** Supplies the buffer, so that a caller who reads many files can reuse one. */
   allocate?: (size: number) => Buffer
 }
+
+export const describeProblem = (problem: ReadProblem, maxBytes: number): string =>
+  problem === 'too_large' ? `over ${describeBytes(maxBytes)}` : problem.replaceAll('_', ' ')
 
 const READ_FLAGS = constants.O_RDONLY | constants.O_NONBLOCK
 

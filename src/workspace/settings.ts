@@ -1,6 +1,6 @@
 import { basename, dirname, resolve } from 'node:path'
 import { folderOf, joinPath } from '../paths.js'
-import { globMatcher } from './globs.js'
+import { globMatcher, type PathTest } from './globs.js'
 import { gitTopLevel, isSparse } from './root.js'
 import { type Place, placesFrom, SETTINGS_PATH, settingsReader } from './settings-files.js'
 import type { SettingsFile } from './settings-schema.js'
@@ -9,7 +9,6 @@ import { exists, insideRoot, pathFrom, realLocation } from './user-paths.js'
 export { SETTINGS_PATH }
 
 type Values = Required<Omit<SettingsFile, '$schema' | 'brainDir'>> & Pick<SettingsFile, 'brainDir'>
-type PathTest = (path: string) => boolean
 
 /** `sensitivePaths` and `excludes` are only the root's own. The two tests answer for every file in `sources`. */
 export interface Settings extends Values {

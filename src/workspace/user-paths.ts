@@ -4,7 +4,7 @@ import { systemCode } from '../errors.js'
 import { belowRoot, withKnownAccents } from '../platform-paths.js'
 
 /** Where a path that a user typed lies. `path` is relative to the root; it is undefined outside the root. */
-export interface UserPath {
+interface UserPath {
   path: string | undefined
   exists: boolean
 }

@@ -119,19 +119,9 @@ async function runCheck(id: string, subject: Subject): Promise<Check> {
     return { id, status: 'fail', evidence: [`${id} is required, but nothing defines it.`], action }
   }
   const failing = outcomes.filter(({ faults }) => faults.length > 0)
-  if (failing.length === 0)
-    return {
-      id,
-      status: 'pass',
-      evidence: firstLines(
-        outcomes.flatMap(({ seen }) => seen),
-        MAX_LISTED,
-      ),
-    }
-  const evidence = firstLines(
-    failing.flatMap(({ faults }) => faults),
-    MAX_LISTED,
-  )
+  const lines = failing.length === 0 ? outcomes.flatMap(({ seen }) => seen) : failing.flatMap(({ faults }) => faults)
+  const evidence = firstLines(lines, MAX_LISTED)
+  if (failing.length === 0) return { id, status: 'pass', evidence }
   return { id, status: 'fail', evidence, action: failing.map(({ action }) => action).join(' ') }
 }
 
