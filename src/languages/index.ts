@@ -1,14 +1,23 @@
 import { extensionOf } from '../paths.js'
 import { c, cpp } from './c.js'
 import { csharp } from './csharp.js'
+import { dart } from './dart.js'
+import { elixir } from './elixir.js'
 import { go } from './go.js'
+import { haskell } from './haskell.js'
 import { java } from './java.js'
 import { javascript, tsx, typescript } from './javascript/index.js'
+import { kotlin } from './kotlin.js'
 import type { Language } from './language.js'
+import { lua } from './lua.js'
 import { php } from './php.js'
 import { python } from './python.js'
 import { ruby } from './ruby.js'
 import { rust } from './rust/index.js'
+import { scala } from './scala.js'
+import { shell } from './shell.js'
+import { swift } from './swift.js'
+import { zig } from './zig.js'
 
 export type { Language } from './language.js'
 
@@ -31,6 +40,15 @@ export const LANGUAGES: readonly Language[] = [
   csharp,
   ruby,
   php,
+  kotlin,
+  scala,
+  swift,
+  dart,
+  elixir,
+  lua,
+  zig,
+  haskell,
+  shell,
 ]
 
 const BY_EXTENSION = new Map(

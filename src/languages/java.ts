@@ -74,8 +74,10 @@ function javaLocator(files: FileSource): Locator {
     // A nested class is in the file of the outermost one, whose name is the first with a capital.
     const outermost = segments.findIndex((segment) => /^[A-Z]/.test(segment))
     for (const length of [segments.length, outermost + 1]) {
-      const file = nearestEndingIn(files, `${segments.slice(0, length).join('/')}.java`, fromPath)
-      if (file) return targetAt(file, names)
+      for (const extension of ['java', 'kt', 'scala']) {
+        const file = nearestEndingIn(files, `${segments.slice(0, length).join('/')}.${extension}`, fromPath)
+        if (file) return targetAt(file, names)
+      }
     }
     return names.length === 0 ? classesUsed(files, packageFiles(segments.join('/')), fromPath) : []
   }

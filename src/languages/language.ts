@@ -10,7 +10,7 @@ export interface Language {
   extensions: readonly string[]
   /** The language's file-name conventions for tests, matched against the whole path. */
   testFiles: RegExp
-  /** The stems of files that stand for their folder, such as `index`. They count whatever the extension. */
+  /** The stems of files that stand for their folder, such as `index`. One with no extension counts for any. */
   folderStems?: readonly string[]
   /** Files in one folder see each other with no import. */
   folderIsPackage: boolean
@@ -23,10 +23,14 @@ export interface Language {
   hasFactories?: boolean
   /** Signatures with no body may come before a function, and are part of it. */
   hasOverloadSignatures?: boolean
+  /** Where a function is written as several clauses in a row: whether one with this preamble carries on the last. */
+  isClause?(preamble: string): boolean
   imports: readonly ImportPattern[]
   locator: LocatorFactory
   /** The names of files whose imports hold for every file in their folder and below. */
   sharedImportFiles?: readonly string[]
+  /** A file sees others that it does not import. The locator is asked for them with an empty specifier. */
+  hasImplicitImports?: boolean
   /** A module can offer a name that it has itself imported. */
   hasReexports?: boolean
 }
@@ -49,6 +53,10 @@ export interface Syntax {
   filler?: RegExp
   /** With braces: a statement needs no semicolon. */
   endsAtLineEnd?: boolean
+  /** With braces: it matches at the end of a line's code if the statement goes on. By default, after any operator. */
+  unfinished?: RegExp
+  /** With indentation: the start of a line that ends no block, however far left it stands. By default, `#`. */
+  aside?: RegExp
   /** The start of a line that carries on the statement above it. */
   continuation: RegExp
   /** With indentation: the start of a line that cannot be inside brackets, so that one left open ends there. */
@@ -74,6 +82,10 @@ export interface Rule {
   within?: readonly Scope[]
   /** The scope of its body, or `same` for that of the statement. Without one, the body is not looked into. */
   opens?: Scope | 'same'
+  /** It holds only in the files whose path matches. */
+  files?: RegExp
+  /** The statement tells of the next one, as Elixir's `@doc` does, or else of the function above that it names. */
+  isPreamble?: boolean
   /** It does not fit a mere declaration. */
   needsBody?: boolean
   /** The name follows the body, as in `typedef struct {…} name;`, so the pattern is matched against the end too. */

@@ -1,15 +1,11 @@
-import { extensionOf, folderOf, stemOf } from '../paths.js'
+import { extensionOf, fileNameOf, folderOf, stemOf } from '../paths.js'
 import { LANGUAGES, languageOf } from './index.js'
 
 /** What a file is for. `other` is configuration, data, fixtures and everything else. */
 export type Role = 'source' | 'test' | 'doc' | 'evidence' | 'other'
 
 /** Code in a language that has no module here. It ranks by line windows. */
-const OTHER_CODE = new Set(
-  'kt kts swift scala dart ex exs erl hs ml clj lua pl r jl zig nim m mm sh bash ps1 vue svelte astro pyx tcl groovy sol fs vb cu'.split(
-    ' ',
-  ),
-)
+const OTHER_CODE = new Set('erl ml clj pl r jl nim m mm ps1 vue svelte astro pyx tcl groovy sol fs vb cu'.split(' '))
 const PROSE = new Set(['md', 'mdx', 'markdown', 'rst', 'adoc'])
 
 const TEST_FOLDER = /(^|\/)(tests?|__tests__|specs?|testing|e2e|[\w.]+\.Tests?)\//
@@ -46,5 +42,6 @@ const FOLDER_STEMS = new Set(['test', 'tests', 'README', ...LANGUAGES.flatMap(({
 export function subjectOf(path: string): string {
   const stem = stemOf(path)
   const folder = folderOf(path).replace(/(^|\/)(src|tests?|__tests__)$/, '')
-  return FOLDER_STEMS.has(stem) && folder !== '' ? folder.slice(folder.lastIndexOf('/') + 1) : stem
+  const standsForFolder = FOLDER_STEMS.has(stem) || FOLDER_STEMS.has(fileNameOf(path))
+  return standsForFolder && folder !== '' ? folder.slice(folder.lastIndexOf('/') + 1) : stem
 }

@@ -7,7 +7,6 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vit
 import { cleanEnvironment, expectValid, PROJECT } from '../support/ctx.js'
 import { TWO_DOMAINS } from '../support/lessons.js'
 import { shop } from '../support/shop.js'
-import { folder } from '../support/workspace.js'
 import { type Installation, installFromGit, installPacked } from './installed.js'
 
 const { version } = JSON.parse(readFileSync(`${PROJECT}package.json`, 'utf8'))

@@ -17,6 +17,7 @@ export const sourceFacts = (path: string, text: () => string): SourceFacts => ({
   imports: lazy(() => importsOf(path, text())),
 })
 
+const IMPLICIT: Import = { specifier: '', names: [], line: 1, reexport: false, aliases: new Map() }
 const MAX_REEXPORT_HOPS = 5
 /** A module this long is slow to search for imports, and is itself where its names are defined. */
 const MAX_REEXPORTING_LENGTH = 200_000
@@ -33,7 +34,8 @@ export class ImportResolver {
   private readonly targetsOf = memoize((path: string) => {
     const namesByPath = new Map<string, string[]>()
     const sources = [path, ...filesAbove(this.files, path, ...(languageOf(path)?.sharedImportFiles ?? []))]
-    for (const target of sources.flatMap(this.importsIn).flatMap((imported) => this.targets(path, imported))) {
+    const imports = sources.flatMap(this.importsIn).concat(languageOf(path)?.hasImplicitImports ? IMPLICIT : [])
+    for (const target of imports.flatMap((imported) => this.targets(path, imported))) {
       namesByPath.set(target.path, unique([...(namesByPath.get(target.path) ?? []), ...target.names]))
     }
     return namesByPath

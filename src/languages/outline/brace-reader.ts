@@ -7,7 +7,7 @@ const WHITE_SPACE = /\s*/y
 const BLANK_LINE = /\n[ \t]*\n/y
 const WORD_FOLLOWS = /[ \t]*(?!else\b|catch\b|finally\b|while\b|as\b|satisfies\b)[a-zA-Z_]/y
 /** A line that ends in one of these is not finished. */
-const OPERATORS = '=,|&+-*.?:<'
+const UNFINISHED = /(?<=[=,|&+\-*.?:<]|=>)/y
 /** A brace after one of these opens a literal or a type, not a body. */
 const BEFORE_LITERAL = '[,<|&'
 
@@ -79,7 +79,7 @@ export class BraceReader extends StatementReader {
     const { lexer, text } = this
     const last = text.charAt(codeEnd - 1)
     if (scope === 'property' || lexer.skip(lexer.syntax.continuation, next) > next) return false
-    if (OPERATORS.includes(last) || (last === '>' && text[codeEnd - 2] === '=')) return false
+    if (lexer.isAt(lexer.syntax.unfinished ?? UNFINISHED, codeEnd)) return false
     // A blank line ends a macro call that has no semicolon.
     return lexer.syntax.endsAtLineEnd || last === '}' || lexer.skip(BLANK_LINE, lineEnd) > lineEnd
   }

@@ -4,19 +4,27 @@ import { type Statement, StatementReader } from './statement-reader.js'
 
 const MAX_INDENT = 120
 const INDENT = /[ \t]*/y
+const BRACKETS = ['()', '[\\]', '{}']
 
 /** Finds statements by indentation: each runs until a line that starts no further right, outside brackets. */
 export class IndentReader extends StatementReader {
   private readonly lineEnd = this.lexer.finder('\\n')
-  private readonly bracketOrLineEnd = this.lexer.finder('()[\\]{}\\n')
+  /** The lexer does not stop at a bracket that may open a string or a comment, so that pair is not counted. */
+  private readonly bracketOrLineEnd = this.lexer.finder(
+    `${BRACKETS.filter((pair) => !this.lexer.syntax.openers.includes(pair.charAt(0))).join('')}\\n`,
+  )
+  private readonly aside = this.lexer.syntax.aside ?? /#/y
   /** Where a bracket was last found not to close. Searching that stretch from each of its lines would be quadratic. */
   private unclosed = { from: 0, to: 0 }
   /** Its match ends on the line break before such a line. */
-  private readonly dedent = memoize((indent: number) => this.lexer.finder('', `\\n(?=[ \\t]{0,${indent}}[^\\s#])`))
+  private readonly dedent = memoize((indent: number) =>
+    this.lexer.finder('', `\\n(?=[ \\t]{0,${indent}}(?!${this.aside.source})\\S)`),
+  )
 
   read(start: number, limit: number): Statement {
     const { lexer, text } = this
-    const indent = start - text.lastIndexOf('\n', start) - 1
+    const lineStart = text.lastIndexOf('\n', start) + 1
+    const indent = lexer.skip(INDENT, lineStart) - lineStart
     // The `end` or `else` of the block around this one starts no statement: what follows it is read on its own.
     const isClause = lexer.skip(lexer.syntax.continuation, start) > start
     const finder = isClause ? this.lineEnd : this.dedent(Math.min(indent, MAX_INDENT))
@@ -71,7 +79,7 @@ export class IndentReader extends StatementReader {
     for (let end = this.trimEnd(start, from); ; ) {
       const lineStart = this.text.lastIndexOf('\n', end - 1) + 1
       const first = this.lexer.skip(INDENT, lineStart)
-      if (lineStart <= start || this.text[first] !== '#' || first - lineStart > indent) return end
+      if (lineStart <= start || !this.lexer.isAt(this.aside, first) || first - lineStart > indent) return end
       end = this.trimEnd(start, lineStart)
     }
   }

@@ -41,22 +41,32 @@ function definitionsOf(path: string, text: string, language: Language, topLevel:
 
   function visit(statements: Statement[], scope: Scope, parents: string[], depth: number): void {
     let signature: Definition | undefined
+    let preambleStart: number | undefined
     for (const statement of statements) {
-      const match = matchRule(rulesByScope(scope), text, statement)
+      const match = matchRule(rulesByScope(scope), path, text, statement)
+      if (match?.rule.isPreamble) {
+        if (signature && signature.name === match.name) takenLine = signature.lastLine = lines.at(statement.end - 1)
+        else preambleStart ??= statement.preambleStart
+        continue
+      }
+      statement.preambleStart = preambleStart ?? statement.preambleStart
+      preambleStart = undefined
       const definition = match && define(match, statement, parents)
-      if (definition && signature?.name === definition.name && definition.kind === 'function') {
-        // Overload signatures and their implementation are one function.
+      const isFunction = match?.rule.kind === 'function'
+      if (definition && isFunction && signature?.name === definition.name && carriesOn(statement)) {
+        // Signatures, clauses and their implementation are one function.
         signature.lastLine = definition.lastLine
       } else {
         if (definition) definitions.push(definition)
-        signature = definition?.kind === 'function' ? definition : undefined
+        signature = isFunction ? definition : undefined
       }
-      if (statement.body || !language.hasOverloadSignatures) signature = undefined
+      if (!language.isClause && (statement.body || !language.hasOverloadSignatures)) signature = undefined
 
       const opens = match?.rule.opens ?? (isFactory(statement, scope, match) ? 'factory' : undefined)
       if (opens && statement.body && depth < MAX_DEPTH && (definition || !match?.rule.kind)) {
         const inner = opens === 'same' ? scope : opens
-        visit(statement.body(inner), inner, definition ? [...definition.parents, definition.name] : parents, depth + 1)
+        const owners = definition ? [...definition.parents, definition.name] : parents.concat(match?.owner ?? [])
+        visit(statement.body(inner), inner, owners, depth + 1)
       }
       if (definition) takenLine = definition.lastLine
     }
@@ -76,6 +86,10 @@ function definitionsOf(path: string, text: string, language: Language, topLevel:
     return { name, kind: isTest ? 'test' : rule.kind, parents, firstLine, lastLine }
   }
 
+  function carriesOn({ preambleStart, start }: Statement): boolean {
+    return language.isClause?.(text.slice(preambleStart, start)) ?? true
+  }
+
   function isFactory({ start, end }: Statement, scope: Scope, match: Match | undefined): boolean {
     const isLarge = end - start > Math.max(MIN_FACTORY_LENGTH, text.length / 2)
     return (
@@ -92,7 +106,7 @@ function definitionsOf(path: string, text: string, language: Language, topLevel:
 }
 
 interface Match {
-  rule: Pick<Rule, 'kind' | 'opens'>
+  rule: Pick<Rule, 'kind' | 'opens' | 'isPreamble'>
   name: string | undefined
   owner: string | undefined
 }
@@ -101,11 +115,11 @@ const rulesOf = memoize((language: Language) =>
   memoize((scope: Scope) => language.rules.filter(({ within = ['top', 'member'] }) => within.includes(scope))),
 )
 
-function matchRule(rules: readonly Rule[], text: string, statement: Statement): Match | undefined {
+function matchRule(rules: readonly Rule[], path: string, text: string, statement: Statement): Match | undefined {
   const { start, end, argumentsStart } = statement
   const head = text.slice(start, Math.min(end, start + HEAD_LENGTH))
   for (const rule of rules) {
-    if (rule.needsBody && !statement.body) continue
+    if ((rule.needsBody && !statement.body) || rule.files?.test(path) === false) continue
     const match = rule.pattern.exec(head)
     if (!match) continue
     let name = match.groups?.name

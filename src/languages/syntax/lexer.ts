@@ -45,6 +45,11 @@ export class Lexer {
     return pattern.test(this.text) ? pattern.lastIndex : at
   }
 
+  isAt(pattern: RegExp, at: number): boolean {
+    pattern.lastIndex = at
+    return pattern.test(this.text)
+  }
+
   /** The end of the comment, literal or directive that starts at `at`, or else `at`. */
   skipInert(at: number, templateDepth = 0): number {
     const { comment, literal, directive, hasTemplates } = this.syntax

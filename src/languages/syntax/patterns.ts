@@ -30,6 +30,34 @@ export const TRIPLE_QUOTED = /"""[^"\\]*(?:(?:\\[\s\S]|"(?!""))[^"\\]*)*(?:""")?
 export const CHARACTER = /'(?:[^'\\\n]|\\[^\n][^'\n]{0,8})'/
 export const AT_ATTRIBUTE = /@(?!interface\b)[\w$.]+\(?/y
 
+/** Text in brackets, which may nest three deep. It is bounded, so that one left open costs little. */
+export const bracketed = (open: string, close: string, longest = 300): string =>
+  nested(open, close, `[^\\${open}\\${close}]`, longest)
+
+/** The same for code inside a string, where a bracket in quotes does not count. */
+export const bracketedCode = (open: string, close: string): string =>
+  nested(
+    open,
+    close,
+    String.raw`[^${`\\${open}\\${close}`}"'\\]|\\[\s\S]|"(?:[^"\\\n]|\\.){0,300}"|'[^'\n]{0,300}'`,
+    300,
+  )
+
+function nested(open: string, close: string, piece: string, longest: number): string {
+  const around = (inner: string): string => `\\${open}(?:${piece}${inner}){0,${longest}}\\${close}`
+  return around(`|${around(`|${around('')}`)}`)
+}
+
+/** A string in which `code` matches the interpolations, where the same quote may stand. `stops` end one left open. */
+export const interpolated = (quote: string, code: string, stops = '\\n'): RegExp =>
+  pattern('')`${quote}(?:[^${quote}\\$#${stops}]+|${code}|\\[\s\S]|[$#])*${quote}?`
+
+/** A block comment that may hold others, one deep. */
+export const nesting = (open: string, close: string): RegExp =>
+  pattern('')`${open}(?:(?:(?!${close})[\s\S])*?${open}[\s\S]*?(?:${close}|$)){0,50}[\s\S]*?(?:${close}|$)`
+
+export const nestingSlashComment = (): RegExp => anyOf(/\/\/[^\n]*/, nesting('/\\*', '\\*/'))
+
 /** `a, b as c` takes the names `a` and `b`, the second under an alias. */
 export function readNames(list: string): { names: string[]; aliases: Map<string, string> } {
   const names: string[] = []
