@@ -3,21 +3,43 @@
 const WORD = /[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g
 
 /** The lower-case ASCII words of `text`, with identifiers split: `parseHTTPReply2` is parse, http, reply, 2. */
-export const wordsOf = (text: string): string[] => (text.match(WORD) ?? []).map((word) => word.toLowerCase())
+export const wordsOf = (text: string): string[] =>
+  (foldAccents(text).match(WORD) ?? []).map((word) => word.toLowerCase())
 
 /** The identifiers of `text`, as written. */
 export const identifiersOf = (text: string): string[] => text.match(/[A-Za-z_]\w*/g) ?? []
 
-/** One spelling for `QuerySet`, `query_set` and `queryset`. */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: everything in ASCII but letters and digits
-export const squash = (name: string): string => name.toLowerCase().replace(/[\x00-/:-`{-\x7f]/g, '')
+const PUNCTUATION = /[\x00-/:-`{-\x7f]/g
+
+/** One spelling for `QuerySet`, `query_set` and `queryset`. */
+export const squash = (name: string): string => foldAccents(name).toLowerCase().replace(PUNCTUATION, '')
 
 /** Drops accents, so that `café` and `cafe` are the same word. */
-export const foldAccents = (text: string): string =>
-  text
+export function foldAccents(text: string): string {
+  if (!/[\u00c0-\uffff]/.test(text)) return text
+  return text
     .normalize('NFD')
     .replace(/[\u0300-\u036f]/g, '')
+    .replace(/[ßæÆœŒøØłŁđĐı]/g, (letter) => PLAIN_LETTERS[letter] ?? letter)
     .normalize('NFC')
+}
+
+/** Unicode does not take these apart, but a keyboard that lacks them does. */
+const PLAIN_LETTERS: Record<string, string> = {
+  ß: 'ss',
+  æ: 'ae',
+  Æ: 'Ae',
+  œ: 'oe',
+  Œ: 'Oe',
+  ø: 'o',
+  Ø: 'O',
+  ł: 'l',
+  Ł: 'L',
+  đ: 'd',
+  Đ: 'D',
+  ı: 'i',
+}
 
 /** Longest first. Each leaves a stem that the other forms of the word share. */
 const SUFFIXES =

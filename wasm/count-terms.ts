@@ -8,13 +8,16 @@ const FILTER_BITS: u64 = 17
 const MAX_TERMS: usize = 8192
 const BLOCK: usize = 64
 const UNDERSCORE: u8 = 95
+const MARKS_END: u32 = 0x370
+const DROPPED: u32 = 1
 const CASE_BITS: u64 = 0x2020202020202020
 
 // The layout of memory. V8 answers a larger one with a full garbage collection.
 const FILTER: usize = 1024
 const COUNTS: usize = FILTER + (1 << (<usize>FILTER_BITS - 3))
 
-export const TABLE: usize = COUNTS + 4 * MAX_TERMS
+export const LETTERS: usize = COUNTS + 4 * MAX_TERMS
+export const TABLE: usize = LETTERS + 4096
 export const RANGES: usize = TABLE + (1 << 20)
 export const ENTRIES: usize = RANGES + (1 << 20)
 export const INPUT: usize = ENTRIES + (4 << 20)
@@ -45,7 +48,8 @@ export function countRanges(ranges: usize): void {
   for (let start = RANGES; start < RANGES + 4 * ranges; start += 4) {
     const end = start + 4 * ranges
     const firstEntry = ENTRIES + 4 * entryCount
-    store<u32>(start, count(INPUT + load<u32>(start), INPUT + load<u32>(end)))
+    const first = INPUT + load<u32>(start)
+    store<u32>(start, count(first, dropAccents(first, INPUT + load<u32>(end))))
     store<u32>(end, entryCount)
     for (let entry = firstEntry; entry < ENTRIES + 4 * entryCount; entry += 4) {
       const term = load<u32>(entry)
@@ -53,6 +57,41 @@ export function countRanges(ranges: usize): void {
       store<u32>(COUNTS + 4 * term, 0)
     }
   }
+}
+
+/** As `withoutAccents` in src/search/counting/accents.ts, whose table is at LETTERS, but in place. Gives the new end. */
+function dropAccents(first: usize, end: usize): usize {
+  let at = first
+  while (at + BLOCK <= end && isAscii(at)) at += BLOCK
+  let to = at
+  while (at < end) {
+    const lead = <u32>load<u8>(at)
+    if (at + 16 <= end && i8x16.bitmask(v128.load(at)) === 0) {
+      v128.store(to, v128.load(at))
+      at += 16
+      to += 16
+      continue
+    }
+    const size: usize = lead === 0xe1 ? 3 : 2
+    let letters: u32 = 0
+    if (lead >= 0xc3 && at + size <= end) {
+      const second = <u32>load<u8>(at + 1)
+      const last = <u32>load<u8>(at + size - 1) & 63
+      const point = ((lead - 0xc0) << 6) | last
+      if (point < MARKS_END) letters = load<u16>(LETTERS + 2 * point)
+      else if (size === 3 && second >> 2 === 0x2e)
+        letters = load<u16>(LETTERS + 2 * (MARKS_END + (((second & 3) << 6) | last)))
+    }
+    if (letters === 0) store<u8>(to++, lead)
+    for (let rest = letters; rest > DROPPED; rest >>= 8) store<u8>(to++, rest)
+    at += letters === 0 ? 1 : size
+  }
+  return to
+}
+
+function isAscii(block: usize): bool {
+  const front = v128.or(v128.load(block), v128.load(block, 16))
+  return i8x16.bitmask(v128.or(front, v128.or(v128.load(block, 32), v128.load(block, 48)))) === 0
 }
 
 function count(first: usize, end: usize): u32 {

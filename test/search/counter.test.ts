@@ -6,7 +6,7 @@ import { PlainLoop } from '../../src/search/counting/plain-loop.js'
 import { TermCounts } from '../../src/search/counting/term-counts.js'
 import { TermTable } from '../../src/search/counting/term-table.js'
 import { Vocabulary } from '../../src/search/counting/vocabulary.js'
-import { wordsOf } from '../../src/words.js'
+import { foldAccents, wordsOf } from '../../src/words.js'
 
 /** A counter for the terms that `define` adds, and a function that counts them in a text. */
 function counting(define: (vocabulary: Vocabulary) => Array<number | undefined>) {
@@ -22,7 +22,7 @@ function counting(define: (vocabulary: Vocabulary) => Array<number | undefined>)
 
 const anyText = fc.string({
   unit: fc.oneof(
-    fc.constantFrom(...'abzABZ09__ @[`{/:\né価', 'queryset', 'QuerySet', 'query__set'),
+    fc.constantFrom(...'abzABZ09__ @[`{/:\né価ÃßÆệ\u0303—й', 'queryset', 'QuerySet', 'query__set'),
     fc.string({ unit: 'binary-ascii', minLength: 1, maxLength: 1 }),
   ),
   maxLength: 150,
@@ -36,7 +36,7 @@ test.each([
   fc.assert(
     fc.property(anyText, anyText, anyText, (before, inside, after) => {
       const words = wordsOf(inside)
-      const wholes = (inside.match(/\w+/g) ?? [])
+      const wholes = (foldAccents(inside).match(/\w+/g) ?? [])
         .map(wordsOf)
         .flatMap((parts) => (parts.length > 1 ? parts.join('') : []))
       // Every third spelling is left out, so that some words are no terms.

@@ -32,7 +32,7 @@ export class Counter {
 
   /** Counts ranges of UTF-8. */
   count(bytes: Buffer, ranges: Ranges): PackedCounts {
-    return this.#needsDecoding(bytes) ? this.#countEach(bytes, ranges) : this.#countAscii(bytes, ranges)
+    return this.#needsDecoding(bytes) ? this.#countEach(bytes, ranges) : this.#countLatin(bytes, ranges)
   }
 
   #needsDecoding(bytes: Buffer): boolean {
@@ -47,7 +47,7 @@ export class Counter {
       const range = bytes.subarray(start, ranges.ends[at])
       const folded = this.#needsDecoding(range) ? foldAccents(range.toString()) : undefined
       const plain = folded === undefined ? range : Buffer.from(folded)
-      const counts = this.#countAscii(plain, { starts: [0], ends: [plain.length] })
+      const counts = this.#countLatin(plain, { starts: [0], ends: [plain.length] })
       ends[at] = entries.push(...this.#foreignEntries(folded?.toLowerCase() ?? ''), ...counts.entries)
       // The byte loop sees no words in other scripts, so their extra bytes stand in for their length.
       return (counts.lengths[0] as number) + ((plain.length - (folded ?? plain).length) >> 2)
@@ -63,7 +63,7 @@ export class Counter {
     })
   }
 
-  #countAscii(bytes: Buffer, ranges: Ranges): PackedCounts {
+  #countLatin(bytes: Buffer, ranges: Ranges): PackedCounts {
     return byteLoopFor(this.#table, bytes.length, ranges.starts.length).count(this.#table, bytes, ranges)
   }
 }

@@ -1,8 +1,9 @@
+import { plainLetters } from './accents.js'
 import { KERNEL_BYTES } from './kernel-bytes.js'
 import { type ByteLoop, type PackedCounts, PlainLoop, type Ranges } from './plain-loop.js'
 import type { TermTable } from './term-table.js'
 
-type Address = 'TABLE' | 'RANGES' | 'ENTRIES' | 'INPUT' | 'END'
+type Address = 'LETTERS' | 'TABLE' | 'RANGES' | 'ENTRIES' | 'INPUT' | 'END'
 
 /** What wasm/count-terms.ts exports. */
 interface Exports extends Record<Address, { value: number }> {
@@ -28,6 +29,10 @@ export class Kernel implements ByteLoop {
     this.#exports.END.value,
   )
   #table: TermTable | undefined
+
+  constructor() {
+    new Uint16Array(this.#exports.memory.buffer).set(plainLetters(), this.#exports.LETTERS.value / 2)
+  }
 
   hasRoomFor(table: TermTable, bytes: number, ranges: number): boolean {
     return (

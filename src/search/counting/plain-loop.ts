@@ -1,3 +1,5 @@
+import { isAscii } from 'node:buffer'
+import { withoutAccents } from './accents.js'
 import { MULTIPLIER, type TermTable } from './term-table.js'
 import { MAX_TERMS, type TermId } from './vocabulary.js'
 
@@ -16,7 +18,7 @@ export interface Ranges {
   ends: readonly number[]
 }
 
-/** Counts the terms among ASCII words, at a cost that does not depend on how many terms there are. */
+/** Counts the terms among Latin words, accents aside, at a cost that does not depend on how many terms there are. */
 export interface ByteLoop {
   /** The next count may overwrite the result. */
   count(table: TermTable, bytes: Buffer, ranges: Ranges): PackedCounts
@@ -36,7 +38,8 @@ export class PlainLoop implements ByteLoop {
     const entries: number[] = []
     const ends = new Uint32Array(ranges.ends.length)
     const lengths = Uint32Array.from(ranges.starts, (start, at) => {
-      const words = this.#countRange(table, bytes, start, ranges.ends[at] as number)
+      const range = bytes.subarray(start, ranges.ends[at])
+      const words = this.#countRange(table, isAscii(range) ? range : withoutAccents(range))
       for (const term of this.#hits.splice(0)) {
         entries.push(entryOf(term, this.#counts[term] as number))
         this.#counts[term] = 0
@@ -47,10 +50,11 @@ export class PlainLoop implements ByteLoop {
     return { lengths, ends, entries: Uint32Array.from(entries) }
   }
 
-  #countRange(table: TermTable, bytes: Buffer, start: number, end: number): number {
+  #countRange(table: TermTable, bytes: Buffer): number {
+    const end = bytes.length
     let words = 0
     let previous = -1
-    let at = start
+    let at = 0
     while (at < end) {
       let byte = bytes[at] as number
       if (((byte | 32) - 97) >>> 0 > 25 && (byte - 48) >>> 0 > 9) {

@@ -1,4 +1,4 @@
-import { formsOf, wordStem } from '../../words.js'
+import { foldAccents, formsOf, wordStem } from '../../words.js'
 
 /** A term's number within one request. */
 export type TermId = number
@@ -15,7 +15,7 @@ export class Vocabulary {
   readonly spellings = new Map<string, TermId>()
   readonly pairs = new Map<number, TermId>()
   readonly foreign = new Map<string, TermId>()
-  /** The first bytes of the request's non-ASCII letters. Only a file that holds one needs decoding. */
+  /** The first bytes of the request's letters in other scripts. Only a file that holds one needs decoding. */
   readonly leadBytes = new Set<number>()
 
   get size(): number {
@@ -43,8 +43,8 @@ export class Vocabulary {
   }
 
   noteLettersOf(text: string): void {
-    for (const letter of new Set(text.normalize('NFC').match(/(?![A-Za-z])\p{L}/gu))) {
-      // An accent may also be stored apart from its letter.
+    for (const letter of new Set(foldAccents(text).match(/(?![A-Za-z])\p{L}/gu))) {
+      // A syllable may also be stored as its parts.
       const forms = [letter.toLowerCase(), letter.toUpperCase(), letter.normalize('NFD').slice(-1)]
       for (const [lead = 0] of forms.map((form) => Buffer.from(form))) if (lead > 0x7f) this.leadBytes.add(lead)
     }
