@@ -1,9 +1,13 @@
+import { isNotebook } from './paths.js'
+
 const KIB = 1024
 const MIB = 1024 * KIB
 
 /** The largest inputs that are accepted. docs/limits.md says what happens past each. */
 export const LIMITS = {
   fileBytes: 8 * MIB,
+  /** Most of a notebook is its outputs, which are not kept. */
+  notebookBytes: 64 * MIB,
   queryBytes: 256 * KIB,
   failureOutputBytes: 16 * MIB,
   hookEventBytes: 16 * MIB,
@@ -12,6 +16,8 @@ export const LIMITS = {
   recordBytes: 16 * MIB,
   recordDepth: 256,
 } as const
+
+export const maxBytesOf = (path: string): number => (isNotebook(path) ? LIMITS.notebookBytes : LIMITS.fileBytes)
 
 export function describeBytes(bytes: number): string {
   return bytes >= MIB ? `${bytes / MIB} MiB` : `${bytes / KIB} KiB`

@@ -10,6 +10,8 @@ export function extensionOf(path: string): string {
   return dot > path.lastIndexOf('/') + 1 ? path.slice(dot + 1).toLowerCase() : ''
 }
 
+export const isNotebook = (path: string): boolean => extensionOf(path) === 'ipynb'
+
 /** The file name without its last extension. */
 export function stemOf(path: string): string {
   const name = fileNameOf(path)

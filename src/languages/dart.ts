@@ -8,7 +8,6 @@ import { type Locator, nearest } from './imports/locator.js'
 import type { Language } from './language.js'
 import { type Grammar, onDemand } from './on-demand.js'
 import {
-  AT_ATTRIBUTE,
   anyOf,
   bracketed,
   bracketedCode,
@@ -54,7 +53,7 @@ function grammar(): Grammar {
         interpolated('"', code),
         interpolated("'", code),
       ),
-      attribute: AT_ATTRIBUTE,
+      attribute: /@[\w$.]+(?:<[^;@]{1,2000}?>(?=\())?\(?/y,
       continuation: /[.,:;?={]/y,
     },
     rules: [

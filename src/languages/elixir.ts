@@ -76,7 +76,7 @@ function grammar(): Grammar {
         kind: 'value',
         pattern: starting`@(?!(?:moduledoc|moduletag|behaviour|derive|compile|dialyzer|\w+_compile|enforce_keys)\b)${name}[ (]`,
       },
-      { within: anywhere, opens: 'same', pattern: /^(?:if|unless|for)\b/ },
+      { within: anywhere, opens: 'same', pattern: /^(?:if|unless|for|describe)\b/ },
     ],
     imports: [{ pattern: DIRECTIVE, read: readDirective }],
   }

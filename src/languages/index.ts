@@ -6,17 +6,22 @@ import { elixir } from './elixir.js'
 import { go } from './go.js'
 import { haskell } from './haskell.js'
 import { java } from './java.js'
+import { component } from './javascript/components.js'
 import { javascript, tsx, typescript } from './javascript/index.js'
 import { kotlin } from './kotlin.js'
 import type { Language } from './language.js'
 import { lua } from './lua.js'
+import { notebook } from './notebook.js'
 import { php } from './php.js'
+import { protobuf } from './protobuf.js'
 import { python } from './python.js'
 import { ruby } from './ruby.js'
 import { rust } from './rust/index.js'
 import { scala } from './scala.js'
 import { shell } from './shell.js'
+import { sql } from './sql.js'
 import { swift } from './swift.js'
+import { terraform } from './terraform.js'
 import { zig } from './zig.js'
 
 export type { Language } from './language.js'
@@ -49,6 +54,11 @@ export const LANGUAGES: readonly Language[] = [
   zig,
   haskell,
   shell,
+  component,
+  notebook,
+  sql,
+  terraform,
+  protobuf,
 ]
 
 const BY_EXTENSION = new Map(

@@ -37,7 +37,7 @@ function grammar(): Grammar {
   const name = pattern('')`(?<name>${WORD}|${/`[^`\n]+`/})`
   const receiver = pattern(
     '',
-  )`(?:${GENERICS}\s*)?(?:(?:(?:\w+\.)*(?<owner>${WORD})(?:${GENERICS})?|${bracketed('(', ')')})\??\.)?`
+  )`(?:${GENERICS}\s*)?(?:(?:(?:\w+\.)*(?<owner>${WORD})(?:<[^=\n]*?>)?|${bracketed('(', ')')})\??\.)?`
   const property = pattern('')`${modifiers}va[lr]\s+${receiver}${name}`
   const title = pattern('')`\(\s*(?<name>${DOUBLE_QUOTED})`
   const specs = ['member', 'suite'] as const
@@ -54,7 +54,7 @@ function grammar(): Grammar {
       ),
       attribute: /@[\w.:]+\(?/y,
       endsAtLineEnd: true,
-      unfinished: /(?<=[=,|&.:]|[^+]\+|[^-]-|\s\*|->)/y,
+      unfinished: /(?<=[=,|&.:]|[^+]\+|[^-]-|\s\*|->|\s@[\w.]{1,80}(?:\([^()\n]{0,200}\))?)/y,
       continuation: anyOf(
         /[.{=:]|\?[.:]|&&|\|\||(?:where|by|else|catch|finally|as)\s/,
         pattern('')`${modifiers}(?:get\(\)|set(?:\(\w|\n))`,

@@ -1,5 +1,7 @@
 import type { Definition, Import } from './definition.js'
 import type { LocatorFactory } from './imports/locator.js'
+import type { StatementReader } from './outline/statement-reader.js'
+import type { Lexer } from './syntax/lexer.js'
 
 /** Everything that is known about one programming language. CONTRIBUTING.md says how to add one. */
 export interface Language {
@@ -14,6 +16,8 @@ export interface Language {
   folderStems?: readonly string[]
   /** Files in one folder see each other with no import. */
   folderIsPackage: boolean
+  /** For a file that holds code inside something else: its stretches of code, in order. */
+  partsOf?(text: string): Part[]
   syntax: Syntax
   /** The first rule that fits a statement says what it defines. */
   rules: readonly Rule[]
@@ -35,9 +39,20 @@ export interface Language {
   hasReexports?: boolean
 }
 
+/** A script of a component, or a cell of a notebook. */
+export interface Part {
+  code: string
+  /** The line of the file on which the code starts. */
+  firstLine: number
+  /** It is itself listed in the outline. */
+  section?: { name: string; lastLine: number }
+  /** Why its end is only a guess. */
+  fault?: string | undefined
+}
+
 /** Just enough of the syntax to tell where a statement ends. Every pattern here is sticky. */
 export interface Syntax {
-  blocks: 'braces' | 'indentation'
+  blocks: 'braces' | 'indentation' | ((lexer: Lexer) => StatementReader)
   /** The characters at which `comment`, `literal` or `directive` can match. */
   openers: string
   comment: RegExp

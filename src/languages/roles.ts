@@ -5,7 +5,7 @@ import { LANGUAGES, languageOf } from './index.js'
 export type Role = 'source' | 'test' | 'doc' | 'evidence' | 'other'
 
 /** Code in a language that has no module here. It ranks by line windows. */
-const OTHER_CODE = new Set('erl ml clj pl r jl nim m mm ps1 vue svelte astro pyx tcl groovy sol fs vb cu'.split(' '))
+const OTHER_CODE = new Set('erl ml clj pl r jl nim m mm ps1 pyx tcl groovy sol fs vb cu'.split(' '))
 const PROSE = new Set(['md', 'mdx', 'markdown', 'rst', 'adoc'])
 
 const TEST_FOLDER = /(^|\/)(tests?|__tests__|specs?|testing|e2e|[\w.]+\.Tests?)\//

@@ -1,12 +1,14 @@
 import { lstatSync, type Stats } from 'node:fs'
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js'
-import { memoize } from '../collections.js'
-import { LIMITS } from '../limits.js'
-import { extensionOf, folderOf } from '../paths.js'
+import { lazy, memoize } from '../collections.js'
+import { LIMITS, maxBytesOf } from '../limits.js'
+import { extensionOf, folderOf, isNotebook } from '../paths.js'
+import { generatedAttribute } from './attributes.js'
 import { decodeText, toUtf8 } from './decode.js'
 import { type Content, type ContentSource, textOf } from './file-content.js'
 import type { FileMemory, Version } from './file-memory.js'
 import { ListedFiles } from './listed-files.js'
+import { notebookText } from './notebook.js'
 import { readRegularFile, readSmallFile } from './read-file.js'
 
 /** Not worth opening. Any other binary file is found by its NUL bytes. */
@@ -31,6 +33,7 @@ export class DiskFiles extends ListedFiles implements ContentSource {
   readonly #kept = new Map<string, Version>()
   readonly #smallScratch = Buffer.allocUnsafeSlow(1024 * 1024)
   #scratch = this.#smallScratch
+  readonly #generated = lazy(() => generatedAttribute(this.root, this.paths))
 
   constructor(
     private readonly root: string,
@@ -54,21 +57,27 @@ export class DiskFiles extends ListedFiles implements ContentSource {
 
   content(path: string): Content {
     if (!this.has(path)) return { problem: 'missing' }
-    const version = this.#kept.get(path) ?? this.#recall(path) ?? this.#read(path, LIMITS.fileBytes)
+    const version = this.#kept.get(path) ?? this.#open(path)
     this.#kept.set(path, version)
     this.options.memory?.noteStudied(path)
     return version.content
   }
 
   glance(path: string): Content {
-    const version = this.#kept.get(path) ?? this.#recall(path) ?? this.#read(path, LIMITS.fileBytes, this.#borrow)
-    return version.content
+    return (this.#kept.get(path) ?? this.#open(path, this.#borrow)).content
   }
 
   /** Whether the file on disk is no longer the version that `content` gave. */
   changedSinceRead(path: string): boolean {
     const stamp = this.#kept.get(path)?.stamp
     return stamp !== undefined && stamp !== stampOf(this.#stat(path))
+  }
+
+  /** The attribute is added to a copy, since it may change while the file stays the same. */
+  #open(path: string, allocate?: (size: number) => Buffer): Version {
+    const version = this.#recall(path) ?? this.#read(path, maxBytesOf(path), allocate)
+    const isGenerated = this.#generated()(path)
+    return isGenerated === undefined ? version : { ...version, content: { ...version.content, isGenerated } }
   }
 
   #recall(path: string): Version | undefined {
@@ -79,7 +88,7 @@ export class DiskFiles extends ListedFiles implements ContentSource {
     if (known?.stamp === stampOf(stats)) return known
     memory.forget(path)
     if (!stats || Date.now() - stats.ctimeMs < SETTLED_AFTER_MS || !memory.hasRoom) return undefined
-    const version = this.#read(path, LIMITS.fileBytes, Buffer.allocUnsafeSlow)
+    const version = this.#read(path, maxBytesOf(path), Buffer.allocUnsafeSlow)
     if (version.stamp === stampOf(stats)) memory.remember(path, version)
     return version
   }
@@ -92,15 +101,16 @@ export class DiskFiles extends ListedFiles implements ContentSource {
     // A glance keeps nothing, and so needs no stamp.
     const isGlance = allocate === this.#borrow
     const small = isGlance && !stdout ? readSmallFile(absolute, this.#smallScratch) : undefined
-    if (small) return { content: contentOf(small) }
+    if (small) return { content: contentOf(path, small) }
     const read = readRegularFile(absolute, { maxBytes, noFollow: true, allocate })
     if (read.problem) return { content: read }
     if (stdout?.ino === read.stats.ino && stdout.dev === read.stats.dev) return { content: { problem: 'own_output' } }
-    return { content: contentOf(read.bytes), stamp: isGlance ? undefined : stampOf(read.stats) }
+    return { content: contentOf(path, read.bytes), stamp: isGlance ? undefined : stampOf(read.stats) }
   }
 
   readonly #borrow = (size: number): Buffer => {
-    if (size > this.#scratch.length) this.#scratch = Buffer.allocUnsafeSlow(Math.min(2 * size, LIMITS.fileBytes))
+    if (size > this.#scratch.length)
+      this.#scratch = Buffer.allocUnsafeSlow(Math.max(size, Math.min(2 * size, LIMITS.fileBytes)))
     return this.#scratch
   }
 
@@ -121,7 +131,12 @@ export class DiskFiles extends ListedFiles implements ContentSource {
 const stampOf = (stats: Stats | undefined): string =>
   stats ? `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}` : 'absent'
 
-function contentOf(raw: Buffer): Content {
+function contentOf(path: string, raw: Buffer): Content {
+  if (isNotebook(path)) {
+    const text = notebookText(decodeText(raw))
+    if (text === undefined) return { problem: 'malformed' }
+    return text.length > LIMITS.fileBytes ? { problem: 'too_large' } : { bytes: Buffer.from(text) }
+  }
   // Half of the bytes of UTF-16 may be NUL, so a marked file is judged by its text.
   return isBinary(getBOMEncoding(raw) ? toUtf8(raw) : raw) ? { problem: 'binary' } : { bytes: toUtf8(raw) }
 }

@@ -2,11 +2,14 @@ import { decodeText } from './decode.js'
 import type { FileSource } from './file-source.js'
 import type { ReadProblem } from './read-file.js'
 
-/** `own_output` is the file that this run's stdout is redirected to. */
-export type ContentProblem = ReadProblem | 'binary' | 'own_output'
+/** `own_output` is the file that this run's stdout is redirected to. Only a notebook can be `malformed`. */
+export type ContentProblem = ReadProblem | 'binary' | 'malformed' | 'own_output'
 
 /** A text file as UTF-8 with its own line ends, or why there is none. */
-export type Content = { bytes: Buffer; problem?: undefined } | { bytes?: undefined; problem: ContentProblem }
+export type Content = ({ bytes: Buffer; problem?: undefined } | { bytes?: undefined; problem: ContentProblem }) & {
+  /** What `.gitattributes` says, if anything. */
+  isGenerated?: boolean
+}
 
 const texts = new WeakMap<Content, string>()
 

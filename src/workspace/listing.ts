@@ -7,7 +7,7 @@ import { leadsOutOf } from './user-paths.js'
 
 const SUBMODULE_MODE = '160000'
 
-/** Exactly what git lists, tracked or not, with the files of checked-out submodules under their paths. */
+/** Exactly what git lists, tracked or not, with the files of submodules and untracked repositories under their paths. */
 export async function listWithGit(git: Git): Promise<string[]> {
   const rows = await git.run('ls-files', '-z', '-t', '--stage', '--cached', '--others', '--exclude-standard')
   const paths: string[] = []
@@ -16,8 +16,12 @@ export async function listWithGit(git: Git): Promise<string[]> {
     // An untracked row is "? path". A tracked one is "H mode object stage<TAB>path".
     const path = row.startsWith('?') ? row.slice(2) : row.slice(row.indexOf('\t') + 1)
     if (!row.startsWith('?') && row.startsWith(SUBMODULE_MODE, 2)) submodules.push(path)
-    // Git names an untracked repository by its folder. A merge conflict lists a path once for each side.
-    else if (path !== '' && !path.endsWith('/') && path !== paths.at(-1)) paths.push(path)
+    // Git names an untracked repository by its folder. A second work tree has no HEAD there, and would only be a copy.
+    else if (path.endsWith('/')) {
+      if (existsSync(join(git.folder, path, '.git', 'HEAD'))) submodules.push(path.slice(0, -1))
+    }
+    // A merge conflict lists a path once for each side.
+    else if (path !== '' && path !== paths.at(-1)) paths.push(path)
   }
   const nested = await Promise.all(unique(submodules).map((folder) => listSubmodule(git, folder)))
   return paths.concat(nested.flat())

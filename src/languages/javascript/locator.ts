@@ -6,7 +6,21 @@ import { filesAbove, firstFile, jsonIn, stringsOf, type Table, tableOf } from '.
 import { type Locator, targetAt } from '../imports/locator.js'
 import { matchWildcardKey, NodePackages } from './packages.js'
 
-const EXTENSIONS = ['.ts', '.tsx', '.js', '.jsx', '.mts', '.cts', '.mjs', '.cjs', '.d.ts', '.json', '.vue', '.svelte']
+const EXTENSIONS = [
+  '.ts',
+  '.tsx',
+  '.js',
+  '.jsx',
+  '.mts',
+  '.cts',
+  '.mjs',
+  '.cjs',
+  '.d.ts',
+  '.json',
+  '.vue',
+  '.svelte',
+  '.astro',
+]
 /** TypeScript imports a file by the name that it will have once compiled. */
 const SOURCE_EXTENSIONS = new Map([
   ['js', ['ts', 'tsx', 'js', 'jsx', 'd.ts']],

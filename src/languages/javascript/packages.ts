@@ -27,6 +27,8 @@ export class NodePackages {
     }
     // By custom these stand for the source folder, in a bundler's settings that only running them would tell.
     if (/^[@~]\//.test(specifier)) return ['src', ''].map((root) => joinPath(folderOf(own), root, specifier.slice(2)))
+    // SvelteKit declares this one in a file that it generates.
+    if (/^\$lib(?:\/|$)/.test(specifier)) return [joinPath(folderOf(own), 'src', specifier.slice(1))]
 
     const name = /^(?:@[^/]*\/)?[^/]*/.exec(specifier)?.[0] ?? ''
     const manifest = this.manifestOf(name, fromPath, enclosing)

@@ -26,8 +26,23 @@ const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r', '\n': '' }
 export function outlineOf(path: string, text: string): Definition[] {
   const language = languageOf(path)
   if (!language) return sectionsOf(path, text)
+  if (!language.partsOf) return outlineOfCode(path, text, language)
+  let takenLine = 0
+  return language.partsOf(text).flatMap(({ code, firstLine, section }) => {
+    const shift = firstLine - 1
+    const inner = outlineOfCode(path, code, language)
+      .map((each) => ({ ...each, firstLine: each.firstLine + shift, lastLine: each.lastLine + shift }))
+      .filter((each) => each.firstLine > takenLine)
+    takenLine = inner.reduce((last, { lastLine }) => Math.max(last, lastLine), takenLine)
+    return section ? [{ ...section, kind: 'section', parents: [], firstLine }, ...inner] : inner
+  })
+}
+
+function outlineOfCode(path: string, text: string, language: Language): Definition[] {
+  const { blocks } = language.syntax
   const lexer = new Lexer(text, language.syntax)
-  const reader = language.syntax.blocks === 'braces' ? new BraceReader(lexer) : new IndentReader(lexer)
+  const reader =
+    typeof blocks === 'function' ? blocks(lexer) : new (blocks === 'braces' ? BraceReader : IndentReader)(lexer)
   return definitionsOf(path, text, language, reader.statements(0, text.length, 'top'))
 }
 

@@ -1,0 +1,50 @@
+import type { Language, Part } from '../language.js'
+import { type Grammar, onDemand } from '../on-demand.js'
+import { LineIndex } from '../outline/line-index.js'
+import { javascript } from './index.js'
+
+const FRONT_MATTER = /^(\s*---[ \t]*\n)([\s\S]*?)(^---|(?![\s\S]))/my
+const COMMENT_OR_SCRIPT =
+  /<!--[\s\S]*?(?:-->|$)|(?<tag><script(?=[\s>])(?:"[^"]{0,500}"|'[^']{0,500}'|[^"'<>]){0,1000}>)(?:(?<=\/>)|(?<code>[\s\S]*?)(?<end><\/script\s*>|$))/g
+
+/** Vue, Svelte and Astro: markup around scripts. */
+export const component: Language = onDemand(grammar, {
+  id: 'component',
+  family: 'javascript',
+  extensions: ['vue', 'svelte', 'astro'],
+  testFiles: /\.(?:test|spec)\.\w+$/,
+  folderIsPackage: false,
+  partsOf,
+  locator: javascript.locator,
+})
+
+function grammar(): Grammar {
+  return {
+    syntax: javascript.syntax,
+    rules: [
+      { within: ['property'], opens: 'property', pattern: /^(?:methods|computed|watch)\s*:\s*\{/ },
+      { kind: 'value', within: ['top'], pattern: /^\$:\s*(?<name>[\w$]+)\s*=(?!=)/ },
+      ...javascript.rules,
+    ],
+    imports: javascript.imports,
+  }
+}
+
+function partsOf(text: string): Part[] {
+  const lines = new LineIndex(text)
+  const parts: Part[] = []
+  FRONT_MATTER.lastIndex = 0
+  const [front = '', fence = '', code = '', close] = FRONT_MATTER.exec(text) ?? []
+  if (front)
+    parts.push({ code, firstLine: lines.at(fence.length), fault: close ? undefined : 'its `---` is never closed' })
+  for (const { index, groups: { tag = '', code, end } = {} } of text.slice(front.length).matchAll(COMMENT_OR_SCRIPT)) {
+    if (code === undefined || /\btype=["'][^"']*json/.test(tag)) continue
+    const source = /\ssrc=("\.[^"\n]*"|'\.[^'\n]*')/.exec(tag)?.[1]
+    parts.push({
+      code: source ? `import ${source}` : code,
+      firstLine: lines.at(front.length + index + tag.length),
+      fault: end ? undefined : 'its `<script>` is never closed',
+    })
+  }
+  return parts
+}

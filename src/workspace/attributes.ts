@@ -1,0 +1,47 @@
+import picomatch from 'picomatch'
+import { LIMITS } from '../limits.js'
+import { folderOf, foldersAbove, isUnder, joinPath } from '../paths.js'
+import { decodeText } from './decode.js'
+import { readRegularFile } from './read-file.js'
+import { gitTopLevel } from './root.js'
+import { pathFrom } from './user-paths.js'
+
+const FILE_NAME = '.gitattributes'
+/** A pattern, and the last mention of the attribute on its line. */
+const LINE = /^[ \t]*(?:"([^"\n]+)"|([^\s#"!]\S*))[ \t](?:.*[ \t])?([-!]?)linguist-generated(?:=(\S*))?(?!\S)/gm
+const AS_GIT_MATCHES = { dot: true, nobrace: true, noextglob: true, nonegate: true, strictSlashes: true }
+
+interface Rule {
+  matches(path: string): boolean
+  value: boolean | undefined
+}
+
+/** What the `.gitattributes` files in and above the root say of a path's `linguist-generated`, if anything. */
+export function generatedAttribute(root: string, paths: readonly string[]): (path: string) => boolean | undefined {
+  const top = gitTopLevel(root) ?? root
+  const prefix = pathFrom(top, root)
+  const inside = paths.filter((path) => path.endsWith(`/${FILE_NAME}`)).map((path) => joinPath(prefix, folderOf(path)))
+  // A deeper file overrides one above it, and a later line an earlier one.
+  const rules = [...foldersAbove(joinPath(prefix, FILE_NAME)), ...inside]
+    .sort((a, b) => a.length - b.length)
+    .flatMap((folder) => rulesIn(top, folder))
+  return (path) => rules.findLast(({ matches }) => matches(prefix === '' ? path : `${prefix}/${path}`))?.value
+}
+
+function rulesIn(top: string, folder: string): Rule[] {
+  const read = readRegularFile(`${top}/${joinPath(folder, FILE_NAME)}`, { maxBytes: LIMITS.fileBytes, noFollow: true })
+  return Array.from(
+    (read.problem ? '' : decodeText(read.bytes)).matchAll(LINE),
+    ([, quoted, plain = '', sign, value]) => {
+      const pattern = (quoted ?? plain).replace(/[()|+]/g, '\\$&')
+      const matches = picomatch(
+        pattern.includes('/') ? pattern.replace(/^\/(?=.)/, '') : `**/${pattern}`,
+        AS_GIT_MATCHES,
+      )
+      return {
+        matches: (path) => isUnder(path, folder) && matches(folder === '' ? path : path.slice(folder.length + 1)),
+        value: sign === '!' ? undefined : sign === '' && value !== 'false',
+      }
+    },
+  )
+}

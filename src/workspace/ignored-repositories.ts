@@ -1,0 +1,42 @@
+import { type Dirent, readdirSync } from 'node:fs'
+import { joinPath } from '../paths.js'
+import type { Snapshot } from './snapshot.js'
+
+/** Clones in these are a tool's own, not the user's work. */
+const TOOL_FOLDER = /^(?:[._]|(?:node_modules|vendor|deps|Pods|Carthage|build|dist|target|venv)$)/
+const MAX_DEPTH = 4
+/** Every preview looks, so it must be quick. */
+const MAX_READ_FOLDERS = 150
+
+/** The repositories near the root that lie in ignored folders, and so have no listed file. */
+export function ignoredRepositories({ root, files, settings }: Snapshot): string[] {
+  const found: string[] = []
+  const [listed, unlisted] = [[''], [] as string[]]
+  for (let read = 0; read < MAX_READ_FOLDERS; read++) {
+    // The two kinds take turns, so that neither a wide tree nor a large ignored one hides the other.
+    const folder = read % 3 === 0 ? (listed.shift() ?? unlisted.shift()) : (unlisted.shift() ?? listed.shift())
+    if (folder === undefined) break
+    const entries = entriesOf(`${root}/${folder}`)
+    const git = entries.find(({ name }) => name === '.git')
+    if (git && folder !== '' && files.under(folder).length === 0) {
+      // A file of that name marks a second work tree of some repository.
+      if (git.isDirectory()) found.push(folder)
+    } else if (folder.split('/').length < MAX_DEPTH) {
+      for (const { name } of entries.filter((entry) => entry.isDirectory() && !TOOL_FOLDER.test(entry.name))) {
+        const path = joinPath(folder, name)
+        if (files.under(path).length > 0) listed.push(path)
+        else if (![path, `${path}/file`].some((each) => settings.isExcluded(each) || settings.isSensitive(each)))
+          unlisted.push(path)
+      }
+    }
+  }
+  return found.sort()
+}
+
+function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true })
+  } catch {
+    return []
+  }
+}
