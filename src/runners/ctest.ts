@@ -90,10 +90,21 @@ function registrationOf(files: FileSource, path: string): { names: string[]; dis
   }
 }
 
+/** Whether any command registers a test, be it through a function of the project's own. */
+const addsTests = perFile((files, folder): boolean =>
+  files.paths.some(
+    (path) =>
+      /(?:CMakeLists\.txt|\.cmake)$/.test(path) &&
+      isUnder(path, folder) &&
+      /^[ \t]*(?!enable_testing)\w{0,60}test\w{0,60} ?\(/im.test(textIn(files, path)),
+  ),
+)
+
 function ctestCommand(path: string, { files, failed }: Project, filter: string[]): Invocation | undefined {
   const folder = foldersAbove(path).findLast((above) => files.has(joinPath(above, 'CMakeLists.txt')))
   if (folder === undefined || !/enable_testing|include ?\(CTest/i.test(textIn(files, folder, 'CMakeLists.txt')))
     return undefined
+  if (!addsTests(files, folder)) return undefined
   const given = failed && new Arguments(failed.call.args, VALUED).last('--test-dir')
   const used = failed && given !== undefined ? workspacePath(failed.call, given) : undefined
   // A build folder is ignored by git, so one that is listed holds something else.

@@ -1,36 +1,41 @@
 import { unique } from '../collections.js'
 import { namespaceIn } from '../languages/csharp.js'
 import type { Definition } from '../languages/definition.js'
-import { perFile, textIn } from '../languages/imports/files.js'
+import { filesAbove, jsonIn, perFile, tableOf, textIn } from '../languages/imports/files.js'
 import { folderOf, foldersAbove, isUnder, stemOf } from '../paths.js'
 import type { FileSource } from '../workspace/file-source.js'
 import { Arguments } from './command-line/arguments.js'
 import { evaluateCondition, termsOf } from './command-line/conditions.js'
 import { Scope, workspacePath } from './command-line/scope.js'
+import { literalsOfWildcard, wildcardMatcher } from './patterns.js'
 import { pathArgument, testsToName } from './project-files.js'
 import type { Invocation, Runner } from './runner.js'
 
 const VALUED = `--filter -c --configuration -f --framework -l --logger -r --runtime -s --settings -v --verbosity -o --output
-  --collect --results-directory --project`
+  --collect --results-directory --project --solution --filter-class --filter-method --filter-namespace --filter-trait
+  --filter-not-class --filter-not-method --treenode-filter`
 
 export const dotnet: Runner = {
   id: 'dotnet',
   programs: ['dotnet'],
   sources: /\.(?:cs|fs|vb)(?:proj)?$/,
   log: {
-    tests: [/^Failed (?:(?<dotted>[\w.+]+)\.)?(?<name>\w+)(?:\(.*\))? \[[^[\]]+\]$/],
+    tests: [/^[Ff]ailed (?:(?<dotted>[\w.+]+)\.)?(?<name>\w+)(?: ?\(.*\))? (?:\[[^[\]]+\]|\([\dhms ]+\))$/],
     dottedExtensions: ['cs'],
-    frames: [/^at [^)]+\) in (?<file>.+):line (?<line>\d+)$/],
-    traceStart: /^Failed /,
+    frames: [/^at [^)]+\) in (?<file>.+):(?:line )?(?<line>\d+)$/],
+    traceStart: /^[Ff]ailed /,
     messages: [/^Assert\.\w+.+/],
     announcement: /^Error Message:$/,
   },
 
   read(call) {
     if (call.program !== 'dotnet' || call.args[0] !== 'test') return undefined
-    const options = new Arguments(call.args.slice(1), VALUED)
+    const options = new Arguments(
+      call.args.slice(1).filter((word) => word !== '--'),
+      VALUED,
+    )
     const scope = new Scope(call, /\.(?:cs|fs|vb)$/)
-    for (const operand of [...options.operands, ...options.values('--project')]) {
+    for (const operand of [...options.operands.filter((word) => !word.includes('=')), ...options.values('--project')]) {
       const path = workspacePath(call, operand) ?? ''
       if (!/proj$/.test(path)) scope.add(/\.(?:slnx?|dll)$/.test(path) ? '.' : operand)
       else if (!call.files.has(path)) scope.addMissing(operand)
@@ -42,9 +47,17 @@ export const dotnet: Runner = {
     const wanted = termsOf(tokens)
       .map(readCondition)
       .filter(({ property, operator }) => property && !operator.startsWith('!'))
+    const [classes, methods] = [options.values('--filter-class'), options.values('--filter-method')]
+    const fits = (patterns: string[], name: string): boolean =>
+      patterns.length === 0 || patterns.some((pattern) => wildcardMatcher(pattern.replaceAll('+', '.'))(name))
+    const names = [...wanted.map(({ value }) => value), ...[...classes, ...methods].flatMap(literalsOfWildcard)]
     const selection = scope.selection(
-      wanted.flatMap(({ value }) => value.split('.').slice(-2)),
-      (path, test) => evaluateCondition(tokens, (term) => holds(term, call.files, path, test)),
+      names.flatMap((name) => name.split('.').slice(-2)),
+      (path, test) => {
+        const owner = fullClassOf(call.files, path, test)
+        const passes = evaluateCondition(tokens, (term) => holds(term, owner, test))
+        return passes && fits(classes, owner) && fits(methods, `${owner}.${test.name}`)
+      },
     )
     return { ...selection, keptOptions: options.keep('-c --configuration -f --framework') }
   },
@@ -53,11 +66,8 @@ export const dotnet: Runner = {
     const project = projectOf(files, target.path)
     const text = textIn(files, target.path)
     if (project === undefined || !/\[<?(?:Fact|Theory|Test)/.test(text)) return undefined
-    const command = (names: string[]): Invocation => {
-      const terms = unique(names).map((name) => `FullyQualifiedName~${name}`)
-      const filter = terms.length > 0 ? ['--filter', terms.join('|')] : []
-      return dotnetCommand(project, [...kept, ...filter])
-    }
+    const command = (names: string[]): Invocation =>
+      dotnetCommand(files, project, [...kept, ...filterWords(files, project, unique(names))])
     const tests = testsToName(files, target, /\bSkip ?=|\[(?:Ignore|Explicit)\b/)
     // A base class's tests run under the names of the classes that extend it.
     const ownerOf = ({ parents }: Definition): string => (text.includes('abstract class') ? '' : (parents.at(-1) ?? ''))
@@ -71,19 +81,40 @@ export const dotnet: Runner = {
 
   general(path, { files }) {
     const tested = projectsIn(files, '').filter((project) =>
-      /Test\.Sdk|xunit|nunit|mstest/i.test(textIn(files, project)),
+      /Test\.Sdk|xunit|nunit|mstest|tunit/i.test(textIn(files, project)),
     )
     const own = projectOf(files, path)
     const project =
       tested.find(
         (other) => own !== undefined && (other === own || textIn(files, other).includes(`${stemOf(own)}.csproj`)),
       ) ?? tested[0]
-    return project === undefined ? undefined : dotnetCommand(project, [])
+    return project === undefined ? undefined : dotnetCommand(files, project, [])
   },
 }
 
-function dotnetCommand(project: string, words: string[]): Invocation {
-  return { folder: '', words: ['dotnet', 'test', pathArgument('', project), ...words] }
+function dotnetCommand(files: FileSource, project: string, words: string[]): Invocation {
+  // The nearest global.json above the current folder is the one that counts.
+  const folder = platformFolderOf(files, project)
+  const option = folder === undefined ? [] : ['--project']
+  return { folder: folder ?? '', words: ['dotnet', 'test', ...option, pathArgument(folder ?? '', project), ...words] }
+}
+
+/** The folder of the global.json that chooses Microsoft.Testing.Platform for a project. */
+function platformFolderOf(files: FileSource, project: string): string | undefined {
+  const [settings = ''] = filesAbove(files, project, 'global.json')
+  return tableOf(jsonIn(files, settings).test).runner === 'Microsoft.Testing.Platform' ? folderOf(settings) : undefined
+}
+
+/** On that platform each framework has filters of its own. Those of MSTest and NUnit are the old ones. */
+function filterWords(files: FileSource, project: string, names: string[]): string[] {
+  if (names.length === 0) return []
+  const settings = [project, ...filesAbove(files, project, 'Directory.Build.props')].map((path) => textIn(files, path))
+  const uses = (framework: RegExp): boolean =>
+    platformFolderOf(files, project) !== undefined && settings.some((text) => framework.test(text))
+  if (uses(/"xunit/i)) return names.flatMap((name) => ['--filter-method', `*${name}*`])
+  const [owner, method] = names[0]?.split('.') ?? []
+  if (uses(/"TUnit/)) return ['--treenode-filter', `/*/*/${owner || '*'}/${(names.length === 1 && method) || '*'}`]
+  return ['--filter', names.map((name) => `FullyQualifiedName~${name}`).join('|')]
 }
 
 const projectsIn = perFile((files) => files.paths.filter((path) => /\.(?:cs|fs|vb)proj$/.test(path)))
@@ -100,11 +131,14 @@ function readCondition(term: string): { property: string | undefined; operator: 
   return { property: property.endsWith('Name') ? property : undefined, operator, value }
 }
 
-function holds(term: string, files: FileSource, path: string, test: Definition): boolean {
+function fullClassOf(files: FileSource, path: string, test: Definition): string {
+  const namespace = namespaceIn(files, path)
+  return unique([...(namespace ? [namespace] : []), ...test.parents]).join('.')
+}
+
+function holds(term: string, owner: string, test: Definition): boolean {
   const { property, operator, value } = readCondition(term)
   if (!property) return true
-  const namespace = namespaceIn(files, path)
-  const owner = unique([...(namespace ? [namespace] : []), ...test.parents]).join('.')
   const whole = property === 'Name' ? test.name : property === 'ClassName' ? owner : `${owner}.${test.name}`
   const [name, wanted] = [whole.toLowerCase(), value.toLowerCase().replaceAll('+', '.')]
   return (operator.endsWith('=') ? name === wanted : name.includes(wanted)) !== operator.startsWith('!')

@@ -55,7 +55,8 @@ function readTestScript(call: Call): TestRun[] {
   })
 }
 
-const SOURCE_FILE = /^[^\s=$*:]+\.(?:[cm]?[jt]sx?|py|rs|go|java|kt|rb|php|cs|c|cc|cpp|h|hpp|sh)$/
+const SOURCE_FILE =
+  /^[^\s=$*:]+\.(?:[cm]?[jt]sx?|py|rs|go|java|kt|scala|swift|dart|exs?|lua|zig|hs|rb|php|cs|c|cc|cpp|h|hpp|sh)$/
 
 /** The files among the words of a program that is not a test runner. */
 function namedFiles(call: Call): Selection {

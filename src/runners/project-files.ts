@@ -1,5 +1,6 @@
 import type { Definition } from '../languages/definition.js'
-import { linesOf } from '../languages/imports/files.js'
+import { linesOf, perFile, textIn } from '../languages/imports/files.js'
+import { outlineOf } from '../languages/outline/outline.js'
 import { isUnder, joinPath } from '../paths.js'
 import type { FileSource } from '../workspace/file-source.js'
 import type { TestTarget } from './runner.js'
@@ -24,7 +25,30 @@ export function headOf(files: FileSource, path: string, test: Definition): strin
   return lines.join('\n').slice(0, 4000)
 }
 
+export const testsIn = perFile((files, path) =>
+  outlineOf(path, textIn(files, path)).filter(({ kind }) => kind === 'test'),
+)
+
+/** Whether `file:line` selects a test. Without a line it selects all. */
+export const spansLine = ({ firstLine, lastLine }: Definition, line: string | undefined): boolean =>
+  line === undefined || (firstLine <= +line && +line <= lastLine)
+
+/** The line by which a runner knows a test. That of a comment or tag above it would select the test before. */
+export function statementLine(files: FileSource, path: string, { firstLine, lastLine }: Definition): number {
+  const source = linesOf(files, path).slice(firstLine - 1, lastLine)
+  return (
+    firstLine +
+    Math.max(
+      0,
+      source.findIndex((line) => !/^\s*(?:[#@]|$)/.test(line)),
+    )
+  )
+}
+
 /** The best few tests of a target, without those whose source says that they are skipped. */
 export function testsToName(files: FileSource, { path, tests }: TestTarget, skipped?: RegExp): Definition[] {
   return tests.filter((test) => !skipped?.test(headOf(files, path, test))).slice(0, MOST_NAMED_TESTS)
 }
+
+export const hasFileUnder = (files: FileSource, folder: string, pattern: RegExp): boolean =>
+  files.paths.some((path) => isUnder(path, folder) && pattern.test(path))

@@ -38,6 +38,10 @@ export interface LogFormat {
   errors?: RegExp[]
   /** The line names a place at which nothing failed. */
   isNoFault?(line: string, previous: string): boolean
+  /** A line that reports a test that did not fail. Its title may look like anything. */
+  passed?: RegExp
+  /** What a test prints itself. The first group of `opens` says whose it is, and that of `closes` who failed. */
+  output?: { opens: RegExp; closes: RegExp }
   traceStart?: RegExp
   /** A trace of its sources ends at the frame nearest to the fault. */
   isDeepestLast?: boolean
@@ -47,8 +51,14 @@ export interface LogFormat {
   announcement?: RegExp
   /** The first group is the folder from which the paths below are printed. */
   folder?: RegExp
-  /** For what spans several lines: a reader for one log, which may also find a file that its path does not tell. */
-  follow?(tests: FailedTests, paths: LogPaths): { read(line: string): void; locate?(file: string): string | undefined }
+  /** For what spans several lines: a reader for one log. */
+  follow?(tests: FailedTests, paths: LogPaths, lines: readonly string[]): LogReader
+}
+
+export interface LogReader {
+  read?(line: string, index: number): void
+  /** The file of a frame that its path alone does not tell. */
+  locate?(file: string): string | undefined
 }
 
 /** A place from which a command is run. */

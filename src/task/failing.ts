@@ -4,7 +4,9 @@ import type { Definition } from '../languages/definition.js'
 import { languageOf } from '../languages/index.js'
 import { roleOf, subjectOf } from '../languages/roles.js'
 import type { FailingCommand } from '../runners/failing-command.js'
+import { titleFor } from '../runners/logs/failed-tests.js'
 import type { FailureLog } from '../runners/logs/log.js'
+import { withoutMatchers, withoutStockWords } from '../runners/logs/stock-words.js'
 import { identifiersOf } from '../words.js'
 import type { FileDiff } from '../workspace/diff.js'
 import { type Facet, facetOf } from './facet.js'
@@ -20,18 +22,51 @@ const MAX_TEST_CHARACTERS = 6000
 
 /** The tests that a log names or, failing that, those that a command selects. */
 export function findFailingTests(graph: WorkspaceGraph, command?: FailingCommand, log?: FailureLog): TestsByFile {
-  const named = (log?.tests ?? []).slice(0, MAX_READ_TESTS)
-  const placed = named.flatMap((test) => test.path ?? [])
-  const unplaced = named.filter((test) => !test.path).map((test) => test.name)
-  const logged = testsIn(
-    graph,
-    unique([...placed, ...filesHolding(graph, unplaced, graph.files.paths)]),
-    (path, test) => named.some((entry) => entry.name === test.name && (entry.path ?? path) === path),
-  )
-  if (logged.size > 0 || !command?.runner) return logged
+  const logged = log && loggedTests(graph, log, command)
+  if (logged?.size || !command?.runner) return logged ?? new Map()
   const covered = graph.files.paths.filter((path) => command.covers(path))
   const searched = covered.length <= MAX_FAILING_FILES ? covered : filesHolding(graph, command.nameFilters, covered)
   return testsIn(graph, searched, (path, test) => command.selects(path, test))
+}
+
+/** A file that the log names fails even if it holds none of the tests, as when it runs cases that several files share. */
+function loggedTests(graph: WorkspaceGraph, log: FailureLog, command?: FailingCommand): TestsByFile {
+  const found: TestsByFile = new Map()
+  const add = (path: string, tests: Definition[]): void => {
+    if (found.has(path) || found.size < MAX_FAILING_FILES)
+      found.set(path, unique([...(found.get(path) ?? []), ...tests]))
+  }
+  for (const { name, path } of log.tests)
+    if (path)
+      add(
+        path,
+        graph.testsIn(path).filter((test) => test.name === name),
+      )
+
+  const unplaced = log.tests.flatMap(({ name, path }) => (path ? [] : name)).slice(0, MAX_READ_TESTS)
+  const traced = unique(log.frames.map(({ path }) => path)).slice(0, MAX_SEARCHED_FILES)
+  const holding = filesHolding(graph, unplaced, graph.files.paths)
+  for (const name of unplaced) {
+    // Of tests with one name, the one that failed is on the trace, or at least among those that were run.
+    const places = [traced, holding.filter((path) => command?.covers(path)), holding]
+    const named = places.map((paths) => testsCalled(graph, name, paths)).find(({ size }) => size > 0)
+    for (const [path, tests] of named ?? []) add(path, tests)
+  }
+  // A log may show a test under a name that its source does not have.
+  return found.size === 0 && log.tests.length > 0 ? tracedTests(graph, log) : found
+}
+
+function testsCalled(graph: WorkspaceGraph, printed: string, paths: string[]): TestsByFile {
+  const names = paths.flatMap((path) => graph.testsIn(path).map(({ name }) => name))
+  const title = titleFor(printed, names)
+  return testsIn(graph, paths, (_, { name }) => name === title)
+}
+
+/** The tests that the frames lie in. */
+function tracedTests(graph: WorkspaceGraph, { frames }: FailureLog): TestsByFile {
+  return testsIn(graph, unique(frames.map(({ path }) => path)).slice(0, MAX_SEARCHED_FILES), (path, test) =>
+    frames.some((frame) => frame.path === path && test.firstLine <= frame.line && frame.line <= test.lastLine),
+  )
 }
 
 /** The facet of a failure. Its words are those of the failing tests, which lead to what they exercise. */
@@ -40,23 +75,29 @@ export function failingFacet(
   graph: WorkspaceGraph,
 ): Facet {
   const { command, log, diffs } = failure
-  const anchors = unique([...failure.tests.keys(), ...(command?.paths ?? []).slice(0, MAX_FAILING_FILES)])
-  const tests = [...failure.tests]
+  // The other files of the command passed.
+  const given = log?.tests.length && failure.tests.size > 0 ? [] : (command?.paths ?? [])
+  const anchors = unique([...failure.tests.keys(), ...given.slice(0, MAX_FAILING_FILES)])
+  const holdsNone = [...failure.tests.values()].some((found) => found.length === 0)
+  const tests = [...failure.tests, ...(log && holdsNone ? tracedTests(graph, log) : [])]
     .flatMap(([path, found]) => found.map((test) => ({ path, test })))
     .slice(0, MAX_READ_TESTS)
+  const messages = log?.messages.map(withoutStockWords) ?? []
   const isFiltered = (command?.nameFilters.length ?? 0) > 0 || (log?.tests.length ?? 0) > 0
-  const names = isFiltered ? tests.slice(0, 3).map(({ test }) => test.name) : anchors.map(subjectOf)
-  const stated = [...(command?.nameFilters ?? []), ...(log?.messages.slice(0, 1) ?? [])]
+  const names = isFiltered && !holdsNone ? tests.slice(0, 3).map(({ test }) => test.name) : anchors.map(subjectOf)
+  const stated = [...(command?.nameFilters ?? []), ...messages.slice(0, 1)]
   const title = (names.length > 0 ? names : stated).join(', ') || (command?.runner ? '' : (command?.text ?? ''))
-  const bodies = tests.map(({ path, test }) => graph.facts(path).lines().text(test).slice(0, MAX_TEST_CHARACTERS))
+  const bodies = tests.map(({ path, test }) =>
+    withoutMatchers(graph.facts(path).lines().text(test).slice(0, MAX_TEST_CHARACTERS)),
+  )
   return facetOf('failing', {
     title,
-    body: [title, ...tests.flatMap(({ test }) => test.parents), ...(log?.messages ?? []), ...bodies].join('\n'),
+    body: [title, ...tests.flatMap(({ test }) => test.parents), ...messages, ...bodies].join('\n'),
     context: anchors.map((path) => diffs.get(path)?.added ?? helpersOf(graph, path, bodies.join('\n'))).join('\n'),
     bodyIsCode: true,
     anchors,
     failingTests: failure.tests,
-    pointers: log ? framePointers(log) : [],
+    pointers: framePointers(log?.frames ?? []),
   })
 }
 
@@ -77,16 +118,7 @@ function testsIn(
   selects: (path: string, test: Definition) => boolean,
 ): TestsByFile {
   const found = paths
-    .map(
-      (path) =>
-        [
-          path,
-          graph
-            .facts(path)
-            .outline()
-            .filter((test) => test.kind === 'test' && selects(path, test)),
-        ] as const,
-    )
+    .map((path) => [path, graph.testsIn(path).filter((test) => selects(path, test))] as const)
     .filter(([, tests]) => tests.length > 0)
   return new Map(found.slice(0, MAX_FAILING_FILES))
 }

@@ -1,7 +1,7 @@
 import type { Bead } from '../beads/ledger.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { LIMITS } from '../limits.js'
-import { type FailureLog, parseFailureOutput } from '../runners/logs/log.js'
+import { type Frame, framesIn } from '../runners/logs/log.js'
 import { type Facet, facetOf, type Pointer } from './facet.js'
 
 const MAX_TITLE_CHARACTERS = 240
@@ -20,7 +20,7 @@ export function textFacet(query: string, graph: WorkspaceGraph, root: string): F
     title,
     body,
     context: rest.slice(0, OPENING_CHARACTERS),
-    pointers: framePointers(parseFailureOutput(body, graph.files, root)),
+    pointers: framePointers(framesIn(body, graph.files, root)),
   })
 }
 
@@ -37,7 +37,7 @@ export function beadFacet(bead: Bead, graph: WorkspaceGraph, root: string): Face
   }
 }
 
-export const framePointers = ({ frames }: FailureLog): Pointer[] =>
+export const framePointers = (frames: Frame[]): Pointer[] =>
   frames.map(({ path, line, depth }) => ({
     path,
     firstLine: line,

@@ -98,6 +98,7 @@ test.each([
     ['cart', 'adds (net)'],
     ['tax adds (net)'],
   ],
+  ["vitest -t 'tax > adds vat'", 'web/tax.test.ts', ['tax', 'adds vat'], ['cart', 'adds vat'], ['tax', 'adds vat']],
   ['jest -t "Clicks 3 times"', BUTTON, ['clicks 3 times'], ['clicks'], ['Clicks 3 times']],
   ['jest -t "clicks 3 times"', BUTTON, ['clicks %i times'], ['drags %i times'], ['clicks 3 times']],
   ['node --test --test-name-pattern=/^TAX$/i', 'web/tax.test.ts', ['tax', 'adds'], ['taxes', 'adds'], ['TAX']],

@@ -34,7 +34,7 @@ test.each([
     target('web/tax.test.ts', 'adds %d\n(net)'),
     String.raw`pnpm exec vitest run web/tax.test.ts -t 'adds .*[^]\(net\)$'`,
   ],
-  [target('web/page.spec.ts', 'opens'), 'pnpm test'],
+  [target('web/page.spec.ts', 'opens'), "pnpm exec playwright test web/page.spec.ts -g 'opens( @|$)'"],
   [
     target('packages/ui/button.test.js'),
     '(cd packages/ui && TZ=UTC pnpm exec jest -c unit.json --runTestsByPath button.test.js)',

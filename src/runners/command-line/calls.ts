@@ -1,5 +1,6 @@
 import type { FileSource } from '../../workspace/file-source.js'
 import type { Call, Invocation, Place } from '../runner.js'
+import { denoTasks } from '../scripts/deno-tasks.js'
 import { justRecipes } from '../scripts/just.js'
 import { makeRecipes } from '../scripts/make.js'
 import { packageScripts } from '../scripts/package-scripts.js'
@@ -23,7 +24,7 @@ export interface Script {
   line: string
 }
 
-export const SCRIPT_TOOLS: ScriptTool[] = [packageScripts, justRecipes, makeRecipes]
+export const SCRIPT_TOOLS: ScriptTool[] = [packageScripts, denoTasks, justRecipes, makeRecipes]
 
 // Scripts can call each other without end, and one line can be of any length.
 const MOST_CALLS = 400

@@ -7,9 +7,10 @@ import type { FileSource } from '../../workspace/file-source.js'
 import { Arguments } from '../command-line/arguments.js'
 import { enter, Scope, workspacePath } from '../command-line/scope.js'
 import { exactRegex, literalsOfRegex, type Matcher, regexMatcher } from '../patterns.js'
-import { relativePath, testsToName } from '../project-files.js'
+import { hasFileUnder, relativePath, testsToName } from '../project-files.js'
 import type { Call, Invocation, Project, Runner } from '../runner.js'
 import { tagsToBuild } from './constraints.js'
+import { goLog } from './log.js'
 
 const VALUED = `-run -skip -bench -fuzz -tags -timeout -count -parallel -cpu -coverprofile -coverpkg -covermode -shuffle
   -benchtime -fuzztime -ldflags -gcflags -mod -modfile -exec -vet -cpuprofile -memprofile -list`
@@ -21,24 +22,7 @@ export const go: Runner = {
   id: 'go',
   programs: ['go', 'gotestsum'],
   sources: /\.go$|(?:^|\/)go\.mod$/,
-  log: {
-    // Subtests are named at run time, so the function stands for them.
-    tests: [/^--- FAIL: (?<name>[^\s/]+)/],
-    traceStart: /^goroutine \d/,
-    messages: [/^[^\s:]+\.go:\d+(?::\d+)?: (.+)/],
-    // Go prints bare file names, which many packages may share. The test that is running tells them apart.
-    follow(_, paths) {
-      let test = ''
-      const declares = (path: string): boolean => textIn(paths.files, path).includes(`func ${test}(`)
-      const find = (file: string): string | undefined => paths.files.named(file).slice(0, 50).find(declares)
-      return {
-        read(line) {
-          test = /^(?:--- FAIL:|=== (?:RUN|CONT|NAME)) +(\w+)/.exec(line)?.[1] ?? test
-        },
-        locate: (file) => (file.endsWith('.go') ? paths.remember(`go ${file} ${test}`, () => find(file)) : undefined),
-      }
-    },
-  },
+  log: goLog,
 
   read(call) {
     const args = testArguments(call)
@@ -91,7 +75,9 @@ export const go: Runner = {
     const { files } = project
     if (path.endsWith('.go') && packageHasTests(files, path)) return packageCommand(path, project, [], [])
     const folder = nearestFolderWith(files, path, 'go.mod')
-    return folder === undefined ? undefined : { folder, words: ['go', 'test', './...'] }
+    return folder !== undefined && hasFileUnder(files, folder, /_test\.go$/)
+      ? { folder, words: ['go', 'test', './...'] }
+      : undefined
   },
 }
 

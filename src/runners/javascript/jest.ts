@@ -1,10 +1,21 @@
-import { isUnder } from '../../paths.js'
+import { folderOf, isUnder, joinPath } from '../../paths.js'
+import type { FileSource } from '../../workspace/file-source.js'
 import { Arguments, leadingOptionCount } from '../command-line/arguments.js'
 import { enter, Scope } from '../command-line/scope.js'
 import { literalsOfRegex, regexMatcher } from '../patterns.js'
+import { relativePath } from '../project-files.js'
 import type { Call, Runner } from '../runner.js'
 import { packageProgram } from './package-json.js'
-import { argumentsOf, JAVASCRIPT_SOURCES, NODE_VALUED, setupsFor, suggestJavaScript } from './project.js'
+import {
+  argumentsOf,
+  JAVASCRIPT_SOURCES,
+  NODE_VALUED,
+  type Setup,
+  settingsFileOf,
+  setupsFor,
+  suggestJavaScript,
+} from './project.js'
+import { matchesGlobs, Setting, settingsIn } from './settings.js'
 import { titleFilter } from './titles.js'
 
 const VALUED = `-t --testNamePattern --test-name-pattern -c --config --rootDir --testPathPattern --testPathPatterns --env -w
@@ -19,6 +30,7 @@ export const jest: Runner = {
     tests: [/^● (?!Test suite failed|Console$|Validation |Deprecation )(?:.* › )?(?<name>.+)$/],
     testFile: /^FAIL {1,3}(.+\.[cm]?[jt]sx?)(?:$|:\d| \()/,
     hasTitles: true,
+    output: { opens: /^PASS +(\S.*)/, closes: /^FAIL +(\S.*\.[cm]?[jt]sx?)\b|^Test Suites:/ },
     traceStart: /^●/,
     messages: [/^expect\(.+/],
   },
@@ -49,7 +61,7 @@ export const jest: Runner = {
   },
 
   suggest(target, project) {
-    const [setup] = setupsFor(jest, target.path, project)
+    const setup = setupsFor(jest, target.path, project).find((each) => includes(project.files, each, target.path))
     if (!setup) return undefined
     const { call, folder } = setup
     const start =
@@ -69,3 +81,31 @@ export const jest: Runner = {
 /** Tools that start jest with settings of their own. */
 const isPreset = ({ program, args }: Call): boolean =>
   /^(?:react-scripts|craco|react-app-rewired)$/.test(program) && args[0] === 'test'
+
+/** Whether the literal values in a setup's settings let it see a file. */
+function includes(files: FileSource, { folder, options }: Setup, path: string): boolean {
+  const named = new Arguments(options, VALUED).last('-c', '--config')
+  const file = named ? joinPath(folder, named) : settingsFileOf(files, folder, 'jest')
+  const settings = file ? settingsIn(files, file) : settingsIn(files, joinPath(folder, 'package.json')).get('jest')
+  const projects = settings?.get('projects')
+  if (projects && projects.strings.length + projects.words.length > 0) return true
+  const home = file ? folderOf(file) : folder
+  return (projects?.objects ?? [settings ?? new Setting()]).some((project) => projectSees(project, home, path))
+}
+
+function projectSees(project: Setting, folder: string, path: string): boolean {
+  const fromRoot = (text: string): string => text.replace(/^<rootDir>\/?/, '')
+  const root = joinPath(folder, fromRoot(project.literal('rootDir')?.[0] ?? ''))
+  const local = relativePath(root, path)
+  const fits = (pattern: string): boolean =>
+    pattern.startsWith('<rootDir>') ? regexMatcher(`^${fromRoot(pattern)}`)(local) : regexMatcher(pattern)(`/${path}`)
+  const ignored = ['testPathIgnorePatterns', 'modulePathIgnorePatterns'].flatMap(
+    (key) => project.get(key)?.strings ?? [],
+  )
+  const isInRoots = project.literal('roots')?.some((each) => isUnder(path, joinPath(root, fromRoot(each)))) ?? true
+  const globs = project.literal('testMatch')?.map(fromRoot)
+  const isNamed = globs
+    ? matchesGlobs(globs, local) || matchesGlobs(globs, path)
+    : project.literal('testRegex')?.some(fits)
+  return isInRoots && !ignored.some(fits) && (isNamed ?? true)
+}

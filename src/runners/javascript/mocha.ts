@@ -1,9 +1,11 @@
 import { Arguments } from '../command-line/arguments.js'
 import { Scope } from '../command-line/scope.js'
 import { escapeRegex, literalsOfRegex, regexLiteral } from '../patterns.js'
+import { relativePath } from '../project-files.js'
 import type { Runner } from '../runner.js'
 import { packageProgram } from './package-json.js'
-import { argumentsOf, JAVASCRIPT_SOURCES, setupsFor, suggestJavaScript } from './project.js'
+import { argumentsOf, JAVASCRIPT_SOURCES, settingsFileOf, setupsFor, suggestJavaScript } from './project.js'
+import { matchesGlobs, settingsIn } from './settings.js'
 import { titleFilter } from './titles.js'
 
 const VALUED = `-g --grep -f --fgrep -r --require -R --reporter -O --reporter-option -t --timeout -s --slow -u --ui --config
@@ -51,6 +53,9 @@ export const mocha: Runner = {
   suggest(target, project) {
     const [setup] = setupsFor(mocha, target.path, project)
     if (!setup) return undefined
+    const settings = settingsIn(project.files, settingsFileOf(project.files, setup.folder, 'mocha') ?? '')
+    const ignored = ['ignore', 'exclude'].flatMap((key) => settings.get(key)?.strings ?? [])
+    if (matchesGlobs(ignored, relativePath(setup.folder, target.path))) return undefined
     return suggestJavaScript(target, project, setup, {
       start: packageProgram(project.files, setup.folder, 'mocha'),
       words: (file, titles) => (titles ? [file, '--grep', titles] : [file]),

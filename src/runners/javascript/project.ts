@@ -1,4 +1,4 @@
-import { perFile, textIn } from '../../languages/imports/files.js'
+import { filesIn, nearestFolderWith, perFile, textIn } from '../../languages/imports/files.js'
 import { fileNameOf, folderOf, foldersAbove, joinPath } from '../../paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import { leadingOptionCount } from '../command-line/arguments.js'
@@ -6,7 +6,7 @@ import { callsOf } from '../command-line/calls.js'
 import { pathArgument } from '../project-files.js'
 import type { Call, Invocation, Project, Runner, Selection, Suggestions, TestTarget } from '../runner.js'
 import { packageScripts } from '../scripts/package-scripts.js'
-import { packageIn } from './package-json.js'
+import { packageIn, packageManagerOf } from './package-json.js'
 import { titledTests, titlePattern } from './titles.js'
 
 export const JAVASCRIPT_SOURCES = /\.[cm]?[jt]sx?$/
@@ -34,13 +34,43 @@ export function argumentsOf(call: Call, program: string): string[] | undefined {
 }
 
 const IMPORTED_RUNNER =
-  /(?:from|require\(|import) ?['"](vitest|@jest\/globals|node:test|mocha|@playwright\/test|bun:test|ava|tape?|uvu)['"]/
-const RUNNER_IDS: Record<string, string> = { '@jest/globals': 'jest' }
+  /(?:from|require\(|import) ?['"](?:jsr:)?(vitest|@jest\/globals|node:test|mocha|@playwright\/test|bun:test|@std\/testing(?=[/@])|ava|tape?|uvu)(?:['"]|(?<=testing))/
+const RUNNER_IDS: Record<string, string> = {
+  '@jest/globals': 'jest',
+  '@playwright/test': 'playwright',
+  'bun:test': 'bun',
+  '@std/testing': 'deno',
+}
 
-/** The runner that a test file imports, which may be one that is not known here. */
+/** The runner that a test file imports or whose globals it uses, which may be one that is not known here. */
 export function importedRunner(files: FileSource, path: string): string | undefined {
-  const name = IMPORTED_RUNNER.exec(textIn(files, path))?.[1]
-  return name && (RUNNER_IDS[name] ?? name)
+  const text = textIn(files, path)
+  const name = IMPORTED_RUNNER.exec(text)?.[1]
+  if (name) return RUNNER_IDS[name] ?? name
+  if (/\bDeno\.test\b/.test(text)) return 'deno'
+  return /\.cy\.\w+$|(?:^|\/)cypress\//.test(path) || /^[ \t]*cy\.(?:visit|get|mount)\(/m.test(text)
+    ? 'cypress'
+    : undefined
+}
+
+/** The settings files of Playwright or Cypress above a file: the nearest first, and there the usual name first. */
+export const settingsFilesAbove = (files: FileSource, path: string, id: string): string[] =>
+  foldersAbove(path).flatMap((folder) =>
+    filesIn(files, folder, '')
+      .filter((each) => fileNameOf(each).startsWith(id) && /\.config\.(?:\w+\.)?[cm]?[jt]s$/.test(each))
+      .sort((a, b) => a.length - b.length),
+  )
+
+/** Where such a runner is started, and the option for a settings file that it would not find by itself. */
+export function homeOf(
+  files: FileSource,
+  path: string,
+  settings: string | undefined,
+  option: string,
+): Pick<Setup, 'folder' | 'options'> {
+  if (settings === undefined) return { folder: nearestFolderWith(files, path, 'package.json') ?? '', options: [] }
+  const name = fileNameOf(settings)
+  return { folder: folderOf(settings), options: /^[a-z]+\.config\.\w+$/.test(name) ? [] : [`${option}=${name}`] }
 }
 
 /** The calls of a package's test scripts, those of `test` first. */
@@ -95,7 +125,12 @@ export function setupsFor(runner: Runner, path: string, { files, failed }: Proje
     }
     if (!imported && ['vitest', 'jest', 'mocha'].some((other) => isSetUp(files, folder, other))) return ran
   }
-  const declaring = folders.find((folder) => packageIn(files, folder).dependencies.has(runner.id))
+  // Bun's runner comes with Bun.
+  const declaring = folders.find((folder) =>
+    runner.id === 'bun'
+      ? files.has(joinPath(folder, 'package.json')) && packageManagerOf(files, folder) === 'bun'
+      : packageIn(files, folder).dependencies.has(runner.id),
+  )
   const folder = declaring ?? (imported && (folders.find((above) => files.has(joinPath(above, 'package.json'))) ?? ''))
   return folder === undefined ? ran : [...ran, { folder, environment: [], options: [] }]
 }

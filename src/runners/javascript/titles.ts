@@ -6,7 +6,7 @@ import { escapeRegex, literalsOfRegex, regexMatcher } from '../patterns.js'
 import { headOf, testsToName } from '../project-files.js'
 import type { TestTarget } from '../runner.js'
 
-const SKIPPED = /^\s*(?:x(?:it|test)\b|(?:it|test)\.(?:skip|todo)\b(?!If))/
+const SKIPPED = /^\s*(?:x(?:it|test)\b|(?:it|test|Deno\.test)\.(?:skip|todo|fixme|ignore)\b(?!If))/
 const LONGEST_TITLE = 200
 
 /** The tests of a target that a title can select. */
@@ -22,7 +22,7 @@ export function titledTests(files: FileSource, target: TestTarget): Definition[]
  * An expression for the ends of the tests' full names. Suite titles are left out, because runners and their versions
  * differ in how they join them.
  */
-export function titlePattern(titles: string[]): string {
+export function titlePattern(titles: string[], end = '$'): string {
   const patterns = titles.map((title) => {
     const shown = [...title.trim()].slice(0, LONGEST_TITLE).join('')
     const gaps = shown.match(PLACEHOLDER) ?? []
@@ -31,19 +31,21 @@ export function titlePattern(titles: string[]): string {
       .map((part, index) => escapeRegex(part) + gapPattern(gaps[index]))
       .join('')
     // A leading dash would be an option, and a leading slash a regular expression literal.
-    return pattern.replace(/^[-/]/, '[$&]') + (shown === title ? '$' : '')
+    return pattern.replace(/^[-/]/, '[$&]') + (shown === title ? end : '')
   })
   return unique(patterns).join('|')
 }
 
 const gapPattern = (gap: string | undefined): string => (gap === undefined ? '' : gap.length === 1 ? '[^]' : '.*')
 
-/** The filter of `-t` and `--grep`, which see the suite titles and the test's own joined by spaces. */
+/** The filter of `-t` and `--grep`, which see the suite titles and the test's own joined by spaces or, in Vitest 5, by ` > `. */
 export function titleFilter(pattern: string, ignoreCase = false): (test: Definition) => boolean {
   const matches = regexMatcher(pattern, ignoreCase)
   const literals = literalsOfRegex(pattern)
   return ({ parents, name }) => {
     // The user saw a template's title with the values filled in.
-    return matches([...parents, name].join(' ')) || fitsTemplate(name, literals.join(' '))
+    return (
+      [' ', ' > '].some((joint) => matches([...parents, name].join(joint))) || fitsTemplate(name, literals.join(' '))
+    )
   }
 }

@@ -1,8 +1,9 @@
+import { unique } from '../../collections.js'
 import type { Definition } from '../../languages/definition.js'
 import { textIn } from '../../languages/imports/files.js'
 import { stemOf } from '../../paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
-import { testsToName } from '../project-files.js'
+import { hasFileUnder, testsToName } from '../project-files.js'
 import type { TestTarget } from '../runner.js'
 
 export const JVM_SOURCES = /\.(?:java|kt|groovy|scala)$/
@@ -10,10 +11,25 @@ export const JVM_SOURCES = /\.(?:java|kt|groovy|scala)$/
 /** The folder of a source set that holds tests, such as `src/test` or `src/integrationTest`. */
 export const TEST_SOURCE_SET = /(?:^|\/)src\/(test|\w+Test)\//
 
-/** The package that a file's place in its source set implies, with a closing dot. */
-export function packagePrefixOf(path: string): string {
+export const hasJvmTests = (files: FileSource, folder: string): boolean =>
+  hasFileUnder(files, folder, /(?:^|\/)(?:tests?|\w+Test)\/.*\.(?:java|kt|groovy|scala)$/)
+
+/** The package that a file declares, or else the one that its place implies, with a closing dot. */
+export function packagePrefixOf(files: FileSource, path: string): string {
+  const declared = [...textIn(files, path).matchAll(/^package +(?!object\b)([\w.]+)/gm)].map(([, name]) => `${name}.`)
   const folder = /(?:^|\/)src\/\w+\/(?:java|kotlin|groovy|scala)\/(.*\/)/.exec(path)?.[1] ?? ''
-  return folder.replaceAll('/', '.')
+  return declared.join('') || folder.replaceAll('/', '.')
+}
+
+/** The outermost classes of a file that can be run. In Kotlin and Scala they need not have the file's name. */
+export function classesIn(files: FileSource, path: string): string[] {
+  if (!/\.(?:kt|scala)$/.test(path)) return [stemOf(path)]
+  const text = textIn(files, path)
+  const declared = [...text.matchAll(/^(?:(?:final|open|public|internal) ){0,3}(?:class|object) (\w+)/gm)].flatMap(
+    ([, name]) => name ?? [],
+  )
+  const named = declared.filter((name) => /(?:Tests?|Spec|Suite|IT)$|^Test/.test(name))
+  return unique(named.length > 0 ? named : declared)
 }
 
 /** A test's class as the JVM names it, without the package. */
@@ -22,9 +38,11 @@ export const classOf = (path: string, test?: Definition): string => test?.parent
 /** The tests to name in a file; undefined if no runner would start its class. */
 export function jvmTestsOf(files: FileSource, target: TestTarget): Definition[] | undefined {
   const text = textIn(files, target.path)
-  const holdsTests = target.tests.length > 0 || /@\w{0,20}Test\b|extends \w{0,80}(?:Test|Spec)/.test(text)
+  const holdsTests = target.tests.length > 0 || /@\w{0,20}Test\b|(?:extends|:) \w{0,80}(?:Test|Spec|Suite)/.test(text)
   if (!holdsTests || text.includes(`abstract class ${stemOf(target.path)} `)) return undefined
-  return testsToName(files, target, /@(?:Disabled|Ignore)\b/)
+  // The tests of Kotest and of Scala's frameworks are no methods, so only their class can be chosen.
+  const hasMethods = !target.path.endsWith('.scala') && !/^import io\.kotest\.core\.spec/m.test(text)
+  return hasMethods ? testsToName(files, target, /@(?:Disabled|Ignore)\b/) : []
 }
 
 /** JUnit 4 adds the parameters to the name of each method that it runs this way. */

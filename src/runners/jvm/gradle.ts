@@ -1,11 +1,21 @@
-import { nearestFolderWith, textIn } from '../../languages/imports/files.js'
+import { filesAbove, nearestFolderWith, textIn } from '../../languages/imports/files.js'
 import { isUnder, joinPath, stemOf } from '../../paths.js'
+import type { FileSource } from '../../workspace/file-source.js'
 import { Arguments } from '../command-line/arguments.js'
 import { enter, Scope } from '../command-line/scope.js'
 import { literalsOfWildcard, wildcardMatcher } from '../patterns.js'
 import { pathArgument, relativePath } from '../project-files.js'
 import type { Invocation, Project, Runner } from '../runner.js'
-import { classOf, JVM_SOURCES, jvmTestsOf, methodSuffixOf, packagePrefixOf, TEST_SOURCE_SET } from './classes.js'
+import {
+  classesIn,
+  classOf,
+  hasJvmTests,
+  JVM_SOURCES,
+  jvmTestsOf,
+  methodSuffixOf,
+  packagePrefixOf,
+  TEST_SOURCE_SET,
+} from './classes.js'
 
 const VALUED = '--tests -p --project-dir -x --exclude-task -D -P --console'
 const BUILD_FILES = ['build.gradle', 'build.gradle.kts']
@@ -15,7 +25,16 @@ export const gradle: Runner = {
   id: 'gradle',
   programs: ['gradle', 'gradlew'],
   sources: /\.(?:java|kts?|groovy|scala|gradle)$/,
-  log: { tests: [/^(?<dotted>[\w.$]+) > (?:[^>]+ > )*?(?<name>[^>([]+)(?:[([].*)? FAILED$/] },
+  log: {
+    // A Kotlin name may hold spaces and brackets, and a multiplatform build adds its target.
+    tests: [
+      /^(?<dotted>[\w.$]+)(?:\[\w+\])? > (?:[^>]+ > )*?(?<name>[^>[]+?)(?:\([\w ,[\]]*\))?(?:\[.*| > \[.*)? FAILED$/,
+    ],
+    errors: [/^e: (?<file>.+?\.kts?):(?: \()?(?<line>\d+)/],
+    isNoFault: (line) => line.startsWith('w: '),
+    traceStart: /^[\w.$]+ > /,
+    messages: [/^e: .+?\.kts?:[\d:(), ]+(.+)/],
+  },
 
   read(call) {
     const options = new Arguments(call.args, VALUED)
@@ -41,7 +60,7 @@ export const gradle: Runner = {
     const selection = scope.selection(
       patterns.flatMap(literalsOfWildcard).flatMap((literal) => literal.split('.').filter(Boolean).slice(-2)),
       (path, test) => {
-        const prefix = `.${packagePrefixOf(path)}`
+        const prefix = `.${packagePrefixOf(call.files, path)}`
         const names = [
           prefix.slice(0, -1),
           prefix + stemOf(path),
@@ -59,18 +78,31 @@ export const gradle: Runner = {
     const suite = gradleCommand(path, project, [])
     const tests = jvmTestsOf(project.files, target)
     if (!suite || !tests) return undefined
-    const prefix = packagePrefixOf(path)
+    const prefix = packagePrefixOf(project.files, path)
+    const classes = classesIn(project.files, path).map((name) => prefix + name)
     const named = tests.map(
       (test) => `${prefix}${classOf(path, test)}.${test.name}${methodSuffixOf(project.files, path)}`,
     )
     return {
       tests: named.length > 0 ? gradleCommand(path, project, named) : undefined,
-      file: gradleCommand(path, project, [prefix + stemOf(path)]),
+      file: classes.length > 0 ? gradleCommand(path, project, classes) : undefined,
       suite,
     }
   },
 
-  general: (path, project) => gradleCommand(path, project, []),
+  general(path, project) {
+    // A module without tests of its own is checked by those of the others.
+    const builds = filesAbove(project.files, path, ...BUILD_FILES, ...SETTINGS_FILES)
+    const modulePath = [path, ...builds].find((each) => hasJvmTests(project.files, moduleOf(project.files, each)))
+    return modulePath === undefined ? undefined : gradleCommand(modulePath, project, [])
+  },
+}
+
+/** A subproject that its parent configures has no build file of its own. */
+function moduleOf(files: FileSource, path: string): string {
+  const built = nearestFolderWith(files, path, ...BUILD_FILES, ...SETTINGS_FILES) ?? ''
+  const home = joinPath(/^(.*?)(?:^|\/)src\//.exec(path)?.[1] ?? built)
+  return isUnder(home, built) ? home : built
 }
 
 function gradleCommand(path: string, { files, kept }: Project, patterns: string[]): Invocation | undefined {
@@ -78,9 +110,7 @@ function gradleCommand(path: string, { files, kept }: Project, patterns: string[
   if (built === undefined) return undefined
   const folder = nearestFolderWith(files, path, ...SETTINGS_FILES) ?? built
   const settings = SETTINGS_FILES.map((name) => textIn(files, folder, name)).join('\n')
-  // A subproject that its parent configures has no build file of its own.
-  const home = joinPath(/^(.*?)(?:^|\/)src\//.exec(path)?.[1] ?? built)
-  const name = relativePath(folder, isUnder(home, built) ? home : built).replaceAll('/', ':')
+  const name = relativePath(folder, moduleOf(files, path)).replaceAll('/', ':')
   const isAndroid = BUILD_FILES.some((file) => /^android ?\{/m.test(textIn(files, built, file)))
   const sourceSet = TEST_SOURCE_SET.exec(path)?.[1]?.replace('commonTest', 'jvmTest') ?? 'test'
   const task = isAndroid ? 'testDebugUnitTest' : sourceSet

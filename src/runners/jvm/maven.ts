@@ -1,14 +1,14 @@
 import { groupBy } from '../../collections.js'
 import type { Definition } from '../../languages/definition.js'
-import { nearestFolderWith, textIn } from '../../languages/imports/files.js'
-import { foldersAbove, isUnder, joinPath, stemOf } from '../../paths.js'
+import { filesAbove, nearestFolderWith, textIn } from '../../languages/imports/files.js'
+import { folderOf, foldersAbove, isUnder, joinPath } from '../../paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import { Arguments } from '../command-line/arguments.js'
 import { enter, Scope, workspacePath } from '../command-line/scope.js'
 import { literalsOfWildcard, type Matcher, wildcardMatcher } from '../patterns.js'
 import { relativePath } from '../project-files.js'
 import type { Call, Invocation, Project, Runner } from '../runner.js'
-import { classOf, JVM_SOURCES, jvmTestsOf, methodSuffixOf, packagePrefixOf } from './classes.js'
+import { classesIn, classOf, hasJvmTests, JVM_SOURCES, jvmTestsOf, methodSuffixOf, packagePrefixOf } from './classes.js'
 
 const VALUED = '-D --define -P --activate-profiles -pl --projects -f --file -s --settings -T --threads -rf'
 
@@ -18,15 +18,15 @@ export const maven: Runner = {
   sources: /\.(?:java|kt|groovy|scala)$|(?:^|\/)pom\.xml$/,
   log: {
     tests: [
-      /^(?:\[ERROR\] )?(?<name>\w+)\((?<dotted>[\w.$]+)\) +(?:-- )?Time elapsed.*<<< (?:FAILURE|ERROR)/,
-      /^(?:\[ERROR\] )?(?:(?<dotted>[\w.$]+)\.)?(?<name>\w+)(?:[([{]\S*(?: \S+){0,8}?)? +(?:-- )?Time elapsed.*<<< (?:FAILURE|ERROR)/,
+      /^(?:\[ERROR\] )?(?<name>[^.()]+)\((?<dotted>[\w$]+\.[\w.$]+|\w+Test)\) +(?:-- )?Time elapsed.*<<< (?:FAILURE|ERROR)/,
+      /^(?:\[ERROR\] )?(?:(?<dotted>[\w.$]+)\.)?(?<name>[^\s.:([{][^.:[{]*?)(?:[([{]\S*(?: \S+){0,8}?(?<=[)\]}]))? +(?:-- )?Time elapsed.*<<< (?:FAILURE|ERROR)/,
     ],
     dottedExtensions: ['java', 'kt', 'scala', 'groovy'],
     frames: [
-      /^(?:\[\w+\] +)?(?:at )?(?:[\w.@-]*\/\/?)?(?<className>[\w.$]+)\.[^.(]+\((?<file>[\w$]+\.\w+):(?<line>\d+)\)/,
+      /^(?:\[\w+\] +)?(?:at )?(?:[\w.@-]*\/\/?)?(?<className>[A-Za-z][\w.$]*)\.[^.:[]+\((?<file>[\w$]+\.\w+):(?<line>\d+)\)/,
     ],
-    errors: [/^\[ERROR\] (?<file>[^[]+):\[(?<line>\d+),\d+\]/],
-    traceStart: /^(?:Caused by:|Exception in )/,
+    errors: [/^\[ERROR\] (?<file>[^[]+):(?:\[| \()(?<line>\d+), ?\d+[\])]/],
+    traceStart: /^(?:Caused by:|Exception in |(?:\[\w+\] )?Tests run: )/,
   },
 
   read(call) {
@@ -45,7 +45,7 @@ export const maven: Runner = {
       (modules.length > 0 ? modules : [place.folder]).some((folder) => isUnder(path, folder))
     const filters = properties
       .flatMap((word) => /^(?:it\.)?test=(.+)/s.exec(word)?.[1]?.split(',').slice(0, 50) ?? [])
-      .map(readFilter)
+      .map((text) => readFilter(call.files, text))
     const wanted = filters.filter(({ excludes }) => !excludes)
     const scope = new Scope(place, JVM_SOURCES)
     if (wanted.length === 0) scope.addMatching(isInModules)
@@ -70,17 +70,28 @@ export const maven: Runner = {
     const tests = jvmTestsOf(files, target)
     if (!suite || !tests) return undefined
     const suffix = methodSuffixOf(files, target.path)
+    // The signs that join filters may also stand in a Kotlin name.
     const byClass = [...groupBy(tests, (test) => classOf(target.path, test))]
-    const named = byClass.map(([name, methods]) => `${name}#${methods.map((test) => test.name + suffix).join('+')}`)
-    const wholeFile = stemOf(target.path) + (textIn(files, target.path).includes('@Nested') ? '*' : '')
+    const named = byClass.map(
+      ([name, methods]) => `${name}#${methods.map((test) => test.name.replace(/[,+#!%]/g, '?') + suffix).join('+')}`,
+    )
+    const wholeFile = classesIn(files, target.path)
+      .map((name) => name + (textIn(files, target.path).includes('@Nested') ? '*' : ''))
+      .join(',')
     return {
       tests: named.length > 0 ? mavenCommand(target.path, project, named.join(',')) : undefined,
-      file: mavenCommand(target.path, project, wholeFile),
+      file: wholeFile ? mavenCommand(target.path, project, wholeFile) : undefined,
       suite,
     }
   },
 
-  general: (path, project) => mavenCommand(path, project),
+  general(path, project) {
+    const tested = filesAbove(project.files, path, 'pom.xml').find((pom) => hasJvmTests(project.files, folderOf(pom)))
+    if (tested === undefined) return undefined
+    // `-pl` leaves out the modules below the one that it names, so a parent's tests are run from the top.
+    const isOwn = !textIn(project.files, tested).includes('<module>')
+    return mavenCommand(isOwn ? tested : joinPath(reactorOf(project.files, folderOf(tested)), 'pom.xml'), project)
+  },
 }
 
 interface Filter {
@@ -92,7 +103,7 @@ interface Filter {
 }
 
 /** One entry of `-Dtest`, such as `!com.shop.Tax*Test#adds+rounds`. */
-function readFilter(text: string): Filter {
+function readFilter(files: FileSource, text: string): Filter {
   const [classes = '', methods = ''] = text.trim().replace(/^!/, '').split('#')
   const dotted =
     classes
@@ -103,11 +114,13 @@ function readFilter(text: string): Filter {
   const names = methods.split('+').map((name) => name.split('[')[0] || '*')
   const matchers = names.map(wildcardMatcher)
   const className = dotted.split('.').at(-1) ?? ''
+  const fitsName = wildcardMatcher(className)
   return {
     excludes: text.trim().startsWith('!'),
     className,
     literals: [className, ...names].flatMap(literalsOfWildcard),
-    fitsFile: (path) => fitsClass(`.${packagePrefixOf(path)}${stemOf(path)}`),
+    fitsFile: (path) =>
+      classesIn(files, path).some((name) => fitsName(name) && fitsClass(`.${packagePrefixOf(files, path)}${name}`)),
     fitsTest: (name) => matchers.some((matches) => matches(name)),
   }
 }

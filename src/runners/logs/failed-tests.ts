@@ -1,5 +1,4 @@
-import { perFile, textIn } from '../../languages/imports/files.js'
-import { outlineOf } from '../../languages/outline/outline.js'
+import { testsIn } from '../project-files.js'
 import type { LogPaths } from './log-paths.js'
 
 export interface FailedTest {
@@ -38,22 +37,24 @@ export class FailedTests {
     const renamed = all.flatMap(({ name, path }): FailedTest[] => {
       // A log names a test several times, and only some of them give its file.
       if (path === undefined) return all.some((other) => other.name === name && other.path) ? [] : [{ name }]
-      const titles = hasTitles(path) ? titlesIn(this.paths.files, path) : []
-      const title =
-        titles.find((title) => title === name || `test_${title.replace(/\s+/g, '_')}` === name) ??
-        titles.find((title) => name.endsWith(` ${title}`)) ??
-        titles.find((title) => fitsTemplate(title, name))
-      return [{ name: title ?? name, path }]
+      const titles = hasTitles(path) ? testsIn(this.paths.files, path).map((test) => test.name) : []
+      return [{ name: titleFor(name, titles) ?? name, path }]
     })
     return [...new Map(renamed.map((test) => [`${test.name}\0${test.path}`, test])).values()]
   }
 }
 
-const titlesIn = perFile((files, path): string[] =>
-  outlineOf(path, textIn(files, path))
-    .flatMap(({ kind, name }) => (kind === 'test' ? [name] : []))
-    .sort((a, b) => b.length - a.length),
-)
+/** The title behind a name that a log prints, which may have its suites before it, and tags after it. */
+export function titleFor(printed: string, titles: readonly string[]): string | undefined {
+  const ways = [
+    (title: string) => title === printed || `test_${title.replace(/\s+/g, '_')}` === printed,
+    (title: string) => printed.endsWith(` ${title}`),
+    (title: string) => fitsTemplate(title, printed),
+    (title: string) => `${printed} `.includes(`${title} @`),
+  ]
+  const longestFirst = titles.toSorted((a, b) => b.length - a.length)
+  return ways.map((fits) => longestFirst.find(fits)).find(Boolean)
+}
 
 /** Whether `title` has placeholders, and `printed` holds all the text between them. */
 export function fitsTemplate(title: string, printed: string): boolean {

@@ -10,7 +10,7 @@ const INSTALLED = /^.*\/(?:site-packages|dist-packages)\/(?:[^/]+\.egg\/)?/
 const FOREIGN = new RegExp(
   [
     String.raw`/node_modules/|/\.cargo/(?:registry|git)/|/\.rustup/|^/rustc/|/rustlib/|/pkg/mod/|/gems/|/vendor/`,
-    String.raw`/lib(?:64)?/(?:python|pypy)\d|/Python[\d.]*/(?:[\d.]+/\w+/)?Lib/|/(?:\w+conda\d?|envs/[^/]+)/[Ll]ib/|/lib/ruby/|^/library/(?:core|std|alloc|test)/`,
+    String.raw`/lib(?:64)?/(?:python|pypy)\d|/Python[\d.]*/(?:[\d.]+/\w+/)?Lib/|/(?:\w+conda\d?|envs/[^/]+)/[Ll]ib/|/lib/ruby/|/lib/(?:zig/)?(?:std|compiler)/.*\.zig$|/share/lua/|/\.pub-cache/|^/library/(?:core|std|alloc|test)/`,
     String.raw`^/usr/(?:local/)?(?:include|lib|lib64|share|go)/|/(?:go|go[-\d][\d.]*|libexec|go/[\d.]+/\w+)/src/(?![^/]*\.[^/]*/)`,
   ].join('|'),
 )

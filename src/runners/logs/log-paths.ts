@@ -2,6 +2,7 @@ import { filesEndingIn } from '../../languages/imports/files.js'
 import { fileNameOf, joinPath } from '../../paths.js'
 import { belowRoot, isAbsoluteAnywhere, withKnownAccents } from '../../platform-paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
+import { packagePrefixOf } from '../jvm/classes.js'
 import { locateFile, locateFolder } from './locate-file.js'
 
 const MOST_REMEMBERED = 5000
@@ -10,7 +11,7 @@ const MOST_REMEMBERED = 5000
 export class LogPaths {
   private readonly known = new Map<string, string | undefined>()
   /** The folder of the package whose output is being read. */
-  private folder = ''
+  folder = ''
 
   constructor(
     readonly files: FileSource,
@@ -25,7 +26,11 @@ export class LogPaths {
   /** The file of a frame whose class has a package, which says what folder the file is in. */
   inPackageOf(className: string, file: string): string | undefined {
     const ending = joinPath(...className.split('.').slice(0, -1), file)
-    return this.remember(`class ${ending}`, () => filesEndingIn(this.files, ending)[0])
+    // In Kotlin and Scala the folder is only a custom.
+    const declares = (path: string): boolean =>
+      !path.endsWith('.java') && packagePrefixOf(this.files, path) === className.replace(/[^.]*$/, '')
+    const find = (): string | undefined => filesEndingIn(this.files, ending)[0] ?? this.files.named(file).find(declares)
+    return this.remember(`class ${ending}`, find)
   }
 
   file(printed: string): string | undefined {
@@ -51,7 +56,7 @@ export class LogPaths {
 
   /** The file of a Python module or a JVM class, from a dotted name that may go on to a class or method. */
   dotted(name: string, extensions: readonly string[]): string | undefined {
-    return this.remember(`dotted ${name}`, () => {
+    return this.remember(`dotted ${name} ${extensions[0]}`, () => {
       const parts = name.replace(/\$.*/, '').split('.').slice(0, 20)
       for (const extension of extensions) {
         for (let length = parts.length; length > 0; length--) {
@@ -61,6 +66,9 @@ export class LogPaths {
             ? this.files.named(fileNameOf(ending))
             : filesEndingIn(this.files, ending)
           if (matches.length === 1) return matches[0]
+          const mayStray = matches.length === 0 && /^(?:kt|scala)$/.test(extension)
+          const strayed = mayStray && this.inPackageOf(parts.slice(0, length).join('.'), fileNameOf(ending))
+          if (strayed) return strayed
         }
       }
       return undefined

@@ -1,8 +1,19 @@
 import type { FileSource } from '../../workspace/file-source.js'
 import type { LogFormat } from '../runner.js'
 import { type FailedTest, FailedTests } from './failed-tests.js'
-import { DOTTED_EXTENSIONS, FORMATS, frameIn, hasTrait, messageIn, TRACE_START } from './formats.js'
+import {
+  DOTTED_EXTENSIONS,
+  FORMATS,
+  frameIn,
+  hasTrait,
+  mayHoldFrame,
+  messageIn,
+  PASSED,
+  TRACE_START,
+} from './formats.js'
+import { linesOfLog, withoutEscapes } from './lines.js'
 import { LogPaths } from './log-paths.js'
+import { withoutPassedOutput } from './passed-output.js'
 
 export interface FailureLog {
   frames: Frame[]
@@ -21,26 +32,29 @@ export interface Frame {
 const TEST_FORMS = FORMATS.flatMap((format) => (format.tests ?? []).map((form) => ({ format, form })))
 const MOST_FRAMES = 200
 const MOST_MESSAGES = 20
-/** Frames and test names are short, so nothing past this is read, and no pattern sees a long input. */
-const LONGEST_LINE = 1000
+
+/** The frames of any text. Most requests have none, and are spared the trying of every format. */
+export const framesIn = (text: string, files: FileSource, root: string): Frame[] =>
+  mayHoldFrame(withoutEscapes(text)) ? parseFailureOutput(text, files, root).frames : []
 
 /** Reads the frames, failing tests and messages of a test or compiler log. `root` is the absolute root. */
 export function parseFailureOutput(text: string, files: FileSource, root: string): FailureLog {
+  const lines = withoutPassedOutput(linesOfLog(text)).filter((line) => !PASSED.test(line))
   const paths = new LogPaths(files, root)
   const traces = new Traces()
   const tests = new FailedTests(paths)
   const messages = new Set<string>()
-  const readers = FORMATS.flatMap((format) => format.follow?.(tests, paths) ?? [])
+  const readers = FORMATS.flatMap((format) => format.follow?.(tests, paths, lines) ?? [])
   const testFiles = new Map<LogFormat, string>()
   let previous = ''
 
-  function readContext(line: string): void {
+  function readContext(line: string, index: number): void {
     for (const format of FORMATS) {
       const [folder, file] = [format.folder?.exec(line)?.[1], format.testFile?.exec(line)?.[1]]
       if (folder) paths.enter(folder)
       if (file) testFiles.set(format, file)
     }
-    for (const reader of readers) reader.read(line)
+    for (const reader of readers) reader.read?.(line, index)
   }
 
   function readFrame(line: string): void {
@@ -59,13 +73,12 @@ export function parseFailureOutput(text: string, files: FileSource, root: string
     const { format, form } = TEST_FORMS.find(({ form }) => form.test(line)) ?? {}
     if (!format || !form) return
     const { name = '', file = testFiles.get(format), dotted } = form.exec(line)?.groups ?? {}
-    tests.add(name, file === undefined ? dotted && paths.dotted(dotted, DOTTED_EXTENSIONS) : paths.file(file))
+    const extensions = format.dottedExtensions ?? DOTTED_EXTENSIONS
+    tests.add(name, file === undefined ? dotted && paths.dotted(dotted, extensions) : paths.file(file))
   }
 
-  for (const [whole] of text.matchAll(/[^\r\n]+/g)) {
-    const line = clean(whole)
-    if (line === '') continue
-    readContext(line)
+  for (const [index, line] of lines.entries()) {
+    readContext(line, index)
     readFrame(line)
     readTest(line)
     const message = messages.size < MOST_MESSAGES ? messageIn(line, previous) : undefined
@@ -76,20 +89,6 @@ export function parseFailureOutput(text: string, files: FileSource, root: string
   const named = tests.list((path) => hasTrait('hasTitles', path))
   return { frames: [...traces.frames.values()], tests: named, messages: [...messages] }
 }
-
-// biome-ignore lint/suspicious/noControlCharactersInRegex: terminal escapes are made of control characters.
-const TERMINAL_ESCAPE = /(?:\x1b|␛|\^\[)(?:\[[\d;?]{0,40}[A-Za-z]|\]8;[^\x07\x1b]{0,400}(?:\x07|\x1b\\))/g
-/** A job and step, as `gh run view --log` prints them; a time; a service or package name before a bar or colon. */
-const LINE_PREFIX =
-  /^(?:[^\t]{1,100}\t[^\t]{1,100}\t(?=\S?\d{4}-))?\ufeff?(?:\[?(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d[\d.,]{0,10}Z?\]? )?(?:##\[\w{1,10}\]|[\w.-]{1,40}[-_]\d {1,20}\| |[@\w/-]{1,60}[: ]test: )?/
-
-const clean = (line: string): string =>
-  line
-    .slice(0, 2 * LONGEST_LINE)
-    .replace(TERMINAL_ESCAPE, '')
-    .replace(LINE_PREFIX, '')
-    .trim()
-    .slice(0, LONGEST_LINE)
 
 class Traces {
   readonly frames = new Map<string, Frame>()

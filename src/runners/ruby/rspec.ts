@@ -1,9 +1,9 @@
-import { linesOf, textIn } from '../../languages/imports/files.js'
+import { textIn } from '../../languages/imports/files.js'
 import { joinPath } from '../../paths.js'
 import { Arguments } from '../command-line/arguments.js'
 import { Scope } from '../command-line/scope.js'
 import { literalsOfRegex, regexMatcher } from '../patterns.js'
-import { pathArgument, testsToName } from '../project-files.js'
+import { pathArgument, statementLine, testsToName } from '../project-files.js'
 import type { Invocation, Runner } from '../runner.js'
 import { addLocation, RUBY_SOURCES, rubyCommand, rubyFolderOf } from './project.js'
 
@@ -45,12 +45,9 @@ export const rspec: Runner = {
     const file = pathArgument(folder, target.path)
     const command = (...words: string[]): Invocation => rubyCommand(files, folder, ['rspec', ...words])
     // A line also selects an example that has no title, or one that is built when the file loads.
-    const lines = testsToName(files, target, /^\s*(?:xit|skip|pending)\b/).map(({ firstLine, lastLine }) => {
-      // The line of a comment above it would select the example before.
-      const source = linesOf(files, target.path).slice(firstLine - 1, lastLine)
-      const comments = source.findIndex((line) => !/^\s*(?:#|$)/.test(line))
-      return firstLine + Math.max(0, comments)
-    })
+    const lines = testsToName(files, target, /^\s*(?:xit|skip|pending)\b/).map((test) =>
+      statementLine(files, target.path, test),
+    )
     return {
       tests: lines.length > 0 ? command([file, ...lines].join(':')) : undefined,
       file: command(file),

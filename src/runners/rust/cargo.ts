@@ -3,6 +3,7 @@ import { textIn } from '../../languages/imports/files.js'
 import { outlineOf } from '../../languages/outline/outline.js'
 import { type Crate, crateOf } from '../../languages/rust/cargo.js'
 import { declarationsIn } from '../../languages/rust/modules.js'
+import { isUnder, joinPath } from '../../paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import { Arguments } from '../command-line/arguments.js'
 import type { Matcher } from '../patterns.js'
@@ -126,9 +127,19 @@ function areAllIgnored(files: FileSource, path: string): boolean {
 
 export function generalCargo(path: string, project: Project, dialect: CargoDialect): Invocation | undefined {
   const crate = crateOf(project.files, path)
-  if (crate) return crateCommand(crate, project, dialect, [])
-  return membersOf(project.files, '').length > 0 ? { folder: '', words: dialect.start } : undefined
+  if (crate && hasTests(project.files, crate)) return crateCommand(crate, project, dialect, [])
+  if (!membersOf(project.files, '').some((member) => hasTests(project.files, member))) return undefined
+  // A crate without tests is checked by those of the others.
+  return { folder: '', words: [...dialect.start, ...(crate ? ['--workspace'] : [])] }
 }
+
+/** An example in a doc comment is a test too. */
+const hasTests = (files: FileSource, { folder, targets }: Crate): boolean =>
+  targets.some(({ kind }) => kind === 'test') ||
+  files.paths.some((path) => {
+    const text = path.endsWith('.rs') && isUnder(path, joinPath(folder, 'src')) ? textIn(files, path) : ''
+    return HOLDS_TESTS.test(text) || /^[ \t]*\/\/[/!] ```/m.test(text)
+  })
 
 function crateCommand(
   crate: Crate,

@@ -48,9 +48,6 @@ test('reads a traceback from another machine, without the frames of libraries', 
 
 test.each([
   ['colours', (line: string) => `\x1b[1;31m${line}\x1b[0m`],
-  ['CI times', (line: string) => `2026-03-01T12:00:00.1234567Z ${line}`],
-  ['job names', (line: string) => `test (3.11)\tRun tests\t2026-03-01T12:00:00.1234567Z ${line}`],
-  ['service names', (line: string) => `web-1  | ${line}`],
   ['Windows paths and line ends', (line: string) => `${line.replace('"/', '"C:/').replaceAll('/', '\\')}\r`],
 ])('reads the same through %s', (_, change) => {
   expect(parse(TRACEBACK.split('\n').map(change).join('\n'))).toEqual(parse(TRACEBACK))
@@ -157,6 +154,13 @@ const STARTS = [
   '1) ',
   'not ok 1 - ',
   'a#test_',
+  '00:00 +0: ',
+  '==> X ',
+  '✘ Test ',
+  '1/1 a.test.',
+  'A > ',
+  'error: ',
+  '#1 ',
 ]
 
 test.each([' ', 'a', '(', '[', 'a.', 'a::', ' > ', '/', '\x1b['])('survives long lines of %j', (unit) => {

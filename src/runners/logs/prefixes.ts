@@ -1,0 +1,86 @@
+import { FIT, fitOf, mayHoldFrame } from './formats.js'
+
+/** A piece of a prefix ends at a space or a separator. The colons of a time do not end it. */
+const PIECE = /\s*((?:[^\s\]|>:+]|:(?=\d))*[\]|>:+]?)/y
+const MOST_PIECES = 24
+const LONGEST_PREFIX = 300
+/** The output of other programs may stand between two lines of one. */
+const NEIGHBOURS = [-1, 1, -2, 2, -3, 3, -4, 4]
+const MOST_SEARCHED_LINES = 2000
+/** Only such lines are worth trying against every format. */
+const MAY_TELL = /fail|error|exception|panic|assert|expect|traceback|not ok|[●✖✗✘❌]/i
+/** A CI system's mark on a single line. */
+const ANNOTATION = /^(?:##\[\w{1,10}\]|::\w{1,10}::) */
+
+/** A place at which a prefix could end. Prefixes that differ only in their times and numbers have one shape. */
+interface Cut {
+  shape: string
+  rest: string
+}
+
+/**
+ * The lines without the times, steps and service names that stand before them. No list of these could be complete, so
+ * they are learnt from the log: a prefix is what neighbouring lines share, and what hides a known form on one of them.
+ */
+export function withoutPrefixes(lines: string[]): string[] {
+  const prefixes = new Set<string>()
+  /** The shapes that lead to a prefix. */
+  const openings = new Set([''])
+  const knownCuts = (line: string): Cut[] =>
+    cutsOf(line, (shape) => openings.has(shape)).filter(({ shape }) => shape === '' || prefixes.has(shape))
+
+  const telling = [...lines.keys()].filter((at) => mayTell(lines[at] ?? ''))
+  const stride = Math.ceil(telling.length / MOST_SEARCHED_LINES)
+  // Counted from the end, where a failure usually stands.
+  for (const at of telling.filter((_, place) => (telling.length - 1 - place) % stride === 0)) {
+    if (knownCuts(lines[at] ?? '').some(({ rest }) => fitOf(rest) === FIT.start)) continue
+    const cuts = sharedCuts(lines, at)
+    const end = indexOfBest(cuts)
+    for (const { shape } of cuts.slice(0, end + 1)) openings.add(shape)
+    prefixes.add(cuts[end]?.shape ?? '')
+  }
+
+  return lines.map((line) => {
+    const [longest, ...shorter] = knownCuts(line).reverse()
+    const rest = longest?.rest ?? line
+    if (shorter.length === 0 || !mayTell(line) || fitOf(rest) !== FIT.none) return rest
+    // What is a prefix on one line may be part of the form of another, as `[ERROR]` is.
+    return shorter.find((cut) => fitOf(cut.rest) === FIT.start)?.rest ?? rest
+  })
+}
+
+const mayTell = (line: string): boolean => MAY_TELL.test(line) || mayHoldFrame(line)
+
+/** The first of the cuts that leave the surest form. */
+function indexOfBest(cuts: Cut[]): number {
+  const fits: number[] = []
+  for (const { rest } of cuts) {
+    fits.push(fitOf(rest))
+    if (fits.at(-1) === FIT.start) break
+  }
+  return fits.indexOf(Math.max(...fits))
+}
+
+/** The cuts of a line that a line nearby has too. A place in a file is never part of a prefix. */
+function sharedCuts(lines: string[], at: number): Cut[] {
+  const line = lines[at] ?? ''
+  const own = cutsOf(line).filter(({ rest }) => !mayHoldFrame(line.slice(0, line.length - rest.length)))
+  if (lines.length === 1) return own
+  const shapes = new Set(own.map(({ shape }) => shape))
+  const shared = NEIGHBOURS.map((step) => cutsOf(lines[at + step] ?? '', (shape) => shapes.has(shape)).length)
+  return own.slice(0, Math.max(...shared))
+}
+
+/** From the start of the line onwards, for as long as the shape `isWanted`. */
+function cutsOf(line: string, isWanted: (shape: string) => boolean = () => true): Cut[] {
+  const cuts: Cut[] = []
+  for (let shape = '', end = 0; isWanted(shape) && end <= LONGEST_PREFIX && cuts.length <= MOST_PIECES; ) {
+    cuts.push({ shape, rest: line.slice(end).trimStart().replace(ANNOTATION, '') })
+    PIECE.lastIndex = end
+    const [whole = '', piece = ''] = PIECE.exec(line) ?? []
+    if (piece === '') break
+    end += whole.length
+    shape += ` ${piece.replace(/\w+/g, (word) => (/\d/.test(word) ? '0' : word)).replace(/0(?:[.,:]0)+/g, '0')}`
+  }
+  return cuts
+}

@@ -1,0 +1,31 @@
+import { filesAbove, jsonIn, stringsOf, tableOf } from '../../languages/imports/files.js'
+import { folderOf, joinPath } from '../../paths.js'
+import type { FileSource } from '../../workspace/file-source.js'
+import { leadingOptionCount } from '../command-line/arguments.js'
+import type { ScriptTool } from '../command-line/calls.js'
+import { quoteWords } from '../command-line/shell.js'
+
+export const DENO_SETTINGS = ['deno.json', 'deno.jsonc']
+
+/** The tasks of deno.json. */
+export const denoTasks: ScriptTool = {
+  id: 'deno',
+
+  expand({ program, args: [verb, ...rest], files, folder }) {
+    if (program !== 'deno' || verb !== 'task') return undefined
+    const [name = '', ...args] = rest.slice(leadingOptionCount(rest, '-c --config --cwd -f --filter'))
+    const [settings = ''] = filesAbove(files, joinPath(folder, 'deno.json'), ...DENO_SETTINGS)
+    const line = taskIn(files, settings, name)
+    return line === undefined ? [] : [{ name, folder: folderOf(settings), line: `${line} ${quoteWords(args)}` }]
+  },
+
+  testCommand: (files, folder) =>
+    DENO_SETTINGS.some((name) => taskIn(files, joinPath(folder, name), 'test'))
+      ? { folder, words: ['deno', 'task', 'test'] }
+      : undefined,
+}
+
+function taskIn(files: FileSource, settings: string, name: string): string | undefined {
+  const task = tableOf(jsonIn(files, settings).tasks)[name]
+  return stringsOf(tableOf(task).command ?? task)[0]
+}

@@ -1,0 +1,53 @@
+import { expect, test } from 'vitest'
+import { parseFailureOutput } from '../../../src/runners/logs/log.js'
+import { memoryFiles } from '../../support/file-source.js'
+import { CONTENTS, SAMPLES } from './samples.js'
+
+const files = memoryFiles(CONTENTS)
+const parse = (log: string) => parseFailureOutput(log, files, '/home/me/repo')
+const second = (at: number) => String(10 + (at % 50))
+
+const CHANGES: [string, (line: string, at: number) => string][] = [
+  ['GitLab', (line, at) => `2026-01-02T10:00:${second(at)}.123456Z 0${at % 2}${at % 3 ? 'O' : 'E'} ${line}`],
+  ['GitHub', (line, at) => `test (3.11)\tRun tests\t2026-03-01T12:00:${second(at)}.1234567Z ${line}`],
+  ["GitHub's marks", (line, at) => `2026-03-01T12:00:00.1234567Z ${at % 2 ? '##[error]' : ''}${line}`],
+  ['docker build', (line, at) => `#12 ${at}.456 ${line}`],
+  ['docker build in CI', (line, at) => `[2026-01-02T10:00:${second(at)}.120Z] #12 ${at}.456 ${line}`],
+  ['compose', (line) => `\x1b[36mweb  |\x1b[0m ${line}`],
+  ['compose with two services', (line, at) => `${at === 0 ? 'db-1   | ready\n' : ''}web-1  | ${line}`],
+  ['kubectl', (line, at) => `[pod/shop-7d9f8-x2k4q/tests] 2026-01-02T10:00:${second(at)}.5+01:00 ${line}`],
+  ['containerd', (line, at) => `2026-01-02T10:00:${second(at)}.123456789Z stdout F ${line}`],
+  ['journald', (line, at) => `Jan  2 10:00:${second(at)} build-box sh[${4100 + at}]: ${line}`],
+  ['turbo', (line) => `@shop/web:test:unit: ${line}`],
+  ['pnpm', (line) => `packages/web test: ${line}`],
+  ['pm2', (line) => `0|shop  | ${line}`],
+  ['TeamCity', (line, at) => `[10:00:${second(at)}]W:\t [Step 2/3] ${line}`],
+  ['Buildkite', (line, at) => `\x1b_bk;t=17673480${second(at)}\x07${line}`],
+  ['a quotation', (line) => `> ${line}`],
+  ['plain words', (line) => `remote worker ${line}`],
+  ['a tag with no space', (line) => `[unit]${line}`],
+  ['character sets', (line) => line.replace(/\.[a-z]+\b/g, '$&\x1b(B\x1b[m')],
+  ['escapes as a pager shows them', (line) => `ESC[1m${line.replace(/\.[a-z]+\b/g, '$&ESC(B')}ESC[0m`],
+]
+
+test.each(CHANGES)('behind %s, every log reads as the clean one', (_, change) => {
+  for (const { runner, log } of SAMPLES) {
+    const changed = `$ run the tests\n${log.split('\n').map(change).join('\n')}`
+    expect.soft(parse(changed), runner).toEqual(parse(log))
+  }
+})
+
+test('a prefix is found on one line, and on a few lines of a long log', () => {
+  const failure = 'FAILED tests/test_tax.py::test_vat - assert 1 == 2'
+  const noise = Array.from({ length: 3000 }, (_, at) => `fetching part ${at}`).join('\n')
+  for (const log of [`10:00:00 web | ${failure}`, `${noise}\n#9 1.5 collected 1 item\n#9 1.6 ${failure}\n${noise}`])
+    expect(parse(log).tests).toEqual([{ name: 'test_vat', path: 'tests/test_tax.py' }])
+})
+
+test.each([
+  ['tests/test_tax.py:5: AssertionError\ntests/test_tax.py:9: AssertionError', 2, 0],
+  ['✓ TypeError: is thrown at src/tax.ts:3\n✓ RangeError: is thrown', 0, 0],
+  ["11 | error: 'src/tax.ts:3',\n12 | error: 'none',", 0, 0],
+])('what the lines of %j share is no prefix', (log, frames, messages) => {
+  expect([parse(log).frames.length, parse(log).messages.length]).toEqual([frames, messages])
+})
