@@ -101,7 +101,7 @@ function elixirLocator(files: FileSource): Locator {
   return (fromPath, { specifier }) => {
     const wanted = specifier === '' ? modulesNamedIn(textIn(files, fromPath)) : [specifier]
     // A module that is defined inside another is in that one's file.
-    const known = wanted.map((name) => (modules().has(name) ? name : name.replace(/(?<=\..*)\.\w+$/, '')))
+    const known = wanted.map((name) => (modules().has(name) ? name : name.replace(/^(\w+\..*)\.\w+$/, '$1')))
     return declaring(modules(), new Set(known), fromPath).map(({ path }) => ({ path, names: [] }))
   }
 }

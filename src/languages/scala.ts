@@ -50,7 +50,7 @@ function grammar(): Grammar {
       ),
       attribute: AT_ATTRIBUTE,
       aside: /\/\//y,
-      continuation: /[)\]{}.=]|(?:end|else|catch|finally|yield|extends|with|derives)\b/y,
+      continuation: /[)\]}.=]|(?<!\n\n *)\{|(?:end|else|catch|finally|yield|extends|with|derives)\b/y,
       outsideBrackets: pattern('y')`${modifiers}(?:def|class|object|trait) `,
     },
     rules: [

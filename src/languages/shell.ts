@@ -30,7 +30,7 @@ function grammar(): Grammar {
       openers: '#"\'<\\\\',
       comment: /(?<![^\s;])#[^\n]*/y,
       literal: anyOf(heredoc, /\\[^\n]|(?<=\$)'(?:[^'\\]+|\\[\s\S])*'?|'[^']*'?/, interpolated('"', expansion, '')),
-      continuation: /[{})]|\(\n|(?:fi|done|esac|else|elif|then|do)\b/y,
+      continuation: /[})]|(?<!\n\n[ \t]*)(?:\{|\(\n)|(?:fi|done|esac|else|elif|then|do)\b/y,
       outsideBrackets: /function |[\w:.-]+ ?\(\)|@test /y,
     },
     rules: [

@@ -32,6 +32,15 @@ it.each([
   ['x_spec.rb', 'spec_helper.rb'],
   ['XTest.php', 'Latest.php'],
   ['a/tests.rs', 'a/contests.rs'],
+  ['app/src/androidTest/kotlin/Robot.kt', 'app/src/main/kotlin/Latest.kt'],
+  ['CartSuite.scala', 'Pursuite.scala'],
+  ['ShopTests/Helpers.swift', 'Contests/Cart.swift'],
+  ['cart_test.dart', 'latest.dart'],
+  ['cart_test.exs', 'test_helper.exs'],
+  ['cart_spec.lua', 'spec.lua'],
+  ['src/tests.zig', 'src/contests.zig'],
+  ['CartSpec.hs', 'Inspec.hs'],
+  ['cart.bats', 'latest.sh'],
 ])('takes %s for a test file, but not %s', (test, other) => {
   expect([test, other].map((path) => languageOf(path).testFiles.test(path))).toEqual([true, false])
 })

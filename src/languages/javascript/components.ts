@@ -37,13 +37,15 @@ function partsOf(text: string): Part[] {
   const [front = '', fence = '', code = '', close] = FRONT_MATTER.exec(text) ?? []
   if (front)
     parts.push({ code, firstLine: lines.at(fence.length), fault: close ? undefined : 'its `---` is never closed' })
-  for (const { index, groups: { tag = '', code, end } = {} } of text.slice(front.length).matchAll(COMMENT_OR_SCRIPT)) {
-    if (code === undefined || /\btype=["'][^"']*json/.test(tag)) continue
+  for (const { index, groups: { tag = '', code = '', end } = {} } of text
+    .slice(front.length)
+    .matchAll(COMMENT_OR_SCRIPT)) {
+    if (tag === '' || /\btype=["'][^"']*json/.test(tag)) continue
     const source = /\ssrc=("\.[^"\n]*"|'\.[^'\n]*')/.exec(tag)?.[1]
     parts.push({
       code: source ? `import ${source}` : code,
       firstLine: lines.at(front.length + index + tag.length),
-      fault: end ? undefined : 'its `<script>` is never closed',
+      fault: end || tag.endsWith('/>') ? undefined : 'its `<script>` is never closed',
     })
   }
   return parts

@@ -26,7 +26,7 @@ export class IndentReader extends StatementReader {
     const lineStart = text.lastIndexOf('\n', start) + 1
     const indent = lexer.skip(INDENT, lineStart) - lineStart
     // The `end` or `else` of the block around this one starts no statement: what follows it is read on its own.
-    const isClause = lexer.skip(lexer.syntax.continuation, start) > start
+    const isClause = lexer.isAt(lexer.syntax.continuation, start) || lexer.isAt(this.aside, start)
     const finder = isClause ? this.lineEnd : this.dedent(Math.min(indent, MAX_INDENT))
     let at = lexer.next(finder, start)
     let balanced = start

@@ -58,6 +58,10 @@ const HOSTILE_PIECES = [
   'A_B(',
   '#![',
   '(\n',
+  'A',
+  '# a\n',
+  '"$(',
+  '<script ',
 ]
 
 /** A sample keeps its first definition and import when a run of any hostile piece follows it. */
