@@ -54,7 +54,7 @@ function grammar(): Grammar {
       ),
       attribute: /@[\w.:]+\(?/y,
       endsAtLineEnd: true,
-      unfinished: /(?<=[=,|&.:]|[^+]\+|[^-]-|\s\*|->|\s@[\w.]{1,80}(?:\([^()\n]{0,200}\))?)/y,
+      unfinished: /(?<=[=,|&.:]|[^+]\+|[^-]-|\s\*|->|\swhere|\s@[\w.]{1,80}(?:\([^()\n]{0,200}\))?)/y,
       continuation: anyOf(
         /[.{=:]|\?[.:]|&&|\|\||(?:where|by|else|catch|finally|as)\s/,
         pattern('')`${modifiers}(?:get\(\)|set(?:\(\w|\n))`,

@@ -51,7 +51,7 @@ function grammar(): Grammar {
       directive: /#(?:if|elseif|else|endif)\b[^\n]*/y,
       attribute: AT_ATTRIBUTE,
       endsAtLineEnd: true,
-      unfinished: /(?<=[=,|&+:]|->|\s[-*?])/y,
+      unfinished: /(?<=[=,|&+:]|->|\s[-*?]|\swhere)/y,
       continuation: /[.{=:?+]|&&|\|\||->|(?:where|throws|rethrows|async|else|catch)\b/y,
     },
     rules: [
