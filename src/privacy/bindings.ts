@@ -58,7 +58,7 @@ function* bindingsOf(text: string, name: string, end: number, inSettings: boolea
   if (linkedBy(ASSIGNMENT)) {
     const isColon = /[:：]\**$/.test(link)
     // A test's verdict, a condition, a class and a branch end in a colon too.
-    if (link === ':' && name === 'PASS') return
+    if (link === ':' && (name === 'PASS' || (name === 'pass' && text[start - 1] === '='))) return
     if (isColon && !startsLine && !/["']/.test(link) && isAt(text, end + link.length, /[ \t]{0,8}\r?\n/y)) return
     if (/ :$/.test(link) && isAt(text, start, /(?<=\? [^\n:]{0,40})/y)) return
     const isTight = /^\\?(?::?=|:-)$/.test(link) && !isAt(text, end + link.length, /\s/y)
