@@ -2,10 +2,11 @@
 
 import { groupBy } from '../src/collections.js'
 import { columns } from '../src/output/terminal.js'
+import { CHANCE_TERMS } from '../src/rank/chance.js'
 import { FILE_SIGNALS } from '../src/rank/signals/index.js'
-import { SPAN_SIGNALS } from '../src/rank/signals/spans.js'
+import { PIECE_SIGNALS } from '../src/rank/signals/pieces.js'
 import { FACET_KINDS } from '../src/task/facet.js'
-import { fileProblem, spanProblem } from './fit/problems.js'
+import { chanceChoices, chanceProblem, fileProblem, pieceProblem } from './fit/problems.js'
 import type { Sample } from './fit/samples.js'
 import { dot, type Fit, fitWeights } from './fit/softmax-fit.js'
 import { writeWeights } from './fit/weights-file.js'
@@ -18,7 +19,7 @@ const { values: flags, positionals: files } = readArguments(
     without: { type: 'string' },
   },
 )
-const signals = { files: FILE_SIGNALS.map(([name]) => name), spans: SPAN_SIGNALS.map(([name]) => name) }
+const signals = { files: FILE_SIGNALS.map(([name]) => name), pieces: PIECE_SIGNALS.map(([name]) => name) }
 const samples = files
   .flatMap((file) => readRecords<Sample>(file))
   .filter(({ repository }) => repository !== flags.without)
@@ -30,12 +31,13 @@ if (samples.length === 0 || samples.some((sample) => JSON.stringify(sample.signa
 
 const fit = fitWeights(fileProblem(samples))
 const repositories = [...groupBy(samples, ({ repository }) => repository).values()]
+const heldOut = (repositories.length > 1 ? repositories : []).map((own) => {
+  const others = repositories.filter((group) => group !== own).flat()
+  return { own, others, ranker: fitWeights(fileProblem(others), fit) }
+})
 const outcomes = {
   'all repositories': samples.map((sample) => outcomeOf(sample, fit)),
-  'the other repositories': (repositories.length > 1 ? repositories : []).flatMap((own) => {
-    const others = fitWeights(fileProblem(repositories.filter((group) => group !== own).flat()), fit)
-    return own.map((sample) => outcomeOf(sample, others))
-  }),
+  'the other repositories': heldOut.flatMap(({ own, ranker }) => own.map((sample) => outcomeOf(sample, ranker))),
 }
 const rows = Object.entries(outcomes).map(([label, all]) => [
   label,
@@ -46,11 +48,40 @@ const rows = Object.entries(outcomes).map(([label, all]) => [
 ])
 console.log(columns([['top1 / top5, fitted on', ...FACET_KINDS], ...rows]).join('\n'))
 
+// The chances are fitted to the rankings of repositories that the ranker has not seen, or they would be too sure.
+const rankerOf = ({ repository }: Sample): Fit =>
+  heldOut.find(({ own }) => own[0]?.repository === repository)?.ranker ?? fit
+const chances = fitWeights(chanceProblem(samples, rankerOf))
+const bets = heldOut.flatMap(({ own, others, ranker }) => {
+  const { weights } = fitWeights(chanceProblem(others, rankerOf), chances)
+  return own.flatMap((sample) =>
+    chanceChoices(sample, ranker).map(({ rows: [terms = []], wanted: [isRight = 0] }) => ({
+      chance: 1 / (1 + Math.exp(-dot(weights[sample.column] ?? [], terms))),
+      isRight,
+    })),
+  )
+})
+const bands = [...groupBy(bets, ({ chance }) => Math.floor(5 * chance))]
+  .sort(([a], [b]) => a - b)
+  .map(([band, all]) => [
+    `${20 * band} to ${20 * band + 20}`,
+    String(all.length),
+    percent(all.map(({ chance }) => chance)),
+    percent(all.map(({ isRight }) => isRight)),
+  ])
+console.log(columns([['chance, fitted on the other repositories', 'files', 'said', 'right'], ...bands]).join('\n'))
+
 if (flags.write) {
   const path = inProject('src/rank/weights.ts')
   writeWeights(path, 'FILE_WEIGHTS', signals.files, fit)
-  writeWeights(path, 'SPAN_WEIGHTS', signals.spans, fitWeights(spanProblem(samples)))
-  console.log('Wrote src/bundle/weights.ts. Build again to use it.')
+  writeWeights(path, 'PIECE_WEIGHTS', signals.pieces, fitWeights(pieceProblem(samples)))
+  writeWeights(
+    path,
+    'CHANCE_WEIGHTS',
+    CHANCE_TERMS.map(([name]) => name),
+    chances,
+  )
+  console.log('Wrote src/rank/weights.ts. Build again to use it.')
 }
 
 function outcomeOf(

@@ -1,13 +1,13 @@
 // Replays past changes of local clones, and scores ctx and plain BM25 on what each change then touched.
 import { appendFileSync, existsSync, writeFileSync } from 'node:fs'
 import { basename, resolve } from 'node:path'
-import { groupBy } from '../src/collections.js'
+import { groupBy, sum } from '../src/collections.js'
 import { columns } from '../src/output/terminal.js'
 import { takeSnapshot } from '../src/workspace/snapshot.js'
 import { sampleOf } from './fit/samples.js'
 import { git, Stage } from './replay/clone.js'
 import { CONTENDERS } from './replay/contenders.js'
-import { FIGURES, type Figures, figuresOf } from './replay/figures.js'
+import { AMOUNTS, type Figures, figuresOf, SHARES } from './replay/figures.js'
 import { mineTasks } from './replay/mine.js'
 import { TASK_KINDS, type Task } from './replay/task.js'
 import { percent, positiveInteger, quit, readArguments, readRecords } from './script.js'
@@ -51,15 +51,16 @@ if (results.length === 0) quit('No task was found. The replay needs commits that
 const rows = [...groupBy(results, ({ label }) => label)].map(([label, group]) => [
   ...label.split(' '),
   String(group.length),
-  ...FIGURES.map((name) => percent(group.flatMap(({ figures }) => figures[name] ?? []))),
+  ...SHARES.map((name) => percent(group.flatMap(({ figures }) => figures[name] ?? []))),
+  ...AMOUNTS.map((name) => (sum(group, ({ figures }) => figures[name] ?? 0) / group.length).toFixed(1)),
 ])
-console.log(columns([['kind', 'tool', 'tasks', ...FIGURES], ...rows]).join('\n'))
+console.log(columns([['kind', 'tool', 'tasks', ...SHARES, ...AMOUNTS], ...rows]).join('\n'))
 
 async function replay(task: Task, stage: Stage): Promise<void> {
   stage.set(task)
   for (const [tool, ask] of Object.entries(CONTENDERS)) {
     const answer = await ask(task, stage.root)
-    const figures = figuresOf(task, answer)
+    const figures = figuresOf(task, answer, stage.root)
     results.push({ label: `${task.kind} ${tool}`, figures })
     const files = [...new Set(answer.files)].slice(0, 10)
     if (flags.out) appendFileSync(flags.out, `${JSON.stringify({ tool, ...task, figures, files })}\n`)

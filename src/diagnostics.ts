@@ -17,6 +17,7 @@ export type DegradedReason = (typeof DEGRADED_REASONS)[number]
 export const NOTICE_REASONS = [
   'path_claimed_by_other_bead',
   'bead_not_actionable',
+  'bead_may_be_done',
   'git_unavailable',
   'failing_command_not_understood',
 ] as const

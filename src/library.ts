@@ -12,7 +12,7 @@ import type { GraphReport } from './output/schemas/graph.js'
 import type { Correction, Lesson } from './output/schemas/guidance.js'
 import type { Preview } from './output/schemas/preview.js'
 import type { Verification } from './output/schemas/verify.js'
-import { buildPreview } from './preview/preview.js'
+import { buildPreview, type PreviewOptions } from './preview/preview.js'
 import { checkRequest, type PreviewRequest, resolveNow } from './task/request.js'
 import { resolveRoot } from './workspace/root.js'
 import { type Snapshot, type SnapshotOptions, takeSnapshot, WorkspaceMemory } from './workspace/snapshot.js'
@@ -42,9 +42,9 @@ export class OpenWorkspace {
     this.#options = options
   }
 
-  async preview(request: PreviewRequest): Promise<Preview> {
+  async preview(request: PreviewRequest, options?: PreviewOptions): Promise<Preview> {
     checkRequest(request)
-    return buildPreview(request, await this.snapshot())
+    return buildPreview(request, await this.snapshot(), options)
   }
 
   async doctor(options: DoctorOptions = {}): Promise<DoctorReport> {

@@ -12,21 +12,21 @@ export const contains = (outer: LineRange, inner: LineRange): boolean =>
 /** A file's bytes, addressed by line. */
 export class Lines {
   /** Where each line starts, and then where the file ends. */
-  readonly #starts = [0]
+  readonly starts = [0]
 
   constructor(readonly bytes: Buffer) {
     // Searching a string is several times faster than a call into Buffer for each line.
     const view = bytes.toString('latin1')
-    for (let at = view.indexOf('\n'); at >= 0; at = view.indexOf('\n', at + 1)) this.#starts.push(at + 1)
-    if (this.#starts.at(-1) !== bytes.length) this.#starts.push(bytes.length)
+    for (let at = view.indexOf('\n'); at >= 0; at = view.indexOf('\n', at + 1)) this.starts.push(at + 1)
+    if (this.starts.at(-1) !== bytes.length) this.starts.push(bytes.length)
   }
 
   get count(): number {
-    return this.#starts.length - 1
+    return this.starts.length - 1
   }
 
   start(line: number): number {
-    return this.#starts[line - 1] ?? this.bytes.length
+    return this.starts[line - 1] ?? this.bytes.length
   }
 
   /** The real size of the lines, with their line ends. */

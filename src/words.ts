@@ -97,3 +97,13 @@ export function foreignWordsOf(text: string): string[] {
     return letters.length < 3 ? [] : letters.slice(0, Math.max(5, letters.length - 2)).join('')
   })
 }
+
+const IN_ANY_PATH = new Set(
+  'ts tsx js jsx mjs cjs py rs go rb php java md json yml yaml toml src lib file files test tests spec index'.split(
+    ' ',
+  ),
+)
+
+/** Whether a word or phrase tells a reader why something matches. One that any path holds does not. */
+export const isTelling = (label: string): boolean =>
+  label.split(' ').every((word) => !IN_ANY_PATH.has(word.toLowerCase()) && !/^\d+$/.test(word))

@@ -29,13 +29,13 @@ const LAYERS: Record<string, { why: string; uses: string; types?: string }> = {
   },
   preview: {
     why: 'The steps of a preview, in order. Only they wait for anything.',
-    uses: 'bundle rank search task guidance output graph runners privacy workspace',
-    types: 'languages evidence',
+    uses: 'bundle rank search task guidance output graph runners languages privacy workspace',
+    types: 'beads evidence',
   },
   bundle: {
     why: 'The same ranking and budget give the same bundle.',
-    uses: 'rank search graph languages privacy',
-    types: 'beads evidence',
+    uses: 'rank graph languages',
+    types: 'task beads evidence',
   },
   rank: {
     why: 'Weights can be tested and refitted on plain data.',
@@ -44,8 +44,8 @@ const LAYERS: Record<string, { why: string; uses: string; types?: string }> = {
   },
   search: {
     why: 'It finds and opens files, and knows no weight.',
-    uses: 'graph languages workspace',
-    types: 'task beads',
+    uses: 'graph languages beads workspace',
+    types: 'task',
   },
   task: {
     why: 'It reads a request, before anything is searched.',
@@ -53,7 +53,7 @@ const LAYERS: Record<string, { why: string; uses: string; types?: string }> = {
     types: 'output beads',
   },
   guidance: { why: 'Lessons, rule files and patterns.', uses: 'output privacy workspace' },
-  output: { why: 'Schemas and renderers import no step.', uses: 'graph beads evidence privacy workspace' },
+  output: { why: 'Schemas and renderers import no step.', uses: 'graph languages beads evidence privacy workspace' },
   graph: { why: 'One set of edges, with no runner in it.', uses: 'languages beads evidence privacy workspace' },
   runners: { why: 'Commands and logs, whatever the request.', uses: 'languages', types: 'workspace' },
   languages: { why: 'Syntax and imports follow from text alone.', uses: '', types: 'workspace' },

@@ -1,8 +1,9 @@
+import { CHANCE_TERMS, standingsAmong } from '../../src/rank/chance.js'
 import { FILE_SIGNALS } from '../../src/rank/signals/index.js'
-import { SPAN_SIGNALS } from '../../src/rank/signals/spans.js'
+import { PIECE_SIGNALS } from '../../src/rank/signals/pieces.js'
 import { FACET_KINDS } from '../../src/task/facet.js'
 import type { Choice, Sample } from './samples.js'
-import type { Problem } from './softmax-fit.js'
+import type { Fit, Problem } from './softmax-fit.js'
 
 /** Beside ranking the answers, a task teaches at this weight how tests and docs stand against source. */
 const ALL_ROLES_WEIGHT = 0.1
@@ -17,11 +18,31 @@ export const fileProblem = (samples: readonly Sample[]): Problem => ({
   pull: { together: 2, zero: 4 },
 })
 
-export const spanProblem = (samples: readonly Sample[]): Problem => ({
-  columns: byColumn(samples, ({ spanChoices }) => spanChoices),
-  least: SPAN_SIGNALS.map(([, signal]) => (signal.via ? 0 : -Infinity)),
+export const pieceProblem = (samples: readonly Sample[]): Problem => ({
+  columns: byColumn(samples, ({ pieceChoices }) => pieceChoices),
+  least: PIECE_SIGNALS.map(([, signal]) => (signal.via ? 0 : -Infinity)),
   pull: { together: 8, zero: 0.5 },
 })
+
+/** Whether a file is needed is a choice between two rows: its terms, and none. `fitOf` gives the weights that rank. */
+export const chanceProblem = (samples: readonly Sample[], fitOf: (sample: Sample) => Fit): Problem => ({
+  columns: byColumn(samples, (sample) => chanceChoices(sample, fitOf(sample))),
+  least: CHANCE_TERMS.map(() => -Infinity),
+  pull: { together: 2, zero: 0.1 },
+})
+
+export function chanceChoices({ candidates, column, knowsAllRoles }: Sample, { weights }: Fit): Choice[] {
+  const standingOf = standingsAmong(candidates, ({ values }) =>
+    FILE_SIGNALS.map(([signal], at) => ({ signal, points: (weights[column]?.[at] ?? 0) * (values[at] ?? 0) })),
+  )
+  return candidates
+    .filter(({ competes }) => competes || knowsAllRoles)
+    .map((file) => {
+      const standing = standingOf(file)
+      const terms = CHANCE_TERMS.map(([, value]) => value(standing))
+      return { rows: [terms, terms.map(() => 0)], wanted: [Number(file.isTouched), Number(!file.isTouched)] }
+    })
+}
 
 function fileChoices({ candidates, answerCount }: Sample): Choice[] {
   const competing = candidates.filter(({ competes }) => competes)

@@ -1,10 +1,11 @@
 import { sum } from '../../src/collections.js'
 import { openGraph } from '../../src/graph/open-graph.js'
+import type { Role } from '../../src/languages/roles.js'
 import { overlaps } from '../../src/lines.js'
 import { findCandidates } from '../../src/preview/candidates.js'
 import { rankFiles } from '../../src/rank/files.js'
 import { FILE_SIGNALS } from '../../src/rank/signals/index.js'
-import { SPAN_SIGNALS, SpanSheet } from '../../src/rank/signals/spans.js'
+import { PIECE_SIGNALS, PieceSheet } from '../../src/rank/signals/pieces.js'
 import { openFiles } from '../../src/search/close-look.js'
 import type { FacetMatch } from '../../src/search/facet-match.js'
 import { search } from '../../src/search/search.js'
@@ -25,26 +26,37 @@ export interface Sample {
   repository: string
   /** The column of the weights table. */
   column: number
-  signals: { files: string[]; spans: string[] }
+  signals: { files: string[]; pieces: string[] }
   answerCount: number
-  candidates: Array<{ path: string; competes: boolean; isAnswer: boolean; isTouched: boolean; values: number[] }>
-  spanChoices: Choice[]
+  /** It is known which tests and docs the change edited. */
+  knowsAllRoles: boolean
+  candidates: Array<{
+    path: string
+    role: Role
+    competes: boolean
+    isAnswer: boolean
+    isTouched: boolean
+    values: number[]
+  }>
+  pieceChoices: Choice[]
 }
 
 const rounded = (values: number[]): number[] => values.map((value) => Math.round(value * 1000) / 1000)
 
-/** Reads every signal for a task's candidates, and for the spans of its right files. */
+/** Reads every signal for a task's candidates, and for the pieces of its right files. */
 export async function sampleOf(task: Task, snapshot: Snapshot): Promise<Sample> {
   const graph = openGraph(snapshot, Date.now())
-  const searched = await search((await readTask(task.request, snapshot, graph)).facets, snapshot, graph)
+  const read = await readTask(task.request, snapshot, graph)
+  const searched = await search(read, snapshot, graph)
   const match = searched.matches[0] as FacetMatch
-  const { files: all, features } = findCandidates(searched, graph, { room: 0, readUnweighted: true })
+  const { files: all, features } = findCandidates(searched, graph, read.scope, true)
   const { files } = rankFiles(features, all)
   openFiles(Object.keys(task.hunks), searched.found, graph)
   const candidates = files
     .filter(({ given }) => !given)
     .map((file) => ({
       path: file.path,
+      role: file.role,
       competes: ANSWER_ROLES[task.kind].includes(file.role) || task.answers.includes(file.path),
       isAnswer: task.answers.includes(file.path),
       isTouched: (task.touched ?? task.answers).includes(file.path),
@@ -55,30 +67,33 @@ export async function sampleOf(task: Task, snapshot: Snapshot): Promise<Sample> 
     id: task.id,
     repository: task.repository,
     column: FACET_KINDS.indexOf(match.facet.kind),
-    signals: { files: FILE_SIGNALS.map(([name]) => name), spans: SPAN_SIGNALS.map(([name]) => name) },
+    signals: { files: FILE_SIGNALS.map(([name]) => name), pieces: PIECE_SIGNALS.map(([name]) => name) },
     answerCount: task.answers.length,
+    knowsAllRoles: task.touched !== undefined,
     candidates,
-    spanChoices: Object.entries(task.hunks).flatMap(
-      ([path, hunks]) => spanChoice(match, path, hunks, 1 / hunkCount) ?? [],
+    pieceChoices: Object.entries(task.hunks).flatMap(
+      ([path, hunks]) => pieceChoice(match, path, hunks, 1 / hunkCount) ?? [],
     ),
   }
 }
 
-function spanChoice(
+function pieceChoice(
   match: FacetMatch,
   path: string,
   hunks: Task['hunks'][string],
   hunkWeight: number,
 ): Choice | undefined {
   const file = match.found.corpus.byPath.get(path)
-  const spans = match.found.file(path).spans()
-  if (!file || spans.length < 2) return undefined
-  const wanted = spans.map(() => 0)
+  const sheet = file && new PieceSheet(match, file)
+  if (!sheet || sheet.pieces.length < 2) return undefined
+  const wanted = sheet.pieces.map(() => 0)
   for (const [firstLine, lastLine] of hunks) {
-    const touched = [...spans.entries()].filter(([, span]) => overlaps(span, { firstLine, lastLine }))
+    // A change to the imports follows from the others, and a reader need not be shown it.
+    const touched = [...sheet.pieces.entries()].filter(
+      ([, piece]) => piece.shape !== 'header' && overlaps(piece, { firstLine, lastLine }),
+    )
     for (const [at] of touched) wanted[at] = (wanted[at] as number) + hunkWeight / touched.length
   }
-  const sheet = new SpanSheet(match, file, spans, match.found.spanCounts(path))
-  const columns = SPAN_SIGNALS.map(([, signal]) => signal.read(sheet))
-  return { rows: spans.map((_, at) => rounded(columns.map((column) => column[at] as number))), wanted }
+  const columns = PIECE_SIGNALS.map(([, signal]) => signal.read(sheet))
+  return { rows: wanted.map((_, at) => rounded(columns.map((column) => column[at] as number))), wanted }
 }

@@ -25,12 +25,10 @@ async function askCtx({ request }: Task, root: string): Promise<Answer> {
   const items = bundle.selected_items.filter((item) => item.node_type !== 'bead')
   const hasTest = items.some((item) => item.node_type === 'test_case' || roleOf(item.source_path) === 'test')
   return {
-    files: items.map((item) => item.source_path),
-    spans: items.map((item) => ({
-      path: item.source_path,
-      firstLine: item.line_start ?? 0,
-      lastLine: item.line_end ?? 0,
-    })),
+    files: [...items, ...bundle.related_items].map((item) => item.source_path),
+    spans: items.flatMap(({ source_path: path, line_start: firstLine, line_end: lastLine }) =>
+      firstLine && lastLine ? { path, firstLine, lastLine } : [],
+    ),
     ready: status === 'ready',
     checkable: hasTest && bundle.suggested_validation_commands.length > 0,
   }

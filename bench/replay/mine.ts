@@ -30,9 +30,8 @@ export function mineTasks(clone: string, repository: string, kind: TaskKind, cou
   for (const change of focusedChanges(clone)) {
     if (tasks.length >= count) break
     const question = QUESTIONS[kind](clone, change)
-    const answers = change.edited.filter(
-      (path) => ANSWER_ROLES[kind].includes(roleOf(path)) && !question?.request.changedPaths?.includes(path),
-    )
+    const given = question?.overlay?.path ?? question?.request.changedPaths?.[0]
+    const answers = change.edited.filter((path) => ANSWER_ROLES[kind].includes(roleOf(path)) && path !== given)
     if (!question || answers.length === 0) continue
     const hunks = Object.fromEntries(
       kind === 'changed' ? [] : answers.map((path) => [path, hunksOf(clone, change, path)]),
@@ -82,6 +81,9 @@ function focusedChanges(clone: string): Change[] {
 const sourcesOf = ({ edited }: Change): string[] =>
   edited.filter((path) => roleOf(path) === 'source' && languageOf(path))
 
+const oneSourceOf = (change: Change): string =>
+  sourcesOf(change)[Number.parseInt(change.id.slice(-2), 16) % sourcesOf(change).length] ?? ''
+
 const subjectOf = ({ message }: Change): string => (message.split('\n')[0] ?? '').replace(/ \([^)]*[#-]\w[\w.]*\)/g, '')
 
 function hunksOf(clone: string, { id, parent }: Change, path: string): Array<[number, number]> {
@@ -111,9 +113,13 @@ const QUESTIONS: Record<TaskKind, (clone: string, change: Change) => Question | 
     return { text: `${bead.title}\n${bead.description ?? ''}`, request: { bead: bead.id } }
   },
   changed(_, change) {
-    const sources = sourcesOf(change)
-    const path = sources[Number.parseInt(change.id.slice(-2), 16) % sources.length] ?? ''
+    const path = oneSourceOf(change)
     return { text: path, request: { changedPaths: [path] } }
+  },
+  edit(clone, change) {
+    const path = oneSourceOf(change)
+    const text = git(clone, 'diff-tree', '-p', '-U0', change.parent, change.id, '--', path) ?? ''
+    return { text, request: { changedSince: 'HEAD' }, overlay: { commit: change.id, path } }
   },
   failing(clone, { id, parent, edited, added }) {
     for (const path of [...edited, ...added].filter((each) => roleOf(each) === 'test')) {

@@ -1,6 +1,6 @@
 import type { PreviewRequest } from '../../src/index.js'
 
-export const TASK_KINDS = ['query', 'issue', 'bead', 'changed', 'failing'] as const
+export const TASK_KINDS = ['query', 'issue', 'bead', 'changed', 'edit', 'failing'] as const
 
 export type TaskKind = (typeof TASK_KINDS)[number]
 
@@ -21,7 +21,7 @@ export interface Task {
   touched?: string[]
   /** The line ranges that it changed, as they stood before, by file. */
   hunks: Record<string, Array<[first: number, last: number]>>
-  /** A new, still failing test, which is laid into the tree from a later commit. */
+  /** An edit or a new, still failing test, which is laid into the tree from a later commit. */
   overlay?: { commit: string; path: string }
 }
 
@@ -31,5 +31,6 @@ export const ANSWER_ROLES: Record<TaskKind, readonly string[]> = {
   issue: ['source'],
   bead: ['source', 'test'],
   changed: ['source', 'test', 'doc'],
+  edit: ['source', 'test', 'doc'],
   failing: ['source'],
 }

@@ -50,7 +50,9 @@ export async function serve(options: { root?: string; now?: string; version: str
       annotations,
     },
     inTurn(async (input) => {
-      const preview = await workspace.preview(await previewRequestOf({ now: options.now, ...input }, workspace.root))
+      const preview = await workspace.preview(await previewRequestOf({ now: options.now, ...input }, workspace.root), {
+        withBeadText: input.excerpts || input.format === 'prompt',
+      })
       const result = resultOf(
         input.format,
         preview,

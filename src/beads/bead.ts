@@ -10,7 +10,12 @@ export interface Dependency {
   anyChild?: true
 }
 
-const BODY_FIELDS = ['description', 'design', 'acceptance_criteria', 'notes']
+const HEADINGS = {
+  description: 'Description',
+  design: 'Design',
+  acceptance_criteria: 'Acceptance criteria',
+  notes: 'Notes',
+}
 const TYPES_THAT_ARE_NOT_WORK = new Set(['gate', 'molecule', 'message', 'merge-request', 'agent', 'role', 'rig'])
 const DEFAULT_PRIORITY = 2
 const LONGEST_WORD = 'conditional-blocks'.length
@@ -70,10 +75,23 @@ export class Bead {
 
   /** The title on the first line, then the description, design, acceptance criteria, notes and comments. */
   get text(): string {
-    const record: JsonObject = JSON.parse(this.#file.toString('utf8', this.#start, this.#end).trim())
+    const record = this.#record()
     const comments = listOf(record.comments).map((comment) => (isJsonObject(comment) ? comment.text : comment))
-    const parts = [...BODY_FIELDS.map((field) => record[field]), ...comments].flat()
+    const parts = [...Object.keys(HEADINGS).map((field) => record[field]), ...comments].flat()
     return [this.title, ...parts.flatMap((part) => textOf(part) ?? [])].join('\n').replaceAll('\r\n', '\n')
+  }
+
+  /** The description, design, acceptance criteria and notes, as far as it has them. */
+  get sections(): Array<[heading: string, text: string]> {
+    const record = this.#record()
+    return Object.entries(HEADINGS).flatMap(([field, heading]): Array<[string, string]> => {
+      const parts = [record[field]].flat().flatMap((part) => textOf(part) ?? [])
+      return parts.length === 0 ? [] : [[heading, parts.join('\n').replaceAll('\r\n', '\n')]]
+    })
+  }
+
+  #record(): JsonObject {
+    return JSON.parse(this.#file.toString('utf8', this.#start, this.#end).trim())
   }
 }
 

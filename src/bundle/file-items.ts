@@ -1,70 +1,70 @@
 import { unique } from '../collections.js'
 import type { ContentKind } from '../graph/content-kind.js'
-import { type NodeType, nodeTypeOf } from '../graph/nodes.js'
-import type { Definition } from '../languages/definition.js'
+import { nodeTypeOf } from '../graph/nodes.js'
 import { describeBytes, LIMITS } from '../limits.js'
 import { fileNameOf } from '../paths.js'
-import { explain } from '../rank/explain.js'
-import type { RankedFile } from '../rank/files.js'
-import { bestSpan, type RankedSpan } from '../rank/spans.js'
-import type { SearchResult } from '../search/result.js'
-import type { Item } from './item.js'
-import type { Run } from './packer.js'
+import { explainFile, explainLines } from '../rank/explain.js'
+import { type Candidate, type CandidatePiece, hasLines, leadingPiece, whyBarred } from './candidate.js'
+import type { Exclusion, ExclusionReason, Item } from './item.js'
 
 const MAX_TITLE_NAMES = 3
 
-/** A file's best lines carry its score. Other lines score less, by as much as they trail those. */
-export function runItem(run: Run): Item {
-  const { file, lines, best } = run.source
-  const lead = bestSpan(run.spans) as RankedSpan
-  const reasons = [...file.reasons]
-  const explanation = explain(lead.reasons(), reasons)
-  if (lead.score < 0)
-    reasons.push({
-      signal: 'weaker_lines',
-      points: lead.score,
-      via: () => `line ${best.firstLine} matches better`,
-    })
-  const byScore = [...run.spans].sort((a, b) => b.score - a.score)
-  const definitions = unique(byScore.flatMap(({ definition }) => definition ?? []))
+/** Neighbouring pieces of a file, in line order, as one item. */
+export function linesItem(file: Candidate, pieces: readonly CandidatePiece[]): Item {
+  const [first, last] = [pieces[0], pieces.at(-1)] as [CandidatePiece, CandidatePiece]
+  const byChance = pieces.toSorted((a, b) => Number(!a.claim) - Number(!b.claim) || b.chance - a.chance)
+  const lead = byChance[0] as CandidatePiece
+  // A class that is shown with its members needs no list of them.
+  const owner = first.claim && first.definition?.lastLine === last.lastLine ? first.definition : undefined
+  const definitions = owner ? [owner] : unique(byChance.flatMap(({ members }) => members))
   const names = unique(definitions.map(({ name }) => name))
   const more = names.length > MAX_TITLE_NAMES ? ` and ${names.length - MAX_TITLE_NAMES} more` : ''
+  const main = definitions.find(({ kind }) => kind === 'test' && file.role === 'test') ?? definitions[0]
+  const startsInside = first.shape === 'part' && first.definition && first.definition.firstLine < first.firstLine
   return {
-    type: typeOf(file, definitions),
+    type: file.role === 'doc' ? 'doc_section' : nodeTypeOf(main),
     path: file.path,
     title: names.slice(0, MAX_TITLE_NAMES).join(', ') + more || fileNameOf(file.path),
-    range: { firstLine: run.firstLine, lastLine: run.lastLine },
-    bytes: lines.size(run),
-    reasons,
-    explanation,
+    range: { firstLine: first.firstLine, lastLine: last.lastLine },
+    partOf: startsInside ? first.definition : undefined,
+    bytes: (file.lineStarts[last.lastLine] as number) - (file.lineStarts[first.firstLine - 1] as number),
+    chance: file.chance,
+    reasons: file.reasons,
+    explanation: lead.claim?.via ?? explainLines(lead.evidence, file.reasons),
   }
 }
 
-function typeOf({ role }: RankedFile, definitions: Definition[]): NodeType {
-  if (role === 'doc') return 'doc_section'
-  return nodeTypeOf(definitions.find(({ kind }) => kind === 'test' && role === 'test') ?? definitions[0])
-}
-
 /** An item for a file whose lines cannot be, must not be, or have not been pointed to. */
-export function pathItem(file: RankedFile, found: SearchResult): Item {
-  const { withholding, lines } = found.file(file.path)
+export function pathItem(file: Candidate): Item {
+  const { path, withholding, chance } = file
   // The words behind a score would tell what a withheld file holds.
   const reasons = withholding
     ? [{ signal: 'withheld', points: file.score, via: () => 'matches the request' }]
     : file.reasons
-  const hasLines = lines().count > 0
-  const caveat = withholding ? 'its content is withheld' : hasLines ? [] : whyPathOnly(file.kind)
-  const explanation = [explain([], reasons), caveat].flat().join('; ')
-  return {
-    type: 'file_region',
-    path: file.path,
-    title: fileNameOf(file.path),
-    bytes: 0,
-    reasons,
-    explanation,
-    withholding,
-  }
+  const caveat = withholding ? 'its content is withheld' : hasLines(file) ? [] : whyPathOnly(file.kind)
+  const explanation = [explainFile(reasons), caveat].flat().join('; ')
+  return { type: 'file_region', path, title: fileNameOf(path), bytes: 0, chance, reasons, explanation, withholding }
 }
+
+/** A file by its best lines, where those are known. */
+export function pointerTo(file: Candidate): Item {
+  const piece = leadingPiece(file)
+  return piece ? linesItem(file, [piece]) : pathItem(file)
+}
+
+/** `didNotFit` says that it was worth its bytes. */
+export function fileExclusion(file: Candidate, didNotFit: boolean, item = pointerTo(file)): Exclusion {
+  const barred = whyBarred(file)
+  const reason = barred ?? (didNotFit ? 'budget_exceeded' : 'low_relevance')
+  const details: Partial<Record<ExclusionReason, string>> = {
+    low_relevance: barred ? 'too little ties it to the request' : 'it is too unlikely to be worth its bytes',
+    unsafe_to_emit: file.withholding?.sensitiveClass,
+    matched_by_path_only: whyPathOnly(file.kind),
+  }
+  return { item, reason, detail: details[reason] ?? NO_ROOM }
+}
+
+export const NO_ROOM = 'likelier items got the room'
 
 export function whyPathOnly(kind: ContentKind): string {
   if (kind === 'too_large') return `it is over ${describeBytes(LIMITS.fileBytes)}`

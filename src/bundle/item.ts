@@ -2,6 +2,7 @@ import type { BeadStatus } from '../beads/ledger.js'
 import type { FreshnessStatus } from '../evidence/catalog.js'
 import type { NodeType } from '../graph/nodes.js'
 import type { Withholding } from '../graph/workspace-graph.js'
+import type { Definition } from '../languages/definition.js'
 import type { LineRange } from '../lines.js'
 import type { Reason } from '../rank/reasons.js'
 
@@ -11,12 +12,18 @@ export interface Item {
   path: string
   title: string
   range?: LineRange
-  /** The size of its lines or, without lines, of its summary. */
+  /** The definition that its lines start in the middle of. */
+  partOf?: Definition | undefined
+  /** The size of its lines or, without lines, of its summary and text. */
   bytes: number
+  /** How likely the task is to need its file. */
+  chance: number
   reasons: Reason[]
-  /** The reasons that are most worth telling, in words. */
+  /** The reason that is most worth telling, in words. */
   explanation: string
   summary?: string
+  /** What the requested bead says, already masked and cut to size. */
+  text?: string
   bead?: { id: string; status: BeadStatus }
   freshness?: FreshnessStatus
   withholding?: Withholding

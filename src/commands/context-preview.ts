@@ -10,6 +10,9 @@ import { readUserInput } from '../workspace/user-input.js'
 
 const signal = { helpGroup: 'SIGNAL' }
 
+const paths = (helpValue: string, description: string, group?: typeof signal) =>
+  Flags.string({ ...group, helpValue, description, multiple: true, multipleNonGreedy: true })
+
 const cap = (flag: string, description: string) =>
   Flags.custom<number>({
     helpValue: 'N',
@@ -30,6 +33,10 @@ export default class ContextPreview extends BaseCommand {
     { description: 'Describe the task', command: 'ctx context-preview retry uploads after a timeout' },
     { description: 'Start from a Beads issue', command: 'ctx context-preview --bead bd-7k2.4' },
     { description: 'See what a branch affects', command: 'ctx context-preview --changed-since main' },
+    {
+      description: 'Ask again, past what was read',
+      command: 'ctx context-preview retry uploads --within src --skip src/upload.ts:10-80',
+    },
     {
       description: 'Start from a failing test',
       command: 'ctx context-preview --failing-command "pytest tests/test_tax.py -k vat"',
@@ -57,13 +64,7 @@ export default class ContextPreview extends BaseCommand {
       description: 'Read the task from a file, or from stdin for -.',
     }),
     bead: Flags.string({ ...signal, helpValue: 'ID', description: 'A Beads issue, by its whole or short id.' }),
-    'changed-path': Flags.string({
-      ...signal,
-      helpValue: 'PATH',
-      multiple: true,
-      multipleNonGreedy: true,
-      description: 'A changed file or folder. Repeat the flag for each.',
-    }),
+    'changed-path': paths('PATH', 'A changed file or folder. Repeat the flag for each.', signal),
     'changed-since': Flags.string({
       ...signal,
       helpValue: 'REF',
@@ -79,8 +80,10 @@ export default class ContextPreview extends BaseCommand {
       helpValue: 'FILE',
       description: 'A test or compiler log, or - for stdin.',
     }),
-    'max-items': cap('--max-items', 'The most items to select (24).'),
-    'max-bytes': cap('--max-bytes', 'The most bytes that the selected lines may take (32768).'),
+    within: paths('PATH', 'Offer only items in this folder, file or glob. Repeat the flag for each.'),
+    skip: paths('PATH[:FIRST-LAST]', 'Leave out a file or lines that were read already. Repeat the flag for each.'),
+    'max-items': cap('--max-items', 'The most items and pointers to give (24).'),
+    'max-bytes': cap('--max-bytes', 'The most bytes that the selected lines may take (32768). More lowers the bar.'),
     excerpts: Flags.boolean({ description: 'Add the selected lines themselves, redacted.' }),
     scope: Flags.string({ helpValue: 'DOMAIN', description: 'Offer only the rules of this domain.' }),
     session: Flags.string({ helpValue: 'ID', description: "The agent's current session." }),
@@ -100,22 +103,27 @@ export default class ContextPreview extends BaseCommand {
       )
     }
     const filed = queryFile === undefined ? '' : await readUserInput(queryFile, 'query', LIMITS.queryBytes)
-    const preview = await this.open(flags.root).preview({
-      query: [isPiped ? '' : (args.query ?? ''), filed].filter((text) => text !== '').join('\n') || undefined,
-      bead: flags.bead,
-      changedPaths: flags['changed-path'],
-      changedSince: flags['changed-since'],
-      failingCommand: flags['failing-command'],
-      failureOutput:
-        logFile === undefined ? undefined : await readUserInput(logFile, 'failure output', LIMITS.failureOutputBytes),
-      maxItems: flags['max-items'],
-      maxBytes: flags['max-bytes'],
-      excerpts: flags.excerpts,
-      scope: flags.scope,
-      session: flags.session,
-      why: flags.why,
-      now: flags.now,
-    })
+    const preview = await this.open(flags.root).preview(
+      {
+        query: [isPiped ? '' : (args.query ?? ''), filed].filter((text) => text !== '').join('\n') || undefined,
+        bead: flags.bead,
+        changedPaths: flags['changed-path'],
+        changedSince: flags['changed-since'],
+        failingCommand: flags['failing-command'],
+        failureOutput:
+          logFile === undefined ? undefined : await readUserInput(logFile, 'failure output', LIMITS.failureOutputBytes),
+        within: flags.within,
+        skip: flags.skip,
+        maxItems: flags['max-items'],
+        maxBytes: flags['max-bytes'],
+        excerpts: flags.excerpts,
+        scope: flags.scope,
+        session: flags.session,
+        why: flags.why,
+        now: flags.now,
+      },
+      { withBeadText: flags.excerpts || flags.format === 'prompt' },
+    )
     this.print(flags.format, preview, flags.format === 'prompt' ? () => renderPrompt(preview) : renderPreviewText)
     this.failIf(flags.strict && preview.status === 'degraded')
   }

@@ -1,6 +1,9 @@
 import { lazy } from '../collections.js'
 import { type SourceFacts, sourceFacts } from '../languages/imports/resolver.js'
+import { headerLengthOf } from '../languages/outline/header.js'
+import { type Piece, piecesOf } from '../languages/outline/pieces.js'
 import { type Span, spansOf } from '../languages/outline/spans.js'
+import { isCode, roleOf } from '../languages/roles.js'
 import { Lines } from '../lines.js'
 import { identifiersOf } from '../words.js'
 import { type Content, textOf } from '../workspace/file-content.js'
@@ -10,6 +13,7 @@ export interface FileFacts extends SourceFacts {
   text(): string
   lines(): Lines
   spans(): Span[]
+  pieces(): Piece[]
   identifiers(): Set<string>
 }
 
@@ -25,6 +29,9 @@ export function factsOf(path: string, content: Content): FileFacts {
     lines: lazy(() => new Lines(bytes)),
     ...sourceFacts(path, () => facts.text()),
     spans: lazy(() => spansOf(facts.lines(), facts.outline())),
+    pieces: lazy(() =>
+      piecesOf(facts.lines(), facts.outline(), isCode(roleOf(path)) ? headerLengthOf(facts.lines()) : 0),
+    ),
     identifiers: lazy(() => new Set(identifiersOf(facts.text()))),
   }
   known.set(content, facts)

@@ -1,18 +1,8 @@
 import { groupBy } from '../collections.js'
 import { patternLine, ruleLine } from './guidance-lines.js'
+import { type Entry, entriesOf, keyOf, labelOf, numberedLines, placeOf, rangeOf } from './reading.js'
 import type { Preview, PreviewItem } from './schemas/preview.js'
 import { columns, type Paint, plural, printable, section, WIDTH, widthOf, wrap } from './terminal.js'
-
-const KIND_WORDS: Record<PreviewItem['node_type'], string> = {
-  file_region: 'lines',
-  code_symbol: 'code',
-  test_case: 'test',
-  doc_section: 'doc',
-  evidence_artifact: 'evidence',
-  bead: 'bead',
-  provider_surface: 'provider',
-  validation_command: 'command',
-}
 
 const EXCLUSIONS_SHOWN = 3
 const INDENT = 6
@@ -27,7 +17,16 @@ export function renderPreviewText(preview: Preview, paint: Paint): string {
   ])
   const lines = [
     verdict(preview, paint),
-    ...section(paint, 'Read', selectedLines(bundle.selected_items, paint)),
+    ...section(
+      paint,
+      'Read',
+      entriesOf(bundle.selected_items).flatMap((entry, at) => entryLines(entry, at + 1, paint)),
+    ),
+    ...section(
+      paint,
+      'Next likeliest',
+      bundle.related_items.flatMap((item) => placeLines('  ', placeOf(item), item, paint)),
+    ),
     ...section(paint, 'Check with', commands),
     ...section(
       paint,
@@ -40,7 +39,7 @@ export function renderPreviewText(preview: Preview, paint: Paint): string {
       bundle.patterns.map((pattern) => `  ${patternLine(pattern)}`),
     ),
     ...section(paint, `Evidence withheld (${bundle.stale_evidence_suppression_count})`, suppressed),
-    ...section(paint, `Left out (${bundle.excluded_count})`, exclusionLines(bundle.excluded_items, paint)),
+    ...section(paint, `Left out (${bundle.excluded_count})`, exclusionLines(bundle, paint)),
     ...section(paint, 'Degraded', diagnosticLines(preview, true, paint)),
     ...section(paint, 'Notes', diagnosticLines(preview, false, paint)),
     ...whyLines(preview, paint),
@@ -57,50 +56,41 @@ function verdict({ status, bundle }: Preview, paint: Paint): string {
   return `ctx context-preview: ${word}, ${plural(bundle.selected_items.length, 'item')} from ${plural(files, 'file')}, ${commands}`
 }
 
-/** Where an item is, in a form that an editor can open. It is never cut. */
-export function placeOf({ bead_id, source_path, line_start, line_end }: PreviewItem): string {
-  if (bead_id !== undefined) return bead_id
-  return line_start === null
-    ? source_path
-    : `${source_path}:${line_start}${line_end === line_start ? '' : `-${line_end}`}`
+function entryLines({ best, pieces }: Entry, rank: number, paint: Paint): string[] {
+  const lines = numberedLines(pieces)
+  const width = String(pieces.at(-1)?.line_end).length
+  const code = (text: string): string => printable(text.replaceAll('\t', '    '))
+  const excerpt = best.bead_id
+    ? (best.excerpt?.split('\n').map((line) => `| ${code(line)}`) ?? [])
+    : lines.map(([number, text]) => `${paint.dim(`${String(number ?? '').padStart(width)} |`)} ${code(text)}`)
+  return [
+    ...pieces.flatMap((piece, at) =>
+      at === 0
+        ? placeLines(`${String(rank).padStart(4)}. `, placeOf(piece), piece, paint)
+        : placeLines(' '.repeat(INDENT), `:${rangeOf(piece)}`, piece, paint),
+    ),
+    ...wrap(best.reason, INDENT).map((line) => paint.dim(line)),
+    ...excerpt.map((line) => `${' '.repeat(INDENT)}${line}`.trimEnd()),
+  ]
 }
 
-function selectedLines(items: PreviewItem[], paint: Paint): string[] {
-  const told = new Set<string>()
-  return items.flatMap((item, at) => {
-    const number = `${String(at + 1).padStart(4)}. `
-    const place = printable(placeOf(item))
-    const state =
-      item.bead_actionability_status ??
-      item.freshness_status ??
-      (item.redaction_status === 'none' ? '' : item.redaction_status)
-    const title = item.node_type === 'evidence_artifact' ? (item.summary ?? item.title) : item.title
-    const what = printable(`${KIND_WORDS[item.node_type]}${state && ` (${state})`}: ${title}`)
-    const head = number + paint.cyan(place)
-    // What was said of a file under its first item need not be said again.
-    const facts = item.reason
-      .split('; ')
-      .filter((fact, nth) => nth === 0 || !told.has(item.source_path) || !fact.startsWith('file '))
-    told.add(item.source_path)
-    return [
-      ...(widthOf(`${number}${place}  ${what}`) <= WIDTH ? [`${head}  ${what}`] : [head, ...wrap(what, INDENT)]),
-      ...wrap(facts.join('; '), INDENT).map((line) => paint.dim(line)),
-      ...(item.excerpt?.split('\n').map((line) => `      | ${printable(line.replaceAll('\t', '    '))}`.trimEnd()) ??
-        []),
-    ]
-  })
+function placeLines(margin: string, place: string, item: PreviewItem, paint: Paint): string[] {
+  const head = margin + paint.cyan(printable(place))
+  const label = printable(`${labelOf(item)}${item.redaction_status === 'redacted' ? ' (redacted)' : ''}`.trim())
+  if (label === '') return [head]
+  return widthOf(`${margin}${place}  ${label}`) <= WIDTH ? [`${head}  ${label}`] : [head, ...wrap(label, INDENT + 2)]
 }
 
-function exclusionLines(items: PreviewItem[], paint: Paint): string[] {
-  return [...groupBy(items, ({ reason }) => reason)].flatMap(([reason, group]) => {
+/** The files that have a pointer need not be named again. */
+function exclusionLines({ excluded_items, related_items }: Preview['bundle'], paint: Paint): string[] {
+  const pointed = new Set(related_items.map(keyOf))
+  return [...groupBy(excluded_items, ({ reason }) => reason)].flatMap(([reason, group]) => {
     const hasOwnDetail = reason !== 'budget_exceeded' && reason !== 'low_relevance'
-    const names = group
-      .slice(0, EXCLUSIONS_SHOWN)
-      .map((item) => `${item.bead_id ?? item.source_path}${hasOwnDetail ? ` (${item.detail})` : ''}`)
-    const more = group.length > EXCLUSIONS_SHOWN ? ' and more' : ''
-    return wrap(`${reason}: ${names.join(', ')}${more}`, INDENT, 2).map((line) =>
-      hasOwnDetail ? line : paint.dim(line),
-    )
+    const named = group.filter((item) => hasOwnDetail || !pointed.has(keyOf(item))).slice(0, EXCLUSIONS_SHOWN)
+    const names = named.map((item) => (hasOwnDetail ? `${keyOf(item)} (${item.detail})` : placeOf(item)))
+    const more = group.length > named.length ? ' and more' : ''
+    const text = reason === 'low_relevance' || names.length === 0 ? group[0]?.detail : `${names.join(', ')}${more}`
+    return wrap(`${reason}: ${text}`, INDENT, 2).map((line) => (hasOwnDetail ? line : paint.dim(line)))
   })
 }
 

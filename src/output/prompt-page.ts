@@ -6,8 +6,13 @@ interface Section {
   isFenced: boolean
 }
 
+/** Lines that are in or out together. */
+interface Block {
+  text: string
+  place: number
+}
+
 const SHORTENED = '\nSome of the context was left out to fit the size limit.\n'
-const LEAST_QUOTED_LINES = 3
 
 /** The tags that agents wrap injected text in. Other markup, such as `</div>`, stays as it is. */
 const AGENT_TAG =
@@ -17,8 +22,7 @@ const harmless = (line: string): string => line.split('\t').map(printable).join(
 
 /** Markdown that never grows past its size, and in which quoted text stays inside its fence. */
 export class PromptPage<Name extends string> {
-  readonly #lines = new Map<Name, { lines: string[]; fence: string }>()
-  readonly #quotes: string[] = []
+  readonly #held = new Map<Name, { blocks: Map<unknown, Block>; fence: string }>()
   readonly #hasRoomForNote: boolean
   #room: number
   #isShortened = false
@@ -26,7 +30,7 @@ export class PromptPage<Name extends string> {
   constructor(
     private readonly opening: string,
     private readonly sections: Record<Name, Section>,
-    maxBytes: number,
+    private readonly maxBytes: number,
   ) {
     const room = maxBytes - Buffer.byteLength(opening)
     this.#hasRoomForNote = room >= SHORTENED.length
@@ -34,49 +38,43 @@ export class PromptPage<Name extends string> {
   }
 
   get isEmpty(): boolean {
-    return this.#lines.size === 0
+    return this.#held.size === 0
+  }
+
+  get freeBytes(): number {
+    return this.#room
+  }
+
+  get usedBytes(): number {
+    return this.maxBytes - this.#room
   }
 
   /** Adds each line that fits. Earlier calls get the room first, whatever the order of the sections. */
   add(name: Name, lines: readonly string[]): void {
-    const { heading, isFenced } = this.sections[name]
-    for (const line of lines.map(harmless)) {
-      const held = this.#lines.get(name)
-      const fence = isFenced ? fenceFor(line, held?.fence) : ''
-      const frame = block(heading, fence, []).length - (held ? block(heading, held.fence, []).length : 0)
-      if (!this.#take(frame + Buffer.byteLength(line) + 1)) continue
-      const kept = held?.lines ?? []
-      kept.push(line)
-      this.#lines.set(name, { lines: kept, fence })
-    }
+    for (const line of lines) this.put(name, Symbol(), [line])
   }
 
-  /** Adds text in a fence of its own, after the sections. Of a text that is too long, it adds the start. */
-  quote(heading: string, label: string, text: string): void {
-    const lines = [label, ...text.split('\n')].map(harmless)
-    const fence = fenceFor(lines.join('\n'))
-    const whole = block(heading, fence, lines)
-    if (this.#take(Buffer.byteLength(whole))) {
-      this.#quotes.push(whole)
-      return
-    }
-    const cutHeading = `${heading}, cut short`
-    let room = this.#room - block(cutHeading, fence, []).length
-    const start = lines.filter((line) => {
-      room -= Buffer.byteLength(line) + 1
-      return room >= 0
-    })
-    const cut = block(cutHeading, fence, start)
-    if (start.length > LEAST_QUOTED_LINES && this.#take(Buffer.byteLength(cut))) this.#quotes.push(cut)
+  /** Adds lines as one, in place of those with the same key, if they fit. A lower `place` is printed first. */
+  put(name: Name, key: unknown, lines: readonly string[], place = 0): boolean {
+    const { heading, isFenced } = this.sections[name]
+    const held = this.#held.get(name)
+    const text = lines.map((line) => `${harmless(line)}\n`).join('')
+    const fence = isFenced ? fenceFor(text, held?.fence) : ''
+    const frame = framed(heading, fence, '').length - (held ? framed(heading, held.fence, '').length : 0)
+    const growth = Buffer.byteLength(text) - Buffer.byteLength(held?.blocks.get(key)?.text ?? '')
+    if (!this.#take(frame + growth)) return false
+    this.#held.set(name, { blocks: (held?.blocks ?? new Map()).set(key, { text, place }), fence })
+    return true
   }
 
   text(): string {
     const sections = (Object.keys(this.sections) as Name[]).flatMap((name) => {
-      const held = this.#lines.get(name)
-      return held ? block(this.sections[name].heading, held.fence, held.lines) : []
+      const held = this.#held.get(name)
+      const blocks = [...(held?.blocks.values() ?? [])].sort((a, b) => a.place - b.place)
+      return held ? framed(this.sections[name].heading, held.fence, blocks.map(({ text }) => text).join('')) : []
     })
     const note = this.#isShortened && this.#hasRoomForNote ? SHORTENED : ''
-    return [this.opening, ...sections, ...this.#quotes, note].join('')
+    return [this.opening, ...sections, note].join('')
   }
 
   #take(bytes: number): boolean {
@@ -94,7 +92,5 @@ function fenceFor(text: string, shortest = '```'): string {
   return '`'.repeat(length)
 }
 
-function block(heading: string, fence: string, lines: readonly string[]): string {
-  const body = lines.map((line) => `${line}\n`).join('')
-  return `\n${heading}\n\n${fence === '' ? body : `${fence}\n${body}${fence}\n`}`
-}
+const framed = (heading: string, fence: string, body: string): string =>
+  `\n${heading}\n\n${fence === '' ? body : `${fence}\n${body}${fence}\n`}`

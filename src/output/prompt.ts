@@ -1,7 +1,8 @@
+import { sum } from '../collections.js'
 import { CtxError } from '../errors.js'
 import { patternLine, ruleLine } from './guidance-lines.js'
-import { placeOf } from './preview-text.js'
 import { PromptPage } from './prompt-page.js'
+import { type Entry, entriesOf, entryOf, isTask, keyOf, labelOf, numberedLines, placeOf, rangeOf } from './reading.js'
 import type { Pattern, Preview, PreviewItem, Rule } from './schemas/preview.js'
 
 /** @internal Captured output is recognised by this line. */
@@ -9,7 +10,7 @@ export const PROMPT_TITLE = '# Context from ctx'
 
 const OPENING = `${PROMPT_TITLE}
 
-This context is advisory: the files, git and the issue tracker remain the sources of truth. \
+This context is advisory: the files and the tracker are the sources of truth. \
 Stale, uncertified or unsafe evidence is not current release evidence. Fenced text is quoted from the workspace.
 `
 
@@ -18,16 +19,24 @@ export const SMALLEST_PROMPT_BYTES = Buffer.byteLength(OPENING)
 
 /** In the order in which they are printed. */
 const SECTIONS = {
+  task: { heading: '## The task', isFenced: true },
   rules: { heading: "## The project's rules", isFenced: true },
   patterns: { heading: '## Patterns from earlier sessions', isFenced: false },
-  items: { heading: '## Worth reading, best first', isFenced: true },
-  commands: { heading: '## Commands that check the work', isFenced: true },
+  items: { heading: '## Read', isFenced: true },
+  pointers: { heading: '## Next likeliest', isFenced: true },
+  commands: { heading: '## Check with', isFenced: true },
   withheld: { heading: '## Evidence that was withheld', isFenced: true },
   cautions: { heading: '## Cautions', isFenced: true },
 }
 
-/** These get room before anything else. */
-const LEADING_ITEMS = 3
+type Page = PromptPage<keyof typeof SECTIONS>
+
+/** This many of each get room before the bulk of the excerpts. */
+const FIRST = { commands: 2, pointers: 2, cautions: 3 }
+/** Further pointers are given only while all that is not quoted stays within this share of a prompt with excerpts. */
+const BOOKKEEPING_SHARE = 0.1
+/** The task's text and the best item are cut short where they would take more than this share of the free room. */
+const LEADING_SHARE = 0.85
 
 /**
  * A preview as Markdown for a model. Its whole size is within `maxBytes`, which defaults to the preview's own cap:
@@ -41,26 +50,44 @@ export function renderPrompt(preview: Preview, options: { maxBytes?: number } = 
     throw new CtxError('bad_cap', `A prompt cannot hold even its opening in ${maxBytes} bytes. ${fix}`)
   }
   const page = new PromptPage(OPENING, SECTIONS, maxBytes)
-  const items = bundle.selected_items.map((item, at) => itemLine(item, at + 1))
+  const reading = new Reading(page, bundle.selected_items)
+  const task = bundle.selected_items.find(isTask)
+  const [best, ...others] = bundle.selected_items.filter((item) => item !== task)
+  const commands = bundle.suggested_validation_commands
+  const cautions = preview.diagnostics.map(({ message }) => `- ${message}`)
+  // A preview that was saved by an earlier release has no pointers.
+  const related = bundle.related_items ?? []
+
   page.add('cautions', reasons.length > 0 ? [`This bundle is degraded: ${reasons.join(', ')}.`] : [])
-  page.add('items', items.slice(0, LEADING_ITEMS))
+  if (task) page.put('task', task, [headOf(entryOf([task]))])
+  if (best) reading.add({ ...best, excerpt: undefined })
   page.add('rules', bundle.rules.map(ruleLine))
-  page.add('commands', bundle.suggested_validation_commands)
+  page.add('commands', commands.slice(0, FIRST.commands))
   page.add('patterns', bundle.patterns.map(patternLine))
-  page.add('items', items.slice(LEADING_ITEMS))
   page.add(
     'withheld',
     bundle.stale_evidence_suppressions.map(
       (item) => `- ${item.source_path} (${item.freshness_status}): ${item.detail}`,
     ),
   )
-  page.add(
-    'cautions',
-    preview.diagnostics.map(({ message }) => `- ${message}`),
-  )
-  bundle.selected_items.forEach((item, at) => {
-    if (item.excerpt !== undefined) page.quote(`## Excerpt of item ${at + 1}`, placeOf(item), item.excerpt)
-  })
+  page.add('cautions', cautions.slice(0, FIRST.cautions))
+  if (task?.excerpt) {
+    const head = headOf(entryOf([task]))
+    const putText = (text: string): boolean => page.put('task', task, [head, '', ...text.split('\n')])
+    if (!putText(task.excerpt)) putText(`${startOf(task.excerpt, LEADING_SHARE * page.freeBytes)}\n...`)
+  }
+  const isQuoting = best?.excerpt !== undefined
+  if (isQuoting && !reading.add(best)) reading.add(cutShort(best, LEADING_SHARE * page.freeBytes))
+  if (isQuoting) page.add('pointers', related.slice(0, FIRST.pointers).map(pointerLine))
+  const unfitted = others.filter((item) => !reading.add(item))
+  for (const item of unfitted) page.put('pointers', item, [pointerLine(item)], -1)
+  page.add('cautions', cautions.slice(FIRST.cautions))
+  const addIfLean = (name: 'commands' | 'pointers', line: string): void => {
+    const size = page.usedBytes + line.length
+    if (!isQuoting || size - reading.quotedBytes <= BOOKKEEPING_SHARE * size) page.add(name, [line])
+  }
+  for (const item of related.slice(isQuoting ? FIRST.pointers : 0)) addIfLean('pointers', pointerLine(item))
+  for (const command of commands.slice(FIRST.commands)) addIfLean('commands', command)
   return page.text()
 }
 
@@ -72,7 +99,61 @@ export function renderGuidancePrompt(guidance: { rules: Rule[]; patterns: Patter
   return page.isEmpty ? '' : page.text()
 }
 
-function itemLine(item: PreviewItem, rank: number): string {
-  const state = item.bead_actionability_status ?? item.freshness_status ?? item.sensitive_class
-  return `${rank}. ${placeOf(item)} (${item.node_type}${state ? `, ${state}` : ''}) ${item.summary ?? item.title}: ${item.reason}`
+/** The files of a prompt. Items come best first, and each joins its file's block if that still fits. */
+class Reading {
+  readonly #shown = new Map<string, PreviewItem[]>()
+  readonly #places: Map<string, number>
+
+  constructor(
+    private readonly page: Page,
+    items: readonly PreviewItem[],
+  ) {
+    this.#places = new Map(entriesOf(items).map(({ best }, place) => [keyOf(best), place]))
+  }
+
+  get quotedBytes(): number {
+    return sum(this.#shown.values(), (items) => Buffer.byteLength(quoted(entryOf(items)).join('\n')))
+  }
+
+  /** An item takes the place of an earlier form of itself. */
+  add(item: PreviewItem): boolean {
+    const key = keyOf(item)
+    const items = [...(this.#shown.get(key) ?? []).filter(({ node_id }) => node_id !== item.node_id), item]
+    const entry = entryOf(items)
+    const lines = quoted(entry)
+    const block = [headOf(entry), ...lines, ...(lines.length > 0 ? [''] : [])]
+    const fits = this.page.put('items', key, block, this.#places.get(key))
+    if (fits) this.#shown.set(key, items)
+    return fits
+  }
+}
+
+const quoted = ({ pieces }: Entry): string[] =>
+  numberedLines(pieces).map(([number, text]) => (number ? `${number}${text && `\t${text}`}` : text))
+
+/** Lines that are shown need no title. */
+function headOf({ best, pieces }: Entry): string {
+  const parts = pieces.map((piece, at) => {
+    const isShown = piece.excerpt !== undefined && piece.line_start !== null
+    return `${at === 0 ? placeOf(piece) : rangeOf(piece)} ${isShown ? '' : labelOf(piece)}`.trimEnd()
+  })
+  return `${parts.join('; ')} - ${best.reason}`
+}
+
+const pointerLine = (item: PreviewItem): string => `${placeOf(item)} ${labelOf(item)}`.trimEnd()
+
+function cutShort(item: PreviewItem, maxBytes: number): PreviewItem {
+  const excerpt = startOf(item.excerpt ?? '', maxBytes, String(item.line_end).length + 2)
+  if (excerpt === '') return { ...item, excerpt: undefined }
+  return { ...item, excerpt, reason: `${item.reason}; cut short` }
+}
+
+/** The first whole lines that fit, when each takes `margin` bytes more than its text. */
+function startOf(text: string, maxBytes: number, margin = 1): string {
+  let room = maxBytes
+  const fits = (line: string): boolean => {
+    room -= Buffer.byteLength(line) + margin
+    return room >= 0
+  }
+  return text.split('\n').filter(fits).join('\n')
 }

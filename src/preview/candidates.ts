@@ -7,22 +7,13 @@ import { screenCandidates } from '../rank/screen.js'
 import { NO_LEADERS, openRound } from '../search/close-look.js'
 import type { CorpusFile } from '../search/corpus.js'
 import type { Search } from '../search/search.js'
+import type { Scope } from '../task/scope.js'
 
 export interface Candidates {
   files: CorpusFile[]
   /** One for each facet. */
   features: FacetFeatures[]
 }
-
-export interface CandidateOptions {
-  /** How many items the bundle has room for. */
-  room: number
-  /** The refit reads every signal. A preview skips those of weight 0. */
-  readUnweighted?: boolean
-}
-
-/** This many given files are ranked, or as many as the bundle has room for. */
-const RANKED_GIVEN_FILES = 60
 
 /**
  * Picks the files that get a closer look, and reads their features. A first round finds the leaders by the request
@@ -31,11 +22,13 @@ const RANKED_GIVEN_FILES = 60
 export function findCandidates(
   { found, matches }: Search,
   graph: WorkspaceGraph,
-  options: CandidateOptions,
+  scope: Scope,
+  /** The refit reads every signal. A preview skips those of weight 0. */
+  readUnweighted = false,
 ): Candidates {
   const firstRounds = matches.map((match) => {
     const reader = new SignalReader(match, openRound(match, [], NO_LEADERS, graph))
-    const screened = screenCandidates(reader)
+    const screened = screenCandidates(reader, scope.offers)
     const features = reader.features(
       openRound(match, screened, NO_LEADERS, graph),
       (name, { kind }) => kind !== 'spread' && weightOf(name, match.facet.kind) !== 0,
@@ -43,14 +36,12 @@ export function findCandidates(
     const leaders = leadersOf(features, screened)
     return { reader, leaders, files: [...screened, ...newcomersOf(reader, openRound(match, [], leaders, graph))] }
   })
-  const given = matches
-    .flatMap(({ facet }) => facet.anchors.slice(0, Math.max(RANKED_GIVEN_FILES, options.room)))
-    .flatMap((path) => found.corpus.byPath.get(path) ?? [])
+  const given = matches.flatMap(({ facet }) => facet.anchors).flatMap((path) => found.corpus.byPath.get(path) ?? [])
   const files = unique([...firstRounds.flatMap((round) => round.files), ...given])
   const features = firstRounds.map(({ reader, leaders }) =>
     reader.features(
       openRound(reader.match, files, leaders, graph),
-      (name) => options.readUnweighted || weightOf(name, reader.match.facet.kind) !== 0,
+      (name) => readUnweighted || weightOf(name, reader.match.facet.kind) !== 0,
     ),
   )
   return { files, features }

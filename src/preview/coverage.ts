@@ -1,49 +1,53 @@
-import type { Item } from '../bundle/item.js'
-import type { Run } from '../bundle/packer.js'
+import type { Bundle } from '../bundle/bundle.js'
+import { type Candidate, LEAST_PATH_RELEVANCE, whyBarred } from '../bundle/candidate.js'
+import { whyPathOnly } from '../bundle/file-items.js'
 import type { Diagnostic } from '../diagnostics.js'
 import { isConfident } from '../rank/confidence.js'
-import type { RankedFile } from '../rank/files.js'
-import type { SuggestedCommand } from '../runners/suggest.js'
 import type { FacetMatch } from '../search/facet-match.js'
 
-export interface Outcome {
+export interface Coverage {
   matches: readonly FacetMatch[]
-  files: readonly RankedFile[]
-  items: readonly Item[]
-  runs: readonly Run[]
-  commands: readonly SuggestedCommand[]
-  /** Something matched, whether or not it fitted. */
-  hadCandidates: boolean
+  files: readonly Candidate[]
+  bundle: Bundle
+  hasCommand: boolean
+  /** The test that checks the work lies outside `--within`, or was skipped. */
+  hasTestElsewhere: boolean
 }
 
+const BE_MORE_EXACT = 'Name a function, a file or an error message, or add --changed-path or --failing-command.'
+
 /** What a reader must know about the bundle as a whole. */
-export function coverageDiagnostics({ matches, files, items, runs, commands, hadCandidates }: Outcome): Diagnostic[] {
-  const diagnostics: Diagnostic[] = []
-  const beMoreExact = 'Name a function, a file or an error message, or add --changed-path or --failing-command.'
+export function coverageDiagnostics({ matches, files, bundle, hasCommand, hasTestElsewhere }: Coverage): Diagnostic[] {
+  const { items, related, exclusions } = bundle
+  const diagnostics = unreadableFiles(files)
+  const eligible = files.filter((file) => !whyBarred(file))
   if (items.length === 0) {
+    const lackedRoom = exclusions.some(({ reason }) => reason === 'budget_exceeded')
     diagnostics.push({
       reason: 'context_bundle_empty',
-      message: hadCandidates
+      message: lackedRoom
         ? 'Nothing that matches fits the budget.'
         : 'Nothing in the workspace that may be shown matches the request.',
-      action: hadCandidates ? 'Raise --max-bytes.' : beMoreExact,
+      action: lackedRoom ? 'Raise --max-bytes.' : BE_MORE_EXACT,
     })
   }
-  if (!items.some(({ type }) => type === 'bead' || type === 'evidence_artifact') || files.length > 0) {
-    if (!isConfident(matches, files)) {
-      diagnostics.push({
-        reason: 'context_low_confidence',
-        message: 'The request matches the workspace too weakly to trust the order.',
-        action: beMoreExact,
-      })
-    }
+  const hasOnlyNotes = eligible.length === 0 && items.length > 0
+  if (!hasOnlyNotes && !isConfident(matches, eligible)) {
+    diagnostics.push({
+      reason: 'context_low_confidence',
+      message: 'The request matches the workspace too weakly to trust the order.',
+      action: BE_MORE_EXACT,
+    })
   }
-  const code = runs.find(({ source }) => source.file.role === 'source')?.source.file.path
-  const hasTest = runs.some(
-    ({ source, spans }) => source.file.role === 'test' || spans.some(({ definition }) => definition?.kind === 'test'),
-  )
-  if (code !== undefined && (!hasTest || commands.length === 0)) {
-    const lacking = [hasTest ? [] : 'no test', commands.length > 0 ? [] : 'no validation command'].flat().join(' and ')
+  const fileOf = (path: string): Candidate | undefined => files.find((file) => file.path === path)
+  const code = items.find(({ path, range }) => range && fileOf(path)?.role === 'source')?.path
+  const hasTest =
+    hasTestElsewhere ||
+    [...items, ...related].some(
+      ({ path, type }) => type === 'test_case' || fileOf(path)?.role === 'test' || fileOf(path)?.isCheck,
+    )
+  if (code !== undefined && !(hasTest && hasCommand)) {
+    const lacking = [hasTest ? [] : 'no test', hasCommand ? [] : 'no validation command'].flat().join(' and ')
     diagnostics.push({
       reason: 'context_bundle_partial_coverage',
       source_path: code,
@@ -53,4 +57,20 @@ export function coverageDiagnostics({ matches, files, items, runs, commands, had
     })
   }
   return diagnostics
+}
+
+function unreadableFiles(files: readonly Candidate[]): Diagnostic[] {
+  return files
+    .filter(
+      ({ kind, relevance }) => (kind === 'too_large' || kind === 'unreadable') && relevance >= LEAST_PATH_RELEVANCE / 2,
+    )
+    .map(({ path, kind }) => ({
+      reason: 'semantic_graph_unreadable_inputs',
+      source_path: path,
+      message: `${path} was matched by its path only, because ${whyPathOnly(kind)}.`,
+      action:
+        kind === 'too_large'
+          ? 'Search that file by hand, or add it to "excludes" in the settings.'
+          : 'Check its permissions.',
+    }))
 }

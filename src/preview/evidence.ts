@@ -1,14 +1,15 @@
+import type { Note } from '../bundle/bundle.js'
 import type { Exclusion, Item } from '../bundle/item.js'
-import type { Selection } from '../bundle/selection.js'
 import { groupBy, unique } from '../collections.js'
 import type { Diagnostic } from '../diagnostics.js'
 import type { Evidence } from '../evidence/catalog.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { fileNameOf, stemOf } from '../paths.js'
-import { explain } from '../rank/explain.js'
+import { explainFile } from '../rank/explain.js'
 import type { Ranking } from '../rank/files.js'
 import { type Reason, scoreOf } from '../rank/reasons.js'
 import type { FacetMatch } from '../search/facet-match.js'
+import type { Scope } from '../task/scope.js'
 import { isStopWord, wordStem, wordsOf } from '../words.js'
 
 /** Evidence that bears on the request, before its freshness is known. */
@@ -19,7 +20,7 @@ export interface EvidenceLead {
 }
 
 export interface SortedEvidence {
-  current: Item[]
+  current: Note[]
   suppressed: Exclusion[]
   unsafe: Exclusion[]
   diagnostics: Diagnostic[]
@@ -31,6 +32,8 @@ const LEAST_RELEVANCE = 0.6
 const LEAST_RELEVANCE_BY_NAME = 0.2
 const MAX_MATCHED = 3
 const MAX_CITED = 100
+/** No past change says how often evidence had to be read, so it gets even odds. */
+const EVIDENCE_CHANCE = 0.5
 
 /** The evidence that the request names, gives as changed, or matches. */
 export function matchedEvidence(
@@ -49,7 +52,7 @@ export function matchedEvidence(
     ...named.map(({ path }) => leadOf(path, 'evidence_named', 0.95 * bestScore, 'is named in the request')),
     ...matched
       .filter(({ given }, at) => given || at < MAX_MATCHED)
-      .map((file) => ({ path: file.path, reasons: file.reasons, explanation: explain([], file.reasons) })),
+      .map((file) => ({ path: file.path, reasons: file.reasons, explanation: explainFile(file.reasons) })),
   ]
 }
 
@@ -67,15 +70,11 @@ function isNamedForRequest(path: string, matches: readonly FacetMatch[]): boolea
 }
 
 /** The evidence that selected docs and beads cite. */
-export function citedEvidence({ runs, items }: Selection, graph: WorkspaceGraph, bestScore: number): EvidenceLead[] {
-  const citing = [
-    ...items.flatMap(({ bead }) =>
-      bead ? { by: bead.id, text: graph.ledger.get(bead.id)?.text ?? '', path: undefined } : [],
-    ),
-    ...runs
-      .filter(({ source }) => source.file.role === 'doc')
-      .map((run) => ({ by: run.source.file.path, text: run.source.lines.text(run), path: run.source.file.path })),
-  ]
+export function citedEvidence(items: readonly Item[], graph: WorkspaceGraph, bestScore: number): EvidenceLead[] {
+  const citing = items.flatMap(({ bead, type, path, range }): Array<{ by: string; text: string; path?: string }> => {
+    if (bead) return [{ by: bead.id, text: graph.ledger.get(bead.id)?.text ?? '' }]
+    return type === 'doc_section' && range ? [{ by: path, text: graph.facts(path).lines().text(range), path }] : []
+  })
   return citing.flatMap(({ by, text, path }) =>
     graph.evidence
       .citedIn(text, path)
@@ -90,8 +89,19 @@ const leadOf = (path: string, signal: string, points: number, via: string): Evid
 })
 
 /** Only current evidence may be selected. The rest is withheld, with the reason. */
-export async function sortEvidence(found: readonly EvidenceLead[], graph: WorkspaceGraph): Promise<SortedEvidence> {
-  const leads = [...groupBy(found, ({ path }) => path).values()].flatMap((same) => same.slice(0, 1)).slice(0, MAX_CITED)
+export async function sortEvidence(
+  found: readonly EvidenceLead[],
+  scope: Scope,
+  graph: WorkspaceGraph,
+): Promise<SortedEvidence> {
+  const leads = [
+    ...groupBy(
+      found.filter(({ path }) => scope.offers(path)),
+      ({ path }) => path,
+    ).values(),
+  ]
+    .flatMap((same) => same.slice(0, 1))
+    .filter(({ reasons }, at) => at < MAX_CITED || reasons[0]?.signal === 'changed_file')
   const assessed = await graph.evidence.assess(leads.map(({ path }) => path))
   const sorted: SortedEvidence = { current: [], suppressed: [], unsafe: [], diagnostics: [] }
   assessed.forEach((evidence, at) => {
@@ -105,7 +115,7 @@ export async function sortEvidence(found: readonly EvidenceLead[], graph: Worksp
         action: 'Keep recordings out of evidence files, and cite a summary instead.',
       })
     } else if (evidence.status === 'current') {
-      sorted.current.push(item)
+      sorted.current.push({ item, standing: sorted.current.length < MAX_MATCHED ? 'companion' : 'aside' })
     } else {
       sorted.suppressed.push({
         item,
@@ -130,6 +140,7 @@ function evidenceItem(lead: EvidenceLead, evidence: Evidence, graph: WorkspaceGr
     path,
     title: fileNameOf(path),
     bytes,
+    chance: EVIDENCE_CHANCE,
     reasons,
     explanation,
     summary,

@@ -1,9 +1,10 @@
+import type { Ledger } from '../beads/ledger.js'
 import type { Item } from '../bundle/item.js'
 import { memoize, unique } from '../collections.js'
 import type { Diagnostic } from '../diagnostics.js'
 import { joinPath } from '../paths.js'
 import { inputMatcher } from '../workspace/globs.js'
-import { SETTINGS_PATH } from '../workspace/settings.js'
+import { isListed, SETTINGS_PATH, type Settings } from '../workspace/settings.js'
 import type { Snapshot } from '../workspace/snapshot.js'
 import { locateUserPath } from '../workspace/user-paths.js'
 
@@ -58,3 +59,7 @@ export function changedWhileRead(items: readonly Item[], { files }: Snapshot): D
       action: 'Ask again.',
     }))
 }
+
+/** Beads that were listed as private on purpose are no fault until one is asked for. */
+export const ledgerDiagnostics = (ledger: Ledger, settings: Settings, isAskedFor: boolean): Diagnostic[] =>
+  isAskedFor || !isListed(settings, ledger.path) ? ledger.diagnostics : []

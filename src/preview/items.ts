@@ -2,6 +2,7 @@ import type { Exclusion, Item } from '../bundle/item.js'
 import { memoize } from '../collections.js'
 import { nodeId } from '../graph/nodes.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
+import { signatureOf } from '../languages/outline/signature.js'
 import type { PreviewItem } from '../output/schemas/preview.js'
 import { MASK, maskSecrets } from '../privacy/redact.js'
 import { type Reason, scoreOf } from '../rank/reasons.js'
@@ -22,12 +23,24 @@ export class ItemWriter {
 
   selected(item: Item, withExcerpt: boolean): PreviewItem {
     const entry = this.#entry(item, SELECTED_REASONS)
+    if (item.text !== undefined) return { ...entry, excerpt: item.text }
     if (!withExcerpt || !item.range) return entry
     const excerpt = this.#maskedLines(item.path)
       .slice(item.range.firstLine - 1, item.range.lastLine)
       .join('\n')
     const isMasked = excerpt !== this.graph.facts(item.path).lines().text(item.range).replace(/\n$/, '')
-    return { ...entry, excerpt, redaction_status: isMasked ? 'redacted' : entry.redaction_status }
+    const signature =
+      item.partOf && item.type !== 'doc_section' && signatureOf(item.partOf, this.#maskedLines(item.path))
+    return {
+      ...entry,
+      ...(signature && signature.line < item.range.firstLine && { signature }),
+      excerpt,
+      redaction_status: isMasked ? 'redacted' : entry.redaction_status,
+    }
+  }
+
+  pointer(item: Item): PreviewItem {
+    return this.#entry(item, 1)
   }
 
   excluded({ item, reason, detail }: Exclusion): PreviewItem {
@@ -54,6 +67,7 @@ export class ItemWriter {
       line_start: item.range?.firstLine ?? null,
       line_end: item.range?.lastLine ?? null,
       score,
+      chance: Math.round(item.chance * 100) / 100,
       reason: this.#withoutSecretHeadings(item.explanation, item),
       reasons: reasons.map((reason) => ({ ...reason, via: this.#withoutSecretHeadings(reason.via, item) })),
       estimated_bytes: item.bytes,
@@ -79,7 +93,11 @@ export function roundReasons(all: readonly Reason[], most: number): Pick<Preview
   const smaller = sorted.slice(most)
   const rest = { signal: 'other_signals', points: scoreOf(smaller), via: () => `${smaller.length} smaller reasons` }
   const shown = smaller.length > 1 ? [...sorted.slice(0, most), rest] : sorted
-  const reasons = shown.map(({ signal, points, via }) => ({ signal, points: round(points), via: via() }))
+  const reasons = shown.map(({ signal, points, via }) => ({
+    signal,
+    points: round(points),
+    via: via() || 'matches only common words',
+  }))
   // The last one takes up the error of rounding, and never more than that.
   const error = score - scoreOf(reasons)
   const last = reasons.at(-1)

@@ -15,6 +15,7 @@ export async function publish(draft: Preview, root: string): Promise<Preview> {
   const tidy = (text: string, most: number): string => cut(withoutLocalPaths(text, root), most)
   const itemsOf = ({ bundle: lists }: Preview): PreviewItem[] => [
     ...lists.selected_items,
+    ...lists.related_items,
     ...lists.excluded_items,
     ...lists.stale_evidence_suppressions,
   ]
@@ -30,6 +31,8 @@ export async function publish(draft: Preview, root: string): Promise<Preview> {
   })
   for (const key of ['query', 'bead_id', 'changed_since', 'failing_command', 'scope'] as const)
     request[key] &&= tidy(request[key], CHARACTERS.echo)
+  for (const key of ['within', 'skip'] as const)
+    request[key] = request[key].map((path) => tidy(path, CHARACTERS.message))
   for (const diagnostic of preview.diagnostics) {
     diagnostic.message = tidy(diagnostic.message, CHARACTERS.message)
     diagnostic.source_path &&= diagnostic.source_path.startsWith('/')
@@ -47,8 +50,9 @@ export async function publish(draft: Preview, root: string): Promise<Preview> {
   return preview
 }
 
-/** A bead's title is masked early, before it is cut to a summary. */
-const holdsMask = ({ summary }: PreviewItem): boolean => summary?.includes(MASK) ?? false
+/** A bead's title and text are masked early, before they are cut to size. */
+const holdsMask = ({ summary = '', bead_id, excerpt = '' }: PreviewItem): boolean =>
+  summary.includes(MASK) || (bead_id !== undefined && excerpt.includes(MASK))
 
 /** Drops the last entries of whichever list is longest. Each list has a count beside it, so nothing is hidden. */
 function shorten(preview: Preview): void {
@@ -59,6 +63,8 @@ function shorten(preview: Preview): void {
     diagnostics,
     bundle.path_normalization,
     request.changed_paths,
+    request.within,
+    request.skip,
   ]
   const sizeOf = (value: unknown): number =>
     Buffer.byteLength(JSON.stringify(value, (key, each) => (key === 'excerpt' ? '' : each), 2))

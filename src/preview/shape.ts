@@ -24,6 +24,7 @@ export interface Outcome {
   task: Task
   found: SearchResult
   bundle: Bundle
+  suppressions: Exclusion[]
   commands: SuggestedCommand[]
   guidance: Guidance
   diagnostics: Diagnostic[]
@@ -35,7 +36,20 @@ const MAX_LISTED = { exclusionsPerReason: 20, suppressions: 20, diagnosticsPerRe
 
 /** A preview in its public shape, not yet redacted. */
 export function shapePreview(outcome: Outcome, snapshot: Snapshot, graph: WorkspaceGraph): Preview {
-  const { request, now, domain, budget, found, bundle, commands, guidance, diagnostics, workspaceId, why } = outcome
+  const {
+    request,
+    now,
+    domain,
+    budget,
+    found,
+    bundle,
+    suppressions,
+    commands,
+    guidance,
+    diagnostics,
+    workspaceId,
+    why,
+  } = outcome
   const { bead, changes } = outcome.task
   const degraded = degradedReasons(diagnostics)
   const writer = new ItemWriter(graph)
@@ -59,19 +73,22 @@ export function shapePreview(outcome: Outcome, snapshot: Snapshot, graph: Worksp
       changed_since: request.changedSince ?? null,
       failing_command: request.failingCommand ?? null,
       scope: domain ?? null,
+      within: (request.within ?? []).slice(0, MAX_LISTED.paths),
+      skip: (request.skip ?? []).slice(0, MAX_LISTED.paths),
     },
     graph: { ...extentOf(found, graph), input_fingerprints: fingerprint.count },
     bundle: {
       budget: { max_items: budget.maxItems, max_bytes: budget.maxBytes },
       selected_items: selected,
+      related_items: bundle.related.map((item) => writer.pointer(item)),
       excluded_items: firstOfEachReason<Exclusion>(bundle.exclusions, MAX_LISTED.exclusionsPerReason).map((entry) =>
         writer.excluded(entry),
       ),
       excluded_count: bundle.exclusions.length,
-      stale_evidence_suppressions: bundle.suppressions
+      stale_evidence_suppressions: suppressions
         .slice(0, MAX_LISTED.suppressions)
         .map((entry) => writer.excluded(entry)),
-      stale_evidence_suppression_count: bundle.suppressions.length,
+      stale_evidence_suppression_count: suppressions.length,
       suggested_validation_commands: commands.map(({ command }) => command),
       rules: guidance.rules,
       patterns: guidance.patterns,

@@ -1,4 +1,3 @@
-import type { Run } from '../bundle/packer.js'
 import { unique } from '../collections.js'
 import type { Diagnostic } from '../diagnostics.js'
 import { TestLinks } from '../graph/test-links.js'
@@ -12,15 +11,20 @@ import type { Search } from '../search/search.js'
 import { identifiersOf } from '../words.js'
 
 const MAX_CHECKED_CHANGES = 8
+const MAX_CHECKED_DEFINITIONS = 20
 const MAX_TEST_FILES = 4
 const MAX_NAMED_TESTS = 4
 /** How many points of score a sure link to the source is worth when tests are put in order. */
 const LINK_POINTS = 4
+/** And how many for using the definition that the task is about. */
+const USE_POINTS = 2
 
 /** Which tests check the work: those that fail, then those of the changed files or of the best source file. */
 export class TestChoice {
   /** Best first. */
   readonly testFiles: RankedFile[]
+  /** The best source files, whose projects' commands stand in where no test is known. */
+  readonly sourcePaths: string[]
   readonly diagnostics: Diagnostic[]
   readonly #links: TestLinks
 
@@ -29,6 +33,8 @@ export class TestChoice {
     private readonly graph: WorkspaceGraph,
     ranking: Ranking,
     eligible: readonly RankedFile[],
+    /** The definition of the best source file that the task is likely to be about. */
+    private readonly subject: Definition | undefined,
   ) {
     const { found, matches } = search
     const tests = ranking.files.filter(({ role }) => role === 'test')
@@ -38,6 +44,7 @@ export class TestChoice {
       tests.map(({ path }) => path),
     )
     const sources = eligible.filter(({ role, kind }) => role === 'source' && kind === 'text')
+    this.sourcePaths = eligible.flatMap(({ role, path }) => (role === 'source' ? path : [])).slice(0, 3)
     const changed = sources.filter(({ given }) => given === 'changed').slice(0, MAX_CHECKED_CHANGES)
     const subjects = changed.length > 0 ? changed : sources.slice(0, 1)
     const failing = eligible.filter(({ path }) => matches.some(({ facet }) => facet.failingTests.has(path)))
@@ -69,12 +76,21 @@ export class TestChoice {
     }))
   }
 
-  /** What to run. A file's tests are named one by one only where the request says which of them matter. */
-  targets(runs: readonly Run[]): TestTarget[] {
+  /** What to run. A file's tests are named one by one only where it is known which of them would catch a fault. */
+  targets(): TestTarget[] {
+    const facets = this.search.matches.map(({ facet }) => facet)
+    const changed = facets
+      .flatMap(({ kind, pointers }) => (kind === 'changed' ? pointers : []))
+      .map((at) =>
+        this.graph
+          .facts(at.path)
+          .outline()
+          .findLast((definition) => overlaps(definition, at)),
+      )
+    const isAboutChange = facets.some(({ kind }) => kind === 'changed')
     return this.testFiles.map(({ path }) => {
-      const failing = this.search.matches.flatMap(({ facet }) => facet.failingTests.get(path) ?? [])
-      const isAboutChange = this.search.matches.every(({ facet }) => facet.kind === 'changed')
-      const tests = failing.length > 0 ? failing : isAboutChange ? this.#testsOfChange(path) : selectedTests(runs, path)
+      const failing = facets.flatMap(({ failingTests }) => failingTests.get(path) ?? [])
+      const tests = failing.length > 0 ? failing : this.#testsUsing(isAboutChange ? changed : [this.subject], path)
       return { path, tests: tests.length <= MAX_NAMED_TESTS ? tests : [] }
     })
   }
@@ -90,7 +106,9 @@ export class TestChoice {
     // A source file's own score says nothing about its inline tests, so they stand level with the best test file.
     const best = Math.max(-100, ...linked.flatMap(({ file }) => (file.path === source ? [] : file.score)))
     const merit = ({ file, strength }: (typeof linked)[number]): number =>
-      LINK_POINTS * strength + (file.path === source ? best : file.score) / 2
+      LINK_POINTS * strength +
+      (this.#testsUsing([this.subject], file.path).length > 0 ? USE_POINTS : 0) +
+      (file.path === source ? best : file.score) / 2
     return linked.sort((a, b) => merit(b) - merit(a)).map(({ file }) => file)
   }
 
@@ -100,23 +118,14 @@ export class TestChoice {
     return this.#testsFor(helper, ranking).filter(({ path }) => this.graph.importedBy(path).has(helper))
   }
 
-  /** The tests in `path` that use a changed definition, provided that every such definition has one. */
-  #testsOfChange(path: string): Definition[] {
-    const { graph } = this
-    const pointers = this.search.matches.flatMap(({ facet }) => facet.pointers)
-    const touched = pointers.map((at) =>
-      graph
-        .facts(at.path)
-        .outline()
-        .findLast((definition) => overlaps(definition, at)),
-    )
-    const tests = this.graph.testsIn(path)
-    const users = unique(touched)
-      .slice(0, 20)
+  /** The tests in `path` that use one of the definitions, provided that every one of them has such a test. */
+  #testsUsing(definitions: ReadonlyArray<Definition | undefined>, path: string): Definition[] {
+    const facts = this.graph.facts(path)
+    const users = unique(definitions)
+      .slice(0, MAX_CHECKED_DEFINITIONS)
       .map((definition) =>
-        tests.filter(
-          (test) =>
-            test === definition || identifiersOf(graph.facts(path).lines().text(test)).includes(definition?.name ?? ''),
+        (definition && facts.text().includes(definition.name) ? this.graph.testsIn(path) : []).filter(
+          (test) => test === definition || identifiersOf(facts.lines().text(test)).includes(definition?.name ?? ''),
         ),
       )
     return users.every((found) => found.length > 0) ? unique(users.flat()) : []
@@ -129,13 +138,3 @@ const withLink = (file: RankedFile, via: string): RankedFile => ({
   reasons: [...file.reasons, { signal: 'tests_selected_code', points: 0.001, via: () => via }],
   score: file.score + 0.001,
 })
-
-function selectedTests(runs: readonly Run[], path: string): Definition[] {
-  const spans = runs
-    .flatMap((run) => (run.source.file.path === path ? run.spans : []))
-    .sort((a, b) => b.score - a.score)
-  return unique(spans.flatMap(({ definition }) => (definition?.kind === 'test' ? definition : []))).slice(
-    0,
-    MAX_NAMED_TESTS - 1,
-  )
-}

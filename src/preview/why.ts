@@ -1,57 +1,56 @@
-import type { Bundle } from '../bundle/bundle.js'
-import { fileExclusion, whyBarred } from '../bundle/exclusions.js'
+import { whyBarred } from '../bundle/candidate.js'
+import { fileExclusion, pathItem, whyPathOnly } from '../bundle/file-items.js'
 import { CtxError } from '../errors.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import type { Preview } from '../output/schemas/preview.js'
 import type { Ranking } from '../rank/files.js'
 import { openFiles } from '../search/close-look.js'
-import type { SearchResult } from '../search/result.js'
+import type { Search } from '../search/search.js'
 import { locateUserPath } from '../workspace/user-paths.js'
 import { roundReasons } from './items.js'
+import { candidateOf } from './material.js'
+import type { Outcome } from './shape.js'
 
 /** How one file scored, and why it is in the bundle or out of it. */
 export function explainPath(
   typed: string,
-  bundle: Bundle,
+  { bundle, suppressions, task }: Pick<Outcome, 'bundle' | 'suppressions' | 'task'>,
   ranking: Ranking,
-  found: SearchResult,
+  search: Search,
   graph: WorkspaceGraph,
   root: string,
 ): Preview['why'] {
   const { path, exists } = locateUserPath(typed, root, (reading) => graph.files.has(reading))
   if (path === undefined)
     throw new CtxError('path_outside_root', '--why names a path outside the root. Give a file of the workspace.')
-  const items = bundle.items.filter((item) => item.path === path)
-  const left = [...bundle.suppressions, ...bundle.exclusions].find(({ item }) => item.path === path)
-  const file = found.corpus.byPath.get(path)
-  if (!file) {
+  const item = bundle.items.find((each) => each.path === path)
+  const left = [...suppressions, ...bundle.exclusions].find((each) => each.item.path === path)
+  const selected = item !== undefined
+  const listed = search.found.corpus.byPath.get(path)
+  if (!listed) {
     const skipped = graph.files.isFolder(path)
       ? 'it is a folder'
       : 'it is not an input: it is ignored, excluded, output of ctx, or read by its own parser'
-    const absent = exists ? skipped : 'it does not exist'
-    return {
-      source_path: path || '.',
-      selected: items.length > 0,
-      rank: null,
-      score: null,
-      reason: items[0]?.explanation ?? left?.detail ?? absent,
-      reasons: [],
-    }
+    const reason = item?.explanation ?? left?.detail ?? (exists ? skipped : 'it does not exist')
+    return { source_path: path || '.', selected, rank: null, score: null, reason, reasons: [] }
   }
-  openFiles([path], found, graph)
   const place = ranking.files.findIndex((ranked) => ranked.path === path)
-  const ranked = ranking.files[place] ?? ranking.rank(file)
-  const exclusion = left ?? fileExclusion(ranked, undefined, found)
-  const isUnscreened = place < 0 && !left && !whyBarred(ranked, found)
-  const out = isUnscreened
-    ? 'the first pass put too many other files ahead of it'
-    : `${exclusion.reason}: ${exclusion.detail}`
-  const reasons = graph.withholding(path) ? exclusion.item.reasons : ranked.reasons
+  openFiles([path], search.found, graph)
+  const file = candidateOf(ranking.files[place] ?? ranking.rank(listed), search, graph)
+  const whyOut = (): string => {
+    if (!task.scope.offers(path)) return 'it lies outside --within, or is skipped'
+    if (place < 0 && !left && !whyBarred(file)) return 'the first pass put too many other files ahead of it'
+    const { reason, detail } = left ?? fileExclusion(file, false)
+    const isPathOnly = file.kind !== 'text' && reason !== 'matched_by_path_only'
+    const pointer = bundle.related.some((each) => each.path === path) ? ', so it only has a pointer' : ''
+    return `${reason}: ${detail}${pointer}${isPathOnly ? `; it is matched by path only, as ${whyPathOnly(file.kind)}` : ''}`
+  }
+  const { reasons } = pathItem(file)
   return {
     source_path: path,
-    selected: items.length > 0,
+    selected,
     rank: place < 0 ? null : place + 1,
     ...roundReasons(reasons, reasons.length),
-    reason: items[0]?.explanation ?? out,
+    reason: item?.explanation ?? whyOut(),
   }
 }

@@ -83,7 +83,7 @@ function beadsMatching(match: FacetMatch, live: readonly Bead[]): BeadLead[] {
             bead,
             signal: 'bead_words',
             strength: strength * (coverage[at] as number),
-            via: `mentions ${counts.bestWords(at, weights).join(', ')}`,
+            via: counts.describe('mentions', at, weights) || 'matches the request',
           }
         : [],
     )

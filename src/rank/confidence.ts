@@ -1,19 +1,9 @@
+import { ASKS_ABOUT_CODE, CHAT_WORDS, TASK_WORDS } from '../chat-words.js'
 import { sum } from '../collections.js'
 import { PRESENCE } from '../search/counting/term-counts.js'
 import type { FacetMatch } from '../search/facet-match.js'
 import { isStopWord, wordsOf } from '../words.js'
 import type { RankedFile } from './files.js'
-
-/** Words of conversation. Any large workspace holds them somewhere, which says nothing about a task. */
-const CHAT_WORDS = new Set(
-  `afternoon agree ahead alright amazing anyway appreciate awesome brilliant bye carry cheers continue cool day dear
-  evening excellent feel feeling fine folks fun glad go going good goodbye got great guess happy help hmm hope idea job
-  keep know later lgtm lol look looks lot love lovely make makes mind morning nah never nevermind nice night nope perfect
-  proceed right see sense sorry sound sounds sure talk tell today tomorrow tonight wait weekend welcome wonderful work
-  worries wow yeah yep yesterday`.split(/\s+/),
-)
-/** Words that any task may hold, and that no file needs to. */
-const TASK_WORDS = new Set('bug broken fix fixes implement improve refactor wrong'.split(' '))
 
 const LEADERS = 5
 /** A request longer than this need not match any more than one of this length. */
@@ -27,12 +17,11 @@ const LARGE_WORKSPACE_WORDS = 100_000
 /** Whether the request matches the workspace well enough for the order to mean something. */
 export function isConfident(matches: readonly FacetMatch[], files: readonly RankedFile[]): boolean {
   const leaders = files.slice(0, LEADERS)
-  const isLookUp = leaders.some((file) => file.reasons.some(({ signal }) => signal === 'defines_request'))
-  return isLookUp || matches.some((match) => pointsSomewhere(match) || matchesWell(match, leaders))
+  return matches.some((match) => pointsSomewhere(match) || matchesWell(match, leaders))
 }
 
-const pointsSomewhere = ({ facet, mentions }: FacetMatch): boolean =>
-  facet.anchors.length + facet.pointers.length + mentions().length > 0
+const pointsSomewhere = ({ facet, mentions, answers }: FacetMatch): boolean =>
+  answers.size + facet.anchors.length + facet.pointers.length + mentions().length > 0
 
 /** Counts the request's words that stand together in one span, those that name something, and its phrases. */
 function matchesWell(match: FacetMatch, leaders: readonly RankedFile[]): boolean {
@@ -63,6 +52,7 @@ function matchesWell(match: FacetMatch, leaders: readonly RankedFile[]): boolean
 
   const filler = Math.max(0, wordsOf(match.facet.body).filter((word) => !TASK_WORDS.has(word)).length - wordCount)
   if (wordCount === 0 || (filler === 0 && together === wordCount)) return wordCount > 0
+  if (named === wordCount && ASKS_ABOUT_CODE.test(match.facet.title)) return true
   const size = Math.min(1, Math.log1p(sum(bodies.lengths, (length) => length)) / Math.log(LARGE_WORKSPACE_WORDS))
   return (
     together + named + phrased >=

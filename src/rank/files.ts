@@ -2,15 +2,18 @@ import { memoize, sum } from '../collections.js'
 import { compareText } from '../paths.js'
 import type { CorpusFile } from '../search/corpus.js'
 import { FACET_KINDS, type FacetKind } from '../task/facet.js'
+import { chanceOf, standingsAmong } from './chance.js'
 import type { FacetFeatures } from './features.js'
-import { mergeReasons, type Reason, scoreOf, softmax } from './reasons.js'
-import { type FileSignalName, isPrior } from './signals/index.js'
+import { mergeReasons, type Reason, scoreOf } from './reasons.js'
+import type { FileSignalName } from './signals/index.js'
 import { FILE_WEIGHTS } from './weights.js'
 
 export interface RankedFile extends CorpusFile {
   /** The sum of its reasons. */
   score: number
   reasons: Reason[]
+  /** Its share of the task, among all candidates. */
+  share: number
   /** How likely the task is to need it, from 0 to 1. */
   chance: number
   /** The points that tie it to the request or to a leading file, as a share of the best file's. */
@@ -28,26 +31,32 @@ export interface Ranking {
 
 /** A given file outscores the best of the rest by this much, since it is known to matter. */
 const GIVEN_LEAD = 1
-/** The given files together get this chance, which leaves most of the bundle to what they affect. */
-const GIVEN_CHANCE = 0.12
+/** The given files together get this share, which leaves most of the bundle to what they affect. */
+const GIVEN_SHARE = 0.04
 /** A failing inline test most likely exercises the file that holds it. */
-const INLINE_TEST_CHANCE = 1
+const INLINE_TEST_SHARE = 1
 /** Where nothing matches well, the best file's few points must not make every stray match look relevant. */
 const WEAKEST_BEST_TIE = 1
 
-/** Ranks files for all facets at once. A score is the mean of the facets' scores, and a chance the mean of theirs. */
-export function rankFiles(facets: readonly FacetFeatures[], candidates: readonly CorpusFile[]): Ranking {
-  const judges = facets.map((features) => judgeOf(features, candidates))
+/** Ranks files for all facets at once. A score is the mean of the facets' scores, and so are a share and a chance. */
+export function rankFiles(
+  facets: readonly FacetFeatures[],
+  candidates: readonly CorpusFile[],
+  isOffered: (path: string) => boolean = () => true,
+): Ranking {
+  const judges = facets.map((features) => judgeOf(features, candidates, isOffered))
   const rank = (file: CorpusFile): RankedFile => {
     const verdicts = judges.map((judge) => judge(file))
+    const given = verdicts.find((verdict) => verdict.given)?.given
     const reasons = mergeReasons(verdicts.map((verdict) => verdict.reasons))
     return {
       ...file,
       score: scoreOf(reasons),
       reasons,
-      chance: sum(verdicts, ({ chance }) => chance) / verdicts.length,
+      share: sum(verdicts, ({ share }) => share) / verdicts.length,
+      chance: given ? 1 : sum(verdicts, ({ chance }) => chance) / verdicts.length,
       relevance: Math.max(...verdicts.map(({ relevance }) => relevance)),
-      given: verdicts.find((verdict) => verdict.given)?.given,
+      given,
     }
   }
   return { files: candidates.map(rank).sort((a, b) => b.score - a.score || compareText(a.path, b.path)), rank }
@@ -68,29 +77,39 @@ export function reasonsFor(file: CorpusFile, { facet, features }: FacetFeatures)
 
 type Verdict = Omit<RankedFile, keyof CorpusFile | 'score'>
 
-function judgeOf(features: FacetFeatures, candidates: readonly CorpusFile[]): (file: CorpusFile) => Verdict {
+function judgeOf(
+  features: FacetFeatures,
+  candidates: readonly CorpusFile[],
+  isOffered: (path: string) => boolean,
+): (file: CorpusFile) => Verdict {
   const { facet } = features
-  const anchors = new Set(facet.anchors)
+  const anchors = new Map(facet.anchors.map((path, place) => [path, place]))
   const reasonsOf = memoize((file: CorpusFile) => reasonsFor(file, features))
-  const tieOf = (file: CorpusFile): number => scoreOf(reasonsOf(file).filter(({ signal }) => !isPrior(signal)))
   const rivals = candidates.filter(({ path }) => !anchors.has(path))
-  const scores = rivals.map((file) => scoreOf(reasonsOf(file)))
-  const bestScore = scores.length > 0 ? Math.max(...scores) : 0
-  const bestChance = Math.max(0, ...softmax(scores))
-  const bestTie = Math.max(WEAKEST_BEST_TIE, ...rivals.map(tieOf))
+  const standingOf = standingsAmong(rivals, reasonsOf)
+  const bestScore = Math.max(0, ...rivals.map((file) => scoreOf(reasonsOf(file))))
+  const bestTie = Math.max(WEAKEST_BEST_TIE, ...rivals.map((file) => (isOffered(file.path) ? standingOf(file).tie : 0)))
   return (file) => {
-    if (!anchors.has(file.path)) {
-      const reasons = reasonsOf(file)
-      const chance = bestChance * Math.exp(Math.min(0, scoreOf(reasons) - bestScore))
-      return { reasons, chance, relevance: tieOf(file) / bestTie, given: undefined }
+    const place = anchors.get(file.path)
+    if (place === undefined) {
+      const standing = standingOf(file)
+      const { share, tie } = standing
+      return {
+        reasons: reasonsOf(file),
+        share,
+        chance: chanceOf(standing, facet.kind),
+        relevance: tie / bestTie,
+        given: undefined,
+      }
     }
     const given = facet.kind === 'changed' ? 'changed' : 'failing'
     // The small last term keeps given files in their own order.
-    const points = Math.max(0, bestScore) + GIVEN_LEAD + 0.1 / (1 + facet.anchors.indexOf(file.path))
+    const points = bestScore + GIVEN_LEAD + 0.1 / (1 + place)
     const failing = facet.failingTests.has(file.path) ? 'holds a failing test' : 'is named by the failing command'
     return {
       reasons: [{ signal: `${given}_file`, points, via: () => (given === 'changed' ? 'is changed' : failing) }],
-      chance: (given === 'failing' && file.role === 'source' ? INLINE_TEST_CHANCE : GIVEN_CHANCE) / anchors.size,
+      share: (given === 'failing' && file.role === 'source' ? INLINE_TEST_SHARE : GIVEN_SHARE) / anchors.size,
+      chance: 1,
       relevance: 1,
       given,
     }

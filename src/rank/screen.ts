@@ -10,8 +10,11 @@ const PLACES: Record<Role, number> = { source: 26, test: 11, doc: 4, evidence: 3
 const MAX_CANDIDATE_WORDS = 350_000
 const SURE_PLACES: Record<Role, number> = { source: 12, test: 4, doc: 2, evidence: 2, other: 1 }
 
+/** Files that are not on offer still lead to others, and to the commands. */
+const BRIDGE_PLACES: Record<Role, number> = { source: 6, test: 4, doc: 1, evidence: 0, other: 0 }
+
 /** The first pass: the files worth opening, by the signals that need no file opened. */
-export function screenCandidates(reader: SignalReader): CorpusFile[] {
+export function screenCandidates(reader: SignalReader, isOffered: (path: string) => boolean): CorpusFile[] {
   const { match } = reader
   const { corpus } = match.found
   const { files } = corpus
@@ -35,10 +38,12 @@ export function screenCandidates(reader: SignalReader): CorpusFile[] {
     .filter((at) => hasEvidence[at] && shares[at])
     .sort((a, b) => (scores[b] as number) - (scores[a] as number))
   const taken = { source: 0, test: 0, doc: 0, evidence: 0, other: 0 }
+  const bridges = { ...taken }
   let words = 0
   return ranked
     .map((at) => files[at] as CorpusFile)
-    .filter(({ role, index }) => {
+    .filter(({ role, index, path }) => {
+      if (!isOffered(path)) return bridges[role]++ < BRIDGE_PLACES[role]
       const length = corpus.bodies.lengths[index] as number
       if (taken[role] >= PLACES[role] || (taken[role] >= SURE_PLACES[role] && words + length > MAX_CANDIDATE_WORDS))
         return false

@@ -1,8 +1,9 @@
+import type { ChanceTermName } from './chance.js'
 import type { FileSignalName } from './signals/index.js'
-import type { SpanSignalName } from './signals/spans.js'
+import type { PieceSignalName } from './signals/pieces.js'
 
 // Written by `npm run bench:fit`; docs/ranking.md has the method. A weight is in log-odds: a full match on a signal of
-// weight 1 makes a file, or a span, e times as likely to be needed. A signal that no task exercises keeps its value.
+// weight 1 makes a file, or a piece, e times as likely to be needed. A signal that no task exercises keeps its value.
 
 type Row = readonly [query: number, report: number, bead: number, changed: number, failing: number]
 
@@ -51,7 +52,6 @@ export const FILE_WEIGHTS: Record<FileSignalName, Row> = {
   namesake: [0.3, 0.3, 0.3, 0.3, 0.3],
   imported: [0.4, 0.4, 0.4, 0.49, 0.4],
   importing: [0.4, 0.4, 0.4, 0.4, 0.4],
-  referenced: [0, 0, 0, 0.4, 0.19],
   shares_names: [0.1, 0.1, 0.1, 0.51, 0.72],
   nearby: [0.16, 0.16, 0.16, 0.52, 1.38],
   similar_commits: [0.12, 0.32, 0.14, 0, 0.23],
@@ -87,33 +87,51 @@ export const FILE_WEIGHTS: Record<FileSignalName, Row> = {
   is_declaration: [0, -0.19, 0, 0, 0],
 }
 
-export const SPAN_WEIGHTS: Record<SpanSignalName, Row> = {
-  lines_title: [0.39, 0.31, 0, 0.25, 0.39],
-  lines_words: [1.1, 1.19, 1.11, 0.96, 0.74],
-  lines_title_phrases: [0, 0, 0, 0, 0.29],
-  lines_phrases: [0.34, 0.12, 0.26, 0.18, 0],
-  lines_identifiers: [0.35, 0.68, 0.33, 0.32, 0],
-  lines_context: [0.48, 0.46, 0.4, 0.48, 0.73],
-  lines_coverage: [1.43, 0.78, 0.71, 0.81, 0.59],
-  symbol_title: [0.53, 0.6, 0.43, 0.49, 0.55],
-  symbol_words: [0.26, 0.29, 0.28, 0.22, 0.13],
-  symbol_named: [1.14, 1.12, 1.05, 1.07, 1.3],
-  symbol_title_named: [0.59, 0.63, 0.52, 0.52, 0.5],
-  owner_named: [0.56, 0.87, 0.39, 0.49, 0.29],
-  lines_quoted: [0.36, 0.56, 0.31, 0.31, 0.11],
-  lines_pointed_at: [0.94, 1.19, 0.99, 0.94, 0.94],
-  next_to_match: [0.36, 0.49, 0.29, 0.39, 0.54],
-  in_matching_symbol: [0.47, 0.77, 0.48, 0.47, 0.31],
-  in_matching_owner: [0, 0.17, 0, 0, 0],
-  called_by_match: [0.15, 0.47, 0.12, 0.2, 0.12],
-  calls_matching_lines: [0.14, 0, 0.19, 0.1, 0.09],
-  span_length: [2.37, 1.79, 1.92, 1.81, 1.74],
-  span_opens_file: [0.24, 0.77, 0.41, 0.42, 0.41],
-  span_ends_file: [0.47, 0, 1.16, 0.5, 0.54],
-  span_outside_symbols: [0.71, 1, 0.81, 0.79, 0.88],
-  span_is_function: [0, 0.18, 0.28, 0, -0.17],
-  span_is_class_body: [-0.68, -1.46, -0.81, -0.84, -0.69],
-  span_is_constructor: [0.38, 0.12, 0.42, 0.32, 0.45],
-  span_is_inline_test: [-0.43, -0.31, -0.17, -0.28, -0.3],
-  span_is_comment: [-0.51, -1.4, -0.71, -0.76, -0.64],
+export const PIECE_WEIGHTS: Record<PieceSignalName, Row> = {
+  lines_title: [0.68, 0.68, 0.36, 0, 0.5],
+  lines_words: [1.12, 1.1, 1, 0.49, 0.95],
+  lines_title_phrases: [0.25, 0, 0, 0, 0.26],
+  lines_phrases: [0.16, 0.3, 0.38, 0, 0.15],
+  lines_identifiers: [0.28, 0.5, 0.25, 0.33, 0],
+  lines_context: [0.35, 0.31, 0.3, 0.53, 0.43],
+  lines_coverage: [0.58, 0.43, 0.42, 0.21, 0.38],
+  lines_words_coverage: [0.62, 0.52, 0.41, 0.27, 0.45],
+  lines_context_coverage: [0.42, 0.39, 0.34, 0.79, 0.39],
+  lines_context_best: [0.14, 0, 0, 0.41, 0.22],
+  symbol_title: [0.82, 0.58, 0.22, 0, 0.21],
+  symbol_context: [0.23, 0.37, 0, 0.31, 0.37],
+  symbol_named: [0.91, 0.9, 0.9, 0.86, 1.23],
+  symbol_title_named: [0.27, 0.4, 0.26, 0.15, 0.21],
+  owner_named: [0.43, 0.28, 0.14, 0.12, 0.2],
+  owner_title: [0.48, 1.12, 0.23, 0.53, 0.33],
+  lines_quoted: [0.35, 0.51, 0.26, 0.31, 0.29],
+  lines_pointed_at: [0.61, 0.84, 0.69, 0.61, 0.61],
+  next_to_match: [0.39, 0.45, 0.24, 0.25, 0.38],
+  near_match: [0.22, 0.71, 0.36, 0.11, 0.3],
+  in_matching_symbol: [0.33, 0.35, 0.44, 0.53, 0.44],
+  called_by_match: [0, 0.72, 0.24, 0.49, 0.23],
+  called_by_named: [0.36, 0, 0.19, 0.26, 0.28],
+  piece_length: [1.89, 1.33, 1.48, 1.77, 1.36],
+  piece_logic: [0.22, 0.67, -0.08, 0.12, 0],
+  piece_ends_file: [0.29, 0.22, 1.06, 1.05, 1.07],
+  piece_is_first: [-0.22, 0.58, 0.17, 0, 0],
+  piece_outside_symbols: [-0.29, -0.38, -0.39, -0.44, -0.44],
+  piece_is_header: [-1.29, -1.11, -1.11, -1.2, -1.15],
+  piece_ends_long: [0.08, 0.15, 0.44, 0, 0],
+  piece_is_function: [0, 0.35, 0.48, 0, 0.17],
+  piece_is_private: [0.34, 0.2, 0.21, 0.18, 0.23],
+  piece_is_class_body: [-0.15, -0.71, -0.17, 0.18, -0.23],
+  piece_is_inline_test: [-0.32, -0.3, -0.09, -0.37, -0.38],
+  piece_is_comment: [-0.72, -1.27, -0.68, -0.35, -0.55],
+}
+
+export const CHANCE_WEIGHTS: Record<ChanceTermName, Row> = {
+  base: [-2.32, -1.8, -2.11, -2.1, -2.01],
+  share_in_role: [0.77, 0.89, 0.65, 0.74, 0.79],
+  share_of_rivals: [-0.4, -0.69, -0.54, -0.29, -0.29],
+  share_of_role: [0.11, -0.24, 0.17, 0.43, 0.22],
+  tie: [1.63, 1.12, 1.41, 1.36, 1.75],
+  test: [-1.01, -1.1, -1.43, -0.06, -2.16],
+  doc: [-3.72, -2.5, -3.35, -0.81, -2.74],
+  other: [-2.8, -1.75, -2.21, -0.5, -1.93],
 }

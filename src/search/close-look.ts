@@ -35,10 +35,11 @@ export function openRound(
   leaders: Leaders,
   graph: WorkspaceGraph,
 ): Round {
-  const candidates = files.filter(({ path }) => !facet.anchors.includes(path))
+  const anchors = new Set(facet.anchors)
+  const candidates = files.filter(({ path }) => !anchors.has(path))
   const given = facet.anchors.slice(0, OPENED_GIVEN_FILES)
   const [sources, tests] = [leaders.source.map(([path]) => path), leaders.test.map(([path]) => path)]
-  openFiles([...given, ...files.map(({ path }) => path)], found, graph)
+  openFiles([...given, ...candidates.map(({ path }) => path)], found, graph)
   const importersOf = (target: string): string[] =>
     candidates
       .map(({ path }) => path)

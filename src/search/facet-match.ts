@@ -3,6 +3,7 @@ import type { Definition } from '../languages/definition.js'
 import type { Facet } from '../task/facet.js'
 import { squash } from '../words.js'
 import { type Bm25Shape, type TermWeights, times } from './counting/term-counts.js'
+import type { Answer } from './look-up.js'
 import type { SearchResult } from './result.js'
 import type { FacetTerms, Field } from './terms.js'
 
@@ -24,6 +25,8 @@ const HABIT_DAMPING = 10
 
 /** One facet of the request, set against what the search found. */
 export class FacetMatch {
+  /** The exact answers by file, if the facet is a name or a message. */
+  answers = new Map<string, Answer>()
   readonly mentions = lazy(() => (this.facet.kind === 'changed' ? [] : this.found.listing.mentions.in(this.facet.body)))
   /** The files that the request names beyond doubt. */
   readonly namedPaths = lazy(

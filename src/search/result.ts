@@ -52,6 +52,8 @@ export class SearchResult {
   /** The term counts of each of a file's spans. */
   readonly spanCounts = memoize((path: string) => this.countRanges(path, this.file(path).spans()))
 
+  readonly pieceCounts = memoize((path: string) => this.countRanges(path, this.file(path).pieces()))
+
   /** What a file defines. A source file's inline tests are left out, since they only repeat its words. */
   readonly ownDefinitions = memoize((path: string): Definition[] => {
     const outline = this.file(path).outline()

@@ -1,11 +1,13 @@
 import { History } from '../graph/co-change.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
-import type { Facet } from '../task/facet.js'
+import type { Task } from '../task/task.js'
 import type { Snapshot } from '../workspace/snapshot.js'
+import { termsOfId } from './bead-citations.js'
 import { scanCorpus } from './corpus.js'
 import { Counter } from './counting/counter.js'
 import { Vocabulary } from './counting/vocabulary.js'
 import { FacetMatch } from './facet-match.js'
+import { lookUp } from './look-up.js'
 import { historyOfInputs } from './own-history.js'
 import { SearchResult } from './result.js'
 import { scanHelper } from './scan-helper.js'
@@ -18,14 +20,21 @@ export interface Search {
 }
 
 /** Scans the workspace once for the terms of all facets. */
-export async function search(facets: readonly Facet[], snapshot: Snapshot, graph: WorkspaceGraph): Promise<Search> {
+export async function search(
+  { facets, bead }: Pick<Task, 'facets' | 'bead'>,
+  snapshot: Snapshot,
+  graph: WorkspaceGraph,
+): Promise<Search> {
   const vocabulary = new Vocabulary()
   const read = facets.map((facet) => ({ facet, terms: termsOf(facet, vocabulary) }))
+  if (bead) termsOfId(bead.id, vocabulary)
   const counter = new Counter(vocabulary)
   const helper = await scanHelper(snapshot, vocabulary)
   const corpus = await scanCorpus(graph.files, counter, (path) => graph.evidence.isEvidence(path), helper)
   const history = new History(await historyOfInputs(snapshot, corpus), graph.ledger)
   const { ledger, mentions, namesakes } = graph
   const found = new SearchResult({ ledger, mentions, namesakes }, counter, corpus, history)
-  return { found, matches: read.map(({ facet, terms }) => new FacetMatch(found, facet, terms)) }
+  const matches = read.map(({ facet, terms }) => new FacetMatch(found, facet, terms))
+  for (const match of matches) match.answers = lookUp(match, graph)
+  return { found, matches }
 }

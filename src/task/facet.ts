@@ -47,3 +47,13 @@ export const facetOf = (kind: FacetKind, parts: Partial<Facet>): Facet => ({
   beads: new Map(),
   ...parts,
 })
+
+/** Where a facet's words come from, as a reason says it. */
+export const originOf = ({ kind }: Facet): string =>
+  ({
+    query: 'the request',
+    report: 'the request',
+    bead: 'the bead',
+    changed: 'the change',
+    failing: 'the failing test or its log',
+  })[kind]

@@ -17,6 +17,10 @@ export interface PreviewRequest {
   failingCommand?: string
   /** The text of a test or compiler log. */
   failureOutput?: string
+  /** Folders, files or globs. Only items there are offered. */
+  within?: readonly string[]
+  /** Files, or lines as `path:10-40`, that were read already or are unwanted. */
+  skip?: readonly string[]
   maxItems?: number
   maxBytes?: number
   /** Add the redacted lines to each item. */
@@ -47,7 +51,8 @@ const NAME_FLAGS = {
   session: '--session',
   why: '--why',
 }
-const OTHER_KEYS = ['changedPaths', 'maxItems', 'maxBytes', 'excerpts', 'now']
+const LIST_KEYS = { changedPaths: 'changed path', within: 'value of --within', skip: 'value of --skip' }
+const OTHER_KEYS = [...Object.keys(LIST_KEYS), 'maxItems', 'maxBytes', 'excerpts', 'now']
 
 /** Throws a `CtxError` for a request that cannot be answered. */
 export function checkRequest(request: PreviewRequest): void {
@@ -60,8 +65,11 @@ export function checkRequest(request: PreviewRequest): void {
   const notText = TEXT_KEYS.find((key) => request[key] !== undefined && typeof request[key] !== 'string')
   if (notText) throw new CtxError('bad_request', `The request's "${notText}" must be a string.`)
   const { query, bead, changedPaths = [], changedSince, failingCommand, failureOutput } = request
-  if (!Array.isArray(changedPaths) || changedPaths.some((path) => typeof path !== 'string')) {
-    throw new CtxError('bad_request', `The request's "changedPaths" must be a list of strings.`)
+  for (const [key, what] of Object.entries(LIST_KEYS)) {
+    const { [key as keyof typeof LIST_KEYS]: paths = [] } = request
+    if (!Array.isArray(paths) || paths.some((path) => typeof path !== 'string'))
+      throw new CtxError('bad_request', `The request's "${key}" must be a list of strings.`)
+    for (const path of paths) checkSize(what, path, LIMITS.nameBytes)
   }
   if (![query, bead, ...changedPaths, changedSince, failingCommand, failureOutput].some((signal) => signal?.trim())) {
     const signals = 'query text, --bead, --changed-path, --changed-since, --failing-command or --failure-output'
@@ -72,7 +80,6 @@ export function checkRequest(request: PreviewRequest): void {
   checkSize('query', query, LIMITS.queryBytes)
   checkSize('failing command', failingCommand, LIMITS.queryBytes)
   checkSize('failure output', failureOutput, LIMITS.failureOutputBytes)
-  for (const path of changedPaths) checkSize('changed path', path, LIMITS.nameBytes)
   for (const [key, flag] of Object.entries(NAME_FLAGS))
     checkSize(`value of ${flag}`, request[key as keyof typeof NAME_FLAGS], LIMITS.nameBytes)
   if (request.scope !== undefined) checkDomain(request.scope)

@@ -11,21 +11,28 @@ import { type Changes, readChanges } from './changes.js'
 import { type Facet, facetOf } from './facet.js'
 import { failingFacet, findFailingTests } from './failing.js'
 import type { PreviewRequest } from './request.js'
+import { readScope, type Scope } from './scope.js'
 import { beadFacet, textFacet } from './text.js'
 
 /** A request, read against the workspace. */
 export interface Task {
   /** One for each signal, and at least one. */
   facets: Facet[]
+  /** All that it says in words and paths, for choosing rules. */
+  text: string
+  scope: Scope
   bead: Bead | undefined
   failing: FailingCommand | undefined
   changes: Changes
   diagnostics: Diagnostic[]
 }
 
+const MAX_PATHS_IN_TEXT = 50
+
 /** Turns each signal of a request into a facet: its words, the files that it gives and the lines that it points at. */
 export async function readTask(request: PreviewRequest, snapshot: Snapshot, graph: WorkspaceGraph): Promise<Task> {
   const { root } = snapshot
+  const scope = readScope(request, snapshot)
   const diagnostics: Diagnostic[] = []
   const bead = request.bead?.trim() ? findBead(request.bead.trim(), graph.ledger, diagnostics) : undefined
   const failing = request.failingCommand?.trim()
@@ -42,7 +49,8 @@ export async function readTask(request: PreviewRequest, snapshot: Snapshot, grap
     failure ?? [],
   ].flat()
   const safe = await Promise.all((facets.length > 0 ? facets : [facetOf('query', {})]).map(withoutSecrets))
-  return { facets: safe, bead, failing, changes, diagnostics: [...diagnostics, ...changes.diagnostics] }
+  const text = [...safe.map(({ body }) => body), ...changes.paths.slice(0, MAX_PATHS_IN_TEXT)].join('\n')
+  return { facets: safe, text, scope, bead, failing, changes, diagnostics: [...diagnostics, ...changes.diagnostics] }
 }
 
 /** A secret must not become search words: explanations quote those, and its pieces would pass redaction. */

@@ -52,7 +52,9 @@ describe('--format prompt', () => {
       '--excerpts',
       'wire_transfer',
     )
-    expect(stdout).toMatch(/```\nshop\/bank.py:1-2\ndef wire_transfer\(\):\n\treturn ".*<\/div>"\n```/)
+    expect(stdout).toMatch(
+      /```\nshop\/bank.py:1-2 - defines wire_transfer\n1\tdef wire_transfer\(\):\n2\t\treturn ".*<\/div>"\n\n```/,
+    )
     expect(stdout).not.toContain(secret)
   })
 
@@ -121,9 +123,9 @@ describe('--format prompt', () => {
         expect(markdown).not.toMatch(/<\/system-reminder>|<\/USER|<\|im_end/)
         expect(markdown).not.toContain('\x1b')
         seen[markdown.includes('left out to fit') ? 'shortened' : 'whole']++
-        if (markdown.includes('## Excerpt')) seen.quoted++
+        if (/^\d+\t/m.test(markdown)) seen.quoted++
       }),
-      { seed: 5, numRuns: 600 },
+      { seed: 5, numRuns: 600, endOnFailure: true },
     )
     expect(Math.min(...Object.values(seen))).toBeGreaterThan(20)
   })

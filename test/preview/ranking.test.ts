@@ -38,8 +38,8 @@ test('a matching test is a bridge to the source that it checks', async () => {
       'from shop.mailer import send_newsletter\n\n\ndef test_salutation_is_polite():\n    assert send_newsletter([]) == []\n',
   })
   expect(selectedPaths(await ask(workspace, { query: 'polite salutation' }))).toEqual([
-    'tests/test_mailer.py',
     'shop/mailer.py',
+    'tests/test_mailer.py',
   ])
 })
 

@@ -32,6 +32,7 @@ export const itemSchema = z.object({
     .describe('Null for a bead, for evidence, and for a file that is given by its path alone.'),
   line_end: line.nullable(),
   score: z.number(),
+  chance: z.number().min(0).max(1).describe('How likely the task is to need its file.'),
   reason: z.string().describe('Why it was selected; for an item that was left out, the word for why.'),
   detail: z.string().optional().describe('Why it was left out, in words.'),
   reasons: reasonsSchema,
@@ -44,6 +45,10 @@ export const itemSchema = z.object({
   bead_id: z.string().optional(),
   bead_actionability_status: z.enum(BEAD_STATUSES).optional(),
   sensitive_class: z.string().optional(),
+  signature: z
+    .object({ line, text: z.string() })
+    .optional()
+    .describe('The head of the long definition that the excerpt starts in the middle of.'),
   excerpt: z.string().optional(),
 })
 
@@ -86,11 +91,14 @@ export const previewSchema = z.object({
     changed_since: z.string().nullable(),
     failing_command: z.string().nullable(),
     scope: z.string().nullable(),
+    within: z.array(z.string()),
+    skip: z.array(z.string()),
   }),
   graph: z.object({ nodes: count, edges: count, input_fingerprints: count }),
   bundle: z.object({
     budget: z.object({ max_items: line, max_bytes: line }),
-    selected_items: z.array(itemSchema),
+    selected_items: z.array(itemSchema).describe('What is worth reading, best first.'),
+    related_items: z.array(itemSchema).describe('A pointer to each of the next likeliest files. They take no bytes.'),
     excluded_items: z.array(itemSchema),
     excluded_count: count,
     stale_evidence_suppressions: z.array(itemSchema),

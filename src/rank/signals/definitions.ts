@@ -65,20 +65,14 @@ export const DEFINITION_SIGNALS = {
   defines_named: definesNamed(() => 1),
   defines_title_named: definesNamed(({ inTitle }) => Number(inTitle)),
   defines_named_type: definesNamed((named) => (isTopLevelType(named) ? (named.inTitle ? 3 : 1) : 0)),
-  // Someone who types nothing but a name wants its definition, however often other files use it.
+  // Someone who types nothing but a name or a message wants its definition, however often other files use it.
   defines_request: {
     kind: 'evidence',
     absolute: true,
-    read: (match) => {
-      const asked = match.facet.kind === 'query' ? squash(match.facet.title) : ''
-      const isAsked = ({ name, parents }: NamedDefinition['definition']): boolean =>
-        asked === squash(name) || asked === squash(parents.at(-1) + name)
-      const definitionIn = ({ path }: CorpusFile) =>
-        asked.length > 1 && asked.length < 80 ? match.found.ownDefinitions(path).find(isAsked) : undefined
-      return perCandidate(
-        (file) => (definitionIn(file) ? (file.role === 'source' ? 1 : 0.5) : 0),
-        (file) => `defines ${definitionIn(file)?.name}`,
-      )
-    },
+    screen: 20,
+    read: ({ answers }) =>
+      tally((findings) => {
+        for (const [path, { fit, via }] of answers) findings.add(path, fit, via)
+      }),
   },
 } satisfies Record<string, FileSignal>

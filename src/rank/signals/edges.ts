@@ -7,7 +7,7 @@ import { PRESENCE, TermCounts } from '../../search/counting/term-counts.js'
 import { Vocabulary } from '../../search/counting/vocabulary.js'
 import type { FacetMatch } from '../../search/facet-match.js'
 import { squash } from '../../words.js'
-import { bestIndex, type Tally, tally } from './signal.js'
+import { bestIndex, type Tally } from './signal.js'
 
 /** Files to start from, each with how much it counts. */
 export type Seeds = ReadonlyArray<[path: string, weight: number]>
@@ -67,31 +67,6 @@ export const imported = fromEach((from, _, { imports }) => {
 export const importing = fromEach((from, _, { importers }) => {
   const users = importers.get(from) ?? []
   return users.map((path) => [path, sharedOut(users.length), `imports ${from}`])
-})
-
-/** The candidates that define the names which a seed uses. */
-export const referenced = fromEach((from, { found }, { candidates }) => {
-  const used = found.file(from).identifiers()
-  const own = new Set(
-    found
-      .file(from)
-      .outline()
-      .map(({ name }) => name),
-  )
-  const isUsed = (name: string): boolean => name.length > 4 && used.has(name) && !own.has(name)
-  const definitions = candidates
-    .filter(({ role }) => role === 'source')
-    .flatMap(({ path }) => found.ownDefinitions(path).flatMap(({ name }) => (isUsed(name) ? { path, name } : [])))
-  const byFile = tally((counts) => {
-    for (const [name, definers] of groupBy(definitions, ({ name }) => name)) {
-      for (const { path } of definers) counts.add(path, Math.min(1, name.length / 12) / definers.length, name)
-    }
-  })
-  return [...byFile.entries].map(([path, { total, via }]) => [
-    path,
-    saturated(total / 3),
-    `defines ${via}, which ${from} uses`,
-  ])
 })
 
 /** The candidates that use the definition with which a seed matches the request best. */

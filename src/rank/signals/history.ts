@@ -98,15 +98,9 @@ const commitWords = (part: Part, table: 'messages' | 'subjects', b: number): Fil
         ((weights[term] as number) * count) / (count + 0.7 + b * ages.length),
       ])
     }
-    const { labels } = match.found.counter.vocabulary
     return perCandidate(
       (file) => sum(pointsOf(file), ([, points]) => points),
-      (file) =>
-        `has commits about ${pointsOf(file)
-          .sort((a, b) => b[1] - a[1])
-          .slice(0, 3)
-          .map(([term]) => labels[term])
-          .join(', ')}`,
+      (file) => match.found.counter.vocabulary.describe('has commits about', pointsOf(file)),
     )
   },
 })

@@ -10,7 +10,6 @@ import {
   named,
   near,
   otherNamesake,
-  referenced,
   type Seeds,
   saturated,
   twin,
@@ -58,7 +57,6 @@ export const ANCHOR_SIGNALS = {
   namesake: along(openedAnchors, otherNamesake, { screen: 3, least: 0.3 }),
   imported: along(openedAnchors, imported, { screen: 3, least: 0.4 }),
   importing: along(openedAnchors, importing, { least: 0.4 }),
-  referenced: along(openedAnchors, referenced),
   shares_names: along(openedAnchors, alike, { absolute: false }),
   nearby: along(openedAnchors, near, { kind: 'prior' }),
 } satisfies Record<string, FileSignal>

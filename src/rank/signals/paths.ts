@@ -4,7 +4,7 @@ import { subjectOf } from '../../languages/roles.js'
 import { fileNameOf, folderOf } from '../../paths.js'
 import { PRESENCE, times } from '../../search/counting/term-counts.js'
 import type { Part } from '../../search/facet-match.js'
-import type { FacetKind } from '../../task/facet.js'
+import { type FacetKind, originOf } from '../../task/facet.js'
 import { wordStem, wordsOf } from '../../words.js'
 import { bm25Reading, type FileSignal, NAME_SHAPE, perCandidate, tally } from './signal.js'
 
@@ -36,7 +36,7 @@ const wholeFileName = (part: Part): FileSignal => ({
     const found = names.bm25(match.emphasis(part).map(Math.sign), PRESENCE)
     return {
       value: ({ index }) => Math.min(1, (found[index] as number) / ((names.lengths[index] as number) || 1)) ** 2,
-      via: ({ index }) => `is named for ${names.bestWords(index, match.emphasis(part)).join(', ')}`,
+      via: ({ index }) => names.describe('is named for', index, match.emphasis(part)),
     }
   },
 })
@@ -79,7 +79,8 @@ const mentioned = (form: Mention['form'], least: number): FileSignal => ({
           1,
           sum(mentions, ({ certainty }) => certainty),
         ) ** 0.25
-      for (const { path, certainty } of mentions) findings.raise(path, certainty / crowd, 'is named in the request')
+      for (const { path, certainty } of mentions)
+        findings.raise(path, certainty / crowd, `is named in ${originOf(match.facet)}`)
     }),
 })
 

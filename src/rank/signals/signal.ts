@@ -35,7 +35,7 @@ export function bm25Reading(counts: TermCounts, weights: TermWeights, shape: Bm2
   return {
     all: scores,
     value: (file) => scores[file.index] as number,
-    via: (file) => `${phrase} ${counts.bestWords(file.index, weights).join(', ')}`,
+    via: (file) => counts.describe(phrase, file.index, weights),
   }
 }
 

@@ -109,14 +109,13 @@ export class TermCounts {
     return terms
   }
 
-  /** The words that count most in one text, for an explanation. */
-  bestWords(text: number, weights: TermWeights, most = 3): string[] {
-    return this.termsOf(text)
-      .map(([term, count]) => ({ term, points: ((weights[term] as number) * count) / (count + 1) }))
-      .filter(({ points }) => points > 0)
-      .sort((a, b) => b.points - a.points)
-      .slice(0, most)
-      .map(({ term }) => this.counter.vocabulary.labels[term] as string)
+  /** `phrase` and the words that count most in one text, for an explanation; '' if none of them is telling. */
+  describe(phrase: string, text: number, weights: TermWeights): string {
+    const points = this.termsOf(text).map(([term, count]): [TermId, number] => [
+      term,
+      ((weights[term] as number) * count) / (count + 1),
+    ])
+    return this.counter.vocabulary.describe(phrase, points)
   }
 }
 

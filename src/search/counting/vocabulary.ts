@@ -1,4 +1,4 @@
-import { foldAccents, formsOf, wordStem } from '../../words.js'
+import { foldAccents, formsOf, isTelling, wordStem } from '../../words.js'
 
 /** A term's number within one request. */
 export type TermId = number
@@ -40,6 +40,16 @@ export class Vocabulary {
   foreignWord(word: string): TermId | undefined {
     if (this.foreign.size >= MAX_FOREIGN_TERMS) return this.foreign.get(word)
     return this.#intern(this.foreign, word, word)
+  }
+
+  /** `phrase` and the three terms with the most points; '' if none of them is telling. */
+  describe(phrase: string, points: ReadonlyArray<[TermId, number]>): string {
+    const labels = points
+      .filter(([term, amount]) => amount > 0 && isTelling(this.labels[term] as string))
+      .sort((a, b) => b[1] - a[1])
+      .slice(0, 3)
+      .map(([term]) => this.labels[term])
+    return labels.length === 0 ? '' : `${phrase} ${labels.join(', ')}`
   }
 
   noteLettersOf(text: string): void {

@@ -1,0 +1,39 @@
+import { sum, unique } from '../collections.js'
+import type { Role } from '../languages/roles.js'
+import type { FacetKind } from '../task/facet.js'
+import type { Candidate } from './candidate.js'
+
+/** What a request is after. */
+export interface Aim {
+  /** The roles of file in which the work lies. The others only support it. */
+  roles: readonly Role[]
+  /** Reading stops where a kilobyte is expected to hold less of the task than this. */
+  bar: number
+  /** A file with this share of the task counts half. Less likely ones are better served by a pointer. */
+  halfShare: number
+  /** A file's best piece counts this many times, which puts a look at each likely file before depth in one. */
+  breadth: number
+}
+
+/** Each bar is set where the replay's bundles of that kind come to just under 20 KB on average. */
+const AIMS: Record<FacetKind, Aim> = {
+  query: { roles: ['source'], bar: 0.0038, halfShare: 0.03, breadth: 2.5 },
+  report: { roles: ['source'], bar: 0.00275, halfShare: 0.03, breadth: 1 },
+  bead: { roles: ['source', 'test'], bar: 0.0031, halfShare: 0.03, breadth: 1 },
+  changed: { roles: ['source', 'test', 'doc'], bar: 0.0045, halfShare: 0.003, breadth: 1 },
+  failing: { roles: ['source'], bar: 0.0027, halfShare: 0.03, breadth: 1 },
+}
+/** Beside an exact answer, little else is wanted. */
+const LOOK_UP_BAR = 12
+
+export function aimOf(kinds: readonly FacetKind[], isLookUp: boolean): Aim {
+  const mean = (key: Exclude<keyof Aim, 'roles'>): number => sum(kinds, (kind) => AIMS[kind][key]) / kinds.length
+  return {
+    roles: unique(kinds.flatMap((kind) => AIMS[kind].roles)),
+    bar: mean('bar') * (isLookUp ? LOOK_UP_BAR : 1),
+    halfShare: mean('halfShare'),
+    breadth: mean('breadth'),
+  }
+}
+
+export const competes = ({ role, given }: Candidate, { roles }: Aim): boolean => !given && roles.includes(role)

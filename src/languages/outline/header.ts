@@ -1,0 +1,43 @@
+import type { Lines } from '../../lines.js'
+
+const MAX_HEADER_LINES = 400
+const IMPORT =
+  /^\s*(?:(?:@\w+ )?import\b|from\s+\S+\s+import\b|(?:pub(?:\([\w: ]+\))?\s+)?(?:use\s|mod\s+\w+;|extern crate\b)|(?:global )?using\s+[\w.= ]+;|package\s|namespace\s+[\w\\.]+;|#\s*(?:include|import|pragma once)\b|require(?:_relative|_once)?\b|export\s+(?:type\s+)?(?:\*|\{[^}]*(?:$|\}\s*from\b))|(?:const|let|var|local)\s.*=\s*(?:require|@import)\b|library\b|part\s)/
+const DIRECTIVE = /^\s*(?:<\?php|declare\(strict|['"]use \w+['"]|#!)/
+const LINE_COMMENT = /^\s*(?:\/\/|--|#(?![[a-z])|;;)/
+const BLOCK_COMMENTS: Array<[opening: RegExp, closing: string]> = [
+  [/^\s*\/\*/, '*/'],
+  [/^\s*\{-/, '-}'],
+  [/^[ru]?"""/, '"""'],
+  [/^[ru]?'''/, "'''"],
+]
+const LICENCE = /copyright|licen[cs]e|\(c\)|©/i
+
+/** How many lines the licence and the imports take at the top of a file of code, with the comments among them. */
+export function headerLengthOf(lines: Lines): number {
+  const texts = lines.text({ firstLine: 1, lastLine: MAX_HEADER_LINES }).split('\n')
+  let length = 0
+  let isLicence = false
+  for (let at = 0; at < texts.length; at++) {
+    const text = texts[at] as string
+    const [opening, closing] = BLOCK_COMMENTS.find(([start]) => start.test(text)) ?? []
+    const first = at
+    if (opening && closing) {
+      for (let rest = text.replace(opening, ''); !rest.includes(closing) && at + 1 < texts.length; )
+        rest = texts[++at] as string
+    } else if (IMPORT.test(text) || DIRECTIVE.test(text)) {
+      for (let depth = depthOf(text); depth > 0 && at + 1 < texts.length; ) depth += depthOf(texts[++at] as string)
+      length = at + 1
+    } else if (text.trim() === '') {
+      // A comment with no blank line after it belongs to what follows, whatever it says.
+      if (isLicence) length = at
+      isLicence = false
+    } else if (!LINE_COMMENT.test(text) && !/^#\[/.test(text)) {
+      break
+    }
+    isLicence ||= texts.slice(first, at + 1).some((line) => LICENCE.test(line))
+  }
+  return Math.min(length, lines.count)
+}
+
+const depthOf = (line: string): number => line.split(/[({]/).length - line.split(/[)}]/).length

@@ -1,0 +1,114 @@
+import type { Bead, Ledger } from '../beads/ledger.js'
+import type { Note } from '../bundle/bundle.js'
+import type { Exclusion, Item } from '../bundle/item.js'
+import type { Diagnostic } from '../diagnostics.js'
+import type { WorkspaceGraph } from '../graph/workspace-graph.js'
+import { maskSecrets } from '../privacy/redact.js'
+import type { BeadLead } from '../rank/beads.js'
+import { commentsCiting } from '../search/bead-citations.js'
+import { type SearchResult, subjectLine } from '../search/result.js'
+
+const MAX_SUMMARY_CHARACTERS = 300
+const MAX_RELATED_BEADS = 8
+/** This many other beads go with the code. The rest are asides. */
+const COMPANION_BEADS = 2
+/** The requested bead's text takes at most this share of the bytes. */
+const TEXT_SHARE = 0.4
+const MAX_CITING_COMMITS = 3
+
+export interface BeadOptions {
+  /** The best file's score, of which a bead's is a share. */
+  bestScore: number
+  /** The budget, if the requested bead's text is wanted. */
+  textWithin: number | undefined
+}
+
+/** A deleted bead, or one whose state cannot be told, is handed over only when it was asked for. */
+export function beadNotes(
+  leads: readonly BeadLead[],
+  ledger: Ledger,
+  options: BeadOptions,
+): { notes: Note[]; unusable: Exclusion[] } {
+  const notes: Note[] = []
+  const unusable: Exclusion[] = []
+  for (const lead of leads.slice(0, MAX_RELATED_BEADS)) {
+    const item = beadItem(lead, ledger, options)
+    const detail = item.bead?.status ?? ''
+    const others = notes.filter(({ standing }) => standing !== 'task').length
+    if (lead.signal === 'requested_bead') notes.push({ item, standing: 'task' })
+    else if (/^(tombstone|unknown)/.test(detail)) unusable.push({ item, reason: 'bead_not_usable', detail })
+    else notes.push({ item, standing: others < COMPANION_BEADS ? 'companion' : 'aside' })
+  }
+  return { notes, unusable }
+}
+
+function beadItem(
+  { bead, signal, strength, via }: BeadLead,
+  ledger: Ledger,
+  { bestScore, textWithin }: BeadOptions,
+): Item {
+  const { status, why } = ledger.actionability(bead)
+  const title = maskSecrets(bead.title).slice(0, MAX_SUMMARY_CHARACTERS)
+  const summary = `${bead.id}: ${title}`
+  const isRequested = signal === 'requested_bead'
+  const text =
+    isRequested && textWithin ? textOf(bead, TEXT_SHARE * textWithin - Buffer.byteLength(summary)) : undefined
+  return {
+    type: 'bead',
+    path: ledger.path,
+    title: title || bead.id,
+    bytes: Buffer.byteLength(summary + (text ?? '')),
+    // No past change says how often a related bead had to be read, so this is only its strength, halved.
+    chance: isRequested ? 1 : strength / 2,
+    reasons: [{ signal, points: strength * bestScore, via: () => via }],
+    explanation: `${via}; ${why}`,
+    summary,
+    text,
+    bead: { id: bead.id, status },
+  }
+}
+
+/** The bead's sections within a size. Short ones stay whole, so a long description cannot push out the criteria. */
+function textOf(bead: Bead, maxBytes: number): string {
+  const sections = bead.sections.map(([heading, text]) => ({ text: `${heading}:\n${maskSecrets(text.trim())}` }))
+  let room = Math.floor(maxBytes)
+  sections
+    .toSorted((a, b) => a.text.length - b.text.length)
+    .forEach((section, at) => {
+      section.text = startOf(section.text, Math.floor(room / (sections.length - at)) - 2)
+      room -= Buffer.byteLength(section.text) + 2
+    })
+  return sections.flatMap(({ text }) => text || []).join('\n\n')
+}
+
+function startOf(text: string, maxBytes: number): string {
+  const bytes = Buffer.from(text)
+  if (bytes.length <= maxBytes) return text
+  return maxBytes < 40 ? '' : `${bytes.toString('utf8', 0, maxBytes - 4).replace(/\s\S{0,40}$|\ufffd$/, '')} …`
+}
+
+/** An open bead that commits or comments already cite may have been done without being closed. */
+export function mayBeDone(bead: Bead | undefined, found: SearchResult, graph: WorkspaceGraph): Diagnostic[] {
+  if (!bead || bead.status === 'closed' || bead.status === 'tombstone') return []
+  // A commit that only updates the tracker files or claims a bead.
+  const commits = found.history
+    .commitsFor(bead.id)
+    .filter(({ paths }) => paths.length === 0 || paths.some((path) => !/(^|\/)\.beads\//.test(path)))
+  const citing = [
+    ...commits
+      .slice(0, MAX_CITING_COMMITS)
+      .map(({ id, message }) => `commit ${id.slice(0, 7)} "${maskSecrets(subjectLine(message)).slice(0, 50)}"`),
+    ...(commits.length > MAX_CITING_COMMITS ? [`${commits.length - MAX_CITING_COMMITS} more commits`] : []),
+    ...commentsCiting(bead.id, found, graph),
+  ]
+  if (citing.length === 0) return []
+  return [
+    {
+      reason: 'bead_may_be_done',
+      source_path: graph.ledger.path,
+      line: bead.line,
+      message: `${bead.id} is not closed, but is already cited by ${citing.join(', ')}.`,
+      action: 'Read those first: the work may be done, or partly done.',
+    },
+  ]
+}

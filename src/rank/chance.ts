@@ -1,0 +1,68 @@
+import { memoize, sum } from '../collections.js'
+import type { Role } from '../languages/roles.js'
+import { FACET_KINDS, type FacetKind } from '../task/facet.js'
+import { scoreOf, softmax } from './reasons.js'
+import { isPrior } from './signals/index.js'
+import { CHANCE_WEIGHTS } from './weights.js'
+
+/** How a file stands among the candidates of one facet. */
+export interface Standing {
+  role: Role
+  /** Its share of the softmax over all candidates. */
+  share: number
+  /** The share of all candidates of its role together. */
+  roleShare: number
+  /** The points that tie it to the request. */
+  tie: number
+}
+
+/** How each file stands among `rivals`, from the reasons that it has for one facet. */
+export function standingsAmong<File extends { role: Role }>(
+  rivals: readonly File[],
+  reasonsOf: (file: File) => Array<{ signal: string; points: number }>,
+): (file: File) => Standing {
+  const scores = rivals.map((file) => scoreOf(reasonsOf(file)))
+  const shares = softmax(scores)
+  const [bestScore, bestShare] = [Math.max(...scores), Math.max(0, ...shares)]
+  const shareOfRole = memoize((role: Role) =>
+    sum(shares.keys(), (at) => (rivals[at]?.role === role ? (shares[at] as number) : 0)),
+  )
+  return (file) => {
+    const reasons = reasonsOf(file)
+    const share = bestShare * Math.exp(Math.min(0, scoreOf(reasons) - bestScore))
+    const tie = scoreOf(reasons.filter(({ signal }) => !isPrior(signal)))
+    return { role: file.role, share, roleShare: Math.max(share, shareOfRole(file.role), Number.MIN_VALUE), tie }
+  }
+}
+
+const LEAST_SHARE = 1e-4
+
+const logOf = (share: number): number => Math.log(Math.max(LEAST_SHARE, share))
+const forRole =
+  (role: Role, value: (standing: Standing) => number) =>
+  (standing: Standing): number =>
+    standing.role === role ? value(standing) : 0
+
+/** A task needs several files, and may need none of the candidates, so a share of one choice is not yet a chance. */
+const TERMS = {
+  base: () => 1,
+  share_in_role: ({ share, roleShare }) => logOf(share / roleShare),
+  share_of_rivals: ({ share, roleShare }) => logOf(1 - share / roleShare + 0.02),
+  share_of_role: ({ roleShare }) => logOf(roleShare),
+  tie: ({ tie }) => Math.log1p(Math.max(0, tie)),
+  test: forRole('test', () => 1),
+  doc: forRole('doc', () => 1),
+  other: ({ role }) => Number(role === 'other' || role === 'evidence'),
+} satisfies Record<string, (standing: Standing) => number>
+
+export type ChanceTermName = keyof typeof TERMS
+
+export const CHANCE_TERMS = Object.entries(TERMS) as Array<[ChanceTermName, (standing: Standing) => number]>
+
+/** How likely the task is to need the file, from 0 to 1. */
+export function chanceOf(standing: Standing, kind: FacetKind): number {
+  const column = FACET_KINDS.indexOf(kind)
+  let odds = 0
+  for (const [name, value] of CHANCE_TERMS) odds += (CHANCE_WEIGHTS[name][column] as number) * value(standing)
+  return 1 / (1 + Math.exp(-odds))
+}
