@@ -3,16 +3,23 @@ import { isJsonObject, type JsonObject } from '../jsonl.js'
 import { type OpenWorkspace, openForCommand } from '../library.js'
 import { LIMITS } from '../limits.js'
 import { PROMPT_TITLE, renderGuidancePrompt, renderPrompt, SMALLEST_PROMPT_BYTES } from '../output/prompt.js'
-import type { Preview } from '../output/schemas/preview.js'
+import type { Preview, Rule } from '../output/schemas/preview.js'
 import { redactDeep } from '../privacy/redact.js'
+import { wordStem, wordsOf } from '../words.js'
 import { gitTopLevel, resolveRoot } from '../workspace/root.js'
 import { readHookEvent } from './hook-event.js'
+import { type Subject, subjectOfPrompt } from './prompt-subject.js'
+import { rulesNotYetGiven } from './transcript.js'
 
 /** Past 10,000 characters Claude Code shows only a preview of the text, and Codex past about 2,500 tokens. */
 const MAX_REPLY_CHARACTERS = 8999
 const SUB_AGENT_TOOLS = ['Agent', 'Task']
 /** No character takes more than three bytes, so this much of a prompt is within the limit of a query. */
 const MAX_QUERY_CHARACTERS = Math.floor(LIMITS.queryBytes / 3)
+
+/** A reply that nobody asked for must be short. */
+const MAX_ITEMS = 12
+const MAX_COMMANDS = 2
 
 interface HookOptions {
   root?: string
@@ -34,14 +41,27 @@ async function replyTo(event: JsonObject, options: HookOptions): Promise<string 
   const [session, scope] = [textOf(event.session_id), textOf(input.scope_domain)]
   const open = (): OpenWorkspace => openForCommand(options.root ?? rootAbove(textOf(event.cwd)), undefined)
   const previewOf = (prompt: string): Promise<Preview> =>
-    open().preview({ query: prompt.slice(0, MAX_QUERY_CHARACTERS), scope, session, now: options.now })
+    open().preview({
+      query: prompt.slice(0, MAX_QUERY_CHARACTERS),
+      scope,
+      session,
+      maxItems: MAX_ITEMS,
+      now: options.now,
+    })
   const reply = (fields: JsonObject): JsonObject => ({ hookSpecificOutput: { hookEventName: name, ...fields } })
   const asContext = (additionalContext: string): JsonObject => reply({ additionalContext })
 
   if (name === 'UserPromptSubmit' || name === 'BeforeAgent') {
     const prompt = textOf(event.prompt)
-    const preview = prompt === undefined ? undefined : await previewOf(prompt)
-    return preview && !isWeak(preview) ? largestReply(asContext, bundleOf(preview)) : undefined
+    const subject = prompt === undefined ? undefined : subjectOfPrompt(prompt)
+    // Codex sends a sub-agent's task as a prompt, and it gets its rules whatever that says.
+    const isLaunch = textOf(event.agent_id) !== undefined
+    if (prompt === undefined || !(subject || isLaunch)) return undefined
+    const preview = await previewOf(prompt)
+    const isWanted = subject && !isWeak(preview) && isAbout(subject, preview)
+    if (!isWanted && !isLaunch) return undefined
+    const rules = rulesNotYetGiven(preview.bundle.rules, isLaunch ? undefined : textOf(event.transcript_path))
+    return largestReply(asContext, isWanted ? bundleOf(preview, rules) : lessonsOf(rules))
   }
   if (name === 'SubagentStart' || name === 'SessionStart') {
     const guidance = await open().guidance()
@@ -57,19 +77,31 @@ async function replyTo(event: JsonObject, options: HookOptions): Promise<string 
   if (JSON.stringify(input).length > MAX_REPLY_CHARACTERS) throw leftAlone('is too long to be repeated in a reply')
   if ((await redactDeep(input)).masked > 0) throw leftAlone('seems to hold a secret, which a reply would repeat')
   const preview = await previewOf(prompt)
-  const lessons = preview.bundle.rules.filter(({ confidence }) => confidence !== null)
+  const { rules } = preview.bundle
   return largestReply(
     (context) => reply({ updatedInput: { ...input, prompt: `${prompt}\n\n${context}` } }),
-    isWeak(preview)
-      ? (maxBytes) => renderGuidancePrompt({ rules: lessons, patterns: [] }, maxBytes)
-      : bundleOf(preview),
+    isWeak(preview) ? lessonsOf(rules) : bundleOf(preview, rules),
   )
 }
 
-const bundleOf =
-  (preview: Preview): Context =>
+function bundleOf(preview: Preview, rules: Rule[]): Context {
+  const commands = preview.bundle.suggested_validation_commands.slice(0, MAX_COMMANDS)
+  const bundle = { ...preview.bundle, rules, suggested_validation_commands: commands }
+  return (maxBytes) => renderPrompt({ ...preview, bundle }, { maxBytes })
+}
+
+const lessonsOf =
+  (rules: Rule[]): Context =>
   (maxBytes) =>
-    renderPrompt(preview, { maxBytes })
+    renderGuidancePrompt({ rules: rules.filter(({ confidence }) => confidence !== null), patterns: [] }, maxBytes)
+
+/** A few plain words stand together somewhere in any large workspace, so one of them must name what was found. */
+function isAbout({ stems, isExplicit }: Subject, { bundle }: Preview): boolean {
+  const names = bundle.selected_items.flatMap(({ source_path, title, node_type }) =>
+    node_type === 'bead' ? [] : wordsOf(`${source_path} ${title}`).map(wordStem),
+  )
+  return isExplicit || names.some((stem) => stems.has(stem))
+}
 
 /** The reply with as much context as fits. JSON's escapes make a text longer, so it may take a second try. */
 async function largestReply(wrap: (context: string) => JsonObject, context: Context): Promise<string | undefined> {

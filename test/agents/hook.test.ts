@@ -46,11 +46,32 @@ describe('a prompt', () => {
       prompt: TASK,
       ...fields,
     })
-    expect(context).toMatch(/^# Context from ctx\n.*Round money last.*appeared in 2 prior sessions.* shop\/tax.py:/s)
+    expect(context).toMatch(/^# Context from ctx\n.*Round money last.*appeared in 2 prior sessions.*shop\/tax.py:/s)
   })
 
   it.each([NO_MATCH, ' '])('gets nothing when it is %j', (prompt) => {
     expect(send(shop(TWO_DOMAINS), 'UserPromptSubmit', { prompt })).toBeUndefined()
+  })
+
+  it('gets a bundle when it asks how something works, and none for small talk that the workspace happens to hold', () => {
+    const workspace = shop({
+      'shop/router.py': 'class Router:\n    def match(self, path):\n        return self.table[path]\n',
+      'shop/mailer.py': 'def send():\n    # The weather is sunny outside.\n    return 1\n',
+    })
+    expect(send(workspace, 'UserPromptSubmit', { prompt: 'how does routing work' })).toContain('shop/router.py:1-3')
+    expect(send(workspace, 'UserPromptSubmit', { prompt: 'sunny weather outside' })).toBeUndefined()
+  })
+
+  it('gets no rule that its transcript holds, until that is compacted', () => {
+    const [workspace, logs] = [shop({ ...TWO_DOMAINS, 'AGENTS.md': 'Be brief.\n' }), folder()]
+    const ask = () => send(workspace, 'UserPromptSubmit', { prompt: TASK, transcript_path: logs.path('log.jsonl') })
+    const given = `${JSON.stringify({ type: 'attachment', content: ask() })}\n`
+    expect(given).toMatch(/Round money last.*AGENTS.md/)
+    logs.write({ 'log.jsonl': given })
+    expect(ask()).toContain('shop/tax.py')
+    expect(ask()).not.toMatch(/Round money last|AGENTS.md/)
+    logs.write({ 'log.jsonl': `${given}{"type":"system","subtype":"compact_boundary"}\n` })
+    expect(ask()).toContain('Round money last')
   })
 
   it('gets a reply within the limit, however long it and its bundle are', () => {
@@ -86,9 +107,22 @@ describe('a sub-agent', () => {
     (name) => {
       const { prompt } = launch(shop(TWO_DOMAINS), { prompt: NO_MATCH, scope_domain: '' }, { [name]: 'sales' })
       expect(prompt).toContain('Greet by first name')
-      expect(prompt).not.toMatch(/Round money|Worth reading/)
+      expect(prompt).not.toMatch(/Round money|## Read/)
     },
   )
+
+  it.each([
+    ['claude', TASK, (prompt) => ({ PreToolUse: { tool_name: 'Agent', tool_input: { prompt } } })],
+    ['codex', TASK, (prompt) => ({ UserPromptSubmit: { agent_id: 'a1', prompt } })],
+    ['codex', 'carry on', (prompt) => ({ UserPromptSubmit: { agent_id: 'a1', prompt } })],
+  ])('of %s gets each rule once with the printed settings, for %j', (agent, prompt, eventsOf) => {
+    const workspace = shop(TWO_DOMAINS)
+    const { hooks } = JSON.parse(ctx(workspace, ['hook', '--print-config', agent]).stdout)
+    const replies = Object.entries({ ...eventsOf(prompt), SubagentStart: { agent_id: 'a1', agent_type: 'coder' } })
+      .filter(([name]) => name in hooks)
+      .map(([name, fields]) => send(workspace, name, fields))
+    expect(JSON.stringify(replies).match(/Round money last/g)).toHaveLength(1)
+  })
 
   it('gets no rules when none are in its scope', () => {
     expect(launch(shop(TWO_DOMAINS), { prompt: TASK, scope_domain: 'legal' }).prompt).not.toMatch(/Round money|Greet/)
@@ -108,7 +142,7 @@ describe('a sub-agent', () => {
       send(workspace, 'SubagentStart', { agent_id: 'a1', agent_type: 'Explore' }, { CTX_SCOPE_DOMAIN: domain })
     const context = start('code')
     expect(context).toContain('Round money last')
-    expect(context).not.toMatch(/Greet|ran-tests|Worth reading/)
+    expect(context).not.toMatch(/Greet|ran-tests|## Read/)
     expect(start('legal')).toBeUndefined()
   })
 })
