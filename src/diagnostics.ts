@@ -20,6 +20,8 @@ export const NOTICE_REASONS = [
   'bead_may_be_done',
   'git_unavailable',
   'failing_command_not_understood',
+  'malformed_file_skipped',
+  'nested_repository_skipped',
 ] as const
 
 /** Something that went wrong or was withheld, and what to do about it. */

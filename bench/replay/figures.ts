@@ -22,7 +22,7 @@ export function figuresOf(task: Task, answer: Answer, root: string): Figures {
     const isFile = statSync(join(root, path), { throwIfNoEntry: false })?.isFile()
     return new Lines(isFile ? readFileSync(join(root, path)) : Buffer.alloc(0))
   })
-  const headerOf = memoize((path: string) => (roleOf(path) === 'doc' ? 0 : headerLengthOf(linesOf(path))))
+  const headerOf = memoize((path: string) => (roleOf(path) === 'doc' ? 0 : headerLengthOf(path, linesOf(path))))
   const competing = unique(answer.files)
     .filter((path) => !task.request.changedPaths?.includes(path) && path !== task.overlay?.path)
     .filter((path) => ANSWER_ROLES[task.kind].includes(roleOf(path)))

@@ -1,8 +1,7 @@
 import { unique } from '../collections.js'
-import type { ContentKind } from '../graph/content-kind.js'
 import { nodeTypeOf } from '../graph/nodes.js'
 import { describeBytes, LIMITS } from '../limits.js'
-import { fileNameOf } from '../paths.js'
+import { fileNameOf, isNotebook } from '../paths.js'
 import { explainFile, explainLines } from '../rank/explain.js'
 import { type Candidate, type CandidatePiece, hasLines, leadingPiece, whyBarred } from './candidate.js'
 import type { Exclusion, ExclusionReason, Item } from './item.js'
@@ -22,7 +21,10 @@ export function linesItem(file: Candidate, pieces: readonly CandidatePiece[]): I
   const main = definitions.find(({ kind }) => kind === 'test' && file.role === 'test') ?? definitions[0]
   const startsInside = first.shape === 'part' && first.definition && first.definition.firstLine < first.firstLine
   return {
-    type: file.role === 'doc' ? 'doc_section' : nodeTypeOf(main),
+    type:
+      file.role === 'doc'
+        ? 'doc_section'
+        : nodeTypeOf(main?.kind === 'section' && isNotebook(file.path) ? undefined : main),
     path: file.path,
     title: names.slice(0, MAX_TITLE_NAMES).join(', ') + more || fileNameOf(file.path),
     range: { firstLine: first.firstLine, lastLine: last.lastLine },
@@ -41,7 +43,7 @@ export function pathItem(file: Candidate): Item {
   const reasons = withholding
     ? [{ signal: 'withheld', points: file.score, via: () => 'matches the request' }]
     : file.reasons
-  const caveat = withholding ? 'its content is withheld' : hasLines(file) ? [] : whyPathOnly(file.kind)
+  const caveat = withholding ? 'its content is withheld' : hasLines(file) ? [] : whyPathOnly(file)
   const explanation = [explainFile(reasons), caveat].flat().join('; ')
   return { type: 'file_region', path, title: fileNameOf(path), bytes: 0, chance, reasons, explanation, withholding }
 }
@@ -59,14 +61,16 @@ export function fileExclusion(file: Candidate, didNotFit: boolean, item = pointe
   const details: Partial<Record<ExclusionReason, string>> = {
     low_relevance: barred ? 'too little ties it to the request' : 'it is too unlikely to be worth its bytes',
     unsafe_to_emit: file.withholding?.sensitiveClass,
-    matched_by_path_only: whyPathOnly(file.kind),
+    matched_by_path_only: whyPathOnly(file),
   }
   return { item, reason, detail: details[reason] ?? NO_ROOM }
 }
 
 export const NO_ROOM = 'likelier items got the room'
 
-export function whyPathOnly(kind: ContentKind): string {
+export function whyPathOnly({ path, kind }: Pick<Candidate, 'path' | 'kind'>): string {
+  if (kind === 'too_large' && isNotebook(path))
+    return `it is over ${describeBytes(LIMITS.notebookBytes)}, or its source is over ${describeBytes(LIMITS.fileBytes)}`
   if (kind === 'too_large') return `it is over ${describeBytes(LIMITS.fileBytes)}`
   return kind === 'text' ? 'it is empty' : `it is ${kind}`
 }

@@ -28,6 +28,8 @@ const COMPANION_PLACES = 5
 export const LEAD_WORTH = 1e6
 /** Claimed pieces lead the bundle with up to this share of its bytes and items. The rest follow the best of the others. */
 const LEAD_SHARE = 0.5
+/** Pieces further apart than this, as the cells of a notebook are, make separate items. */
+const MAX_BRIDGED_LINES = 5
 /** Keeps an order strict. */
 const NUDGE = 1.001
 
@@ -84,13 +86,13 @@ function offersIn(
   }
   const leading = leadingPiece(file)
   let place = 0
-  const offers = pieces.map((piece): FileOffer => {
+  const offers = pieces.map((piece, at): FileOffer => {
     const [start, end] = [lineStarts[piece.firstLine - 1] as number, lineStarts[piece.lastLine] as number]
     const worthWith = (overhead: number): number =>
       piece.shape === 'header' ? 0 : (gain * piece.chance) / (end - start + overhead)
     const worth = worthWith(OVERHEAD.item)
     const onlyJoins = piece !== leading && worth < 1 && worthWith(OVERHEAD.joined) >= 1
-    place += piece.followsGap ? 2 : 1
+    place += piece.followsGap || piece.firstLine - (pieces[at - 1]?.lastLine ?? 0) > MAX_BRIDGED_LINES ? 2 : 1
     const isScrap = onlyJoins || lengthOf(piece) < SCRAP_LINES
     return { file, piece, source, place, start, end, worth: onlyJoins ? 1 : worth, isScrap }
   })

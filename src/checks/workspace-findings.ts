@@ -1,6 +1,6 @@
 import { CtxError } from '../errors.js'
 import { FRESHNESS_STATUSES } from '../evidence/catalog.js'
-import { describeBytes, LIMITS } from '../limits.js'
+import { describeBytes, maxBytesOf } from '../limits.js'
 import { plural } from '../output/terminal.js'
 import { workspaceDiagnostics } from '../preview/health.js'
 import { SETTINGS_PATH } from '../workspace/settings.js'
@@ -23,7 +23,8 @@ function files({ pathsOfKind }: Inventory): Observation {
   const byPath = pathsOfKind('binary', 'generated', 'minified').length
   const unread = [
     ...pathsOfKind('unreadable').map((path) => `${path} cannot be read`),
-    ...pathsOfKind('too_large').map((path) => `${path} is over ${describeBytes(LIMITS.fileBytes)}`),
+    ...pathsOfKind('too_large').map((path) => `${path} is over ${describeBytes(maxBytesOf(path))}`),
+    ...pathsOfKind('malformed').map((path) => `${path} is not a valid notebook`),
   ]
   const title = `${plural(read, 'text file')}${byPath > 0 ? `, and ${byPath} more matched by path only` : ''}`
   const about = { id: 'files', data: { text_count: read, path_only_count: byPath, unreadable_count: unread.length } }

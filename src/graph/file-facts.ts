@@ -30,7 +30,7 @@ export function factsOf(path: string, content: Content): FileFacts {
     ...sourceFacts(path, () => facts.text()),
     spans: lazy(() => spansOf(facts.lines(), facts.outline())),
     pieces: lazy(() =>
-      piecesOf(facts.lines(), facts.outline(), isCode(roleOf(path)) ? headerLengthOf(facts.lines()) : 0),
+      piecesOf(facts.lines(), facts.outline(), isCode(roleOf(path)) ? headerLengthOf(path, facts.lines()) : 0),
     ),
     identifiers: lazy(() => new Set(identifiersOf(facts.text()))),
   }

@@ -67,7 +67,7 @@ function unreadableFiles(files: readonly Candidate[]): Diagnostic[] {
     .map(({ path, kind }) => ({
       reason: 'semantic_graph_unreadable_inputs',
       source_path: path,
-      message: `${path} was matched by its path only, because ${whyPathOnly(kind)}.`,
+      message: `${path} was matched by its path only, because ${whyPathOnly({ path, kind })}.`,
       action:
         kind === 'too_large'
           ? 'Search that file by hand, or add it to "excludes" in the settings.'

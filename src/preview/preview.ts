@@ -19,6 +19,7 @@ import { changedWhileRead, ledgerDiagnostics, workspaceDiagnostics } from './hea
 import { prepareOffering } from './material.js'
 import { publish } from './publish.js'
 import { shapePreview } from './shape.js'
+import { malformedFiles, skippedRepositories } from './unread.js'
 import { explainPath } from './why.js'
 
 export interface PreviewOptions {
@@ -91,6 +92,8 @@ export async function buildPreview(
     ...evidence.diagnostics,
     ...claimNotices(found, bead, [...changes.files, ...tests.sourcePaths.slice(0, 1)]),
     ...offer.diagnostics,
+    ...malformedFiles(items, found.corpus, graph),
+    ...skippedRepositories(snapshot),
     ...workspaceDiagnostics(snapshot),
     ...changedWhileRead(items, snapshot),
   ]

@@ -41,16 +41,19 @@ export function explainPath(
     if (!task.scope.offers(path)) return 'it lies outside --within, or is skipped'
     if (place < 0 && !left && !whyBarred(file)) return 'the first pass put too many other files ahead of it'
     const { reason, detail } = left ?? fileExclusion(file, false)
-    const isPathOnly = file.kind !== 'text' && reason !== 'matched_by_path_only'
     const pointer = bundle.related.some((each) => each.path === path) ? ', so it only has a pointer' : ''
-    return `${reason}: ${detail}${pointer}${isPathOnly ? `; it is matched by path only, as ${whyPathOnly(file.kind)}` : ''}`
+    return `${reason}: ${detail}${pointer}`
   }
+  const said = item?.explanation ?? whyOut()
+  const cause = whyPathOnly(file)
+  // An item's own reason may end with the cause already.
+  const pathOnly = `${said.replace(`; ${cause}`, '')}; it is matched by path only, as ${cause}`
   const { reasons } = pathItem(file)
   return {
     source_path: path,
     selected,
     rank: place < 0 ? null : place + 1,
     ...roundReasons(reasons, reasons.length),
-    reason: item?.explanation ?? whyOut(),
+    reason: file.kind === 'text' || said.startsWith('matched_by_path_only') ? said : pathOnly,
   }
 }

@@ -1,4 +1,5 @@
-import type { Lines } from '../../lines.js'
+import { append } from '../../collections.js'
+import type { LineRange, Lines } from '../../lines.js'
 import type { Definition } from '../definition.js'
 import { cutSpan, type Span, wholeSpansOf } from './spans.js'
 
@@ -28,12 +29,18 @@ export function piecesOf(lines: Lines, outline: readonly Definition[], headerLen
   const pieces: Piece[] = []
   if (headerLength > 0)
     pieces.push({ firstLine: 1, lastLine: headerLength, definition: undefined, shape: 'header', members: [] })
-  for (const span of wholeSpansOf(lines, outline, headerLength + 1)) {
-    const members = span.definition ? [span.definition] : []
+  const held = heldByCells(lines, outline)
+  const inner = new Set([...held.values()].flat())
+  for (const span of wholeSpansOf(
+    lines,
+    outline.filter((each) => !inner.has(each)),
+    headerLength + 1,
+  )) {
+    const members = span.definition ? [...(held.get(span.definition) ?? []), span.definition] : []
     const last = pieces.at(-1)
     if (last && belongTogether(last, span)) {
       Object.assign(last, { lastLine: span.lastLine, shape: 'group', members: [...last.members, ...members] })
-    } else if (span.definition && lengthOf(span) <= WHOLE.lines && lines.size(span) <= WHOLE.bytes) {
+    } else if (span.definition && staysWhole(lines, span)) {
       pieces.push({ ...span, shape: 'whole', members })
     } else {
       const parts = cutSpan(lines, span, PART_LINES.most + PART_LINES.least / 2, (first) => naturalEnd(lines, first))
@@ -41,6 +48,20 @@ export function piecesOf(lines: Lines, outline: readonly Definition[], headerLen
     }
   }
   return pieces
+}
+
+const staysWhole = (lines: Lines, range: LineRange): boolean =>
+  lengthOf(range) <= WHOLE.lines && lines.size(range) <= WHOLE.bytes
+
+/** What each short cell of a notebook defines. It runs as one, so it is not cut at them. */
+function heldByCells(lines: Lines, outline: readonly Definition[]): Map<Definition, Definition[]> {
+  const held = new Map<Definition, Definition[]>()
+  let cell: Definition | undefined
+  for (const definition of outline) {
+    if (definition.kind === 'section') cell = staysWhole(lines, definition) ? definition : undefined
+    else if (cell) append(held, cell, definition)
+  }
+  return held
 }
 
 /** A list of constants or fields reads as one. Functions and tests stay apart, however short. */
