@@ -18,6 +18,7 @@ export const NOTICE_REASONS = [
   'path_claimed_by_other_bead',
   'bead_not_actionable',
   'bead_may_be_done',
+  'changes_not_shown',
   'git_unavailable',
   'failing_command_not_understood',
   'malformed_file_skipped',

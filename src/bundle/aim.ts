@@ -13,15 +13,17 @@ export interface Aim {
   halfShare: number
   /** A file's best piece counts this many times, which puts a look at each likely file before depth in one. */
   breadth: number
+  /** How much sooner reading stops when one piece of a likely file holds all of the request's words. */
+  answerable: number
 }
 
 /** Each bar is set where the replay's bundles of that kind come to just under 20 KB on average. */
 const AIMS: Record<FacetKind, Aim> = {
-  query: { roles: ['source'], bar: 0.0038, halfShare: 0.03, breadth: 2.5 },
-  report: { roles: ['source'], bar: 0.00275, halfShare: 0.03, breadth: 1 },
-  bead: { roles: ['source', 'test'], bar: 0.0031, halfShare: 0.03, breadth: 1 },
-  changed: { roles: ['source', 'test', 'doc'], bar: 0.0045, halfShare: 0.003, breadth: 1 },
-  failing: { roles: ['source'], bar: 0.0027, halfShare: 0.03, breadth: 1 },
+  query: { roles: ['source'], bar: 0.00205, halfShare: 0.03, breadth: 2.2, answerable: 14 },
+  report: { roles: ['source'], bar: 0.00197, halfShare: 0.03, breadth: 1, answerable: 0 },
+  bead: { roles: ['source', 'test'], bar: 0.00235, halfShare: 0.03, breadth: 1, answerable: 0 },
+  changed: { roles: ['source', 'test', 'doc'], bar: 0.00325, halfShare: 0.003, breadth: 1, answerable: 0 },
+  failing: { roles: ['source'], bar: 0.00197, halfShare: 0.03, breadth: 1, answerable: 0 },
 }
 /** Beside an exact answer, little else is wanted. */
 const LOOK_UP_BAR = 12
@@ -33,6 +35,7 @@ export function aimOf(kinds: readonly FacetKind[], isLookUp: boolean): Aim {
     bar: mean('bar') * (isLookUp ? LOOK_UP_BAR : 1),
     halfShare: mean('halfShare'),
     breadth: mean('breadth'),
+    answerable: mean('answerable'),
   }
 }
 

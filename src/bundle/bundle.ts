@@ -57,7 +57,7 @@ export function makeBundle({ files, notes, kinds, isLookUp }: Material, caps: Bu
     maxItems: caps.maxItems - Math.min(found.length, POINTED.leastFiles, Math.floor(POINTER_SHARE * caps.maxItems)),
     maxBytes: isLookUp ? Math.min(caps.maxBytes, lookUpBytes) : caps.maxBytes,
   }
-  const fileOffers = offersOf(eligible, aim, budget, caps.maxBytes)
+  const fileOffers = offersOf(eligible, aim, caps)
   const taskBytes = notes.find(({ standing }) => standing === 'task')?.item.bytes ?? 0
   const room = taskBytes > budget.maxBytes ? budget.maxBytes : budget.maxBytes - taskBytes
   const noteOffers = notes.map((note, at) => noteOffer(note, at, caps))

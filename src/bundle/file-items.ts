@@ -29,6 +29,7 @@ export function linesItem(file: Candidate, pieces: readonly CandidatePiece[]): I
     title: names.slice(0, MAX_TITLE_NAMES).join(', ') + more || fileNameOf(file.path),
     range: { firstLine: first.firstLine, lastLine: last.lastLine },
     partOf: startsInside ? first.definition : undefined,
+    changed: pieces.flatMap(({ claim }) => claim?.changed ?? []),
     bytes: (file.lineStarts[last.lastLine] as number) - (file.lineStarts[first.firstLine - 1] as number),
     chance: file.chance,
     reasons: file.reasons,

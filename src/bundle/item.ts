@@ -14,6 +14,7 @@ export interface Item {
   range?: LineRange
   /** The definition that its lines start in the middle of. */
   partOf?: Definition | undefined
+  changed?: LineRange[]
   /** The size of its lines or, without lines, of its summary and text. */
   bytes: number
   /** How likely the task is to need its file. */

@@ -13,23 +13,19 @@ export interface FileOffer extends Offer {
 }
 
 export const USUAL_BYTES = 32768
-/** Turning to another item costs a reader as much as this many bytes, and reading on in one costs less. */
-const OVERHEAD = { item: 500, joined: 250 }
+/** Beside its own bytes, a piece costs a reader this many more. To be an item of its own, it must bear the higher cost. */
+const OVERHEAD = { piece: 450, item: 1200 }
 /** How much a role's lines are worth when the work does not lie in it. */
 const SUPPORT_WORTH: Record<Role, number> = { source: 1, test: 0.04, doc: 0.03, evidence: 0, other: 0.1 }
 /** The surer the best piece is, the sooner a reader stops: one that is certain divides all worth by one more than this. */
 const IMPATIENCE = 1.5
 /** What is known to go with the code is worth at least this many times the bar. */
 export const COMPANION_WORTH = 2
-const FAILING_TEST_WORTH = 3
+const FOLLOWER_WORTH = 4
 /** Beyond this place in the ranking, a file that competes is no companion, or it would push likelier ones back. */
 const COMPANION_PLACES = 5
 /** Above the worth of any piece that the request does not claim. */
 export const LEAD_WORTH = 1e6
-/** Claimed pieces lead the bundle with up to this share of its bytes and items. The rest follow the best of the others. */
-const LEAD_SHARE = 0.5
-/** Pieces further apart than this, as the cells of a notebook are, make separate items. */
-const MAX_BRIDGED_LINES = 5
 /** Keeps an order strict. */
 const NUDGE = 1.001
 
@@ -37,14 +33,21 @@ const NUDGE = 1.001
  * `files` are best first. A worth of 1 is the bar, which a larger budget than the usual one lowers. A smaller budget
  * only ends the bundle sooner.
  */
-export function offersOf(files: readonly Candidate[], aim: Aim, budget: Budget, maxBytes: number): FileOffer[] {
+export function offersOf(files: readonly Candidate[], aim: Aim, { maxItems, maxBytes }: Budget): FileOffer[] {
   const weightOf = (file: Candidate): number => file.share * (competes(file, aim) ? 1 : SUPPORT_WORTH[file.role])
   // Skipped lines take their chance with them, and the rest moves up.
   const unread = ({ pieces }: Candidate): number => (pieces.length === 0 ? 1 : sum(pieces, ({ chance }) => chance))
   const total = sum(files, (file) => (file.given ? 0 : weightOf(file) * unread(file))) || 1
   const shareOf = (file: Candidate): number => (file.given ? file.share : weightOf(file) / total)
-  const surest = files.reduce((most, file) => Math.max(most, shareOf(file) * (leadingPiece(file)?.chance ?? 0)), 0)
-  const bar = (aim.bar / 1024) * (1 + IMPATIENCE * surest) * Math.min(1, USUAL_BYTES / maxBytes) ** 2
+  const mostOf = (value: (file: Candidate, best: CandidatePiece) => number): number =>
+    files.reduce((most, file) => {
+      const best = leadingPiece(file)
+      return best ? Math.max(most, value(file, best)) : most
+    }, 0)
+  const sureness =
+    IMPATIENCE * mostOf((file, best) => shareOf(file) * best.chance) +
+    aim.answerable * mostOf((file, best) => (file.given ? 0 : file.chance * best.coverage)) ** 3
+  const bar = (aim.bar / 1024) * (1 + sureness) * Math.min(1, USUAL_BYTES / maxBytes) ** 2
   const byFile = files.map((file) => {
     const share = shareOf(file)
     const gain = file.given || share === 0 ? share : (share * share) / (share + aim.halfShare)
@@ -59,18 +62,15 @@ export function offersOf(files: readonly Candidate[], aim: Aim, budget: Budget, 
   for (const { file, opener } of byFile) if (file.given || file === (rivals[0] ?? byFile[0])?.file) hold(opener)
   let least = 0
   for (const { opener } of rivals.toReversed()) if (opener) least = opener.worth = Math.max(opener.worth, least * NUDGE)
-  lead(
-    byFile.flatMap(({ file, offers: own, opener }) => {
-      const claimed = own.filter(({ piece }) => piece?.claim)
-      return claimed.length === 0 && file.given === 'changed' && opener ? opener : claimed
-    }),
-    budget,
-  )
+  // Where no diff says what changed in a file, its best piece stands for it, in up to half of the items.
+  const undiffed = byFile.filter(({ file }) => file.given === 'changed' && !file.pieces.some(({ claim }) => claim))
+  const standIns = undiffed.slice(0, Math.ceil(maxItems / 2)).flatMap(({ opener }) => opener ?? [])
+  lead([...offers.filter(({ piece }) => piece?.claim), ...standIns])
   return offers
 }
 
-function hold(offer: FileOffer | undefined, worth = COMPANION_WORTH): void {
-  if (offer) Object.assign(offer, { isHeld: true, isScrap: false, worth: Math.max(offer.worth, worth) })
+function hold(offer: FileOffer | undefined): void {
+  if (offer) Object.assign(offer, { isHeld: true, isScrap: false, worth: Math.max(offer.worth, COMPANION_WORTH) })
 }
 
 function offersIn(
@@ -81,45 +81,38 @@ function offersIn(
   const { path: source, pieces, lineStarts } = file
   if (!hasLines(file)) {
     // A withheld file costs no bytes, but its path is all that a reader gets for the slot.
-    const opener = { file, source, place: 0, start: 0, end: 0, worth: gain / (20 * OVERHEAD.item) }
+    const opener = { file, source, place: 0, start: 0, end: 0, worth: gain / (10 * OVERHEAD.item) }
     return { offers: [opener], opener }
   }
   const leading = leadingPiece(file)
   let place = 0
   const offers = pieces.map((piece, at): FileOffer => {
     const [start, end] = [lineStarts[piece.firstLine - 1] as number, lineStarts[piece.lastLine] as number]
-    const worthWith = (overhead: number): number =>
-      piece.shape === 'header' ? 0 : (gain * piece.chance) / (end - start + overhead)
-    const worth = worthWith(OVERHEAD.item)
-    const onlyJoins = piece !== leading && worth < 1 && worthWith(OVERHEAD.joined) >= 1
-    place += piece.followsGap || piece.firstLine - (pieces[at - 1]?.lastLine ?? 0) > MAX_BRIDGED_LINES ? 2 : 1
-    const isScrap = onlyJoins || lengthOf(piece) < SCRAP_LINES
-    return { file, piece, source, place, start, end, worth: onlyJoins ? 1 : worth, isScrap }
+    const own = piece.shape === 'header' ? 0 : gain * piece.chance * (piece === leading ? breadth : 1)
+    const [worth, alone] = [own / (end - start + OVERHEAD.piece), own / (end - start + OVERHEAD.item)]
+    place += piece.followsGap ? 2 : 1
+    const isScrap = piece !== leading && (alone < 1 || lengthOf(piece) < SCRAP_LINES)
+    return { file, piece, source, place, start, end, worth: piece === leading && alone < 1 ? alone : worth, isScrap }
   })
   const opener = offers.find(({ piece }) => piece === leading)
-  if (opener) {
-    opener.worth *= breadth
+  if (opener)
     opener.worth = NUDGE * offers.reduce((most, next) => Math.max(most, next.isScrap ? 0 : next.worth), opener.worth)
-    opener.isScrap = false
-  }
   return { offers, opener }
 }
 
 /** Puts what the request claims first. A failing test is known to its reader, so it only has its room held. */
-function lead(claimed: FileOffer[], budget: Budget): void {
+function lead(claimed: FileOffer[]): void {
   const strengthOf = ({ piece }: FileOffer): number => piece?.claim?.strength ?? 0
-  const keys = new Set<string>()
-  let bytes = 0
   claimed
     .sort((a, b) => strengthOf(b) - strengthOf(a))
     .forEach((offer, at) => {
-      const key = `${offer.piece?.claim?.key} ${offer.source}`
-      keys.add(key)
-      bytes += offer.end - offer.start
-      const leads =
-        keys.size === 1 || (bytes <= LEAD_SHARE * budget.maxBytes && keys.size <= LEAD_SHARE * budget.maxItems)
-      Object.assign(offer, { key, isScrap: false, worth: Math.max(offer.worth, COMPANION_WORTH) })
-      if (leads && offer.piece?.claim?.isFailingTest) hold(offer, FAILING_TEST_WORTH)
-      else if (leads) offer.worth = LEAD_WORTH * (2 - at / claimed.length)
+      const claim = offer.piece?.claim
+      const worth = claim?.follows ? Math.max(offer.worth, FOLLOWER_WORTH) : LEAD_WORTH * (2 - at / claimed.length)
+      Object.assign(offer, {
+        worth,
+        key: claim?.key ?? 'given',
+        isScrap: false,
+        isHeld: offer.isHeld || claim?.follows,
+      })
     })
 }

@@ -62,7 +62,10 @@ function entryLines({ best, pieces }: Entry, rank: number, paint: Paint): string
   const code = (text: string): string => printable(text.replaceAll('\t', '    '))
   const excerpt = best.bead_id
     ? (best.excerpt?.split('\n').map((line) => `| ${code(line)}`) ?? [])
-    : lines.map(([number, text]) => `${paint.dim(`${String(number ?? '').padStart(width)} |`)} ${code(text)}`)
+    : lines.map(
+        ([number, text, isChanged]) =>
+          `${paint.dim(`${String(number ?? '').padStart(width)} ${isChanged ? '*' : '|'}`)} ${code(text)}`,
+      )
   return [
     ...pieces.flatMap((piece, at) =>
       at === 0

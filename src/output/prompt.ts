@@ -129,7 +129,9 @@ class Reading {
 }
 
 const quoted = ({ pieces }: Entry): string[] =>
-  numberedLines(pieces).map(([number, text]) => (number ? `${number}${text && `\t${text}`}` : text))
+  numberedLines(pieces).map(([number, text, isChanged]) =>
+    number ? `${number}${isChanged ? '*' : ''}${text && `\t${text}`}` : text,
+  )
 
 /** Lines that are shown need no title. */
 function headOf({ best, pieces }: Entry): string {
@@ -137,7 +139,8 @@ function headOf({ best, pieces }: Entry): string {
     const isShown = piece.excerpt !== undefined && piece.line_start !== null
     return `${at === 0 ? placeOf(piece) : rangeOf(piece)} ${isShown ? '' : labelOf(piece)}`.trimEnd()
   })
-  return `${parts.join('; ')} - ${best.reason}`
+  const isMarked = pieces.some(({ excerpt, changed_lines }) => excerpt !== undefined && changed_lines)
+  return `${parts.join('; ')} - ${best.reason}${isMarked ? ' (marked *)' : ''}`
 }
 
 const pointerLine = (item: PreviewItem): string => `${placeOf(item)} ${labelOf(item)}`.trimEnd()

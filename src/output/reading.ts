@@ -12,7 +12,7 @@ export interface Entry {
 }
 
 /** Without a number, the line marks a gap. */
-export type NumberedLine = [number: number | undefined, text: string]
+export type NumberedLine = [number: number | undefined, text: string, isChanged?: boolean]
 
 export const keyOf = (item: PreviewItem): string => item.bead_id ?? item.source_path
 
@@ -55,17 +55,17 @@ export function labelOf(item: PreviewItem): string {
 export function numberedLines(pieces: readonly PreviewItem[]): NumberedLine[] {
   const lines: NumberedLine[] = []
   let last = 0
-  const add = (first: number, texts: string[]): void => {
+  const add = (first: number, texts: string[], changed: number[][] = []): void => {
     if (last > 0 && first > last + 2) lines.push([undefined, '...'])
     texts.forEach((text, at) => {
-      lines.push([first + at, text])
+      lines.push([first + at, text, changed.some(([from = 0, to = 0]) => from <= first + at && first + at <= to)])
     })
     last = first + texts.length - 1
   }
-  for (const { line_start, signature, excerpt } of pieces) {
+  for (const { line_start, signature, excerpt, changed_lines } of pieces) {
     if (excerpt === undefined || line_start === null) continue
     if (signature && signature.line > last) add(signature.line, [signature.text])
-    add(line_start, excerpt.split('\n'))
+    add(line_start, excerpt.split('\n'), changed_lines)
   }
   return lines
 }

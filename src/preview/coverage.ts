@@ -1,7 +1,10 @@
 import type { Bundle } from '../bundle/bundle.js'
 import { type Candidate, LEAST_PATH_RELEVANCE, whyBarred } from '../bundle/candidate.js'
 import { whyPathOnly } from '../bundle/file-items.js'
+import type { Item } from '../bundle/item.js'
+import { unique } from '../collections.js'
 import type { Diagnostic } from '../diagnostics.js'
+import { overlaps } from '../lines.js'
 import { isConfident } from '../rank/confidence.js'
 import type { FacetMatch } from '../search/facet-match.js'
 
@@ -19,7 +22,7 @@ const BE_MORE_EXACT = 'Name a function, a file or an error message, or add --cha
 /** What a reader must know about the bundle as a whole. */
 export function coverageDiagnostics({ matches, files, bundle, hasCommand, hasTestElsewhere }: Coverage): Diagnostic[] {
   const { items, related, exclusions } = bundle
-  const diagnostics = unreadableFiles(files)
+  const diagnostics = [...unreadableFiles(files), ...changesNotShown(files, items)]
   const eligible = files.filter((file) => !whyBarred(file))
   if (items.length === 0) {
     const lackedRoom = exclusions.some(({ reason }) => reason === 'budget_exceeded')
@@ -57,6 +60,35 @@ export function coverageDiagnostics({ matches, files, bundle, hasCommand, hasTes
     })
   }
   return diagnostics
+}
+
+const NAMED_CHANGES = 6
+
+/** A review that shows only a part of the change must say so. */
+function changesNotShown(files: readonly Candidate[], items: readonly Item[]): Diagnostic[] {
+  const changed = files.filter(({ given }) => given === 'changed')
+  const pieces = changed.flatMap(({ path, pieces: own }) =>
+    own.flatMap((piece) => {
+      if (!piece.claim?.changed.length) return []
+      const isShown = items.some((item) => item.path === path && item.range && overlaps(item.range, piece))
+      return {
+        isShown,
+        subject: piece.definition ?? piece,
+        name: piece.definition?.name ?? `${path}:${piece.firstLine}`,
+      }
+    }),
+  )
+  const left = pieces.filter(({ isShown }) => !isShown)
+  const unseen = changed.filter(({ path }) => !items.some((item) => item.path === path))
+  const [all, missing] = [pieces, left].map((list) => new Set(list.map(({ subject }) => subject)).size)
+  const names = unique(left.map(({ name }) => name))
+  const listed = `${names.slice(0, NAMED_CHANGES).join(', ')}${names.length > NAMED_CHANGES ? ' and more' : ''}`
+  const message = [
+    missing ? `${missing} of ${all} changed definitions did not fit: ${listed}.` : [],
+    unseen.length > 0 ? `${unseen.length} of ${changed.length} changed files are not shown.` : [],
+  ].flat()
+  const action = 'Ask again with --skip for what you have read, or raise --max-bytes and --max-items.'
+  return message.length > 0 ? [{ reason: 'changes_not_shown', message: message.join(' '), action }] : []
 }
 
 function unreadableFiles(files: readonly Candidate[]): Diagnostic[] {

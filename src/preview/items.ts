@@ -9,6 +9,7 @@ import { type Reason, scoreOf } from '../rank/reasons.js'
 import { contentHash } from './fingerprint.js'
 
 const BYTES_PER_TOKEN = 4
+const MAX_CHANGED_RANGES = 40
 const SELECTED_REASONS = 6
 
 export const tokensOf = (bytes: number): number => Math.ceil(bytes / BYTES_PER_TOKEN)
@@ -23,6 +24,10 @@ export class ItemWriter {
 
   selected(item: Item, withExcerpt: boolean): PreviewItem {
     const entry = this.#entry(item, SELECTED_REASONS)
+    if (item.changed?.length)
+      entry.changed_lines = item.changed
+        .slice(0, MAX_CHANGED_RANGES)
+        .map(({ firstLine, lastLine }) => [firstLine, lastLine])
     if (item.text !== undefined) return { ...entry, excerpt: item.text }
     if (!withExcerpt || !item.range) return entry
     const excerpt = this.#maskedLines(item.path)

@@ -5,11 +5,14 @@ import type { RankedFile } from './files.js'
 
 /** Why a piece is known to matter, whatever its words. */
 export interface Claim {
-  /** The pieces of one definition share it. */
+  /** The pieces of one definition share it, and so do all changed ones. */
   key: string
   /** Stronger claims come first in the bundle. */
   strength: number
-  isFailingTest: boolean
+  /** It has its room held, but does not lead the bundle. */
+  follows: boolean
+  /** The lines of the piece that the change added or edited. */
+  changed: LineRange[]
   /** The line that it is about. */
   line: number
   via: string
@@ -45,12 +48,14 @@ export function claimsOn(
     const wanted = isShort || !at.isWhole ? whole : { firstLine: at.firstLine, lastLine: at.firstLine }
     pieces.forEach((piece, place) => {
       if (!overlaps(piece, wanted) || (piece.shape === 'header' && hasBody)) return
-      const key = String((at.isWhole ? wanted : (piece.definition ?? piece)).firstLine)
+      const isChange = at.strength === STRENGTH.change
+      const [firstLine, lastLine] = [Math.max(at.firstLine, piece.firstLine), Math.min(at.lastLine, piece.lastLine)]
       claims[place] = {
-        key,
+        key: isChange ? 'change' : String(wanted.firstLine),
         strength: at.strength,
-        isFailingTest: at.strength === STRENGTH.failingTest,
-        line: Math.max(at.firstLine, piece.firstLine),
+        follows: at.strength === STRENGTH.failingTest,
+        changed: [...(claims[place]?.changed ?? []), ...(isChange ? [{ firstLine, lastLine }] : [])],
+        line: firstLine,
         via: at.via,
       }
     })

@@ -45,6 +45,7 @@ export const itemSchema = z.object({
   bead_id: z.string().optional(),
   bead_actionability_status: z.enum(BEAD_STATUSES).optional(),
   sensitive_class: z.string().optional(),
+  changed_lines: z.array(z.array(line)).optional().describe('The first and last line of each change that lies in it.'),
   signature: z
     .object({ line, text: z.string() })
     .optional()
