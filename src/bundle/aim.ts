@@ -21,18 +21,22 @@ export interface Aim {
 const AIMS: Record<FacetKind, Aim> = {
   query: { roles: ['source'], bar: 0.00205, halfShare: 0.03, breadth: 2.2, answerable: 14 },
   report: { roles: ['source'], bar: 0.00197, halfShare: 0.03, breadth: 1, answerable: 0 },
-  bead: { roles: ['source', 'test'], bar: 0.00235, halfShare: 0.03, breadth: 1, answerable: 0 },
-  changed: { roles: ['source', 'test', 'doc'], bar: 0.00325, halfShare: 0.003, breadth: 1, answerable: 0 },
+  bead: { roles: ['source', 'test'], bar: 0.00222, halfShare: 0.03, breadth: 1, answerable: 0 },
+  changed: { roles: ['source', 'test', 'doc'], bar: 0.00305, halfShare: 0.003, breadth: 1, answerable: 0 },
   failing: { roles: ['source'], bar: 0.00197, halfShare: 0.03, breadth: 1, answerable: 0 },
 }
 /** Beside an exact answer, little else is wanted. */
 const LOOK_UP_BAR = 12
+/** A changed path without a diff says which files matter, but little about which of their lines. */
+const NO_DIFF_BAR = 1.6
 
-export function aimOf(kinds: readonly FacetKind[], isLookUp: boolean): Aim {
+export function aimOf(kinds: readonly FacetKind[], isLookUp: boolean, files: readonly Candidate[]): Aim {
+  const lacksDiff =
+    kinds.length === 1 && kinds[0] === 'changed' && !files.some(({ pieces }) => pieces.some(({ claim }) => claim))
   const mean = (key: Exclude<keyof Aim, 'roles'>): number => sum(kinds, (kind) => AIMS[kind][key]) / kinds.length
   return {
     roles: unique(kinds.flatMap((kind) => AIMS[kind].roles)),
-    bar: mean('bar') * (isLookUp ? LOOK_UP_BAR : 1),
+    bar: mean('bar') * (isLookUp ? LOOK_UP_BAR : lacksDiff ? NO_DIFF_BAR : 1),
     halfShare: mean('halfShare'),
     breadth: mean('breadth'),
     answerable: mean('answerable'),

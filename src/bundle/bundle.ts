@@ -49,7 +49,7 @@ const MAX_PIECE_BYTES = 6000
 
 /** Spends the budget where it is expected to gain most, and stops when the rest is not worth reading. */
 export function makeBundle({ files, notes, kinds, isLookUp }: Material, caps: Budget): Bundle {
-  const aim = aimOf(kinds, isLookUp)
+  const aim = aimOf(kinds, isLookUp, files)
   const eligible = files.filter((file) => !whyBarred(file) || file.pieces.some(({ isCompanion }) => isCompanion))
   const found = eligible.filter(({ given }) => !given)
   const lookUpBytes = LOOK_UP_BYTES * Math.max(1, caps.maxBytes / USUAL_BYTES)

@@ -19,6 +19,8 @@ export interface Candidate extends RankedFile {
   pieces: CandidatePiece[]
   /** It holds the tests that check the work. */
   isCheck?: boolean
+  /** The request spells out its path. */
+  isNamed?: boolean
 }
 
 /** Under this share of the best file's points, what ties a file to the request is taken for chance. */

@@ -22,10 +22,13 @@ const IMPATIENCE = 1.5
 /** What is known to go with the code is worth at least this many times the bar. */
 export const COMPANION_WORTH = 2
 const FOLLOWER_WORTH = 4
+const SHORT_FOLLOWER_BYTES = 600
 /** Beyond this place in the ranking, a file that competes is no companion, or it would push likelier ones back. */
 const COMPANION_PLACES = 5
 /** Above the worth of any piece that the request does not claim. */
 export const LEAD_WORTH = 1e6
+/** Pieces further apart than this, as the cells of a notebook are, make separate items. */
+const MAX_BRIDGED_LINES = 5
 /** Keeps an order strict. */
 const NUDGE = 1.001
 
@@ -59,13 +62,15 @@ export function offersOf(files: readonly Candidate[], aim: Aim, { maxItems, maxB
   const unlikely = new Set(rivals.slice(COMPANION_PLACES).map(({ file }) => file))
   const offers = byFile.flatMap((each) => each.offers)
   for (const offer of offers) if (offer.piece?.isCompanion && !unlikely.has(offer.file)) hold(offer)
-  for (const { file, opener } of byFile) if (file.given || file === (rivals[0] ?? byFile[0])?.file) hold(opener)
+  const first = (rivals[0] ?? byFile[0])?.file
+  for (const { file, opener } of byFile)
+    if (file.given || file === first || (file.isNamed && !unlikely.has(file))) hold(opener)
   let least = 0
   for (const { opener } of rivals.toReversed()) if (opener) least = opener.worth = Math.max(opener.worth, least * NUDGE)
-  // Where no diff says what changed in a file, its best piece stands for it, in up to half of the items.
-  const undiffed = byFile.filter(({ file }) => file.given === 'changed' && !file.pieces.some(({ claim }) => claim))
-  const standIns = undiffed.slice(0, Math.ceil(maxItems / 2)).flatMap(({ opener }) => opener ?? [])
-  lead([...offers.filter(({ piece }) => piece?.claim), ...standIns])
+  // Where it is not known which lines of a given file matter, its best piece stands for it, in up to half of the items.
+  const unclaimed = byFile.filter(({ file }) => file.given && !file.pieces.some(({ claim }) => claim))
+  const standIns = unclaimed.slice(0, Math.ceil(maxItems / 2)).flatMap(({ opener }) => opener ?? [])
+  lead([...offers.filter(({ piece }) => piece?.claim), ...standIns], NUDGE * (rivals[1]?.opener?.worth ?? 0))
   return offers
 }
 
@@ -90,8 +95,8 @@ function offersIn(
     const [start, end] = [lineStarts[piece.firstLine - 1] as number, lineStarts[piece.lastLine] as number]
     const own = piece.shape === 'header' ? 0 : gain * piece.chance * (piece === leading ? breadth : 1)
     const [worth, alone] = [own / (end - start + OVERHEAD.piece), own / (end - start + OVERHEAD.item)]
-    place += piece.followsGap ? 2 : 1
-    const isScrap = piece !== leading && (alone < 1 || lengthOf(piece) < SCRAP_LINES)
+    place += piece.followsGap || piece.firstLine - (pieces[at - 1]?.lastLine ?? 0) > MAX_BRIDGED_LINES ? 2 : 1
+    const isScrap = piece !== leading && (alone < 1 || !piece.isMatched || lengthOf(piece) < SCRAP_LINES)
     return { file, piece, source, place, start, end, worth: piece === leading && alone < 1 ? alone : worth, isScrap }
   })
   const opener = offers.find(({ piece }) => piece === leading)
@@ -100,19 +105,24 @@ function offersIn(
   return { offers, opener }
 }
 
-/** Puts what the request claims first. A failing test is known to its reader, so it only has its room held. */
-function lead(claimed: FileOffer[]): void {
+/**
+ * Puts what the request claims first. A failing test is known to its reader, so it has its room held, and
+ * only a short one comes before the file that is second likeliest.
+ */
+function lead(claimed: FileOffer[], runnerUp: number): void {
   const strengthOf = ({ piece }: FileOffer): number => piece?.claim?.strength ?? 0
   claimed
     .sort((a, b) => strengthOf(b) - strengthOf(a))
     .forEach((offer, at) => {
       const claim = offer.piece?.claim
-      const worth = claim?.follows ? Math.max(offer.worth, FOLLOWER_WORTH) : LEAD_WORTH * (2 - at / claimed.length)
+      const follows = claim ? claim.follows : offer.file.given === 'failing'
+      const least = Math.max(FOLLOWER_WORTH, offer.end - offer.start <= SHORT_FOLLOWER_BYTES ? runnerUp : 0)
+      const worth = follows ? Math.max(offer.worth, least) : LEAD_WORTH * (2 - at / claimed.length)
       Object.assign(offer, {
         worth,
         key: claim?.key ?? 'given',
         isScrap: false,
-        isHeld: offer.isHeld || claim?.follows,
+        isHeld: offer.isHeld || follows,
       })
     })
 }

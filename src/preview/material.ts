@@ -73,7 +73,7 @@ export function prepareOffering(
   const uses = (file: Candidate, piece: CandidatePiece): boolean =>
     isDistinct(subject) && identifiersOf(search.found.file(file.path).lines().text(piece)).includes(subject.name)
   const accompany = (file: Candidate, pieces: CandidatePiece[]): void => {
-    const users = pieces.filter((piece) => piece.coverage >= LEAST_COVERAGE || uses(file, piece))
+    const users = pieces.filter((piece) => file.given || piece.coverage >= LEAST_COVERAGE || uses(file, piece))
     const merit = (piece: CandidatePiece): number => piece.chance * (uses(file, piece) ? 4 : 1)
     const [piece] = pieces.some(({ claim }) => claim) ? [] : users.sort((a, b) => merit(b) - merit(a))
     if (piece) piece.isCompanion = true
@@ -83,8 +83,7 @@ export function prepareOffering(
     accompany(Object.assign(file, { isCheck: true }), own.length > 0 || file.role !== 'test' ? own : file.pieces)
   }
   if (doc) accompany(doc, addPieces(doc).pieces)
-  for (const file of named.slice(0, MAX_NAMED_FILES))
-    Object.assign(leadingPiece(addPieces(file)) ?? {}, { isCompanion: true })
+  for (const file of named.slice(0, MAX_NAMED_FILES)) addPieces(file).isNamed = true
 
   const isRead = ({ path, pieces }: Candidate): boolean =>
     scope.skippedLines.has(path) && pieces.every(({ shape }) => shape === 'header')

@@ -19,10 +19,14 @@ export interface RankedPiece extends Piece {
   coverage: number
   /** What ties it to the request, beyond its shape. */
   evidence: Reason[]
+  /** More ties it to the request than that it lies near lines that match. */
+  isMatched: boolean
   claim: Claim | undefined
   /** The line to keep if it must be cut down. */
   focusLine: number
 }
+
+const NEARNESS = new Set(['next_to_match', 'near_match'])
 
 /** Scores a file's pieces against each other. `leads` says that it is the likeliest source file. */
 export function rankPieces(file: RankedFile, leads: boolean, { found, matches }: Search): RankedPiece[] {
@@ -37,6 +41,7 @@ export function rankPieces(file: RankedFile, leads: boolean, { found, matches }:
     chance: chances[at] as number,
     coverage: Math.max(...verdicts.map(({ coverage }) => coverage[at] as number)),
     evidence: mergeReasons(verdicts.map(({ evidence }) => evidence[at] as Reason[])),
+    isMatched: verdicts.some(({ evidence }) => evidence[at]?.some(({ signal }) => !NEARNESS.has(signal))),
     claim: claims[at],
     focusLine: claims[at]?.line ?? (at === best ? bestLine(file.path, piece, matches) : piece.firstLine),
   }))

@@ -56,8 +56,8 @@ test('a failing inline test comes with the function beside it that it exercises'
     'src/lib.rs': `${others}\npub fn carry_digits(a: u8) -> u8 {\n    a / 10\n}\n\n#[cfg(test)]\nmod tests {\n    #[test]\n    fn overflows() {\n        assert_eq!(super::carry_digits(12), 1);\n    }\n}\n`,
   })
   expect(titles(await ask(workspace, { failingCommand: 'cargo test overflows', maxItems: 2 }))).toEqual([
-    'overflows',
     'carry_digits',
+    'overflows',
   ])
 })
 
