@@ -29,6 +29,11 @@ has phpunit || need phpunit
 has javac || need default-jdk-headless
 has mvn || need maven
 has gradle || need gradle
+has ant || need ant
+[ -f /usr/share/ant/lib/ant-junit4.jar ] || need ant-optional
+has bats || need bats
+has busted || need lua-busted
+has mix || need elixir
 has_python_module pytest || need python3-pytest
 has_python_module django || need python3-django
 ruby -e 'require "minitest"' 2>/dev/null || need ruby-minitest
@@ -67,4 +72,10 @@ if ! has just || ! has cargo-nextest; then
       has "$crate" || cargo install --locked --root "$tools" "$crate"
     done
   fi
+fi
+
+if [ ! -x "$tools/node_modules/.bin/playwright" ]; then
+  echo "Installing Bun, Deno and Playwright into $tools"
+  # Playwright's tests here need no browser.
+  npm install --prefix "$tools" --no-audit --no-fund --loglevel error bun@1 deno@2 @playwright/test@1
 fi

@@ -6,6 +6,8 @@ const MOST_PIECES = 24
 const LONGEST_PREFIX = 300
 /** The output of other programs may stand between two lines of one. */
 const NEIGHBOURS = [-1, 1, -2, 2, -3, 3, -4, 4]
+/** Fewer lines than this may start alike because they repeat a test's title. */
+const FEWEST_SHARING = 3
 const MOST_SEARCHED_LINES = 2000
 /** Only such lines are worth trying against every format. */
 const MAY_TELL = /fail|error|exception|panic|assert|expect|traceback|not ok|[●✖✗✘❌]/i
@@ -61,14 +63,15 @@ function indexOfBest(cuts: Cut[]): number {
   return fits.indexOf(Math.max(...fits))
 }
 
-/** The cuts of a line that a line nearby has too. A place in a file is never part of a prefix. */
+/** The cuts of a line that several lines nearby have too. A place in a file is never part of a prefix. */
 function sharedCuts(lines: string[], at: number): Cut[] {
   const line = lines[at] ?? ''
   const own = cutsOf(line).filter(({ rest }) => !mayHoldFrame(line.slice(0, line.length - rest.length)))
   if (lines.length === 1) return own
   const shapes = new Set(own.map(({ shape }) => shape))
-  const shared = NEIGHBOURS.map((step) => cutsOf(lines[at + step] ?? '', (shape) => shapes.has(shape)).length)
-  return own.slice(0, Math.max(...shared))
+  const nearby = NEIGHBOURS.flatMap((step) => lines[at + step] ?? [])
+  const shared = nearby.map((other) => cutsOf(other, (shape) => shapes.has(shape)).length).sort((a, b) => b - a)
+  return own.slice(0, shared[Math.min(FEWEST_SHARING, Math.ceil(nearby.length / 2)) - 1])
 }
 
 /** From the start of the line onwards, for as long as the shape `isWanted`. */

@@ -40,7 +40,10 @@ test.each(CHANGES)('behind %s, every log reads as the clean one', (_, change) =>
 test('a prefix is found on one line, and on a few lines of a long log', () => {
   const failure = 'FAILED tests/test_tax.py::test_vat - assert 1 == 2'
   const noise = Array.from({ length: 3000 }, (_, at) => `fetching part ${at}`).join('\n')
-  for (const log of [`10:00:00 web | ${failure}`, `${noise}\n#9 1.5 collected 1 item\n#9 1.6 ${failure}\n${noise}`])
+  for (const log of [
+    `10:00:00 web | ${failure}`,
+    `${noise}\n#9 1.4 started\n#9 1.5 collected 1 item\n#9 1.6 ${failure}\n#9 1.7 1 failed\n${noise}`,
+  ])
     expect(parse(log).tests).toEqual([{ name: 'test_vat', path: 'tests/test_tax.py' }])
 })
 
@@ -50,4 +53,10 @@ test.each([
   ["11 | error: 'src/tax.ts:3',\n12 | error: 'none',", 0, 0],
 ])('what the lines of %j share is no prefix', (log, frames, messages) => {
   expect([parse(log).frames.length, parse(log).messages.length]).toEqual([frames, messages])
+})
+
+test('a title that is printed twice is no prefix', () => {
+  const [title, place] = [String.raw`reads C:\ drives`, './src/tax.test.ts']
+  const log = `running 1 test from ${place}\n${title} ... FAILED (1ms)\nERRORS\n${title} => ${place}:4:6\nerror: no`
+  expect(parse(log).tests).toEqual([{ name: title, path: 'src/tax.test.ts' }])
 })

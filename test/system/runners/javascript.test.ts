@@ -1,7 +1,8 @@
 import { mkdirSync, realpathSync, symlinkSync } from 'node:fs'
+import { dirname } from 'node:path'
 import { test } from 'vitest'
 import type { TestWorkspace } from '../../support/workspace.js'
-import { checkPlantedFault } from './planted-fault.js'
+import { checkPlantedFault, TOOLS } from './planted-fault.js'
 
 const AWKWARD = `-it's "50" [net] (a|b) $(touch injected) \`x\` C:\\ 税`
 const TITLE = JSON.stringify(AWKWARD)
@@ -10,8 +11,9 @@ const VAT = 'const vat = (net) => (net * 20) / 100\n'
 /** Installs a package by linking to a copy that is already on this machine. */
 const linking = (name: string, home: string, program: string) => (workspace: TestWorkspace) => {
   mkdirSync(workspace.path('node_modules/.bin'), { recursive: true })
+  mkdirSync(dirname(workspace.path(`node_modules/${name}`)), { recursive: true })
   symlinkSync(realpathSync(`${home}/${name}`), workspace.path(`node_modules/${name}`))
-  symlinkSync(`../${name}/${program}`, workspace.path(`node_modules/.bin/${name}`))
+  symlinkSync(`../${name}/${program}`, workspace.path(`node_modules/.bin/${name.replace(/^@|\/.*/g, '')}`))
 }
 
 test("vitest runs awkward and templated titles with a member's second settings file", () => {
@@ -117,5 +119,63 @@ test('mocha runs an awkward title', () => {
     failing: [AWKWARD],
     env: { NODE_PATH: '/usr/share/nodejs' },
     prepare: linking('mocha', '/usr/share/nodejs', 'bin/mocha.js'),
+  })
+})
+
+const TAX = { source: 'tax.js', named: 'touch injected', failing: [AWKWARD] }
+
+test('Bun runs an awkward title in a project with no test script', () => {
+  checkPlantedFault({
+    ...TAX,
+    files: {
+      'tax.js': `export ${VAT}`,
+      'test/tax.test.js': `import { describe, it } from 'bun:test'\n${SUITE}`,
+    },
+    test: 'test/tax.test.js',
+    command: /^bun test /,
+    ran: /1 pass/,
+  })
+})
+
+test('Deno runs an awkward title with the permissions of the test task', () => {
+  checkPlantedFault({
+    ...TAX,
+    files: {
+      'deno.json': '{"tasks": {"test": "NET=50 deno test --allow-env"}}',
+      'tax.js': `export ${VAT}`,
+      'tax_test.js': `import assert from 'node:assert'
+import { vat } from './tax.js'
+
+Deno.test(${TITLE}, () => {
+  assert.equal(vat(Number(Deno.env.get('NET'))), 10)
+})
+`,
+    },
+    test: 'tax_test.js',
+    command: /deno test --allow-env /,
+    ran: /1 passed/,
+    env: { DENO_NO_UPDATE_CHECK: '1', DENO_DIR: 'build' },
+  })
+})
+
+test('Playwright runs a tagged title in a bracketed path of a vitest project', () => {
+  checkPlantedFault({
+    ...TAX,
+    files: {
+      'package.json': '{"type": "module", "scripts": {"test": "vitest"}}',
+      'playwright.config.js': "export default { testDir: 'e2e', projects: [{ name: 'plain' }] }\n",
+      'tax.js': `export ${VAT}`,
+      'e2e/[id]/tax.spec.js': `import { expect, test } from '@playwright/test'
+import { vat } from '../../tax.js'
+
+test(${TITLE}, { tag: '@money' }, () => {
+  expect(vat(50)).toBe(10)
+})
+`,
+    },
+    test: 'e2e/[id]/tax.spec.js',
+    command: /^npx playwright test /,
+    ran: /1 passed/,
+    prepare: linking('@playwright/test', `${TOOLS}/node_modules`, 'cli.js'),
   })
 })

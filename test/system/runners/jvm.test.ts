@@ -67,3 +67,21 @@ test { testLogging { events 'passed', 'failed' } }
     env: { GRADLE_OPTS: '-Dorg.gradle.daemon=false -XX:TieredStopAtLevel=1', GRADLE_USER_HOME: 'build/home' },
   })
 })
+
+test('Ant runs a class through the property that the build has for it', () => {
+  checkPlantedFault({
+    ...TAX,
+    named: undefined,
+    files: {
+      ...SOURCES,
+      'build.xml': `<project><property name="jars" value="/usr/share/java/junit4.jar:/usr/share/java/hamcrest.jar"/>
+<target name="test"><delete dir="build"/><mkdir dir="build"/>
+<javac srcdir="tax/src" destdir="build" classpath="\${jars}" debug="true" includeantruntime="false"/>
+<junit haltonfailure="true"><classpath path="build:\${jars}"/><formatter type="plain" usefile="false"/>
+<test name="\${case}"/></junit></target></project>`,
+    },
+    command: /^ant test -Dcase=shop\.TaxTest$/,
+    ran: /Tests run: 1, Failures: 0/,
+    env: { ANT_OPTS: '-XX:TieredStopAtLevel=1' },
+  })
+})

@@ -6,6 +6,7 @@ import { expect } from 'vitest'
 import { unique } from '../../../src/collections.js'
 import { parseFailingCommand } from '../../../src/runners/failing-command.js'
 import { parseFailureOutput } from '../../../src/runners/logs/log.js'
+import { ctxJson } from '../../support/ctx.js'
 import { folderFiles } from '../../support/file-source.js'
 import { firstSuggestion } from '../../support/first-suggestion.js'
 import { repository, type TestWorkspace } from '../../support/workspace.js'
@@ -27,16 +28,25 @@ interface Project {
   prepare?(workspace: TestWorkspace): void
 }
 
-const TOOLS =
+export const TOOLS =
   process.env.CTX_TEST_TOOLS ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'ctx-test-tools')
-export const TOOL_PATH = [process.env.PATH, join(homedir(), '.cargo/bin'), join(TOOLS, 'bin')].join(':')
+export const TOOL_PATH = [
+  process.env.PATH,
+  join(homedir(), '.cargo/bin'),
+  join(TOOLS, 'bin'),
+  join(TOOLS, 'node_modules/.bin'),
+].join(':')
 
 /**
- * Shows that the first suggested command passes, fails once the source is broken, and leaves a log that is read.
+ * Shows that the first suggested command passes, fails once the source is broken, and leaves a log that leads to
+ * the fault.
  * It is asked for twice: for the clean file, and for the edited one, whose diff lets it name the tests.
  */
 export function checkPlantedFault(project: Project) {
-  const workspace = repository({ ...project.files, '.gitignore': 'node_modules\ntarget\nbuild\n__pycache__\n' })
+  const workspace = repository({
+    ...project.files,
+    '.gitignore': 'node_modules\ntarget\nbuild\n_build\ntest-results\n__pycache__\n',
+  })
   const sound = readFileSync(workspace.path(project.source), 'utf8')
   // The length changes too, since Python's cache goes by size and whole seconds.
   const plantFault = () => workspace.write({ [project.source]: sound.replace('20', '210') })
@@ -78,7 +88,22 @@ function checkFailure(workspace: TestWorkspace, command: string, project: Projec
     after.output,
   ).toContain(project.test)
   expect(parseFailingCommand(command, files, workspace.root).covers(project.test), command).toBe(true)
+  expectFaultFirst(workspace, after.output, project)
   return log
+}
+
+/** From the log alone, nothing but the failing test comes before the function with the fault. */
+function expectFaultFirst(workspace: TestWorkspace, log: string, { source, test }: Project) {
+  const line = readFileSync(workspace.path(source), 'utf8').split('210')[0]?.split('\n').length ?? 0
+  const { bundle } = ctxJson(workspace, 'context-preview', ['--failure-output', '-'], { input: log }).json
+  const places = bundle.selected_items.map((item) => {
+    const holdsFault = item.source_path === source && item.line_start <= line && line <= item.line_end
+    return holdsFault ? 'the fault' : item.source_path
+  })
+  expect(
+    places.find((place) => place !== test),
+    `${places.join(', ')}\n${log}`,
+  ).toBe('the fault')
 }
 
 function run(workspace: TestWorkspace, command: string, env: Record<string, string> = {}) {
