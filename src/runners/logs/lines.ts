@@ -18,11 +18,18 @@ const TERMINAL_ESCAPE = new RegExp(
   'g',
 )
 
+/** A CI system's mark on a single line. */
+const ANNOTATION = /(?<!\S)(?:##\[\w{1,10}\]|::(?:group|error|warning)::)/
+
 export const withoutEscapes = (text: string): string => text.replace(TERMINAL_ESCAPE, '')
 
 /** The lines as their program wrote them, trimmed, without what terminals, CI systems and containers add. */
 export function linesOfLog(text: string): string[] {
-  const shown = text.split(LINE_END).map((line) => withoutEscapes(line.slice(0, 2 * LONGEST_LINE)).trim())
+  const shown = text.split(LINE_END).map((line) =>
+    withoutEscapes(line.slice(0, 2 * LONGEST_LINE))
+      .replace(ANNOTATION, '')
+      .trim(),
+  )
   return withoutPrefixes(shown.filter(Boolean))
     .filter(Boolean)
     .map((line) => line.slice(0, LONGEST_LINE))

@@ -11,8 +11,8 @@ const FEWEST_SHARING = 3
 const MOST_SEARCHED_LINES = 2000
 /** Only such lines are worth trying against every format. */
 const MAY_TELL = /fail|error|exception|panic|assert|expect|traceback|not ok|[●✖✗✘❌]/i
-/** A CI system's mark on a single line. */
-const ANNOTATION = /^(?:##\[\w{1,10}\]|::\w{1,10}::) */
+/** With a time in it or a bar at its end, it is plainly no title. */
+const PLAIN_PREFIX = /\d:\d\d|[|\]]\s*$/
 
 /** A place at which a prefix could end. Prefixes that differ only in their times and numbers have one shape. */
 interface Cut {
@@ -66,19 +66,22 @@ function indexOfBest(cuts: Cut[]): number {
 /** The cuts of a line that several lines nearby have too. A place in a file is never part of a prefix. */
 function sharedCuts(lines: string[], at: number): Cut[] {
   const line = lines[at] ?? ''
-  const own = cutsOf(line).filter(({ rest }) => !mayHoldFrame(line.slice(0, line.length - rest.length)))
+  const prefixOf = ({ rest }: Cut): string => line.slice(0, line.length - rest.length)
+  const own = cutsOf(line).filter((cut) => !mayHoldFrame(prefixOf(cut)))
   if (lines.length === 1) return own
   const shapes = new Set(own.map(({ shape }) => shape))
   const nearby = NEIGHBOURS.flatMap((step) => lines[at + step] ?? [])
   const shared = nearby.map((other) => cutsOf(other, (shape) => shapes.has(shape)).length).sort((a, b) => b - a)
-  return own.slice(0, shared[Math.min(FEWEST_SHARING, Math.ceil(nearby.length / 2)) - 1])
+  const widely = shared[Math.min(FEWEST_SHARING, Math.ceil(nearby.length / 2)) - 1] ?? 0
+  const plain = own.slice(0, shared[0]).findLastIndex((cut) => PLAIN_PREFIX.test(prefixOf(cut)))
+  return own.slice(0, Math.max(widely, plain + 1))
 }
 
 /** From the start of the line onwards, for as long as the shape `isWanted`. */
 function cutsOf(line: string, isWanted: (shape: string) => boolean = () => true): Cut[] {
   const cuts: Cut[] = []
   for (let shape = '', end = 0; isWanted(shape) && end <= LONGEST_PREFIX && cuts.length <= MOST_PIECES; ) {
-    cuts.push({ shape, rest: line.slice(end).trimStart().replace(ANNOTATION, '') })
+    cuts.push({ shape, rest: line.slice(end).trimStart() })
     PIECE.lastIndex = end
     const [whole = '', piece = ''] = PIECE.exec(line) ?? []
     if (piece === '') break
