@@ -18,7 +18,8 @@ export const zig: Runner = {
   programs: ['zig'],
   sources: SOURCES,
   log: {
-    tests: [new RegExp(`^error: (?:while executing test )?'${NAME}'(?: failed| terminated|, the following)`)],
+    // "While executing" also names the last test of a run that only ended badly.
+    tests: [new RegExp(`^error: (?:while executing test )?'${NAME}'(?: failed| terminated|, the following command terminated)`)],
     dottedExtensions: ['zig'],
     frames: [/^(?:error: '.+' failed: )?(?<file>(?:[A-Za-z]:)?[^:]+\.zig):(?<line>\d+):\d+: 0x/],
     passed: /^\d+\/\d+ \S+test\..*\.\.\.(?:OK|SKIP)$/,

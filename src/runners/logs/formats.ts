@@ -20,7 +20,7 @@ const COMMON = {
   traceStart: /^(?:-{3,} \S|FAIL\b|\d+\) |[\w.$]{0,200}(?:Error|Exception)\b)/,
   messages: [
     /^(?:Caused by: |Exception in thread "[^"]*" |Uncaught )?([\w.$:\\]*(?:Error|Exception|Failure)(?: \[\w+\])?(?:: | at ).+)/,
-    /^(?:fatal error|error(?:\[\w+\])?|panic): (?!test failed|could not compile|aborting due|test run failed|[|>]-?$).+/,
+    /^(?:fatal error|error(?:\[\w+\])?|panic): (?![Tt]est failed|could not compile|aborting due|test run failed|.*the following (?:\w+ )?command|script "|[|>]-?$).+/,
     /^[^\s:(]+(?:[:(][\d,]+\)?){1,2}(?::| -) (?:fatal )?(error\b.+)/,
   ],
   folder: /^make\S{0,6}: Entering directory .([^,']+)/,

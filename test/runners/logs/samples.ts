@@ -233,7 +233,8 @@ FAIL (TestExpectedEqual)
   {
     runner: 'zig build test',
     log: `error: 'tax.test.refuses' failed: /ci/src/tax.zig:3:19: 0x101f019 in vat (tax.zig)
-error: while executing test 'tax.decltest.vat', the following command terminated with signal 6`,
+error: while executing test 'tax.decltest.vat', the following command terminated with signal 6
+error: while executing test 'tax.test.rounds', the following test command failed:`,
     tests: ['src/tax.zig refuses', 'src/tax.zig vat'],
     frames: ['src/tax.zig:3'],
   },
