@@ -90,7 +90,9 @@ export class TestChoice {
     const isAboutChange = facets.some(({ kind }) => kind === 'changed')
     return this.testFiles.map(({ path }) => {
       const failing = facets.flatMap(({ failingTests }) => failingTests.get(path) ?? [])
-      const tests = failing.length > 0 ? failing : this.#testsUsing(isAboutChange ? changed : [this.subject], path)
+      // A file whose failing tests stand elsewhere is run whole, since its own tests passed.
+      const fails = facets.some(({ failingTests }) => failingTests.has(path))
+      const tests = fails ? failing : this.#testsUsing(isAboutChange ? changed : [this.subject], path)
       return { path, tests: tests.length <= MAX_NAMED_TESTS ? tests : [] }
     })
   }

@@ -19,7 +19,11 @@ export const zig: Runner = {
   sources: SOURCES,
   log: {
     // "While executing" also names the last test of a run that only ended badly.
-    tests: [new RegExp(`^error: (?:while executing test )?'${NAME}'(?: failed| terminated|, the following command terminated)`)],
+    tests: [
+      new RegExp(
+        `^error: (?:while executing test )?'${NAME}'(?: failed| terminated|, the following command terminated)`,
+      ),
+    ],
     dottedExtensions: ['zig'],
     frames: [/^(?:error: '.+' failed: )?(?<file>(?:[A-Za-z]:)?[^:]+\.zig):(?<line>\d+):\d+: 0x/],
     passed: /^\d+\/\d+ \S+test\..*\.\.\.(?:OK|SKIP)$/,

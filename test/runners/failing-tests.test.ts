@@ -33,7 +33,7 @@ AssertionError: expected [ Error ] to match object []
   const { paths, commands } = await bundleFor(files, 'npx vitest run src', log)
   expect(paths.slice(0, 3)).toEqual(expect.arrayContaining(['src/a/router.test.ts', 'src/a/router.ts']))
   expect(paths).not.toContain('src/errors.ts')
-  expect(commands).toContain('npx vitest run src/a/router.test.ts')
+  expect(commands[1]).toBe('npx vitest run src/a/router.test.ts')
   expect(commands.join()).not.toContain('cases.ts')
 })
 

@@ -148,10 +148,10 @@ w: file:///ci/kotlin/Tax.kt:1:1 Never used`,
   },
   {
     runner: 'Maven with Kotlin',
-    log: `[ERROR] com.shop.VatTest.adds vat, rounded -- Time elapsed: 0.01 s <<< ERROR!
+    log: `[ERROR] com.shop.VatTest.adds vat, rounded (net) -- Time elapsed: 0.01 s <<< ERROR!
 java.lang.IllegalArgumentException: too high
 \tat com.shop.TaxKt.vat(Tax.kt:4)`,
-    tests: ['kotlin/VatTest.kt adds vat, rounded'],
+    tests: ['kotlin/VatTest.kt adds vat, rounded (net)'],
     frames: ['kotlin/Tax.kt:4'],
   },
   {
