@@ -1,15 +1,16 @@
 import { unique } from '../collections.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
-import type { Definition } from '../languages/definition.js'
+import { type Definition, isTestCode } from '../languages/definition.js'
 import { languageOf } from '../languages/index.js'
 import { roleOf, subjectOf } from '../languages/roles.js'
+import { overlaps } from '../lines.js'
 import type { FailingCommand } from '../runners/failing-command.js'
 import { titleFor } from '../runners/logs/failed-tests.js'
 import type { FailureLog } from '../runners/logs/log.js'
 import { withoutMatchers, withoutStockWords } from '../runners/logs/stock-words.js'
 import { identifiersOf } from '../words.js'
 import type { FileDiff } from '../workspace/diff.js'
-import { type Facet, facetOf } from './facet.js'
+import { type Facet, facetOf, type Pointer } from './facet.js'
 import { framePointers } from './text.js'
 
 type TestsByFile = Map<string, Definition[]>
@@ -18,6 +19,8 @@ type TestsByFile = Map<string, Definition[]>
 const MAX_FAILING_FILES = 12
 const MAX_SEARCHED_FILES = 60
 const MAX_READ_TESTS = 12
+/** Below that of the frames near a fault, which are surer. */
+const CALLED_STRENGTH = 0.3
 const MAX_TEST_CHARACTERS = 6000
 
 /** The tests that a log names or, failing that, those that a command selects. */
@@ -65,7 +68,7 @@ function testsCalled(graph: WorkspaceGraph, printed: string, paths: string[]): T
 /** The tests that the frames lie in. */
 function tracedTests(graph: WorkspaceGraph, { frames }: FailureLog): TestsByFile {
   return testsIn(graph, unique(frames.map(({ path }) => path)).slice(0, MAX_SEARCHED_FILES), (path, test) =>
-    frames.some((frame) => frame.path === path && test.firstLine <= frame.line && frame.line <= test.lastLine),
+    frames.some((frame) => frame.path === path && overlaps(test, { firstLine: frame.line, lastLine: frame.line })),
   )
 }
 
@@ -97,7 +100,27 @@ export function failingFacet(
     bodyIsCode: true,
     anchors,
     failingTests: failure.tests,
-    pointers: framePointers(log?.frames ?? []),
+    pointers: log ? [...framePointers(log.frames), ...inlineSubjects(graph, log, failure.tests)] : [],
+  })
+}
+
+/** Where a test stands in a source file, the functions there that its failing line calls. */
+function inlineSubjects(graph: WorkspaceGraph, { frames }: FailureLog, failing: TestsByFile): Pointer[] {
+  return frames.flatMap(({ path, line }) => {
+    const at = { firstLine: line, lastLine: line }
+    if (roleOf(path) !== 'source' || !failing.get(path)?.some((test) => overlaps(test, at))) return []
+    const facts = graph.facts(path)
+    const called = new Set(identifiersOf(facts.lines().text(at)))
+    return facts
+      .outline()
+      .filter((each) => each.kind === 'function' && !isTestCode(each) && called.has(each.name))
+      .map(({ firstLine, lastLine }) => ({
+        path,
+        firstLine,
+        lastLine,
+        strength: CALLED_STRENGTH,
+        why: `the failing line ${line} calls it`,
+      }))
   })
 }
 
