@@ -47,7 +47,9 @@ export const dart: Runner = {
 
   suggest(target, { files, kept }) {
     const folder = nearestFolderWith(files, target.path, 'pubspec.yaml')
-    if (folder === undefined || !TEST_FILE.test(target.path)) return undefined
+    // A file without `main` holds tests for others to call.
+    const isProgram = TEST_FILE.test(target.path) && /\bmain ?\(/.test(textIn(files, target.path))
+    if (folder === undefined || !isProgram) return undefined
     const platform = /^@TestOn\(['"](?:browser|chrome|js)['"]/m.test(textIn(files, target.path)) ? ['-p', 'chrome'] : []
     const command = (...words: string[]): Invocation =>
       dartCommand(files, folder, [...(kept.length > 0 ? kept : platform), pathArgument(folder, target.path), ...words])

@@ -188,6 +188,7 @@ test.each<[string, boolean, Contents]>([
     true,
     { 'jest.config.js': "module.exports = { projects: [{ testMatch: ['<rootDir>/src/**/*.test.ts'] }] }" },
   ],
+  ['lib/cases_test.dart', false, { 'pubspec.yaml': '' }],
   ['test/slow/a.js', false, { '.mocharc.json': '{"ignore": ["test/slow/**"]}' }],
   ['cypress/e2e/old/a.cy.ts', false, cypress("{ e2e: { excludeSpecPattern: '**/old/*' } }")],
 ])('whether a command names %s is %s with %j', (path, isNamed, settings) => {
@@ -212,6 +213,15 @@ test.each<[string[], Contents]>([
   [[], { 'lib/a.dart': '', 'pubspec.yaml': '' }],
   [['dart test'], { 'lib/a.dart': '', 'pubspec.yaml': '', 'test/b_test.dart': '' }],
   [['bun test'], { 'a.ts': '', 'bun.lock': '', 'b.test.ts': "import { test } from 'bun:test'" }],
+  [
+    ['ant test'],
+    {
+      'A.java': '',
+      'test/ATest.java': '',
+      'build.xml': '<import file="ant/tests.xml"/>',
+      'ant/tests.xml': '<target name="test">',
+    },
+  ],
   [[], { 'lua/a.lua': '', 'tests/a_spec.lua': '' }],
 ])('the general command is %j for %j', (commands, contents) => {
   expect(commandsFor(contents, false)).toEqual(commands)

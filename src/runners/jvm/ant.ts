@@ -1,11 +1,13 @@
 import { nearestFolderWith, textIn } from '../../languages/imports/files.js'
 import { isUnder, stemOf } from '../../paths.js'
+import type { FileSource } from '../../workspace/file-source.js'
 import { Arguments } from '../command-line/arguments.js'
 import { enter, Scope } from '../command-line/scope.js'
 import type { Invocation, Project, Runner } from '../runner.js'
 import { hasJvmTests, JVM_SOURCES, jvmTestsOf, packagePrefixOf } from './classes.js'
 
 const VALUED = '-D -f -file -buildfile -lib -l -logfile -logger -listener -propertyfile'
+const MOST_IMPORTS = 40
 const RUNS_TESTS = /<(?:junit|junitlauncher|testng)[\s>]/
 
 export const ant: Runner = {
@@ -33,7 +35,7 @@ export const ant: Runner = {
     const options = new Arguments(call.args, VALUED)
     if (call.program !== 'ant') return undefined
     const place = enter(call, options.last('-f', '-file', '-buildfile')?.replace(/[^/]{0,100}\.xml$/, '.'))
-    const known = testTargets(textIn(call.files, place.folder, 'build.xml')).map(([name]) => name)
+    const known = testTargets(buildIn(call.files, place.folder)).map(([name]) => name)
     if (!options.operands.some((target) => /test|junit/i.test(target) || known.includes(target))) return undefined
     const scope = new Scope(place, JVM_SOURCES)
     // Each build has its own property for choosing a class.
@@ -48,7 +50,7 @@ export const ant: Runner = {
     const suite = antCommand(target.path, project)
     if (!suite || !jvmTestsOf(files, target)) return undefined
     const className = packagePrefixOf(files, target.path) + stemOf(target.path)
-    for (const [name, body] of testTargets(textIn(files, suite.folder, 'build.xml'))) {
+    for (const [name, body] of testTargets(buildIn(files, suite.folder))) {
       const byClass = /<test\s[^<>]{0,400}?\bname="\$\{([\w.-]+)\}"/.exec(body)?.[1]
       const byFile = /"\*\*\/\$\{([\w.-]+)\}\.(?:java|class)"/.exec(body)?.[1]
       const choice = byClass ? `-D${byClass}=${className}` : byFile && `-D${byFile}=${stemOf(target.path)}`
@@ -58,6 +60,13 @@ export const ant: Runner = {
   },
 
   general: antCommand,
+}
+
+/** The text of build.xml and of the files that it imports. */
+function buildIn(files: FileSource, folder: string): string {
+  const own = textIn(files, folder, 'build.xml')
+  const imported = [...own.matchAll(/<import\s{1,9}file="([^"]{1,200})"/g)].slice(0, MOST_IMPORTS)
+  return [own, ...imported.map(([, path = '']) => textIn(files, folder, path))].join('\n')
 }
 
 /** The name and text of each target that runs tests. */
@@ -71,7 +80,7 @@ function testTargets(build: string): [string, string][] {
 function antCommand(path: string, { files, kept }: Project): Invocation | undefined {
   const folder = nearestFolderWith(files, path, 'build.xml')
   if (folder === undefined || !hasJvmTests(files, folder)) return undefined
-  const build = textIn(files, folder, 'build.xml')
+  const build = buildIn(files, folder)
   // A target whose name starts with a dash cannot be called from outside.
   const name =
     /<target\s[^<>]{0,400}?\bname="(test)"/.exec(build)?.[1] ??
