@@ -1,5 +1,6 @@
 import { unique } from '../collections.js'
 import { nodeTypeOf } from '../graph/nodes.js'
+import type { Definition } from '../languages/definition.js'
 import { describeBytes, LIMITS } from '../limits.js'
 import { fileNameOf, isNotebook } from '../paths.js'
 import { explainFile, explainLines } from '../rank/explain.js'
@@ -16,7 +17,7 @@ export function linesItem(file: Candidate, pieces: readonly CandidatePiece[]): I
   // A class that is shown with its members needs no list of them.
   const owner = first.claim && first.definition?.lastLine === last.lastLine ? first.definition : undefined
   const definitions = owner ? [owner] : unique(byChance.flatMap(({ members }) => members))
-  const names = unique(definitions.map(({ name }) => name))
+  const names = unique(definitions.map(titleOf))
   const more = names.length > MAX_TITLE_NAMES ? ` and ${names.length - MAX_TITLE_NAMES} more` : ''
   const main = definitions.find(({ kind }) => kind === 'test' && file.role === 'test') ?? definitions[0]
   const startsInside = first.shape === 'part' && first.definition && first.definition.firstLine < first.firstLine
@@ -36,6 +37,10 @@ export function linesItem(file: Candidate, pieces: readonly CandidatePiece[]): I
     explanation: lead.claim?.via ?? explainLines(lead.evidence, file.reasons),
   }
 }
+
+/** Terraform's custom is to call most resources `this`. */
+const titleOf = ({ name, parents }: Definition): string =>
+  name === 'this' ? [...parents.slice(-1), name].join('.') : name
 
 /** An item for a file whose lines cannot be, must not be, or have not been pointed to. */
 export function pathItem(file: Candidate): Item {

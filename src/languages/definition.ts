@@ -12,6 +12,8 @@ export interface Definition {
   /** From 1, inclusive. It takes in the doc comment, decorators and attributes directly above the definition. */
   firstLine: number
   lastLine: number
+  /** How many of its lines those take. */
+  preambleLines?: number
 }
 
 /** One import statement, before it is resolved to a file. */

@@ -98,7 +98,8 @@ function definitionsOf(path: string, text: string, language: Language, topLevel:
       statement.start,
     )
     const isTest = rule.kind === 'function' && language.isTest?.({ path, name, parents, preamble })
-    return { name, kind: isTest ? 'test' : rule.kind, parents, firstLine, lastLine }
+    const preambleLines = Math.max(0, lines.at(statement.start) - firstLine)
+    return { name, kind: isTest ? 'test' : rule.kind, parents, firstLine, lastLine, preambleLines }
   }
 
   function carriesOn({ preambleStart, start }: Statement): boolean {

@@ -6,7 +6,8 @@ const PREAMBLE = /^\s*(?:\/[/*]|\*|#[^#]|@|--|\[)/
 
 /** The head of a definition on one line, and where it starts. `lines` are those of its file. */
 export function signatureOf(definition: Definition, lines: readonly string[]): { line: number; text: string } {
-  const own = lines.slice(definition.firstLine - 1, definition.lastLine)
+  const firstLine = definition.firstLine + (definition.preambleLines ?? 0)
+  const own = lines.slice(firstLine - 1, definition.lastLine)
   const first = Math.max(
     0,
     own.findIndex((line) => line.includes(definition.name) && !PREAMBLE.test(line)),
@@ -17,5 +18,5 @@ export function signatureOf(definition: Definition, lines: readonly string[]): {
     if (definition.kind === 'test' || text.split('(').length <= text.split(')').length) break
   }
   const shown = text.length > MAX_SIGNATURE_CHARACTERS ? `${text.slice(0, MAX_SIGNATURE_CHARACTERS)}…` : text
-  return { line: definition.firstLine + first, text: shown.replace(/,\)/g, ')') }
+  return { line: firstLine + first, text: shown.replace(/,\)/g, ')') }
 }
