@@ -1,5 +1,8 @@
 import type { Correction, Lesson } from './output/schemas/guidance.js'
+import type { MapReport } from './output/schemas/map.js'
 import type { Preview } from './output/schemas/preview.js'
+import type { SymbolReport } from './output/schemas/symbol.js'
+import type { MapRequest, SymbolRequest } from './task/lookups.js'
 import type { PreviewRequest } from './task/request.js'
 
 /** A workspace that answers requests. Every answer is redacted, and none comes from an outdated file. */
@@ -8,6 +11,10 @@ export interface Workspace {
   readonly root: string
   /** The bundle for a task, as `ctx context-preview --format json` prints it. */
   preview(request: PreviewRequest): Promise<Preview>
+  /** Where a name is defined and who uses it, as `ctx symbol --format json` prints it. */
+  symbol(request: SymbolRequest): Promise<SymbolReport>
+  /** A first look at the workspace or a folder, as `ctx map --format json` prints it. */
+  map(request?: MapRequest): Promise<MapReport>
   /** The lessons that have graduated. */
   rules(): Promise<Lesson[]>
   /** All lessons, graduated or not. */

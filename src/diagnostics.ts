@@ -18,6 +18,8 @@ export const NOTICE_REASONS = [
   'path_claimed_by_other_bead',
   'bead_not_actionable',
   'bead_may_be_done',
+  'removed_name_still_used',
+  'better_question',
   'changes_not_shown',
   'git_unavailable',
   'failing_command_not_understood',

@@ -10,9 +10,12 @@ import type { CloseoutGate } from './output/schemas/closeout-gate.js'
 import type { DoctorReport, Runpack } from './output/schemas/doctor.js'
 import type { GraphReport } from './output/schemas/graph.js'
 import type { Correction, Lesson } from './output/schemas/guidance.js'
+import type { MapReport } from './output/schemas/map.js'
 import type { Preview } from './output/schemas/preview.js'
+import type { SymbolReport } from './output/schemas/symbol.js'
 import type { Verification } from './output/schemas/verify.js'
 import { buildPreview, type PreviewOptions } from './preview/preview.js'
+import { checkMapRequest, checkSymbolRequest, type MapRequest, type SymbolRequest } from './task/lookups.js'
 import { checkRequest, type PreviewRequest, resolveNow } from './task/request.js'
 import { resolveRoot } from './workspace/root.js'
 import { type Snapshot, type SnapshotOptions, takeSnapshot, WorkspaceMemory } from './workspace/snapshot.js'
@@ -45,6 +48,18 @@ export class OpenWorkspace {
   async preview(request: PreviewRequest, options?: PreviewOptions): Promise<Preview> {
     checkRequest(request)
     return buildPreview(request, await this.snapshot(), options)
+  }
+
+  async symbol(request: SymbolRequest): Promise<SymbolReport> {
+    checkSymbolRequest(request)
+    const { buildSymbolReport } = await import('./preview/lookups/symbol.js')
+    return buildSymbolReport(request, await takeSnapshot(this.root, this.#options))
+  }
+
+  async map(request: MapRequest = {}): Promise<MapReport> {
+    checkMapRequest(request)
+    const { buildMap } = await import('./preview/lookups/map.js')
+    return buildMap(request, await takeSnapshot(this.root, this.#options))
   }
 
   async doctor(options: DoctorOptions = {}): Promise<DoctorReport> {
@@ -86,6 +101,8 @@ function viewOf(workspace: OpenWorkspace, scope: string | undefined): Workspace 
   return {
     root: workspace.root,
     preview: (request) => workspace.preview({ ...request, scope: scope ?? request?.scope }),
+    symbol: (request) => workspace.symbol(request),
+    map: (request) => workspace.map(request),
     rules: () => list(false),
     lessons: () => list(true),
     inject: async (task) => (await workspace.guidance()).inject({ scope, task }),

@@ -7,6 +7,7 @@ import ContextPreview from './commands/context-preview.js'
 import Doctor from './commands/doctor.js'
 import Graph from './commands/graph.js'
 import Hook from './commands/hook.js'
+import MapCommand from './commands/map.js'
 import Mcp from './commands/mcp.js'
 import PatternsList from './commands/patterns/list.js'
 import PatternsRecord from './commands/patterns/record.js'
@@ -14,10 +15,13 @@ import RulesCorrect from './commands/rules/correct.js'
 import RulesList from './commands/rules/list.js'
 import RulesMigrate from './commands/rules/migrate.js'
 import Runpack from './commands/runpack.js'
+import SymbolCommand from './commands/symbol.js'
 import Verify from './commands/verify.js'
 
 const ALL_COMMANDS: Record<string, Command.Class> = {
   'context-preview': ContextPreview,
+  symbol: SymbolCommand,
+  map: MapCommand,
   doctor: Doctor,
   graph: Graph,
   runpack: Runpack,

@@ -1,5 +1,7 @@
 // How each system spells a path. Nothing here asks the disk, so the rules of one system can be tested on another.
+
 import { posix } from 'node:path'
+import { escapeRegExp } from './words.js'
 
 type Platform = NodeJS.Platform
 
@@ -48,15 +50,16 @@ export function listedAs(path: string, listed: readonly string[], platform = pro
 export function rootPattern(root: string, platform: Platform): { source: string; flags: string } | undefined {
   const [top = '', ...names] = namesOf(root, platform)
   if (names.length === 0) return undefined
-  const literal = (name: string): string => name.replace(/[.*+?^${}()|[\]\\]/g, '\\$&')
   const spellings = (name: string): string =>
-    platform === 'darwin' ? `(?:${literal(name.normalize('NFC'))}|${literal(name.normalize('NFD'))})` : literal(name)
+    platform === 'darwin'
+      ? `(?:${escapeRegExp(name.normalize('NFC'))}|${escapeRegExp(name.normalize('NFD'))})`
+      : escapeRegExp(name)
   // JSON and string literals double a backslash.
   const slash = platform === 'win32' ? String.raw`(?:/|\\{1,2})` : '/'
   const isAliased = platform === 'darwin' && /^private\/(?:tmp|var|etc)$/.test(names.slice(0, 2).join('/'))
   const folders = names.map((name, at) => (isAliased && at === 0 ? '(?:/private)?' : slash + spellings(name)))
   const start = top.startsWith('//')
-    ? `(?:file:)?${slash}{2}${literal(top.slice(2))}`
+    ? `(?:file:)?${slash}{2}${escapeRegExp(top.slice(2))}`
     : `(?:file://${top && String.raw`/|\\\\\?\\`})?${top}`
   return { source: start + folders.join(''), flags: platform === 'win32' || platform === 'darwin' ? 'i' : '' }
 }

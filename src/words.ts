@@ -107,3 +107,23 @@ const IN_ANY_PATH = new Set(
 /** Whether a word or phrase tells a reader why something matches. One that any path holds does not. */
 export const isTelling = (label: string): boolean =>
   label.split(' ').every((word) => !IN_ANY_PATH.has(word.toLowerCase()) && !/^\d+$/.test(word))
+
+/** How many characters must be added, dropped or replaced to turn one text into the other. */
+export function editDistance(a: string, b: string): number {
+  const row: number[] = []
+  for (let column = 0; column <= b.length; column++) row.push(column)
+  for (let index = 0; index < a.length; index++) {
+    let diagonal = index
+    let left = index + 1
+    for (let column = 1; column <= b.length; column++) {
+      const above = row[column] ?? 0
+      left = Math.min(above + 1, left + 1, diagonal + (a[index] === b[column - 1] ? 0 : 1))
+      row[column] = left
+      diagonal = above
+    }
+  }
+  return row[b.length] ?? 0
+}
+
+/** A pattern that matches just this text. */
+export const escapeRegExp = (text: string): string => text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&')

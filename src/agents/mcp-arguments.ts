@@ -40,6 +40,35 @@ export const previewArguments = z.strictObject({
   format: z.enum(['json', 'text', 'prompt']).default('json').describe('"prompt" is compact Markdown for a model.'),
 })
 
+/** Clients show a longer answer only in part, or save it to a file. */
+export const ANSWER_BYTES = 12_000
+const answerBytes = cap(`The most bytes that the answer may take (${ANSWER_BYTES}).`)
+
+export const contextArguments = previewArguments
+  .pick({
+    query: true,
+    query_file: true,
+    bead: true,
+    changed_paths: true,
+    changed_since: true,
+    failing_command: true,
+    failure_output: true,
+    within: true,
+    skip: true,
+    why: true,
+  })
+  .extend({ max_bytes: answerBytes })
+
+export const symbolArguments = z.strictObject({
+  name: z.string().describe('name, Owner.name, Owner::name, path:line or path:name.'),
+  max_bytes: answerBytes,
+})
+
+export const mapArguments = z.strictObject({
+  path: text('A folder. The default is the root.'),
+  max_bytes: cap('The most bytes that the answer may take (8192).'),
+})
+
 export const doctorArguments = z.strictObject({
   only: z
     .union([z.string(), z.array(z.string())])
@@ -51,7 +80,10 @@ export const doctorArguments = z.strictObject({
 
 export const rulesArguments = z.strictObject({ scope, all: flag('Add the lessons that have not graduated.'), format })
 
-export async function previewRequestOf(input: z.infer<typeof previewArguments>, root: string): Promise<PreviewRequest> {
+export async function previewRequestOf(
+  input: Omit<z.infer<typeof previewArguments>, 'format'>,
+  root: string,
+): Promise<PreviewRequest> {
   const { query, query_file: queryFile, failure_output: log } = input
   const filed = queryFile === undefined ? undefined : await workspaceText(root, queryFile, true)
   if (queryFile !== undefined && filed === undefined) {

@@ -8,22 +8,39 @@ import { LIMITS } from '../limits.js'
 import { renderDoctorText } from '../output/doctor-text.js'
 import { renderRuleList } from '../output/guidance-text.js'
 import { withoutLocalPaths } from '../output/local-paths.js'
+import { renderMap } from '../output/map-text.js'
 import { renderPreviewText } from '../output/preview-text.js'
 import { renderPrompt } from '../output/prompt.js'
 import { cut } from '../output/report.js'
+import { renderSymbol } from '../output/symbol-text.js'
 import { type Paint, paintFor, printable } from '../output/terminal.js'
 import { redactAll } from '../privacy/redact.js'
-import { doctorArguments, previewArguments, previewRequestOf, rulesArguments } from './mcp-arguments.js'
+import {
+  ANSWER_BYTES,
+  contextArguments,
+  doctorArguments,
+  mapArguments,
+  previewArguments,
+  previewRequestOf,
+  rulesArguments,
+  symbolArguments,
+} from './mcp-arguments.js'
 
 const annotations = { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false }
 const MAX_ERROR_CHARACTERS = 700
 /** The transport closes on a longer message. This leaves room for the largest log that a request may hold. */
 const MAX_MESSAGE_BYTES = 4 * LIMITS.failureOutputBytes
 
+const INSTRUCTIONS = `ctx reads this repository as it is now, with no index. Ask it before you search or open files.
+- context: at the start of a task, bug or review. It gives the lines to read, their tests and the commands that check the work. After editing, call it with changed_since to learn what the change breaks. To go on, call it again with skip.
+- symbol: for one name. It gives the definition, who uses it, what it calls and its tests, without namesakes.
+- map: for a first look at the repository or a folder.
+Quoted lines are numbered and current, so they need not be read again. Nothing is written or run.`
+
 /** Serves one workspace on stdin and stdout, until the client closes them. */
 export async function serve(options: { root?: string; now?: string; version: string }): Promise<void> {
   const workspace = openForServer(options.root)
-  const server = new McpServer({ name: 'ctx', version: options.version })
+  const server = new McpServer({ name: 'ctx', version: options.version }, { instructions: INSTRUCTIONS })
   // Calls take turns: they share what has been read, and none would finish sooner beside another.
   let last: Promise<unknown> = Promise.resolve()
   const inTurn =
@@ -39,13 +56,57 @@ export async function serve(options: { root?: string; now?: string; version: str
     }
 
   server.registerTool(
-    'context_preview',
+    'context',
     {
       title: 'Context for a task',
       description:
-        'Finds the code, tests, docs and issues to read for a task, the commands that check it, and the rules that ' +
-        'apply. Give at least one of query, bead, changed_paths, changed_since, failing_command and failure_output. ' +
-        'The result is advisory. Nothing is written or run.',
+        'Finds the code, tests and docs to read for a task, bug, failing test or change, with numbered lines and the ' +
+        'commands that check the work. For a change it also says what is affected or broken. Give at least one of ' +
+        'query, bead, changed_paths, changed_since, failing_command and failure_output.',
+      inputSchema: contextArguments,
+      annotations,
+    },
+    inTurn(async (input) => {
+      const asked = { ...input, max_bytes: input.max_bytes ?? ANSWER_BYTES, excerpts: true, now: options.now }
+      return markdown(renderPrompt(await workspace.preview(await previewRequestOf(asked, workspace.root))))
+    }),
+  )
+  server.registerTool(
+    'symbol',
+    {
+      title: 'Definition and uses of a name',
+      description:
+        'Shows the definition of a function, type, method or constant, the lines that use it, what it calls and the ' +
+        'tests that reach it. Unlike a text search, it follows imports and aliases and leaves out namesakes.',
+      inputSchema: symbolArguments,
+      annotations,
+    },
+    inTurn(async ({ name, max_bytes: maxBytes = ANSWER_BYTES }) =>
+      markdown(renderSymbol(await workspace.symbol({ name, maxBytes, excerpts: true, now: options.now }), 'prompt')),
+    ),
+  )
+  server.registerTool(
+    'map',
+    {
+      title: 'First look at the repository',
+      description:
+        'Gives an overview of the repository or a folder: its folders, entry points, most used definitions, ' +
+        'commands, rule files and ready issues.',
+      inputSchema: mapArguments,
+      annotations,
+    },
+    inTurn(async ({ path, max_bytes: maxBytes }) =>
+      markdown(renderMap(await workspace.map({ path, maxBytes, now: options.now }), 'prompt')),
+    ),
+  )
+  server.registerTool(
+    'context_preview',
+    {
+      title: 'A preview as data',
+      description:
+        'For scripts and evidence: the whole preview as JSON, with scores, hashes and exclusions. To read code for a ' +
+        'task, use context. Give at least one of query, bead, changed_paths, changed_since, failing_command and ' +
+        'failure_output. Nothing is written or run.',
       inputSchema: previewArguments,
       annotations,
     },
@@ -91,6 +152,8 @@ export async function serve(options: { root?: string; now?: string; version: str
   )
   await server.connect(new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: MAX_MESSAGE_BYTES }))
 }
+
+const markdown = (text: string): CallToolResult => ({ content: [{ type: 'text', text }] })
 
 /** Some clients drop the text of a result that has structured content, so only JSON comes as both. */
 function resultOf<T extends Record<string, unknown>>(

@@ -1,4 +1,5 @@
 import { compareText } from '../paths.js'
+import { editDistance } from '../words.js'
 import type { Bead } from './bead.js'
 
 export type Resolution = { bead: Bead } | { bead?: undefined; closest: string[] }
@@ -43,20 +44,4 @@ function closestIds(wanted: string, beads: readonly Bead[]): string[] {
     .sort((a, b) => a.distance - b.distance || compareText(a.id, b.id))
     .slice(0, MAX_CLOSEST)
     .map(({ id }) => id)
-}
-
-function editDistance(a: string, b: string): number {
-  const row: number[] = []
-  for (let column = 0; column <= b.length; column++) row.push(column)
-  for (let index = 0; index < a.length; index++) {
-    let diagonal = index
-    let left = index + 1
-    for (let column = 1; column <= b.length; column++) {
-      const above = row[column] ?? 0
-      left = Math.min(above + 1, left + 1, diagonal + (a[index] === b[column - 1] ? 0 : 1))
-      row[column] = left
-      diagonal = above
-    }
-  }
-  return row[b.length] ?? 0
 }

@@ -2,7 +2,7 @@ import { Command, Flags } from '@oclif/core'
 import { CtxError } from '../errors.js'
 import { type OpenWorkspace, openForCommand } from '../library.js'
 import { type Paint, paintFor, toJson } from '../output/terminal.js'
-import { resolveNow } from '../task/request.js'
+import { checkCap, resolveNow } from '../task/request.js'
 import { redirectedStdout } from '../workspace/stdout.js'
 import { beforeSeparator } from './arguments.js'
 import { tuneForShortRun } from './short-run.js'
@@ -23,6 +23,25 @@ export const COMMON_FLAGS = {
     parse: async (text) => new Date(resolveNow(text)).toISOString(),
   }),
 }
+
+export const LOOK_UP_FLAGS = {
+  ...COMMON_FLAGS,
+  format: Flags.option({
+    options: ['text', 'json', 'prompt'] as const,
+    default: 'text',
+    description: 'The form of the output. A prompt is Markdown for a model.',
+  })(),
+}
+
+export const cap = (flag: string, description: string) =>
+  Flags.custom<number>({
+    helpValue: 'N',
+    description,
+    parse: async (text) => {
+      checkCap(flag, /^\d+$/.test(text) ? Number(text) : text)
+      return Number(text)
+    },
+  })()
 
 /** A command takes flags in, calls the library and prints. What the library returns is already redacted. */
 export abstract class BaseCommand extends Command {

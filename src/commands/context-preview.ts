@@ -1,27 +1,16 @@
 import { Args, Flags } from '@oclif/core'
 import { withTextJoined } from '../cli/arguments.js'
-import { BaseCommand, COMMON_FLAGS } from '../cli/base-command.js'
+import { BaseCommand, COMMON_FLAGS, cap } from '../cli/base-command.js'
 import { CtxError } from '../errors.js'
 import { LIMITS } from '../limits.js'
 import { renderPreviewText } from '../output/preview-text.js'
 import { renderPrompt } from '../output/prompt.js'
-import { checkCap } from '../task/request.js'
 import { readUserInput } from '../workspace/user-input.js'
 
 const signal = { helpGroup: 'SIGNAL' }
 
 const paths = (helpValue: string, description: string, group?: typeof signal) =>
   Flags.string({ ...group, helpValue, description, multiple: true, multipleNonGreedy: true })
-
-const cap = (flag: string, description: string) =>
-  Flags.custom<number>({
-    helpValue: 'N',
-    description,
-    parse: async (text) => {
-      checkCap(flag, /^\d+$/.test(text) ? Number(text) : text)
-      return Number(text)
-    },
-  })()
 
 export default class ContextPreview extends BaseCommand {
   static override summary = 'Show the code, tests, docs and beads to read for a task, and the commands that check it.'

@@ -3,7 +3,7 @@ import { stripVTControlCharacters } from 'node:util'
 const HEAD_LENGTH = 2048
 const GATE_SCHEMA = 'pi.context_intelligence.closeout_gate.v1'
 const TEXT_OUTPUT =
-  /^(?:ctx context-preview:|ctx (?:doctor|runpack|verify|closeout-gate): (?:pass|warn|fail|valid|invalid)\b|# Context from ctx(?![\w-]))/
+  /^(?:ctx context-preview:|ctx symbol: \w+, |ctx map: \d+ file|ctx (?:doctor|runpack|verify|closeout-gate): (?:pass|warn|fail|valid|invalid)\b|# Context from ctx(?![\w-]))/
 const GRAPH_OUTPUT = /^(?:ctx graph: \d+ node|(?:\/\/|%%) ctx graph\r?\n)/
 /** Saved with its keys in order, as by `jq -S`, a preview has its schema at the end. */
 const SORTED_PREVIEW = /^\{\s*"bundle": ?\{\s*"budget": ?\{\s*"max_bytes": ?\d+,\s*"max_items"/

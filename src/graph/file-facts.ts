@@ -1,5 +1,7 @@
 import { lazy } from '../collections.js'
 import { type SourceFacts, sourceFacts } from '../languages/imports/resolver.js'
+import { languageOf } from '../languages/index.js'
+import { FileNames } from '../languages/names/file-names.js'
 import { headerLengthOf } from '../languages/outline/header.js'
 import { type Piece, piecesOf } from '../languages/outline/pieces.js'
 import { type Span, spansOf } from '../languages/outline/spans.js'
@@ -15,6 +17,8 @@ export interface FileFacts extends SourceFacts {
   spans(): Span[]
   pieces(): Piece[]
   identifiers(): Set<string>
+  /** Undefined for a file that is not code. */
+  names(): FileNames | undefined
 }
 
 /** Keyed by the version itself, so facts last exactly as long as a long-lived process remembers that version. */
@@ -33,6 +37,10 @@ export function factsOf(path: string, content: Content): FileFacts {
       piecesOf(facts.lines(), facts.outline(), isCode(roleOf(path)) ? headerLengthOf(path, facts.lines()) : 0),
     ),
     identifiers: lazy(() => new Set(identifiersOf(facts.text()))),
+    names: lazy(() => {
+      const language = languageOf(path)
+      return language && new FileNames(path, facts.text(), language, facts.outline)
+    }),
   }
   known.set(content, facts)
   return facts

@@ -4,6 +4,7 @@ import { familyOf, languageOf } from '../languages/index.js'
 import { roleOf, subjectOf } from '../languages/roles.js'
 import { fileNameOf, folderOf } from '../paths.js'
 import type { History } from './co-change.js'
+import { testsThroughImports } from './importers.js'
 import { TWIN_STRENGTH } from './namesakes.js'
 import type { WorkspaceGraph } from './workspace-graph.js'
 
@@ -16,6 +17,8 @@ export interface TestLink {
 }
 
 const CO_CHANGE_STRENGTH = 0.25
+const INDIRECT_STRENGTH = 0.3
+const MAX_INDIRECT_TESTS = 3
 const QUICKLY_RESOLVED = 8000
 const MAX_SEARCHED_NAMES = 6
 const MAX_SEARCHED_BYTES = 24_000_000
@@ -45,7 +48,8 @@ export class TestLinks {
         .slice(0, 4)
     const likely = new Set([source, ...this.rankedTests, ...testsAmong(twins), ...testsAmong(partners)])
     const links = [...likely].flatMap((path) => this.#link(source, path) ?? [])
-    return (links.length > 0 ? links : this.#search(source)).sort((a, b) => b.strength - a.strength)
+    const direct = links.length > 0 ? links : this.#search(source)
+    return (direct.length > 0 ? direct : this.#throughImports(source)).sort((a, b) => b.strength - a.strength)
   })
 
   /** Whether the link is stronger than past commits alone make it. Two sweeping commits tie anything together. */
@@ -109,6 +113,19 @@ export class TestLinks {
       .sort((a, b) => a.parents.length - b.parents.length)
       .map(({ name }) => name)
   })
+
+  /** A test that is named for the file that it imports comes first. */
+  #throughImports(source: string): TestLink[] {
+    const { graph } = this
+    return testsThroughImports(source, (path) => roleOf(path) === 'test' && this.holdsTests(path), graph)
+      .map(({ path, through }) => ({
+        path,
+        strength: INDIRECT_STRENGTH + 0.1 * (graph.namesakes.of(through[0] ?? source).get(path) ?? 0),
+        via: through.length > 0 ? `reaches ${source} through ${through.join(', ')}` : `uses ${source}`,
+      }))
+      .sort((a, b) => b.strength - a.strength)
+      .slice(0, MAX_INDIRECT_TESTS)
+  }
 
   #search(source: string): TestLink[] {
     const { files } = this.graph

@@ -14,6 +14,7 @@ import type { Settings } from '../workspace/settings.js'
 import { contentKindOf } from './content-kind.js'
 import { type FileFacts, factsOf } from './file-facts.js'
 import { Mentions } from './mentions.js'
+import { Binder } from './names/binder.js'
 import { Namesakes } from './namesakes.js'
 import { References } from './references.js'
 
@@ -23,18 +24,18 @@ export interface Withholding {
 }
 
 const RECORDING_HEAD_BYTES = 64 * 1024
-const NO_CONTENT = { problem: 'missing' } as const
 
 /** The workspace's nodes and edges, worked out only where a question reaches. */
 export class WorkspaceGraph {
   readonly mentions: Mentions
   readonly namesakes: Namesakes
   readonly references: References
+  readonly binder: Binder
   /** How many imports have been resolved. */
   importEdges = 0
   readonly #isSensitive: (path: string) => boolean
   readonly #isProvider: (path: string) => boolean
-  readonly #imports: ImportResolver
+  readonly imports: ImportResolver
 
   constructor(
     readonly files: ContentSource,
@@ -45,15 +46,23 @@ export class WorkspaceGraph {
     this.#isSensitive = settings.isSensitive
     this.#isProvider = globMatcher(settings.providerGlobs)
     this.mentions = new Mentions(files.paths)
-    this.#imports = new ImportResolver(files, this.facts)
+    this.imports = new ImportResolver(files, this.facts)
     this.namesakes = new Namesakes(files.paths)
+    this.binder = new Binder({
+      files,
+      facts: this.facts,
+      locate: (path, imported) => this.imports.locate(path, imported),
+    })
     this.references = new References(this)
   }
 
   /** A file that is withheld, or matched by path only, has no text, and so no facts. */
   readonly facts = memoize((path: string): FileFacts => {
     const content = this.files.content(path)
-    return factsOf(path, contentKindOf(path, content) === 'text' && !this.withholding(path) ? content : NO_CONTENT)
+    return factsOf(
+      path,
+      contentKindOf(path, content) === 'text' && !this.withholding(path) ? content : { problem: 'missing' },
+    )
   })
 
   /** Why a file's content must not be shown, if it must not. */
@@ -70,7 +79,7 @@ export class WorkspaceGraph {
 
   /** The workspace files that `path` imports, each with the names that it takes. */
   readonly importedBy = memoize((path: string): Map<string, string[]> => {
-    const targets = this.facts(path).text() === '' ? new Map() : this.#imports.importedFiles(path)
+    const targets = this.facts(path).text() === '' ? new Map() : this.imports.importedFiles(path)
     this.importEdges += targets.size
     return targets
   })
@@ -78,7 +87,7 @@ export class WorkspaceGraph {
   /** Whether `path` imports `target` by name. It is much cheaper than `importedBy`, but misses a re-export. */
   importsByName(path: string, target: string): boolean {
     const name = languageOf(target)?.folderIsPackage ? fileNameOf(folderOf(target)) : subjectOf(target)
-    return this.facts(path).text().includes(name) && this.#imports.importsBy(path, name, target)
+    return this.facts(path).text().includes(name) && this.imports.importsBy(path, name, target)
   }
 
   testsIn(path: string): Definition[] {

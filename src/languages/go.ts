@@ -4,6 +4,7 @@ import type { FileSource } from '../workspace/file-source.js'
 import { filesAbove, filesIn, perFile, textIn } from './imports/files.js'
 import { isSample, type Locator } from './imports/locator.js'
 import type { Language } from './language.js'
+import { goNaming } from './names/go.js'
 import { anyOf, CHARACTER, DOUBLE_QUOTED, NAME, SLASH_COMMENT, starting, WORD } from './syntax/patterns.js'
 
 const TEST_FILES = /_test\.go$/
@@ -39,6 +40,7 @@ export const go: Language = {
   isTest: ({ path, name }) =>
     TEST_FILES.test(path) && /^(?!TestMain$)(?:Test|Benchmark|Fuzz|Example)(?![a-z])/.test(name),
   locator: goLocator,
+  naming: goNaming,
   imports: [
     {
       pattern: /^import\b\s*(\((?:[^()/]|\/\/.*|\/)*|.*)/gm,

@@ -3,6 +3,7 @@ import type { FileSource } from '../workspace/file-source.js'
 import { filesIn, foldersOf } from './imports/files.js'
 import { classesUsed, type Locator, nearestEndingIn, targetAt } from './imports/locator.js'
 import type { Language } from './language.js'
+import { typeFirstNaming } from './names/typed.js'
 import {
   AT_ATTRIBUTE,
   anyOf,
@@ -48,6 +49,7 @@ export const java: Language = {
     /(?<![{\w])@(?:\w+\.)*(?:Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Theory)\b/.test(preamble) ||
     (/^test[A-Z_]/.test(name) && TEST_FILES.test(path)),
   locator: javaLocator,
+  naming: typeFirstNaming,
   imports: [
     {
       pattern: /^[ \t]*import\s+(static\s+)?([\w$.]+)(\*)?/gm,

@@ -1,5 +1,6 @@
 import type { Definition, Import } from './definition.js'
 import type { LocatorFactory } from './imports/locator.js'
+import type { Naming } from './names/naming.js'
 import type { StatementReader } from './outline/statement-reader.js'
 import type { Lexer } from './syntax/lexer.js'
 
@@ -37,6 +38,8 @@ export interface Language {
   hasImplicitImports?: boolean
   /** A module can offer a name that it has itself imported. */
   hasReexports?: boolean
+  /** Its scopes and types, by which a use is tied to its definition. */
+  naming?: Naming
 }
 
 /** A script of a component, or a cell of a notebook. */

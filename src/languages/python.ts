@@ -4,6 +4,7 @@ import type { FileSource } from '../workspace/file-source.js'
 import { firstFile } from './imports/files.js'
 import { isSample, type Locator, nearest, nearestEndingIn, type Target, targetAt } from './imports/locator.js'
 import type { Language } from './language.js'
+import { pythonNaming } from './names/python.js'
 import {
   AT_ATTRIBUTE,
   anyOf,
@@ -47,6 +48,7 @@ export const python: Language = {
     (TEST_FILES.test(path) ||
       (parents.length === 0 ? name.startsWith('test_') : /Test/.test(parents.join()) || /(?:^|\/)tests?\//.test(path))),
   locator: pythonLocator,
+  naming: pythonNaming,
   hasReexports: true,
   imports: [
     {

@@ -34,6 +34,8 @@ export function isPeripheral(path: string, role: Role): boolean {
   return SIDE_FOLDER.test(path) || FIXTURE_FOLDER.test(path) || (role === 'other' && TEST_FOLDER.test(path))
 }
 
+export const isChangeLog = (path: string): boolean => CHANGE_LOG.test(path)
+
 export const isCode = (role: Role): boolean => role === 'source' || role === 'test'
 
 const FOLDER_STEMS = new Set(['test', 'tests', 'README', ...LANGUAGES.flatMap(({ folderStems = [] }) => folderStems)])

@@ -1,5 +1,6 @@
 import { groupBy } from '../collections.js'
 import { patternLine, ruleLine } from './guidance-lines.js'
+import { impactBlocks, isUrgent } from './impact-lines.js'
 import { type Entry, entriesOf, keyOf, labelOf, numberedLines, placeOf, rangeOf } from './reading.js'
 import type { Preview, PreviewItem } from './schemas/preview.js'
 import { columns, type Paint, plural, printable, section, WIDTH, widthOf, wrap } from './terminal.js'
@@ -17,10 +18,20 @@ export function renderPreviewText(preview: Preview, paint: Paint): string {
   ])
   const lines = [
     verdict(preview, paint),
+    ...preview.diagnostics
+      .filter(isUrgent)
+      .flatMap(({ reason, message }) => wrap(`${reason}: ${message}`, 4, 2).map((line) => paint.yellow(line))),
     ...section(
       paint,
       'Read',
       entriesOf(bundle.selected_items).flatMap((entry, at) => entryLines(entry, at + 1, paint)),
+    ),
+    ...section(
+      paint,
+      'Affected',
+      impactBlocks(preview)
+        .flat()
+        .flatMap((line) => wrap(line, INDENT, line.startsWith(' ') ? 4 : 2)),
     ),
     ...section(
       paint,
@@ -98,7 +109,9 @@ function exclusionLines({ excluded_items, related_items }: Preview['bundle'], pa
 }
 
 function diagnosticLines({ diagnostics, degraded_reasons }: Preview, degrading: boolean, paint: Paint): string[] {
-  const wanted = diagnostics.filter(({ reason }) => degraded_reasons.some((each) => each === reason) === degrading)
+  const wanted = diagnostics
+    .filter((diagnostic) => !isUrgent(diagnostic))
+    .filter(({ reason }) => degraded_reasons.some((each) => each === reason) === degrading)
   return [...groupBy(wanted, ({ reason }) => reason)].flatMap(([reason, group]) => [
     `  ${degrading ? paint.yellow(reason) : reason}`,
     ...[...groupBy(group, ({ action }) => action)].flatMap(([action, alike]) => [

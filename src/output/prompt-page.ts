@@ -18,7 +18,7 @@ const SHORTENED = '\nSome of the context was left out to fit the size limit.\n'
 const AGENT_TAG =
   /<(?=\/\s{0,9}(?:system|user|assistant|human|developer|function_|tool[_-]|hook|context|instructions|ctx|document)[\w-]{0,40}\s{0,9}>|\|\w{1,40}\|>)/gi
 
-const harmless = (line: string): string => line.split('\t').map(printable).join('\t').replace(AGENT_TAG, '<\\')
+export const harmless = (line: string): string => line.split('\t').map(printable).join('\t').replace(AGENT_TAG, '<\\')
 
 /** Markdown that never grows past its size, and in which quoted text stays inside its fence. */
 export class PromptPage<Name extends string> {
@@ -93,4 +93,4 @@ function fenceFor(text: string, shortest = '```'): string {
 }
 
 const framed = (heading: string, fence: string, body: string): string =>
-  `\n${heading}\n\n${fence === '' ? body : `${fence}\n${body}${fence}\n`}`
+  `\n${heading}\n${heading.startsWith('#') ? '\n' : ''}${fence === '' ? body : `${fence}\n${body}${fence}\n`}`

@@ -1,6 +1,7 @@
 import { sum } from '../collections.js'
 import { CtxError } from '../errors.js'
 import { patternLine, ruleLine } from './guidance-lines.js'
+import { impactBlocks, isUrgent } from './impact-lines.js'
 import { PromptPage } from './prompt-page.js'
 import { type Entry, entriesOf, entryOf, isTask, keyOf, labelOf, numberedLines, placeOf, rangeOf } from './reading.js'
 import type { Pattern, Preview, PreviewItem, Rule } from './schemas/preview.js'
@@ -19,14 +20,17 @@ export const SMALLEST_PROMPT_BYTES = Buffer.byteLength(OPENING)
 
 /** In the order in which they are printed. */
 const SECTIONS = {
+  urgent: { heading: '## First', isFenced: true },
   task: { heading: '## The task', isFenced: true },
   rules: { heading: "## The project's rules", isFenced: true },
   patterns: { heading: '## Patterns from earlier sessions', isFenced: false },
   items: { heading: '## Read', isFenced: true },
+  impact: { heading: '## What the change affects', isFenced: true },
   pointers: { heading: '## Next likeliest', isFenced: true },
   commands: { heading: '## Check with', isFenced: true },
   withheld: { heading: '## Evidence that was withheld', isFenced: true },
   cautions: { heading: '## Cautions', isFenced: true },
+  why: { heading: '## Why', isFenced: true },
 }
 
 type Page = PromptPage<keyof typeof SECTIONS>
@@ -37,6 +41,7 @@ const FIRST = { commands: 2, pointers: 2, cautions: 3 }
 const BOOKKEEPING_SHARE = 0.1
 /** The task's text and the best item are cut short where they would take more than this share of the free room. */
 const LEADING_SHARE = 0.85
+const IMPACT_SHARE = 0.2
 
 /**
  * A preview as Markdown for a model. Its whole size is within `maxBytes`, which defaults to the preview's own cap:
@@ -54,10 +59,13 @@ export function renderPrompt(preview: Preview, options: { maxBytes?: number } = 
   const task = bundle.selected_items.find(isTask)
   const [best, ...others] = bundle.selected_items.filter((item) => item !== task)
   const commands = bundle.suggested_validation_commands
-  const cautions = preview.diagnostics.map(({ message }) => `- ${message}`)
+  const cautions = preview.diagnostics.flatMap((note) => (isUrgent(note) ? [] : `- ${note.message}`))
   // A preview that was saved by an earlier release has no pointers.
   const related = bundle.related_items ?? []
 
+  const urgent = preview.diagnostics.filter(isUrgent).map(({ reason, message }) => `${reason}: ${message}`)
+  page.add('urgent', urgent.slice(0, FIRST.cautions))
+  page.add('why', whyLines(preview))
   page.add('cautions', reasons.length > 0 ? [`This bundle is degraded: ${reasons.join(', ')}.`] : [])
   if (task) page.put('task', task, [headOf(entryOf([task]))])
   if (best) reading.add({ ...best, excerpt: undefined })
@@ -71,6 +79,9 @@ export function renderPrompt(preview: Preview, options: { maxBytes?: number } = 
     ),
   )
   page.add('cautions', cautions.slice(0, FIRST.cautions))
+  const impactEnd = page.usedBytes + IMPACT_SHARE * maxBytes
+  for (const lines of impactBlocks(preview))
+    if (page.usedBytes + lines.join('\n').length <= impactEnd) page.put('impact', lines, lines)
   if (task?.excerpt) {
     const head = headOf(entryOf([task]))
     const putText = (text: string): boolean => page.put('task', task, [head, '', ...text.split('\n')])
@@ -141,6 +152,12 @@ function headOf({ best, pieces }: Entry): string {
   })
   const isMarked = pieces.some(({ excerpt, changed_lines }) => excerpt !== undefined && changed_lines)
   return `${parts.join('; ')} - ${best.reason}${isMarked ? ' (marked *)' : ''}`
+}
+
+function whyLines({ why }: Preview): string[] {
+  if (!why) return []
+  const standing = `${why.source_path} is ${why.selected ? 'in' : 'not in'} the bundle: ${why.reason}.`
+  return [standing, ...why.reasons.slice(0, 6).map(({ points, via }) => `${points.toFixed(2).padStart(7)} ${via}`)]
 }
 
 const pointerLine = (item: PreviewItem): string => `${placeOf(item)} ${labelOf(item)}`.trimEnd()

@@ -16,8 +16,10 @@ import { findCandidates } from './candidates.js'
 import { coverageDiagnostics } from './coverage.js'
 import { citedEvidence, matchedEvidence, sortEvidence } from './evidence.js'
 import { changedWhileRead, ledgerDiagnostics, workspaceDiagnostics } from './health.js'
+import { findAffected, removedButUsed } from './impact.js'
 import { prepareOffering } from './material.js'
 import { publish } from './publish.js'
+import { betterQuestion } from './questions.js'
 import { shapePreview } from './shape.js'
 import { malformedFiles, skippedRepositories } from './unread.js'
 import { explainPath } from './why.js'
@@ -44,6 +46,7 @@ export async function buildPreview(
   // Read the task, search for it, and rank the files and then their pieces.
   const task = await readTask(request, snapshot, graph)
   const { bead, failing, changes, scope } = task
+  const affected = await findAffected(changes, snapshot, graph)
   const searched = await search(task, snapshot, graph)
   const { found, matches } = searched
   const candidates = findCandidates(searched, graph, scope)
@@ -84,6 +87,8 @@ export async function buildPreview(
   )
   const hasTestElsewhere = tests.testFiles.some(({ path }) => !scope.offers(path) || scope.skippedLines.has(path))
   const diagnostics = [
+    ...removedButUsed(affected),
+    ...(await betterQuestion(request.query, snapshot, graph)),
     ...task.diagnostics,
     ...mayBeDone(bead, found, graph),
     ...ledgerDiagnostics(graph.ledger, settings, request.bead !== undefined),
@@ -99,7 +104,20 @@ export async function buildPreview(
   ]
 
   const suppressions = inRankOrder(evidence.suppressed)
-  const outcome = { request, now, domain, budget, task, found, bundle, suppressions, commands, guidance, diagnostics }
+  const outcome = {
+    affected,
+    request,
+    now,
+    domain,
+    budget,
+    task,
+    found,
+    bundle,
+    suppressions,
+    commands,
+    guidance,
+    diagnostics,
+  }
   const why = request.why === undefined ? undefined : explainPath(request.why, outcome, ranking, searched, graph, root)
   return publish(shapePreview({ ...outcome, why, workspaceId: await workspaceId }, snapshot, graph), root)
 }

@@ -42,6 +42,7 @@ export async function publish(draft: Preview, root: string): Promise<Preview> {
   bundle.suggested_validation_commands = bundle.suggested_validation_commands.map((command) =>
     relativeToRoot(command, root),
   )
+  for (const use of (bundle.impact ?? []).flatMap(({ uses }) => uses)) use.within &&= cut(use.within, CHARACTERS.title)
   const summary = bundle.redaction_summary
   summary.masked_strings +=
     masked + drafts.filter((item) => item.redaction_status === 'redacted' || holdsMask(item)).length
@@ -65,11 +66,16 @@ function shorten(preview: Preview): void {
     request.changed_paths,
     request.within,
     request.skip,
+    // What a removal breaks is kept, unless nothing else is left to drop.
+    ...(bundle.impact ?? []).flatMap(({ change, uses }) => (change === 'removed' ? [] : [uses])),
   ]
   const sizeOf = (value: unknown): number =>
     Buffer.byteLength(JSON.stringify(value, (key, each) => (key === 'excerpt' ? '' : each), 2))
   while (sizeOf(preview) > MAX_JSON_BYTES) {
-    const [longest] = lists.filter((list) => list.length > 1).sort((a, b) => sizeOf(b) - sizeOf(a))
+    const longestOf = (some: unknown[][]): unknown[] | undefined =>
+      some.filter((list) => list.length > 1).sort((a, b) => sizeOf(b) - sizeOf(a))[0]
+    const longest =
+      longestOf(lists) ?? longestOf([bundle.impact ?? [], ...(bundle.impact ?? []).map(({ uses }) => uses)])
     if (!longest) break
     longest.splice(-Math.ceil(longest.length / 8))
   }

@@ -3,6 +3,7 @@ import type { Exclusion } from '../bundle/item.js'
 import type { Budget } from '../bundle/packer.js'
 import { groupBy, sum } from '../collections.js'
 import { type Diagnostic, degradedReasons } from '../diagnostics.js'
+import type { Affected } from '../graph/changes/affected.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import type { Guidance } from '../guidance/offer.js'
 import type { Preview } from '../output/schemas/preview.js'
@@ -13,6 +14,7 @@ import { formatTime, type PreviewRequest } from '../task/request.js'
 import type { Task } from '../task/task.js'
 import type { Snapshot } from '../workspace/snapshot.js'
 import { CACHE_TTL_SECONDS, inputFingerprint } from './fingerprint.js'
+import { listImpact } from './impact.js'
 import { ItemWriter, tokensOf } from './items.js'
 
 /** All that the steps of a preview have worked out. */
@@ -28,6 +30,7 @@ export interface Outcome {
   commands: SuggestedCommand[]
   guidance: Guidance
   diagnostics: Diagnostic[]
+  affected: Affected[] | undefined
   workspaceId: string
   why: Preview['why']
 }
@@ -81,6 +84,10 @@ export function shapePreview(outcome: Outcome, snapshot: Snapshot, graph: Worksp
       budget: { max_items: budget.maxItems, max_bytes: budget.maxBytes },
       selected_items: selected,
       related_items: bundle.related.map((item) => writer.pointer(item)),
+      ...(outcome.affected && {
+        impact: listImpact(outcome.affected, budget.maxItems, graph),
+        impact_count: outcome.affected.length,
+      }),
       excluded_items: firstOfEachReason<Exclusion>(bundle.exclusions, MAX_LISTED.exclusionsPerReason).map((entry) =>
         writer.excluded(entry),
       ),

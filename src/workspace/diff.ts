@@ -8,6 +8,14 @@ export interface FileDiff {
   ranges: Array<[first: number, last: number]>
   added: string
   removed: string
+  hunks: Hunk[]
+}
+
+/** `count` lines of today's file, from `firstLine` on, stand where the `removed` ones stood. */
+export interface Hunk {
+  firstLine: number
+  count: number
+  removed: string[]
 }
 
 /** Past this many paths, a patch is too large to say anything about one task. */
@@ -60,20 +68,22 @@ export async function readDiffs(git: Git, commit: string, paths: readonly string
 
 function parsePatch(patch: string): Map<string, FileDiff> {
   const diffs = new Map<string, FileDiff>()
-  let diff: FileDiff = { ranges: [], added: '', removed: '' }
+  let diff: FileDiff = { ranges: [], added: '', removed: '', hunks: [] }
   for (const line of patch.split('\n')) {
     if (line.startsWith('diff --git ')) {
-      diff = { ranges: [], added: '', removed: '' }
+      diff = { ranges: [], added: '', removed: '', hunks: [] }
     } else if (line.startsWith('@@')) {
       const [, first = '1', count = '1'] = /^@@ -\S+ \+(\d+)(?:,(\d+))?/.exec(line) ?? []
       const start = Number(first) + (count === '0' ? 1 : 0)
       diff.ranges.push([start, start + Math.max(0, Number(count) - 1)])
+      diff.hunks.push({ firstLine: start, count: Number(count), removed: [] })
     } else if (diff.ranges.length === 0) {
       if (/^(\+\+\+|---) /.test(line)) diffs.set(unquote(line.slice(4).replace(/\t$/, '')), diff)
     } else if (line.startsWith('+') && diff.added.length < MAX_SIDE_CHARACTERS) {
       diff.added += `${line.slice(1, 500)}\n`
-    } else if (line.startsWith('-') && diff.removed.length < MAX_SIDE_CHARACTERS) {
-      diff.removed += `${line.slice(1, 500)}\n`
+    } else if (line.startsWith('-')) {
+      diff.hunks.at(-1)?.removed.push(line.slice(1).replace(/^\ufeff|\r$/g, ''))
+      if (diff.removed.length < MAX_SIDE_CHARACTERS) diff.removed += `${line.slice(1, 500)}\n`
     }
   }
   diffs.delete('/dev/null')

@@ -25,11 +25,14 @@ async function connect({ root }) {
 }
 
 describe('ctx mcp', () => {
-  it('lists three read-only tools, and answers each as its command does', async () => {
+  it('lists its read-only tools, and answers each as its command does', async () => {
     const workspace = shop(TWO_DOMAINS)
     const { client, call } = await connect(workspace)
     const { tools } = await client.listTools()
     expect(tools.map(({ name, annotations }) => [name, annotations.readOnlyHint])).toEqual([
+      ['context', true],
+      ['symbol', true],
+      ['map', true],
       ['context_preview', true],
       ['doctor', true],
       ['rules', true],

@@ -61,7 +61,9 @@ test('any text in any language is read to its end', async () => {
     `${at}/a.${LANGUAGES[at % LANGUAGES.length].extensions[0]}`,
     pieces.join(''),
   ])
-  expect((await usesAcross(Object.fromEntries(files))).flat()).toEqual([])
+  // Kotlin and Scala files with no package are all in one.
+  const uses = (await usesAcross(Object.fromEntries(files))).flat()
+  expect(uses.filter((use) => !/\.(kt|scala)#/.test(use))).toEqual([])
 })
 
 test('a method that thousands of classes define is found by its class', async () => {

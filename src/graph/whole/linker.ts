@@ -83,7 +83,14 @@ export class Linker {
     })
     return [
       ...imported.map((target): Onward => ({ type: 'imports', to: fileUnit(target) })),
-      ...references.map(({ path: target, ...at }): Onward => ({ type: 'references', to: fileUnit(target), ...at })),
+      ...references.map(
+        ({ path: target, line, definition }): Onward => ({
+          type: 'references',
+          to: fileUnit(target),
+          line,
+          definition,
+        }),
+      ),
     ]
   }
 

@@ -2,7 +2,8 @@ import { append, groupBy } from '../../collections.js'
 import { stemOf } from '../../paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import type { Language } from '../language.js'
-import { usesIn } from '../uses.js'
+import { Code, IDENTIFIERS } from '../names/code.js'
+import { receiverEnd } from '../names/expressions.js'
 import { perFile, textIn } from './files.js'
 import { nearest, type Target } from './locator.js'
 
@@ -36,8 +37,10 @@ export function declaring(declarations: Declarations, names: Iterable<string>, f
 export const namesUsedIn = (language: () => Language): ((files: FileSource, path: string) => Set<string>) =>
   perFile((files, path) => {
     const names = new Set<string>()
-    for (const { name, qualifier, isCall } of usesIn(textIn(files, path), language())) {
-      if (/[A-Z]/.test(name) || (isCall && qualifier === undefined)) names.add(name)
+    const code = new Code(textIn(files, path), language())
+    for (const { at, end } of code.matches(IDENTIFIERS)) {
+      const name = code.text.slice(at, end)
+      if (/[A-Z]/.test(name) || (code.text[end] === '(' && receiverEnd(code, at) === undefined)) names.add(name)
     }
     return names
   })

@@ -17,7 +17,7 @@ export const sourceFacts = (path: string, text: () => string): SourceFacts => ({
   imports: lazy(() => importsOf(path, text())),
 })
 
-const IMPLICIT: Import = { specifier: '', names: [], line: 1, reexport: false, aliases: new Map() }
+export const IMPLICIT: Import = { specifier: '', names: [], line: 1, reexport: false, aliases: new Map() }
 const MAX_REEXPORT_HOPS = 5
 /** A module this long is slow to search for imports, and is itself where its names are defined. */
 const MAX_REEXPORTING_LENGTH = 200_000
@@ -72,7 +72,8 @@ export class ImportResolver {
     return [...named, ...origins].filter(({ path }) => path !== fromPath)
   }
 
-  private locate(fromPath: string, imported: Import): Target[] {
+  /** The files that one import names, without following re-exports. */
+  locate(fromPath: string, imported: Import): Target[] {
     const language = languageOf(fromPath)
     return language ? this.locator(language.locator)(fromPath, imported) : []
   }

@@ -1,4 +1,5 @@
 import type { ImportClause, Language, Rule } from '../language.js'
+import { javascriptNaming } from '../names/javascript.js'
 import {
   AT_ATTRIBUTE,
   anyOf,
@@ -117,6 +118,7 @@ export const javascript: Language = {
   hasFactories: true,
   hasOverloadSignatures: true,
   locator: javascriptLocator,
+  naming: javascriptNaming,
   hasReexports: true,
   imports: [
     {

@@ -5,7 +5,9 @@ import { doctorSchema, runpackSchema } from './doctor.js'
 import { gateContractSchema } from './gate-contract.js'
 import { graphSchema } from './graph.js'
 import { correctionSchema, migrationSchema, patternListSchema, recordingSchema, ruleListSchema } from './guidance.js'
+import { mapSchema } from './map.js'
 import { previewSchema } from './preview.js'
+import { symbolSchema } from './symbol.js'
 import { verifySchema } from './verify.js'
 
 const errorSchema = z.object({ error: z.object({ code: z.string(), message: z.string() }) })
@@ -15,6 +17,8 @@ const SCHEMAS = {
   config: settingsSchema,
   error: errorSchema,
   'context-preview': previewSchema,
+  symbol: symbolSchema,
+  map: mapSchema,
   doctor: doctorSchema,
   graph: graphSchema,
   runpack: runpackSchema,

@@ -4,6 +4,7 @@ import { DEGRADED_REASONS, NOTICE_REASONS } from '../../diagnostics.js'
 import { FRESHNESS_STATUSES } from '../../evidence/catalog.js'
 import { NODE_TYPES } from '../../graph/nodes.js'
 import { REDACTION_STATUSES } from '../../privacy/redact.js'
+import { impactSchema } from './uses.js'
 
 const count = z.int().nonnegative()
 const line = z.int().positive()
@@ -100,6 +101,11 @@ export const previewSchema = z.object({
     budget: z.object({ max_items: line, max_bytes: line }),
     selected_items: z.array(itemSchema).describe('What is worth reading, best first.'),
     related_items: z.array(itemSchema).describe('A pointer to each of the next likeliest files. They take no bytes.'),
+    impact: z
+      .array(impactSchema)
+      .optional()
+      .describe('What the edits affect, most urgent first. Absent without a patch.'),
+    impact_count: count.optional(),
     excluded_items: z.array(itemSchema),
     excluded_count: count,
     stale_evidence_suppressions: z.array(itemSchema),

@@ -1,0 +1,102 @@
+import { execFileSync } from 'node:child_process'
+import { createHash } from 'node:crypto'
+import { readFileSync } from 'node:fs'
+import { join, relative } from 'node:path'
+import { fileURLToPath, pathToFileURL } from 'node:url'
+import { isPeripheral, roleOf } from '../../src/languages/roles.js'
+import { quit } from '../script.js'
+import { startServer } from './language-server.js'
+
+/** What the server says of one name. Places are `path:line`. */
+export interface Answer {
+  name: string
+  path: string
+  line: number
+  references: string[]
+  declarations: string[]
+}
+
+interface Range {
+  start: { line: number; character: number }
+}
+
+interface DocumentSymbol {
+  name: string
+  kind: number
+  selectionRange: Range
+  children?: DocumentSymbol[]
+}
+
+const [CLASS, METHOD] = [5, 6]
+const LANGUAGES: Record<string, { files: RegExp; isExported(name: string, line: string, isMember: boolean): boolean }> =
+  {
+    typescript: {
+      files: /\.[cm]?tsx?$/,
+      isExported: (_, line, isMember) =>
+        isMember ? !/\b(private|protected|constructor)\b|#/.test(line) : /^export /.test(line),
+    },
+    python: { files: /\.py$/, isExported: (name) => !name.startsWith('_') },
+    go: { files: /\.go$/, isExported: (name) => /^[A-Z]/.test(name) },
+  }
+
+/** Draws exported names and public methods from the server's own list of symbols, and asks for their references. */
+export async function askServer(
+  root: string,
+  languageId: string,
+  command: string,
+  { count, seed }: { count: number; seed: number },
+): Promise<{ files: string[]; answers: Answer[] }> {
+  const language = LANGUAGES[languageId] ?? quit(`--language must be one of ${Object.keys(LANGUAGES).join(', ')}.`)
+  const listed = execFileSync('git', ['ls-files', '-z'], { cwd: root, encoding: 'utf8' }).split('\0')
+  const files = listed.filter((path) => language.files.test(path))
+  const server = await startServer(command, root)
+  const uriOf = (path: string): string => pathToFileURL(join(root, path)).href
+  const textOf = (path: string): string => readFileSync(join(root, path), 'utf8')
+  for (const path of files)
+    server.tell('textDocument/didOpen', {
+      textDocument: { uri: uriOf(path), languageId, version: 1, text: textOf(path) },
+    })
+
+  const names: Array<{ name: string; path: string; position: Range['start']; lot: string }> = []
+  for (const path of files.filter((each) => roleOf(each) === 'source' && !isPeripheral(each, 'source'))) {
+    const lines = textOf(path).split('\n')
+    const symbols = await server.ask<DocumentSymbol[] | null>('textDocument/documentSymbol', {
+      textDocument: { uri: uriOf(path) },
+    })
+    const visit = (
+      { name: title, kind, selectionRange: { start }, children = [] }: DocumentSymbol,
+      isMember: boolean,
+    ): void => {
+      const name = title.split('.').at(-1) as string
+      const line = lines[start.line] ?? ''
+      if (!line.startsWith(name, start.character) || !language.isExported(name, line, isMember)) return
+      names.push({
+        name,
+        path,
+        position: start,
+        lot: createHash('sha256').update(`${seed} ${path} ${title}`).digest('hex'),
+      })
+      for (const child of kind === CLASS && !isMember ? children : []) if (child.kind === METHOD) visit(child, true)
+    }
+    for (const symbol of symbols ?? []) visit(symbol, false)
+  }
+
+  const answers: Answer[] = []
+  const drawn = [...new Map(names.map((each) => [each.lot, each])).values()].sort((a, b) => (a.lot < b.lot ? -1 : 1))
+  for (const { name, path, position } of drawn.slice(0, count)) {
+    const placesOf = async (includeDeclaration: boolean): Promise<string[]> => {
+      const question = { textDocument: { uri: uriOf(path) }, position, context: { includeDeclaration } }
+      const found = await server.ask<Array<{ uri: string; range: Range }> | null>('textDocument/references', question)
+      const places = (found ?? []).map(
+        ({ uri, range }) => [relative(root, fileURLToPath(uri)), range.start.line + 1] as const,
+      )
+      return [...new Set(places.flatMap(([file, line]) => (files.includes(file) ? `${file}:${line}` : [])))]
+    }
+    const own = `${path}:${position.line + 1}`
+    const references = (await placesOf(false)).filter((place) => place !== own)
+    const declarations = [own, ...(await placesOf(true)).filter((place) => !references.includes(place))]
+    answers.push({ name, path, line: position.line + 1, references, declarations })
+  }
+  server.stop()
+  return { files, answers }
+}

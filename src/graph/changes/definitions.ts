@@ -1,0 +1,77 @@
+import { groupBy } from '../../collections.js'
+import type { Definition } from '../../languages/definition.js'
+import { type FileNames, isField, isType } from '../../languages/names/file-names.js'
+import { type Defined, qualifiedName } from '../names/meaning.js'
+import type { Edit } from './edit.js'
+
+/** What a change did to one symbol. */
+export interface ChangedSymbol {
+  change: 'removed' | 'signature' | 'body'
+  all: Defined[]
+}
+
+/** Compares the definitions of a file before and after. Comments and layout do not count. */
+export function changedSymbols({ path, before, after }: Edit): ChangedSymbol[] {
+  const [old, now] = [before.names(), after.names()]
+  if (!old || !now) return []
+  const [was, is] = [groupBy(old.definitions(), qualifiedName), groupBy(now.definitions(), qualifiedName)]
+  const compared = [...was].flatMap(([name, definitions]): ChangedSymbol | [] => {
+    const current = is.get(name)
+    const [first] = definitions as [Definition]
+    const owner = first.parents.join('.')
+    // The members of a removed type go with it.
+    if (!current && was.has(owner) && !is.has(owner)) return []
+    if (!current)
+      return { change: 'removed', all: definitions.map((definition) => ({ path, definition, isGone: true })) }
+    const differs = (read: typeof headOf): boolean =>
+      definitions.map((each) => read(old, each)).join() !== current.map((each) => read(now, each)).join()
+    if (isField(first) || !differs(bodyOf)) return []
+    const all = current.map((definition) => ({ path, definition }))
+    if (differs(headOf)) return { change: 'signature', all }
+    return first.kind === 'container' && now.outline().some(({ parents }) => parents.at(-1) === first.name)
+      ? []
+      : { change: 'body', all }
+  })
+  const offered = new Set(passedOn(now))
+  const withdrawn = passedOn(old).filter((name) => !offered.has(name) && !was.has(name) && !is.has(name))
+  return [
+    ...compared,
+    ...withdrawn.map((name): ChangedSymbol => {
+      const definition: Definition = { name, kind: 'value', parents: [], firstLine: 1, lastLine: 1 }
+      return { change: 'removed', all: [{ path, definition, isGone: true }] }
+    }),
+  ]
+}
+
+/** The names that a file offers from other modules, or under an alias. */
+function passedOn(file: FileNames): string[] {
+  const reexported = file
+    .statements()
+    .filter(({ reexport }) => reexport)
+    .flatMap(({ names, aliases }) => [
+      ...names.filter((name) => ![...aliases.values()].includes(name)),
+      ...aliases.keys(),
+    ])
+  return [...new Set([...reexported, ...file.exports().keys()])].filter((name) => /^(?!default$)[\w$]+$/.test(name))
+}
+
+function codeIn({ code }: FileNames, from: number, to: number): string {
+  const withStrings = code.text
+    .slice(from, to)
+    .replace(/"+/g, (run, at: number) => code.source.slice(from + at, from + at + run.length))
+  return withStrings.replace(/\s+/g, '').replace(/,(?=[)\]}])/g, '')
+}
+
+const bodyOf = (file: FileNames, definition: Definition): string =>
+  codeIn(file, file.startOf(definition.firstLine), file.endOf(definition))
+
+/** From the line of its name to where its body or its value starts. */
+function headOf(file: FileNames, definition: Definition): string {
+  const { code } = file
+  const [name, end] = [file.offsetOf(definition), file.endOf(definition)]
+  const stops =
+    definition.kind === 'function' || isType(definition) ? /\{|=>|\n|:(?=\s*\n| (?:pass|return|\.\.\.))/y : /[=\n]/y
+  let at = name
+  while (at < end && !code.has(stops, at)) at = code.has(/[([]/y, at) ? code.past(at) : at + 1
+  return codeIn(file, file.startOf(file.lineAt(name)), Math.min(at, end))
+}

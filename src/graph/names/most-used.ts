@@ -1,0 +1,112 @@
+import { groupBy, lazy, sum } from '../../collections.js'
+import { familyOf, languageOf } from '../../languages/index.js'
+import { isType } from '../../languages/names/file-names.js'
+import { roleOf, subjectOf } from '../../languages/roles.js'
+import { compareText, folderOf } from '../../paths.js'
+import { squash } from '../../words.js'
+import type { WorkspaceGraph } from '../workspace-graph.js'
+import { type Defined, isDistinct, symbolKey } from './meaning.js'
+
+/** Only the start of a file is searched for names. */
+const SEARCHED_LENGTH = 12_000
+/** Of the names that most files spell, this many are followed to their definitions. */
+const MAX_FOLLOWED = 120
+const MAX_FOLLOWED_IN_PACKAGE = 20
+
+interface Candidate {
+  /** The file that is asked for the name. */
+  module: string
+  name: string
+  users: Set<string>
+}
+
+/** The definitions that most of the `users` use, by their imports and the names that they spell. */
+export function mostUsed(
+  users: readonly string[],
+  isWanted: (path: string) => boolean,
+  most: number,
+  graph: WorkspaceGraph,
+): Array<Defined & { users: number }> {
+  const { modules } = graph.binder
+  const candidates = new Map<string, Candidate>()
+  const count = (module: string, name: string, user: string): void => {
+    const key = `${languageOf(module)?.naming?.hasStaticModules ? folderOf(module) : module}\0${name}`
+    const candidate = candidates.get(key) ?? { module, name, users: new Set() }
+    candidates.set(key, candidate)
+    candidate.users.add(user)
+  }
+  const bySubject = lazy(() =>
+    groupBy(
+      graph.files.paths.filter((path) => languageOf(path) && roleOf(path) === 'source'),
+      (path) => squash(subjectOf(path)),
+    ),
+  )
+  for (const user of users) {
+    const language = languageOf(user)
+    const facts = graph.facts(user)
+    const text = facts.text().slice(0, SEARCHED_LENGTH)
+    const bare = lazy(() =>
+      [...new Set(text.match(/(?<![\w.])[A-Za-z]\w\w+/g))].filter((name) => /^[A-Z]/.test(name) || isDistinct(name)),
+    )
+    for (const imported of facts.imports().filter(({ reexport }) => !reexport)) {
+      for (const { path, names } of graph.imports.locate(user, imported).slice(0, 1)) {
+        const qualifiers = [...imported.aliases.keys(), imported.specifier.split(/[./:]/).at(-1) ?? ''].filter((word) =>
+          /^\w+$/.test(word),
+        )
+        const isWhole = names.length === 0 || names[0] === 'default'
+        const members = isWhole
+          ? qualifiers.flatMap((word) => text.match(new RegExp(`(?<=\\b${word}(?:\\.|::))\\w+`, 'g')) ?? [])
+          : []
+        for (const name of [...names, ...members]) count(path, name, user)
+        if (!isWhole || language?.naming?.isExact) continue
+        // A header's names are defined by the file of the same name.
+        for (const module of (bySubject().get(squash(subjectOf(path))) ?? []).slice(0, 2)) {
+          const spelled = new Set(bare())
+          for (const { name } of graph.facts(module).outline()) if (spelled.has(name)) count(module, name, user)
+        }
+      }
+    }
+    if (language?.naming?.isExact) for (const name of language.folderIsPackage ? bare() : []) count(user, name, user)
+    else {
+      for (const name of bare()) {
+        const [module, other] = (bySubject().get(squash(name)) ?? []).filter(
+          (path) => familyOf(path) === familyOf(user),
+        )
+        if (module && !other) count(module, name, user)
+      }
+    }
+  }
+
+  const found: Array<Defined & { users: Set<string> }> = []
+  const followed = new Map<string, number>()
+  const likeliest = [...candidates.values()]
+    .filter(({ module }) => isWanted(module))
+    .sort((a, b) => b.users.size - a.users.size || compareText(a.name, b.name))
+  for (const { module, name, users: own } of likeliest) {
+    if (found.length >= 1.5 * most || sum(followed.values(), Number) >= MAX_FOLLOWED) break
+    const times = followed.get(folderOf(module)) ?? 0
+    if (times >= MAX_FOLLOWED_IN_PACKAGE && languageOf(module)?.naming?.hasStaticModules && followed.size > 1) continue
+    followed.set(folderOf(module), times + 1)
+    const meaning = modules.offered([module], name)
+    const nested = meaning
+      ? undefined
+      : graph
+          .facts(module)
+          .outline()
+          .find((each) => each.name === name && isType(each))
+    const [defined] = meaning?.is === 'defined' ? meaning.all : nested ? [{ path: module, definition: nested }] : []
+    if (defined && isWanted(defined.path)) found.push({ ...defined, users: own })
+  }
+  return [...groupBy(found, symbolKey).values()]
+    .map((alike) => {
+      const { path, definition } = alike[0] as Defined
+      return {
+        path,
+        definition,
+        users: new Set(alike.flatMap((each) => [...each.users].filter((user) => user !== path))).size,
+      }
+    })
+    .filter((each) => each.users > 0)
+    .sort((a, b) => b.users - a.users)
+    .slice(0, most)
+}

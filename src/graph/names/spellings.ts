@@ -1,0 +1,33 @@
+import { append, unique } from '../../collections.js'
+import { looksDeclared } from '../../languages/names/file-names.js'
+import { escapeRegExp } from '../../words.js'
+import type { ContentSource } from '../../workspace/file-content.js'
+
+/** A file that spells a word. */
+export interface Spelling {
+  path: string
+  bytes: number
+  /** By the words before it, the file may well define it. */
+  looksDeclared: boolean
+}
+
+/** One pass over the files, for those that spell each of the words. */
+export function scanFor(words: readonly string[], files: ContentSource, paths = files.paths): Map<string, Spelling[]> {
+  const found = new Map<string, Spelling[]>()
+  if (!words.some(Boolean)) return found
+  // Bytes are searched as they are, one character each, which spares decoding them.
+  const byBytes = new Map(unique(words.filter(Boolean)).map((word) => [Buffer.from(word).toString('latin1'), word]))
+  const longestFirst = [...byBytes.keys()].sort((a, b) => b.length - a.length)
+  const anyWord = new RegExp(`(?:${longestFirst.map(escapeRegExp).join('|')})(?![\\w$])`, 'g')
+  for (const path of paths) {
+    const text = files.glance(path).bytes?.toString('latin1') ?? ''
+    const declared = new Map<string, boolean>()
+    for (let match = anyWord.exec(text); match; match = anyWord.exec(text)) {
+      if (!declared.get(match[0]) && !/[\w$]/.test(text.charAt(match.index - 1)))
+        declared.set(match[0], looksDeclared(text, match.index))
+    }
+    for (const [word, isDeclared] of declared)
+      append(found, byBytes.get(word) as string, { path, bytes: text.length, looksDeclared: isDeclared })
+  }
+  return found
+}

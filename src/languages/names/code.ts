@@ -1,0 +1,171 @@
+import { lazy } from '../../collections.js'
+import type { Language } from '../language.js'
+import { placedParts } from '../parts.js'
+import { Lexer } from '../syntax/lexer.js'
+
+export const IDENTIFIER = /[A-Za-z_$\u00c0-\uffff][\w$\u00c0-\uffff]*/y
+export const IDENTIFIERS = /(?<![\w$\u00c0-\uffff])[A-Za-z_$\u00c0-\uffff][\w$\u00c0-\uffff]*/g
+const WORD_CHARACTER = /[\w$\u00c0-\uffff]/
+const SPACE = /\s*/y
+const OPENING = '([{'
+const CLOSING = ')]}'
+/** A closing bracket gives up on this many that were left open before it. */
+const MAX_UNCLOSED = 3
+const MAX_NESTED_STRINGS = 8
+
+export const isWordCharacter = (character: string | undefined): boolean =>
+  character !== undefined && WORD_CHARACTER.test(character)
+
+/** A file's code alone, at the same offsets: a comment is all spaces, and a string all quotes. */
+export class Code {
+  readonly text: string
+  readonly #brackets = lazy(() => pairBrackets(this.text))
+
+  constructor(
+    readonly source: string,
+    language: Language,
+  ) {
+    let text = ''
+    for (const { code, offset } of placedParts(source, language)) {
+      if (offset >= text.length && offset < source.length) text = text.padEnd(offset, '"') + blank(code, language, 0)
+    }
+    this.text = text.padEnd(source.length, '"')
+  }
+
+  /** The end of what the sticky `pattern` matches at `at`. */
+  after(pattern: RegExp, at: number): number | undefined {
+    pattern.lastIndex = at
+    return pattern.test(this.text) ? pattern.lastIndex : undefined
+  }
+
+  has(pattern: RegExp, at: number): boolean {
+    return this.after(pattern, at) !== undefined
+  }
+
+  /** The matches of a global pattern that start in a stretch. */
+  *matches(pattern: RegExp, from = 0, to = this.text.length): Generator<{ at: number; end: number }> {
+    for (const { 0: match, index } of this.text.slice(from, to).matchAll(pattern))
+      yield { at: from + index, end: from + index + match.length }
+  }
+
+  skipSpace(at: number): number {
+    return this.after(SPACE, at) ?? at
+  }
+
+  /** `end`, moved back over white space. */
+  trimEnd(end: number): number {
+    let at = end
+    while (at > 0 && this.text.charCodeAt(at - 1) <= 32) at--
+    return at
+  }
+
+  wordAt(at: number): string {
+    return this.text.slice(at, this.after(IDENTIFIER, at) ?? at)
+  }
+
+  /** Where the word that ends at `end` starts; `end` if there is none. */
+  wordStart(end: number): number {
+    let at = end
+    while (isWordCharacter(this.text[at - 1])) at--
+    return at
+  }
+
+  /** The bracket that pairs with the one at `at`. */
+  partner(at: number): number | undefined {
+    return this.#brackets().partners.get(at)
+  }
+
+  /** Just past the bracket that closes the one at `open`; the end of the file if none does. */
+  past(open: number | undefined): number {
+    return ((open === undefined ? undefined : this.partner(open)) ?? this.text.length - 1) + 1
+  }
+
+  /** The innermost bracket that is open at `at`. */
+  enclosing(at: number): number | undefined {
+    const { offsets, openAfter } = this.#brackets()
+    let [low, high] = [0, offsets.length]
+    while (low < high) {
+      const middle = (low + high) >>> 1
+      if ((offsets[middle] as number) < at) low = middle + 1
+      else high = middle
+    }
+    return openAfter[low - 1]
+  }
+
+  /** Where each item of the bracketed list at `open` starts. */
+  items(open: number): number[] {
+    const { text } = this
+    const close = this.partner(open) ?? open
+    const starts = [this.skipSpace(open + 1)]
+    for (let at = open + 1, angles = 0; at < close; at++) {
+      const character = text.charAt(at)
+      if (OPENING.includes(character)) at = this.partner(at) ?? at
+      else if (character === '<' && isWordCharacter(text[at - 1])) angles++
+      else if (character === '>' && angles > 0 && text[at - 1] !== '=') angles--
+      else if (character === ',' && angles === 0) starts.push(this.skipSpace(at + 1))
+    }
+    return starts.filter((start) => start < close)
+  }
+}
+
+function blank(source: string, language: Language, depth: number): string {
+  const { syntax, naming } = language
+  const lexer = new Lexer(source, syntax)
+  const opener = lexer.finder('')
+  let text = ''
+  while (opener.test(source)) {
+    const at = opener.lastIndex - 1
+    const end = lexer.skipInert(at)
+    const isComment = lexer.skip(syntax.comment, at) > at
+    // A line for the preprocessor is code too.
+    if (end === at || (!isComment && lexer.skip(syntax.directive, at) === end)) continue
+    const holdsCode = depth < MAX_NESTED_STRINGS && lexer.skip(naming?.interpolation?.literal, at) > at
+    text += source.slice(text.length, at)
+    text += holdsCode ? blankAround(source.slice(at, end), language, depth) : (isComment ? ' ' : '"').repeat(end - at)
+    opener.lastIndex = end
+  }
+  return text + source.slice(text.length)
+}
+
+/** A string with the code in it kept, in parentheses. */
+function blankAround(literal: string, language: Language, depth: number): string {
+  let text = ''
+  for (const { 0: opener, 1: isCode, index } of literal.matchAll(language.naming?.interpolation?.opener ?? /$/g)) {
+    if (!isCode || index < text.length) continue
+    const start = index + opener.length
+    let end = start
+    for (let open = 1; end < literal.length; end++) {
+      open += literal[end] === '{' ? 1 : literal[end] === '}' ? -1 : 0
+      if (open === 0) break
+    }
+    if (end === literal.length) break
+    text = `${text.padEnd(start - 1, '"')}(${blank(literal.slice(start, end), language, depth + 1)})`
+  }
+  return text.padEnd(literal.length, '"')
+}
+
+function pairBrackets(text: string): {
+  partners: Map<number, number>
+  offsets: number[]
+  openAfter: Array<number | undefined>
+} {
+  const partners = new Map<number, number>()
+  const offsets: number[] = []
+  const openAfter: Array<number | undefined> = []
+  const open: number[] = []
+  for (const bracket = /[()[\]{}]/g; bracket.test(text); ) {
+    const at = bracket.lastIndex - 1
+    const wanted = OPENING[CLOSING.indexOf(text.charAt(at))]
+    if (wanted === undefined) open.push(at)
+    for (let depth = open.length - 1; wanted && depth >= Math.max(0, open.length - 1 - MAX_UNCLOSED); depth--) {
+      const start = open[depth] as number
+      if (text[start] !== wanted) continue
+      partners.set(start, at).set(at, start)
+      open.length = depth
+      break
+    }
+    offsets.push(at)
+    openAfter.push(open.at(-1))
+  }
+  return { partners, offsets, openAfter }
+}

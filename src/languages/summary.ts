@@ -1,0 +1,49 @@
+import { fileNameOf, joinPath } from '../paths.js'
+
+/** The files that may say what a folder is for, the likeliest first. */
+export const summaryFilesOf = (folder: string): string[] =>
+  `package.json pyproject.toml Cargo.toml README.md README.rst README README.txt readme.md Readme.md doc.go package-info.java __init__.py mod.rs lib.rs
+  src/lib.rs index.ts index.js ${fileNameOf(folder)}.go`
+    .split(/\s+/)
+    .map((name) => joinPath(folder, name))
+
+const MODULE_COMMENT = /^(?:\/\/ Package .*(?:\n\/\/.*)*|\/\/!.*(?:\n\/\/!.*)*|r?"""[\s\S]*?"""|\/\*[\s\S]*?\*\/)/gm
+const NOT_PROSE = /^\s*(?:[#<|:=`~*-]|\[!|!\[|\.\.|\[[^\]]*\]:|\d\.)|^ {4}|\n[=~^-]{3,}|copyright|\blicen[sc]e|SPDX/i
+const LEAST_WORDS = 3
+
+/** The first sentence of a README's prose, a manifest's description or a module's comment. */
+export function summaryIn(path: string, head: string): string | undefined {
+  if (path.endsWith('.json')) return /^\s{0,4}"description":\s*"([^"\n]+)"/m.exec(head)?.[1]
+  if (path.endsWith('.toml')) return /^description *= *"([^"\n]+)"/m.exec(head)?.[1]
+  const paragraphs = /readme/i.test(fileNameOf(path))
+    ? head.replace(/^---\n[\s\S]*?\n---|```[\s\S]*?(?:```|$)|<!--[\s\S]*?(?:-->|$)|^#.*|^> ?/gm, '\n').split(/\n\s*\n/)
+    : [...head.matchAll(MODULE_COMMENT)]
+        // A comment that follows code, or stands directly on a definition, is not about the module.
+        .filter(
+          ({ 0: comment, index }) =>
+            !/^[^\s/*#]/m.test(head.slice(0, index)) &&
+            !/^\n(?:export|class|func)/.test(head.slice(index + comment.length)),
+        )
+        .map(
+          ([comment]) =>
+            comment
+              .replace(/^[ \t]*(?:\/\/!?|\/?\*+\/?|r?""")|"""|\*\//gm, '')
+              .trim()
+              .split(/\n\s*\n/)[0] ?? '',
+        )
+  return paragraphs
+    .map((paragraph) => paragraph.replace(/\*\*|__/g, ''))
+    .filter((paragraph) => !NOT_PROSE.test(paragraph))
+    .map((paragraph) =>
+      paragraph
+        .replace(/!?\[([^\]]*)\](?:\([^)]*\)|\[[^\]]*\])/g, '$1')
+        .replace(/<[^>]*>|`_?/g, '')
+        .replace(/\s+/g, ' ')
+        .trim(),
+    )
+    .find(
+      (paragraph) =>
+        (paragraph.match(/\p{L}{2,}(?: |\.|$)/gu) ?? []).length >= LEAST_WORDS && !/ [|•·] /.test(paragraph),
+    )
+    ?.replace(/(?<=[a-z)]{2}[.!?]) [^a-z].*/, '')
+}

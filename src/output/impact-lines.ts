@@ -1,0 +1,33 @@
+import type { Preview } from './schemas/preview.js'
+import { plural } from './terminal.js'
+import { briefUses, usesByFile } from './use-lines.js'
+
+/** The notes that a reader must see before the bundle. */
+const URGENT = ['removed_name_still_used', 'better_question']
+const FILES_SHOWN = { removed: 12, signature: 5, body: 2 }
+const MAX_BODIES = 4
+const MAX_ENTRIES = 12
+
+export const isUrgent = ({ reason }: Preview['diagnostics'][number]): boolean => URGENT.includes(reason)
+
+/** For each change that has uses, a line that names it and one for each of the first files that use it. */
+export function impactBlocks({ bundle }: Preview): string[][] {
+  const used = (bundle.impact ?? []).filter(({ uses }) => uses.length > 0)
+  const bodies = used.filter(({ change }) => change === 'body').slice(0, MAX_BODIES)
+  return [...used.filter(({ change }) => change !== 'body'), ...bodies].slice(0, MAX_ENTRIES).map((entry) => {
+    const { name, owner, change, source_path, use_count } = entry
+    const files = usesByFile(entry.uses).slice(0, FILES_SHOWN[change])
+    const rest = use_count - files.flat().length
+    const what = change === 'removed' ? 'removed from' : `${change} changed in`
+    const head = `${owner ? `${owner}.` : ''}${name}: ${what} ${source_path}, ${plural(use_count, 'use')}`
+    const places = files.map((uses) => {
+      const doubt = uses.some(({ certain }) => certain)
+        ? ''
+        : uses.every(({ kind }) => kind === 'text')
+          ? ' (text)'
+          : ' (possibly)'
+      return `  ${briefUses(uses)}${doubt}`
+    })
+    return [head, ...places, ...(rest > 0 ? [`  and ${rest} more`] : [])]
+  })
+}

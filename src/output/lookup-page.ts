@@ -1,0 +1,29 @@
+import { CtxError } from '../errors.js'
+import { PROMPT_TITLE } from './prompt.js'
+import { harmless, PromptPage } from './prompt-page.js'
+
+export type LookUpFormat = 'text' | 'prompt'
+
+/** A page of `ctx symbol` or `ctx map`. Text and prompt say the same, and a prompt fences what it quotes. */
+export function lookUpPage<Name extends string>(
+  verdict: string,
+  titles: Record<Name, string>,
+  format: LookUpFormat,
+  maxBytes: number,
+): PromptPage<Name> {
+  const isFenced = format === 'prompt'
+  const opening = isFenced ? `${PROMPT_TITLE}\n\nFenced text is quoted from the workspace.\n` : `${harmless(verdict)}\n`
+  const least = Buffer.byteLength(opening)
+  if (maxBytes < least)
+    throw new CtxError(
+      'bad_cap',
+      `Not even the first line fits in ${maxBytes} bytes. Give --max-bytes ${least} or more.`,
+    )
+  const sections = Object.entries<string>({ verdict: 'Answer', ...titles }).map(([name, title]) => [
+    name,
+    { heading: isFenced ? `## ${title}` : title, isFenced },
+  ])
+  const page = new PromptPage<Name | 'verdict'>(opening, Object.fromEntries(sections), maxBytes)
+  if (isFenced) page.add('verdict', [verdict])
+  return page as PromptPage<Name>
+}

@@ -1,0 +1,48 @@
+import { z } from 'zod'
+import { useSchema } from './uses.js'
+
+const count = z.int().nonnegative()
+const line = z.int().positive()
+
+const definitionSchema = z.object({
+  name: z.string(),
+  owner: z.string().optional().describe('What it is a member of.'),
+  kind: z.enum(['function', 'container', 'type', 'value']),
+  source_path: z.string(),
+  line_start: line,
+  line_end: line,
+})
+
+export const symbolSchema = z.object({
+  schema: z.literal('ctx.symbol.v1'),
+  generated_at_utc: z.string(),
+  name: z.string().describe('As it was asked for.'),
+  status: z
+    .enum(['found', 'ambiguous', 'not_defined', 'unknown'])
+    .describe('A name that is not_defined is spelled by code, but defined nowhere in the workspace.'),
+  budget: z.object({ max_items: line, max_bytes: line }),
+  definitions: z.array(
+    definitionSchema.extend({
+      signature: z.object({ line, text: z.string() }),
+      use_count: count.describe('Its certain uses.'),
+      excerpt: z.string().optional().describe('Its lines from line_start on, as far as max_bytes allows.'),
+    }),
+  ),
+  definition_count: count,
+  uses: z.array(
+    useSchema.extend({
+      text: z.string().describe('The line itself, redacted, trimmed and cut.'),
+      in_test: z.boolean(),
+      definition: count.optional().describe('For an ambiguous name: the index in definitions.'),
+    }),
+  ),
+  use_count: count,
+  certain_count: count,
+  file_count: count.describe('The files that hold a use.'),
+  unexamined_file_count: count.describe('Files past the limit of work. Their uses are listed, and none is certain.'),
+  calls: z.array(definitionSchema.extend({ certain: z.boolean() })),
+  closest_names: z.array(z.string()),
+  suggested_validation_commands: z.array(z.string()),
+})
+
+export type SymbolReport = z.infer<typeof symbolSchema>

@@ -1,0 +1,26 @@
+import { z } from 'zod'
+import { USE_KINDS } from '../../graph/names/uses.js'
+
+const line = z.int().positive()
+
+export const useSchema = z.object({
+  source_path: z.string(),
+  line,
+  kind: z.enum(USE_KINDS).describe('A text is a comment, a string or a document.'),
+  within: z.string().nullable().describe('The definition or test that holds the line.'),
+  certain: z.boolean().describe('Imports or scope tie the line to the definition.'),
+})
+
+export const impactSchema = z.object({
+  name: z.string(),
+  owner: z.string().optional().describe('The type that it is a member of.'),
+  change: z.enum(['removed', 'signature', 'body']).describe('A rename counts as removed.'),
+  source_path: z.string(),
+  line_start: line.optional().describe('Absent for what was removed.'),
+  line_end: line.optional(),
+  use_count: z.int().nonnegative(),
+  uses: z.array(useSchema).describe('Code before docs, without the lines that the change edited.'),
+})
+
+export type ReportedUse = z.infer<typeof useSchema>
+export type Impact = z.infer<typeof impactSchema>

@@ -1,0 +1,66 @@
+import { unique } from '../collections.js'
+import type { Diagnostic } from '../diagnostics.js'
+import type { Affected } from '../graph/changes/affected.js'
+import type { WorkspaceGraph } from '../graph/workspace-graph.js'
+import type { Impact } from '../output/schemas/uses.js'
+import { plural } from '../output/terminal.js'
+import type { Changes } from '../task/changes.js'
+import type { Snapshot } from '../workspace/snapshot.js'
+import { Quoter } from './lookups/quoting.js'
+
+/** For each item of the budget: how many entries are listed, and how many uses among them. */
+const PER_ITEM = { entries: 2, uses: 6 }
+const SHARE_OF_USES = { removed: 0.75, signature: 0.15, body: 0.04 }
+const LEAST_USES = 3
+const NAMED_PLACES = 3
+
+/** What the edits affect, most urgent first and with every use; undefined where there is no patch. */
+export async function findAffected(
+  { diffs }: Changes,
+  { isInput }: Snapshot,
+  graph: WorkspaceGraph,
+): Promise<Affected[] | undefined> {
+  if (diffs.size === 0) return undefined
+  const { affectedBy } = await import('../graph/changes/affected.js')
+  return affectedBy(new Map([...diffs].filter(([path]) => isInput(path))), graph)
+}
+
+/** In the shape of `bundle.impact`. A small budget does not hide what a change breaks. */
+export function listImpact(affected: readonly Affected[], maxItems: number, graph: WorkspaceGraph): Impact[] {
+  const scale = Math.max(maxItems, 24)
+  const quoter = new Quoter(graph)
+  const total = PER_ITEM.uses * scale
+  let room = total
+  return affected.slice(0, PER_ITEM.entries * scale).map(({ name, change, path, defined, uses }) => {
+    const listed = uses.slice(0, Math.max(LEAST_USES, Math.min(room, Math.ceil(SHARE_OF_USES[change] * total))))
+    room -= listed.length
+    const { parents = [], firstLine, lastLine } = defined?.definition ?? {}
+    return {
+      name,
+      ...(parents.length > 0 && { owner: parents.join('.') }),
+      change,
+      source_path: path,
+      ...(change !== 'removed' && { line_start: firstLine, line_end: lastLine }),
+      use_count: uses.length,
+      uses: listed.map((use) => quoter.place(use)),
+    }
+  })
+}
+
+export const removedButUsed = (affected: readonly Affected[] = []): Diagnostic[] =>
+  affected.flatMap(({ name, path, broken }): Diagnostic | [] => {
+    const [first] = broken
+    if (!first) return []
+    const files = unique(broken.map((use) => use.path))
+    const places = files
+      .slice(0, NAMED_PLACES)
+      .map((file) => `${file}:${broken.find((use) => use.path === file)?.line}`)
+    const more = files.length > NAMED_PLACES ? ` and ${plural(files.length - NAMED_PLACES, 'more file')}` : ''
+    return {
+      reason: 'removed_name_still_used',
+      source_path: first.path,
+      line: first.line,
+      message: `${name} was removed from ${path}, but is still ${first.certain ? 'used' : 'spelled'} at ${places.join(', ')}${more}.`,
+      action: 'Change those lines, or keep the old name as an alias.',
+    }
+  })

@@ -1,0 +1,53 @@
+import { memoize } from '../../collections.js'
+import { type Defined, qualifiedName } from '../../graph/names/meaning.js'
+import type { Use } from '../../graph/names/uses.js'
+import type { WorkspaceGraph } from '../../graph/workspace-graph.js'
+import { isNamed } from '../../languages/names/file-names.js'
+import { signatureOf } from '../../languages/outline/signature.js'
+import { cut } from '../../output/report.js'
+import type { ReportedUse } from '../../output/schemas/uses.js'
+import { mapStrings, maskSecrets, redactDeep } from '../../privacy/redact.js'
+
+const CHARACTERS: Record<string, number> = {
+  text: 160,
+  within: 100,
+  summary: 120,
+  title: 120,
+  name: 200,
+  signature: 200,
+}
+/** Lines are cut only after redaction, but a longer one is not worth redacting whole. */
+const LONGEST_LINE = 2000
+
+/** Quotes lines of the workspace. A whole file is masked first, since a line may lie in the middle of a secret. */
+export class Quoter {
+  readonly linesOf = memoize((path: string) => maskSecrets(this.graph.facts(path).text(), path).split('\n'))
+
+  constructor(private readonly graph: WorkspaceGraph) {}
+
+  place({ path, line, kind, certain }: Use): ReportedUse {
+    const facts = this.graph.facts(path)
+    const holder = (facts.names() ? facts.outline() : []).findLast(
+      (each) => each.firstLine <= line && line <= each.lastLine,
+    )
+    const within = holder ? (isNamed(holder) ? qualifiedName(holder) : holder.name) : null
+    return { source_path: path, line, kind, within: within && cut(maskSecrets(within), LONGEST_LINE), certain }
+  }
+
+  line({ path, line }: Use): string {
+    return (this.linesOf(path)[line - 1] ?? '').trim().slice(0, LONGEST_LINE)
+  }
+
+  signature({ path, definition }: Defined): { line: number; text: string } {
+    const { line, text } = signatureOf(definition, this.linesOf(path))
+    return { line, text: text.trim().replace(/\s*(?:=>\s*)?[{:]$/, '') }
+  }
+}
+
+/** The last step before an answer leaves the program: redact every string, and only then cut the long ones. */
+export async function publishLookUp<T>(draft: T): Promise<T> {
+  return shortened((await redactDeep(draft)).value)
+}
+
+export const shortened = <T>(redacted: T): T =>
+  mapStrings(redacted, (text, field = '') => cut(text, CHARACTERS[field] ?? text.length)) as T

@@ -1,0 +1,33 @@
+import type { Diagnostic } from '../diagnostics.js'
+import type { WorkspaceGraph } from '../graph/workspace-graph.js'
+import { plural } from '../output/terminal.js'
+import { quoteWords } from '../runners/command-line/shell.js'
+import { questionIn } from '../task/questions.js'
+import type { Snapshot } from '../workspace/snapshot.js'
+
+const NAMED_USES = 5
+
+/** For a question about one name or the whole workspace: the short answer, and the command that gives all of it. */
+export async function betterQuestion(
+  query: string | undefined,
+  snapshot: Snapshot,
+  graph: WorkspaceGraph,
+): Promise<Diagnostic[]> {
+  const question = questionIn(query)
+  if (!question) return []
+  const note = (answer: string, command: string, gives: string): Diagnostic[] => [
+    { reason: 'better_question', message: `${answer}\`${command}\` ${gives}.`, action: `Run ${command}.` },
+  ]
+  if (question.about === 'map')
+    return note('', 'ctx map', 'gives an overview: folders, entry points, key definitions and commands')
+  const { findSymbols } = await import('./lookups/symbol.js')
+  const { UseFinder } = await import('../graph/names/uses.js')
+  const { word, spellings, symbols } = findSymbols(question.name, snapshot, graph)
+  if (symbols.length === 0) return []
+  const found = symbols.length === 1 ? new UseFinder(graph).find(word, symbols, spellings) : []
+  const uses = found.filter(({ certain, kind }) => certain && kind !== 'import')
+  const places = uses.slice(0, NAMED_USES).map(({ path, line }) => `${path}:${line}`)
+  const more = uses.length > NAMED_USES ? ` and ${plural(uses.length - NAMED_USES, 'more line')}` : ''
+  const answer = uses.length > 0 ? `${question.name} is used at ${places.join(', ')}${more}. ` : ''
+  return note(answer, `ctx symbol ${quoteWords([question.name])}`, 'lists its definition and every use')
+}

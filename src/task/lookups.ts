@@ -1,0 +1,47 @@
+import { CtxError, tooLarge } from '../errors.js'
+import { LIMITS } from '../limits.js'
+import { checkCap } from './request.js'
+
+/** A question about one name. */
+export interface SymbolRequest {
+  /** `name`, `Owner.name`, `Owner::name`, `path:line` or `path:name`. */
+  name: string
+  /** The most uses to list. */
+  maxItems?: number
+  maxBytes?: number
+  /** Add the redacted lines of each definition. */
+  excerpts?: boolean
+  now?: string | Date
+}
+
+/** A request for a first look. */
+export interface MapRequest {
+  /** A folder. The default is the root. */
+  path?: string
+  maxBytes?: number
+  now?: string | Date
+}
+
+/** Throws a `CtxError` for a request that cannot be answered. */
+export function checkSymbolRequest(request: SymbolRequest): void {
+  checkLookUp(request, 'name', ['maxItems', 'maxBytes', 'excerpts', 'now'])
+  if (!request.name?.trim())
+    throw new CtxError('no_signal', 'There is no name to look up. Give one such as Cart.total.')
+  checkCap('--max-items', request.maxItems)
+}
+
+export const checkMapRequest = (request: MapRequest): void => checkLookUp(request, 'path', ['maxBytes', 'now'])
+
+function checkLookUp(request: SymbolRequest | MapRequest, subject: string, others: string[]): void {
+  if (typeof request !== 'object' || request === null)
+    throw new CtxError('bad_request', `The request must be an object, such as {${subject}: "…"}.`)
+  const known = [subject, ...others]
+  for (const [key, value] of Object.entries(request)) {
+    if (!known.includes(key))
+      throw new CtxError('bad_request', `The request has the unknown key "${key}". Known keys: ${known.join(', ')}.`)
+    if (key !== subject || value === undefined) continue
+    if (typeof value !== 'string') throw new CtxError('bad_request', `The request's "${key}" must be a string.`)
+    if (Buffer.byteLength(value) > LIMITS.nameBytes) throw tooLarge(key, LIMITS.nameBytes)
+  }
+  checkCap('--max-bytes', request.maxBytes)
+}
