@@ -55,8 +55,10 @@ export function definitionsOf(
 
 function isOwnedBy({ path, definition: { parents } }: Defined, owners: readonly string[]): boolean {
   const owner = owners.at(-1)
-  if (owner === undefined || parents.length > 0) return owner === undefined || parents.at(-1) === owner
-  return subjectOf(path) === owner || `/${folderOf(path)}/`.includes(`/${owner}/`) || fileNameOf(path) === owner
+  if (owner === undefined || parents.at(-1) === owner) return true
+  // A Lua module calls itself `M`, and others call it after its file.
+  if (parents.length > 0 && parents.join() !== 'M') return false
+  return [subjectOf(path), fileNameOf(path), ...folderOf(path).split('/')].map(squash).includes(squash(owner))
 }
 
 /** The definitions by symbol, in their order. */

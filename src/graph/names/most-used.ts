@@ -1,4 +1,5 @@
 import { groupBy, lazy, sum } from '../../collections.js'
+import { IMPLICIT } from '../../languages/imports/resolver.js'
 import { familyOf, languageOf } from '../../languages/index.js'
 import { isType } from '../../languages/names/file-names.js'
 import { roleOf, subjectOf } from '../../languages/roles.js'
@@ -67,7 +68,14 @@ export function mostUsed(
       }
     }
     if (language?.naming?.isExact) for (const name of language.folderIsPackage ? bare() : []) count(user, name, user)
-    else {
+    else if (language?.hasImplicitImports) {
+      // A file of that name is no proof here: Elixir's `Enum` is not a project's `enum.ex`.
+      for (const { path, names } of graph.imports.locate(user, IMPLICIT)) {
+        const outline = names.length > 0 ? [] : graph.facts(path).outline()
+        const spelled = outline.filter(({ name, parents }) => parents.length === 0 && facts.identifiers().has(name))
+        for (const name of [...names, ...spelled.map((each) => each.name)]) count(path, name, user)
+      }
+    } else {
       for (const name of bare()) {
         const [module, other] = (bySubject().get(squash(name)) ?? []).filter(
           (path) => familyOf(path) === familyOf(user),

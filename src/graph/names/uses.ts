@@ -24,6 +24,8 @@ export interface Use extends Tie {
 /** How much code gets a close look, so that a name with thousands of uses is still answered quickly. */
 const EXAMINED_BYTES = 3_000_000
 const MAX_ALIASES = 6
+/** What stands before a function's name in its own signatures and clauses. */
+const CLAUSE_START = /(?:\n|\bdef\w* |@spec |\{-# \w+ )$/
 
 /** The word by which a definition is used, without the marks that some languages add to it. */
 export const wordOf = (name: string): string => name.replace(/^#|(?<=\w)[?!=]$/, '')
@@ -72,8 +74,13 @@ export class UseFinder {
     if (language && text !== '' && !file) this.unexamined.add(path)
     const lines = new LineIndex(text)
     const own = homes.filter((home) => home.path === path && !home.isGone)
+    // `empty?` is not `empty`.
+    const marks = homes.map(({ definition }) => /\w([?!])$/.exec(definition.name)?.[1])
     return [...occurrences(text, word)].flatMap((at): Use | [] => {
+      if (marks.length > 0 && marks.every((mark) => mark && text[at + word.length] !== mark)) return []
       const line = lines.at(at)
+      const isInside = own.some(({ definition }) => definition.firstLine <= line && line <= definition.lastLine)
+      if (language?.isClause && isInside && CLAUSE_START.test(text.slice(Math.max(0, at - 20), at))) return []
       const place = { path, line, certain: false }
       if (file ? file.code.text[at] !== text[at] : !language) {
         const isOwnComment = own.some(

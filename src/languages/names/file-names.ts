@@ -105,7 +105,7 @@ export class FileNames {
     const known = this.#offsets.get(definition)
     if (known !== undefined) return known
     const { code } = this
-    const start = this.startOf(definition.firstLine)
+    const start = this.startOf(definition.firstLine + (definition.preambleLines ?? 0))
     const name = definition.name.replace(/^#/, '')
     let found = start
     for (const at of occurrences(code.text.slice(start, this.endOf(definition)), name)) {
