@@ -39,6 +39,9 @@ const LANGUAGES: Record<string, { files: RegExp; isExported(name: string, line: 
     go: { files: /\.go$/, isExported: (name) => /^[A-Z]/.test(name) },
   }
 
+/** A server sees one build of a Go module, so it cannot judge a file that asks for a tag. */
+const isOutsideBuild = (text: string): boolean => /^\/\/go:build (?!!|linux\b)/m.test(text)
+
 /** Draws exported names and public methods from the server's own list of symbols, and asks for their references. */
 export async function askServer(
   root: string,
@@ -48,7 +51,9 @@ export async function askServer(
 ): Promise<{ files: string[]; answers: Answer[] }> {
   const language = LANGUAGES[languageId] ?? quit(`--language must be one of ${Object.keys(LANGUAGES).join(', ')}.`)
   const listed = execFileSync('git', ['ls-files', '-z'], { cwd: root, encoding: 'utf8' }).split('\0')
-  const files = listed.filter((path) => language.files.test(path))
+  const files = listed.filter(
+    (path) => language.files.test(path) && !isOutsideBuild(readFileSync(join(root, path), 'utf8')),
+  )
   const server = await startServer(command, root)
   const uriOf = (path: string): string => pathToFileURL(join(root, path)).href
   const textOf = (path: string): string => readFileSync(join(root, path), 'utf8')

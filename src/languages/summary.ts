@@ -13,7 +13,7 @@ const LEAST_WORDS = 3
 
 /** The first sentence of a README's prose, a manifest's description or a module's comment. */
 export function summaryIn(path: string, head: string): string | undefined {
-  if (path.endsWith('.json')) return /^\s{0,4}"description":\s*"([^"\n]+)"/m.exec(head)?.[1]
+  if (path.endsWith('.json')) return /(?:^\s{0,4}|^\{[^{]*?)"description":\s*"([^"\n]+)"/m.exec(head)?.[1]
   if (path.endsWith('.toml')) return /^description *= *"([^"\n]+)"/m.exec(head)?.[1]
   const paragraphs = /readme/i.test(fileNameOf(path))
     ? head.replace(/^---\n[\s\S]*?\n---|```[\s\S]*?(?:```|$)|<!--[\s\S]*?(?:-->|$)|^#.*|^> ?/gm, '\n').split(/\n\s*\n/)
@@ -37,6 +37,7 @@ export function summaryIn(path: string, head: string): string | undefined {
     .map((paragraph) =>
       paragraph
         .replace(/!?\[([^\]]*)\](?:\([^)]*\)|\[[^\]]*\])/g, '$1')
+        .replace(/\{@\w+\s+(?:[\w.]+\.)?([^}]*)\}/g, '$1')
         .replace(/<[^>]*>|`_?/g, '')
         .replace(/\s+/g, ' ')
         .trim(),

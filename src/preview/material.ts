@@ -1,4 +1,4 @@
-import { type Candidate, type CandidatePiece, leadingPiece, whyBarred } from '../bundle/candidate.js'
+import { type Candidate, type CandidatePiece, LEAST_RELEVANCE, leadingPiece, whyBarred } from '../bundle/candidate.js'
 import type { Budget } from '../bundle/packer.js'
 import { withoutLines } from '../bundle/trim.js'
 import { unique } from '../collections.js'
@@ -79,6 +79,8 @@ export function prepareOffering(
     if (piece) piece.isCompanion = true
   }
   for (const file of checks.map(addPieces)) {
+    // The test of a change may share no word with it.
+    if (eligible.some(({ given }) => given === 'changed')) file.relevance = Math.max(file.relevance, LEAST_RELEVANCE)
     const own = file.pieces.filter(({ definition }) => definition?.kind === 'test')
     accompany(Object.assign(file, { isCheck: true }), own.length > 0 || file.role !== 'test' ? own : file.pieces)
   }

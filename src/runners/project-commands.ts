@@ -5,11 +5,12 @@ import { quoteWords } from './command-line/shell.js'
 import { packageIn, packageManagerOf } from './javascript/package-json.js'
 import { pathArgument } from './project-files.js'
 
-export type Purpose = 'build' | 'lint' | 'typecheck'
+export type Purpose = 'build' | 'test' | 'lint' | 'typecheck'
 
 /** What projects call the script or recipe for each purpose, the likeliest first. */
 const NAMES: Record<Purpose, string[]> = {
   build: ['build', 'compile', 'all'],
+  test: ['test', 'tests', 'test:unit'],
   lint: ['lint', 'lint:check', 'check:lint', 'vet', 'clippy'],
   typecheck: ['typecheck', 'type-check', 'check-types', 'check:types', 'test:types', 'types', 'tsc', 'lint-ts', 'mypy'],
 }
@@ -28,6 +29,7 @@ const TOOLS: Array<[purpose: Purpose, command: string, file: string, sign?: RegE
   ['build', 'swift build', 'Package.swift'],
   ['build', 'zig build', 'build.zig'],
   ['build', 'sbt compile', 'build.sbt'],
+  ['test', 'go test ./...', 'go.mod'],
   ['lint', 'cargo clippy', 'Cargo.toml'],
   ['lint', 'golangci-lint run', '.golangci.yml'],
   ['lint', 'golangci-lint run', '.golangci.yaml'],
@@ -47,14 +49,16 @@ const TOOLS: Array<[purpose: Purpose, command: string, file: string, sign?: RegE
 
 /** The command for a purpose that the manifests in one folder give, for sh at the root. Their own scripts come first. */
 export function projectCommand(purpose: Purpose, folder: string, files: FileSource): string | undefined {
-  const script = NAMES[purpose].find((name) => packageIn(files, folder).scripts.has(name))
+  const script = NAMES[purpose].find(
+    (name) => packageIn(files, folder).scripts.get(name)?.includes('no test specified') === false,
+  )
   const recipe = (program: string, ...names: string[]): string | undefined => {
     const text = names.map((name) => textIn(files, folder, name)).join('\n')
     const goal = NAMES[purpose].find((name) => !name.includes(':') && new RegExp(`^${name} *:(?!=)`, 'm').test(text))
     return goal && `${program} ${goal}`
   }
   const command =
-    (script && `${packageManagerOf(files, folder)} run ${script}`) ??
+    (script && `${packageManagerOf(files, folder)} run ${script}`.replace(/^npm run test$/, 'npm test')) ??
     recipe('just', 'justfile', 'Justfile') ??
     recipe('make', 'Makefile', 'makefile', 'GNUmakefile') ??
     TOOLS.find(

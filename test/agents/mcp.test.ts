@@ -58,6 +58,28 @@ describe('ctx mcp', () => {
     })
   })
 
+  it('answers context, symbol and map in Markdown alone, with numbered lines and within their size', async () => {
+    const long = `def refund():\n${'    amount = round_the_refund(1)\n'.repeat(2000)}`
+    const { client, call } = await connect(shop({ 'shop/refund.py': long }))
+    expect(client.getInstructions()).toMatch(/context:.*symbol:.*map:/s)
+    const answers = await Promise.all([
+      call('context', { query: 'refund', why: 'shop/tax.py' }),
+      call('symbol', { name: 'refund' }),
+      call('map', { path: 'shop' }),
+    ])
+    for (const { text, json, isError } of answers) {
+      expect([text.split('\n')[0], json, isError]).toEqual(['# Context from ctx', undefined, false])
+      expect(text.length).toBeLessThanOrEqual(12_000)
+    }
+    expect(answers[0].text).toMatch(/^1\tdef refund.*## Why/ms)
+    expect(answers[1].text).toMatch(/^ +1 {2}def refund/m)
+    expect((await call('symbol', { name: 'refund', max_bytes: 40_000 })).text.length).toBeGreaterThan(12_000)
+    expect(await call('context', { changed_since: 'nowhere' })).toMatchObject({
+      isError: true,
+      text: expect.stringContaining('bad_revision'),
+    })
+  })
+
   it('gives a clear tool error for bad arguments, and goes on', async () => {
     const [{ text: token, secret }] = fakeSecrets()
     const { call } = await connect(shop({ '.env': 'PLAIN=value', 'task.md': 'vat' }))

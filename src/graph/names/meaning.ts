@@ -28,9 +28,9 @@ export const meaningOf = (all: Defined[], certain = true): Meaning | undefined =
   all.length > 0 ? { is: 'defined', all, certain } : undefined
 
 /** The same for all that make up one symbol: overloads, a type and a value of one name, or variants for each system. */
-export function symbolKey({ path, definition }: Defined): string {
+export function symbolKey({ path, definition, isGone = false }: Defined): string {
   const home = languageOf(path)?.naming?.hasStaticModules ? folderOf(path) : path
-  return [home, ...definition.parents, definition.name].join('\0')
+  return [isGone, home, ...definition.parents, definition.name].join('\0')
 }
 
 export const qualifiedName = ({ parents, name }: Definition): string => [...parents, name].join('.')

@@ -13,6 +13,8 @@ const SEARCHED_LENGTH = 12_000
 /** Of the names that most files spell, this many are followed to their definitions. */
 const MAX_FOLLOWED = 120
 const MAX_FOLLOWED_IN_PACKAGE = 20
+/** The members of one enumeration could fill the list. */
+const MAX_VALUES = 4
 
 interface Candidate {
   /** The file that is asked for the name. */
@@ -91,7 +93,7 @@ export function mostUsed(
     .filter(({ module }) => isWanted(module))
     .sort((a, b) => b.users.size - a.users.size || compareText(a.name, b.name))
   for (const { module, name, users: own } of likeliest) {
-    if (found.length >= 1.5 * most || sum(followed.values(), Number) >= MAX_FOLLOWED) break
+    if (found.length >= 2 * most || sum(followed.values(), Number) >= MAX_FOLLOWED) break
     const times = followed.get(folderOf(module)) ?? 0
     if (times >= MAX_FOLLOWED_IN_PACKAGE && languageOf(module)?.naming?.hasStaticModules && followed.size > 1) continue
     followed.set(folderOf(module), times + 1)
@@ -105,6 +107,7 @@ export function mostUsed(
     const [defined] = meaning?.is === 'defined' ? meaning.all : nested ? [{ path: module, definition: nested }] : []
     if (defined && isWanted(defined.path)) found.push({ ...defined, users: own })
   }
+  let values = 0
   return [...groupBy(found, symbolKey).values()]
     .map((alike) => {
       const { path, definition } = alike[0] as Defined
@@ -116,5 +119,6 @@ export function mostUsed(
     })
     .filter((each) => each.users > 0)
     .sort((a, b) => b.users - a.users)
+    .filter(({ definition }) => definition.kind !== 'value' || ++values <= MAX_VALUES)
     .slice(0, most)
 }

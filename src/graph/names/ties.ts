@@ -50,6 +50,15 @@ export class Ties {
     return this.#all.slice(0, MAX_DISPATCHED).some(mayRun) ? POSSIBLE : undefined
   }
 
+  /** A whole module can be copied into an object of any name. */
+  #holdsModule(file: FileNames, path: string): boolean {
+    const { modules } = this.binder
+    return [...modules.bindingsOf(file).values()].flat().some((binding) => {
+      const meaning = binding.original === undefined && !binding.statement.reexport && modules.bound(file, binding)
+      return meaning && meaning.is === 'module' && meaning.paths.includes(path)
+    })
+  }
+
   #mayBeMeant(file: FileNames, name: string, form: 'bare' | 'member' | 'label'): boolean {
     const { isExact, hasStaticModules } = file.naming
     if (!isExact || this.#all.length === 0) return true
@@ -61,7 +70,10 @@ export class Ties {
       }
       if (form === 'bare') return isDistinct(name) || /^[A-Z]/.test(name)
       // A function also travels under its own name: in a mock, or in an object of dependencies.
-      return !hasStaticModules && (isDistinct(name) || (form === 'member' && !this.isPlain(target)))
+      return (
+        !hasStaticModules &&
+        (isDistinct(name) || (form === 'member' && (!this.isPlain(target) || this.#holdsModule(file, path))))
+      )
     })
   }
 }

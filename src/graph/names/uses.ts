@@ -76,6 +76,7 @@ export class UseFinder {
     const own = homes.filter((home) => home.path === path && !home.isGone)
     // `empty?` is not `empty`.
     const marks = homes.map(({ definition }) => /\w([?!])$/.exec(definition.name)?.[1])
+    const definesNamesake = !homes.some((home) => home.path === path) && (file?.outlined(word).length ?? 0) > 0
     return [...occurrences(text, word)].flatMap((at): Use | [] => {
       if (marks.length > 0 && marks.every((mark) => mark && text[at + word.length] !== mark)) return []
       const line = lines.at(at)
@@ -86,7 +87,8 @@ export class UseFinder {
         const isOwnComment = own.some(
           ({ definition }) => line >= definition.firstLine && at < (file?.offsetOf(definition) ?? 0),
         )
-        return !isOwnComment && readsAsName(text, at, word, isCode(roleOf(path))) ? { ...place, kind: 'text' } : []
+        const isMeant = !isOwnComment && !meansNamesake(text, at, homes, definesNamesake)
+        return isMeant && readsAsName(text, at, word, isCode(roleOf(path))) ? { ...place, kind: 'text' } : []
       }
       if (!file) return ties ? { ...place, kind: text[at + word.length] === '(' ? 'call' : 'reference' } : []
       // Languages of one platform call each other's code, by rules that are not known here.
@@ -162,6 +164,14 @@ export class UseFinder {
 
 const kindAt = (file: FileNames, at: number, word: string): Use['kind'] =>
   file.statementsAt(at).length > 0 ? 'import' : isCalled(file.code, at, at + word.length) ? 'call' : 'reference'
+
+/** Text tells whose name it means by the type before it, or by the file that it stands in. */
+function meansNamesake(text: string, at: number, homes: readonly Defined[], definesNamesake: boolean): boolean {
+  const type = /\b([A-Z]\w*)(?:\.|#|::)$/.exec(text.slice(Math.max(0, at - 60), at))?.[1]
+  const owners = homes.map(({ definition }) => definition.parents.at(-1))
+  if (type === undefined || owners.length === 0 || owners.includes(undefined)) return definesNamesake
+  return !owners.includes(type)
+}
 
 /** A plain word of a comment or a document counts only where it is written as code. */
 function readsAsName(text: string, at: number, word: string, isInCode: boolean): boolean {

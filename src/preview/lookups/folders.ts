@@ -30,6 +30,7 @@ const MAX_TOP_FOLDERS = 16
 const MAX_SUBFOLDERS = 12
 /** A folder with a smaller share of the source is not opened. */
 const LEAST_OPENED_SHARE = 0.15
+const WAY_SHARE = 0.95
 const LEAST_LANGUAGE_SHARE = 0.05
 
 export function lookAt(path: string, base: string, graph: WorkspaceGraph, word?: string): SeenFile {
@@ -69,12 +70,15 @@ export function foldersIn({ path, files }: Folder): Folder[] {
 
 /** The top folders, and those inside the ones that hold most of the source, in the order of a tree. */
 export function foldersToShow(whole: Folder): Folder[] {
-  const shown = foldersIn(whole).slice(0, MAX_TOP_FOLDERS)
+  const top = foldersIn(whole).slice(0, MAX_TOP_FOLDERS)
+  const shown = [...top]
   const isLarge = (folder: Folder): boolean => coreBytes(folder) > LEAST_OPENED_SHARE * coreBytes(whole)
   for (const pending = shown.filter(isLarge); pending.length > 0 && shown.length < MAX_FOLDERS; ) {
     const largest = pending.sort((a, b) => coreBytes(b) - coreBytes(a)).shift() as Folder
     const inner = foldersIn(largest).slice(0, Math.min(MAX_SUBFOLDERS, MAX_FOLDERS - shown.length))
-    shown.splice(shown.indexOf(largest) + 1, 0, ...inner)
+    // A folder that only leads to the source, as `src/main` does, gives up its row.
+    const isWay = !top.includes(largest) && inner.some((folder) => coreBytes(folder) > WAY_SHARE * coreBytes(largest))
+    shown.splice(shown.indexOf(largest), 1, ...(isWay ? [] : [largest]), ...inner)
     pending.push(...inner.filter(isLarge))
   }
   return shown

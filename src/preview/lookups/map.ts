@@ -161,8 +161,9 @@ function entryPointsOf(base: string, files: readonly SeenFile[], graph: Workspac
 /** From the nearest manifests at or above the folder. */
 function commandsOf(base: string, core: readonly SeenFile[], { files, settings }: Snapshot): MapReport['commands'] {
   const folders = foldersAbove(joinPath(base, 'any'))
-  const commandFor = (purpose: Purpose | 'test'): string | undefined => {
-    if (purpose !== 'test') return folders.map((folder) => projectCommand(purpose, folder, files)).find(Boolean)
+  const commandFor = (purpose: Purpose): string | undefined => {
+    const own = folders.map((folder) => projectCommand(purpose, folder, files)).find(Boolean)
+    if (own !== undefined || purpose !== 'test') return own
     // A file of the main language, as if it stood in the folder itself, is asked for its project's tests.
     const largest = [...groupBy(core, ({ path }) => languageOf(path)?.family).values()].sort(
       (a, b) => b.length - a.length,

@@ -102,7 +102,7 @@ export function findSymbols(asked: string, { root, files }: Snapshot, graph: Wor
     .filter(Boolean)
   const name = atLine ? atLine[0]?.definition.name : owners.pop()
   const word = wordOf(name ?? '')
-  const spellings = (word !== '' && scanFor([word], files).get(word)) || []
+  const spellings = (/[\p{L}_$]/u.test(word) && scanFor([word], files).get(word)) || []
   if (atLine) return { word, spellings, symbols: symbolsOf(atLine), namesakes: [] }
   const all = definitionsOf(
     word,
@@ -158,7 +158,7 @@ function callsOf(symbol: Defined[], graph: WorkspaceGraph): SymbolReport['calls'
     .map((alike) => ({ ...placeOf(alike[0] as Defined), certain: alike.some(({ certain }) => certain) }))
 }
 
-/** The tests that use it, or else those of its file. */
+/** The tests that use it, or else those of its file and of its callers' files. */
 function testsOf([first]: Defined[], uses: readonly Use[], graph: WorkspaceGraph): TestTarget[] {
   const home = first?.path ?? ''
   const links = new TestLinks(graph, new History([], graph.ledger), [])
@@ -177,8 +177,15 @@ function testsOf([first]: Defined[], uses: readonly Use[], graph: WorkspaceGraph
       const isAll = path === home || !holders.includes(undefined)
       return { path, tests: isAll && tests.length <= MAX_NAMED_TESTS ? tests : [] }
     })
-  return (targets.length > 0 ? targets : links.of(home).map(({ path }) => ({ path, tests: [] }))).slice(
-    0,
-    MAX_TEST_FILES,
-  )
+  const isOwn = ({ path }: TestTarget): boolean => !isPeripheral(path, 'test') || isPeripheral(home, 'source')
+  const direct = targets.filter(isOwn)
+  if (direct.length > 0) return direct.slice(0, MAX_TEST_FILES)
+  const callers = uses.flatMap(({ path, kind, certain: isTied }) => (isTied && kind !== 'import' ? path : []))
+  const linked = unique([home, ...callers])
+    .slice(0, MAX_TEST_FILES)
+    .flatMap((source) => links.of(source).map(({ path }) => path))
+  return unique(linked)
+    .map((path) => ({ path, tests: [] }))
+    .filter(isOwn)
+    .slice(0, MAX_TEST_FILES)
 }
