@@ -116,7 +116,10 @@ function lead(claimed: FileOffer[], runnerUp: number): void {
     .forEach((offer, at) => {
       const claim = offer.piece?.claim
       const follows = claim ? claim.follows : offer.file.given === 'failing'
-      const least = Math.max(FOLLOWER_WORTH, offer.end - offer.start <= SHORT_FOLLOWER_BYTES ? runnerUp : 0)
+      const least = Math.max(
+        FOLLOWER_WORTH,
+        offer.file.role === 'doc' || offer.end - offer.start <= SHORT_FOLLOWER_BYTES ? runnerUp : 0,
+      )
       const worth = follows ? Math.max(offer.worth, least) : LEAD_WORTH * (2 - at / claimed.length)
       Object.assign(offer, {
         worth,

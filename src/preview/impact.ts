@@ -1,10 +1,15 @@
-import { unique } from '../collections.js'
+import { groupBy, unique } from '../collections.js'
 import type { Diagnostic } from '../diagnostics.js'
 import type { Affected } from '../graph/changes/affected.js'
+import { isDistinct } from '../graph/names/meaning.js'
+import type { Use } from '../graph/names/uses.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
+import { type Role, roleOf } from '../languages/roles.js'
 import type { Impact } from '../output/schemas/uses.js'
 import { plural } from '../output/terminal.js'
 import type { Changes } from '../task/changes.js'
+import type { Pointer } from '../task/facet.js'
+import type { Task } from '../task/task.js'
 import type { Snapshot } from '../workspace/snapshot.js'
 import { Quoter } from './lookups/quoting.js'
 
@@ -23,6 +28,49 @@ export async function findAffected(
   if (diffs.size === 0) return undefined
   const { affectedBy } = await import('../graph/changes/affected.js')
   return affectedBy(new Map([...diffs].filter(([path]) => isInput(path))), graph)
+}
+
+/** `bundle.impact` lists the rest. */
+const DEPENDENT_FILES: Record<Role, number> = { source: 6, test: 2, doc: 3, evidence: 0, other: 1 }
+const STRENGTH = { broken: 1, caller: 0.7, example: 0.3 }
+
+/** The task, with the lines that its change breaks or outdates. Of each file, those of the most urgent names count. */
+export function withDependents(task: Task, affected: readonly Affected[] = [], graph: WorkspaceGraph): Task {
+  const all = affected.flatMap(({ name, change, uses, broken }): Pointer[] => {
+    const at = ({ path, line }: Use, strength: number, why: string): Pointer => ({
+      path,
+      firstLine: line,
+      lastLine: line,
+      strength,
+      why,
+    })
+    const isExample = ({ path, line }: Use): boolean =>
+      roleOf(path) === 'doc' &&
+      isDistinct(name) &&
+      graph.facts(path).lines().text({ firstLine: line, lastLine: line }).includes(`${name}(`)
+    return [
+      ...broken.map((use) =>
+        at(
+          use,
+          roleOf(use.path) === 'doc' ? STRENGTH.example : STRENGTH.broken,
+          `still has ${name}, which was removed`,
+        ),
+      ),
+      ...(change === 'signature' ? uses : []).flatMap((use) => {
+        const strength = use.certain && use.kind === 'call' ? STRENGTH.caller : isExample(use) ? STRENGTH.example : 0
+        return strength > 0 ? at(use, strength, `has a call of ${name}, whose signature changed`) : []
+      }),
+    ]
+  })
+  const byFile = groupBy(
+    all.sort((a, b) => b.strength - a.strength),
+    ({ path }) => path,
+  )
+  const ofRole = groupBy(byFile.values(), ([first]) => roleOf(first?.path ?? ''))
+  const dependents = [...ofRole].flatMap(([role, files]) =>
+    files.slice(0, DEPENDENT_FILES[role]).flatMap((own) => own.slice(0, LEAST_USES)),
+  )
+  return { ...task, facets: task.facets.map((facet) => (facet.kind === 'changed' ? { ...facet, dependents } : facet)) }
 }
 
 /** In the shape of `bundle.impact`. A small budget does not hide what a change breaks. */

@@ -65,6 +65,7 @@ export function prepareOffering(
     .map((file) => ranked.find(({ path }) => path === file.path) ?? candidateOf(file, search, graph))
   for (const file of [
     ...offered.filter(({ given }) => given).slice(0, maxItems),
+    ...found.filter(({ path }) => search.matches.some(({ facet }) => facet.dependents.some((at) => at.path === path))),
     ...found.slice(0, FILES_WITH_PIECES.any + more),
     ...found.filter(({ role }) => role === 'source').slice(0, FILES_WITH_PIECES.source + more),
   ])

@@ -16,7 +16,7 @@ import { findCandidates } from './candidates.js'
 import { coverageDiagnostics } from './coverage.js'
 import { citedEvidence, matchedEvidence, sortEvidence } from './evidence.js'
 import { changedWhileRead, ledgerDiagnostics, workspaceDiagnostics } from './health.js'
-import { findAffected, removedButUsed } from './impact.js'
+import { findAffected, removedButUsed, withDependents } from './impact.js'
 import { prepareOffering } from './material.js'
 import { publish } from './publish.js'
 import { betterQuestion } from './questions.js'
@@ -47,7 +47,7 @@ export async function buildPreview(
   const task = await readTask(request, snapshot, graph)
   const { bead, failing, changes, scope } = task
   const affected = await findAffected(changes, snapshot, graph)
-  const searched = await search(task, snapshot, graph)
+  const searched = await search(withDependents(task, affected, graph), snapshot, graph)
   const { found, matches } = searched
   const candidates = findCandidates(searched, graph, scope)
   const ranking = rankFiles(candidates.features, candidates.files, scope.offers)

@@ -25,7 +25,7 @@ interface Claimed extends LineRange {
   isWhole: boolean
 }
 
-const STRENGTH = { answer: 4, fault: 3, failingTest: 2, change: 1 }
+const STRENGTH = { answer: 4, fault: 3, failingTest: 2, change: 1, caller: 0.5, test: 0.4, example: 0.2 }
 /** A command that selects more of a file's tests than this has not said which of them fails. */
 const MAX_FAILING_TESTS = 4
 const MAX_WHOLE_BYTES = 5500
@@ -51,9 +51,9 @@ export function claimsOn(
       const isChange = at.strength === STRENGTH.change
       const [firstLine, lastLine] = [Math.max(at.firstLine, piece.firstLine), Math.min(at.lastLine, piece.lastLine)]
       claims[place] = {
-        key: isChange ? 'change' : String(wanted.firstLine),
+        key: isChange ? 'change' : String((at.isWhole ? wanted : piece).firstLine),
         strength: at.strength,
-        follows: at.strength === STRENGTH.failingTest,
+        follows: at.strength === STRENGTH.failingTest || at.strength === STRENGTH.example,
         changed: [...(claims[place]?.changed ?? []), ...(isChange ? [{ firstLine, lastLine }] : [])],
         line: firstLine,
         via: at.via,
@@ -63,14 +63,24 @@ export function claimsOn(
   return claims
 }
 
-function claimedBy({ facet, answers }: FacetMatch, { path, leads }: RankedFile & { leads: boolean }): Claimed[] {
+function claimedBy({ facet, answers }: FacetMatch, { path, role, leads }: RankedFile & { leads: boolean }): Claimed[] {
   const pointers = facet.pointers.filter((pointer) => pointer.path === path)
   const answer = answers.get(path)
   const isBestAnswer = answer && [...answers.values()].filter(({ fit }) => fit >= answer.fit).length <= 2
   if (answer && (leads || isBestAnswer))
     return [{ ...answer, strength: STRENGTH.answer + Number(leads), isWhole: true }]
   if (facet.kind === 'changed')
-    return pointers.map((at) => ({ ...at, strength: STRENGTH.change, via: at.why, isWhole: false }))
+    return [
+      ...pointers.map((at) => ({ ...at, strength: STRENGTH.change, via: at.why, isWhole: false })),
+      ...facet.dependents
+        .filter((at) => at.path === path)
+        .map((at) => ({
+          ...at,
+          strength: role === 'doc' ? STRENGTH.example : role === 'source' ? STRENGTH.caller : STRENGTH.test,
+          via: at.why,
+          isWhole: false,
+        })),
+    ]
   const tests = facet.failingTests.get(path) ?? []
   // The trace in a long report often ends far from the fault, so there it is only a signal.
   const isPointed = leads && (facet.kind === 'failing' || facet.kind === 'query')

@@ -35,6 +35,7 @@ export const FILE_WEIGHTS: Record<FileSignalName, Row> = {
   module_named: [0.3, 0.3, 0.3, 0.3, 0.83],
   in_trace: [0.4, 0.4, 0.4, 0.4, 0.4],
   in_failure_log: [4, 4, 4, 4, 4],
+  depends_on_change: [2, 2, 2, 2, 2],
   definition_title: [0.1, 0, 0, 0, 0.17],
   definition_words: [0.14, 0.22, 0.15, 0.13, 0.38],
   definitions_title: [0, 0.4, 0, 0, 0.1],

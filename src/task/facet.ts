@@ -31,6 +31,8 @@ export interface Facet {
   failingTests: Map<string, Definition[]>
   /** Stack frames, compiler errors and changed lines. */
   pointers: Pointer[]
+  /** Lines elsewhere that depend on a name which the change removed, or whose signature it changed. */
+  dependents: Pointer[]
   /** The bead that was asked for with weight 1, and its neighbours with less. */
   beads: Map<string, number>
 }
@@ -44,6 +46,7 @@ export const facetOf = (kind: FacetKind, parts: Partial<Facet>): Facet => ({
   anchors: [],
   failingTests: new Map(),
   pointers: [],
+  dependents: [],
   beads: new Map(),
   ...parts,
 })

@@ -157,6 +157,19 @@ describe('a bead', () => {
   })
 })
 
+test('a review has the change first, then the call that it breaks, and the doc that shows the old form', async () => {
+  const workspace = shop({ 'docs/api.md': '# API\n\nSee below.\n\n## Rounding\n\nCall `round_cents(9.999)` last.\n' })
+  workspace.write({
+    'shop/tax.py': `${SHOP['shop/tax.py']}`.replace('round_cents(amount)', 'round_cents(currency, amount)'),
+  })
+  const items = (await ask(workspace, { changedSince: 'HEAD' })).bundle.selected_items
+  expect(places(items).slice(0, 2)).toEqual(['shop/tax.py:9-10', 'shop/cart.py:9-11'])
+  expect(items.find((item) => item.source_path === 'docs/api.md')).toMatchObject({
+    line_start: 5,
+    reason: 'has a call of round_cents, whose signature changed',
+  })
+})
+
 describe('a prompt with excerpts', () => {
   const lengthy = (name: string) => `def ${name}(invoice):\n${steps(45, '    ', 'invoice_total')}\n\n`
   const filler = `def unrelated():\n${steps(40, '    ')}\n\n`

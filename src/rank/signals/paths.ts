@@ -118,7 +118,10 @@ export const PATH_SIGNALS = {
         .map(wordStem)
         .filter((stem) => !KIND_OF_WORK.test(stem))
       return perCandidate(
-        ({ path }) => area.filter((stem) => wordsOf(path).map(wordStem).includes(stem)).length / (area.length || 1),
+        ({ path }) => {
+          const own = area.length > 0 ? wordsOf(path).map(wordStem) : []
+          return area.filter((stem) => own.includes(stem)).length / (area.length || 1)
+        },
         () => `lies in the area ${inBrackets ?? bare}`,
       )
     },
@@ -127,4 +130,14 @@ export const PATH_SIGNALS = {
   module_named: mentioned('module', 0.3),
   in_trace: { ...pointedAt(['query', 'report', 'bead']), least: 0.4 },
   in_failure_log: pointedAt(['failing']),
+  depends_on_change: {
+    kind: 'evidence',
+    absolute: true,
+    screen: 20,
+    least: 2,
+    read: ({ facet }) =>
+      tally((findings) => {
+        for (const { path, strength, why } of facet.dependents) findings.raise(path, strength, why)
+      }),
+  },
 } satisfies Record<string, FileSignal>
