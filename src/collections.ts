@@ -25,17 +25,30 @@ export function sum<T>(values: Iterable<T>, amountOf: (value: T) => number): num
 
 /** `compute`, run at most once for each key. */
 export function memoize<K, V>(compute: (key: K) => V): (key: K) => V {
-  const known = new Map<K, V>()
-  return (key) => {
-    if (!known.has(key)) known.set(key, compute(key))
-    return known.get(key) as V
-  }
+  return remembering(new Map<K, V>(), compute)
 }
+
+const remembering =
+  <K, V>(
+    known: { has(key: K): boolean; get(key: K): V | undefined; set(key: K, value: V): void },
+    compute: (key: K) => V,
+  ) =>
+  (key: K): V => {
+    let value = known.get(key)
+    if (value === undefined && !known.has(key)) {
+      value = compute(key)
+      known.set(key, value)
+    }
+    return value as V
+  }
 
 /** `compute`, run on first use. */
 export function lazy<V>(compute: () => V): () => V {
-  const known = memoize<undefined, V>(compute)
-  return () => known(undefined)
+  let known: [V] | undefined
+  return () => {
+    known ??= [compute()]
+    return known[0]
+  }
 }
 
 /** Visits each value, with at most `most` visits under way. */
@@ -46,3 +59,11 @@ export async function forEachAtOnce<T>(values: Iterable<T>, most: number, visit:
   }
   await Promise.all(Array.from({ length: most }, work))
 }
+
+/** `compute`, run at most once for each object, for as long as that lives. A server keeps its work this way. */
+export function memoizeWeakly<K extends object, V>(compute: (key: K) => V): (key: K) => V {
+  return remembering(new WeakMap<K, V>(), compute)
+}
+
+export const sameItems = <T>(a: readonly T[], b: readonly T[]): boolean =>
+  a.length === b.length && a.every((item, at) => item === b[at])

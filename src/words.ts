@@ -47,13 +47,15 @@ const SUFFIXES =
     ' ',
   )
 const SHORTEST_STEM = 3
+/** A long suffix needs a long stem, or `state`, `string` and `error` would lose their meaning. */
+const ENDINGS = SUFFIXES.map(
+  (suffix) => [suffix, SHORTEST_STEM + Number(/^(at|ment|ion|[eo]r|ly)/.test(suffix))] as const,
+)
 
 /** A light English stemmer: parse, parser, parsed and parsing are all `pars`. */
 export function wordStem(word: string): string {
   if (word.length <= SHORTEST_STEM || /\d/.test(word)) return word
-  for (const suffix of SUFFIXES) {
-    // A long suffix needs a long stem, or `state`, `string` and `error` would lose their meaning.
-    const shortest = /^(at|ment|ion|[eo]r|ly)/.test(suffix) ? SHORTEST_STEM + 1 : SHORTEST_STEM
+  for (const [suffix, shortest] of ENDINGS) {
     if (!word.endsWith(suffix) || word.length - suffix.length < shortest) continue
     const stem = word.slice(0, -suffix.length)
     if (suffix === 's' && /[su]$/.test(stem)) return word

@@ -46,7 +46,7 @@ async function askBm25({ kind, text }: Task, root: string): Promise<Answer> {
   const emphasis = new Float64Array(vocabulary.size).map((_, term) => terms.filter((each) => each === term).length)
   const counter = new Counter(vocabulary)
   const ranked = <T>(entries: T[], textOf: (entry: T) => string): T[] => {
-    const counts = TermCounts.of(counter, entries.map(textOf))
+    const counts = TermCounts.of(counter, () => entries.map(textOf))
     const scores = counts.bm25(times(emphasis, counts.rarity()), TEXTBOOK)
     const order = [...entries.keys()]
       .filter((at) => scores[at])

@@ -34,7 +34,7 @@ export function linesItem(file: Candidate, pieces: readonly CandidatePiece[]): I
     bytes: (file.lineStarts[last.lastLine] as number) - (file.lineStarts[first.firstLine - 1] as number),
     chance: file.chance,
     reasons: file.reasons,
-    explanation: lead.claim?.via ?? explainLines(lead.evidence, file.reasons),
+    explanation: lead.claim?.via ?? explainLines(lead.evidence(), file.reasons),
   }
 }
 

@@ -4,6 +4,7 @@ import type { Candidate, CandidatePiece } from './candidate.js'
 
 /** What is left of the pieces once the skipped lines are taken out. Each rest keeps its share of the chance. */
 export function withoutLines(pieces: readonly CandidatePiece[], skipped: readonly LineRange[]): CandidatePiece[] {
+  if (skipped.length === 0) return [...pieces]
   const kept = skipped.reduce(
     (left, range) =>
       left.flatMap((piece) =>
@@ -32,7 +33,7 @@ export function cutDown(
     first >= piece.firstLine &&
     last <= piece.lastLine &&
     (lineStarts[last] as number) - (lineStarts[first - 1] as number) <= maxBytes
-  let firstLine = Math.min(Math.max(piece.focusLine, piece.firstLine), piece.lastLine)
+  let firstLine = Math.min(Math.max(piece.focusLine(), piece.firstLine), piece.lastLine)
   let lastLine = firstLine
   if (!fits(firstLine, lastLine)) return undefined
   for (let before = 0; before < lastLine - firstLine + 1; ) {

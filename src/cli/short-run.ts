@@ -6,6 +6,8 @@ import { setFlagsFromString } from 'node:v8'
  */
 export function tuneForShortRun(): void {
   if (process.versions.node.startsWith('20.')) setFlagsFromString('--interrupt-budget=400000')
+  // Optimised code that inlines nothing is ready much sooner.
+  setFlagsFromString('--no-turbo-inlining')
   // The byte loop is hot from its first call, and nearly every pattern is used more than once.
   setFlagsFromString('--wasm-tiering-budget=100000')
   setFlagsFromString('--no-regexp-tier-up')

@@ -1,6 +1,6 @@
 import { beadIdsIn } from '../beads/ids.js'
 import type { Ledger } from '../beads/ledger.js'
-import { append, lazy } from '../collections.js'
+import { append, lazy, memoizeWeakly } from '../collections.js'
 import type { Commit } from '../workspace/history.js'
 
 /** How one file has changed together with another. */
@@ -17,9 +17,17 @@ export interface CoChange {
 
 const HALF_AGE = 15
 
+const agesByPathOf = memoizeWeakly((commits: readonly Commit[]) => {
+  const ages = new Map<string, number[]>()
+  commits.forEach((commit, age) => {
+    for (const path of commit.paths) append(ages, path, age)
+  })
+  return ages
+})
+
 /** History by file and by bead. A commit's age is its place in the log, from 0. */
 export class History {
-  readonly #agesByPath = new Map<string, number[]>()
+  readonly #agesByPath: Map<string, number[]>
 
   readonly #commitsByBead = lazy(() => {
     const commits = new Map<string, Commit[]>()
@@ -32,9 +40,7 @@ export class History {
     readonly commits: readonly Commit[],
     private readonly ledger: Ledger,
   ) {
-    commits.forEach((commit, age) => {
-      for (const path of commit.paths) append(this.#agesByPath, path, age)
-    })
+    this.#agesByPath = agesByPathOf(commits)
   }
 
   /** The ages of the commits that touched `path`, newest first. */

@@ -10,7 +10,15 @@ const HEADER_BYTES = 2048
 const MINIFIED_LINE_BYTES = 3000
 const SAMPLES = 7
 
-export function contentKindOf(path: string, { bytes, problem, isGenerated: isDeclared }: Content): ContentKind {
+const known = new WeakMap<Content, ContentKind>()
+
+export function contentKindOf(path: string, content: Content): ContentKind {
+  const kind = (content.isRemembered && known.get(content)) || judge(path, content)
+  if (content.isRemembered) known.set(content, kind)
+  return kind
+}
+
+function judge(path: string, { bytes, problem, isGenerated: isDeclared }: Content): ContentKind {
   if (!bytes) return problem
   const header = bytes.toString('latin1', 0, HEADER_BYTES)
   if (isOwnOutput(header)) return 'own_output'

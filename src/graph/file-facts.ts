@@ -7,6 +7,7 @@ import { type Piece, piecesOf } from '../languages/outline/pieces.js'
 import { type Span, spansOf } from '../languages/outline/spans.js'
 import { isCode, roleOf } from '../languages/roles.js'
 import { Lines } from '../lines.js'
+import { maskSecrets } from '../privacy/redact.js'
 import { identifiersOf } from '../words.js'
 import { type Content, textOf } from '../workspace/file-content.js'
 
@@ -14,6 +15,8 @@ import { type Content, textOf } from '../workspace/file-content.js'
 export interface FileFacts extends SourceFacts {
   text(): string
   lines(): Lines
+  /** The whole file is masked before lines are taken from it, since they may start in the middle of a key. */
+  maskedLines(): string[]
   spans(): Span[]
   pieces(): Piece[]
   identifiers(): Set<string>
@@ -30,6 +33,7 @@ export function factsOf(path: string, content: Content): FileFacts {
   const bytes = content.bytes ?? Buffer.alloc(0)
   const facts: FileFacts = {
     text: () => textOf(content),
+    maskedLines: lazy(() => maskSecrets(facts.text(), path).split('\n')),
     lines: lazy(() => new Lines(bytes)),
     ...sourceFacts(path, () => facts.text()),
     spans: lazy(() => spansOf(facts.lines(), facts.outline())),

@@ -1,5 +1,5 @@
 import type { Ledger } from '../beads/ledger.js'
-import { memoize } from '../collections.js'
+import { memoize, memoizeWeakly } from '../collections.js'
 import type { EvidenceCatalog } from '../evidence/catalog.js'
 import type { Definition } from '../languages/definition.js'
 import { ImportResolver } from '../languages/imports/resolver.js'
@@ -25,6 +25,9 @@ export interface Withholding {
 
 const RECORDING_HEAD_BYTES = 64 * 1024
 
+const mentionsOf = memoizeWeakly((paths: readonly string[]) => new Mentions(paths))
+const namesakesOf = memoizeWeakly((paths: readonly string[]) => new Namesakes(paths))
+
 /** The workspace's nodes and edges, worked out only where a question reaches. */
 export class WorkspaceGraph {
   readonly mentions: Mentions
@@ -45,9 +48,9 @@ export class WorkspaceGraph {
   ) {
     this.#isSensitive = settings.isSensitive
     this.#isProvider = globMatcher(settings.providerGlobs)
-    this.mentions = new Mentions(files.paths)
+    this.mentions = mentionsOf(files.paths)
     this.imports = new ImportResolver(files, this.facts)
-    this.namesakes = new Namesakes(files.paths)
+    this.namesakes = namesakesOf(files.paths)
     this.binder = new Binder({
       files,
       facts: this.facts,

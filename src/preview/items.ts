@@ -4,7 +4,7 @@ import { nodeId } from '../graph/nodes.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { signatureOf } from '../languages/outline/signature.js'
 import type { PreviewItem } from '../output/schemas/preview.js'
-import { MASK, maskSecrets } from '../privacy/redact.js'
+import { MASK } from '../privacy/redact.js'
 import { type Reason, scoreOf } from '../rank/reasons.js'
 import { contentHash } from './fingerprint.js'
 
@@ -17,8 +17,7 @@ export const tokensOf = (bytes: number): number => Math.ceil(bytes / BYTES_PER_T
 /** Writes the planner's items in the shape of the JSON output. */
 export class ItemWriter {
   readonly #fileHash = memoize((path: string) => contentHash({ path }, this.graph))
-  /** The whole file is masked before lines are taken from it, since a span may start in the middle of a key. */
-  readonly #maskedLines = memoize((path: string) => maskSecrets(this.graph.facts(path).text(), path).split('\n'))
+  readonly #maskedLines = (path: string): string[] => this.graph.facts(path).maskedLines()
 
   constructor(private readonly graph: WorkspaceGraph) {}
 

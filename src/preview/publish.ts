@@ -23,7 +23,7 @@ export async function publish(draft: Preview, root: string): Promise<Preview> {
   const drafts = itemsOf(draft)
   const items = itemsOf(preview)
   items.forEach((item, at) => {
-    if (JSON.stringify(item) !== JSON.stringify(drafts[at]) || holdsMask(item))
+    if ((masked > 0 && JSON.stringify(item) !== JSON.stringify(drafts[at])) || holdsMask(item))
       item.redaction_status = worstStatus([item.redaction_status, 'redacted'])
     item.title = tidy(item.title, CHARACTERS.title)
     item.reason = tidy(item.reason, CHARACTERS.reason)
@@ -71,6 +71,7 @@ function shorten(preview: Preview): void {
   ]
   const sizeOf = (value: unknown): number =>
     Buffer.byteLength(JSON.stringify(value, (key, each) => (key === 'excerpt' ? '' : each), 2))
+  if (Buffer.byteLength(JSON.stringify(preview, null, 2)) <= MAX_JSON_BYTES) return
   while (sizeOf(preview) > MAX_JSON_BYTES) {
     const longestOf = (some: unknown[][]): unknown[] | undefined =>
       some.filter((list) => list.length > 1).sort((a, b) => sizeOf(b) - sizeOf(a))[0]

@@ -47,10 +47,7 @@ export async function redactAll(texts: readonly string[]): Promise<string[]> {
 /** A copy of JSON-like data with every string and key redacted, and how many of them changed. */
 export async function redactDeep<T>(value: T): Promise<{ value: T; masked: number }> {
   const texts: string[] = []
-  mapStrings(value, (text) => {
-    texts.push(text)
-    return text
-  })
+  collectStrings(value, texts)
   const redacted = await redactAll(texts)
   let next = 0
   let masked = 0
@@ -61,6 +58,19 @@ export async function redactDeep<T>(value: T): Promise<{ value: T; masked: numbe
     return safe
   })
   return { value: copy as T, masked }
+}
+
+/** In the order in which `mapStrings` meets them. */
+function collectStrings(value: unknown, texts: string[]): void {
+  if (typeof value === 'string') texts.push(value)
+  else if (Array.isArray(value)) for (const element of value) collectStrings(element, texts)
+  else if (!isJsonObject(value)) return
+  else if (typeof value.toJSON === 'function') collectStrings(value.toJSON(), texts)
+  else
+    for (const key of Object.keys(value)) {
+      texts.push(key)
+      collectStrings(value[key], texts)
+    }
 }
 
 function isSecretField(name: string, value: string): boolean {
@@ -91,11 +101,14 @@ export function mapStrings(value: unknown, change: (text: string, field?: string
   if (Array.isArray(value)) return value.map((element) => mapStrings(element, change, field))
   if (!isJsonObject(value)) return value
   if (typeof value.toJSON === 'function') return mapStrings(value.toJSON(), change, field)
-  const entries = new Map<string, unknown>()
-  for (const [key, child] of Object.entries(value)) {
+  const entries: Array<[string, unknown]> = []
+  const masked = new Set<string>()
+  for (const key of Object.keys(value)) {
     const safeKey = change(key)
     // Two keys may mask to the same text, and neither value may be lost.
-    entries.set(entries.has(safeKey) ? `${safeKey} (${entries.size + 1})` : safeKey, mapStrings(child, change, key))
+    const isTaken = masked.has(safeKey) || (safeKey !== key && Object.hasOwn(value, safeKey))
+    if (safeKey !== key) masked.add(safeKey)
+    entries.push([isTaken ? `${safeKey} (${entries.length + 1})` : safeKey, mapStrings(value[key], change, key)])
   }
   return Object.fromEntries(entries)
 }

@@ -7,7 +7,7 @@ import type { Search } from '../search/search.js'
 import { FACET_KINDS } from '../task/facet.js'
 import { type Claim, claimsOn } from './claims.js'
 import type { RankedFile } from './files.js'
-import { mergeReasons, type Reason, scoreOf, softmax } from './reasons.js'
+import { mergeReasons, type Reason, softmax } from './reasons.js'
 import { PIECE_SIGNALS, PieceSheet } from './signals/pieces.js'
 import { bestIndex } from './signals/signal.js'
 import { PIECE_WEIGHTS } from './weights.js'
@@ -18,12 +18,12 @@ export interface RankedPiece extends Piece {
   /** The share of the request's title that it holds, by weight. */
   coverage: number
   /** What ties it to the request, beyond its shape. */
-  evidence: Reason[]
+  evidence(): Reason[]
   /** More ties it to the request than that it lies near lines that match. */
   isMatched: boolean
   claim: Claim | undefined
   /** The line to keep if it must be cut down. */
-  focusLine: number
+  focusLine(): number
 }
 
 const NEARNESS = new Set(['next_to_match', 'near_match'])
@@ -34,34 +34,51 @@ export function rankPieces(file: RankedFile, leads: boolean, { found, matches }:
   const pieces = piecesOf()
   const verdicts = matches.map((match) => judge(new PieceSheet(match, file)))
   const claims = claimsOn(pieces, { ...file, lines: lines(), leads }, matches)
-  const chances = pieces.map((_, at) => sum(verdicts, (verdict) => verdict.chances[at] as number) / verdicts.length)
-  const best = bestIndex(chances)
   return pieces.map((piece, at) => ({
-    ...piece,
-    chance: chances[at] as number,
-    coverage: Math.max(...verdicts.map(({ coverage }) => coverage[at] as number)),
-    evidence: mergeReasons(verdicts.map(({ evidence }) => evidence[at] as Reason[])),
-    isMatched: verdicts.some(({ evidence }) => evidence[at]?.some(({ signal }) => !NEARNESS.has(signal))),
+    firstLine: piece.firstLine,
+    lastLine: piece.lastLine,
+    definition: piece.definition,
+    shape: piece.shape,
+    members: piece.members,
+    chance: sum(verdicts, ({ chances }) => chances[at] as number) / verdicts.length,
+    coverage: verdicts.reduce((most, { coverage }) => Math.max(most, coverage[at] as number), 0),
+    isMatched: verdicts.some(({ matched }) => matched[at]),
     claim: claims[at],
-    focusLine: claims[at]?.line ?? (at === best ? bestLine(file.path, piece, matches) : piece.firstLine),
+    evidence: () => mergeReasons(verdicts.map(({ evidenceOf }) => evidenceOf(at))),
+    focusLine: () => claims[at]?.line ?? bestLine(file.path, piece, matches),
   }))
 }
 
-function judge(sheet: PieceSheet): { chances: number[]; coverage: Float64Array; evidence: Reason[][] } {
+interface Verdict {
+  chances: number[]
+  coverage: Float64Array
+  matched: Uint8Array
+  evidenceOf(at: number): Reason[]
+}
+
+function judge(sheet: PieceSheet): Verdict {
   const kind = FACET_KINDS.indexOf(sheet.match.facet.kind)
-  const shape = sheet.pieces.map(() => 0)
-  const evidence = sheet.pieces.map((): Reason[] => [])
-  for (const [signal, { read, via }] of PIECE_SIGNALS) {
+  const scores = sheet.pieces.map(() => 0)
+  const matched = new Uint8Array(scores.length)
+  const columns = PIECE_SIGNALS.map(([signal, { read, via }]) => {
     const weight = PIECE_WEIGHTS[signal][kind] as number
-    ;(weight === 0 ? [] : read(sheet)).forEach((value, at) => {
-      if (!via) (shape[at] as number) += weight * value
-      else if (value > 0) evidence[at]?.push({ signal, points: weight * value, via: () => via(sheet, at) })
-    })
+    return { signal, via, weight, values: weight === 0 ? [] : read(sheet) }
+  })
+  for (const { signal, via, weight, values } of columns) {
+    const isMatch = via !== undefined && !NEARNESS.has(signal)
+    for (let at = 0; at < values.length; at++) {
+      ;(scores[at] as number) += weight * (values[at] as number)
+      if (isMatch && values[at]) matched[at] = 1
+    }
   }
   return {
-    chances: softmax(evidence.map((reasons, at) => scoreOf(reasons) + (shape[at] as number))),
+    chances: softmax(scores),
     coverage: sheet.counts.bm25(sheet.match.shares('title'), PRESENCE),
-    evidence,
+    matched,
+    evidenceOf: (at) =>
+      columns.flatMap(({ signal, via, weight, values: { [at]: value } }) =>
+        via && value ? { signal, points: weight * value, via: () => via(sheet, at) } : [],
+      ),
   }
 }
 

@@ -1,3 +1,4 @@
+import { sameItems } from '../collections.js'
 import type { ContentKind } from '../graph/content-kind.js'
 import { type Role, roleOf, subjectOf } from '../languages/roles.js'
 import { folderOf } from '../paths.js'
@@ -33,25 +34,36 @@ export async function scanCorpus(
   const batches = await scanFiles(source, counter, helper)
   const bodies = new TermCounts(counter)
   for (const { counts } of batches) bodies.append(counts)
-  const files: CorpusFile[] = []
-  batches
-    .flatMap(({ kinds }) => kinds)
-    .forEach((kind, at) => {
-      const path = source.paths[at] as string
-      if (isInputKind(kind))
-        files.push({ index: files.length, path, role: isEvidence(path) ? 'evidence' : roleOf(path), kind })
-    })
+  const { files, byPath } = tableOf(
+    source.paths,
+    batches.flatMap(({ kinds }) => kinds),
+    isEvidence,
+  )
   return {
     files,
-    byPath: new Map(files.map((file) => [file.path, file])),
+    byPath,
     bodies,
-    folders: TermCounts.of(
-      counter,
-      files.map(({ path }) => folderOf(path)),
-    ),
-    names: TermCounts.of(
-      counter,
-      files.map(({ path }) => subjectOf(path)),
-    ),
+    folders: TermCounts.of(counter, () => files.map(({ path }) => folderOf(path)), [files, 'folder']),
+    names: TermCounts.of(counter, () => files.map(({ path }) => subjectOf(path)), [files, 'name']),
   }
+}
+
+type Table = Pick<Corpus, 'files' | 'byPath'>
+
+const lastTables = new WeakMap<object, Table & { kinds: ContentKind[]; evidence: boolean[] }>()
+
+/** The same table for the same files, so that a server finds again what it has worked out from it. */
+function tableOf(paths: readonly string[], kinds: ContentKind[], isEvidence: (path: string) => boolean): Table {
+  const evidence = paths.map((path, at) => isInputKind(kinds[at] as ContentKind) && isEvidence(path))
+  const last = lastTables.get(paths)
+  if (last && sameItems(kinds, last.kinds) && sameItems(evidence, last.evidence)) return last
+  const files: CorpusFile[] = []
+  kinds.forEach((kind, at) => {
+    const path = paths[at] as string
+    if (isInputKind(kind))
+      files.push({ index: files.length, path, role: evidence[at] ? 'evidence' : roleOf(path), kind })
+  })
+  const table = { files, byPath: new Map(files.map((file) => [file.path, file])), kinds, evidence }
+  lastTables.set(paths, table)
+  return table
 }

@@ -1,4 +1,4 @@
-import { lazy, memoize, sum } from '../collections.js'
+import { lazy, memoize, memoizeWeakly, sum } from '../collections.js'
 import type { Definition } from '../languages/definition.js'
 import type { Facet } from '../task/facet.js'
 import { squash } from '../words.js'
@@ -22,6 +22,9 @@ export const SPAN_SHAPE: Bm25Shape = { k1: 1, b: 0.5, usualLength: 110 }
 const PLAIN_WORD_AS_NAME = 0.3
 /** A word in one commit subject of ten, such as `fix`, counts half. */
 const HABIT_DAMPING = 10
+
+const NOT_NAMED = { strength: 0, inTitle: false }
+const squashedName = memoizeWeakly(({ name }: Definition) => squash(name))
 
 /** One facet of the request, set against what the search found. */
 export class FacetMatch {
@@ -63,8 +66,8 @@ export class FacetMatch {
 
   /** How strongly the request spells out the name of `definition`; 0 if it does not. */
   naming(definition: Definition): Omit<NamedDefinition, 'definition'> {
-    const spelled = this.terms.names.get(squash(definition.name))
-    if (!spelled) return { strength: 0, inTitle: false }
+    const spelled = this.terms.names.get(squashedName(definition))
+    if (!spelled) return NOT_NAMED
     const rarity = spelled.term === undefined ? 1 : (this.found.bodyRarity()[spelled.term] as number)
     const isQualified = this.terms.names.has(squash(definition.parents.at(-1) ?? ''))
     const exactness = (spelled.isCode ? 1 : PLAIN_WORD_AS_NAME) * (spelled.spelling === definition.name ? 1 : 0.5)
@@ -82,10 +85,10 @@ export class FacetMatch {
   })
 
   /** Each term's share of a part's weight. A text that holds every term has them all, which add up to 1. */
-  shares(part: Part): TermWeights {
+  readonly shares = memoize((part: Part): TermWeights => {
     const total = sum(this.weights(part), (weight) => weight) || 1
     return this.weights(part).map((weight) => weight / total)
-  }
+  })
 
   /** How well each span of a file matches a part. A source file is not ranked for its inline tests. */
   readonly spanScores = memoize((part: Part) =>

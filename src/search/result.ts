@@ -1,5 +1,5 @@
 import type { Ledger } from '../beads/ledger.js'
-import { lazy, memoize, sum } from '../collections.js'
+import { lazy, memoize, memoizeWeakly, sum } from '../collections.js'
 import type { History } from '../graph/co-change.js'
 import type { FileFacts } from '../graph/file-facts.js'
 import type { Mentions } from '../graph/mentions.js'
@@ -9,6 +9,7 @@ import { type Definition, isTestCode } from '../languages/definition.js'
 import type { LineRange } from '../lines.js'
 import type { Corpus } from './corpus.js'
 import type { Counter } from './counting/counter.js'
+import type { Ranges } from './counting/plain-loop.js'
 import { TermCounts } from './counting/term-counts.js'
 
 /** A file whose bytes are in memory. One that is withheld has no text. */
@@ -30,9 +31,9 @@ export class SearchResult {
   readonly bodyRarity = lazy(() => this.corpus.bodies.rarity())
   readonly nameRarity = lazy(() => this.corpus.names.rarity())
   readonly folderRarity = lazy(() => this.corpus.folders.rarity())
-  readonly messages = lazy(() => this.countTexts(this.history.commits.map(({ message }) => message)))
-  readonly subjects = lazy(() => this.countTexts(this.history.commits.map(({ message }) => subjectLine(message))))
-  readonly beadTitles = lazy(() => this.countTexts(this.listing.ledger.beads.map(({ title }) => title)))
+  readonly messages = lazy(() => this.countEach(this.history.commits, 'message', ({ message }) => message))
+  readonly subjects = lazy(() => this.countEach(this.history.commits, 'subject', ({ message }) => subjectLine(message)))
+  readonly beadTitles = lazy(() => this.countEach(this.listing.ledger.beads, 'title', ({ title }) => title))
   readonly changedWith = memoize((path: string) => this.history.changedWith(path))
   readonly #examined = new Set<string>()
 
@@ -57,7 +58,7 @@ export class SearchResult {
   /** What a file defines. A source file's inline tests are left out, since they only repeat its words. */
   readonly ownDefinitions = memoize((path: string): Definition[] => {
     const outline = this.file(path).outline()
-    return this.#isSource(path) ? outline.filter((definition) => !isTestCode(definition)) : outline
+    return this.#isSource(path) ? withoutTests(outline) : outline
   })
 
   /** The places of a source file's inline tests among its spans. */
@@ -68,38 +69,41 @@ export class SearchResult {
   )
 
   /** The term counts of each name that a file defines. */
-  readonly definitionCounts = memoize((path: string) => this.countTexts(this.#namesIn(path)))
+  readonly definitionCounts = memoize((path: string) =>
+    this.countEach(this.ownDefinitions(path), 'name', ({ name }) => name),
+  )
 
   /** The same names as one text, with a word between them so that no phrase spans two. */
-  readonly allNameCounts = memoize((path: string) => this.countTexts([this.#namesIn(path).join(' x ')]))
+  readonly allNameCounts = memoize((path: string) => {
+    const own = this.ownDefinitions(path)
+    return TermCounts.of(this.counter, () => [own.map(({ name }) => name).join(' x ')], [own, 'names'])
+  })
 
   /** How many definitions the files that got a closer look hold. */
   get definitionCount(): number {
     return sum(this.#examined, (path) => this.file(path).outline().length)
   }
 
-  countTexts(texts: readonly string[]): TermCounts {
-    return TermCounts.of(this.counter, texts)
+  /** One text for each entry. The same list and label must always give the same texts. */
+  countEach<T>(list: readonly T[], label: string, textOf: (entry: T) => string): TermCounts {
+    return TermCounts.of(this.counter, () => list.map(textOf), [list, label])
   }
 
   countRanges(path: string, ranges: readonly LineRange[]): TermCounts {
     this.#examined.add(path)
     const lines = this.file(path).lines()
-    const counts = new TermCounts(this.counter)
-    counts.addBytes(lines.bytes, {
+    const offsets = (): Ranges => ({
       starts: ranges.map(({ firstLine }) => lines.start(firstLine)),
       ends: ranges.map(({ lastLine }) => lines.start(lastLine + 1)),
     })
-    return counts
-  }
-
-  #namesIn(path: string): string[] {
-    return this.ownDefinitions(path).map(({ name }) => name)
+    return new TermCounts(this.counter).add(() => [[lines.bytes, offsets()]], [ranges, 'lines'])
   }
 
   #isSource(path: string): boolean {
     return this.corpus.byPath.get(path)?.role === 'source'
   }
 }
+
+const withoutTests = memoizeWeakly((outline: Definition[]) => outline.filter((definition) => !isTestCode(definition)))
 
 export const subjectLine = (message: string): string => message.split('\n', 1)[0] ?? ''

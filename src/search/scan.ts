@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { type ContentKind, contentKindOf } from '../graph/content-kind.js'
 import type { ContentSource } from '../workspace/file-content.js'
-import type { Counter } from './counting/counter.js'
+import { type Counter, wholeOf } from './counting/counter.js'
 import type { PackedCounts } from './counting/plain-loop.js'
 import { TermCounts } from './counting/term-counts.js'
 
@@ -55,7 +55,8 @@ function scanBatch(source: ContentSource, counter: Counter, at: number): Batch {
   const kinds = source.paths.slice(at * BATCH_FILES, (at + 1) * BATCH_FILES).map((path) => {
     const content = source.glance(path)
     const kind = contentKindOf(path, content)
-    if (kind === 'text' && content.bytes) counts.addBytes(content.bytes)
+    const { bytes, isRemembered } = content
+    if (kind === 'text' && bytes) counts.add(() => wholeOf(bytes), isRemembered && [bytes, 'all'])
     else if (isInputKind(kind)) counts.append(NO_TEXT)
     return kind
   })

@@ -1,3 +1,4 @@
+import { memoizeWeakly } from '../collections.js'
 import { History } from '../graph/co-change.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import type { Task } from '../task/task.js'
@@ -5,6 +6,7 @@ import type { Snapshot } from '../workspace/snapshot.js'
 import { termsOfId } from './bead-citations.js'
 import { scanCorpus } from './corpus.js'
 import { Counter } from './counting/counter.js'
+import { Lexicon } from './counting/lexicon.js'
 import { Vocabulary } from './counting/vocabulary.js'
 import { FacetMatch } from './facet-match.js'
 import { lookUp } from './look-up.js'
@@ -19,6 +21,8 @@ export interface Search {
   matches: FacetMatch[]
 }
 
+const lexiconOf = memoizeWeakly((_memory: object) => new Lexicon())
+
 /** Scans the workspace once for the terms of all facets. */
 export async function search(
   { facets, bead }: Pick<Task, 'facets' | 'bead'>,
@@ -28,7 +32,7 @@ export async function search(
   const vocabulary = new Vocabulary()
   const read = facets.map((facet) => ({ facet, terms: termsOf(facet, vocabulary) }))
   if (bead) termsOfId(bead.id, vocabulary)
-  const counter = new Counter(vocabulary)
+  const counter = new Counter(vocabulary, snapshot.memory && lexiconOf(snapshot.memory))
   const helper = await scanHelper(snapshot, vocabulary)
   const corpus = await scanCorpus(graph.files, counter, (path) => graph.evidence.isEvidence(path), helper)
   const history = new History(await historyOfInputs(snapshot, corpus), graph.ledger)

@@ -1,15 +1,17 @@
-import { lstatSync, type Stats } from 'node:fs'
+import type { Stats } from 'node:fs'
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js'
-import { lazy, memoize } from '../collections.js'
+import { lazy } from '../collections.js'
 import { LIMITS, maxBytesOf } from '../limits.js'
 import { extensionOf, folderOf, isNotebook } from '../paths.js'
 import { generatedAttribute } from './attributes.js'
 import { decodeText, toUtf8 } from './decode.js'
 import { type Content, type ContentSource, textOf } from './file-content.js'
 import type { FileMemory, Version } from './file-memory.js'
+import { Folders } from './folders.js'
 import { ListedFiles } from './listed-files.js'
 import { notebookText } from './notebook.js'
 import { readRegularFile, readSmallFile } from './read-file.js'
+import { isSame, stampOf, statOf, wasSettledAt } from './stamp.js'
 
 /** Not worth opening. Any other binary file is found by its NUL bytes. */
 const BINARY_EXTENSIONS = new Set(
@@ -17,11 +19,9 @@ const BINARY_EXTENSIONS = new Set(
   class o a so dylib dll exe rlib rmeta pyc wasm woff woff2 ttf otf eot mo db sqlite npy npz pkl parquet`.split(/\s+/),
 )
 
-/** A file may be edited twice within one tick of its clock, so a younger one cannot be recognised by its times. */
-const SETTLED_AFTER_MS = 2000
-
 export interface DiskOptions {
   memory?: FileMemory
+  folders?: Folders
   /** The file that stdout is redirected to. */
   stdout?: Pick<Stats, 'dev' | 'ino'>
   /** Such a file has no `text`, so that no command or name is taken from it. */
@@ -31,8 +31,10 @@ export interface DiskOptions {
 /** The listed files, read from disk on demand. No symbolic link is ever followed. */
 export class DiskFiles extends ListedFiles implements ContentSource {
   readonly #kept = new Map<string, Version>()
-  readonly #smallScratch = Buffer.allocUnsafeSlow(1024 * 1024)
-  #scratch = this.#smallScratch
+  readonly #recalled = new Map<string, Version>()
+  readonly folders: Folders
+  readonly #smallScratch = lazy(() => Buffer.allocUnsafeSlow(1024 * 1024))
+  #scratch: Buffer | undefined
   readonly #generated = lazy(() => generatedAttribute(this.root, this.paths))
 
   constructor(
@@ -41,7 +43,8 @@ export class DiskFiles extends ListedFiles implements ContentSource {
     readonly options: DiskOptions = {},
   ) {
     super(paths)
-    options.memory?.tidy((path) => this.has(path))
+    options.memory?.tidy(this)
+    this.folders = options.folders ?? new Folders(root)
   }
 
   text(path: string): string | undefined {
@@ -70,7 +73,7 @@ export class DiskFiles extends ListedFiles implements ContentSource {
   /** Whether the file on disk is no longer the version that `content` gave. */
   changedSinceRead(path: string): boolean {
     const stamp = this.#kept.get(path)?.stamp
-    return stamp !== undefined && stamp !== stampOf(this.#stat(path))
+    return stamp !== undefined && !isSame(stamp, statOf(`${this.root}/${path}`))
   }
 
   /** The attribute is added to a copy, since it may change while the file stays the same. */
@@ -82,25 +85,35 @@ export class DiskFiles extends ListedFiles implements ContentSource {
 
   #recall(path: string): Version | undefined {
     const { memory } = this.options
-    if (!memory || BINARY_EXTENSIONS.has(extensionOf(path)) || !this.#isRealFolder(folderOf(path))) return undefined
-    const stats = this.#stat(path)
+    if (!memory) return undefined
+    // Each file is checked once for a request, however often it is glanced at.
+    const version = this.#recalled.get(path) ?? this.#check(path, memory)
+    if (version) this.#recalled.set(path, version)
+    return version
+  }
+
+  #check(path: string, memory: FileMemory): Version | undefined {
     const known = memory.get(path)
-    if (known?.stamp === stampOf(stats)) return known
+    if ((!known && BINARY_EXTENSIONS.has(extensionOf(path))) || !this.folders.isReal(folderOf(path))) return undefined
+    const stats = statOf(`${this.root}/${path}`)
+    if (known && isSame(known.stamp, stats)) return known
     memory.forget(path)
-    if (!stats || Date.now() - stats.ctimeMs < SETTLED_AFTER_MS || !memory.hasRoom) return undefined
+    if (!stats || !wasSettledAt(stats, Date.now()) || !memory.hasRoom) return undefined
     const version = this.#read(path, maxBytesOf(path), Buffer.allocUnsafeSlow)
-    if (version.stamp === stampOf(stats)) memory.remember(path, version)
+    if (!isSame(version.stamp, stats)) return version
+    version.content.isRemembered = true
+    memory.remember(path, version)
     return version
   }
 
   #read(path: string, maxBytes: number, allocate?: (size: number) => Buffer): Version {
-    if (!this.#isRealFolder(folderOf(path))) return { content: { problem: 'missing' } }
+    if (!this.folders.isReal(folderOf(path))) return { content: { problem: 'missing' } }
     if (BINARY_EXTENSIONS.has(extensionOf(path))) return { content: { problem: 'binary' } }
     const { stdout } = this.options
     const absolute = `${this.root}/${path}`
     // A glance keeps nothing, and so needs no stamp.
     const isGlance = allocate === this.#borrow
-    const small = isGlance && !stdout ? readSmallFile(absolute, this.#smallScratch) : undefined
+    const small = isGlance && !stdout ? readSmallFile(absolute, this.#smallScratch()) : undefined
     if (small) return { content: contentOf(path, small) }
     const read = readRegularFile(absolute, { maxBytes, noFollow: true, allocate })
     if (read.problem) return { content: read }
@@ -109,27 +122,12 @@ export class DiskFiles extends ListedFiles implements ContentSource {
   }
 
   readonly #borrow = (size: number): Buffer => {
+    this.#scratch ??= this.#smallScratch()
     if (size > this.#scratch.length)
       this.#scratch = Buffer.allocUnsafeSlow(Math.max(size, Math.min(2 * size, LIMITS.fileBytes)))
     return this.#scratch
   }
-
-  /** Git may still list files under a folder that has since been replaced by a link to somewhere else. */
-  readonly #isRealFolder: (folder: string) => boolean = memoize(
-    (folder) => folder === '' || (this.#isRealFolder(folderOf(folder)) && !this.#stat(folder)?.isSymbolicLink()),
-  )
-
-  #stat(path: string): Stats | undefined {
-    try {
-      return lstatSync(`${this.root}/${path}`, { throwIfNoEntry: false })
-    } catch {
-      return undefined
-    }
-  }
 }
-
-const stampOf = (stats: Stats | undefined): string =>
-  stats ? `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}` : 'absent'
 
 function contentOf(path: string, raw: Buffer): Content {
   if (isNotebook(path)) {

@@ -9,6 +9,8 @@ export type ContentProblem = ReadProblem | 'binary' | 'malformed' | 'own_output'
 export type Content = ({ bytes: Buffer; problem?: undefined } | { bytes?: undefined; problem: ContentProblem }) & {
   /** What `.gitattributes` says, if anything. */
   isGenerated?: boolean
+  /** Later requests get these same bytes for as long as the file stays the same. */
+  isRemembered?: true
 }
 
 const texts = new WeakMap<Content, string>()

@@ -1,13 +1,16 @@
 import type { Content } from './file-content.js'
+import type { ListedFiles } from './listed-files.js'
+import type { Stamp } from './stamp.js'
 
-const MAX_BYTES = 256 * 1024 * 1024
+/** Past this, further files are read again for each request. */
+const MAX_BYTES = 128 * 1024 * 1024
 /** A file's text, outline and names take several times its size, so only the files last studied keep them. */
-const MAX_STUDIED_BYTES = 4 * 1024 * 1024
+const MAX_STUDIED_BYTES = 12 * 1024 * 1024
 
 export interface Version {
   content: Content
   /** The file's inode, size and times when it was read. */
-  stamp?: string
+  stamp?: Stamp
 }
 
 const sizeOf = (version: Version | undefined): number => version?.content.bytes?.length ?? 0
@@ -18,6 +21,7 @@ export class FileMemory {
   /** The files that got a closer look, the latest last. */
   readonly #studied = new Set<string>()
   #bytes = 0
+  #paths: readonly string[] | undefined
 
   get hasRoom(): boolean {
     return this.#bytes <= MAX_BYTES
@@ -46,8 +50,9 @@ export class FileMemory {
   }
 
   /** Between requests: forgets the files that are gone, and what was worked out from those not studied lately. */
-  tidy(isListed: (path: string) => boolean): void {
-    for (const path of this.#versions.keys()) if (!isListed(path)) this.forget(path)
+  tidy(files: Pick<ListedFiles, 'paths' | 'has'>): void {
+    if (files.paths !== this.#paths) for (const path of this.#versions.keys()) if (!files.has(path)) this.forget(path)
+    this.#paths = files.paths
     let studiedBytes = 0
     for (const path of [...this.#studied].reverse()) {
       const version = this.#versions.get(path) as Version

@@ -1,5 +1,5 @@
-import { type Dirent, readdirSync } from 'node:fs'
 import { joinPath } from '../paths.js'
+import { entriesIn } from './folders.js'
 import type { Snapshot } from './snapshot.js'
 
 /** Clones in these are a tool's own, not the user's work. */
@@ -16,27 +16,19 @@ export function ignoredRepositories({ root, files, settings }: Snapshot): string
     // The two kinds take turns, so that neither a wide tree nor a large ignored one hides the other.
     const folder = read % 3 === 0 ? (listed.shift() ?? unlisted.shift()) : (unlisted.shift() ?? listed.shift())
     if (folder === undefined) break
-    const entries = entriesOf(`${root}/${folder}`)
+    const entries = files.isFolder(folder) ? files.folders.entriesOf(folder) : entriesIn(`${root}/${folder}`)
     const git = entries.find(({ name }) => name === '.git')
-    if (git && folder !== '' && files.under(folder).length === 0) {
+    if (git && folder !== '' && !files.isFolder(folder)) {
       // A file of that name marks a second work tree of some repository.
       if (git.isDirectory()) found.push(folder)
     } else if (folder.split('/').length < MAX_DEPTH) {
       for (const { name } of entries.filter((entry) => entry.isDirectory() && !TOOL_FOLDER.test(entry.name))) {
         const path = joinPath(folder, name)
-        if (files.under(path).length > 0) listed.push(path)
+        if (files.isFolder(path)) listed.push(path)
         else if (![path, `${path}/file`].some((each) => settings.isExcluded(each) || settings.isSensitive(each)))
           unlisted.push(path)
       }
     }
   }
   return found.sort()
-}
-
-function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true })
-  } catch {
-    return []
-  }
 }

@@ -1,31 +1,29 @@
-import { groupBy } from '../collections.js'
+import { groupBy, memoizeWeakly } from '../collections.js'
 import { fileNameOf, folderOf } from '../paths.js'
 import type { FileSource } from './file-source.js'
 
+const membersOf = memoizeWeakly((paths: readonly string[]) => new Set(paths))
+const byNameOf = memoizeWeakly((paths: readonly string[]) => groupBy(paths, fileNameOf))
+
+/** The root, and each folder above one of the paths. */
+export const foldersOf = memoizeWeakly((paths: readonly string[]): ReadonlySet<string> => {
+  const folders = new Set([''])
+  for (const path of paths) for (let at = folderOf(path); !folders.has(at); at = folderOf(at)) folders.add(at)
+  return folders
+})
+
 /** The look-ups of a `FileSource` that need only the list of paths. Each table is built on first use. */
 export abstract class ListedFiles implements FileSource {
-  #members: Set<string> | undefined
-  #folders: Set<string> | undefined
-  #byName: Map<string, string[]> | undefined
-
   constructor(readonly paths: readonly string[]) {}
 
   abstract text(path: string): string | undefined
 
   has(path: string): boolean {
-    this.#members ??= new Set(this.paths)
-    return this.#members.has(path)
+    return membersOf(this.paths).has(path)
   }
 
   isFolder(path: string): boolean {
-    if (!this.#folders) {
-      this.#folders = new Set([''])
-      for (const file of this.paths) {
-        for (let folder = folderOf(file); !this.#folders.has(folder); folder = folderOf(folder))
-          this.#folders.add(folder)
-      }
-    }
-    return this.#folders.has(path)
+    return foldersOf(this.paths).has(path)
   }
 
   /** The files at any depth under a folder. */
@@ -46,7 +44,6 @@ export abstract class ListedFiles implements FileSource {
   }
 
   named(fileName: string): readonly string[] {
-    this.#byName ??= groupBy(this.paths, fileNameOf)
-    return this.#byName.get(fileName) ?? []
+    return byNameOf(this.paths).get(fileName) ?? []
   }
 }

@@ -28,12 +28,9 @@ export function readSmallFile(absolutePath: string, buffer: Buffer): Buffer | un
   let descriptor: number | undefined
   try {
     descriptor = openSync(absolutePath, READ_FLAGS | constants.O_NOFOLLOW)
-    for (let filled = 0; filled < buffer.length; ) {
-      const count = readSync(descriptor, buffer, filled, buffer.length - filled, filled)
-      if (count === 0) return buffer.subarray(0, filled)
-      filled += count
-    }
-    return undefined
+    // A regular file gives less than was asked for only at its end, so no second read is needed to learn that.
+    const count = readSync(descriptor, buffer, 0, buffer.length, 0)
+    return count < buffer.length ? buffer.subarray(0, count) : undefined
   } catch {
     return undefined
   } finally {

@@ -33,14 +33,17 @@ export function gitTopLevel(folder: string): string | undefined {
 export const gitFolderOf = (top: string): string =>
   resolve(top, /^gitdir: (.+)/.exec(pointerIn(join(top, '.git')))?.[1] ?? '.git')
 
+/** The git folder that all work trees of a repository share. */
+export const commonFolderOf = (top: string): string =>
+  resolve(gitFolderOf(top), pointerIn(join(gitFolderOf(top), 'commondir')))
+
 /** Also true of a checkout that was sparse once. */
 export const isSparse = (top: string): boolean => existsSync(join(gitFolderOf(top), 'info/sparse-checkout'))
 
 /** The main checkout of a linked worktree. A submodule's git folder has no `commondir`. */
 export function mainCheckoutOf(top: string): string | undefined {
-  const common = pointerIn(join(gitFolderOf(top), 'commondir'))
-  const folder = realLocation(resolve(gitFolderOf(top), common))
-  return common !== '' && basename(folder) === '.git' && existsSync(join(folder, 'objects'))
+  const folder = realLocation(commonFolderOf(top))
+  return commonFolderOf(top) !== gitFolderOf(top) && basename(folder) === '.git' && existsSync(join(folder, 'objects'))
     ? dirname(folder)
     : undefined
 }

@@ -1,10 +1,12 @@
 import { basename, dirname, resolve } from 'node:path'
-import { folderOf, joinPath } from '../paths.js'
+import { joinPath } from '../paths.js'
+import type { Folders } from './folders.js'
 import { globMatcher, type PathTest } from './globs.js'
+import { foldersOf } from './listed-files.js'
 import { gitTopLevel, isSparse } from './root.js'
 import { type Place, placesFrom, SETTINGS_PATH, settingsReader } from './settings-files.js'
 import type { SettingsFile } from './settings-schema.js'
-import { exists, insideRoot, pathFrom, realLocation } from './user-paths.js'
+import { insideRoot, pathFrom, realLocation } from './user-paths.js'
 
 export { SETTINGS_PATH }
 
@@ -49,17 +51,15 @@ export async function loadSettings(root: string): Promise<Settings> {
 /** Adds the lists of the settings that lie below the root, above any of `paths`. */
 export async function withNestedSettings(
   settings: Settings,
-  root: string,
+  { root, holdsOwnFolder }: Folders,
   paths: readonly string[],
 ): Promise<Settings> {
   const [read, top] = [settingsReader(root), gitTopLevel(root) ?? '']
-  const folders = new Set([''])
-  for (const path of paths) for (let at = folderOf(path); !folders.has(at); at = folderOf(at)) folders.add(at)
   const mayBeSkipped = top !== '' && isSparse(top)
   let all = settings
-  for (const path of folders) {
+  for (const path of foldersOf(paths)) {
     const folder = `${root}/${path}`
-    if (path !== '' && (mayBeSkipped || exists(`${folder}/.ctx`)))
+    if (path !== '' && (mayBeSkipped || holdsOwnFolder(path)))
       all = withLists(all, await read(folder, top), [folder, root], root)
   }
   return all

@@ -18,9 +18,9 @@ function file(path: string, share: number, chances: number[], more = {}) {
       shape: 'whole',
       chance,
       coverage: 0,
-      evidence: [],
+      evidence: () => [],
       isMatched: true,
-      focusLine: range.firstLine,
+      focusLine: () => range.firstLine,
     }
   })
   const lineStarts = Array.from({ length: chances.length * PIECE_LINES + 1 }, (_, at) => at * LINE_BYTES)

@@ -2,9 +2,11 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { Counter } from '../../src/search/counting/counter.js'
 import { Kernel } from '../../src/search/counting/kernel.js'
+import { Lexicon } from '../../src/search/counting/lexicon.js'
 import { PlainLoop } from '../../src/search/counting/plain-loop.js'
 import { TermCounts } from '../../src/search/counting/term-counts.js'
-import { TermTable } from '../../src/search/counting/term-table.js'
+import { hashOf, TermTable } from '../../src/search/counting/term-table.js'
+import { countTokens, tokensOf } from '../../src/search/counting/tokens.js'
 import { Vocabulary } from '../../src/search/counting/vocabulary.js'
 import { foldAccents, wordsOf } from '../../src/words.js'
 
@@ -14,10 +16,24 @@ function counting(define: (vocabulary: Vocabulary) => Array<number | undefined>)
   const terms = define(vocabulary)
   const counter = new Counter(vocabulary)
   const countsIn = (text: string) => {
-    const found = new Map(TermCounts.of(counter, ['', 'é filler', text, 'filler']).termsOf(2))
+    const found = new Map(TermCounts.of(counter, () => ['', 'é filler', text, 'filler']).termsOf(2))
     return terms.map((term) => found.get(term) ?? 0)
   }
   return { counter, countsIn }
+}
+
+/** A server's way: the text is cut into numbered words first, and the terms are looked up among those. */
+function throughLexicon() {
+  const lexicon = new Lexicon()
+  return {
+    count(table: TermTable, bytes: Buffer, ranges) {
+      const tokens = tokensOf(bytes, ranges, lexicon)
+      const termOf = new Uint16Array(lexicon.size)
+      for (const word of table.spellings.split(' ').slice(0, -1))
+        termOf[lexicon.find(word)] = table.find(hashOf(word)) + 1
+      return countTokens(tokens, termOf, table)
+    },
+  }
 }
 
 const anyText = fc.string({
@@ -32,6 +48,7 @@ const anyText = fc.string({
 test.each([
   ['the plain loop', new PlainLoop()],
   ['the kernel', new Kernel()],
+  ['a lexicon', throughLexicon()],
 ])('%s finds the words of wordsOf, their pairs and whole identifiers, in any range of any text', (_, loop) => {
   fc.assert(
     fc.property(anyText, anyText, anyText, (before, inside, after) => {
@@ -94,7 +111,14 @@ test('accents and other scripts are found', () => {
 
 test('BM25 prefers a rare word to a common one, and a short text to a long one', () => {
   const { counter } = counting((vocabulary) => [vocabulary.word('walrus'), vocabulary.word('total')])
-  const counts = TermCounts.of(counter, ['walrus', `walrus ${'x '.repeat(20)}`, 'total', 'total', 'total', 'other'])
+  const counts = TermCounts.of(counter, () => [
+    'walrus',
+    `walrus ${'x '.repeat(20)}`,
+    'total',
+    'total',
+    'total',
+    'other',
+  ])
   const [short, long, common, , , none] = counts.bm25(counts.rarity(), { k1: 1.2, b: 0.75 })
   expect([...counts.frequencies()]).toEqual([2, 3])
   expect([short > long, short > common, none]).toEqual([true, true, 0])

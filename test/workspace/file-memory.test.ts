@@ -9,10 +9,10 @@ import { folder } from '../support/workspace.js'
 beforeEach(() => void vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 60_000 }))
 afterEach(() => void vi.useRealTimers())
 
-const PATHS = ['a.txt', 'b.txt', 'c.txt']
+const PATHS = ['a.txt', 'b.txt', 'c.txt', 'd.txt']
 
 function server() {
-  const { root } = folder(Object.fromEntries(PATHS.map((path) => [path, `${path}\n`.repeat(300_000)])))
+  const { root } = folder(Object.fromEntries(PATHS.map((path) => [path, `${path}\n`.repeat(600_000)])))
   const memory = new FileMemory()
   return { root, memory, request: (paths = PATHS) => new DiskFiles(root, paths, { memory }) }
 }

@@ -1,4 +1,3 @@
-import { memoize } from '../../collections.js'
 import { type Defined, qualifiedName } from '../../graph/names/meaning.js'
 import type { Use } from '../../graph/names/uses.js'
 import type { WorkspaceGraph } from '../../graph/workspace-graph.js'
@@ -19,9 +18,9 @@ const CHARACTERS: Record<string, number> = {
 /** Lines are cut only after redaction, but a longer one is not worth redacting whole. */
 const LONGEST_LINE = 2000
 
-/** Quotes lines of the workspace. A whole file is masked first, since a line may lie in the middle of a secret. */
+/** Quotes lines of the workspace, masked. */
 export class Quoter {
-  readonly linesOf = memoize((path: string) => maskSecrets(this.graph.facts(path).text(), path).split('\n'))
+  readonly linesOf = (path: string): string[] => this.graph.facts(path).maskedLines()
 
   constructor(private readonly graph: WorkspaceGraph) {}
 

@@ -2,7 +2,7 @@ import { groupBy, sum, unique } from '../../collections.js'
 import type { CoChange } from '../../graph/co-change.js'
 import type { Round } from '../../search/close-look.js'
 import type { CorpusFile } from '../../search/corpus.js'
-import { Counter } from '../../search/counting/counter.js'
+import { Counter, wholeOf } from '../../search/counting/counter.js'
 import { PRESENCE, TermCounts } from '../../search/counting/term-counts.js'
 import { Vocabulary } from '../../search/counting/vocabulary.js'
 import type { FacetMatch } from '../../search/facet-match.js'
@@ -119,8 +119,11 @@ export const alike: Edge = (findings, seeds, { found }, { candidates }) => {
       .slice(0, MAX_COMPARED_NAMES)
       .flatMap((name) => vocabulary.identifier(squash(name), name) ?? []),
   )
-  const counts = new TermCounts(new Counter(vocabulary))
-  for (const { path } of candidates) counts.addBytes(found.file(path).lines().bytes)
+  const counts = new TermCounts(new Counter(vocabulary, found.counter.lexicon))
+  for (const { path } of candidates) {
+    const { bytes } = found.file(path).lines()
+    counts.add(() => wholeOf(bytes), [bytes, 'all'])
+  }
   const frequencies = counts.frequencies()
   seeds.forEach(([from, weight], seed) => {
     const weights = new Float64Array(vocabulary.size)

@@ -1,10 +1,10 @@
-import { addTo, memoize, sum } from '../../collections.js'
+import { addTo, memoizeWeakly, sum } from '../../collections.js'
 import type { CorpusFile } from '../../search/corpus.js'
-import { times } from '../../search/counting/term-counts.js'
+import { PRESENCE, times } from '../../search/counting/term-counts.js'
 import type { FacetMatch, Part } from '../../search/facet-match.js'
 import { subjectLine } from '../../search/result.js'
 import type { Commit } from '../../workspace/history.js'
-import { type FileSignal, perCandidate, type Tally, tally } from './signal.js'
+import { bestIndices, type FileSignal, perCandidate, type Tally, tally } from './signal.js'
 
 const MESSAGE_SHAPE = { k1: 0.8, b: 0.6 }
 const MOST_SIMILAR = 30
@@ -20,10 +20,8 @@ function mostSimilar(
   scores: Float64Array,
   isWanted: (index: number) => boolean,
 ): Array<[index: number, share: number]> {
-  const ranked = [...scores.keys()].filter((index) => (scores[index] as number) > 0 && isWanted(index))
-  ranked.sort((a, b) => (scores[b] as number) - (scores[a] as number))
-  const best = scores[ranked[0] ?? 0] as number
-  return ranked.slice(0, MOST_SIMILAR).map((index) => [index, ((scores[index] as number) / best) ** 3])
+  const ranked = bestIndices(scores, MOST_SIMILAR, isWanted)
+  return ranked.map((index) => [index, ((scores[index] as number) / (scores[ranked[0] ?? 0] as number)) ** 3])
 }
 
 /** `halfAge` is the age, in commits, at which a match counts half. */
@@ -34,9 +32,8 @@ const similarCommits = (part: Part, screen: number, halfAge = Infinity): FileSig
     tally((findings) => {
       const { commits } = match.found.history
       const counts = match.found.messages()
-      const scores = counts
-        .bm25(times(match.emphasis(part), counts.rarity()), MESSAGE_SHAPE)
-        .map((score, age) => score / Math.cbrt(1 + age / halfAge))
+      const scores = counts.bm25(times(match.emphasis(part), counts.rarity()), MESSAGE_SHAPE)
+      for (let age = 0; age < scores.length; age++) (scores[age] as number) /= Math.cbrt(1 + age / halfAge)
       for (const [age, share] of mostSimilar(scores, (at) => commits[at]?.paths.length !== 0)) {
         const commit = commits[age] as Commit
         credit(findings, commit, share, `changed in the similar commit ${describe(commit)}`)
@@ -87,13 +84,17 @@ const commitWords = (part: Part, table: 'messages' | 'subjects', b: number): Fil
     const { history } = match.found
     const counts = match.found[table]()
     const weights = times(match.emphasis(part), counts.rarity())
-    const termsAt = memoize((age: number) => counts.weightedTerms(age, weights))
+    // Few commits hold any term, so the others are passed over at once.
+    const holdsAny = counts.bm25(weights, PRESENCE)
     const pointsOf = ({ path }: CorpusFile): Array<[term: number, points: number]> => {
       const found = new Map<number, number>()
       const ages = history.agesOf(path)
-      for (const age of ages)
-        for (const term of termsAt(age)) addTo(found, term, (history.commits[age] as Commit).paths.length ** -0.5)
-      return [...found].map(([term, count]) => [
+      for (const age of ages) {
+        if (holdsAny[age] === 0) continue
+        const share = (history.commits[age] as Commit).paths.length ** -0.5
+        counts.forEachWeighted(age, weights, (term) => addTo(found, term, share))
+      }
+      return Array.from(found, ([term, count]) => [
         term,
         ((weights[term] as number) * count) / (count + 0.7 + b * ages.length),
       ])
@@ -105,15 +106,22 @@ const commitWords = (part: Part, table: 'messages' | 'subjects', b: number): Fil
   },
 })
 
-const churn = (weightOf: (age: number, files: number) => number, screen?: number): FileSignal => ({
-  kind: 'prior',
-  screen,
-  read: ({ found: { history } }) => ({
-    value: ({ path }) =>
-      Math.log1p(sum(history.agesOf(path), (age) => weightOf(age, (history.commits[age] as Commit).paths.length))),
-    via: ({ path }) => `changed in ${history.agesOf(path).length} of the last ${history.commits.length} commits`,
-  }),
-})
+function churn(weightOf: (age: number, files: number) => number, screen?: number): FileSignal {
+  const known = memoizeWeakly((_commits: readonly Commit[]) => new Map<string, number>())
+  return {
+    kind: 'prior',
+    screen,
+    read: ({ found: { history } }) => {
+      const values = known(history.commits)
+      const weightAt = (age: number): number => weightOf(age, (history.commits[age] as Commit).paths.length)
+      return {
+        value: ({ path }) =>
+          values.get(path) ?? (values.set(path, Math.log1p(sum(history.agesOf(path), weightAt))).get(path) as number),
+        via: ({ path }) => `changed in ${history.agesOf(path).length} of the last ${history.commits.length} commits`,
+      }
+    },
+  }
+}
 
 /** What past commits say. */
 export const HISTORY_SIGNALS = {

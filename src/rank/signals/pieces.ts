@@ -14,8 +14,14 @@ export class PieceSheet {
   readonly pieces: readonly Piece[]
   readonly counts: TermCounts
   readonly #localRarity = lazy(() => this.counts.rarity())
+  /** The imports spell many names, and inline tests many words, so neither sets the scale. */
+  readonly #setsScale = lazy(() =>
+    this.pieces.map(
+      ({ shape, definition }) => shape !== 'header' && !(this.file.role === 'source' && isTestCode(definition)),
+    ),
+  )
   readonly nameCounts = lazy(() =>
-    this.match.found.countTexts(this.pieces.map(({ members }) => members.map(({ name }) => name).join(' x '))),
+    this.match.found.countEach(this.pieces, 'members', ({ members }) => members.map(({ name }) => name).join(' x ')),
   )
 
   constructor(
@@ -44,13 +50,15 @@ export class PieceSheet {
 
   readonly text = memoize((piece: Piece): string => this.match.found.file(this.file.path).lines().text(piece))
 
-  /** As shares of the best. The imports spell many names, and inline tests many words, so neither sets the scale. */
+  /** As shares of the best. */
   scaled(values: ArrayLike<number>): number[] {
-    const setsScale = (at: number): boolean =>
-      this.pieces[at]?.shape !== 'header' && !(this.file.role === 'source' && isTestCode(this.pieces[at]?.definition))
-    const own = Array.from(values, (value, at) => (setsScale(at) ? value : 0))
-    const best = own[bestIndex(own)] ?? values[bestIndex(values)] ?? 1
-    return Array.from(values, (value) => Math.min(1, value / best))
+    const setsScale = this.#setsScale()
+    let [own, any] = [0, 0]
+    for (let at = 0; at < values.length; at++) {
+      any = Math.max(any, values[at] as number)
+      if (setsScale[at]) own = Math.max(own, values[at] as number)
+    }
+    return setsScale.map((_, at) => Math.min(1, (values[at] as number) / (own || any || 1)))
   }
 }
 
@@ -79,6 +87,21 @@ const namedFor = (part: Part): PieceSignal => ({
 const each = (value: (piece: Piece, sheet: PieceSheet, at: number) => number | boolean): PieceSignal => ({
   read: (sheet) => sheet.pieces.map((piece, at) => Number(value(piece, sheet, at))),
 })
+
+/** A trait of each piece that does not depend on the request, and so is worked out once for a file's version. */
+function trait(value: (piece: Piece, sheet: PieceSheet) => number): PieceSignal {
+  const known = new WeakMap<object, number[]>()
+  return {
+    read(sheet) {
+      if (!known.has(sheet.pieces))
+        known.set(
+          sheet.pieces,
+          sheet.pieces.map((piece) => value(piece, sheet)),
+        )
+      return known.get(sheet.pieces) as number[]
+    },
+  }
+}
 
 const saturated = (amount: number, half: number): number => amount / (amount + half)
 
@@ -164,7 +187,7 @@ const SIGNALS = {
     read: (sheet) =>
       sheet.scaled(
         sheet.match.found
-          .countTexts(sheet.pieces.map(({ definition }) => definition?.parents.at(-1) ?? ''))
+          .countEach(sheet.pieces, 'owner', ({ definition }) => definition?.parents.at(-1) ?? '')
           .bm25(sheet.match.weights('title'), NAME_SHAPE),
       ),
     via: ({ pieces }, at) => `belongs to ${pieces[at]?.definition?.parents.at(-1)}`,
@@ -196,7 +219,7 @@ const SIGNALS = {
     via: () => 'is used by a named definition',
   },
   piece_length: each((piece) => Math.log(1 + lengthOf(piece)) / Math.log(45)),
-  piece_logic: each(
+  piece_logic: trait(
     (piece, sheet) => Math.log1p(sheet.text(piece).match(/\b(?:if|elif|else|case|match|switch)\b/g)?.length ?? 0) / 2,
   ),
   piece_ends_file: each((_, { pieces }, at) => at === pieces.length - 1),
@@ -208,17 +231,16 @@ const SIGNALS = {
   piece_is_private: each(({ definition }) => /^_[a-z]/.test(definition?.name ?? '')),
   piece_is_class_body: each(({ definition }) => definition?.kind === 'container'),
   piece_is_inline_test: each(({ definition }, { file }) => file.role === 'source' && isTestCode(definition)),
-  piece_is_comment: each((piece, sheet) => (sheet.file.role === 'doc' ? 0 : commentShare(sheet.text(piece)))),
+  piece_is_comment: trait((piece, sheet) => (sheet.file.role === 'doc' ? 0 : commentShare(sheet.text(piece)))),
 } satisfies Record<string, PieceSignal>
 
 /** Roughly how much of a text is comment or prose: the lines that start like a comment, or hold no code marks. */
 function commentShare(text: string): number {
-  const lines = text.split('\n').filter((line) => line.trim() !== '')
-  return (
-    lines.filter((line) => /^\s*(\/\/|\/?\*|#\s|>>>)/.test(line) || !/[=(){};]|return/.test(line)).length /
-    (lines.length || 1)
-  )
+  const countOf = (pattern: RegExp): number => text.match(pattern)?.length ?? 0
+  return Math.max(0, 1 - countOf(CODE_LINE) / (countOf(/\S.*/g) || 1))
 }
+
+const CODE_LINE = /^[^\S\n]*(?![\s*]|\/[/*]|#\s|>>>).*?(?:[=(){};]|return)/gm
 
 export type PieceSignalName = keyof typeof SIGNALS
 

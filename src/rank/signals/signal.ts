@@ -41,8 +41,11 @@ export function bm25Reading(counts: TermCounts, weights: TermWeights, shape: Bm2
 
 /** A reading that opens the file, and so is worked out once for each candidate. */
 export const perCandidate = (value: Reading['value'], via: Reading['via']): Reading => {
-  const known = new Map<string, number>()
-  return { via, value: (file) => known.get(file.path) ?? (known.set(file.path, value(file)).get(file.path) as number) }
+  const known = new Map<number, number>()
+  return {
+    via,
+    value: (file) => known.get(file.index) ?? (known.set(file.index, value(file)).get(file.index) as number),
+  }
 }
 
 /** A reading that is built up from findings. It explains each file by its strongest one. */
@@ -82,6 +85,21 @@ export function bestIndex(values: ArrayLike<number>): number {
   let best = -1
   for (let index = 0, most = 0; index < values.length; index++) {
     if ((values[index] as number) > most) [best, most] = [index, values[index] as number]
+  }
+  return best
+}
+
+/** The places of the `most` largest values above 0, largest first, without sorting the rest. */
+export function bestIndices(values: ArrayLike<number>, most: number, isWanted?: (index: number) => boolean): number[] {
+  const best: number[] = []
+  for (let index = 0, least = 0; index < values.length; index++) {
+    const value = values[index] as number
+    if (value <= least || (isWanted && !isWanted(index))) continue
+    let place = Math.min(best.length, most - 1)
+    for (; place > 0 && (values[best[place - 1] as number] as number) < value; place--)
+      best[place] = best[place - 1] as number
+    best[place] = index
+    if (best.length === most) least = values[best[most - 1] as number] as number
   }
   return best
 }

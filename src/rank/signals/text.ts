@@ -1,7 +1,7 @@
 import type { Bm25Shape } from '../../search/counting/term-counts.js'
 import type { Part } from '../../search/facet-match.js'
 import { originOf } from '../../task/facet.js'
-import { bestIndex, bm25Reading, type FileSignal, perCandidate, tally } from './signal.js'
+import { bestIndex, bestIndices, bm25Reading, type FileSignal, perCandidate, tally } from './signal.js'
 
 /** Repeats keep counting and length is marked down hard, so this measures how much of a file is about the words. */
 const DENSITY: Bm25Shape = { k1: 4, b: 0.9 }
@@ -20,8 +20,9 @@ const inBestSpans = (part: Part): FileSignal => ({
   read: (match) =>
     perCandidate(
       ({ path }) => {
-        const best = match.spanScores(part)(path).slice().sort().reverse().subarray(0, BEST_SPANS)
-        return Math.sqrt(best.reduce((total, score, place) => total + score ** 2 / (1 + place), 0))
+        const scores = match.spanScores(part)(path)
+        const best = bestIndices(scores, BEST_SPANS)
+        return Math.sqrt(best.reduce((total, at, place) => total + (scores[at] as number) ** 2 / (1 + place), 0))
       },
       ({ path }) => {
         const span = match.found.file(path).spans()[bestIndex(match.spanScores(part)(path))]

@@ -1,5 +1,6 @@
-import type { Counter } from './counter.js'
-import type { PackedCounts, Ranges } from './plain-loop.js'
+import { lazy } from '../../collections.js'
+import { type Counter, encoded, type Keep, type Texts } from './counter.js'
+import type { PackedCounts } from './plain-loop.js'
 import type { TermId } from './vocabulary.js'
 
 /** How much each term of the vocabulary counts, by term. */
@@ -28,19 +29,17 @@ export class TermCounts {
 
   constructor(private readonly counter: Counter) {}
 
-  static of(counter: Counter, texts: readonly string[]): TermCounts {
-    const counts = new TermCounts(counter)
-    for (const packed of counter.countTexts(texts)) counts.append(packed)
-    return counts
+  static of(counter: Counter, texts: () => readonly string[], keep?: Keep): TermCounts {
+    return new TermCounts(counter).add(() => encoded(texts()), keep)
   }
 
   get size(): number {
     return this.lengths.length
   }
 
-  /** Adds each range as a text, or else all the bytes as one. */
-  addBytes(bytes: Buffer, ranges: Ranges = { starts: [0], ends: [bytes.length] }): void {
-    this.append(this.counter.count(bytes, ranges))
+  add(texts: () => Texts, keep?: Keep): this {
+    this.counter.countAll(texts, keep, (counts) => this.append(counts))
+    return this
   }
 
   pack(): PackedCounts {
@@ -62,17 +61,19 @@ export class TermCounts {
     this.#used += entries.length
   }
 
-  /** In how many texts each term occurs. */
-  frequencies(): Uint32Array {
+  /** In how many texts each term occurs, once all are added. */
+  readonly frequencies = lazy((): Uint32Array => {
     const frequencies = new Uint32Array(this.counter.vocabulary.size)
-    for (let entry = 0; entry < this.#used; entry++) (frequencies[(this.#entries[entry] as number) >>> 16] as number)++
+    const entries = this.#entries
+    for (let entry = 0; entry < this.#used; entry++) (frequencies[(entries[entry] as number) >>> 16] as number)++
     return frequencies
-  }
+  })
 
   /** BM25's inverse document frequency, by term. */
-  rarity(): TermWeights {
-    return Float64Array.from(this.frequencies(), (found) => Math.log(1 + (this.size - found + 0.5) / (found + 0.5)))
-  }
+  readonly rarity = lazy(
+    (): TermWeights =>
+      Float64Array.from(this.frequencies(), (found) => Math.log(1 + (this.size - found + 0.5) / (found + 0.5))),
+  )
 
   /** The score of each text. `weights` already holds each term's rarity. */
   bm25(weights: TermWeights, { k1, b, usualLength }: Bm25Shape): Float64Array {
@@ -99,14 +100,12 @@ export class TermCounts {
     return Array.from(entries, (entry) => [entry >>> 16, entry & 0xffff])
   }
 
-  /** The terms of one text that have a weight. */
-  weightedTerms(text: number, weights: TermWeights): TermId[] {
-    const terms: TermId[] = []
+  /** Visits the terms of one text that have a weight. */
+  forEachWeighted(text: number, weights: TermWeights, visit: (term: TermId) => void): void {
     for (let entry = this.#ends[text - 1] ?? 0; entry < (this.#ends[text] as number); entry++) {
       const term = (this.#entries[entry] as number) >>> 16
-      if (weights[term]) terms.push(term)
+      if (weights[term]) visit(term)
     }
-    return terms
   }
 
   /** `phrase` and the words that count most in one text, for an explanation; '' if none of them is telling. */

@@ -1,7 +1,7 @@
 import type { TermId, Vocabulary } from './vocabulary.js'
 
 export const MULTIPLIER = 0x01000193
-const SPREAD = 0x9e3779b1 | 0
+export const SPREAD = 0x9e3779b1 | 0
 
 /** A vocabulary as the byte loops search it. wasm/count-terms.ts reads the same slots. */
 export class TermTable {
@@ -42,7 +42,7 @@ export class TermTable {
   }
 }
 
-function hashOf(spelling: string): number {
+export function hashOf(spelling: string): number {
   let hash = 0
   for (let at = 0; at < spelling.length; at++) hash = (Math.imul(hash, MULTIPLIER) + spelling.charCodeAt(at)) | 0
   return hash
