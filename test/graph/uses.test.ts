@@ -86,6 +86,7 @@ test('Python: modules, packages, scopes and keyword arguments', () =>
       'levy(1)  # yes',
     ].join('\n'),
     'b.py': 'from shop import *\ndef f(vat):\n    return vat\ndef g():\n    h(vat=1)\n    return vat(1)  # yes\n',
+    'd.py': 'def g():\n    from shop.tax import vat as f  # yes\n    print(f"a")\n    f()  # yes\ndef h():\n    f()\n',
     'c.py': 'def vat(): pass\nvat()\n',
   }))
 

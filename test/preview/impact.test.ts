@@ -78,6 +78,8 @@ test('flags, variables and settings keys that users type count as names', async 
   expect((await after({ 'src/config.ts': ['max_size', 'limit'] })).impact).toContain(
     'cache.max_size removed: README.md:4',
   )
+  const byHand = { 'run.js': "if (word === '--dry-run') stop()\n", 'README.md': 'Try --dry-run.\n' }
+  expect((await after({ 'run.js': ['dry-run', 'preview'] }, byHand)).impact).toEqual(['--dry-run removed: README.md:1'])
   const go = {
     'cmd.go': 'package main\n\nfunc init() {\n\tcmd.Flags().Bool("dry-run", false, "")\n}\n',
     'README.md': 'Try --dry-run.\nA dry-run.\n',
@@ -95,6 +97,8 @@ test('what has only moved, or is still read elsewhere, breaks nothing', async ()
     go,
   )
   expect([moved.impact, moved.isNoted]).toEqual([[], false])
+  const passed = { 'run.py': 'args = ["git", "--no-pager"]\n', 'README.md': 'Try git --no-pager.\n' }
+  expect((await after({ 'run.py': [', "--no-pager"', ''] }, passed)).isNoted).toBe(false)
   const twice = { ...FILES, 'src/other.ts': 'const home = process.env.SHOP_HOME\n' }
   expect((await after({ 'src/cli.ts': ['process.env.SHOP_HOME', '1'] }, twice)).isNoted).toBe(false)
 })

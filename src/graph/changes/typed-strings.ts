@@ -1,4 +1,4 @@
-import { unique } from '../../collections.js'
+import { groupBy } from '../../collections.js'
 import { languageOf } from '../../languages/index.js'
 import { occurrences } from '../../languages/names/file-names.js'
 import { isPeripheral, roleOf } from '../../languages/roles.js'
@@ -27,6 +27,9 @@ const LABEL = /(?<=^\s*)[a-z][a-z\d]*(?:[_-][a-z][a-z\d]*|[A-Z][a-z\d]+)+(?=\??\
 const BARE_FLAG =
   /(?<=(?:\b[fF]lags?(?:\(\))?\.(?!Get|Lookup|Changed|Set)\w+\((?:&[\w.]+, )?|\blong ?[(=] ?)")[a-z][a-z\d-]+(?=")/g
 const DECLARES = /(?:option|argument|\bflags?)\w*(?:\(\))?[.(]|\blong\b/i
+/** A flag that is only passed on, or shown as an example, is another program's. */
+const COMPARES_FLAG =
+  /(?:==|\bcase|\bwhen|includes\(|has\(|^)\s*["']?(?:-\w["']? ?[|,] ?["']?)?--[\w-]+(?:["']\s*(?:[):|&]|=>|in\b|$)|\))|["']--[\w-]+["'] in\b/
 const SETTINGS = /config|settings|options|schema|defaults|\benv/i
 const SETTINGS_FILE = /\.(?:ya?ml|toml|json|ini|cfg|properties)$/
 
@@ -37,13 +40,14 @@ export function removedStrings(edits: readonly Edit[]): RemovedString[] {
     (roleOf(path) === 'source' || (SETTINGS_FILE.test(path) && SETTINGS.test(path) && roleOf(path) === 'other'))
   const product = edits.filter(({ path }) => isProduct(path))
   const added = product.map(({ hunks, after }) => hunks.map((hunk) => addedBy(hunk, after)).join('\n')).join('\n')
-  return product.flatMap(({ path, hunks, before, after }) => {
+  const removed = product.flatMap(({ path, hunks, before, after }) => {
     const found = hunks.flatMap((hunk) =>
       hunk.removed.flatMap((line, at) => {
         const around = `${hunk.removed[at - 1] ?? after.lines().text({ firstLine: hunk.firstLine - 1, lastLine: hunk.firstLine - 1 })} ${line}`
         return stringsIn(line, path).flatMap(({ name, written }) => {
           const wasDeclared = declaresFlag(around, name)
           if (spells(added, written) || (!wasDeclared && spells(after.text(), written))) return []
+          if (name.startsWith('--') && !wasDeclared && !COMPARES_FLAG.test(line)) return []
           const [head = '', tail = ''] = line.split(written)
           const twin = addedBy(hunk, after)
             .split('\n')
@@ -54,9 +58,11 @@ export function removedStrings(edits: readonly Edit[]): RemovedString[] {
       }),
     )
     const masked = found.length > 0 ? maskSecrets(before.text(), path) : ''
-    const safe = found.filter(({ written }) => before.text().split(written).length === masked.split(written).length)
-    return unique(safe.map(({ name }) => name)).flatMap((name) => safe.find((each) => each.name === name) ?? [])
+    return found.filter(({ written }) => before.text().split(written).length === masked.split(written).length)
   })
+  return [...groupBy(removed, ({ name }) => name).values()].flatMap(
+    (alike) => alike.find(({ wasDeclared }) => wasDeclared) ?? alike.slice(0, 1),
+  )
 }
 
 /** Whether a line, given with the one above it, tells a parser of the flag. */

@@ -43,7 +43,10 @@ export class Modules {
 
   /** A name at the top level of a file, as code at `at` sees it. */
   seen(file: FileNames, name: string, at: number): Meaning | undefined {
-    const bindings = this.bindingsOf(file).get(name) ?? []
+    const bindings = (this.bindingsOf(file).get(name) ?? []).filter(({ statement }) => {
+      const holder = statement.end > 0 ? file.holderAt(statement.start) : undefined
+      return holder?.kind !== 'function' || (file.startOf(holder.firstLine) <= at && at < file.endOf(holder))
+    })
     const binding = bindings.findLast(({ statement }) => statement.start <= at) ?? bindings[0]
     return (
       this.importedWithin(file, name, at) ??

@@ -52,10 +52,11 @@ export const pythonNaming: Naming = {
     return code.text[open] === '(' ? namesListed(code, open + 1, code.past(open) - 1) : []
   },
 
-  labelAt: (code, at, end) =>
-    code.has(/[ \t]*=(?!=)/y, end) && /[(,]/.test(code.text.charAt(code.trimEnd(at) - 1)) && code.enclosing(at)
-      ? 'key'
-      : undefined,
+  labelAt(code, at, end) {
+    const isKeyword = code.has(/[ \t]*=(?!=)/y, end) && /[(,]/.test(code.text.charAt(code.trimEnd(at) - 1))
+    // The prefix of a string is no name either.
+    return (isKeyword && code.enclosing(at) !== undefined) || code.text[end] === '"' ? 'key' : undefined
+  },
 
   moduleNames(code, { start, end, specifier }) {
     if (!code.has(/import\s/y, start)) return []
