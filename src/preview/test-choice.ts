@@ -14,7 +14,7 @@ const MAX_CHECKED_CHANGES = 8
 const MAX_CHECKED_DEFINITIONS = 20
 const MAX_TEST_FILES = 4
 const MAX_NAMED_TESTS = 4
-/** How many points of score a sure link to the source is worth when tests are put in order. */
+/** How many points of score a sure link to the source, or a sure match of the task, is worth when tests are put in order. */
 const LINK_POINTS = 4
 /** And how many for using the definition that the task is about. */
 const USE_POINTS = 2
@@ -108,7 +108,7 @@ export class TestChoice {
     // A source file's own score says nothing about its inline tests, so they stand level with the best test file.
     const best = Math.max(-100, ...linked.flatMap(({ file }) => (file.path === source ? [] : file.score)))
     const merit = ({ file, strength }: (typeof linked)[number]): number =>
-      LINK_POINTS * strength +
+      LINK_POINTS * (strength + (file.path === source ? 0 : file.chance)) +
       (this.#testsUsing([this.subject], file.path).length > 0 ? USE_POINTS : 0) +
       (file.path === source ? best : file.score) / 2
     return linked.sort((a, b) => merit(b) - merit(a)).map(({ file }) => file)

@@ -10,7 +10,7 @@ import type { Call, Invocation, Runner } from '../runner.js'
 import { addLocation, RUBY_SOURCES, rubyCommand, rubyFolderOf } from './project.js'
 
 const VALUED = '-n --name -e --exclude -s --seed -I -r'
-const TEST_FILE = /(?:^|\/)test_(?!helper)[^/]*\.rb$|_(?:test|spec)\.rb$/
+const TEST_FILE = /(?:^|\/)(?:test|spec)_(?!helper)[^/]*\.rb$|_(?:test|spec)\.rb$/
 
 /** minitest and test-unit, started by ruby, rake or Rails. */
 export const minitest: Runner = {
