@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { columns } from '../src/output/terminal.js'
 import { git } from './replay/clone.js'
-import { previewCommand, timeJobs } from './speed/measure.js'
+import { ctxCommand, timeJobs } from './speed/measure.js'
 
 const RUNS = 3
 const WORDS =
@@ -55,7 +55,7 @@ const rows = CASES.flatMap(({ unit, sizes, fill, args }) => {
       const folder = join(parent, String(size))
       fill(folder, size)
       git(folder, 'init', '--quiet')
-      return { name: `${size} ${unit}`, folder, commands: [previewCommand(args)] }
+      return { name: `${size} ${unit}`, folder, commands: [ctxCommand(['context-preview', ...args])] }
     })
     const timings = timeJobs(jobs, RUNS)
     return timings.map(({ name, wallMs, peakMb }) => [

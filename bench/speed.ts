@@ -1,11 +1,11 @@
-// Times whole processes on local clones: ctx for four kinds of request, beside its baselines in the same run.
-import { existsSync, mkdtempSync, rmSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+// Times whole processes on local clones: ctx for several kinds of request, beside its baselines in the same run.
+import { existsSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { columns } from '../src/output/terminal.js'
 import { git } from './replay/clone.js'
 import { positiveInteger, quit, readArguments } from './script.js'
-import { type Job, previewCommand, type Timing, timeJobs } from './speed/measure.js'
+import { CODEGRAPH_OFFLINE, inCopyOf } from './speed/codegraph.js'
+import { ctxCommand, type Job, type Timing, timeJobs } from './speed/measure.js'
 import { requestsFor } from './speed/requests.js'
 
 const { values: flags, positionals: clones } = readArguments(
@@ -16,13 +16,6 @@ const { values: flags, positionals: clones } = readArguments(
   },
 )
 const runs = positiveInteger('--runs', flags.runs)
-const CODEGRAPH_OFFLINE = {
-  CODEGRAPH_TELEMETRY: '0',
-  DO_NOT_TRACK: '1',
-  CODEGRAPH_NO_DAEMON: '1',
-  CODEGRAPH_NO_UPDATE_CHECK: '1',
-  CODEGRAPH_NO_DOWNLOAD: '1',
-}
 
 for (const clone of clones.map((path) => resolve(path))) {
   if (!existsSync(join(clone, '.git'))) quit(`${clone} is not a clone with a work tree.`)
@@ -33,25 +26,23 @@ for (const clone of clones.map((path) => resolve(path))) {
     ...Object.entries(requests).map(([name, args]) => ({
       name: `ctx, ${name}`,
       folder: clone,
-      commands: [previewCommand(args)],
+      commands: [ctxCommand(args)],
     })),
     { name: 'rg', folder: clone, commands: [ripgrep] },
     { name: 'floor: node and rg', folder: clone, commands: [[process.execPath, '-e', '0'], ripgrep] },
     { name: 'git log', folder: clone, commands: [['git', 'log', '-n', '2000', '--name-only', '--no-renames']] },
   ]
-  const timings = flags.codegraph ? besideCodegraph(resolve(flags.codegraph), clone, query, jobs) : timeJobs(jobs, runs)
+  const timings = flags.codegraph
+    ? await besideCodegraph(resolve(flags.codegraph), clone, query, jobs)
+    : timeJobs(jobs, runs)
   console.log(
     `\n${clone}: ${git(clone, 'ls-files')?.trim().split('\n').length} files, median of ${runs} runs, query "${query}"`,
   )
   console.log(table(timings))
 }
 
-/** codegraph writes its index into the tree, so it gets a copy. */
-function besideCodegraph(executable: string, clone: string, query: string, jobs: Job[]): Timing[] {
-  const folder = mkdtempSync(join(tmpdir(), 'ctx-speed-'))
-  try {
-    if (git(folder, 'clone', '--quiet', '--shared', clone, '.') === undefined)
-      quit(`${clone} could not be copied for codegraph.`)
+function besideCodegraph(executable: string, clone: string, query: string, jobs: Job[]): Promise<Timing[]> {
+  return inCopyOf(clone, (folder) => {
     const explore = [executable, 'explore', query]
     const base = { folder, environment: CODEGRAPH_OFFLINE }
     const first = timeJobs(
@@ -59,9 +50,7 @@ function besideCodegraph(executable: string, clone: string, query: string, jobs:
       1,
     )
     return [...timeJobs([...jobs, { ...base, name: 'codegraph, ready index', commands: [explore] }], runs), ...first]
-  } finally {
-    rmSync(folder, { recursive: true, force: true })
-  }
+  })
 }
 
 function table(timings: Timing[]): string {

@@ -18,10 +18,10 @@ export interface Timing {
   peakMb: number
 }
 
-export const previewCommand = (args: string[]): string[] => [
+export const ctxCommand = ([command = '', ...args]: string[]): string[] => [
   process.execPath,
   inProject('bin/run.js'),
-  'context-preview',
+  command,
   '--format',
   'json',
   ...args,

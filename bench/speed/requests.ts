@@ -1,5 +1,6 @@
 import { loadLedger } from '../../src/beads/ledger.js'
 import { languageOf } from '../../src/languages/index.js'
+import { outlineOf } from '../../src/languages/outline/outline.js'
 import { roleOf } from '../../src/languages/roles.js'
 import { isStopWord, wordsOf } from '../../src/words.js'
 import type { Commit } from '../../src/workspace/history.js'
@@ -9,7 +10,7 @@ import { quit } from '../script.js'
 const QUERY_WORDS = 5
 const PASTED_LINES = 40
 
-/** Typical requests for a clone, drawn from its latest change to source, as flags of `ctx context-preview`. */
+/** Typical requests for a clone, drawn from its latest change to source, as arguments of `ctx`. */
 export async function requestsFor(clone: string): Promise<{ query: string; requests: Record<string, string[]> }> {
   const { files, history } = await takeSnapshot(clone)
   const sourceOf = ({ paths }: Commit): string | undefined =>
@@ -22,14 +23,21 @@ export async function requestsFor(clone: string): Promise<{ query: string; reque
   const query = subjectWords(commit).slice(0, QUERY_WORDS).join(' ')
   const lines = files.text(path)?.split('\n') ?? []
   const pasted = lines.slice(lines.length >> 1, (lines.length >> 1) + PASTED_LINES).join('\n')
+  const defined = outlineOf(path, lines.join('\n')).find(({ kind }) => kind === 'function')
   const bead = loadLedger(clone, Date.now()).beads.findLast(({ text }) => text.length > 500)
   return {
     query,
     requests: {
-      'short query': ['--', query],
-      'bug report': ['--', `${commit.message}\n\nIt goes wrong somewhere around here:\n\n\`\`\`\n${pasted}\n\`\`\`\n`],
-      'changed path': ['--changed-path', path],
-      ...(bead && { bead: ['--bead', bead.id] }),
+      'short query': ['context-preview', '--', query],
+      'bug report': [
+        'context-preview',
+        '--',
+        `${commit.message}\n\nIt goes wrong somewhere around here:\n\n\`\`\`\n${pasted}\n\`\`\`\n`,
+      ],
+      'changed path': ['context-preview', '--changed-path', path],
+      ...(bead && { bead: ['context-preview', '--bead', bead.id] }),
+      ...(defined && { symbol: ['symbol', defined.name] }),
+      map: ['map'],
     },
   }
 }

@@ -87,8 +87,13 @@ export function prepareOffering(
   }
   // A long manual holds most words somewhere, so the heading must bear on the task too.
   const isAbout = (file: Candidate, piece: CandidatePiece): boolean =>
-    piece.evidence().some(({ signal }) => signal === 'symbol_title') || (uses(file, piece) && piece.coverage >= LEAST_COVERAGE)
-  if (doc) accompany(doc, addPieces(doc).pieces.filter((piece) => isAbout(doc, piece)))
+    piece.evidence().some(({ signal }) => signal === 'symbol_title') ||
+    (uses(file, piece) && piece.coverage >= LEAST_COVERAGE)
+  if (doc)
+    accompany(
+      doc,
+      addPieces(doc).pieces.filter((piece) => isAbout(doc, piece)),
+    )
   for (const file of named.slice(0, MAX_NAMED_FILES)) addPieces(file).isNamed = true
 
   const isRead = ({ path, pieces }: Candidate): boolean =>
