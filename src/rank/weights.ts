@@ -39,7 +39,7 @@ export const FILE_WEIGHTS: Record<FileSignalName, Row> = {
   definition_title: [0.1, 0, 0, 0, 0.17],
   definition_words: [0.14, 0.22, 0.15, 0.13, 0.38],
   definitions_title: [0, 0.4, 0, 0, 0.1],
-  definitions_words: [0.11, 0.22, 0.38, 0.54, 0],
+  definitions_words: [0.11, 0.22, 0.38, 0.64, 0],
   definitions_phrases: [0.33, 0.24, 0.17, 0, 0.31],
   defines_named: [0.23, 0.32, 0.08, 0, 0.36],
   defines_title_named: [0.21, 0.56, 0, 0, 0],
