@@ -22,6 +22,8 @@ const CHORE = new RegExp(
     /(?:commit|push|pull|merge|rebase|squash|amend|stash|stage|revert|undo|tag|release|deploy|publish|ship|cherry-pick|check ?out|switch|reset|format|lint)(?:$| (?:it|this|that|these|those|them|everything|all|what|up|to|onto|on|with|from|into|as|back|origin|main|master|v?\d|\S+[./]\w+|(?:the|my|your|our|a) (?:\w+ )?(?:changes?|work|fix|branch|commits?|files?|code|edits?|pr|release|version|package|build))\b)/,
     /(?:open|create|make|raise|file|draft|write|close|start|cut|delete) (?:up )?(?:an?|the) (?:\w+ )?(?:pull request|merge request|pr|branch|commit|issue|ticket|release|tag|summary|changelog)\b/,
     /(?:bump|update|upgrade|regenerate) (?:the |all |our )*(?:(?:patch|minor|major) )?(?:version|readme|changelog|dependencies|deps|lock ?file|snapshots?)(?:\.md)?(?: (?:too|accordingly|number|to \S+))?$/,
+    /(?:resolve|fix|continue|abort|finish) (?:the |any |all )*(?:(?:merge )?conflicts?|rebase|merge)$/,
+    /.*\byou (?:just )?(?:added|wrote|made|changed|did|left|created|suggested)$/,
     /(?:re-?)?(?:run|start|stop|restart|kill|install) (?:it|them|that|(?:the |all )+(?:\w+ )?(?:tests?|suite|linter|build|formatter|server|checks?|ci|dependencies))\b/,
   ]
     .map(({ source }) => `^${source}`)
@@ -30,7 +32,7 @@ const CHORE = new RegExp(
 )
 /** Words for the work and the talk about it, whatever the code does. */
 const WORK_STEMS = new Set(
-  `above add agent alternative answer approach ask back bad before better big bit break care change check choice choose
+  `above add agent alternative answer approach ask back bad before better big bit break care change check choice choose ci difference idea
   clean clear code come comment commit confuse correct detail diff different doc done earlier easy edit enough error
   everything exactly example explain fail far fast file find finish first follow forget function get give green hard hold
   hour honest instead last leave left less line little long look lunch mean meant message minute mistake moment move need

@@ -25,6 +25,7 @@ const MAX_NAMED_FILES = 3
 const SUBJECT_CHANCE = 0.25
 /** A test or doc that does not use the subject must hold this much of the request to go with the code. */
 const LEAST_COVERAGE = 0.5
+const FULL_COVERAGE = 0.9
 
 export function candidateOf(file: RankedFile, search: Search, graph: WorkspaceGraph): Candidate {
   openFiles([file.path], search.found, graph)
@@ -85,8 +86,9 @@ export function prepareOffering(
     const own = file.pieces.filter(({ definition }) => definition?.kind === 'test')
     accompany(Object.assign(file, { isCheck: true }), own.length > 0 || file.role !== 'test' ? own : file.pieces)
   }
-  // A long manual holds most words somewhere, so the heading must bear on the task too.
+  // A long manual holds most words somewhere, so a section must hold all, or bear on the task by more than words.
   const isAbout = (file: Candidate, piece: CandidatePiece): boolean =>
+    piece.coverage >= FULL_COVERAGE ||
     piece.evidence().some(({ signal }) => signal === 'symbol_title') ||
     (uses(file, piece) && piece.coverage >= LEAST_COVERAGE)
   if (doc)

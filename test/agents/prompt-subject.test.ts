@@ -14,6 +14,8 @@ test.each([
   'go with the second option',
   'undo that and try a different approach',
   'can you make it shorter?',
+  'fix the merge conflicts and finish the rebase',
+  'drop the print statements you just added',
   '/clear',
 ])('%j is no task', (prompt) => {
   expect(subjectOfPrompt(prompt)).toBeUndefined()
