@@ -23,7 +23,7 @@ const IMPATIENCE = 1.5
 export const COMPANION_WORTH = 2
 const FOLLOWER_WORTH = 4
 const SHORT_FOLLOWER_BYTES = 600
-/** Beyond this place in the ranking, a file that competes is no companion, or it would push likelier ones back. */
+/** Beyond this place in the ranking, a file that competes is no companion, or it would push likelier ones back. Only the test of a change is. */
 const COMPANION_PLACES = 5
 /** Above the worth of any piece that the request does not claim. */
 export const LEAD_WORTH = 1e6
@@ -59,7 +59,8 @@ export function offersOf(files: readonly Candidate[], aim: Aim, { maxItems, maxB
 
   // A file has its first item before any less likely one does, so the bundle keeps the order of the ranking.
   const rivals = byFile.filter(({ file, opener }) => opener && competes(file, aim))
-  const unlikely = new Set(rivals.slice(COMPANION_PLACES).map(({ file }) => file))
+  const isReview = files.some(({ given }) => given === 'changed')
+  const unlikely = new Set(rivals.slice(COMPANION_PLACES).flatMap(({ file }) => (file.isCheck && isReview ? [] : file)))
   const offers = byFile.flatMap((each) => each.offers)
   for (const offer of offers) if (offer.piece?.isCompanion && !unlikely.has(offer.file)) hold(offer)
   const first = (rivals[0] ?? byFile[0])?.file

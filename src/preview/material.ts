@@ -72,10 +72,19 @@ export function prepareOffering(
   ])
     addPieces(file)
 
+  const changed = offered.flatMap(({ pieces }) =>
+    pieces.flatMap(({ claim, definition }) => (claim?.changed.length ? definition : [])),
+  )
+  const subjects = new Set((changed.length > 0 ? changed : [subject]).filter(isDistinct).map(({ name }) => name))
   const uses = (file: Candidate, piece: CandidatePiece): boolean =>
-    isDistinct(subject) && identifiersOf(search.found.file(file.path).lines().text(piece)).includes(subject.name)
+    subjects.size > 0 &&
+    identifiersOf(search.found.file(file.path).lines().text(piece)).some((name) => subjects.has(name))
+  // A change has no words of its own that its test could match.
+  const isReview = offered.some(({ given }) => given === 'changed')
   const accompany = (file: Candidate, pieces: CandidatePiece[]): void => {
-    const users = pieces.filter((piece) => file.given || piece.coverage >= LEAST_COVERAGE || uses(file, piece))
+    const users = pieces.filter(
+      (piece) => file.given || (isReview && file.isCheck) || piece.coverage >= LEAST_COVERAGE || uses(file, piece),
+    )
     const merit = (piece: CandidatePiece): number => piece.chance * (uses(file, piece) ? 4 : 1)
     const [piece] = pieces.some(({ claim }) => claim) ? [] : users.sort((a, b) => merit(b) - merit(a))
     if (piece) piece.isCompanion = true
