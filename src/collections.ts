@@ -28,6 +28,19 @@ export function memoize<K, V>(compute: (key: K) => V): (key: K) => V {
   return remembering(new Map<K, V>(), compute)
 }
 
+/** The same, until a key is forgotten. A weak map would hold its values until the next full collection. */
+export function memoizeUntilForgotten<K, V>(
+  compute: (key: K) => V,
+): ((key: K) => V) & { forget(key: K): V | undefined } {
+  const known = new Map<K, V>()
+  const forget = (key: K): V | undefined => {
+    const value = known.get(key)
+    known.delete(key)
+    return value
+  }
+  return Object.assign(remembering(known, compute), { forget })
+}
+
 const remembering =
   <K, V>(
     known: { has(key: K): boolean; get(key: K): V | undefined; set(key: K, value: V): void },

@@ -21,8 +21,10 @@ export function stemOf(path: string): string {
 
 /** Joins and resolves `.` and `..`. A result that leaves the root starts with `..`. */
 export function joinPath(...parts: string[]): string {
+  const joined = parts.join('/')
+  if (!/(?:^|\/)\.{0,2}(?:\/|$)/.test(joined)) return joined
   const segments: string[] = []
-  for (const segment of parts.join('/').split('/')) {
+  for (const segment of joined.split('/')) {
     if (segment === '..' && segments.length > 0 && segments.at(-1) !== '..') segments.pop()
     else if (segment !== '' && segment !== '.') segments.push(segment)
   }

@@ -3,9 +3,9 @@ import type { Diagnostic } from '../diagnostics.js'
 import { CtxError, tooLarge } from '../errors.js'
 import { History } from '../graph/co-change.js'
 import { beadUnit, EDGE_TYPES, fileUnit, type Progress, type Unit } from '../graph/edges.js'
-import { NODE_TYPES } from '../graph/nodes.js'
+import { NODE_TYPES, nodeId } from '../graph/nodes.js'
 import { openGraph } from '../graph/open-graph.js'
-import { assemble, type GraphNode } from '../graph/whole/assemble.js'
+import { assemble, type Vertex } from '../graph/whole/assemble.js'
 import { isLive, Linker } from '../graph/whole/linker.js'
 import { reachAll, reachAround } from '../graph/whole/reach.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
@@ -13,9 +13,9 @@ import { isCode, roleOf } from '../languages/roles.js'
 import { describeBytes, LIMITS } from '../limits.js'
 import { withoutLocalPaths } from '../output/local-paths.js'
 import { cut, publishReport } from '../output/report.js'
-import type { GraphReport } from '../output/schemas/graph.js'
+import type { GraphReport, ReportedNode } from '../output/schemas/graph.js'
 import { workspaceDiagnostics } from '../preview/health.js'
-import { redactAll, redactDeep } from '../privacy/redact.js'
+import { redactAll } from '../privacy/redact.js'
 import { suggestCommands } from '../runners/suggest.js'
 import { formatTime, resolveNow } from '../task/request.js'
 import type { Snapshot } from '../workspace/snapshot.js'
@@ -32,7 +32,7 @@ export interface GraphOptions {
 
 const MAX_TITLE_CHARACTERS = 160
 const MAX_DIAGNOSTICS = 50
-const NODES_PER_REDACTION = 2000
+const TEXTS_PER_REDACTION = 2000
 
 /** The graph, or a part of it, redacted and ready to leave the program. */
 export async function buildGraphReport(snapshot: Snapshot, options: GraphOptions): Promise<GraphReport> {
@@ -42,19 +42,31 @@ export async function buildGraphReport(snapshot: Snapshot, options: GraphOptions
   const { root, settings } = snapshot
   const now = resolveNow(options.now)
   const graph = openGraph(snapshot, now)
-  const linker = new Linker(graph, new History(await snapshot.history(), graph.ledger), settings.expectedInputs)
+  const linker = new Linker(
+    graph,
+    new History(await snapshot.history(), graph.ledger),
+    settings.expectedInputs,
+    onProgress,
+  )
   const start = around === undefined ? undefined : findStart(around, linker, snapshot)
-  const reach = await (start ? reachAround(start.units, depth, linker, onProgress) : reachAll(linker, onProgress))
-  const { nodes, edges } = await assemble(reach, graph, (path) => commandFor(path, graph, snapshot), onProgress)
+  const reach = start ? await reachAround(start.units, depth, linker) : reachAll(linker)
+  const { vertices, edges } = await assemble(reach, graph, (path) => commandFor(path, graph, snapshot))
 
-  const diagnostics = [...workspaceDiagnostics(snapshot), ...graph.ledger.diagnostics, ...unreadFiles(nodes, snapshot)]
+  const diagnostics = [...workspaceDiagnostics(snapshot), ...graph.ledger.diagnostics, ...unreadFiles(vertices, linker)]
   const head = await publishReport(
     { around: start ? { target: start.name, depth } : null, diagnostics: diagnostics.slice(0, MAX_DIAGNOSTICS) },
     root,
   )
-  const published = await publishNodes(nodes, root, onProgress)
-  const idOf = (node: GraphNode): string => published.get(node)?.id ?? ''
-  const dependencies = await redactAll(edges.map(({ dependency }) => dependency ?? ''))
+  const texts = new Set<string>()
+  for (const { key, node } of vertices)
+    texts
+      .add(key)
+      .add(node.title)
+      .add(node.source_path ?? key)
+  for (const { dependency } of edges) if (dependency) texts.add(dependency)
+  const safe = await redactor([...texts], onProgress)
+  const nodes = publishNodes(vertices, safe, root)
+  const idOf = ({ place }: Vertex): string => (nodes[place] as ReportedNode).id
   return {
     schema: 'ctx.graph.v1',
     generated_at_utc: formatTime(now),
@@ -62,14 +74,12 @@ export async function buildGraphReport(snapshot: Snapshot, options: GraphOptions
     node_counts: countByType(NODE_TYPES, nodes),
     edge_counts: countByType(EDGE_TYPES, edges),
     diagnostics: head.diagnostics,
-    nodes: [...published.values()],
-    edges: edges.map(({ from, to, type, commits }, at) => ({
-      from: idOf(from),
-      to: idOf(to),
-      type,
-      ...(commits && { commits }),
-      ...(dependencies[at] && { dependency: cut(dependencies[at], MAX_TITLE_CHARACTERS) }),
-    })),
+    nodes,
+    edges: edges.map(({ from, to, type, commits, dependency }) => {
+      const edge = { from: idOf(from), to: idOf(to), type }
+      if (commits) return { ...edge, commits }
+      return dependency ? { ...edge, dependency: cut(safe(dependency), MAX_TITLE_CHARACTERS) } : edge
+    }),
   }
 }
 
@@ -101,9 +111,9 @@ function findStart(typed: string, linker: Linker, { files, root }: Snapshot): { 
   throw new CtxError('target_not_found', `"${typed}" ${fault}. Name another, or none for the whole graph.${closest}`)
 }
 
-function unreadFiles(nodes: GraphNode[], { files }: Snapshot): Diagnostic[] {
-  return nodes.flatMap(({ type, source_path = '' }) => {
-    const problem = type === 'file_region' ? files.content(source_path).problem : undefined
+function unreadFiles(vertices: Vertex[], linker: Linker): Diagnostic[] {
+  return vertices.flatMap(({ node: { type, source_path = '' } }) => {
+    const problem = type === 'file_region' ? linker.kindOf(source_path) : undefined
     if (problem !== 'too_large' && problem !== 'unreadable') return []
     const isLarge = problem === 'too_large'
     return {
@@ -115,28 +125,38 @@ function unreadFiles(nodes: GraphNode[], { files }: Snapshot): Diagnostic[] {
   })
 }
 
-/** Ids are made unique last, since masking can make two alike, as can two definitions on one line. */
-async function publishNodes(nodes: GraphNode[], root: string, progress: Progress): Promise<Map<GraphNode, GraphNode>> {
-  const published = new Map<GraphNode, GraphNode>()
-  const uses = new Map<string, number>()
-  for (let start = 0; start < nodes.length; start += NODES_PER_REDACTION) {
-    progress('Redacting', start, nodes.length)
-    const { value: safe } = await redactDeep(nodes.slice(start, start + NODES_PER_REDACTION))
-    safe.forEach((node, at) => {
-      const title =
-        node.type === 'validation_command' ? node.title : cut(withoutLocalPaths(node.title, root), MAX_TITLE_CHARACTERS)
-      let id = node.id
-      while (uses.has(id)) {
-        addTo(uses, node.id, 1)
-        id = `${node.id}#${uses.get(node.id)}`
-      }
-      uses.set(id, 1)
-      const draft = nodes[start + at] as GraphNode
-      const isMasked = (node.id !== draft.id || node.title !== draft.title) && !node.redaction_status
-      published.set(draft, { ...node, id, title, ...(isMasked && { redaction_status: 'redacted' }) })
-    })
+/** Redacts the texts, and gives a function from each to its safe form. */
+async function redactor(texts: string[], progress: Progress): Promise<(text: string) => string> {
+  const masked = new Map<string, string>()
+  for (let start = 0; start < texts.length; start += TEXTS_PER_REDACTION) {
+    progress('Redacting', start, texts.length)
+    const some = texts.slice(start, start + TEXTS_PER_REDACTION)
+    for (const [at, safe] of (await redactAll(some)).entries())
+      if (safe !== some[at]) masked.set(some[at] as string, safe)
   }
-  return published
+  return (text) => masked.get(text) ?? text
+}
+
+/** Ids are made unique last, since masking can make two alike, as can two definitions on one line. */
+function publishNodes(vertices: Vertex[], safe: (text: string) => string, root: string): ReportedNode[] {
+  const uses = new Map<string, number>()
+  return vertices.map(({ node, key }) => {
+    const { type, title, source_path, line_start, bead_id } = node
+    const plain = nodeId(type, safe(key), line_start)
+    let id = plain
+    while (uses.has(id)) {
+      addTo(uses, plain, 1)
+      id = `${plain}#${uses.get(plain)}`
+    }
+    uses.set(id, 1)
+    const published: ReportedNode = { id, ...node }
+    published.title =
+      type === 'validation_command' ? safe(title) : cut(withoutLocalPaths(safe(title), root), MAX_TITLE_CHARACTERS)
+    if (source_path) published.source_path = safe(source_path)
+    if (bead_id) published.bead_id = safe(bead_id)
+    if (safe(key) !== key || safe(title) !== title) published.redaction_status ??= 'redacted'
+    return published
+  })
 }
 
 function countByType<T extends string>(types: readonly T[], entries: Array<{ type: T }>): Record<T, number> {

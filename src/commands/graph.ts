@@ -1,7 +1,9 @@
+import { once } from 'node:events'
 import { Args, Flags } from '@oclif/core'
 import { BaseCommand, COMMON_FLAGS } from '../cli/base-command.js'
 import { ProgressBar } from '../cli/progress.js'
 import { CtxError } from '../errors.js'
+import { jsonPieces } from '../output/terminal.js'
 
 export default class Graph extends BaseCommand {
   static override summary = 'Show how files, symbols, tests, docs, beads and evidence are linked.'
@@ -40,9 +42,13 @@ export default class Graph extends BaseCommand {
     const report = await this.open(flags.root)
       .graph({ around: args.path, depth: flags.depth, now: flags.now, onProgress: bar.update.bind(bar) })
       .finally(() => bar.clear())
+    const { format } = flags
+    if (format === 'json') {
+      for (const piece of jsonPieces(report)) if (!process.stdout.write(piece)) await once(process.stdout, 'drain')
+      return
+    }
     const { renderGraphText } = await import('../output/graph-text.js')
     const { renderDot, renderMermaid } = await import('../output/graph-drawing.js')
-    const { format } = flags
     this.print(format, report, format === 'dot' ? renderDot : format === 'mermaid' ? renderMermaid : renderGraphText)
   }
 }

@@ -22,10 +22,9 @@ export const isBeadUnit = (unit: Unit): boolean => unit.startsWith('bead:')
 /** The path, or the bead's id. */
 export const keyOf = (unit: Unit): string => unit.slice(unit.indexOf(':') + 1)
 
-/** An edge between units. */
+/** An edge that leads from a unit. */
 export interface Link {
   type: EdgeType
-  from: Unit
   to: Unit
   /** The line that it starts from. Without one, it starts from the whole unit. */
   line?: number

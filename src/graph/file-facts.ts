@@ -27,6 +27,10 @@ export interface FileFacts extends SourceFacts {
 /** Keyed by the version itself, so facts last exactly as long as a long-lived process remembers that version. */
 const known = new WeakMap<Content, FileFacts>()
 
+export function forgetFacts(content: Content): void {
+  known.delete(content)
+}
+
 export function factsOf(path: string, content: Content): FileFacts {
   const remembered = known.get(content)
   if (remembered) return remembered
@@ -43,7 +47,7 @@ export function factsOf(path: string, content: Content): FileFacts {
     identifiers: lazy(() => new Set(identifiersOf(facts.text()))),
     names: lazy(() => {
       const language = languageOf(path)
-      return language && new FileNames(path, facts.text(), language, facts.outline)
+      return language && new FileNames(path, facts.text(), language, facts.outline, facts.imports)
     }),
   }
   known.set(content, facts)

@@ -1,8 +1,9 @@
-import { groupBy, lazy, memoize } from '../collections.js'
+import { groupBy, lazy, memoize, memoizeWeakly } from '../collections.js'
 import type { Definition } from '../languages/definition.js'
+import { languageOf } from '../languages/index.js'
 import { IDENTIFIERS } from '../languages/names/code.js'
 import { isCalled } from '../languages/names/expressions.js'
-import { isField, isNamed, occurrences } from '../languages/names/file-names.js'
+import { type FileNames, isField, isNamed, occurrences } from '../languages/names/file-names.js'
 import type { LineRange } from '../lines.js'
 import { folderOf } from '../paths.js'
 import { type Defined, isDistinct, symbolKey } from './names/meaning.js'
@@ -17,12 +18,9 @@ export interface Reference extends Defined {
 
 /** The edges from code to the definitions that it uses. `UseFinder` follows the same edges the other way. */
 export class References {
-  readonly #membersIn = memoize((path: string) =>
+  readonly #membersIn = memoizeWeakly((outline: Definition[]) =>
     groupBy(
-      this.graph
-        .facts(path)
-        .outline()
-        .filter((definition) => isNamed(definition) && definition.parents.length > 0),
+      outline.filter((definition) => isNamed(definition) && definition.parents.length > 0),
       ({ name }: Definition) => name,
     ),
   )
@@ -33,19 +31,23 @@ export class References {
     const file = this.graph.facts(path).names()
     if (!file) return []
     const { code } = file
-    const guess = this.#guesser(path)
+    const guess = this.#guesser(file)
     const [from, to] = range ? [file.startOf(range.firstLine), file.startOf(range.lastLine + 1)] : []
     const references: Reference[] = []
     for (const { at, end } of code.matches(IDENTIFIERS, from, to)) {
       const name = code.text.slice(at, end)
-      const meaning = this.graph.binder.valueAt(file, at)
+      const meaning = this.graph.binder.valueAt(file, at, name)
       const isOpen = meaning.is === 'unknown' && meaning.form === 'member' && isDistinct(name)
-      const all = meaning.is === 'defined' ? meaning.all : isOpen ? guess(name) : []
-      const [target] = all
+      if (meaning.is !== 'defined' && !isOpen) continue
+      const all = meaning.is === 'defined' ? meaning.all : guess(name)
+      const target = all[0]
       if (!target || isField(target.definition) || file.isDeclaration(name, at)) continue
-      if (all.some((other) => other.path !== target.path || symbolKey(other) !== symbolKey(target))) continue
+      const isAnother = (other: Defined): boolean =>
+        other.path !== target.path || symbolKey(other) !== symbolKey(target)
+      if (all.length > 1 && all.some(isAnother)) continue
       const certain = meaning.is === 'defined' && meaning.certain
-      references.push({ ...target, line: file.lineAt(at), isCall: isCalled(code, at, end), certain })
+      const { path: home, definition } = target
+      references.push({ path: home, definition, line: file.lineAt(at), isCall: isCalled(code, at, end), certain })
     }
     return references
   }
@@ -65,17 +67,21 @@ export class References {
   }
 
   /** Where a receiver's type is unknown, a name too long for chance means the one such member that the file can see. */
-  #guesser(path: string): (name: string) => Defined[] {
+  #guesser({ path, language }: FileNames): (name: string) => Defined[] {
     const { packages } = this.graph.binder.modules
     const visible = lazy(() => [...groupBy([path, ...this.graph.importedBy(path).keys()], folderOf).values()])
     return memoize((name: string) =>
       visible().flatMap((paths) => {
-        const packaged = packages
-          .named(paths[0] as string, name)
-          .filter(({ definition }) => definition.parents.length > 0)
-        if (this.graph.facts(path).names()?.language.folderIsPackage) return packaged
+        const [first = ''] = paths
+        if (language.folderIsPackage)
+          return packages
+            .named({ path: first, language: languageOf(first) }, name)
+            .filter(({ definition }) => definition.parents.length > 0)
         return paths.flatMap((other) =>
-          (this.#membersIn(other).get(name) ?? []).map((definition) => ({ path: other, definition })),
+          (this.#membersIn(this.graph.facts(other).outline()).get(name) ?? []).map((definition) => ({
+            path: other,
+            definition,
+          })),
         )
       }),
     )

@@ -1,18 +1,18 @@
 import type { Ledger } from '../beads/ledger.js'
-import { memoize, memoizeWeakly } from '../collections.js'
+import { memoize, memoizeUntilForgotten, memoizeWeakly } from '../collections.js'
 import type { EvidenceCatalog } from '../evidence/catalog.js'
 import type { Definition } from '../languages/definition.js'
 import { ImportResolver } from '../languages/imports/resolver.js'
 import { languageOf } from '../languages/index.js'
 import { isProviderModule } from '../languages/providers.js'
-import { subjectOf } from '../languages/roles.js'
+import { roleOf, subjectOf } from '../languages/roles.js'
 import { fileNameOf, folderOf } from '../paths.js'
 import { sensitiveClass, sensitiveClassOfContent } from '../privacy/sensitive.js'
 import type { ContentSource } from '../workspace/file-content.js'
 import { globMatcher } from '../workspace/globs.js'
 import type { Settings } from '../workspace/settings.js'
 import { contentKindOf } from './content-kind.js'
-import { type FileFacts, factsOf } from './file-facts.js'
+import { type FileFacts, factsOf, forgetFacts } from './file-facts.js'
 import { Mentions } from './mentions.js'
 import { Binder } from './names/binder.js'
 import { Namesakes } from './namesakes.js'
@@ -60,7 +60,7 @@ export class WorkspaceGraph {
   }
 
   /** A file that is withheld, or matched by path only, has no text, and so no facts. */
-  readonly facts = memoize((path: string): FileFacts => {
+  readonly facts = memoizeUntilForgotten((path: string): FileFacts => {
     const content = this.files.content(path)
     return factsOf(
       path,
@@ -77,11 +77,11 @@ export class WorkspaceGraph {
   })
 
   readonly isProviderSurface = memoize(
-    (path: string): boolean => this.#isProvider(path) || isProviderModule(path, this.facts(path).text()),
+    (path: string): boolean => this.#isProvider(path) || isProviderModule(path, this.facts(path).text),
   )
 
   /** The workspace files that `path` imports, each with the names that it takes. */
-  readonly importedBy = memoize((path: string): Map<string, string[]> => {
+  readonly importedBy = memoizeUntilForgotten((path: string): Map<string, string[]> => {
     const targets = this.facts(path).text() === '' ? new Map() : this.imports.importedFiles(path)
     this.importEdges += targets.size
     return targets
@@ -91,6 +91,17 @@ export class WorkspaceGraph {
   importsByName(path: string, target: string): boolean {
     const name = languageOf(target)?.folderIsPackage ? fileNameOf(folderOf(target)) : subjectOf(target)
     return this.facts(path).text().includes(name) && this.imports.importsBy(path, name, target)
+  }
+
+  /** For a walk over all files: lets go of one that has had its turn. Source stays, since others will look names up in it. */
+  release(path: string): void {
+    const file = this.facts(path).names()
+    if (file) this.binder.forget(file)
+    this.importedBy.forget(path)
+    if (roleOf(path) === 'source') return
+    this.facts.forget(path)
+    forgetFacts(this.files.content(path))
+    this.files.release(path)
   }
 
   testsIn(path: string): Definition[] {

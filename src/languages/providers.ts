@@ -7,8 +7,8 @@ const VENDOR_SDK =
 const VENDOR_HINT = /anthropic|openai|gen(?:erative)?-?ai|ai-sdk|mistral|bedrock|cohere|groq|ollama|litellm|vertexai/i
 
 /** Whether a source file lies under `providers/`, or imports a model vendor's SDK. */
-export function isProviderModule(path: string, text: string): boolean {
+export function isProviderModule(path: string, text: () => string): boolean {
   if (roleOf(path) !== 'source') return false
   if (/(^|\/)providers\//.test(path)) return true
-  return VENDOR_HINT.test(text) && importsOf(path, text).some(({ specifier }) => VENDOR_SDK.test(specifier))
+  return VENDOR_HINT.test(text()) && importsOf(path, text()).some(({ specifier }) => VENDOR_SDK.test(specifier))
 }

@@ -78,14 +78,15 @@ const SOURCE_FOLDERS = ['', 'src', 'lib']
 
 function pythonLocator(files: FileSource): Locator {
   const isPackage = (folder: string): boolean => files.has(joinPath(folder, PACKAGE_FILE))
-  const moduleAt = (path: string): string | undefined =>
+  const moduleAt = memoize((path: string) =>
     firstFile(files, [
       joinPath(path, PACKAGE_FILE),
       `${path}.py`,
       `${path}.pyi`,
       `${path}.pyx`,
       joinPath(path, '__init__.pyi'),
-    ])
+    ]),
+  )
 
   /** The folders that may be on the search path. One inside a package is not, or its `json.py` would hide the real one. */
   const rootsFor = memoize((folder: string) =>

@@ -24,6 +24,25 @@ export const printable = (text: string): string =>
 export const toJson = (value: unknown): string =>
   `${JSON.stringify(value, null, 2).replace(/[\u007f-\u009f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`)}\n`
 
+const ITEMS_PER_PIECE = 200
+
+/** `toJson` of an object with long lists, in pieces, so that the whole text is never in memory. */
+export function* jsonPieces(report: object): Generator<string> {
+  let before = '{'
+  for (const [key, value] of Object.entries(report)) {
+    if (!Array.isArray(value) || value.length === 0) yield before + toJson({ [key]: value }).slice(1, -'\n}\n'.length)
+    else {
+      for (let at = 0; at < value.length; at += ITEMS_PER_PIECE) {
+        const text = toJson({ [key]: value.slice(at, at + ITEMS_PER_PIECE) }).slice(1, -'\n  ]\n}\n'.length)
+        yield at === 0 ? before + text : `,${text.slice(text.indexOf('\n', 1))}`
+      }
+      yield '\n  ]'
+    }
+    before = ','
+  }
+  yield '\n}\n'
+}
+
 export const widthOf = (text: string): number => stringWidth(text)
 
 /** Breaks text into indented lines that fit the width. A word, such as a path, is never broken. */

@@ -70,6 +70,10 @@ export class DiskFiles extends ListedFiles implements ContentSource {
     return (this.#kept.get(path) ?? this.#open(path, this.#borrow)).content
   }
 
+  release(path: string): void {
+    this.#kept.delete(path)
+  }
+
   /** Whether the file on disk is no longer the version that `content` gave. */
   changedSinceRead(path: string): boolean {
     const stamp = this.#kept.get(path)?.stamp

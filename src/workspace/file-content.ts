@@ -27,4 +27,6 @@ export interface ContentSource extends FileSource {
   content(path: string): Content
   /** For one quick look. The bytes are valid only until the next call. */
   glance(path: string): Content
+  /** Lets go of what `content` kept. A later call reads the file again. */
+  release(path: string): void
 }

@@ -1,4 +1,4 @@
-import { memoize } from '../../collections.js'
+import { memoizeUntilForgotten } from '../../collections.js'
 import type { Definition } from '../../languages/definition.js'
 import { isWordCharacter } from '../../languages/names/code.js'
 import { calleeEnd, receiverEnd } from '../../languages/names/expressions.js'
@@ -15,8 +15,8 @@ const MAX_ANCESTORS = 30
 /** Says what a name means where it stands: by scope, then by imports, and for a member by the type of its receiver. */
 export class Binder {
   readonly modules: Modules
-  readonly #known = memoize((_: FileNames) => new Map<number, Meaning>())
-  readonly #bases = new Map<Definition, Defined[]>()
+  readonly #known = memoizeUntilForgotten((_: FileNames) => new Map<number, Meaning>())
+  readonly #bases = new WeakMap<Definition, Defined[]>()
   #depth = 0
 
   constructor(private readonly sources: Sources) {
@@ -24,23 +24,30 @@ export class Binder {
   }
 
   /** `at` is where a name starts in the file's code. */
-  meaningAt(file: FileNames, at: number): Meaning {
+  meaningAt(file: FileNames, at: number, name?: string): Meaning {
     const known = this.#known(file)
-    if (known.has(at) || this.#depth > MAX_DEPTH) return known.get(at) ?? UNKNOWN
+    const found = known.get(at)
+    if (found || this.#depth > MAX_DEPTH) return found ?? UNKNOWN
     // A name that is given in terms of itself finds this, and stops.
     known.set(at, UNKNOWN)
     this.#depth++
-    const meaning = this.#bind(file, at, file.code.wordAt(at))
+    const meaning = this.#bind(file, at, name ?? file.code.wordAt(at))
     this.#depth--
     known.set(at, meaning)
     return meaning
   }
 
   /** As `meaningAt`, but a module that is one function or class stands for that. */
-  valueAt(file: FileNames, at: number): Meaning {
-    const meaning = this.meaningAt(file, at)
-    const isWhole = meaning.is === 'module' && file.code.text[at + file.code.wordAt(at).length] !== '.'
+  valueAt(file: FileNames, at: number, name = file.code.wordAt(at)): Meaning {
+    const meaning = this.meaningAt(file, at, name)
+    const isWhole = meaning.is === 'module' && file.code.text[at + name.length] !== '.'
     return (isWhole && this.modules.offered(meaning.paths, WHOLE_MODULE)) || meaning
+  }
+
+  /** Lets go of what was worked out about a file's own names. */
+  forget(file: FileNames): void {
+    this.#known.forget(file)
+    this.modules.forget(file)
   }
 
   /** Whether a call of one member may run the other: it overrides it, or stands for it in an interface. */
@@ -58,7 +65,7 @@ export class Binder {
 
   #bind(file: FileNames, at: number, name: string): Meaning {
     const { code, naming, path } = file
-    const own = file.byOffset(name).get(at)
+    const own = file.definedAt(name, at)
     if (own) return { is: 'defined', all: [{ path, definition: own }], certain: true }
     const imported = this.#inImport(file, at, name)
     if (imported) return imported
@@ -104,7 +111,7 @@ export class Binder {
     const { code, path } = file
     const definition = file.definitionOf(name, local)
     if (definition) {
-      const all = file.byOwner(name).get(definition.parents.join('.')) ?? []
+      const all = file.ownedBy(definition.parents.join('.'), name)
       return { is: 'defined', all: all.map((each) => ({ path, definition: each })), certain: true }
     }
     const variable: Meaning = { is: 'local', path, local }
@@ -175,9 +182,11 @@ export class Binder {
     const line = [...owners, ...this.#ancestors(owners)]
     for (const owner of line) {
       const { path, definition } = owner
-      const own = this.#fileOf(owner)?.byOwner(name).get(qualifiedName(definition))
-      if (own) return meaningOf(own.map((each) => ({ path, definition: each })))
-      const beside = (isType(definition) ? this.modules.packages.named(path, name) : []).filter(
+      const file = this.#fileOf(owner)
+      if (!file) continue
+      const own = file.named(name).length > 0 ? file.ownedBy(qualifiedName(definition), name) : []
+      if (own.length > 0) return meaningOf(own.map((each) => ({ path, definition: each })))
+      const beside = (isType(definition) ? this.modules.packages.named(file, name) : []).filter(
         (each) => each.definition.parents.join('.') === qualifiedName(definition),
       )
       if (beside.length > 0) return meaningOf(beside)

@@ -72,7 +72,7 @@ export function definitionsAt(path: string, line: number, graph: WorkspaceGraph)
     ...around.filter((each) => !isField(each) && file?.lineAt(file.offsetOf(each)) === line),
     ...around.sort((a, b) => b.parents.length - a.parents.length),
   ]
-  const all = found ? file?.byOwner(wordOf(found.name)).get(found.parents.join('.')) : undefined
+  const all = found ? file?.ownedBy(found.parents.join('.'), wordOf(found.name)) : undefined
   return (all ?? []).map((definition) => ({ path, definition }))
 }
 

@@ -1,4 +1,4 @@
-import { memoize } from '../../collections.js'
+import { memoize, memoizeUntilForgotten } from '../../collections.js'
 import type { Definition } from '../../languages/definition.js'
 import { IMPLICIT } from '../../languages/imports/resolver.js'
 import type { FileNames } from '../../languages/names/file-names.js'
@@ -6,7 +6,7 @@ import { WHOLE_MODULE } from '../../languages/names/naming.js'
 import { folderOf } from '../../paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import type { FileFacts } from '../file-facts.js'
-import { type Binding, bindingsReader, type Locate } from './bindings.js'
+import { type Binding, type Locate, readBindings } from './bindings.js'
 import { type Defined, type Meaning, meaningOf, UNKNOWN } from './meaning.js'
 import { Packages } from './packages.js'
 
@@ -24,12 +24,17 @@ const MAX_HOPS = 12
 /** What imports bring into a file, and what a module offers: through re-exports, aliases and wildcards. */
 export class Modules {
   readonly packages: Packages
-  readonly bindingsOf: (file: FileNames) => Map<string, Binding[]>
+  readonly bindingsOf = memoizeUntilForgotten((file: FileNames) =>
+    readBindings(file, this.sources.locate, this.packages),
+  )
   readonly #offers = new Map<string, Meaning | undefined>()
-  readonly #targetsOf = memoize((file: FileNames) =>
+  readonly #targetsOf = memoizeUntilForgotten((file: FileNames) =>
     memoize(({ statement, specifier, original }: Binding) =>
       this.sources.locate(file.path, { ...statement, specifier, names: original ? [original] : [] }),
     ),
+  )
+  readonly #wildcardsOf = memoizeUntilForgotten((file: FileNames) =>
+    memoize((name: string) => this.#fromWildcards(file, name, false)),
   )
   #hops = 0
 
@@ -38,7 +43,10 @@ export class Modules {
     private readonly meaningAt: (file: FileNames, at: number) => Meaning,
   ) {
     this.packages = new Packages(sources.files, sources.facts)
-    this.bindingsOf = bindingsReader(sources.locate, this.packages)
+  }
+
+  forget(file: FileNames): void {
+    for (const table of [this.bindingsOf, this.#targetsOf, this.#wildcardsOf]) table.forget(file)
   }
 
   /** A name at the top level of a file, as code at `at` sees it. */
@@ -52,18 +60,21 @@ export class Modules {
       this.importedWithin(file, name, at) ??
       this.#defined(file, name) ??
       (binding && this.bound(file, binding)) ??
-      this.#fromWildcards(file, name, false) ??
+      // While an offer is being worked out, the answer may be incomplete and is not kept.
+      (this.#hops > 0 ? this.#fromWildcards(file, name, false) : this.#wildcardsOf(file)(name)) ??
       this.gone(file, name, [])
     )
   }
 
   /** An import inside a function hides what the file defines. */
   importedWithin(file: FileNames, name: string, at: number): Meaning | undefined {
-    const holder = file.holderAt(at)
-    const binding = this.bindingsOf(file)
-      .get(name)
-      ?.findLast(({ statement }) => statement.start <= at && file.holderAt(statement.start) === holder)
-    return holder?.kind === 'function' && binding ? this.bound(file, binding) : undefined
+    const bindings = this.bindingsOf(file).get(name)
+    const holder = bindings && file.holderAt(at)
+    if (holder?.kind !== 'function') return undefined
+    const binding = bindings?.findLast(
+      ({ statement }) => statement.start <= at && file.holderAt(statement.start) === holder,
+    )
+    return binding && this.bound(file, binding)
   }
 
   bound(file: FileNames, binding: Binding): Meaning {
@@ -95,8 +106,9 @@ export class Modules {
 
   /** What a change took from the file or its package. */
   gone({ path, language }: FileNames, name: string, parents: readonly string[]): Meaning | undefined {
+    if (!this.sources.gone) return undefined
     const all: Defined[] = []
-    for (const [other, definitions] of this.sources.gone ?? []) {
+    for (const [other, definitions] of this.sources.gone) {
       if (other !== path && !(language.folderIsPackage && folderOf(other) === folderOf(path))) continue
       for (const definition of definitions) {
         if (definition.name === name && definition.parents.join() === parents.join())
@@ -129,9 +141,9 @@ export class Modules {
 
   #defined(file: FileNames, name: string): Meaning | undefined {
     const { path } = file
-    const own = (file.byOwner(name).get('') ?? []).map((definition) => ({ path, definition }))
-    const beside = own.length > 0 ? [] : this.packages.named(path, name)
-    return meaningOf([...own, ...beside.filter(({ definition }) => definition.parents.length === 0)])
+    const own = file.ownedBy('', name)
+    if (own.length > 0) return meaningOf(own.map((definition) => ({ path, definition })))
+    return meaningOf(this.packages.named(file, name).filter(({ definition }) => definition.parents.length === 0))
   }
 
   /** Some languages import a member, or a name from inside a module block. */
@@ -143,7 +155,9 @@ export class Modules {
   }
 
   #fromWildcards(file: FileNames, name: string, isOffer: boolean): Meaning | undefined {
-    const found = (this.bindingsOf(file).get('*') ?? [])
+    const wildcards = this.bindingsOf(file).get('*')
+    if (!wildcards) return undefined
+    const found = wildcards
       .filter(({ statement }) => !isOffer || statement.reexport)
       .flatMap((binding) => this.#targetsOf(file)(binding))
       .filter(({ names }) => file.naming.isExact || names.length === 0 || names.includes(name))

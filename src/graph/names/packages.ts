@@ -1,8 +1,8 @@
 import { groupBy, lazy, memoize } from '../../collections.js'
 import type { Definition } from '../../languages/definition.js'
 import { filesIn } from '../../languages/imports/files.js'
-import { languageOf } from '../../languages/index.js'
-import { isNamed, looksDeclared, occurrences } from '../../languages/names/file-names.js'
+import { type Language, languageOf } from '../../languages/index.js'
+import { type FileNames, isNamed, looksDeclared, occurrences } from '../../languages/names/file-names.js'
 import { extensionOf, folderOf } from '../../paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import type { FileFacts } from '../file-facts.js'
@@ -43,9 +43,8 @@ export class Packages {
     )
   }
 
-  /** The definitions of `name`, members too, that the file at `path` sees. */
-  named(path: string, name: string): Defined[] {
-    const language = languageOf(path)
+  /** The definitions of `name`, members too, that a file sees. */
+  named({ path, language }: Pick<FileNames, 'path'> & { language: Language | undefined }, name: string): Defined[] {
     if (!language?.folderIsPackage) return []
     const own = this.nameOf(path)
     const tables = language.testFiles.test(path) ? this.#withTests : this.#withoutTests

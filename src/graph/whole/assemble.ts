@@ -1,18 +1,16 @@
 import type { BeadStatus } from '../../beads/ledger.js'
-import { unique } from '../../collections.js'
 import type { FreshnessStatus } from '../../evidence/catalog.js'
 import type { Definition } from '../../languages/definition.js'
 import { roleOf } from '../../languages/roles.js'
 import { contains } from '../../lines.js'
 import { compareText, fileNameOf } from '../../paths.js'
 import type { RedactionStatus } from '../../privacy/redact.js'
-import { type EdgeType, isBeadUnit, keyOf, type Link, type Progress, type Unit } from '../edges.js'
-import { type NodeType, nodeId, nodeTypeOf } from '../nodes.js'
+import { type EdgeType, isBeadUnit, keyOf, type Link, type Unit } from '../edges.js'
+import { type NodeType, nodeTypeOf } from '../nodes.js'
 import type { WorkspaceGraph } from '../workspace-graph.js'
 import type { Reach } from './reach.js'
 
 export interface GraphNode {
-  id: string
   type: NodeType
   title: string
   /** Absent for a command. */
@@ -26,90 +24,105 @@ export interface GraphNode {
   sensitive_class?: string
 }
 
+/** A node where it stands in the graph. */
+export interface Vertex {
+  node: GraphNode
+  /** The path or bead id that its id is made from. */
+  key: string
+  parent: Vertex | undefined
+  /** Its position among all nodes. Until these are in order, any number of its own. */
+  place: number
+}
+
 export interface GraphEdge {
-  from: GraphNode
-  to: GraphNode
+  from: Vertex
+  to: Vertex
   type: EdgeType
-  commits?: number
-  dependency?: string
+  commits: number | undefined
+  dependency: string | undefined
 }
 
-/** A unit's own node, then one for each of its definitions. */
+/** A unit's own node, then one for each of its definitions. It holds on to nothing else of the file. */
 interface Tree {
-  root: GraphNode
-  nodes: GraphNode[]
-  parents: Map<GraphNode, GraphNode>
-  /** The innermost node that holds each line. */
-  byLine: GraphNode[]
-  byDefinition: Map<Definition, GraphNode>
+  root: Vertex
+  vertices: Vertex[]
+  /** Those that are code, by `spotOf`. */
+  bySpot: Map<number, Vertex>
+  isSource: boolean
+  command: string | undefined
 }
 
-/** Gives the nodes of a reach and edges in a fixed order. Ids may still repeat. */
+/** Gives the nodes of a reach and edges in a fixed order. */
 export async function assemble(
   { opened, links }: Reach,
   graph: WorkspaceGraph,
   /** The command that runs the tests of a file. */
   commandFor: (path: string) => string | undefined,
-  progress: Progress,
-): Promise<{ nodes: GraphNode[]; edges: GraphEdge[] }> {
-  const units = unique([...opened, ...links.flatMap(({ from, to }) => [from, to])]).sort()
-  const entered = new Set(
-    links.flatMap(({ from, to, line, definition }) => [line ? from : [], definition ? to : []].flat()),
-  )
+): Promise<{ vertices: Vertex[]; edges: GraphEdge[] }> {
   const trees = new Map<Unit, Tree>()
-  for (const [at, unit] of units.entries()) {
-    progress('Outlining', at, units.length)
-    trees.set(unit, await treeOf(unit, graph, opened.has(unit) || entered.has(unit)))
-  }
-  const linked = links.flatMap((link) => edgeOf(link, trees) ?? [])
-  const ends = new Set(linked.flatMap(({ from, to }) => [from, to]))
-  const nodes: GraphNode[] = []
   const edges: GraphEdge[] = []
-  const commands = new Map<string, GraphNode>()
-  for (const [at, [unit, tree]] of [...trees].entries()) {
-    progress('Finding commands', at, units.length)
-    for (const node of opened.has(unit) ? tree.nodes : onTheWayTo(ends, tree)) {
-      nodes.push(node)
-      const parent = tree.parents.get(node)
-      if (parent) edges.push({ from: parent, to: node, type: 'contains' })
+  let places = 0
+  for await (const [from, found] of links) {
+    for (const unit of [from, ...found.map(({ to }) => to)]) {
+      if (trees.has(unit)) continue
+      const tree = await treeOf(unit, graph, commandFor)
+      for (const vertex of tree.vertices) vertex.place = places++
+      trees.set(unit, tree)
     }
-    const title = isBeadUnit(unit) ? undefined : commandFor(keyOf(unit))
-    if (title === undefined) continue
-    const from = commands.get(title) ?? {
-      id: nodeId('validation_command', keyOf(unit)),
-      type: 'validation_command',
-      title,
-    }
-    commands.set(title, from)
-    edges.push({ from, to: tree.root, type: 'tests' })
+    for (const each of inOrderOnce(edgesOf(trees.get(from) as Tree, found, trees))) edges.push(each)
   }
-  const all = nodes.concat([...commands.values()])
-  return { nodes: all, edges: inOrderOnce(edges.concat(linked), all) }
+  const ends = new Set(opened.size < trees.size ? edges.flatMap(({ from, to }) => [from, to]) : [])
+  const vertices: Vertex[] = []
+  const commands = new Map<string, Vertex>()
+  for (const unit of [...trees.keys()].sort()) {
+    const tree = trees.get(unit) as Tree
+    for (const vertex of opened.has(unit) ? tree.vertices : onTheWayTo(ends, tree)) {
+      vertex.place = vertices.push(vertex) - 1
+      if (vertex.parent) edges.push(edge(vertex.parent, vertex, 'contains'))
+    }
+    const { command: title, root } = tree
+    if (title === undefined) continue
+    const from = commands.get(title) ?? vertexOf({ type: 'validation_command', title }, root.key)
+    commands.set(title, from)
+    edges.push(edge(from, root, 'tests'))
+  }
+  for (const vertex of commands.values()) vertex.place = vertices.push(vertex) - 1
+  return { vertices, edges: inOrderOnce(edges) }
 }
 
-async function treeOf(unit: Unit, graph: WorkspaceGraph, isOutlined: boolean): Promise<Tree> {
-  const path = keyOf(unit)
-  const root = isBeadUnit(unit) ? beadNode(path, graph) : await fileNode(path, graph)
-  const hasText = isOutlined && root.type !== 'bead' && root.type !== 'evidence_artifact'
-  const outline = hasText ? graph.facts(path).outline() : []
-  const entries = outline.map((definition) => {
-    const { name: title, firstLine: line_start, lastLine: line_end } = definition
-    const type = nodeTypeOf(definition)
-    const node: GraphNode = { id: nodeId(type, path, line_start), type, title, source_path: path, line_start, line_end }
-    return { definition, node }
-  })
-  const parents = new Map<GraphNode, GraphNode>()
-  const byLine: GraphNode[] = []
-  const open: typeof entries = []
-  for (const entry of entries) {
-    const { definition, node } = entry
+const vertexOf = (node: GraphNode, key: string, parent?: Vertex): Vertex => ({ node, key, parent, place: 0 })
+
+function edge(from: Vertex, to: Vertex, type: EdgeType, link?: Link): GraphEdge {
+  return { from, to, type, commits: link?.commits, dependency: link?.dependency }
+}
+
+/** What tells a file's definitions apart, even once it has been read again. Those on one line differ in depth. */
+const spotOf = ({ firstLine, parents }: Definition): number => firstLine * 128 + parents.length
+
+async function treeOf(
+  unit: Unit,
+  graph: WorkspaceGraph,
+  commandFor: (path: string) => string | undefined,
+): Promise<Tree> {
+  const key = keyOf(unit)
+  const isBead = isBeadUnit(unit)
+  const root = vertexOf(isBead ? beadNode(key, graph) : await fileNode(key, graph), key)
+  const outline = isBead || root.node.type === 'evidence_artifact' ? [] : graph.facts(key).outline()
+  // A name is a slice of the file's text, which it would keep alive.
+  const titles = outline.length > 0 ? structuredClone(outline.map(({ name }) => name)) : []
+  const vertices = [root]
+  const bySpot = new Map<number, Vertex>()
+  const open: Array<{ definition: Definition; vertex: Vertex }> = []
+  outline.forEach((definition, at) => {
     while (open.length > 0 && !encloses(open.at(-1)?.definition as Definition, definition)) open.pop()
-    parents.set(node, open.at(-1)?.node ?? root)
-    open.push(entry)
-    for (let line = definition.firstLine; line <= definition.lastLine; line++) byLine[line] = node
-  }
-  const byDefinition = new Map(entries.map(({ definition, node }) => [definition, node]))
-  return { root, nodes: [root, ...entries.map(({ node }) => node)], parents, byLine, byDefinition }
+    const { firstLine: line_start, lastLine: line_end } = definition
+    const node = { type: nodeTypeOf(definition), title: titles[at] as string, source_path: key, line_start, line_end }
+    const vertex = vertexOf(node, key, open.at(-1)?.vertex ?? root)
+    open.push({ definition, vertex })
+    vertices.push(vertex)
+    if (definition.kind !== 'section') bySpot.set(spotOf(definition), vertex)
+  })
+  return { root, vertices, bySpot, isSource: roleOf(key) === 'source', command: isBead ? undefined : commandFor(key) }
 }
 
 /** A section's lines end at the next heading of any level, so sections nest by their level alone. */
@@ -118,7 +131,6 @@ const encloses = (outer: Definition, inner: Definition): boolean =>
 
 async function fileNode(path: string, graph: WorkspaceGraph): Promise<GraphNode> {
   const named = (type: NodeType): GraphNode => ({
-    id: nodeId(type, path),
     type,
     title: fileNameOf(path),
     source_path: path,
@@ -138,7 +150,6 @@ async function fileNode(path: string, graph: WorkspaceGraph): Promise<GraphNode>
 function beadNode(id: string, { ledger }: WorkspaceGraph): GraphNode {
   const bead = ledger.get(id)
   return {
-    id: nodeId('bead', id),
     type: 'bead',
     title: bead?.title ?? '',
     source_path: ledger.path,
@@ -147,41 +158,44 @@ function beadNode(id: string, { ledger }: WorkspaceGraph): GraphNode {
   }
 }
 
-function edgeOf(
-  { from: source, to: target, line, definition, ...rest }: Link,
-  trees: Map<Unit, Tree>,
-): GraphEdge | undefined {
-  const [start, end] = [trees.get(source) as Tree, trees.get(target) as Tree]
-  const from = (line && start.byLine[line]) || start.root
-  const to = (definition && end.byDefinition.get(definition)) || end.root
-  // A definition spells its own name, and what a file or class holds is already told by `contains`.
-  const isInward = start === end && (from === start.root || to === end.root || end.parents.get(to) === from)
-  if (from === to || isInward) return undefined
-  // Inline tests keep their helpers beside them, in a module of their own.
-  const isHelper = end.parents.get(to) === start.parents.get(from) && start.parents.get(from) !== start.root
-  const isCheck =
-    rest.type === 'references' && from.type === 'test_case' && roleOf(keyOf(target)) === 'source' && !isHelper
-  return { from, to, ...rest, ...(isCheck && { type: 'tests' }) }
+function edgesOf(start: Tree, links: Link[], trees: Map<Unit, Tree>): GraphEdge[] {
+  if (links.length === 0) return []
+  /** The innermost definition that holds each line. */
+  const byLine: Vertex[] = []
+  for (const vertex of start.vertices) {
+    const { line_start = 1, line_end = 0 } = vertex.node
+    while (byLine.length <= line_end) byLine.push(start.root)
+    byLine.fill(vertex, line_start, line_end + 1)
+  }
+  return links.flatMap((link) => {
+    const { type, line, definition } = link
+    const end = trees.get(link.to) as Tree
+    const from = (line && byLine[line]) || start.root
+    const to = (definition && end.bySpot.get(spotOf(definition))) || end.root
+    // A definition spells its own name, and what a file or class holds is already told by `contains`.
+    const isInward = start === end && (from === start.root || to === end.root || to.parent === from)
+    if (from === to || isInward) return []
+    // Inline tests keep their helpers beside them, in a module of their own.
+    const isHelper = to.parent === from.parent && from.parent !== start.root
+    const isCheck = type === 'references' && from.node.type === 'test_case' && end.isSource && !isHelper
+    return edge(from, to, isCheck ? 'tests' : type, link)
+  })
 }
 
 /** The unit's own node, those of its definitions that are in `ends`, and what encloses them. */
-function onTheWayTo(ends: Set<GraphNode>, { root, nodes, parents }: Tree): GraphNode[] {
+function onTheWayTo(ends: Set<Vertex>, { root, vertices }: Tree): Vertex[] {
   const kept = new Set([root])
-  for (const end of nodes.filter((node) => ends.has(node))) {
-    for (let node = end; !kept.has(node); node = parents.get(node) ?? root) kept.add(node)
+  for (const end of vertices.filter((vertex) => ends.has(vertex))) {
+    for (let vertex = end; !kept.has(vertex); vertex = vertex.parent ?? root) kept.add(vertex)
   }
-  return nodes.filter((node) => kept.has(node))
+  return vertices.filter((vertex) => kept.has(vertex))
 }
 
-function inOrderOnce(edges: GraphEdge[], nodes: GraphNode[]): GraphEdge[] {
-  const places = new Map(nodes.map((node, at) => [node, at]))
-  const keyed = edges.map((edge) => ({
-    edge,
-    ends: (places.get(edge.from) ?? 0) * nodes.length + (places.get(edge.to) ?? 0),
-    kind: edge.dependency === undefined ? edge.type : `${edge.type} ${edge.dependency}`,
-  }))
-  keyed.sort((a, b) => a.ends - b.ends || compareText(a.kind, b.kind))
-  return keyed
-    .filter(({ ends, kind }, at) => ends !== keyed[at - 1]?.ends || kind !== keyed[at - 1]?.kind)
-    .map(({ edge }) => edge)
-}
+const compareEdges = (a: GraphEdge, b: GraphEdge): number =>
+  a.from.place - b.from.place ||
+  a.to.place - b.to.place ||
+  compareText(a.type, b.type) ||
+  compareText(a.dependency ?? '', b.dependency ?? '')
+
+const inOrderOnce = (edges: GraphEdge[]): GraphEdge[] =>
+  edges.sort(compareEdges).filter((each, at) => at === 0 || compareEdges(each, edges[at - 1] as GraphEdge) !== 0)

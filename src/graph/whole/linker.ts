@@ -6,7 +6,7 @@ import { roleOf } from '../../languages/roles.js'
 import { folderOf, joinPath } from '../../paths.js'
 import type { History } from '../co-change.js'
 import { contentKindOf } from '../content-kind.js'
-import { beadUnit, fileUnit, isBeadUnit, keyOf, type Link, type Unit } from '../edges.js'
+import { beadUnit, fileUnit, isBeadUnit, keyOf, type Link, type Progress, type Unit } from '../edges.js'
 import type { WorkspaceGraph } from '../workspace-graph.js'
 
 const NOT_FILES = new Set(['missing', 'not_a_file', 'symlink', 'own_output'])
@@ -16,14 +16,21 @@ const CO_CHANGE = { leastCommits: 2, leastStrength: 0.6, leastShare: 0.3 }
 /** Finds the links that start at a file or a bead. */
 export class Linker {
   /** Every file and bead. Evidence that is cited but absent is reached only through a link. */
-  readonly units = lazy((): Unit[] => [
-    ...unique([...this.graph.files.paths.filter(this.isFile), ...this.#expectedEvidence]).map(fileUnit),
-    ...this.graph.ledger.beads.filter(isLive).map(({ id }) => beadUnit(id)),
-  ])
+  readonly units = lazy((): Unit[] => {
+    const { files, ledger } = this.graph
+    const present = files.paths.filter((path, at) => {
+      this.progress('Reading', at, files.paths.length)
+      return this.isFile(path)
+    })
+    return [
+      ...unique([...present, ...this.#expectedEvidence]).map(fileUnit),
+      ...ledger.beads.filter(isLive).map(({ id }) => beadUnit(id)),
+    ]
+  })
 
-  readonly isFile = memoize(
-    (path: string) => this.graph.files.has(path) && !NOT_FILES.has(contentKindOf(path, this.graph.files.glance(path))),
-  )
+  readonly kindOf = memoize((path: string) => contentKindOf(path, this.graph.files.glance(path)))
+
+  readonly isFile = (path: string): boolean => this.graph.files.has(path) && !NOT_FILES.has(this.kindOf(path))
 
   readonly #expectedEvidence: string[]
 
@@ -31,6 +38,7 @@ export class Linker {
     readonly graph: WorkspaceGraph,
     private readonly history: History,
     expectedInputs: readonly string[],
+    readonly progress: Progress,
   ) {
     this.#expectedEvidence = expectedInputs
       .map((path) => joinPath(path.replaceAll('\\', '/')))
@@ -38,22 +46,18 @@ export class Linker {
   }
 
   /** The links that follow from paths, history and dependencies, for which no text is read. */
-  readonly outerLinks = memoize((unit: Unit): Link[] => {
+  outerLinks(unit: Unit): Link[] {
     const key = keyOf(unit)
-    const links = isBeadUnit(unit) ? this.#trackerLinks(key) : [...this.#twins(key), ...this.#partners(key)]
-    return links.map((link) => ({ ...link, from: unit }))
-  })
+    return isBeadUnit(unit) ? this.#trackerLinks(key) : [...this.#twins(key), ...this.#partners(key)]
+  }
 
   /** The links that its text makes. A withheld file makes none. */
-  readonly innerLinks = memoize(async (unit: Unit): Promise<Link[]> => {
+  async innerLinks(unit: Unit): Promise<Link[]> {
     const key = keyOf(unit)
-    const links = isBeadUnit(unit)
-      ? this.#proseLinks(this.graph.ledger.get(key)?.text ?? '')
-      : await this.#fileLinks(key)
-    return links.map((link) => ({ ...link, from: unit }))
-  })
+    return isBeadUnit(unit) ? this.#proseLinks(this.graph.ledger.get(key)?.text ?? '') : this.#fileLinks(key)
+  }
 
-  async #fileLinks(path: string): Promise<Onward[]> {
+  async #fileLinks(path: string): Promise<Link[]> {
     const { graph } = this
     if (graph.evidence.isEvidence(path)) {
       const [evidence] = graph.withholding(path) ? [] : await graph.evidence.assess([path])
@@ -66,7 +70,7 @@ export class Linker {
     return lines.flatMap((text, at) => this.#proseLinks(text, path).map((link) => ({ ...link, line: at + 1 })))
   }
 
-  #codeLinks(path: string): Onward[] {
+  #codeLinks(path: string): Link[] {
     if (!languageOf(path)) return []
     const references = this.graph.references.in(path)
     const used = new Set(references.map((reference) => reference.path))
@@ -82,9 +86,9 @@ export class Linker {
       return (meant.length > 0 ? meant : group.slice(0, 1)).map(([target]) => target)
     })
     return [
-      ...imported.map((target): Onward => ({ type: 'imports', to: fileUnit(target) })),
+      ...imported.map((target): Link => ({ type: 'imports', to: fileUnit(target) })),
       ...references.map(
-        ({ path: target, line, definition }): Onward => ({
+        ({ path: target, line, definition }): Link => ({
           type: 'references',
           to: fileUnit(target),
           line,
@@ -94,24 +98,24 @@ export class Linker {
     ]
   }
 
-  #proseLinks(text: string, fromPath?: string): Onward[] {
+  #proseLinks(text: string, fromPath?: string): Link[] {
     const { mentions, evidence, ledger, files } = this.graph
     const named = mentions.in(text).flatMap(({ path, spelling, certainty }) => {
       const relative = fromPath === undefined ? '' : joinPath(folderOf(fromPath), spelling)
       return files.has(relative) ? relative : certainty === 1 ? path : []
     })
     return [
-      ...evidence.citedIn(text, fromPath).map(({ path }): Onward => ({ type: 'cites', to: fileUnit(path) })),
+      ...evidence.citedIn(text, fromPath).map(({ path }): Link => ({ type: 'cites', to: fileUnit(path) })),
       ...named
         .filter((path) => path !== fromPath && this.isFile(path) && !evidence.isEvidence(path))
-        .map((path): Onward => ({ type: 'mentions', to: fileUnit(path) })),
+        .map((path): Link => ({ type: 'mentions', to: fileUnit(path) })),
       ...beadIdsIn(text, ledger)
         .filter((id) => isLive(ledger.get(id)))
-        .map((id): Onward => ({ type: 'mentions', to: beadUnit(id) })),
+        .map((id): Link => ({ type: 'mentions', to: beadUnit(id) })),
     ]
   }
 
-  #trackerLinks(id: string): Onward[] {
+  #trackerLinks(id: string): Link[] {
     const { ledger } = this.graph
     const bead = ledger.get(id) as Bead
     // A dotted id implies a parent that no dependency need name.
@@ -128,20 +132,20 @@ export class Linker {
     return [
       ...dependencies
         .filter(({ dependsOnId }) => isLive(ledger.get(dependsOnId)))
-        .map(({ dependsOnId, type }): Onward => ({ type: 'depends_on', to: beadUnit(dependsOnId), dependency: type })),
+        .map(({ dependsOnId, type }): Link => ({ type: 'depends_on', to: beadUnit(dependsOnId), dependency: type })),
       ...[...commitsByPath]
         .filter(([path]) => this.isFile(path))
-        .map(([path, { length }]): Onward => ({ type: 'changed_with', to: fileUnit(path), commits: length })),
+        .map(([path, { length }]): Link => ({ type: 'changed_with', to: fileUnit(path), commits: length })),
     ]
   }
 
-  #twins(path: string): Onward[] {
+  #twins(path: string): Link[] {
     const sources = this.graph.namesakes.sourcesOf(path).filter(this.isFile)
     return sources.map((source) => ({ type: 'tests', to: fileUnit(source) }))
   }
 
   /** Each pair is linked once, from the path that sorts first. */
-  #partners(path: string): Onward[] {
+  #partners(path: string): Link[] {
     const { history } = this
     return [...history.changedWith(path)]
       .filter(
@@ -155,7 +159,5 @@ export class Linker {
       .map(([other, { together }]) => ({ type: 'changed_with', to: fileUnit(other), commits: together }))
   }
 }
-
-type Onward = Omit<Link, 'from'>
 
 export const isLive = (bead: Bead | undefined): boolean => bead !== undefined && bead.status !== 'tombstone'

@@ -1,58 +1,72 @@
-import { lazy, unique } from '../../collections.js'
+import { lazy, memoize, unique } from '../../collections.js'
 import { languageOf } from '../../languages/index.js'
 import { roleOf, subjectOf } from '../../languages/roles.js'
 import { folderOf, stemOf } from '../../paths.js'
-import { isBeadUnit, keyOf, type Link, type Progress, type Unit } from '../edges.js'
+import { isBeadUnit, keyOf, type Link, type Unit } from '../edges.js'
 import type { Linker } from './linker.js'
 
 /** A part of the graph, as files and beads. */
 export interface Reach {
   /** These are shown with all their definitions. Other units are shown only where a link ends. */
   opened: Set<Unit>
-  links: Link[]
+  /** Each opened unit, and each other that a link starts from, with its links. */
+  links: AsyncIterable<[Unit, Link[]]> | Iterable<[Unit, Link[]]>
 }
 
 /** Past this many names, looking for them in a text costs more than reading its links. */
 const MAX_SOUGHT_NAMES = 200
 
-export async function reachAll(linker: Linker, progress: Progress): Promise<Reach> {
+/** A file's links are found when they are asked for, and the file is let go before the next is read. */
+export function reachAll(linker: Linker): Reach {
   const units = linker.units()
-  const links: Link[][] = []
-  for (const [at, unit] of units.entries()) {
-    progress('Linking', at, units.length)
-    links.push(linker.outerLinks(unit), await linker.innerLinks(unit))
+  async function* links(): AsyncGenerator<[Unit, Link[]]> {
+    for (const [at, unit] of units.entries()) {
+      linker.progress('Linking', at, units.length)
+      yield [unit, linker.outerLinks(unit).concat(await linker.innerLinks(unit))]
+      if (!isBeadUnit(unit)) linker.graph.release(keyOf(unit))
+    }
   }
-  return { opened: new Set(units), links: links.flat() }
+  return { opened: new Set(units), links: links() }
 }
 
 /** What lies within `depth` links of `start`, in either direction. */
-export async function reachAround(start: Unit[], depth: number, linker: Linker, progress: Progress): Promise<Reach> {
-  const opened = new Set<Unit>()
-  const links = new Set<Link>()
+export async function reachAround(start: Unit[], depth: number, linker: Linker): Promise<Reach> {
+  const outerLinks = memoize((unit: Unit) => linker.outerLinks(unit))
+  const innerLinks = memoize((unit: Unit) => linker.innerLinks(unit))
+  const opened = new Set(start)
+  const links = new Map<Unit, Link[]>()
+  for (const [at, unit] of start.entries()) {
+    linker.progress('Linking', at, start.length)
+    const own = outerLinks(unit).concat(await innerLinks(unit))
+    links.set(
+      unit,
+      own.filter(({ to }) => opened.has(to)),
+    )
+  }
   let frontier = new Set(start)
   for (let step = 0; step < depth && frontier.size > 0; step++) {
     for (const unit of frontier) opened.add(unit)
-    const touching = await linksTouching(frontier, linker, progress)
-    for (const link of touching) links.add(link)
-    frontier = new Set(touching.flatMap(({ from, to }) => [from, to]).filter((unit) => !opened.has(unit)))
+    const mayLink = screenFor(frontier, linker)
+    const next = new Set<Unit>()
+    const units = linker.units()
+    for (const [at, unit] of units.entries()) {
+      linker.progress('Linking', at, units.length)
+      const isTarget = frontier.has(unit)
+      const all = outerLinks(unit).concat(isTarget || mayLink(unit) ? await innerLinks(unit) : [])
+      const touching = isTarget ? all : all.filter(({ to }) => frontier.has(to))
+      if (touching.length === 0) continue
+      links.set(unit, touching.concat(links.get(unit) ?? []))
+      for (const end of [unit, ...touching.map(({ to }) => to)]) if (!opened.has(end)) next.add(end)
+    }
+    frontier = next
   }
-  if (depth > 0) return { opened, links: [...links] }
-  const own: Link[][] = []
-  for (const unit of start) own.push(linker.outerLinks(unit), await linker.innerLinks(unit))
-  return { opened: frontier, links: own.flat().filter(({ to }) => frontier.has(to)) }
-}
-
-async function linksTouching(targets: Set<Unit>, linker: Linker, progress: Progress): Promise<Link[]> {
-  const mayLink = screenFor(targets, linker)
-  const units = linker.units()
-  const found: Link[][] = []
-  for (const [at, unit] of units.entries()) {
-    progress('Linking', at, units.length)
-    const isTarget = targets.has(unit)
-    const links = [...linker.outerLinks(unit), ...(isTarget || mayLink(unit) ? await linker.innerLinks(unit) : [])]
-    found.push(isTarget ? links : links.filter(({ to }) => targets.has(to)))
+  function* counted(): Generator<[Unit, Link[]]> {
+    for (const [at, entry] of [...links].entries()) {
+      linker.progress('Outlining', at, links.size)
+      yield entry
+    }
   }
-  return found.flat()
+  return { opened, links: counted() }
 }
 
 /** A quick test that rules out most of the units whose text cannot lead to one of `targets`. */

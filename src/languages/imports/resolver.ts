@@ -2,19 +2,20 @@ import { lazy, memoize, unique } from '../../collections.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import type { Definition, Import } from '../definition.js'
 import { languageOf } from '../index.js'
+import type { ImportStatement } from '../names/naming.js'
 import { outlineOf } from '../outline/outline.js'
-import { importsOf } from './extract.js'
+import { importStatementsOf } from './extract.js'
 import { filesAbove } from './files.js'
 import type { LocatorFactory, Target } from './locator.js'
 
 export interface SourceFacts {
   outline(): Definition[]
-  imports(): Import[]
+  imports(): ImportStatement[]
 }
 
 export const sourceFacts = (path: string, text: () => string): SourceFacts => ({
   outline: lazy(() => outlineOf(path, text())),
-  imports: lazy(() => importsOf(path, text())),
+  imports: lazy(() => importStatementsOf(path, text())),
 })
 
 export const IMPLICIT: Import = { specifier: '', names: [], line: 1, reexport: false, aliases: new Map() }
@@ -31,15 +32,6 @@ export class ImportResolver {
   private readonly originsIn = memoize((path: string) =>
     memoize((name: string) => this.originOf(path, name, new Set(), 0)),
   )
-  private readonly targetsOf = memoize((path: string) => {
-    const namesByPath = new Map<string, string[]>()
-    const sources = [path, ...filesAbove(this.files, path, ...(languageOf(path)?.sharedImportFiles ?? []))]
-    const imports = sources.flatMap(this.importsIn).concat(languageOf(path)?.hasImplicitImports ? IMPLICIT : [])
-    for (const target of imports.flatMap((imported) => this.targets(path, imported))) {
-      namesByPath.set(target.path, unique([...(namesByPath.get(target.path) ?? []), ...target.names]))
-    }
-    return namesByPath
-  })
 
   /** `read` lets a caller share what it has already worked out about each file. */
   constructor(
@@ -51,7 +43,14 @@ export class ImportResolver {
 
   /** Every file that `path` imports, with the names that it takes from each. No names means the whole module. */
   importedFiles(path: string): Map<string, string[]> {
-    return this.targetsOf(path)
+    const namesByPath = new Map<string, string[]>()
+    const { sharedImportFiles, hasImplicitImports } = languageOf(path) ?? {}
+    const sources = [path, ...(sharedImportFiles ? filesAbove(this.files, path, ...sharedImportFiles) : [])]
+    const imports = sources.flatMap(this.importsIn).concat(hasImplicitImports ? IMPLICIT : [])
+    for (const target of imports.flatMap((imported) => this.targets(path, imported))) {
+      namesByPath.set(target.path, unique([...(namesByPath.get(target.path) ?? []), ...target.names]))
+    }
+    return namesByPath
   }
 
   /** Whether an import of `path` that spells out `word` leads to `target`. It spares resolving all the others. */

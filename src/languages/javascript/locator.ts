@@ -74,8 +74,14 @@ export function javascriptLocator(files: FileSource): Locator {
     return firstModule(packages.candidates(fromPath, specifier))
   }
 
-  // Bundlers take options after a question mark.
-  return (fromPath, { specifier, names }) => targetAt(locate(fromPath, specifier.split('?')[0] ?? ''), names)
+  /** The files of one folder all find the same. */
+  const located = new Map<string, string | undefined>()
+  return (fromPath, { specifier, names }) => {
+    const key = `${folderOf(fromPath)}\0${specifier}`
+    // Bundlers take options after a question mark.
+    if (!located.has(key)) located.set(key, locate(fromPath, specifier.split('?')[0] ?? ''))
+    return targetAt(located.get(key), names)
+  }
 }
 
 interface CompilerOptions {

@@ -43,9 +43,15 @@ export class Code {
   }
 
   /** The matches of a global pattern that start in a stretch. */
-  *matches(pattern: RegExp, from = 0, to = this.text.length): Generator<{ at: number; end: number }> {
-    for (const { 0: match, index } of this.text.slice(from, to).matchAll(pattern))
-      yield { at: from + index, end: from + index + match.length }
+  matches(pattern: RegExp, from = 0, to = this.text.length): Array<{ at: number; end: number }> {
+    const stretch = this.text.slice(from, to)
+    const found: Array<{ at: number; end: number }> = []
+    pattern.lastIndex = 0
+    for (let match = pattern.exec(stretch); match; match = pattern.exec(stretch)) {
+      found.push({ at: from + match.index, end: from + pattern.lastIndex })
+      if (match[0] === '') pattern.lastIndex++
+    }
+    return found
   }
 
   skipSpace(at: number): number {
@@ -72,7 +78,9 @@ export class Code {
 
   /** The bracket that pairs with the one at `at`. */
   partner(at: number): number | undefined {
-    return this.#brackets().partners.get(at)
+    const { offsets, partners } = this.#brackets()
+    const place = countBelow(offsets, at)
+    return offsets[place] === at ? partners[place] : undefined
   }
 
   /** Just past the bracket that closes the one at `open`; the end of the file if none does. */
@@ -83,13 +91,7 @@ export class Code {
   /** The innermost bracket that is open at `at`. */
   enclosing(at: number): number | undefined {
     const { offsets, openAfter } = this.#brackets()
-    let [low, high] = [0, offsets.length]
-    while (low < high) {
-      const middle = (low + high) >>> 1
-      if ((offsets[middle] as number) < at) low = middle + 1
-      else high = middle
-    }
-    return openAfter[low - 1]
+    return openAfter[countBelow(offsets, at) - 1]
   }
 
   /** Where each item of the bracketed list at `open` starts. */
@@ -144,28 +146,43 @@ function blankAround(literal: string, language: Language, depth: number): string
   return text.padEnd(literal.length, '"')
 }
 
+/** How many of the sorted offsets are less than `at`. */
+export function countBelow(offsets: readonly number[], at: number): number {
+  let low = 0
+  let high = offsets.length
+  while (low < high) {
+    const middle = (low + high) >>> 1
+    if ((offsets[middle] as number) < at) low = middle + 1
+    else high = middle
+  }
+  return low
+}
+
+/** For each bracket: its offset, that of its partner, and that of the innermost one that is open after it. */
 function pairBrackets(text: string): {
-  partners: Map<number, number>
   offsets: number[]
+  partners: Array<number | undefined>
   openAfter: Array<number | undefined>
 } {
-  const partners = new Map<number, number>()
   const offsets: number[] = []
+  const partners: Array<number | undefined> = []
   const openAfter: Array<number | undefined> = []
   const open: number[] = []
   for (const bracket = /[()[\]{}]/g; bracket.test(text); ) {
     const at = bracket.lastIndex - 1
-    const wanted = OPENING[CLOSING.indexOf(text.charAt(at))]
-    if (wanted === undefined) open.push(at)
+    const place = offsets.push(at) - 1
+    partners.push(undefined)
+    const wanted = OPENING.charAt(CLOSING.indexOf(text.charAt(at)))
+    if (wanted === '') open.push(place)
     for (let depth = open.length - 1; wanted && depth >= Math.max(0, open.length - 1 - MAX_UNCLOSED); depth--) {
       const start = open[depth] as number
-      if (text[start] !== wanted) continue
-      partners.set(start, at).set(at, start)
-      open.length = depth
+      if (text[offsets[start] as number] !== wanted) continue
+      partners[start] = at
+      partners[place] = offsets[start]
+      while (open.length > depth) open.pop()
       break
     }
-    offsets.push(at)
-    openAfter.push(open.at(-1))
+    openAfter.push(open.length > 0 ? offsets[open[open.length - 1] as number] : undefined)
   }
-  return { partners, offsets, openAfter }
+  return { offsets, partners, openAfter }
 }

@@ -27,6 +27,7 @@ export function valueEnd(code: Code, start: number): number | undefined {
 /** The end of what stands before the dot or arrow that leads to the name at `at`, if one does. */
 export function receiverEnd(code: Code, at: number): number | undefined {
   const end = code.trimEnd(code.text[at - 1] === '#' ? at - 1 : at)
+  if (end === 0 || !'.:>'.includes(code.text.charAt(end - 1))) return undefined
   const before = code.text.slice(Math.max(0, end - 2), end)
   // With a space after it, an arrow leads to a result type or a body.
   const dot = (end === at ? /(?:::|->|\?\.|(?<!\.)\.)$/ : /(?:\?\.|(?<!\.)\.)$/).exec(before)?.[0]
@@ -51,10 +52,15 @@ export const isCalled = (code: Code, at: number, end: number): boolean =>
   code.has(CALL, end) ||
   (code.text[end] !== '.' && /(?:\bnew |@[\w.]*|[\s(>]<)$/.test(code.text.slice(Math.max(0, at - 40), at)))
 
+const LISTED = pattern('g')`${GENERICS}|\[[^\]]*\]|\([^()]*\)|${DOTTED}(?:\s*=\s*[\w.]+)?`
+
 /** The ends of the dotted names in a list of base types, without their type arguments. */
 export function namesListed(code: Code, from: number, to: number): number[] {
-  const listed = pattern('g')`${GENERICS}|\[[^\]]*\]|\([^()]*\)|${DOTTED}(?:\s*=\s*[\w.]+)?`
-  return [...code.matches(listed, from, to)].flatMap(({ at, end }) =>
-    /^[<[(]|=|^(?:extends|implements|public|private|protected|virtual|with)$/.test(code.text.slice(at, end)) ? [] : end,
-  )
+  return code
+    .matches(LISTED, from, to)
+    .flatMap(({ at, end }) =>
+      /^[<[(]|=|^(?:extends|implements|public|private|protected|virtual|with)$/.test(code.text.slice(at, end))
+        ? []
+        : end,
+    )
 }

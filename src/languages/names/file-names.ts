@@ -1,8 +1,7 @@
-import { groupBy, lazy, memoize } from '../../collections.js'
+import { groupBy, lazy } from '../../collections.js'
 import type { Definition } from '../definition.js'
-import { importStatementsOf } from '../imports/extract.js'
 import type { Language } from '../language.js'
-import { Code, isWordCharacter } from './code.js'
+import { Code, countBelow, isWordCharacter } from './code.js'
 import type { ImportStatement, Local, Naming } from './naming.js'
 
 /** A member that the outline leaves out. */
@@ -33,18 +32,50 @@ export function looksDeclared(text: string, at: number): boolean {
   return BEFORE_DECLARED.test(text)
 }
 
+const NONE: readonly never[] = []
+
+const wordOf = ({ name }: Definition): string => name.replace(/^#|[?!=]$/, '')
+const ownerOf = ({ parents }: Definition): string => parents.join('.')
+
 /** The names that one source file declares, and where. Each table is made on first use. */
 export class FileNames {
   readonly code: Code
   readonly naming: Naming
-  readonly statements = lazy(() => importStatementsOf(this.path, this.code.source))
   readonly exports = lazy(() => new Map(this.naming.exports?.(this.code)))
   readonly #offsets = new Map<Definition, number>()
   readonly #locals = lazy(() => groupBy(this.naming.locals?.(this.code) ?? [], ({ at }) => this.code.wordAt(at)))
-  readonly #declarations = lazy(() => new Map([...this.#locals().values()].flat().map((local) => [local.at, local])))
-  readonly #outlined = lazy(() => groupBy(this.outline().filter(isNamed), ({ name }) => name.replace(/^#|[?!=]$/, '')))
-  readonly #fields = lazy(() => groupBy(this.outline().filter(isType).flatMap(this.#fieldsOf), ({ name }) => name))
-  readonly #lineStarts = lazy(() => [0, ...Array.from(this.code.source.matchAll(/\n/g), ({ index }) => index + 1)])
+  readonly #declarations = lazy(() => {
+    const declarations = new Map<number, Local>()
+    for (const locals of this.#locals().values()) for (const local of locals) declarations.set(local.at, local)
+    return declarations
+  })
+  readonly #outlined = lazy(() => groupBy(this.outline().filter(isNamed), wordOf))
+  readonly #named = lazy(() => {
+    const named = new Map<string, Definition[]>()
+    for (const [name, all] of this.#outlined())
+      named.set(
+        name,
+        all.filter((each) => !this.#isExtension(each)),
+      )
+    for (const [name, fields] of groupBy(this.outline().filter(isType).flatMap(this.#fieldsOf), ({ name }) => name)) {
+      const outlined = named.get(name) ?? []
+      const owners = new Set(outlined.map(ownerOf))
+      named.set(name, [...outlined, ...fields.filter((field) => !owners.has(ownerOf(field)))])
+    }
+    return named
+  })
+  readonly #byOwner = lazy(
+    () => new Map(Array.from(groupBy(this.definitions(), ownerOf), ([owner, all]) => [owner, groupBy(all, wordOf)])),
+  )
+  /** It holds the definitions of the names that have been asked for, whose lists are in `#placed`. */
+  readonly #byOffset = new Map<number, Definition>()
+  readonly #placed = new Set<readonly Definition[]>()
+  readonly #lineStarts = lazy(() => {
+    const { source } = this.code
+    const starts = [0]
+    for (let at = source.indexOf('\n'); at >= 0; at = source.indexOf('\n', at + 1)) starts.push(at + 1)
+    return starts
+  })
   /** For each line, the innermost definition that holds it. */
   readonly #holders = lazy(() => {
     const holders: Array<Definition | undefined> = Array(this.#lineStarts().length + 1)
@@ -57,23 +88,33 @@ export class FileNames {
     source: string,
     readonly language: Language,
     readonly outline: () => Definition[],
+    readonly statements: () => ImportStatement[],
   ) {
     this.code = new Code(source, language)
     this.naming = language.naming ?? {}
   }
 
   /** The definitions and fields of this name. */
-  readonly named = memoize((name: string): Definition[] => {
-    const outlined = this.outlined(name).filter((definition) => !this.#isExtension(definition))
-    const owners = new Set(outlined.map(({ parents }) => parents.join()))
-    return [...outlined, ...(this.#fields().get(name) ?? []).filter(({ parents }) => !owners.has(parents.join()))]
-  })
+  named(name: string): readonly Definition[] {
+    return this.#named().get(name) ?? NONE
+  }
 
-  /** The same, by the names of what encloses them. */
-  readonly byOwner = memoize((name: string) => groupBy(this.named(name), ({ parents }) => parents.join('.')))
+  /** Those of them that `owner` encloses. It is a dotted name, or '' for the top level. */
+  ownedBy(owner: string, name: string): readonly Definition[] {
+    return this.#byOwner().get(owner)?.get(name) ?? NONE
+  }
 
-  /** The same, by where their names stand. */
-  readonly byOffset = memoize((name: string) => new Map(this.named(name).map((each) => [this.offsetOf(each), each])))
+  /** The one of them whose name stands at `at`. */
+  definedAt(name: string, at: number): Definition | undefined {
+    const all = this.named(name)
+    if (all.length === 0) return undefined
+    if (!this.#placed.has(all)) {
+      this.#placed.add(all)
+      for (const each of all)
+        if (this.code.wordAt(this.offsetOf(each)) === name) this.#byOffset.set(this.offsetOf(each), each)
+    }
+    return this.#byOffset.get(at)
+  }
 
   outlined(name: string): Definition[] {
     return this.#outlined().get(name) ?? []
@@ -82,7 +123,7 @@ export class FileNames {
   /** The definition that a declaration is, or repeats as an overload does. */
   definitionOf(name: string, { at }: Local): Definition | undefined {
     const holder = this.holderAt(at)
-    if (holder?.name !== name) return this.byOffset(name).get(at)
+    if (holder?.name !== name) return this.definedAt(name, at)
     const own = this.offsetOf(holder)
     const indentAt = (offset: number): number => {
       const start = this.startOf(this.lineAt(offset))
@@ -93,11 +134,13 @@ export class FileNames {
 
   isDeclaration(name: string, at: number): boolean {
     const local = this.#declarations().get(at)
-    return this.byOffset(name).has(at) || (local !== undefined && this.definitionOf(name, local) !== undefined)
+    return (
+      this.definedAt(name, at) !== undefined || (local !== undefined && this.definitionOf(name, local) !== undefined)
+    )
   }
 
   definitions(): Definition[] {
-    return [...new Set([...this.#outlined().keys(), ...this.#fields().keys()])].flatMap(this.named)
+    return [...this.#named().values()].flat()
   }
 
   /** Where a definition spells its own name, past its decorators and its receiver. */
@@ -126,22 +169,17 @@ export class FileNames {
   }
 
   lineAt(offset: number): number {
-    const starts = this.#lineStarts()
-    let [low, high] = [0, starts.length]
-    while (low < high) {
-      const middle = (low + high) >>> 1
-      if ((starts[middle] as number) <= offset) low = middle + 1
-      else high = middle
-    }
-    return low
+    return countBelow(this.#lineStarts(), offset + 1)
   }
 
   holderAt(offset: number): Definition | undefined {
     return this.#holders()[this.lineAt(offset)]
   }
 
-  statementsAt(offset: number): ImportStatement[] {
-    return this.statements().filter(({ start, end }) => start <= offset && offset < end)
+  statementsAt(offset: number): readonly ImportStatement[] {
+    let found: readonly ImportStatement[] = NONE
+    for (const each of this.statements()) if (each.start <= offset && offset < each.end) found = found.concat(each)
+    return found
   }
 
   /** The declaration that `name` means at `offset`: of those in the innermost scope, the last one above it. */

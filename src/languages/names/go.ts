@@ -6,6 +6,7 @@ import type { Local, Naming } from './naming.js'
 const MORE_NAMES = pattern('y')`(?:,[ \t]*${WORD}){0,40}`
 const NAMED_ITEM = pattern('y')`(?!(?:chan|func|map|struct|interface)\b)${WORD}[ \t]+[^\s,)]`
 const EMBEDDED = pattern('y')`\*?${DOTTED}(?=(?:\[[^\]\n]*\])?[ \t]*["\n};])`
+const WORDS = pattern('g')`${WORD}`
 const MAX_HEAD_LENGTH = 400
 
 export const goNaming: Naming = {
@@ -66,14 +67,14 @@ function typeAt(code: Code, from: number): number | undefined {
 /** Where each line of a struct's or an interface's body starts. */
 function membersOf(code: Code, from: number, to: number): number[] {
   const body = code.after(/(?:\[[^\]]*\])?[ \t]*(?:struct|interface)[ \t]*(?=\{)/y, from)
-  const lines = body === undefined ? [] : [...code.matches(/[{\n;][ \t]*(?=[\w*])/g, body, to)]
+  const lines = body === undefined ? [] : code.matches(/[{\n;][ \t]*(?=[\w*])/g, body, to)
   return lines.map(({ end }) => end).filter((at) => code.enclosing(at) === body)
 }
 
 /** The names of a list such as `a, b`. */
 function namesAt(code: Code, at: number): number[] {
   const end = code.after(MORE_NAMES, code.after(IDENTIFIER, at) ?? at) ?? at
-  return [...code.matches(pattern('g')`${WORD}`, at, end)].map((name) => name.at)
+  return code.matches(WORDS, at, end).map((name) => name.at)
 }
 
 function variables(code: Code): Local[] {
@@ -93,7 +94,7 @@ function variables(code: Code): Local[] {
   for (const { at: keyword, end } of code.matches(/\b(?:var|const|type)[ \t]+/g)) {
     const block = code.enclosing(keyword)
     if (block === undefined) continue
-    const lines = code.text[end] === '(' ? [...code.matches(/\n[ \t]*(?=\w)/g, end, code.past(end))] : undefined
+    const lines = code.text[end] === '(' ? code.matches(/\n[ \t]*(?=\w)/g, end, code.past(end)) : undefined
     const starts = lines?.map((line) => line.end).filter((at) => code.enclosing(at) === end) ?? [end]
     for (const at of starts.flatMap((start) => namesAt(code, start)))
       locals.push({ at, from: code.after(/[^\n]{0,200}/y, at) ?? at, to: code.past(block) })
@@ -125,7 +126,7 @@ function bodyAfter(code: Code, from: number): number | undefined {
 }
 
 function parameters(code: Code): Local[] {
-  return [...code.matches(/\bfunc\b/g)].flatMap(({ end }) => {
+  return code.matches(/\bfunc\b/g).flatMap(({ end }) => {
     const lists: number[] = []
     const list = /[ \t]*(?:\w+(?:\[[^\]\n]*\])?)?(?=\()/y
     for (

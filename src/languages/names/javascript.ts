@@ -13,6 +13,8 @@ const VAGUE_TYPE = /(?:any|unknown|object|never|keyof|ReturnType|InstanceType|[A
 const FUNCTION_HEAD = pattern(
   'y',
 )`\??\s*(?:[=:]\s*(?:async\b\s*)?(?:function\b[\s*]*(?:${WORD})?)?)?(?:${GENERICS})?(?=\()`
+const BEFORE_PARAMETERS = pattern('y')`\??(?:${GENERICS})?(?=\()`
+const BEFORE_ITEM = pattern('')`(?:[{,;([]\s*|[^?:=|&+\-*/<!\s]\s*\n\s*)${MODIFIERS}\*?$`
 const MAX_HEAD_LENGTH = 600
 const MAX_PATTERN_DEPTH = 6
 
@@ -26,7 +28,7 @@ export const javascriptNaming: Naming = {
     if (body === undefined || body < from) return []
     const declared = pattern('g')`[{;,\n][ \t]*${MODIFIERS}#?(?=${WORD}[?!]?[ \t]*[:=;,\n}])`
     const assigned = /\bthis\.#?(?=[\w$]+\s*=(?!=))|[(,]\s*(?:(?:public|private|protected|readonly)\s+)+/g
-    const ends = (found: RegExp): number[] => [...code.matches(found, body, to)].map(({ end }) => end)
+    const ends = (found: RegExp): number[] => code.matches(found, body, to).map(({ end }) => end)
     return [...ends(declared).filter((at) => code.enclosing(at) === body), ...ends(assigned)]
   },
 
@@ -46,10 +48,9 @@ export const javascriptNaming: Naming = {
 
   labelAt(code, at, end) {
     if (code.has(/=["{]/y, end) || code.has(/(?<=[{,]\s*(?:type )?[\w$]+ as )[\w$]+\s*[,}]/y, at)) return 'key'
-    const open = code.after(pattern('y')`\??(?:${GENERICS})?(?=\()`, end)
+    const open = code.after(BEFORE_PARAMETERS, end)
     const isNamed = open === undefined ? code.has(/\??\s*:/y, end) : code.has(/:|[ \t]*\{/y, code.past(open))
-    const startsItem = pattern('')`(?:[{,;([]\s*|[^?:=|&+\-*/<!\s]\s*\n\s*)${MODIFIERS}\*?$`
-    return isNamed && startsItem.test(code.text.slice(Math.max(0, code.trimEnd(at) - 60), at)) ? 'key' : undefined
+    return isNamed && BEFORE_ITEM.test(code.text.slice(Math.max(0, code.trimEnd(at) - 60), at)) ? 'key' : undefined
   },
 
   moduleNames(code, { start, end, specifier }) {
@@ -63,7 +64,7 @@ export const javascriptNaming: Naming = {
       /\b(?:export\s+default|export\s*=|(?:module\.)?exports(?:\.[\w$]+)?\s*=(?!\s*(?:module\.)?exports\b))\s*/g
     const lists = /\b(?:export\s*(?:type\s*)?|module\.exports\s*=\s*)(?=\{)/g
     return [
-      ...[...code.matches(single)].flatMap(({ at, end }): Array<[string, number]> => {
+      ...code.matches(single).flatMap(({ at, end }): Array<[string, number]> => {
         const head = code.text.slice(at, end)
         const name = /exports\.([\w$]+)/.exec(head)?.[1] ?? (head.includes('default') ? 'default' : WHOLE_MODULE)
         const local = code.after(
@@ -72,7 +73,8 @@ export const javascriptNaming: Naming = {
         )
         return local !== undefined && code.has(IDENTIFIER, local) ? [[name, local]] : []
       }),
-      ...[...code.matches(lists)]
+      ...code
+        .matches(lists)
         .filter(({ end }) => !code.has(/\s*from\b/y, code.past(end)))
         .flatMap(({ end }) => code.items(end).flatMap((item) => listedExport(code, item))),
     ]
@@ -97,7 +99,7 @@ function typeAt(code: Code, from: number): number | undefined {
 }
 
 function variables(code: Code): Local[] {
-  return [...code.matches(DECLARATION)].flatMap(({ end }) => {
+  return code.matches(DECLARATION).flatMap(({ end }) => {
     const open = code.enclosing(end)
     const isLoop = open !== undefined && code.text[open] === '('
     const scope = { from: open ?? 0, to: isLoop ? bodyEnd(code, code.past(open)) : code.past(open) }

@@ -9,6 +9,7 @@ const ASSIGNED = pattern('y')`${TARGETS}(?=[ \t]*(?:=(?!=)|:[ \t]*[^\s=]))`
 const BOUND = pattern(
   'g',
 )`\bfor[ \t]+${TARGETS}(?=\s+in\b)|\bas[ \t]+${WORD}|\b${WORD}(?=[ \t]*:=)|\blambda\b[^:\n]{0,200}`
+const BARE_WORDS = pattern('g')`(?<![\w=.])${WORD}`
 const KEYWORD = /(?:for|as|lambda|else|try|finally|except)\b/y
 const WRAPPER = /\s*(?:(?:\w+\.)?(?:Optional|Final|ClassVar|Annotated|[tT]ype)\[\s*|None\s*\|\s*)*/y
 const VAGUE_TYPE = /(?:\w+\.)?(?:Any|Union|Callable|object|_?[A-Z](?:_\w+)?)\b(?!\.)/y
@@ -29,12 +30,12 @@ export const pythonNaming: Naming = {
   locals,
 
   fields(code, from, to) {
-    const lines = [...code.matches(/\n[ \t]+(?=\S)/g, from, to)].filter(({ end }) => code.enclosing(end) === undefined)
+    const lines = code.matches(/\n[ \t]+(?=\S)/g, from, to).filter(({ end }) => code.enclosing(end) === undefined)
     const width = ({ at, end }: { at: number; end: number }): number => end - at
     const own = lines.filter((line) => width(line) === width(lines[0] ?? line))
     return [
       ...own.map(({ end }) => end).filter((at) => code.has(ASSIGNED, at) && !code.has(KEYWORD, at)),
-      ...[...code.matches(/\bself\.(?=\w+[ \t]*(?:=(?!=)|:[ \t]*\w[^\n]*=))/g, from, to)].map(({ end }) => end),
+      ...code.matches(/\bself\.(?=\w+[ \t]*(?:=(?!=)|:[ \t]*\w[^\n]*=))/g, from, to).map(({ end }) => end),
     ]
   },
 
@@ -80,10 +81,10 @@ function locals(code: Code): Local[] {
   const found: Array<{ at: number; block: Block | undefined; type?: number | undefined }> = []
   const inline: Local[] = []
   const outside = new Map<Block | undefined, string[]>()
-  const bound = [...code.matches(BOUND)]
-  const lines = [...code.matches(/^[ \t]*(?=\S)/gm)].filter(({ end }) => code.enclosing(end) === undefined)
+  const bound = code.matches(BOUND)
+  const lines = code.matches(/^[ \t]*(?=\S)/gm).filter(({ end }) => code.enclosing(end) === undefined)
   const namesIn = (from: number, to: number): number[] =>
-    [...code.matches(pattern('g')`(?<![\w=.])${WORD}`, from, to)].flatMap(({ at }) => (code.has(KEYWORD, at) ? [] : at))
+    code.matches(BARE_WORDS, from, to).flatMap(({ at }) => (code.has(KEYWORD, at) ? [] : at))
   let block: Block | undefined
   let next = 0
   lines.forEach(({ at: lineStart, end: start }, line) => {

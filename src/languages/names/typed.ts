@@ -7,12 +7,13 @@ const TYPE_FIRST = pattern(
   'g',
 )`\b(?:[A-Z]\w*|var|auto|int|long|bool|boolean|double|float|char|string)(?:${GENERICS})?(?:\[\]|\?)?[ \t]+[*&]?(?=[a-z_]\w*[ \t]*(?:[=;,):]|in\b))`
 const NAME_FIRST = pattern('g')`\blet[ \t]+(?:mut[ \t]+)?(?=${WORD}[ \t]*[:=])|[(,]\s*(?:mut[ \t]+)?(?=[a-z_]\w*:(?!:))`
+const BEFORE_PARAMETERS = pattern('y')`(?:${GENERICS})?(?=\()`
 const MAX_HEAD_LENGTH = 400
 
 /** Languages that write a type before its variable: Java and C#. */
 export const typeFirstNaming: Naming = {
   packageClause: /^[ \t]*(?:package|namespace)[ \t]+([\w.]+)/m,
-  locals: (code) => [...code.matches(TYPE_FIRST)].map(({ end }) => localAt(code, end)),
+  locals: (code) => code.matches(TYPE_FIRST).map(({ end }) => localAt(code, end)),
 
   typeOf(code, at, end) {
     const type = calleeEnd(code, code.trimEnd(/[*&]/.test(code.text.charAt(at - 1)) ? at - 1 : at))
@@ -31,12 +32,13 @@ export const typeFirstNaming: Naming = {
 export const rustNaming: Naming = {
   extension: /\bimpl\b[^{;]*$/,
   locals: (code) =>
-    [...code.matches(NAME_FIRST)]
+    code
+      .matches(NAME_FIRST)
       .filter(({ at, end }) => code.text[at] === 'l' || code.text[code.enclosing(end) ?? -1] === '(')
       .map(({ end }) => localAt(code, end)),
 
   typeOf(code, _, end) {
-    const open = code.after(pattern('y')`(?:${GENERICS})?(?=\()`, end)
+    const open = code.after(BEFORE_PARAMETERS, end)
     const annotation = open === undefined ? code.after(/[ \t]*:/y, end) : code.after(/\s*->/y, code.past(open))
     if (annotation !== undefined) {
       const at =

@@ -29,7 +29,9 @@ export function pythonCommand({ files, failed }: Project, folder: string, args: 
     spelled?.includes('/') && !spelled.startsWith('/') && failed?.call.folder !== folder ? undefined : spelled
   const source = joinPath(folder, 'src')
   const isSourceLayout =
-    !files.has(`${source}/__init__.py`) && files.paths.some((path) => isUnder(path, source) && path.endsWith('.py'))
+    !files.has(`${source}/__init__.py`) &&
+    files.isFolder(source) &&
+    files.paths.some((path) => isUnder(path, source) && path.endsWith('.py'))
   const isOnPath =
     SETTINGS.some((name) => /^pythonpath\b/m.test(textIn(files, folder, name))) && args.includes('pytest')
   // A launcher installs the project. Without one, its src folder may not be importable.
