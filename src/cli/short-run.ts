@@ -14,3 +14,8 @@ export function tuneForShortRun(): void {
   // The young heap reaches its full size anyway, so the collections on the way there are wasted.
   setFlagsFromString('--semi-space-growth-factor=8')
 }
+
+/** V8 lets the heap grow to four times what is alive before it collects, which only a long run reaches. */
+export function keepHeapSmall(): void {
+  setFlagsFromString('--heap-growing-percent=25')
+}

@@ -1,6 +1,6 @@
 import { groupBy, lazy, memoize } from '../collections.js'
 import { extensionOf, folderOf, stemOf } from '../paths.js'
-import { squash } from '../words.js'
+import { detached, squash } from '../words.js'
 
 /** A place in some text that names a workspace file. */
 export interface Mention {
@@ -52,7 +52,7 @@ export class Mentions {
     return [...new Set(text.match(QUALIFIED_NAME))]
       .filter((token) => token.length < MAX_NAME_CHARACTERS && /[./\\:]\S/.test(token))
       .flatMap((token) => {
-        const [, name = '', line] = /^(.*?)(?:(?::|#L)(\d+)[\w:-]*)?[.:#]*$/.exec(token) ?? []
+        const [, name = '', line] = /^(.*?)(?:(?::|#L)(\d+)[\w:-]*)?[.:#]*$/.exec(detached(token)) ?? []
         const [form, paths] = this.#resolve(name)
         if (paths.length > MAX_EQUAL_FITS) return []
         return paths.map((path) => ({

@@ -1,8 +1,7 @@
 import { groupBy, lazy, memoize, memoizeWeakly } from '../collections.js'
 import type { Definition } from '../languages/definition.js'
 import { languageOf } from '../languages/index.js'
-import { IDENTIFIERS } from '../languages/names/code.js'
-import { isCalled } from '../languages/names/expressions.js'
+import { isCalled, receiverEnd } from '../languages/names/expressions.js'
 import { type FileNames, isField, isNamed, occurrences } from '../languages/names/file-names.js'
 import type { LineRange } from '../lines.js'
 import { folderOf } from '../paths.js'
@@ -33,22 +32,33 @@ export class References {
     const { code } = file
     const guess = this.#guesser(file)
     const [from, to] = range ? [file.startOf(range.firstLine), file.startOf(range.lastLine + 1)] : []
+    const { binder } = this.graph
+    // Most names are keywords and variables. One that is imported under an alias is spelled in its statement alone.
+    const imported = new Set(file.statements().flatMap(({ names }) => names))
+    const mayBeDefined = memoize((name: string) => imported.has(name) || binder.mayBeDefined(file, name))
     const references: Reference[] = []
-    for (const { at, end } of code.matches(IDENTIFIERS, from, to)) {
-      const name = code.text.slice(at, end)
-      const meaning = this.graph.binder.valueAt(file, at, name)
+    const visit = (name: string, at: number): void => {
+      if (receiverEnd(code, at) === undefined && !mayBeDefined(name)) return
+      const meaning = binder.valueAt(file, at, name)
       const isOpen = meaning.is === 'unknown' && meaning.form === 'member' && isDistinct(name)
-      if (meaning.is !== 'defined' && !isOpen) continue
+      if (meaning.is !== 'defined' && !isOpen) return
       const all = meaning.is === 'defined' ? meaning.all : guess(name)
       const target = all[0]
-      if (!target || isField(target.definition) || file.isDeclaration(name, at)) continue
+      if (!target || isField(target.definition) || file.isDeclaration(name, at)) return
       const isAnother = (other: Defined): boolean =>
         other.path !== target.path || symbolKey(other) !== symbolKey(target)
-      if (all.length > 1 && all.some(isAnother)) continue
+      if (all.length > 1 && all.some(isAnother)) return
       const certain = meaning.is === 'defined' && meaning.certain
       const { path: home, definition } = target
-      references.push({ path: home, definition, line: file.lineAt(at), isCall: isCalled(code, at, end), certain })
+      references.push({
+        path: home,
+        definition,
+        line: file.lineAt(at),
+        isCall: isCalled(code, at, at + name.length),
+        certain,
+      })
     }
+    code.forEachName(visit, from, to)
     return references
   }
 

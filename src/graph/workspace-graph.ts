@@ -5,7 +5,7 @@ import type { Definition } from '../languages/definition.js'
 import { ImportResolver } from '../languages/imports/resolver.js'
 import { languageOf } from '../languages/index.js'
 import { isProviderModule } from '../languages/providers.js'
-import { roleOf, subjectOf } from '../languages/roles.js'
+import { subjectOf } from '../languages/roles.js'
 import { fileNameOf, folderOf } from '../paths.js'
 import { sensitiveClass, sensitiveClassOfContent } from '../privacy/sensitive.js'
 import type { ContentSource } from '../workspace/file-content.js'
@@ -93,14 +93,13 @@ export class WorkspaceGraph {
     return this.facts(path).text().includes(name) && this.imports.importsBy(path, name, target)
   }
 
-  /** For a walk over all files: lets go of one that has had its turn. Source stays, since others will look names up in it. */
+  /** Lets go of a file and what was worked out from it. If it is needed later, it is read again. */
   release(path: string): void {
-    const file = this.facts(path).names()
+    const facts = this.facts.forget(path)
+    const file = facts?.names()
     if (file) this.binder.forget(file)
+    if (facts) forgetFacts(this.files.content(path))
     this.importedBy.forget(path)
-    if (roleOf(path) === 'source') return
-    this.facts.forget(path)
-    forgetFacts(this.files.content(path))
     this.files.release(path)
   }
 

@@ -109,8 +109,9 @@ function pythonLocator(files: FileSource): Locator {
 
   /** A name is a submodule if there is such a file, and otherwise something in the module. */
   function targetsAt(path: string, names: string[]): Target[] {
-    const submodules = names.flatMap((name) => targetAt(moduleAt(joinPath(path, name)), []))
-    const others = names.filter((name) => !moduleAt(joinPath(path, name)))
+    const modules = names.map((name) => (files.isFolder(path) ? moduleAt(joinPath(path, name)) : undefined))
+    const submodules = modules.flatMap((module) => targetAt(module, []))
+    const others = names.filter((_, at) => !modules[at])
     return names.length > 0 && others.length === 0 ? submodules : [...targetAt(moduleAt(path), others), ...submodules]
   }
 

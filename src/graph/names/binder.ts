@@ -44,6 +44,19 @@ export class Binder {
     return (isWhole && this.modules.offered(meaning.paths, WHOLE_MODULE)) || meaning
   }
 
+  /** False if, with no receiver before it, `name` stands for no outlined definition anywhere in the file. */
+  mayBeDefined(file: FileNames, name: string): boolean {
+    return (
+      !file.naming.isExact ||
+      file.outlined(name).length > 0 ||
+      SELF.test(name) ||
+      SUPER.test(name) ||
+      this.modules.bindingsOf(file).has(name) ||
+      this.modules.seen(file, name, 0) !== undefined ||
+      file.localsNamed(name).some((local) => this.#local(file, name, local).is !== 'local')
+    )
+  }
+
   /** Lets go of what was worked out about a file's own names. */
   forget(file: FileNames): void {
     this.#known.forget(file)
@@ -59,7 +72,9 @@ export class Binder {
       return areMethods && [...ownersOfA, ...ownersOfB].some(({ definition }) => definition.kind === 'container')
     }
     const inherits = (heirs: Defined[], owners: Defined[]): boolean =>
-      this.#ancestors(heirs).some((ancestor) => owners.some((owner) => symbolKey(owner) === symbolKey(ancestor)))
+      this.#withAncestors(heirs)
+        .slice(heirs.length)
+        .some((ancestor) => owners.some((owner) => symbolKey(owner) === symbolKey(ancestor)))
     return inherits(ownersOfA, ownersOfB) || inherits(ownersOfB, ownersOfA)
   }
 
@@ -179,7 +194,8 @@ export class Binder {
   }
 
   #memberOf(owners: Defined[], name: string): Meaning | undefined {
-    const line = [...owners, ...this.#ancestors(owners)]
+    if (owners.length === 0) return undefined
+    const line = this.#withAncestors(owners)
     for (const owner of line) {
       const { path, definition } = owner
       const file = this.#fileOf(owner)
@@ -211,19 +227,20 @@ export class Binder {
   }
 
   /** Nearest first. */
-  #ancestors(types: Defined[]): Defined[] {
-    const line = new Map(types.map((type) => [type.definition, type]))
-    for (const type of line.values()) {
-      for (const base of line.size < MAX_ANCESTORS ? this.#basesOf(type) : []) line.set(base.definition, base)
+  #withAncestors(types: Defined[]): Defined[] {
+    const line = [...types]
+    for (const type of line) {
+      for (const base of line.length < MAX_ANCESTORS ? this.#basesOf(type) : [])
+        if (!line.some(({ definition }) => definition === base.definition)) line.push(base)
     }
-    return [...line.values()].slice(types.length)
+    return line
   }
 
   #basesOf(type: Defined): Defined[] {
     const { definition } = type
-    const file = this.#fileOf(type)
-    if (this.#bases.has(definition) || !file || type.isGone || !isType(definition))
-      return this.#bases.get(definition) ?? []
+    const known = this.#bases.get(definition)
+    const file = known || type.isGone || !isType(definition) ? undefined : this.#fileOf(type)
+    if (!file) return known ?? []
     this.#bases.set(definition, [])
     const ends = file.naming.bases?.(
       file.code,

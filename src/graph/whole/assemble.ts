@@ -63,7 +63,7 @@ export async function assemble(
   const edges: GraphEdge[] = []
   let places = 0
   for await (const [from, found] of links) {
-    for (const unit of [from, ...found.map(({ to }) => to)]) {
+    for (const unit of new Set([from, ...found.map(({ to }) => to)])) {
       if (trees.has(unit)) continue
       const tree = await treeOf(unit, graph, commandFor)
       for (const vertex of tree.vertices) vertex.place = places++
@@ -108,20 +108,18 @@ async function treeOf(
   const isBead = isBeadUnit(unit)
   const root = vertexOf(isBead ? beadNode(key, graph) : await fileNode(key, graph), key)
   const outline = isBead || root.node.type === 'evidence_artifact' ? [] : graph.facts(key).outline()
-  // A name is a slice of the file's text, which it would keep alive.
-  const titles = outline.length > 0 ? structuredClone(outline.map(({ name }) => name)) : []
   const vertices = [root]
   const bySpot = new Map<number, Vertex>()
   const open: Array<{ definition: Definition; vertex: Vertex }> = []
-  outline.forEach((definition, at) => {
+  for (const definition of outline) {
     while (open.length > 0 && !encloses(open.at(-1)?.definition as Definition, definition)) open.pop()
-    const { firstLine: line_start, lastLine: line_end } = definition
-    const node = { type: nodeTypeOf(definition), title: titles[at] as string, source_path: key, line_start, line_end }
+    const { name: title, firstLine: line_start, lastLine: line_end } = definition
+    const node = { type: nodeTypeOf(definition), title, source_path: key, line_start, line_end }
     const vertex = vertexOf(node, key, open.at(-1)?.vertex ?? root)
     open.push({ definition, vertex })
     vertices.push(vertex)
     if (definition.kind !== 'section') bySpot.set(spotOf(definition), vertex)
-  })
+  }
   return { root, vertices, bySpot, isSource: roleOf(key) === 'source', command: isBead ? undefined : commandFor(key) }
 }
 

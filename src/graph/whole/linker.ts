@@ -67,7 +67,11 @@ export class Linker {
     }
     if (roleOf(path) !== 'doc') return this.#codeLinks(path)
     const lines = graph.facts(path).text().split('\n')
-    return lines.flatMap((text, at) => this.#proseLinks(text, path).map((link) => ({ ...link, line: at + 1 })))
+    const links: Link[] = []
+    lines.forEach((text, at) => {
+      for (const { type, to } of this.#proseLinks(text, path)) links.push({ type, to, line: at + 1 })
+    })
+    return links
   }
 
   #codeLinks(path: string): Link[] {
@@ -85,12 +89,13 @@ export class Linker {
       )
       return (meant.length > 0 ? meant : group.slice(0, 1)).map(([target]) => target)
     })
+    const unitOf = memoize(fileUnit)
     return [
       ...imported.map((target): Link => ({ type: 'imports', to: fileUnit(target) })),
       ...references.map(
         ({ path: target, line, definition }): Link => ({
           type: 'references',
-          to: fileUnit(target),
+          to: unitOf(target),
           line,
           definition,
         }),

@@ -15,6 +15,8 @@ export interface Reach {
 
 /** Past this many names, looking for them in a text costs more than reading its links. */
 const MAX_SOUGHT_NAMES = 200
+/** A file that its neighbours read again is let go once more, this many files later. One needed after that stays. */
+const NEIGHBOURS = 60
 
 /** A file's links are found when they are asked for, and the file is let go before the next is read. */
 export function reachAll(linker: Linker): Reach {
@@ -23,7 +25,8 @@ export function reachAll(linker: Linker): Reach {
     for (const [at, unit] of units.entries()) {
       linker.progress('Linking', at, units.length)
       yield [unit, linker.outerLinks(unit).concat(await linker.innerLinks(unit))]
-      if (!isBeadUnit(unit)) linker.graph.release(keyOf(unit))
+      for (const done of [unit, units[at - NEIGHBOURS]])
+        if (done && !isBeadUnit(done)) linker.graph.release(keyOf(done))
     }
   }
   return { opened: new Set(units), links: links() }

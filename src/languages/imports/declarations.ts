@@ -2,7 +2,7 @@ import { append, groupBy } from '../../collections.js'
 import { stemOf } from '../../paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import type { Language } from '../language.js'
-import { Code, IDENTIFIERS } from '../names/code.js'
+import { Code } from '../names/code.js'
 import { receiverEnd } from '../names/expressions.js'
 import { perFile, textIn } from './files.js'
 import { nearest, type Target } from './locator.js'
@@ -38,9 +38,9 @@ export const namesUsedIn = (language: () => Language): ((files: FileSource, path
   perFile((files, path) => {
     const names = new Set<string>()
     const code = new Code(textIn(files, path), language())
-    for (const { at, end } of code.matches(IDENTIFIERS)) {
-      const name = code.text.slice(at, end)
-      if (/[A-Z]/.test(name) || (code.text[end] === '(' && receiverEnd(code, at) === undefined)) names.add(name)
-    }
+    code.forEachName((name, at) => {
+      if (/[A-Z]/.test(name) || (code.text[at + name.length] === '(' && receiverEnd(code, at) === undefined))
+        names.add(name)
+    })
     return names
   })

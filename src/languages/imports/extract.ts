@@ -1,3 +1,4 @@
+import { detached } from '../../words.js'
 import type { Import } from '../definition.js'
 import { languageOf } from '../index.js'
 import type { ImportClause, Language, Part } from '../language.js'
@@ -36,8 +37,8 @@ function importsIn(
     const line = firstLine - 1 + lines.at(match.index)
     for (const { specifier, names = [], reexport = false, aliases = new Map() } of read(match, path)) {
       imports.push({
-        specifier,
-        names,
+        specifier: detached(specifier),
+        names: names.map(detached),
         line,
         reexport,
         aliases,

@@ -57,8 +57,9 @@ export const filesAbove = (files: FileSource, path: string, ...names: string[]):
     (folder) => names.map((name) => joinPath(folder, name)).find((file) => files.has(file)) ?? [],
   )
 
-export const filesEndingIn = (files: FileSource, ending: string): string[] =>
-  files.named(fileNameOf(ending)).filter((path) => `/${path}`.endsWith(`/${ending}`))
+export const filesEndingIn = perFile((files, ending) =>
+  files.named(fileNameOf(ending)).filter((path) => `/${path}`.endsWith(`/${ending}`)),
+)
 
 const filesByFolder = perFile((files) => groupBy(files.paths, folderOf))
 

@@ -4,8 +4,8 @@ import { placedParts } from '../parts.js'
 import { Lexer } from '../syntax/lexer.js'
 
 export const IDENTIFIER = /[A-Za-z_$\u00c0-\uffff][\w$\u00c0-\uffff]*/y
-export const IDENTIFIERS = /(?<![\w$\u00c0-\uffff])[A-Za-z_$\u00c0-\uffff][\w$\u00c0-\uffff]*/g
-const WORD_CHARACTER = /[\w$\u00c0-\uffff]/
+const IS_WORD_ASCII = Array.from({ length: 128 }, (_, unit) => /[\w$]/.test(String.fromCharCode(unit)))
+const NINE = 57
 const SPACE = /\s*/y
 const OPENING = '([{'
 const CLOSING = ')]}'
@@ -13,8 +13,10 @@ const CLOSING = ')]}'
 const MAX_UNCLOSED = 3
 const MAX_NESTED_STRINGS = 8
 
-export const isWordCharacter = (character: string | undefined): boolean =>
-  character !== undefined && WORD_CHARACTER.test(character)
+export function isWordCharacter(character: string | undefined): boolean {
+  const unit = character ? character.charCodeAt(0) : 0
+  return unit < 128 ? (IS_WORD_ASCII[unit] as boolean) : unit >= 0xc0
+}
 
 /** A file's code alone, at the same offsets: a comment is all spaces, and a string all quotes. */
 export class Code {
@@ -52,6 +54,17 @@ export class Code {
       if (match[0] === '') pattern.lastIndex++
     }
     return found
+  }
+
+  /** Visits each name in a stretch. A file has very many, so no list of them is made. */
+  forEachName(visit: (name: string, at: number) => void, from = 0, to = this.text.length): void {
+    const { text } = this
+    for (let at = from, start = from; at <= to; at++) {
+      const unit = at < to ? text.charCodeAt(at) : 0
+      if (unit < 128 ? IS_WORD_ASCII[unit] : unit >= 0xc0) continue
+      if (at > start && (text.charCodeAt(start) > NINE || text[start] === '$')) visit(text.slice(start, at), start)
+      start = at + 1
+    }
   }
 
   skipSpace(at: number): number {

@@ -1,4 +1,5 @@
 import { groupBy, lazy } from '../../collections.js'
+import { detached } from '../../words.js'
 import type { Definition } from '../definition.js'
 import type { Language } from '../language.js'
 import { Code, countBelow, isWordCharacter } from './code.js'
@@ -6,10 +7,11 @@ import type { ImportStatement, Local, Naming } from './naming.js'
 
 /** A member that the outline leaves out. */
 export interface Field extends Definition {
-  isField: true
+  /** Where its name stands. */
+  at: number
 }
 
-export const isField = (definition: Definition): boolean => 'isField' in definition
+export const isField = (definition: Definition): definition is Field => 'at' in definition
 
 /** Tests and sections have titles, which no code can use. */
 export const isNamed = ({ kind }: Definition): boolean => kind !== 'test' && kind !== 'suite' && kind !== 'section'
@@ -145,7 +147,7 @@ export class FileNames {
 
   /** Where a definition spells its own name, past its decorators and its receiver. */
   offsetOf(definition: Definition): number {
-    const known = this.#offsets.get(definition)
+    const known = isField(definition) ? definition.at : this.#offsets.get(definition)
     if (known !== undefined) return known
     const { code } = this
     const start = this.startOf(definition.firstLine + (definition.preambleLines ?? 0))
@@ -182,6 +184,10 @@ export class FileNames {
     return found
   }
 
+  localsNamed(name: string): readonly Local[] {
+    return this.#locals().get(name) ?? NONE
+  }
+
   /** The declaration that `name` means at `offset`: of those in the innermost scope, the last one above it. */
   localAt(name: string, offset: number): Local | undefined {
     const candidates = this.#locals().get(name)
@@ -206,12 +212,11 @@ export class FileNames {
   readonly #fieldsOf = (owner: Definition): Field[] => {
     const { code } = this
     const found = this.naming.fields?.(code, this.offsetOf(owner) + owner.name.length, this.endOf(owner)) ?? []
-    return [...groupBy(found, (at) => code.wordAt(at))].flatMap(([name, [at = 0]]) => {
+    return [...groupBy(found, (at) => detached(code.wordAt(at)))].flatMap(([name, [at = 0]]) => {
       const line = this.lineAt(at)
       const kind = code.text[at + name.length] === '(' ? 'function' : 'value'
       const parents = [...owner.parents, owner.name]
-      const field: Field = { name, kind, parents, firstLine: line, lastLine: line, isField: true }
-      this.#offsets.set(field, at)
+      const field: Field = { name, kind, parents, firstLine: line, lastLine: line, at }
       return name === '' ? [] : field
     })
   }

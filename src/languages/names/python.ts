@@ -6,9 +6,9 @@ import type { Local, Naming } from './naming.js'
 const HEAD = /(?:(?:async[ \t]+)?def|class)[ \t]+/y
 const TARGETS = pattern('')`[(*]?${WORD}\)?(?:[ \t]*,[ \t]*[(*]?${WORD}\)?){0,20},?`
 const ASSIGNED = pattern('y')`${TARGETS}(?=[ \t]*(?:=(?!=)|:[ \t]*[^\s=]))`
-const BOUND = pattern(
-  'g',
-)`\bfor[ \t]+${TARGETS}(?=\s+in\b)|\bas[ \t]+${WORD}|\b${WORD}(?=[ \t]*:=)|\blambda\b[^:\n]{0,200}`
+const BOUND = pattern('g')`\bfor[ \t]+${TARGETS}(?=\s+in\b)|\bas[ \t]+${WORD}|\blambda\b[^:\n]{0,200}`
+/** It has to try every word, so it is kept for the files that need it. */
+const BOUND_OR_WALRUS = pattern('g')`${BOUND}|\b${WORD}(?=[ \t]*:=)`
 const BARE_WORDS = pattern('g')`(?<![\w=.])${WORD}`
 const KEYWORD = /(?:for|as|lambda|else|try|finally|except)\b/y
 const WRAPPER = /\s*(?:(?:\w+\.)?(?:Optional|Final|ClassVar|Annotated|[tT]ype)\[\s*|None\s*\|\s*)*/y
@@ -81,7 +81,7 @@ function locals(code: Code): Local[] {
   const found: Array<{ at: number; block: Block | undefined; type?: number | undefined }> = []
   const inline: Local[] = []
   const outside = new Map<Block | undefined, string[]>()
-  const bound = code.matches(BOUND)
+  const bound = code.matches(code.text.includes(':=') ? BOUND_OR_WALRUS : BOUND)
   const lines = code.matches(/^[ \t]*(?=\S)/gm).filter(({ end }) => code.enclosing(end) === undefined)
   const namesIn = (from: number, to: number): number[] =>
     code.matches(BARE_WORDS, from, to).flatMap(({ at }) => (code.has(KEYWORD, at) ? [] : at))

@@ -1,4 +1,5 @@
 import { memoize } from '../../collections.js'
+import { detached } from '../../words.js'
 import type { Definition } from '../definition.js'
 import { languageOf } from '../index.js'
 import type { Language, Rule, Scope } from '../language.js'
@@ -143,7 +144,7 @@ function matchRule(rules: readonly Rule[], path: string, text: string, statement
       name = rule.trailingName.exec(text.slice(Math.max(start, end - HEAD_LENGTH), end))?.groups?.name
     else if (rule.kind && argumentsStart)
       name ??= TITLE.exec(text.slice(argumentsStart, argumentsStart + HEAD_LENGTH))?.[1]
-    return { rule, name: name && unquote(name.trim()), owner: match.groups?.owner }
+    return { rule, name: name && detached(unquote(name.trim())), owner: match.groups?.owner }
   }
   return undefined
 }

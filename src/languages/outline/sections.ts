@@ -1,4 +1,5 @@
 import { extensionOf } from '../../paths.js'
+import { detached } from '../../words.js'
 import type { Definition } from '../definition.js'
 import { LineIndex } from './line-index.js'
 
@@ -27,7 +28,7 @@ export function sectionsOf(path: string, text: string): Definition[] {
     enclosing.push(heading)
     const length = text.slice(heading.offset, headings[index + 1]?.offset).trimEnd().length
     const [firstLine, lastLine] = [lines.at(heading.offset), lines.at(heading.offset + length - 1)]
-    return { name: heading.name, kind: 'section', parents, firstLine, lastLine }
+    return { name: detached(heading.name), kind: 'section', parents, firstLine, lastLine }
   })
 }
 

@@ -1,4 +1,5 @@
 import { parse } from 'smol-toml'
+import { memoize } from '../../collections.js'
 import { folderOf, isUnder, joinPath, stemOf } from '../../paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import {
@@ -111,7 +112,12 @@ export function libraryIn(files: FileSource, folder: string): string | undefined
 }
 
 /** The root file of the crate that `file` knows by this name: its own package's, or a dependency in the workspace. */
-export function libraryNamed(files: FileSource, name: string, file: string): string | undefined {
+export const libraryNamed = (files: FileSource, name: string, file: string): string | undefined =>
+  librariesSeenBy(files, file)(name)
+
+const librariesSeenBy = perFile((files, file) => memoize((name: string) => findLibrary(files, name, file)))
+
+function findLibrary(files: FileSource, name: string, file: string): string | undefined {
   const isName = (other = ''): boolean => other.replaceAll('-', '_') === name
   const hasName = (manifest: Table): boolean =>
     isName(stringsOf([tableOf(manifest.lib).name, tableOf(manifest.package).name])[0])
