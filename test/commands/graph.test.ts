@@ -80,6 +80,26 @@ describe('the whole graph', () => {
     expect(edgesOf(whole).filter((edge) => unwanted.test(edge))).toEqual([])
   })
 
+  test('a definition is found again in a file that has had its turn', async () => {
+    const place = folder()
+    place.write({
+      'a.ts': 'export class Store {\n  load() {}\n}\nexport class Shop {\n  constructor(private store: Store) {}\n}\n',
+      ...Object.fromEntries(Array.from({ length: 70 }, (_, at) => [`m${at}.ts`, ''])),
+      'z.ts': "import { Shop as Kiosk } from './a'\nexport function run(shop: Kiosk) {\n  shop.store.load()\n}\n",
+    })
+    const edges = edgesOf(await openForCommand(place.root, undefined).graph({ now: NOW }))
+    expect(edges.filter((edge) => edge.startsWith('z.ts#run references'))).toEqual([
+      'z.ts#run references a.ts#load',
+      'z.ts#run references a.ts#Shop',
+    ])
+  })
+
+  test('each stage that goes through the files reports its progress', async () => {
+    const stages = new Set<string>()
+    await openForCommand(workspace.root, undefined).graph({ onProgress: (stage) => stages.add(stage) })
+    expect([...stages]).toEqual(['Reading', 'Linking', 'Redacting'])
+  })
+
   test('is the same bytes in a clone, beside its own captured output', () => {
     const clone = folder()
     clone.git('clone', '-q', workspace.root, '.')

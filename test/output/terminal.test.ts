@@ -1,8 +1,14 @@
 import { expect, test } from 'vitest'
-import { WIDTH, widthOf, wrap } from '../../src/output/terminal.js'
+import { jsonPieces, toJson, WIDTH, widthOf, wrap } from '../../src/output/terminal.js'
 
 test('width counts columns', () => {
   expect(['cart', '購物車', 'cafe\u0301', '👩‍💻'].map(widthOf)).toEqual([4, 6, 4, 2])
+})
+
+test.each([0, 1, 200, 201, 1000])('JSON with a list of %i is the same in pieces as whole', (length) => {
+  const list = Array.from({ length }, (_, at) => ({ id: `a\n\u009b${at}`, inner: [at] }))
+  const report = { schema: 'x', around: null, nodes: list, counts: { a: 1 }, edges: list }
+  expect([...jsonPieces(report)].join('')).toBe(toJson(report))
 })
 
 test('lines are filled to the width, each under its indent', () => {
