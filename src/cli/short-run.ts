@@ -17,5 +17,5 @@ export function tuneForShortRun(): void {
 
 /** V8 lets the heap grow to four times what is alive before it collects, which only a long run reaches. */
 export function keepHeapSmall(): void {
-  setFlagsFromString('--heap-growing-percent=25')
+  setFlagsFromString('--heap-growing-percent=50')
 }
