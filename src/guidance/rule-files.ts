@@ -1,6 +1,6 @@
-import { memoize, unique } from '../collections.js'
+import { append, memoize, unique } from '../collections.js'
 import type { Rule } from '../output/schemas/preview.js'
-import { extensionOf, foldersAbove, isUnder, joinPath } from '../paths.js'
+import { extensionOf, folderOf, foldersAbove, joinPath } from '../paths.js'
 import { decodeText } from '../workspace/decode.js'
 import type { PathTest } from '../workspace/globs.js'
 import { readGuidanceFile, workspaceFile } from '../workspace/guidance-files.js'
@@ -51,6 +51,7 @@ interface RuleFile {
   /** Links to one file share it. */
   location: string
   isLink: boolean
+  /** Asked only of paths in its folder. */
   governs(path: string): boolean
 }
 
@@ -61,8 +62,7 @@ export function ruleFilePointers(root: string, files: ListedFiles): (paths: read
     const text = decodeText(readGuidanceFile(file).bytes)
     if (text.trim() === '') return []
     const matches = testOf(text)
-    const governs = (each: string): boolean =>
-      isUnder(each, folder) && matches(folder === '' ? each : each.slice(folder.length + 1))
+    const governs = (each: string): boolean => matches(folder === '' ? each : each.slice(folder.length + 1))
     return [{ path, location: file.location, isLink: files.text(path) === undefined, governs }]
   }
   const inFolder = memoize((folder: string): RuleFile[] => [
@@ -78,9 +78,12 @@ export function ruleFilePointers(root: string, files: ListedFiles): (paths: read
   ])
   return (paths) => {
     const pointers = new Map<string, Rule>()
-    for (const file of unique(paths.flatMap(foldersAbove)).flatMap(inFolder)) {
-      const [first, ...others] = unique(paths).filter(file.governs)
-      if (first === undefined || (file.isLink && pointers.has(file.location))) continue
+    const above = memoize((folder: string): RuleFile[] => foldersAbove(joinPath(folder, 'any')).flatMap(inFolder))
+    const governed = new Map<RuleFile, string[]>()
+    for (const path of unique(paths))
+      for (const file of above(folderOf(path))) if (file.governs(path)) append(governed, file, path)
+    for (const [file, [first, ...others]] of governed) {
+      if (file.isLink && pointers.has(file.location)) continue
       const text = `${file.path} has rules for ${first}${others.length > 0 ? ` and ${others.length} more` : ''}`
       pointers.set(file.location, {
         text,

@@ -1,4 +1,4 @@
-import { groupBy, lazy, sum } from '../../collections.js'
+import { groupBy, lazy, memoize, sum } from '../../collections.js'
 import { IMPLICIT } from '../../languages/imports/resolver.js'
 import { familyOf, languageOf } from '../../languages/index.js'
 import { isType } from '../../languages/names/file-names.js'
@@ -11,7 +11,7 @@ import { type Defined, isDistinct, symbolKey } from './meaning.js'
 /** Only the start of a file is searched for names. */
 const SEARCHED_LENGTH = 12_000
 /** Of the names that most files spell, this many are followed to their definitions. */
-const MAX_FOLLOWED = 120
+const MAX_FOLLOWED = 80
 const MAX_FOLLOWED_IN_PACKAGE = 20
 /** The members of one enumeration could fill the list. */
 const MAX_VALUES = 4
@@ -32,11 +32,10 @@ export function mostUsed(
 ): Array<Defined & { users: number }> {
   const { modules } = graph.binder
   const candidates = new Map<string, Candidate>()
+  const homeOf = memoize((module: string) => (languageOf(module)?.naming?.hasStaticModules ? folderOf(module) : module))
   const count = (module: string, name: string, user: string): void => {
-    const key = `${languageOf(module)?.naming?.hasStaticModules ? folderOf(module) : module}\0${name}`
-    const candidate = candidates.get(key) ?? { module, name, users: new Set() }
-    candidates.set(key, candidate)
-    candidate.users.add(user)
+    const key = `${homeOf(module)}\0${name}`
+    if (!candidates.get(key)?.users.add(user)) candidates.set(key, { module, name, users: new Set([user]) })
   }
   const bySubject = lazy(() =>
     groupBy(

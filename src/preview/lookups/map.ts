@@ -21,7 +21,9 @@ import { foldersIn, foldersToShow, lookAt, roleOfFolder, type SeenFile, sizeOf }
 import { publishLookUp, Quoter } from './quoting.js'
 
 const DEFAULT_MAX_BYTES = 8192
-const MOST = { files: 24, entryPoints: 12, symbols: 15, rules: 12, beads: 5, sampledFiles: 150 }
+const MOST = { files: 24, entryPoints: 12, symbols: 15, rules: 12, beads: 5, sampledFiles: 90 }
+/** A larger file costs much to read, and counts as one user like any other. */
+const LARGEST_SAMPLED = 100_000
 const HEAD_LENGTH = 12_000
 
 /** Answers a checked request. The result is redacted and ready to leave the program. */
@@ -107,7 +109,7 @@ function sampleOfUsers(
     .filter((path) => !isUnder(path, base) && languageOf(path) && roleOf(path) === 'source')
     .map((path) => lookAt(path, '', graph, fileNameOf(base)))
   const code = [...inside, ...outside.filter(({ hasWord }) => hasWord)].filter(
-    ({ path, bytes }) => bytes > 0 && languageOf(path),
+    ({ path, bytes }) => bytes > 0 && bytes <= LARGEST_SAMPLED && languageOf(path),
   )
   const spread = (some: SeenFile[], most: number): string[] =>
     some.flatMap(({ path }, at) => ((at * most) % some.length < most ? path : []))
