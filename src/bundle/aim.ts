@@ -21,14 +21,14 @@ export interface Aim {
 const AIMS: Record<FacetKind, Aim> = {
   query: { roles: ['source'], bar: 0.00205, halfShare: 0.03, breadth: 2.2, answerable: 14 },
   report: { roles: ['source'], bar: 0.00197, halfShare: 0.03, breadth: 1, answerable: 0 },
-  bead: { roles: ['source', 'test'], bar: 0.00218, halfShare: 0.03, breadth: 1, answerable: 0 },
-  changed: { roles: ['source', 'test', 'doc'], bar: 0.00215, halfShare: 0.003, breadth: 1, answerable: 0 },
+  bead: { roles: ['source', 'test'], bar: 0.00222, halfShare: 0.03, breadth: 1, answerable: 0 },
+  changed: { roles: ['source', 'test', 'doc'], bar: 0.0023, halfShare: 0.003, breadth: 1, answerable: 0 },
   failing: { roles: ['source'], bar: 0.00192, halfShare: 0.03, breadth: 1, answerable: 0 },
 }
 /** Beside an exact answer, little else is wanted. */
 const LOOK_UP_BAR = 12
 /** A changed path without a diff says which files matter, but little about which of their lines. */
-const NO_DIFF_BAR = 2.25
+const NO_DIFF_BAR = 2.1
 
 export function aimOf(kinds: readonly FacetKind[], isLookUp: boolean, files: readonly Candidate[]): Aim {
   const lacksDiff =

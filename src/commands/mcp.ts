@@ -2,7 +2,7 @@ import { setFlagsFromString } from 'node:v8'
 import { BaseCommand, COMMON_FLAGS } from '../cli/base-command.js'
 
 export default class Mcp extends BaseCommand {
-  static override summary = 'Serve the read-only tools context_preview, doctor and rules to an agent, over MCP.'
+  static override summary = 'Serve context, symbol, map and the other read-only tools to an agent, over MCP.'
   static override description = 'The agent starts this command and talks to it on stdin and stdout.'
 
   static override examples = [{ description: 'Add it to Claude Code', command: 'claude mcp add ctx -- ctx mcp' }]

@@ -4,6 +4,7 @@ import { withoutLines } from '../bundle/trim.js'
 import { unique } from '../collections.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import type { Definition } from '../languages/definition.js'
+import { lengthOf } from '../languages/outline/pieces.js'
 import type { RankedFile, Ranking } from '../rank/files.js'
 import { rankPieces } from '../rank/pieces.js'
 import { openFiles } from '../search/close-look.js'
@@ -26,6 +27,8 @@ const SUBJECT_CHANCE = 0.25
 /** A test or doc that does not use the subject must hold this much of the request to go with the code. */
 const LEAST_COVERAGE = 0.5
 const FULL_COVERAGE = 0.9
+/** Failing that, a test of up to this many lines need only be named for the task. */
+const SHORT_LINES = 20
 
 export function candidateOf(file: RankedFile, search: Search, graph: WorkspaceGraph): Candidate {
   openFiles([file.path], search.found, graph)
@@ -82,9 +85,11 @@ export function prepareOffering(
   // A change has no words of its own that its test could match.
   const isReview = offered.some(({ given }) => given === 'changed')
   const accompany = (file: Candidate, pieces: CandidatePiece[]): void => {
-    const users = pieces.filter(
+    const close = pieces.filter(
       (piece) => file.given || (isReview && file.isCheck) || piece.coverage >= LEAST_COVERAGE || uses(file, piece),
     )
+    const users =
+      close.length > 0 ? close : pieces.filter((piece) => lengthOf(piece) <= SHORT_LINES && isNamedForTask(piece))
     const merit = (piece: CandidatePiece): number => piece.chance * (uses(file, piece) ? 4 : 1)
     const [piece] = pieces.some(({ claim }) => claim) ? [] : users.sort((a, b) => merit(b) - merit(a))
     if (piece) piece.isCompanion = true
@@ -97,9 +102,7 @@ export function prepareOffering(
   }
   // A long manual holds most words somewhere, so a section must hold all, or bear on the task by more than words.
   const isAbout = (file: Candidate, piece: CandidatePiece): boolean =>
-    piece.coverage >= FULL_COVERAGE ||
-    piece.evidence().some(({ signal }) => signal === 'symbol_title') ||
-    (uses(file, piece) && piece.coverage >= LEAST_COVERAGE)
+    piece.coverage >= FULL_COVERAGE || isNamedForTask(piece) || (uses(file, piece) && piece.coverage >= LEAST_COVERAGE)
   if (doc)
     accompany(
       doc,
@@ -112,6 +115,9 @@ export function prepareOffering(
   const files = unique([...ranked, ...checks]).filter(({ path }) => scope.offers(path))
   return { files: files.filter((file) => !(scope.skippedLines.has(file.path) && isRead(addPieces(file)))), tests }
 }
+
+const isNamedForTask = (piece: CandidatePiece): boolean =>
+  piece.evidence().some(({ signal }) => signal === 'symbol_title')
 
 /** A name such as `run` or `new` turns up anywhere. */
 const isDistinct = (definition: Definition | undefined): definition is Definition =>

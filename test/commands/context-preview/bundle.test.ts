@@ -21,6 +21,7 @@ describe('what is selected', () => {
   test('a bundle is a mix, however well one file matches', () => {
     const workspace = shop({
       'shop/vat_rules.py': TAX_RULES,
+      'docs/rates.md': '# Rates\n\n## Adding a vat rule\n\nEach rule takes the net price.\nIt gives the vat.\n',
       '.beads/issues.jsonl': beadsFile({ id: 'shop-1', title: 'Add a vat rule' }),
     })
     const items = preview(workspace, '--bead', 'shop-1', 'vat', 'rule').bundle.selected_items
