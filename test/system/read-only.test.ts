@@ -42,6 +42,8 @@ const RUNS: Array<[args: string, sign: string, input?: string | ((workspace: Tes
   ['context-preview --failing-command "pytest tests/test_tax.py"', 'tests/test_tax.py'],
   ['context-preview --failure-output -', 'tests/test_tax.py', LOG],
   ['context-preview --no-such-flag', 'Nonexistent flag'],
+  ['symbol vat', 'tests/test_tax.py'],
+  ['map', 'shop'],
   ['graph --format json', 'vendored/walrus.py'],
   ['graph shop-1 --depth 2 --format dot', 'reports/vat.json'],
   ['doctor --format json', 'audit_only'],
