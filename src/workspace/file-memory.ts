@@ -5,7 +5,7 @@ import type { Stamp } from './stamp.js'
 /** Past this, further files are read again for each request. */
 const MAX_BYTES = 128 * 1024 * 1024
 /** A file's text, outline and names take several times its size, so only the files last studied keep them. */
-const MAX_STUDIED_BYTES = 8 * 1024 * 1024
+const MAX_STUDIED_BYTES = 10 * 1024 * 1024
 
 export interface Version {
   content: Content

@@ -12,7 +12,7 @@ afterEach(() => void vi.useRealTimers())
 const PATHS = ['a.txt', 'b.txt', 'c.txt', 'd.txt']
 
 function server() {
-  const { root } = folder(Object.fromEntries(PATHS.map((path) => [path, `${path}\n`.repeat(400_000)])))
+  const { root } = folder(Object.fromEntries(PATHS.map((path) => [path, `${path}\n`.repeat(500_000)])))
   const memory = new FileMemory()
   return { root, memory, request: (paths = PATHS) => new DiskFiles(root, paths, { memory }) }
 }
