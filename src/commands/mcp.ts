@@ -1,5 +1,5 @@
-import { setFlagsFromString } from 'node:v8'
 import { BaseCommand, COMMON_FLAGS } from '../cli/base-command.js'
+import { keepHeapSmall } from '../cli/short-run.js'
 
 export default class Mcp extends BaseCommand {
   static override summary = 'Serve context, symbol, map and the other read-only tools to an agent, over MCP.'
@@ -11,8 +11,7 @@ export default class Mcp extends BaseCommand {
 
   async run(): Promise<void> {
     const { flags } = await this.parse(Mcp)
-    // Left to itself, V8 lets garbage grow to several times the live heap, and a server runs all day.
-    setFlagsFromString('--heap-growing-percent=50')
+    keepHeapSmall()
     const { serve } = await import('../agents/mcp.js')
     await serve({ root: flags.root, now: flags.now, version: this.config.version })
   }
