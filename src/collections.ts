@@ -17,6 +17,10 @@ export function addTo<K>(totals: Map<K, number>, key: K, amount: number): void {
 
 export const unique = <T>(values: Iterable<T>): T[] => [...new Set(values)]
 
+/** The first value of each key. */
+export const uniqueBy = <T>(values: Iterable<T>, keyOf: (value: T) => unknown): T[] =>
+  Array.from(groupBy(values, keyOf).values(), ([first]) => first as T)
+
 export function sum<T>(values: Iterable<T>, amountOf: (value: T) => number): number {
   let total = 0
   for (const value of values) total += amountOf(value)

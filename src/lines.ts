@@ -9,6 +9,11 @@ export const overlaps = (a: LineRange, b: LineRange): boolean => a.firstLine <= 
 export const contains = (outer: LineRange, inner: LineRange): boolean =>
   outer.firstLine <= inner.firstLine && inner.lastLine <= outer.lastLine
 
+export const oneLine = (line: number): LineRange => ({ firstLine: line, lastLine: line })
+
+export const holdsLine = ({ firstLine, lastLine }: LineRange, line: number): boolean =>
+  firstLine <= line && line <= lastLine
+
 /** A file's bytes, addressed by line. */
 export class Lines {
   /** Where each line starts, and then where the file ends. */

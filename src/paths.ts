@@ -33,12 +33,17 @@ export function joinPath(...parts: string[]): string {
   return segments.join('/')
 }
 
-/** The folders above `path`, nearest first, ending with the root. */
-export function foldersAbove(path: string): string[] {
-  const folders = [folderOf(path)]
-  for (let folder = folderOf(path); folder !== ''; folder = folderOf(folder)) folders.push(folderOf(folder))
+/** A folder and those above it, nearest first, ending with the root. */
+export function foldersFrom(first: string): string[] {
+  const folders = [first]
+  for (let folder = first; folder !== ''; folder = folderOf(folder)) folders.push(folderOf(folder))
   return folders
 }
+
+export const foldersAbove = (path: string): string[] => foldersFrom(folderOf(path))
+
+/** How many names a path has: 1 for a file of the root. */
+export const depthOf = (path: string): number => path.split('/').length
 
 export const isUnder = (path: string, folder: string): boolean =>
   folder === '' || path === folder || path.startsWith(`${folder}/`)

@@ -127,8 +127,8 @@ export function editDistance(a: string, b: string): number {
   return row[b.length] ?? 0
 }
 
-/** A pattern that matches just this text. */
 /** A copy of a slice, which would otherwise keep all the text that it was cut from alive. */
 export const detached = (slice: string): string => ` ${slice}`.slice(1)
 
+/** A pattern that matches just this text. */
 export const escapeRegExp = (text: string): string => text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&')

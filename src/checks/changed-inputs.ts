@@ -1,4 +1,4 @@
-import { groupBy } from '../collections.js'
+import { uniqueBy } from '../collections.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { contentHash, type Input, inputFingerprint } from '../preview/fingerprint.js'
 import { MASK } from '../privacy/redact.js'
@@ -14,7 +14,7 @@ export async function findChangedInputs(
   { bundle }: Capture,
   graph: WorkspaceGraph,
 ): Promise<{ changes: InputChange[]; count: number }> {
-  const items = [...groupBy(bundle.selected_items, keyOf).values()].flatMap((alike) => alike.slice(0, 1))
+  const items = uniqueBy(bundle.selected_items, keyOf)
   const located = items.map((item) => ({ item, inputs: locate(item, graph) }))
   const changes: InputChange[] = []
   for (const { item, inputs } of located) {

@@ -1,6 +1,6 @@
 import { append, memoize, unique } from '../collections.js'
 import type { Rule } from '../output/schemas/preview.js'
-import { extensionOf, folderOf, foldersAbove, joinPath } from '../paths.js'
+import { extensionOf, folderOf, foldersFrom, joinPath } from '../paths.js'
 import { decodeText } from '../workspace/decode.js'
 import type { PathTest } from '../workspace/globs.js'
 import { readGuidanceFile, workspaceFile } from '../workspace/guidance-files.js'
@@ -78,7 +78,7 @@ export function ruleFilePointers(root: string, files: ListedFiles): (paths: read
   ])
   return (paths) => {
     const pointers = new Map<string, Rule>()
-    const above = memoize((folder: string): RuleFile[] => foldersAbove(joinPath(folder, 'any')).flatMap(inFolder))
+    const above = memoize((folder: string): RuleFile[] => foldersFrom(folder).flatMap(inFolder))
     const governed = new Map<RuleFile, string[]>()
     for (const path of unique(paths))
       for (const file of above(folderOf(path))) if (file.governs(path)) append(governed, file, path)

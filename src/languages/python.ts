@@ -1,5 +1,5 @@
 import { groupBy, lazy, memoize } from '../collections.js'
-import { fileNameOf, folderOf, foldersAbove, joinPath } from '../paths.js'
+import { fileNameOf, folderOf, foldersFrom, joinPath } from '../paths.js'
 import type { FileSource } from '../workspace/file-source.js'
 import { firstFile } from './imports/files.js'
 import { isSample, type Locator, nearest, nearestEndingIn, type Target, targetAt } from './imports/locator.js'
@@ -90,7 +90,7 @@ function pythonLocator(files: FileSource): Locator {
 
   /** The folders that may be on the search path. One inside a package is not, or its `json.py` would hide the real one. */
   const rootsFor = memoize((folder: string) =>
-    foldersAbove(joinPath(folder, PACKAGE_FILE))
+    foldersFrom(folder)
       .filter((above) => above === '' || !isPackage(above))
       .flatMap((above) => SOURCE_FOLDERS.map((source) => joinPath(above, source)))
       .filter((root) => root === '' || files.isFolder(root)),

@@ -1,4 +1,4 @@
-import { lazy, memoize } from '../collections.js'
+import { lazy, memoize, unique } from '../collections.js'
 import { fileNameOf, folderOf, foldersAbove, isUnder, joinPath } from '../paths.js'
 import type { FileSource } from '../workspace/file-source.js'
 import { capturedIn, declarationsOf, declaring, namesUsedIn } from './imports/declarations.js'
@@ -90,7 +90,7 @@ const DECLARED =
 function swiftLocator(files: FileSource): Locator {
   const namesUsed = namesUsedIn(() => swift)
   const sources = lazy(() => files.paths.filter((path) => path.endsWith('.swift')))
-  const folders = lazy(() => [...new Set(sources().flatMap(foldersAbove))])
+  const folders = lazy(() => unique(sources().flatMap(foldersAbove)))
   const targets = lazy(() => files.named('Package.swift').flatMap((manifest) => targetsIn(files, manifest)))
   const declaredIn = memoize((folder: string) =>
     declarationsOf(

@@ -1,6 +1,6 @@
 import type { Note } from '../bundle/bundle.js'
 import type { Exclusion, Item } from '../bundle/item.js'
-import { groupBy, unique } from '../collections.js'
+import { unique, uniqueBy } from '../collections.js'
 import type { Diagnostic } from '../diagnostics.js'
 import type { Evidence } from '../evidence/catalog.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
@@ -94,13 +94,8 @@ export async function sortEvidence(
   scope: Scope,
   graph: WorkspaceGraph,
 ): Promise<SortedEvidence> {
-  const leads = [
-    ...groupBy(
-      found.filter(({ path }) => scope.offers(path)),
-      ({ path }) => path,
-    ).values(),
-  ]
-    .flatMap((same) => same.slice(0, 1))
+  const leads = uniqueBy(found, ({ path }) => path)
+    .filter(({ path }) => scope.offers(path))
     .filter(({ reasons }, at) => at < MAX_CITED || reasons[0]?.signal === 'changed_file')
   const assessed = await graph.evidence.assess(leads.map(({ path }) => path))
   const sorted: SortedEvidence = { current: [], suppressed: [], unsafe: [], diagnostics: [] }

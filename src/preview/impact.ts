@@ -5,6 +5,7 @@ import { isDistinct } from '../graph/names/meaning.js'
 import type { Use } from '../graph/names/uses.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { type Role, roleOf } from '../languages/roles.js'
+import { oneLine } from '../lines.js'
 import type { Impact } from '../output/schemas/uses.js'
 import { plural } from '../output/terminal.js'
 import type { Changes } from '../task/changes.js'
@@ -39,15 +40,12 @@ export function withDependents(task: Task, affected: readonly Affected[] = [], g
   const all = affected.flatMap(({ name, change, uses, broken }): Pointer[] => {
     const at = ({ path, line }: Use, strength: number, why: string): Pointer => ({
       path,
-      firstLine: line,
-      lastLine: line,
+      ...oneLine(line),
       strength,
       why,
     })
     const isExample = ({ path, line }: Use): boolean =>
-      roleOf(path) === 'doc' &&
-      isDistinct(name) &&
-      graph.facts(path).lines().text({ firstLine: line, lastLine: line }).includes(`${name}(`)
+      roleOf(path) === 'doc' && isDistinct(name) && graph.facts(path).lines().text(oneLine(line)).includes(`${name}(`)
     return [
       ...broken.map((use) =>
         at(

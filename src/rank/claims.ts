@@ -1,5 +1,5 @@
 import type { Piece } from '../languages/outline/pieces.js'
-import { contains, type LineRange, type Lines, overlaps } from '../lines.js'
+import { contains, holdsLine, type LineRange, type Lines, oneLine, overlaps } from '../lines.js'
 import type { FacetMatch } from '../search/facet-match.js'
 import type { RankedFile } from './files.js'
 
@@ -41,11 +41,11 @@ export function claimsOn(
   // Changed imports only follow from the other changes.
   const hasBody = pieces.some((piece) => piece.shape !== 'header' && claimed.some((at) => overlaps(at, piece)))
   for (const at of claimed) {
-    const holder = pieces.find((piece) => contains(piece, { ...at, lastLine: at.firstLine }))?.definition
+    const holder = pieces.find((piece) => holdsLine(piece, at.firstLine))?.definition
     const whole = at.isWhole && holder && holder.kind !== 'container' && contains(holder, at) ? holder : at
     const isShort = file.lines.size(whole) <= MAX_WHOLE_BYTES
     // Of a very long definition, its start has to do.
-    const wanted = isShort || !at.isWhole ? whole : { firstLine: at.firstLine, lastLine: at.firstLine }
+    const wanted = isShort || !at.isWhole ? whole : oneLine(at.firstLine)
     pieces.forEach((piece, place) => {
       if (!overlaps(piece, wanted) || (piece.shape === 'header' && hasBody)) return
       const isChange = at.strength === STRENGTH.change

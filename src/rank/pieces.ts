@@ -1,6 +1,6 @@
 import { sum } from '../collections.js'
 import type { Piece } from '../languages/outline/pieces.js'
-import type { LineRange } from '../lines.js'
+import { type LineRange, oneLine } from '../lines.js'
 import { PRESENCE } from '../search/counting/term-counts.js'
 import type { FacetMatch } from '../search/facet-match.js'
 import type { Search } from '../search/search.js'
@@ -84,10 +84,7 @@ function judge(sheet: PieceSheet): Verdict {
 
 function bestLine(path: string, { firstLine, lastLine }: LineRange, matches: readonly FacetMatch[]): number {
   const [match] = matches as [FacetMatch]
-  const singles = Array.from({ length: lastLine - firstLine + 1 }, (_, at) => ({
-    firstLine: firstLine + at,
-    lastLine: firstLine + at,
-  }))
+  const singles = Array.from({ length: lastLine - firstLine + 1 }, (_, at) => oneLine(firstLine + at))
   const scores = match.found.countRanges(path, singles).bm25(match.weights('words'), PRESENCE)
   return firstLine + Math.max(0, bestIndex(scores))
 }

@@ -3,7 +3,7 @@ import { sum, unique } from '../collections.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { type Definition, isTestCode } from '../languages/definition.js'
 import { isCode } from '../languages/roles.js'
-import type { LineRange } from '../lines.js'
+import { holdsLine, type LineRange, oneLine } from '../lines.js'
 import { squash } from '../words.js'
 import type { CorpusFile } from './corpus.js'
 import { PRESENCE } from './counting/term-counts.js'
@@ -107,10 +107,10 @@ function messagesLike(title: string, match: FacetMatch, graph: WorkspaceGraph): 
       }))
       .filter(({ fit }) => fit > 0)
       .map(({ start, fit }) => ({ fit, line: text.slice(0, start).split('\n').length }))
-      .filter(({ line }) => !isTestCode(facts.outline().findLast((at) => at.firstLine <= line && line <= at.lastLine)))
+      .filter(({ line }) => !isTestCode(facts.outline().findLast((at) => holdsLine(at, line))))
       .sort((a, b) => b.fit - a.fit)
     const via = `has the message at line ${best?.line}`
-    return best ? [[path, { firstLine: best.line, lastLine: best.line, fit: best.fit, via }]] : []
+    return best ? [[path, { ...oneLine(best.line), fit: best.fit, via }]] : []
   })
   const closest = answers.filter(([, { fit }]) => answers.every(([, other]) => other.fit <= fit))
   return closest.length > MAX_MESSAGE_HOLDERS ? [] : closest

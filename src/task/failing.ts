@@ -3,7 +3,7 @@ import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { type Definition, isTestCode } from '../languages/definition.js'
 import { languageOf } from '../languages/index.js'
 import { roleOf, subjectOf } from '../languages/roles.js'
-import { overlaps } from '../lines.js'
+import { holdsLine, oneLine } from '../lines.js'
 import type { FailingCommand } from '../runners/failing-command.js'
 import { titleFor } from '../runners/logs/failed-tests.js'
 import type { FailureLog } from '../runners/logs/log.js'
@@ -68,7 +68,7 @@ function testsCalled(graph: WorkspaceGraph, printed: string, paths: string[]): T
 /** The tests that the frames lie in. */
 function tracedTests(graph: WorkspaceGraph, { frames }: FailureLog): TestsByFile {
   return testsIn(graph, unique(frames.map(({ path }) => path)).slice(0, MAX_SEARCHED_FILES), (path, test) =>
-    frames.some((frame) => frame.path === path && overlaps(test, { firstLine: frame.line, lastLine: frame.line })),
+    frames.some((frame) => frame.path === path && holdsLine(test, frame.line)),
   )
 }
 
@@ -107,10 +107,9 @@ export function failingFacet(
 /** Where a test stands in a source file, the functions there that its failing line calls. */
 function inlineSubjects(graph: WorkspaceGraph, { frames }: FailureLog, failing: TestsByFile): Pointer[] {
   return frames.flatMap(({ path, line }) => {
-    const at = { firstLine: line, lastLine: line }
-    if (roleOf(path) !== 'source' || !failing.get(path)?.some((test) => overlaps(test, at))) return []
+    if (roleOf(path) !== 'source' || !failing.get(path)?.some((test) => holdsLine(test, line))) return []
     const facts = graph.facts(path)
-    const called = new Set(identifiersOf(facts.lines().text(at)))
+    const called = new Set(identifiersOf(facts.lines().text(oneLine(line))))
     return facts
       .outline()
       .filter((each) => each.kind === 'function' && !isTestCode(each) && called.has(each.name))

@@ -1,5 +1,7 @@
+import { append } from '../collections.js'
 import { CtxError } from '../errors.js'
 import type { LineRange } from '../lines.js'
+import { isUnder } from '../paths.js'
 import { globMatcher, inputMatcher } from '../workspace/globs.js'
 import type { Snapshot } from '../workspace/snapshot.js'
 import { locateUserPath } from '../workspace/user-paths.js'
@@ -23,7 +25,7 @@ export function readScope({ within = [], skip = [] }: PreviewRequest, { files, r
     const path = locate(typed)
     if (path === undefined) return () => false
     if (!isListed(path)) return /[\\/]/.test(typed) ? globMatcher([path, typed], false) : inputMatcher(typed)
-    return (other) => path === '' || other === path || other.startsWith(`${path}/`)
+    return (other) => isUnder(other, path)
   }
 
   const places = within.map((typed) => {
@@ -44,8 +46,7 @@ export function readScope({ within = [], skip = [] }: PreviewRequest, { files, r
     const range = { firstLine: Number(first), lastLine: Number(last) }
     if (range.firstLine < 1 || range.lastLine < range.firstLine)
       throw new CtxError('bad_usage', `--skip "${typed}" has no lines. Write FIRST-LAST from 1 up, as in a.py:10-40.`)
-    const path = locate(file) ?? file
-    skippedLines.set(path, [...(skippedLines.get(path) ?? []), range])
+    append(skippedLines, locate(file) ?? file, range)
   }
   return {
     offers: (path) => (places.length === 0 || places.some((holds) => holds(path))) && !skipped.some((is) => is(path)),

@@ -1,6 +1,6 @@
 import picomatch from 'picomatch'
 import { LIMITS } from '../limits.js'
-import { folderOf, foldersAbove, isUnder, joinPath } from '../paths.js'
+import { folderOf, foldersFrom, isUnder, joinPath } from '../paths.js'
 import { decodeText } from './decode.js'
 import { readRegularFile } from './read-file.js'
 import { gitTopLevel } from './root.js'
@@ -22,7 +22,7 @@ export function generatedAttribute(root: string, paths: readonly string[]): (pat
   const prefix = pathFrom(top, root)
   const inside = paths.filter((path) => path.endsWith(`/${FILE_NAME}`)).map((path) => joinPath(prefix, folderOf(path)))
   // A deeper file overrides one above it, and a later line an earlier one.
-  const rules = [...foldersAbove(joinPath(prefix, FILE_NAME)), ...inside]
+  const rules = [...foldersFrom(prefix), ...inside]
     .sort((a, b) => a.length - b.length)
     .flatMap((folder) => rulesIn(top, folder))
   return (path) => rules.findLast(({ matches }) => matches(prefix === '' ? path : `${prefix}/${path}`))?.value

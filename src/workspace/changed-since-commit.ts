@@ -1,6 +1,6 @@
 import { lstatSync } from 'node:fs'
 import { join } from 'node:path'
-import { lazy, memoize } from '../collections.js'
+import { lazy, memoize, unique } from '../collections.js'
 import { foldersAbove } from '../paths.js'
 import { type Git, GitError } from './git.js'
 
@@ -38,7 +38,9 @@ export function changedSinceCommit(git: Git | undefined): ChangedSince {
       const [differences, others] = await Promise.all([differencesFrom(commit), untracked()])
       const candidates = [...differences, ...others.split('\0').map((path) => ({ path }))].filter(isWanted)
       const touched = await merelyTouched(git, candidates)
-      return [...new Set(candidates.map(({ path }) => path))].filter((path) => !touched.has(path)).sort()
+      return unique(candidates.map(({ path }) => path))
+        .filter((path) => !touched.has(path))
+        .sort()
     } catch (error) {
       if (error instanceof GitError) return undefined
       throw error

@@ -1,4 +1,5 @@
 import picomatch from 'picomatch'
+import { unique } from '../collections.js'
 import { joinPath } from '../paths.js'
 
 export type PathTest = (path: string) => boolean
@@ -21,10 +22,10 @@ export function globMatcher(listed: readonly string[], atAnyDepth = true): PathT
     .map((name) => (floats(name) ? `**/${name}` : name))
     .flatMap((glob) => [glob.replace(PLAIN_GROUP, '\\($1\\)'), glob.replace(/[()[\]|+]/g, '\\$&')])
   const matches = picomatch(
-    [...new Set(globs)].flatMap((glob) => [glob, `${glob}/**`]),
+    unique(globs).flatMap((glob) => [glob, `${glob}/**`]),
     { dot: true, nonegate: true, flags: 's' },
   )
-  const literals = [...new Set(names)].map((name) => ({ text: name && `/${name}/`, floats: floats(name) }))
+  const literals = unique(names).map((name) => ({ text: name && `/${name}/`, floats: floats(name) }))
   return (given) => {
     // An accent may be stored with its letter or after it, depending on who typed the name.
     const path = given.normalize()

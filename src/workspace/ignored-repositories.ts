@@ -1,4 +1,4 @@
-import { joinPath } from '../paths.js'
+import { depthOf, joinPath } from '../paths.js'
 import { entriesIn } from './folders.js'
 import type { Snapshot } from './snapshot.js'
 
@@ -21,7 +21,7 @@ export function ignoredRepositories({ root, files, settings }: Snapshot): string
     if (git && folder !== '' && !files.isFolder(folder)) {
       // A file of that name marks a second work tree of some repository.
       if (git.isDirectory()) found.push(folder)
-    } else if (folder.split('/').length < MAX_DEPTH) {
+    } else if (depthOf(folder) < MAX_DEPTH) {
       for (const { name } of entries.filter((entry) => entry.isDirectory() && !TOOL_FOLDER.test(entry.name))) {
         const path = joinPath(folder, name)
         if (files.isFolder(path)) listed.push(path)

@@ -1,5 +1,6 @@
 import { lstatSync, realpathSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
+import { unique } from '../collections.js'
 import { systemCode } from '../errors.js'
 import { belowRoot, withKnownAccents } from '../platform-paths.js'
 
@@ -16,7 +17,7 @@ export function locateUserPath(typed: string, root: string, isKnown: (path: stri
   const here = currentFolder()
   // From inside the workspace the current folder is the likelier base. From outside, only an existing file counts.
   const bases = here === undefined ? [root] : insideRoot(here, root) === undefined ? [root, here] : [here, root]
-  const readings = [...new Set([typed, slashed])].flatMap((spelling) =>
+  const readings = unique([typed, slashed]).flatMap((spelling) =>
     bases.map((base) => {
       const given = resolve(base, spelling)
       const below = isAbsolute(spelling) ? belowRoot(spelling, root) : undefined

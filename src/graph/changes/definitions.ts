@@ -1,4 +1,4 @@
-import { groupBy } from '../../collections.js'
+import { groupBy, unique } from '../../collections.js'
 import type { Definition } from '../../languages/definition.js'
 import { type FileNames, isField, isType } from '../../languages/names/file-names.js'
 import { type Defined, qualifiedName } from '../names/meaning.js'
@@ -52,7 +52,7 @@ function passedOn(file: FileNames): string[] {
       ...names.filter((name) => ![...aliases.values()].includes(name)),
       ...aliases.keys(),
     ])
-  return [...new Set([...reexported, ...file.exports().keys()])].filter((name) => /^(?!default$)[\w$]+$/.test(name))
+  return unique([...reexported, ...file.exports().keys()]).filter((name) => /^(?!default$)[\w$]+$/.test(name))
 }
 
 function codeIn({ code }: FileNames, from: number, to: number): string {

@@ -2,6 +2,7 @@ import { groupBy } from '../../collections.js'
 import { languageOf } from '../../languages/index.js'
 import { occurrences } from '../../languages/names/file-names.js'
 import { isPeripheral, roleOf } from '../../languages/roles.js'
+import { oneLine } from '../../lines.js'
 import { maskSecrets } from '../../privacy/redact.js'
 import type { Edit } from './edit.js'
 
@@ -43,7 +44,7 @@ export function removedStrings(edits: readonly Edit[]): RemovedString[] {
   const removed = product.flatMap(({ path, hunks, before, after }) => {
     const found = hunks.flatMap((hunk) =>
       hunk.removed.flatMap((line, at) => {
-        const around = `${hunk.removed[at - 1] ?? after.lines().text({ firstLine: hunk.firstLine - 1, lastLine: hunk.firstLine - 1 })} ${line}`
+        const around = `${hunk.removed[at - 1] ?? after.lines().text(oneLine(hunk.firstLine - 1))} ${line}`
         return stringsIn(line, path).flatMap(({ name, written }) => {
           const wasDeclared = declaresFlag(around, name)
           if (spells(added, written) || (!wasDeclared && spells(after.text(), written))) return []

@@ -3,6 +3,7 @@ import { languageOf } from '../../languages/index.js'
 import { isWordCharacter } from '../../languages/names/code.js'
 import { isField, isNamed, looksDeclared } from '../../languages/names/file-names.js'
 import { roleOf, subjectOf } from '../../languages/roles.js'
+import { holdsLine } from '../../lines.js'
 import { compareText, fileNameOf, folderOf } from '../../paths.js'
 import { editDistance, squash } from '../../words.js'
 import type { WorkspaceGraph } from '../workspace-graph.js'
@@ -67,7 +68,7 @@ export const symbolsOf = (all: readonly Defined[]): Defined[][] => [...groupBy(a
 /** What a line defines, or else the innermost definition that holds it, with any overloads. */
 export function definitionsAt(path: string, line: number, graph: WorkspaceGraph): Defined[] {
   const file = graph.facts(path).names()
-  const around = (file?.definitions() ?? []).filter(({ firstLine, lastLine }) => firstLine <= line && line <= lastLine)
+  const around = (file?.definitions() ?? []).filter((each) => holdsLine(each, line))
   const [found] = [
     ...around.filter((each) => !isField(each) && file?.lineAt(file.offsetOf(each)) === line),
     ...around.sort((a, b) => b.parents.length - a.parents.length),

@@ -1,4 +1,4 @@
-import { memoize, memoizeUntilForgotten } from '../../collections.js'
+import { memoize, memoizeUntilForgotten, unique } from '../../collections.js'
 import type { Definition } from '../../languages/definition.js'
 import { IMPLICIT } from '../../languages/imports/resolver.js'
 import type { FileNames } from '../../languages/names/file-names.js'
@@ -165,7 +165,7 @@ export class Modules {
     const isPresent = (meaning: Meaning): boolean => meaning.is !== 'defined' || !meaning.all[0]?.isGone
     const best = found.find(isPresent) ?? found[0]
     if (file.naming.isExact || found.length < 2) return best
-    return meaningOf([...new Set(found.flatMap((meaning) => (meaning.is === 'defined' ? meaning.all : [])))])
+    return meaningOf(unique(found.flatMap((meaning) => (meaning.is === 'defined' ? meaning.all : []))))
   }
 
   /** It spares a close look at most of the files behind a wildcard. */

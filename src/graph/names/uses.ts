@@ -5,7 +5,8 @@ import { type FileNames, occurrences } from '../../languages/names/file-names.js
 import { WHOLE_MODULE } from '../../languages/names/naming.js'
 import { LineIndex } from '../../languages/outline/line-index.js'
 import { isCode, isPeripheral, roleOf, subjectOf } from '../../languages/roles.js'
-import { compareText, foldersAbove, isUnder } from '../../paths.js'
+import { holdsLine } from '../../lines.js'
+import { compareText, depthOf, foldersAbove, isUnder } from '../../paths.js'
 import type { WorkspaceGraph } from '../workspace-graph.js'
 import type { Binder } from './binder.js'
 import { type Defined, isDistinct } from './meaning.js'
@@ -80,7 +81,7 @@ export class UseFinder {
     return [...occurrences(text, word)].flatMap((at): Use | [] => {
       if (marks.length > 0 && marks.every((mark) => mark && text[at + word.length] !== mark)) return []
       const line = lines.at(at)
-      const isInside = own.some(({ definition }) => definition.firstLine <= line && line <= definition.lastLine)
+      const isInside = own.some(({ definition }) => holdsLine(definition, line))
       if (language?.isClause && isInside && CLAUSE_START.test(text.slice(Math.max(0, at - 20), at))) return []
       const place = { path, line, certain: false }
       if (file ? file.code.text[at] !== text[at] : !language) {
@@ -200,7 +201,7 @@ export function inReadingOrder(uses: readonly Use[]): Use[] {
   const tierOf = ({ kind, certain }: Use): number => (certain ? 0 : kind === 'text' ? 2 : 1)
   const best = (a: Use, b: Use): Use =>
     (tierOf(a) - tierOf(b) || USE_KINDS.indexOf(a.kind) - USE_KINDS.indexOf(b.kind)) <= 0 ? a : b
-  const place = memoize((path: string) => 100 * placeOf(path) + (isCode(roleOf(path)) ? 0 : path.split('/').length))
+  const place = memoize((path: string) => 100 * placeOf(path) + (isCode(roleOf(path)) ? 0 : depthOf(path)))
   return [...groupBy(uses, ({ path, line }) => `${line}\0${path}`).values()]
     .map((alike) => alike.reduce(best))
     .sort(

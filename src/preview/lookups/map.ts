@@ -1,4 +1,4 @@
-import { groupBy } from '../../collections.js'
+import { groupBy, uniqueBy } from '../../collections.js'
 import { CtxError } from '../../errors.js'
 import { mostUsed } from '../../graph/names/most-used.js'
 import { openGraph } from '../../graph/open-graph.js'
@@ -9,7 +9,7 @@ import { languageOf } from '../../languages/index.js'
 import { isPeripheral, roleOf } from '../../languages/roles.js'
 import { summaryFilesOf, summaryIn } from '../../languages/summary.js'
 import type { MapReport } from '../../output/schemas/map.js'
-import { compareText, fileNameOf, folderOf, foldersAbove, isUnder, joinPath } from '../../paths.js'
+import { compareText, depthOf, fileNameOf, folderOf, foldersFrom, isUnder, joinPath } from '../../paths.js'
 import { maskSecrets } from '../../privacy/redact.js'
 import { type Purpose, projectCommand } from '../../runners/project-commands.js'
 import { suggestCommands } from '../../runners/suggest.js'
@@ -81,7 +81,7 @@ export async function buildMap(request: MapRequest, snapshot: Snapshot): Promise
       snapshot.files,
     )(files.map(({ path }) => path))
       .filter(({ source_path }) => isShown(source_path))
-      .sort((a, b) => a.source_path.split('/').length - b.source_path.split('/').length)
+      .sort((a, b) => depthOf(a.source_path) - depthOf(b.source_path))
       .slice(0, MOST.rules),
     ready_beads: ready.slice(0, MOST.beads).map(({ id, priority, title }) => ({ bead_id: id, priority, title })),
     ready_bead_count: ready.length,
@@ -144,7 +144,6 @@ function summaryOf(folder: string, graph: WorkspaceGraph): string | null {
 }
 
 function entryPointsOf(base: string, files: readonly SeenFile[], graph: WorkspaceGraph): MapReport['entry_points'] {
-  const depthOf = (path: string): number => path.split('/').length
   const isOwn = (path: string): boolean => roleOf(path) !== 'test' && !isPeripheral(path.slice(base.length), 'other')
   const declared = files.flatMap(({ path }) =>
     isOwn(path) ? entryPointsDeclaredBy(path, graph.files, graph.imports) : [],
@@ -154,15 +153,14 @@ function entryPointsOf(base: string, files: readonly SeenFile[], graph: Workspac
   const all = [...declared, ...mains]
     .filter(({ path }) => isUnder(path, base) && !graph.withholding(path))
     .sort((a, b) => kinds.indexOf(a.kind) - kinds.indexOf(b.kind) || depthOf(a.path) - depthOf(b.path))
-  return [...groupBy(all, ({ path }) => path).values()]
-    .flatMap((alike) => alike.slice(0, 1))
+  return uniqueBy(all, ({ path }) => path)
     .slice(0, MOST.entryPoints)
     .map(({ path, kind, name }) => ({ source_path: path, kind, ...(name && { name }) }))
 }
 
 /** From the nearest manifests at or above the folder. */
 function commandsOf(base: string, core: readonly SeenFile[], { files, settings }: Snapshot): MapReport['commands'] {
-  const folders = foldersAbove(joinPath(base, 'any'))
+  const folders = foldersFrom(base)
   const commandFor = (purpose: Purpose): string | undefined => {
     const own = folders.map((folder) => projectCommand(purpose, folder, files)).find(Boolean)
     if (own !== undefined || purpose !== 'test') return own

@@ -3,6 +3,7 @@ import type { Use } from '../../graph/names/uses.js'
 import type { WorkspaceGraph } from '../../graph/workspace-graph.js'
 import { isNamed } from '../../languages/names/file-names.js'
 import { signatureOf } from '../../languages/outline/signature.js'
+import { holdsLine } from '../../lines.js'
 import { cut } from '../../output/report.js'
 import type { ReportedUse } from '../../output/schemas/uses.js'
 import { mapStrings, maskSecrets, redactDeep } from '../../privacy/redact.js'
@@ -26,9 +27,7 @@ export class Quoter {
 
   place({ path, line, kind, certain }: Use): ReportedUse {
     const facts = this.graph.facts(path)
-    const holder = (facts.names() ? facts.outline() : []).findLast(
-      (each) => each.firstLine <= line && line <= each.lastLine,
-    )
+    const holder = (facts.names() ? facts.outline() : []).findLast((each) => holdsLine(each, line))
     const within = holder ? (isNamed(holder) ? qualifiedName(holder) : holder.name) : null
     return { source_path: path, line, kind, within: within && cut(maskSecrets(within), LONGEST_LINE), certain }
   }

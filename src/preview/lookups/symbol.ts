@@ -9,7 +9,7 @@ import { openGraph } from '../../graph/open-graph.js'
 import { TestLinks } from '../../graph/test-links.js'
 import type { WorkspaceGraph } from '../../graph/workspace-graph.js'
 import { isPeripheral, roleOf } from '../../languages/roles.js'
-import { contains } from '../../lines.js'
+import { contains, holdsLine } from '../../lines.js'
 import type { SymbolReport } from '../../output/schemas/symbol.js'
 import { suggestCommands, type TestTarget } from '../../runners/suggest.js'
 import type { SymbolRequest } from '../../task/lookups.js'
@@ -171,7 +171,7 @@ function testsOf([first]: Defined[], uses: readonly Use[], graph: WorkspaceGraph
     .flatMap(([path, lines]): TestTarget | [] => {
       const holders = lines
         .filter(({ kind }) => kind !== 'import')
-        .map(({ line }) => graph.testsIn(path).find((test) => contains(test, { firstLine: line, lastLine: line })))
+        .map(({ line }) => graph.testsIn(path).find((test) => holdsLine(test, line)))
       const tests = unique(holders.flatMap((test) => test ?? []))
       if (path === home ? tests.length === 0 : !links.holdsTests(path)) return []
       const isAll = path === home || !holders.includes(undefined)

@@ -1,5 +1,5 @@
 import { jsonIn, perFile, stringsOf, tableOf } from '../../languages/imports/files.js'
-import { folderOf, foldersAbove, joinPath } from '../../paths.js'
+import { folderOf, foldersFrom, joinPath } from '../../paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
 
 export interface PackageJson {
@@ -34,7 +34,7 @@ const LOCKFILES = [
 ] as const
 
 export function packageManagerOf(files: FileSource, folder: string): string {
-  for (const above of foldersAbove(joinPath(folder, 'package.json'))) {
+  for (const above of foldersFrom(folder)) {
     const declared = /^(?:npm|pnpm|yarn|bun)\b/.exec(stringsOf(packageIn(files, above).fields.packageManager)[0] ?? '')
     const manager = declared?.[0] ?? LOCKFILES.find(([name]) => files.has(joinPath(above, name)))?.[1]
     if (manager) return manager

@@ -1,3 +1,4 @@
+import { unique } from '../../collections.js'
 import { RUNNERS } from '../index.js'
 import type { LogFormat } from '../runner.js'
 
@@ -34,7 +35,7 @@ export const DOTTED_EXTENSIONS = FORMATS.flatMap(({ dottedExtensions = [] }) => 
 export const TRACE_START = joined('traceStart')
 export const PASSED = joined('passed')
 const ANNOUNCEMENT = joined('announcement')
-const MESSAGES = [...new Set([...COMMON.messages, ...FORMATS.flatMap(({ messages = [] }) => messages), COMPARISON])]
+const MESSAGES = unique([...COMMON.messages, ...FORMATS.flatMap(({ messages = [] }) => messages), COMPARISON])
 const PLACES = FORMATS.flatMap(({ errors = [], frames = [] }) =>
   [...errors, ...frames].map((form) => ({ form, standsAlone: errors.includes(form) })),
 )

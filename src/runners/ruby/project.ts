@@ -1,4 +1,5 @@
 import { linesOf, nearestFolderWith } from '../../languages/imports/files.js'
+import { holdsLine } from '../../lines.js'
 import { joinPath } from '../../paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import type { Scope } from '../command-line/scope.js'
@@ -32,8 +33,6 @@ export function addLocation(scope: Scope, files: FileSource, location: string): 
         test.parents.some((parent) => text.includes(parent))
       )
     }
-    return (
-      lines.length === 0 || lines.some((line) => (test.firstLine <= line && line <= test.lastLine) || opensGroup(line))
-    )
+    return lines.length === 0 || lines.some((line) => holdsLine(test, line) || opensGroup(line))
   })
 }
