@@ -3,6 +3,7 @@ import { nodeTypeOf } from '../graph/nodes.js'
 import type { Definition } from '../languages/definition.js'
 import { describeBytes, LIMITS } from '../limits.js'
 import { fileNameOf, isNotebook } from '../paths.js'
+import { firstFew } from '../phrases.js'
 import { explainFile, explainLines } from '../rank/explain.js'
 import { type Candidate, type CandidatePiece, hasLines, leadingPiece, whyBarred } from './candidate.js'
 import type { Exclusion, ExclusionReason, Item } from './item.js'
@@ -18,7 +19,6 @@ export function linesItem(file: Candidate, pieces: readonly CandidatePiece[]): I
   const owner = first.claim && first.definition?.lastLine === last.lastLine ? first.definition : undefined
   const definitions = owner ? [owner] : unique(byChance.flatMap(({ members }) => members))
   const names = unique(definitions.map(titleOf))
-  const more = names.length > MAX_TITLE_NAMES ? ` and ${names.length - MAX_TITLE_NAMES} more` : ''
   const main = definitions.find(({ kind }) => kind === 'test' && file.role === 'test') ?? definitions[0]
   const startsInside = first.shape === 'part' && first.definition && first.definition.firstLine < first.firstLine
   return {
@@ -27,7 +27,7 @@ export function linesItem(file: Candidate, pieces: readonly CandidatePiece[]): I
         ? 'doc_section'
         : nodeTypeOf(main?.kind === 'section' && isNotebook(file.path) ? undefined : main),
     path: file.path,
-    title: names.slice(0, MAX_TITLE_NAMES).join(', ') + more || fileNameOf(file.path),
+    title: firstFew(names, MAX_TITLE_NAMES) || fileNameOf(file.path),
     range: { firstLine: first.firstLine, lastLine: last.lastLine },
     partOf: startsInside ? first.definition : undefined,
     changed: pieces.flatMap(({ claim }) => claim?.changed ?? []),

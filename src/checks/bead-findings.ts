@@ -1,6 +1,6 @@
 import { BEAD_STATUSES, type Ledger } from '../beads/ledger.js'
 import { unique } from '../collections.js'
-import { plural } from '../output/terminal.js'
+import { plural } from '../phrases.js'
 import { describeTally, detailOf, MAX_LISTED, type Observation, tally } from './finding.js'
 
 /** The state of the tracker. A workspace with no Beads is healthy. */

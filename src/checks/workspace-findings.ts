@@ -1,7 +1,7 @@
 import { CtxError } from '../errors.js'
 import { FRESHNESS_STATUSES } from '../evidence/catalog.js'
 import { describeBytes, maxBytesOf } from '../limits.js'
-import { plural } from '../output/terminal.js'
+import { plural } from '../phrases.js'
 import { workspaceDiagnostics } from '../preview/health.js'
 import { SETTINGS_PATH } from '../workspace/settings.js'
 import { describeTally, detailOf, MAX_LISTED, type Observation, tally } from './finding.js'

@@ -1,6 +1,7 @@
 import { forEachAtOnce, lazy, memoize, unique } from '../collections.js'
 import { describeBytes, LIMITS } from '../limits.js'
 import { extensionOf, fileNameOf, folderOf, joinPath } from '../paths.js'
+import { firstFew } from '../phrases.js'
 import type { ChangedSince } from '../workspace/changed-since-commit.js'
 import type { FileSource } from '../workspace/file-source.js'
 import { globMatcher, inputMatcher } from '../workspace/globs.js'
@@ -158,9 +159,8 @@ export class EvidenceCatalog {
         action: 'Fetch that commit, or generate it again.',
       }
     }
-    const [first, ...others] = changed.filter((file) => file !== path && !this.#isOwnOutput(file))
-    if (first === undefined) return undefined
-    return stale(`${first}${others.length > 0 ? ` and ${others.length} more` : ''} changed since ${itsCommit}`)
+    const others = changed.filter((file) => file !== path && !this.#isOwnOutput(file))
+    return others.length > 0 ? stale(`${firstFew(others, 1)} changed since ${itsCommit}`) : undefined
   }
 
   #text(path: string): string | undefined {

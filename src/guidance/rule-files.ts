@@ -1,6 +1,7 @@
 import { append, memoize, unique } from '../collections.js'
 import type { Rule } from '../output/schemas/preview.js'
 import { extensionOf, folderOf, foldersFrom, joinPath } from '../paths.js'
+import { firstFew } from '../phrases.js'
 import { decodeText } from '../workspace/decode.js'
 import type { PathTest } from '../workspace/globs.js'
 import { readGuidanceFile, workspaceFile } from '../workspace/guidance-files.js'
@@ -82,9 +83,9 @@ export function ruleFilePointers(root: string, files: ListedFiles): (paths: read
     const governed = new Map<RuleFile, string[]>()
     for (const path of unique(paths))
       for (const file of above(folderOf(path))) if (file.governs(path)) append(governed, file, path)
-    for (const [file, [first, ...others]] of governed) {
+    for (const [file, own] of governed) {
       if (file.isLink && pointers.has(file.location)) continue
-      const text = `${file.path} has rules for ${first}${others.length > 0 ? ` and ${others.length} more` : ''}`
+      const text = `${file.path} has rules for ${firstFew(own, 1)}`
       pointers.set(file.location, {
         text,
         category: 'RULE_FILE',

@@ -1,5 +1,6 @@
+import { plural } from '../phrases.js'
 import type { ChildArtifacts, CloseoutGate } from './schemas/closeout-gate.js'
-import { type Paint, plural, printable, section, wrap } from './terminal.js'
+import { type Paint, printable, section, wrap } from './terminal.js'
 import { markedLines, paintVerdict } from './verdict-text.js'
 
 const FACTS_SHOWN = 8

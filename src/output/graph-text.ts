@@ -1,6 +1,7 @@
 import { addTo, groupBy } from '../collections.js'
+import { plural } from '../phrases.js'
 import type { GraphReport, ReportedNode } from './schemas/graph.js'
-import { columns, type Paint, plural, printable, section, wrap } from './terminal.js'
+import { columns, type Paint, printable, section, wrap } from './terminal.js'
 
 const LISTED = 10
 

@@ -1,6 +1,6 @@
+import { plural } from '../phrases.js'
 import { type LookUpFormat, lookUpPage } from './lookup-page.js'
 import type { MapReport } from './schemas/map.js'
-import { plural } from './terminal.js'
 
 const TITLES = {
   summary: 'About',

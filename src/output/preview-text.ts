@@ -1,9 +1,10 @@
 import { groupBy } from '../collections.js'
+import { plural } from '../phrases.js'
 import { patternLine, ruleLine } from './guidance-lines.js'
 import { impactBlocks, isUrgent } from './impact-lines.js'
 import { type Entry, entriesOf, keyOf, labelOf, numberedLines, placeOf, rangeOf } from './reading.js'
 import type { Preview, PreviewItem } from './schemas/preview.js'
-import { columns, type Paint, plural, printable, section, WIDTH, widthOf, wrap } from './terminal.js'
+import { columns, type Paint, printable, section, WIDTH, widthOf, wrap } from './terminal.js'
 
 const EXCLUSIONS_SHOWN = 3
 const INDENT = 6

@@ -1,8 +1,8 @@
 import { groupBy } from '../collections.js'
+import { plural } from '../phrases.js'
 import { type LookUpFormat, lookUpPage } from './lookup-page.js'
 import type { PromptPage } from './prompt-page.js'
 import type { SymbolReport } from './schemas/symbol.js'
-import { plural } from './terminal.js'
 import { briefUses, quotedUses, usesByFile } from './use-lines.js'
 
 const TITLES = {

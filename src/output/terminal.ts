@@ -84,5 +84,3 @@ export function columns(rows: string[][]): string[] {
 /** A heading with its lines and a blank line before it; nothing when there are no lines. */
 export const section = (paint: Paint, heading: string, lines: string[]): string[] =>
   lines.length === 0 ? [] : ['', paint.bold(heading), ...lines]
-
-export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`

@@ -1,6 +1,7 @@
 import { groupBy } from '../collections.js'
+import { plural } from '../phrases.js'
 import type { Verification } from './schemas/verify.js'
-import { type Paint, plural, wrap } from './terminal.js'
+import { type Paint, wrap } from './terminal.js'
 import { paintVerdict } from './verdict-text.js'
 
 export function renderVerifyText(result: Verification, paint: Paint): string {

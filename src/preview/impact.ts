@@ -1,4 +1,4 @@
-import { groupBy, unique } from '../collections.js'
+import { groupBy, uniqueBy } from '../collections.js'
 import type { Diagnostic } from '../diagnostics.js'
 import type { Affected } from '../graph/changes/affected.js'
 import { isDistinct } from '../graph/names/meaning.js'
@@ -7,7 +7,7 @@ import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { type Role, roleOf } from '../languages/roles.js'
 import { oneLine } from '../lines.js'
 import type { Impact } from '../output/schemas/uses.js'
-import { plural } from '../output/terminal.js'
+import { firstFew } from '../phrases.js'
 import type { Changes } from '../task/changes.js'
 import type { Pointer } from '../task/facet.js'
 import type { Task } from '../task/task.js'
@@ -97,16 +97,12 @@ export const removedButUsed = (affected: readonly Affected[] = []): Diagnostic[]
   affected.flatMap(({ name, path, broken }): Diagnostic | [] => {
     const [first] = broken
     if (!first) return []
-    const files = unique(broken.map((use) => use.path))
-    const places = files
-      .slice(0, NAMED_PLACES)
-      .map((file) => `${file}:${broken.find((use) => use.path === file)?.line}`)
-    const more = files.length > NAMED_PLACES ? ` and ${plural(files.length - NAMED_PLACES, 'more file')}` : ''
+    const places = uniqueBy(broken, (use) => use.path).map((use) => `${use.path}:${use.line}`)
     return {
       reason: 'removed_name_still_used',
       source_path: first.path,
       line: first.line,
-      message: `${name} was removed from ${path}, but is still ${first.certain ? 'used' : 'spelled'} at ${places.join(', ')}${more}.`,
+      message: `${name} was removed from ${path}, but is still ${first.certain ? 'used' : 'spelled'} at ${firstFew(places, NAMED_PLACES, 'file')}.`,
       action: 'Change those lines, or keep the old name as an alias.',
     }
   })

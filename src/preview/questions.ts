@@ -1,6 +1,6 @@
 import type { Diagnostic } from '../diagnostics.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
-import { plural } from '../output/terminal.js'
+import { firstFew } from '../phrases.js'
 import { quoteWords } from '../runners/command-line/shell.js'
 import { questionIn } from '../task/questions.js'
 import type { Snapshot } from '../workspace/snapshot.js'
@@ -26,8 +26,7 @@ export async function betterQuestion(
   if (symbols.length === 0) return []
   const found = symbols.length === 1 ? new UseFinder(graph).find(word, symbols, spellings) : []
   const uses = found.filter(({ certain, kind }) => certain && kind !== 'import')
-  const places = uses.slice(0, NAMED_USES).map(({ path, line }) => `${path}:${line}`)
-  const more = uses.length > NAMED_USES ? ` and ${plural(uses.length - NAMED_USES, 'more line')}` : ''
-  const answer = uses.length > 0 ? `${question.name} is used at ${places.join(', ')}${more}. ` : ''
+  const places = uses.map(({ path, line }) => `${path}:${line}`)
+  const answer = uses.length > 0 ? `${question.name} is used at ${firstFew(places, NAMED_USES, 'line')}. ` : ''
   return note(answer, `ctx symbol ${quoteWords([question.name])}`, 'lists its definition and every use')
 }

@@ -3,6 +3,7 @@ import { unique } from '../collections.js'
 import type { Diagnostic } from '../diagnostics.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { languageOf } from '../languages/index.js'
+import { firstFew } from '../phrases.js'
 import type { Corpus } from '../search/corpus.js'
 import { ignoredRepositories } from '../workspace/ignored-repositories.js'
 import { SETTINGS_PATH } from '../workspace/settings.js'
@@ -50,12 +51,11 @@ export function skippedRepositories(snapshot: Snapshot): Diagnostic[] {
   const folders = ignoredRepositories(snapshot)
   const [first] = folders
   if (first === undefined) return []
-  const more = folders.length > MAX_REPOSITORIES ? ` and ${folders.length - MAX_REPOSITORIES} more` : ''
   return [
     {
       reason: 'nested_repository_skipped',
       source_path: first,
-      message: `Git ignores these nested repositories, so they were not searched: ${folders.slice(0, MAX_REPOSITORIES).join(', ')}${more}.`,
+      message: `Git ignores these nested repositories, so they were not searched: ${firstFew(folders, MAX_REPOSITORIES)}.`,
       action: `To search one, pass its folder as --root. To silence this, add them ${SILENCE}.`,
     },
   ]

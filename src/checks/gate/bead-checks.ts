@@ -1,6 +1,6 @@
 import { type Bead, BLOCKING_TYPES, type Ledger } from '../../beads/ledger.js'
 import { readJsonl } from '../../jsonl.js'
-import { plural } from '../../output/terminal.js'
+import { plural } from '../../phrases.js'
 import { isCommitted } from '../../workspace/bead-commits.js'
 import { readBeadsFile } from '../../workspace/beads-file.js'
 import type { Outcome, Subject } from './subject.js'

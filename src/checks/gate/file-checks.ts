@@ -1,6 +1,6 @@
 import { unique } from '../../collections.js'
 import { roleOf } from '../../languages/roles.js'
-import { plural } from '../../output/terminal.js'
+import { firstFew, plural } from '../../phrases.js'
 import { remoteRefs, unpushedCommits } from '../../workspace/bead-commits.js'
 import { inputMatcher } from '../../workspace/globs.js'
 import { withoutLedger } from './bead-checks.js'
@@ -15,11 +15,10 @@ export function operatorDocs({ epic, children, graph: { files, ledger } }: Subje
     (path) => roleOf(path) === 'doc',
   )
   const present = changed.filter((path) => files.content(path).problem !== 'missing')
-  const more = present.length > DOCS_NAMED ? ` and ${present.length - DOCS_NAMED} more` : ''
   const gone = changed.map((path) => `${path} was changed, but no longer exists.`)
   return {
     faults: present.length > 0 ? [] : gone.length > 0 ? gone : ['No child changed a doc.'],
-    seen: [`The children changed ${present.slice(0, DOCS_NAMED).join(', ')}${more}.`],
+    seen: [`The children changed ${firstFew(present, DOCS_NAMED)}.`],
     action: 'Document the work, in a commit that names one of the children.',
   }
 }

@@ -1,7 +1,7 @@
 import { CtxError } from '../../errors.js'
 import type { QualityResult } from '../../output/schemas/closeout-gate.js'
-import { plural } from '../../output/terminal.js'
 import { fileNameOf } from '../../paths.js'
+import { plural } from '../../phrases.js'
 import { splitCommands } from '../../runners/command-line/shell.js'
 import type { Outcome, Subject } from './subject.js'
 

@@ -1,6 +1,6 @@
 import { unique } from '../../collections.js'
-import { plural } from '../../output/terminal.js'
 import { folderOf, joinPath } from '../../paths.js'
+import { plural } from '../../phrases.js'
 import { locateUserPath } from '../../workspace/user-paths.js'
 import type { Outcome, Subject } from './subject.js'
 

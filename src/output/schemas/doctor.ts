@@ -1,8 +1,8 @@
 import { z } from 'zod'
 import { DEGRADED_REASONS } from '../../diagnostics.js'
+import { count } from './numbers.js'
 import { diagnosticSchema, redactionSummarySchema } from './preview.js'
 
-const count = z.int().nonnegative()
 const counts = z.record(z.string(), count)
 const severitySchema = z.enum(['pass', 'info', 'warn', 'fail'])
 

@@ -1,10 +1,8 @@
 import { z } from 'zod'
 import { EDGE_TYPES } from '../../graph/edges.js'
 import { NODE_TYPES } from '../../graph/nodes.js'
+import { count, line } from './numbers.js'
 import { diagnosticSchema, itemSchema } from './preview.js'
-
-const count = z.int().nonnegative()
-const line = z.int().positive()
 
 const nodeSchema = z.object({
   id: z.string(),

@@ -1,8 +1,8 @@
 import { z } from 'zod'
 import { LESSON_STATES } from '../../lesson-states.js'
+import { count } from './numbers.js'
 import { diagnosticSchema, patternSchema } from './preview.js'
 
-const count = z.int().nonnegative()
 const applied = z.boolean().describe('False for a dry run, which writes nothing.')
 const diagnostics = z.array(diagnosticSchema)
 

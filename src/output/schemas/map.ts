@@ -1,7 +1,6 @@
 import { z } from 'zod'
+import { count } from './numbers.js'
 import { ruleSchema } from './preview.js'
-
-const count = z.int().nonnegative()
 
 const sizeShape = {
   file_count: count,

@@ -4,10 +4,8 @@ import { DEGRADED_REASONS, NOTICE_REASONS } from '../../diagnostics.js'
 import { FRESHNESS_STATUSES } from '../../evidence/catalog.js'
 import { NODE_TYPES } from '../../graph/nodes.js'
 import { REDACTION_STATUSES } from '../../privacy/redact.js'
+import { count, line } from './numbers.js'
 import { impactSchema } from './uses.js'
-
-const count = z.int().nonnegative()
-const line = z.int().positive()
 
 export const degradedReasonsSchema = z.array(z.enum(DEGRADED_REASONS))
 

@@ -1,8 +1,6 @@
 import { z } from 'zod'
+import { count, line } from './numbers.js'
 import { useSchema } from './uses.js'
-
-const count = z.int().nonnegative()
-const line = z.int().positive()
 
 const definitionSchema = z.object({
   name: z.string(),

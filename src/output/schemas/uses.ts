@@ -1,7 +1,6 @@
 import { z } from 'zod'
 import { USE_KINDS } from '../../graph/names/uses.js'
-
-const line = z.int().positive()
+import { count, line } from './numbers.js'
 
 export const useSchema = z.object({
   source_path: z.string(),
@@ -18,7 +17,7 @@ export const impactSchema = z.object({
   source_path: z.string(),
   line_start: line.optional().describe('Absent for what was removed.'),
   line_end: line.optional(),
-  use_count: z.int().nonnegative(),
+  use_count: count,
   uses: z.array(useSchema).describe('Code before docs, without the lines that the change edited.'),
 })
 
