@@ -17,6 +17,9 @@ export const LIMITS = {
   recordDepth: 256,
 } as const
 
+/** The default caps of a bundle, for which its bars were set. */
+export const USUAL_BUDGET = { maxItems: 24, maxBytes: 32 * KIB } as const
+
 export const maxBytesOf = (path: string): number => (isNotebook(path) ? LIMITS.notebookBytes : LIMITS.fileBytes)
 
 export function describeBytes(bytes: number): string {

@@ -14,6 +14,15 @@ export const oneLine = (line: number): LineRange => ({ firstLine: line, lastLine
 export const holdsLine = ({ firstLine, lastLine }: LineRange, line: number): boolean =>
   firstLine <= line && line <= lastLine
 
+/** A filter that takes lines until `maxBytes` are spent. Each costs `margin` bytes more than its text. */
+export function whileFitting(maxBytes: number, margin = 1): (line: string) => boolean {
+  let room = maxBytes
+  return (line) => {
+    room -= Buffer.byteLength(line) + margin
+    return room >= 0
+  }
+}
+
 /** A file's bytes, addressed by line. */
 export class Lines {
   /** Where each line starts, and then where the file ends. */

@@ -1,3 +1,4 @@
+import { USUAL_BUDGET } from '../limits.js'
 import { compareText } from '../paths.js'
 import { scoreOf } from '../rank/reasons.js'
 import type { FacetKind } from '../task/facet.js'
@@ -7,7 +8,7 @@ import { fileExclusion, linesItem, NO_ROOM, pathItem, pointerTo } from './file-i
 import type { Exclusion, Item } from './item.js'
 import { type Budget, type Offer, pack } from './packer.js'
 import { cutDown } from './trim.js'
-import { COMPANION_WORTH, type FileOffer, LEAD_WORTH, offersOf, USUAL_BYTES } from './worth.js'
+import { COMPANION_WORTH, type FileOffer, LEAD_WORTH, offersOf } from './worth.js'
 
 /** An item without lines of a file: a bead, or a piece of evidence. */
 export interface Note {
@@ -52,7 +53,7 @@ export function makeBundle({ files, notes, kinds, isLookUp }: Material, caps: Bu
   const aim = aimOf(kinds, isLookUp, files)
   const eligible = files.filter((file) => !whyBarred(file) || file.pieces.some(({ isCompanion }) => isCompanion))
   const found = eligible.filter(({ given }) => !given)
-  const lookUpBytes = LOOK_UP_BYTES * Math.max(1, caps.maxBytes / USUAL_BYTES)
+  const lookUpBytes = LOOK_UP_BYTES * Math.max(1, caps.maxBytes / USUAL_BUDGET.maxBytes)
   const budget = {
     maxItems: caps.maxItems - Math.min(found.length, POINTED.leastFiles, Math.floor(POINTER_SHARE * caps.maxItems)),
     maxBytes: isLookUp ? Math.min(caps.maxBytes, lookUpBytes) : caps.maxBytes,
@@ -85,7 +86,9 @@ export function makeBundle({ files, notes, kinds, isLookUp }: Material, caps: Bu
 const sourceOfNote = (at: number): string => `\0note ${at}`
 
 function noteOffer(note: Note, at: number, { maxBytes }: Budget): AnyOffer {
-  const worth = { task: 3 * LEAD_WORTH, companion: COMPANION_WORTH, aside: maxBytes / (2 * USUAL_BYTES) }[note.standing]
+  const worth = { task: 3 * LEAD_WORTH, companion: COMPANION_WORTH, aside: maxBytes / (2 * USUAL_BUDGET.maxBytes) }[
+    note.standing
+  ]
   return {
     note,
     source: sourceOfNote(at),

@@ -1,7 +1,9 @@
 // What each piece is worth to a reader, who pays for every byte. docs/ranking.md has the reasoning.
+
 import { sum } from '../collections.js'
 import { lengthOf, SCRAP_LINES } from '../languages/outline/pieces.js'
 import type { Role } from '../languages/roles.js'
+import { USUAL_BUDGET } from '../limits.js'
 import { type Aim, competes } from './aim.js'
 import { type Candidate, type CandidatePiece, hasLines, leadingPiece } from './candidate.js'
 import type { Budget, Offer } from './packer.js'
@@ -12,7 +14,6 @@ export interface FileOffer extends Offer {
   piece?: CandidatePiece
 }
 
-export const USUAL_BYTES = 32768
 /** Beside its own bytes, a piece costs a reader this many more. To be an item of its own, it must bear the higher cost. */
 const OVERHEAD = { piece: 450, item: 1200 }
 /** How much a role's lines are worth when the work does not lie in it. */
@@ -50,7 +51,7 @@ export function offersOf(files: readonly Candidate[], aim: Aim, { maxItems, maxB
   const sureness =
     IMPATIENCE * mostOf((file, best) => shareOf(file) * best.chance) +
     aim.answerable * mostOf((file, best) => (file.given ? 0 : file.chance * best.coverage)) ** 3
-  const bar = (aim.bar / 1024) * (1 + sureness) * Math.min(1, USUAL_BYTES / maxBytes) ** 2
+  const bar = (aim.bar / 1024) * (1 + sureness) * Math.min(1, USUAL_BUDGET.maxBytes / maxBytes) ** 2
   const byFile = files.map((file) => {
     const share = shareOf(file)
     const gain = file.given || share === 0 ? share : (share * share) / (share + aim.halfShare)

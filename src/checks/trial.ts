@@ -1,5 +1,5 @@
 import type { Bead } from '../beads/ledger.js'
-import { isPeripheral, roleOf } from '../languages/roles.js'
+import { isOwnSource } from '../languages/roles.js'
 import type { Posture } from '../output/schemas/doctor.js'
 import type { PreviewRequest } from '../task/request.js'
 import type { Inventory } from './inventory.js'
@@ -59,7 +59,7 @@ export async function drawTrial(inventory: Inventory): Promise<Trial> {
 function sampleFile({ graph, pathsOfKind }: Inventory): string | undefined {
   const readable = pathsOfKind('text')
   const sources = readable
-    .filter((path) => roleOf(path) === 'source' && !isPeripheral(path, 'source'))
+    .filter(isOwnSource)
     .slice(0, MAX_SAMPLED)
     .filter((path) => graph.facts(path).outline().length > 0)
   return (

@@ -34,6 +34,9 @@ export function isPeripheral(path: string, role: Role): boolean {
   return SIDE_FOLDER.test(path) || FIXTURE_FOLDER.test(path) || (role === 'other' && TEST_FOLDER.test(path))
 }
 
+/** Source of the product itself. */
+export const isOwnSource = (path: string): boolean => roleOf(path) === 'source' && !isPeripheral(path, 'source')
+
 export const isChangeLog = (path: string): boolean => CHANGE_LOG.test(path)
 
 export const isCode = (role: Role): boolean => role === 'source' || role === 'test'

@@ -1,5 +1,6 @@
 import { sum } from '../collections.js'
 import { CtxError } from '../errors.js'
+import { whileFitting } from '../lines.js'
 import { patternLine, ruleLine } from './guidance-lines.js'
 import { impactBlocks, isUrgent } from './impact-lines.js'
 import { PromptPage } from './prompt-page.js'
@@ -169,11 +170,5 @@ function cutShort(item: PreviewItem, maxBytes: number): PreviewItem {
 }
 
 /** The first whole lines that fit, when each takes `margin` bytes more than its text. */
-function startOf(text: string, maxBytes: number, margin = 1): string {
-  let room = maxBytes
-  const fits = (line: string): boolean => {
-    room -= Buffer.byteLength(line) + margin
-    return room >= 0
-  }
-  return text.split('\n').filter(fits).join('\n')
-}
+const startOf = (text: string, maxBytes: number, margin?: number): string =>
+  text.split('\n').filter(whileFitting(maxBytes, margin)).join('\n')

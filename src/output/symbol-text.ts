@@ -1,4 +1,5 @@
 import { groupBy } from '../collections.js'
+import { whileFitting } from '../lines.js'
 import { plural } from '../phrases.js'
 import { type LookUpFormat, lookUpPage } from './lookup-page.js'
 import type { PromptPage } from './prompt-page.js'
@@ -59,9 +60,9 @@ export function renderSymbol(report: SymbolReport, format: LookUpFormat): string
       (call) => `${call.source_path}:${call.line_start} ${nameOf(call)}${call.certain ? '' : ' (possibly)'}`,
     ),
   )
-  let room = EXCERPT_SHARE * page.freeBytes
+  const fits = whileFitting(EXCERPT_SHARE * page.freeBytes)
   definitions.forEach((definition, at) => {
-    room -= putExcerpt(page, definition, headOf(definition, at), at, room)
+    putExcerpt(page, definition, headOf(definition, at), at, fits)
   })
   for (const { section, own, place } of listed) {
     const isProduct = section !== 'text' && !own[0]?.in_test
@@ -74,15 +75,16 @@ export function renderSymbol(report: SymbolReport, format: LookUpFormat): string
   return page.text()
 }
 
-/** Gives the bytes that it took. */
-function putExcerpt(page: Page, definition: Definition, head: string, place: number, maxBytes: number): number {
-  let bytes = 0
+function putExcerpt(
+  page: Page,
+  definition: Definition,
+  head: string,
+  place: number,
+  fits: (line: string) => boolean,
+): void {
   const lines = (definition.excerpt?.split('\n') ?? [])
     .map((text, at) => `${String(definition.line_start + at).padStart(6)}  ${text}`.trimEnd())
-    .filter((line) => {
-      bytes += Buffer.byteLength(line) + 1
-      return bytes <= maxBytes
-    })
+    .filter(fits)
   const rest = definition.line_end - definition.line_start + 1 - lines.length
   if (definition.line_start + lines.length > definition.signature.line)
     page.put(
@@ -91,7 +93,6 @@ function putExcerpt(page: Page, definition: Definition, head: string, place: num
       [head, ...lines, ...(rest > 0 ? [`        and ${plural(rest, 'more line')}`] : [])],
       place,
     )
-  return bytes
 }
 
 const nameOf = ({ owner, name }: { owner?: string; name: string }): string => (owner ? `${owner}.${name}` : name)

@@ -5,6 +5,7 @@ import { isDistinct } from '../graph/names/meaning.js'
 import type { Use } from '../graph/names/uses.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { type Role, roleOf } from '../languages/roles.js'
+import { USUAL_BUDGET } from '../limits.js'
 import { oneLine } from '../lines.js'
 import type { Impact } from '../output/schemas/uses.js'
 import { firstFew } from '../phrases.js'
@@ -73,7 +74,7 @@ export function withDependents(task: Task, affected: readonly Affected[] = [], g
 
 /** In the shape of `bundle.impact`. A small budget does not hide what a change breaks. */
 export function listImpact(affected: readonly Affected[], maxItems: number, graph: WorkspaceGraph): Impact[] {
-  const scale = Math.max(maxItems, 24)
+  const scale = Math.max(maxItems, USUAL_BUDGET.maxItems)
   const quoter = new Quoter(graph)
   const total = PER_ITEM.uses * scale
   let room = total

@@ -5,6 +5,7 @@ import { unique } from '../collections.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import type { Definition } from '../languages/definition.js'
 import { lengthOf } from '../languages/outline/pieces.js'
+import { USUAL_BUDGET } from '../limits.js'
 import type { RankedFile, Ranking } from '../rank/files.js'
 import { rankPieces } from '../rank/pieces.js'
 import { openFiles } from '../search/close-look.js'
@@ -59,7 +60,7 @@ export function prepareOffering(
   const tests = new TestChoice(search, graph, ranking, placed, subject)
 
   const offered = eligible.filter(({ path }) => scope.offers(path))
-  const more = Math.max(0, Math.ceil(maxItems / 2) - 12)
+  const more = Math.max(0, Math.ceil((maxItems - USUAL_BUDGET.maxItems) / 2))
   const found = offered.filter(({ given }) => !given)
   const named = found.filter(({ path }) => search.matches.some((match) => match.namedPaths().has(path)))
   const doc = found.find(({ role }) => role === 'doc')

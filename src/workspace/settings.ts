@@ -1,4 +1,5 @@
 import { basename, dirname, resolve } from 'node:path'
+import { USUAL_BUDGET } from '../limits.js'
 import { joinPath } from '../paths.js'
 import type { Folders } from './folders.js'
 import { globMatcher, type PathTest } from './globs.js'
@@ -27,8 +28,7 @@ export const DEFAULT_SETTINGS: Values = {
   sensitivePaths: [],
   staleAfterDays: 30,
   commandWrappers: {},
-  maxItems: 24,
-  maxBytes: 32_768,
+  ...USUAL_BUDGET,
   maxFiles: 500_000,
   lore: false,
 }

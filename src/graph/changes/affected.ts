@@ -2,7 +2,7 @@ import { groupBy, lazy, unique } from '../../collections.js'
 import { ImportResolver } from '../../languages/imports/resolver.js'
 import { familyOf, languageOf } from '../../languages/index.js'
 import { LineIndex } from '../../languages/outline/line-index.js'
-import { isChangeLog, isPeripheral, roleOf } from '../../languages/roles.js'
+import { isChangeLog, isOwnSource, roleOf } from '../../languages/roles.js'
 import type { FileDiff } from '../../workspace/diff.js'
 import { ListedFiles } from '../../workspace/listed-files.js'
 import { Binder } from '../names/binder.js'
@@ -27,7 +27,7 @@ export interface Affected {
   broken: Use[]
 }
 
-const URGENCY = ['removed', 'signature', 'body']
+const URGENCY = ['removed', 'signature', 'body'] as const
 const MOST = { removed: 150, signature: 40, body: 12, strings: 40 }
 
 /** What a change affects, most urgent first. */
@@ -39,9 +39,7 @@ export function affectedBy(diffs: ReadonlyMap<string, FileDiff>, graph: Workspac
       .flatMap(changedSymbols),
     ({ change }) => change,
   )
-  const symbols = (['removed', 'signature', 'body'] as const).flatMap((change) =>
-    (byChange.get(change) ?? []).slice(0, MOST[change]),
-  )
+  const symbols = URGENCY.flatMap((change) => (byChange.get(change) ?? []).slice(0, MOST[change]))
   const strings = removedStrings(edits).slice(0, MOST.strings)
   const wordFor = ({ all }: ChangedSymbol): string => wordOf(all[0]?.definition.name ?? '')
   const words = [...symbols.map(wordFor), ...strings.flatMap(({ written, successor = '' }) => [written, successor])]
@@ -96,7 +94,9 @@ export function affectedBy(diffs: ReadonlyMap<string, FileDiff>, graph: Workspac
   })
   const urgencyOf = ({ change, uses, broken }: Affected): number =>
     broken.length > 0
-      ? Number(broken.some(({ certain }) => certain)) * -1 - 1
+      ? broken.some(({ certain }) => certain)
+        ? -2
+        : -1
       : URGENCY.indexOf(change) + (uses.length > 0 ? 0 : URGENCY.length)
   return [...ofSymbols, ...ofStrings].sort((a, b) => urgencyOf(a) - urgencyOf(b) || b.uses.length - a.uses.length)
 }
@@ -120,7 +120,7 @@ function usesOfString(
       const seen = facts.names()?.code.text[at] ?? ' '
       const isProduct = seen !== ' ' && roleOf(user) === 'source'
       isStillKnown ||= isProduct
-      isStillDeclared ||= isProduct && !isPeripheral(user, 'source') && declaresFlag(around, name)
+      isStillDeclared ||= isProduct && isOwnSource(user) && declaresFlag(around, name)
       return { path: user, line, kind: seen === ' ' || seen === '"' ? 'text' : 'reference', certain: false }
     })
   })

@@ -27,10 +27,12 @@ export const UNKNOWN: Meaning = { is: 'unknown', form: 'member' }
 export const meaningOf = (all: Defined[], certain = true): Meaning | undefined =>
   all.length > 0 ? { is: 'defined', all, certain } : undefined
 
+/** A file, or its folder where the files of a package are one module. */
+export const homeOf = (path: string): string => (languageOf(path)?.naming?.hasStaticModules ? folderOf(path) : path)
+
 /** The same for all that make up one symbol: overloads, a type and a value of one name, or variants for each system. */
 export function symbolKey({ path, definition, isGone = false }: Defined): string {
-  const home = languageOf(path)?.naming?.hasStaticModules ? folderOf(path) : path
-  return [isGone, home, ...definition.parents, definition.name].join('\0')
+  return [isGone, homeOf(path), ...definition.parents, definition.name].join('\0')
 }
 
 export const qualifiedName = ({ parents, name }: Definition): string => [...parents, name].join('.')

@@ -1,4 +1,4 @@
-import { groupBy, lazy, memoize, sum } from '../../collections.js'
+import { groupBy, lazy, memoize, sum, unique } from '../../collections.js'
 import { IMPLICIT } from '../../languages/imports/resolver.js'
 import { familyOf, languageOf } from '../../languages/index.js'
 import { isType } from '../../languages/names/file-names.js'
@@ -6,7 +6,7 @@ import { roleOf, subjectOf } from '../../languages/roles.js'
 import { compareText, folderOf } from '../../paths.js'
 import { squash } from '../../words.js'
 import type { WorkspaceGraph } from '../workspace-graph.js'
-import { type Defined, isDistinct, symbolKey } from './meaning.js'
+import { type Defined, homeOf, isDistinct, symbolKey } from './meaning.js'
 
 /** Only the start of a file is searched for names. */
 const SEARCHED_LENGTH = 12_000
@@ -32,9 +32,9 @@ export function mostUsed(
 ): Array<Defined & { users: number }> {
   const { modules } = graph.binder
   const candidates = new Map<string, Candidate>()
-  const homeOf = memoize((module: string) => (languageOf(module)?.naming?.hasStaticModules ? folderOf(module) : module))
+  const home = memoize(homeOf)
   const count = (module: string, name: string, user: string): void => {
-    const key = `${homeOf(module)}\0${name}`
+    const key = `${home(module)}\0${name}`
     if (!candidates.get(key)?.users.add(user)) candidates.set(key, { module, name, users: new Set([user]) })
   }
   const bySubject = lazy(() =>
@@ -47,8 +47,13 @@ export function mostUsed(
     const language = languageOf(user)
     const facts = graph.facts(user)
     const text = facts.text().slice(0, SEARCHED_LENGTH)
-    const bare = lazy(() =>
-      [...new Set(text.match(/(?<![\w.])[A-Za-z]\w\w+/g))].filter((name) => /^[A-Z]/.test(name) || isDistinct(name)),
+    const bare = lazy(
+      () =>
+        new Set(
+          unique(text.match(/(?<![\w.])[A-Za-z]\w\w+/g) ?? []).filter(
+            (name) => /^[A-Z]/.test(name) || isDistinct(name),
+          ),
+        ),
     )
     for (const imported of facts.imports().filter(({ reexport }) => !reexport)) {
       for (const { path, names } of graph.imports.locate(user, imported).slice(0, 1)) {
@@ -63,8 +68,7 @@ export function mostUsed(
         if (!isWhole || language?.naming?.isExact) continue
         // A header's names are defined by the file of the same name.
         for (const module of (bySubject().get(squash(subjectOf(path))) ?? []).slice(0, 2)) {
-          const spelled = new Set(bare())
-          for (const { name } of graph.facts(module).outline()) if (spelled.has(name)) count(module, name, user)
+          for (const { name } of graph.facts(module).outline()) if (bare().has(name)) count(module, name, user)
         }
       }
     }

@@ -8,8 +8,8 @@ import { type Use, UseFinder, wordOf } from '../../graph/names/uses.js'
 import { openGraph } from '../../graph/open-graph.js'
 import { TestLinks } from '../../graph/test-links.js'
 import type { WorkspaceGraph } from '../../graph/workspace-graph.js'
-import { isPeripheral, roleOf } from '../../languages/roles.js'
-import { contains, holdsLine } from '../../lines.js'
+import { isOwnSource, isPeripheral, roleOf } from '../../languages/roles.js'
+import { contains, holdsLine, whileFitting } from '../../lines.js'
 import type { SymbolReport } from '../../output/schemas/symbol.js'
 import { suggestCommands, type TestTarget } from '../../runners/suggest.js'
 import type { SymbolRequest } from '../../task/lookups.js'
@@ -38,7 +38,7 @@ export async function buildSymbolReport(request: SymbolRequest, snapshot: Snapsh
   for (const { symbol, certain } of uses) addTo(counts, symbol, Number(certain))
   const ranked = symbols
     .flatMap((all, symbol) => all.map((defined) => ({ defined, symbol, count: counts.get(symbol) ?? 0 })))
-    .sort((a, b) => Number(isAside(a.defined)) - Number(isAside(b.defined)) || b.count - a.count)
+    .sort((a, b) => Number(isOwnSource(b.defined.path)) - Number(isOwnSource(a.defined.path)) || b.count - a.count)
   const shown = ranked.slice(0, MAX_DEFINITIONS)
   const quoter = new Quoter(graph)
   const excerptOf = excerptsWithin(maxBytes, quoter)
@@ -115,8 +115,6 @@ export function findSymbols(asked: string, { root, files }: Snapshot, graph: Wor
   return { word, spellings, symbols: symbolsOf(all), namesakes }
 }
 
-const isAside = ({ path }: Defined): boolean => roleOf(path) !== 'source' || isPeripheral(path, 'source')
-
 function placeOf({ path, definition }: Defined): Omit<SymbolReport['calls'][number], 'certain'> {
   const { name, parents, kind, firstLine, lastLine } = definition
   return {
@@ -131,11 +129,7 @@ function placeOf({ path, definition }: Defined): Omit<SymbolReport['calls'][numb
 
 /** Gives the first lines of each definition, until the bytes are spent. */
 function excerptsWithin(maxBytes: number, quoter: Quoter): (defined: Defined) => { excerpt?: string } {
-  let room = maxBytes
-  const fits = (line: string): boolean => {
-    room -= Buffer.byteLength(line) + 1
-    return room >= 0
-  }
+  const fits = whileFitting(maxBytes)
   return ({ path, definition }) => {
     const lines = quoter
       .linesOf(path)
