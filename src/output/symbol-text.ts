@@ -106,7 +106,14 @@ function notesOf(report: SymbolReport): string[] {
   const { definitions, definition_count, uses, use_count, closest_names, unexamined_file_count } = report
   const [first] = definitions
   return [
-    first ? [] : 'No definition in the workspace has this name.',
+    first
+      ? []
+      : `No definition in the ${report.unread_files.length > 0 ? 'files that were read' : 'workspace'} has this name.`,
+    report.unread_files.map(({ source_path, reason }) =>
+      reason === 'malformed'
+        ? `${source_path} was not searched, as it is not a valid notebook.`
+        : `${source_path} spells it, but was not read, as it is ${reason}.`,
+    ),
     closest_names.length > 0 ? `The closest names: ${closest_names.join(', ')}.` : [],
     first && report.status === 'ambiguous'
       ? `${definition_count} definitions have this name. Ask for one as Owner.name, or as ${first.source_path}:${first.signature.line}.`

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { UNREAD_REASONS } from '../../graph/content-kind.js'
 import { count, line } from './numbers.js'
 import { useSchema } from './uses.js'
 
@@ -40,6 +41,9 @@ export const symbolSchema = z.object({
   unexamined_file_count: count.describe('Files past the limit of work. Their uses are listed, and none is certain.'),
   calls: z.array(definitionSchema.extend({ certain: z.boolean() })),
   closest_names: z.array(z.string()),
+  unread_files: z
+    .array(z.object({ source_path: z.string(), reason: z.enum(UNREAD_REASONS) }))
+    .describe('Where there is no definition: code that was not read, and may hold one.'),
   suggested_validation_commands: z.array(z.string()),
 })
 

@@ -1,6 +1,7 @@
 import { addTo, groupBy, unique } from '../../collections.js'
 import { CtxError } from '../../errors.js'
 import { History } from '../../graph/co-change.js'
+import { contentKindOf, UNREAD_REASONS } from '../../graph/content-kind.js'
 import { closestNames, definitionsAt, definitionsOf, symbolsOf } from '../../graph/names/definitions.js'
 import { type Defined, qualifiedName, symbolKey } from '../../graph/names/meaning.js'
 import { type Spelling, scanFor } from '../../graph/names/spellings.js'
@@ -8,9 +9,11 @@ import { type Use, UseFinder, wordOf } from '../../graph/names/uses.js'
 import { openGraph } from '../../graph/open-graph.js'
 import { TestLinks } from '../../graph/test-links.js'
 import type { WorkspaceGraph } from '../../graph/workspace-graph.js'
+import { languageOf } from '../../languages/index.js'
 import { isOwnSource, isPeripheral, roleOf } from '../../languages/roles.js'
 import { contains, holdsLine, whileFitting } from '../../lines.js'
 import type { SymbolReport } from '../../output/schemas/symbol.js'
+import { isNotebook } from '../../paths.js'
 import { suggestCommands, type TestTarget } from '../../runners/suggest.js'
 import type { SymbolRequest } from '../../task/lookups.js'
 import { formatTime, resolveNow } from '../../task/request.js'
@@ -23,6 +26,7 @@ const MAX_DEFINITIONS = 20
 const MAX_CALLS = 30
 const MAX_TEST_FILES = 3
 const MAX_NAMED_TESTS = 4
+const MAX_UNREAD_FILES = 5
 
 /** Answers a checked request. The result is redacted and ready to leave the program. */
 export async function buildSymbolReport(request: SymbolRequest, snapshot: Snapshot): Promise<SymbolReport> {
@@ -72,6 +76,7 @@ export async function buildSymbolReport(request: SymbolRequest, snapshot: Snapsh
     unexamined_file_count: finder.unexamined.size,
     calls: only ? callsOf(only, graph) : [],
     closest_names: symbols.length > 0 ? [] : namesakes.length > 0 ? namesakes : closestNames(word, graph),
+    unread_files: symbols.length > 0 ? [] : unreadFiles(spellings, graph),
     suggested_validation_commands: only
       ? suggestCommands(testsOf(only, uses, graph), { ...context, sourcePaths: only.map(({ path }) => path) }).map(
           ({ command }) => command,
@@ -113,6 +118,22 @@ export function findSymbols(asked: string, { root, files }: Snapshot, graph: Wor
   const others = all.length === 0 && (path || owners.length > 0) ? definitionsOf(word, [], spellings, graph) : []
   const namesakes = unique(others.map(({ definition }) => qualifiedName(definition))).slice(0, MAX_DEFINITIONS)
   return { word, spellings, symbols: symbolsOf(all), namesakes }
+}
+
+/** Where a missing definition may stand. That a withheld file spells a name is not told. */
+function unreadFiles(spellings: readonly Spelling[], graph: WorkspaceGraph): SymbolReport['unread_files'] {
+  const spelling = spellings.toSorted((a, b) => Number(b.looksDeclared) - Number(a.looksDeclared))
+  // A notebook that cannot be parsed has no text that the scan could match.
+  const malformed = graph.files.paths.filter(
+    (path) => isNotebook(path) && graph.files.glance(path).problem === 'malformed',
+  )
+  return [...spelling.map(({ path }) => path), ...malformed]
+    .flatMap((path) => {
+      const kind = languageOf(path) && contentKindOf(path, graph.files.glance(path))
+      const reason = UNREAD_REASONS.find((each) => each === kind)
+      return reason && !graph.withholding(path) ? { source_path: path, reason } : []
+    })
+    .slice(0, MAX_UNREAD_FILES)
 }
 
 function placeOf({ path, definition }: Defined): Omit<SymbolReport['calls'][number], 'certain'> {
