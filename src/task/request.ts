@@ -73,7 +73,9 @@ export function checkRequest(request: PreviewRequest): void {
   }
   if (![query, bead, ...changedPaths, changedSince, failingCommand, failureOutput].some((signal) => signal?.trim())) {
     const signals = 'query text, --bead, --changed-path, --changed-since, --failing-command or --failure-output'
-    throw new CtxError('no_signal', `There is no task to find context for. Give ${signals}.`)
+    // Many runners print their failures to stderr, which a pipe leaves behind.
+    const cause = failureOutput === undefined ? '' : ': the failure output is empty (a pipe needs 2>&1)'
+    throw new CtxError('no_signal', `There is no task to find context for${cause}. Give ${signals}.`)
   }
   checkCap('--max-items', request.maxItems)
   checkCap('--max-bytes', request.maxBytes)

@@ -43,7 +43,7 @@ export async function readTask(request: PreviewRequest, snapshot: Snapshot, grap
     readFailure(request, failing, snapshot, graph, diagnostics),
   ])
   const facets = [
-    request.query?.trim() ? textFacet(maskSecrets(request.query), graph, root) : [],
+    request.query?.trim() ? textFacet(maskSecrets(request.query.replace(/\r\n?/g, '\n')), graph, root) : [],
     bead ? beadFacet(bead, graph, root) : [],
     changes.files.length > 0 ? changedFacet(changes.files, shown(changes.diffs, snapshot, graph), graph) : [],
     failure ?? [],

@@ -1,6 +1,7 @@
 import type { Bead } from '../beads/ledger.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { LIMITS } from '../limits.js'
+import { oneLine } from '../lines.js'
 import { type Frame, framesIn } from '../runners/logs/log.js'
 import { type Facet, facetOf, type Pointer } from './facet.js'
 
@@ -40,8 +41,7 @@ export function beadFacet(bead: Bead, graph: WorkspaceGraph, root: string): Face
 export const framePointers = (frames: Frame[]): Pointer[] =>
   frames.map(({ path, line, depth }) => ({
     path,
-    firstLine: line,
-    lastLine: line,
+    ...oneLine(line),
     strength: 1 / Math.sqrt(1 + depth),
     why: `the trace passes line ${line}`,
   }))

@@ -9,6 +9,7 @@ describe('wrong use exits 2 with one line that names the cause and the fix', () 
     [
       [[], 'no_signal', /query text, --bead, --changed-path, --changed-since, --failing-command or --failure-output/],
       [[' ', '--changed-path', '', '--query-file', '-'], 'no_signal', /^There is no task/],
+      [['--failure-output', '-'], 'no_signal', /the failure output is empty/],
       [['--max-items', '0', 'vat'], 'bad_cap', /^--max-items must be a positive integer, not "0"\. .*leave it out\.$/],
       [['--max-bytes=1.5', 'vat'], 'bad_cap', /^--max-bytes must be a positive integer, not "1.5"/],
       [['--now', '2026-02-30', 'vat'], 'bad_time', /^--now "2026-02-30" is not a time\. Write it as \S+$/],

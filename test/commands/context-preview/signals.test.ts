@@ -91,6 +91,11 @@ describe('the query', () => {
       expect(ctxJson(workspace, 'context-preview', args, { input: REPORT }).json).toEqual(typed)
   })
 
+  test('has the same title where its lines end in a bare CR', () => {
+    const workspace = shop()
+    expect(preview(workspace, REPORT.replaceAll('\n', '\r')).bundle).toEqual(preview(workspace, REPORT).bundle)
+  })
+
   test('is not read from stdin unless that is asked for', () => {
     const { json } = ctxJson(shop(), 'context-preview', ['--changed-path', 'shop/tax.py'], { input: REPORT })
     expect(json.request.query).toBeNull()
