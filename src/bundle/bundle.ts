@@ -86,9 +86,8 @@ export function makeBundle({ files, notes, kinds, isLookUp }: Material, caps: Bu
 const sourceOfNote = (at: number): string => `\0note ${at}`
 
 function noteOffer(note: Note, at: number, { maxBytes }: Budget): AnyOffer {
-  const worth = { task: 3 * LEAD_WORTH, companion: COMPANION_WORTH, aside: maxBytes / (2 * USUAL_BUDGET.maxBytes) }[
-    note.standing
-  ]
+  const aside = maxBytes / (2 * USUAL_BUDGET.maxBytes)
+  const worth = { task: 3 * LEAD_WORTH, companion: COMPANION_WORTH, aside }[note.standing]
   return {
     note,
     source: sourceOfNote(at),

@@ -5,9 +5,6 @@ import { isGenerated } from './generated.js'
 /** Only `text` is matched by its content. The rest is matched by path, or not at all. */
 export type ContentKind = 'text' | 'minified' | 'generated' | ContentProblem
 
-/** The kinds that are code, but are not read as code. */
-export const UNREAD_REASONS = ['generated', 'minified', 'malformed'] as const satisfies ContentKind[]
-
 /** A generator's marker may follow a licence. */
 const HEADER_BYTES = 2048
 const MINIFIED_LINE_BYTES = 3000

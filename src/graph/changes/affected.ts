@@ -92,12 +92,10 @@ export function affectedBy(diffs: ReadonlyMap<string, FileDiff>, graph: Workspac
     const uses = named.has(removed.name) ? [] : unwritten(usesOfString(removed, spellings, graph))
     return uses.length > 0 ? { name: removed.name, change: 'removed', path: removed.path, uses, broken: uses } : []
   })
-  const urgencyOf = ({ change, uses, broken }: Affected): number =>
-    broken.length > 0
-      ? broken.some(({ certain }) => certain)
-        ? -2
-        : -1
-      : URGENCY.indexOf(change) + (uses.length > 0 ? 0 : URGENCY.length)
+  const urgencyOf = ({ change, uses, broken }: Affected): number => {
+    if (broken.length > 0) return broken.some(({ certain }) => certain) ? -2 : -1
+    return URGENCY.indexOf(change) + (uses.length > 0 ? 0 : URGENCY.length)
+  }
   return [...ofSymbols, ...ofStrings].sort((a, b) => urgencyOf(a) - urgencyOf(b) || b.uses.length - a.uses.length)
 }
 

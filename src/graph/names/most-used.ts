@@ -1,4 +1,4 @@
-import { groupBy, lazy, memoize, sum, unique } from '../../collections.js'
+import { groupBy, lazy, memoize, sum } from '../../collections.js'
 import { IMPLICIT } from '../../languages/imports/resolver.js'
 import { familyOf, languageOf } from '../../languages/index.js'
 import { isType } from '../../languages/names/file-names.js'
@@ -48,12 +48,7 @@ export function mostUsed(
     const facts = graph.facts(user)
     const text = facts.text().slice(0, SEARCHED_LENGTH)
     const bare = lazy(
-      () =>
-        new Set(
-          unique(text.match(/(?<![\w.])[A-Za-z]\w\w+/g) ?? []).filter(
-            (name) => /^[A-Z]/.test(name) || isDistinct(name),
-          ),
-        ),
+      () => new Set(text.match(/(?<![\w.])[A-Za-z]\w\w+/g)?.filter((name) => /^[A-Z]/.test(name) || isDistinct(name))),
     )
     for (const imported of facts.imports().filter(({ reexport }) => !reexport)) {
       for (const { path, names } of graph.imports.locate(user, imported).slice(0, 1)) {

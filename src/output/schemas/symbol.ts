@@ -1,5 +1,4 @@
 import { z } from 'zod'
-import { UNREAD_REASONS } from '../../graph/content-kind.js'
 import { count, line } from './numbers.js'
 import { useSchema } from './uses.js'
 
@@ -42,7 +41,7 @@ export const symbolSchema = z.object({
   calls: z.array(definitionSchema.extend({ certain: z.boolean() })),
   closest_names: z.array(z.string()),
   unread_files: z
-    .array(z.object({ source_path: z.string(), reason: z.enum(UNREAD_REASONS) }))
+    .array(z.object({ source_path: z.string(), reason: z.enum(['generated', 'minified', 'malformed']) }))
     .describe('Where there is no definition: code that was not read, and may hold one.'),
   suggested_validation_commands: z.array(z.string()),
 })

@@ -1,7 +1,7 @@
 import { addTo, groupBy, unique } from '../../collections.js'
 import { CtxError } from '../../errors.js'
 import { History } from '../../graph/co-change.js'
-import { contentKindOf, UNREAD_REASONS } from '../../graph/content-kind.js'
+import { contentKindOf } from '../../graph/content-kind.js'
 import { closestNames, definitionsAt, definitionsOf, symbolsOf } from '../../graph/names/definitions.js'
 import { type Defined, qualifiedName, symbolKey } from '../../graph/names/meaning.js'
 import { type Spelling, scanFor } from '../../graph/names/spellings.js'
@@ -122,17 +122,19 @@ export function findSymbols(asked: string, { root, files }: Snapshot, graph: Wor
 
 /** Where a missing definition may stand. That a withheld file spells a name is not told. */
 function unreadFiles(spellings: readonly Spelling[], graph: WorkspaceGraph): SymbolReport['unread_files'] {
-  const spelling = spellings.toSorted((a, b) => Number(b.looksDeclared) - Number(a.looksDeclared))
-  // A notebook that cannot be parsed has no text that the scan could match.
-  const malformed = graph.files.paths.filter(
-    (path) => isNotebook(path) && graph.files.glance(path).problem === 'malformed',
-  )
-  return [...spelling.map(({ path }) => path), ...malformed]
-    .flatMap((path) => {
-      const kind = languageOf(path) && contentKindOf(path, graph.files.glance(path))
-      const reason = UNREAD_REASONS.find((each) => each === kind)
-      return reason && !graph.withholding(path) ? { source_path: path, reason } : []
+  const { files } = graph
+  const spelling = spellings
+    .toSorted((a, b) => Number(b.looksDeclared) - Number(a.looksDeclared))
+    .flatMap(({ path }) => {
+      const kind = languageOf(path) && contentKindOf(path, files.glance(path))
+      return kind === 'generated' || kind === 'minified' ? { source_path: path, reason: kind } : []
     })
+  // A notebook that cannot be parsed has no text that the scan could match.
+  const malformed = files.paths
+    .filter((path) => isNotebook(path) && files.glance(path).problem === 'malformed')
+    .map((path) => ({ source_path: path, reason: 'malformed' as const }))
+  return [...spelling, ...malformed]
+    .filter(({ source_path }) => !graph.withholding(source_path))
     .slice(0, MAX_UNREAD_FILES)
 }
 

@@ -29,7 +29,7 @@ const fromEach =
 /** A file that leads to many others says less about each. */
 const sharedOut = (count: number): number => count ** -0.35
 
-export const saturated = (amount: number, half = 1): number => amount / (half + amount)
+export const saturated = (amount: number): number => amount / (1 + amount)
 
 export const coChange = (measure: (link: CoChange, ownCommits: number, otherCommits: number) => number): Edge =>
   fromEach((from, { found }) => {
