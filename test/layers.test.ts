@@ -141,7 +141,6 @@ test('ranking and packing never wait, and are never handed what can open a file'
   expect(impure.map(({ path }) => path)).toEqual([])
 })
 
-test('only the executable sets V8 flags, so a program that imports the library keeps its own', () => {
-  const setting = where(({ specifier }) => /^(node:)?v8$/.test(specifier))
-  expect(setting.filter((line) => !/^(cli|commands)\//.test(line))).toEqual([])
+test('nothing sets a V8 flag, since one that is set in mid-run can crash the process', () => {
+  expect(where(({ specifier }) => /^(node:)?v8$/.test(specifier))).toEqual([])
 })

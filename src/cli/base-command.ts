@@ -5,7 +5,6 @@ import { type Paint, paintFor, toJson } from '../output/terminal.js'
 import { checkCap, resolveNow } from '../task/request.js'
 import { redirectedStdout } from '../workspace/stdout.js'
 import { beforeSeparator } from './arguments.js'
-import { tuneForShortRun } from './short-run.js'
 
 export const COMMON_FLAGS = {
   format: Flags.option({
@@ -56,7 +55,6 @@ export abstract class BaseCommand extends Command {
   }
 
   protected open(root: string | undefined): OpenWorkspace {
-    tuneForShortRun()
     return openForCommand(root, redirectedStdout())
   }
 

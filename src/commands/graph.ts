@@ -2,7 +2,6 @@ import { once } from 'node:events'
 import { Args, Flags } from '@oclif/core'
 import { BaseCommand, COMMON_FLAGS } from '../cli/base-command.js'
 import { ProgressBar } from '../cli/progress.js'
-import { keepHeapSmall } from '../cli/short-run.js'
 import { CtxError } from '../errors.js'
 import { jsonPieces } from '../output/terminal.js'
 
@@ -39,7 +38,6 @@ export default class Graph extends BaseCommand {
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Graph)
-    keepHeapSmall()
     const bar = new ProgressBar(process.stderr)
     const report = await this.open(flags.root)
       .graph({ around: args.path, depth: flags.depth, now: flags.now, onProgress: bar.update.bind(bar) })

@@ -1,5 +1,4 @@
 import { BaseCommand, COMMON_FLAGS } from '../cli/base-command.js'
-import { keepHeapSmall } from '../cli/short-run.js'
 
 export default class Mcp extends BaseCommand {
   static override summary = 'Serve context, symbol, map and the other read-only tools to an agent, over MCP.'
@@ -11,7 +10,6 @@ export default class Mcp extends BaseCommand {
 
   async run(): Promise<void> {
     const { flags } = await this.parse(Mcp)
-    keepHeapSmall()
     const { serve } = await import('../agents/mcp.js')
     await serve({ root: flags.root, now: flags.now, version: this.config.version })
   }

@@ -94,3 +94,10 @@ test('--strict exits 1 for a degraded bundle, which is still printed', () => {
     json: { status: 'degraded', degraded_reasons: expect.arrayContaining(['context_bundle_empty']) },
   })
 })
+
+test.each(['29', '30', '31'])('--now on day %s of a month gets an answer', (day) => {
+  const workspace = folder({ 'tax.py': 'def vat(amount):\n    return amount / 5\n' })
+  const now = `2026-01-${day}T10:00:00Z`
+  for (const [command, ...args] of [['map'], ['symbol', 'vat'], ['context-preview', 'vat']])
+    expect(ctxJson(workspace, command, [...args, '--now', now]).json.generated_at_utc).toBe(now)
+})
