@@ -1,6 +1,6 @@
 // Refits the weights on samples from `npm run bench:replay -- --samples`, and says how well they carry over.
 
-import { groupBy } from '../src/collections.js'
+import { groupBy } from '../src/base/collections.js'
 import { columns } from '../src/output/terminal.js'
 import { CHANCE_TERMS } from '../src/rank/chance.js'
 import { FILE_SIGNALS } from '../src/rank/signals/index.js'

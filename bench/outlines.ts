@@ -1,7 +1,7 @@
 // Compares outlines with the definitions that tree-sitter finds, as bench/outlines/parse.py prints them.
 import { readFileSync } from 'node:fs'
 import { basename } from 'node:path'
-import { memoize } from '../src/collections.js'
+import { memoize } from '../src/base/collections.js'
 import { outlineOf } from '../src/languages/outline/outline.js'
 import { columns } from '../src/output/terminal.js'
 import { decodeText } from '../src/workspace/decode.js'

@@ -1,7 +1,7 @@
 // Replays past changes of local clones, and scores ctx and plain BM25 on what each change then touched.
 import { appendFileSync, existsSync, writeFileSync } from 'node:fs'
 import { basename, resolve } from 'node:path'
-import { groupBy, sum } from '../src/collections.js'
+import { groupBy, sum } from '../src/base/collections.js'
 import { columns } from '../src/output/terminal.js'
 import { takeSnapshot } from '../src/workspace/snapshot.js'
 import { sampleOf } from './fit/samples.js'

@@ -13,7 +13,7 @@ const INPUTS = ['src', 'scripts', 'bin', 'package.json', 'package-lock.json', 't
 const STAMP = 'dist/built-from.txt'
 
 async function buildSchemas() {
-  const entryPoints = ['src/output/schemas/index.ts']
+  const entryPoints = ['src/schemas/index.ts']
   await build({ ...COMMON, entryPoints, outfile: 'dist/schemas.cjs', packages: 'external' })
   const { jsonSchemas } = (await import('../dist/schemas.cjs')).default
   rmSync('dist/schemas.cjs')

@@ -1,8 +1,8 @@
-import type { Correction, Lesson } from './output/schemas/guidance.js'
-import type { MapReport } from './output/schemas/map.js'
-import type { Preview } from './output/schemas/preview.js'
-import type { SymbolReport } from './output/schemas/symbol.js'
-import type { MapRequest, SymbolRequest } from './task/lookups.js'
+import type { MapRequest, SymbolRequest } from './lookups/request.js'
+import type { Correction, Lesson } from './schemas/guidance.js'
+import type { MapReport } from './schemas/map.js'
+import type { Preview } from './schemas/preview.js'
+import type { SymbolReport } from './schemas/symbol.js'
 import type { PreviewRequest } from './task/request.js'
 
 /** A workspace that answers requests. Every answer is redacted, and none comes from an outdated file. */

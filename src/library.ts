@@ -6,16 +6,16 @@ import type { GraphOptions } from './checks/graph-report.js'
 import type { VerifyOptions } from './checks/verify.js'
 import type { GuidanceRequests } from './guidance/requests.js'
 import { checkDomain } from './guidance/scope.js'
-import type { CloseoutGate } from './output/schemas/closeout-gate.js'
-import type { DoctorReport, Runpack } from './output/schemas/doctor.js'
-import type { GraphReport } from './output/schemas/graph.js'
-import type { Correction, Lesson } from './output/schemas/guidance.js'
-import type { MapReport } from './output/schemas/map.js'
-import type { Preview } from './output/schemas/preview.js'
-import type { SymbolReport } from './output/schemas/symbol.js'
-import type { Verification } from './output/schemas/verify.js'
+import { checkMapRequest, checkSymbolRequest, type MapRequest, type SymbolRequest } from './lookups/request.js'
 import { buildPreview, type PreviewOptions } from './preview/preview.js'
-import { checkMapRequest, checkSymbolRequest, type MapRequest, type SymbolRequest } from './task/lookups.js'
+import type { CloseoutGate } from './schemas/closeout-gate.js'
+import type { DoctorReport, Runpack } from './schemas/doctor.js'
+import type { GraphReport } from './schemas/graph.js'
+import type { Correction, Lesson } from './schemas/guidance.js'
+import type { MapReport } from './schemas/map.js'
+import type { Preview } from './schemas/preview.js'
+import type { SymbolReport } from './schemas/symbol.js'
+import type { Verification } from './schemas/verify.js'
 import { checkRequest, type PreviewRequest, resolveNow } from './task/request.js'
 import { resolveRoot } from './workspace/root.js'
 import { type Snapshot, type SnapshotOptions, takeSnapshot, WorkspaceMemory } from './workspace/snapshot.js'
@@ -52,13 +52,13 @@ export class OpenWorkspace {
 
   async symbol(request: SymbolRequest): Promise<SymbolReport> {
     checkSymbolRequest(request)
-    const { buildSymbolReport } = await import('./preview/lookups/symbol.js')
+    const { buildSymbolReport } = await import('./lookups/symbol.js')
     return buildSymbolReport(request, await takeSnapshot(this.root, this.#options))
   }
 
   async map(request: MapRequest = {}): Promise<MapReport> {
     checkMapRequest(request)
-    const { buildMap } = await import('./preview/lookups/map.js')
+    const { buildMap } = await import('./lookups/map.js')
     return buildMap(request, await takeSnapshot(this.root, this.#options))
   }
 

@@ -5,7 +5,7 @@ import { PROJECT } from './support/ctx.js'
 
 /**
  * Each folder of src/ is a layer, from the top down. `uses` is all that it may import, and `types` what it may take
- * only types from. Every layer may use the other loose files of src/, which import no layer.
+ * only types from. Every layer may use base/, which imports no layer.
  */
 const LAYERS: Record<string, { why: string; uses: string; types?: string }> = {
   'main.ts': { why: 'It starts oclif with the commands.', uses: 'commands cli' },
@@ -14,23 +14,32 @@ const LAYERS: Record<string, { why: string; uses: string; types?: string }> = {
   agents: {
     why: 'A protocol in, one library call, a reply.',
     uses: 'library.ts output privacy workspace',
-    types: 'task',
+    types: 'task schemas',
   },
-  'index.ts': { why: 'What other programs may import.', uses: 'library.ts output', types: 'api.ts task' },
+  'index.ts': {
+    why: 'What other programs may import.',
+    uses: 'library.ts output',
+    types: 'api.ts lookups task schemas',
+  },
   'library.ts': {
     why: 'The one way in, so that nothing goes around redaction.',
-    uses: 'checks preview task guidance workspace',
-    types: 'api.ts output',
+    uses: 'checks preview lookups task guidance workspace',
+    types: 'api.ts schemas',
   },
-  'api.ts': { why: 'The public types.', uses: '', types: 'task output' },
+  'api.ts': { why: 'The public types.', uses: '', types: 'lookups task schemas' },
   checks: {
     why: 'The steps of doctor, runpack, verify, the gate and the graph report. They neither score nor search.',
-    uses: 'preview task output graph runners languages beads evidence privacy workspace',
+    uses: 'preview task output schemas graph runners languages beads evidence privacy workspace',
   },
   preview: {
     why: 'The steps of a preview, in order. Only they wait for anything.',
-    uses: 'bundle rank search task guidance output graph runners languages privacy workspace',
-    types: 'beads evidence',
+    uses: 'lookups bundle rank search task guidance output graph runners languages privacy workspace',
+    types: 'schemas beads evidence',
+  },
+  lookups: {
+    why: '`ctx symbol` and `ctx map`. They rank nothing.',
+    uses: 'task guidance output graph runners languages privacy workspace',
+    types: 'schemas',
   },
   bundle: {
     why: 'The same ranking and budget give the same bundle.',
@@ -50,10 +59,11 @@ const LAYERS: Record<string, { why: string; uses: string; types?: string }> = {
   task: {
     why: 'It reads a request, before anything is searched.',
     uses: 'guidance graph runners languages privacy workspace',
-    types: 'output beads',
+    types: 'schemas beads',
   },
-  guidance: { why: 'Lessons, rule files and patterns.', uses: 'output privacy workspace' },
-  output: { why: 'Schemas and renderers import no step.', uses: 'graph languages beads evidence privacy workspace' },
+  guidance: { why: 'Lessons, rule files and patterns.', uses: 'output privacy workspace', types: 'schemas' },
+  output: { why: 'Renderers import no step.', uses: 'languages privacy', types: 'schemas' },
+  schemas: { why: 'The public shapes.', uses: 'graph beads evidence privacy workspace' },
   graph: { why: 'One set of edges, with no runner in it.', uses: 'languages beads evidence privacy workspace' },
   runners: { why: 'Commands and logs, whatever the request.', uses: 'languages', types: 'workspace' },
   languages: { why: 'Syntax and imports follow from text alone.', uses: '', types: 'workspace' },
@@ -71,7 +81,7 @@ interface Import {
 
 const NAMES = Object.keys(LAYERS)
 const listOf = (names = '') => names.split(' ').filter(Boolean)
-const layerOf = (path: string) => (path.includes('/') || path in LAYERS ? path.split('/')[0] : '')
+const layerOf = (path: string) => path.split('/')[0].replace(/^base$/, '')
 const targetOf = ({ from, specifier }: Import) =>
   specifier.startsWith('.') ? posix.join(posix.dirname(from), specifier).replace(/\.js$/, '.ts') : undefined
 
@@ -115,7 +125,7 @@ test('an import planted between any two layers is refused, unless the source alr
       (each) => `${layerOf(each.from)}>${layerOf(targetOf(each) ?? '')}`,
     ),
   )
-  const fileIn = (layer: string) => (layer.endsWith('.ts') ? layer : posix.join(layer, 'planted.ts'))
+  const fileIn = (layer: string) => (layer.endsWith('.ts') ? layer : posix.join(layer || 'base', 'planted.ts'))
   const unnoticed = ['', ...NAMES].flatMap((from) =>
     NAMES.filter((to) => to !== from && !made.has(`${from}>${to}`)).flatMap((to) => {
       const specifier = `./${posix.relative(posix.dirname(fileIn(from)), fileIn(to))}`.replace(/\.ts$/, '.js')

@@ -1,4 +1,4 @@
-import { sum } from '../../src/collections.js'
+import { sum } from '../../src/base/collections.js'
 import type { Choice } from './samples.js'
 
 export interface Problem {

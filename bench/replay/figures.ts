@@ -1,10 +1,10 @@
 import { readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { memoize, sum, unique } from '../../src/collections.js'
+import { memoize, sum, unique } from '../../src/base/collections.js'
+import { Lines, overlaps } from '../../src/base/lines.js'
 import { headerLengthOf } from '../../src/languages/outline/header.js'
 import { lengthOf, SCRAP_LINES } from '../../src/languages/outline/pieces.js'
 import { roleOf } from '../../src/languages/roles.js'
-import { Lines, overlaps } from '../../src/lines.js'
 import type { Answer } from './contenders.js'
 import { ANSWER_ROLES, type Task } from './task.js'
 

@@ -1,6 +1,6 @@
-import { CtxError, tooLarge } from '../errors.js'
-import { isJsonObject, type JsonObject, parseJson } from '../jsonl.js'
-import { LIMITS } from '../limits.js'
+import { CtxError, tooLarge } from '../base/errors.js'
+import { isJsonObject, type JsonObject, parseJson } from '../base/jsonl.js'
+import { LIMITS } from '../base/limits.js'
 import { decodeText } from '../workspace/decode.js'
 
 /** An agent writes its event at once. One that then leaves stdin open must not hold up the prompt. */

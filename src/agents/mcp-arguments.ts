@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { CtxError } from '../errors.js'
+import { CtxError } from '../base/errors.js'
 import { sensitiveClass, sensitiveClassOfContent } from '../privacy/sensitive.js'
 import type { PreviewRequest } from '../task/request.js'
 import { decodeText } from '../workspace/decode.js'

@@ -1,6 +1,6 @@
 // Tells a task from conversation and chores, by the prompt alone, so that a hook with nothing to say reads no file.
-import { ASKS_ABOUT_CODE, CHAT_WORDS, TASK_WORDS } from '../chat-words.js'
-import { foreignWordsOf, isStopWord, wordStem, wordsOf } from '../words.js'
+import { ASKS_ABOUT_CODE, CHAT_WORDS, TASK_WORDS } from '../base/chat-words.js'
+import { foreignWordsOf, isStopWord, wordStem, wordsOf } from '../base/words.js'
 
 export interface Subject {
   /** The stems of the words that could be about the code. */

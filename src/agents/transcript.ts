@@ -1,5 +1,5 @@
 import { ruleLine } from '../output/guidance-lines.js'
-import type { Rule } from '../output/schemas/preview.js'
+import type { Rule } from '../schemas/preview.js'
 import { readRegularFile } from '../workspace/read-file.js'
 
 const MAX_TRANSCRIPT_BYTES = 64 << 20

@@ -1,4 +1,4 @@
-import { lazy, memoize } from '../collections.js'
+import { lazy, memoize } from '../base/collections.js'
 import type { Bead, Dependency } from './bead.js'
 import { childrenOf, type Records } from './records.js'
 

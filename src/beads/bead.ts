@@ -1,6 +1,6 @@
-import { isJsonObject, type JsonObject, parseJson } from '../jsonl.js'
+import { isJsonObject, type JsonObject, parseJson } from '../base/jsonl.js'
+import { parseTime } from '../base/time.js'
 import { maskSecrets } from '../privacy/redact.js'
-import { parseTime } from '../time.js'
 
 /** An edge from a dependent to its blocker, or from a child to its parent. */
 export interface Dependency {

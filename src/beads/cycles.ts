@@ -1,4 +1,4 @@
-import { compareText } from '../paths.js'
+import { compareText } from '../base/paths.js'
 
 /**
  * One cycle for each group of ids that all wait for each other, starting at the group's least id.

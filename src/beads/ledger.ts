@@ -1,5 +1,5 @@
-import { groupBy, lazy, unique } from '../collections.js'
-import type { Diagnostic } from '../diagnostics.js'
+import { groupBy, lazy, unique } from '../base/collections.js'
+import type { Diagnostic } from '../base/diagnostics.js'
 import { type BeadsFile, readBeadsFile } from '../workspace/beads-file.js'
 import { isListed, type Settings } from '../workspace/settings.js'
 import { type Actionability, BLOCKING_TYPES, Readiness } from './actionability.js'

@@ -1,5 +1,5 @@
-import { append } from '../collections.js'
-import { readJsonl } from '../jsonl.js'
+import { append } from '../base/collections.js'
+import { readJsonl } from '../base/jsonl.js'
 import { Bead, textOf } from './bead.js'
 
 /** Everything in an export that does not depend on the time of asking. */

@@ -1,5 +1,5 @@
-import { compareText } from '../paths.js'
-import { editDistance } from '../words.js'
+import { compareText } from '../base/paths.js'
+import { editDistance } from '../base/words.js'
 import type { Bead } from './bead.js'
 
 export type Resolution = { bead: Bead } | { bead?: undefined; closest: string[] }

@@ -1,4 +1,4 @@
-import { sum, unique } from '../collections.js'
+import { sum, unique } from '../base/collections.js'
 import type { Role } from '../languages/roles.js'
 import type { FacetKind } from '../task/facet.js'
 import type { Candidate } from './candidate.js'

@@ -1,5 +1,5 @@
-import { USUAL_BUDGET } from '../limits.js'
-import { compareText } from '../paths.js'
+import { USUAL_BUDGET } from '../base/limits.js'
+import { compareText } from '../base/paths.js'
 import { scoreOf } from '../rank/reasons.js'
 import type { FacetKind } from '../task/facet.js'
 import { type Aim, aimOf, competes } from './aim.js'

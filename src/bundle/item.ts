@@ -1,9 +1,9 @@
+import type { LineRange } from '../base/lines.js'
 import type { BeadStatus } from '../beads/ledger.js'
 import type { FreshnessStatus } from '../evidence/catalog.js'
 import type { NodeType } from '../graph/nodes.js'
 import type { Withholding } from '../graph/workspace-graph.js'
 import type { Definition } from '../languages/definition.js'
-import type { LineRange } from '../lines.js'
 import type { Reason } from '../rank/reasons.js'
 
 /** Something to read: lines of a file, a file by its path alone, a bead, or a piece of evidence. */

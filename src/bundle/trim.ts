@@ -1,5 +1,5 @@
+import { type LineRange, overlaps } from '../base/lines.js'
 import { lengthOf, SCRAP_LINES } from '../languages/outline/pieces.js'
-import { type LineRange, overlaps } from '../lines.js'
 import type { Candidate, CandidatePiece } from './candidate.js'
 
 /** What is left of the pieces once the skipped lines are taken out. Each rest keeps its share of the chance. */

@@ -1,9 +1,9 @@
 // What each piece is worth to a reader, who pays for every byte. docs/ranking.md has the reasoning.
 
-import { sum } from '../collections.js'
+import { sum } from '../base/collections.js'
+import { USUAL_BUDGET } from '../base/limits.js'
 import { lengthOf, SCRAP_LINES } from '../languages/outline/pieces.js'
 import type { Role } from '../languages/roles.js'
-import { USUAL_BUDGET } from '../limits.js'
 import { type Aim, competes } from './aim.js'
 import { type Candidate, type CandidatePiece, hasLines, leadingPiece } from './candidate.js'
 import type { Budget, Offer } from './packer.js'

@@ -1,6 +1,6 @@
+import { unique } from '../base/collections.js'
+import { plural } from '../base/phrases.js'
 import { BEAD_STATUSES, type Ledger } from '../beads/ledger.js'
-import { unique } from '../collections.js'
-import { plural } from '../phrases.js'
 import { describeTally, detailOf, MAX_LISTED, type Observation, tally } from './finding.js'
 
 /** The state of the tracker. A workspace with no Beads is healthy. */

@@ -1,4 +1,4 @@
-import { uniqueBy } from '../collections.js'
+import { uniqueBy } from '../base/collections.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { contentHash, type Input, inputFingerprint } from '../preview/fingerprint.js'
 import { MASK } from '../privacy/redact.js'

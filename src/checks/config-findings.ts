@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
-import { CtxError } from '../errors.js'
+import { CtxError } from '../base/errors.js'
 import { globMatcher } from '../workspace/globs.js'
 import { DEFAULT_SETTINGS, SETTINGS_PATH } from '../workspace/settings.js'
 import type { Snapshot } from '../workspace/snapshot.js'

@@ -1,4 +1,4 @@
-import type { Finding } from '../output/schemas/doctor.js'
+import type { Finding } from '../schemas/doctor.js'
 
 /** A finding, before it is given its category. */
 export type Observation = Omit<Finding, 'category' | 'fixability'>

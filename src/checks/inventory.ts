@@ -1,4 +1,4 @@
-import { append } from '../collections.js'
+import { append } from '../base/collections.js'
 import type { Evidence } from '../evidence/catalog.js'
 import { type ContentKind, contentKindOf } from '../graph/content-kind.js'
 import { openGraph } from '../graph/open-graph.js'

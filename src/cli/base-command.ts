@@ -1,5 +1,5 @@
 import { Command, Flags } from '@oclif/core'
-import { CtxError } from '../errors.js'
+import { CtxError } from '../base/errors.js'
 import { type OpenWorkspace, openForCommand } from '../library.js'
 import { type Paint, paintFor, toJson } from '../output/terminal.js'
 import { checkCap, resolveNow } from '../task/request.js'

@@ -1,5 +1,5 @@
 import { Errors } from '@oclif/core'
-import { CtxError } from '../errors.js'
+import { CtxError } from '../base/errors.js'
 import { withoutLocalPaths } from '../output/local-paths.js'
 import { cut } from '../output/report.js'
 import { printable, toJson } from '../output/terminal.js'

@@ -1,8 +1,8 @@
 import { once } from 'node:events'
 import { Args, Flags } from '@oclif/core'
+import { CtxError } from '../base/errors.js'
 import { BaseCommand, COMMON_FLAGS } from '../cli/base-command.js'
 import { ProgressBar } from '../cli/progress.js'
-import { CtxError } from '../errors.js'
 import { jsonPieces } from '../output/terminal.js'
 
 export default class Graph extends BaseCommand {

@@ -1,7 +1,7 @@
 import { Args, Flags } from '@oclif/core'
+import { CtxError } from '../base/errors.js'
+import { LIMITS } from '../base/limits.js'
 import { BaseCommand, COMMON_FLAGS } from '../cli/base-command.js'
-import { CtxError } from '../errors.js'
-import { LIMITS } from '../limits.js'
 import { readUserInput } from '../workspace/user-input.js'
 
 export default class Verify extends BaseCommand {

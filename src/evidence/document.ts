@@ -1,6 +1,6 @@
-import { groupBy } from '../collections.js'
-import { isJsonObject, parseJson } from '../jsonl.js'
-import { describeBytes, LIMITS } from '../limits.js'
+import { groupBy } from '../base/collections.js'
+import { isJsonObject, parseJson } from '../base/jsonl.js'
+import { describeBytes, LIMITS } from '../base/limits.js'
 
 import { topLevelStrings } from './own-output.js'
 

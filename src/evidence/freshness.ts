@@ -1,6 +1,6 @@
-import { isJsonObject } from '../jsonl.js'
+import { isJsonObject } from '../base/jsonl.js'
+import { parseTime } from '../base/time.js'
 import { maskSecrets } from '../privacy/redact.js'
-import { parseTime } from '../time.js'
 import type { EvidenceDocument, Field } from './document.js'
 
 /** In the order in which they are tried. Only `current` evidence can be selected. */

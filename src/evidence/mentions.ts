@@ -1,4 +1,4 @@
-import { joinPath } from '../paths.js'
+import { joinPath } from '../base/paths.js'
 
 /** Something in a text that is spelled like a path. */
 export interface Mention {

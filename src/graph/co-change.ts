@@ -1,6 +1,6 @@
+import { append, lazy, memoizeWeakly } from '../base/collections.js'
 import { beadIdsIn } from '../beads/ids.js'
 import type { Ledger } from '../beads/ledger.js'
-import { append, lazy, memoizeWeakly } from '../collections.js'
 import type { Commit } from '../workspace/history.js'
 
 /** How one file has changed together with another. */

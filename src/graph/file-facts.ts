@@ -1,4 +1,6 @@
-import { lazy } from '../collections.js'
+import { lazy } from '../base/collections.js'
+import { Lines } from '../base/lines.js'
+import { identifiersOf } from '../base/words.js'
 import { type SourceFacts, sourceFacts } from '../languages/imports/resolver.js'
 import { languageOf } from '../languages/index.js'
 import { FileNames } from '../languages/names/file-names.js'
@@ -6,9 +8,7 @@ import { headerLengthOf } from '../languages/outline/header.js'
 import { type Piece, piecesOf } from '../languages/outline/pieces.js'
 import { type Span, spansOf } from '../languages/outline/spans.js'
 import { isCode, roleOf } from '../languages/roles.js'
-import { Lines } from '../lines.js'
 import { maskSecrets } from '../privacy/redact.js'
-import { identifiersOf } from '../words.js'
 import { type Content, textOf } from '../workspace/file-content.js'
 
 /** What follows from one version of one file. Each fact is worked out on first use. */

@@ -1,4 +1,4 @@
-import { fileNameOf } from '../paths.js'
+import { fileNameOf } from '../base/paths.js'
 
 const GENERATED_NAME =
   /[.-]lock\.(json|yaml|hcl)$|\.(lock|lockb|map|svg)$|^(go\.sum|Package\.resolved|npm-shrinkwrap\.json)$|\.min\.(js|css)$|\.(g|freezed)\.dart$|\.[dD]esigner\.(cs|vb)$/

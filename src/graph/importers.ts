@@ -1,4 +1,4 @@
-import { unique } from '../collections.js'
+import { unique } from '../base/collections.js'
 import { familyOf, languageOf } from '../languages/index.js'
 import { roleOf, subjectOf } from '../languages/roles.js'
 import { scanFor } from './names/spellings.js'

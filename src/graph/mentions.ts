@@ -1,6 +1,6 @@
-import { groupBy, lazy, memoize } from '../collections.js'
-import { extensionOf, folderOf, stemOf } from '../paths.js'
-import { detached, squash } from '../words.js'
+import { groupBy, lazy, memoize } from '../base/collections.js'
+import { extensionOf, folderOf, stemOf } from '../base/paths.js'
+import { detached, squash } from '../base/words.js'
 
 /** A place in some text that names a workspace file. */
 export interface Mention {

@@ -1,8 +1,8 @@
-import { groupBy, lazy, memoize } from '../collections.js'
+import { groupBy, lazy, memoize } from '../base/collections.js'
+import { folderOf } from '../base/paths.js'
+import { wordStem, wordsOf } from '../base/words.js'
 import { familyOf } from '../languages/index.js'
 import { roleOf, subjectOf } from '../languages/roles.js'
-import { folderOf } from '../paths.js'
-import { wordStem, wordsOf } from '../words.js'
 
 /** Words that mark a file's role or its place in a layout, not its subject. */
 const LAYOUT_WORDS = new Set(['test', 'tests', 'spec', 'specs', 'src', 'lib', 'main', 'java', 'unit', 'include'])

@@ -1,5 +1,5 @@
+import { lazy } from '../base/collections.js'
 import { loadLedger } from '../beads/ledger.js'
-import { lazy } from '../collections.js'
 import { EvidenceCatalog } from '../evidence/catalog.js'
 import { changedSinceCommit } from '../workspace/changed-since-commit.js'
 import { readSkipped } from '../workspace/repository.js'

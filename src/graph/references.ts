@@ -1,10 +1,10 @@
-import { groupBy, lazy, memoize, memoizeWeakly } from '../collections.js'
+import { groupBy, lazy, memoize, memoizeWeakly } from '../base/collections.js'
+import type { LineRange } from '../base/lines.js'
+import { folderOf } from '../base/paths.js'
 import type { Definition } from '../languages/definition.js'
 import { languageOf } from '../languages/index.js'
 import { isCalled, receiverEnd } from '../languages/names/expressions.js'
 import { type FileNames, isField, isNamed, occurrences } from '../languages/names/file-names.js'
-import type { LineRange } from '../lines.js'
-import { folderOf } from '../paths.js'
 import { type Defined, isDistinct, symbolKey } from './names/meaning.js'
 import type { WorkspaceGraph } from './workspace-graph.js'
 

@@ -1,5 +1,5 @@
-import { isJsonObject, type JsonObject, parseJson } from '../jsonl.js'
-import { LESSON_STATES } from '../lesson-states.js'
+import { isJsonObject, type JsonObject, parseJson } from '../base/jsonl.js'
+import { LESSON_STATES } from '../base/lesson-states.js'
 
 export type LessonState = (typeof LESSON_STATES)[number]
 

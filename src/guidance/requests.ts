@@ -1,6 +1,6 @@
 import { renderGuidancePrompt } from '../output/prompt.js'
-import type { Correction, Migration, PatternList, Recording, RuleList } from '../output/schemas/guidance.js'
 import { redactDeep } from '../privacy/redact.js'
+import type { Correction, Migration, PatternList, Recording, RuleList } from '../schemas/guidance.js'
 import { loadSettings } from '../workspace/settings.js'
 import { type CorrectionRequest, correct } from './correct.js'
 import { isGraduated } from './lessons.js'

@@ -1,5 +1,5 @@
 import picomatch from 'picomatch'
-import { foldersAbove } from '../paths.js'
+import { foldersAbove } from '../base/paths.js'
 import type { PathTest } from '../workspace/globs.js'
 
 const GLOB_LIMITS = { characters: 500, wildcards: 5, wildcardsInName: 3 }

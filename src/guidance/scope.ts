@@ -1,4 +1,4 @@
-import { CtxError } from '../errors.js'
+import { CtxError } from '../base/errors.js'
 import type { ParsedLesson } from './lessons.js'
 
 /** The domain that was asked for, else the one that the environment hands down. */

@@ -1,4 +1,4 @@
-import { groupBy, lazy } from '../collections.js'
+import { groupBy, lazy } from '../base/collections.js'
 import type { FileSource } from '../workspace/file-source.js'
 import { filesIn, foldersOf, perFile, textIn } from './imports/files.js'
 import { classesUsed, type Locator, targetAt } from './imports/locator.js'

@@ -1,5 +1,5 @@
-import { groupBy, lazy, memoize } from '../collections.js'
-import { folderOf, joinPath } from '../paths.js'
+import { groupBy, lazy, memoize } from '../base/collections.js'
+import { folderOf, joinPath } from '../base/paths.js'
 import type { FileSource } from '../workspace/file-source.js'
 import type { Definition } from './definition.js'
 import { capturedIn, declarationsOf, declaring, namesUsedIn } from './imports/declarations.js'

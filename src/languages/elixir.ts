@@ -1,4 +1,4 @@
-import { append, lazy } from '../collections.js'
+import { append, lazy } from '../base/collections.js'
 import type { FileSource } from '../workspace/file-source.js'
 import { capturedIn, type Declarations, declaring } from './imports/declarations.js'
 import { textIn } from './imports/files.js'

@@ -1,5 +1,5 @@
 import { parse as parseToml } from 'smol-toml'
-import { fileNameOf, folderOf, joinPath } from '../paths.js'
+import { fileNameOf, folderOf, joinPath } from '../base/paths.js'
 import type { FileSource } from '../workspace/file-source.js'
 import { firstFile, jsonIn, parsed, stringsOf, tableOf, textIn } from './imports/files.js'
 import type { ImportResolver } from './imports/resolver.js'

@@ -1,5 +1,5 @@
-import { lazy } from '../collections.js'
-import { folderOf, isUnder, joinPath } from '../paths.js'
+import { lazy } from '../base/collections.js'
+import { folderOf, isUnder, joinPath } from '../base/paths.js'
 import type { FileSource } from '../workspace/file-source.js'
 import { filesAbove, filesIn, perFile, textIn } from './imports/files.js'
 import { isSample, type Locator } from './imports/locator.js'

@@ -1,4 +1,4 @@
-import { extensionOf } from '../paths.js'
+import { extensionOf } from '../base/paths.js'
 import { c, cpp } from './c.js'
 import { csharp } from './csharp.js'
 import { dart } from './dart.js'

@@ -1,4 +1,4 @@
-import { memoize } from '../collections.js'
+import { memoize } from '../base/collections.js'
 import type { FileSource } from '../workspace/file-source.js'
 import { filesIn, foldersOf } from './imports/files.js'
 import { classesUsed, type Locator, nearestEndingIn, targetAt } from './imports/locator.js'

@@ -1,4 +1,4 @@
-import { lazy } from '../collections.js'
+import { lazy } from '../base/collections.js'
 import type { Language } from './language.js'
 
 export type Grammar = Pick<Language, 'syntax' | 'rules' | 'imports'>

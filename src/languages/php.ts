@@ -1,5 +1,5 @@
-import { memoize } from '../collections.js'
-import { folderOf, joinPath } from '../paths.js'
+import { memoize } from '../base/collections.js'
+import { folderOf, joinPath } from '../base/paths.js'
 import type { FileSource } from '../workspace/file-source.js'
 import { filesAbove, firstFile, jsonIn, stringsOf, tableOf } from './imports/files.js'
 import { type Locator, nearestEndingIn, targetAt } from './imports/locator.js'

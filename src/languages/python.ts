@@ -1,5 +1,5 @@
-import { groupBy, lazy, memoize } from '../collections.js'
-import { fileNameOf, folderOf, foldersFrom, joinPath } from '../paths.js'
+import { groupBy, lazy, memoize } from '../base/collections.js'
+import { fileNameOf, folderOf, foldersFrom, joinPath } from '../base/paths.js'
 import type { FileSource } from '../workspace/file-source.js'
 import { firstFile } from './imports/files.js'
 import { isSample, type Locator, nearest, nearestEndingIn, type Target, targetAt } from './imports/locator.js'

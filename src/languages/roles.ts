@@ -1,4 +1,4 @@
-import { extensionOf, fileNameOf, folderOf, stemOf } from '../paths.js'
+import { extensionOf, fileNameOf, folderOf, stemOf } from '../base/paths.js'
 import { LANGUAGES, languageOf } from './index.js'
 
 /** What a file is for. `other` is configuration, data, fixtures and everything else. */

@@ -1,4 +1,4 @@
-import { foldersAbove, joinPath } from '../paths.js'
+import { foldersAbove, joinPath } from '../base/paths.js'
 import type { FileSource } from '../workspace/file-source.js'
 import { firstFile } from './imports/files.js'
 import { type Locator, nearestEndingIn, targetAt } from './imports/locator.js'

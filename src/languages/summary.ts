@@ -1,4 +1,4 @@
-import { fileNameOf, joinPath } from '../paths.js'
+import { fileNameOf, joinPath } from '../base/paths.js'
 
 /** The files that may say what a folder is for, the likeliest first. */
 export const summaryFilesOf = (folder: string): string[] =>

@@ -1,5 +1,5 @@
-import { lazy, memoize, unique } from '../collections.js'
-import { fileNameOf, folderOf, foldersAbove, isUnder, joinPath } from '../paths.js'
+import { lazy, memoize, unique } from '../base/collections.js'
+import { fileNameOf, folderOf, foldersAbove, isUnder, joinPath } from '../base/paths.js'
 import type { FileSource } from '../workspace/file-source.js'
 import { capturedIn, declarationsOf, declaring, namesUsedIn } from './imports/declarations.js'
 import { textIn } from './imports/files.js'

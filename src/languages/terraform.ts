@@ -1,4 +1,4 @@
-import { folderOf, joinPath } from '../paths.js'
+import { folderOf, joinPath } from '../base/paths.js'
 import { filesIn } from './imports/files.js'
 import type { Language } from './language.js'
 import { type Grammar, onDemand } from './on-demand.js'

@@ -1,4 +1,4 @@
-import { folderOf, joinPath } from '../paths.js'
+import { folderOf, joinPath } from '../base/paths.js'
 import type { FileSource } from '../workspace/file-source.js'
 import { filesAbove, firstFile, textIn } from './imports/files.js'
 import { type Locator, targetAt } from './imports/locator.js'

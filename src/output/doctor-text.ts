@@ -1,5 +1,5 @@
-import { groupBy } from '../collections.js'
-import type { DoctorReport, Finding, Runpack } from './schemas/doctor.js'
+import { groupBy } from '../base/collections.js'
+import type { DoctorReport, Finding, Runpack } from '../schemas/doctor.js'
 import { type Paint, section } from './terminal.js'
 import { markedLines, paintVerdict } from './verdict-text.js'
 

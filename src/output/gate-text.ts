@@ -1,5 +1,5 @@
-import { plural } from '../phrases.js'
-import type { ChildArtifacts, CloseoutGate } from './schemas/closeout-gate.js'
+import { plural } from '../base/phrases.js'
+import type { ChildArtifacts, CloseoutGate } from '../schemas/closeout-gate.js'
 import { type Paint, printable, section, wrap } from './terminal.js'
 import { markedLines, paintVerdict } from './verdict-text.js'
 

@@ -1,5 +1,5 @@
+import type { GraphReport, ReportedEdge, ReportedNode } from '../schemas/graph.js'
 import { cut } from './report.js'
-import type { GraphReport, ReportedEdge, ReportedNode } from './schemas/graph.js'
 import { printable } from './terminal.js'
 
 const MAX_COMMAND_CHARACTERS = 100

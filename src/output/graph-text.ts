@@ -1,6 +1,6 @@
-import { addTo, groupBy } from '../collections.js'
-import { plural } from '../phrases.js'
-import type { GraphReport, ReportedNode } from './schemas/graph.js'
+import { addTo, groupBy } from '../base/collections.js'
+import { plural } from '../base/phrases.js'
+import type { GraphReport, ReportedNode } from '../schemas/graph.js'
 import { columns, type Paint, printable, section, wrap } from './terminal.js'
 
 const LISTED = 10

@@ -1,4 +1,4 @@
-import type { Pattern, Rule } from './schemas/preview.js'
+import type { Pattern, Rule } from '../schemas/preview.js'
 
 export const patternLine = ({ tag, sessions }: Pattern): string => `- [${tag}] appeared in ${sessions} prior sessions`
 

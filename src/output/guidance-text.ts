@@ -1,8 +1,8 @@
-import { groupBy } from '../collections.js'
-import type { Diagnostic } from '../diagnostics.js'
-import { plural } from '../phrases.js'
+import { groupBy } from '../base/collections.js'
+import type { Diagnostic } from '../base/diagnostics.js'
+import { plural } from '../base/phrases.js'
+import type { Correction, Lesson, Migration, PatternList, Recording, RuleList } from '../schemas/guidance.js'
 import { patternLine, ruleLine } from './guidance-lines.js'
-import type { Correction, Lesson, Migration, PatternList, Recording, RuleList } from './schemas/guidance.js'
 import { type Paint, printable, section, wrap } from './terminal.js'
 
 const DRY_RUN = 'Nothing was written. Add --apply to write it.'

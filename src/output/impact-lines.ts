@@ -1,5 +1,5 @@
-import { plural } from '../phrases.js'
-import type { Preview } from './schemas/preview.js'
+import { plural } from '../base/phrases.js'
+import type { Preview } from '../schemas/preview.js'
 import { briefUses, usesByFile } from './use-lines.js'
 
 /** The notes that a reader must see before the bundle. */

@@ -1,5 +1,5 @@
-import { memoize } from '../collections.js'
-import { rootPattern } from '../platform-paths.js'
+import { memoize } from '../base/collections.js'
+import { rootPattern } from '../base/platform-paths.js'
 
 const HOME_LIKE =
   /(?<![\w.:/>~-])(?:\/(?:home|Users|Volumes|root|tmp|private|var|usr|opt|mnt|srv|data|work|workspaces?|builds?|app)\/|[A-Za-z]:\\|[A-Z]:\/(?=\w)|\\\\[\w.-]{2,63}\\[\w$.-]{2,80}\\)[^\s"'`:,)]*/g

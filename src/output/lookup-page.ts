@@ -1,4 +1,4 @@
-import { CtxError } from '../errors.js'
+import { CtxError } from '../base/errors.js'
 import { PROMPT_TITLE } from './prompt.js'
 import { harmless, PromptPage } from './prompt-page.js'
 

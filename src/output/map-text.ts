@@ -1,6 +1,6 @@
-import { plural } from '../phrases.js'
+import { plural } from '../base/phrases.js'
+import type { MapReport } from '../schemas/map.js'
 import { type LookUpFormat, lookUpPage } from './lookup-page.js'
-import type { MapReport } from './schemas/map.js'
 
 const TITLES = {
   summary: 'About',

@@ -1,9 +1,9 @@
-import { groupBy } from '../collections.js'
-import { plural } from '../phrases.js'
+import { groupBy } from '../base/collections.js'
+import { plural } from '../base/phrases.js'
+import type { Preview, PreviewItem } from '../schemas/preview.js'
 import { patternLine, ruleLine } from './guidance-lines.js'
 import { impactBlocks, isUrgent } from './impact-lines.js'
 import { type Entry, entriesOf, keyOf, labelOf, numberedLines, placeOf, rangeOf } from './reading.js'
-import type { Preview, PreviewItem } from './schemas/preview.js'
 import { columns, type Paint, printable, section, WIDTH, widthOf, wrap } from './terminal.js'
 
 const EXCLUSIONS_SHOWN = 3

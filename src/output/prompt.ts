@@ -1,11 +1,11 @@
-import { sum } from '../collections.js'
-import { CtxError } from '../errors.js'
-import { whileFitting } from '../lines.js'
+import { sum } from '../base/collections.js'
+import { CtxError } from '../base/errors.js'
+import { whileFitting } from '../base/lines.js'
+import type { Pattern, Preview, PreviewItem, Rule } from '../schemas/preview.js'
 import { patternLine, ruleLine } from './guidance-lines.js'
 import { impactBlocks, isUrgent } from './impact-lines.js'
 import { PromptPage } from './prompt-page.js'
 import { type Entry, entriesOf, entryOf, isTask, keyOf, labelOf, numberedLines, placeOf, rangeOf } from './reading.js'
-import type { Pattern, Preview, PreviewItem, Rule } from './schemas/preview.js'
 
 /** @internal Captured output is recognised by this line. */
 export const PROMPT_TITLE = '# Context from ctx'

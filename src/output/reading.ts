@@ -1,7 +1,7 @@
 // How a bundle reads, in text and prompt alike: each file once, its pieces in line order, code before tests and docs.
-import { groupBy } from '../collections.js'
+import { groupBy } from '../base/collections.js'
 import { roleOf } from '../languages/roles.js'
-import type { PreviewItem } from './schemas/preview.js'
+import type { PreviewItem } from '../schemas/preview.js'
 
 /** The items of one file, or one bead. */
 export interface Entry {

@@ -1,9 +1,9 @@
-import { groupBy } from '../collections.js'
-import { whileFitting } from '../lines.js'
-import { plural } from '../phrases.js'
+import { groupBy } from '../base/collections.js'
+import { whileFitting } from '../base/lines.js'
+import { plural } from '../base/phrases.js'
+import type { SymbolReport } from '../schemas/symbol.js'
 import { type LookUpFormat, lookUpPage } from './lookup-page.js'
 import type { PromptPage } from './prompt-page.js'
-import type { SymbolReport } from './schemas/symbol.js'
 import { briefUses, quotedUses, usesByFile } from './use-lines.js'
 
 const TITLES = {

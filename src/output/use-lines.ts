@@ -1,5 +1,5 @@
-import { groupBy } from '../collections.js'
-import type { ReportedUse } from './schemas/uses.js'
+import { groupBy } from '../base/collections.js'
+import type { ReportedUse } from '../schemas/uses.js'
 
 const LISTED_LINES = 12
 

@@ -1,6 +1,6 @@
-import { groupBy } from '../collections.js'
-import { plural } from '../phrases.js'
-import type { Verification } from './schemas/verify.js'
+import { groupBy } from '../base/collections.js'
+import { plural } from '../base/phrases.js'
+import type { Verification } from '../schemas/verify.js'
 import { type Paint, wrap } from './terminal.js'
 import { paintVerdict } from './verdict-text.js'
 

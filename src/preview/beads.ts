@@ -1,7 +1,7 @@
+import type { Diagnostic } from '../base/diagnostics.js'
 import type { Bead, Ledger } from '../beads/ledger.js'
 import type { Note } from '../bundle/bundle.js'
 import type { Exclusion, Item } from '../bundle/item.js'
-import type { Diagnostic } from '../diagnostics.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { maskSecrets } from '../privacy/redact.js'
 import type { BeadLead } from '../rank/beads.js'

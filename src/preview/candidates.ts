@@ -1,4 +1,4 @@
-import { unique } from '../collections.js'
+import { unique } from '../base/collections.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { type FacetFeatures, SignalReader } from '../rank/features.js'
 import { weightOf } from '../rank/files.js'

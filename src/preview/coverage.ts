@@ -1,10 +1,10 @@
+import { unique } from '../base/collections.js'
+import type { Diagnostic } from '../base/diagnostics.js'
+import { overlaps } from '../base/lines.js'
 import type { Bundle } from '../bundle/bundle.js'
 import { type Candidate, LEAST_PATH_RELEVANCE, whyBarred } from '../bundle/candidate.js'
 import { whyPathOnly } from '../bundle/file-items.js'
 import type { Item } from '../bundle/item.js'
-import { unique } from '../collections.js'
-import type { Diagnostic } from '../diagnostics.js'
-import { overlaps } from '../lines.js'
 import { isConfident } from '../rank/confidence.js'
 import type { FacetMatch } from '../search/facet-match.js'
 

@@ -1,16 +1,16 @@
+import { unique, uniqueBy } from '../base/collections.js'
+import type { Diagnostic } from '../base/diagnostics.js'
+import { fileNameOf, stemOf } from '../base/paths.js'
+import { isStopWord, wordStem, wordsOf } from '../base/words.js'
 import type { Note } from '../bundle/bundle.js'
 import type { Exclusion, Item } from '../bundle/item.js'
-import { unique, uniqueBy } from '../collections.js'
-import type { Diagnostic } from '../diagnostics.js'
 import type { Evidence } from '../evidence/catalog.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
-import { fileNameOf, stemOf } from '../paths.js'
 import { explainFile } from '../rank/explain.js'
 import type { Ranking } from '../rank/files.js'
 import { type Reason, scoreOf } from '../rank/reasons.js'
 import type { FacetMatch } from '../search/facet-match.js'
 import type { Scope } from '../task/scope.js'
-import { isStopWord, wordStem, wordsOf } from '../words.js'
 
 /** Evidence that bears on the request, before its freshness is known. */
 export interface EvidenceLead {

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto'
-import { memoizeWeakly, unique } from '../collections.js'
+import { memoizeWeakly, unique } from '../base/collections.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 
 export const CACHE_TTL_SECONDS = 900

@@ -1,11 +1,11 @@
+import { memoize } from '../base/collections.js'
 import type { Exclusion, Item } from '../bundle/item.js'
-import { memoize } from '../collections.js'
 import { nodeId } from '../graph/nodes.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { signatureOf } from '../languages/outline/signature.js'
-import type { PreviewItem } from '../output/schemas/preview.js'
 import { MASK } from '../privacy/redact.js'
 import { type Reason, scoreOf } from '../rank/reasons.js'
+import type { PreviewItem } from '../schemas/preview.js'
 import { contentHash } from './fingerprint.js'
 
 const BYTES_PER_TOKEN = 4

@@ -1,7 +1,7 @@
 import { relativeToRoot, withoutLocalPaths } from '../output/local-paths.js'
 import { cut } from '../output/report.js'
-import type { Preview, PreviewItem } from '../output/schemas/preview.js'
 import { MASK, redactDeep, worstStatus } from '../privacy/redact.js'
+import type { Preview, PreviewItem } from '../schemas/preview.js'
 import { DEFAULT_SETTINGS } from '../workspace/settings.js'
 
 /** JSON gets committed as evidence, and at the default caps must stay under 64 KB. */

@@ -1,6 +1,6 @@
-import type { Diagnostic } from '../diagnostics.js'
+import type { Diagnostic } from '../base/diagnostics.js'
+import { firstFew } from '../base/phrases.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
-import { firstFew } from '../phrases.js'
 import { quoteWords } from '../runners/command-line/shell.js'
 import { questionIn } from '../task/questions.js'
 import type { Snapshot } from '../workspace/snapshot.js'
@@ -20,7 +20,7 @@ export async function betterQuestion(
   ]
   if (question.about === 'map')
     return note('', 'ctx map', 'gives an overview: folders, entry points, key definitions and commands')
-  const { findSymbols } = await import('./lookups/symbol.js')
+  const { findSymbols } = await import('../lookups/symbol.js')
   const { UseFinder } = await import('../graph/names/uses.js')
   const { word, spellings, symbols } = findSymbols(question.name, snapshot, graph)
   if (symbols.length === 0) return []

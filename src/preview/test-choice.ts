@@ -1,14 +1,14 @@
-import { unique } from '../collections.js'
-import type { Diagnostic } from '../diagnostics.js'
+import { unique } from '../base/collections.js'
+import type { Diagnostic } from '../base/diagnostics.js'
+import { overlaps } from '../base/lines.js'
+import { identifiersOf } from '../base/words.js'
 import { TestLinks } from '../graph/test-links.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import type { Definition } from '../languages/definition.js'
-import { overlaps } from '../lines.js'
 import type { RankedFile, Ranking } from '../rank/files.js'
 import type { TestTarget } from '../runners/suggest.js'
 import { openFiles } from '../search/close-look.js'
 import type { Search } from '../search/search.js'
-import { identifiersOf } from '../words.js'
 
 const MAX_CHECKED_CHANGES = 8
 const MAX_CHECKED_DEFINITIONS = 20

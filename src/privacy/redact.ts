@@ -1,5 +1,5 @@
-import { unique } from '../collections.js'
-import { isJsonObject } from '../jsonl.js'
+import { unique } from '../base/collections.js'
+import { isJsonObject } from '../base/jsonl.js'
 import { findBoundSecrets } from './bindings.js'
 import { findCredentials } from './credentials.js'
 import { findSecretData } from './kubernetes.js'

@@ -1,4 +1,4 @@
-import { extensionOf, fileNameOf } from '../paths.js'
+import { extensionOf, fileNameOf } from '../base/paths.js'
 import { findSecretData } from './kubernetes.js'
 import { findPrivateKeys } from './private-keys.js'
 

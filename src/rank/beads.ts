@@ -1,5 +1,5 @@
+import type { Diagnostic } from '../base/diagnostics.js'
 import type { Bead, Ledger } from '../beads/ledger.js'
-import type { Diagnostic } from '../diagnostics.js'
 import { PRESENCE, times } from '../search/counting/term-counts.js'
 import type { FacetMatch } from '../search/facet-match.js'
 import type { SearchResult } from '../search/result.js'

@@ -1,4 +1,4 @@
-import { memoize, sum } from '../collections.js'
+import { memoize, sum } from '../base/collections.js'
 import type { Role } from '../languages/roles.js'
 import { FACET_KINDS, type FacetKind } from '../task/facet.js'
 import { scoreOf, softmax } from './reasons.js'

@@ -1,5 +1,5 @@
+import { contains, holdsLine, type LineRange, type Lines, oneLine, overlaps } from '../base/lines.js'
 import type { Piece } from '../languages/outline/pieces.js'
-import { contains, holdsLine, type LineRange, type Lines, oneLine, overlaps } from '../lines.js'
 import type { FacetMatch } from '../search/facet-match.js'
 import type { RankedFile } from './files.js'
 

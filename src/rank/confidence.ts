@@ -1,8 +1,8 @@
-import { ASKS_ABOUT_CODE, CHAT_WORDS, TASK_WORDS } from '../chat-words.js'
-import { sum } from '../collections.js'
+import { ASKS_ABOUT_CODE, CHAT_WORDS, TASK_WORDS } from '../base/chat-words.js'
+import { sum } from '../base/collections.js'
+import { isStopWord, wordsOf } from '../base/words.js'
 import { PRESENCE } from '../search/counting/term-counts.js'
 import type { FacetMatch } from '../search/facet-match.js'
-import { isStopWord, wordsOf } from '../words.js'
 import type { RankedFile } from './files.js'
 
 const LEADERS = 5

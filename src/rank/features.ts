@@ -1,4 +1,4 @@
-import { memoize } from '../collections.js'
+import { memoize } from '../base/collections.js'
 import type { Round } from '../search/close-look.js'
 import type { CorpusFile } from '../search/corpus.js'
 import type { FacetMatch } from '../search/facet-match.js'

@@ -1,5 +1,5 @@
-import { memoize, sum } from '../collections.js'
-import { compareText } from '../paths.js'
+import { memoize, sum } from '../base/collections.js'
+import { compareText } from '../base/paths.js'
 import type { CorpusFile } from '../search/corpus.js'
 import { FACET_KINDS, type FacetKind } from '../task/facet.js'
 import { chanceOf, standingsAmong } from './chance.js'

@@ -1,6 +1,6 @@
-import { sum } from '../collections.js'
+import { sum } from '../base/collections.js'
+import { type LineRange, oneLine } from '../base/lines.js'
 import type { Piece } from '../languages/outline/pieces.js'
-import { type LineRange, oneLine } from '../lines.js'
 import { PRESENCE } from '../search/counting/term-counts.js'
 import type { FacetMatch } from '../search/facet-match.js'
 import type { Search } from '../search/search.js'

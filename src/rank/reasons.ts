@@ -1,4 +1,4 @@
-import { groupBy, sum } from '../collections.js'
+import { groupBy, sum } from '../base/collections.js'
 
 /** One part of a score. A score is nothing but the sum of its reasons. */
 export interface Reason {

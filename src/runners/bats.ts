@@ -1,5 +1,5 @@
+import { folderOf } from '../base/paths.js'
 import { firstFile } from '../languages/imports/files.js'
-import { folderOf } from '../paths.js'
 import type { FileSource } from '../workspace/file-source.js'
 import { Arguments } from './command-line/arguments.js'
 import { Scope } from './command-line/scope.js'

@@ -1,4 +1,4 @@
-import { unique } from '../collections.js'
+import { unique } from '../base/collections.js'
 import type { FileSource } from '../workspace/file-source.js'
 import { callsOf, SCRIPT_TOOLS } from './command-line/calls.js'
 import { Scope, workspacePath } from './command-line/scope.js'

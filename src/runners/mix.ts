@@ -1,5 +1,5 @@
+import { fileNameOf, folderOf } from '../base/paths.js'
 import { nearestFolderWith } from '../languages/imports/files.js'
-import { fileNameOf, folderOf } from '../paths.js'
 import type { FileSource } from '../workspace/file-source.js'
 import { Arguments } from './command-line/arguments.js'
 import { Scope } from './command-line/scope.js'

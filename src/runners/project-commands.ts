@@ -1,5 +1,5 @@
+import { joinPath } from '../base/paths.js'
 import { textIn } from '../languages/imports/files.js'
-import { joinPath } from '../paths.js'
 import type { FileSource } from '../workspace/file-source.js'
 import { quoteWords } from './command-line/shell.js'
 import { packageIn, packageManagerOf } from './javascript/package-json.js'

@@ -1,7 +1,7 @@
+import { isUnder, joinPath } from '../base/paths.js'
 import type { Definition } from '../languages/definition.js'
 import { linesOf, perFile, textIn } from '../languages/imports/files.js'
 import { outlineOf } from '../languages/outline/outline.js'
-import { isUnder, joinPath } from '../paths.js'
 import type { FileSource } from '../workspace/file-source.js'
 import type { TestTarget } from './runner.js'
 

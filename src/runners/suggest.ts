@@ -1,5 +1,5 @@
-import { unique } from '../collections.js'
-import { fileNameOf, foldersAbove } from '../paths.js'
+import { unique } from '../base/collections.js'
+import { fileNameOf, foldersAbove } from '../base/paths.js'
 import type { FileSource } from '../workspace/file-source.js'
 import { SCRIPT_TOOLS } from './command-line/calls.js'
 import { isAssignment, quoteWords } from './command-line/shell.js'

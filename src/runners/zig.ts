@@ -1,5 +1,5 @@
+import { folderOf, isUnder, joinPath } from '../base/paths.js'
 import { nearestFolderWith, textIn } from '../languages/imports/files.js'
-import { folderOf, isUnder, joinPath } from '../paths.js'
 import type { FileSource } from '../workspace/file-source.js'
 import { Arguments } from './command-line/arguments.js'
 import { Scope } from './command-line/scope.js'

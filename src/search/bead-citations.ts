@@ -1,7 +1,7 @@
+import { squash, wordsOf } from '../base/words.js'
 import { beadIdsIn } from '../beads/ids.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { isCode } from '../languages/roles.js'
-import { squash, wordsOf } from '../words.js'
 import { PRESENCE } from './counting/term-counts.js'
 import type { TermId, Vocabulary } from './counting/vocabulary.js'
 import type { SearchResult } from './result.js'

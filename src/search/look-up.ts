@@ -1,10 +1,10 @@
 // A request that is nothing but a name, or a message that the program prints, has an exact answer.
-import { sum, unique } from '../collections.js'
+import { sum, unique } from '../base/collections.js'
+import { holdsLine, type LineRange, oneLine } from '../base/lines.js'
+import { squash } from '../base/words.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { type Definition, isTestCode } from '../languages/definition.js'
 import { isCode } from '../languages/roles.js'
-import { holdsLine, type LineRange, oneLine } from '../lines.js'
-import { squash } from '../words.js'
 import type { CorpusFile } from './corpus.js'
 import { PRESENCE } from './counting/term-counts.js'
 import type { FacetMatch } from './facet-match.js'

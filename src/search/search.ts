@@ -1,4 +1,4 @@
-import { memoizeWeakly } from '../collections.js'
+import { memoizeWeakly } from '../base/collections.js'
 import { History } from '../graph/co-change.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import type { Task } from '../task/task.js'

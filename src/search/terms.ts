@@ -1,6 +1,6 @@
-import { addTo, unique } from '../collections.js'
+import { addTo, unique } from '../base/collections.js'
+import { foldAccents, foreignWordsOf, isStopWord, squash, wordsOf } from '../base/words.js'
 import type { Facet } from '../task/facet.js'
-import { foldAccents, foreignWordsOf, isStopWord, squash, wordsOf } from '../words.js'
 import type { TermId, Vocabulary } from './counting/vocabulary.js'
 
 /** How often each term occurs in one part of the request. */

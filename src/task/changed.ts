@@ -1,10 +1,10 @@
-import { addTo, memoize, unique } from '../collections.js'
+import { addTo, memoize, unique } from '../base/collections.js'
+import { overlaps } from '../base/lines.js'
+import { identifiersOf } from '../base/words.js'
 import { contentKindOf } from '../graph/content-kind.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { isTestCode } from '../languages/definition.js'
 import { type Role, roleOf, subjectOf } from '../languages/roles.js'
-import { overlaps } from '../lines.js'
-import { identifiersOf } from '../words.js'
 import type { FileDiff } from '../workspace/diff.js'
 import { type Facet, facetOf, type Pointer } from './facet.js'
 

@@ -1,5 +1,5 @@
+import type { LineRange } from '../base/lines.js'
 import type { Definition } from '../languages/definition.js'
-import type { LineRange } from '../lines.js'
 
 /** Each kind has its own fitted weights. A `query` is one short line, and a `report` is anything longer. */
 export const FACET_KINDS = ['query', 'report', 'bead', 'changed', 'failing'] as const

@@ -1,7 +1,7 @@
-import { CtxError, tooLarge } from '../errors.js'
+import { CtxError, tooLarge } from '../base/errors.js'
+import { LIMITS } from '../base/limits.js'
+import { parseTime } from '../base/time.js'
 import { checkDomain } from '../guidance/scope.js'
-import { LIMITS } from '../limits.js'
-import { parseTime } from '../time.js'
 
 /** A task, and how to answer it. At least one of the first six keys is needed. */
 export interface PreviewRequest {

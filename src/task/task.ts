@@ -1,5 +1,5 @@
+import type { Diagnostic } from '../base/diagnostics.js'
 import type { Bead, Ledger } from '../beads/ledger.js'
-import type { Diagnostic } from '../diagnostics.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { MASK, maskSecrets, redactAll } from '../privacy/redact.js'
 import { type FailingCommand, parseFailingCommand } from '../runners/failing-command.js'

@@ -1,7 +1,7 @@
+import { LIMITS } from '../base/limits.js'
+import { oneLine } from '../base/lines.js'
 import type { Bead } from '../beads/ledger.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
-import { LIMITS } from '../limits.js'
-import { oneLine } from '../lines.js'
 import { type Frame, framesIn } from '../runners/logs/log.js'
 import { type Facet, facetOf, type Pointer } from './facet.js'
 

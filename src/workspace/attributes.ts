@@ -1,6 +1,6 @@
 import picomatch from 'picomatch'
-import { LIMITS } from '../limits.js'
-import { folderOf, foldersFrom, isUnder, joinPath } from '../paths.js'
+import { LIMITS } from '../base/limits.js'
+import { folderOf, foldersFrom, isUnder, joinPath } from '../base/paths.js'
 import { decodeText } from './decode.js'
 import { readRegularFile } from './read-file.js'
 import { gitTopLevel } from './root.js'

@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path'
-import { isJsonObject, parseJson } from '../jsonl.js'
+import { isJsonObject, parseJson } from '../base/jsonl.js'
 import { decodeText, toUtf8 } from './decode.js'
 import { describeProblem, readRegularFile } from './read-file.js'
 import { gitTopLevel, mainCheckoutOf } from './root.js'

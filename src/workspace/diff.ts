@@ -1,5 +1,5 @@
-import { unique } from '../collections.js'
-import { CtxError } from '../errors.js'
+import { unique } from '../base/collections.js'
+import { CtxError } from '../base/errors.js'
 import type { Git } from './git.js'
 
 /** How one file differs from a commit. */

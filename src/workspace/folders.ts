@@ -1,6 +1,6 @@
 import { type Dirent, readdirSync } from 'node:fs'
-import { memoize } from '../collections.js'
-import { folderOf } from '../paths.js'
+import { memoize } from '../base/collections.js'
+import { folderOf } from '../base/paths.js'
 import { statOf } from './stamp.js'
 import { exists } from './user-paths.js'
 

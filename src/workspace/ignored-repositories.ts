@@ -1,4 +1,4 @@
-import { depthOf, joinPath } from '../paths.js'
+import { depthOf, joinPath } from '../base/paths.js'
 import { entriesIn } from './folders.js'
 import type { Snapshot } from './snapshot.js'
 

@@ -1,5 +1,5 @@
-import { groupBy, memoizeWeakly } from '../collections.js'
-import { fileNameOf, folderOf } from '../paths.js'
+import { groupBy, memoizeWeakly } from '../base/collections.js'
+import { fileNameOf, folderOf } from '../base/paths.js'
 import type { FileSource } from './file-source.js'
 
 const membersOf = memoizeWeakly((paths: readonly string[]) => new Set(paths))

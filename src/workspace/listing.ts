@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { unique } from '../collections.js'
+import { unique } from '../base/collections.js'
 import { Git } from './git.js'
 import { gitTopLevel } from './root.js'
 import { leadsOutOf } from './user-paths.js'

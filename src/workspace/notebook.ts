@@ -1,4 +1,4 @@
-import { isJsonObject } from '../jsonl.js'
+import { isJsonObject } from '../base/jsonl.js'
 
 const SOURCE_START = /"source"\s*:\s*(?:\[\s*)?("[^"\\]*(?:\\.[^"\\]*)*")/g
 const INLINE_DATA = /(?<=;base64,)[\w+/=]{100,}/g

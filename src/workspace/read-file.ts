@@ -1,6 +1,6 @@
 import { closeSync, constants, fstatSync, openSync, readSync, type Stats } from 'node:fs'
-import { systemCode } from '../errors.js'
-import { describeBytes } from '../limits.js'
+import { systemCode } from '../base/errors.js'
+import { describeBytes } from '../base/limits.js'
 
 /** Why a file gave no bytes. */
 export type ReadProblem = 'missing' | 'unreadable' | 'not_a_file' | 'symlink' | 'too_large'

@@ -2,8 +2,8 @@ import { randomBytes } from 'node:crypto'
 import * as fs from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { CtxError, systemCode } from '../errors.js'
-import { describeBytes } from '../limits.js'
+import { CtxError, systemCode } from '../base/errors.js'
+import { describeBytes } from '../base/limits.js'
 import { type GuidanceFile, MAX_GUIDANCE_BYTES, readForEdit } from './guidance-files.js'
 
 /** A claim this old is given up for dead, even if some process has its id. */

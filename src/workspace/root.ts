@@ -1,6 +1,6 @@
 import { existsSync, realpathSync, statSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
-import { CtxError } from '../errors.js'
+import { CtxError } from '../base/errors.js'
 import { decodeText } from './decode.js'
 import { readRegularFile } from './read-file.js'
 import { currentFolder, realLocation } from './user-paths.js'

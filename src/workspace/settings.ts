@@ -1,6 +1,6 @@
 import { basename, dirname, resolve } from 'node:path'
-import { USUAL_BUDGET } from '../limits.js'
-import { joinPath } from '../paths.js'
+import { USUAL_BUDGET } from '../base/limits.js'
+import { joinPath } from '../base/paths.js'
 import type { Folders } from './folders.js'
 import { globMatcher, type PathTest } from './globs.js'
 import { foldersOf } from './listed-files.js'

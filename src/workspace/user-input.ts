@@ -1,5 +1,5 @@
 import { createReadStream } from 'node:fs'
-import { CtxError, systemCode, tooLarge } from '../errors.js'
+import { CtxError, systemCode, tooLarge } from '../base/errors.js'
 import { decodeText } from './decode.js'
 import { listingOf } from './settings.js'
 

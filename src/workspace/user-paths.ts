@@ -1,8 +1,8 @@
 import { lstatSync, realpathSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
-import { unique } from '../collections.js'
-import { systemCode } from '../errors.js'
-import { belowRoot, withKnownAccents } from '../platform-paths.js'
+import { unique } from '../base/collections.js'
+import { systemCode } from '../base/errors.js'
+import { belowRoot, withKnownAccents } from '../base/platform-paths.js'
 
 /** Where a path that a user typed lies. `path` is relative to the root; it is undefined outside the root. */
 interface UserPath {

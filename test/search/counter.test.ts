@@ -1,5 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { foldAccents, wordsOf } from '../../src/base/words.js'
 import { Counter } from '../../src/search/counting/counter.js'
 import { Kernel } from '../../src/search/counting/kernel.js'
 import { Lexicon } from '../../src/search/counting/lexicon.js'
@@ -8,7 +9,6 @@ import { TermCounts } from '../../src/search/counting/term-counts.js'
 import { hashOf, TermTable } from '../../src/search/counting/term-table.js'
 import { countTokens, tokensOf } from '../../src/search/counting/tokens.js'
 import { Vocabulary } from '../../src/search/counting/vocabulary.js'
-import { foldAccents, wordsOf } from '../../src/words.js'
 
 /** A counter for the terms that `define` adds, and a function that counts them in a text. */
 function counting(define: (vocabulary: Vocabulary) => Array<number | undefined>) {

@@ -1,8 +1,8 @@
+import { readJsonl } from '../../base/jsonl.js'
+import { plural } from '../../base/phrases.js'
 import { type Bead, BLOCKING_TYPES, type Ledger } from '../../beads/ledger.js'
-import { readJsonl } from '../../jsonl.js'
-import { plural } from '../../phrases.js'
-import { isCommitted } from '../../workspace/bead-commits.js'
 import { readBeadsFile } from '../../workspace/beads-file.js'
+import { isCommitted } from '../../workspace/full-history.js'
 import type { Outcome, Subject } from './subject.js'
 
 export function childBeadsClosed({ graph: { ledger }, epic, children, members }: Subject): Outcome {

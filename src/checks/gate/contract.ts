@@ -1,9 +1,9 @@
 import type { z } from 'zod'
-import { CtxError } from '../../errors.js'
+import { CtxError } from '../../base/errors.js'
+import { isJsonObject } from '../../base/jsonl.js'
+import { LIMITS } from '../../base/limits.js'
 import { parseEvidence } from '../../evidence/document.js'
-import { isJsonObject } from '../../jsonl.js'
-import { LIMITS } from '../../limits.js'
-import { gateContractSchema } from '../../output/schemas/gate-contract.js'
+import { gateContractSchema } from '../../schemas/gate-contract.js'
 import { readUserInput } from '../../workspace/user-input.js'
 import { locateUserPath } from '../../workspace/user-paths.js'
 

@@ -1,8 +1,8 @@
-import { CtxError } from '../../errors.js'
-import type { QualityResult } from '../../output/schemas/closeout-gate.js'
-import { fileNameOf } from '../../paths.js'
-import { plural } from '../../phrases.js'
+import { CtxError } from '../../base/errors.js'
+import { fileNameOf } from '../../base/paths.js'
+import { plural } from '../../base/phrases.js'
 import { splitCommands } from '../../runners/command-line/shell.js'
+import type { QualityResult } from '../../schemas/closeout-gate.js'
 import type { Outcome, Subject } from './subject.js'
 
 const FLAG = '--quality-gate-result'

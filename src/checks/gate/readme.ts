@@ -1,6 +1,6 @@
-import { unique } from '../../collections.js'
-import { folderOf, joinPath } from '../../paths.js'
-import { plural } from '../../phrases.js'
+import { unique } from '../../base/collections.js'
+import { folderOf, joinPath } from '../../base/paths.js'
+import { plural } from '../../base/phrases.js'
 import { locateUserPath } from '../../workspace/user-paths.js'
 import type { Outcome, Subject } from './subject.js'
 

@@ -1,6 +1,6 @@
 import type { Bead } from '../../beads/ledger.js'
 import type { WorkspaceGraph } from '../../graph/workspace-graph.js'
-import type { ChildArtifacts, QualityResult } from '../../output/schemas/closeout-gate.js'
+import type { ChildArtifacts, QualityResult } from '../../schemas/closeout-gate.js'
 import type { Snapshot } from '../../workspace/snapshot.js'
 import type { Contract } from './contract.js'
 

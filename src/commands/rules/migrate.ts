@@ -1,7 +1,7 @@
 import { Flags } from '@oclif/core'
+import { LIMITS } from '../../base/limits.js'
 import { BaseCommand, COMMON_FLAGS } from '../../cli/base-command.js'
 import { APPLY_FLAG } from '../../cli/guidance-flags.js'
-import { LIMITS } from '../../limits.js'
 import { readUserInput } from '../../workspace/user-input.js'
 
 export default class RulesMigrate extends BaseCommand {

@@ -1,4 +1,4 @@
-import { groupBy, lazy, unique } from '../../collections.js'
+import { groupBy, lazy, unique } from '../../base/collections.js'
 import { ImportResolver } from '../../languages/imports/resolver.js'
 import { familyOf, languageOf } from '../../languages/index.js'
 import { LineIndex } from '../../languages/outline/line-index.js'

@@ -1,4 +1,4 @@
-import { groupBy, unique } from '../../collections.js'
+import { groupBy, unique } from '../../base/collections.js'
 import type { Definition } from '../../languages/definition.js'
 import { type FileNames, isField, isType } from '../../languages/names/file-names.js'
 import { type Defined, qualifiedName } from '../names/meaning.js'

@@ -1,4 +1,4 @@
-import { lazy } from '../../collections.js'
+import { lazy } from '../../base/collections.js'
 import { sensitiveClassOfContent } from '../../privacy/sensitive.js'
 import type { FileDiff, Hunk } from '../../workspace/diff.js'
 import { type FileFacts, factsOf } from '../file-facts.js'

@@ -1,8 +1,8 @@
-import { groupBy } from '../../collections.js'
+import { groupBy } from '../../base/collections.js'
+import { oneLine } from '../../base/lines.js'
 import { languageOf } from '../../languages/index.js'
 import { occurrences } from '../../languages/names/file-names.js'
 import { isPeripheral, roleOf } from '../../languages/roles.js'
-import { oneLine } from '../../lines.js'
 import { maskSecrets } from '../../privacy/redact.js'
 import type { Edit } from './edit.js'
 

@@ -1,4 +1,4 @@
-import { memoizeUntilForgotten } from '../../collections.js'
+import { memoizeUntilForgotten } from '../../base/collections.js'
 import type { Definition } from '../../languages/definition.js'
 import { isWordCharacter } from '../../languages/names/code.js'
 import { calleeEnd, receiverEnd } from '../../languages/names/expressions.js'

@@ -1,4 +1,4 @@
-import { append } from '../../collections.js'
+import { append } from '../../base/collections.js'
 import type { Import } from '../../languages/definition.js'
 import type { Target } from '../../languages/imports/locator.js'
 import { IMPLICIT } from '../../languages/imports/resolver.js'

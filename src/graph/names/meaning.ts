@@ -1,7 +1,7 @@
+import { folderOf } from '../../base/paths.js'
 import type { Definition } from '../../languages/definition.js'
 import { languageOf } from '../../languages/index.js'
 import type { Local } from '../../languages/names/naming.js'
-import { folderOf } from '../../paths.js'
 
 export interface Defined {
   path: string

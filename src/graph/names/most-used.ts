@@ -1,10 +1,10 @@
-import { groupBy, lazy, memoize, sum } from '../../collections.js'
+import { groupBy, lazy, memoize, sum } from '../../base/collections.js'
+import { compareText, folderOf } from '../../base/paths.js'
+import { squash } from '../../base/words.js'
 import { IMPLICIT } from '../../languages/imports/resolver.js'
 import { familyOf, languageOf } from '../../languages/index.js'
 import { isType } from '../../languages/names/file-names.js'
 import { roleOf, subjectOf } from '../../languages/roles.js'
-import { compareText, folderOf } from '../../paths.js'
-import { squash } from '../../words.js'
 import type { WorkspaceGraph } from '../workspace-graph.js'
 import { type Defined, homeOf, isDistinct, symbolKey } from './meaning.js'
 

@@ -1,6 +1,6 @@
-import { append, unique } from '../../collections.js'
+import { append, unique } from '../../base/collections.js'
+import { escapeRegExp } from '../../base/words.js'
 import { looksDeclared } from '../../languages/names/file-names.js'
-import { escapeRegExp } from '../../words.js'
 import type { ContentSource } from '../../workspace/file-content.js'
 
 /** A file that spells a word. */

@@ -1,6 +1,6 @@
+import { stemOf } from '../../base/paths.js'
 import type { FileNames } from '../../languages/names/file-names.js'
 import { subjectOf } from '../../languages/roles.js'
-import { stemOf } from '../../paths.js'
 import type { Binder } from './binder.js'
 import { type Defined, isDistinct, type Meaning, symbolKey } from './meaning.js'
 

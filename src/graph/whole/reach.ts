@@ -1,7 +1,7 @@
-import { lazy, memoize, unique } from '../../collections.js'
+import { lazy, memoize, unique } from '../../base/collections.js'
+import { folderOf, stemOf } from '../../base/paths.js'
 import { languageOf } from '../../languages/index.js'
 import { roleOf, subjectOf } from '../../languages/roles.js'
-import { folderOf, stemOf } from '../../paths.js'
 import { isBeadUnit, keyOf, type Link, type Unit } from '../edges.js'
 import type { Linker } from './linker.js'
 

@@ -1,5 +1,5 @@
-import { append, groupBy } from '../../collections.js'
-import { stemOf } from '../../paths.js'
+import { append, groupBy } from '../../base/collections.js'
+import { stemOf } from '../../base/paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import type { Language } from '../language.js'
 import { Code } from '../names/code.js'

@@ -1,4 +1,4 @@
-import { detached } from '../../words.js'
+import { detached } from '../../base/words.js'
 import type { Import } from '../definition.js'
 import { languageOf } from '../index.js'
 import type { ImportClause, Language, Part } from '../language.js'

@@ -1,6 +1,6 @@
 import { parse as parseJsonc } from 'jsonc-parser'
-import { groupBy, memoize } from '../../collections.js'
-import { fileNameOf, folderOf, foldersAbove, joinPath } from '../../paths.js'
+import { groupBy, memoize } from '../../base/collections.js'
+import { fileNameOf, folderOf, foldersAbove, joinPath } from '../../base/paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
 
 // The look-ups of files and manifests that languages and runners share.

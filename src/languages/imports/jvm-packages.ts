@@ -1,5 +1,5 @@
-import { append, lazy, memoize, unique } from '../../collections.js'
-import { stemOf } from '../../paths.js'
+import { append, lazy, memoize, unique } from '../../base/collections.js'
+import { stemOf } from '../../base/paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import type { Language } from '../language.js'
 import { capturedIn, declarationsOf, declaring, namesUsedIn } from './declarations.js'

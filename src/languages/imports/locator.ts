@@ -1,4 +1,4 @@
-import { foldersAbove, stemOf } from '../../paths.js'
+import { foldersAbove, stemOf } from '../../base/paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import type { Definition, Import } from '../definition.js'
 import { filesEndingIn, perFile } from './files.js'

@@ -1,4 +1,4 @@
-import { lazy, memoize, unique } from '../../collections.js'
+import { lazy, memoize, unique } from '../../base/collections.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import type { Definition, Import } from '../definition.js'
 import { languageOf } from '../index.js'

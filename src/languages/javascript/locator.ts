@@ -1,6 +1,6 @@
 import { isBuiltin } from 'node:module'
-import { memoize } from '../../collections.js'
-import { folderOf, joinPath } from '../../paths.js'
+import { memoize } from '../../base/collections.js'
+import { folderOf, joinPath } from '../../base/paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import { filesAbove, firstFile, jsonIn, stringsOf, type Table, tableOf } from '../imports/files.js'
 import { type Locator, targetAt } from '../imports/locator.js'

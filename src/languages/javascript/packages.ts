@@ -1,5 +1,5 @@
-import { groupBy, lazy } from '../../collections.js'
-import { fileNameOf, folderOf, isUnder, joinPath } from '../../paths.js'
+import { groupBy, lazy } from '../../base/collections.js'
+import { fileNameOf, folderOf, isUnder, joinPath } from '../../base/paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import { filesAbove, jsonIn, stringsOf, type Table, tableOf } from '../imports/files.js'
 import { isSample, nearest } from '../imports/locator.js'

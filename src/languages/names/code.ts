@@ -1,4 +1,4 @@
-import { lazy } from '../../collections.js'
+import { lazy } from '../../base/collections.js'
 import type { Language } from '../language.js'
 import { placedParts } from '../parts.js'
 import { Lexer } from '../syntax/lexer.js'

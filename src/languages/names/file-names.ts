@@ -1,5 +1,5 @@
-import { groupBy, lazy } from '../../collections.js'
-import { detached } from '../../words.js'
+import { groupBy, lazy } from '../../base/collections.js'
+import { detached } from '../../base/words.js'
 import type { Definition } from '../definition.js'
 import type { Language } from '../language.js'
 import { Code, countBelow, isWordCharacter } from './code.js'

@@ -1,5 +1,5 @@
-import type { Lines } from '../../lines.js'
-import { isNotebook } from '../../paths.js'
+import type { Lines } from '../../base/lines.js'
+import { isNotebook } from '../../base/paths.js'
 import { languageOf } from '../index.js'
 
 const MAX_HEADER_LINES = 400

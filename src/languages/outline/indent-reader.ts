@@ -1,4 +1,4 @@
-import { memoize } from '../../collections.js'
+import { memoize } from '../../base/collections.js'
 import type { Scope } from '../language.js'
 import { type Statement, StatementReader } from './statement-reader.js'
 

@@ -1,5 +1,5 @@
-import { memoize } from '../../collections.js'
-import { detached } from '../../words.js'
+import { memoize } from '../../base/collections.js'
+import { detached } from '../../base/words.js'
 import type { Definition } from '../definition.js'
 import { languageOf } from '../index.js'
 import type { Language, Rule, Scope } from '../language.js'

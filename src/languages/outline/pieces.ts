@@ -1,5 +1,5 @@
-import { append } from '../../collections.js'
-import type { LineRange, Lines } from '../../lines.js'
+import { append } from '../../base/collections.js'
+import type { LineRange, Lines } from '../../base/lines.js'
 import type { Definition } from '../definition.js'
 import { cutSpan, type Span, wholeSpansOf } from './spans.js'
 

@@ -1,5 +1,5 @@
-import { extensionOf } from '../../paths.js'
-import { detached } from '../../words.js'
+import { extensionOf } from '../../base/paths.js'
+import { detached } from '../../base/words.js'
 import type { Definition } from '../definition.js'
 import { LineIndex } from './line-index.js'
 

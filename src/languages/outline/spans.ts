@@ -1,4 +1,4 @@
-import { contains, type LineRange, type Lines } from '../../lines.js'
+import { contains, type LineRange, type Lines } from '../../base/lines.js'
 import type { Definition } from '../definition.js'
 
 /** Lines that are matched as one: a definition, a part of a long one, or the lines between definitions. */

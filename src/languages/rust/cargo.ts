@@ -1,6 +1,6 @@
 import { parse } from 'smol-toml'
-import { memoize } from '../../collections.js'
-import { folderOf, isUnder, joinPath, stemOf } from '../../paths.js'
+import { memoize } from '../../base/collections.js'
+import { folderOf, isUnder, joinPath, stemOf } from '../../base/paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import {
   filesAbove,

@@ -1,4 +1,4 @@
-import { fileNameOf, folderOf, foldersAbove, isUnder, joinPath } from '../../paths.js'
+import { fileNameOf, folderOf, foldersAbove, isUnder, joinPath } from '../../base/paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import type { Definition } from '../definition.js'
 import { firstFile, nearestFolderWith } from '../imports/files.js'

@@ -1,4 +1,4 @@
-import { folderOf, isUnder, joinPath } from '../../paths.js'
+import { folderOf, isUnder, joinPath } from '../../base/paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import { firstFile, linesOf, perFile } from '../imports/files.js'
 

@@ -1,4 +1,4 @@
-import { append } from '../../collections.js'
+import { append } from '../../base/collections.js'
 import type { ImportClause } from '../language.js'
 
 const MAX_PATH_SEGMENTS = 32

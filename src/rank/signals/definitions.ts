@@ -1,7 +1,7 @@
-import { groupBy, sum } from '../../collections.js'
+import { groupBy, sum } from '../../base/collections.js'
+import { squash } from '../../base/words.js'
 import type { CorpusFile } from '../../search/corpus.js'
 import type { FacetMatch, NamedDefinition, Part } from '../../search/facet-match.js'
-import { squash } from '../../words.js'
 import { bestIndex, type FileSignal, NAME_SHAPE, perCandidate, tally } from './signal.js'
 
 /** The length, in words, of all the names that a typical file defines. */

@@ -1,4 +1,5 @@
-import { groupBy, sum, unique } from '../../collections.js'
+import { groupBy, sum, unique } from '../../base/collections.js'
+import { squash } from '../../base/words.js'
 import type { CoChange } from '../../graph/co-change.js'
 import type { Round } from '../../search/close-look.js'
 import type { CorpusFile } from '../../search/corpus.js'
@@ -6,7 +7,6 @@ import { Counter, wholeOf } from '../../search/counting/counter.js'
 import { PRESENCE, TermCounts } from '../../search/counting/term-counts.js'
 import { Vocabulary } from '../../search/counting/vocabulary.js'
 import type { FacetMatch } from '../../search/facet-match.js'
-import { squash } from '../../words.js'
 import { bestIndex, type Tally } from './signal.js'
 
 /** Files to start from, each with how much it counts. */

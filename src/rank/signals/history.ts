@@ -1,4 +1,4 @@
-import { addTo, memoizeWeakly, sum } from '../../collections.js'
+import { addTo, memoizeWeakly, sum } from '../../base/collections.js'
 import type { CorpusFile } from '../../search/corpus.js'
 import { PRESENCE, times } from '../../search/counting/term-counts.js'
 import type { FacetMatch, Part } from '../../search/facet-match.js'

@@ -1,11 +1,11 @@
-import { memoize, sum } from '../../collections.js'
+import { memoize, sum } from '../../base/collections.js'
+import { fileNameOf, folderOf } from '../../base/paths.js'
+import { wordStem, wordsOf } from '../../base/words.js'
 import type { Mention } from '../../graph/mentions.js'
 import { subjectOf } from '../../languages/roles.js'
-import { fileNameOf, folderOf } from '../../paths.js'
 import { PRESENCE, times } from '../../search/counting/term-counts.js'
 import type { Part } from '../../search/facet-match.js'
 import { type FacetKind, originOf } from '../../task/facet.js'
-import { wordStem, wordsOf } from '../../words.js'
 import { bm25Reading, type FileSignal, NAME_SHAPE, perCandidate, tally } from './signal.js'
 
 const inFileName = (part: Part): FileSignal => ({

@@ -1,12 +1,12 @@
-import { addTo, lazy, memoize, sum } from '../../collections.js'
+import { addTo, lazy, memoize, sum } from '../../base/collections.js'
+import { overlaps } from '../../base/lines.js'
+import { identifiersOf, squash } from '../../base/words.js'
 import { isTestCode } from '../../languages/definition.js'
 import { lengthOf, type Piece } from '../../languages/outline/pieces.js'
-import { overlaps } from '../../lines.js'
 import type { CorpusFile } from '../../search/corpus.js'
 import { PRESENCE, type TermCounts } from '../../search/counting/term-counts.js'
 import { type FacetMatch, type Part, SPAN_SHAPE } from '../../search/facet-match.js'
 import { originOf } from '../../task/facet.js'
-import { identifiersOf, squash } from '../../words.js'
 import { bestIndex, NAME_SHAPE } from './signal.js'
 
 /** One file's pieces, set against one facet. */

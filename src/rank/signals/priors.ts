@@ -1,6 +1,6 @@
-import { sum } from '../../collections.js'
+import { sum } from '../../base/collections.js'
+import { stemOf } from '../../base/paths.js'
 import { isPeripheral } from '../../languages/roles.js'
-import { stemOf } from '../../paths.js'
 import type { CorpusFile } from '../../search/corpus.js'
 import { type FileSignal, perCandidate } from './signal.js'
 

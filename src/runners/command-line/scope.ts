@@ -1,6 +1,6 @@
+import { isUnder, joinPath } from '../../base/paths.js'
+import { belowRoot, isAbsoluteAnywhere } from '../../base/platform-paths.js'
 import type { Definition } from '../../languages/definition.js'
-import { isUnder, joinPath } from '../../paths.js'
-import { belowRoot, isAbsoluteAnywhere } from '../../platform-paths.js'
 import { locateFile, locateFolder } from '../logs/locate-file.js'
 import { type Matcher, pathGlobMatcher } from '../patterns.js'
 import type { Place, Selection } from '../runner.js'

@@ -1,4 +1,4 @@
-import { fileNameOf } from '../../paths.js'
+import { fileNameOf } from '../../base/paths.js'
 import type { Call } from '../runner.js'
 import { Arguments, leadingOptionCount } from './arguments.js'
 import { enter } from './scope.js'

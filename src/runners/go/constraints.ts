@@ -1,6 +1,6 @@
-import { unique } from '../../collections.js'
+import { unique } from '../../base/collections.js'
+import { stemOf } from '../../base/paths.js'
 import { textIn } from '../../languages/imports/files.js'
-import { stemOf } from '../../paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import { evaluateCondition, termsOf } from '../command-line/conditions.js'
 

@@ -1,5 +1,5 @@
+import { isUnder } from '../../base/paths.js'
 import { nearestFolderWith } from '../../languages/imports/files.js'
-import { isUnder } from '../../paths.js'
 import { Arguments } from '../command-line/arguments.js'
 import { enter, Scope } from '../command-line/scope.js'
 import { literalsOfRegex } from '../patterns.js'

@@ -1,4 +1,4 @@
-import { folderOf } from '../../paths.js'
+import { folderOf } from '../../base/paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import { Arguments } from '../command-line/arguments.js'
 import { enter, Scope } from '../command-line/scope.js'

@@ -1,5 +1,5 @@
+import { folderOf } from '../../base/paths.js'
 import { filesAbove, jsonIn, nearestFolderWith, stringsOf, tableOf } from '../../languages/imports/files.js'
-import { folderOf } from '../../paths.js'
 import { Arguments } from '../command-line/arguments.js'
 import { callsOf } from '../command-line/calls.js'
 import { Scope } from '../command-line/scope.js'

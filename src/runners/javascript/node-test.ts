@@ -1,6 +1,6 @@
+import { foldersAbove } from '../../base/paths.js'
 import type { Definition } from '../../languages/definition.js'
 import { textIn } from '../../languages/imports/files.js'
-import { foldersAbove } from '../../paths.js'
 import { Arguments } from '../command-line/arguments.js'
 import { Scope, workspacePath } from '../command-line/scope.js'
 import type { FailedTest } from '../logs/failed-tests.js'

@@ -1,5 +1,5 @@
+import { folderOf, foldersFrom, joinPath } from '../../base/paths.js'
 import { jsonIn, perFile, stringsOf, tableOf } from '../../languages/imports/files.js'
-import { folderOf, foldersFrom, joinPath } from '../../paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
 
 export interface PackageJson {

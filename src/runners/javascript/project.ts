@@ -1,5 +1,5 @@
+import { fileNameOf, folderOf, foldersAbove, joinPath } from '../../base/paths.js'
 import { filesIn, nearestFolderWith, perFile, textIn } from '../../languages/imports/files.js'
-import { fileNameOf, folderOf, foldersAbove, joinPath } from '../../paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import { leadingOptionCount } from '../command-line/arguments.js'
 import { callsOf } from '../command-line/calls.js'

@@ -1,5 +1,5 @@
+import { foldersAbove, joinPath } from '../../base/paths.js'
 import { perFile, textIn } from '../../languages/imports/files.js'
-import { foldersAbove, joinPath } from '../../paths.js'
 import { pathGlobMatcher, regexLiteral, regexMatcher } from '../patterns.js'
 
 /** What can be seen of an object or a value in a settings file without running it. */

@@ -1,4 +1,4 @@
-import { unique } from '../../collections.js'
+import { unique } from '../../base/collections.js'
 import type { Definition } from '../../languages/definition.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import { fitsTemplate, PLACEHOLDER } from '../logs/failed-tests.js'

@@ -1,5 +1,5 @@
+import { fileNameOf, folderOf, foldersAbove, isUnder, joinPath } from '../../base/paths.js'
 import { firstFile, textIn } from '../../languages/imports/files.js'
-import { fileNameOf, folderOf, foldersAbove, isUnder, joinPath } from '../../paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import { Arguments } from '../command-line/arguments.js'
 import { enter, Scope } from '../command-line/scope.js'

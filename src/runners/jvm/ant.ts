@@ -1,5 +1,5 @@
+import { isUnder, stemOf } from '../../base/paths.js'
 import { nearestFolderWith, textIn } from '../../languages/imports/files.js'
-import { isUnder, stemOf } from '../../paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import { Arguments } from '../command-line/arguments.js'
 import { enter, Scope } from '../command-line/scope.js'

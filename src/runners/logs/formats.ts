@@ -1,4 +1,4 @@
-import { unique } from '../../collections.js'
+import { unique } from '../../base/collections.js'
 import { RUNNERS } from '../index.js'
 import type { LogFormat } from '../runner.js'
 

@@ -1,6 +1,6 @@
+import { fileNameOf, joinPath } from '../../base/paths.js'
+import { belowRoot, isAbsoluteAnywhere, listedAs, withKnownAccents } from '../../base/platform-paths.js'
 import { filesEndingIn } from '../../languages/imports/files.js'
-import { fileNameOf, joinPath } from '../../paths.js'
-import { belowRoot, isAbsoluteAnywhere, listedAs, withKnownAccents } from '../../platform-paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
 
 /** Folders of installed packages. What follows one is the path that the package's own repository would have. */

@@ -1,6 +1,6 @@
+import { fileNameOf, joinPath } from '../../base/paths.js'
+import { belowRoot, isAbsoluteAnywhere, withKnownAccents } from '../../base/platform-paths.js'
 import { filesEndingIn } from '../../languages/imports/files.js'
-import { fileNameOf, joinPath } from '../../paths.js'
-import { belowRoot, isAbsoluteAnywhere, withKnownAccents } from '../../platform-paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import { packagePrefixOf } from '../jvm/classes.js'
 import { locateFile, locateFolder } from './locate-file.js'

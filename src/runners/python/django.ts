@@ -1,5 +1,5 @@
+import { folderOf, foldersAbove, joinPath } from '../../base/paths.js'
 import { nearestFolderWith, textIn } from '../../languages/imports/files.js'
-import { folderOf, foldersAbove, joinPath } from '../../paths.js'
 import { Arguments } from '../command-line/arguments.js'
 import { workspacePath } from '../command-line/scope.js'
 import { pathArgument, testsToName } from '../project-files.js'

@@ -1,6 +1,6 @@
+import { fileNameOf, isUnder, joinPath } from '../../base/paths.js'
 import type { Definition } from '../../languages/definition.js'
 import { filesAbove, nearestFolderWith, textIn } from '../../languages/imports/files.js'
-import { fileNameOf, isUnder, joinPath } from '../../paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import type { Invocation, Project } from '../runner.js'
 

@@ -1,6 +1,6 @@
+import { fileNameOf, folderOf, isUnder, joinPath } from '../../base/paths.js'
 import type { Definition } from '../../languages/definition.js'
 import { filesEndingIn, firstFile, textIn } from '../../languages/imports/files.js'
-import { fileNameOf, folderOf, isUnder, joinPath } from '../../paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import { Arguments } from '../command-line/arguments.js'
 import { Scope, workspacePath } from '../command-line/scope.js'

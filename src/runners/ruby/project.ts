@@ -1,6 +1,6 @@
+import { holdsLine } from '../../base/lines.js'
+import { joinPath } from '../../base/paths.js'
 import { linesOf, nearestFolderWith } from '../../languages/imports/files.js'
-import { holdsLine } from '../../lines.js'
-import { joinPath } from '../../paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import type { Scope } from '../command-line/scope.js'
 import type { Invocation } from '../runner.js'

@@ -1,5 +1,5 @@
+import { joinPath } from '../../base/paths.js'
 import { textIn } from '../../languages/imports/files.js'
-import { joinPath } from '../../paths.js'
 import { Arguments } from '../command-line/arguments.js'
 import { Scope } from '../command-line/scope.js'
 import { literalsOfRegex, regexMatcher } from '../patterns.js'

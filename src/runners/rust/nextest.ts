@@ -1,4 +1,4 @@
-import { memoize } from '../../collections.js'
+import { memoize } from '../../base/collections.js'
 import { Arguments } from '../command-line/arguments.js'
 import { evaluateCondition, wantedTermsOf } from '../command-line/conditions.js'
 import { literalsOfRegex, literalsOfWildcard, type Matcher, regexMatcher, wildcardMatcher } from '../patterns.js'

@@ -1,5 +1,5 @@
+import { folderOf, joinPath } from '../../base/paths.js'
 import { filesAbove, jsonIn, stringsOf, tableOf } from '../../languages/imports/files.js'
-import { folderOf, joinPath } from '../../paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import { leadingOptionCount } from '../command-line/arguments.js'
 import type { ScriptTool } from '../command-line/calls.js'

@@ -1,5 +1,5 @@
+import { joinPath } from '../../base/paths.js'
 import { perFile, textIn } from '../../languages/imports/files.js'
-import { joinPath } from '../../paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import { Arguments } from '../command-line/arguments.js'
 import type { ScriptTool } from '../command-line/calls.js'

@@ -1,5 +1,5 @@
+import { joinPath } from '../../base/paths.js'
 import { nearestFolderWith } from '../../languages/imports/files.js'
-import { joinPath } from '../../paths.js'
 import { Arguments, leadingOptionCount } from '../command-line/arguments.js'
 import type { Script, ScriptTool } from '../command-line/calls.js'
 import { enter } from '../command-line/scope.js'

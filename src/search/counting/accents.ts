@@ -1,5 +1,5 @@
-import { lazy } from '../../collections.js'
-import { foldAccents } from '../../words.js'
+import { lazy } from '../../base/collections.js'
+import { foldAccents } from '../../base/words.js'
 
 const FIRST_MARK = 0x300
 /** The table covers the code points below this, and then the 256 of Latin Extended Additional, from U+1E00. */

@@ -1,4 +1,4 @@
-import { foldAccents } from '../../words.js'
+import { foldAccents } from '../../base/words.js'
 import { byteLoopFor } from './kernel.js'
 import type { Lexicon } from './lexicon.js'
 import type { PackedCounts, Ranges } from './plain-loop.js'

@@ -1,4 +1,4 @@
-import { memoizeWeakly } from '../../collections.js'
+import { memoizeWeakly } from '../../base/collections.js'
 import { hashOf, SPREAD } from './term-table.js'
 import { checkOf, type Numbering, type Tokens } from './tokens.js'
 

@@ -1,4 +1,4 @@
-import { lazy } from '../../collections.js'
+import { lazy } from '../../base/collections.js'
 import type { TermTable } from './term-table.js'
 import { countTokens, tokensOf } from './tokens.js'
 import { MAX_TERMS } from './vocabulary.js'

@@ -1,4 +1,4 @@
-import { lazy } from '../../collections.js'
+import { lazy } from '../../base/collections.js'
 import { type Counter, encoded, type Keep, type Texts } from './counter.js'
 import type { PackedCounts } from './plain-loop.js'
 import type { TermId } from './vocabulary.js'

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest'
+import { Lines } from '../../../src/base/lines.js'
 import { headerLengthOf } from '../../../src/languages/outline/header.js'
-import { Lines } from '../../../src/lines.js'
 
 it.each([
   ['a.kt', '@file:JvmName("A")\npackage shop\nimport tax.*', '/** A. */\nclass A'],

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { foldAccents, foreignWordsOf, formsOf, squash, wordStem, wordsOf } from '../src/words.js'
+import { foldAccents, foreignWordsOf, formsOf, squash, wordStem, wordsOf } from '../../src/base/words.js'
 
 test.each([
   ['parseHTTPReply2', ['parse', 'http', 'reply', '2']],

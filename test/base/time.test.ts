@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { afterEach, expect, test, vi } from 'vitest'
-import { parseTime } from '../src/time.js'
+import { parseTime } from '../../src/base/time.js'
 
 const NOON = Date.UTC(2026, 2, 1, 12)
 

@@ -1,11 +1,11 @@
-import { addTo, groupBy, sum } from '../../collections.js'
-import { contentKindOf } from '../../graph/content-kind.js'
-import type { WorkspaceGraph } from '../../graph/workspace-graph.js'
-import { MAIN_FUNCTION } from '../../languages/entry-points.js'
-import { languageOf } from '../../languages/index.js'
-import { isPeripheral, type Role, roleOf } from '../../languages/roles.js'
-import type { MapReport } from '../../output/schemas/map.js'
-import { compareText, joinPath } from '../../paths.js'
+import { addTo, groupBy, sum } from '../base/collections.js'
+import { compareText, joinPath } from '../base/paths.js'
+import { contentKindOf } from '../graph/content-kind.js'
+import type { WorkspaceGraph } from '../graph/workspace-graph.js'
+import { MAIN_FUNCTION } from '../languages/entry-points.js'
+import { languageOf } from '../languages/index.js'
+import { isPeripheral, type Role, roleOf } from '../languages/roles.js'
+import type { MapReport } from '../schemas/map.js'
 
 /** What one look at a file tells. */
 export interface SeenFile {

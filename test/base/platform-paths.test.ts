@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest'
-import { withoutLocalPaths } from '../src/output/local-paths.js'
-import { belowRoot, listedAs } from '../src/platform-paths.js'
-import { locateFile } from '../src/runners/logs/locate-file.js'
-import { takeSnapshot } from '../src/workspace/snapshot.js'
-import { locateUserPath } from '../src/workspace/user-paths.js'
-import { folder } from './support/workspace.js'
+import { belowRoot, listedAs } from '../../src/base/platform-paths.js'
+import { withoutLocalPaths } from '../../src/output/local-paths.js'
+import { locateFile } from '../../src/runners/logs/locate-file.js'
+import { takeSnapshot } from '../../src/workspace/snapshot.js'
+import { locateUserPath } from '../../src/workspace/user-paths.js'
+import { folder } from '../support/workspace.js'
 
 const [COMPOSED, DECOMPOSED] = ['caf\u00e9', 'cafe\u0301']
 const DRIVE = 'C:\\Work\\shop'

@@ -1,6 +1,6 @@
-import { CtxError, tooLarge } from '../errors.js'
-import { LIMITS } from '../limits.js'
-import { checkCap } from './request.js'
+import { CtxError, tooLarge } from '../base/errors.js'
+import { LIMITS } from '../base/limits.js'
+import { checkCap } from '../task/request.js'
 
 /** A question about one name. */
 export interface SymbolRequest {

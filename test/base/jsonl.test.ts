@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { parseJson, readJsonl } from '../src/jsonl.js'
-import { LIMITS } from '../src/limits.js'
+import { parseJson, readJsonl } from '../../src/base/jsonl.js'
+import { LIMITS } from '../../src/base/limits.js'
 
 const read = (text: string) =>
   [...readJsonl(text)].map((entry) => [entry.line, entry.value ?? entry.problem, entry.side].filter(Boolean))

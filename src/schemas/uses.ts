@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { USE_KINDS } from '../../graph/names/uses.js'
+import { USE_KINDS } from '../graph/names/uses.js'
 import { count, line } from './numbers.js'
 
 export const useSchema = z.object({

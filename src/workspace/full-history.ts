@@ -1,6 +1,6 @@
-import { forEachAtOnce, memoize } from '../collections.js'
-import { isJsonObject, parseJson } from '../jsonl.js'
-import { parseTime } from '../time.js'
+import { forEachAtOnce, memoize } from '../base/collections.js'
+import { isJsonObject, parseJson } from '../base/jsonl.js'
+import { parseTime } from '../base/time.js'
 import type { Git } from './git.js'
 import { type FullCommit, readLog } from './history.js'
 

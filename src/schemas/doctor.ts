@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { DEGRADED_REASONS } from '../../diagnostics.js'
+import { DEGRADED_REASONS } from '../base/diagnostics.js'
 import { count } from './numbers.js'
 import { diagnosticSchema, redactionSummarySchema } from './preview.js'
 

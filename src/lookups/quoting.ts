@@ -1,12 +1,12 @@
-import { type Defined, qualifiedName } from '../../graph/names/meaning.js'
-import type { Use } from '../../graph/names/uses.js'
-import type { WorkspaceGraph } from '../../graph/workspace-graph.js'
-import { isNamed } from '../../languages/names/file-names.js'
-import { signatureOf } from '../../languages/outline/signature.js'
-import { holdsLine } from '../../lines.js'
-import { cut } from '../../output/report.js'
-import type { ReportedUse } from '../../output/schemas/uses.js'
-import { mapStrings, maskSecrets, redactDeep } from '../../privacy/redact.js'
+import { holdsLine } from '../base/lines.js'
+import { type Defined, qualifiedName } from '../graph/names/meaning.js'
+import type { Use } from '../graph/names/uses.js'
+import type { WorkspaceGraph } from '../graph/workspace-graph.js'
+import { isNamed } from '../languages/names/file-names.js'
+import { signatureOf } from '../languages/outline/signature.js'
+import { cut } from '../output/report.js'
+import { mapStrings, maskSecrets, redactDeep } from '../privacy/redact.js'
+import type { ReportedUse } from '../schemas/uses.js'
 
 const CHARACTERS: Record<string, number> = {
   text: 160,

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { LESSON_STATES } from '../../lesson-states.js'
+import { LESSON_STATES } from '../base/lesson-states.js'
 import { count } from './numbers.js'
 import { diagnosticSchema, patternSchema } from './preview.js'
 

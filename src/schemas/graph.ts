@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { EDGE_TYPES } from '../../graph/edges.js'
-import { NODE_TYPES } from '../../graph/nodes.js'
+import { EDGE_TYPES } from '../graph/edges.js'
+import { NODE_TYPES } from '../graph/nodes.js'
 import { count, line } from './numbers.js'
 import { diagnosticSchema, itemSchema } from './preview.js'
 
