@@ -1,7 +1,7 @@
 import { unique } from '../../base/collections.js'
 import { folderOf, isUnder, joinPath } from '../../base/paths.js'
 import type { Definition } from '../../languages/definition.js'
-import { goPackageFolders } from '../../languages/go.js'
+import { goPackageFolders } from '../../languages/go/locator.js'
 import { filesIn, nearestFolderWith, perFile, textIn } from '../../languages/imports/files.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import { Arguments } from '../command-line/arguments.js'

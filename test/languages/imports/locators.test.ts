@@ -130,6 +130,11 @@ it.each([
     { 'proto/a.proto': 'import "shop/money.proto";', 'proto/shop/money.proto': '', 'proto/money.proto': '' },
     { 'proto/shop/money.proto': [] },
   ],
+  [
+    'Python, with no space around the dots',
+    { 'p/q/a.py': 'from .import z\nfrom..import(y)\nfrom.x import w', 'p/q/z.py': '', 'p/y.py': '', 'p/q/x.py': '' },
+    { 'p/q/z.py': [], 'p/y.py': [], 'p/q/x.py': ['w'] },
+  ],
 ])('resolves the imports of %s', (_, files, expected) => {
   const resolver = new ImportResolver(memoryFiles(files))
   expect(Object.fromEntries(resolver.importedFiles(Object.keys(files)[0]))).toEqual(expected)
