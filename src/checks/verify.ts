@@ -80,7 +80,7 @@ function policyMismatches({ bundle }: Capture, now: number): Detail[] {
     details.push({ reason: 'redaction_policy_changed', message })
   }
   if (!cacheable)
-    details.push({ reason: 'not_cacheable', message: 'It was made during a merge or rebase, or while a file changed.' })
+    details.push({ reason: 'not_cacheable', message: 'It was made while git had stopped part-way, or a file changed.' })
   return details
 }
 

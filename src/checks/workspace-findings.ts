@@ -46,7 +46,7 @@ function git({ snapshot }: Inventory): Observation {
   const { repository, gitProblem } = snapshot
   const fault = workspaceDiagnostics(snapshot).find(({ source_path }) => source_path === '.git')
   if (fault) {
-    const title = gitProblem ? 'git cannot be used' : `A ${repository?.operation} is under way`
+    const title = gitProblem ? 'git cannot be used' : `git ${repository?.operation} is under way`
     return { id: 'git', severity: 'warn', title, detail: fault.message, remediation: fault.action }
   }
   if (!repository?.head) {

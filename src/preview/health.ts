@@ -28,13 +28,14 @@ export function workspaceDiagnostics(snapshot: Snapshot): Diagnostic[] {
       action: gitProblem.includes('is older than') ? 'Install a newer git.' : 'Run `git status` to see what is wrong.',
     })
   }
-  if (repository?.operation) {
-    const message = `A ${repository.operation} is under way, so the files are about to change.`
+  const operation = repository?.operation
+  if (operation) {
+    const [go, stop] = operation === 'bisect' ? ['good` or `bad', 'reset'] : ['--continue', '--abort']
     diagnostics.push({
       reason: 'context_cache_pressure',
       source_path: '.git',
-      message,
-      action: `Finish or abort the ${repository.operation}, then ask again.`,
+      message: `\`git ${operation}\` is under way, so the files are about to change.`,
+      action: `Go on with \`git ${operation} ${go}\`, or end it with \`git ${operation} ${stop}\`. Then ask again.`,
     })
   }
   return diagnostics

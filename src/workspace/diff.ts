@@ -1,6 +1,7 @@
 import { unique } from '../base/collections.js'
 import { CtxError } from '../base/errors.js'
 import type { Git } from './git.js'
+import { isShallow } from './repository.js'
 
 /** How one file differs from a commit. */
 export interface FileDiff {
@@ -39,10 +40,22 @@ export async function mergeBaseWith(
   const refuse = (fault: string): CtxError => new CtxError('bad_revision', `--changed-since ${fault}`)
   if (!git) throw refuse(`needs a working git repository (${gitProblem}). Name the files with --changed-path instead.`)
   const commit = await git.tryRun('rev-parse', '--verify', '--end-of-options', `${reference}^{commit}`)
-  if (!commit) throw refuse(`"${reference}" is not a commit here. Give a branch, tag or hash that git knows.`)
-  const base = await git.tryRun('merge-base', 'HEAD', commit.trim())
-  if (!base) throw refuse(`"${reference}" shares no history with HEAD. Deepen a shallow clone, or give another commit.`)
-  return base.trim()
+  const base = commit && (await git.tryRun('merge-base', 'HEAD', commit.trim()))
+  if (base) return base.trim()
+  throw refuse(`"${reference}" ${await whyNoBase(git, reference, commit !== undefined)}`)
+}
+
+async function whyNoBase(git: Git, reference: string, isKnown: boolean): Promise<string> {
+  const unknown = 'is not a commit here. Give a branch, tag or hash that git knows.'
+  if (!(await isShallow(git))) return isKnown ? 'shares no history with HEAD. Give another commit.' : unknown
+  const deepen = 'Run `git fetch --unshallow`, or check out with `fetch-depth: 0` in GitHub Actions.'
+  if (isKnown) return `meets HEAD nowhere in this shallow clone, whose history is cut short. ${deepen}`
+  const start = reference.replace(/[~^].*/s, '')
+  if (await git.tryRun('rev-parse', '--verify', '--end-of-options', `${start}^{commit}`))
+    return `lies past the end of this shallow clone's history. ${deepen}`
+  if (/^[\da-f]{7,64}$/i.test(start)) return `is not in this shallow clone, whose history is cut short. ${deepen}`
+  const widen = 'run `git remote set-branches origin "*" && git fetch --unshallow`, and give it as origin/BRANCH'
+  return `is not in this shallow clone, which may lack other branches. If it is spelled right, ${widen}.`
 }
 
 /** The tracked paths whose content in the work tree differs from `commit`. `modified` differ from HEAD. */

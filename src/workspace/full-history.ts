@@ -3,6 +3,7 @@ import { isJsonObject, parseJson } from '../base/jsonl.js'
 import { parseTime } from '../base/time.js'
 import type { Git } from './git.js'
 import { type FullCommit, readLog } from './history.js'
+import { isShallow } from './repository.js'
 
 const WITH_ALL_PATHS = ['--diff-merges=first-parent', '--root']
 /** Keeps a command line within every system's limit. */
@@ -12,12 +13,12 @@ const MAX_SEARCHED_WORDS = 200
 export async function commitsHolding(git: Git, head: string, words: readonly string[]): Promise<FullCommit[]> {
   if (words.length === 0) return []
   const search = words.length > MAX_SEARCHED_WORDS ? [] : words.map((word) => `--grep=${word}`)
-  const [log, isShallow] = await Promise.all([
+  const [log, isCut] = await Promise.all([
     readLog(git, [...WITH_ALL_PATHS, '--fixed-strings', '--regexp-ignore-case', ...search, head]),
-    git.tryRun('rev-parse', '--is-shallow-repository'),
+    isShallow(git),
   ])
   // Where a shallow clone ends, a commit seems to add every file.
-  return log.map((commit) => (commit.hasParent || isShallow?.trim() !== 'true' ? commit : { ...commit, paths: [] }))
+  return log.map((commit) => (commit.hasParent || !isCut ? commit : { ...commit, paths: [] }))
 }
 
 /** For each of `ids` that is closed at `head`, the commit in which the Beads file at `path` came to say so. */

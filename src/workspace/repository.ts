@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { type Git, GitError } from './git.js'
+import { smallText } from './root.js'
 
 /** Where a repository stands. */
 export interface RepositoryState {
@@ -8,16 +9,20 @@ export interface RepositoryState {
   head: string | undefined
   /** Null on a detached head. */
   branch: string | null
-  /** The operation that is under way, such as `merge`. */
-  operation: string | undefined
+  operation: Operation | undefined
   /** The root's path below the git top level, with a final slash; '' when they are the same. */
   prefix: string
 }
 
-const OPERATION_MARKERS: Record<string, string> = {
-  MERGE_HEAD: 'merge',
-  'rebase-merge': 'rebase',
+/** A git command that has stopped part-way, and waits for the user. */
+export type Operation = 'am' | 'rebase' | 'merge' | 'cherry-pick' | 'revert' | 'bisect'
+
+/** The first that exists counts: `git am` uses a rebase's folder, and a rebase may stop in a merge or a cherry-pick. */
+const OPERATION_MARKERS: Record<string, Operation> = {
+  'rebase-apply/applying': 'am',
   'rebase-apply': 'rebase',
+  'rebase-merge': 'rebase',
+  MERGE_HEAD: 'merge',
   CHERRY_PICK_HEAD: 'cherry-pick',
   REVERT_HEAD: 'revert',
 }
@@ -31,10 +36,26 @@ export async function readRepositoryState(git: Git): Promise<RepositoryState> {
   return {
     head: head || undefined,
     branch: reference.startsWith('refs/heads/') ? reference.slice('refs/heads/'.length) : null,
-    operation: Object.entries(OPERATION_MARKERS).find(([marker]) => existsSync(join(gitFolder, marker)))?.[1],
+    operation: await operationIn(git, gitFolder),
     prefix,
   }
 }
+
+async function operationIn(git: Git, gitFolder: string): Promise<Operation | undefined> {
+  const has = (name: string): boolean => existsSync(join(gitFolder, name))
+  // Reftable keeps these two with the other refs, and not as files.
+  const asRefs = has('reftable') ? ['CHERRY_PICK_HEAD', 'REVERT_HEAD'] : []
+  const refs = await Promise.all(asRefs.map((ref) => git.tryRun('rev-parse', '--symbolic-full-name', ref, '--')))
+  const marker = Object.keys(OPERATION_MARKERS).find((name) => has(name) || refs.includes(`${name}\n--\n`))
+  if (marker) return OPERATION_MARKERS[marker]
+  // Between two commits of a series, only the list of those still to do is left.
+  const next = smallText(join(gitFolder, 'sequencer/todo'))
+  if (next !== '') return next.startsWith('revert') ? 'revert' : 'cherry-pick'
+  return has('BISECT_LOG') ? 'bisect' : undefined
+}
+
+export const isShallow = async (git: Git): Promise<boolean> =>
+  (await git.tryRun('rev-parse', '--is-shallow-repository'))?.trim() === 'true'
 
 /** HEAD leads to no commit before the first one, but it still names a branch. Any other cause is damage. */
 async function unbornBranch(git: Git): Promise<string> {

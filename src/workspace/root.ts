@@ -31,11 +31,11 @@ export function gitTopLevel(folder: string): string | undefined {
 
 /** In a linked worktree or a submodule, `.git` is a file that names the git folder. */
 export const gitFolderOf = (top: string): string =>
-  resolve(top, /^gitdir: (.+)/.exec(pointerIn(join(top, '.git')))?.[1] ?? '.git')
+  resolve(top, /^gitdir: (.+)/.exec(smallText(join(top, '.git')))?.[1] ?? '.git')
 
 /** The git folder that all work trees of a repository share. */
 export const commonFolderOf = (top: string): string =>
-  resolve(gitFolderOf(top), pointerIn(join(gitFolderOf(top), 'commondir')))
+  resolve(gitFolderOf(top), smallText(join(gitFolderOf(top), 'commondir')))
 
 /** Also true of a checkout that was sparse once. */
 export const isSparse = (top: string): boolean => existsSync(join(gitFolderOf(top), 'info/sparse-checkout'))
@@ -48,7 +48,8 @@ export function mainCheckoutOf(top: string): string | undefined {
     : undefined
 }
 
-function pointerIn(file: string): string {
-  const read = readRegularFile(file, { maxBytes: 65_536 })
+/** One of git's own short files; '' when there is none. */
+export function smallText(file: string): string {
+  const read = readRegularFile(file, { maxBytes: 1024 ** 2 })
   return read.problem ? '' : decodeText(read.bytes).trim()
 }
