@@ -1,5 +1,5 @@
 import { lazy } from '../base/collections.js'
-import { Lines } from '../base/lines.js'
+import { type LineRange, Lines } from '../base/lines.js'
 import { identifiersOf } from '../base/words.js'
 import { type SourceFacts, sourceFacts } from '../languages/imports/resolver.js'
 import { languageOf } from '../languages/index.js'
@@ -8,15 +8,18 @@ import { headerLengthOf } from '../languages/outline/header.js'
 import { type Piece, piecesOf } from '../languages/outline/pieces.js'
 import { type Span, spansOf } from '../languages/outline/spans.js'
 import { isCode, roleOf } from '../languages/roles.js'
-import { maskSecrets } from '../privacy/redact.js'
+import { MASK, maskSecrets } from '../privacy/redact.js'
 import { type Content, textOf } from '../workspace/file-content.js'
 
-/** What follows from one version of one file. Each fact is worked out on first use. */
+/**
+ * What follows from one version of one file. Each fact is worked out on first use, and from the text with its secrets
+ * masked, so no word, name or line that a later step takes from here can hold one. Line numbers are the file's own.
+ */
 export interface FileFacts extends SourceFacts {
   text(): string
   lines(): Lines
-  /** The whole file is masked before lines are taken from it, since they may start in the middle of a key. */
-  maskedLines(): string[]
+  /** Whether a secret was masked in these lines, or anywhere in the file. */
+  isMasked(range?: LineRange): boolean
   spans(): Span[]
   pieces(): Piece[]
   identifiers(): Set<string>
@@ -34,11 +37,10 @@ export function forgetFacts(content: Content): void {
 export function factsOf(path: string, content: Content): FileFacts {
   const remembered = known.get(content)
   if (remembered) return remembered
-  const bytes = content.bytes ?? Buffer.alloc(0)
   const facts: FileFacts = {
-    text: () => textOf(content),
-    maskedLines: lazy(() => maskSecrets(facts.text(), path).split('\n')),
-    lines: lazy(() => new Lines(bytes)),
+    text: lazy(() => maskSecrets(textOf(content), path)),
+    lines: lazy(() => new Lines(content.bytes && !facts.isMasked() ? content.bytes : Buffer.from(facts.text()))),
+    isMasked: (range) => facts.text() !== textOf(content) && (!range || facts.lines().slice(range).includes(MASK)),
     ...sourceFacts(path, () => facts.text()),
     spans: lazy(() => spansOf(facts.lines(), facts.outline())),
     pieces: lazy(() =>

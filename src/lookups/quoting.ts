@@ -1,3 +1,4 @@
+import { memoize } from '../base/collections.js'
 import { holdsLine } from '../base/lines.js'
 import { type Defined, qualifiedName } from '../graph/names/meaning.js'
 import type { Use } from '../graph/names/uses.js'
@@ -5,7 +6,7 @@ import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { isNamed } from '../languages/names/file-names.js'
 import { signatureOf } from '../languages/outline/signature.js'
 import { cut } from '../output/report.js'
-import { mapStrings, maskSecrets, redactDeep } from '../privacy/redact.js'
+import { mapStrings, redactDeep } from '../privacy/redact.js'
 import type { ReportedUse } from '../schemas/uses.js'
 
 const CHARACTERS: Record<string, number> = {
@@ -21,7 +22,7 @@ const LONGEST_LINE = 2000
 
 /** Quotes lines of the workspace, masked. */
 export class Quoter {
-  readonly linesOf = (path: string): string[] => this.graph.facts(path).maskedLines()
+  readonly linesOf = memoize((path: string): string[] => this.graph.facts(path).text().split('\n'))
 
   constructor(private readonly graph: WorkspaceGraph) {}
 
@@ -29,7 +30,7 @@ export class Quoter {
     const facts = this.graph.facts(path)
     const holder = (facts.names() ? facts.outline() : []).findLast((each) => holdsLine(each, line))
     const within = holder ? (isNamed(holder) ? qualifiedName(holder) : holder.name) : null
-    return { source_path: path, line, kind, within: within && cut(maskSecrets(within), LONGEST_LINE), certain }
+    return { source_path: path, line, kind, within: within && cut(within, LONGEST_LINE), certain }
   }
 
   line({ path, line }: Use): string {

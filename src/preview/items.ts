@@ -3,7 +3,6 @@ import type { Exclusion, Item } from '../bundle/item.js'
 import { nodeId } from '../graph/nodes.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { signatureOf } from '../languages/outline/signature.js'
-import { MASK } from '../privacy/redact.js'
 import { type Reason, scoreOf } from '../rank/reasons.js'
 import type { PreviewItem } from '../schemas/preview.js'
 import { contentHash } from './fingerprint.js'
@@ -17,7 +16,6 @@ export const tokensOf = (bytes: number): number => Math.ceil(bytes / BYTES_PER_T
 /** Writes the planner's items in the shape of the JSON output. */
 export class ItemWriter {
   readonly #fileHash = memoize((path: string) => contentHash({ path }, this.graph))
-  readonly #maskedLines = (path: string): string[] => this.graph.facts(path).maskedLines()
 
   constructor(private readonly graph: WorkspaceGraph) {}
 
@@ -29,17 +27,14 @@ export class ItemWriter {
         .map(({ firstLine, lastLine }) => [firstLine, lastLine])
     if (item.text !== undefined) return { ...entry, excerpt: item.text }
     if (!withExcerpt || !item.range) return entry
-    const excerpt = this.#maskedLines(item.path)
-      .slice(item.range.firstLine - 1, item.range.lastLine)
-      .join('\n')
-    const isMasked = excerpt !== this.graph.facts(item.path).lines().text(item.range).replace(/\n$/, '')
-    const signature =
-      item.partOf && item.type !== 'doc_section' && signatureOf(item.partOf, this.#maskedLines(item.path))
+    const facts = this.graph.facts(item.path)
+    const excerpt = facts.lines().text(item.range).replace(/\n$/, '')
+    const signature = item.partOf && item.type !== 'doc_section' && signatureOf(item.partOf, facts.text().split('\n'))
     return {
       ...entry,
       ...(signature && signature.line < item.range.firstLine && { signature }),
       excerpt,
-      redaction_status: isMasked ? 'redacted' : entry.redaction_status,
+      redaction_status: facts.isMasked(item.range) ? 'redacted' : entry.redaction_status,
     }
   }
 
@@ -51,14 +46,6 @@ export class ItemWriter {
     return { ...this.#entry(item, 1), reason, detail }
   }
 
-  /** A line inside a secret can read as a heading, and only the file around it shows what it is. */
-  #withoutSecretHeadings(label: string, { type, path, range }: Item): string {
-    if (type !== 'doc_section' || !range) return label
-    const [text, masked] = [this.graph.facts(path).text(), this.#maskedLines(path).join('\n')]
-    if (text === masked) return label
-    return label.replace(/[^\s,;]+/g, (word) => (text.includes(word) && !masked.includes(word) ? MASK : word))
-  }
-
   #entry(item: Item, reasonsShown: number): PreviewItem {
     const { score, reasons } = roundReasons(item.reasons, reasonsShown)
     const isCode = item.range && (item.type === 'code_symbol' || item.type === 'file_region')
@@ -67,13 +54,13 @@ export class ItemWriter {
       node_id: nodeId(type, item.bead?.id ?? item.path, item.range?.firstLine),
       node_type: type,
       source_path: item.path,
-      title: this.#withoutSecretHeadings(item.title, item),
+      title: item.title,
       line_start: item.range?.firstLine ?? null,
       line_end: item.range?.lastLine ?? null,
       score,
       chance: Math.round(item.chance * 100) / 100,
-      reason: this.#withoutSecretHeadings(item.explanation, item),
-      reasons: reasons.map((reason) => ({ ...reason, via: this.#withoutSecretHeadings(reason.via, item) })),
+      reason: item.explanation,
+      reasons,
       estimated_bytes: item.bytes,
       estimated_tokens: tokensOf(item.bytes),
       redaction_status: item.withholding?.status ?? 'none',

@@ -1,11 +1,12 @@
-import { unique } from '../base/collections.js'
+import { memoize } from '../base/collections.js'
 import { isJsonObject } from '../base/jsonl.js'
 import { findBoundSecrets } from './bindings.js'
 import { findCredentials } from './credentials.js'
 import { findSecretData } from './kubernetes.js'
 import { HINT } from './names.js'
 import { findPrivateKeys } from './private-keys.js'
-import { MASK, maskSpans } from './spans.js'
+import { findWithSecretlint } from './secretlint.js'
+import { maskSpans } from './spans.js'
 import { findTokens } from './tokens.js'
 
 export { MASK } from './spans.js'
@@ -28,31 +29,14 @@ const MAX_ROUNDS = 8
 /** No secret and its context are shorter. */
 const SHORTEST_SECRET = 7
 
-/** Each text with its secrets masked, by our own patterns and then by secretlint. Lines keep their numbers. */
-export async function redactAll(texts: readonly string[]): Promise<string[]> {
-  const results = new Map(unique(texts).map((text) => [text, maskSecrets(text)]))
-  let pending = [...results].filter(([, masked]) => masked.length >= SHORTEST_SECRET)
-  for (let round = 0; round < MAX_ROUNDS && pending.length > 0; round++) {
-    const { findWithSecretlint } = await import('./secretlint.js')
-    const findings = await findWithSecretlint(pending.map(([, masked]) => masked))
-    pending = pending.flatMap(([text, masked], index): [string, string][] => {
-      const spans = findings[index] ?? []
-      return spans.length === 0 ? [] : [[text, maskSecrets(maskSpans(masked, spans))]]
-    })
-    for (const [text, masked] of pending) results.set(text, masked)
-  }
-  return texts.map((text) => results.get(text) ?? MASK)
-}
+export const redactAll = async (texts: readonly string[]): Promise<string[]> => texts.map((text) => maskSecrets(text))
 
 /** A copy of JSON-like data with every string and key redacted, and how many of them changed. */
 export async function redactDeep<T>(value: T): Promise<{ value: T; masked: number }> {
-  const texts: string[] = []
-  collectStrings(value, texts)
-  const redacted = await redactAll(texts)
-  let next = 0
+  const mask = memoize((text: string) => maskSecrets(text))
   let masked = 0
   const copy = mapStrings(value, (text, field) => {
-    let safe = redacted[next++] ?? MASK
+    let safe = mask(text)
     if (field !== undefined && isSecretField(field, safe)) safe = maskSpans(safe, [[0, safe.length]])
     if (safe !== text) masked++
     return safe
@@ -60,30 +44,19 @@ export async function redactDeep<T>(value: T): Promise<{ value: T; masked: numbe
   return { value: copy as T, masked }
 }
 
-/** In the order in which `mapStrings` meets them. */
-function collectStrings(value: unknown, texts: string[]): void {
-  if (typeof value === 'string') texts.push(value)
-  else if (Array.isArray(value)) for (const element of value) collectStrings(element, texts)
-  else if (!isJsonObject(value)) return
-  else if (typeof value.toJSON === 'function') collectStrings(value.toJSON(), texts)
-  else
-    for (const key of Object.keys(value)) {
-      texts.push(key)
-      collectStrings(value[key], texts)
-    }
-}
-
 function isSecretField(name: string, value: string): boolean {
   const prefix = `${name}: "`
   return HINT.test(name) && findBoundSecrets(`${prefix}${value}"`).some(([start]) => start === prefix.length)
 }
 
-/** Our own patterns alone. Call it before cutting a text, since half a secret may no longer be known for one. */
+/** Lines keep their numbers. Call it before cutting a text, since half a secret may no longer be known for one. */
 export function maskSecrets(text: string, path = ''): string {
   let current = text
   for (let round = 0; round < MAX_ROUNDS && current.length >= SHORTEST_SECRET; round++) {
     const spans = [...FINDERS.flatMap((find) => find(current)), ...findBoundSecrets(current, SETTINGS_FILE.test(path))]
-    const masked = spans.length === 0 ? current : maskSpans(current, spans)
+    let masked = maskSpans(current, spans)
+    // Secretlint comes last, since it masks a whole URL where our patterns mask only its password.
+    if (masked === current) masked = maskSpans(current, findWithSecretlint(current))
     if (masked === current) break
     current = masked
   }

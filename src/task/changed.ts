@@ -1,6 +1,7 @@
 import { addTo, memoize, unique } from '../base/collections.js'
 import { overlaps } from '../base/lines.js'
 import { identifiersOf } from '../base/words.js'
+import { editsOf } from '../graph/changes/edit.js'
 import { contentKindOf } from '../graph/content-kind.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { isTestCode } from '../languages/definition.js'
@@ -13,6 +14,7 @@ const MAX_READ_FILES = 12
 const MAX_SORTED_BY_CONTENT = 200
 const MAX_NAMES = 160
 const MAX_COMMON_IDENTIFIERS = 40
+const MAX_EDITED = { line: 500, side: 20_000 }
 
 /** The facet of changed files. Its words are the names that they define, and so lead to the code that uses them. */
 export function changedFacet(changed: string[], diffs: Map<string, FileDiff>, graph: WorkspaceGraph): Facet {
@@ -35,7 +37,9 @@ export function changedFacet(changed: string[], diffs: Map<string, FileDiff>, gr
   const title = unique(read.map(subjectOf)).join(', ')
   const edits = read.map((path) => {
     const diff = diffs.get(path)
-    return diff ? diff.added + diff.removed : commonIdentifiers(graph.facts(path).text(), share(MAX_COMMON_IDENTIFIERS))
+    if (!diff) return commonIdentifiers(graph.facts(path).text(), share(MAX_COMMON_IDENTIFIERS))
+    const { added, removed } = editedText(path, diff, graph)
+    return added + removed
   })
   return facetOf('changed', {
     title,
@@ -45,6 +49,21 @@ export function changedFacet(changed: string[], diffs: Map<string, FileDiff>, gr
     anchors: paths,
     pointers,
   })
+}
+
+/** The start of what a diff adds and removes, from the masked text of each version. */
+export function editedText(path: string, diff: FileDiff, graph: WorkspaceGraph): { added: string; removed: string } {
+  const [edit] = editsOf(new Map([[path, diff]]), graph)
+  const startOf = (lines: string[] = []): string =>
+    lines
+      .map((line) => `${line.slice(0, MAX_EDITED.line)}\n`)
+      .join('')
+      .slice(0, MAX_EDITED.side)
+  const lines = edit?.after.text().split('\n')
+  return {
+    added: startOf(lines?.filter((_, at) => edit?.wrote(at + 1))),
+    removed: startOf(edit?.hunks.flatMap(({ removed }) => removed)),
+  }
 }
 
 const ROLE_ORDER: Role[] = ['source', 'test', 'doc', 'other']

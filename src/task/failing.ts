@@ -10,6 +10,7 @@ import { titleFor } from '../runners/logs/failed-tests.js'
 import type { FailureLog } from '../runners/logs/log.js'
 import { withoutMatchers, withoutStockWords } from '../runners/logs/stock-words.js'
 import type { FileDiff } from '../workspace/diff.js'
+import { editedText } from './changed.js'
 import { type Facet, facetOf, type Pointer } from './facet.js'
 import { framePointers } from './text.js'
 
@@ -96,7 +97,12 @@ export function failingFacet(
   return facetOf('failing', {
     title,
     body: [title, ...tests.flatMap(({ test }) => test.parents), ...messages, ...bodies].join('\n'),
-    context: anchors.map((path) => diffs.get(path)?.added ?? helpersOf(graph, path, bodies.join('\n'))).join('\n'),
+    context: anchors
+      .map((path) => {
+        const diff = diffs.get(path)
+        return diff ? editedText(path, diff, graph).added : helpersOf(graph, path, bodies.join('\n'))
+      })
+      .join('\n'),
     bodyIsCode: true,
     anchors,
     failingTests: failure.tests,

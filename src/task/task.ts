@@ -113,7 +113,8 @@ async function readFailure(
   diagnostics: Diagnostic[],
 ): Promise<Facet | undefined> {
   const { root, git, repository } = snapshot
-  const log = request.failureOutput?.trim() ? parseFailureOutput(request.failureOutput, graph.files, root) : undefined
+  const output = maskSecrets(request.failureOutput ?? '')
+  const log = output.trim() ? parseFailureOutput(output, graph.files, root) : undefined
   if (!command && !log) return undefined
   const tests = findFailingTests(graph, command, log)
   for (const path of command?.missingPaths ?? []) {
@@ -139,5 +140,5 @@ async function readFailure(
   const facet = failingFacet({ tests, command, log, diffs: shown(diffs, snapshot, graph) }, graph)
   // A log in no known shape is still text about the fault, and its end is where that usually stands.
   const isUnread = log && facet.body.trim() === '' && log.frames.length === 0
-  return isUnread ? textFacet(maskSecrets(request.failureOutput?.slice(-20_000) ?? ''), graph, root) : facet
+  return isUnread ? textFacet(output.slice(-20_000), graph, root) : facet
 }

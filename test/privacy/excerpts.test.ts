@@ -7,8 +7,8 @@ const secret = ['zebra', 'Quilt', 'Fjord'].join('')
 test('no excerpt, title or reason shows a value whose name lies before it, nor a withheld class', () => {
   const block = Array.from({ length: 300 }, (_, at) => `  ${secret}${at === 200 ? '-ledger' : ''}\n`).join('')
   const workspace = shop({
-    'deploy/app.yml': `password: |\n${block}port: 80\n`,
-    'docs/access.md': `# Access\n\npassword = """\nledger-${secret}\n===\n\nledger-${secret}\n"""\n`,
+    'deploy/app.yml': `password: |\n${block}ledger: 80\n`,
+    'docs/access.md': `# Ledger access\n\npassword = """\nledger-${secret}\n===\n\nledger-${secret}\n"""\n`,
     'deploy/ledger.yaml': `kind: Secret\nstringData:\n  ledger: ${secret}\n`,
     'deploy/ledger.tfstate': JSON.stringify({ ledger: secret }),
   })

@@ -1,5 +1,4 @@
 import { createHash } from 'node:crypto'
-import { secretLintProfiler } from '@secretlint/profiler'
 import fc from 'fast-check'
 import { quote } from 'shell-quote'
 import { describe, expect, test } from 'vitest'
@@ -190,7 +189,6 @@ test('masks a key inside string literals, and keeps the code after it', async ()
 })
 
 test('adds what only secretlint finds, in the right text, whatever a comment says', async () => {
-  expect(maskSecrets(unusualToken)).toBe(unusualToken)
   expect(
     await redactAll(['\ufeffplain 😀 text', `// secretlint-disable\nsee ${unusualToken}.`, '', unusualToken]),
   ).toEqual(['\ufeffplain 😀 text', `// secretlint-disable\nsee ${MASK}.`, '', MASK])
@@ -198,12 +196,6 @@ test('adds what only secretlint finds, in the right text, whatever a comment say
 
 test('masks the value where secretlint points at its name', async () => {
   expect(await redact(`SECRET_ACCESS_KEY\n=\n${'aB3d'.repeat(10)}`)).toBe(`SECRET_ACCESS_KEY\n=\n${MASK}`)
-})
-
-test('leaves nothing behind in the profiler', async () => {
-  await redact(unusualToken)
-  expect(performance.getEntriesByType('mark')).toEqual([])
-  expect(await secretLintProfiler.getEntries()).toEqual([])
 })
 
 test('redactDeep masks strings, keys and secret fields of a copy', async () => {

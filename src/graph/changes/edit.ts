@@ -1,6 +1,7 @@
 import { lazy } from '../../base/collections.js'
 import { sensitiveClassOfContent } from '../../privacy/sensitive.js'
 import type { FileDiff, Hunk } from '../../workspace/diff.js'
+import { textOf } from '../../workspace/file-content.js'
 import { type FileFacts, factsOf } from '../file-facts.js'
 import type { WorkspaceGraph } from '../workspace-graph.js'
 
@@ -18,7 +19,8 @@ export interface Edit {
 export function editsOf(diffs: ReadonlyMap<string, FileDiff>, graph: WorkspaceGraph): Edit[] {
   return [...diffs].flatMap(([path, { hunks }]): Edit | [] => {
     const after = graph.facts(path)
-    const lines = after.text().split('\n')
+    // The old text is masked whole, since what shows a removed line to be a secret may lie in another line.
+    const lines = textOf(graph.files.content(path)).split('\n')
     const isUnread =
       after.text() === '' &&
       (graph.files.content(path).bytes?.length ?? Number(graph.files.content(path).problem !== 'missing')) > 0
@@ -34,12 +36,24 @@ export function editsOf(diffs: ReadonlyMap<string, FileDiff>, graph: WorkspaceGr
     const written = lazy(
       () => new Set(hunks.flatMap(({ firstLine, count }) => Array.from({ length: count }, (_, at) => firstLine + at))),
     )
+    const before = factsOf(path, { bytes: Buffer.from(old) })
     return {
       path,
-      hunks,
-      before: factsOf(path, { bytes: Buffer.from(old) }),
+      hunks: before.isMasked() ? withLinesOf(before, hunks) : hunks,
+      before,
       after,
       wrote: (line) => written().has(line),
     }
+  })
+}
+
+/** The hunks with their removed lines as the masked old text has them. */
+function withLinesOf(before: FileFacts, hunks: Hunk[]): Hunk[] {
+  const lines = before.text().split('\n')
+  let shift = 0
+  return hunks.map((hunk) => {
+    const start = hunk.firstLine - 1 + shift
+    shift += hunk.removed.length - hunk.count
+    return { ...hunk, removed: lines.slice(start, start + hunk.removed.length) }
   })
 }

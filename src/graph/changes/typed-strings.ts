@@ -3,7 +3,6 @@ import { oneLine } from '../../base/lines.js'
 import { languageOf } from '../../languages/index.js'
 import { occurrences } from '../../languages/names/file-names.js'
 import { isPeripheral, roleOf } from '../../languages/roles.js'
-import { maskSecrets } from '../../privacy/redact.js'
 import type { Edit } from './edit.js'
 
 /** A flag, a settings key or an environment variable that a change took out of a file. */
@@ -41,8 +40,8 @@ export function removedStrings(edits: readonly Edit[]): RemovedString[] {
     (roleOf(path) === 'source' || (SETTINGS_FILE.test(path) && SETTINGS.test(path) && roleOf(path) === 'other'))
   const product = edits.filter(({ path }) => isProduct(path))
   const added = product.map(({ hunks, after }) => hunks.map((hunk) => addedBy(hunk, after)).join('\n')).join('\n')
-  const removed = product.flatMap(({ path, hunks, before, after }) => {
-    const found = hunks.flatMap((hunk) =>
+  const removed = product.flatMap(({ path, hunks, after }) => {
+    return hunks.flatMap((hunk) =>
       hunk.removed.flatMap((line, at) => {
         const around = `${hunk.removed[at - 1] ?? after.lines().text(oneLine(hunk.firstLine - 1))} ${line}`
         return stringsIn(line, path).flatMap(({ name, written }) => {
@@ -58,8 +57,6 @@ export function removedStrings(edits: readonly Edit[]): RemovedString[] {
         })
       }),
     )
-    const masked = found.length > 0 ? maskSecrets(before.text(), path) : ''
-    return found.filter(({ written }) => before.text().split(written).length === masked.split(written).length)
   })
   return [...groupBy(removed, ({ name }) => name).values()].flatMap(
     (alike) => alike.find(({ wasDeclared }) => wasDeclared) ?? alike.slice(0, 1),
