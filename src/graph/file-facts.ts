@@ -1,6 +1,7 @@
 import { lazy } from '../base/collections.js'
 import { type LineRange, Lines } from '../base/lines.js'
 import { identifiersOf } from '../base/words.js'
+import type { Definition } from '../languages/definition.js'
 import { type SourceFacts, sourceFacts } from '../languages/imports/resolver.js'
 import { languageOf } from '../languages/index.js'
 import { FileNames } from '../languages/names/file-names.js'
@@ -20,6 +21,8 @@ export interface FileFacts extends SourceFacts {
   lines(): Lines
   /** Whether a secret was masked in these lines, or anywhere in the file. */
   isMasked(range?: LineRange): boolean
+  /** The definitions to state as fact. It parses the file, so ranking reads `sketch` and `spans` instead. */
+  outline(): Definition[]
   spans(): Span[]
   pieces(): Piece[]
   identifiers(): Set<string>
@@ -42,7 +45,8 @@ export function factsOf(path: string, content: Content): FileFacts {
     lines: lazy(() => new Lines(content.bytes && !facts.isMasked() ? content.bytes : Buffer.from(facts.text()))),
     isMasked: (range) => facts.text() !== textOf(content) && (!range || facts.lines().slice(range).includes(MASK)),
     ...sourceFacts(path, () => facts.text()),
-    spans: lazy(() => spansOf(facts.lines(), facts.outline())),
+    spans: lazy(() => spansOf(facts.lines(), facts.sketch())),
+    outline: () => facts.sketch(),
     pieces: lazy(() =>
       piecesOf(facts.lines(), facts.outline(), isCode(roleOf(path)) ? headerLengthOf(path, facts.lines()) : 0),
     ),

@@ -105,7 +105,7 @@ export class WorkspaceGraph {
 
   testsIn(path: string): Definition[] {
     return this.facts(path)
-      .outline()
+      .sketch()
       .filter(({ kind }) => kind === 'test')
   }
 }

@@ -84,7 +84,7 @@ export class TestChoice {
       .map((at) =>
         this.graph
           .facts(at.path)
-          .outline()
+          .sketch()
           .findLast((definition) => overlaps(definition, at)),
       )
     const isAboutChange = facets.some(({ kind }) => kind === 'changed')

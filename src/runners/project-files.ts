@@ -1,7 +1,7 @@
 import { isUnder, joinPath } from '../base/paths.js'
 import type { Definition } from '../languages/definition.js'
 import { linesOf, perFile, textIn } from '../languages/imports/files.js'
-import { outlineOf } from '../languages/outline/outline.js'
+import { sketchOf } from '../languages/outline/sketch.js'
 import type { FileSource } from '../workspace/file-source.js'
 import type { TestTarget } from './runner.js'
 
@@ -26,7 +26,7 @@ export function headOf(files: FileSource, path: string, test: Definition): strin
 }
 
 export const testsIn = perFile((files, path) =>
-  outlineOf(path, textIn(files, path)).filter(({ kind }) => kind === 'test'),
+  sketchOf(path, textIn(files, path)).filter(({ kind }) => kind === 'test'),
 )
 
 /** Whether `file:line` selects a test. Without a line it selects all. */

@@ -73,7 +73,7 @@ function definitionsOf(
   return outlined.flatMap(({ path, role }): Array<[string, Answer]> => {
     const [best] = graph
       .facts(path)
-      .outline()
+      .sketch()
       .filter((definition) => fitOf(definition) > 0 && (role === 'test' || !isTestCode(definition)))
       .sort((a, b) => fitOf(b) - fitOf(a))
     if (!best) return []
@@ -107,7 +107,7 @@ function messagesLike(title: string, match: FacetMatch, graph: WorkspaceGraph): 
       }))
       .filter(({ fit }) => fit > 0)
       .map(({ start, fit }) => ({ fit, line: text.slice(0, start).split('\n').length }))
-      .filter(({ line }) => !isTestCode(facts.outline().findLast((at) => holdsLine(at, line))))
+      .filter(({ line }) => !isTestCode(facts.sketch().findLast((at) => holdsLine(at, line))))
       .sort((a, b) => b.fit - a.fit)
     const via = `has the message at line ${best?.line}`
     return best ? [[path, { ...oneLine(best.line), fit: best.fit, via }]] : []

@@ -57,7 +57,7 @@ export class SearchResult {
 
   /** What a file defines. A source file's inline tests are left out, since they only repeat its words. */
   readonly ownDefinitions = memoize((path: string): Definition[] => {
-    const outline = this.file(path).outline()
+    const outline = this.file(path).sketch()
     return this.#isSource(path) ? withoutTests(outline) : outline
   })
 
@@ -81,7 +81,7 @@ export class SearchResult {
 
   /** How many definitions the files that got a closer look hold. */
   get definitionCount(): number {
-    return sum(this.#examined, (path) => this.file(path).outline().length)
+    return sum(this.#examined, (path) => this.file(path).sketch().length)
   }
 
   /** One text for each entry. The same list and label must always give the same texts. */

@@ -63,7 +63,7 @@ export function mostUsed(
         if (!isWhole || language?.naming?.isExact) continue
         // A header's names are defined by the file of the same name.
         for (const module of (bySubject().get(squash(subjectOf(path))) ?? []).slice(0, 2)) {
-          for (const { name } of graph.facts(module).outline()) if (bare().has(name)) count(module, name, user)
+          for (const { name } of graph.facts(module).sketch()) if (bare().has(name)) count(module, name, user)
         }
       }
     }
@@ -71,7 +71,7 @@ export function mostUsed(
     else if (language?.hasImplicitImports) {
       // A file of that name is no proof here: Elixir's `Enum` is not a project's `enum.ex`.
       for (const { path, names } of graph.imports.locate(user, IMPLICIT)) {
-        const outline = names.length > 0 ? [] : graph.facts(path).outline()
+        const outline = names.length > 0 ? [] : graph.facts(path).sketch()
         const spelled = outline.filter(({ name, parents }) => parents.length === 0 && facts.identifiers().has(name))
         for (const name of [...names, ...spelled.map((each) => each.name)]) count(path, name, user)
       }
@@ -100,7 +100,7 @@ export function mostUsed(
       ? undefined
       : graph
           .facts(module)
-          .outline()
+          .sketch()
           .find((each) => each.name === name && isType(each))
     const [defined] = meaning?.is === 'defined' ? meaning.all : nested ? [{ path: module, definition: nested }] : []
     if (defined && isWanted(defined.path)) found.push({ ...defined, users: own })

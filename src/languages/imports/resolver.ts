@@ -3,18 +3,19 @@ import type { FileSource } from '../../workspace/file-source.js'
 import type { Definition, Import } from '../definition.js'
 import { languageOf } from '../index.js'
 import type { ImportStatement } from '../names/naming.js'
-import { outlineOf } from '../outline/outline.js'
+import { sketchOf } from '../outline/sketch.js'
 import { importStatementsOf } from './extract.js'
 import { filesAbove } from './files.js'
 import type { LocatorFactory, Target } from './locator.js'
 
 export interface SourceFacts {
-  outline(): Definition[]
+  /** The definitions as patterns find them: quick, and good enough to rank by. */
+  sketch(): Definition[]
   imports(): ImportStatement[]
 }
 
 export const sourceFacts = (path: string, text: () => string): SourceFacts => ({
-  outline: lazy(() => outlineOf(path, text())),
+  sketch: lazy(() => sketchOf(path, text())),
   imports: lazy(() => importStatementsOf(path, text())),
 })
 
@@ -25,9 +26,7 @@ const MAX_REEXPORTING_LENGTH = 200_000
 
 /** Resolves imports to files of the workspace. It reads a file or a manifest only when an import needs it. */
 export class ImportResolver {
-  private readonly locator = memoize((create: LocatorFactory) =>
-    create(this.files, (path) => this.read(path).outline()),
-  )
+  private readonly locator = memoize((create: LocatorFactory) => create(this.files, (path) => this.read(path).sketch()))
   private readonly importsIn = (path: string): Import[] => this.read(path).imports()
   private readonly originsIn = memoize((path: string) =>
     memoize((name: string) => this.originOf(path, name, new Set(), 0)),
@@ -113,7 +112,7 @@ export class ImportResolver {
   private defines(path: string, name: string): boolean {
     if (!this.files.text(path)?.includes(name)) return false
     return this.read(path)
-      .outline()
+      .sketch()
       .some((definition) => definition.name === name && definition.parents.length === 0)
   }
 }

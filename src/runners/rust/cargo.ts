@@ -1,7 +1,7 @@
 import { unique } from '../../base/collections.js'
 import { isUnder, joinPath } from '../../base/paths.js'
 import { textIn } from '../../languages/imports/files.js'
-import { outlineOf } from '../../languages/outline/outline.js'
+import { sketchOf } from '../../languages/outline/sketch.js'
 import { type Crate, crateOf } from '../../languages/rust/cargo.js'
 import { declarationsIn } from '../../languages/rust/modules.js'
 import type { FileSource } from '../../workspace/file-source.js'
@@ -121,7 +121,7 @@ export function suggestCargo(target: TestTarget, project: Project, dialect: Carg
 /** Cargo reports success for a file whose tests it all passed over. */
 function areAllIgnored(files: FileSource, path: string): boolean {
   const text = textIn(files, path)
-  const tests = IGNORED.test(text) ? outlineOf(path, text).filter(({ kind }) => kind === 'test') : []
+  const tests = IGNORED.test(text) ? sketchOf(path, text).filter(({ kind }) => kind === 'test') : []
   return tests.length > 0 && tests.every((test) => IGNORED.test(headOf(files, path, test)))
 }
 

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
 import { expect } from 'vitest'
 import { importsOf } from '../../../src/languages/imports/extract.js'
-import { outlineOf } from '../../../src/languages/outline/outline.js'
+import { sketchOf } from '../../../src/languages/outline/sketch.js'
 
 export const FIXTURES = fileURLToPath(new URL('../fixtures/', import.meta.url))
 
@@ -66,7 +66,7 @@ const HOSTILE_PIECES = [
 
 /** A sample keeps its first definition and import when a run of any hostile piece follows it. */
 export function expectToSurvive({ path, text }, lengthOf) {
-  const firstOf = (source) => [outlineOf(path, source)[0], importsOf(path, source)[0]]
+  const firstOf = (source) => [sketchOf(path, source)[0], importsOf(path, source)[0]]
   const first = firstOf(text)
   for (const piece of HOSTILE_PIECES)
     expect(firstOf(text + piece.repeat(lengthOf(piece) / piece.length)), piece).toEqual(first)
