@@ -1,10 +1,10 @@
 import { folderOf } from '../base/paths.js'
+import { escapeRegex, literalsOfRegex, regexMatcher } from '../base/patterns.js'
 import { firstFile } from '../languages/imports/files.js'
 import type { FileSource } from '../workspace/file-source.js'
 import { Arguments } from './command-line/arguments.js'
 import { Scope } from './command-line/scope.js'
 import { PLACEHOLDER } from './logs/failed-tests.js'
-import { escapeRegex, literalsOfRegex, regexMatcher } from './patterns.js'
 import { pathArgument, testsToName } from './project-files.js'
 import type { Invocation, Runner } from './runner.js'
 

@@ -1,10 +1,10 @@
 import { joinPath } from '../base/paths.js'
+import { escapeRegex, literalsOfRegex } from '../base/patterns.js'
 import { nearestFolderWith } from '../languages/imports/files.js'
 import type { FileSource } from '../workspace/file-source.js'
 import { Arguments } from './command-line/arguments.js'
 import { enter, Scope } from './command-line/scope.js'
 import { titleFilter } from './javascript/titles.js'
-import { escapeRegex, literalsOfRegex } from './patterns.js'
 import { hasFileUnder, pathArgument, testsToName } from './project-files.js'
 import type { Invocation, Runner } from './runner.js'
 

@@ -1,11 +1,11 @@
 import { unique } from '../base/collections.js'
 import { fileNameOf, foldersAbove, isUnder, joinPath, stemOf } from '../base/paths.js'
+import { escapeRegex, exactRegex, literalsOfRegex, regexMatcher } from '../base/patterns.js'
 import type { Definition } from '../languages/definition.js'
 import { nearestFolderWith, perFile, textIn } from '../languages/imports/files.js'
 import type { FileSource } from '../workspace/file-source.js'
 import { Arguments } from './command-line/arguments.js'
 import { Scope, workspacePath } from './command-line/scope.js'
-import { escapeRegex, exactRegex, literalsOfRegex, regexMatcher } from './patterns.js'
 import { relativePath, testsToName } from './project-files.js'
 import type { Invocation, Project, Runner } from './runner.js'
 

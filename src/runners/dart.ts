@@ -1,10 +1,10 @@
 import { folderOf, joinPath } from '../base/paths.js'
+import { escapeRegex, literalsOfRegex } from '../base/patterns.js'
 import { firstFile, nearestFolderWith, textIn } from '../languages/imports/files.js'
 import type { FileSource } from '../workspace/file-source.js'
 import { Arguments } from './command-line/arguments.js'
 import { Scope } from './command-line/scope.js'
 import { titledTests, titleFilter, titlePattern } from './javascript/titles.js'
-import { escapeRegex, literalsOfRegex } from './patterns.js'
 import { hasFileUnder, pathArgument } from './project-files.js'
 import type { Invocation, Runner } from './runner.js'
 

@@ -3,10 +3,11 @@ import type { FileSource } from '../workspace/file-source.js'
 import { callsOf, SCRIPT_TOOLS } from './command-line/calls.js'
 import { Scope, workspacePath } from './command-line/scope.js'
 import { RUNNERS } from './index.js'
+import { withPlainQuotes, withPlainSpaces } from './logs/pasted.js'
 import type { Call, Selection, TestRun } from './runner.js'
 
 export interface FailingCommand extends Selection {
-  /** As given. */
+  /** As given, but for what pasting did to it. */
   text: string
   /** Undefined when the command was not understood as a test run. */
   runner: string | undefined
@@ -16,7 +17,11 @@ export interface FailingCommand extends Selection {
 }
 
 /** Reads what a command would test, without running it. `root` is the absolute root. */
-export function parseFailingCommand(command: string, files: FileSource, root: string): FailingCommand {
+export function parseFailingCommand(given: string, files: FileSource, root: string): FailingCommand {
+  // Beside straight quotes, a curly one is part of a title.
+  const command = withPlainSpaces(
+    /['"]/.test(given) ? given : given.replace(/(?<=[\s=])(?:“[^“”]*”|‘[^‘’]*’)/g, withPlainQuotes),
+  )
   const calls = callsOf(command, { files, root, folder: '' })
   const known = calls.flatMap(readRun)
   const runs = known.length > 0 ? known : calls.flatMap(readTestScript)

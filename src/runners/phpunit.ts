@@ -1,9 +1,9 @@
 import { folderOf, joinPath, stemOf } from '../base/paths.js'
+import { escapeRegex, literalsOfRegex, regexLiteral, regexMatcher } from '../base/patterns.js'
 import { nearestFolderWith, textIn } from '../languages/imports/files.js'
 import type { FileSource } from '../workspace/file-source.js'
 import { Arguments } from './command-line/arguments.js'
 import { Scope } from './command-line/scope.js'
-import { escapeRegex, literalsOfRegex, regexLiteral, regexMatcher } from './patterns.js'
 import { pathArgument, testsToName } from './project-files.js'
 import type { Call, Invocation, Runner } from './runner.js'
 

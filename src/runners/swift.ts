@@ -1,11 +1,11 @@
 import { unique } from '../base/collections.js'
 import { stemOf } from '../base/paths.js'
+import { escapeRegex, literalsOfRegex, regexMatcher } from '../base/patterns.js'
 import type { Definition } from '../languages/definition.js'
 import { nearestFolderWith, textIn } from '../languages/imports/files.js'
 import type { FileSource } from '../workspace/file-source.js'
 import { Arguments } from './command-line/arguments.js'
 import { enter, Scope } from './command-line/scope.js'
-import { escapeRegex, literalsOfRegex, regexMatcher } from './patterns.js'
 import { hasFileUnder, testsIn, testsToName } from './project-files.js'
 import type { Invocation, Runner } from './runner.js'
 

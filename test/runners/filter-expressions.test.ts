@@ -1,6 +1,6 @@
 import { RE2JS } from 're2js'
 import { expect, test, vi } from 'vitest'
-import { regexMatcher } from '../../src/runners/patterns.js'
+import { regexMatcher } from '../../src/base/patterns.js'
 
 test.each([
   ['^Test(Add|Drop)$', 'TestDrop', 'TestDropAll', false],

@@ -226,3 +226,13 @@ test.each<[string[], Contents]>([
 ])('the general command is %j for %j', (commands, contents) => {
   expect(commandsFor(contents, false)).toEqual(commands)
 })
+
+test.each([
+  ['1.10.7', 'sbt test'],
+  ['2.0.0', 'sbt testFull'],
+])('sbt %s runs every test with %s', (version, command) => {
+  const test = 'src/test/scala/ASpec.scala'
+  const contents = { 'A.scala': '', [test]: '', 'build.sbt': '', 'project/build.properties': `sbt.version=${version}` }
+  expect(commandsFor(contents, false)).toEqual([command])
+  expect(parseFailingCommand(command, memoryFiles(contents), '/shop').covers(test)).toBe(true)
+})

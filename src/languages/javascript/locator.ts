@@ -1,10 +1,11 @@
 import { isBuiltin } from 'node:module'
 import { memoize } from '../../base/collections.js'
-import { folderOf, joinPath } from '../../base/paths.js'
+import { folderOf, isUnder, joinPath } from '../../base/paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
-import { filesAbove, firstFile, jsonIn, stringsOf, type Table, tableOf } from '../imports/files.js'
+import { firstFile } from '../imports/files.js'
 import { type Locator, targetAt } from '../imports/locator.js'
 import { matchWildcardKey, NodePackages } from './packages.js'
+import { placeOf, projectFinder, type TsProject } from './tsconfig.js'
 
 const EXTENSIONS = [
   '.ts',
@@ -31,7 +32,7 @@ const SOURCE_EXTENSIONS = new Map([
 
 export function javascriptLocator(files: FileSource): Locator {
   const packages = new NodePackages(files)
-  const optionsOf = memoize((configPath: string) => readCompilerOptions(files, packages, configPath))
+  const projectOf = projectFinder(files, packages)
 
   function fileAt(path: string): string | undefined {
     const extension = path.slice(path.lastIndexOf('.') + 1)
@@ -54,77 +55,61 @@ export function javascriptLocator(files: FileSource): Locator {
     return declarations
   }
 
-  function locate(fromPath: string, specifier: string): string | undefined {
-    if (/^\.\.?(?:\/|$)/.test(specifier)) {
-      const path = joinPath(folderOf(fromPath), specifier)
-      const asFile = /(?:^|\/)\.{0,2}$/.test(specifier) ? undefined : fileAt(path)
-      return (
-        asFile ??
-        firstModule([
-          ...packages.entryPoints(path, '.'),
-          joinPath(path, 'index'),
-          ...packages.sourcesOf(fromPath, path),
-        ])
-      )
-    }
-    if (specifier.startsWith('node:')) return undefined
-    const [config] = filesAbove(files, fromPath, 'tsconfig.json', 'jsconfig.json')
-    const aliased = config && firstModule(aliasedPaths(optionsOf(config), specifier))
-    if (aliased || isBuiltin(specifier)) return aliased
-    return firstModule(packages.candidates(fromPath, specifier))
-  }
+  const firstOf = memoize((paths: string) => firstModule(paths.split('\0')))
+  /** The files of one folder all find the same, unless their projects have a say. */
+  const nearby = new Map<string, string | undefined>()
 
-  /** The files of one folder all find the same. */
-  const located = new Map<string, string | undefined>()
-  return (fromPath, { specifier, names }) => {
+  function withoutProject(fromPath: string, specifier: string): string | undefined {
     const key = `${folderOf(fromPath)}\0${specifier}`
-    // Bundlers take options after a question mark.
-    if (!located.has(key)) located.set(key, locate(fromPath, specifier.split('?')[0] ?? ''))
-    return targetAt(located.get(key), names)
+    if (!nearby.has(key))
+      nearby.set(
+        key,
+        isRelative(specifier)
+          ? relativeModule(fromPath, specifier)
+          : firstModule(packages.candidates(fromPath, specifier)),
+      )
+    return nearby.get(key)
   }
-}
 
-interface CompilerOptions {
-  baseUrl?: string
-  paths?: Table
-  /** The folder of the file that sets `paths`, which they are relative to if there is no `baseUrl`. */
-  pathsFolder?: string
-}
-
-/** The options of a tsconfig.json or jsconfig.json that bear on imports, with those that it inherits. */
-function readCompilerOptions(
-  files: FileSource,
-  packages: NodePackages,
-  configPath: string,
-  visited = new Set<string>(),
-): CompilerOptions {
-  if (visited.has(configPath)) return {}
-  visited.add(configPath)
-  const config = jsonIn(files, configPath)
-  const folder = folderOf(configPath)
-  // A project that is split in parts, as Vite's are, keeps its aliases in a file that it refers to.
-  const parts = Object.values(tableOf(config.references))
-    .flatMap((reference) => stringsOf(tableOf(reference).path))
-    .filter((path) => path.endsWith('.json') && folderOf(joinPath(folder, path)) === folder)
-    .map((path) => `./${path}`)
-
-  const options: CompilerOptions = {}
-  for (const base of [...parts, ...stringsOf(config.extends)]) {
-    const places = base.startsWith('.') ? [joinPath(folder, base)] : packages.candidates(configPath, base)
-    const basePath = firstFile(
-      files,
-      places.flatMap((place) => [place, `${place}.json`, joinPath(place, 'tsconfig.json')]),
+  function relativeModule(fromPath: string, specifier: string): string | undefined {
+    const path = joinPath(folderOf(fromPath), specifier)
+    const asFile = /(?:^|\/)\.{0,2}$/.test(specifier) ? undefined : fileAt(path)
+    return (
+      asFile ??
+      firstModule([...packages.entryPoints(path, '.'), joinPath(path, 'index'), ...packages.sourcesOf(fromPath, path)])
     )
-    if (basePath) Object.assign(options, readCompilerOptions(files, packages, basePath, visited))
   }
-  const { baseUrl, paths } = tableOf(config.compilerOptions)
-  if (typeof baseUrl === 'string') options.baseUrl = joinPath(folder, baseUrl)
-  if (paths) Object.assign(options, { paths: tableOf(paths), pathsFolder: folder })
-  return options
+
+  function locate(fromPath: string, specifier: string): string | undefined {
+    if (specifier.startsWith('node:')) return undefined
+    const byProject = (placesOf: (project: TsProject) => string[]): string | undefined => {
+      const project = projectOf(fromPath)
+      const places = project ? placesOf(project) : []
+      return places.length > 0 ? firstOf(places.join('\0')) : undefined
+    }
+    if (isRelative(specifier)) {
+      const path = joinPath(folderOf(fromPath), specifier)
+      return withoutProject(fromPath, specifier) ?? byProject((project) => inOtherRoots(project, path))
+    }
+    const aliased = byProject((project) => aliasedPaths(project, specifier))
+    return aliased || isBuiltin(specifier) ? aliased : withoutProject(fromPath, specifier)
+  }
+
+  // Bundlers take options after a question mark.
+  return (fromPath, { specifier, names }) => targetAt(locate(fromPath, specifier.split('?')[0] ?? ''), names)
 }
+
+const isRelative = (specifier: string): boolean => /^\.\.?(?:\/|$)/.test(specifier)
 
 /** Where `paths` and `baseUrl` say to look for `specifier`, in order. */
-function aliasedPaths({ baseUrl, paths = {}, pathsFolder = '' }: CompilerOptions, specifier: string): string[] {
-  const aliased = matchWildcardKey(paths, specifier).map((path) => joinPath(baseUrl ?? pathsFolder, path))
+function aliasedPaths({ baseUrl, paths, folder }: TsProject, specifier: string): string[] {
+  const targets = paths ? matchWildcardKey(paths.targets, specifier, 'first') : []
+  const aliased = targets.map((path) => placeOf(path, baseUrl ?? paths?.folder ?? '', folder))
   return baseUrl === undefined ? aliased : [...aliased, joinPath(baseUrl, specifier)]
+}
+
+/** The folders of `rootDirs` count as one, so a path in one of them may be found in another. */
+function inOtherRoots({ rootDirs = [] }: TsProject, path: string): string[] {
+  const [own] = rootDirs.filter((root) => isUnder(path, root)).sort((a, b) => b.length - a.length)
+  return own === undefined ? [] : rootDirs.map((root) => joinPath(root, path.slice(own.length)))
 }

@@ -23,7 +23,10 @@ export class NodePackages {
     const own = enclosing[0] ?? MANIFEST
     if (specifier.startsWith('#')) {
       const targets = matchWildcardKey(tableOf(jsonIn(this.files, own).imports), specifier)
-      return targets.flatMap((target) => withSources(folderOf(own), target))
+      // A target that is no path names a package.
+      return targets.flatMap((target) =>
+        /^[.#]/.test(target) ? withSources(folderOf(own), target) : this.candidates(fromPath, target),
+      )
     }
     // By custom these stand for the source folder, in a bundler's settings that only running them would tell.
     if (/^[@~]\//.test(specifier)) return ['src', ''].map((root) => joinPath(folderOf(own), root, specifier.slice(2)))
@@ -75,8 +78,11 @@ export class NodePackages {
   }
 }
 
-/** The targets of the key that fits best: an exact one, or else the one with the most text before its `*`. */
-export function matchWildcardKey(table: Table, specifier: string): string[] {
+/**
+ * The targets of the key that fits best: an exact one, or else the one with the most text before its `*`. Among those
+ * Node takes the longest, and TypeScript's `paths` the first.
+ */
+export function matchWildcardKey(table: Table, specifier: string, tie: 'longest' | 'first' = 'longest'): string[] {
   if (Object.hasOwn(table, specifier)) return leavesOf(table[specifier])
   const [best] = Object.keys(table)
     .map((key) => ({ key, ends: key.split('*') }))
@@ -87,7 +93,7 @@ export function matchWildcardKey(table: Table, specifier: string): string[] {
         specifier.startsWith(before) &&
         specifier.endsWith(after),
     )
-    .sort((a, b) => b.key.indexOf('*') - a.key.indexOf('*'))
+    .sort((a, b) => b.key.indexOf('*') - a.key.indexOf('*') || (tie === 'longest' ? b.key.length - a.key.length : 0))
   if (!best) return []
   const middle = specifier.slice(best.key.indexOf('*'), specifier.length - (best.ends[1]?.length ?? 0))
   return leavesOf(table[best.key]).map((target) => target.split('*').join(middle))

@@ -1,11 +1,23 @@
-import { groupBy, lazy, memoize } from '../../base/collections.js'
+import { groupBy, lazy, memoize, unique } from '../../base/collections.js'
 import { fileNameOf, folderOf, foldersFrom, joinPath } from '../../base/paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
-import { firstFile } from '../imports/files.js'
+import { firstFile, perFile, textIn } from '../imports/files.js'
 import { isSample, type Locator, nearest, nearestEndingIn, type Target, targetAt } from '../imports/locator.js'
 
 const PACKAGE_FILE = '__init__.py'
 const SOURCE_FOLDERS = ['', 'src', 'lib']
+
+const SETTINGS = ['pytest.toml', '.pytest.toml', 'pytest.ini', '.pytest.ini', 'pyproject.toml', 'tox.ini', 'setup.cfg']
+/** The keys with which pytest, type checkers and build tools name source folders, and a TOML or INI value. */
+const ROOTS_SETTING =
+  /^[ \t]*(?:[\w.]*\.)?(?:pythonpath|python_paths|mypy_path|extraPaths|where|python-source)[ \t]*[=:][ \t]*(\[[^\][]*|["'].*|.*(?:\n[ \t]+[^\s=]+(?=\n|$))*)/gm
+
+/** The folders that the settings files of a folder put on the search path. */
+const declaredRoots = perFile((files, folder): string[] =>
+  SETTINGS.flatMap((name) => [...textIn(files, folder, name).replace(/#.*/g, '').matchAll(ROOTS_SETTING)])
+    .flatMap(([, value = '']) => [...value.matchAll(/"([^"\n]*)"|'([^'\n]*)'|[^\s,[]+/g)])
+    .map(([word, double, single]) => joinPath(folder, double ?? single ?? word)),
+)
 
 export function pythonLocator(files: FileSource): Locator {
   const isPackage = (folder: string): boolean => files.has(joinPath(folder, PACKAGE_FILE))
@@ -20,12 +32,12 @@ export function pythonLocator(files: FileSource): Locator {
   )
 
   /** The folders that may be on the search path. One inside a package is not, or its `json.py` would hide the real one. */
-  const rootsFor = memoize((folder: string) =>
-    foldersFrom(folder)
-      .filter((above) => above === '' || !isPackage(above))
-      .flatMap((above) => SOURCE_FOLDERS.map((source) => joinPath(above, source)))
-      .filter((root) => root === '' || files.isFolder(root)),
-  )
+  const rootsFor = memoize((folder: string) => {
+    const [own = '', ...above] = foldersFrom(folder).filter((each) => each === '' || !isPackage(each))
+    const declared = foldersFrom(folder).flatMap((each) => declaredRoots(files, each))
+    const usual = [own, ...above].flatMap((each) => SOURCE_FOLDERS.map((source) => joinPath(each, source)))
+    return unique([own, ...declared, ...usual]).filter((root) => root === '' || files.isFolder(root))
+  })
   /** Packages elsewhere in the workspace, as the other members of a monorepo are. */
   const outermostPackages = lazy(() => {
     const folders = files

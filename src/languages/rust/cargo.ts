@@ -117,8 +117,12 @@ export const libraryNamed = (files: FileSource, name: string, file: string): str
 
 const librariesSeenBy = perFile((files, file) => memoize((name: string) => findLibrary(files, name, file)))
 
+const cargoSettingsIn = perFile((files, folder) => tableOf(parsed(parse, textIn(files, folder, '.cargo/config.toml'))))
+
 function findLibrary(files: FileSource, name: string, file: string): string | undefined {
-  const isName = (other = ''): boolean => other.replaceAll('-', '_') === name
+  /** A dependency may be a package under another name, and a patch then gives the package's own. */
+  const names = new Set([name])
+  const isName = (other = ''): boolean => names.has(other.replaceAll('-', '_'))
   const hasName = (manifest: Table): boolean =>
     isName(stringsOf([tableOf(manifest.lib).name, tableOf(manifest.package).name])[0])
   for (const folder of filesAbove(files, file, 'Cargo.toml').map(folderOf)) {
@@ -126,7 +130,9 @@ function findLibrary(files: FileSource, name: string, file: string): string | un
     if (hasName(manifest)) return libraryIn(files, folder)
     const sections = [manifest, manifest.workspace, ...Object.values(tableOf(manifest.target))].map(tableOf)
     const tables = sections.flatMap((section) => DEPENDENCY_TABLES.map((table) => tableOf(section[table])))
-    for (const [key, dependency] of tables.flatMap(Object.entries)) {
+    const patches = [manifest, cargoSettingsIn(files, folder)].flatMap(({ patch }) => Object.values(tableOf(patch)))
+    for (const [key, dependency] of [...tables, ...patches, manifest.replace].map(tableOf).flatMap(Object.entries)) {
+      if (isName(key)) for (const real of stringsOf(tableOf(dependency).package)) names.add(real.replaceAll('-', '_'))
       const [other] = stringsOf(tableOf(dependency).path).map((path) => joinPath(folder, path))
       if (other !== undefined && (isName(key) || hasName(manifestIn(files, other))))
         return files.has(joinPath(other, 'Cargo.toml')) ? libraryIn(files, other) : undefined

@@ -1,22 +1,32 @@
-import { fileNameOf, folderOf, foldersAbove, isUnder, joinPath } from '../../base/paths.js'
+import { fileNameOf, folderOf, foldersAbove, joinPath } from '../../base/paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
-import type { Definition } from '../definition.js'
 import { firstFile, nearestFolderWith } from '../imports/files.js'
 import { type Locator, type Target, targetAt } from '../imports/locator.js'
 import { isCrateRoot, libraryIn, libraryNamed } from './cargo.js'
-import { declarationsIn, fileModule, type Module } from './modules.js'
+import { type Declaration, declarationsIn, type Module, pathBaseOf, submodule } from './modules.js'
 
-export function rustLocator(files: FileSource, outlineIn: (path: string) => Definition[]): Locator {
+export function rustLocator(files: FileSource): Locator {
   function moduleOf(file: string): Module {
     const ownsFolder = fileNameOf(file) === 'mod.rs' || isCrateRoot(files, file)
     return { file, folder: ownsFolder ? folderOf(file) : file.slice(0, -'.rs'.length) }
   }
 
-  function childOf({ file, folder }: Module, name: string): Module | undefined {
-    const declared = declarationsIn(files, file).find((declaration) => declaration.name === name)
-    if (declared?.inline) return { file, folder: joinPath(folder, name) }
-    // A module that a macro declares is still where it would be.
-    return fileModule(files, { file, folder }, name, declared?.attributes)
+  function childOf(parent: Module, name: string): Module | undefined {
+    const declared = declarationsIn(files, parent.file).find(
+      (each) => each.name === name && each.parent === parent.inline,
+    )
+    // A file that `#[path]` brought in has its submodules beside it.
+    const beside = { ...parent, folder: pathBaseOf(parent) }
+    return submodule(files, parent, name, declared) ?? (declared && submodule(files, beside, name, declared))
+  }
+
+  /** The module of a file, or of an inline declaration in it. */
+  function moduleIn(file: string, declared: Declaration | undefined): Module {
+    let module = moduleOf(file)
+    const chain: Declaration[] = []
+    for (let each = declared; each; each = each.parent) chain.push(each)
+    for (const each of chain.reverse()) module = submodule(files, module, each.name, each) ?? module
+    return module
   }
 
   /** The module that has its submodules in `folder`. A package may have a library and a program there. */
@@ -28,9 +38,8 @@ export function rustLocator(files: FileSource, outlineIn: (path: string) => Defi
     return file ? { file, folder } : undefined
   }
 
-  function parentOf({ file, folder }: Module): Module | undefined {
-    if (folder !== moduleOf(file).folder && isUnder(folder, moduleOf(file).folder))
-      return { file, folder: folderOf(folder) }
+  function parentOf({ file, folder, inline }: Module): Module | undefined {
+    if (inline) return moduleIn(file, inline.parent)
     return isCrateRoot(files, file) ? undefined : ownerOf(folderOf(folder), fileNameOf(folder))
   }
 
@@ -48,12 +57,10 @@ export function rustLocator(files: FileSource, outlineIn: (path: string) => Defi
 
   /** The module that a line is in, which may be an inline one such as `mod tests {…}`. */
   function moduleAt(file: string, line: number): Module {
-    const inline = declarationsIn(files, file).filter((declaration) => declaration.inline && declaration.line <= line)
-    const enclosing = (inline.length > 0 ? outlineIn(file) : []).filter(
-      ({ kind, name, firstLine, lastLine }) =>
-        kind === 'container' && firstLine <= line && line <= lastLine && inline.some((module) => module.name === name),
+    const around = declarationsIn(files, file).findLast(
+      (each) => each.inline && each.line <= line && line <= each.lastLine,
     )
-    return { file, folder: joinPath(moduleOf(file).folder, ...enclosing.map(({ name }) => name)) }
+    return moduleIn(file, around)
   }
 
   function startOf(here: Module, segment: string): Module | undefined {
@@ -61,7 +68,8 @@ export function rustLocator(files: FileSource, outlineIn: (path: string) => Defi
     if (segment === 'self') return here
     if (segment === 'super') return parentOf(here)
     const isDeclared = declarationsIn(files, here.file).some(({ name }) => name === segment)
-    if (isDeclared) return childOf(here, segment)
+    // An inline module mostly sees its file's modules too, through `use super::*`.
+    if (isDeclared) return childOf(here, segment) ?? childOf(moduleOf(here.file), segment)
     const library = libraryNamed(files, segment, here.file)
     return library ? moduleOf(library) : undefined
   }
@@ -76,9 +84,10 @@ export function rustLocator(files: FileSource, outlineIn: (path: string) => Defi
   }
 
   return (fromPath, { specifier, names, line }) => {
-    if (specifier.endsWith('.rs')) return targetAt(firstFile(files, [joinPath(folderOf(fromPath), specifier)]), names)
+    const here = moduleAt(fromPath, line)
+    if (specifier.endsWith('.rs')) return targetAt(firstFile(files, [joinPath(pathBaseOf(here), specifier)]), names)
     const [first = '', ...rest] = specifier.split('::')
-    let module = startOf(moduleAt(fromPath, line), first)
+    let module = startOf(here, first)
     for (const segment of rest) {
       if (!module) break
       const next = segment === 'super' ? parentOf(module) : childOf(module, segment)

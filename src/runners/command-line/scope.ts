@@ -1,8 +1,8 @@
 import { isUnder, joinPath } from '../../base/paths.js'
+import { type Matcher, pathGlobMatcher } from '../../base/patterns.js'
 import { belowRoot, isAbsoluteAnywhere } from '../../base/platform-paths.js'
 import type { Definition } from '../../languages/definition.js'
 import { locateFile, locateFolder } from '../logs/locate-file.js'
-import { type Matcher, pathGlobMatcher } from '../patterns.js'
 import type { Place, Selection } from '../runner.js'
 
 type TestFilter = (path: string, test: Definition) => boolean

@@ -1,12 +1,12 @@
 import { unique } from '../../base/collections.js'
 import { folderOf, isUnder, joinPath } from '../../base/paths.js'
+import { exactRegex, literalsOfRegex, type Matcher, regexMatcher } from '../../base/patterns.js'
 import type { Definition } from '../../languages/definition.js'
-import { goPackageFolders } from '../../languages/go/locator.js'
+import { goPackageFolder } from '../../languages/go/locator.js'
 import { filesIn, nearestFolderWith, perFile, textIn } from '../../languages/imports/files.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import { Arguments } from '../command-line/arguments.js'
 import { enter, Scope, workspacePath } from '../command-line/scope.js'
-import { exactRegex, literalsOfRegex, type Matcher, regexMatcher } from '../patterns.js'
 import { hasFileUnder, relativePath, testsToName } from '../project-files.js'
 import type { Call, Invocation, Project, Runner } from '../runner.js'
 import { tagsToBuild } from './constraints.js'
@@ -91,9 +91,7 @@ function testArguments({ program, args }: Call): string[] | undefined {
 function addPackages(scope: Scope, place: Call, pattern: string): void {
   const { files } = place
   const start = pattern.replace(/\/?\.\.\.$/, '')
-  const folder = /^(?:[./]|$)/.test(start)
-    ? workspacePath(place, start)
-    : goPackageFolders(files, files.named('go.mod'), start)[0]
+  const folder = /^(?:[./]|$)/.test(start) ? workspacePath(place, start) : goPackageFolder(files, place.folder, start)
   const moduleOf = (path: string): string | undefined => nearestFolderWith(files, path, 'go.mod')
   if (pattern.endsWith('.go')) scope.addPath(pattern)
   else if (folder === undefined) scope.addMatching(() => false)

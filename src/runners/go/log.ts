@@ -1,4 +1,4 @@
-import { goPackageFolders } from '../../languages/go/locator.js'
+import { goPackageFolder } from '../../languages/go/locator.js'
 import { filesIn, textIn } from '../../languages/imports/files.js'
 import { locateFolder } from '../logs/locate-file.js'
 import type { LogFormat } from '../runner.js'
@@ -25,10 +25,7 @@ export const goLog: LogFormat = {
     let end = -1
     const declares = (path: string): boolean => textIn(files, path).includes(`func ${test}(`)
     const folderOf = (name: string): string | undefined =>
-      paths.remember(
-        `package ${name}`,
-        () => goPackageFolders(files, files.named('go.mod'), name)[0] ?? locateFolder(name, files),
-      )
+      paths.remember(`package ${name}`, () => goPackageFolder(files, '', name) ?? locateFolder(name, files))
     return {
       read(line, index) {
         if (index === end) paths.folder = ''

@@ -1,6 +1,6 @@
+import { escapeRegex, literalsOfRegex, regexLiteral } from '../../base/patterns.js'
 import { Arguments } from '../command-line/arguments.js'
 import { Scope } from '../command-line/scope.js'
-import { escapeRegex, literalsOfRegex, regexLiteral } from '../patterns.js'
 import { relativePath } from '../project-files.js'
 import type { Runner } from '../runner.js'
 import { packageProgram } from './package-json.js'

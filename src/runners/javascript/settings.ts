@@ -1,6 +1,6 @@
 import { foldersAbove, joinPath } from '../../base/paths.js'
+import { pathGlobMatcher, regexLiteral, regexMatcher } from '../../base/patterns.js'
 import { perFile, textIn } from '../../languages/imports/files.js'
-import { pathGlobMatcher, regexLiteral, regexMatcher } from '../patterns.js'
 
 /** What can be seen of an object or a value in a settings file without running it. */
 export class Setting {

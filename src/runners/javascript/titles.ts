@@ -1,8 +1,8 @@
 import { unique } from '../../base/collections.js'
+import { escapeRegex, literalsOfRegex, regexMatcher } from '../../base/patterns.js'
 import type { Definition } from '../../languages/definition.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import { fitsTemplate, PLACEHOLDER } from '../logs/failed-tests.js'
-import { escapeRegex, literalsOfRegex, regexMatcher } from '../patterns.js'
 import { headOf, testsToName } from '../project-files.js'
 import type { TestTarget } from '../runner.js'
 

@@ -1,9 +1,9 @@
 import { isUnder, joinPath, stemOf } from '../../base/paths.js'
+import { literalsOfWildcard, wildcardMatcher } from '../../base/patterns.js'
 import { filesAbove, nearestFolderWith, textIn } from '../../languages/imports/files.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import { Arguments } from '../command-line/arguments.js'
 import { enter, Scope } from '../command-line/scope.js'
-import { literalsOfWildcard, wildcardMatcher } from '../patterns.js'
 import { pathArgument, relativePath } from '../project-files.js'
 import type { Invocation, Project, Runner } from '../runner.js'
 import {

@@ -1,17 +1,17 @@
 import { isUnder, joinPath } from '../../base/paths.js'
+import { literalsOfWildcard, wildcardMatcher } from '../../base/patterns.js'
 import { nearestFolderWith, textIn } from '../../languages/imports/files.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import { Arguments } from '../command-line/arguments.js'
 import { Scope } from '../command-line/scope.js'
 import { splitCommands } from '../command-line/shell.js'
 import { PLACEHOLDER } from '../logs/failed-tests.js'
-import { literalsOfWildcard, wildcardMatcher } from '../patterns.js'
 import { testsToName } from '../project-files.js'
 import type { Invocation, Runner } from '../runner.js'
 import { classesIn, hasJvmTests, JVM_SOURCES, packagePrefixOf } from './classes.js'
 
 /** An optional project and configuration, the task, and its arguments. */
-const TEST_TASK = /^\+? ?(?:([\w-]+) ?\/ ?)?(?:\w+ ?[/:] ?)?test(?:Only|Quick|-only)?(?: (.*))?$/s
+const TEST_TASK = /^\+? ?(?:([\w-]+) ?\/ ?)?(?:\w+ ?[/:] ?)?test(?:Only|Quick|Full|-only)?(?: (.*))?$/s
 
 export const sbt: Runner = {
   id: 'sbt',
@@ -61,7 +61,7 @@ export const sbt: Runner = {
 
   suggest(target, { files }) {
     const { path } = target
-    const suite = sbtCommand(files, path, 'test')
+    const suite = suiteCommand(files, path)
     const classes = suite ? classesIn(files, path).map((name) => packagePrefixOf(files, path) + name) : []
     if (!suite || classes.length === 0) return undefined
     const only = `testOnly ${classes.join(' ')}`
@@ -82,7 +82,7 @@ export const sbt: Runner = {
     }
   },
 
-  general: (path, { files }) => sbtCommand(files, path, 'test'),
+  general: (path, { files }) => suiteCommand(files, path),
 }
 
 /** The subprojects that build.sbt gives a name and a folder. Of one for several platforms, the JVM's is taken. */
@@ -95,6 +95,13 @@ function projectsIn(files: FileSource, build: string): { id: string; folder: str
       const folder = joinPath(build, /\bin[ (]\s{0,20}file\("([^"]*)"\)/.exec(text)?.[1] ?? id)
       return [{ id: kind === 'crossProject' ? `${id}JVM` : id, folder }]
     })
+}
+
+/** From sbt 2, `test` passes over the tests that succeeded before. */
+function suiteCommand(files: FileSource, path: string): Invocation | undefined {
+  const properties = textIn(files, nearestFolderWith(files, path, 'build.sbt') ?? '', 'project/build.properties')
+  const major = Number(/^[ \t]*sbt\.version[ \t]*[=:][ \t]*(\d+)/m.exec(properties)?.[1])
+  return sbtCommand(files, path, major >= 2 ? 'testFull' : 'test')
 }
 
 function sbtCommand(files: FileSource, path: string, task: string): Invocation | undefined {

@@ -1,5 +1,6 @@
 import { testsIn } from '../project-files.js'
 import type { LogPaths } from './log-paths.js'
+import { withPlainSpaces } from './pasted.js'
 
 export interface FailedTest {
   /** The test's own name as it stands in the source, without its class, suites or parameters. */
@@ -47,7 +48,7 @@ export class FailedTests {
 /** The title behind a name that a log prints, which may have its suites before it, and tags after it. */
 export function titleFor(printed: string, titles: readonly string[]): string | undefined {
   const ways = [
-    (title: string) => title === printed || `test_${title.replace(/\s+/g, '_')}` === printed,
+    (title: string) => withPlainSpaces(title) === printed || `test_${title.replace(/\s+/g, '_')}` === printed,
     (title: string) => printed.endsWith(` ${title}`),
     (title: string) => fitsTemplate(title, printed),
     (title: string) => `${printed} `.includes(`${title} @`),

@@ -1,3 +1,4 @@
+import { unpasted } from './pasted.js'
 import { withoutPrefixes } from './prefixes.js'
 
 /** Frames and test names are short, so nothing past this is read, and no pattern sees a long input. */
@@ -25,11 +26,13 @@ export const withoutEscapes = (text: string): string => text.replace(TERMINAL_ES
 
 /** The lines as their program wrote them, trimmed, without what terminals, CI systems and containers add. */
 export function linesOfLog(text: string): string[] {
-  const shown = text.split(LINE_END).map((line) =>
-    withoutEscapes(line.slice(0, 2 * LONGEST_LINE))
-      .replace(ANNOTATION, '')
-      .trim(),
-  )
+  const shown = unpasted(text)
+    .split(LINE_END)
+    .map((line) =>
+      withoutEscapes(line.slice(0, 2 * LONGEST_LINE))
+        .replace(ANNOTATION, '')
+        .trim(),
+    )
   return withoutPrefixes(shown.filter(Boolean))
     .filter(Boolean)
     .map((line) => line.slice(0, LONGEST_LINE))

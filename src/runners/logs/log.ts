@@ -14,6 +14,7 @@ import {
 import { linesOfLog, withoutEscapes } from './lines.js'
 import { LogPaths } from './log-paths.js'
 import { withoutPassedOutput } from './passed-output.js'
+import { unpasted } from './pasted.js'
 
 export interface FailureLog {
   frames: Frame[]
@@ -35,7 +36,7 @@ const MOST_MESSAGES = 20
 
 /** The frames of any text. Most requests have none, and are spared the trying of every format. */
 export const framesIn = (text: string, files: FileSource, root: string): Frame[] =>
-  mayHoldFrame(withoutEscapes(text)) ? parseFailureOutput(text, files, root).frames : []
+  mayHoldFrame(withoutEscapes(unpasted(text))) ? parseFailureOutput(text, files, root).frames : []
 
 /** Reads the frames, failing tests and messages of a test or compiler log. `root` is the absolute root. */
 export function parseFailureOutput(text: string, files: FileSource, root: string): FailureLog {

@@ -1,3 +1,4 @@
+import { groupBy } from '../../base/collections.js'
 import { FIT, fitOf, mayHoldFrame } from './formats.js'
 
 /** A piece of a prefix ends at a space or a separator. The colons of a time do not end it. */
@@ -42,13 +43,34 @@ export function withoutPrefixes(lines: string[]): string[] {
     prefixes.add(cuts[end]?.shape ?? '')
   }
 
-  return lines.map((line) => {
+  const bare = lines.map((line) => {
     const [longest, ...shorter] = knownCuts(line).reverse()
     const rest = longest?.rest ?? line
     if (shorter.length === 0 || !mayTell(line) || fitOf(rest) !== FIT.none) return rest
     // What is a prefix on one line may be part of the form of another, as `[ERROR]` is.
     return shorter.find((cut) => fitOf(cut.rest) === FIT.start)?.rest ?? rest
   })
+  return byService(lines, bare)
+}
+
+/** How Compose, kubectl and concurrently, `docker build`, journald, and turbo and pnpm say who wrote a line. */
+const SERVICE =
+  /(?:^| )([a-z][\w.-]*) *\||(?:^| )\[(\d\d?|[a-z@][^\]]*)\]|(?:^| )(#\d+) \d| ([a-z][\w.-]*)\[\d+\]:|^([a-z@][\w@./-]*[: ][\w:-]+):/i
+const LEVEL_OR_STREAM = /^(?:std(?:out|err)|trace|debug|info|warn(?:ing)?|error|fatal) *$/i
+
+/** The bare lines, with those of each program together, since programs that share a log cut into each other's traces. */
+function byService(lines: string[], bare: string[]): string[] {
+  let service = ''
+  const groups = groupBy(bare.entries(), ([at, rest]) => {
+    const line = lines[at] ?? ''
+    // The prefix of a program that printed nothing of note was not learnt.
+    const prefix =
+      line.slice(0, line.length - rest.length) || ((service && /^[a-z][\w.-]* +\| /i.exec(line)?.[0]) ?? '')
+    const name = SERVICE.exec(prefix)?.slice(1).find(Boolean)
+    if (name && !LEVEL_OR_STREAM.test(name)) service = name
+    return service
+  })
+  return [...groups.values()].flat().map(([, rest]) => rest)
 }
 
 const mayTell = (line: string): boolean => MAY_TELL.test(line) || mayHoldFrame(line)

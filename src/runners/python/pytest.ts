@@ -37,7 +37,7 @@ export const pytest: Runner = {
       /^_+ (?:ERROR at \w+ of )?(?:\w+\.)*(?<name>test[\p{L}\w]*)(?:\[.*\])? _+$/u,
     ],
     traceStart: /^(?:_{3,}|={3,}) \S/,
-    messages: [/^E {2,}(\S.*)/],
+    messages: [/^E +(\S.*)/],
     folder: /^rootdir: ([^,']+)/,
   },
 

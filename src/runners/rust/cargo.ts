@@ -1,12 +1,12 @@
 import { unique } from '../../base/collections.js'
 import { isUnder, joinPath } from '../../base/paths.js'
+import type { Matcher } from '../../base/patterns.js'
 import { textIn } from '../../languages/imports/files.js'
 import { sketchOf } from '../../languages/outline/sketch.js'
 import { type Crate, crateOf } from '../../languages/rust/cargo.js'
 import { declarationsIn } from '../../languages/rust/modules.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import { Arguments } from '../command-line/arguments.js'
-import type { Matcher } from '../patterns.js'
 import { headOf, testsToName } from '../project-files.js'
 import type { Invocation, Project, Runner, Suggestions, TestTarget } from '../runner.js'
 import {

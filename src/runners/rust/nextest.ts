@@ -1,7 +1,13 @@
 import { memoize } from '../../base/collections.js'
+import {
+  literalsOfRegex,
+  literalsOfWildcard,
+  type Matcher,
+  regexMatcher,
+  wildcardMatcher,
+} from '../../base/patterns.js'
 import { Arguments } from '../command-line/arguments.js'
 import { evaluateCondition, wantedTermsOf } from '../command-line/conditions.js'
-import { literalsOfRegex, literalsOfWildcard, type Matcher, regexMatcher, wildcardMatcher } from '../patterns.js'
 import type { Project, Runner } from '../runner.js'
 import { type CargoDialect, cargo, generalCargo, harnessFilters, suggestCargo } from './cargo.js'
 import { CARGO_VALUED, cargoSelection, cargoSubcommand } from './selection.js'

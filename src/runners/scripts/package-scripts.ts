@@ -1,11 +1,11 @@
 import { joinPath } from '../../base/paths.js'
+import { wildcardMatcher } from '../../base/patterns.js'
 import { nearestFolderWith } from '../../languages/imports/files.js'
 import { Arguments, leadingOptionCount } from '../command-line/arguments.js'
 import type { Script, ScriptTool } from '../command-line/calls.js'
 import { enter } from '../command-line/scope.js'
 import { quoteWords } from '../command-line/shell.js'
 import { packageFolders, packageIn, packageManagerOf } from '../javascript/package-json.js'
-import { wildcardMatcher } from '../patterns.js'
 import type { Call } from '../runner.js'
 
 const VALUED = '--prefix -C --dir --cwd --workspace --filter -F --loglevel'

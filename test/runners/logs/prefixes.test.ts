@@ -27,6 +27,10 @@ const CHANGES: [string, (line: string, at: number) => string][] = [
   ['plain words', (line) => `remote worker ${line}`],
   ['a tag with no space', (line) => `[unit]${line}`],
   ['character sets', (line) => line.replace(/\.[a-z]+\b/g, '$&\x1b(B\x1b[m')],
+  ['non-breaking spaces', (line) => line.replaceAll(' ', '\u00a0')],
+  ['marks of no width', (line) => `\u200e${line.replaceAll('/', '/\u200b')}`],
+  ['curly quotes', (line) => line.replace(/File "(.*?)"/, 'File “$1”')],
+  ['HTML', (line) => line.replace(/[&<>" ]/g, (sign) => (sign === ' ' ? '&nbsp;' : `&#${sign.charCodeAt(0)};`))],
   ['escapes as a pager shows them', (line) => `ESC[1m${line.replace(/\.[a-z]+\b/g, '$&ESC(B')}ESC[0m`],
 ]
 
@@ -59,4 +63,36 @@ test('a title that is printed twice is no prefix', () => {
   const [title, place] = [String.raw`reads C:\ drives`, './src/tax.test.ts']
   const log = `running 1 test from ${place}\n${title} ... FAILED (1ms)\nERRORS\n${title} => ${place}:4:6\nerror: no`
   expect(parse(log).tests).toEqual([{ name: title, path: 'src/tax.test.ts' }])
+})
+
+const TRACEBACK = `Traceback (most recent call last):
+  File "/ci/tests/test_tax.py", line 5, in test_vat
+    vat(1)
+  File "/ci/shop/tax.py", line 2, in vat
+ValueError: no rate`
+const STACK = 'Error: no rate\n    at vat (/ci/src/tax.ts:3:9)\n    at Object.run (/ci/src/tax.test.ts:7:1)'
+
+test.each<[string, (log: string) => string]>([
+  ['one line', (log) => log.replace(/\s+/g, ' ')],
+  ['a JSON record', (log) => JSON.stringify({ level: 'error', trace: log })],
+  ['a string without its quotes', (log) => JSON.stringify(log).slice(1, -1)],
+  ['line separators', (log) => log.replaceAll('\n', '\u2028')],
+  ['HTML', (log) => log.replaceAll('"', '&quot;').replaceAll('  ', '&nbsp; ').replaceAll('\n', '<br>')],
+])('a trace that was pasted as %s keeps its frames', (_, paste) => {
+  for (const log of [TRACEBACK, STACK]) {
+    expect(parse(log).frames).toHaveLength(2)
+    expect(parse(paste(log)).frames).toEqual(parse(log).frames)
+  }
+})
+
+test.each([
+  ['web-1  | ', 'web-2  | '],
+  ['[0] ', '[1] '],
+  ['#12 0.45 ', '#13 1.02 '],
+  ['@shop/api:test: ', '@shop/web:test: '],
+  ['[pod/api-7d9f8/app] ', '[pod/web-5c6b7/app] '],
+])('the lines of %j and %j are sorted apart', (one, other) => {
+  const [first, second] = [TRACEBACK.split('\n'), STACK.split('\n')]
+  const log = first.flatMap((line, at) => [one + line, other + (second[at] ?? 'listening')]).join('\n')
+  expect(parse(log)).toEqual(parse(`${TRACEBACK}\n${STACK}`))
 })
