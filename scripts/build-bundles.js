@@ -12,7 +12,10 @@ const OCLIF_EXTRAS = ['ejs', 'minimatch', 'tinyglobby', 'lilconfig', 'cli-spinne
  * Large packages that a preview rarely needs. Each gets a script of its own, since every byte of the main script is
  * read at each start. A package comes before those that it imports.
  */
-const RARE_PACKAGES = ['@modelcontextprotocol/sdk', 'zod', 'yaml', 'fast-glob', 'sql.js', 're2js', ...OCLIF_EXTRAS]
+const RARE_PACKAGES = ['@modelcontextprotocol/server', 'zod', 'yaml', 'fast-glob', 'sql.js', 're2js', ...OCLIF_EXTRAS]
+
+/** The MCP SDK comes with these built in, so esbuild does not see them, and their licences are owed all the same. */
+const INSIDE_MCP_SDK = ['ajv', 'ajv-formats', 'fast-deep-equal', 'fast-uri', 'json-schema-traverse']
 
 const scriptOf = (name) => `package-${name.replace('@', '').replace(/\W/g, '-')}.cjs`
 
@@ -77,7 +80,8 @@ export async function buildBundles() {
   for (const name of RARE_PACKAGES) results.push(await buildRarePackage(name, wanted))
   // sql.js looks for this file beside its own code.
   copyFileSync(resolve('sql.js/dist/sql-wasm.wasm'), 'dist/sql-wasm.wasm')
-  return results.flatMap(({ metafile }) => Object.keys(metafile.inputs))
+  const builtIn = INSIDE_MCP_SDK.map((name) => `node_modules/${name}/package.json`)
+  return [...results.flatMap(({ metafile }) => Object.keys(metafile.inputs)), ...builtIn]
 }
 
 const buildLibrary = (product) =>

@@ -27,7 +27,7 @@ test('a script that changes and keeps its length does not run from the old cache
 
 test('the notices hold the licence of each bundled package, however it is bundled', () => {
   const notices = readFileSync(`${PROJECT}dist/THIRD-PARTY-NOTICES.txt`, 'utf8')
-  for (const name of ['@oclif/core', '@modelcontextprotocol/sdk', 'ajv', 'sql.js', 'yaml']) {
+  for (const name of ['@oclif/core', '@modelcontextprotocol/server', 'ajv', 'sql.js', 'yaml']) {
     expect(notices).toContain(readFileSync(`${PROJECT}node_modules/${name}/LICENSE`, 'utf8').trim())
   }
 })

@@ -61,7 +61,7 @@ async function replyTo(event: JsonObject, options: HookOptions): Promise<string 
     const isWanted = subject && !isWeak(preview) && isAbout(subject, preview)
     if (!isWanted && !isLaunch) return undefined
     const rules = rulesNotYetGiven(preview.bundle.rules, isLaunch ? undefined : textOf(event.transcript_path))
-    return largestReply(asContext, isWanted ? bundleOf(preview, rules) : lessonsOf(rules))
+    return largestReply(asContext, isWanted ? bundleOf(preview, rules, name === 'BeforeAgent') : lessonsOf(rules))
   }
   if (name === 'SubagentStart' || name === 'SessionStart') {
     const guidance = await open().guidance()
@@ -84,8 +84,11 @@ async function replyTo(event: JsonObject, options: HookOptions): Promise<string 
   )
 }
 
-function bundleOf(preview: Preview, rules: Rule[]): Context {
-  const commands = preview.bundle.suggested_validation_commands.slice(0, MAX_COMMANDS)
+/** Gemini CLI turns `<` and `>` into HTML entities, and a command with those in it would not run as meant. */
+function bundleOf(preview: Preview, rules: Rule[], isEscaped = false): Context {
+  const commands = preview.bundle.suggested_validation_commands
+    .filter((command) => !(isEscaped && /[<>]/.test(command)))
+    .slice(0, MAX_COMMANDS)
   const bundle = { ...preview.bundle, rules, suggested_validation_commands: commands }
   return (maxBytes) => renderPrompt({ ...preview, bundle }, { maxBytes })
 }

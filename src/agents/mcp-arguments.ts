@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { CtxError } from '../base/errors.js'
+import { isJsonObject } from '../base/jsonl.js'
 import { sensitiveClass, sensitiveClassOfContent } from '../privacy/sensitive.js'
 import type { PreviewRequest } from '../task/request.js'
 import { decodeText } from '../workspace/decode.js'
@@ -16,6 +17,19 @@ const scope = text('Only the rules of this domain.')
 const format = z.enum(['json', 'text']).default('json')
 
 const LONGEST_PATH = 1024
+/** A path from a root or a folder, or one that ends in an extension. A colon marks a line, a test or a message. */
+const ONLY_A_PATH = [
+  /^(?:file:\/\/|[a-z]:|~|\.\.?|\$\{?\w+\}?|%\w+%)?[\\/](?:[^\s:]+|[^:]+\.\w{1,5})$/i,
+  /^[^\s:()]*\.(?:[a-z\d]{1,6}|LOG|TXT)$/,
+]
+
+/** Gemini CLI adds `wait_for_previous` to every tool for its own scheduling, and then passes it on. */
+export const fromClient = <Schema extends z.ZodType>(schema: Schema) =>
+  z.preprocess((input) => {
+    if (!isJsonObject(input)) return input
+    const { wait_for_previous: _, ...own } = input
+    return own
+  }, schema)
 
 // The arguments are the flags in snake case. An unknown one is an error, as an unknown flag is.
 
@@ -26,7 +40,7 @@ export const previewArguments = z.strictObject({
   changed_paths: z.array(z.string()).optional().describe('Files or folders that have changed, or will.'),
   changed_since: text('A branch or commit. What differs from the merge base with it counts as changed.'),
   failing_command: text('A test command that fails. It is parsed, never run.'),
-  failure_output: text('A test or compiler log, or the path of one in the workspace.'),
+  failure_output: text('The text of a test or compiler log, or the path of one inside the workspace.'),
   within: z.array(z.string()).optional().describe('Folders, files or globs. Only items there are offered.'),
   skip: z.array(z.string()).optional().describe('Files, or lines as path:10-40, that were read already.'),
   max_items: cap('The most items to select (24).'),
@@ -96,7 +110,7 @@ export async function previewRequestOf(
     changedPaths: input.changed_paths,
     changedSince: input.changed_since,
     failingCommand: input.failing_command,
-    failureOutput: log && ((await workspaceText(root, log)) ?? log),
+    failureOutput: log && (await logText(root, log)),
     within: input.within,
     skip: input.skip,
     maxItems: input.max_items,
@@ -107,6 +121,15 @@ export async function previewRequestOf(
     why: input.why,
     now: input.now,
   }
+}
+
+async function logText(root: string, given: string): Promise<string> {
+  const named = given.trim().replace(/^(["'`])(.*)\1$/, '$2')
+  if (named.length > LONGEST_PATH || named.includes('\n')) return given
+  const filed = await workspaceText(root, named)
+  if (filed !== undefined || !ONLY_A_PATH.some((form) => form.test(named))) return filed ?? given
+  const fault = 'is a path, and that file is absent, empty, private or outside the workspace'
+  throw new CtxError('unreadable_input', `failure_output ${fault}. Pass the text of the log itself.`)
 }
 
 /** A model names this file, and a query is echoed, so it may be neither outside the workspace nor private. */

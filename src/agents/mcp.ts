@@ -1,10 +1,10 @@
+import { PassThrough } from 'node:stream'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js'
-import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
-import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js'
+import { type CallToolResult, McpServer, type ServerContext } from '@modelcontextprotocol/server'
+import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio'
 import { CtxError } from '../base/errors.js'
 import { LIMITS } from '../base/limits.js'
-import { openForServer } from '../library.js'
+import { type OpenWorkspace, openForServer } from '../library.js'
 import { renderDoctorText } from '../output/doctor-text.js'
 import { renderRuleList } from '../output/guidance-text.js'
 import { withoutLocalPaths } from '../output/local-paths.js'
@@ -19,6 +19,7 @@ import {
   ANSWER_BYTES,
   contextArguments,
   doctorArguments,
+  fromClient,
   mapArguments,
   previewArguments,
   previewRequestOf,
@@ -37,15 +38,28 @@ const INSTRUCTIONS = `ctx reads this repository as it is now, with no index. Ask
 - map: for a first look at the repository or a folder.
 Quoted lines are numbered and current, so they need not be read again. Nothing is written or run.`
 
-/** Serves one workspace on stdin and stdout, until the client closes them. */
-export async function serve(options: { root?: string; now?: string; version: string }): Promise<void> {
+interface ServerOptions {
+  root?: string
+  now?: string
+  version: string
+}
+
+/** Serves one workspace on stdin and stdout, in the revision that the client opens with, until it closes them. */
+export function serve(options: ServerOptions): void {
   const workspace = openForServer(options.root)
+  // The SDK drops unanswered calls when its input ends, and a script closes stdin as soon as it has written them.
+  const input = process.stdin.pipe(new PassThrough(), { end: false })
+  const transport = new StdioServerTransport(input, process.stdout, { maxBufferSize: MAX_MESSAGE_BYTES })
+  serveStdio(() => serverFor(workspace, options), { transport })
+}
+
+function serverFor(workspace: OpenWorkspace, options: ServerOptions): McpServer {
   const server = new McpServer({ name: 'ctx', version: options.version }, { instructions: INSTRUCTIONS })
   // Calls take turns: they share what has been read, and none would finish sooner beside another.
   let last: Promise<unknown> = Promise.resolve()
   const inTurn =
     <Input>(answer: (input: Input) => Promise<CallToolResult>) =>
-    (input: Input, { signal }: { signal: AbortSignal }): Promise<CallToolResult> => {
+    (input: Input, { mcpReq: { signal } }: ServerContext): Promise<CallToolResult> => {
       // The pause lets waiting cancellations be read. The SDK sends no reply to a cancelled call.
       const result = last
         .then(() => sleep(1))
@@ -63,7 +77,7 @@ export async function serve(options: { root?: string; now?: string; version: str
         'Finds the code, tests and docs to read for a task, bug, failing test or change, with numbered lines and the ' +
         'commands that check the work. For a change it also says what is affected or broken. Give at least one of ' +
         'query, bead, changed_paths, changed_since, failing_command and failure_output.',
-      inputSchema: contextArguments,
+      inputSchema: fromClient(contextArguments),
       annotations,
     },
     inTurn(async (input) => {
@@ -78,7 +92,7 @@ export async function serve(options: { root?: string; now?: string; version: str
       description:
         'Shows the definition of a function, type, method or constant, the lines that use it, what it calls and the ' +
         'tests that reach it. Unlike a text search, it follows imports and aliases and leaves out namesakes.',
-      inputSchema: symbolArguments,
+      inputSchema: fromClient(symbolArguments),
       annotations,
     },
     inTurn(async ({ name, max_bytes: maxBytes = ANSWER_BYTES }) =>
@@ -92,7 +106,7 @@ export async function serve(options: { root?: string; now?: string; version: str
       description:
         'Gives an overview of the repository or a folder: its folders, entry points, most used definitions, ' +
         'commands, rule files and ready issues.',
-      inputSchema: mapArguments,
+      inputSchema: fromClient(mapArguments),
       annotations,
     },
     inTurn(async ({ path, max_bytes: maxBytes }) =>
@@ -107,7 +121,7 @@ export async function serve(options: { root?: string; now?: string; version: str
         'For scripts and evidence: the whole preview as JSON, with scores, hashes and exclusions. To read code for a ' +
         'task, use context. Give at least one of query, bead, changed_paths, changed_since, failing_command and ' +
         'failure_output. Nothing is written or run.',
-      inputSchema: previewArguments,
+      inputSchema: fromClient(previewArguments),
       annotations,
     },
     inTurn(async (input) => {
@@ -127,7 +141,7 @@ export async function serve(options: { root?: string; now?: string; version: str
     {
       title: 'Health of the workspace',
       description: 'Checks that previews of this workspace can be trusted, and says what to do if not.',
-      inputSchema: doctorArguments,
+      inputSchema: fromClient(doctorArguments),
       annotations,
     },
     inTurn(async ({ only, now = options.now, format }) =>
@@ -143,14 +157,14 @@ export async function serve(options: { root?: string; now?: string; version: str
     {
       title: 'Rules of the project',
       description: 'Lists the lessons that the project has learned from corrections, for one domain or for all.',
-      inputSchema: rulesArguments,
+      inputSchema: fromClient(rulesArguments),
       annotations,
     },
     inTurn(async (input) =>
       resultOf(input.format, await (await workspace.guidance()).listRules(input), renderRuleList),
     ),
   )
-  await server.connect(new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: MAX_MESSAGE_BYTES }))
+  return server
 }
 
 const markdown = (text: string): CallToolResult => ({ content: [{ type: 'text', text }] })

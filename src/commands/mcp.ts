@@ -11,6 +11,6 @@ export default class Mcp extends BaseCommand {
   async run(): Promise<void> {
     const { flags } = await this.parse(Mcp)
     const { serve } = await import('../agents/mcp.js')
-    await serve({ root: flags.root, now: flags.now, version: this.config.version })
+    serve({ root: flags.root, now: flags.now, version: this.config.version })
   }
 }

@@ -49,6 +49,14 @@ describe('a prompt', () => {
     expect(context).toMatch(/^# Context from ctx\n.*Round money last.*appeared in 2 prior sessions.*shop\/tax.py:/s)
   })
 
+  it('gives Gemini no command that its escaping would break', () => {
+    const workspace = shop({ '.ctx/config.json': JSON.stringify({ commandWrappers: { pytest: 'env </dev/null' } }) })
+    expect(send(workspace, 'UserPromptSubmit', { prompt: TASK })).toContain('</dev/null')
+    const context = send(workspace, 'BeforeAgent', { prompt: TASK })
+    expect(context).toContain('shop/tax.py')
+    expect(context).not.toContain('/dev/null')
+  })
+
   it.each([NO_MATCH, ' '])('gets nothing when it is %j', (prompt) => {
     expect(send(shop(TWO_DOMAINS), 'UserPromptSubmit', { prompt })).toBeUndefined()
   })

@@ -1,5 +1,7 @@
 import { rmSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { Client as CurrentClient } from '@modelcontextprotocol/client'
+import { StdioClientTransport as CurrentTransport } from '@modelcontextprotocol/client/stdio'
 import { Client } from '@modelcontextprotocol/sdk/client/index.js'
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { describe, expect, it, onTestFinished } from 'vitest'
@@ -9,7 +11,7 @@ import { LESSONS, lesson, TWO_DOMAINS, textsOf } from '../support/lessons.js'
 import { SHOP, shop } from '../support/shop.js'
 import { folder } from '../support/workspace.js'
 
-/** The official client, connected to the real server. */
+/** The official client of the revisions that open with `initialize`, connected to the real server. */
 async function connect({ root }) {
   const client = new Client({ name: 'test', version: '1' })
   const args = [EXECUTABLE, 'mcp', '--now', NOW]
@@ -128,6 +130,67 @@ describe('ctx mcp', () => {
 
     workspace.write({ '.ctx/config.json': '{"maxItem": 1}' })
     expect(await call('rules')).toMatchObject({ isError: true, text: expect.stringContaining('maxItem') })
+  })
+
+  it('serves a client that opens with server/discover', async () => {
+    const client = new CurrentClient(
+      { name: 'test', version: '1' },
+      { versionNegotiation: { mode: { pin: '2026-07-28' } } },
+    )
+    const server = { command: process.execPath, args: [EXECUTABLE, 'mcp'], cwd: shop().root, env: cleanEnvironment() }
+    await client.connect(new CurrentTransport(server))
+    onTestFinished(() => client.close())
+    expect(client.getNegotiatedProtocolVersion()).toBe('2026-07-28')
+    expect(client.getInstructions()).toContain('symbol:')
+    const { tools } = await client.listTools()
+    expect(tools.find(({ name }) => name === 'symbol').inputSchema).toMatchObject({
+      type: 'object',
+      required: ['name'],
+      additionalProperties: false,
+    })
+    const { content } = await client.callTool({ name: 'context', arguments: { query: 'vat' } })
+    expect(content[0].text).toContain('shop/tax.py')
+  })
+
+  it("ignores Gemini's wait_for_previous in every tool, and lists it in none", async () => {
+    const { client, call } = await connect(shop())
+    const { tools } = await client.listTools()
+    expect(JSON.stringify(tools)).not.toContain('wait_for_previous')
+    for (const { name } of tools) {
+      const input = name.startsWith('context') ? { query: 'vat' } : name === 'symbol' ? { name: 'vat' } : {}
+      expect(await call(name, { ...input, wait_for_previous: true })).toEqual({
+        ...(await call(name, input)),
+        isError: false,
+      })
+    }
+  })
+
+  it('reads a log of the workspace, and asks for the text where a path leads to none', async () => {
+    const log = '  File "shop/tax.py", line 2, in vat\nValueError: bad rate\n'
+    const { call } = await connect(shop({ 'run.out': log, 'empty.log': '', '.env': 'PLAIN=value' }))
+    const outside = folder({ 'my run.log': log }).path('my run.log')
+    const paths = [
+      'missing.log',
+      'empty.log',
+      '.env',
+      '"out/junit.xml"\n',
+      '~/run',
+      '$TMPDIR/run',
+      'C:\\logs\\run 1.txt',
+    ]
+    for (const path of [outside, ...paths])
+      expect(await call('context', { failure_output: path }), path).toMatchObject({
+        isError: true,
+        text: expect.stringContaining('Pass the text of the log'),
+      })
+    for (const text of ['run.out', log, 'shop/tax.py:2', 'tests/test_tax.py::test_vat', 'vat is wrong in tax.py'])
+      expect((await call('context', { failure_output: text })).text, text).toMatch(/^# Context from ctx.*tax\.py/s)
+  })
+
+  it('answers a call that was piped in, although stdin has ended', () => {
+    const params = { name: 'context', arguments: { query: 'vat' } }
+    const input = `${JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params })}\n`
+    expect(JSON.parse(ctx(shop(), ['mcp'], { input }).stdout).result.content[0].text).toContain('shop/tax.py')
   })
 
   it('passes over a line that is no message, and ends when stdin does', () => {
