@@ -18,6 +18,7 @@ export const NOTICE_REASONS = [
   'path_claimed_by_other_bead',
   'bead_not_actionable',
   'bead_may_be_done',
+  'beads_export_stale',
   'removed_name_still_used',
   'answer_incomplete',
   'better_question',

@@ -1,10 +1,11 @@
 import { groupBy, lazy, unique } from '../base/collections.js'
 import type { Diagnostic } from '../base/diagnostics.js'
-import { type BeadsFile, readBeadsFile } from '../workspace/beads-file.js'
 import { isListed, type Settings } from '../workspace/settings.js'
 import { type Actionability, BLOCKING_TYPES, Readiness } from './actionability.js'
 import type { Bead } from './bead.js'
 import { findCycles } from './cycles.js'
+import { diagnose, stalenessOf } from './diagnostics.js'
+import { type BeadsFile, readBeadsFile } from './export-file.js'
 import { childrenOf, parseRecords, type Records } from './records.js'
 import { type Resolution, resolveShortId } from './resolve.js'
 
@@ -43,7 +44,9 @@ export class Ledger {
   readonly path: string
   readonly exportCommand: string
   readonly beads: readonly Bead[]
-  /** Bad lines, conflict markers, or why the file is unreadable. Having no export is not a fault by itself. */
+  /** Set when the export may lag behind the tracker's database. */
+  readonly staleness: Diagnostic | undefined
+  /** That, bad lines, conflict markers, or why the file is unreadable. Having no export is not a fault by itself. */
   readonly diagnostics: Diagnostic[]
   /** The lines on which the first merge conflicts start. */
   readonly conflictLines: number[]
@@ -59,7 +62,8 @@ export class Ledger {
     this.path = file.path
     this.exportCommand = file.exportCommand
     this.beads = records.beads
-    this.diagnostics = diagnose(file, records)
+    this.staleness = stalenessOf(file, now)
+    this.diagnostics = [...(this.staleness ? [this.staleness] : []), ...diagnose(file, records)]
     this.conflictLines = records.faults.filter((fault) => fault.kind === 'conflict').map((fault) => fault.line)
     this.faultCount = records.faultCount
     this.#records = records
@@ -146,36 +150,4 @@ function parentById(bead: Bead): string {
   const isImplied =
     dot > 0 && /^\d+$/.test(bead.id.slice(dot + 1)) && !bead.dependencies.some(({ type }) => type === 'parent-child')
   return isImplied ? bead.id.slice(0, dot) : ''
-}
-
-function diagnose(file: BeadsFile, { faults, faultCount }: Records): Diagnostic[] {
-  const source_path = file.path
-  if (file.state === 'unreadable') {
-    return [
-      { reason: 'semantic_graph_unreadable_inputs', source_path, message: `${file.problem}.`, action: file.action },
-    ]
-  }
-  const reason = 'semantic_graph_malformed_inputs'
-  const repair = `Repair the line, or write the file again with: ${file.exportCommand}`
-  const diagnostics = faults.map(
-    ({ kind, line, problem }): Diagnostic => ({
-      reason,
-      source_path,
-      line,
-      message: `Line ${line} of ${file.path} ${problem}.`,
-      action:
-        kind === 'conflict'
-          ? 'Resolve the merge conflict. Until then, beads on both sides of it are not offered as work.'
-          : repair,
-    }),
-  )
-  const unlisted = faultCount - faults.length
-  if (unlisted > 0)
-    diagnostics.push({
-      reason,
-      source_path,
-      message: `Further bad lines in ${file.path}: ${unlisted}.`,
-      action: repair,
-    })
-  return diagnostics
 }

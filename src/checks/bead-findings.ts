@@ -31,11 +31,12 @@ function loaded(ledger: Ledger): Observation {
   const faults = ledger.diagnostics.filter(({ line }) => !conflictLines.includes(line ?? 0))
   const title = `${plural(beads.length, 'bead')} loaded from ${path}`
   const data = { state, path, bead_count: beads.length, bad_line_count: badLines, status_counts: statuses }
-  if (badLines === 0) return { id: 'beads_export', severity: 'pass', title, detail: describeTally(statuses), data }
+  if (badLines === 0 && !ledger.staleness)
+    return { id: 'beads_export', severity: 'pass', title, detail: describeTally(statuses), data }
   return {
     id: 'beads_export',
     severity: 'warn',
-    title: `${title}, with ${plural(badLines, 'malformed line')}`,
+    title: badLines > 0 ? `${title}, with ${plural(badLines, 'malformed line')}` : `${title}, which is stale`,
     detail: detailOf(faults.map(({ message }) => message)),
     remediation: unique(faults.map(({ action }) => action)).join('\n'),
     data,

@@ -1,4 +1,4 @@
-import { lstatSync, type Stats, statSync } from 'node:fs'
+import { lstatSync, readdirSync, type Stats, statSync } from 'node:fs'
 
 /** What tells one version of a file or folder from another. Undefined stands for one that is absent. */
 export type Stamp = Pick<Stats, 'ino' | 'size' | 'mtimeMs' | 'ctimeMs'>
@@ -21,5 +21,14 @@ export function statOf(path: string, followsLinks = false): Stats | undefined {
     return (followsLinks ? statSync : lstatSync)(path, QUIETLY)
   } catch {
     return undefined
+  }
+}
+
+/** The names in a folder; none if it cannot be listed. */
+export function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder)
+  } catch {
+    return []
   }
 }

@@ -1,7 +1,7 @@
 import { readJsonl } from '../../base/jsonl.js'
 import { plural } from '../../base/phrases.js'
+import { readBeadsFile } from '../../beads/export-file.js'
 import { type Bead, BLOCKING_TYPES, type Ledger } from '../../beads/ledger.js'
-import { readBeadsFile } from '../../workspace/beads-file.js'
 import { isCommitted } from '../../workspace/full-history.js'
 import type { Outcome, Subject } from './subject.js'
 
@@ -56,6 +56,7 @@ export async function ledgerReconciled({
   const closing = new Set([epic.id, gateBead?.id])
   const faults = [
     ...(isSaved ? [] : [`${ledger.path} is not committed as it stands.`]),
+    ...(ledger.staleness ? [ledger.staleness.message] : []),
     ...badLines(snapshot.root, ledger, records),
     ...records.flatMap((bead) => recordFaults(bead, ledger, closing)),
   ]

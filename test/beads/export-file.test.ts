@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs'
 import { basename } from 'node:path'
 import { afterEach, expect, test, vi } from 'vitest'
-import { locateBeads, readBeadsFile } from '../../src/workspace/beads-file.js'
+import { locateBeads, readBeadsFile } from '../../src/beads/export-file.js'
 import { folder, repository } from '../support/workspace.js'
 
 afterEach(() => vi.unstubAllEnvs())
@@ -128,4 +128,18 @@ test('a linked worktree shares the tracker of the main checkout as bd does, and 
   expect(found(linked.root)[1]).toBe('main')
   linked.write({ '.beads/beads.db': '' })
   expect(found(linked.root)[1]).toBe('own')
+})
+
+test.each([
+  ['metadata.json', '{"backend":"dolt","dolt_mode":"server"}'],
+  ['metadata.json', '{"backend":"dolt","dolt_mode":"proxied-server"}'],
+  ['config.yaml', 'dolt:\n  mode: Server\n'],
+])("with a server in %s, a linked worktree reads the main checkout's export", (name, text) => {
+  const main = repository({ [`.beads/${name}`]: text, '.beads/issues.jsonl': 'committed' })
+  const linked = folder()
+  main.git('worktree', 'add', '-q', '--detach', linked.root)
+  main.write({ '.beads/issues.jsonl': 'main' })
+  expect(found(linked.root)[1]).toBe('main')
+  linked.write({ '.beads/dolt/x': '' })
+  expect(found(linked.root)[1]).toBe('committed')
 })
