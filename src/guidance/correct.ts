@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util'
 import { CtxError, tooLarge } from '../base/errors.js'
 import { LIMITS } from '../base/limits.js'
 import { redactAll } from '../privacy/redact.js'
@@ -60,8 +61,9 @@ function reinforce(lesson: ParsedLesson, header: string): Planned {
   const confidence = Math.min(1, Math.round(100 * (lesson.confidence + CONFIDENCE.step)) / 100)
   const earned: LessonState =
     confidence >= CONFIDENCE.rule ? 'RULE' : confidence >= CONFIDENCE.pattern ? 'PATTERN' : lesson.state
-  const state = lesson.state === 'RULE' || lesson.isPendingApproval ? lesson.state : earned
-  const replace = header.replace(/(\]\s+\[)[^\]]*/, `$1${state}:${confidence.toFixed(2)}`)
+  const isHeld = lesson.isPendingApproval || lesson.scope.correction_scope === 'one_off'
+  const state = lesson.state === 'RULE' || isHeld ? lesson.state : earned
+  const replace = stripVTControlCharacters(header).replace(/(\]\s+\[)[^\]]*/, `$1${state}:${confidence.toFixed(2)}`)
   return {
     action: 'reinforced',
     lesson: { ...lesson, state, confidence },
@@ -86,7 +88,7 @@ function earlierLesson(lines: readonly string[], text: string, domain: string | 
 async function checkText(given: string): Promise<string> {
   if (typeof given === 'string' && Buffer.byteLength(given) > LIMITS.queryBytes)
     throw tooLarge('correction', LIMITS.queryBytes)
-  const [masked = ''] = typeof given === 'string' ? await redactAll([given]) : []
+  const [masked = ''] = typeof given === 'string' ? await redactAll([stripVTControlCharacters(given)]) : []
   const text = masked.replace(/[\s\p{Cc}]+/gu, ' ').trim()
   if (splitRootCause(text).text !== '') return text
   throw new CtxError('empty_text', 'The correction is empty. Say what to do, such as "Freeze the clock in tests".')

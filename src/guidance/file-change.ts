@@ -1,3 +1,4 @@
+import { CtxError } from '../base/errors.js'
 import { type LineEdit, linesOf, withEdits } from '../workspace/editable-lines.js'
 import { type GuidanceFile, readForEdit } from '../workspace/guidance-files.js'
 import { replaceFile } from '../workspace/replace-file.js'
@@ -14,6 +15,10 @@ export async function changeFile<T extends { edits: LineEdit[] }>(
     return { ...planned, diff: diffOf(file.path, lines, planned.edits), bytes: withEdits(old, planned.edits) }
   }
   const trial = change(readForEdit(file))
+  if (file.isListed && trial.edits.length > 0) {
+    const message = `The settings list ${file.path}, so nothing in it would be read. Take it off that list.`
+    throw new CtxError('unreadable_input', message)
+  }
   return apply && trial.edits.length > 0 ? replaceFile(file, change) : trial
 }
 

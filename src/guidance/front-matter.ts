@@ -9,32 +9,35 @@ export function frontMatterValues(text: string, key: string): string[] {
   const start = lines.slice(0, end).findIndex((line) => line.toLowerCase().startsWith(`${key.toLowerCase()}:`))
   if (start < 0) return []
   const next = lines.findIndex((line, at) => at > start && (at === end || /^\w[\w-]*:/.test(line)))
-  const value = [lines[start]?.slice(key.length + 1) ?? '', ...lines.slice(start + 1, next)]
-    .map((line) => (line.split(/(?:^|\s)#/, 1)[0] ?? '').trim().replace(/^-\s|^[>|][+-]?$/, ''))
+  const rows = [lines[start]?.slice(key.length + 1) ?? '', ...lines.slice(start + 1, next)]
+    .map((line) => (line.split(/(?:^|\s)#/, 1)[0] ?? '').trim().replace(/^[>|][+-]?$/, ''))
     .filter((line) => line !== '')
-    .join(',')
-  // A path such as `[lang]/[id]` is no list, and keeps its brackets.
-  return splitAtCommas(value.replace(/^\[(?![\w.-]*\].)(.*)\]$/, '$1'))
-    .map((each) =>
-      each
-        .trim()
-        .replace(/^["']|["']$/g, '')
-        .trim(),
-    )
-    .filter((each) => each !== '' && each !== 'null')
+  return valuesIn(rows).filter((each) => each !== '' && each !== 'null')
 }
 
-/** A comma inside braces belongs to its glob. */
-function splitAtCommas(text: string): string[] {
-  const parts: string[] = []
-  let start = 0
-  for (let at = 0, depth = 0; at < text.length; at++) {
-    if (text[at] === '{') depth++
-    else if (text[at] === '}') depth--
-    else if (text[at] === ',' && depth <= 0) {
-      parts.push(text.slice(start, at))
-      start = at + 1
-    }
-  }
-  return [...parts, text.slice(start)]
+function valuesIn(rows: readonly string[]): string[] {
+  if (rows.every((row) => /^-\s/.test(row))) return rows.flatMap((row) => globsOfItem(unquoted(row.slice(1))))
+  const value = rows.join(',')
+  // A path such as `[lang]/[id]` is no list, and keeps its brackets.
+  const list = /^\[(?![\w.-]*\].)(.*)\]$/.exec(value)?.[1]
+  const items = splitAtCommas(list ?? value)
+  return list === undefined && items.length === 1 ? splitAtCommas(items[0] ?? '') : items.flatMap(globsOfItem)
 }
+
+/** An item of a list is one glob, commas and all, unless each of its parts is plainly a glob of its own. */
+function globsOfItem(item: string): string[] {
+  const parts = splitAtCommas(item)
+  return parts.every((part) => part.includes('*')) ? parts : [item]
+}
+
+/** A value in quotes, or else one that runs to a comma that is neither escaped nor in braces or brackets. */
+const VALUE =
+  /\s*(?:"[^"]*"|'[^']*')\s*(?=,|$)|(?:\\.|\{(?:[^{}]|\{[^{}]{0,500}\}){0,500}\}|\[[^[\]]{0,80}\]|[^,]){1,2000}/g
+
+const splitAtCommas = (text: string): string[] => (text.match(VALUE) ?? []).map(unquoted)
+
+const unquoted = (value: string): string =>
+  value
+    .trim()
+    .replace(/^["']|["']$/g, '')
+    .trim()

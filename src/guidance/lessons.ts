@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util'
 import { isJsonObject, type JsonObject, parseJson } from '../base/jsonl.js'
 import { LESSON_STATES } from '../base/lesson-states.js'
 
@@ -55,7 +56,9 @@ export function parseLessons(lines: readonly string[]): { lessons: ParsedLesson[
   /** The lesson that indented lines belong to. */
   let open: ParsedLesson | undefined
   let followsLostLesson = false
-  lines.forEach((raw, index) => {
+  lines.forEach((written, index) => {
+    // A line that was saved from a terminal holds its colour codes.
+    const raw = stripVTControlCharacters(written)
     const line = raw.trim()
     const report = (problem: string): void => void faults.push({ line: index + 1, problem })
     if (!raw.startsWith('  ')) open = undefined

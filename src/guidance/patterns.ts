@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util'
 import type { Diagnostic } from '../base/diagnostics.js'
 import { type JsonlEntry, readJsonl } from '../base/jsonl.js'
 import { compareText } from '../base/paths.js'
@@ -34,7 +35,7 @@ export async function loadPatterns(
 }
 
 export const tagsOf = (text: string): string[] =>
-  (text.match(TAGS) ?? []).flatMap((run) => run.slice(1, -1).split(']['))
+  (stripVTControlCharacters(text).match(TAGS) ?? []).flatMap((run) => run.slice(1, -1).split(']['))
 
 function readObservations(root: string, settings: Settings): Observed {
   const file = observationsFile(root, settings)

@@ -25,6 +25,35 @@ describe('ctx rules correct', () => {
     expect(readdirSync(workspace.root)).toEqual([])
   })
 
+  it("raises the confidence of Gradata's one-off lesson, and never its state", async () => {
+    const oneOff = lesson('Skip the cache', { correction_scope: 'one_off' }, { state: 'INSTINCT:0.85' })
+    const { lesson: raised } = await correct(folder({ [LESSONS]: oneOff }), 'Skip the cache')
+    expect(raised).toMatchObject({ state: 'INSTINCT', confidence: 0.95 })
+  })
+
+  it('reads, raises and scopes a lesson that was saved with colour codes', async () => {
+    const green = (text: string) => `\x1b[1;32m${text}\x1b[0m`
+    const header = `${green('[2026-02-01]')} ${green('[PATTERN:0.80]')} ${green('CODE')}: Round last`
+    const workspace = folder({ [LESSONS]: `${header}\n${green(`  Scope: {${green('"x"')}:1}`)}\n` })
+    expect(await new GuidanceRequests(workspace.root).listRules({})).toMatchObject({
+      rules: [{ text: 'Round last', category: 'CODE' }],
+      diagnostics: [],
+    })
+    await correct(workspace, green('Round last'))
+    await migrate(workspace)
+    expect(stored(workspace)).toBe('[2026-02-01] [RULE:0.90] CODE: Round last\n  Scope: {"x":1,"domain": "code"}\n')
+    const observed = { text: green('[ran-tests]'), session: 'a', apply: false }
+    expect((await new GuidanceRequests(workspace.root).record(observed)).tags).toEqual(['ran-tests'])
+  })
+
+  it('starts no file that the settings list, since it would never be read', async () => {
+    const workspace = folder({ '.ctx/config.json': '{"sensitivePaths": ["**/*.jsonl", "**/*.md"]}' })
+    const observed = { text: '[ran-tests]', session: 'a', apply: true }
+    await expect(new GuidanceRequests(workspace.root).record(observed)).rejects.toThrow('The settings list')
+    await expect(correct(workspace, 'Round last')).rejects.toThrow('The settings list')
+    expect(readdirSync(workspace.path('.ctx'))).toEqual(['config.json'])
+  })
+
   it('graduates a lesson on repetition, up to 1.00', async () => {
     const workspace = folder()
     const steps = []

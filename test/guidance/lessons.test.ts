@@ -50,7 +50,6 @@ describe('lessons', () => {
     ['- [2026-03-02] [RULE:0.9] A: b', 'does not start with its date'],
     ['1. [2026-03-02] [RULE:0.9] A: b', 'does not start with its date'],
     ['2026-03-02 [RULE:0.9] A: b', 'does not start with its date'],
-    ['\x1b[31m[2026-03-02] [RULE:0.9] A: b', 'does not start with its date'],
     ['[02/03/2026] [RULE:0.9] A: b', 'its date'],
     ['[March 2, 2026] [RULE] A: b', 'its date'],
     ['[RULE:0.9] A: b', 'its date'],
