@@ -6,6 +6,8 @@ import { workspaceDiagnostics } from '../preview/health.js'
 import { REDACTION_POLICY_VERSION, redactAll } from '../privacy/redact.js'
 import type { Verification } from '../schemas/verify.js'
 import { formatTime, resolveNow } from '../task/request.js'
+import { readRootCommit, workspaceIdOf } from '../workspace/identity.js'
+import { isShallow } from '../workspace/repository.js'
 import type { Snapshot } from '../workspace/snapshot.js'
 import { type Capture, readCapture } from './capture.js'
 import { couldBe, findChangedInputs } from './changed-inputs.js'
@@ -56,9 +58,7 @@ export async function verifyCapture(text: string, snapshot: Snapshot, options: V
 async function placeMismatches({ bundle }: Capture, snapshot: Snapshot, session?: string): Promise<Detail[]> {
   const policy = bundle.invalidation_policy
   const branch = snapshot.repository?.branch ?? null
-  const details: Detail[] = []
-  if (policy.workspace_id !== (await snapshot.workspaceId()))
-    details.push({ reason: 'workspace_id_changed', message: 'It was made in another repository, or for another root.' })
+  const details = await workspaceMismatch(policy.workspace_id, snapshot)
   if (!(await isSameName(policy.branch, branch))) {
     const message = `It was made on ${named('branch', policy.branch)}, and the workspace is on ${named('branch', branch)}.`
     details.push({ reason: 'branch_changed', message })
@@ -68,6 +68,18 @@ async function placeMismatches({ bundle }: Capture, snapshot: Snapshot, session?
     details.push({ reason: 'session_id_changed', message })
   }
   return details
+}
+
+async function workspaceMismatch(id: string, { git, repository, root, workspaceId }: Snapshot): Promise<Detail[]> {
+  if (id === (await workspaceId())) return []
+  // A capture may come from a copy that has no remote, and then its id is that of the root commit.
+  const rootCommit = git && repository?.head && (await readRootCommit(git, repository.head))
+  if (rootCommit && id === workspaceIdOf(rootCommit, root, repository.prefix)) return []
+  const message =
+    git && (await isShallow(git))
+      ? 'It names another remote or root, or a root commit that this shallow clone lacks.'
+      : 'It was made in a clone of another repository, or for another root.'
+  return [{ reason: 'workspace_id_changed', message }]
 }
 
 function policyMismatches({ bundle }: Capture, now: number): Detail[] {

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { lazy, memoize, unique } from '../base/collections.js'
 import { foldersAbove } from '../base/paths.js'
 import { type Git, GitError } from './git.js'
+import { changedInSubmodules } from './submodules.js'
 
 /**
  * The files at or under `paths` whose content differs from `commit`, sorted. Uncommitted, new and deleted files count.
@@ -25,7 +26,10 @@ const PATHS_PER_CALL = 100
 /** It remembers what git said, so make one for each request. */
 export function changedSinceCommit(git: Git | undefined): ChangedSince {
   if (!git) return async () => undefined
-  const differencesFrom = memoize((commit: string) => listDifferences(git, commit))
+  const differencesFrom = memoize(async (commit: string): Promise<Difference[]> => {
+    const [own, inner] = await Promise.all([listDifferences(git, commit), changedInSubmodules(git, commit)])
+    return [...own, ...inner.map((path) => ({ path }))]
+  })
   const untracked = lazy(() => git.run('ls-files', '--others', '--exclude-standard', '-z'))
   return async (commit, paths) => {
     if (!COMMIT_ID.test(commit)) return undefined

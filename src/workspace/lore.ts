@@ -6,6 +6,7 @@ import { lazy } from '../base/collections.js'
 import type { Diagnostic } from '../base/diagnostics.js'
 import { Git } from './git.js'
 import { resolveSetting } from './guidance-files.js'
+import { hostAndPath, remoteUrl } from './identity.js'
 import { gitTopLevel } from './root.js'
 import { SETTINGS_PATH, type Settings } from './settings.js'
 import { readSqliteImage } from './sqlite-image.js'
@@ -79,14 +80,8 @@ async function observationsOf(database: Database, root: string): Promise<Observa
   )
 }
 
-/** `host/owner/repo`, as Lore writes it. `origin` leads, since unrelated clones of a template share `upstream`. */
+/** `host/owner/repo`, as Lore writes it. */
 async function remoteOf(root: string): Promise<string | null> {
-  const listing = gitTopLevel(root) === undefined ? '' : ((await new Git(root).tryRun('remote', '-v')) ?? '')
-  const urls = new Map(Array.from(listing.matchAll(/^(\S+)\t(\S+) \(fetch\)/gm), ([, name, url]) => [name, url]))
-  const url = urls.get('origin') ?? urls.get('upstream') ?? [...urls.values()][0]
-  if (url === undefined) return null
-  const bare = url.includes('://') ? url.slice(url.indexOf('://') + 3) : url.replace(':', '/')
-  const [authority = '', ...segments] = bare.split('/')
-  const host = authority.slice(authority.lastIndexOf('@') + 1).toLowerCase()
-  return [host, ...segments.filter((segment) => segment !== '')].join('/').replace(/\.git$/, '')
+  const url = gitTopLevel(root) === undefined ? undefined : await remoteUrl(new Git(root))
+  return url === undefined ? null : hostAndPath(url)
 }

@@ -68,11 +68,6 @@ async function unbornBranch(git: Git): Promise<string> {
   throw new GitError('HEAD does not lead to a commit')
 }
 
-/** The commit that the first-parent line starts from. It is the same in every full clone. */
-export async function readRootCommit(git: Git, head: string): Promise<string | undefined> {
-  return (await git.tryRun('rev-list', '--first-parent', '--max-parents=0', head, '--'))?.trim() || undefined
-}
-
 export interface Uncommitted {
   /** Tracked paths whose content differs from HEAD, deleted ones included. */
   modified: string[]

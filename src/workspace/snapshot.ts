@@ -1,6 +1,4 @@
-import { createHash } from 'node:crypto'
 import type { Stats } from 'node:fs'
-import { basename } from 'node:path'
 import { lazy, sameItems } from '../base/collections.js'
 import { CtxError } from '../base/errors.js'
 import { DiskFiles } from './disk-files.js'
@@ -8,14 +6,9 @@ import { FileMemory } from './file-memory.js'
 import { Folders } from './folders.js'
 import { Git } from './git.js'
 import { type Commit, readHistory } from './history.js'
+import { readOrigin, readRootCommit, workspaceIdOf } from './identity.js'
 import { listWithGit } from './listing.js'
-import {
-  type RepositoryState,
-  readRepositoryState,
-  readRootCommit,
-  readUncommitted,
-  type Uncommitted,
-} from './repository.js'
+import { type RepositoryState, readRepositoryState, readUncommitted, type Uncommitted } from './repository.js'
 import { gitTopLevel } from './root.js'
 import { loadSettings, SETTINGS_PATH, type Settings, withNestedSettings } from './settings.js'
 import { SETTLED_AFTER_MS } from './stamp.js'
@@ -94,7 +87,7 @@ export async function takeSnapshot(root: string, options: SnapshotOptions = {}):
   if (memory) memory.requests++
   const asked = gitTopLevel(root) === undefined ? undefined : new Git(root)
   const found = asked && (await (memory?.listing(asked, () => openGit(asked, options)) ?? openGit(asked, options)))
-  const { git, repository, past, listed, folders } =
+  const { git, repository, past, origin, listed, folders } =
     found && 'git' in found ? found : { ...NO_GIT, folders: new Folders(root) }
   // Git lists nothing under a root that it ignores.
   const all = listed.length > 0 || repository?.prefix === '' ? listed : await walk(root, isInput, settings.maxFiles)
@@ -126,13 +119,7 @@ export async function takeSnapshot(root: string, options: SnapshotOptions = {}):
     uncommitted: lazy(async () =>
       git && repository ? readUncommitted(git, repository.prefix) : { modified: [], untracked: [] },
     ),
-    workspaceId: async () => {
-      const origin = (await past?.rootCommit()) ?? `folder ${basename(root)}`
-      return createHash('sha256')
-        .update(`${origin}\n${repository?.prefix ?? ''}`)
-        .digest('hex')
-        .slice(0, 32)
-    },
+    workspaceId: async () => workspaceIdOf((await origin?.()) ?? (await past?.rootCommit()), root, repository?.prefix),
   }
 }
 
@@ -140,6 +127,7 @@ interface OpenGit {
   git: Git | undefined
   repository: RepositoryState | undefined
   past: Past | undefined
+  origin?: () => Promise<string | undefined>
   listed: string[]
   folders: Folders
 }
@@ -151,7 +139,7 @@ interface NoGit {
 const NO_GIT: Omit<OpenGit, 'folders'> = { git: undefined, repository: undefined, past: undefined, listed: [] }
 
 async function openGit(git: Git, options: SnapshotOptions): Promise<OpenGit | NoGit> {
-  const readPast = async (): Promise<Pick<OpenGit, 'repository' | 'past'>> => {
+  const readPast = async (): Promise<Pick<OpenGit, 'repository' | 'past' | 'origin'>> => {
     // The log is the slowest answer. With no memory to check, it need not wait to learn which commit HEAD is.
     const early = options.eagerHistory && !options.memory ? readHistory(git, 'HEAD') : undefined
     const repository = await readRepositoryState(git)
@@ -159,7 +147,7 @@ async function openGit(git: Git, options: SnapshotOptions): Promise<OpenGit | No
       ? (options.memory?.pastOf(git, repository.head) ?? pastOf(git, repository.head, early))
       : undefined
     if (options.eagerHistory) void past?.history()
-    return { repository, past }
+    return { repository, past, origin: past && lazy(() => readOrigin(git, past.head)) }
   }
   try {
     // Each start of git holds this thread up, so the answer that is needed first is asked for first.

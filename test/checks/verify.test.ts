@@ -8,7 +8,7 @@ import { cleanEnvironment, ctx, ctxJson, EXECUTABLE, NOW, preview, selectedPaths
 import { fakeSecrets } from '../support/fake-secrets.js'
 import { bead, dependsOn, evidence, once, overlongLines, sharedShop, startMerge } from '../support/health.js'
 import { beadsFile, SHOP, shop } from '../support/shop.js'
-import { repository } from '../support/workspace.js'
+import { folder, repository } from '../support/workspace.js'
 
 const capture = (workspace, ...args: string[]) => JSON.stringify(preview(workspace, ...args), null, 2)
 const verify = (workspace, input: string | Buffer, ...args: string[]) =>
@@ -98,6 +98,24 @@ test('a clone is the same workspace, and another repository or branch is not', (
   expectReasons(verify({ root: other.path('copy') }, saved), [])
   workspace.git('checkout', '-q', '-b', 'rates')
   expectReasons(verify(workspace, saved), ['branch_changed'])
+})
+
+test('shallow and full clones share an id, however they spell their remote', () => {
+  const workspace = shop()
+  workspace.commit('Go on')
+  const idOf = (where) => preview(where, 'vat').bundle.invalidation_policy.workspace_id
+  const byRootCommit = capture(workspace, 'vat')
+  const shallow = folder()
+  shallow.git('clone', '-q', '--depth', '1', `file://${workspace.root}`, '.')
+  expectReasons(verify(shallow, byRootCommit), [])
+
+  workspace.git('remote', 'add', 'origin', 'https://someone@example.com/Acme/shop.git')
+  shallow.git('remote', 'set-url', 'origin', 'git@work:acme/shop')
+  expect(idOf(shallow)).toBe(idOf(workspace))
+  expectReasons(verify(workspace, byRootCommit), [])
+  expect(verify(shallow, byRootCommit).json.details[0].message).toContain('this shallow clone lacks')
+  shallow.git('remote', 'set-url', 'origin', 'git@work:acme/till')
+  expect(idOf(shallow)).not.toBe(idOf(workspace))
 })
 
 test('a preview from the middle of a merge is never reused', () => {

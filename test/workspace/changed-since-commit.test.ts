@@ -48,6 +48,17 @@ test('a submodule on another commit has changed', async () => {
   expect(await changedIn(workspace.root)(commit, ['lib/x.c'])).toEqual(['lib'])
 })
 
+test('an edit, a new file and a deletion inside a submodule are changes', async () => {
+  const workspace = repository({ a: '' })
+  workspace.addSubmodule(repository({ 'edited.c': 'old', 'gone.c': 'old', 'same.c': 'old' }), 'lib')
+  const commit = workspace.commit('Add the library')
+  workspace.write({ 'lib/edited.c': 'new', 'lib/new.c': 'new' })
+  rmSync(workspace.path('lib/gone.c'))
+  utimesSync(workspace.path('lib/same.c'), 1, 1)
+  expect(await changedIn(workspace.root)(commit, ['lib'])).toEqual(['lib/edited.c', 'lib/gone.c', 'lib/new.c'])
+  expect(await changedIn(workspace.root)(commit, ['lib/same.c', 'a'])).toEqual([])
+})
+
 test('cannot tell without git or the commit, and takes nothing but a commit id', async () => {
   const workspace = repository({ a: '' })
   for (const commit of [

@@ -1,0 +1,52 @@
+// Which repository a workspace is, so that a preview from one clone can be verified in another.
+import { createHash } from 'node:crypto'
+import { basename, resolve } from 'node:path'
+import { Git } from './git.js'
+import { gitTopLevel } from './root.js'
+
+/** A URL, or scp's `host:path`. One letter before the colon is a drive. */
+const ON_A_HOST = /^(?!file:)[^/\\]{2,}:|^[\\/]{2}/
+const MAX_LOCAL_HOPS = 3
+
+/** `origin` is a remote's name or a root commit. Without one, the folder's name stands in. */
+export function workspaceIdOf(origin: string | undefined, root: string, prefix = ''): string {
+  return createHash('sha256')
+    .update(`${origin ?? `folder ${basename(root)}`}\n${prefix}`)
+    .digest('hex')
+    .slice(0, 32)
+}
+
+/**
+ * What all clones of one remote share, shallow or not: its `owner/repo`. The host is left out, since ssh aliases and
+ * mirrors spell it differently. A clone of a folder takes after that folder. Undefined when there is no remote.
+ */
+export async function readOrigin(git: Git, head: string, hops = 0): Promise<string | undefined> {
+  const url = await remoteUrl(git)
+  if (url === undefined || hops === MAX_LOCAL_HOPS) return undefined
+  if (ON_A_HOST.test(url))
+    return `remote ${hostAndPath(url)
+      .replace(/^[^/]*/, '')
+      .toLowerCase()}`
+  const source = new Git(resolve(gitTopLevel(git.folder) ?? git.folder, url.replace(/^file:\/\//, '')))
+  return (await readOrigin(source, head, hops + 1)) ?? readRootCommit(source, head)
+}
+
+/** The commit that the first-parent line starts from. Finding it walks all of history. */
+export async function readRootCommit(git: Git, head: string): Promise<string | undefined> {
+  return (await git.tryRun('rev-list', '--first-parent', '--max-parents=0', head, '--'))?.trim() || undefined
+}
+
+/** `origin` leads, since unrelated clones of a template share `upstream`. */
+export async function remoteUrl(git: Git): Promise<string | undefined> {
+  const listing = (await git.tryRun('remote', '-v')) ?? ''
+  const urls = new Map(Array.from(listing.matchAll(/^(\S+)\t(.+) \(fetch\)/gm), ([, name, url]) => [name, url]))
+  return urls.get('origin') ?? urls.get('upstream') ?? [...urls.values()][0]
+}
+
+/** `host/owner/repo`, without the scheme, the user or `.git`. */
+export function hostAndPath(url: string): string {
+  const bare = url.includes('://') ? url.slice(url.indexOf('://') + 3) : url.replace(':', '/')
+  const [authority = '', ...segments] = bare.split('/')
+  const host = authority.slice(authority.lastIndexOf('@') + 1).toLowerCase()
+  return [host, ...segments.filter((segment) => segment !== '')].join('/').replace(/\.git$/, '')
+}
