@@ -19,6 +19,7 @@ export const NOTICE_REASONS = [
   'bead_not_actionable',
   'bead_may_be_done',
   'beads_export_stale',
+  'workspace_empty',
   'removed_name_still_used',
   'answer_incomplete',
   'better_question',

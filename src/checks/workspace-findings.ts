@@ -3,6 +3,7 @@ import { describeBytes, maxBytesOf } from '../base/limits.js'
 import { plural } from '../base/phrases.js'
 import { FRESHNESS_STATUSES } from '../evidence/catalog.js'
 import { workspaceDiagnostics } from '../preview/health.js'
+import { emptyWorkspace } from '../workspace/empty.js'
 import { SETTINGS_PATH } from '../workspace/settings.js'
 import { describeTally, detailOf, MAX_LISTED, type Observation, tally } from './finding.js'
 import type { Inventory } from './inventory.js'
@@ -18,7 +19,7 @@ export function workspaceFindings(inventory: Inventory | CtxError): Observation[
   return [files, git, expectedInputs, evidence, withheld].flatMap((examine) => examine(inventory) ?? [])
 }
 
-function files({ pathsOfKind }: Inventory): Observation {
+function files({ pathsOfKind, snapshot }: Inventory): Observation {
   const read = pathsOfKind('text').length
   const byPath = pathsOfKind('binary', 'generated', 'minified').length
   const unread = [
@@ -39,7 +40,8 @@ function files({ pathsOfKind }: Inventory): Observation {
     }
   }
   if (read > 0) return { ...about, severity: 'pass', title }
-  return { ...about, severity: 'warn', title, remediation: 'Check --root, the ignore rules and "excludes".' }
+  const detail = emptyWorkspace(snapshot)[0]?.message
+  return { ...about, severity: 'warn', title, detail, remediation: 'Check --root, the ignore rules and "excludes".' }
 }
 
 function git({ snapshot }: Inventory): Observation {

@@ -3,6 +3,7 @@ import type { Diagnostic } from '../base/diagnostics.js'
 import { joinPath } from '../base/paths.js'
 import type { Ledger } from '../beads/ledger.js'
 import type { Item } from '../bundle/item.js'
+import { emptyWorkspace } from '../workspace/empty.js'
 import { inputMatcher } from '../workspace/globs.js'
 import { isListed, SETTINGS_PATH, type Settings } from '../workspace/settings.js'
 import type { Snapshot } from '../workspace/snapshot.js'
@@ -38,7 +39,7 @@ export function workspaceDiagnostics(snapshot: Snapshot): Diagnostic[] {
       action: `Go on with \`git ${operation} ${go}\`, or end it with \`git ${operation} ${stop}\`. Then ask again.`,
     })
   }
-  return diagnostics
+  return [...emptyWorkspace(snapshot), ...diagnostics]
 }
 
 export function missingExpectedInputs({ settings, files, root }: Snapshot): string[] {

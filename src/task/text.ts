@@ -13,7 +13,7 @@ const MAX_NEIGHBOURS = 40
 const NEARNESS = { parent: 0.5, child: 0.7, blocker: 0.7, dependent: 0.4, related: 0.6, sibling: 0.5 }
 
 /** The facet of typed words or of a pasted report. */
-export function textFacet(query: string, graph: WorkspaceGraph, root: string): Facet {
+export function textFacet(query: string, graph: WorkspaceGraph, root: string, source = 'the request'): Facet {
   const body = withoutComments(query).trim() || query.trim()
   const title = titleOf(body)
   const rest = body.slice(title.length).trim()
@@ -21,7 +21,7 @@ export function textFacet(query: string, graph: WorkspaceGraph, root: string): F
     title,
     body,
     context: rest.slice(0, OPENING_CHARACTERS),
-    pointers: framePointers(framesIn(body, graph.files, root)),
+    pointers: framePointers(framesIn(body, graph.files, root), `${source} cites`),
   })
 }
 
@@ -31,19 +31,23 @@ export function beadFacet(bead: Bead, graph: WorkspaceGraph, root: string): Face
     near.relation === 'parent' ? near.bead.text.slice(0, 2000) : near.bead.title,
   )
   return {
-    ...textFacet(bead.text.slice(0, LIMITS.queryBytes), graph, root),
+    ...textFacet(bead.text.slice(0, LIMITS.queryBytes), graph, root, 'the bead'),
     kind: 'bead',
     context: context.join('\n'),
     beads: new Map([[bead.id, 1], ...neighbours.map((near) => [near.bead.id, NEARNESS[near.relation]] as const)]),
   }
 }
 
-export const framePointers = (frames: Frame[]): Pointer[] =>
+/** A log with no frame below another, such as a compiler's, holds no trace. */
+const howLogPoints = (frames: Frame[]): string =>
+  frames.some(({ depth }) => depth > 0) ? 'the trace passes' : 'the log cites'
+
+export const framePointers = (frames: Frame[], how = howLogPoints(frames)): Pointer[] =>
   frames.map(({ path, line, depth }) => ({
     path,
     ...oneLine(line),
     strength: 1 / Math.sqrt(1 + depth),
-    why: `the trace passes line ${line}`,
+    why: `${how} line ${line}`,
   }))
 
 function titleOf(body: string): string {

@@ -1,0 +1,15 @@
+import { basename } from 'node:path'
+import type { Diagnostic } from '../base/diagnostics.js'
+import type { Snapshot } from './snapshot.js'
+
+/** A server that was started in the wrong folder would otherwise answer that nothing exists. */
+export function emptyWorkspace({ root, files }: Snapshot): Diagnostic[] {
+  if (files.paths.length > 0) return []
+  return [
+    {
+      reason: 'workspace_empty',
+      message: `The workspace is the folder "${basename(root) || root}", and it has no files, or only ignored ones.`,
+      action: "Start ctx in the project's folder, or name that with --root.",
+    },
+  ]
+}
