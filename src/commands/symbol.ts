@@ -13,7 +13,10 @@ export default class SymbolCommand extends BaseCommand {
   ]
 
   static override args = {
-    name: Args.string({ description: 'name, Owner.name, Owner::name, path:line or path:name.', ignoreStdin: true }),
+    name: Args.string({
+      description: 'name, Owner.name, Owner::name, path:line or path:name. A file gives its outline.',
+      ignoreStdin: true,
+    }),
   }
 
   static override flags = {

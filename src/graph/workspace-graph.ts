@@ -7,11 +7,10 @@ import { ImportResolver } from '../languages/imports/resolver.js'
 import { languageOf } from '../languages/index.js'
 import { isProviderModule } from '../languages/providers.js'
 import { subjectOf } from '../languages/roles.js'
-import { sensitiveClass, sensitiveClassOfContent } from '../privacy/sensitive.js'
 import type { ContentSource } from '../workspace/file-content.js'
 import { globMatcher } from '../workspace/globs.js'
 import type { Settings } from '../workspace/settings.js'
-import { contentKindOf } from './content-kind.js'
+import { contentKindOf, secretClassOf } from './content-kind.js'
 import { type FileFacts, factsOf, forgetFacts } from './file-facts.js'
 import { Mentions } from './mentions.js'
 import { Binder } from './names/binder.js'
@@ -22,8 +21,6 @@ export interface Withholding {
   status: 'sensitive_omitted' | 'unsafe_to_emit'
   sensitiveClass: string
 }
-
-const RECORDING_HEAD_BYTES = 64 * 1024
 
 const mentionsOf = memoizeWeakly((paths: readonly string[]) => new Mentions(paths))
 const namesakesOf = memoizeWeakly((paths: readonly string[]) => new Namesakes(paths))
@@ -70,8 +67,7 @@ export class WorkspaceGraph {
 
   /** Why a file's content must not be shown, if it must not. */
   readonly withholding = memoize((path: string): Withholding | undefined => {
-    const head = (): string => this.files.content(path).bytes?.toString('utf8', 0, RECORDING_HEAD_BYTES) ?? ''
-    const unsafe = sensitiveClass(path) ?? sensitiveClassOfContent(path, head())
+    const unsafe = secretClassOf(path, this.files.content(path))
     if (unsafe) return { status: 'unsafe_to_emit', sensitiveClass: unsafe }
     return this.#isSensitive(path) ? { status: 'sensitive_omitted', sensitiveClass: 'sensitive_path' } : undefined
   })

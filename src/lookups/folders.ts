@@ -1,6 +1,6 @@
 import { addTo, groupBy, sum } from '../base/collections.js'
 import { compareText, joinPath } from '../base/paths.js'
-import { contentKindOf } from '../graph/content-kind.js'
+import { type ContentKind, contentKindOf, isWithheld } from '../graph/content-kind.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { MAIN_FUNCTION } from '../languages/entry-points.js'
 import { languageOf } from '../languages/index.js'
@@ -11,6 +11,7 @@ import type { MapReport } from '../schemas/map.js'
 export interface SeenFile {
   path: string
   role: Role
+  kind: ContentKind
   /** 0 for a file that is not plain text. */
   bytes: number
   /** Source of the product itself. */
@@ -35,13 +36,15 @@ const LEAST_LANGUAGE_SHARE = 0.05
 
 export function lookAt(path: string, base: string, graph: WorkspaceGraph, word?: string): SeenFile {
   const content = graph.files.glance(path)
-  const bytes = contentKindOf(path, content) === 'text' ? content.bytes : undefined
+  const kind = contentKindOf(path, content)
+  const bytes = kind === 'text' && !isWithheld(path, content, graph.files) ? content.bytes : undefined
   const role = roleOf(path)
   const isCore = role === 'source' && !isPeripheral(path.slice(base.length), role)
   const hasMain = isCore && !!bytes?.includes('ain') && MAIN_FUNCTION.test(bytes.toString('latin1'))
   return {
     path,
     role,
+    kind,
     bytes: bytes?.length ?? 0,
     isCore,
     hasMain,

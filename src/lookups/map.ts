@@ -1,8 +1,10 @@
 import { groupBy, uniqueBy } from '../base/collections.js'
+import type { Diagnostic } from '../base/diagnostics.js'
 import { CtxError } from '../base/errors.js'
 import { compareText, depthOf, fileNameOf, folderOf, foldersFrom, isUnder, joinPath } from '../base/paths.js'
 import { mostUsed } from '../graph/names/most-used.js'
 import { openGraph } from '../graph/open-graph.js'
+import { isCause, isCodePath, type Unread, unreadNotes } from '../graph/unread.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { ruleFilePointers } from '../guidance/rule-files.js'
 import { type EntryPoint, entryPointsDeclaredBy } from '../languages/entry-points.js'
@@ -14,9 +16,12 @@ import { type Purpose, projectCommand } from '../runners/project-commands.js'
 import { suggestCommands } from '../runners/suggest.js'
 import type { MapReport } from '../schemas/map.js'
 import { formatTime, resolveNow } from '../task/request.js'
+import { isListed } from '../workspace/settings.js'
 import type { Snapshot } from '../workspace/snapshot.js'
 import { locateUserPath } from '../workspace/user-paths.js'
 import { foldersIn, foldersToShow, lookAt, roleOfFolder, type SeenFile, sizeOf } from './folders.js'
+import { absentCode, absentSubmodules, brokenManifests, skippedRepositories } from './gaps.js'
+import { outlineOfFile } from './outline.js'
 import { publishLookUp, Quoter } from './quoting.js'
 import type { MapRequest } from './request.js'
 
@@ -25,12 +30,39 @@ const MOST = { files: 24, entryPoints: 12, symbols: 15, rules: 12, beads: 5, sam
 /** A larger file costs much to read, and counts as one user like any other. */
 const LARGEST_SAMPLED = 100_000
 const HEAD_LENGTH = 12_000
+/** What the map of one file has in place of a folder's parts. */
+const NO_FOLDER = {
+  summary: null,
+  folders: [],
+  files: [],
+  entry_points: [],
+  key_symbols: [],
+  commands: [],
+  rules: [],
+  ready_beads: [],
+  folder_count: 0,
+  source_file_count: 0,
+  entry_point_count: 0,
+  sampled_file_count: 0,
+  rule_count: 0,
+  ready_bead_count: 0,
+}
 
 /** Answers a checked request. The result is redacted and ready to leave the program. */
 export async function buildMap(request: MapRequest, snapshot: Snapshot): Promise<MapReport> {
   const now = resolveNow(request.now)
   const graph = openGraph(snapshot, now)
-  const base = folderAskedFor(request.path, snapshot)
+  const base = pathAskedFor(request.path, snapshot)
+  const head = {
+    schema: 'ctx.map.v1',
+    generated_at_utc: formatTime(now),
+    path: base || '.',
+    budget: { max_bytes: request.maxBytes ?? DEFAULT_MAX_BYTES },
+  } as const
+  if (snapshot.files.has(base)) {
+    const size = sizeOf({ path: base, files: [lookAt(base, '', graph)] })
+    return publishLookUp({ ...head, ...size, ...outlineOfFile(base, graph), ...NO_FOLDER })
+  }
   const isShown = (path: string): boolean => !snapshot.settings.isSensitive(path)
   const files = snapshot.files
     .under(base)
@@ -44,11 +76,17 @@ export async function buildMap(request: MapRequest, snapshot: Snapshot): Promise
   const ready = graph.ledger.beads
     .filter((bead) => graph.ledger.actionability(bead).status === 'actionable_open')
     .sort((a, b) => a.priority - b.priority || compareText(a.id, b.id))
+  const direct = core.filter(({ path }) => folderOf(path) === base).sort((a, b) => b.bytes - a.bytes)
+  const entryPoints = entryPointsOf(base, files, graph)
+  const rules = ruleFilePointers(
+    snapshot.root,
+    snapshot.files,
+  )(files.map(({ path }) => path))
+    .filter(({ source_path }) => isShown(source_path))
+    .sort((a, b) => depthOf(a.source_path) - depthOf(b.source_path))
   return publishLookUp({
-    schema: 'ctx.map.v1',
-    generated_at_utc: formatTime(now),
-    path: base || '.',
-    budget: { max_bytes: request.maxBytes ?? DEFAULT_MAX_BYTES },
+    ...head,
+    diagnostics: await gapsOf(base, files, snapshot, graph),
     ...sizeOf(whole),
     summary: summaryOf(base, graph),
     folders: foldersToShow(whole).map((folder) => ({
@@ -58,12 +96,10 @@ export async function buildMap(request: MapRequest, snapshot: Snapshot): Promise
       summary: summaryOf(folder.path, graph),
     })),
     folder_count: foldersIn(whole).length,
-    files: core
-      .filter(({ path }) => folderOf(path) === base)
-      .sort((a, b) => b.bytes - a.bytes)
-      .slice(0, MOST.files)
-      .map(({ path, bytes }) => ({ source_path: path, bytes })),
-    entry_points: entryPointsOf(base, files, graph),
+    files: direct.slice(0, MOST.files).map(({ path, bytes }) => ({ source_path: path, bytes })),
+    source_file_count: direct.length,
+    entry_points: entryPoints.slice(0, MOST.entryPoints),
+    entry_point_count: entryPoints.length,
     key_symbols: mostUsed(users, (path) => corePaths.has(path), MOST.symbols, graph).map((symbol) => {
       const { line, text } = quoter.signature(symbol)
       return {
@@ -76,27 +112,59 @@ export async function buildMap(request: MapRequest, snapshot: Snapshot): Promise
     }),
     sampled_file_count: users.length,
     commands: commandsOf(base, core, snapshot),
-    rules: ruleFilePointers(
-      snapshot.root,
-      snapshot.files,
-    )(files.map(({ path }) => path))
-      .filter(({ source_path }) => isShown(source_path))
-      .sort((a, b) => depthOf(a.source_path) - depthOf(b.source_path))
-      .slice(0, MOST.rules),
+    rules: rules.slice(0, MOST.rules),
+    rule_count: rules.length,
     ready_beads: ready.slice(0, MOST.beads).map(({ id, priority, title }) => ({ bead_id: id, priority, title })),
     ready_bead_count: ready.length,
   })
 }
 
-function folderAskedFor(typed: string | undefined, { root, files }: Snapshot): string {
+function pathAskedFor(typed: string | undefined, { root, files }: Snapshot): string {
   if (!typed?.trim()) return ''
-  const { path } = locateUserPath(typed, root, (reading) => files.isFolder(reading))
-  if (path !== undefined && files.isFolder(path)) return path
-  if (path !== undefined && files.has(path))
-    throw new CtxError('bad_path', `"${typed}" is a file. Give its folder, ${folderOf(path) || '.'}, instead.`)
-  const fault = path === undefined ? 'lies outside the root' : 'is not a folder that holds any input'
-  throw new CtxError('bad_path', `"${typed}" ${fault}. Give a folder of the workspace, or none for all of it.`)
+  const isKnown = (path: string): boolean => files.isFolder(path) || files.has(path)
+  const { path } = locateUserPath(typed, root, isKnown)
+  if (path !== undefined && isKnown(path)) return path
+  const fault = path === undefined ? 'lies outside the root' : 'is not an input, nor a folder that holds any'
+  throw new CtxError(
+    'bad_path',
+    `"${typed}" ${fault}. Give a file or a folder of the workspace, or none for all of it.`,
+  )
 }
+
+/** What the map lacks. Generated code is counted like any file, and nobody starts there, so it is no gap. */
+async function gapsOf(
+  base: string,
+  seen: readonly SeenFile[],
+  snapshot: Snapshot,
+  graph: WorkspaceGraph,
+): Promise<Diagnostic[]> {
+  const { files, settings } = snapshot
+  const unread = [
+    ...seen.flatMap(({ path, kind, isCore }): Unread | [] =>
+      isCore && isCause(kind) && kind !== 'generated' && kind !== 'minified' ? { path, cause: kind } : [],
+    ),
+    ...files
+      .under(base)
+      .flatMap((path): Unread | [] =>
+        settings.isSensitive(path) && isCodePath(path) ? { path, cause: 'withheld' } : [],
+      ),
+  ]
+  const above = new Set(foldersFrom(base))
+  const manifests = files.paths.filter(
+    (path) => above.has(folderOf(path)) || (isUnder(path, base) && isOwn(path, base)),
+  )
+  return [
+    ...brokenManifests(manifests, snapshot),
+    ...unreadNotes(unread, graph),
+    ...(await absentCode(snapshot, base)),
+    ...(await absentSubmodules(snapshot, base)),
+    ...(isListed(settings, graph.ledger.path) ? [] : graph.ledger.diagnostics),
+    ...skippedRepositories(snapshot, base),
+  ]
+}
+
+const isOwn = (path: string, base: string): boolean =>
+  roleOf(path) !== 'test' && !isPeripheral(path.slice(base.length), 'other')
 
 /** The files whose uses are counted: evenly spread over the source that is in the folder or names it, then its tests. */
 function sampleOfUsers(
@@ -144,18 +212,19 @@ function summaryOf(folder: string, graph: WorkspaceGraph): string | null {
 }
 
 function entryPointsOf(base: string, files: readonly SeenFile[], graph: WorkspaceGraph): MapReport['entry_points'] {
-  const isOwn = (path: string): boolean => roleOf(path) !== 'test' && !isPeripheral(path.slice(base.length), 'other')
   const declared = files.flatMap(({ path }) =>
-    isOwn(path) ? entryPointsDeclaredBy(path, graph.files, graph.imports) : [],
+    isOwn(path, base) ? entryPointsDeclaredBy(path, graph.files, graph.imports) : [],
   )
   const mains = files.flatMap(({ path, hasMain }): EntryPoint | [] => (hasMain ? { path, kind: 'main' } : []))
   const kinds = ['executable', 'main', 'export']
   const all = [...declared, ...mains]
     .filter(({ path }) => isUnder(path, base) && !graph.withholding(path))
     .sort((a, b) => kinds.indexOf(a.kind) - kinds.indexOf(b.kind) || depthOf(a.path) - depthOf(b.path))
-  return uniqueBy(all, ({ path }) => path)
-    .slice(0, MOST.entryPoints)
-    .map(({ path, kind, name }) => ({ source_path: path, kind, ...(name && { name }) }))
+  return uniqueBy(all, ({ path }) => path).map(({ path, kind, name }) => ({
+    source_path: path,
+    kind,
+    ...(name && { name }),
+  }))
 }
 
 /** From the nearest manifests at or above the folder. */

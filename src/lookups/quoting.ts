@@ -15,6 +15,7 @@ const CHARACTERS: Record<string, number> = {
   summary: 120,
   title: 120,
   name: 200,
+  message: 1000,
   signature: 200,
 }
 /** Lines are cut only after redaction, but a longer one is not worth redacting whole. */
@@ -38,9 +39,16 @@ export class Quoter {
   }
 
   signature({ path, definition }: Defined): { line: number; text: string } {
-    const { line, text } = signatureOf(definition, this.linesOf(path))
-    return { line, text: text.trim().replace(/\s*(?:=>\s*)?[{:]$/, '') }
+    return signatureIn(this.linesOf(path), definition)
   }
+}
+
+export function signatureIn(
+  lines: readonly string[],
+  definition: Defined['definition'],
+): { line: number; text: string } {
+  const { line, text } = signatureOf(definition, lines)
+  return { line, text: text.trim().replace(/\s*(?:=>\s*)?[{:]$/, '') }
 }
 
 /** The last step before an answer leaves the program: redact every string, and only then cut the long ones. */

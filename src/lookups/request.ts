@@ -16,7 +16,7 @@ export interface SymbolRequest {
 
 /** A request for a first look. */
 export interface MapRequest {
-  /** A folder. The default is the root. */
+  /** A folder, or a file to outline. The default is the root. */
   path?: string
   maxBytes?: number
   now?: string | Date

@@ -1,39 +1,76 @@
 import { addTo, groupBy, unique } from '../base/collections.js'
 import { CtxError } from '../base/errors.js'
 import { contains, holdsLine, whileFitting } from '../base/lines.js'
-import { isNotebook } from '../base/paths.js'
+import { firstFew, plural } from '../base/phrases.js'
 import { History } from '../graph/co-change.js'
 import { contentKindOf } from '../graph/content-kind.js'
 import { closestNames, definitionsAt, definitionsOf, symbolsOf } from '../graph/names/definitions.js'
 import { type Defined, qualifiedName, symbolKey } from '../graph/names/meaning.js'
-import { type Spelling, scanFor } from '../graph/names/spellings.js'
+import type { Spelling } from '../graph/names/spellings.js'
 import { type Use, UseFinder, wordOf } from '../graph/names/uses.js'
 import { openGraph } from '../graph/open-graph.js'
 import { TestLinks } from '../graph/test-links.js'
+import {
+  ableToUse,
+  incomplete,
+  isCause,
+  isCodePath,
+  notOutlined,
+  searchFor,
+  type Unread,
+  unreadNotes,
+} from '../graph/unread.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
-import { languageOf } from '../languages/index.js'
+import { filesEndingIn } from '../languages/imports/files.js'
+import { familyOf, languageOf } from '../languages/index.js'
 import { isOwnSource, isPeripheral, roleOf } from '../languages/roles.js'
 import { suggestCommands, type TestTarget } from '../runners/suggest.js'
 import type { SymbolReport } from '../schemas/symbol.js'
 import { formatTime, resolveNow } from '../task/request.js'
 import type { Snapshot } from '../workspace/snapshot.js'
 import { locateUserPath } from '../workspace/user-paths.js'
+import { absentCode, absentSubmodules, skippedRepositories } from './gaps.js'
+import { outlineOfFile } from './outline.js'
 import { publishLookUp, Quoter } from './quoting.js'
 import type { SymbolRequest } from './request.js'
 
 const DEFAULT_BUDGET = { maxItems: 200, maxBytes: 12_000 }
 const MAX_DEFINITIONS = 20
-const MAX_CALLS = 30
 const MAX_TEST_FILES = 3
 const MAX_NAMED_TESTS = 4
 const MAX_UNREAD_FILES = 5
+/** What the answer for a file has in place of a symbol's parts. */
+const NO_SYMBOL = {
+  definitions: [],
+  uses: [],
+  calls: [],
+  closest_names: [],
+  unread_files: [],
+  suggested_validation_commands: [],
+  definition_count: 0,
+  use_count: 0,
+  certain_count: 0,
+  file_count: 0,
+  unexamined_file_count: 0,
+}
 
 /** Answers a checked request. The result is redacted and ready to leave the program. */
 export async function buildSymbolReport(request: SymbolRequest, snapshot: Snapshot): Promise<SymbolReport> {
   const now = resolveNow(request.now)
   const { maxItems = DEFAULT_BUDGET.maxItems, maxBytes = DEFAULT_BUDGET.maxBytes } = request
   const graph = openGraph(snapshot, now)
-  const { word, spellings, symbols, namesakes } = findSymbols(request.name.trim(), snapshot, graph)
+  const name = request.name.trim()
+  const head = {
+    schema: 'ctx.symbol.v1',
+    generated_at_utc: formatTime(now),
+    name,
+    budget: { max_items: maxItems, max_bytes: maxBytes },
+  } as const
+  const found = /^[^:]*\/[^:]*$/.test(name) ? undefined : findSymbols(name, snapshot, graph)
+  const file = found?.symbols.length ? undefined : fileAskedFor(name, found?.namesakes ?? [], snapshot)
+  if (file !== undefined)
+    return publishLookUp({ ...head, name: file, status: 'file', ...outlineOfFile(file, graph), ...NO_SYMBOL })
+  const { word, spellings, symbols, namesakes, unread: skipped } = found ?? findSymbols(name, snapshot, graph)
   const finder = new UseFinder(graph)
   const spelled = namesakes.length > 0 ? [] : finder.find(word, symbols, spellings)
   const uses = symbols.length > 0 || spelled.some(({ kind }) => kind !== 'text') ? spelled : []
@@ -48,12 +85,44 @@ export async function buildSymbolReport(request: SymbolRequest, snapshot: Snapsh
   const excerptOf = excerptsWithin(maxBytes, quoter)
   const only = symbols.length === 1 ? symbols[0] : undefined
   const context = { files: graph.files, wrappers: snapshot.settings.commandWrappers }
+  const homes = symbols.flat().map(({ path }) => path)
+  const unoutlined =
+    homes.length > 0
+      ? []
+      : notOutlined(
+          spellings.map(({ path }) => path),
+          graph,
+        )
+  const unread = [...ableToUse(skipped, homes), ...unoutlined.map((each) => ({ ...each, words: [word] }))]
+  const untied = finder.unexamined.size
+  const limits = [
+    untied > 0 &&
+      incomplete(
+        `The name is so common that ${plural(untied, 'file')} that spell it were not read closely: none of their lines is certain, and one may be a definition.`,
+        'Narrow the workspace with --root.',
+      ),
+    uses.length > maxItems &&
+      incomplete(`Only the first ${maxItems} of ${uses.length} uses are listed.`, 'Raise --max-items and --max-bytes.'),
+    ranked.length > shown.length &&
+      incomplete(
+        `Only ${shown.length} of ${ranked.length} definitions are listed.`,
+        'Ask for one as Owner.name or path:name.',
+      ),
+  ].filter((note) => note !== false)
   return publishLookUp({
-    schema: 'ctx.symbol.v1',
-    generated_at_utc: formatTime(now),
-    name: request.name.trim(),
+    ...head,
     status: only ? 'found' : symbols.length > 0 ? 'ambiguous' : uses.length > 0 ? 'not_defined' : 'unknown',
-    budget: { max_items: maxItems, max_bytes: maxBytes },
+    diagnostics: [
+      ...unreadNotes(unread, graph),
+      ...limits,
+      ...(await absentCode(
+        snapshot,
+        '',
+        (path) => isCodePath(path) && (homes.length === 0 || homes.some((home) => familyOf(home) === familyOf(path))),
+      )),
+      ...(homes.length > 0 ? [] : await absentSubmodules(snapshot, '')),
+      ...skippedRepositories(snapshot),
+    ],
     definitions: shown.map(({ defined, count }) => ({
       ...placeOf(defined),
       signature: quoter.signature(defined),
@@ -73,10 +142,10 @@ export async function buildSymbolReport(request: SymbolRequest, snapshot: Snapsh
     use_count: uses.length,
     certain_count: uses.filter(({ certain }) => certain).length,
     file_count: new Set(uses.map(({ path }) => path)).size,
-    unexamined_file_count: finder.unexamined.size,
+    unexamined_file_count: untied,
     calls: only ? callsOf(only, graph) : [],
     closest_names: symbols.length > 0 ? [] : namesakes.length > 0 ? namesakes : closestNames(word, graph),
-    unread_files: symbols.length > 0 ? [] : unreadFiles(spellings, graph),
+    unread_files: symbols.length > 0 ? [] : unreadFiles(skipped),
     suggested_validation_commands: only
       ? suggestCommands(testsOf(only, uses, graph), { ...context, sourcePaths: only.map(({ path }) => path) }).map(
           ({ command }) => command,
@@ -91,6 +160,7 @@ interface Found {
   symbols: Defined[][]
   /** The definitions of the name, where none has the owner or the file that was asked for. */
   namesakes: string[]
+  unread: Unread[]
 }
 
 /** The symbols that a name, as a user types it, stands for. */
@@ -107,8 +177,13 @@ export function findSymbols(asked: string, { root, files }: Snapshot, graph: Wor
     .filter(Boolean)
   const name = atLine ? atLine[0]?.definition.name : owners.pop()
   const word = wordOf(name ?? '')
-  const spellings = (/[\p{L}_$]/u.test(word) && scanFor([word], files).get(word)) || []
-  if (atLine) return { word, spellings, symbols: symbolsOf(atLine), namesakes: [] }
+  const { spellings: byWord, unread } = searchFor([word], graph, /[\p{L}_$]/u.test(word) ? files.paths : [])
+  const spellings = byWord.get(word) ?? []
+  // What stands at a line of a file that is not read is not known, even by its name.
+  const kind =
+    path && atLine?.length === 0 && (graph.withholding(path) ? 'withheld' : contentKindOf(path, files.content(path)))
+  if (kind && isCause(kind)) unread.push({ path, cause: kind })
+  if (atLine) return { word, spellings, symbols: symbolsOf(atLine), namesakes: [], unread }
   const all = definitionsOf(
     word,
     owners,
@@ -117,26 +192,35 @@ export function findSymbols(asked: string, { root, files }: Snapshot, graph: Wor
   )
   const others = all.length === 0 && (path || owners.length > 0) ? definitionsOf(word, [], spellings, graph) : []
   const namesakes = unique(others.map(({ definition }) => qualifiedName(definition))).slice(0, MAX_DEFINITIONS)
-  return { word, spellings, symbols: symbolsOf(all), namesakes }
+  return { word, spellings, symbols: symbolsOf(all), namesakes, unread }
 }
 
-/** Where a missing definition may stand. That a withheld file spells a name is not told. */
-function unreadFiles(spellings: readonly Spelling[], graph: WorkspaceGraph): SymbolReport['unread_files'] {
-  const { files } = graph
-  const spelling = spellings
-    .toSorted((a, b) => Number(b.looksDeclared) - Number(a.looksDeclared))
-    .flatMap(({ path }) => {
-      const kind = languageOf(path) && contentKindOf(path, files.glance(path))
-      return kind === 'generated' || kind === 'minified' ? { source_path: path, reason: kind } : []
-    })
-  // A notebook that cannot be parsed has no text that the scan could match.
-  const malformed = files.paths
-    .filter((path) => isNotebook(path) && files.glance(path).problem === 'malformed')
-    .map((path) => ({ source_path: path, reason: 'malformed' as const }))
-  return [...spelling, ...malformed]
-    .filter(({ source_path }) => !graph.withholding(source_path))
-    .slice(0, MAX_UNREAD_FILES)
+/** The file that a name stands for. It is an error for a name that can only be a path, and is no one file's. */
+function fileAskedFor(name: string, namesakes: readonly string[], { root, files }: Snapshot): string | undefined {
+  const { path, exists } = locateUserPath(name, root, (reading) => files.has(reading) || files.isFolder(reading))
+  const isPath = /[/\\]/.test(name)
+  const hasExtension = languageOf(name) !== undefined || roleOf(name) === 'doc'
+  if (path !== undefined && files.has(path) && (isPath || !/^\w+$/.test(name))) return path
+  const alike = isPath || name.includes('.') ? filesEndingIn(files, name.replaceAll('\\', '/')) : []
+  if (alike.length === 1) return alike[0]
+  const refuse = (fault: string): CtxError => new CtxError('bad_path', `"${name}" ${fault}`)
+  if (alike.length > 1) throw refuse(`is the name of several files. Give one of them: ${firstFew(alike, 5)}.`)
+  if (isPath && path !== undefined && files.isFolder(path)) throw refuse('is a folder. ctx map gives a look at one.')
+  // `net/http.Get` and `App\Cart` are names, and so is `router.go` where something defines `go`.
+  if (isPath ? hasExtension || exists : hasExtension && namesakes.length === 0)
+    throw refuse('reads as a file, but the workspace has no such input. For a member, give its name alone.')
+  return undefined
 }
+
+/** Where a missing definition may stand. */
+const unreadFiles = (unread: readonly Unread[]): SymbolReport['unread_files'] =>
+  unread
+    .flatMap(({ path, cause }) =>
+      cause === 'generated' || cause === 'minified' || cause === 'malformed'
+        ? { source_path: path, reason: cause }
+        : [],
+    )
+    .slice(0, MAX_UNREAD_FILES)
 
 function placeOf({ path, definition }: Defined): Omit<SymbolReport['calls'][number], 'certain'> {
   const { name, parents, kind, firstLine, lastLine } = definition
@@ -170,9 +254,10 @@ function callsOf(symbol: Defined[], graph: WorkspaceGraph): SymbolReport['calls'
         .in(path, definition)
         .filter((call) => call.isCall && !(call.path === path && contains(definition, call.definition))),
     )
-  return [...groupBy(calls, symbolKey).values()]
-    .slice(0, MAX_CALLS)
-    .map((alike) => ({ ...placeOf(alike[0] as Defined), certain: alike.some(({ certain }) => certain) }))
+  return [...groupBy(calls, symbolKey).values()].map((alike) => ({
+    ...placeOf(alike[0] as Defined),
+    certain: alike.some(({ certain }) => certain),
+  }))
 }
 
 /** The tests that use it, or else those of its file and of its callers' files. */

@@ -1,3 +1,5 @@
+import { groupBy } from '../base/collections.js'
+import type { Diagnostic } from '../base/diagnostics.js'
 import { CtxError } from '../base/errors.js'
 import { PROMPT_TITLE } from './prompt.js'
 import { harmless, PromptPage } from './prompt-page.js'
@@ -27,3 +29,14 @@ export function lookUpPage<Name extends string>(
   if (isFenced) page.add('verdict', [verdict])
   return page as PromptPage<Name>
 }
+
+const NOTES_PER_REASON = 6
+
+/** What is wrong and what to do, a line each. A file with many bad lines does not crowd out the answer. */
+export const noteLines = (diagnostics: readonly Diagnostic[]): string[] =>
+  [...groupBy(diagnostics, ({ reason }) => reason)].flatMap(([reason, alike]) => [
+    ...alike
+      .slice(0, NOTES_PER_REASON)
+      .map(({ message, action }, at) => `${reason}: ${message}${action === alike[at - 1]?.action ? '' : ` ${action}`}`),
+    ...(alike.length > NOTES_PER_REASON ? [`${reason}: and ${alike.length - NOTES_PER_REASON} more.`] : []),
+  ])

@@ -1,8 +1,10 @@
 import { plural } from '../base/phrases.js'
 import type { MapReport } from '../schemas/map.js'
-import { type LookUpFormat, lookUpPage } from './lookup-page.js'
+import { type LookUpFormat, lookUpPage, noteLines } from './lookup-page.js'
+import { renderOutline } from './outline-lines.js'
 
 const TITLES = {
+  notes: 'Notes',
   summary: 'About',
   folders: 'Folders',
   files: 'Source files here, largest first',
@@ -17,11 +19,17 @@ const TITLES = {
 const FIRST = 6
 
 export function renderMap(report: MapReport, format: LookUpFormat): string {
-  const page = lookUpPage(`ctx map: ${sizeOf(report)}, in ${report.path}`, TITLES, format, report.budget.max_bytes)
+  const { outline, diagnostics, budget } = report
+  if (outline) return renderOutline('map', report.path, { outline, diagnostics }, format, budget.max_bytes)
+  const titles = {
+    ...TITLES,
+    symbols: `${TITLES.symbols}, in a sample of ${plural(report.sampled_file_count, 'file')}`,
+  }
+  const page = lookUpPage(`ctx map: ${sizeOf(report)}, in ${report.path}`, titles, format, budget.max_bytes)
   const depthOf = (path: string): number => report.folders.filter((other) => path.startsWith(`${other.path}/`)).length
   const unlisted = report.folder_count - report.folders.filter(({ path }) => depthOf(path) === 0).length
-  const moreBeads = report.ready_bead_count - report.ready_beads.length
   const lists: Record<keyof typeof TITLES, string[]> = {
+    notes: noteLines(diagnostics),
     summary: report.summary ? [report.summary] : [],
     folders: [
       ...report.folders.map(
@@ -31,24 +39,34 @@ export function renderMap(report: MapReport, format: LookUpFormat): string {
       ...(unlisted > 0 ? [`and ${plural(unlisted, 'more folder')}`] : []),
     ],
     commands: report.commands.map(({ purpose, command }) => `${purpose}: ${command}`),
-    entries: report.entry_points.map(
-      ({ source_path, kind, name }) => `${source_path}  ${kind}${name ? ` ${name}` : ''}`,
+    entries: withRest(
+      report.entry_points.map(({ source_path, kind, name }) => `${source_path}  ${kind}${name ? ` ${name}` : ''}`),
+      report.entry_point_count,
     ),
     symbols: report.key_symbols.map(
       ({ source_path, line_start, signature }) => `${source_path}:${line_start}  ${signature}`,
     ),
-    rules: report.rules.map(({ source_path }) => source_path),
-    files: report.files.map(({ source_path, bytes }) => `${source_path}  ${bytesInWords(bytes)}`),
-    beads: [
-      ...report.ready_beads.map(({ bead_id, priority, title }) => `${bead_id}  P${priority} ${title}`),
-      ...(moreBeads > 0 ? [`and ${moreBeads} more`] : []),
-    ],
+    rules: withRest(
+      report.rules.map(({ source_path }) => source_path),
+      report.rule_count,
+    ),
+    files: withRest(
+      report.files.map(({ source_path, bytes }) => `${source_path}  ${bytesInWords(bytes)}`),
+      report.source_file_count,
+    ),
+    beads: withRest(
+      report.ready_beads.map(({ bead_id, priority, title }) => `${bead_id}  P${priority} ${title}`),
+      report.ready_bead_count,
+    ),
   }
   const names = Object.keys(lists) as Array<keyof typeof TITLES>
   for (const name of names) page.add(name, lists[name].slice(0, FIRST))
   for (const name of names) page.add(name, lists[name].slice(FIRST))
   return page.text()
 }
+
+const withRest = (lines: string[], count: number): string[] =>
+  count > lines.length ? [...lines, `and ${count - lines.length} more`] : lines
 
 const sizeOf = ({ file_count, bytes, languages }: Pick<MapReport, 'file_count' | 'bytes' | 'languages'>): string =>
   [plural(file_count, 'file'), bytesInWords(bytes), ...languages.slice(0, 3)].join(', ')

@@ -2,7 +2,8 @@ import { groupBy } from '../base/collections.js'
 import { whileFitting } from '../base/lines.js'
 import { plural } from '../base/phrases.js'
 import type { SymbolReport } from '../schemas/symbol.js'
-import { type LookUpFormat, lookUpPage } from './lookup-page.js'
+import { type LookUpFormat, lookUpPage, noteLines } from './lookup-page.js'
+import { renderOutline } from './outline-lines.js'
 import type { PromptPage } from './prompt-page.js'
 import { briefUses, quotedUses, usesByFile } from './use-lines.js'
 
@@ -22,11 +23,13 @@ type Definition = SymbolReport['definitions'][number]
 /** Where there are many uses, those of a test or a document are quoted only if it has no more than this. */
 const FEW_USES = { all: 20, inFile: 2 }
 const MENTIONING_FILES = 8
+const LISTED_CALLS = 30
 const EXCERPT_SHARE = 0.5
 
 /** Each file first gets one line, and then, best first, its quoted lines while there is room. */
 export function renderSymbol(report: SymbolReport, format: LookUpFormat): string {
-  const { definitions, uses, status } = report
+  const { definitions, uses, status, outline, diagnostics } = report
+  if (outline) return renderOutline('symbol', report.name, { outline, diagnostics }, format, report.budget.max_bytes)
   const page = lookUpPage(verdictOf(report), TITLES, format, report.budget.max_bytes)
   page.add('notes', notesOf(report))
   const headOf = (definition: Definition, at: number): string => {
@@ -54,12 +57,12 @@ export function renderSymbol(report: SymbolReport, format: LookUpFormat): string
     return all.map((own, place) => ({ section, own, place }))
   })
   const listed = files.filter(({ section, own, place }) => page.put(section, own, [briefUses(own)], place))
-  page.add(
-    'calls',
-    report.calls.map(
-      (call) => `${call.source_path}:${call.line_start} ${nameOf(call)}${call.certain ? '' : ' (possibly)'}`,
-    ),
-  )
+  page.add('calls', [
+    ...report.calls
+      .slice(0, LISTED_CALLS)
+      .map((call) => `${call.source_path}:${call.line_start} ${nameOf(call)}${call.certain ? '' : ' (possibly)'}`),
+    ...(report.calls.length > LISTED_CALLS ? [`and ${report.calls.length - LISTED_CALLS} more`] : []),
+  ])
   const fits = whileFitting(EXCERPT_SHARE * page.freeBytes)
   definitions.forEach((definition, at) => {
     putExcerpt(page, definition, headOf(definition, at), at, fits)
@@ -97,30 +100,25 @@ function putExcerpt(
 
 const nameOf = ({ owner, name }: { owner?: string; name: string }): string => (owner ? `${owner}.${name}` : name)
 
-function verdictOf({ name, status, use_count, certain_count, file_count }: SymbolReport): string {
+const isIncomplete = ({ diagnostics }: SymbolReport): boolean =>
+  diagnostics.some(({ reason }) => reason === 'answer_incomplete')
+
+/** The first line always fits, so it too says when the answer is not whole. */
+function verdictOf(report: SymbolReport): string {
+  const { name, status, use_count, certain_count, file_count } = report
   const uses = `${plural(use_count, 'use')} in ${plural(file_count, 'file')}, ${certain_count} certain`
-  return `ctx symbol: ${status}, ${name}${status === 'unknown' ? '' : `, ${uses}`}`
+  return `ctx symbol: ${status}, ${name}${status === 'unknown' ? '' : `, ${uses}`}${isIncomplete(report) ? ' (incomplete)' : ''}`
 }
 
 function notesOf(report: SymbolReport): string[] {
-  const { definitions, definition_count, uses, use_count, closest_names, unexamined_file_count } = report
+  const { definitions, definition_count, closest_names } = report
   const [first] = definitions
   return [
-    first
-      ? []
-      : `No definition in the ${report.unread_files.length > 0 ? 'files that were read' : 'workspace'} has this name.`,
-    report.unread_files.map(({ source_path, reason }) =>
-      reason === 'malformed'
-        ? `${source_path} was not searched, as it is not a valid notebook.`
-        : `${source_path} spells it, but was not read, as it is ${reason}.`,
-    ),
+    noteLines(report.diagnostics),
+    first ? [] : `No definition in the ${isIncomplete(report) ? 'files that were read' : 'workspace'} has this name.`,
     closest_names.length > 0 ? `The closest names: ${closest_names.join(', ')}.` : [],
     first && report.status === 'ambiguous'
       ? `${definition_count} definitions have this name. Ask for one as Owner.name, or as ${first.source_path}:${first.signature.line}.`
-      : [],
-    uses.length < use_count ? `Only the first ${uses.length} of ${use_count} uses are listed.` : [],
-    unexamined_file_count > 0
-      ? `The name is so common that its lines in ${plural(unexamined_file_count, 'file')} were not tied to a definition.`
       : [],
   ].flat()
 }

@@ -3,7 +3,7 @@ import type { Diagnostic } from '../base/diagnostics.js'
 import { USUAL_BUDGET } from '../base/limits.js'
 import { oneLine } from '../base/lines.js'
 import { firstFew } from '../base/phrases.js'
-import type { Affected } from '../graph/changes/affected.js'
+import type { Affected, Impact as ChangeImpact } from '../graph/changes/affected.js'
 import { isDistinct } from '../graph/names/meaning.js'
 import type { Use } from '../graph/names/uses.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
@@ -13,24 +13,22 @@ import type { Impact } from '../schemas/uses.js'
 import type { Changes } from '../task/changes.js'
 import type { Pointer } from '../task/facet.js'
 import type { Task } from '../task/task.js'
-import type { Snapshot } from '../workspace/snapshot.js'
 
 /** For each item of the budget: how many entries are listed, and how many uses among them. */
 const PER_ITEM = { entries: 2, uses: 6 }
 const SHARE_OF_USES = { removed: 0.75, signature: 0.15, body: 0.04 }
 const LEAST_USES = 3
 const NAMED_PLACES = 3
+const MAX_WARNINGS = 8
 
-/** What the edits affect, most urgent first and with every use; undefined where there is no patch. */
-export async function findAffected(
-  { diffs }: Changes,
-  { isInput }: Snapshot,
-  graph: WorkspaceGraph,
-): Promise<Affected[] | undefined> {
-  if (diffs.size === 0) return undefined
-  const { affectedBy } = await import('../graph/changes/affected.js')
-  return affectedBy(new Map([...diffs].filter(([path]) => isInput(path))), graph)
+/** What the edits affect, most urgent first and with every use; undefined where no lines could be compared. */
+export async function findImpact({ edits }: Changes, graph: WorkspaceGraph): Promise<ChangeImpact | undefined> {
+  if (edits.length === 0) return undefined
+  return (await import('../graph/changes/affected.js')).impactOf(edits, graph)
 }
+
+/** How many entries `bundle.impact` lists. A small budget does not hide what a change breaks. */
+export const mostEntries = (maxItems: number): number => PER_ITEM.entries * Math.max(maxItems, USUAL_BUDGET.maxItems)
 
 /** `bundle.impact` lists the rest. */
 const DEPENDENT_FILES: Record<Role, number> = { source: 6, test: 2, doc: 3, evidence: 0, other: 1 }
@@ -72,13 +70,13 @@ export function withDependents(task: Task, affected: readonly Affected[] = [], g
   return { ...task, facets: task.facets.map((facet) => (facet.kind === 'changed' ? { ...facet, dependents } : facet)) }
 }
 
-/** In the shape of `bundle.impact`. A small budget does not hide what a change breaks. */
+/** In the shape of `bundle.impact`. */
 export function listImpact(affected: readonly Affected[], maxItems: number, graph: WorkspaceGraph): Impact[] {
   const scale = Math.max(maxItems, USUAL_BUDGET.maxItems)
   const quoter = new Quoter(graph)
   const total = PER_ITEM.uses * scale
   let room = total
-  return affected.slice(0, PER_ITEM.entries * scale).map(({ name, change, path, defined, uses }) => {
+  return affected.slice(0, mostEntries(maxItems)).map(({ name, change, path, defined, uses }) => {
     const listed = uses.slice(0, Math.max(LEAST_USES, Math.min(room, Math.ceil(SHARE_OF_USES[change] * total))))
     room -= listed.length
     const { parents = [], firstLine, lastLine } = defined?.definition ?? {}
@@ -94,16 +92,24 @@ export function listImpact(affected: readonly Affected[], maxItems: number, grap
   })
 }
 
-export const removedButUsed = (affected: readonly Affected[] = []): Diagnostic[] =>
-  affected.flatMap(({ name, path, broken }): Diagnostic | [] => {
-    const [first] = broken
-    if (!first) return []
+export function removedButUsed(affected: readonly Affected[] = []): Diagnostic[] {
+  const all = affected.filter(({ broken }) => broken.length > 0)
+  const about = {
+    reason: 'removed_name_still_used',
+    action: 'Change those lines, or keep the old name as an alias.',
+  } as const
+  const warnings = all.slice(0, MAX_WARNINGS).map(({ name, path, broken }): Diagnostic => {
+    const [first] = broken as [Use]
     const places = uniqueBy(broken, (use) => use.path).map((use) => `${use.path}:${use.line}`)
+    const still = `${first.certain ? 'used' : 'spelled'} at ${firstFew(places, NAMED_PLACES, 'file')}`
     return {
-      reason: 'removed_name_still_used',
+      ...about,
       source_path: first.path,
       line: first.line,
-      message: `${name} was removed from ${path}, but is still ${first.certain ? 'used' : 'spelled'} at ${firstFew(places, NAMED_PLACES, 'file')}.`,
-      action: 'Change those lines, or keep the old name as an alias.',
+      message: `${name} was removed from ${path}, but is still ${still}.`,
     }
   })
+  const rest = all.slice(MAX_WARNINGS).map(({ name }) => name)
+  const message = `More of what was removed is still used or spelled: ${firstFew(rest, 10)}.`
+  return rest.length > 0 ? [...warnings, { ...about, message }] : warnings
+}

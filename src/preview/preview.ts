@@ -16,12 +16,12 @@ import { findCandidates } from './candidates.js'
 import { coverageDiagnostics } from './coverage.js'
 import { citedEvidence, matchedEvidence, sortEvidence } from './evidence.js'
 import { changedWhileRead, ledgerDiagnostics, workspaceDiagnostics } from './health.js'
-import { findAffected, removedButUsed, withDependents } from './impact.js'
+import { findImpact, removedButUsed, withDependents } from './impact.js'
 import { prepareOffering } from './material.js'
 import { publish } from './publish.js'
 import { betterQuestion } from './questions.js'
 import { shapePreview } from './shape.js'
-import { malformedFiles, skippedRepositories } from './unread.js'
+import { answerIncomplete, malformedFiles, skippedRepositories } from './unread.js'
 import { explainPath } from './why.js'
 
 export interface PreviewOptions {
@@ -46,7 +46,8 @@ export async function buildPreview(
   // Read the task, search for it, and rank the files and then their pieces.
   const task = await readTask(request, snapshot, graph)
   const { bead, failing, changes, scope } = task
-  const affected = await findAffected(changes, snapshot, graph)
+  const impact = await findImpact(changes, graph)
+  const affected = impact?.affected
   const searched = await search(withDependents(task, affected, graph), snapshot, graph)
   const { found, matches } = searched
   const candidates = findCandidates(searched, graph, scope)
@@ -88,6 +89,7 @@ export async function buildPreview(
   const hasTestElsewhere = tests.testFiles.some(({ path }) => !scope.offers(path) || scope.skippedLines.has(path))
   const diagnostics = [
     ...removedButUsed(affected),
+    ...(await answerIncomplete(task, impact, searched, budget.maxItems, snapshot, graph)),
     ...(await betterQuestion(request.query, snapshot, graph)),
     ...task.diagnostics,
     ...mayBeDone(bead, found, graph),

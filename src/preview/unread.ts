@@ -1,16 +1,27 @@
 import { unique } from '../base/collections.js'
 import type { Diagnostic } from '../base/diagnostics.js'
-import { firstFew } from '../base/phrases.js'
+import { describeBytes, LIMITS } from '../base/limits.js'
+import { firstFew, plural } from '../base/phrases.js'
 import type { Item } from '../bundle/item.js'
+import type { Impact } from '../graph/changes/affected.js'
+import { isDistinct } from '../graph/names/meaning.js'
+import { incomplete, searchFor, type Unread, unreadNotes, withCauses } from '../graph/unread.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { languageOf } from '../languages/index.js'
+import { isCode } from '../languages/roles.js'
+import { absentCode } from '../lookups/gaps.js'
 import type { Corpus } from '../search/corpus.js'
-import { ignoredRepositories } from '../workspace/ignored-repositories.js'
+import type { FacetMatch } from '../search/facet-match.js'
+import type { Search } from '../search/search.js'
+import type { Task } from '../task/task.js'
 import { SETTINGS_PATH } from '../workspace/settings.js'
 import type { Snapshot } from '../workspace/snapshot.js'
+import { mostEntries } from './impact.js'
+
+export { skippedRepositories } from '../lookups/gaps.js'
 
 const MAX_NOTEBOOKS = 3
-const MAX_REPOSITORIES = 8
+const NAMED = 5
 const SILENCE = `to "excludes" in ${SETTINGS_PATH}`
 
 /** Notebooks whose words could not be searched, and selected components whose scripts may be cut wrongly. */
@@ -47,16 +58,77 @@ export function malformedFiles(items: readonly Item[], { files }: Corpus, graph:
   return [...notebooks, ...components]
 }
 
-export function skippedRepositories(snapshot: Snapshot): Diagnostic[] {
-  const folders = ignoredRepositories(snapshot)
-  const [first] = folders
-  if (first === undefined) return []
+/** The notes that say what a preview did not look at. There are none where nothing of that could change it. */
+export async function answerIncomplete(
+  task: Task,
+  impact: Impact | undefined,
+  { found, matches }: Search,
+  maxItems: number,
+  snapshot: Snapshot,
+  graph: WorkspaceGraph,
+): Promise<Diagnostic[]> {
+  const worded = matches.filter(({ facet }) => facet.kind !== 'changed')
+  const uncompared = [...task.changes.unread, ...(impact?.uncompared ?? [])]
+  const unread = [...(impact?.unread ?? []), ...(worded.length > 0 ? unsearched(worded, found.corpus, graph) : [])]
+  const needsCode = worded.length > 0 || (impact?.affected.length ?? 0) > 0
+  const isCut = task.bead !== undefined && task.bead.text.length > LIMITS.queryBytes
+  const cut = `Only the first ${describeBytes(LIMITS.queryBytes)} of the bead's text were searched for.`
   return [
-    {
-      reason: 'nested_repository_skipped',
-      source_path: first,
-      message: `Git ignores these nested repositories, so they were not searched: ${firstFew(folders, MAX_REPOSITORIES)}.`,
-      action: `To search one, pass its folder as --root. To silence this, add them ${SILENCE}.`,
-    },
+    ...uncomparedNotes(uncompared),
+    ...unreadNotes(unread, graph),
+    ...(impact ? limitNotes(impact, maxItems) : []),
+    ...(needsCode ? await absentCode(snapshot, '') : []),
+    ...(isCut ? [incomplete(cut, 'Give what matters in the rest as the query.')] : []),
   ]
+}
+
+/** The code that the scan passed over: what may hold anything, and what spells a name that the request gives. */
+function unsearched(matches: readonly FacetMatch[], { files }: Corpus, graph: WorkspaceGraph): Unread[] {
+  const skipped = files.filter(
+    ({ path, kind, role }) => isCode(role) && (kind !== 'text' || graph.files.isSensitive(path)),
+  )
+  // A log spells hundreds of names, so of a failure only those of its title count.
+  const names = matches.flatMap(({ facet, terms }) =>
+    [...terms.names.values()].filter(({ inTitle }) => inTitle || facet.kind !== 'failing'),
+  )
+  const isLone = names.length === 1
+  const wanted = new Set(names.flatMap(({ spelling }) => (isLone || isDistinct(spelling) ? spelling : [])))
+  const plain = names.flatMap(({ spelling, inTitle }) => (inTitle ? spelling : []))
+  const paths = skipped.map(({ path }) => path)
+  return searchFor([...wanted, ...plain], graph, paths).unread.flatMap((file): Unread | [] => {
+    if (file.cause !== 'generated' && file.cause !== 'minified') return file
+    // Nobody writes such code, so a plain word in it is no lead.
+    const words = file.words?.filter((word) => wanted.has(word)) ?? []
+    return words.length > 0 ? { ...file, words } : []
+  })
+}
+
+function uncomparedNotes(files: readonly Unread[]): Diagnostic[] {
+  if (files.length === 0) return []
+  const named = files.filter(({ cause }) => cause !== 'withheld')
+  const which = [
+    named.length > 0 ? withCauses(named) : [],
+    named.length < files.length ? `${files.length - named.length} withheld` : [],
+  ]
+  const subject = plural(files.length, 'changed source file')
+  return [
+    incomplete(
+      `What the change removed or altered in ${subject} is not known: ${which.flat().join('; ')}.`,
+      'Read their diff, and ask ctx symbol for the names that it takes out.',
+      named[0]?.path,
+    ),
+  ]
+}
+
+function limitNotes({ affected, unfollowed, untried, untied }: Impact, maxItems: number): Diagnostic[] {
+  const unlisted = affected.slice(mostEntries(maxItems)).flatMap(({ name, uses }) => (uses.length > 0 ? name : []))
+  const narrow = 'Ask ctx symbol for those that matter, or give fewer files with --changed-path.'
+  const noteOn = (all: string[], noun: string, fault: string, action: string): Diagnostic | [] =>
+    all.length > 0 ? incomplete(`${fault} ${plural(all.length, noun)}: ${firstFew(all, NAMED)}.`, action) : []
+  return [
+    noteOn(unfollowed, 'changed name', 'The change is so large that no uses were looked up for', narrow),
+    untried > 0 ? incomplete(`${untried} removed flags, variables or keys were not looked up.`, narrow) : [],
+    noteOn(untied, 'file', 'Changed names are spelled so often that their lines were not tied to them in', narrow),
+    noteOn(unlisted, 'more changed name', 'The impact has no room for the uses of', 'Raise --max-items.'),
+  ].flat()
 }

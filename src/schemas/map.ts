@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { count } from './numbers.js'
-import { ruleSchema } from './preview.js'
+import { diagnosticSchema, ruleSchema } from './preview.js'
+import { outlineSchema } from './uses.js'
 
 const sizeShape = {
   file_count: count,
@@ -14,7 +15,9 @@ export const mapSchema = z.object({
   generated_at_utc: z.string(),
   path: z.string(),
   budget: z.object({ max_bytes: z.int().positive() }),
+  diagnostics: z.array(diagnosticSchema),
   ...sizeShape,
+  outline: outlineSchema.optional(),
   folders: z.array(
     z.object({ path: z.string(), role: z.enum(['source', 'test', 'doc', 'peripheral', 'other']), ...sizeShape }),
   ),
@@ -22,9 +25,11 @@ export const mapSchema = z.object({
   files: z
     .array(z.object({ source_path: z.string(), bytes: count }))
     .describe('The largest source files directly inside.'),
+  source_file_count: count.describe('The source files directly inside, listed or not.'),
   entry_points: z.array(
     z.object({ source_path: z.string(), kind: z.enum(['executable', 'main', 'export']), name: z.string().optional() }),
   ),
+  entry_point_count: count,
   key_symbols: z.array(
     z.object({
       name: z.string(),
@@ -37,6 +42,7 @@ export const mapSchema = z.object({
   sampled_file_count: count,
   commands: z.array(z.object({ purpose: z.enum(['build', 'test', 'lint', 'typecheck']), command: z.string() })),
   rules: z.array(ruleSchema),
+  rule_count: count,
   ready_beads: z.array(z.object({ bead_id: z.string(), priority: count, title: z.string() })),
   ready_bead_count: count,
 })

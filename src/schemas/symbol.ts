@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { count, line } from './numbers.js'
-import { useSchema } from './uses.js'
+import { diagnosticSchema } from './preview.js'
+import { outlineSchema, useSchema } from './uses.js'
 
 const definitionSchema = z.object({
   name: z.string(),
@@ -16,8 +17,11 @@ export const symbolSchema = z.object({
   generated_at_utc: z.string(),
   name: z.string().describe('As it was asked for.'),
   status: z
-    .enum(['found', 'ambiguous', 'not_defined', 'unknown'])
-    .describe('A name that is not_defined is spelled by code, but defined nowhere in the workspace.'),
+    .enum(['found', 'ambiguous', 'not_defined', 'unknown', 'file'])
+    .describe(
+      'A name that is not_defined is spelled by code, but defined nowhere in the workspace. A file has an outline.',
+    ),
+  diagnostics: z.array(diagnosticSchema),
   budget: z.object({ max_items: line, max_bytes: line }),
   definitions: z.array(
     definitionSchema.extend({
@@ -43,6 +47,7 @@ export const symbolSchema = z.object({
   unread_files: z
     .array(z.object({ source_path: z.string(), reason: z.enum(['generated', 'minified', 'malformed']) }))
     .describe('Where there is no definition: code that was not read, and may hold one.'),
+  outline: outlineSchema.optional(),
   suggested_validation_commands: z.array(z.string()),
 })
 

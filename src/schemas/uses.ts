@@ -21,5 +21,19 @@ export const impactSchema = z.object({
   uses: z.array(useSchema).describe('Code before docs, without the lines that the change edited.'),
 })
 
+export const outlineSchema = z
+  .array(
+    z.object({
+      name: z.string(),
+      owner: z.string().optional().describe('What it is a member of.'),
+      kind: z.enum(['function', 'container', 'type', 'value', 'test', 'suite', 'section']),
+      line_start: line,
+      line_end: line,
+      signature: z.string(),
+    }),
+  )
+  .describe('Only where a file was asked for: its definitions, tests or headings, in their order.')
+
+export type OutlineEntry = z.infer<typeof outlineSchema>[number]
 export type ReportedUse = z.infer<typeof useSchema>
 export type Impact = z.infer<typeof impactSchema>

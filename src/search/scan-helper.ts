@@ -12,7 +12,15 @@ export async function scanHelper({ root, files }: Snapshot, vocabulary: Vocabula
   if (files.paths.length < LEAST_FILES || files.options.memory) return undefined
   const { Worker } = await import('node:worker_threads')
   return (next) => {
-    const workerData: ScanOrder = { root, paths: files.paths, stdout: files.options.stdout, vocabulary, next }
+    const sensitive = new Set(files.paths.filter((path) => files.isSensitive(path)))
+    const workerData: ScanOrder = {
+      root,
+      paths: files.paths,
+      sensitive,
+      stdout: files.options.stdout,
+      vocabulary,
+      next,
+    }
     // The build puts this file beside each bundle.
     const worker = new Worker(new URL('scan-thread.cjs', import.meta.url), { workerData })
     const batches = once(worker, 'message').then(([scanned]) => scanned as Map<number, Batch>)

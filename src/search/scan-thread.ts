@@ -8,13 +8,13 @@ import { takeBatches } from './scan.js'
 export interface ScanOrder extends Pick<DiskOptions, 'stdout'> {
   root: string
   paths: readonly string[]
+  sensitive: Set<string>
   /** It arrives as plain data, without its methods. */
   vocabulary: Vocabulary
   next: Int32Array
 }
 
-const { root, paths, stdout, vocabulary, next }: ScanOrder = workerData
+const { root, paths, sensitive, stdout, vocabulary, next }: ScanOrder = workerData
 const counter = new Counter(Object.assign(new Vocabulary(), vocabulary))
-void takeBatches(new DiskFiles(root, paths, { stdout }), counter, next).then((batches) =>
-  parentPort?.postMessage(batches),
-)
+const files = new DiskFiles(root, paths, { stdout, isSensitive: (path) => sensitive.has(path) })
+void takeBatches(files, counter, next).then((batches) => parentPort?.postMessage(batches))

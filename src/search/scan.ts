@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
-import { type ContentKind, contentKindOf } from '../graph/content-kind.js'
+import { type ContentKind, contentKindOf, isWithheld } from '../graph/content-kind.js'
 import type { ContentSource } from '../workspace/file-content.js'
 import { type Counter, wholeOf } from './counting/counter.js'
 import type { PackedCounts } from './counting/plain-loop.js'
@@ -56,7 +56,8 @@ function scanBatch(source: ContentSource, counter: Counter, at: number): Batch {
     const content = source.glance(path)
     const kind = contentKindOf(path, content)
     const { bytes, isRemembered } = content
-    if (kind === 'text' && bytes) counts.add(() => wholeOf(bytes), isRemembered && [bytes, 'all'])
+    if (kind === 'text' && bytes && !isWithheld(path, content, source))
+      counts.add(() => wholeOf(bytes), isRemembered && [bytes, 'all'])
     else if (isInputKind(kind)) counts.append(NO_TEXT)
     return kind
   })

@@ -1,7 +1,5 @@
 import { addTo, memoize, unique } from '../base/collections.js'
-import { overlaps } from '../base/lines.js'
 import { identifiersOf } from '../base/words.js'
-import { editsOf } from '../graph/changes/edit.js'
 import { contentKindOf } from '../graph/content-kind.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { isTestCode } from '../languages/definition.js'
@@ -27,8 +25,10 @@ export function changedFacet(changed: string[], diffs: Map<string, FileDiff>, gr
       .facts(path)
       .outline()
       .filter((definition) => !isTestCode(definition) && definition.kind !== 'suite')
-    const touched = definitions.filter((definition) =>
-      pointers.some((at) => at.path === path && overlaps(at, definition)),
+    const isChanged = new Uint8Array(graph.facts(path).lines().count + 2)
+    for (const [first, last] of diffs.get(path)?.ranges ?? []) isChanged.fill(1, first, last + 1)
+    const touched = definitions.filter(({ firstLine, lastLine }) =>
+      isChanged.subarray(firstLine, lastLine + 1).includes(1),
     )
     // With a diff at hand, only the definitions that it touches are what changed.
     const changed = touched.length > 0 ? touched : definitions.sort((a, b) => a.parents.length - b.parents.length)
@@ -52,17 +52,20 @@ export function changedFacet(changed: string[], diffs: Map<string, FileDiff>, gr
 }
 
 /** The start of what a diff adds and removes, from the masked text of each version. */
-export function editedText(path: string, diff: FileDiff, graph: WorkspaceGraph): { added: string; removed: string } {
-  const [edit] = editsOf(new Map([[path, diff]]), graph)
-  const startOf = (lines: string[] = []): string =>
+export function editedText(
+  path: string,
+  { hunks }: FileDiff,
+  graph: WorkspaceGraph,
+): { added: string; removed: string } {
+  const startOf = (lines: string[]): string =>
     lines
       .map((line) => `${line.slice(0, MAX_EDITED.line)}\n`)
       .join('')
       .slice(0, MAX_EDITED.side)
-  const lines = edit?.after.text().split('\n')
+  const lines = graph.facts(path).text().split('\n')
   return {
-    added: startOf(lines?.filter((_, at) => edit?.wrote(at + 1))),
-    removed: startOf(edit?.hunks.flatMap(({ removed }) => removed)),
+    added: startOf(hunks.flatMap(({ afterLine, count }) => lines.slice(afterLine, afterLine + count))),
+    removed: startOf(hunks.flatMap(({ removed }) => removed)),
   }
 }
 

@@ -1,9 +1,10 @@
 import { lazy, unique } from '../base/collections.js'
 import type { Diagnostic } from '../base/diagnostics.js'
-import { fileNameOf, foldersAbove } from '../base/paths.js'
+import { fileNameOf, foldersAbove, isUnder } from '../base/paths.js'
+import { type Comparison, compareWith, diffsOf } from '../graph/changes/edit.js'
 import { contentKindOf } from '../graph/content-kind.js'
 import type { Preview } from '../schemas/preview.js'
-import { type FileDiff, mergeBaseWith, pathsChangedSince, readDiffs } from '../workspace/diff.js'
+import { baseOf, type FileDiff, pathsChangedSince, pathsCommittedSince } from '../workspace/diff.js'
 import type { Snapshot } from '../workspace/snapshot.js'
 import { changedInSubmodules } from '../workspace/submodules.js'
 import { isLockedAway, locateUserPath } from '../workspace/user-paths.js'
@@ -12,11 +13,12 @@ import type { PreviewRequest } from './request.js'
 type Normalization = Preview['bundle']['path_normalization'][number]
 
 /** What a request says has changed. */
-export interface Changes {
+export interface Changes extends Pick<Comparison, 'edits' | 'unread'> {
   /** As the request names them: files, folders and deleted paths. */
   paths: string[]
   /** The same with each folder replaced by its files. */
   files: string[]
+  /** The changed lines of each file that may be shown. */
   diffs: Map<string, FileDiff>
   normalization: Normalization[]
   diagnostics: Diagnostic[]
@@ -26,32 +28,43 @@ export async function readChanges(request: PreviewRequest, snapshot: Snapshot): 
   const typed = unique(request.changedPaths ?? []).filter((path) => path.trim() !== '')
   const reference = request.changedSince?.trim()
   if (typed.length === 0 && !reference)
-    return { paths: [], files: [], diffs: new Map(), normalization: [], diagnostics: [] }
+    return { paths: [], files: [], diffs: new Map(), edits: [], unread: [], normalization: [], diagnostics: [] }
   const { git, repository } = snapshot
-  const base = reference ? await mergeBaseWith(git, reference, snapshot.gitProblem) : repository?.head
+  const { base, isRange } = reference
+    ? await baseOf(git, reference, snapshot.gitProblem)
+    : { base: repository?.head, isRange: false }
   const modified = snapshot.uncommitted().then((paths) => paths.modified)
-  const [tracked, inSubmodules, uncommitted] = await Promise.all([
+  const [tracked, inSubmodules, committed, uncommitted] = await Promise.all([
     reference && git && base ? pathsChangedSince(git, base, modified) : [],
-    reference && git && base ? changedInSubmodules(git, base) : [],
+    git && base ? changedInSubmodules(git, base) : [],
+    isRange && git && base ? pathsCommittedSince(git, base).then((all) => new Set(all)) : undefined,
     snapshot.uncommitted(),
   ])
+  const isInRange = (path: string): boolean =>
+    !committed || [path, ...foldersAbove(path)].some((at) => committed.has(at))
   const since = (reference ? [...tracked, ...inSubmodules, ...uncommitted.untracked] : [])
-    .filter((path) => isSubject(path, snapshot))
+    .filter((path) => isInRange(path) && isSubject(path, snapshot))
     .sort()
   const edited = new Set([...tracked, ...inSubmodules, ...uncommitted.modified, ...uncommitted.untracked])
 
   const pastPaths = lazy(async () => withFolders((await snapshot.history()).flatMap(({ paths }) => paths)))
   const located = await Promise.all(typed.map((raw) => normalize(raw, snapshot, edited, pastPaths)))
-  const paths = unique([...located.flatMap(({ path }) => path ?? []), ...since])
-  const files = unique(paths.flatMap((path) => filesAt(path, snapshot, edited)))
-  const diffs =
-    git && base
-      ? await readDiffs(
-          git,
-          base,
-          files.filter((path) => edited.has(path)),
-        )
-      : new Map()
+  const named = located.flatMap(({ path }) => path ?? [])
+  const filesOf = (some: string[]): string[] => unique(some.flatMap((path) => filesAt(path, snapshot, edited)))
+  // A folder's listing lacks its deleted files, and one of them may also be what a named file was moved from.
+  const deleted =
+    named.length > 0 ? [...edited].filter((path) => !snapshot.files.has(path) || isMissing(path, snapshot)) : []
+  const asked = new Set([
+    ...filesOf([...named, ...since]),
+    ...deleted.filter((path) => named.some((at) => isUnder(path, at))),
+  ])
+  const compared = unique([...asked, ...deleted]).filter((path) => edited.has(path) && snapshot.isInput(path))
+  const comparison = git && base ? await compareWith(git, base, compared, snapshot.files) : undefined
+  const edits = (comparison?.edits ?? []).filter(({ path, movedTo = path }) => asked.has(path) || asked.has(movedTo))
+  const unread = (comparison?.unread ?? []).filter(({ path }) => asked.has(path))
+  // To git, a file that was only taken out of its index is both deleted and new.
+  const untracked = new Set(uncommitted.untracked)
+  const paths = unique([...named, ...since.filter((path) => !(untracked.has(path) && comparison?.same.has(path)))])
   const diagnostics = located.flatMap(({ diagnostic }) => diagnostic ?? [])
   if (reference && paths.length === 0 && !hasOtherSignal(request)) {
     diagnostics.push({
@@ -62,8 +75,10 @@ export async function readChanges(request: PreviewRequest, snapshot: Snapshot): 
   }
   return {
     paths: paths.map((path) => path || '.'),
-    files,
-    diffs,
+    files: filesOf(paths),
+    diffs: diffsOf(edits),
+    edits,
+    unread,
     normalization: located.map(({ entry }) => entry),
     diagnostics,
   }
@@ -74,6 +89,8 @@ const hasOtherSignal = ({ query, bead, failingCommand, failureOutput }: PreviewR
 
 const withFolders = (paths: Iterable<string>): Set<string> =>
   new Set(unique(paths).flatMap((path) => [path, ...foldersAbove(path)]))
+
+const isMissing = (path: string, { files }: Snapshot): boolean => files.glance(path).problem === 'missing'
 
 const isSubject = (path: string, { isInput, files }: Snapshot): boolean =>
   isInput(path) && contentKindOf(path, files.glance(path)) !== 'own_output'

@@ -1,27 +1,30 @@
 import { unique } from '../base/collections.js'
 import { CtxError } from '../base/errors.js'
+import { lineDiff } from '../base/line-diff.js'
+import { DiskFiles } from './disk-files.js'
+import { textOf } from './file-content.js'
 import type { Git } from './git.js'
+import { readOldFiles } from './old-files.js'
 import { isShallow } from './repository.js'
 
 /** How one file differs from a commit. */
 export interface FileDiff {
   /** The changed lines in today's file. A deletion counts as the line that now follows it. */
   ranges: Array<[first: number, last: number]>
-  added: string
-  removed: string
   hunks: Hunk[]
+  /** A moved file is compared with its old self. The path that it left has no hunks. */
+  movedFrom?: string
+  movedTo?: string
 }
 
-/** `count` lines of today's file, from `firstLine` on, stand where the `removed` ones stood. */
+/** `count` lines of today's file, after its line `afterLine`, stand where the `removed` ones stood. */
 export interface Hunk {
-  firstLine: number
+  afterLine: number
   count: number
+  /** With their secrets masked. */
   removed: string[]
 }
 
-/** Past this many paths, a patch is too large to say anything about one task. */
-const MAX_PATCHED_PATHS = 200
-const MAX_SIDE_CHARACTERS = 20_000
 const DIFF_INDEX = [
   'diff-index',
   '--relative',
@@ -31,18 +34,36 @@ const DIFF_INDEX = [
   '--ignore-submodules=all',
 ]
 
-/** The commit where HEAD and `reference` parted. */
-export async function mergeBaseWith(
+const refuse = (fault: string): CtxError => new CtxError('bad_revision', `--changed-since ${fault}`)
+
+/**
+ * The commit to compare with. For `A` and `A...B` it is where HEAD and `A` parted, and for `A..B` it is `A` itself.
+ * A range takes in only the files that its commits changed.
+ */
+export async function baseOf(
   git: Git | undefined,
   reference: string,
   gitProblem = 'there is none here',
-): Promise<string> {
-  const refuse = (fault: string): CtxError => new CtxError('bad_revision', `--changed-since ${fault}`)
+): Promise<{ base: string; isRange: boolean }> {
   if (!git) throw refuse(`needs a working git repository (${gitProblem}). Name the files with --changed-path instead.`)
-  const commit = await git.tryRun('rev-parse', '--verify', '--end-of-options', `${reference}^{commit}`)
-  const base = commit && (await git.tryRun('merge-base', 'HEAD', commit.trim()))
-  if (base) return base.trim()
-  throw refuse(`"${reference}" ${await whyNoBase(git, reference, commit !== undefined)}`)
+  const commitOf = async (name: string): Promise<string> => {
+    const commit = await git.tryRun('rev-parse', '--verify', '--end-of-options', `${name}^{commit}`)
+    if (!commit) throw refuse(`"${name}" ${await whyNoBase(git, name, false)}`)
+    return commit.trim()
+  }
+  // Dots in braces belong to a search or a date, as in `HEAD^{/wait...}`.
+  const [, from = reference, dots, to] = /^(.*?)(\.{2,3})(?![^{]*\})(.*)$/s.exec(reference) ?? []
+  const commit = await commitOf(from || 'HEAD')
+  const end = to ? await commitOf(to) : undefined
+  if (end && end !== (await commitOf('HEAD'))) {
+    const short = end.slice(0, 12)
+    const steps = `git worktree add --detach ../at-${short} ${short}`
+    const again = `--root ../at-${short} --changed-since ${commit.slice(0, 12)}${dots}HEAD`
+    throw refuse(`reads the files on disk, and "${to}" is not checked out. Run \`${steps}\`, then ask with ${again}.`)
+  }
+  const base = dots === '..' ? commit : await git.tryRun('merge-base', 'HEAD', commit)
+  if (!base) throw refuse(`"${from}" ${await whyNoBase(git, from, true)}`)
+  return { base: base.trim(), isRange: dots !== undefined }
 }
 
 async function whyNoBase(git: Git, reference: string, isKnown: boolean): Promise<string> {
@@ -73,43 +94,20 @@ export async function pathsChangedSince(git: Git, commit: string, modified: Prom
   }
 }
 
+/** The paths that differ between `commit` and HEAD. A submodule is one path. */
+export async function pathsCommittedSince(git: Git, commit: string): Promise<string[]> {
+  const options = ['-r', '--relative', '--no-renames', '--name-only', '-z']
+  return (await git.run('diff-tree', ...options, commit, 'HEAD', '--')).split('\0').slice(0, -1)
+}
+
+/** Which lines of some tracked files are new since `commit`. What they replaced is not given. */
 export async function readDiffs(git: Git, commit: string, paths: readonly string[]): Promise<Map<string, FileDiff>> {
-  if (paths.length === 0) return new Map()
-  const options = ['-p', '-U0', '--no-prefix', commit, '--', ...paths.slice(0, MAX_PATCHED_PATHS)]
-  return parsePatch(await git.runOnWorkTree(...DIFF_INDEX, ...options).catch(() => ''))
-}
-
-function parsePatch(patch: string): Map<string, FileDiff> {
+  const files = new DiskFiles(git.folder, paths)
   const diffs = new Map<string, FileDiff>()
-  let diff: FileDiff = { ranges: [], added: '', removed: '', hunks: [] }
-  for (const line of patch.split('\n')) {
-    if (line.startsWith('diff --git ')) {
-      diff = { ranges: [], added: '', removed: '', hunks: [] }
-    } else if (line.startsWith('@@')) {
-      const [, first = '1', count = '1'] = /^@@ -\S+ \+(\d+)(?:,(\d+))?/.exec(line) ?? []
-      const start = Number(first) + (count === '0' ? 1 : 0)
-      diff.ranges.push([start, start + Math.max(0, Number(count) - 1)])
-      diff.hunks.push({ firstLine: start, count: Number(count), removed: [] })
-    } else if (diff.ranges.length === 0) {
-      if (/^(\+\+\+|---) /.test(line)) diffs.set(unquote(line.slice(4).replace(/\t$/, '')), diff)
-    } else if (line.startsWith('+') && diff.added.length < MAX_SIDE_CHARACTERS) {
-      diff.added += `${line.slice(1, 500)}\n`
-    } else if (line.startsWith('-')) {
-      diff.hunks.at(-1)?.removed.push(line.slice(1).replace(/^\ufeff|\r$/g, ''))
-      if (diff.removed.length < MAX_SIDE_CHARACTERS) diff.removed += `${line.slice(1, 500)}\n`
-    }
+  for (const [path, old] of await readOldFiles(git, commit, paths)) {
+    const changes = old.bytes ? lineDiff(textOf(old).split('\n'), textOf(files.content(path)).split('\n')) : []
+    const hunks = changes.map(({ afterLine, count }) => ({ afterLine, count, removed: [] }))
+    if (hunks.length > 0) diffs.set(path, { ranges: [], hunks })
   }
-  diffs.delete('/dev/null')
   return diffs
-}
-
-/** Git writes a path with quotes, backslashes or control characters as a C string. */
-function unquote(path: string): string {
-  if (!path.startsWith('"')) return path
-  const named: Record<string, string> = { t: '\t', n: '\n', r: '\r' }
-  return path
-    .slice(1, -1)
-    .replace(/\\([0-7]{3}|.)/g, (_, code: string) =>
-      code.length === 3 ? String.fromCharCode(Number.parseInt(code, 8)) : (named[code] ?? code),
-    )
 }

@@ -1,23 +1,18 @@
 import type { Stats } from 'node:fs'
-import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js'
 import { lazy } from '../base/collections.js'
 import { LIMITS, maxBytesOf } from '../base/limits.js'
-import { extensionOf, folderOf, isNotebook } from '../base/paths.js'
+import { folderOf } from '../base/paths.js'
 import { generatedAttribute } from './attributes.js'
-import { decodeText, toUtf8 } from './decode.js'
-import { type Content, type ContentSource, textOf } from './file-content.js'
+import { decodeText } from './decode.js'
+import { type Content, type ContentSource, contentOf, hasBinaryName, textOf } from './file-content.js'
 import type { FileMemory, Version } from './file-memory.js'
 import { Folders } from './folders.js'
 import { ListedFiles } from './listed-files.js'
-import { notebookText } from './notebook.js'
 import { readRegularFile, readSmallFile } from './read-file.js'
 import { isSame, stampOf, statOf, wasSettledAt } from './stamp.js'
 
-/** Not worth opening. Any other binary file is found by its NUL bytes. */
-const BINARY_EXTENSIONS = new Set(
-  `png jpg jpeg gif webp ico bmp tiff psd mp3 mp4 mov avi wav ogg webm flac pdf zip gz tgz bz2 xz zst 7z rar jar war
-  class o a so dylib dll exe rlib rmeta pyc wasm woff woff2 ttf otf eot mo db sqlite npy npz pkl parquet`.split(/\s+/),
-)
+/** A file that is too large to read as text is still searched for a name, up to this size. */
+const MAX_RAW_BYTES = 256 * 1024 * 1024
 
 export interface DiskOptions {
   memory?: FileMemory
@@ -49,7 +44,11 @@ export class DiskFiles extends ListedFiles implements ContentSource {
 
   text(path: string): string | undefined {
     const content = this.content(path)
-    return content.bytes && !this.options.isSensitive?.(path) ? textOf(content) : undefined
+    return content.bytes && !this.isSensitive(path) ? textOf(content) : undefined
+  }
+
+  isSensitive(path: string): boolean {
+    return this.options.isSensitive?.(path) ?? false
   }
 
   /** The text of a record file, whose limit is higher than that of source. */
@@ -68,6 +67,14 @@ export class DiskFiles extends ListedFiles implements ContentSource {
 
   glance(path: string): Content {
     return (this.#kept.get(path) ?? this.#open(path, this.#borrow)).content
+  }
+
+  raw(path: string): Buffer | undefined {
+    if (!this.has(path) || !this.folders.isReal(folderOf(path))) return undefined
+    const read = readRegularFile(`${this.root}/${path}`, { maxBytes: MAX_RAW_BYTES, noFollow: true })
+    if (read.problem) return undefined
+    // Without its NUL bytes, UTF-16 that has no mark spells its names as ASCII does.
+    return read.bytes.includes(0) ? Buffer.from(read.bytes.filter(Boolean)) : read.bytes
   }
 
   release(path: string): void {
@@ -98,7 +105,7 @@ export class DiskFiles extends ListedFiles implements ContentSource {
 
   #check(path: string, memory: FileMemory): Version | undefined {
     const known = memory.get(path)
-    if ((!known && BINARY_EXTENSIONS.has(extensionOf(path))) || !this.folders.isReal(folderOf(path))) return undefined
+    if ((!known && hasBinaryName(path)) || !this.folders.isReal(folderOf(path))) return undefined
     const stats = statOf(`${this.root}/${path}`)
     if (known && isSame(known.stamp, stats)) return known
     memory.forget(path)
@@ -112,7 +119,7 @@ export class DiskFiles extends ListedFiles implements ContentSource {
 
   #read(path: string, maxBytes: number, allocate?: (size: number) => Buffer): Version {
     if (!this.folders.isReal(folderOf(path))) return { content: { problem: 'missing' } }
-    if (BINARY_EXTENSIONS.has(extensionOf(path))) return { content: { problem: 'binary' } }
+    if (hasBinaryName(path)) return { content: { problem: 'binary' } }
     const { stdout } = this.options
     const absolute = `${this.root}/${path}`
     // A glance keeps nothing, and so needs no stamp.
@@ -131,24 +138,4 @@ export class DiskFiles extends ListedFiles implements ContentSource {
       this.#scratch = Buffer.allocUnsafeSlow(Math.max(size, Math.min(2 * size, LIMITS.fileBytes)))
     return this.#scratch
   }
-}
-
-function contentOf(path: string, raw: Buffer): Content {
-  if (isNotebook(path)) {
-    const text = notebookText(decodeText(raw))
-    if (text === undefined) return { problem: 'malformed' }
-    return text.length > LIMITS.fileBytes ? { problem: 'too_large' } : { bytes: Buffer.from(text) }
-  }
-  // Half of the bytes of UTF-16 may be NUL, so a marked file is judged by its text.
-  return isBinary(getBOMEncoding(raw) ? toUtf8(raw) : raw) ? { problem: 'binary' } : { bytes: toUtf8(raw) }
-}
-
-/** Source code may hold a stray NUL in a string. Binary data holds many. */
-function isBinary(bytes: Buffer): boolean {
-  const allowed = Math.min(8, bytes.length >> 9)
-  let count = 0
-  for (let at = bytes.indexOf(0); at >= 0; at = bytes.indexOf(0, at + 1)) {
-    if (++count > allowed) return true
-  }
-  return false
 }

@@ -1,5 +1,9 @@
-import { decodeText } from './decode.js'
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js'
+import { LIMITS } from '../base/limits.js'
+import { extensionOf, isNotebook } from '../base/paths.js'
+import { decodeText, toUtf8 } from './decode.js'
 import type { FileSource } from './file-source.js'
+import { notebookText } from './notebook.js'
 import type { ReadProblem } from './read-file.js'
 
 /** `own_output` is the file that this run's stdout is redirected to. Only a notebook can be `malformed`. */
@@ -12,6 +16,8 @@ export type Content = ({ bytes: Buffer; problem?: undefined } | { bytes?: undefi
   /** Later requests get these same bytes for as long as the file stays the same. */
   isRemembered?: true
 }
+
+const [LF, CR] = [0x0a, 0x0d]
 
 const texts = new WeakMap<Content, string>()
 
@@ -27,6 +33,53 @@ export interface ContentSource extends FileSource {
   content(path: string): Content
   /** For one quick look. The bytes are valid only until the next call. */
   glance(path: string): Content
+  /** The bytes of a file that has no text, so that it can still be searched for a name. */
+  raw(path: string): Buffer | undefined
+  /** Whether the settings list it in `sensitivePaths`. */
+  isSensitive(path: string): boolean
   /** Lets go of what `content` kept. A later call reads the file again. */
   release(path: string): void
+}
+
+/** Not worth opening. Any other binary file is found by its NUL bytes. */
+const BINARY_EXTENSIONS = new Set(
+  `png jpg jpeg gif webp ico bmp tiff psd mp3 mp4 mov avi wav ogg webm flac pdf zip gz tgz bz2 xz zst 7z rar jar war
+  class o a so dylib dll exe rlib rmeta pyc wasm woff woff2 ttf otf eot mo db sqlite npy npz pkl parquet`.split(/\s+/),
+)
+
+export const hasBinaryName = (path: string): boolean => BINARY_EXTENSIONS.has(extensionOf(path))
+
+/** What a file's bytes hold. */
+export function contentOf(path: string, raw: Buffer): Content {
+  if (isNotebook(path)) {
+    const text = notebookText(decodeText(raw))
+    if (text === undefined) return { problem: 'malformed' }
+    return text.length > LIMITS.fileBytes ? { problem: 'too_large' } : { bytes: Buffer.from(text) }
+  }
+  // Half of the bytes of UTF-16 may be NUL, so a marked file is judged by its text.
+  return isBinary(getBOMEncoding(raw) ? toUtf8(raw) : raw)
+    ? { problem: 'binary' }
+    : { bytes: withLineFeeds(toUtf8(raw)) }
+}
+
+/** Source code may hold a stray NUL in a string. Binary data holds many. */
+function isBinary(bytes: Buffer): boolean {
+  const allowed = Math.min(8, bytes.length >> 9)
+  let count = 0
+  for (let at = bytes.indexOf(0); at >= 0; at = bytes.indexOf(0, at + 1)) {
+    if (++count > allowed) return true
+  }
+  return false
+}
+
+/** A file whose lines mostly end in a bare CR gets LF in their place. In any other, as in git, a CR ends no line. */
+function withLineFeeds(bytes: Buffer): Buffer {
+  const bare: number[] = []
+  for (let at = bytes.indexOf(CR); at >= 0; at = bytes.indexOf(CR, at + 1)) if (bytes[at + 1] !== LF) bare.push(at)
+  if (bare.length === 0) return bytes
+  let feeds = 0
+  for (let at = bytes.indexOf(LF); at >= 0; at = bytes.indexOf(LF, at + 1)) if (++feeds > bare.length) return bytes
+  const copy = Buffer.from(bytes)
+  for (const at of bare) copy[at] = LF
+  return copy
 }

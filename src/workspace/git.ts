@@ -1,6 +1,6 @@
 import { devNull } from 'node:os'
 import { delimiter, isAbsolute } from 'node:path'
-import { simpleGit } from 'simple-git'
+import { type SimpleGit, simpleGit } from 'simple-git'
 import { lazy } from '../base/collections.js'
 
 /** A repository's own config can name programs. These switch off each one that a read would start. */
@@ -72,6 +72,11 @@ export class Git {
     return this.#spawn(args, await this.#blankedFilters())
   }
 
+  /** The objects with these ids, as `cat-file --batch` prints them. */
+  readObjects(ids: readonly string[]): Promise<Buffer> {
+    return this.#start((git) => git.binaryCatFile(['--batch']), {}, `${ids.join('\n')}\n`)
+  }
+
   /** Before 2.31, git ignores the config in its environment, and so would run the filters. */
   readonly #checkVersion = lazy(async (): Promise<void> => {
     const { PATH } = process.env
@@ -94,11 +99,16 @@ export class Git {
     return blanked
   }
 
-  async #spawn(args: string[], filters: Record<string, string> = {}): Promise<string> {
+  #spawn(args: string[], filters: Record<string, string> = {}): Promise<string> {
+    return this.#start((git) => git.raw(args), filters)
+  }
+
+  async #start<T>(ask: (git: SimpleGit) => Promise<T>, filters: Record<string, string>, input?: string): Promise<T> {
     const environment = gitEnvironment(filters)
     try {
-      return await simpleGit({
+      const git = simpleGit({
         baseDir: this.folder,
+        input: () => input,
         config: Object.entries(SAFE_CONFIG).map((entry) => entry.join('=')),
         allowConfig: [...Object.keys({ ...SAFE_CONFIG, ...filters }), 'safe.directory'],
         allowEnvironment: Object.keys(environment),
@@ -107,8 +117,7 @@ export class Git {
         // By default a command that fails without a message counts as a success.
         errors: (error, result) => error ?? (result.exitCode === 0 ? undefined : new Error(`exit ${result.exitCode}`)),
       })
-        .env(environment)
-        .raw(args)
+      return await ask(git.env(environment))
     } catch (error) {
       const message = error instanceof Error ? error.message : String(error)
       const cause = /spawn git ENOENT/.test(message) ? 'the git program was not found' : message.trim().split('\n')[0]

@@ -23,6 +23,8 @@ export interface Snapshot {
   repository: RepositoryState | undefined
   /** Why git could not be used, although there is a `.git`. */
   gitProblem: string | undefined
+  /** Outside git: the folders that may not be read. In git, their tracked files are listed, and are unreadable. */
+  lockedFolders: string[]
   /** Set from a server's second request on. */
   memory: WorkspaceMemory | undefined
   /** Whether a path, present or not, is of the sort that gets ranked. */
@@ -89,8 +91,12 @@ export async function takeSnapshot(root: string, options: SnapshotOptions = {}):
   const found = asked && (await (memory?.listing(asked, () => openGit(asked, options)) ?? openGit(asked, options)))
   const { git, repository, past, origin, listed, folders } =
     found && 'git' in found ? found : { ...NO_GIT, folders: new Folders(root) }
+  const lockedFolders: string[] = []
   // Git lists nothing under a root that it ignores.
-  const all = listed.length > 0 || repository?.prefix === '' ? listed : await walk(root, isInput, settings.maxFiles)
+  const all =
+    listed.length > 0 || repository?.prefix === ''
+      ? listed
+      : await walk(root, isInput, settings.maxFiles, lockedFolders)
   const sorted = all.filter(isInput).sort()
   const inputs = memory?.known(sorted) ?? sorted
   const { isExcluded } = settings
@@ -114,6 +120,7 @@ export async function takeSnapshot(root: string, options: SnapshotOptions = {}):
     repository,
     gitProblem: found && 'problem' in found ? found.problem : undefined,
     memory: memory && memory.requests > 1 ? memory : undefined,
+    lockedFolders,
     isInput,
     history: async () => (await past?.history()) ?? [],
     uncommitted: lazy(async () =>
@@ -158,9 +165,14 @@ async function openGit(git: Git, options: SnapshotOptions): Promise<OpenGit | No
   }
 }
 
-async function walk(root: string, isInput: (path: string) => boolean, maxFiles: number): Promise<string[]> {
+async function walk(
+  root: string,
+  isInput: (path: string) => boolean,
+  maxFiles: number,
+  locked: string[],
+): Promise<string[]> {
   const { listWithoutGit } = await import('./walk.js')
-  return listWithoutGit(root, (path) => !isInput(path), maxFiles)
+  return listWithoutGit(root, (path) => !isInput(path), maxFiles, locked)
 }
 
 /** What follows from a commit, and so never changes. */

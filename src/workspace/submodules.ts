@@ -3,20 +3,33 @@ import type { Git } from './git.js'
 import { listWithGit, openSubmodule, readSubmoduleFolders } from './listing.js'
 import { readUncommitted } from './repository.js'
 
-/** The paths in checked-out submodules that differ from what `commit` records for them, untracked ones too. */
-export async function changedInSubmodules(git: Git, commit: string): Promise<string[]> {
-  const changedIn = async (folder: string): Promise<string[]> => {
+interface Submodule {
+  folder: string
+  inner: Git
+  /** Undefined for one that was added since. */
+  recorded: string | undefined
+}
+
+/** The checked-out submodules, each with the commit that `commit` records for it. */
+export async function submodulesAt(git: Git, commit: string): Promise<Submodule[]> {
+  const open = async (folder: string): Promise<Submodule | []> => {
     const inner = openSubmodule(git, folder)
     if (!inner) return []
-    const recorded = (await git.tryRun('rev-parse', '--verify', `${commit}:./${folder}`))?.trim()
-    // A submodule that was added since is new as a whole.
+    return { folder, inner, recorded: (await git.tryRun('rev-parse', '--verify', `${commit}:./${folder}`))?.trim() }
+  }
+  return (await Promise.all((await readSubmoduleFolders(git)).map(open))).flat()
+}
+
+/** The paths in checked-out submodules that differ from what `commit` records for them, untracked ones too. */
+export async function changedInSubmodules(git: Git, commit: string): Promise<string[]> {
+  const changedIn = async ({ inner, recorded }: Submodule): Promise<string[]> => {
     if (!recorded) return listWithGit(inner)
     const { modified, untracked } = await readUncommitted(inner, '')
     // A shallow submodule may lack the recorded commit.
     const tracked = await pathsChangedSince(inner, recorded, Promise.resolve(modified)).catch(() => modified)
     return [...tracked, ...untracked, ...(await changedInSubmodules(inner, recorded))]
   }
-  const folders = await readSubmoduleFolders(git)
-  const changed = await Promise.all(folders.map((folder) => changedIn(folder).catch(() => [])))
-  return changed.flatMap((paths, at) => paths.map((path) => `${folders[at]}/${path}`))
+  const submodules = await submodulesAt(git, commit)
+  const changed = await Promise.all(submodules.map((each) => changedIn(each).catch(() => [])))
+  return changed.flatMap((paths, at) => paths.map((path) => `${submodules[at]?.folder}/${path}`))
 }

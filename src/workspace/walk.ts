@@ -2,6 +2,7 @@ import { type Dirent, readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import fastGlob from 'fast-glob'
 import ignore, { type Ignore } from 'ignore'
+import { systemCode } from '../base/errors.js'
 import { LIMITS } from '../base/limits.js'
 import { joinPath } from '../base/paths.js'
 import { decodeText } from './decode.js'
@@ -11,8 +12,16 @@ import { pathFrom } from './user-paths.js'
 /** With no git to say what is tracked, these are left out even when no ignore file names them. */
 const NEVER_LISTED = new Set(['.git', '.hg', '.svn', 'node_modules', '__pycache__', '.venv'])
 
-/** Lists a folder outside git by its `.gitignore` files. It stops early once it has seen more than `maxFiles`. */
-export function listWithoutGit(root: string, isExcluded: (path: string) => boolean, maxFiles: number): string[] {
+/**
+ * Lists a folder outside git by its `.gitignore` files. It stops early once it has seen more than `maxFiles`.
+ * Folders that may not be read are added to `locked`.
+ */
+export function listWithoutGit(
+  root: string,
+  isExcluded: (path: string) => boolean,
+  maxFiles: number,
+  locked: string[] = [],
+): string[] {
   const rules = new Map<string, Ignore>()
   const files: string[] = []
 
@@ -30,7 +39,12 @@ export function listWithoutGit(root: string, isExcluded: (path: string) => boole
   const readFolder = (absolute: string): Dirent[] => {
     if (files.length > maxFiles) return []
     const folder = pathFrom(root, absolute)
-    const entries = readdirSync(absolute, { withFileTypes: true })
+    let entries: Dirent[] = []
+    try {
+      entries = readdirSync(absolute, { withFileTypes: true })
+    } catch (error) {
+      if (systemCode(error) !== 'ENOENT') locked.push(folder)
+    }
     if (entries.some((entry) => entry.name === '.gitignore')) {
       const read = readRegularFile(join(absolute, '.gitignore'), { maxBytes: LIMITS.fileBytes, noFollow: true })
       if (!read.problem)

@@ -65,7 +65,7 @@ describe('ctx symbol', () => {
         'gen/order.ts': generated('export class OrderRequest {}'),
         'gen/other.ts': generated('export class Refund { run() { addVat(1) } }'),
         'src/private/order.ts': generated('export class OrderRequest {}'),
-        'study.ipynb': '{"cells": [',
+        'study.ipynb': '{"cells": [{"source": "OrderRequest()"',
       }).root,
     )
     const report = await workspace.symbol({ name: 'OrderRequest' })
@@ -75,7 +75,7 @@ describe('ctx symbol', () => {
       { source_path: 'study.ipynb', reason: 'malformed' },
     ])
     const text = renderSymbol(report, 'text')
-    expect(text).toContain('gen/order.ts spells it, but was not read, as it is generated.')
+    expect(text).toContain('gen/order.ts (generated, 1 time)')
     expect(text).not.toContain('No definition in the workspace')
     expect((await workspace.symbol({ name: 'addVat' })).unread_files).toEqual([])
   })
@@ -113,7 +113,6 @@ describe('ctx symbol', () => {
     await expect(openWorkspace(workspace.root).symbol({ name: 'old/tax.ts:1' })).rejects.toThrow(
       'not a file of the workspace',
     )
-    await expect(openWorkspace(workspace.root).map({ path: 'src/tax.ts' })).rejects.toThrow('is a file')
     await expect(openWorkspace(workspace.root).map({ path: '..' })).rejects.toThrow('outside the root')
   })
 })

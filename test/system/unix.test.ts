@@ -28,7 +28,13 @@ describe('an unreadable folder', () => {
       return JSON.parse(stdout)
     }
     try {
-      expect(run('vat').status).toBe('ready')
+      const unrelated = run('vat')
+      expect(unrelated.status).toBe('ready')
+      expect(unrelated.diagnostics).toContainEqual(
+        expect.objectContaining({ reason: 'answer_incomplete', message: expect.stringContaining('locked') }),
+      )
+      const lookUp = [...limited.slice(1), process.execPath, EXECUTABLE, 'symbol', 'vat']
+      expect(spawnSync(limited[0], lookUp, inside(workspace)).stdout).toMatch(/answer_incomplete: .*locked/)
       const json = run(...extra, '--changed-path', 'locked/walrus.py', 'vat')
       expect(selectedPaths(json)).toContain('shop/tax.py')
       expect(json.diagnostics).toContainEqual(

@@ -1,17 +1,17 @@
-import { groupBy, lazy, unique } from '../../base/collections.js'
+import { groupBy, lazy, sum, unique } from '../../base/collections.js'
 import { ImportResolver } from '../../languages/imports/resolver.js'
 import { familyOf, languageOf } from '../../languages/index.js'
 import { LineIndex } from '../../languages/outline/line-index.js'
 import { isChangeLog, isOwnSource, roleOf } from '../../languages/roles.js'
-import type { FileDiff } from '../../workspace/diff.js'
 import { ListedFiles } from '../../workspace/listed-files.js'
 import { Binder } from '../names/binder.js'
 import { type Defined, isDistinct } from '../names/meaning.js'
-import { type Spelling, scanFor } from '../names/spellings.js'
+import type { Spelling } from '../names/spellings.js'
 import { inReadingOrder, type Use, UseFinder, wordOf } from '../names/uses.js'
+import { ableToUse, searchFor, type Unread } from '../unread.js'
 import type { WorkspaceGraph } from '../workspace-graph.js'
 import { type ChangedSymbol, changedSymbols } from './definitions.js'
-import { editsOf } from './edit.js'
+import type { Edit } from './edit.js'
 import { declaresFlag, type RemovedString, removedStrings, typedAt } from './typed-strings.js'
 
 /** A name that a change touched, with the lines elsewhere that depend on it. */
@@ -27,33 +27,60 @@ export interface Affected {
   broken: Use[]
 }
 
-const URGENCY = ['removed', 'signature', 'body'] as const
-const MOST = { removed: 150, signature: 40, body: 12, strings: 40 }
+/** What a change affects, and what could not be looked at. */
+export interface Impact {
+  /** Most urgent first. */
+  affected: Affected[]
+  /** Changed code whose definitions were not compared. */
+  uncompared: Unread[]
+  /** Code that may use a changed name. */
+  unread: Unread[]
+  /** The changed names whose uses were not looked up. */
+  unfollowed: string[]
+  /** How many removed flags, variables and keys were not looked up. */
+  untried: number
+  /** The files whose uses of a removed name or a new signature were not tied to it. */
+  untied: string[]
+}
 
-/** What a change affects, most urgent first. */
-export function affectedBy(diffs: ReadonlyMap<string, FileDiff>, graph: WorkspaceGraph): Affected[] {
-  const edits = editsOf(diffs, graph)
-  const byChange = groupBy(
-    edits
-      .toSorted((a, b) => Number(roleOf(a.path) !== 'source') - Number(roleOf(b.path) !== 'source'))
-      .flatMap(changedSymbols),
-    ({ change }) => change,
+const URGENCY = ['removed', 'signature', 'body'] as const
+/** Bounds on the work, in bytes: the code that is compared, and the files that are read again for each name. */
+const MOST_BYTES = { compared: 24_000_000, searched: 300_000_000 }
+const MOST_BODIES = 48
+
+export function impactOf(all: readonly Edit[], graph: WorkspaceGraph): Impact {
+  const isSource = ({ path }: Edit): number => Number(roleOf(path) === 'source')
+  const [edits, tooMany] = within(
+    MOST_BYTES.compared,
+    all.toSorted((a, b) => isSource(b) - isSource(a)),
+    ({ path, before, after }) => (languageOf(path) && before.text() ? before.text().length + after.text().length : 0),
   )
-  const symbols = URGENCY.flatMap((change) => (byChange.get(change) ?? []).slice(0, MOST[change]))
-  const strings = removedStrings(edits).slice(0, MOST.strings)
-  const wordFor = ({ all }: ChangedSymbol): string => wordOf(all[0]?.definition.name ?? '')
-  const words = [...symbols.map(wordFor), ...strings.flatMap(({ written, successor = '' }) => [written, successor])]
+  const changed = changedSymbols(edits)
+  const { strings: removed, untried } = removedStrings(edits, graph)
+  const wordFor = ({ all: [first] }: ChangedSymbol): string => wordOf(first?.definition.name ?? '')
+  const words = [...changed.map(wordFor), ...removed.flatMap(({ written, successor = '' }) => [written, successor])]
   // A new body concerns only code, and a change log is right to keep an old name.
   const families = new Set(edits.map(({ path }) => familyOf(path)))
-  const isCodeOnly = strings.length === 0 && symbols.every(({ change }) => change === 'body')
+  const isCodeOnly = removed.length === 0 && changed.every(({ change }) => change === 'body')
   const paths = graph.files.paths.filter((path) =>
     isCodeOnly ? families.has(familyOf(path)) : languageOf(path) || !isChangeLog(path),
   )
-  const spellings = scanFor(words, graph.files, paths)
+  const { spellings, unread } = searchFor(words, graph, words.length > 0 ? paths : [])
+
+  const costOf = (word: string): number =>
+    sum(spellings.get(word) ?? [], ({ bytes }) => bytes + graph.files.paths.length)
+  const placeOf = ({ change, hasMoved }: ChangedSymbol): number => URGENCY.indexOf(change) + (hasMoved ? 1.5 : 0)
+  const [some, moreBodies] = within(
+    MOST_BODIES,
+    changed.toSorted((a, b) => placeOf(a) - placeOf(b)),
+    ({ change }) => Number(change === 'body'),
+  )
+  const [symbols, moreSymbols] = within(MOST_BYTES.searched, some, (symbol) => costOf(wordFor(symbol)))
+  const [strings, moreStrings] = within(MOST_BYTES.searched, removed, ({ written }) => costOf(written))
   const finder = new UseFinder(
     graph,
     binderWith(
-      symbols.flatMap(({ all }) => all.filter(({ isGone }) => isGone)),
+      symbols.flatMap((symbol) => symbol.all.filter(({ isGone }) => isGone)),
       graph,
     ),
   )
@@ -61,11 +88,11 @@ export function affectedBy(diffs: ReadonlyMap<string, FileDiff>, graph: Workspac
   const unwritten = (uses: Use[]): Use[] => uses.filter(({ path, line }) => !editOf.get(path)?.wrote(line))
 
   const ofSymbols = symbols.flatMap((symbol): Affected | [] => {
-    const { change, all } = symbol
-    const [defined] = all as [Defined]
+    const { change, all: definitions, hasMoved } = symbol
+    const [defined] = definitions as [Defined]
     const word = wordFor(symbol)
     const spelled = spellings.get(word) ?? []
-    const found = finder.find(word, [all], spelled)
+    const found = spelled.length > 0 ? finder.find(word, [definitions], spelled) : []
     const { path, definition } = defined
     const about = { name: definition.name, change, path, defined }
     if (change !== 'removed')
@@ -77,9 +104,6 @@ export function affectedBy(diffs: ReadonlyMap<string, FileDiff>, graph: Workspac
     // What is still defined somewhere has moved, or has a namesake, so only a tie shows that a line is broken.
     const lives = spelled.some(
       (each) => finder.admits(each) && (graph.facts(each.path).names()?.named(word).length ?? 0) > 0,
-    )
-    const hasMoved = edits.some(
-      ({ after, before }) => after.names()?.named(word).length && !before.names()?.named(word).length,
     )
     const uses = found.filter(({ certain, kind }) => certain || !(hasMoved || (lives && kind === 'text')))
     const isTelling = (use: Use): boolean =>
@@ -96,7 +120,42 @@ export function affectedBy(diffs: ReadonlyMap<string, FileDiff>, graph: Workspac
     if (broken.length > 0) return broken.some(({ certain }) => certain) ? -2 : -1
     return URGENCY.indexOf(change) + (uses.length > 0 ? 0 : URGENCY.length)
   }
-  return [...ofSymbols, ...ofStrings].sort((a, b) => urgencyOf(a) - urgencyOf(b) || b.uses.length - a.uses.length)
+  const affected = [...ofSymbols, ...ofStrings].sort(
+    (a, b) => urgencyOf(a) - urgencyOf(b) || b.uses.length - a.uses.length,
+  )
+  const breaking = affected.flatMap(({ change, uses }) => (change === 'body' ? [] : uses))
+  // A new body breaks no caller, so code that spells a common name of one is not worth a note.
+  const telling = new Set([
+    ...changed.filter((each) => each.change !== 'body' || isDistinct(wordFor(each))).map(wordFor),
+    ...removed.map(({ written }) => written),
+  ])
+  const spelling = unread
+    .map((file) => ({ ...file, words: file.words?.filter((word) => telling.has(word)) }))
+    .filter((file) => file.words?.length !== 0)
+  return {
+    affected,
+    uncompared: tooMany.map(({ path }) => ({ path, cause: 'past_limit' })),
+    unread: ableToUse(spelling, removed.length > 0 ? [] : changed.map(({ all: [first] }) => first?.path ?? '')),
+    unfollowed: unique([
+      ...moreSymbols.map(wordFor),
+      ...moreStrings.map(({ name }) => name),
+      ...moreBodies.map(wordFor),
+    ]),
+    untried,
+    untied: unique(breaking.flatMap(({ path, kind }) => (kind !== 'text' && finder.unexamined.has(path) ? path : []))),
+  }
+}
+
+/** The values that are taken while their costs have not used up `room`, and the rest. What costs nothing is taken. */
+function within<T>(room: number, values: readonly T[], costOf: (value: T) => number): [taken: T[], left: T[]] {
+  const parts: [T[], T[]] = [[], []]
+  let spent = 0
+  for (const value of values) {
+    const cost = costOf(value)
+    parts[cost === 0 || spent < room ? 0 : 1].push(value)
+    spent += cost
+  }
+  return parts
 }
 
 /** None if the product still knows the string, and the change only stopped using it in one place. */

@@ -1,17 +1,66 @@
 import { groupBy, unique } from '../../base/collections.js'
 import type { Definition } from '../../languages/definition.js'
+import { familyOf, languageOf } from '../../languages/index.js'
 import { type FileNames, isField, isType } from '../../languages/names/file-names.js'
 import { type Defined, qualifiedName } from '../names/meaning.js'
+import { wordOf } from '../names/uses.js'
 import type { Edit } from './edit.js'
 
 /** What a change did to one symbol. */
 export interface ChangedSymbol {
   change: 'removed' | 'signature' | 'body'
   all: Defined[]
+  /** What was removed is now defined in another file. */
+  hasMoved?: boolean
+}
+
+/** What the edits did to each symbol, in their order. One that moved to another file is followed there. */
+export function changedSymbols(edits: readonly Edit[]): ChangedSymbol[] {
+  const changed = edits.flatMap((edit) => changedIn(edit).map((symbol) => ({ ...symbol, edit })))
+  const gone = changed.filter(({ change }) => change === 'removed')
+  const words = new Set(gone.flatMap(({ all }) => all.map(({ definition }) => wordOf(definition.name))))
+  const arrivals = groupBy(words.size > 0 ? edits.flatMap((edit) => arrivedIn(edit, words)) : [], ({ definition }) =>
+    qualifiedName(definition),
+  )
+  const editOf = new Map(edits.map((edit) => [edit.path, edit]))
+  // A name that a moved file lost is gone from both its paths.
+  const removed = groupBy(gone, ({ edit, all }) => `${edit.movedTo ?? edit.path}\0${nameOf(all)}`)
+  const followed = [...removed.values()].flatMap((alike): ChangedSymbol[] => {
+    const [{ edit, all: own }] = alike as [(typeof alike)[number]]
+    const all = alike.sort((a, b) => Number(!!a.edit.movedTo) - Number(!!b.edit.movedTo)).flatMap((each) => each.all)
+    if (edit.movedTo && editOf.has(edit.movedTo) && alike.length === 1)
+      return [{ change: 'removed', all, hasMoved: true }]
+    const arrived = (arrivals.get(nameOf(all)) ?? []).filter(({ path }) => familyOf(path) === familyOf(edit.path))
+    const [home, other] = unique(arrived.map(({ path }) => path))
+    const [old, now] = [edit.before.names(), editOf.get(home ?? '')?.after.names()]
+    const heads = (file: FileNames, some: Defined[]): string =>
+      some.map(({ definition }) => headOf(file, definition)).join()
+    const isReshaped =
+      old && now && !other && own[0]?.definition.kind === 'function' && heads(old, own) !== heads(now, arrived)
+    return [
+      { change: 'removed', all, hasMoved: home !== undefined },
+      ...(isReshaped ? [{ change: 'signature' as const, all: arrived }] : []),
+    ]
+  })
+  return [...followed, ...changed.filter(({ change }) => change !== 'removed')]
+}
+
+const nameOf = ([first]: readonly Defined[]): string => (first ? qualifiedName(first.definition) : '')
+
+/** The definitions of `words` that are new to a file. */
+function arrivedIn({ path, before, after }: Edit, words: ReadonlySet<string>): Defined[] {
+  return [...(languageOf(path) ? after.identifiers() : [])]
+    .filter((word) => words.has(word))
+    .flatMap((word) => {
+      const had = new Set(before.names()?.named(word).map(qualifiedName))
+      return (after.names()?.named(word) ?? []).filter((each) => !had.has(qualifiedName(each)))
+    })
+    .map((definition) => ({ path, definition }))
 }
 
 /** Compares the definitions of a file before and after. Comments and layout do not count. */
-export function changedSymbols({ path, before, after }: Edit): ChangedSymbol[] {
+function changedIn({ path, before, after, hunks, movedTo }: Edit): ChangedSymbol[] {
+  if (before.text() === '' || (hunks.length === 0 && !movedTo)) return []
   const [old, now] = [before.names(), after.names()]
   if (!old || !now) return []
   const [was, is] = [groupBy(old.definitions(), qualifiedName), groupBy(now.definitions(), qualifiedName)]

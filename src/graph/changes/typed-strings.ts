@@ -1,8 +1,9 @@
-import { groupBy } from '../../base/collections.js'
+import { groupBy, memoize } from '../../base/collections.js'
 import { oneLine } from '../../base/lines.js'
 import { languageOf } from '../../languages/index.js'
 import { occurrences } from '../../languages/names/file-names.js'
 import { isPeripheral, roleOf } from '../../languages/roles.js'
+import type { WorkspaceGraph } from '../workspace-graph.js'
 import type { Edit } from './edit.js'
 
 /** A flag, a settings key or an environment variable that a change took out of a file. */
@@ -31,36 +32,47 @@ const DECLARES = /(?:option|argument|\bflags?)\w*(?:\(\))?[.(]|\blong\b/i
 const COMPARES_FLAG =
   /(?:==|\bcase|\bwhen|includes\(|has\(|^)\s*["']?(?:-\w["']? ?[|,] ?["']?)?--[\w-]+(?:["']\s*(?:[):|&]|=>|in\b|$)|\))|["']--[\w-]+["'] in\b/
 const SETTINGS = /config|settings|options|schema|defaults|\benv/i
+const OWN_SETTINGS = /config|settings|options|defaults|propert/i
+/** Each costs a search of the changed text. */
+const MAX_STRINGS = 2000
 const SETTINGS_FILE = /\.(?:ya?ml|toml|json|ini|cfg|properties)$/
 
 /** The strings that users type and that the edits leave in none of the changed product files. */
-export function removedStrings(edits: readonly Edit[]): RemovedString[] {
+export function removedStrings(
+  edits: readonly Edit[],
+  graph: WorkspaceGraph,
+): { strings: RemovedString[]; untried: number } {
+  const isForeign = (path: string) => (key: string) => startsWithLibrary(key, path, graph)
   const isProduct = (path: string): boolean =>
     !isPeripheral(path, 'source') &&
     (roleOf(path) === 'source' || (SETTINGS_FILE.test(path) && SETTINGS.test(path) && roleOf(path) === 'other'))
   const product = edits.filter(({ path }) => isProduct(path))
   const added = product.map(({ hunks, after }) => hunks.map((hunk) => addedBy(hunk, after)).join('\n')).join('\n')
+  const isAdded = memoize((written: string) => spells(added, written))
+  let room = MAX_STRINGS
   const removed = product.flatMap(({ path, hunks, after }) => {
+    const isKept = memoize((written: string) => spells(after.text(), written))
     return hunks.flatMap((hunk) =>
-      hunk.removed.flatMap((line, at) => {
-        const around = `${hunk.removed[at - 1] ?? after.lines().text(oneLine(hunk.firstLine - 1))} ${line}`
-        return stringsIn(line, path).flatMap(({ name, written }) => {
+      hunk.removed.flatMap((line, at) =>
+        stringsIn(line, path, isForeign(path)).flatMap(({ name, written }) => {
+          const around = `${hunk.removed[at - 1] ?? after.lines().text(oneLine(hunk.afterLine))} ${line}`
           const wasDeclared = declaresFlag(around, name)
-          if (spells(added, written) || (!wasDeclared && spells(after.text(), written))) return []
           if (name.startsWith('--') && !wasDeclared && !COMPARES_FLAG.test(line)) return []
+          if (room-- <= 0 || isAdded(written) || (!wasDeclared && isKept(written))) return []
           const [head = '', tail = ''] = line.split(written)
           const twin = addedBy(hunk, after)
             .split('\n')
             .find((other) => other.startsWith(head) && other.endsWith(tail))
           const successor = twin?.slice(head.length, twin.length - tail.length)
           return { path, name, written, wasDeclared, successor: successor?.match(/^[\w.-]+$/)?.[0] }
-        })
-      }),
+        }),
+      ),
     )
   })
-  return [...groupBy(removed, ({ name }) => name).values()].flatMap(
+  const strings = [...groupBy(removed, ({ name }) => name).values()].flatMap(
     (alike) => alike.find(({ wasDeclared }) => wasDeclared) ?? alike.slice(0, 1),
   )
+  return { strings, untried: Math.max(0, -room) }
 }
 
 /** Whether a line, given with the one above it, tells a parser of the flag. */
@@ -70,10 +82,36 @@ export const declaresFlag = (lines: string, name: string): boolean =>
   ((lines.match(BARE_FLAG) ?? []).some((bare) => `--${bare}` === name) ||
     new RegExp(`["'](?:-\\w,? )?${name}["' =/]`).test(lines))
 
-const addedBy = ({ firstLine, count }: Edit['hunks'][number], after: Edit['after']): string =>
-  after.lines().text({ firstLine, lastLine: firstLine + count - 1 })
+const addedBy = ({ afterLine, count }: Edit['hunks'][number], after: Edit['after']): string =>
+  after.lines().text({ firstLine: afterLine + 1, lastLine: afterLine + count })
 
-function stringsIn(line: string, path: string): Array<{ name: string; written: string }> {
+/** Whether a key such as `rack.session` starts with the name of a package that the file takes from outside. */
+function startsWithLibrary(key: string, path: string, graph: WorkspaceGraph): boolean {
+  const prefix = /^(\w+)\./.exec(key)?.[1]
+  return graph
+    .facts(path)
+    .imports()
+    .some((each) => each.specifier.split(/\W/)[0] === prefix && graph.imports.locate(path, each).length === 0)
+}
+
+/** Whether the line only clears the key, or hands it to another program. Whoever reads it there is not affected. */
+function onlyHandsOn(line: string, key: string): boolean {
+  const at = line.indexOf(key)
+  const [before, after] = [line.slice(0, at), line.slice(at + key.length)]
+  return (
+    /(?:\bdel(?:ete)? [\w$.]*\[?|\b(?:delete|remove\w*|unset\w*|clear\w*|setenv|putenv|set_var) ?\((?:[\w$.]+, )?|^\s*[\w.]+\.pop\()["'`]?$/i.test(
+      before,
+    ) ||
+    (/^["'`]?\]? ?= ?(?:None|null|nil|undefined)\b/.test(after) && /[[.]["'`]?$/.test(before)) ||
+    (/\benv(?:iron)?(?:\[["'`]|\.)$/i.test(before) && /^["'`]?\]? ?=(?!=)/.test(after))
+  )
+}
+
+function stringsIn(
+  line: string,
+  path: string,
+  isForeign: (key: string) => boolean,
+): Array<{ name: string; written: string }> {
   if (line.length > 500 || /^\s*(?:\/\/|\/?\*|# |-- |import\b|from\b)|\brequire\(/.test(line)) return []
   const bare = line.match(BARE_FLAG) ?? []
   const isSetting = SETTINGS.test(path) || SETTINGS.test(line)
@@ -85,6 +123,8 @@ function stringsIn(line: string, path: string): Array<{ name: string; written: s
   ]
     .flatMap((shape) => line.match(shape) ?? [])
     .filter((name) => !bare.some((flag) => flag === name) && !/\.(?:json|[jt]s|py|go|md|ya?ml|toml|txt)$/.test(name))
+    // In the project's own settings, a key may well be named after a library, as `redis.host` is.
+    .filter((name) => !onlyHandsOn(line, name) && (OWN_SETTINGS.test(`${path} ${line}`) || !isForeign(name)))
   return [
     ...bare.map((written) => ({ name: `--${written}`, written })),
     ...others.map((name) => ({ name, written: name })),
