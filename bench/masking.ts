@@ -1,9 +1,15 @@
-// Times masking on texts of two sizes, to show that its cost grows no faster than its input.
+// With no argument, times masking on texts of two sizes, to show that its cost grows no faster than its input.
+// Given repositories, prints each line that is masked in them, and each file that loses a definition to a mask.
+import { execFileSync } from 'node:child_process'
+import { lstatSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { sourceFacts } from '../src/languages/imports/resolver.js'
 import { columns } from '../src/output/terminal.js'
-import { maskSecrets } from '../src/privacy/redact.js'
+import { MASK, maskSecrets } from '../src/privacy/redact.js'
 
 const SMALL_LENGTH = 30_000
 const RUNS = 3
+const MAX_FILE_BYTES = 1 << 20
 const repeated =
   (unit: string, lead = '') =>
   (length: number) =>
@@ -23,6 +29,10 @@ const SHAPES: Record<string, (length: number) => string> = {
   'open heredocs': repeated('token = <<END\n'),
   'open blocks': repeated('token: |\n a\n'),
   'open certificates': repeated('-----BEGIN CERTIFICATE-----\n'),
+  'one long call': repeated('"admin", ', 'login('),
+  'one long command': repeated('-u a -p ', 'echo redis-cli '),
+  'a long table': repeated('user,password\n'),
+  'open inserts': repeated('INSERT INTO t (password) VALUES ('),
   'Kubernetes Secrets': repeated('kind: Secret\ndata:\n  a: b\n'),
 }
 
@@ -37,9 +47,40 @@ function timeOf(text: string): number {
   return Math.min(...times)
 }
 
-const rows = Object.entries(SHAPES).map(([shape, make]) => {
-  const large = timeOf(make(10 * SMALL_LENGTH))
-  const small = timeOf(make(SMALL_LENGTH))
-  return [shape, small.toFixed(1), large.toFixed(1), (large / small).toFixed(1)]
-})
-console.log(columns([['Shape', '30 KB, ms', '300 KB, ms', 'Ratio'], ...rows]).join('\n'))
+function printGrowth(): void {
+  const rows = Object.entries(SHAPES).map(([shape, make]) => {
+    const large = timeOf(make(10 * SMALL_LENGTH))
+    const small = timeOf(make(SMALL_LENGTH))
+    return [shape, small.toFixed(1), large.toFixed(1), (large / small).toFixed(1)]
+  })
+  console.log(columns([['Shape', '30 KB, ms', '300 KB, ms', 'Ratio'], ...rows]).join('\n'))
+}
+
+function printMasks(root: string): void {
+  const paths = execFileSync('git', ['-C', root, 'ls-files', '-z'], { encoding: 'utf8', maxBuffer: 1 << 28 })
+  for (const path of paths.split('\0')) {
+    const file = join(root, path)
+    const stats = lstatSync(file, { throwIfNoEntry: false })
+    const text = stats?.isFile() && stats.size <= MAX_FILE_BYTES ? readFileSync(file, 'utf8') : ''
+    const masked = text.includes('\0') ? text : maskSecrets(text, path)
+    if (masked === text) continue
+    const lines = text.split('\n')
+    masked.split('\n').forEach((line, at) => {
+      const old = lines[at] ?? ''
+      if (line === old) return
+      const column = line.indexOf(MASK)
+      const shown = `${old.slice(Math.max(0, column - 70), column)}»${old.slice(column, column + 50)}`
+      console.log(`${file}:${at + 1}: ${shown.trim()}`)
+    })
+    const rangesIn = (version: string): string =>
+      sourceFacts(path, () => version)
+        .sketch()
+        .map(({ firstLine, lastLine }) => `${firstLine}-${lastLine}`)
+        .join()
+    if (rangesIn(text) !== rangesIn(masked)) console.log(`${file}: the outline differs`)
+  }
+}
+
+const roots = process.argv.slice(2)
+if (roots.length > 0) roots.forEach(printMasks)
+else printGrowth()

@@ -24,9 +24,17 @@ const AFTER_COMMAND =
 const TAKES_SECRET = /(?:^|\.)(?:set|with|check|make|hash|verify|pass[a-z]{0,6}$|secret$|apiKey$)|equals$/i
 const AFTER_SETTER = /(?<=(?:define|put|set|get|env|fetch|add|header|config|property)\w{0,20}\(\s{0,40}["'])/iy
 
+/** Files in which a word without quotes is a value, never a variable. */
+const SETTINGS_FILE =
+  /(?:\.(?:ya?ml|ini|cfg|conf|cnf|properties|env|service|mk|npmrc)|(?:^|\/)(?:makefile|caddyfile))(?:\.(?:example|sample|dist|template|local|bak))?$/i
+const PROSE_FILE = /(?:\.(?:md|txt|rst|adoc|log|toml)|(?:^|\/)[^./]+|rc)$/i
+const WORD_SETTING = /(?<=(?:^|\n)[ \t]{0,8})[\w.-]{1,80} ?= ?[A-Za-z]\w{3,80}(?=\r?\n|$)/y
+const IN_SECTION = /(?<=(?:^|\n) {0,8}\[[\w ."-]{1,40}\]\r?\n(?: {0,8}[\w.-]{1,80} ?=[^\n]{0,200}\n){0,16} {0,8})/y
+
 /** The literals that are bound to a name that suggests a secret. In a settings file a bare word is a literal. */
-export function findBoundSecrets(text: string, inSettings = false): Offsets[] {
+export function findBoundSecrets(text: string, path = ''): Offsets[] {
   const spans: Offsets[] = []
+  const [inSettings, inProse] = [SETTINGS_FILE.test(path), PROSE_FILE.test(path)]
   NAME.lastIndex = 0
   for (let match = NAME.exec(text); match; match = NAME.exec(text)) {
     // Where a name only repeats, the value is what follows the last one.
@@ -34,7 +42,7 @@ export function findBoundSecrets(text: string, inSettings = false): Offsets[] {
     NAME_START.lastIndex = match.index
     const name = (NAME_START.exec(text)?.[1] ?? '') + match[0]
     const end = NAME.lastIndex
-    for (const binding of bindingsOf(text, name, end, inSettings)) {
+    for (const binding of bindingsOf(text, name, end, inSettings || isSetting(text, end - name.length, inProse))) {
       const found = literalsAt(text, binding)
       for (const span of found) spans.push(span)
       NAME.lastIndex = Math.max(NAME.lastIndex, found.at(-1)?.[1] ?? 0)
@@ -42,6 +50,15 @@ export function findBoundSecrets(text: string, inSettings = false): Offsets[] {
     }
   }
   return spans
+}
+
+/** Whether a line outside a settings file is a setting all the same: it is in a section, or alone in a text. */
+function isSetting(text: string, start: number, inProse: boolean): boolean {
+  if (!isAt(text, start, WORD_SETTING)) return false
+  const word = matchAt(text, start, WORD_SETTING).split(/[ =]/).at(-1) ?? ''
+  // A variable in a sample of code would be spelled again nearby.
+  const isAlone = (): boolean => text.slice(Math.max(0, start - 2000), start + 2000).split(word).length === 2
+  return isAt(text, start, IN_SECTION) || (inProse && !HINT.test(word) && isAlone())
 }
 
 /** Each place where the name's value may stand, the likeliest first. */

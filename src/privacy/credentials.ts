@@ -6,7 +6,7 @@ const URL_PASSWORD = /:(?:\\?\/){1,2}[^\s:/"'`]{0,128}:([^\s/"'`]{1,256})(?=@[\w
 /** A host has dots, or a port before its path, so neither is taken for a user with a slash in the password. */
 const URL_PASSWORD_WITH_SLASH =
   /:\/\/[\w%+-]{2,64}:(?!\d{1,5}[/?#]|port\/)([^\s/@"'`]{0,128}\/[^\s@"'`]{0,128})(?<!\/)(?=@(?!v\d|sha\d)[a-z\d[])/gi
-const GO_DSN_PASSWORD = /\w:([^\s:/"'`]{1,128})(?=@(?:tcp|unix)\()/g
+const GO_DSN_PASSWORD = /:(?<=\w:)([^\s:/"'`]{1,128})(?=@(?:tcp|unix)\()/g
 const URL_TOKEN = /(?:https?|git):\/\/([\w.~%-]{20,256})(?=\\?@)/g
 const SIGNED_URL = /[?&](?:sig|signature|x-amz-signature|x-goog-signature|key|code)\\?=([\w%+/=.~-]{16,})/gi
 const AUTHORIZATION =
@@ -15,10 +15,11 @@ const DIGEST = /authorization: {0,8}(?:digest|oauth|aws4-hmac-sha256) {1,8}(\w{1
 const BEARER = /bearer(?:\\? {1,8}|%20)([\w.~+/=-]{8,})/gi
 const COOKIE_HEADER =
   /cookie\\?["'`]?\]?[ \t]{0,8}\\?(?:=>|[:=,])?\\?[ \t]{0,8}(?<=[\s:="'`])\\?["'`]?([\w.-]{1,64}\\?=(?:"[^\s"]{1,4096}"|[^\s;"'`=>][^\s;"'`]*)(?:; ?[\w.-]{1,64}=[^\s;"'`]*){0,64})/gi
-const USER_FLAG =
-  /(?:curl|wget|http)\b[^\n]{0,200}? (?:-u|--user|--proxy-user|--auth)[ =]?["']?[^\s:"']{1,64}:([^\s"']+)/g
-const PASSWORD_FLAG =
-  /(?:(?:mysql|mariadb)\w{0,8}\b[^\n]{0,200}? -p|(?:sshpass|docker login)\b[^\n]{0,200}? -p ?)["']?([^\s"']{3,})/g
+const ORACLE_PASSWORD =
+  /(?:jdbc:oracle:\w{1,8}:|\b(?:CONNECT|connect|conn)[ (]["']?)\w{1,64}\/([^\s"'`@/]{1,128})(?=@)/g
+/** A user and a password that are about to be encoded for a header. */
+const ENCODED_PAIR =
+  /(?:btoa|b(?:ase)?64_?encode|encode64|auth|userpwd)["']?(?:\(|, ?| ?[:=] ?)b?["'][\w.@-]{1,64}:([^\s"':/]{3,128})(?=["'])/gi
 const COOKIE_FLAG = /curl\b[^\n]{0,200}? (?:-b|--cookie)[ =]["']?[\w.-]{1,64}=([^\s"']+)/g
 const NETRC = /\blogin[ \t]{1,8}\S{1,128}\s{1,16}password[ \t]{1,8}(\S+)/g
 const SQL_PASSWORD =
@@ -40,13 +41,14 @@ function isSessionCookie(pair: string): boolean {
 
 /** Credentials that are known by their place in a URL, an HTTP header or a command line. */
 export function findCredentials(text: string): Offsets[] {
-  const places = [GO_DSN_PASSWORD, USER_FLAG, PASSWORD_FLAG, COOKIE_FLAG, SQL_PASSWORD]
+  const places = [GO_DSN_PASSWORD, ORACLE_PASSWORD, COOKIE_FLAG, SQL_PASSWORD]
   return [
     ...places.flatMap((place) => spansOf(text, place, isLiteral)),
     ...[URL_TOKEN, SIGNED_URL, BEARER].flatMap((place) => spansOf(text, place, looksIssued)),
     ...[AUTHORIZATION, NETRC].flatMap((place) => spansOf(text, place, isCredential)),
     ...spansOf(text, URL_PASSWORD, (password) => isLiteral(password.replace(/\\$/, ''))),
     ...spansOf(text, URL_PASSWORD_WITH_SLASH, (password) => isLiteral(password) && /[A-Z\d+=]/.test(password)),
+    ...spansOf(text, ENCODED_PAIR, (password) => isLiteral(password) && !/^[a-z_-]+$/.test(password)),
     ...spansOf(text, DIGEST),
     ...spansOf(text, COOKIE_HEADER, (pairs) => pairs.split(';').some(isSessionCookie)),
   ]

@@ -30,6 +30,9 @@ const NEXT_ELEMENT = sticky`\s{0,80},?\s{0,80}(?:- )?(?:["']?[\w.-]{1,40}["']? ?
 const NEXT_PART = sticky`(?:[ \t]?[+.\\]\s{0,80}|\s{1,80}[+.] ?| : |\r?\n[ \t]{1,80})(?=["'][^\s"']{1,200}["'](?! ?[:=]))`
 /** A word ends where the next field of a query, a connection string or a list starts. */
 const WORD = sticky`(?:(?!\\?[&;,][\w .-]{1,40}\\?[=:]|\\[nr](?![a-z])|\\?</)[^\s"'\x60]){0,${JUDGED_LENGTH}}`
+/** After a literal that is a member of a union, or a field of a type. */
+const IN_TYPE =
+  /(?<=["'])(?:\s{0,40}\| ?(?:["']|null\b|undefined\b)|(?<=\b(?:type \w{1,40} =|interface \w{1,40}) \{[^{}=]{0,400}))/y
 const BARE = { line: /(?:(?![ \t]{1,40}[#;])[^\r\n]){0,160}/y, tag: /[^<\r\n]{0,160}/y }
 
 /** With no semicolon, braces may also be those of JSX or of a format string, which hold a name or an expression. */
@@ -62,6 +65,7 @@ export function literalsAt(text: string, binding: Binding): Offsets[] {
   }
   const spans: Offsets[] = []
   const literal = literalAt(text, { ...binding, at, bare, strength })
+  if (literal && isAt(text, literal.next, IN_TYPE)) return []
   for (let part = literal?.isSecret ? literal : undefined; part; ) {
     spans.push(part.span)
     const joint = part.next > part.span[1] ? matchAt(text, part.next, NEXT_PART) : ''

@@ -6,8 +6,20 @@
  */
 export type Strength = 'password' | 'key' | 'weak' | 'faint'
 
+/** "Password" in other languages. */
+const FOREIGN =
+  /passwort|kennwort|wachtwoord|contrase[nñ]a|senha|mot_?de_?passe|salasana|haslo|пароль|密[码碼]|パスワード|비밀번호/i
 /** Every name of a secret holds one of these. */
-export const HINT = /pass|pw|psk|secret|token|key|cred|auth|cookie|jwt|sess|salt|pepper/i
+export const HINT = new RegExp(
+  `${FOREIGN.source}|pass|pw|psk|secret|token|key|cred|auth|cookie|jwt|sess|salt|pepper`,
+  'i',
+)
+/** Words by which a statement says that it handles a secret. */
+export const TELLING =
+  /passw|passphrase|pwd|secret|credential|api.?key|token(?!iz)|auth(?!or\b|ors|ored)|log.?in|sign(?:.?in\b|\(|ing|er)|jwt|hmac|crypt|cipher/i
+/** An argument that is a user: a variable that is named for one, a usual account, an address or a directory's entry. */
+export const USER =
+  /(?:user(?:_?(?:name|id))?|login|e?mail|account|\bdn)(?:["']?[\])]{1,2})?$|^["'](?:admin\w*|root|sa|postgres|scott|guest|\w*user\w*|[\w.+-]+@[\w.-]+|(?:cn|uid)=.*)["']$/i
 
 const HEADS: [Strength, RegExp][] = [
   ['password', /^.*(?:pass ?(?:word|wd|phrase|code)|pwd|(?:\b|root|bind)pw|\bpsk|masterauth)s?\b/],
@@ -38,7 +50,7 @@ export const wordsOf = (name: string): string[] =>
 export const atMostWeak = (strength: Strength): Strength => (strength === 'faint' ? strength : 'weak')
 
 export function strengthOf(name: string): Strength | undefined {
-  const words = wordsOf(name).join(' ')
+  const words = wordsOf(name.replace(FOREIGN, 'Password')).join(' ')
   const isShouted = /^[A-Z\d_]+$/.test(name)
   for (const [strength, pattern] of HEADS) {
     const head = pattern.exec(words)?.[0]

@@ -1,28 +1,38 @@
 import { memoize } from '../base/collections.js'
 import { isJsonObject } from '../base/jsonl.js'
 import { findBoundSecrets } from './bindings.js'
+import { findArguments } from './calls.js'
+import { findInCommands } from './commands.js'
 import { findCredentials } from './credentials.js'
+import { findGenerated, findRepeats } from './generated.js'
 import { findSecretData } from './kubernetes.js'
 import { HINT } from './names.js'
 import { findPrivateKeys } from './private-keys.js'
 import { findWithSecretlint } from './secretlint.js'
 import { maskSpans } from './spans.js'
+import { findInTables } from './tables.js'
 import { findTokens } from './tokens.js'
 
 export { MASK } from './spans.js'
 
 /** Raise it when what is masked or withheld changes, so that `ctx verify` turns down older previews. */
-export const REDACTION_POLICY_VERSION = 'ctx.redaction.v2'
+export const REDACTION_POLICY_VERSION = 'ctx.redaction.v3'
 
 /** From the mildest to the most severe. */
 export const REDACTION_STATUSES = ['none', 'redacted', 'sensitive_omitted', 'unsafe_to_emit'] as const
 
 export type RedactionStatus = (typeof REDACTION_STATUSES)[number]
 
-const FINDERS = [findTokens, findPrivateKeys, findCredentials, findSecretData]
-/** Files in which a word without quotes is a value, never a variable. */
-const SETTINGS_FILE =
-  /(?:\.(?:ya?ml|ini|cfg|conf|cnf|properties|env|service|mk|npmrc)|(?:^|\/)(?:makefile|caddyfile))(?:\.(?:example|sample|dist|template|local|bak))?$/i
+const FINDERS = [
+  findTokens,
+  findPrivateKeys,
+  findCredentials,
+  findSecretData,
+  findArguments,
+  findInCommands,
+  findInTables,
+  findGenerated,
+]
 
 /** A mask can lay bare the edge of the next secret, so masking repeats until nothing changes. */
 const MAX_ROUNDS = 8
@@ -53,8 +63,8 @@ function isSecretField(name: string, value: string): boolean {
 export function maskSecrets(text: string, path = ''): string {
   let current = text
   for (let round = 0; round < MAX_ROUNDS && current.length >= SHORTEST_SECRET; round++) {
-    const spans = [...FINDERS.flatMap((find) => find(current)), ...findBoundSecrets(current, SETTINGS_FILE.test(path))]
-    let masked = maskSpans(current, spans)
+    const spans = [...FINDERS.flatMap((find) => find(current)), ...findBoundSecrets(current, path)]
+    let masked = maskSpans(current, [...spans, ...findRepeats(current, spans)])
     // Secretlint comes last, since it masks a whole URL where our patterns mask only its password.
     if (masked === current) masked = maskSpans(current, findWithSecretlint(current))
     if (masked === current) break

@@ -28,11 +28,9 @@ const UNMISTAKABLE: Record<string, RegExp> = {
   shopify: /shp(?:at|ca|pa|ss)_[A-Za-z\d]{30,}/,
   slack: /(?:xox[abeoprs]|xapp)-\d[A-Za-z\d-]{8,}/,
   square: /sq0(?:atp|csp)-[\w-]{22,}/,
-  stripe: /(?<![A-Za-z])[sr]k_(?:live|test)_[A-Za-z\d]{16,}|whsec_[A-Za-z\d+/=]{24,}/,
+  stripe: /[sr]k_(?<![A-Za-z]...)(?:live|test)_[A-Za-z\d]{16,}|whsec_[A-Za-z\d+/=]{24,}/,
   supabase: /sbp_[a-f\d]{40,}|sb_secret_[\w-]{20,}/,
   tailscale: /tskey-(?:auth|api|client)-[\w-]{20,}/,
-  telegram: /\d{8,10}:AA[\w-]{32,}/,
-  terraform: /[A-Za-z\d]{14}\.atlasv1\.[\w=-]{40,}/,
 }
 
 /** Prefixes that words have too (`task-admin-…`, `npm_config_…`), so the rest must look generated. */
@@ -56,6 +54,12 @@ const IF_RANDOM: Record<string, RegExp> = {
 /** After a token's prefix, only text that is nearly all words passes for an identifier. */
 const IDENTIFIER_WORD_SHARE = 0.85
 
+/** These start with no fixed text, which makes a search slow, so their middle is looked for first. */
+const BY_MIDDLE: [middle: string, format: RegExp][] = [
+  [':AA', /\d{8,10}:AA[\w-]{32,}/g],
+  ['.atlasv1.', /[A-Za-z\d]{14}\.atlasv1\.[\w=-]{40,}/g],
+]
+
 const anyOf = (formats: Record<string, RegExp>): RegExp =>
   new RegExp(
     Object.values(formats)
@@ -67,7 +71,7 @@ const anyOf = (formats: Record<string, RegExp>): RegExp =>
 const UNMISTAKABLE_TOKEN = anyOf(UNMISTAKABLE)
 const POSSIBLE_TOKEN = anyOf(IF_RANDOM)
 /** The prefix that many model vendors share. */
-const SK_TOKEN = /(?<![A-Za-z])sk-[\w-]{16,}/g
+const SK_TOKEN = /sk-(?<![A-Za-z]...)[\w-]{16,}/g
 /** `eyJ` is `{"` in base64. Later parts are optional, so that a token that was cut short is still found. */
 const JWT = /eyJ[\w-]{8,}(?:\.[\w-]+){0,4}/g
 const WEBHOOK =
@@ -81,6 +85,7 @@ export function findTokens(text: string): Offsets[] {
     ...spansOf(text, SK_TOKEN, (token) => looksRandom(token) || /[A-Za-z\d]{16}|[A-Z].?.?\d|\d{6}/.test(token)),
     ...spansOf(text, JWT, (token) => /^eyJ(?:hbGci|0eXAi|raWQi)|^[\w-]+\.(?:eyJ|[\w-]{8,}\.[\w-]{8})/.test(token)),
     ...spansOf(text, WEBHOOK),
+    ...BY_MIDDLE.flatMap(([middle, format]) => (text.includes(middle) ? spansOf(text, format) : [])),
   ]
 }
 

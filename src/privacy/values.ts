@@ -1,13 +1,13 @@
 // Tells a value that may be a secret from the names, types and placeholders that stand in the same places.
 import type { Bare, Binding } from './literals.js'
-import { HINT, wordsOf } from './names.js'
+import { HINT, TELLING, wordsOf } from './names.js'
 import { MASK } from './spans.js'
 
 /** Enough of a value to judge it by. */
 export const JUDGED_LENGTH = 160
 
 const VARIABLE =
-  /^\\?(?:\$[{(]|\$(?:[A-Z_][A-Z_\d]*|[a-z_][A-Za-z_]*|\d)(?![\w$@!#])|\$env:|[#%]\{|\{[{%]|\{[\w.:?![\]'"()]*\}|(?:<|&lt;)[\w%|/]|%\(|%[sqvdw]\b|%\w+%$)/
+  /^\\?(?:\$[{(]|\$(?:[A-Z_][A-Z_\d]*|[a-z_][A-Za-z_]*|\d)(?![\w$@!#])|\$(?:env|:):|[#%]\{|\{[{%]|\{[\w.:?![\]'"()]*\}|(?:<|&lt;)[\w%|/]|%\(|%[sqvdw]\b|%\w+%$)/
 const STAND_IN =
   /^(?:[\w-]{0,12}(?:\.\.\.|…|\*{3,}|[-_]x{3,8})|[\W_x]*|\W*(?:redacted|masked|hidden|filtered|placeholder|todo)\W*|(?:your|insert|replace)[-_ ][a-z_ -]*)$/i
 /** Words of ordinary names that hold a digit. */
@@ -35,11 +35,21 @@ export function looksRandom(value: string, minWordShare = 0.6): boolean {
   })
 }
 
+/** For a word that nothing names. Hashes and ids, which have one case, are left out, and so are names. */
+export function looksGenerated(value: string): boolean {
+  // Most words here are names, whose every part is a word.
+  if (value.length < 12 || /^[a-z]*(?:_?[A-Z][a-z]{2,})*$/.test(value)) return false
+  if (!/[a-z]/.test(value) || !/[A-Z]/.test(value) || !/^[\w!@#$%^&*+-]+=*$/.test(value)) return false
+  const words = wordsOf(value.replace(NUMBERED_WORD, 'Word'))
+  return !TELLING.test(value) && looksRandom(value, words.length * 3.2 >= value.length ? 0.8 : 0.4)
+}
+
 /** For a value that only its context suggests is a credential. */
 export function looksIssued(value: string): boolean {
   if (value.length < 8 || /\s/.test(value) || isPlaceholder(value)) return false
   return (
     looksRandom(value) ||
+    looksGenerated(value) ||
     (hasOddDigit(value) && /[a-z]/i.test(value)) ||
     /^(?:[a-z]{24,}|[A-Z]{24,}|\d{16,})$/.test(value)
   )
@@ -47,9 +57,15 @@ export function looksIssued(value: string): boolean {
 
 /** A path, a URL, a file, a version, some lines of a file, or an environment variable: about a secret, but not one. */
 const REFERENCE =
-  /^(?:[~.]{0,2}\/[\w.-]+(?:\/|$)|[A-Z]:\\|[a-z]{2,12}:\/\/|(?:env|arn|file|classpath|vault|workspace|npm):|sha\d{1,3}[-:]|[\w./-]+\.(?:json|ya?ml|txt|pem|key|html|[jt]sx?|py|php)$|[~^<>=v ]{0,3}\d{1,4}\.[\dx*]{1,4}(?:$|[.,\s-])|\d{1,5}-\d{1,5}$|\d{4}_[a-z]|[A-Z][A-Z\d]*(?:_[A-Z\d]+){0,8}_(?:KEY|TOKEN|SECRET|PASSWORD|PASS)(?:_?\d)?$)/
+  /^(?:[~.]{0,2}\/[\w.-]+(?:\/|$)|[A-Z]:\\|[a-z]{2,12}:\/\/|(?:env|arn|file|classpath|vault|workspace|npm):|sha\d{1,3}[-:]|%7B|[\w./-]+\.(?:json|ya?ml|txt|pem|key|html|[jt]sx?|py|php)$|[~^<>=v ]{0,3}\d{1,4}\.[\dx*]{1,4}(?:$|[.,\s-])|\d{1,5}-\d{1,5}$|\d{4}_[a-z]|[A-Z][A-Z\d]*(?:_[A-Z\d]+){0,8}_(?:KEY|TOKEN|SECRET|PASSWORD|PASS)(?:_?\d)?$)/
+/** A selector of CSS or XPath, which names a field of a form. */
+const SELECTOR =
+  /^[a-z]*[#.](?=[a-z_-]*(?:[pP]ass|[pP]w|[iI]nput|[fF]ield|[lL]ogin|[sS]ecret|[tT]oken|[kK]ey))[a-z][A-Za-z_-]*$|^[a-z]*\[[a-z-]+[*^$]?=|^\/\/[a-z*]+\[/
+/** What a form or a prompt shows in place of a secret: its name in some language, or a word that asks for it. */
+const LABEL =
+  /^(?:Pass(?:wor[dt]|ord|phrase|code|e)|(?:Kenn|Wacht|Wag)woo?r[dt]|Senha|Contra[sz]\p{L}+|Palavra-passe|Adgangskode|Kodeord|Salasana|H[ae]slo|Geslo|Paro(?:la|le|ol|l)|Lozinka|Sandi|Sifre|Pasahitza|Pasvorto|Nenosiri|Cyfrinair|Clave|Geheim\p{L}*|Se[cg]re[td]o?|API-\p{L}+)\W*$|^\p{Lu}?\p{Ll}+ ?[:?>：] ?$|^[\P{ASCII}\s]+$|^\p{Lu}\p{Ll}*[^\p{ASCII}]\p{Ll}*$/u
 const KEYWORD =
-  /^(?:str|string|text|bytes|bool|boolean|int|integer|number|object|any|unknown|never|void|char|varchar|null|nil|none|undefined|true|false|yes|no|on|off|required|optional|nullable|sometimes|hashed|missing|invalid|incorrect|empty|unset|await|new|typeof|function|async|lambda|return|inherit|read|write|include|omit|same-origin|value|input|default|password|token|bearer|utf-?8|ascii|base64|hex)(?:$|\|)|^(?:min|max):\d/i
+  /^(?:str|string|text|bytes|bool|boolean|int|integer|number|object|any|unknown|never|void|char|varchar|null|nil|none|undefined|true|false|yes|no|on|off|required|optional|nullable|sometimes|hashed|missing|invalid|incorrect|empty|unset|not set$|latest$|await|new|typeof|function|async|lambda|return|inherit|read|write|include|omit|same-origin|value|input|default|password|token|bearer|utf-?8|ascii|base64|hex)(?:$|\|)|^(?:min|max):\d/i
 /** In `"password: " + x` the quote closes a string, and what follows is code. */
 const AFTER_STRING = /^(?:\s|[,+;.](?:[\s"'$]|$)|[+,][a-z][\w.]{0,40}[)+,(]|[)\]}]+(?:$|[\s,;.:]))/
 const SENTENCE =
@@ -74,8 +90,9 @@ function isEcho(value: string, name: string): boolean {
 }
 
 /** Whether the value of a binding is a secret. `after` is given for a value without quotes: it is what follows. */
-export function isSecretValue(value: string, { name, strength, bare }: Binding, after?: string): boolean {
+export function isSecretValue(value: string, { name, strength, bare }: Omit<Binding, 'at'>, after?: string): boolean {
   if (value.length < 3 || value.includes(MASK) || isPlaceholder(value) || KEYWORD.test(value)) return false
+  if (SELECTOR.test(value) || /^[a-z@/-]+@\d+\.\d+\.\d/.test(value)) return false
   if (REFERENCE.test(value) && !(value.startsWith('/') && looksRandom(value))) return false
   if (after === undefined ? AFTER_STRING.test(value) : isCode(value, bare, after)) return false
   if (bare === 'prose' && EXPRESSION.test(value) && !looksRandom(value)) return false
@@ -88,9 +105,14 @@ export function isSecretValue(value: string, { name, strength, bare }: Binding, 
     return /^[\w+/=:.$-]{16,}$/.test(value) && looksRandom(value)
   if (strength === 'weak' && /[{([/\\]|^[a-z]+\d?(?:_[a-z]+\d?)+$/.test(value))
     return looksIssued(value) && looksRandom(value)
-  if (strength === 'weak') return looksIssued(value) || PUNCTUATED.test(value) || /^[a-z]{3,}\d{3,}$/i.test(value)
+  if (strength === 'weak')
+    return (
+      looksIssued(value) ||
+      PUNCTUATED.test(value) ||
+      (/^[a-z]{3,}\d{3,}$|^[a-z]{6,}\d+$/i.test(value) && hasOddDigit(value))
+    )
   // A label or a message, such as "Enter your password", in any language.
-  if (/^[\P{ASCII}\s]+$|^\p{Lu}\p{Ll}*[^\p{ASCII}]\p{Ll}*$|^Passwor[dt]\W*$/u.test(value)) return false
+  if (LABEL.test(value)) return false
   if (/\s/.test(value)) return strength === 'password' && (!SENTENCE.test(value) || /phrase/i.test(name))
   return strength === 'password' || value.length >= (/^[\d._]+$/.test(value) ? 12 : 6)
 }
@@ -107,7 +129,10 @@ function isCode(value: string, bare: Bare, after: string): boolean {
   if (EXPRESSION.test(value) && !/^[\w.-]+$/.test(value))
     return !(/[#%^~]|[\w)][@!$]\w/.test(value) && hasOddDigit(value))
   if (EXPRESSION.test(value))
-    return !looksRandom(value) && (bare === 'code' || !/\.[A-Z][a-z]*\d+$/.test(value) || HINT.test(value))
+    return (
+      (!looksRandom(value) || /\.[a-z_]{4,}$/.test(value)) &&
+      (bare === 'code' || !/\.[A-Z][a-z]*\d+$/.test(value) || HINT.test(value))
+    )
   if (!IDENTIFIER.test(value)) return !/^[!-~]+$/.test(value) && !/\d/.test(value)
   if (bare === 'prose' || looksRandom(value) || /\d{3}|\d[a-z]/i.test(value.replace(NUMBERED_WORD, ''))) return false
   // In code a comma or a bracket would follow, and a type or a variable would have capitals.

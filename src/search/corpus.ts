@@ -1,10 +1,12 @@
 import { sameItems } from '../base/collections.js'
 import { folderOf } from '../base/paths.js'
 import type { ContentKind } from '../graph/content-kind.js'
+import { factsOf } from '../graph/file-facts.js'
 import { type Role, roleOf, subjectOf } from '../languages/roles.js'
 import type { ContentSource } from '../workspace/file-content.js'
 import type { Counter } from './counting/counter.js'
 import { TermCounts } from './counting/term-counts.js'
+import { withoutMaskedWords } from './masked-words.js'
 import { type Helper, isInputKind, scanFiles } from './scan.js'
 
 /** A file of the corpus. `index` is its place in each table of counts. */
@@ -32,17 +34,22 @@ export async function scanCorpus(
   helper?: Helper,
 ): Promise<Corpus> {
   const batches = await scanFiles(source, counter, helper)
-  const bodies = new TermCounts(counter)
-  for (const { counts } of batches) bodies.append(counts)
+  const scanned = new TermCounts(counter)
+  for (const { counts } of batches) scanned.append(counts)
   const { files, byPath } = tableOf(
     source.paths,
     batches.flatMap(({ kinds }) => kinds),
     isEvidence,
   )
+  const maskedText = (index: number): string | undefined => {
+    const { path } = files[index] as CorpusFile
+    const facts = factsOf(path, source.content(path))
+    return facts.isMasked() ? facts.text() : undefined
+  }
   return {
     files,
     byPath,
-    bodies,
+    bodies: withoutMaskedWords(scanned, counter, maskedText),
     folders: TermCounts.of(counter, () => files.map(({ path }) => folderOf(path)), [files, 'folder']),
     names: TermCounts.of(counter, () => files.map(({ path }) => subjectOf(path)), [files, 'name']),
   }

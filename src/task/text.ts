@@ -2,6 +2,7 @@ import { LIMITS } from '../base/limits.js'
 import { oneLine } from '../base/lines.js'
 import type { Bead } from '../beads/ledger.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
+import { maskSecrets } from '../privacy/redact.js'
 import { type Frame, framesIn } from '../runners/logs/log.js'
 import { type Facet, facetOf, type Pointer } from './facet.js'
 
@@ -14,7 +15,9 @@ const NEARNESS = { parent: 0.5, child: 0.7, blocker: 0.7, dependent: 0.4, relate
 
 /** The facet of typed words or of a pasted report. */
 export function textFacet(query: string, graph: WorkspaceGraph, root: string, source = 'the request'): Facet {
-  const body = withoutComments(query).trim() || query.trim()
+  // It is masked before it is cut, since a value is known by what stands before it.
+  const masked = maskSecrets(query)
+  const body = withoutComments(masked).trim() || masked.trim()
   const title = titleOf(body)
   const rest = body.slice(title.length).trim()
   return facetOf(rest === '' ? 'query' : 'report', {
@@ -28,7 +31,9 @@ export function textFacet(query: string, graph: WorkspaceGraph, root: string, so
 export function beadFacet(bead: Bead, graph: WorkspaceGraph, root: string): Facet {
   const neighbours = graph.ledger.neighbours(bead).slice(0, MAX_NEIGHBOURS)
   const context = neighbours.map((near) =>
-    near.relation === 'parent' ? near.bead.text.slice(0, 2000) : near.bead.title,
+    near.relation === 'parent'
+      ? maskSecrets(near.bead.text.slice(0, LIMITS.queryBytes)).slice(0, 2000)
+      : near.bead.title,
   )
   return {
     ...textFacet(bead.text.slice(0, LIMITS.queryBytes), graph, root, 'the bead'),

@@ -1,0 +1,37 @@
+// The last net: a word that only a generator would write, in a statement that speaks of a secret or beside a user.
+import { HINT, TELLING, USER } from './names.js'
+import { type Offsets, spansOf } from './spans.js'
+import { looksGenerated, looksIssued, looksRandom } from './values.js'
+
+const REACH = 120
+/** A whole literal, or a word between spaces. A name in code would touch a bracket, a dot or a comma. */
+const WORD = /[\s"'`:>]([A-Za-z\d]{12,64})(?=$|[\s"'`@<]|\.(?:$|\s))/g
+/** The word is said to be something else. */
+const LABELLED = /(?:id|sha\d*|hash|commit|digest|nonce|salt|etag|name|class|func|def|type|struct)["']?\W{1,5}$/i
+/** A sentence may end in a colon, and give the word in a line or a block of its own. */
+const INTRODUCED = /:\s*\n(?:```\w*\s*\n)?\s*$/
+const REPEAT = /[^\s"'`=:,;|()<>[\]{}]{8,}/g
+
+export function findGenerated(text: string): Offsets[] {
+  return spansOf(text, WORD, looksGenerated).filter(([start, end]) => {
+    const before = text
+      .slice(Math.max(0, start - REACH), start)
+      .replace(INTRODUCED, ': ')
+      .replace(/^.*\n/s, '')
+    const after = text.slice(end, end + REACH).replace(/\n.*/s, '')
+    const isQuoted = /["'`]$/.test(before) && /^["'`]/.test(after)
+    if (LABELLED.test(before) || (!isQuoted && !/\d/.test(text.slice(start, end)))) return false
+    const user = /([\w.@-]+)(?::| ?\/ )$/.exec(before)?.[1] ?? ''
+    return TELLING.test(`${before} ${after}`) || USER.test(`"${user}"`) || (user !== '' && after.startsWith('@'))
+  })
+}
+
+/** The other places at which a text spells a distinctive secret that was found in it. */
+export function findRepeats(text: string, found: readonly Offsets[]): Offsets[] {
+  // A value such as `password2` or `team-123` may be a name elsewhere.
+  const isDistinctive = (value: string): boolean =>
+    looksIssued(value) && (looksRandom(value) || !(HINT.test(value) || /[_.-]/.test(value)))
+  const secrets = new Set(found.map((span) => text.slice(...span)).filter(isDistinctive))
+  if (secrets.size === 0) return []
+  return spansOf(text, REPEAT, (word) => secrets.has(word) || secrets.has(word.replace(/\.$/, '')))
+}
