@@ -5,7 +5,7 @@ import type { FileSource } from '../workspace/file-source.js'
 import { Arguments } from './command-line/arguments.js'
 import { Scope } from './command-line/scope.js'
 import { PLACEHOLDER } from './logs/failed-tests.js'
-import { pathArgument, testsToName } from './project-files.js'
+import { joinable, pathArgument } from './project-files.js'
 import type { Invocation, Runner } from './runner.js'
 
 const VALUED = '-f --filter --filter-tags --filter-status -F --formatter --report-formatter -j --jobs -o --output'
@@ -17,6 +17,7 @@ export const bats: Runner = {
   id: 'bats',
   programs: ['bats'],
   sources: /\.(?:bats|sh|bash)$/,
+  skipped: { test: /^\s*skip\b/m, inBody: true },
   log: {
     // TAP without the dash that others put before a name, and what a terminal gets.
     tests: [/^not ok \d+ (?!- )(?<name>.+?)(?: in \d+ms)?(?: # .*)?$/, /^✗ (?!.* > )(?<name>.+?)(?: \[[\d.]+m?s?\])?$/],
@@ -40,7 +41,7 @@ export const bats: Runner = {
     if (!TEST_FILE.test(target.path)) return undefined
     const file = pathArgument('', target.path)
     // The filter sees a title as the file spells it, escapes and all.
-    const patterns = testsToName(files, target, /^\s*skip\b/m).map(
+    const patterns = target.tests.map(
       ({ name }) =>
         `^${name
           .split(PLACEHOLDER)
@@ -49,8 +50,8 @@ export const bats: Runner = {
           .replace(/\\[$\\]|["`]/g, '.+')}$`,
     )
     return {
-      tests: patterns.length > 0 ? batsCommand(files, file, '-f', patterns.join('|')) : undefined,
-      file: batsCommand(files, file),
+      tests: batsCommand(files, file, '-f', patterns.join('|')),
+      file: joinable([file], (...all) => batsCommand(files, ...all)),
       suite: batsCommand(files, pathArgument('', folderOf(target.path))),
     }
   },

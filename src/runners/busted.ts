@@ -5,7 +5,7 @@ import type { FileSource } from '../workspace/file-source.js'
 import { Arguments } from './command-line/arguments.js'
 import { enter, Scope } from './command-line/scope.js'
 import { titleFilter } from './javascript/titles.js'
-import { hasFileUnder, pathArgument, testsToName } from './project-files.js'
+import { hasFileUnder, joinable, pathArgument } from './project-files.js'
 import type { Invocation, Runner } from './runner.js'
 
 const VALUED = `--filter --filter-out --name -p --pattern -o --output -C --directory -f --config-file -t --tags --exclude-tags
@@ -17,6 +17,7 @@ export const busted: Runner = {
   id: 'busted',
   programs: ['busted'],
   sources: /\.lua$|\.rockspec$/,
+  skipped: { test: /^\s*pending\b/m },
   log: {
     tests: [/^\[ {2}FAILED {2}\] (?<file>.+\.lua) @ \d+: (?<name>.+?)(?: \([\d.]+ ms\))?$/],
     hasTitles: true,
@@ -51,11 +52,10 @@ export const busted: Runner = {
     if (folder === undefined || !TEST_FILE.test(target.path)) return undefined
     const command = (...words: string[]): Invocation => ({ folder, words: ['busted', ...kept, ...words] })
     const file = pathArgument(folder, target.path)
-    const titles = testsToName(files, target, /^\s*pending\b/).map(({ name }) => name)
-    const filters = titles.map((title) => `--filter=${title.replace(/[$%()*+.?[\]^-]/g, '%$&')}$`)
+    const filters = target.tests.map(({ name }) => `--filter=${name.replace(/[$%()*+.?[\]^-]/g, '%$&')}$`)
     return {
-      tests: filters.length > 0 ? command(file, ...filters) : undefined,
-      file: command(file),
+      tests: command(file, ...filters),
+      file: joinable([file], command),
       suite: suiteCommand(files, target.path),
     }
   },

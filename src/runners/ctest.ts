@@ -6,7 +6,7 @@ import { nearestFolderWith, perFile, textIn } from '../languages/imports/files.j
 import type { FileSource } from '../workspace/file-source.js'
 import { Arguments } from './command-line/arguments.js'
 import { Scope, workspacePath } from './command-line/scope.js'
-import { relativePath, testsToName } from './project-files.js'
+import { joinable, relativePath } from './project-files.js'
 import type { Invocation, Project, Runner } from './runner.js'
 
 const SOURCES = /\.(?:c|cc|cpp|cxx|cu)$/
@@ -16,6 +16,7 @@ export const ctest: Runner = {
   id: 'ctest',
   programs: ['ctest', 'cmake'],
   sources: /\.(?:c|cc|cpp|cxx|cu|h|hh|hpp|cmake)$|(?:^|\/)CMakeLists\.txt$/,
+  skipped: { test: /DISABLED_/ },
   log: {
     // GoogleTest's line, and ctest's own summary.
     tests: [
@@ -49,10 +50,10 @@ export const ctest: Runner = {
     if (!suite) return undefined
     const { names, discovered } = registrationOf(project.files, target.path)
     const command = (pattern: string): Invocation | undefined => ctestCommand(target.path, project, ['-R', pattern])
-    if (names.length > 0) return { file: command(exactRegex(names)), suite }
+    if (names.length > 0) return { file: joinable(names, (...all) => command(exactRegex(all))), suite }
     // A typed or parameterised test gains a prefix and a suffix, so only its own name is certain.
-    const patterns = testsToName(project.files, target, /DISABLED_/).map((test) => escapeRegex(test.name))
-    return { tests: discovered && patterns.length > 0 ? command(unique(patterns).join('|')) : undefined, suite }
+    const patterns = target.tests.map((test) => escapeRegex(test.name))
+    return { tests: discovered ? command(unique(patterns).join('|')) : undefined, suite }
   },
 
   general: (path, project) => ctestCommand(path, project, []),

@@ -4,8 +4,8 @@ import { firstFile, nearestFolderWith, textIn } from '../languages/imports/files
 import type { FileSource } from '../workspace/file-source.js'
 import { Arguments } from './command-line/arguments.js'
 import { Scope } from './command-line/scope.js'
-import { titledTests, titleFilter, titlePattern } from './javascript/titles.js'
-import { hasFileUnder, pathArgument } from './project-files.js'
+import { SKIPPED, titledTests, titleFilter, titlePattern } from './javascript/titles.js'
+import { hasFileUnder, joinable, pathArgument } from './project-files.js'
 import type { Invocation, Runner } from './runner.js'
 
 const VALUED = `-n --name -N --plain-name -t --tags -x --exclude-tags -p --platform -P --preset -j --concurrency -r --reporter
@@ -16,6 +16,7 @@ export const dart: Runner = {
   id: 'dart',
   programs: ['dart', 'flutter'],
   sources: /\.dart$|(?:^|\/)pubspec\.yaml$/,
+  skipped: { ...SKIPPED, file: /^@Skip\(/m },
   log: {
     // The usual reporter, and the one for GitHub. The file is left out when only one is run.
     tests: [
@@ -52,11 +53,12 @@ export const dart: Runner = {
     if (folder === undefined || !isProgram) return undefined
     const platform = /^@TestOn\(['"](?:browser|chrome|js)['"]/m.test(textIn(files, target.path)) ? ['-p', 'chrome'] : []
     const command = (...words: string[]): Invocation =>
-      dartCommand(files, folder, [...(kept.length > 0 ? kept : platform), pathArgument(folder, target.path), ...words])
+      dartCommand(files, folder, [...(kept.length > 0 ? kept : platform), ...words])
+    const file = pathArgument(folder, target.path)
     const titles = titledTests(files, target).map(({ name }) => name)
     return {
-      tests: titles.length > 0 ? command('--name', titlePattern(titles)) : undefined,
-      file: command(),
+      tests: titles.length > 0 ? command(file, '--name', titlePattern(titles)) : undefined,
+      file: joinable([file], command),
       suite: suiteCommand(files, folder),
     }
   },

@@ -8,7 +8,7 @@ import type { FileSource } from '../workspace/file-source.js'
 import { Arguments } from './command-line/arguments.js'
 import { evaluateCondition, termsOf } from './command-line/conditions.js'
 import { Scope, workspacePath } from './command-line/scope.js'
-import { pathArgument, testsToName } from './project-files.js'
+import { joinable, pathArgument } from './project-files.js'
 import type { Invocation, Runner } from './runner.js'
 
 const VALUED = `--filter -c --configuration -f --framework -l --logger -r --runtime -s --settings -v --verbosity -o --output
@@ -19,6 +19,7 @@ export const dotnet: Runner = {
   id: 'dotnet',
   programs: ['dotnet'],
   sources: /\.(?:cs|fs|vb)(?:proj)?$/,
+  skipped: { test: /\bSkip ?=|\[(?:Ignore|Explicit)\b/ },
   log: {
     tests: [/^[Ff]ailed (?:(?<dotted>[\w.+]+)\.)?(?<name>\w+)(?: ?\(.*\))? (?:\[[^[\]]+\]|\([\dhms ]+\))$/],
     dottedExtensions: ['cs'],
@@ -68,13 +69,12 @@ export const dotnet: Runner = {
     if (project === undefined || !/\[<?(?:Fact|Theory|Test)/.test(text)) return undefined
     const command = (names: string[]): Invocation =>
       dotnetCommand(files, project, [...kept, ...filterWords(files, project, unique(names))])
-    const tests = testsToName(files, target, /\bSkip ?=|\[(?:Ignore|Explicit)\b/)
     // A base class's tests run under the names of the classes that extend it.
     const ownerOf = ({ parents }: Definition): string => (text.includes('abstract class') ? '' : (parents.at(-1) ?? ''))
     const className = /^[\w \t]{0,60}\bclass (\w+)/m.exec(text)?.[1] ?? stemOf(target.path)
     return {
-      tests: tests.length > 0 ? command(tests.map((test) => `${ownerOf(test)}.${test.name}`)) : undefined,
-      file: text.includes('abstract class') ? undefined : command([className]),
+      tests: command(target.tests.map((test) => `${ownerOf(test)}.${test.name}`)),
+      file: text.includes('abstract class') ? undefined : joinable([className], (...all) => command(all)),
       suite: command([]),
     }
   },
@@ -112,8 +112,10 @@ function filterWords(files: FileSource, project: string, names: string[]): strin
   const uses = (framework: RegExp): boolean =>
     platformFolderOf(files, project) !== undefined && settings.some((text) => framework.test(text))
   if (uses(/"xunit/i)) return names.flatMap((name) => ['--filter-method', `*${name}*`])
-  const [owner, method] = names[0]?.split('.') ?? []
-  if (uses(/"TUnit/)) return ['--treenode-filter', `/*/*/${owner || '*'}/${(names.length === 1 && method) || '*'}`]
+  const owners = unique(names.map((name) => name.split('.')[0] || '*'))
+  const owner = owners.length > 1 ? owners.map((name) => `(${name})`).join('|') : owners[0]
+  const method = names[0]?.split('.')[1]
+  if (uses(/"TUnit/)) return ['--treenode-filter', `/*/*/${owner}/${(names.length === 1 && method) || '*'}`]
   return ['--filter', names.map((name) => `FullyQualifiedName~${name}`).join('|')]
 }
 

@@ -40,7 +40,7 @@ export function parseFailingCommand(given: string, files: FileSource, root: stri
   }
 }
 
-function readRun(call: Call): TestRun[] {
+export function readRun(call: Call): TestRun[] {
   for (const runner of RUNNERS) {
     const selection = runner.read(call)
     if (selection) return [{ runner: runner.id, call, selection }]

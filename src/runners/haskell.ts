@@ -4,7 +4,7 @@ import type { FileSource } from '../workspace/file-source.js'
 import { Arguments } from './command-line/arguments.js'
 import { Scope } from './command-line/scope.js'
 import { splitCommands } from './command-line/shell.js'
-import { relativePath, testsToName } from './project-files.js'
+import { joinable, relativePath } from './project-files.js'
 import type { Invocation, Project, Runner } from './runner.js'
 
 const VALUED = `--test-option --test-options --test-arguments --ta --test-show-details -w --with-compiler -f --flags --flag
@@ -25,6 +25,7 @@ export const haskell: Runner = {
   id: 'cabal',
   programs: ['cabal', 'stack'],
   sources: /\.(?:hs|cabal)$/,
+  skipped: { test: /^\s*x(?:it|specify|describe)\b|\bpending(?:With)?\b/m, inBody: true },
   log: {
     // hspec's line in old and new versions, and tasty's.
     tests: [/^(?<name>.+) (?:FAILED \[\d+\]|\[✘\])$/, /^(?<name>[^:].*): +FAIL(?: \([\d.]+s\))?$(?<!^Test suite .*)/],
@@ -61,22 +62,22 @@ export const haskell: Runner = {
     const suite = suitesIn(files, '').find((each) => holds(each, target.path))
     if (!suite) return undefined
     const command = (...options: string[]): Invocation => testCommand(project, suite, options)
-    const titles = testsToName(files, target, /^\s*x(?:it|specify)\b|\bpending/).map(({ name }) => name)
+    const titles = target.tests.map(({ name }) => name)
     // tasty can run hspec's tests, and then has the say.
     if (suite.text.includes('tasty')) {
-      const canName = titles.length > 0 && titles.every((title) => /^[\w ,()-]+$/.test(title) && !/^\w+_/.test(title))
+      const canName = titles.every((title) => /^[\w ,()-]+$/.test(title) && !/^\w+_/.test(title))
       return {
         tests: canName ? command(`--pattern=${titles.map((title) => `/${title}/`).join(' || ')}`) : undefined,
         file: command(),
       }
     }
-    const canName = suite.text.includes('hspec') && titles.length > 0
+    const canName = suite.text.includes('hspec')
     // hspec-discover puts the tests of `Shop/TaxSpec.hs` under `Shop.Tax`.
     const folder = suite.folders.find((each) => textIn(files, each, 'Spec.hs').includes('hspec-discover'))
     const module = folder === undefined ? undefined : /^(\w.*)Spec\.hs$/.exec(relativePath(folder, target.path))?.[1]
     return {
       tests: canName ? command(...titles.map((title) => `--match=${title}`)) : undefined,
-      file: module ? command(`--match=/${module.replaceAll('/', '.')}/`) : command(),
+      file: module ? joinable([`--match=/${module.replaceAll('/', '.')}/`], command) : command(),
       suite: command(),
     }
   },

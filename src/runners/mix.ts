@@ -3,7 +3,7 @@ import { nearestFolderWith } from '../languages/imports/files.js'
 import type { FileSource } from '../workspace/file-source.js'
 import { Arguments } from './command-line/arguments.js'
 import { Scope } from './command-line/scope.js'
-import { hasFileUnder, pathArgument, spansLine, statementLine, testsToName } from './project-files.js'
+import { hasFileUnder, joinable, pathArgument, spansLine, statementLine } from './project-files.js'
 import type { Invocation, Runner } from './runner.js'
 
 const VALUED =
@@ -15,6 +15,7 @@ export const mix: Runner = {
   id: 'mix',
   programs: ['mix', 'elixir'],
   sources: /\.exs?$/,
+  skipped: { test: /@tag :?skip\b/, file: /^ {2}@moduletag :?skip\b/m },
   log: {
     hasTitles: true,
     frames: [/^(?:\([^()]+\) )?(?<file>[^:()]+\.exs?):(?<line>\d+): /],
@@ -53,9 +54,9 @@ export const mix: Runner = {
     const suite = suiteCommand(files, path)
     if (!suite || !TEST_FILE.test(path)) return undefined
     const file = pathArgument(suite.folder, path)
-    const command = (place: string): Invocation => ({ ...suite, words: [...suite.words, ...kept, place] })
-    const lines = testsToName(files, target, /@tag :?skip\b/).map((test) => statementLine(files, path, test))
-    return { tests: lines.length > 0 ? command([file, ...lines].join(':')) : undefined, file: command(file), suite }
+    const command = (...places: string[]): Invocation => ({ ...suite, words: [...suite.words, ...kept, ...places] })
+    const lines = target.tests.map((test) => statementLine(files, path, test))
+    return { tests: command([file, ...lines].join(':')), file: joinable([file], command), suite }
   },
 
   general: (path, { files }) => suiteCommand(files, path),

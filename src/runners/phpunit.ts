@@ -4,7 +4,7 @@ import { nearestFolderWith, textIn } from '../languages/imports/files.js'
 import type { FileSource } from '../workspace/file-source.js'
 import { Arguments } from './command-line/arguments.js'
 import { Scope } from './command-line/scope.js'
-import { pathArgument, testsToName } from './project-files.js'
+import { pathArgument } from './project-files.js'
 import type { Call, Invocation, Runner } from './runner.js'
 
 const VALUED =
@@ -15,6 +15,7 @@ export const phpunit: Runner = {
   id: 'phpunit',
   programs: ['phpunit', 'php'],
   sources: /\.php$/,
+  skipped: { test: /^\s*(?:\$this->|self::|static::)markTest(?:Skipped|Incomplete)/m, inBody: true },
   log: {
     tests: [/^\d+\) (?:\w+\\)*(?<dotted>\w+)::(?<name>\w+)(?: with data set .*)?$/],
     dottedExtensions: ['php'],
@@ -50,9 +51,10 @@ export const phpunit: Runner = {
     const options = failed?.call.folder === folder ? kept : []
     const command = (path: string, ...words: string[]): Invocation =>
       phpunitCommand(files, folder, [...options, ...words, pathArgument(folder, path)])
-    const names = testsToName(files, target).map((test) => `::${escapeRegex(test.name)}\\b`)
+    const names = target.tests.map((test) => `::${escapeRegex(test.name)}\\b`)
     return {
-      tests: names.length > 0 ? command(target.path, '--filter', `/${names.join('|')}/`) : undefined,
+      tests: command(target.path, '--filter', `/${names.join('|')}/`),
+      // Before version 10, it takes one path and ignores the rest.
       file: command(target.path),
       suite: command(folderOf(target.path)),
     }

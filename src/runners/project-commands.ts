@@ -1,9 +1,9 @@
 import { joinPath } from '../base/paths.js'
 import { textIn } from '../languages/imports/files.js'
 import type { FileSource } from '../workspace/file-source.js'
-import { quoteWords } from './command-line/shell.js'
+import { inFolder } from './command-line/shell.js'
 import { packageIn, packageManagerOf } from './javascript/package-json.js'
-import { pathArgument } from './project-files.js'
+import { suggestCommands } from './suggest.js'
 
 export type Purpose = 'build' | 'test' | 'lint' | 'typecheck'
 
@@ -29,7 +29,6 @@ const TOOLS: Array<[purpose: Purpose, command: string, file: string, sign?: RegE
   ['build', 'swift build', 'Package.swift'],
   ['build', 'zig build', 'build.zig'],
   ['build', 'sbt compile', 'build.sbt'],
-  ['test', 'go test ./...', 'go.mod'],
   ['lint', 'cargo clippy', 'Cargo.toml'],
   ['lint', 'golangci-lint run', '.golangci.yml'],
   ['lint', 'golangci-lint run', '.golangci.yaml'],
@@ -65,6 +64,8 @@ export function projectCommand(purpose: Purpose, folder: string, files: FileSour
       ([own, , file, sign]) =>
         own === purpose && files.has(joinPath(folder, file)) && (sign?.test(textIn(files, folder, file)) ?? true),
     )?.[1]
-  if (command === undefined || /\p{Cc}/u.test(folder)) return undefined
-  return folder === '' ? command : `(cd ${quoteWords([pathArgument('', folder)])} && ${command})`
+  if (command !== undefined) return inFolder(folder, command)
+  const module = joinPath(folder, 'go.mod')
+  if (purpose !== 'test' || !files.has(module)) return undefined
+  return suggestCommands([], { files, wrappers: {}, sourcePaths: [module] })[0]?.command
 }

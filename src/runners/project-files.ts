@@ -3,10 +3,7 @@ import type { Definition } from '../languages/definition.js'
 import { linesOf, perFile, textIn } from '../languages/imports/files.js'
 import { sketchOf } from '../languages/outline/sketch.js'
 import type { FileSource } from '../workspace/file-source.js'
-import type { TestTarget } from './runner.js'
-
-/** More names than this make a command hard to read, and the file's command follows anyway. */
-const MOST_NAMED_TESTS = 3
+import type { Invocation } from './runner.js'
 
 export function relativePath(folder: string, path: string): string {
   if (isUnder(path, folder)) return joinPath(path.slice(folder.length))
@@ -25,9 +22,9 @@ export function headOf(files: FileSource, path: string, test: Definition): strin
   return lines.join('\n').slice(0, 4000)
 }
 
-export const testsIn = perFile((files, path) =>
-  sketchOf(path, textIn(files, path)).filter(({ kind }) => kind === 'test'),
-)
+export const outlineIn = perFile((files, path) => sketchOf(path, textIn(files, path)))
+
+export const testsIn = perFile((files, path) => outlineIn(files, path).filter(({ kind }) => kind === 'test'))
 
 /** Whether `file:line` selects a test. Without a line it selects all. */
 export const spansLine = ({ firstLine, lastLine }: Definition, line: string | undefined): boolean =>
@@ -45,9 +42,13 @@ export function statementLine(files: FileSource, path: string, { firstLine, last
   )
 }
 
-/** The best few tests of a target, without those whose source says that they are skipped. */
-export function testsToName(files: FileSource, { path, tests }: TestTarget, skipped?: RegExp): Definition[] {
-  return tests.filter((test) => !skipped?.test(headOf(files, path, test))).slice(0, MOST_NAMED_TESTS)
+/** A file's command that can be joined with those of other files. */
+export function joinable(
+  picks: string[],
+  build: (...picks: string[]) => Invocation | undefined,
+): Invocation | undefined {
+  const invocation = build(...picks)
+  return invocation && { ...invocation, join: { picks, build } }
 }
 
 export const hasFileUnder = (files: FileSource, folder: string, pattern: RegExp): boolean =>

@@ -13,7 +13,9 @@ export interface Runner {
   /** Undefined when the call is not a test run of this runner. */
   read(call: Call): Selection | undefined
   log?: LogFormat
-  /** Undefined when the project does not run this file with this runner. */
+  /** The marks of a skipped test or group, which `inBody` may be a test's first statement, and of a skipped file. */
+  skipped?: { test: RegExp; inBody?: boolean; file?: RegExp }
+  /** Undefined when the project does not run this file with this runner. The tests are few, and not skipped. */
   suggest(target: TestTarget, project: Project): Suggestions | undefined
   /** The command that tests a source file whose tests are not known. */
   general?(sourcePath: string, project: Project): Invocation | undefined
@@ -119,8 +121,19 @@ export interface Project {
   files: FileSource
   /** The failing command's use of the runner that is being asked. */
   failed?: TestRun
-  /** That run's `keptOptions`. */
+  /** Without such a run, how the project says to call the runner. */
+  prescribed?: Prescription | undefined
+  /** The `keptOptions` of either. */
   kept: string[]
+}
+
+export interface Prescription {
+  runner: string
+  environment: string[]
+  launcher: string[]
+  options: string[]
+  /** Whether it is started through an interpreter, as in `python -m pytest`. */
+  isModule: boolean
 }
 
 /** A command before it is wrapped and quoted. */
@@ -133,9 +146,11 @@ export interface Invocation {
   /** Commands that must succeed first. */
   before?: string[][]
   words: string[]
+  /** Where one command can run several files: what picks this one, and the command for any such picks. */
+  join?: { picks: string[]; build(...picks: string[]): Invocation | undefined }
 }
 
-/** From narrow to wide. Each is left out where it would run no test. */
+/** From narrow to wide. Each is left out where it would run no test. `tests` is not used for a target that has none. */
 export interface Suggestions {
   tests?: Invocation | undefined
   file?: Invocation | undefined

@@ -6,7 +6,7 @@ import { nearestFolderWith, textIn } from '../languages/imports/files.js'
 import type { FileSource } from '../workspace/file-source.js'
 import { Arguments } from './command-line/arguments.js'
 import { enter, Scope } from './command-line/scope.js'
-import { hasFileUnder, testsIn, testsToName } from './project-files.js'
+import { hasFileUnder, joinable, testsIn } from './project-files.js'
 import type { Invocation, Runner } from './runner.js'
 
 const VALUED = `--filter --skip --package-path -c --configuration --scratch-path --num-workers --xunit-output -j --jobs -Xswiftc
@@ -17,6 +17,7 @@ export const swift: Runner = {
   id: 'swift',
   programs: ['swift'],
   sources: /\.swift$/,
+  skipped: { test: /\.disabled\(/ },
   log: {
     // XCTest on Apple's systems and on others, and swift-testing, whose first character depends on the terminal.
     tests: [
@@ -51,13 +52,16 @@ export const swift: Runner = {
     if (all.length === 0 || !swiftCommand(files, path, [])) return undefined
     const patternOf = ({ parents, name }: Definition): string =>
       parents.length > 0 ? `${escapeRegex(parents.at(-1) ?? '')}/${escapeRegex(name)}\\b` : `\\.${escapeRegex(name)}\\(`
-    const filtered = (patterns: string[]): Invocation | undefined =>
+    const filtered = (...patterns: string[]): Invocation | undefined =>
       swiftCommand(files, path, [...kept, '--filter', unique(patterns).join('|')])
     // A name in backticks is spelled differently from version to version.
-    const named = testsToName(files, target, /\.disabled\(/).filter(({ name }) => /^\w+$/.test(name))
+    const named = target.tests.filter(({ name }) => /^\w+$/.test(name))
     return {
-      tests: named.length > 0 ? filtered(named.map(patternOf)) : undefined,
-      file: filtered(all.map((test) => (test.parents[0] ? escapeRegex(test.parents[0]) : patternOf(test)))),
+      tests: named.length > 0 ? filtered(...named.map(patternOf)) : undefined,
+      file: joinable(
+        all.map((test) => (test.parents[0] ? escapeRegex(test.parents[0]) : patternOf(test))),
+        filtered,
+      ),
       suite: swiftCommand(files, path, kept),
     }
   },

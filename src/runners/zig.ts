@@ -3,7 +3,7 @@ import { nearestFolderWith, textIn } from '../languages/imports/files.js'
 import type { FileSource } from '../workspace/file-source.js'
 import { Arguments } from './command-line/arguments.js'
 import { Scope } from './command-line/scope.js'
-import { pathArgument, testsIn, testsToName } from './project-files.js'
+import { pathArgument, testsIn } from './project-files.js'
 import type { Invocation, Runner } from './runner.js'
 
 const VALUED = '--test-filter -O -D -I -L -l -target --dep --summary --cache-dir --build-file --seed'
@@ -66,7 +66,7 @@ export const zig: Runner = {
     if (testsIn(files, path).length === 0) return undefined
     const suite = buildCommand(files, path)
     // A block without a name runs whatever the filter.
-    const titles = testsToName(files, target).flatMap(({ name }) => (name === 'test' ? [] : name))
+    const titles = target.tests.flatMap(({ name }) => (name === 'test' ? [] : name))
     const named = (command: Invocation | undefined, words: string[]): Invocation | undefined =>
       command && words.length > 0 ? { ...command, words: [...command.words, ...words] } : undefined
     if (standsAlone(files, path)) {

@@ -92,7 +92,7 @@ test("where no test matches the words, the first command runs the best source's 
     'tests/test_other.py': 'def test_dear_reader():\n    assert True\n',
   })
   const { bundle } = await ask(workspace, { query: 'the newsletter says Dear to subscribers without a name' })
-  expect(bundle.suggested_validation_commands[0]).toMatch(/ tests\/test_mailer.py$/)
+  expect(bundle.suggested_validation_commands[0]).toMatch(/pytest tests\/test_mailer.py(?: |$)/)
 })
 
 describe('a follow-up', () => {

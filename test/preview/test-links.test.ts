@@ -38,7 +38,7 @@ test('a changed base class that is named like a test is checked by a test that i
     'tests/test_tax.py':
       'from shop.tests import ShopTestCase\n\n\nclass TaxTests(ShopTestCase):\n    def test_net(self):\n        assert self.net\n',
   })
-  expect(firstSuggestion(workspace, 'shop/tests.py')).toBe('python3 -m unittest tests.test_tax')
+  expect(firstSuggestion(workspace, 'shop/tests.py')).toMatch(/^python3 -m unittest tests\.test_tax\b/)
 })
 
 test('a test that matches the task comes before one that has only changed with the file', () => {

@@ -58,36 +58,44 @@ test.each([
   expect(suggest([given])[0]).toBe(command)
 })
 
-test('goes from named tests to files, and keeps a place for the suite', () => {
-  const others = ['tests/other.rs', 'tests/common/mod.rs', 'src/tax_tests.rs', 'sum/sum_test.go'].map((path) =>
-    target(path),
-  )
-  expect(suggestCommands([GRAPH, ...others], { files, wrappers: {}, sourcePaths: [] })).toEqual([
+test('goes from named tests to their files, which share a command', () => {
+  expect(suggestCommands([GRAPH, target('tests/other.rs')], { files, wrappers: {}, sourcePaths: [] })).toEqual([
     { command: 'cargo test --test graph builds', paths: ['tests/graph.rs'] },
-    { command: 'cargo test --test graph', paths: ['tests/graph.rs', 'tests/common/mod.rs'] },
-    { command: 'cargo test --test other', paths: ['tests/other.rs'] },
-    { command: 'cargo test --lib tax::tests::', paths: ['src/tax_tests.rs'] },
-    { command: 'cargo test', paths: ['tests/graph.rs', 'tests/other.rs', 'tests/common/mod.rs', 'src/tax_tests.rs'] },
+    { command: 'cargo test --test graph --test other', paths: ['tests/graph.rs', 'tests/other.rs'] },
   ])
 })
 
-test('puts the failing command first, and keeps its wrapper for its own runner only', () => {
-  const failing = 'rch exec -- cargo test --test graph'
-  expect(suggest([GRAPH, target('tools/gen_test.go')], { failing, wrappers: { cargo: 'rch exec --' } })).toEqual([
-    failing,
-    'rch exec -- cargo test --test graph builds',
-    "(cd tools && go test . -run '^TestGen$')",
-    'rch exec -- cargo test',
-    '(cd tools && go test .)',
+test('gives each runner and project one command', () => {
+  const paths = ['sum/sum_test.go', 'py/tests/test_tax.py', 'sum/suite_test.go', 'py/tests/test_cart.py']
+  expect(suggest(paths.map((path) => target(path)))).toEqual([
+    "go test ./sum -run '^(TestSum|TestSumAll|TestAll)$'",
+    '(cd py && uv run python -m pytest tests/test_tax.py tests/test_cart.py)',
   ])
+})
+
+test.each([
+  ['cargo test --test graph builds', ['cargo test --test graph']],
+  ['rch exec -- cargo test --test graph', ['rch exec -- cargo test']],
+  ['cargo test', ['cargo test --test graph builds']],
+  ['rch exec -- go test ./sum', ['cargo test --test graph']],
+])('after the failing %j comes one more command', (failing, others) => {
+  expect(suggest([GRAPH], { failing })).toEqual([failing, ...others])
+})
+
+test('repeats a pasted command as a shell can run it', () => {
+  expect(suggest([], { failing: 'go\u00a0test ./sum -run “TestSum”' })[0]).toBe('go test ./sum -run "TestSum"')
 })
 
 test.each([
   ['timeout 60 cargo build', GRAPH, 'timeout 60 cargo test --test graph builds'],
   ['X="a b" cargo test\necho done', GRAPH, "X='a b' cargo test --test graph builds"],
-  ['cargo +beta nextest run --all-features', GRAPH, 'cargo +beta nextest run --all-features --test graph builds'],
-  ['go test -tags e2e ./...', target('sum/suite_test.go'), "go test -tags e2e ./sum -run '^TestAll$'"],
-  ['cd py && poetry run pytest', target('py/tests/test_cart.py'), '(cd py && poetry run pytest tests/test_cart.py)'],
+  ['cargo +beta nextest run --all-features b', GRAPH, 'cargo +beta nextest run --all-features --test graph'],
+  ['go test -tags e2e .', target('sum/suite_test.go'), "go test -tags e2e ./sum -run '^TestAll$'"],
+  [
+    'cd py && poetry run pytest -k sum',
+    target('py/tests/test_cart.py'),
+    '(cd py && poetry run pytest tests/test_cart.py)',
+  ],
 ])('carries over what matters of %j', (failing, given, command) => {
   expect(suggest([given], { failing })).toContain(command)
 })

@@ -72,3 +72,9 @@ export function quoteWords(words: readonly string[]): string {
     })
     .join(' ')
 }
+
+/** A line as it is run from the root. A control character could not be printed, and it would then name another file. */
+export function inFolder(folder: string, line: string): string | undefined {
+  const command = folder === '' ? line : `(cd ${quoteWords([folder.replace(/^[-+@]/, './$&')])} && ${line})`
+  return /\p{Cc}/u.test(command) ? undefined : command
+}

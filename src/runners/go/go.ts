@@ -1,22 +1,24 @@
-import { unique } from '../../base/collections.js'
+import { groupBy, unique } from '../../base/collections.js'
 import { folderOf, isUnder, joinPath } from '../../base/paths.js'
-import { exactRegex, literalsOfRegex, type Matcher, regexMatcher } from '../../base/patterns.js'
+import { literalsOfRegex, type Matcher, regexMatcher } from '../../base/patterns.js'
 import type { Definition } from '../../languages/definition.js'
 import { goPackageFolder } from '../../languages/go/locator.js'
 import { filesIn, nearestFolderWith, perFile, textIn } from '../../languages/imports/files.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import { Arguments } from '../command-line/arguments.js'
 import { enter, Scope, workspacePath } from '../command-line/scope.js'
-import { hasFileUnder, relativePath, testsToName } from '../project-files.js'
+import { hasFileUnder, joinable, relativePath } from '../project-files.js'
 import type { Call, Invocation, Project, Runner } from '../runner.js'
 import { tagsToBuild } from './constraints.js'
+import { functionsOf, switchesFor } from './guards.js'
 import { goLog } from './log.js'
 
 const VALUED = `-run -skip -bench -fuzz -tags -timeout -count -parallel -cpu -coverprofile -coverpkg -covermode -shuffle
   -benchtime -fuzztime -ldflags -gcflags -mod -modfile -exec -vet -cpuprofile -memprofile -list`
 
-/** A file with more tests than this is run through its package, since `go test` cannot take one file. */
+/** `go test` cannot take one file. More of its tests than this are named by how they start, and too many not at all. */
 const MOST_LISTED_TESTS = 6
+const MOST_LISTED_STARTS = 20
 
 export const go: Runner = {
   id: 'go',
@@ -46,38 +48,45 @@ export const go: Runner = {
         )
       },
     )
-    return { ...selection, keptOptions: options.values('-tags').flatMap((tags) => tags.split(/[ ,]/)) }
+    return { ...selection, keptOptions: options.keep('-tags -race -mod') }
   },
 
-  suggest(target, project) {
+  suggest({ path, tests }, project) {
     const { files } = project
-    const tags = tagsToBuild(files, target.path, project.kept)
-    if (!tags || !target.path.endsWith('_test.go')) return undefined
-    const command = (...words: string[]): Invocation | undefined => packageCommand(target.path, project, tags, words)
-    const declared = functionsIn(files, target.path)
-    const chains = target.tests.map((test) => ({ test, names: runNames(files, target.path, test) }))
-    const usable = chains.filter(({ names }) => declared.includes(names[0] ?? ''))
-    const best = testsToName(files, { path: target.path, tests: usable.map(({ test }) => test) })
-    const named = unique(best.map((test) => runNames(files, target.path, test)[0] ?? ''))
-    if (declared.length === 0 && !packageHasTests(files, target.path)) return undefined
-    const suite = command()
-    const listed = declared.length > 0 && declared.length <= MOST_LISTED_TESTS
-    return (
-      suite && {
-        tests: named.length > 0 ? command(...filterWords(named)) : undefined,
-        file: listed ? command(...filterWords(declared)) : suite,
-        suite,
-      }
+    const command = commandFor(path, project)
+    if (!command || !path.endsWith('_test.go')) return undefined
+    const running = runningIn(files, path)
+    const home = packageOf(files, path)
+    if (running.length === 0) {
+      const isHelper = functionsIn(files, path).length === 0 && packageHasTests(path, project)
+      return isHelper ? { file: joinable([home], (...packages) => command([], packages)) } : undefined
+    }
+    const named = unique(tests.map((test) => runNames(files, path, test)[0] ?? '')).filter((name) =>
+      running.includes(name),
     )
+    const starts = shortened(running)
+    // Packages start with a dot, and tests do not.
+    const filtered = (names: string[], picks: string[]): Invocation =>
+      command(names, [
+        ...picks.filter((pick) => pick.startsWith('.')),
+        ...filterWords(picks.filter((pick) => !pick.startsWith('.'))),
+      ])
+    return {
+      tests: named.length > 0 ? filtered(named, [home, ...named]) : undefined,
+      file:
+        starts.length <= MOST_LISTED_STARTS
+          ? joinable([home, ...starts], (...picks) => filtered(running, picks))
+          : joinable([home], (...packages) => command(running, packages)),
+      suite: filesIn(files, folderOf(path), '_test.go').length > 1 ? command(running, [home]) : undefined,
+    }
   },
 
   general(path, project) {
     const { files } = project
-    if (path.endsWith('.go') && packageHasTests(files, path)) return packageCommand(path, project, [], [])
+    const isTested = path.endsWith('.go') && packageHasTests(path, project)
     const folder = nearestFolderWith(files, path, 'go.mod')
-    return folder !== undefined && hasFileUnder(files, folder, /_test\.go$/)
-      ? { folder, words: ['go', 'test', './...'] }
-      : undefined
+    if (folder === undefined || !hasFileUnder(files, folder, /_test\.go$/)) return undefined
+    return commandFor(joinPath(folder, 'go.mod'), project)?.([], [isTested ? packageOf(files, path) : './...'])
   },
 }
 
@@ -121,39 +130,73 @@ function runNames(files: FileSource, path: string, { parents, name }: Definition
   return [/^\w+/.exec(starter ?? `Test${outermost}`)?.[0] ?? '', ...inner]
 }
 
-/** The functions of a file that `go test` can run. */
-const functionsIn = perFile((files, path): string[] => {
-  const text = textIn(files, path)
-  const declared = [...text.matchAll(/^func ((?:Test|Fuzz|Benchmark|Example)(?!\p{Ll})[\p{L}\p{N}_]*)\(/gmu)]
-  // An example without an output comment is only compiled.
-  const runsExamples = /\/\/ ?(?:unordered )?output:/i.test(text)
-  return declared
-    .map(([, name = '']) => name)
-    .filter((name) => name !== 'TestMain' && (runsExamples || !name.startsWith('Example')))
-})
+/** The functions of a file that `go test` starts. */
+const functionsIn = perFile((files, path): string[] =>
+  [...functionsOf(files, path)].flatMap(([name, source]) => {
+    if (name === 'TestMain' || !/^(?:Test|Fuzz|Benchmark|Example)(?!\p{Ll})/u.test(name)) return []
+    // An example without an output comment is only compiled.
+    return name.startsWith('Example') && !/\/\/ ?(?:unordered )?output:/i.test(source) ? [] : name
+  }),
+)
 
-function filterWords(names: string[]): string[] {
-  const tests = names.filter((name) => !name.startsWith('Benchmark'))
-  return tests.length > 0
-    ? ['-run', exactRegex(tests)]
-    : ['-run', '^$', '-bench', exactRegex(names), '-benchtime', '1x']
+const runningIn = (files: FileSource, path: string): string[] =>
+  functionsIn(files, path).filter((name) => switchesFor(files, path, name))
+
+/** Patterns for the names, with as many of their first words as leave the list short. */
+function shortened(names: string[]): string[] {
+  let patterns = names
+  for (let count = 6; count >= 2 && patterns.length > MOST_LISTED_TESTS; count--) {
+    const groups = groupBy(names, (name) => name.split(/(?<=[a-z\d])(?=[A-Z_])|(?<=[a-z])(?=\d)/, count).join(''))
+    patterns = Array.from(groups, ([start, same]) => (same.length > 1 ? `${start}.*` : same.join()))
+  }
+  return patterns
 }
 
-const packageHasTests = (files: FileSource, path: string): boolean =>
-  filesIn(files, folderOf(path), '_test.go').some(
-    (other) => tagsToBuild(files, other)?.length === 0 && functionsIn(files, other).length > 0,
-  )
+function filterWords(patterns: string[]): string[] {
+  const anyOf = (list: string[]): string => (list.length > 1 ? `^(${list.join('|')})$` : `^${list[0]}$`)
+  const tests = patterns.filter((name) => !name.startsWith('Benchmark'))
+  return tests.length > 0 ? ['-run', anyOf(tests)] : ['-run', '^$', '-bench', anyOf(patterns), '-benchtime', '1x']
+}
 
-function packageCommand(
-  path: string,
-  { files, kept }: Project,
-  tags: string[],
-  words: string[],
-): Invocation | undefined {
+const tagsOf = ({ kept }: Project): string[] =>
+  new Arguments(kept, VALUED)
+    .values('-tags')
+    .flatMap((tags) => tags.split(/[ ,]/))
+    .filter((tag) => /^\w[\w.]*$/.test(tag))
+
+/** Whether the package runs a test with no further tag or switch. */
+function packageHasTests(path: string, project: Project): boolean {
+  const { files } = project
+  return filesIn(files, folderOf(path), '_test.go').some(
+    (other) =>
+      tagsToBuild(files, other, tagsOf(project))?.length === 0 &&
+      functionsIn(files, other).some((name) => switchesFor(files, other, name)?.length === 0),
+  )
+}
+
+function packageOf(files: FileSource, path: string): string {
+  const inModule = relativePath(nearestFolderWith(files, path, 'go.mod') ?? '', folderOf(path))
+  return inModule ? `./${inModule}` : '.'
+}
+
+/** Writes commands that build a file, and in which those of its tests that are given do not skip themselves. */
+function commandFor(path: string, project: Project): ((tests: string[], words: string[]) => Invocation) | undefined {
+  const { files, kept, prescribed } = project
   const folder = nearestFolderWith(files, path, 'go.mod')
-  if (folder === undefined) return undefined
-  const allTags = unique([...kept, ...tags])
-  const inModule = relativePath(folder, folderOf(path))
-  const tagWords = allTags.length > 0 ? ['-tags', allTags.join(',')] : []
-  return { folder, words: ['go', 'test', ...tagWords, inModule ? `./${inModule}` : '.', ...words] }
+  // A file may be built only without the project's usual tags.
+  const usual = tagsToBuild(files, path, tagsOf(project)) ? tagsOf(project) : []
+  const needed = tagsToBuild(files, path, usual)
+  if (folder === undefined || !needed) return undefined
+  const tags = unique([...usual, ...needed]).join(',')
+  const options = [...(tags ? ['-tags', tags] : []), ...new Arguments(kept, VALUED).keep('-race -mod')]
+  const lacksCgo =
+    prescribed?.environment.includes('CGO_ENABLED=0') && /^\/\/go:build.*(?<!!)cgo/m.test(textIn(files, path))
+  return (tests, words) => ({
+    folder,
+    environment: [
+      ...(lacksCgo ? ['CGO_ENABLED=1'] : []),
+      ...tests.flatMap((name) => switchesFor(files, path, name) ?? []),
+    ],
+    words: ['go', 'test', ...options, ...words],
+  })
 }

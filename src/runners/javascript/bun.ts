@@ -7,7 +7,7 @@ import { hasFileUnder } from '../project-files.js'
 import type { Runner } from '../runner.js'
 import { packageScripts } from '../scripts/package-scripts.js'
 import { importedRunner, JAVASCRIPT_SOURCES, setupsFor, suggestJavaScript } from './project.js'
-import { titleFilter } from './titles.js'
+import { SKIPPED, titleFilter } from './titles.js'
 
 const VALUED = `-t --test-name-pattern --timeout --rerun-each --retry --seed -r --preload --reporter --reporter-outfile --cwd
   --coverage-reporter --coverage-dir --max-concurrency --env-file --conditions -d --define --tsconfig-override`
@@ -17,6 +17,7 @@ export const bun: Runner = {
   id: 'bun',
   programs: ['bun'],
   sources: JAVASCRIPT_SOURCES,
+  skipped: SKIPPED,
   log: {
     passed: /^\((?:pass|skip|todo)\) /,
     // A test is named after its trace.
@@ -62,7 +63,10 @@ export const bun: Runner = {
     if (!setup) return undefined
     return suggestJavaScript(target, project, setup, {
       start: ['bun', 'test'],
-      words: (file, titles) => [file.startsWith('./') ? file : `./${file}`, ...(titles ? ['-t', titles] : [])],
+      words: (paths, titles) => [
+        ...paths.map((path) => (path.startsWith('./') ? path : `./${path}`)),
+        ...(titles ? ['-t', titles] : []),
+      ],
     })
   },
 

@@ -2,11 +2,12 @@ import { folderOf } from '../../base/paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import { Arguments } from '../command-line/arguments.js'
 import { enter, Scope } from '../command-line/scope.js'
-import { pathArgument, relativePath } from '../project-files.js'
+import { joinable, pathArgument, relativePath } from '../project-files.js'
 import type { Invocation, Runner } from '../runner.js'
 import { packageProgram } from './package-json.js'
 import { argumentsOf, homeOf, importedRunner, JAVASCRIPT_SOURCES, settingsFilesAbove } from './project.js'
 import { matchesGlobs, settingsIn } from './settings.js'
+import { SKIPPED } from './titles.js'
 
 const VALUED = `-s --spec -b --browser -c --config -C --config-file -e --env -P --project -r --reporter -o --reporter-options
   -k --key --group -t --tag -p --port --ci-build-id`
@@ -18,6 +19,7 @@ export const cypress: Runner = {
   id: 'cypress',
   programs: ['cypress'],
   sources: JAVASCRIPT_SOURCES,
+  skipped: SKIPPED,
   log: { frames: [/^at [^:]*\bwebpack:\/\/(?:[^:]*?\/\.)?\/(?<file>[^:]+):(?<line>\d+)/] },
 
   read(call) {
@@ -42,7 +44,10 @@ export const cypress: Runner = {
     const kind = found && kindOf(files, found, path) === 'component' ? ['--component'] : []
     const start = [...packageProgram(files, folder, 'cypress'), 'run', ...kind, ...options, ...kept]
     const command = (...words: string[]): Invocation => ({ folder, words: [...start, ...words] })
-    return { file: command('--spec', pathArgument(folder, path)), suite: command() }
+    return {
+      file: joinable([pathArgument(folder, path)], (...all) => command('--spec', all.join(','))),
+      suite: command(),
+    }
   },
 }
 

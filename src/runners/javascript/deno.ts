@@ -4,12 +4,12 @@ import { filesAbove, jsonIn, nearestFolderWith, stringsOf, tableOf } from '../..
 import { Arguments } from '../command-line/arguments.js'
 import { callsOf } from '../command-line/calls.js'
 import { Scope } from '../command-line/scope.js'
-import { hasFileUnder, pathArgument, relativePath } from '../project-files.js'
+import { hasFileUnder, joinable, pathArgument, relativePath } from '../project-files.js'
 import type { Invocation, Project, Runner } from '../runner.js'
 import { DENO_SETTINGS, denoTasks } from '../scripts/deno-tasks.js'
 import { importedRunner, JAVASCRIPT_SOURCES } from './project.js'
 import { matchesGlobs } from './settings.js'
-import { titledTests, titlePattern } from './titles.js'
+import { SKIPPED, titledTests, titlePattern } from './titles.js'
 
 const VALUED = '--filter -c --config --import-map --reporter --junit-path --seed --cert --location --ext --preload'
 /** Without the permissions that the project grants, a test fails for the wrong reason. */
@@ -19,6 +19,7 @@ export const deno: Runner = {
   id: 'deno',
   programs: ['deno'],
   sources: JAVASCRIPT_SOURCES,
+  skipped: SKIPPED,
   log: {
     tests: [/^(?<name>.+) \.\.\. FAILED (?:\(due to [\w ]+\) )?\(\w+\)$/],
     testFile: /^running \d+ tests? from (.+)/,
@@ -61,7 +62,7 @@ export const deno: Runner = {
     const filter = `/${titlePattern(titles).replaceAll('[^]', '(?s:.)')}/`
     return {
       tests: titles.length > 0 ? denoCommand(project, folder, [file, '--filter', filter]) : undefined,
-      file: denoCommand(project, folder, [file]),
+      file: joinable([file], (...all) => denoCommand(project, folder, all)),
       suite: suiteCommand(project, folder),
     }
   },

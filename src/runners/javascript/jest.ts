@@ -16,7 +16,7 @@ import {
   suggestJavaScript,
 } from './project.js'
 import { matchesGlobs, Setting, settingsIn } from './settings.js'
-import { titleFilter } from './titles.js'
+import { SKIPPED, titleFilter } from './titles.js'
 
 const VALUED = `-t --testNamePattern --test-name-pattern -c --config --rootDir --testPathPattern --testPathPatterns --env -w
   --testEnvironment --maxWorkers --reporters --selectProjects --projects --shard --testTimeout --outputFile --testMatch
@@ -26,6 +26,7 @@ export const jest: Runner = {
   id: 'jest',
   programs: ['jest'],
   sources: JAVASCRIPT_SOURCES,
+  skipped: SKIPPED,
   log: {
     tests: [/^● (?!Test suite failed|Console$|Validation |Deprecation )(?:.* › )?(?<name>.+)$/],
     testFile: /^FAIL {1,3}(.+\.[cm]?[jt]sx?)(?:$|:\d| \()/,
@@ -73,7 +74,7 @@ export const jest: Runner = {
     // Without this option a path is a regular expression, and `[id].test.js` would match nothing.
     return suggestJavaScript(target, project, setup, {
       start,
-      words: (file, titles) => ['--runTestsByPath', file, ...(titles ? ['-t', titles] : [])],
+      words: (paths, titles) => ['--runTestsByPath', ...paths, ...(titles ? ['-t', titles] : [])],
     })
   },
 }

@@ -6,7 +6,7 @@ import type { Runner } from '../runner.js'
 import { packageProgram } from './package-json.js'
 import { argumentsOf, JAVASCRIPT_SOURCES, settingsFileOf, setupsFor, suggestJavaScript } from './project.js'
 import { matchesGlobs, settingsIn } from './settings.js'
-import { titleFilter } from './titles.js'
+import { SKIPPED, titleFilter } from './titles.js'
 
 const VALUED = `-g --grep -f --fgrep -r --require -R --reporter -O --reporter-option -t --timeout -s --slow -u --ui --config
   --extension --file --ignore --exclude --spec --loader --import -n --node-option -j --jobs --retries`
@@ -15,6 +15,7 @@ export const mocha: Runner = {
   id: 'mocha',
   programs: ['mocha'],
   sources: JAVASCRIPT_SOURCES,
+  skipped: SKIPPED,
   log: {
     // A failure's suites stand on lines of their own, down to a title that ends in a colon.
     follow(tests) {
@@ -58,7 +59,7 @@ export const mocha: Runner = {
     if (matchesGlobs(ignored, relativePath(setup.folder, target.path))) return undefined
     return suggestJavaScript(target, project, setup, {
       start: packageProgram(project.files, setup.folder, 'mocha'),
-      words: (file, titles) => (titles ? [file, '--grep', titles] : [file]),
+      words: (paths, titles) => (titles ? [...paths, '--grep', titles] : paths),
     })
   },
 }

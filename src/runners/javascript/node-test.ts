@@ -8,7 +8,7 @@ import type { FailedTest } from '../logs/failed-tests.js'
 import type { Runner } from '../runner.js'
 import { packageIn, packageProgram } from './package-json.js'
 import { importedRunner, JAVASCRIPT_SOURCES, NODE_VALUED, setupsFor, suggestJavaScript } from './project.js'
-import { titleFilter } from './titles.js'
+import { SKIPPED, titleFilter } from './titles.js'
 
 const KEPT = `-r --require --import --loader --experimental-loader --env-file -C --conditions --experimental-strip-types
   --experimental-transform-types --experimental-test-module-mocks --experimental-vm-modules --expose-gc`
@@ -17,6 +17,7 @@ export const nodeTest: Runner = {
   id: 'node:test',
   programs: ['node', 'tsx'],
   sources: JAVASCRIPT_SOURCES,
+  skipped: SKIPPED,
   log: {
     tests: [/^✖ (?<name>.+) \([\d.]+ms\)$/],
     testFile: /^test at (.+\.[cm]?[jt]sx?)(?:$|:\d| \()/,
@@ -68,10 +69,10 @@ export const nodeTest: Runner = {
     return suggestJavaScript(target, project, setup, {
       start: needsTsx ? packageProgram(files, folder, 'tsx') : ['node'],
       // Node 22's runner drops the `./`, and its child then takes the path for an option. A test file also runs alone.
-      words: (file, titles) => [
-        ...(file.startsWith('./-') ? [] : ['--test']),
+      words: (paths, titles) => [
+        ...(paths[0]?.startsWith('./-') ? [] : ['--test']),
         ...(titles ? [`--test-name-pattern=${titles}`] : []),
-        file,
+        ...paths,
       ],
       suite: ['--test'],
       // A subtest is only reached when the test around it is selected too.

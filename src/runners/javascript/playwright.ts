@@ -4,12 +4,12 @@ import { textIn } from '../../languages/imports/files.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import { Arguments } from '../command-line/arguments.js'
 import { Scope } from '../command-line/scope.js'
-import { pathArgument, spansLine } from '../project-files.js'
+import { joinable, pathArgument, spansLine } from '../project-files.js'
 import type { Invocation, Runner } from '../runner.js'
 import { packageProgram } from './package-json.js'
 import { argumentsOf, homeOf, importedRunner, JAVASCRIPT_SOURCES, settingsFilesAbove } from './project.js'
 import { matchesExpression, matchesGlobs, type Setting, settingsIn } from './settings.js'
-import { titledTests, titleFilter, titlePattern } from './titles.js'
+import { SKIPPED, titledTests, titleFilter, titlePattern } from './titles.js'
 
 const VALUED = `-g --grep --grep-invert -c --config --project --reporter -j --workers --retries --repeat-each --shard --timeout
   --output --trace --max-failures --browser --global-timeout --tsconfig`
@@ -18,6 +18,7 @@ export const playwright: Runner = {
   id: 'playwright',
   programs: ['playwright'],
   sources: JAVASCRIPT_SOURCES,
+  skipped: SKIPPED,
   log: {
     tests: [
       /^(?:\d+\)|✘ +\d+) (?:\[[^\]]*\] › )?(?<file>[^›]+):\d+:\d+ › (?:.* › )?(?<name>.+?)(?: \(retry #\d+\))?(?: \([\d.]+m?s?\)| ─+)?$/,
@@ -66,7 +67,7 @@ export const playwright: Runner = {
     return {
       // A test's tags follow its title.
       tests: titles.length > 0 ? command(file, '-g', titlePattern(titles, '( @|$)')) : undefined,
-      file: command(file),
+      file: joinable([file], command),
       suite: command(),
     }
   },

@@ -1,9 +1,11 @@
-import { fileNameOf, folderOf, foldersAbove, joinPath } from '../../base/paths.js'
+import { unique } from '../../base/collections.js'
+import { fileNameOf, folderOf, foldersAbove, isUnder, joinPath } from '../../base/paths.js'
+import { importsOf } from '../../languages/imports/extract.js'
 import { filesIn, nearestFolderWith, perFile, textIn } from '../../languages/imports/files.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import { leadingOptionCount } from '../command-line/arguments.js'
 import { callsOf } from '../command-line/calls.js'
-import { pathArgument } from '../project-files.js'
+import { joinable, pathArgument } from '../project-files.js'
 import type { Call, Invocation, Project, Runner, Selection, Suggestions, TestTarget } from '../runner.js'
 import { packageScripts } from '../scripts/package-scripts.js'
 import { packageIn, packageManagerOf } from './package-json.js'
@@ -21,6 +23,8 @@ export interface Setup {
   options: string[]
   /** The call in a package script or the failing command that this was learnt from. */
   call?: Call
+  /** Whether the package's `test` script runs the file in this way. */
+  isUsual?: boolean
 }
 
 /** The arguments of a package's program, whether it is started by name or through node. */
@@ -33,8 +37,8 @@ export function argumentsOf(call: Call, program: string): string[] | undefined {
     : undefined
 }
 
-const IMPORTED_RUNNER =
-  /(?:from|require\(|import) ?['"](?:jsr:)?(vitest|@jest\/globals|node:test|mocha|@playwright\/test|bun:test|@std\/testing(?=[/@])|ava|tape?|uvu)(?:['"]|(?<=testing))/
+const RUNNER_PACKAGE =
+  /^(?:jsr:|npm:)?(vitest|@jest\/globals|node:test|mocha|@playwright\/test|bun:test|@std\/testing|ava|tape?|uvu)(?:$|(?<=testing)[/@])/
 const RUNNER_IDS: Record<string, string> = {
   '@jest/globals': 'jest',
   '@playwright/test': 'playwright',
@@ -43,15 +47,16 @@ const RUNNER_IDS: Record<string, string> = {
 }
 
 /** The runner that a test file imports or whose globals it uses, which may be one that is not known here. */
-export function importedRunner(files: FileSource, path: string): string | undefined {
+export const importedRunner = perFile((files, path): string | undefined => {
   const text = textIn(files, path)
-  const name = IMPORTED_RUNNER.exec(text)?.[1]
+  // Only real imports count: a test of a tool may hold another runner's tests as strings.
+  const name = importsOf(path, text).flatMap(({ specifier }) => RUNNER_PACKAGE.exec(specifier)?.[1] ?? [])[0]
   if (name) return RUNNER_IDS[name] ?? name
-  if (/\bDeno\.test\b/.test(text)) return 'deno'
+  if (/^[ \t]*Deno\.test\b/m.test(text)) return 'deno'
   return /\.cy\.\w+$|(?:^|\/)cypress\//.test(path) || /^[ \t]*cy\.(?:visit|get|mount)\(/m.test(text)
     ? 'cypress'
     : undefined
-}
+})
 
 /** The settings files of Playwright or Cypress above a file: the nearest first, and there the usual name first. */
 export const settingsFilesAbove = (files: FileSource, path: string, id: string): string[] =>
@@ -74,12 +79,15 @@ export function homeOf(
 }
 
 /** The calls of a package's test scripts, those of `test` first. */
-const scriptCalls = perFile((files, folder): Call[] => {
+const scriptCalls = perFile((files, folder): { script: string; call: Call }[] => {
   const scripts = [...packageIn(files, folder).scripts].filter(([name]) => /test|spec|unit|e2e|jest|mocha/.test(name))
   scripts.sort(([a], [b]) => Number(b === 'test') - Number(a === 'test'))
-  return scripts.slice(0, 20).flatMap(([, line]) => callsOf(line, { files, root: '', folder }))
+  return scripts
+    .slice(0, 20)
+    .flatMap(([script, line]) => callsOf(line, { files, root: '', folder }).map((call) => ({ script, call })))
 })
 
+const RIVALS = ['vitest', 'jest', 'mocha']
 const OWN_SETTINGS = /^(?:(vitest|jest)\.(?:config|workspace)\.\w+|\.(mocha)rc\.\w+)$/
 
 const settingsByFolder = perFile((files): Map<string, string> => {
@@ -114,16 +122,32 @@ export function setupsFor(runner: Runner, path: string, { files, failed }: Proje
       : []
   const folders = foldersAbove(path)
   for (const folder of folders) {
-    const runs = scriptCalls(files, folder).flatMap((call) => {
+    const runs = scriptCalls(files, folder).flatMap(({ script, call }) => {
       const selection = runner.read(call)
-      return selection && folders.includes(call.folder) ? [{ call, selection }] : []
+      if (!selection || !folders.includes(call.folder)) return []
+      const covers = selection.covers(path)
+      const names = covers && !selection.covers(joinPath(call.folder, 'any other.test.js'))
+      return [{ ...setupOf(call, selection), covers, names, isUsual: covers && script === 'test' }]
     })
-    runs.sort((a, b) => Number(b.selection.covers(path)) - Number(a.selection.covers(path)))
-    const setups = runs.map(({ call, selection }) => setupOf(call, selection))
-    if (setups.length > 0 || isConfigured(files, folder, runner.id)) {
-      return [...ran.filter((setup) => setup.folder === folder), ...setups, { folder, environment: [], options: [] }]
+    const isClaimed = scriptCalls(files, folder).some(({ call }) => !runner.read(call) && testsByPath(call, path))
+    if (!imported && isClaimed && !runs.some(({ names }) => names)) return ran
+    const hasRival = !imported && RIVALS.some((other) => other !== runner.id && isSetUp(files, folder, other))
+    const hasSettings = isConfigured(files, folder, runner.id)
+    if (hasSettings || runs.some(({ covers }) => covers || !hasRival)) {
+      const plain = { folder, environment: [], options: [] }
+      return unique([
+        ...ran.filter((setup) => setup.folder === folder),
+        ...runs.filter(({ names }) => names),
+        ...runs.filter(({ isUsual }) => isUsual),
+        // Another script's settings are for other tests, unless the runner's own leave the file out.
+        ...runs.filter(({ covers, options }) => covers && options.length === 0),
+        ...(hasSettings ? [plain] : []),
+        ...runs.filter(({ covers }) => covers),
+        ...runs,
+        plain,
+      ])
     }
-    if (!imported && ['vitest', 'jest', 'mocha'].some((other) => isSetUp(files, folder, other))) return ran
+    if (hasRival) return ran
   }
   // Bun's runner comes with Bun.
   const declaring = folders.find((folder) =>
@@ -135,6 +159,11 @@ export function setupsFor(runner: Runner, path: string, { files, failed }: Proje
   return folder === undefined ? ran : [...ran, { folder, environment: [], options: [] }]
 }
 
+/** Whether a call gives some runner the file, or a folder that holds it. */
+const testsByPath = ({ program, args, folder }: Call, path: string): boolean =>
+  (RIVALS.includes(program) || (program === 'bun' && args[0] === 'test')) &&
+  args.some((word) => joinPath(word) !== '' && isUnder(path, joinPath(folder, word)))
+
 function isConfigured(files: FileSource, folder: string, id: string): boolean {
   if (settingsFileOf(files, folder, id) !== undefined || Object.hasOwn(packageIn(files, folder).fields, id)) return true
   return (
@@ -144,12 +173,12 @@ function isConfigured(files: FileSource, folder: string, id: string): boolean {
 }
 
 const isSetUp = (files: FileSource, folder: string, id: string): boolean =>
-  isConfigured(files, folder, id) || scriptCalls(files, folder).some((call) => argumentsOf(call, id))
+  isConfigured(files, folder, id) || scriptCalls(files, folder).some(({ call }) => argumentsOf(call, id))
 
 /** How one JavaScript runner is started, and told which file and which titles to run. */
 interface Dialect {
   start: string[]
-  words(file: string, titles?: string): string[]
+  words(paths: string[], titles?: string): string[]
   /** What it needs to run all tests. */
   suite?: string[]
   /** The titles around a test must be selected too. */
@@ -163,8 +192,9 @@ export function suggestJavaScript(target: TestTarget, { files }: Project, setup:
   const command = (last: string[]): Invocation => ({ folder, environment, words: [...start, ...options, ...last] })
   const titles = titledTests(files, target).flatMap(({ parents, name }) => (needsParents ? [...parents, name] : name))
   return {
-    tests: titles.length > 0 ? command(words(file, titlePattern(titles))) : undefined,
-    file: command(words(file)),
-    suite: packageScripts.testCommand(files, folder) ?? command(suite),
+    tests: titles.length > 0 ? command(words([file], titlePattern(titles))) : undefined,
+    // Node runs a file whose name starts with a dash only by itself.
+    file: file.startsWith('./-') ? command(words([file])) : joinable([file], (...all) => command(words(all))),
+    suite: (setup.isUsual ? packageScripts.testCommand(files, folder) : undefined) ?? command(suite),
   }
 }

@@ -1,6 +1,7 @@
 import { foldersAbove, joinPath } from '../../base/paths.js'
 import { pathGlobMatcher, regexLiteral, regexMatcher } from '../../base/patterns.js'
 import { perFile, textIn } from '../../languages/imports/files.js'
+import type { FileSource } from '../../workspace/file-source.js'
 
 /** What can be seen of an object or a value in a settings file without running it. */
 export class Setting {
@@ -43,12 +44,22 @@ const TOKEN = new RegExp(
 const LONGEST_SETTINGS = 50_000
 const MOST_DEPTH = 40
 
-/** A JavaScript or JSON settings file. One that is absent is empty. */
-export const settingsIn = perFile((files, path): Setting => {
+const VALUE = String.raw`'[^'\n]*'|"[^"\n]*"|\[[^[\]]*\]`
+const BY_MODE = new RegExp(String.raw`\bmode ([!=])== ['"](\w+)['"]\s*\?\s*(${VALUE})\s*:\s*(${VALUE})`, 'g')
+
+/** A JavaScript or JSON settings file, with what it chooses by Vite's `mode`. One that is absent is empty. */
+export function settingsIn(files: FileSource, path: string, mode = ''): Setting {
+  const text = textIn(files, path).slice(0, LONGEST_SETTINGS)
+  const choose = (_: string, sign: string, name: string, yes: string, no: string): string =>
+    (name === mode) === (sign === '=') ? yes : no
+  return parsedSettings(files, text.replace(BY_MODE, choose))
+}
+
+const parsedSettings = perFile((_, source): Setting => {
   const file = new Setting()
   /** An entry has no bracket, and ends at a comma or with the object around it. */
   const open: { setting: Setting; bracket?: string }[] = [{ setting: file, bracket: '' }]
-  for (const [token, word = token, colon] of textIn(files, path).slice(0, LONGEST_SETTINGS).matchAll(TOKEN)) {
+  for (const [token, word = token, colon] of source.matchAll(TOKEN)) {
     if (/^[,}\])]/.test(token) && open.at(-1)?.bracket === undefined) open.pop()
     const { setting = file, bracket } = open.at(-1) ?? {}
     const text = /^['"`]/.test(word) ? word.slice(1, -1).replace(/\\(.)/g, '$1') : word

@@ -3,10 +3,12 @@ import { escapeRegex, literalsOfRegex, regexMatcher } from '../../base/patterns.
 import type { Definition } from '../../languages/definition.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import { fitsTemplate, PLACEHOLDER } from '../logs/failed-tests.js'
-import { headOf, testsToName } from '../project-files.js'
+import { headOf } from '../project-files.js'
 import type { TestTarget } from '../runner.js'
 
-const SKIPPED = /^\s*(?:x(?:it|test)\b|(?:it|test|Deno\.test)\.(?:skip|todo|fixme|ignore)\b(?!If))/
+export const SKIPPED = {
+  test: /^\s*(?:x(?:it|test|describe)\b|(?:it|test|describe|suite|Deno\.test)(?:\.describe)?\.(?:(?:skip|todo|fixme|ignore)\b|skipIf\(!process\.env\.|runIf\(process\.env\.\w+\)))/m,
+}
 const LONGEST_TITLE = 200
 
 /** The tests of a target that a title can select. */
@@ -15,7 +17,7 @@ export function titledTests(files: FileSource, target: TestTarget): Definition[]
   const isLiteral = (test: Definition): boolean =>
     !headOf(files, target.path, test).includes(`(${test.name},`) &&
     /[\p{L}\p{N}]/u.test(test.name.replace(PLACEHOLDER, ''))
-  return testsToName(files, { path: target.path, tests: target.tests.filter(isLiteral) }, SKIPPED)
+  return target.tests.filter(isLiteral)
 }
 
 /**

@@ -9,7 +9,7 @@ import type { Runner } from '../runner.js'
 import { packageProgram } from './package-json.js'
 import { argumentsOf, JAVASCRIPT_SOURCES, type Setup, settingsFileOf, setupsFor, suggestJavaScript } from './project.js'
 import { matchesGlobs, Setting, settingsIn } from './settings.js'
-import { titleFilter } from './titles.js'
+import { SKIPPED, titleFilter } from './titles.js'
 
 const VALUED = `-t --testNamePattern -c --config -r --root --dir --project --reporter --outputFile --environment --pool --mode
   --shard --exclude --retry --bail --maxWorkers --testTimeout --workspace`
@@ -18,6 +18,7 @@ export const vitest: Runner = {
   id: 'vitest',
   programs: ['vitest'],
   sources: JAVASCRIPT_SOURCES,
+  skipped: SKIPPED,
   log: {
     tests: [/^FAIL {1,3}(?:\|[^|]+\| {1,3})?(?<file>[^>]+\.[cm]?[jt]sx?) > (?:.* > )?(?<name>.+)$/],
     output: {
@@ -69,7 +70,7 @@ export const vitest: Runner = {
     const start = [...packageProgram(files, setup.folder, 'vitest'), 'run']
     return suggestJavaScript(target, project, setup, {
       start,
-      words: (file, titles) => (titles ? [file, '-t', titles] : [file]),
+      words: (paths, titles) => (titles ? [...paths, '-t', titles] : paths),
     })
   },
 }
@@ -79,8 +80,8 @@ function includes(files: FileSource, { folder, options }: Setup, path: string): 
   const given = new Arguments(options, VALUED)
   const named = given.last('-c', '--config', '--workspace')
   const file = named ? joinPath(folder, named) : ownSettings(files, folder)
-  const settings = settingsIn(files, file)
-  if (textIn(files, path).includes('import.meta.vitest')) return true
+  const settings = settingsIn(files, file, given.last('--mode') ?? 'test')
+  if (/^\s*if \(import\.meta\.vitest\b/m.test(textIn(files, path))) return true
   const root = given.last('--dir', '-r', '--root')
   if (root !== undefined) return projectSees(settings, joinPath(folder, root), path, '.')
   const test = settings.get('test')

@@ -4,7 +4,7 @@ import type { FileSource } from '../../workspace/file-source.js'
 import { Arguments } from '../command-line/arguments.js'
 import { enter, Scope } from '../command-line/scope.js'
 import type { Invocation, Project, Runner } from '../runner.js'
-import { hasJvmTests, JVM_SOURCES, jvmTestsOf, packagePrefixOf } from './classes.js'
+import { hasJvmTests, JVM_SOURCES, jvmTestsOf, packagePrefixOf, SKIPPED } from './classes.js'
 
 const VALUED = '-D -f -file -buildfile -lib -l -logfile -logger -listener -propertyfile'
 const MOST_IMPORTS = 40
@@ -14,6 +14,7 @@ export const ant: Runner = {
   id: 'ant',
   programs: ['ant'],
   sources: /\.java$|(?:^|\/)build\.xml$/,
+  skipped: SKIPPED,
   log: {
     tests: [/^Testcase: (?<name>\w+)(?:\[.*\])?\((?<dotted>[\w.$]+)\):\s+(?:FAILED|Caused an ERROR)/],
     traceStart: /^Testcase: /,

@@ -3,10 +3,12 @@ import { stemOf } from '../../base/paths.js'
 import type { Definition } from '../../languages/definition.js'
 import { textIn } from '../../languages/imports/files.js'
 import type { FileSource } from '../../workspace/file-source.js'
-import { hasFileUnder, testsToName } from '../project-files.js'
+import { hasFileUnder } from '../project-files.js'
 import type { TestTarget } from '../runner.js'
 
 export const JVM_SOURCES = /\.(?:java|kt|groovy|scala)$/
+
+export const SKIPPED = { test: /@(?:Disabled|Ignore|EnabledIfEnvironmentVariable)\b/ }
 
 /** The folder of a source set that holds tests, such as `src/test` or `src/integrationTest`. */
 export const TEST_SOURCE_SET = /(?:^|\/)src\/(test|\w+Test)\//
@@ -42,7 +44,7 @@ export function jvmTestsOf(files: FileSource, target: TestTarget): Definition[] 
   if (!holdsTests || text.includes(`abstract class ${stemOf(target.path)} `)) return undefined
   // The tests of Kotest and of Scala's frameworks are no methods, so only their class can be chosen.
   const hasMethods = !target.path.endsWith('.scala') && !/^import io\.kotest\.core\.spec/m.test(text)
-  return hasMethods ? testsToName(files, target, /@(?:Disabled|Ignore)\b/) : []
+  return hasMethods ? target.tests : []
 }
 
 /** JUnit 4 adds the parameters to the name of each method that it runs this way. */

@@ -4,7 +4,7 @@ import { filesAbove, nearestFolderWith, textIn } from '../../languages/imports/f
 import type { FileSource } from '../../workspace/file-source.js'
 import { Arguments } from '../command-line/arguments.js'
 import { enter, Scope } from '../command-line/scope.js'
-import { pathArgument, relativePath } from '../project-files.js'
+import { joinable, pathArgument, relativePath } from '../project-files.js'
 import type { Invocation, Project, Runner } from '../runner.js'
 import {
   classesIn,
@@ -14,6 +14,7 @@ import {
   jvmTestsOf,
   methodSuffixOf,
   packagePrefixOf,
+  SKIPPED,
   TEST_SOURCE_SET,
 } from './classes.js'
 
@@ -25,6 +26,7 @@ export const gradle: Runner = {
   id: 'gradle',
   programs: ['gradle', 'gradlew'],
   sources: /\.(?:java|kts?|groovy|scala|gradle)$/,
+  skipped: SKIPPED,
   log: {
     // A Kotlin name may hold spaces and brackets, and a multiplatform build adds its target.
     tests: [
@@ -85,7 +87,7 @@ export const gradle: Runner = {
     )
     return {
       tests: named.length > 0 ? gradleCommand(path, project, named) : undefined,
-      file: classes.length > 0 ? gradleCommand(path, project, classes) : undefined,
+      file: classes.length > 0 ? joinable(classes, (...all) => gradleCommand(path, project, all)) : undefined,
       suite,
     }
   },

@@ -6,9 +6,18 @@ import { filesAbove, nearestFolderWith, textIn } from '../../languages/imports/f
 import type { FileSource } from '../../workspace/file-source.js'
 import { Arguments } from '../command-line/arguments.js'
 import { enter, Scope, workspacePath } from '../command-line/scope.js'
-import { relativePath } from '../project-files.js'
+import { joinable, relativePath } from '../project-files.js'
 import type { Call, Invocation, Project, Runner } from '../runner.js'
-import { classesIn, classOf, hasJvmTests, JVM_SOURCES, jvmTestsOf, methodSuffixOf, packagePrefixOf } from './classes.js'
+import {
+  classesIn,
+  classOf,
+  hasJvmTests,
+  JVM_SOURCES,
+  jvmTestsOf,
+  methodSuffixOf,
+  packagePrefixOf,
+  SKIPPED,
+} from './classes.js'
 
 const VALUED = '-D --define -P --activate-profiles -pl --projects -f --file -s --settings -T --threads -rf'
 
@@ -16,6 +25,7 @@ export const maven: Runner = {
   id: 'maven',
   programs: ['mvn', 'mvnw'],
   sources: /\.(?:java|kt|groovy|scala)$|(?:^|\/)pom\.xml$/,
+  skipped: SKIPPED,
   log: {
     tests: [
       /^(?:\[ERROR\] )?(?<name>[^.()]+)\((?<dotted>[\w$]+\.[\w.$]+|\w+Test)\) +(?:-- )?Time elapsed.*<<< (?:FAILURE|ERROR)/,
@@ -75,12 +85,14 @@ export const maven: Runner = {
     const named = byClass.map(
       ([name, methods]) => `${name}#${methods.map((test) => test.name.replace(/[,+#!%]/g, '?') + suffix).join('+')}`,
     )
-    const wholeFile = classesIn(files, target.path)
-      .map((name) => name + (textIn(files, target.path).includes('@Nested') ? '*' : ''))
-      .join(',')
+    const classes = classesIn(files, target.path).map(
+      (name) => name + (textIn(files, target.path).includes('@Nested') ? '*' : ''),
+    )
+    const command = (...filters: string[]): Invocation | undefined =>
+      filters.length > 0 ? mavenCommand(target.path, project, filters.join(',')) : undefined
     return {
-      tests: named.length > 0 ? mavenCommand(target.path, project, named.join(',')) : undefined,
-      file: wholeFile ? mavenCommand(target.path, project, wholeFile) : undefined,
+      tests: command(...named),
+      file: joinable(classes, command),
       suite,
     }
   },

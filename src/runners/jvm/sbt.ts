@@ -6,7 +6,7 @@ import { Arguments } from '../command-line/arguments.js'
 import { Scope } from '../command-line/scope.js'
 import { splitCommands } from '../command-line/shell.js'
 import { PLACEHOLDER } from '../logs/failed-tests.js'
-import { testsToName } from '../project-files.js'
+import { joinable } from '../project-files.js'
 import type { Invocation, Runner } from '../runner.js'
 import { classesIn, hasJvmTests, JVM_SOURCES, packagePrefixOf } from './classes.js'
 
@@ -17,6 +17,7 @@ export const sbt: Runner = {
   id: 'sbt',
   programs: ['sbt', 'sbtn'],
   sources: /\.(?:scala|java|sbt)$/,
+  skipped: { test: /\bignore[ (]|\.ignore\b|@Ignore\b/ },
   log: {
     // ScalaTest's line, and munit's.
     tests: [
@@ -64,20 +65,20 @@ export const sbt: Runner = {
     const suite = suiteCommand(files, path)
     const classes = suite ? classesIn(files, path).map((name) => packagePrefixOf(files, path) + name) : []
     if (!suite || classes.length === 0) return undefined
-    const only = `testOnly ${classes.join(' ')}`
+    const only = (...words: string[]): Invocation | undefined => sbtCommand(files, path, `testOnly ${words.join(' ')}`)
     const texts = [textIn(files, path), textIn(files, suite.folder, 'build.sbt')]
     const [framework, other] =
       texts
         .map((text) => ['munit', 'scalatest'].filter((name) => text.includes(name)))
         .find((found) => found.length > 0) ?? []
-    const titles = testsToName(files, target, /\bignore\b/).map(({ name }) => name)
-    const canName = framework && !other && titles.length > 0 && titles.every((title) => title.search(PLACEHOLDER) < 0)
+    const titles = target.tests.map(({ name }) => name)
+    const canName = framework && !other && titles.every((title) => title.search(PLACEHOLDER) < 0)
     const filters = titles.map((title) =>
       framework === 'munit' ? JSON.stringify(`*${title}`) : `-z ${JSON.stringify(title)}`,
     )
     return {
-      tests: canName ? sbtCommand(files, path, `${only} -- ${filters.join(' ')}`) : undefined,
-      file: sbtCommand(files, path, only),
+      tests: canName ? only(...classes, '--', ...filters) : undefined,
+      file: joinable(classes, only),
       suite,
     }
   },

@@ -2,7 +2,7 @@ import { folderOf, foldersAbove, joinPath } from '../../base/paths.js'
 import { nearestFolderWith, textIn } from '../../languages/imports/files.js'
 import { Arguments } from '../command-line/arguments.js'
 import { workspacePath } from '../command-line/scope.js'
-import { pathArgument, testsToName } from '../project-files.js'
+import { joinable, pathArgument } from '../project-files.js'
 import type { Invocation, Project, Runner } from '../runner.js'
 import { holdsTests, pythonCommand, SETTINGS, SKIPPED, SOURCES } from './project.js'
 import { labelSelection, labelsFor, moduleName } from './unittest.js'
@@ -15,6 +15,7 @@ export const django: Runner = {
   id: 'django',
   programs: ['python', 'python3', 'manage.py', 'runtests.py'],
   sources: SOURCES,
+  skipped: SKIPPED,
 
   read(call) {
     const isScript = call.program === 'runtests.py'
@@ -39,11 +40,11 @@ export const django: Runner = {
     const script = scriptFor(target.path, project)
     const module = script && moduleName(folderOf(script), target.path)
     if (!script || !module || !holdsTests(files, target.path)) return undefined
-    const tests = testsToName(files, target, SKIPPED).filter((test) => test.parents.length > 0)
+    const tests = target.tests.filter((test) => test.parents.length > 0)
     const command = (labels: string[]): Invocation => scriptCommand(script, project, labels)
     return {
       tests: tests.length > 0 ? command(labelsFor(files, target.path, module, tests)) : undefined,
-      file: command([module]),
+      file: joinable([module], (...all) => command(all)),
       suite: command(module.split('.').slice(0, 1)),
     }
   },

@@ -5,7 +5,12 @@ import type { FileSource } from '../../workspace/file-source.js'
 import type { Invocation, Project } from '../runner.js'
 
 export const SOURCES = /\.py$/
-export const SKIPPED = /^[ \t]{0,40}@[\w.]{0,40}\bskip(?:\(|$)/m
+/** A skip with no condition, or one that holds until a variable of the environment is set. */
+const SKIP = String.raw`\bskip(?:\(|$|Unless\(\s{0,40}os\.(?:environ|getenv)|[iI]f\(\s{0,40}(?:not os\.(?:environ|getenv)|["']\w+["'] not in os\.environ|os\.(?:environ\.get|getenv)\([^()]{0,80}\) (?:!=|is None)))`
+export const SKIPPED = {
+  test: new RegExp(String.raw`^[ \t]{0,40}@[\w.]{0,40}${SKIP}`, 'm'),
+  file: new RegExp(String.raw`^(?:pytestmark = \[?\s{0,40}pytest\.mark|pytest)\.${SKIP}`, 'm'),
+}
 
 export const SETTINGS = ['pytest.ini', '.pytest.ini', 'pyproject.toml', 'tox.ini', 'setup.cfg', 'setup.py']
 
@@ -20,9 +25,9 @@ function launcherIn(files: FileSource, folder: string): string[] {
 }
 
 /** Runs Python with `args` in the project's environment. */
-export function pythonCommand({ files, failed }: Project, folder: string, args: string[]): Invocation {
+export function pythonCommand({ files, failed, prescribed }: Project, folder: string, args: string[]): Invocation {
   // Whoever ran the failing command without a launcher has the environment active already.
-  const launcher = failed ? [] : launcherIn(files, folder)
+  const launcher = failed ? [] : prescribed?.launcher.length ? prescribed.launcher : launcherIn(files, folder)
   const launched = launcher.length > 0 || failed?.call.launched === true
   const spelled = failed?.call.interpreter ?? failed?.call.programPath.match(/^.*\/bin\//)?.[0].concat('python')
   const usable =

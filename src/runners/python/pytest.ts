@@ -6,7 +6,7 @@ import type { FileSource } from '../../workspace/file-source.js'
 import { Arguments } from '../command-line/arguments.js'
 import { evaluateCondition, wantedTermsOf } from '../command-line/conditions.js'
 import { Scope, workspacePath } from '../command-line/scope.js'
-import { pathArgument, testsToName } from '../project-files.js'
+import { joinable, pathArgument } from '../project-files.js'
 import type { Invocation, Project, Runner } from '../runner.js'
 import {
   holdsTests,
@@ -29,6 +29,7 @@ export const pytest: Runner = {
   id: 'pytest',
   programs: ['pytest', 'python', 'python3'],
   sources: SOURCES,
+  skipped: SKIPPED,
   log: {
     // The summary, the verbose list and the heading of a failure.
     tests: [
@@ -71,8 +72,8 @@ export const pytest: Runner = {
 
   suggest(target, project) {
     const { files } = project
-    const { path } = target
-    if (target.tests.length === 0 && !holdsTests(files, path)) return undefined
+    const { path, tests } = target
+    if (tests.length === 0 && !holdsTests(files, path)) return undefined
     // Tests that are plain functions need pytest, whether or not the project says so.
     const needsPytest =
       !/unittest|TestCase|django/.test(textIn(files, path)) ||
@@ -87,14 +88,13 @@ export const pytest: Runner = {
     // pytest reads a bracket in a path as the start of a test's parameters.
     if (path.includes('[')) return { file: command('-k', fileNameOf(path)) }
     const file = pathArgument(folder, path)
-    const tests = testsToName(files, target, SKIPPED)
     const isCollected = (test: Definition): boolean =>
       test.parents.every((parent) => parent.startsWith('Test') && !parent.endsWith('Mixin')) ||
       isInTestCase(files, path, test)
     const named = tests.every(isCollected)
       ? unique(tests.map((test) => [file, ...test.parents, test.name].join('::')))
       : [file, '-k', tests.map((test) => test.name).join(' or ')]
-    return { tests: tests.length > 0 ? command(...named) : undefined, file: command(file), suite }
+    return { tests: command(...named), file: joinable([file], command), suite }
   },
 
   general(path, project) {
@@ -121,8 +121,8 @@ const DEPENDENCY_LISTS = [
   'Pipfile',
 ]
 
-function isUsed(path: string, { files, failed }: Project): boolean {
-  if (failed || nearestFolderWith(files, path, 'conftest.py', 'pytest.ini') !== undefined) return true
+function isUsed(path: string, { files, failed, prescribed }: Project): boolean {
+  if (failed || prescribed || nearestFolderWith(files, path, 'conftest.py', 'pytest.ini') !== undefined) return true
   return foldersAbove(path).some((folder) =>
     DEPENDENCY_LISTS.some((name) => textIn(files, folder, name).includes('pytest')),
   )
@@ -132,6 +132,7 @@ function pytestCommand(project: Project, folder: string, words: string[]): Invoc
   const call = project.failed?.call
   const args = [...project.kept, ...words]
   if (call?.folder === folder && call.interpreter === undefined) return { folder, words: [call.programPath, ...args] }
+  if (project.prescribed?.launcher.length && !project.prescribed.isModule) return { folder, words: ['pytest', ...args] }
   // With `python -m`, the current folder can be imported from, as a project that is not installed needs.
   return pythonCommand(project, folder, ['-m', 'pytest', ...args])
 }

@@ -5,7 +5,7 @@ import { filesEndingIn, firstFile, textIn } from '../../languages/imports/files.
 import type { FileSource } from '../../workspace/file-source.js'
 import { Arguments } from '../command-line/arguments.js'
 import { Scope, workspacePath } from '../command-line/scope.js'
-import { pathArgument, relativePath, testsToName } from '../project-files.js'
+import { joinable, pathArgument, relativePath } from '../project-files.js'
 import type { Call, Invocation, Project, Runner, Selection } from '../runner.js'
 import { holdsTests, isInTestCase, isNamedBy, pythonCommand, pythonFolderOf, SKIPPED, SOURCES } from './project.js'
 
@@ -16,6 +16,7 @@ export const unittest: Runner = {
   id: 'unittest',
   programs: ['python', 'python3'],
   sources: SOURCES,
+  skipped: SKIPPED,
   log: {
     tests: [/^(?:FAIL|ERROR): (?<name>test[\p{L}\w]*) \((?<dotted>[^()]+)\)/u],
     dottedExtensions: ['py'],
@@ -46,7 +47,7 @@ export const unittest: Runner = {
     const { path } = target
     if (!holdsTests(files, path) || !/^class [^\n(]{1,200}\(/m.test(textIn(files, path))) return undefined
     const folder = pythonFolderOf(files, path)
-    const tests = testsToName(files, target, SKIPPED).filter((test) => test.parents.length > 0)
+    const tests = target.tests.filter((test) => test.parents.length > 0)
     const suite = TEST_FILE.test(path) ? discover(project, folder, path, []) : undefined
     const module = moduleName(folder, path)
     // Outside a package, discovery is what lets a test import the helpers beside it.
@@ -62,7 +63,7 @@ export const unittest: Runner = {
     const run = (labels: string[]): Invocation => pythonCommand(project, folder, ['-m', 'unittest', ...labels])
     return {
       tests: tests.length > 0 ? run(labelsFor(files, path, module, tests)) : undefined,
-      file: run([module]),
+      file: joinable([module], (...all) => run(all)),
       suite,
     }
   },

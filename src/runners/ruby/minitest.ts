@@ -5,7 +5,7 @@ import type { FileSource } from '../../workspace/file-source.js'
 import { Arguments } from '../command-line/arguments.js'
 import { Scope } from '../command-line/scope.js'
 import { splitCommands } from '../command-line/shell.js'
-import { pathArgument, testsToName } from '../project-files.js'
+import { joinable, pathArgument } from '../project-files.js'
 import type { Call, Invocation, Runner } from '../runner.js'
 import { addLocation, RUBY_SOURCES, rubyCommand, rubyFolderOf } from './project.js'
 
@@ -17,6 +17,7 @@ export const minitest: Runner = {
   id: 'minitest',
   programs: ['ruby', 'rake', 'rails'],
   sources: RUBY_SOURCES,
+  skipped: { test: /^\s*skip\b(?!.* (?:if|unless) )/m, inBody: true },
   log: {
     tests: [/^[^#]+#(?:test_\d{4}_|(?=test_))(?<name>.+?)(?: \[(?<file>[^[\]:]+):\d+\])?:$/],
     traceStart: /^Failure:/,
@@ -49,10 +50,10 @@ export const minitest: Runner = {
     const start = isRails(files, folder)
       ? ['bin/rails', 'test']
       : ['ruby', '-Ilib', target.path.endsWith('_spec.rb') ? '-Ispec' : '-Itest']
-    const command = (...words: string[]): Invocation =>
-      rubyCommand(files, folder, [...start, pathArgument(folder, target.path), ...words])
+    const command = (...words: string[]): Invocation => rubyCommand(files, folder, [...start, ...words])
+    const file = pathArgument(folder, target.path)
     // Rails turns a title's spaces into underscores, and a spec keeps them.
-    const names = testsToName(files, target).map(({ name }) =>
+    const names = target.tests.map(({ name }) =>
       name
         .split(/#\{[^{}]*\}/)
         .map(escapeRegex)
@@ -60,8 +61,8 @@ export const minitest: Runner = {
         .replace(/\s+/g, '[\\s_]+'),
     )
     return {
-      tests: names.length > 0 ? command('-n', `/${names.map((name) => `${name}$`).join('|')}/`) : undefined,
-      file: command(),
+      tests: command(file, '-n', `/${names.map((name) => `${name}$`).join('|')}/`),
+      file: isRails(files, folder) ? joinable([file], command) : command(file),
       suite: suiteCommand(files, folder),
     }
   },

@@ -3,7 +3,7 @@ import { literalsOfRegex, regexMatcher } from '../../base/patterns.js'
 import { textIn } from '../../languages/imports/files.js'
 import { Arguments } from '../command-line/arguments.js'
 import { Scope } from '../command-line/scope.js'
-import { pathArgument, statementLine, testsToName } from '../project-files.js'
+import { joinable, pathArgument, statementLine } from '../project-files.js'
 import type { Invocation, Runner } from '../runner.js'
 import { addLocation, RUBY_SOURCES, rubyCommand, rubyFolderOf } from './project.js'
 
@@ -14,6 +14,7 @@ export const rspec: Runner = {
   id: 'rspec',
   programs: ['rspec', 'ruby'],
   sources: RUBY_SOURCES,
+  skipped: { test: /^\s*(?:RSpec\.)?(?:x(?:it|describe|context)|skip|pending)\b(?!.* (?:if|unless) )/m },
   log: {
     tests: [/^rspec '?(?<file>[^:[]+\.rb)[:[]\S+ # (?<name>.+)$/],
     hasTitles: true,
@@ -45,12 +46,10 @@ export const rspec: Runner = {
     const file = pathArgument(folder, target.path)
     const command = (...words: string[]): Invocation => rubyCommand(files, folder, ['rspec', ...words])
     // A line also selects an example that has no title, or one that is built when the file loads.
-    const lines = testsToName(files, target, /^\s*(?:xit|skip|pending)\b/).map((test) =>
-      statementLine(files, target.path, test),
-    )
+    const lines = target.tests.map((test) => statementLine(files, target.path, test))
     return {
-      tests: lines.length > 0 ? command([file, ...lines].join(':')) : undefined,
-      file: command(file),
+      tests: command([file, ...lines].join(':')),
+      file: joinable([file], command),
       suite: files.isFolder(joinPath(folder, 'spec')) ? command() : undefined,
     }
   },

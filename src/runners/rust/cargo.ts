@@ -1,13 +1,13 @@
 import { unique } from '../../base/collections.js'
 import { isUnder, joinPath } from '../../base/paths.js'
 import type { Matcher } from '../../base/patterns.js'
-import { textIn } from '../../languages/imports/files.js'
-import { sketchOf } from '../../languages/outline/sketch.js'
-import { type Crate, crateOf } from '../../languages/rust/cargo.js'
+import type { Definition } from '../../languages/definition.js'
+import { tableOf, textIn } from '../../languages/imports/files.js'
+import { type Crate, crateOf, manifestIn } from '../../languages/rust/cargo.js'
 import { declarationsIn } from '../../languages/rust/modules.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import { Arguments } from '../command-line/arguments.js'
-import { headOf, testsToName } from '../project-files.js'
+import { headOf, joinable, testsIn } from '../project-files.js'
 import type { Invocation, Project, Runner, Suggestions, TestTarget } from '../runner.js'
 import {
   CARGO_VALUED,
@@ -84,8 +84,9 @@ export function suggestCargo(target: TestTarget, project: Project, dialect: Carg
   if (!home) return { suite: command([]) }
 
   const { kind, name, requiredFeatures, harness } = home.target
-  const running = testsToName(files, target, IGNORED)
-  const tests = running.length > 0 ? running : testsToName(files, target)
+  const isIgnored = (test: Definition): boolean => IGNORED.test(headOf(files, target.path, test))
+  const running = target.tests.filter((test) => !isIgnored(test))
+  const tests = running.length > 0 ? running : target.tests
   const text = textIn(files, target.path)
   const inline = declarationsIn(files, target.path).filter((module) =>
     tests.length > 0 ? tests.some(({ parents }) => parents.includes(module.name)) : /^tests?$/.test(module.name),
@@ -100,10 +101,12 @@ export function suggestCargo(target: TestTarget, project: Project, dialect: Carg
     ...requiredFeatures,
     ...featuresRequiredBy(gates.join('\n')).filter((feature) => crate.optionalFeatures.includes(feature)),
   ])
-  const inTarget = (filters: string[], withIgnored = false): Invocation =>
+  const inTargets = (names: string[], filters: string[], withIgnored: boolean): Invocation =>
     command([
-      ...(kind === 'lib' ? ['--lib'] : name.startsWith('-') ? [`--${kind}=${name}`] : [`--${kind}`, name]),
-      ...(features.length > 0 ? ['--features', features.join(',')] : []),
+      ...(kind === 'lib'
+        ? ['--lib']
+        : names.flatMap((each) => (each.startsWith('-') ? `--${kind}=${each}` : [`--${kind}`, each]))),
+      ...(features.length > 0 && !project.kept.includes('--all-features') ? ['--features', features.join(',')] : []),
       ...(harness ? dialect.filterWords(filters, withIgnored) : []),
     ])
 
@@ -111,18 +114,18 @@ export function suggestCargo(target: TestTarget, project: Project, dialect: Carg
   const moduleFilter = holdsTests && home.modules.length > 0 ? [`${home.modules.join('::')}::`] : []
   // Names are not matched exactly, since macros such as rstest put their cases below the function's name.
   const names = unique(tests.map((test) => fullName(home.modules, test)))
+  // Cargo reports success for a file whose tests it all passed over.
+  const all = IGNORED.test(text) ? testsIn(files, target.path) : []
+  const areIgnored = all.length > 0 && all.every(isIgnored)
+  const file =
+    moduleFilter.length > 0
+      ? joinable(moduleFilter, (...filters) => inTargets([name], filters, areIgnored))
+      : joinable([name], (...targets) => inTargets(targets, [], areIgnored))
   return {
-    tests: tests.length > 0 ? inTarget(names, running.length === 0) : undefined,
-    file: holdsTests || kind === 'test' ? inTarget(moduleFilter, areAllIgnored(files, target.path)) : undefined,
+    tests: inTargets([name], names, running.length === 0),
+    file: holdsTests || kind === 'test' ? file : undefined,
     suite: command([]),
   }
-}
-
-/** Cargo reports success for a file whose tests it all passed over. */
-function areAllIgnored(files: FileSource, path: string): boolean {
-  const text = textIn(files, path)
-  const tests = IGNORED.test(text) ? sketchOf(path, text).filter(({ kind }) => kind === 'test') : []
-  return tests.length > 0 && tests.every((test) => IGNORED.test(headOf(files, path, test)))
 }
 
 export function generalCargo(path: string, project: Project, dialect: CargoDialect): Invocation | undefined {
@@ -130,7 +133,7 @@ export function generalCargo(path: string, project: Project, dialect: CargoDiale
   if (crate && hasTests(project.files, crate)) return crateCommand(crate, project, dialect, [])
   if (!membersOf(project.files, '').some((member) => hasTests(project.files, member))) return undefined
   // A crate without tests is checked by those of the others.
-  return { folder: '', words: [...dialect.start, ...(crate ? ['--workspace'] : [])] }
+  return { folder: '', words: [...dialect.start, ...(crate ? ['--workspace'] : []), ...project.kept] }
 }
 
 /** An example in a doc comment is a test too. */
@@ -149,9 +152,15 @@ function crateCommand(
 ): Invocation {
   const [cargo = '', ...subcommand] = dialect.start
   const toolchain = failed?.call.args.slice(0, 1).filter((word) => word.startsWith('+')) ?? []
-  const sameCrate = crate.targets.some(({ path }) => failed?.selection.covers(path))
+  // Cargo refuses a feature that the crate does not have.
+  const known = [...Object.keys(tableOf(manifestIn(files, crate.folder).features)), ...crate.optionalFeatures]
+  const options = kept.flatMap((word) => {
+    if (!word.startsWith('--features=')) return word
+    const features = word.split(/[=, ]/).filter((feature) => known.includes(feature.replace(`${crate.name}/`, '')))
+    return features.length > 0 ? `--features=${features.join(',')}` : []
+  })
   const { folder, selector } = wayTo(files, crate)
-  return { folder, words: [cargo, ...toolchain, ...subcommand, ...selector, ...(sameCrate ? kept : []), ...words] }
+  return { folder, words: [cargo, ...toolchain, ...subcommand, ...selector, ...options, ...words] }
 }
 
 function wayTo(files: FileSource, crate: Crate): { folder: string; selector: string[] } {

@@ -45,7 +45,8 @@ export const nextest: Runner = {
   general: (path, project) => (isUsed(project) ? generalCargo(path, project, DIALECT) : undefined),
 }
 
-const isUsed = ({ files, failed }: Project): boolean => failed !== undefined || files.has('.config/nextest.toml')
+const isUsed = ({ files, failed, prescribed }: Project): boolean =>
+  (failed ?? prescribed) !== undefined || files.has('.config/nextest.toml')
 
 function tokensOfFilterset(filterset: string): string[] {
   const tokens = filterset.slice(0, 2000).match(/\w+\((?:\/[^/]*\/|[^()]*)\)|\w+|[()&|!+-]/g) ?? []

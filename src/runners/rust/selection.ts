@@ -48,7 +48,10 @@ export function cargoSelection(call: Call, options: Arguments, nameFilters: stri
       joinPath(crates.length === 1 ? (crates[0]?.folder ?? '') : call.folder, `tests/${name}.rs`),
     ),
     nameFilters,
-    keptOptions: options.keep('-F --features --all-features --no-default-features'),
+    keptOptions: [
+      ...options.values('-F', '--features').map((list) => `--features=${list}`),
+      ...options.keep('--all-features --no-default-features --locked --offline --release'),
+    ],
     covers(path) {
       const crate = path.endsWith('.rs') ? crateOf(files, path) : undefined
       return crate !== undefined && crates.includes(crate) && (takesAll || placeOf(path) !== undefined)
