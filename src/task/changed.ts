@@ -12,6 +12,8 @@ const MAX_READ_FILES = 12
 const MAX_SORTED_BY_CONTENT = 200
 const MAX_NAMES = 160
 const MAX_COMMON_IDENTIFIERS = 40
+/** Ranking sets each against each piece, and no bundle has room for more. */
+const MAX_POINTERS = { inFile: 300, all: 10_000 }
 const MAX_EDITED = { line: 500, side: 20_000 }
 
 /** The facet of changed files. Its words are the names that they define, and so lead to the code that uses them. */
@@ -81,8 +83,27 @@ function inReadingOrder(paths: string[], graph: WorkspaceGraph): string[] {
 
 const diffPointers = (diffs: Map<string, FileDiff>): Pointer[] =>
   [...diffs].flatMap(([path, { ranges }]) =>
-    ranges.map(([firstLine, lastLine]) => ({ path, firstLine, lastLine, strength: 1, why: 'holds changed lines' })),
+    joined(ranges, Math.ceil(Math.min(MAX_POINTERS.inFile, MAX_POINTERS.all / diffs.size))).map(
+      ([firstLine, lastLine]) => ({ path, firstLine, lastLine, strength: 1, why: 'holds changed lines' }),
+    ),
   )
+
+/** At most `most` ranges that cover the same lines. They stay apart only at the widest gaps. */
+function joined(ranges: FileDiff['ranges'], most: number): FileDiff['ranges'] {
+  const gaps = ranges.slice(1).map(([first], at) => ({ at, width: first - (ranges[at]?.[1] ?? 0) }))
+  const kept = new Set(
+    gaps
+      .sort((a, b) => b.width - a.width)
+      .slice(0, most - 1)
+      .map(({ at }) => at),
+  )
+  const result: FileDiff['ranges'] = []
+  for (const [at, [first, last]] of ranges.entries()) {
+    const before = kept.has(at - 1) ? undefined : result.pop()
+    result.push([before?.[0] ?? first, last])
+  }
+  return result
+}
 
 /** The longer identifiers that a file uses most. They stand for its subject when there is no diff. */
 function commonIdentifiers(text: string, most: number): string {
