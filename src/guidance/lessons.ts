@@ -49,6 +49,9 @@ const LIKELY_CAUSES: [sign: RegExp, cause: string][] = [
   [/^.{12}[^\]]*\][^:]*:\s+\S/, 'its category is not one word of letters, digits, _ and /'],
 ]
 
+/** Text that was saved from a terminal holds colour codes, and text from a web page non-breaking spaces. */
+export const asPlainText = (text: string): string => stripVTControlCharacters(text).replaceAll('\u00a0', ' ')
+
 /** The lessons that Gradata's own parser finds, and the lines that it would lose without a word. */
 export function parseLessons(lines: readonly string[]): { lessons: ParsedLesson[]; faults: LessonFault[] } {
   const lessons: ParsedLesson[] = []
@@ -57,8 +60,7 @@ export function parseLessons(lines: readonly string[]): { lessons: ParsedLesson[
   let open: ParsedLesson | undefined
   let followsLostLesson = false
   lines.forEach((written, index) => {
-    // A line that was saved from a terminal holds its colour codes.
-    const raw = stripVTControlCharacters(written)
+    const raw = asPlainText(written)
     const line = raw.trim()
     const report = (problem: string): void => void faults.push({ line: index + 1, problem })
     if (!raw.startsWith('  ')) open = undefined

@@ -1,4 +1,3 @@
-import { stripVTControlCharacters } from 'node:util'
 import { applyEdits, modify } from 'jsonc-parser'
 import { parseDocument } from 'yaml'
 import { CtxError } from '../base/errors.js'
@@ -8,7 +7,7 @@ import type { LineEdit } from '../workspace/editable-lines.js'
 import { lessonFiles, readForEdit } from '../workspace/guidance-files.js'
 import type { Settings } from '../workspace/settings.js'
 import { changeFile } from './file-change.js'
-import { type LessonFault, type ParsedLesson, parseLessons } from './lessons.js'
+import { asPlainText, type LessonFault, type ParsedLesson, parseLessons } from './lessons.js'
 import { describe, malformedLesson } from './rules.js'
 import { isScoped } from './scope.js'
 
@@ -22,7 +21,7 @@ export async function migrate(
   settings: Settings,
   { domainsText, apply }: { domainsText: string | undefined; apply: boolean },
 ): Promise<Migration> {
-  const domains = domainsText === undefined ? undefined : parseDomains(stripVTControlCharacters(domainsText))
+  const domains = domainsText === undefined ? undefined : parseDomains(asPlainText(domainsText))
   const { files, diagnostics } = lessonFiles(root, settings)
   // One file that cannot be read stops the run before another is changed.
   for (const file of files) readForEdit(file)
@@ -73,7 +72,7 @@ function plan(lines: readonly string[], domains: Set<string> | undefined): Plan 
 function withDomain({ index, scopeIndex, scope }: ParsedLesson, domain: string, lines: readonly string[]): LineEdit {
   const whole = `  Scope: ${JSON.stringify({ ...scope, domain })}`
   if (scopeIndex === undefined) return { index, insert: [whole] }
-  const line = stripVTControlCharacters(lines[scopeIndex] ?? '')
+  const line = asPlainText(lines[scopeIndex] ?? '')
   const [start, end] = [line.indexOf('{'), line.lastIndexOf('}') + 1]
   const json = start < 0 ? '' : line.slice(start, end)
   const edited = applyEdits(json, modify(json, ['domain'], domain, {}))

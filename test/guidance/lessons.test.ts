@@ -8,6 +8,14 @@ import { linesOf, withEdits } from '../../src/workspace/editable-lines.js'
 const parse = (text: string) => parseLessons(text.split('\n'))
 
 describe('lessons', () => {
+  it('reads non-breaking spaces as spaces', () => {
+    const text = '[2026-03-02] [RULE] A: Round last\n  Pending approval: yes\n  Scope: {"domain": "code"}'
+    expect(parse(text.replaceAll(' ', '\u00a0'))).toMatchObject({
+      lessons: [{ text: 'Round last', isPendingApproval: true, scope: { domain: 'code' } }],
+      faults: [],
+    })
+  })
+
   it('reads the header, the root cause and the scope, and passes over other metadata', () => {
     const { lessons, faults } = parse(`# Lessons
 
