@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util'
 import { isJsonObject, type JsonObject, parseJson } from '../base/jsonl.js'
 import { parseTime } from '../base/time.js'
 import { maskSecrets } from '../privacy/redact.js'
@@ -132,6 +133,8 @@ function wordOf(value: unknown): string | undefined {
   return (text !== undefined && text.length > LONGEST_WORD ? maskSecrets(text) : text)?.toLowerCase()
 }
 
-export const textOf = (value: unknown): string | undefined => (typeof value === 'string' && value.trim()) || undefined
+/** A log that was pasted into a bead may hold colour codes. */
+export const textOf = (value: unknown): string | undefined =>
+  (typeof value === 'string' && stripVTControlCharacters(value).trim()) || undefined
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : [])
 const isSet = (value: unknown): boolean => value === true || value === 1 || wordOf(value) === 'true'

@@ -1,6 +1,7 @@
 import type { Diagnostic } from '../base/diagnostics.js'
 import { plural } from '../base/phrases.js'
 import type { BeadsFile } from './export-file.js'
+import type { Ledger } from './ledger.js'
 import type { Records } from './records.js'
 
 /** `bd` may still be closing its database when the export has been written. */
@@ -57,4 +58,17 @@ export function diagnose(file: BeadsFile, { faults, faultCount }: Records): Diag
       action: repair,
     })
   return diagnostics
+}
+
+/** Why a ledger that is not loaded has no beads. */
+export function whyNoBeads({
+  state,
+  path,
+  exportCommand,
+  diagnostics,
+}: Ledger): Pick<Diagnostic, 'message' | 'action'> {
+  if (state === 'absent') return { message: 'This workspace has no Beads.', action: 'Set BEADS_DIR or --root.' }
+  return (
+    diagnostics[0] ?? { message: `The tracker has no export at ${path}.`, action: `Export the beads: ${exportCommand}` }
+  )
 }

@@ -1,5 +1,6 @@
 import { unique } from '../base/collections.js'
 import { plural } from '../base/phrases.js'
+import { whyNoBeads } from '../beads/diagnostics.js'
 import { BEAD_STATUSES, type Ledger } from '../beads/ledger.js'
 import { describeTally, detailOf, MAX_LISTED, type Observation, tally } from './finding.js'
 
@@ -9,16 +10,13 @@ export function beadFindings(ledger: Ledger): Observation[] {
   return [loaded(ledger), conflicts(ledger), stalledClaims(ledger), cycles(ledger), dangling(ledger)]
 }
 
-function withoutExport({ state, path, exportCommand, diagnostics }: Ledger): Observation {
+function withoutExport(ledger: Ledger): Observation {
+  const { state, path } = ledger
   const about = { id: 'beads_export', data: { state, path } }
   if (state === 'absent') return { ...about, severity: 'info', title: 'This workspace has no Beads' }
-  return {
-    ...about,
-    severity: 'warn',
-    title: state === 'no_export' ? 'The Beads export is missing' : 'The Beads export cannot be read',
-    detail: diagnostics[0]?.message ?? `There is a tracker, but no issues in ${path}, so --bead finds nothing.`,
-    remediation: diagnostics[0]?.action ?? `Export the beads: ${exportCommand}`,
-  }
+  const { message, action } = whyNoBeads(ledger)
+  const title = state === 'no_export' ? 'The Beads export is missing' : 'The Beads export cannot be read'
+  return { ...about, severity: 'warn', title, detail: message, remediation: action }
 }
 
 function loaded(ledger: Ledger): Observation {

@@ -16,6 +16,7 @@ import { type Purpose, projectCommand } from '../runners/project-commands.js'
 import { suggestCommands } from '../runners/suggest.js'
 import type { MapReport } from '../schemas/map.js'
 import { formatTime, resolveNow } from '../task/request.js'
+import { blamingEmptiness, emptyWorkspace } from '../workspace/empty.js'
 import { isListed } from '../workspace/settings.js'
 import type { Snapshot } from '../workspace/snapshot.js'
 import { locateUserPath } from '../workspace/user-paths.js'
@@ -49,7 +50,10 @@ const NO_FOLDER = {
 }
 
 /** Answers a checked request. The result is redacted and ready to leave the program. */
-export async function buildMap(request: MapRequest, snapshot: Snapshot): Promise<MapReport> {
+export const buildMap = (request: MapRequest, snapshot: Snapshot): Promise<MapReport> =>
+  mapOf(request, snapshot).catch(blamingEmptiness(snapshot))
+
+async function mapOf(request: MapRequest, snapshot: Snapshot): Promise<MapReport> {
   const now = resolveNow(request.now)
   const graph = openGraph(snapshot, now)
   const base = pathAskedFor(request.path, snapshot)
@@ -154,6 +158,7 @@ async function gapsOf(
     (path) => above.has(folderOf(path)) || (isUnder(path, base) && isOwn(path, base)),
   )
   return [
+    ...emptyWorkspace(snapshot),
     ...brokenManifests(manifests, snapshot),
     ...unreadNotes(unread, graph),
     ...(await absentCode(snapshot, base)),

@@ -27,6 +27,7 @@ import { isOwnSource, isPeripheral, roleOf } from '../languages/roles.js'
 import { suggestCommands, type TestTarget } from '../runners/suggest.js'
 import type { SymbolReport } from '../schemas/symbol.js'
 import { formatTime, resolveNow } from '../task/request.js'
+import { blamingEmptiness, emptyWorkspace } from '../workspace/empty.js'
 import type { Snapshot } from '../workspace/snapshot.js'
 import { locateUserPath } from '../workspace/user-paths.js'
 import { absentCode, absentSubmodules, skippedRepositories } from './gaps.js'
@@ -55,7 +56,10 @@ const NO_SYMBOL = {
 }
 
 /** Answers a checked request. The result is redacted and ready to leave the program. */
-export async function buildSymbolReport(request: SymbolRequest, snapshot: Snapshot): Promise<SymbolReport> {
+export const buildSymbolReport = (request: SymbolRequest, snapshot: Snapshot): Promise<SymbolReport> =>
+  reportOf(request, snapshot).catch(blamingEmptiness(snapshot))
+
+async function reportOf(request: SymbolRequest, snapshot: Snapshot): Promise<SymbolReport> {
   const now = resolveNow(request.now)
   const { maxItems = DEFAULT_BUDGET.maxItems, maxBytes = DEFAULT_BUDGET.maxBytes } = request
   const graph = openGraph(snapshot, now)
@@ -113,6 +117,7 @@ export async function buildSymbolReport(request: SymbolRequest, snapshot: Snapsh
     ...head,
     status: only ? 'found' : symbols.length > 0 ? 'ambiguous' : uses.length > 0 ? 'not_defined' : 'unknown',
     diagnostics: [
+      ...emptyWorkspace(snapshot),
       ...unreadNotes(unread, graph),
       ...limits,
       ...(await absentCode(

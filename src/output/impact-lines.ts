@@ -3,7 +3,7 @@ import type { Preview } from '../schemas/preview.js'
 import { briefUses, usesByFile } from './use-lines.js'
 
 /** The notes that a reader must see before the bundle. */
-const URGENT = ['removed_name_still_used', 'answer_incomplete', 'better_question']
+const URGENT = ['workspace_empty', 'removed_name_still_used', 'answer_incomplete', 'better_question']
 const FILES_SHOWN = { removed: 12, signature: 5, body: 2 }
 const MAX_BODIES = 4
 const MAX_ENTRIES = 12

@@ -5,6 +5,7 @@ import { type Comparison, compareWith, diffsOf } from '../graph/changes/edit.js'
 import { contentKindOf } from '../graph/content-kind.js'
 import type { Preview } from '../schemas/preview.js'
 import { baseOf, type FileDiff, pathsChangedSince, pathsCommittedSince } from '../workspace/diff.js'
+import { blamingEmptiness } from '../workspace/empty.js'
 import type { Snapshot } from '../workspace/snapshot.js'
 import { changedInSubmodules } from '../workspace/submodules.js'
 import { isLockedAway, locateUserPath } from '../workspace/user-paths.js'
@@ -31,7 +32,7 @@ export async function readChanges(request: PreviewRequest, snapshot: Snapshot): 
     return { paths: [], files: [], diffs: new Map(), edits: [], unread: [], normalization: [], diagnostics: [] }
   const { git, repository } = snapshot
   const { base, isRange } = reference
-    ? await baseOf(git, reference, snapshot.gitProblem)
+    ? await baseOf(git, reference, snapshot.gitProblem).catch(blamingEmptiness(snapshot))
     : { base: repository?.head, isRange: false }
   const modified = snapshot.uncommitted().then((paths) => paths.modified)
   const [tracked, inSubmodules, committed, uncommitted] = await Promise.all([

@@ -1,4 +1,5 @@
 import { rmSync } from 'node:fs'
+import { basename } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Client as CurrentClient } from '@modelcontextprotocol/client'
 import { StdioClientTransport as CurrentTransport } from '@modelcontextprotocol/client/stdio'
@@ -185,6 +186,26 @@ describe('ctx mcp', () => {
       })
     for (const text of ['run.out', log, 'shop/tax.py:2', 'tests/test_tax.py::test_vat', 'vat is wrong in tax.py'])
       expect((await call('context', { failure_output: text })).text, text).toMatch(/^# Context from ctx.*tax\.py/s)
+  })
+
+  it('names a folder that has no files in every answer, as the command line does', async () => {
+    const empty = folder()
+    const said = `the folder "${basename(empty.root)}", and it has no files`
+    const { call } = await connect(empty)
+    for (const [name, input] of [
+      ['context', { query: 'vat' }],
+      ['context', { changed_since: 'main' }],
+      ['symbol', { name: 'vat' }],
+      ['symbol', { name: 'shop/tax.py:2' }],
+      ['map', {}],
+      ['map', { path: 'shop' }],
+      ['doctor', { format: 'text' }],
+    ] as const)
+      expect((await call(name, input)).text.replace(/\s+/g, ' '), name).toContain(said)
+    for (const args of [['context-preview', 'vat'], ['symbol', 'vat'], ['map'], ['graph']])
+      expect(ctx(empty, args).stdout.replace(/\s+/g, ' '), args[0]).toContain(said)
+    empty.write({ 'tax.py': 'def vat(): pass\n' })
+    expect((await call('symbol', { name: 'vat' })).text).not.toContain('no files')
   })
 
   it('answers a call that was piped in, although stdin has ended', () => {

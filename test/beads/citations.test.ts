@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest'
+import { loadLedger } from '../../src/beads/ledger.js'
 import { preview } from '../support/ctx.js'
 import { bead } from '../support/health.js'
 import { beadsFile, shop } from '../support/shop.js'
+import { folder } from '../support/workspace.js'
 
 const CITING = 'The rate is wrong at shop/tax.py:2'
 const TRACE =
@@ -21,4 +23,10 @@ test.each([
   })
   const said = JSON.stringify(preview(workspace, ...args).bundle.selected_items).match(/the \w+ \w+(?= line 2)/g)
   expect([...new Set(said)]).toEqual([words])
+})
+
+test("colour codes are no part of a bead's words", () => {
+  const coloured = bead('s-1', { title: '\x1b[31mFAIL\x1b[0m vat', notes: 'at \x1b[36mshop/tax.py\x1b[0m:2' })
+  const ledger = loadLedger(folder({ '.beads/issues.jsonl': beadsFile(coloured) }).root, 0)
+  expect(ledger.get('s-1').text).toBe('FAIL vat\nat shop/tax.py:2')
 })

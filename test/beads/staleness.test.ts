@@ -39,7 +39,7 @@ test('the export of a server is doubted from a day on', () => {
   expect(stalenessIn(aged(workspace, { [EXPORT]: 3 * DAY }))).toContain('may be stale: it is 3 days old')
 })
 
-test('doctor and a preview call a year-old export stale, and name the command, until it is written again', () => {
+test('doctor, a preview and the map call a year-old export stale, and name the command, until it is written again', () => {
   const workspace = aged(shop(), { [EXPORT]: 365 * DAY, [`.beads/embeddeddolt/${JOURNAL}`]: 0 })
   const finding = () => ctxJson(workspace, 'doctor').json.findings.find(({ id }) => id === 'beads_export')
   const message = `${EXPORT} is stale: the Dolt database was written 365 days after it.`
@@ -51,6 +51,7 @@ test('doctor and a preview call a year-old export stale, and name the command, u
     message,
     action,
   })
+  expect(ctxJson(workspace, 'map').json.diagnostics).toMatchObject([{ message, action }])
   aged(workspace, { [EXPORT]: 0 })
   expect(finding().severity).toBe('pass')
 })

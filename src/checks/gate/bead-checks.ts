@@ -1,5 +1,6 @@
 import { readJsonl } from '../../base/jsonl.js'
 import { plural } from '../../base/phrases.js'
+import { whyNoBeads } from '../../beads/diagnostics.js'
 import { readBeadsFile } from '../../beads/export-file.js'
 import { type Bead, BLOCKING_TYPES, type Ledger } from '../../beads/ledger.js'
 import { isCommitted } from '../../workspace/full-history.js'
@@ -99,8 +100,7 @@ function recordFaults(bead: Bead, ledger: Ledger, closing: ReadonlySet<string | 
   return bead.unreadableField ? [`The ${bead.unreadableField} field of ${bead.id} cannot be read.`, ...edges] : edges
 }
 
-export function withoutLedger({ state, path, exportCommand, diagnostics }: Ledger): Outcome {
-  const cause = state === 'absent' ? 'This workspace has no Beads.' : `The tracker has no export at ${path}.`
-  const action = state === 'absent' ? 'Set BEADS_DIR or --root.' : `Export the beads: ${exportCommand}`
-  return { faults: [diagnostics[0]?.message ?? cause], seen: [], action: diagnostics[0]?.action ?? action }
+export function withoutLedger(ledger: Ledger): Outcome {
+  const { message, action } = whyNoBeads(ledger)
+  return { faults: [message], seen: [], action }
 }
