@@ -18,6 +18,7 @@ import { python } from './python/index.js'
 import { ruby } from './ruby.js'
 import { rust } from './rust/index.js'
 import { scala } from './scala.js'
+import { SCRIPT_PATH, script } from './script.js'
 import { shell } from './shell.js'
 import { sql } from './sql.js'
 import { swift } from './swift.js'
@@ -26,8 +27,11 @@ import { zig } from './zig.js'
 
 export type { Language } from './language.js'
 
-/** The programming language of a file, by its extension. */
-export const languageOf = (path: string): Language | undefined => BY_EXTENSION.get(extensionOf(path))
+/** The programming language of a file, by its extension or, without one, by its place. */
+export function languageOf(path: string): Language | undefined {
+  const extension = extensionOf(path)
+  return extension === '' && SCRIPT_PATH.test(path) ? script : BY_EXTENSION.get(extension)
+}
 
 /** Files of one family can use each other's names. */
 export const familyOf = (path: string): string => languageOf(path)?.family ?? extensionOf(path)

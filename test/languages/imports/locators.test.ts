@@ -110,6 +110,12 @@ it.each([
     { 'test/helpers.bash': [], 'lib/tax.sh': [] },
   ],
   [
+    'a shell script with no extension',
+    { 'bin/deploy': '#!/usr/bin/env bash\nsource "$ROOT/lib/tax.sh"', 'lib/tax.sh': '' },
+    { 'lib/tax.sh': [] },
+  ],
+  ['no other such script', { 'bin/deploy': '#!/usr/bin/env python3\nsource lib/tax.sh', 'lib/tax.sh': '' }, {}],
+  [
     'Svelte and Astro',
     {
       'src/pages/a.astro':
