@@ -1,4 +1,5 @@
 import { RE2JS } from 're2js'
+import { escapeRegExp } from './words.js'
 
 export type Matcher = (text: string) => boolean
 
@@ -50,18 +51,16 @@ export function literalsOfRegex(pattern: string): string[] {
     .filter((literal) => literal !== '')
 }
 
-export const escapeRegex = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
-
 /** An expression that matches exactly one of the names. */
 export function exactRegex(names: readonly string[]): string {
-  const alternatives = names.map(escapeRegex).join('|')
+  const alternatives = names.map(escapeRegExp).join('|')
   return names.length > 1 ? `^(${alternatives})$` : `^${alternatives}$`
 }
 
 /** A test for a whole name, where `*` is any text and `?` any character. */
 export function wildcardMatcher(pattern: string): Matcher {
   if (!/[*?]/.test(pattern)) return (text) => text === pattern
-  return regexMatcher(`^${escapeRegex(pattern).replaceAll('\\*', '.*').replaceAll('\\?', '.')}$`)
+  return regexMatcher(`^${escapeRegExp(pattern).replaceAll('\\*', '.*').replaceAll('\\?', '.')}$`)
 }
 
 export const literalsOfWildcard = (pattern: string): string[] => pattern.split(/[*?]/).filter((part) => part !== '')
@@ -75,7 +74,7 @@ export function pathGlobMatcher(glob: string): Matcher {
     text.replace(syntax, (part, repeat?: string, group?: string, list?: string) => {
       const choices = group?.split('|') ?? list?.split(',')
       if (choices) return `(?:${choices.map(translate).join('|')})${repeat?.replace('@', '') ?? ''}`
-      return GLOB_SYNTAX[part] ?? (part.length > 1 ? part : escapeRegex(part))
+      return GLOB_SYNTAX[part] ?? (part.length > 1 ? part : escapeRegExp(part))
     })
   return regexMatcher(`^${translate(glob.slice(0, LONGEST_PATTERN))}$`)
 }

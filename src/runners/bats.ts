@@ -1,5 +1,6 @@
 import { folderOf } from '../base/paths.js'
-import { escapeRegex, literalsOfRegex, regexMatcher } from '../base/patterns.js'
+import { literalsOfRegex, regexMatcher } from '../base/patterns.js'
+import { escapeRegExp } from '../base/words.js'
 import { firstFile } from '../languages/imports/files.js'
 import type { FileSource } from '../workspace/file-source.js'
 import { Arguments } from './command-line/arguments.js'
@@ -30,8 +31,7 @@ export const bats: Runner = {
   read(call) {
     if (call.program !== 'bats') return undefined
     const options = new Arguments(call.args, VALUED)
-    const scope = new Scope(call, TEST_FILE)
-    for (const operand of options.operands) scope.addPath(operand)
+    const scope = new Scope(call, TEST_FILE).addPaths(options.operands)
     const pattern = options.last('-f', '--filter') ?? ''
     const matches = regexMatcher(pattern)
     return scope.selection(literalsOfRegex(pattern), (_, { name }) => matches(name))
@@ -45,7 +45,7 @@ export const bats: Runner = {
       ({ name }) =>
         `^${name
           .split(PLACEHOLDER)
-          .map(escapeRegex)
+          .map(escapeRegExp)
           .join('.*')
           .replace(/\\[$\\]|["`]/g, '.+')}$`,
     )

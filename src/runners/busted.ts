@@ -1,5 +1,6 @@
 import { joinPath } from '../base/paths.js'
-import { escapeRegex, literalsOfRegex } from '../base/patterns.js'
+import { literalsOfRegex } from '../base/patterns.js'
+import { escapeRegExp } from '../base/words.js'
 import { nearestFolderWith } from '../languages/imports/files.js'
 import type { FileSource } from '../workspace/file-source.js'
 import { Arguments } from './command-line/arguments.js'
@@ -34,8 +35,7 @@ export const busted: Runner = {
   read(call) {
     if (call.program !== 'busted') return undefined
     const options = new Arguments(call.args, VALUED)
-    const scope = new Scope(enter(call, options.last('-C', '--directory')), /\.lua$/)
-    for (const operand of options.operands) scope.addPath(operand)
+    const scope = new Scope(enter(call, options.last('-C', '--directory')), /\.lua$/).addPaths(options.operands)
     const wanted = options.values('--filter').map(asRegex).join('|')
     const [isNamed, isLeftOut] = [
       titleFilter(wanted),
@@ -56,11 +56,15 @@ export const busted: Runner = {
     return {
       tests: command(file, ...filters),
       file: joinable([file], command),
-      suite: suiteCommand(files, target.path),
     }
   },
 
-  general: (path, { files }) => suiteCommand(files, path),
+  general(path, { files }) {
+    const folder = homeOf(files, path)
+    if (folder === undefined) return undefined
+    const searched = files.has(joinPath(folder, '.busted')) ? folder : joinPath(folder, 'spec')
+    return hasFileUnder(files, searched, TEST_FILE) ? { folder, words: ['busted'] } : undefined
+  },
 }
 
 const CLASSES: Record<string, string> = { a: '[A-Za-z]', d: '\\d', s: '\\s', w: '\\w' }
@@ -68,19 +72,12 @@ const CLASSES: Record<string, string> = { a: '[A-Za-z]', d: '\\d', s: '\\s', w: 
 /** A Lua pattern as a regular expression. */
 const asRegex = (pattern: string): string =>
   pattern.replace(/%(.)|\[[^[\]]*\]|[-\\|{}]/gs, (part, escaped?: string) => {
-    if (escaped) return CLASSES[escaped] ?? (/\w/.test(escaped) ? '.' : escapeRegex(escaped))
-    return part === '-' ? '*' : part.length > 1 ? '.' : escapeRegex(part)
+    if (escaped) return CLASSES[escaped] ?? (/\w/.test(escaped) ? '.' : escapeRegExp(escaped))
+    return part === '-' ? '*' : part.length > 1 ? '.' : escapeRegExp(part)
   })
 
 /** Without settings, busted looks in `spec/`. Specs elsewhere are mostly those of an editor's plugin, and need the editor. */
 function homeOf(files: FileSource, path: string): string | undefined {
   const beside = /^(.*?)(?:^|\/)spec\//.exec(path)?.[1] ?? (TEST_FILE.test(path) ? undefined : '')
   return nearestFolderWith(files, path, '.busted') ?? beside
-}
-
-function suiteCommand(files: FileSource, path: string): Invocation | undefined {
-  const folder = homeOf(files, path)
-  if (folder === undefined) return undefined
-  const searched = files.has(joinPath(folder, '.busted')) ? folder : joinPath(folder, 'spec')
-  return hasFileUnder(files, searched, TEST_FILE) ? { folder, words: ['busted'] } : undefined
 }

@@ -1,6 +1,7 @@
 import { unique } from '../base/collections.js'
 import { fileNameOf, foldersAbove, isUnder, joinPath, stemOf } from '../base/paths.js'
-import { escapeRegex, exactRegex, literalsOfRegex, regexMatcher } from '../base/patterns.js'
+import { exactRegex, literalsOfRegex, regexMatcher } from '../base/patterns.js'
+import { escapeRegExp } from '../base/words.js'
 import type { Definition } from '../languages/definition.js'
 import { nearestFolderWith, perFile, textIn } from '../languages/imports/files.js'
 import type { FileSource } from '../workspace/file-source.js'
@@ -46,17 +47,17 @@ export const ctest: Runner = {
   },
 
   suggest(target, project) {
-    const suite = ctestCommand(target.path, project, [])
+    const suite = ccommandFor(target.path, project, [])
     if (!suite) return undefined
     const { names, discovered } = registrationOf(project.files, target.path)
-    const command = (pattern: string): Invocation | undefined => ctestCommand(target.path, project, ['-R', pattern])
+    const command = (pattern: string): Invocation | undefined => ccommandFor(target.path, project, ['-R', pattern])
     if (names.length > 0) return { file: joinable(names, (...all) => command(exactRegex(all))), suite }
     // A typed or parameterised test gains a prefix and a suffix, so only its own name is certain.
-    const patterns = target.tests.map((test) => escapeRegex(test.name))
+    const patterns = target.tests.map((test) => escapeRegExp(test.name))
     return { tests: discovered ? command(unique(patterns).join('|')) : undefined, suite }
   },
 
-  general: (path, project) => ctestCommand(path, project, []),
+  general: (path, project) => ccommandFor(path, project, []),
 }
 
 const discoveredName = (test: Definition): string => [...test.parents.slice(-1), test.name].join('.')
@@ -101,7 +102,7 @@ const addsTests = perFile((files, folder): boolean =>
   ),
 )
 
-function ctestCommand(path: string, { files, failed }: Project, filter: string[]): Invocation | undefined {
+function ccommandFor(path: string, { files, failed }: Project, filter: string[]): Invocation | undefined {
   const folder = foldersAbove(path).findLast((above) => files.has(joinPath(above, 'CMakeLists.txt')))
   if (folder === undefined || !/enable_testing|include ?\(CTest/i.test(textIn(files, folder, 'CMakeLists.txt')))
     return undefined

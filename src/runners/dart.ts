@@ -1,5 +1,6 @@
 import { folderOf, joinPath } from '../base/paths.js'
-import { escapeRegex, literalsOfRegex } from '../base/patterns.js'
+import { literalsOfRegex } from '../base/patterns.js'
+import { escapeRegExp } from '../base/words.js'
 import { firstFile, nearestFolderWith, textIn } from '../languages/imports/files.js'
 import type { FileSource } from '../workspace/file-source.js'
 import { Arguments } from './command-line/arguments.js'
@@ -38,7 +39,7 @@ export const dart: Runner = {
     const options = new Arguments(words.slice(at + 1), VALUED)
     const scope = new Scope(call, TEST_FILE)
     for (const operand of options.operands) scope.addPath(operand.split('?')[0] ?? '')
-    const patterns = [...options.values('-n', '--name'), ...options.values('-N', '--plain-name').map(escapeRegex)]
+    const patterns = [...options.values('-n', '--name'), ...options.values('-N', '--plain-name').map(escapeRegExp)]
     const filters = patterns.map((pattern) => titleFilter(pattern))
     return {
       ...scope.selection(patterns.flatMap(literalsOfRegex), (_, test) => filters.every((isNamed) => isNamed(test))),
@@ -59,13 +60,13 @@ export const dart: Runner = {
     return {
       tests: titles.length > 0 ? command(file, '--name', titlePattern(titles)) : undefined,
       file: joinable([file], command),
-      suite: suiteCommand(files, folder),
     }
   },
 
   general(path, { files }) {
     const folder = nearestFolderWith(files, path, 'pubspec.yaml')
-    return folder === undefined ? undefined : suiteCommand(files, folder)
+    const hasTests = folder !== undefined && hasFileUnder(files, joinPath(folder, 'test'), TEST_FILE)
+    return hasTests ? dartCommand(files, folder, []) : undefined
   },
 }
 
@@ -79,9 +80,6 @@ function libraryFile(files: FileSource, uri: string): string | undefined {
     manifests.map((path) => joinPath(folderOf(path), 'lib', inside)),
   )
 }
-
-const suiteCommand = (files: FileSource, folder: string): Invocation | undefined =>
-  hasFileUnder(files, joinPath(folder, 'test'), TEST_FILE) ? dartCommand(files, folder, []) : undefined
 
 function dartCommand(files: FileSource, folder: string, words: string[]): Invocation {
   const usesFlutter = /\bsdk: *['"]?flutter\b/.test(textIn(files, folder, 'pubspec.yaml'))

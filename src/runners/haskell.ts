@@ -69,6 +69,7 @@ export const haskell: Runner = {
       return {
         tests: canName ? command(`--pattern=${titles.map((title) => `/${title}/`).join(' || ')}`) : undefined,
         file: command(),
+        suite: command(),
       }
     }
     const canName = suite.text.includes('hspec')

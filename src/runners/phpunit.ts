@@ -1,5 +1,6 @@
 import { folderOf, joinPath, stemOf } from '../base/paths.js'
-import { escapeRegex, literalsOfRegex, regexLiteral, regexMatcher } from '../base/patterns.js'
+import { literalsOfRegex, regexLiteral, regexMatcher } from '../base/patterns.js'
+import { escapeRegExp } from '../base/words.js'
 import { nearestFolderWith, textIn } from '../languages/imports/files.js'
 import type { FileSource } from '../workspace/file-source.js'
 import { Arguments } from './command-line/arguments.js'
@@ -29,8 +30,7 @@ export const phpunit: Runner = {
     const args = testArguments(call)
     if (!args) return undefined
     const options = new Arguments(args, VALUED)
-    const scope = new Scope(call, /\.php$/)
-    for (const operand of options.operands) scope.addPath(operand)
+    const scope = new Scope(call, /\.php$/).addPaths(options.operands)
     const filter = options.last('--filter') ?? ''
     const { pattern, ignoreCase } = regexLiteral(filter)
     // A plain filter ignores case, and may end in the name or number of a data set.
@@ -51,7 +51,7 @@ export const phpunit: Runner = {
     const options = failed?.call.folder === folder ? kept : []
     const command = (path: string, ...words: string[]): Invocation =>
       phpunitCommand(files, folder, [...options, ...words, pathArgument(folder, path)])
-    const names = target.tests.map((test) => `::${escapeRegex(test.name)}\\b`)
+    const names = target.tests.map((test) => `::${escapeRegExp(test.name)}\\b`)
     return {
       tests: command(target.path, '--filter', `/${names.join('|')}/`),
       // Before version 10, it takes one path and ignores the rest.

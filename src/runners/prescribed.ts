@@ -13,7 +13,8 @@ const MOST_LINES = 60
 
 /** A command for one of these says nothing about the other tests. */
 const SPECIAL_RUN = /integration|e2e|regression|bench|fuzz|smoke|slow/i
-const FORBIDS = /\b(?:never|not|don['’]t|avoid|instead of|rather than|deprecated|wrong|bad)\b|❌/i
+const FORBIDS = /\b(?:never|not|don['’]t|avoid|instead of|rather than|deprecated|wrong|bad|plain|bare|raw)\b|❌/i
+const FAILS = /^ (?:\w+ ){0,2}(?:fails?|breaks?|won['’]t|not|doesn['’]t|without)\b/i
 
 const PLAIN_WORD = /^[\w.-][\w .,:/=+-]{0,59}(?<!=)$/
 /** What holds a secret, loads other code, rewrites what tests expect, or only adds output. */
@@ -55,7 +56,7 @@ const sourcesIn = perFile((files, folder) => {
     callsOf(line, { files, root: '', folder })
       .flatMap(readRun)
       .map((run) => ({ ...run, special: SPECIAL_RUN.exec(about)?.[0].toLowerCase() ?? '' }))
-  const recipes = SCRIPT_TOOLS.flatMap((tool) => tool.testCommand(files, folder) ?? [])
+  const recipes = SCRIPT_TOOLS.flatMap((tool) => tool.commandFor(files, folder) ?? [])
   return [
     ...GUIDES.map((name) => commandsIn(textIn(files, folder, name)).flatMap((line) => runsOf(line))),
     ...recipes.map(({ words }) => runsOf(quoteWords(words))),
@@ -77,7 +78,8 @@ function commandsIn(markdown: string): string[] {
       const parts = text.split('`')
       // Only the clause that leads to a command speaks of it.
       const clauseBefore = (at: number): string => parts[at - 1]?.split(/[.;,] /).at(-1) ?? ''
-      if (!isCode) commands.push(...parts.filter((_, at) => at % 2 === 1 && !FORBIDS.test(clauseBefore(at))))
+      const isAdvised = (at: number): boolean => !FORBIDS.test(clauseBefore(at)) && !FAILS.test(parts[at + 1] ?? '')
+      if (!isCode) commands.push(...parts.filter((_, at) => at % 2 === 1 && isAdvised(at)))
       lead = clauseBefore(parts.length)
     }
   }

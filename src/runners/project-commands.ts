@@ -1,8 +1,8 @@
 import { joinPath } from '../base/paths.js'
 import { textIn } from '../languages/imports/files.js'
 import type { FileSource } from '../workspace/file-source.js'
+import { SCRIPT_TOOLS } from './command-line/calls.js'
 import { inFolder } from './command-line/shell.js'
-import { packageIn, packageManagerOf } from './javascript/package-json.js'
 import { suggestCommands } from './suggest.js'
 
 export type Purpose = 'build' | 'test' | 'lint' | 'typecheck'
@@ -48,18 +48,9 @@ const TOOLS: Array<[purpose: Purpose, command: string, file: string, sign?: RegE
 
 /** The command for a purpose that the manifests in one folder give, for sh at the root. Their own scripts come first. */
 export function projectCommand(purpose: Purpose, folder: string, files: FileSource): string | undefined {
-  const script = NAMES[purpose].find(
-    (name) => packageIn(files, folder).scripts.get(name)?.includes('no test specified') === false,
-  )
-  const recipe = (program: string, ...names: string[]): string | undefined => {
-    const text = names.map((name) => textIn(files, folder, name)).join('\n')
-    const goal = NAMES[purpose].find((name) => !name.includes(':') && new RegExp(`^${name} *:(?!=)`, 'm').test(text))
-    return goal && `${program} ${goal}`
-  }
+  const script = SCRIPT_TOOLS.map((tool) => tool.commandFor(files, folder, NAMES[purpose])).find(Boolean)
   const command =
-    (script && `${packageManagerOf(files, folder)} run ${script}`.replace(/^npm run test$/, 'npm test')) ??
-    recipe('just', 'justfile', 'Justfile') ??
-    recipe('make', 'Makefile', 'makefile', 'GNUmakefile') ??
+    script?.words.join(' ') ??
     TOOLS.find(
       ([own, , file, sign]) =>
         own === purpose && files.has(joinPath(folder, file)) && (sign?.test(textIn(files, folder, file)) ?? true),

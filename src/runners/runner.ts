@@ -57,7 +57,7 @@ export interface LogFormat {
   follow?(tests: FailedTests, paths: LogPaths, lines: readonly string[]): LogReader
 }
 
-export interface LogReader {
+interface LogReader {
   read?(line: string, index: number): void
   /** The file of a frame that its path alone does not tell. */
   locate?(file: string): string | undefined
@@ -154,5 +154,6 @@ export interface Invocation {
 export interface Suggestions {
   tests?: Invocation | undefined
   file?: Invocation | undefined
+  /** Without this key, the runner's general command. */
   suite?: Invocation | undefined
 }

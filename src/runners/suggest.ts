@@ -143,7 +143,11 @@ function planFor(target: TestTarget, context: SuggestionContext): Plan | undefin
     const suggestions = runner.suggest({ path, tests }, project)
     if (!suggestions) continue
     return {
-      ...(running && { ...suggestions, tests: tests.length > 0 ? suggestions.tests : undefined }),
+      ...(running && {
+        suite: 'suite' in suggestions ? undefined : runner.general?.(path, project),
+        ...suggestions,
+        tests: tests.length > 0 ? suggestions.tests : undefined,
+      }),
       path,
       runner,
       write: (invocation) => invocation && commandOf(invocation, context, runner, project),
@@ -160,7 +164,7 @@ function generalCommand(path: string, context: SuggestionContext): Written[] {
     return command === undefined ? undefined : { command, paths: [], runner }
   }
   const byScript = (folder: string): Written | undefined => {
-    const invocation = SCRIPT_TOOLS.map((tool) => tool.testCommand(context.files, folder)).find(Boolean)
+    const invocation = SCRIPT_TOOLS.map((tool) => tool.commandFor(context.files, folder)).find(Boolean)
     const command = invocation && commandOf(invocation, context)
     return command === undefined ? undefined : { command, paths: [] }
   }

@@ -1,6 +1,7 @@
 import { unique } from '../base/collections.js'
 import { stemOf } from '../base/paths.js'
-import { escapeRegex, literalsOfRegex, regexMatcher } from '../base/patterns.js'
+import { literalsOfRegex, regexMatcher } from '../base/patterns.js'
+import { escapeRegExp } from '../base/words.js'
 import type { Definition } from '../languages/definition.js'
 import { nearestFolderWith, textIn } from '../languages/imports/files.js'
 import type { FileSource } from '../workspace/file-source.js'
@@ -51,7 +52,9 @@ export const swift: Runner = {
     const all = testsIn(files, path)
     if (all.length === 0 || !swiftCommand(files, path, [])) return undefined
     const patternOf = ({ parents, name }: Definition): string =>
-      parents.length > 0 ? `${escapeRegex(parents.at(-1) ?? '')}/${escapeRegex(name)}\\b` : `\\.${escapeRegex(name)}\\(`
+      parents.length > 0
+        ? `${escapeRegExp(parents.at(-1) ?? '')}/${escapeRegExp(name)}\\b`
+        : `\\.${escapeRegExp(name)}\\(`
     const filtered = (...patterns: string[]): Invocation | undefined =>
       swiftCommand(files, path, [...kept, '--filter', unique(patterns).join('|')])
     // A name in backticks is spelled differently from version to version.
@@ -59,10 +62,9 @@ export const swift: Runner = {
     return {
       tests: named.length > 0 ? filtered(...named.map(patternOf)) : undefined,
       file: joinable(
-        all.map((test) => (test.parents[0] ? escapeRegex(test.parents[0]) : patternOf(test))),
+        all.map((test) => (test.parents[0] ? escapeRegExp(test.parents[0]) : patternOf(test))),
         filtered,
       ),
-      suite: swiftCommand(files, path, kept),
     }
   },
 

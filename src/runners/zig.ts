@@ -67,23 +67,13 @@ export const zig: Runner = {
     const suite = buildCommand(files, path)
     // A block without a name runs whatever the filter.
     const titles = target.tests.flatMap(({ name }) => (name === 'test' ? [] : name))
-    const named = (command: Invocation | undefined, words: string[]): Invocation | undefined =>
-      command && words.length > 0 ? { ...command, words: [...command.words, ...words] } : undefined
-    if (standsAlone(files, path)) {
-      const file = { folder: '', words: ['zig', 'test', pathArgument('', path)] }
-      return {
-        tests: named(
-          file,
-          titles.flatMap((title) => ['--test-filter', title]),
-        ),
-        file,
-        suite,
-      }
-    }
+    const adding = (command: Invocation, words: string[]): Invocation | undefined =>
+      words.length > 0 ? { ...command, words: [...command.words, ...words] } : undefined
+    const file = { folder: '', words: ['zig', 'test', pathArgument('', path)] }
+    const filters = titles.flatMap((title) => ['--test-filter', title])
+    if (standsAlone(files, path)) return { tests: adding(file, filters), file }
     const takesFilter = textIn(files, suite?.folder ?? '', 'build.zig').includes('"test-filter"')
-    return (
-      suite && { tests: named(suite, takesFilter && titles.length === 1 ? [`-Dtest-filter=${titles[0]}`] : []), suite }
-    )
+    return suite && { tests: adding(suite, takesFilter && titles.length === 1 ? [`-Dtest-filter=${titles[0]}`] : []) }
   },
 
   general: (path, { files }) => buildCommand(files, path),

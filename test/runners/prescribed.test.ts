@@ -33,6 +33,10 @@ test.each<[string, Contents]>([
     { ...GO, 'AGENTS.md': '`go test -tags far ./...`', 'tax/AGENTS.md': '`go test -tags near`' },
   ],
   [`go test -tags pure ${RUN}`, { ...GO, 'CLAUDE.md': 'Never run `go test ./...`; use `go test -tags pure ./...`.' }],
+  [
+    `go test -tags pure ${RUN}`,
+    { ...GO, 'CLAUDE.md': '`go test .` will fail, as does plain `go test`. Run `go test -tags pure`' },
+  ],
   [`go test ${RUN}`, { ...GO, 'CLAUDE.md': fenced('# Do not:', 'go test -tags old ./...') }],
   [`go test ${RUN}`, { ...GO, 'CLAUDE.md': fenced('go test -tags integration ./...', 'go test -tags <tag> ./...') }],
   [`go test ${RUN}`, { ...GO, 'AGENTS.md': fenced('go test -race ./...', 'go test ./...', 'go test -v ./tax') }],

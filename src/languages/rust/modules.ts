@@ -85,7 +85,7 @@ export const declarationsIn = perFile((files, path): Declaration[] => {
     if (name !== undefined) {
       const declared = { line: lineAt(index), lastLine: Infinity, name, attributes, inline: end === '{', parent }
       declarations.push(declared)
-      if (declared.inline) open.push(declared)
+      if (declared.inline) open.push(open.length < MOST_DEPTH ? declared : parent)
     } else if (token === '{') open.push(parent)
     else if (token === '}' && open.pop() !== open.at(-1) && parent) parent.lastLine = lineAt(index)
     if (!token.startsWith('/')) attributes = attribute === undefined ? '' : attributes + attribute

@@ -14,8 +14,8 @@ export interface ScriptTool {
   id: string
   /** The shell lines that a call of this tool runs. Undefined for any other call. */
   expand(call: Call): Script[] | undefined
-  /** The command for the test script of `folder`, if it has one. */
-  testCommand(files: FileSource, folder: string): Invocation | undefined
+  /** The command for the first of these scripts that `folder` has, by default those for tests. */
+  commandFor(files: FileSource, folder: string, names?: string[]): Invocation | undefined
 }
 
 export interface Script {

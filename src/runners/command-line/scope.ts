@@ -41,6 +41,11 @@ export class Scope {
       this.addMissing(argument)
   }
 
+  addPaths(all: readonly string[]): this {
+    for (const argument of all) this.addPath(argument)
+    return this
+  }
+
   addFile(path: string, selects?: TestFilter): void {
     this.paths.push(path)
     this.addMatching((file) => file === path, selects)

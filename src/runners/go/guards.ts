@@ -1,3 +1,4 @@
+import { unique } from '../../base/collections.js'
 import { folderOf } from '../../base/paths.js'
 import { filesIn, perFile, textIn } from '../../languages/imports/files.js'
 import type { FileSource } from '../../workspace/file-source.js'
@@ -18,16 +19,21 @@ export const functionsOf = perFile((files, path) => {
 })
 
 /** The variables to set so that a test does not skip itself. Undefined if it skips whatever a command could set. */
-export function switchesFor(files: FileSource, path: string, name: string, depth = 0): string[] | undefined {
-  const source = functionsOf(files, path).get(name) ?? sharedHelpers(files, folderOf(path)).get(name) ?? ''
-  const switches: string[] = []
-  for (const { groups: { condition, why = '', helper } = {} } of depth > MOST_DEPTH ? [] : source.matchAll(STEP)) {
-    const needed = helper ? switchesFor(files, path, helper, depth + 1) : condition && switchOf(condition, why)
-    if (!needed) return undefined
-    switches.push(...needed)
+export const switchesFor = (files: FileSource, path: string, name: string): string[] | undefined =>
+  switchesIn(files, path)(name, 0)
+
+const switchesIn = perFile((files, path) => {
+  const known = new Map<string, string[] | undefined>()
+  return function visit(name: string, depth: number): string[] | undefined {
+    if (known.has(name) || depth > MOST_DEPTH) return known.has(name) ? known.get(name) : []
+    const source = functionsOf(files, path).get(name) ?? sharedHelpers(files, folderOf(path)).get(name) ?? ''
+    const needs = Array.from(source.matchAll(STEP), ({ groups: { condition, why = '', helper } = {} }) =>
+      helper ? visit(helper, depth + 1) : condition === undefined ? undefined : switchOf(condition, why),
+    )
+    known.set(name, needs.includes(undefined) ? undefined : unique(needs.flatMap((each) => each ?? [])))
+    return known.get(name)
   }
-  return switches
-}
+})
 
 const sharedHelpers = perFile(
   (files, folder) => new Map(filesIn(files, folder, '_test.go').flatMap((path) => [...functionsOf(files, path)])),

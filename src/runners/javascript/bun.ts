@@ -6,8 +6,8 @@ import { enter, Scope } from '../command-line/scope.js'
 import { hasFileUnder } from '../project-files.js'
 import type { Runner } from '../runner.js'
 import { packageScripts } from '../scripts/package-scripts.js'
-import { importedRunner, JAVASCRIPT_SOURCES, setupsFor, suggestJavaScript } from './project.js'
-import { SKIPPED, titleFilter } from './titles.js'
+import { importedRunner, JAVASCRIPT, setupsFor, suggestJavaScript } from './project.js'
+import { titleFilter } from './titles.js'
 
 const VALUED = `-t --test-name-pattern --timeout --rerun-each --retry --seed -r --preload --reporter --reporter-outfile --cwd
   --coverage-reporter --coverage-dir --max-concurrency --env-file --conditions -d --define --tsconfig-override`
@@ -16,8 +16,7 @@ const TEST_FILE = /[._](?:test|spec)\.[cm]?[jt]sx?$/
 export const bun: Runner = {
   id: 'bun',
   programs: ['bun'],
-  sources: JAVASCRIPT_SOURCES,
-  skipped: SKIPPED,
+  ...JAVASCRIPT,
   log: {
     passed: /^\((?:pass|skip|todo)\) /,
     // A test is named after its trace.
@@ -42,7 +41,7 @@ export const bun: Runner = {
     const [verb, ...filters] = options.operands
     if (call.program !== 'bun' || verb !== 'test') return undefined
     const place = enter(call, options.last('--cwd'))
-    const scope = new Scope(place, JAVASCRIPT_SOURCES)
+    const scope = new Scope(place, JAVASCRIPT.sources)
     const isFound = (path: string): boolean => isUnder(path, place.folder) && TEST_FILE.test(path)
     if (filters.length === 0) scope.addMatching(isFound)
     for (const filter of filters) {
@@ -73,7 +72,7 @@ export const bun: Runner = {
   general(path, { files }) {
     const folder = nearestFolderWith(files, path, 'bun.lock', 'bun.lockb', 'bunfig.toml')
     const home = nearestFolderWith(files, path, 'package.json') ?? ''
-    if (folder === undefined || [home, folder].some((each) => packageScripts.testCommand(files, each))) return undefined
+    if (folder === undefined || [home, folder].some((each) => packageScripts.commandFor(files, each))) return undefined
     const first = files.paths.find((other) => isUnder(other, folder) && TEST_FILE.test(other))
     if (first === undefined || (importedRunner(files, first) ?? 'bun') !== 'bun') return undefined
     return { folder: hasFileUnder(files, home, TEST_FILE) ? home : folder, words: ['bun', 'test'] }

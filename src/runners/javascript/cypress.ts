@@ -5,9 +5,8 @@ import { enter, Scope } from '../command-line/scope.js'
 import { joinable, pathArgument, relativePath } from '../project-files.js'
 import type { Invocation, Runner } from '../runner.js'
 import { packageProgram } from './package-json.js'
-import { argumentsOf, homeOf, importedRunner, JAVASCRIPT_SOURCES, settingsFilesAbove } from './project.js'
+import { argumentsOf, homeOf, importedRunner, JAVASCRIPT, settingsFilesAbove } from './project.js'
 import { matchesGlobs, settingsIn } from './settings.js'
-import { SKIPPED } from './titles.js'
 
 const VALUED = `-s --spec -b --browser -c --config -C --config-file -e --env -P --project -r --reporter -o --reporter-options
   -k --key --group -t --tag -p --port --ci-build-id`
@@ -18,14 +17,13 @@ const DEFAULT_SPECS = { e2e: 'cypress/e2e/**/*.cy.*', component: '**/*.cy.*' }
 export const cypress: Runner = {
   id: 'cypress',
   programs: ['cypress'],
-  sources: JAVASCRIPT_SOURCES,
-  skipped: SKIPPED,
+  ...JAVASCRIPT,
   log: { frames: [/^at [^:]*\bwebpack:\/\/(?:[^:]*?\/\.)?\/(?<file>[^:]+):(?<line>\d+)/] },
 
   read(call) {
     const options = new Arguments(argumentsOf(call, 'cypress') ?? [], VALUED)
     if (options.operands[0] !== 'run') return undefined
-    const scope = new Scope(call, JAVASCRIPT_SOURCES)
+    const scope = new Scope(call, JAVASCRIPT.sources)
     const specs = options.values('-s', '--spec').flatMap((list) => list.split(/,(?![^{]{0,200}\})/))
     for (const spec of specs) scope.addPath(spec)
     const { folder } = enter(call, options.last('-P', '--project'))

@@ -1,5 +1,6 @@
 import { folderOf } from '../../base/paths.js'
-import { escapeRegex, literalsOfRegex, regexMatcher } from '../../base/patterns.js'
+import { literalsOfRegex, regexMatcher } from '../../base/patterns.js'
+import { escapeRegExp } from '../../base/words.js'
 import { filesAbove, jsonIn, nearestFolderWith, stringsOf, tableOf } from '../../languages/imports/files.js'
 import { Arguments } from '../command-line/arguments.js'
 import { callsOf } from '../command-line/calls.js'
@@ -7,9 +8,9 @@ import { Scope } from '../command-line/scope.js'
 import { hasFileUnder, joinable, pathArgument, relativePath } from '../project-files.js'
 import type { Invocation, Project, Runner } from '../runner.js'
 import { DENO_SETTINGS, denoTasks } from '../scripts/deno-tasks.js'
-import { importedRunner, JAVASCRIPT_SOURCES } from './project.js'
+import { importedRunner, JAVASCRIPT } from './project.js'
 import { matchesGlobs } from './settings.js'
-import { SKIPPED, titledTests, titlePattern } from './titles.js'
+import { titledTests, titlePattern } from './titles.js'
 
 const VALUED = '--filter -c --config --import-map --reporter --junit-path --seed --cert --location --ext --preload'
 /** Without the permissions that the project grants, a test fails for the wrong reason. */
@@ -18,8 +19,7 @@ const KEPT = /^(?:-[ARWNES]+|-P)(?:=|$)|^--(?:allow-|deny-|unstable|no-check|env
 export const deno: Runner = {
   id: 'deno',
   programs: ['deno'],
-  sources: JAVASCRIPT_SOURCES,
-  skipped: SKIPPED,
+  ...JAVASCRIPT,
   log: {
     tests: [/^(?<name>.+) \.\.\. FAILED (?:\(due to [\w ]+\) )?\(\w+\)$/],
     testFile: /^running \d+ tests? from (.+)/,
@@ -33,10 +33,9 @@ export const deno: Runner = {
     const options = new Arguments(call.args, VALUED)
     const [verb, ...operands] = options.operands
     if (call.program !== 'deno' || verb !== 'test') return undefined
-    const scope = new Scope(call, JAVASCRIPT_SOURCES)
-    for (const operand of operands) scope.addPath(operand)
+    const scope = new Scope(call, JAVASCRIPT.sources).addPaths(operands)
     const filter = options.last('--filter') ?? ''
-    const pattern = /^\/(.*)\/$/s.exec(filter)?.[1] ?? escapeRegex(filter)
+    const pattern = /^\/(.*)\/$/s.exec(filter)?.[1] ?? escapeRegExp(filter)
     const matches = regexMatcher(pattern)
     return {
       ...scope.selection(literalsOfRegex(pattern), (_, { parents, name }) => matches(parents[0] ?? name)),
@@ -76,7 +75,7 @@ export const deno: Runner = {
 
 function suiteCommand(project: Project, folder: string): Invocation | undefined {
   const hasTests = hasFileUnder(project.files, folder, /(?:^|[/._])test\.[cm]?[jt]sx?$|__tests__\//)
-  return denoTasks.testCommand(project.files, folder) ?? (hasTests ? denoCommand(project, folder, []) : undefined)
+  return denoTasks.commandFor(project.files, folder) ?? (hasTests ? denoCommand(project, folder, []) : undefined)
 }
 
 function denoCommand({ files, failed, kept }: Project, folder: string, words: string[]): Invocation {

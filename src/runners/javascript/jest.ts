@@ -8,7 +8,7 @@ import type { Call, Runner } from '../runner.js'
 import { packageProgram } from './package-json.js'
 import {
   argumentsOf,
-  JAVASCRIPT_SOURCES,
+  JAVASCRIPT,
   NODE_VALUED,
   type Setup,
   settingsFileOf,
@@ -16,7 +16,7 @@ import {
   suggestJavaScript,
 } from './project.js'
 import { matchesGlobs, Setting, settingsIn } from './settings.js'
-import { SKIPPED, titleFilter } from './titles.js'
+import { titleFilter } from './titles.js'
 
 const VALUED = `-t --testNamePattern --test-name-pattern -c --config --rootDir --testPathPattern --testPathPatterns --env -w
   --testEnvironment --maxWorkers --reporters --selectProjects --projects --shard --testTimeout --outputFile --testMatch
@@ -25,8 +25,7 @@ const VALUED = `-t --testNamePattern --test-name-pattern -c --config --rootDir -
 export const jest: Runner = {
   id: 'jest',
   programs: ['jest'],
-  sources: JAVASCRIPT_SOURCES,
-  skipped: SKIPPED,
+  ...JAVASCRIPT,
   log: {
     tests: [/^● (?!Test suite failed|Console$|Validation |Deprecation )(?:.* › )?(?<name>.+)$/],
     testFile: /^FAIL {1,3}(.+\.[cm]?[jt]sx?)(?:$|:\d| \()/,
@@ -40,7 +39,7 @@ export const jest: Runner = {
     const args = isPreset(call) ? call.args.slice(1) : argumentsOf(call, 'jest')
     if (!args) return undefined
     const options = new Arguments(args, VALUED)
-    const scope = new Scope(call, JAVASCRIPT_SOURCES)
+    const scope = new Scope(call, JAVASCRIPT.sources)
     const { folder } = enter(call, options.last('--rootDir'))
     for (const operand of [
       ...options.operands,
@@ -50,7 +49,7 @@ export const jest: Runner = {
       if (!operand.includes('*') && scope.add(operand)) continue
       const fits = regexMatcher(operand, true)
       const matches = (path: string): boolean => isUnder(path, folder) && fits(`/${path}`)
-      if (/^[\w./-]+$/.test(operand) && JAVASCRIPT_SOURCES.test(operand) && !call.files.paths.some(matches))
+      if (/^[\w./-]+$/.test(operand) && JAVASCRIPT.sources.test(operand) && !call.files.paths.some(matches))
         scope.addMissing(operand)
       else scope.addMatching(matches)
     }

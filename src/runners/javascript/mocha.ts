@@ -1,12 +1,13 @@
-import { escapeRegex, literalsOfRegex, regexLiteral } from '../../base/patterns.js'
+import { literalsOfRegex, regexLiteral } from '../../base/patterns.js'
+import { escapeRegExp } from '../../base/words.js'
 import { Arguments } from '../command-line/arguments.js'
 import { Scope } from '../command-line/scope.js'
 import { relativePath } from '../project-files.js'
 import type { Runner } from '../runner.js'
 import { packageProgram } from './package-json.js'
-import { argumentsOf, JAVASCRIPT_SOURCES, settingsFileOf, setupsFor, suggestJavaScript } from './project.js'
+import { argumentsOf, JAVASCRIPT, settingsFileOf, setupsFor, suggestJavaScript } from './project.js'
 import { matchesGlobs, settingsIn } from './settings.js'
-import { SKIPPED, titleFilter } from './titles.js'
+import { titleFilter } from './titles.js'
 
 const VALUED = `-g --grep -f --fgrep -r --require -R --reporter -O --reporter-option -t --timeout -s --slow -u --ui --config
   --extension --file --ignore --exclude --spec --loader --import -n --node-option -j --jobs --retries`
@@ -14,8 +15,7 @@ const VALUED = `-g --grep -f --fgrep -r --require -R --reporter -O --reporter-op
 export const mocha: Runner = {
   id: 'mocha',
   programs: ['mocha'],
-  sources: JAVASCRIPT_SOURCES,
-  skipped: SKIPPED,
+  ...JAVASCRIPT,
   log: {
     // A failure's suites stand on lines of their own, down to a title that ends in a colon.
     follow(tests) {
@@ -36,10 +36,9 @@ export const mocha: Runner = {
     const args = argumentsOf(call, 'mocha') ?? argumentsOf(call, '_mocha')
     if (!args) return undefined
     const options = new Arguments(args, VALUED)
-    const scope = new Scope(call, JAVASCRIPT_SOURCES)
-    for (const operand of [...options.operands, ...options.values('--spec')]) scope.addPath(operand)
+    const scope = new Scope(call, JAVASCRIPT.sources).addPaths([...options.operands, ...options.values('--spec')])
     const { pattern, ignoreCase } = regexLiteral(
-      options.last('-g', '--grep') ?? escapeRegex(options.last('-f', '--fgrep') ?? ''),
+      options.last('-g', '--grep') ?? escapeRegExp(options.last('-f', '--fgrep') ?? ''),
     )
     const isNamed = titleFilter(pattern, ignoreCase)
     const inverted = options.has('-i', '--invert')

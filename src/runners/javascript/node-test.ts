@@ -7,8 +7,8 @@ import { Scope, workspacePath } from '../command-line/scope.js'
 import type { FailedTest } from '../logs/failed-tests.js'
 import type { Runner } from '../runner.js'
 import { packageIn, packageProgram } from './package-json.js'
-import { importedRunner, JAVASCRIPT_SOURCES, NODE_VALUED, setupsFor, suggestJavaScript } from './project.js'
-import { SKIPPED, titleFilter } from './titles.js'
+import { importedRunner, JAVASCRIPT, NODE_VALUED, setupsFor, suggestJavaScript } from './project.js'
+import { titleFilter } from './titles.js'
 
 const KEPT = `-r --require --import --loader --experimental-loader --env-file -C --conditions --experimental-strip-types
   --experimental-transform-types --experimental-test-module-mocks --experimental-vm-modules --expose-gc`
@@ -16,8 +16,7 @@ const KEPT = `-r --require --import --loader --experimental-loader --env-file -C
 export const nodeTest: Runner = {
   id: 'node:test',
   programs: ['node', 'tsx'],
-  sources: JAVASCRIPT_SOURCES,
-  skipped: SKIPPED,
+  ...JAVASCRIPT,
   log: {
     tests: [/^✖ (?<name>.+) \([\d.]+ms\)$/],
     testFile: /^test at (.+\.[cm]?[jt]sx?)(?:$|:\d| \()/,
@@ -48,8 +47,7 @@ export const nodeTest: Runner = {
     const options = new Arguments(call.args, NODE_VALUED)
     const script = workspacePath(call, options.operands[0] ?? '') ?? ''
     if (!options.has('--test') && importedRunner(call.files, script) !== 'node:test') return undefined
-    const scope = new Scope(call, JAVASCRIPT_SOURCES)
-    for (const operand of options.operands) scope.addPath(operand)
+    const scope = new Scope(call, JAVASCRIPT.sources).addPaths(options.operands)
     const wanted = options.values('--test-name-pattern')
     const [isWanted, isSkipped] = [anyLevelFilter(wanted), anyLevelFilter(options.values('--test-skip-pattern'))]
     const selection = scope.selection(

@@ -2,7 +2,7 @@ import { folderOf, foldersFrom, joinPath } from '../../base/paths.js'
 import { jsonIn, perFile, stringsOf, tableOf } from '../../languages/imports/files.js'
 import type { FileSource } from '../../workspace/file-source.js'
 
-export interface PackageJson {
+interface PackageJson {
   name: string | undefined
   scripts: Map<string, string>
   /** Dependencies of every kind. */

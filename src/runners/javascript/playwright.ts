@@ -7,9 +7,9 @@ import { Scope } from '../command-line/scope.js'
 import { joinable, pathArgument, spansLine } from '../project-files.js'
 import type { Invocation, Runner } from '../runner.js'
 import { packageProgram } from './package-json.js'
-import { argumentsOf, homeOf, importedRunner, JAVASCRIPT_SOURCES, settingsFilesAbove } from './project.js'
+import { argumentsOf, homeOf, importedRunner, JAVASCRIPT, settingsFilesAbove } from './project.js'
 import { matchesExpression, matchesGlobs, type Setting, settingsIn } from './settings.js'
-import { SKIPPED, titledTests, titleFilter, titlePattern } from './titles.js'
+import { titledTests, titleFilter, titlePattern } from './titles.js'
 
 const VALUED = `-g --grep --grep-invert -c --config --project --reporter -j --workers --retries --repeat-each --shard --timeout
   --output --trace --max-failures --browser --global-timeout --tsconfig`
@@ -17,8 +17,7 @@ const VALUED = `-g --grep --grep-invert -c --config --project --reporter -j --wo
 export const playwright: Runner = {
   id: 'playwright',
   programs: ['playwright'],
-  sources: JAVASCRIPT_SOURCES,
-  skipped: SKIPPED,
+  ...JAVASCRIPT,
   log: {
     tests: [
       /^(?:\d+\)|✘ +\d+) (?:\[[^\]]*\] › )?(?<file>[^›]+):\d+:\d+ › (?:.* › )?(?<name>.+?)(?: \(retry #\d+\))?(?: \([\d.]+m?s?\)| ─+)?$/,
@@ -31,7 +30,7 @@ export const playwright: Runner = {
     const options = new Arguments(argumentsOf(call, 'playwright') ?? [], VALUED)
     const [verb, ...operands] = options.operands
     if (verb !== 'test') return undefined
-    const scope = new Scope(call, JAVASCRIPT_SOURCES)
+    const scope = new Scope(call, JAVASCRIPT.sources)
     for (const operand of operands) {
       const [, filter = operand, line] = /^(.*?):(\d{1,9})(?::\d+)?$/.exec(operand) ?? []
       if (!/[*\\]/.test(filter) && scope.add(filter, (_, test) => spansLine(test, line))) continue

@@ -9,9 +9,10 @@ import { joinable, pathArgument } from '../project-files.js'
 import type { Call, Invocation, Project, Runner, Selection, Suggestions, TestTarget } from '../runner.js'
 import { packageScripts } from '../scripts/package-scripts.js'
 import { packageIn, packageManagerOf } from './package-json.js'
-import { titledTests, titlePattern } from './titles.js'
+import { SKIPPED, titledTests, titlePattern } from './titles.js'
 
-export const JAVASCRIPT_SOURCES = /\.[cm]?[jt]sx?$/
+/** What the JavaScript runners have in common. */
+export const JAVASCRIPT = { sources: /\.[cm]?[jt]sx?$/, skipped: SKIPPED }
 
 export const NODE_VALUED = `-r --require --import --loader --experimental-loader --env-file -C --conditions --test-name-pattern
   --test-skip-pattern --test-reporter --test-reporter-destination --test-concurrency --test-timeout --test-shard`
@@ -195,6 +196,6 @@ export function suggestJavaScript(target: TestTarget, { files }: Project, setup:
     tests: titles.length > 0 ? command(words([file], titlePattern(titles))) : undefined,
     // Node runs a file whose name starts with a dash only by itself.
     file: file.startsWith('./-') ? command(words([file])) : joinable([file], (...all) => command(words(all))),
-    suite: (setup.isUsual ? packageScripts.testCommand(files, folder) : undefined) ?? command(suite),
+    suite: (setup.isUsual ? packageScripts.commandFor(files, folder) : undefined) ?? command(suite),
   }
 }

@@ -1,5 +1,6 @@
 import { unique } from '../../base/collections.js'
-import { escapeRegex, literalsOfRegex, regexMatcher } from '../../base/patterns.js'
+import { literalsOfRegex, regexMatcher } from '../../base/patterns.js'
+import { escapeRegExp } from '../../base/words.js'
 import type { Definition } from '../../languages/definition.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import { fitsTemplate, PLACEHOLDER } from '../logs/failed-tests.js'
@@ -30,7 +31,7 @@ export function titlePattern(titles: string[], end = '$'): string {
     const gaps = shown.match(PLACEHOLDER) ?? []
     const pattern = shown
       .split(PLACEHOLDER)
-      .map((part, index) => escapeRegex(part) + gapPattern(gaps[index]))
+      .map((part, index) => escapeRegExp(part) + gapPattern(gaps[index]))
       .join('')
     // A leading dash would be an option, and a leading slash a regular expression literal.
     return pattern.replace(/^[-/]/, '[$&]') + (shown === title ? end : '')

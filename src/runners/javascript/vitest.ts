@@ -7,9 +7,9 @@ import { enter, Scope } from '../command-line/scope.js'
 import { relativePath, spansLine } from '../project-files.js'
 import type { Runner } from '../runner.js'
 import { packageProgram } from './package-json.js'
-import { argumentsOf, JAVASCRIPT_SOURCES, type Setup, settingsFileOf, setupsFor, suggestJavaScript } from './project.js'
+import { argumentsOf, JAVASCRIPT, type Setup, settingsFileOf, setupsFor, suggestJavaScript } from './project.js'
 import { matchesGlobs, Setting, settingsIn } from './settings.js'
-import { SKIPPED, titleFilter } from './titles.js'
+import { titleFilter } from './titles.js'
 
 const VALUED = `-t --testNamePattern -c --config -r --root --dir --project --reporter --outputFile --environment --pool --mode
   --shard --exclude --retry --bail --maxWorkers --testTimeout --workspace`
@@ -17,8 +17,7 @@ const VALUED = `-t --testNamePattern -c --config -r --root --dir --project --rep
 export const vitest: Runner = {
   id: 'vitest',
   programs: ['vitest'],
-  sources: JAVASCRIPT_SOURCES,
-  skipped: SKIPPED,
+  ...JAVASCRIPT,
   log: {
     tests: [/^FAIL {1,3}(?:\|[^|]+\| {1,3})?(?<file>[^>]+\.[cm]?[jt]sx?) > (?:.* > )?(?<name>.+)$/],
     output: {
@@ -33,7 +32,7 @@ export const vitest: Runner = {
     if (!args) return undefined
     const options = new Arguments(args, VALUED)
     const place = enter(call, options.last('--dir') ?? options.last('-r', '--root'))
-    const scope = new Scope(place, JAVASCRIPT_SOURCES)
+    const scope = new Scope(place, JAVASCRIPT.sources)
     const [verb = '', ...rest] = options.operands
     for (const operand of /^(?:run|watch|dev|related|bench)$/.test(verb) ? rest : options.operands) {
       const [, filter = operand, line] = /^(.*):(\d{1,9})$/.exec(operand) ?? []
@@ -41,7 +40,7 @@ export const vitest: Runner = {
       // Any part of a path is a filter.
       const matches = (path: string): boolean =>
         isUnder(path, place.folder) && path.toLowerCase().includes(filter.toLowerCase())
-      if (call.files.paths.some(matches) || !JAVASCRIPT_SOURCES.test(filter)) scope.addMatching(matches)
+      if (call.files.paths.some(matches) || !JAVASCRIPT.sources.test(filter)) scope.addMatching(matches)
       else scope.addMissing(filter)
     }
     if (verb === 'related') scope.addMatching((path) => isUnder(path, place.folder))

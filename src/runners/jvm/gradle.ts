@@ -77,9 +77,8 @@ export const gradle: Runner = {
 
   suggest(target, project) {
     const { path } = target
-    const suite = gradleCommand(path, project, [])
     const tests = jvmTestsOf(project.files, target)
-    if (!suite || !tests) return undefined
+    if (!gradleCommand(path, project, []) || !tests) return undefined
     const prefix = packagePrefixOf(project.files, path)
     const classes = classesIn(project.files, path).map((name) => prefix + name)
     const named = tests.map(
@@ -88,7 +87,6 @@ export const gradle: Runner = {
     return {
       tests: named.length > 0 ? gradleCommand(path, project, named) : undefined,
       file: classes.length > 0 ? joinable(classes, (...all) => gradleCommand(path, project, all)) : undefined,
-      suite,
     }
   },
 

@@ -76,9 +76,8 @@ export const maven: Runner = {
 
   suggest(target, project) {
     const { files } = project
-    const suite = mavenCommand(target.path, project)
     const tests = jvmTestsOf(files, target)
-    if (!suite || !tests) return undefined
+    if (!mavenCommand(target.path, project) || !tests) return undefined
     const suffix = methodSuffixOf(files, target.path)
     // The signs that join filters may also stand in a Kotlin name.
     const byClass = [...groupBy(tests, (test) => classOf(target.path, test))]
@@ -93,7 +92,6 @@ export const maven: Runner = {
     return {
       tests: command(...named),
       file: joinable(classes, command),
-      suite,
     }
   },
 

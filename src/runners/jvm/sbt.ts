@@ -79,7 +79,6 @@ export const sbt: Runner = {
     return {
       tests: canName ? only(...classes, '--', ...filters) : undefined,
       file: joinable(classes, only),
-      suite,
     }
   },
 

@@ -81,9 +81,9 @@ export const pytest: Runner = {
     if (!needsPytest && !isUsed(path, project)) return undefined
     const folder = pythonFolderOf(files, path)
     const command = (...words: string[]): Invocation =>
-      pytestCommand(project, folder, [...words, ...settingOverrides(files, folder, path)])
+      pycommandFor(project, folder, [...words, ...settingOverrides(files, folder, path)])
     const suite = TEST_FILE.test(path)
-      ? pytestCommand(project, folder, [pathArgument(folder, folderOf(path))])
+      ? pycommandFor(project, folder, [pathArgument(folder, folderOf(path))])
       : undefined
     // pytest reads a bracket in a path as the start of a test's parameters.
     if (path.includes('[')) return { file: command('-k', fileNameOf(path)) }
@@ -102,7 +102,7 @@ export const pytest: Runner = {
     const test = project.files.paths.find((other) => isUnder(other, folder) && TEST_FILE.test(other))
     if (test === undefined || (path === '' && !isUsed(path, project))) return undefined
     return isUsed(test, project) || !/unittest|django/.test(textIn(project.files, test))
-      ? pytestCommand(project, folder, [])
+      ? pycommandFor(project, folder, [])
       : undefined
   },
 }
@@ -128,7 +128,7 @@ function isUsed(path: string, { files, failed, prescribed }: Project): boolean {
   )
 }
 
-function pytestCommand(project: Project, folder: string, words: string[]): Invocation {
+function pycommandFor(project: Project, folder: string, words: string[]): Invocation {
   const call = project.failed?.call
   const args = [...project.kept, ...words]
   if (call?.folder === folder && call.interpreter === undefined) return { folder, words: [call.programPath, ...args] }

@@ -1,5 +1,6 @@
 import { joinPath } from '../../base/paths.js'
-import { escapeRegex, literalsOfRegex, regexLiteral, regexMatcher } from '../../base/patterns.js'
+import { literalsOfRegex, regexLiteral, regexMatcher } from '../../base/patterns.js'
+import { escapeRegExp } from '../../base/words.js'
 import { textIn } from '../../languages/imports/files.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import { Arguments } from '../command-line/arguments.js'
@@ -35,7 +36,7 @@ export const minitest: Runner = {
     const { pattern, ignoreCase } = regexLiteral(filter)
     const isRegex = pattern !== filter
     const matches = regexMatcher(
-      isRegex ? pattern : `^${escapeRegex(filter.replace(/test_\d{4}_/, 'test_'))}$`,
+      isRegex ? pattern : `^${escapeRegExp(filter.replace(/test_\d{4}_/, 'test_'))}$`,
       ignoreCase,
     )
     return scope.selection(isRegex ? literalsOfRegex(pattern) : [filter], (_, { parents, name }) => {
@@ -56,18 +57,22 @@ export const minitest: Runner = {
     const names = target.tests.map(({ name }) =>
       name
         .split(/#\{[^{}]*\}/)
-        .map(escapeRegex)
+        .map(escapeRegExp)
         .join('.*')
         .replace(/\s+/g, '[\\s_]+'),
     )
     return {
       tests: command(file, '-n', `/${names.map((name) => `${name}$`).join('|')}/`),
       file: isRails(files, folder) ? joinable([file], command) : command(file),
-      suite: suiteCommand(files, folder),
     }
   },
 
-  general: (path, { files }) => suiteCommand(files, rubyFolderOf(files, path)),
+  general(path, { files }) {
+    const folder = rubyFolderOf(files, path)
+    if (isRails(files, folder)) return { folder, words: ['bin/rails', 'test'] }
+    const hasTask = textIn(files, folder, 'Rakefile').includes('TestTask')
+    return hasTask ? rubyCommand(files, folder, ['rake', 'test']) : undefined
+  },
 }
 
 function testArguments({ program, args }: Call): string[] | undefined {
@@ -82,10 +87,3 @@ function testArguments({ program, args }: Call): string[] | undefined {
 }
 
 const isRails = (files: FileSource, folder: string): boolean => files.has(joinPath(folder, 'bin/rails'))
-
-function suiteCommand(files: FileSource, folder: string): Invocation | undefined {
-  if (isRails(files, folder)) return { folder, words: ['bin/rails', 'test'] }
-  return textIn(files, folder, 'Rakefile').includes('TestTask')
-    ? rubyCommand(files, folder, ['rake', 'test'])
-    : undefined
-}

@@ -3,7 +3,7 @@ import { literalsOfRegex, regexMatcher } from '../../base/patterns.js'
 import { textIn } from '../../languages/imports/files.js'
 import { Arguments } from '../command-line/arguments.js'
 import { Scope } from '../command-line/scope.js'
-import { joinable, pathArgument, statementLine } from '../project-files.js'
+import { hasFileUnder, joinable, pathArgument, statementLine } from '../project-files.js'
 import type { Invocation, Runner } from '../runner.js'
 import { addLocation, RUBY_SOURCES, rubyCommand, rubyFolderOf } from './project.js'
 
@@ -50,15 +50,12 @@ export const rspec: Runner = {
     return {
       tests: command([file, ...lines].join(':')),
       file: joinable([file], command),
-      suite: files.isFolder(joinPath(folder, 'spec')) ? command() : undefined,
     }
   },
 
   general(path, { files }) {
     const folder = rubyFolderOf(files, path)
-    const hasSpecs = files.paths.some(
-      (other) => other.startsWith(`${joinPath(folder, 'spec')}/`) && other.endsWith('_spec.rb'),
-    )
+    const hasSpecs = hasFileUnder(files, joinPath(folder, 'spec'), /_spec\.rb$/)
     return hasSpecs ? rubyCommand(files, folder, ['rspec']) : undefined
   },
 }

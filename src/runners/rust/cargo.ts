@@ -21,10 +21,8 @@ import {
 
 const DIALECT: CargoDialect = {
   start: ['cargo', 'test'],
-  filterWords(names, withIgnored) {
-    if (withIgnored) return ['--', '--include-ignored', ...names]
-    return names.length > 1 ? ['--', ...names] : names
-  },
+  filterWords: (names, withIgnored) =>
+    withIgnored ? ['--', '--include-ignored', ...names] : names.length > 1 ? ['--', ...names] : names,
 }
 
 export const cargo: Runner = {

@@ -79,7 +79,7 @@ function selectedCrates(call: Call, options: Arguments): Crate[] {
 export const fullName = (modules: string[], test: Definition): string =>
   [...modules, ...test.parents, test.name].join('::')
 
-export interface Home extends ModulePlace {
+interface Home extends ModulePlace {
   target: CargoTarget
 }
 

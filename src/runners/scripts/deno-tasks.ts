@@ -19,10 +19,10 @@ export const denoTasks: ScriptTool = {
     return line === undefined ? [] : [{ name, folder: folderOf(settings), line: `${line} ${quoteWords(args)}` }]
   },
 
-  testCommand: (files, folder) =>
-    DENO_SETTINGS.some((name) => taskIn(files, joinPath(folder, name), 'test'))
-      ? { folder, words: ['deno', 'task', 'test'] }
-      : undefined,
+  commandFor(files, folder, names = ['test']) {
+    const name = names.find((each) => DENO_SETTINGS.some((file) => taskIn(files, joinPath(folder, file), each)))
+    return name === undefined ? undefined : { folder, words: ['deno', 'task', name] }
+  },
 }
 
 function taskIn(files: FileSource, settings: string, name: string): string | undefined {

@@ -4,7 +4,7 @@ import { Arguments, leadingOptionCount } from '../command-line/arguments.js'
 import type { ScriptTool } from '../command-line/calls.js'
 import { enter } from '../command-line/scope.js'
 import { splitCommands } from '../command-line/shell.js'
-import { logicalLines, type Recipe, type RecipeBook, scriptsToRun, testRecipeOf } from './recipes.js'
+import { firstRecipeOf, logicalLines, type Recipe, type RecipeBook, scriptsToRun } from './recipes.js'
 
 const FILE_NAMES = ['justfile', 'Justfile', '.justfile']
 const VALUED = '-f --justfile -d --working-directory'
@@ -27,8 +27,8 @@ export const justRecipes: ScriptTool = {
     return scriptsToRun({ ...book, variables }, [name], folder, /\{\{ ?([\w-]+) ?\}\}/g)
   },
 
-  testCommand(files, folder) {
-    const name = testRecipeOf(readJustfile(files, folder))
+  commandFor(files, folder, names) {
+    const name = firstRecipeOf(readJustfile(files, folder), names)
     return name === undefined ? undefined : { folder, words: ['just', name] }
   },
 }

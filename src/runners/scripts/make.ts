@@ -5,7 +5,7 @@ import { Arguments } from '../command-line/arguments.js'
 import type { ScriptTool } from '../command-line/calls.js'
 import { enter, workspacePath } from '../command-line/scope.js'
 import { isAssignment } from '../command-line/shell.js'
-import { logicalLines, type Recipe, type RecipeBook, scriptsToRun, testRecipeOf } from './recipes.js'
+import { firstRecipeOf, logicalLines, type Recipe, type RecipeBook, scriptsToRun } from './recipes.js'
 
 export const makeRecipes: ScriptTool = {
   id: 'make',
@@ -29,8 +29,8 @@ export const makeRecipes: ScriptTool = {
     return scripts.map((script) => ({ ...script, line: script.line.replaceAll('$$', '$') }))
   },
 
-  testCommand(files, folder) {
-    const goal = testRecipeOf(readMakefile(files, makefileIn(files, folder)))
+  commandFor(files, folder, names) {
+    const goal = firstRecipeOf(readMakefile(files, makefileIn(files, folder)), names)
     return goal === undefined ? undefined : { folder, words: ['make', goal] }
   },
 }

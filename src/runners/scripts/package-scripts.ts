@@ -32,9 +32,9 @@ export const packageScripts: ScriptTool = {
     })
   },
 
-  testCommand(files, folder) {
+  commandFor(files, folder, names = ['test', 'test:unit', 'check']) {
     const { scripts } = packageIn(files, folder)
-    const name = ['test', 'test:unit', 'check'].find((key) => scripts.get(key)?.includes('no test specified') === false)
+    const name = names.find((key) => scripts.get(key)?.includes('no test specified') === false)
     if (name === undefined) return undefined
     const manager = packageManagerOf(files, folder)
     return { folder, words: name === 'test' && manager !== 'bun' ? [manager, name] : [manager, 'run', name] }

@@ -32,10 +32,10 @@ export function scriptsToRun(book: RecipeBook, names: string[], folder: string, 
   return names.flatMap(visit)
 }
 
-/** The recipe that runs the tests, if it can be run without arguments. */
-export function testRecipeOf({ recipes }: RecipeBook): string | undefined {
+/** The first of the named recipes that can be run without arguments. */
+export function firstRecipeOf({ recipes }: RecipeBook, names = ['test', 'tests', 'check']): string | undefined {
   const isOptional = (parameter: string): boolean => /^\*|=/.test(parameter)
-  return ['test', 'tests', 'check'].find((name) => recipes.get(name)?.parameters.every(isOptional))
+  return names.find((name) => recipes.get(name)?.parameters.every(isOptional))
 }
 
 /** The lines of a file, where a backslash at the end joins one to the next. */
