@@ -8,8 +8,8 @@ const NAME_START = /(?<=([\w.-]{0,48}))/y
 const CLOSING = sticky`(?:${QUOTE})?[\])]?\*{0,2}(?:\[\w{0,24}\])?[?!$]?`
 const TYPE = sticky`(?: ?: ?| (?:as )?)&?(?:'static |\[\])?[\w.*]{0,32}(?:[<[(][^=:\n]{0,40}[>\])])?[?!]?(?: \| \w{1,16}){0,3}(?= {1,40}:?=)|: ?str(?:ing)?(?==)| ?\{ ?get;[\w; ]{0,20}\}`
 const ASSIGNMENT = sticky`${CLOSING}(?:${TYPE})?(?:\s{1,40}(?==)|[ \t]{0,40})\\?(?::{1,2}=|(?:\?{1,2}|\|\||\+)=|=>|<-|(?<= )->|=(?![=~])|:-|[:：](?!:))(?:\*\*(?= ))?`
-const COMPARISON = sticky`${CLOSING} ?(?:[=!]==?|\|\||\?\?|\?:|(?<=[^\x60] )(?:or|to|eq) )|\(\)[\w :]{0,24}(?:=>?|\{\s{0,40}return)|(?<=\{\w{1,40}),(?= ?(?:<<)?\x22)`
-const FIELD = sticky`(?:name|key|variable|output|\bid)["']?\s?(?:=>|[:=>(]|\s)\s?["']?`
+const COMPARISON = sticky`${CLOSING} ?(?:[=!]==?|\|\||\?\?|\?:|(?<=[^\x60] )(?:or|to|eq|(?<=\x22 )with) )|\(\)[\w :]{0,24}(?:=>?|\{\s{0,40}return)|(?<=\{\w{1,40}),(?= ?(?:<<)?\x22)`
+const FIELD = sticky`(?:name|key|variable|output|\bid|\btype)["']?\s?(?:=>|[:=>(]|\s)\s?["']?`
 const VALUE_FIELD = sticky`(?<![\w.-])(?:default_?|parameter|string_?)?(?:value|default)["']?[ \t]{0,24}(?:=>|[:=>])`
 const AS_FIELD = sticky`(?<=${FIELD}|["'](?=--))`
 const EARLIER_VALUE = sticky`(?<=${VALUE_FIELD}( ?(?:"[^"\n]{1,200}",?\s{1,40}["']?|[^\n]{1,200}\n {1,40})(?:name|key)["']?[:=] ?["']?))`
@@ -19,9 +19,9 @@ const STARTS_LINE = /(?<=(?:^|\n)\ufeff?[ \t]{0,80}(?:[-#;] ?)?["']?)/y
 /** In code, the line before a field ends in a comma or a bracket. */
 const IN_RECORD = /(?<=[,{(]\r?\n[ \t]{1,80})/y
 const AFTER_COMMAND =
-  /(?<=(?:ENV|#\s?define|[Ss]et[Ee]nv|setx|_param|_header|\benable|\bread(?: -\w{1,3})?|\bset(?: -\w{1,3})?|\(def\w{0,8}|\(setq)[ (]|(?:^|[\s{])[@:])/y
+  /(?<=(?:ENV|#\s?define|[Ss]et[Ee]nv|setx|_param|_header|\benable|\b(?:SET|set)(?= requirepass| masterauth)|\bread(?: -\w{1,3})?|\bset(?: -\w{1,3})?|\(def\w{0,8}|\(setq)[ (]|(?:^|[\s{])[@:])/y
 /** Other calls, such as `getSecret("billing")`, take a name. */
-const TAKES_SECRET = /(?:^|\.)(?:set|with|check|make|hash|verify|pass[a-z]{0,6}$|secret$|apiKey$)|equals$/i
+const TAKES_SECRET = /(?:^|(?<!keyring)\.)(?:set|with|check|make|hash|verify|pass[a-z]{0,6}$|secret$|apiKey$)|equals$/i
 const AFTER_SETTER = /(?<=(?:define|put|set|get|env|fetch|add|header|config|property)\w{0,20}\(\s{0,40}["'])/iy
 
 /** Files in which a word without quotes is a value, never a variable. */
@@ -94,7 +94,7 @@ function* bindingsOf(text: string, name: string, end: number, inSettings: boolea
     const isDirective = startsLine && isAt(text, end, /[ \t]{1,40}\S{1,160}[ \t]{0,8}(?:$|[\r\n#])/y)
     if (isFlag) yield bound('either')
     else if (isAt(text, start, AFTER_COMMAND))
-      yield bound(isAt(text, start, /(?<=(?:env|_param|_header) )/iy) ? 'word' : 'code')
+      yield bound(isAt(text, start, /(?<=(?:env|_param|_header) |config set )/iy) ? 'word' : 'code')
     else if (isDirective) yield bound(inSettings || /^(?:requirepass|masterauth)$/.test(name) ? 'word' : 'code')
     else if (isAt(text, start, /(?=PASSWORD E?')/y)) yield bound('none')
     else yield bound('prose', link.trim() === '' && strength === 'password' ? 'weak' : strength)

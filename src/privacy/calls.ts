@@ -9,7 +9,7 @@ const LITERAL = /["'`](?<=(?:[(,[{>=]|\w[: ]|["']:)\s{0,80}[bru@]?.)([^\s"'`]{3,
 const REACH = 240
 /** Without one of these before it, only a literal that looks generated is worth a closer look. */
 const HINT =
-  /pass|pwd|secret|cred|api.?key|token|auth|log.?[io]n|sign|jw[st]|hmac|crypt|cipher|connect|bind|pdo|hash|argon|pbkdf|cookie|aes|fernet|users|accounts|(?:create|add|register).{0,7}user/gi
+  /pass|pwd|secret|cred|api.?key|token|auth|log.?[io]n|sign|jw[st]|hmac|crypt|cipher|connect|dial|sequelize|bearer|bind|pdo|hash|argon|pbkdf|cookie|aes|fernet|users|accounts|(?:create|add|register).{0,7}user/gi
 /** A call that only changes the type of its argument. */
 const CONVERSION =
   /(?:\[\]byte|\bSome|(?:String|Buffer)(?:::|\.)from|\bbytes|\b(?:Secret|Secure)Str\w*|\.?GetBytes)\s*$/
@@ -17,17 +17,20 @@ const CONVERSION =
 // The patterns for a callee read it as lower-case words with spaces between them.
 /** It takes a user, and then a password. */
 const TAKES_PAIR =
-  /(?:(?:basic|digest|ntlm|plain|proxy|password) ?auth\w*(?: token)?|auth basic|credentials?(?: new| basic)?|user ?(?:name )?password|^auth)$/
+  /(?:(?:basic|digest|ntlm|plain|proxy|password) ?auth\w*(?: token)?|auth (?:preemptive )?basic|^basic|credentials?(?: new| basic)?|user ?(?:name )?password|^auth)$/
 const SIGNS_IN =
-  /\b(?:auth|authenticate|log ?[io]n|sign ?(?:in|up)|bind|p?connect|connection|pdo|(?:create|add|register) (?:super ?)?user)\b/
+  /\b(?:auth|authenticate|log ?[io]n|sign ?(?:in|up)|bind|p?connect|connection|dial|sequelize|pdo|(?:create|add|register) (?:super ?)?user)\b/
 const TYPES =
   /\b(?:fill(?: in)?|type(?: text)?|send keys|press sequentially|(?:set|enter|input) (?:value|text)|val|set)$/
 /** The place of the key or the password among the arguments of well-known functions. */
 const KEYED: [callee: RegExp, place: number][] = [
   [/\b(?:jwt|jws|jsonwebtoken) (?:sign|verify|encode|decode)$|\bcreate (?:hmac|(?:de)?cipher(?:iv)?)$/, 1],
   [/\b(?:ssl hmac (?:hex)?digest|pbkdf 2 hmac|sign with|hmac sha \d+|aes (?:en|de)crypt)$/, 1],
-  [/\b(?:hash hmac|openssl (?:en|de)crypt|add password)$/, 2],
-  [/\bhmac (?:new|\d+)$|\b(?:signed string|secret key spec|signing key|cookie parser|cookie store)$/, 0],
+  [/\b(?:hash hmac|openssl (?:en|de)crypt|add password|keyring set password)$/, 2],
+  [
+    /\bhmac (?:new|\d+)$|\b(?:signed string|secret key spec|signing key|sha key for|from secret|security key|cookie parser|cookie store)$/,
+    0,
+  ],
   [/\b(?:(?:bcrypt|argon 2) (?:hash|compare|checkpw|hashpw)(?: sync)?|pbkdf 2(?: sync)?|scrypt(?: sync)?)$/, 0],
   [/\b(?:password (?:hash|verify|encoder encode)|from password|hash (?:make|check)|bcrypt|fernet|aes new)$/, 0],
 ]
@@ -124,6 +127,8 @@ function strengthIn({ head, earlier, keyword }: Call): Strength | undefined {
       return /connect|bind/.test(own) && earlier.length < 2 && !/["']/.test(last) ? 'weak' : 'password'
     if (/\b(?:log ?in|sign ?in|authenticate)$/.test(own) && earlier.length === 1)
       return /^["'][\w.@-]+["']$/.test(last) ? 'password' : 'weak'
+    if (/^["'](?:Bearer|Basic)["']$/.test(last) && /auth/.test(callee)) return 'weak'
+    if (SIGNS_IN.test(own) && (earlier.length > 1 ? /^["']\w+["']$/.test(last) : /\.auth$/.test(name))) return 'weak'
     if (followsUser || (SIGNS_IN.test(own) && earlier.length > 0)) return 'faint'
   }
   // Accounts are often a map from each user to a password.

@@ -39,6 +39,10 @@ const PLACES: [programs: string, lead: string][] = [
   ['rabbitmqctl (?:add_user|change_password|authenticate_user)|wpa_passphrase', `${GAP}${WORD}`],
   ['net user', `${GAP}${WORD}(?=\\S{1,160} /add)`],
   ['net use', `${WORDS} /user:${WORD}(?!/)`],
+  ['lftp', `${WORDS} -u ["']?[\\w.@-]{1,64},`],
+  ['[xw]freerdp', `${WORDS} /p:`],
+  ['create secret', `${WORDS} --from-literal[= ]["']?(?!user)[\\w.-]{1,64}=`],
+  ['sentinel auth-pass', `${GAP}${WORD}`],
   ['mysqladmin', `${WORDS} password `],
   ['gh secret set', `${WORDS} (?:-b|--body)[ =]?`],
   ['vault (?:login|operator unseal)', `${GAP}(?=\\S{0,160}\\d)`],
@@ -48,7 +52,7 @@ const PLACES: [programs: string, lead: string][] = [
     ` ["']?[\\w./:@-]{0,80}(?:[pP]assword|[sS]ecret|[tT]oken|(?:access|[aA]pi)[_.-]?[kK]ey)["']? (?=\\S{1,160}(?:$|[\\r\\n]))`,
   ],
   [
-    'echo|printf',
+    'echo|printf|yes',
     `${GAP}${FLAGS}(?:["']%s(?:\\\\n)?["'] )?(?=[^\\n|]{1,200}\\|${WORDS}${READER})(?:["']?[\\w$.{}-]{1,64}:(?=[^\\n]{1,200}chpasswd))?(?![^\\n|]{0,64}:[^\\n]{1,200}chpasswd)`,
   ],
 ]

@@ -17,6 +17,9 @@ const COOKIE_HEADER =
   /cookie\\?["'`]?\]?[ \t]{0,8}\\?(?:=>|[:=,])?\\?[ \t]{0,8}(?<=[\s:="'`])\\?["'`]?([\w.-]{1,64}\\?=(?:"[^\s"]{1,4096}"|[^\s;"'`=>][^\s;"'`]*)(?:; ?[\w.-]{1,64}=[^\s;"'`]*){0,64})/gi
 const ORACLE_PASSWORD =
   /(?:jdbc:oracle:\w{1,8}:|\b(?:CONNECT|connect|conn)[ (]["']?)\w{1,64}\/([^\s"'`@/]{1,128})(?=@)/g
+const SQL_WORD =
+  /(?:IDENTIFIED BY "?|SET PASSWORD FOR \S{1,128} ?= ?'|^CONNECT \w{1,64}\/)(?!PASSWORD |RANDOM |VALUES )([^\s"'`;@(]{3,128})(?=$|[\s"';])/gm
+const PAIR_BEFORE_ENCODING = /["'][\w.@-]{1,64}:([^\s"':/]{3,128})(?=["'][^\n"']{0,24}["']?base64)/gi
 /** A user and a password that are about to be encoded for a header. */
 const ENCODED_PAIR =
   /(?:btoa|b(?:ase)?64_?encode|encode64|auth|userpwd)["']?(?:\(|, ?| ?[:=] ?)b?["'][\w.@-]{1,64}:([^\s"':/]{3,128})(?=["'])/gi
@@ -41,7 +44,7 @@ function isSessionCookie(pair: string): boolean {
 
 /** Credentials that are known by their place in a URL, an HTTP header or a command line. */
 export function findCredentials(text: string): Offsets[] {
-  const places = [GO_DSN_PASSWORD, ORACLE_PASSWORD, COOKIE_FLAG, SQL_PASSWORD]
+  const places = [GO_DSN_PASSWORD, ORACLE_PASSWORD, SQL_WORD, PAIR_BEFORE_ENCODING, COOKIE_FLAG, SQL_PASSWORD]
   return [
     ...places.flatMap((place) => spansOf(text, place, isLiteral)),
     ...[URL_TOKEN, SIGNED_URL, BEARER].flatMap((place) => spansOf(text, place, looksIssued)),

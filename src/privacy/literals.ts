@@ -22,7 +22,7 @@ const GAP = sticky`(?:[ \t]|\\(?=\s)|/\*[^*]{0,80}\*/){0,80}(?:(?:(?:#|//) [^\n]
 const WRAPPER = sticky`[&!]!?[\w-]{1,40}(?=\s)|\((?=\s{0,80}(?:\w?["'\x60]|[#/]))|\{(?= ?["'][^"'\n]{1,160}["'] ?\})|(?:<<|<\w{1,16}>|\([\w *]{1,24}\) ?|[\w.!]{1,40} \? )(?=")|\$\(cat |[\w$.:]{0,40}(?:env|get|fetch)\w{0,20}\(["'][\w.:-]{1,64}["'], ?(?:default ?=)?|[\w$.:]{1,64}(?:[([]["'][\w.:-]{1,64}["'][)\]])?(?:\s{1,40}(?:\|\||\?\?|\?:|or)|\.(?:unwrap_or|orElse)\(|(?<=\)) \{(?= ["']))|ConvertTo-SecureString(?: -String)?|(?:new |&|\[\])?[a-z](?:[\w.:<>]|\(\)\.){0,60}!?\((?=\s{0,80}(?:[\w.:]{1,40}\(|\w?["'\x60]|default ?=))(?:default ?=)?`
 /** Calls that pass their argument on. Any other may take a name, a prompt or a path. */
 const CONVERSION =
-  /^(?!.*(?:get|read|load|find|fetch|env|ask|prompt|input|require|generate|config))(?=.*(?:byte|str|secret|secure|sensitive|some|from|\bof|[ed][ne]code|atob|btoa|hash|crypt|password|ref\(|state|box))/i
+  /^(?!.*(?:get|read|load|find|fetch|env|ask|prompt|input|require|generate|config))(?=.*(?:byte|str|secret|secure|sensitive|some|from|\bof|[ed][ne]code|atob|btoa|hash|md5|sha\d|crypt|password|ref\(|state|box))/i
 const HEREDOC = /<<[<~-]? ?["']?([A-Za-z_]\w{0,40})["']?(?:[.,)][^\n]{0,40})?\r?\n|@["']\r?\n/y
 const BLOCK_SCALAR = /[|>][-+\d]{0,2}[ \t]{0,40}(?:#[^\n]{0,120})?(?=\r?\n)/y
 const LIST = sticky`(?:vec!|&)?\[(?:\]string\{|(?!\[|REDACTED))|\{|(?:\w{0,8}\.?(?:of|asList)|array)?\((?=\s{0,80}["'])|(?<=\n[ \t]{0,80})(?=- )`

@@ -16,7 +16,7 @@ export const HINT = new RegExp(
 )
 /** Words by which a statement says that it handles a secret. */
 export const TELLING =
-  /passw|passphrase|pwd|secret|credential|api.?key|token(?!iz)|auth(?!or\b|ors|ored)|log.?in|sign(?:.?in\b|\(|ing|er)|jwt|hmac|crypt|cipher/i
+  /passw|passphrase|pwd|secret|credential|api.?key|token(?!iz)|auth(?!or\b|ors|ored)|log.?in|sign(?:.?in\b|\(|ing|er)|jwt|hmac|crypt|cipher|keystore|security.?key/i
 /** An argument that is a user: a variable that is named for one, a usual account, an address or a directory's entry. */
 export const USER =
   /(?:user(?:_?(?:name|id))?|login|e?mail|account|\bdn)(?:["']?[\])]{1,2})?$|^["'](?:admin\w*|root|sa|postgres|scott|guest|\w*user\w*|[\w.+-]+@[\w.-]+|(?:cn|uid)=.*)["']$/i

@@ -9,9 +9,10 @@ import { findSecretData } from './kubernetes.js'
 import { HINT } from './names.js'
 import { findPrivateKeys } from './private-keys.js'
 import { findWithSecretlint } from './secretlint.js'
-import { maskSpans } from './spans.js'
+import { maskSpans, type Offsets } from './spans.js'
 import { findInTables } from './tables.js'
 import { findTokens } from './tokens.js'
+import { findInTuples } from './tuples.js'
 
 export { MASK } from './spans.js'
 
@@ -23,7 +24,7 @@ export const REDACTION_STATUSES = ['none', 'redacted', 'sensitive_omitted', 'uns
 
 export type RedactionStatus = (typeof REDACTION_STATUSES)[number]
 
-const FINDERS = [
+const FINDERS: Array<(text: string, path: string) => Offsets[]> = [
   findTokens,
   findPrivateKeys,
   findCredentials,
@@ -31,6 +32,8 @@ const FINDERS = [
   findArguments,
   findInCommands,
   findInTables,
+  findInTuples,
+  findBoundSecrets,
   findGenerated,
 ]
 
@@ -63,7 +66,7 @@ function isSecretField(name: string, value: string): boolean {
 export function maskSecrets(text: string, path = ''): string {
   let current = text
   for (let round = 0; round < MAX_ROUNDS && current.length >= SHORTEST_SECRET; round++) {
-    const spans = [...FINDERS.flatMap((find) => find(current)), ...findBoundSecrets(current, path)]
+    const spans = FINDERS.flatMap((find) => find(current, path))
     let masked = maskSpans(current, [...spans, ...findRepeats(current, spans)])
     // Secretlint comes last, since it masks a whole URL where our patterns mask only its password.
     if (masked === current) masked = maskSpans(current, findWithSecretlint(current))

@@ -41,7 +41,9 @@ export function looksGenerated(value: string): boolean {
   if (value.length < 12 || /^[a-z]*(?:_?[A-Z][a-z]{2,})*$/.test(value)) return false
   if (!/[a-z]/.test(value) || !/[A-Z]/.test(value) || !/^[\w!@#$%^&*+-]+=*$/.test(value)) return false
   const words = wordsOf(value.replace(NUMBERED_WORD, 'Word'))
-  return !TELLING.test(value) && looksRandom(value, words.length * 3.2 >= value.length ? 0.8 : 0.4)
+  const isUnspeakable =
+    hasOddDigit(value) && words.some((word) => /[^aeiouy\d]{5}/.test(word)) && /[a-z]{5}/.test(value)
+  return !TELLING.test(value) && (isUnspeakable || looksRandom(value, words.length * 3.2 >= value.length ? 0.8 : 0.4))
 }
 
 /** For a value that only its context suggests is a credential. */

@@ -42,6 +42,9 @@ const CERTAIN = {
     'rabbitmqctl add_user ann §',
     'smbclient //host/share -U ann%§',
     'net user ann § /add',
+    'lftp -u ann,§ host',
+    'Buffer.from("ann:§").toString("base64")',
+    'CREATE USER ann IDENTIFIED BY §;',
   ],
   'after a telling name in the call': [
     'page.fill("#password", "§")',
@@ -53,6 +56,9 @@ const CERTAIN = {
     "fill_in 'Password', with: '§'",
     "await user.type(screen.getByLabelText('Password'), '§')",
     "$browser->type('password', '§')",
+    '<input type="password" value="§">',
+    'When I fill in "Password" with "§"',
+    'keyring.set_password("mail", "ann", "§")',
     'passwordField.sendKeys("§")',
     'document.getElementById("password").value = "§"',
     'jwt.sign(payload, "§")',
@@ -90,6 +96,7 @@ const CERTAIN = {
     'openssl pkcs12 -export -passout pass:§',
     'aws configure set aws_secret_access_key §',
     'gh secret set DEPLOY --body "§"',
+    'kubectl create secret generic db --from-literal=dsn=§',
     'user ann on >§ ~* +@all',
     'ACL SETUSER ann on >§ +get',
   ],
@@ -101,6 +108,11 @@ const CERTAIN = {
     'user,password,role\nann,§,owner\n"Lee, Bob","§",guest\n',
     '\ufeffapi_key;owner\n§;ann',
     'id\tdb_password\n1\t§',
+    'user,note,password\n\nann,\nbob,"two\nlines",§',
+    'user:password\nann:§',
+    '| User | Password |\n|-|-|\n| ann | <code>§</code> (temporary) |',
+    "CREATE TABLE `u` (\n  `id` decimal(9, 2),\n  `password` text\n);\nINSERT INTO `u` VALUES (1,'§'),\n-- second\n(2,'§');",
+    'db.execute("INSERT INTO u (name, password) VALUES (?, ?)", ("ann", "§"))',
     'Benutzer,Passwort\nann,§',
     "INSERT INTO users (name, password) VALUES ('ann', '§');",
     "insert into `users` (`id`, `at`, `api_key`)\nvalues\n  (1, now(), '§'),\n  (2, f(1, 'a,b'), '§');",
@@ -116,6 +128,8 @@ const CERTAIN = {
 /** Here the place only suggests a secret, so the value must look like one. */
 const LIKELY = [
   'connect("db", "app", "§")',
+  'amqp.Dial("ann", "§")',
+  'keyStore.load(stream, "§".toCharArray())',
   'seed("admin", "§")',
   'gin.Accounts{"ann": "§"}',
   'assertEquals("§", account.getPassword());',
@@ -142,6 +156,10 @@ describe.each(Object.entries(CERTAIN))('a secret %s', (_, forms) => {
 })
 
 test.each(LIKELY)('a generated value in %j', (form) => expectMasked(form, generated))
+
+test.each(['password\n§', 'name,value\nhost,db\nDB_PASSWORD,§'])('in a CSV file: %j', (form) => {
+  expect(maskSecrets(form.replace('§', generated[0]), 'seed.csv')).toBe(form.replace('§', MASK))
+})
 
 test('a short token, and a bare word that no code explains', () => {
   expect(maskSecrets('token: "hunter2"')).toBe(`token: "${MASK}"`)
