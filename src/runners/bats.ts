@@ -18,7 +18,7 @@ export const bats: Runner = {
   id: 'bats',
   programs: ['bats'],
   sources: /\.(?:bats|sh|bash)$/,
-  skipped: { test: /^\s*skip\b/m, inBody: true },
+  skipped: { test: /^[ \t]*skip\b/m, inBody: true },
   log: {
     // TAP without the dash that others put before a name, and what a terminal gets.
     tests: [/^not ok \d+ (?!- )(?<name>.+?)(?: in \d+ms)?(?: # .*)?$/, /^✗ (?!.* > )(?<name>.+?)(?: \[[\d.]+m?s?\])?$/],

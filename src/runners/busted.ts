@@ -18,7 +18,7 @@ export const busted: Runner = {
   id: 'busted',
   programs: ['busted'],
   sources: /\.lua$|\.rockspec$/,
-  skipped: { test: /^\s*pending\b/m },
+  skipped: { test: /^[ \t]*pending\b/m },
   log: {
     tests: [/^\[ {2}FAILED {2}\] (?<file>.+\.lua) @ \d+: (?<name>.+?)(?: \([\d.]+ ms\))?$/],
     hasTitles: true,

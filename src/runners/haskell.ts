@@ -25,7 +25,7 @@ export const haskell: Runner = {
   id: 'cabal',
   programs: ['cabal', 'stack'],
   sources: /\.(?:hs|cabal)$/,
-  skipped: { test: /^\s*x(?:it|specify|describe)\b|\bpending(?:With)?\b/m, inBody: true },
+  skipped: { test: /^[ \t]*x(?:it|specify|describe)\b|\bpending(?:With)?\b/m, inBody: true },
   log: {
     // hspec's line in old and new versions, and tasty's.
     tests: [/^(?<name>.+) (?:FAILED \[\d+\]|\[✘\])$/, /^(?<name>[^:].*): +FAIL(?: \([\d.]+s\))?$(?<!^Test suite .*)/],

@@ -16,7 +16,7 @@ export const phpunit: Runner = {
   id: 'phpunit',
   programs: ['phpunit', 'php'],
   sources: /\.php$/,
-  skipped: { test: /^\s*(?:\$this->|self::|static::)markTest(?:Skipped|Incomplete)/m, inBody: true },
+  skipped: { test: /^[ \t]*(?:\$this->|self::|static::)markTest(?:Skipped|Incomplete)/m, inBody: true },
   log: {
     tests: [/^\d+\) (?:\w+\\)*(?<dotted>\w+)::(?<name>\w+)(?: with data set .*)?$/],
     dottedExtensions: ['php'],

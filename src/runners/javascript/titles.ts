@@ -8,7 +8,7 @@ import { headOf } from '../project-files.js'
 import type { TestTarget } from '../runner.js'
 
 export const SKIPPED = {
-  test: /^\s*(?:x(?:it|test|describe)\b|(?:it|test|describe|suite|Deno\.test)(?:\.describe)?\.(?:(?:skip|todo|fixme|ignore)\b|skipIf\(!process\.env\.|runIf\(process\.env\.\w+\)))/m,
+  test: /^[ \t]*(?:x(?:it|test|describe)\b|(?:it|test|describe|suite|Deno\.test)(?:\.describe)?\.(?:(?:skip|todo|fixme|ignore)\b|skipIf\(!process\.env\.|runIf\(process\.env\.\w+\)))/m,
 }
 const LONGEST_TITLE = 200
 

@@ -80,7 +80,7 @@ function includes(files: FileSource, { folder, options }: Setup, path: string): 
   const named = given.last('-c', '--config', '--workspace')
   const file = named ? joinPath(folder, named) : ownSettings(files, folder)
   const settings = settingsIn(files, file, given.last('--mode') ?? 'test')
-  if (/^\s*if \(import\.meta\.vitest\b/m.test(textIn(files, path))) return true
+  if (/^[ \t]*if \(import\.meta\.vitest\b/m.test(textIn(files, path))) return true
   const root = given.last('--dir', '-r', '--root')
   if (root !== undefined) return projectSees(settings, joinPath(folder, root), path, '.')
   const test = settings.get('test')

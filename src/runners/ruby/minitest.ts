@@ -18,7 +18,7 @@ export const minitest: Runner = {
   id: 'minitest',
   programs: ['ruby', 'rake', 'rails'],
   sources: RUBY_SOURCES,
-  skipped: { test: /^\s*skip\b(?!.* (?:if|unless) )/m, inBody: true },
+  skipped: { test: /^[ \t]*skip\b(?!.* (?:if|unless) )/m, inBody: true },
   log: {
     tests: [/^[^#]+#(?:test_\d{4}_|(?=test_))(?<name>.+?)(?: \[(?<file>[^[\]:]+):\d+\])?:$/],
     traceStart: /^Failure:/,

@@ -14,7 +14,7 @@ export const rspec: Runner = {
   id: 'rspec',
   programs: ['rspec', 'ruby'],
   sources: RUBY_SOURCES,
-  skipped: { test: /^\s*(?:RSpec\.)?(?:x(?:it|describe|context)|skip|pending)\b(?!.* (?:if|unless) )/m },
+  skipped: { test: /^[ \t]*(?:RSpec\.)?(?:x(?:it|describe|context)|skip|pending)\b(?!.* (?:if|unless) )/m },
   log: {
     tests: [/^rspec '?(?<file>[^:[]+\.rb)[:[]\S+ # (?<name>.+)$/],
     hasTitles: true,
