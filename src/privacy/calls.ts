@@ -126,7 +126,7 @@ function strengthIn({ head, earlier, keyword }: Call): Strength | undefined {
     if (SIGNS_IN.test(own) && followsUser)
       return /connect|bind/.test(own) && earlier.length < 2 && !/["']/.test(last) ? 'weak' : 'password'
     if (/\b(?:log ?in|sign ?in|authenticate)$/.test(own) && earlier.length === 1)
-      return /^["'][\w.@-]+["']$/.test(last) ? 'password' : 'weak'
+      return /^["'][\w.@-]+["']$/.test(last) && !own.endsWith('authenticate') ? 'password' : 'weak'
     if (/^["'](?:Bearer|Basic)["']$/.test(last) && /auth/.test(callee)) return 'weak'
     if (SIGNS_IN.test(own) && (earlier.length > 1 ? /^["']\w+["']$/.test(last) : /\.auth$/.test(name))) return 'weak'
     if (followsUser || (SIGNS_IN.test(own) && earlier.length > 0)) return 'faint'

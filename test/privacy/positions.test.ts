@@ -183,6 +183,7 @@ test.each([
   'page.click("#password", "right")',
   'login(user, "ann@example.com")',
   'signal.connect(on_login, "clicked")',
+  'authenticate("default", "secondary")',
   'grant("admin", "editor")',
   'roles = ["admin", "editor", "viewer"]',
   'jwt.sign(payload, key, "HS256")',
