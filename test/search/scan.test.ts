@@ -9,7 +9,10 @@ import { PROJECT } from '../support/ctx.js'
 import { folder } from '../support/workspace.js'
 
 async function setUp() {
-  const { root } = folder(Object.fromEntries(Array.from({ length: 100 }, (_, at) => [`${at}.py`, 'tusk '.repeat(at)])))
+  const { root } = folder({
+    '.ctx/config.json': '{"sensitivePaths": ["7.py"]}',
+    ...Object.fromEntries(Array.from({ length: 100 }, (_, at) => [`${at}.py`, 'tusk '.repeat(at)])),
+  })
   const vocabulary = new Vocabulary()
   vocabulary.word('tusk')
   return { root, files: (await takeSnapshot(root)).files, vocabulary, counter: new Counter(vocabulary) }
@@ -17,7 +20,13 @@ async function setUp() {
 
 test('the built second thread, left to scan alone, counts what the first one does', async () => {
   const { root, files, vocabulary, counter } = await setUp()
-  const workerData = { root, paths: files.paths, vocabulary, next: new Int32Array(new SharedArrayBuffer(4)) }
+  const workerData = {
+    root,
+    paths: files.paths,
+    sensitive: new Set(['7.py']),
+    vocabulary,
+    next: new Int32Array(new SharedArrayBuffer(4)),
+  }
   const [batches] = await once(new Worker(`${PROJECT}dist/scan-thread.cjs`, { workerData }), 'message')
   expect([...batches.values()]).toEqual(await scanFiles(files, counter))
 })
