@@ -13,6 +13,7 @@ export default defineConfig(({ mode }) => ({
     isolate: false,
     unstubEnvs: true,
     // The limit only ends a hang.
+    chaiConfig: { truncateThreshold: 400 },
     testTimeout: 180_000,
     hookTimeout: 180_000,
   },

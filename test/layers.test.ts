@@ -44,7 +44,7 @@ const LAYERS: Record<string, { why: string; uses: string; types?: string }> = {
   bundle: {
     why: 'The same ranking and budget give the same bundle.',
     uses: 'rank graph languages',
-    types: 'task beads evidence',
+    types: 'task beads evidence workspace',
   },
   rank: {
     why: 'Weights can be tested and refitted on plain data.',
@@ -53,8 +53,7 @@ const LAYERS: Record<string, { why: string; uses: string; types?: string }> = {
   },
   search: {
     why: 'It finds and opens files, and knows no weight.',
-    uses: 'graph languages beads workspace',
-    types: 'task',
+    uses: 'task graph languages beads privacy workspace',
   },
   task: {
     why: 'It reads a request, before anything is searched.',

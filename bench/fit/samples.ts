@@ -1,13 +1,17 @@
 import { sum } from '../../src/base/collections.js'
 import { overlaps } from '../../src/base/lines.js'
 import { openGraph } from '../../src/graph/open-graph.js'
-import type { Role } from '../../src/languages/roles.js'
+import { type Role, roleOf } from '../../src/languages/roles.js'
 import { findCandidates } from '../../src/preview/candidates.js'
+import { findImpact, withImpact } from '../../src/preview/impact.js'
 import { rankFiles } from '../../src/rank/files.js'
+import { leadsOf } from '../../src/rank/pieces.js'
 import { FILE_SIGNALS } from '../../src/rank/signals/index.js'
-import { PIECE_SIGNALS, PieceSheet } from '../../src/rank/signals/pieces.js'
+import { PIECE_SIGNALS } from '../../src/rank/signals/pieces.js'
+import { PieceSheet } from '../../src/rank/signals/sheet.js'
 import { openFiles } from '../../src/search/close-look.js'
 import type { FacetMatch } from '../../src/search/facet-match.js'
+import { readPastEdits } from '../../src/search/line-history.js'
 import { search } from '../../src/search/search.js'
 import { FACET_KINDS } from '../../src/task/facet.js'
 import { readTask } from '../../src/task/task.js'
@@ -47,11 +51,15 @@ const rounded = (values: number[]): number[] => values.map((value) => Math.round
 export async function sampleOf(task: Task, snapshot: Snapshot): Promise<Sample> {
   const graph = openGraph(snapshot, Date.now())
   const read = await readTask(task.request, snapshot, graph)
-  const searched = await search(read, snapshot, graph)
+  const affected = (await findImpact(read.changes, graph))?.affected
+  const searched = await search(withImpact(read, affected, graph), snapshot, graph)
   const match = searched.matches[0] as FacetMatch
   const { files: all, features } = findCandidates(searched, graph, read.scope, true)
   const { files } = rankFiles(features, all)
-  openFiles(Object.keys(task.hunks), searched.found, graph)
+  const edited = Object.keys(task.hunks).filter((path) => searched.found.corpus.byPath.has(path))
+  openFiles(edited, searched.found, graph)
+  const edits = await readPastEdits(edited, searched, snapshot.git)
+  const leads = leadsOf(files, match)
   const candidates = files
     .filter(({ given }) => !given)
     .map((file) => ({
@@ -71,21 +79,14 @@ export async function sampleOf(task: Task, snapshot: Snapshot): Promise<Sample> 
     answerCount: task.answers.length,
     knowsAllRoles: task.touched !== undefined,
     candidates,
-    pieceChoices: Object.entries(task.hunks).flatMap(
-      ([path, hunks]) => pieceChoice(match, path, hunks, 1 / hunkCount) ?? [],
-    ),
+    pieceChoices: edited.flatMap((path) => {
+      const sheet = new PieceSheet(match, { path, role: roleOf(path) }, { edits: edits.get(path) ?? [], leads })
+      return sheet.pieces.length < 2 ? [] : pieceChoice(sheet, task.hunks[path] ?? [], 1 / hunkCount)
+    }),
   }
 }
 
-function pieceChoice(
-  match: FacetMatch,
-  path: string,
-  hunks: Task['hunks'][string],
-  hunkWeight: number,
-): Choice | undefined {
-  const file = match.found.corpus.byPath.get(path)
-  const sheet = file && new PieceSheet(match, file)
-  if (!sheet || sheet.pieces.length < 2) return undefined
+function pieceChoice(sheet: PieceSheet, hunks: Task['hunks'][string], hunkWeight: number): Choice {
   const wanted = sheet.pieces.map(() => 0)
   for (const [firstLine, lastLine] of hunks) {
     // A change to the imports follows from the others, and a reader need not be shown it.

@@ -16,9 +16,12 @@ export function writeWeights(
   const end = text.indexOf('}\n', start)
   const oldRows = text.slice(start, end).split('\n')
   const rows = signals.map((name, at) => {
-    const isTaught = curvatures.some((curvature) => (curvature[at * signals.length + at] as number) > 0.05)
-    const values = weights
-      .map((column) => column[at] as number)
+    const taught = curvatures.map((curvature) => curvature[at * signals.length + at] as number)
+    const isTaught = taught.some((amount) => amount > 0.05)
+    // A kind whose tasks hardly exercise a signal, as a bead does a pattern, takes the weight of the kind that does most.
+    const teacher = taught.indexOf(Math.max(...taught))
+    const values = taught
+      .map((amount, column) => weights[amount < 0.02 * (taught[teacher] as number) ? teacher : column]?.[at] as number)
       .map((weight) => (Math.abs(weight) < LEAST_WEIGHT ? 0 : Number(weight.toFixed(2))))
     return (!isTaught && oldRows.find((row) => row.startsWith(`  ${name}:`))) || `  ${name}: [${values.join(', ')}],`
   })

@@ -100,7 +100,8 @@ const QUESTIONS: Record<TaskKind, (clone: string, change: Change) => Question | 
     const text = subjectOf(change)
     return text.split(' ').length >= LEAST_SUBJECT_WORDS ? { text, request: { query: text } } : undefined
   },
-  // History holds no bug reports. They come from a file of tasks.
+  // History holds no bug reports and no guesses. They come from a file of tasks.
+  guided: () => undefined,
   issue: () => undefined,
   bead(clone, { parent, message }) {
     const words = new Set(message.match(/\w[\w-]*-\w+(\.\d+)*/g))

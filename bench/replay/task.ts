@@ -1,6 +1,6 @@
 import type { PreviewRequest } from '../../src/index.js'
 
-export const TASK_KINDS = ['query', 'issue', 'bead', 'changed', 'edit', 'failing'] as const
+export const TASK_KINDS = ['query', 'guided', 'issue', 'bead', 'changed', 'edit', 'failing'] as const
 
 export type TaskKind = (typeof TASK_KINDS)[number]
 
@@ -28,6 +28,7 @@ export interface Task {
 /** Only files of these roles compete for a task's ranks. */
 export const ANSWER_ROLES: Record<TaskKind, readonly string[]> = {
   query: ['source'],
+  guided: ['source'],
   issue: ['source'],
   bead: ['source', 'test'],
   changed: ['source', 'test', 'doc'],

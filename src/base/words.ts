@@ -75,8 +75,8 @@ const STOP_WORDS = new Set(
   `a about actually after again all also always am an and any anything are aren as at be because been before being both
   but by can cannot could couldn did didn do does doesn doing don each either else etc even ever every for from further
   had has have having he hello her here hey hi him his how however i if in instead into is isn it its itself just let
-  like ll m may maybe me might more most much must my no nor not now of off ok okay on only or other our out over
-  own please quite rather re really s same seem seems she should shouldn since so some something still such t than
+  like ll m may maybe me might more most much must my no nor not now of off ok okay on one ones only or other our out over
+  own please quite rather re really s same seem seems self she should shouldn since so some something still such t than
   thank thanks that the their them then there these they think this those though through thus to too under until up us
   ve very via want was wasn we well were what when where whether which while who why will with within without won would
   yes yet you your`.split(/\s+/),

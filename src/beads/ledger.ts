@@ -90,6 +90,19 @@ export class Ledger {
     return children.filter((child) => child !== bead)
   }
 
+  /** The child that carries a bead's work now: one in progress, or else the most urgent that is ready. */
+  workingChild(bead: Bead): Bead | undefined {
+    const withStatus = (status: Actionability['status']): Bead[] =>
+      this.children(bead)
+        .filter((child) => this.actionability(child).status === status)
+        .sort((a, b) => a.priority - b.priority)
+    return [
+      ...withStatus('claimed_in_progress'),
+      ...withStatus('stalled_reopen_candidate'),
+      ...withStatus('actionable_open'),
+    ][0]
+  }
+
   /** Each bead next to this one, once, under its closest relation and in that order. Deleted beads are left out. */
   neighbours(bead: Bead): { bead: Bead; relation: Relation }[] {
     const incoming = this.#records.incoming.get(bead.id) ?? []

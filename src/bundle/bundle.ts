@@ -1,14 +1,15 @@
+import { groupBy, sum, unique } from '../base/collections.js'
 import { USUAL_BUDGET } from '../base/limits.js'
+import { type LineRange, overlaps } from '../base/lines.js'
 import { compareText } from '../base/paths.js'
+import { lengthOf } from '../languages/outline/pieces.js'
 import { scoreOf } from '../rank/reasons.js'
-import type { FacetKind } from '../task/facet.js'
-import { type Aim, aimOf, competes } from './aim.js'
-import { type Candidate, type CandidatePiece, whyBarred } from './candidate.js'
-import { fileExclusion, linesItem, NO_ROOM, pathItem, pointerTo } from './file-items.js'
+import { bytesOf, type Candidate, hasLines } from './candidate.js'
+import { fileExclusion, itemOf, NO_ROOM } from './file-items.js'
 import type { Exclusion, Item } from './item.js'
-import { type Budget, type Offer, pack } from './packer.js'
-import { cutDown } from './trim.js'
-import { COMPANION_WORTH, type FileOffer, LEAD_WORTH, offersOf } from './worth.js'
+import { cutDown, MAX_QUOTED_BYTES, type Offer } from './offer.js'
+import { type Budget, pack, type Run } from './packer.js'
+import { inOrderOfWorth, isWorthQuoting } from './worth.js'
 
 /** An item without lines of a file: a bead, or a piece of evidence. */
 export interface Note {
@@ -21,129 +22,120 @@ export interface Note {
 export interface Material {
   /** Best first. */
   files: readonly Candidate[]
+  /** Those of the files in which the work may lie, best first. The others only support it. */
+  rivals: readonly Candidate[]
+  offers: readonly Offer[]
   notes: readonly Note[]
-  /** Of the request's signals. */
-  kinds: readonly FacetKind[]
-  /** The request has an exact answer, beside which little else is wanted. */
-  isLookUp: boolean
 }
 
 export interface Bundle {
-  /** Best first, as are the other lists. */
+  /** By score, as are the other lists. */
   items: Item[]
-  /** A pointer to each of the next likeliest files. */
   related: Item[]
   exclusions: Exclusion[]
 }
 
-type AnyOffer = FileOffer | (Offer & { note: Note })
+/** A pointer is so cheap that this chance pays for it. The likeliest few files get one whatever their chance. */
+const POINTERS = { leastNeed: 0.006, files: 6, lines: 80 }
+/** Pointers, and beads and evidence that go with the code, each have up to this share of the budget held for them. */
+const HELD_SHARE = 0.2
+/** Separate definitions stop joining at this size, so that the best of them is not buried. */
+const MAX_JOINED_BYTES = 2500
 
-const MAX_POINTERS = 8
-/** Less likely files get a pointer only until this many of the leading role are named. */
-const POINTED = { leastChance: 0.03, leastFiles: 6 }
-/** This share of the items is kept for pointers, where that many files are likely enough. */
-const POINTER_SHARE = 0.2
-/** A look-up takes at most this much of the usual budget. */
-const LOOK_UP_BYTES = 7000
-/** Only very long lines make a piece larger than this. */
-const MAX_PIECE_BYTES = 6000
+/** Quotes what is more likely to save the reader a call than to waste its bytes, and points to what comes next. */
+export function makeBundle({ files, rivals, offers, notes }: Material, caps: Budget): Bundle {
+  const patience = Math.max(1, caps.maxBytes / USUAL_BUDGET.maxBytes)
+  const byNeed = offers.toSorted((a, b) => b.need - a.need)
+  const byFile = groupBy(byNeed, ({ file }) => file)
+  const bestOf = (file: Candidate | undefined): Offer[] => (file && byFile.get(file)?.slice(0, 1)) ?? []
 
-/** Spends the budget where it is expected to gain most, and stops when the rest is not worth reading. */
-export function makeBundle({ files, notes, kinds, isLookUp }: Material, caps: Budget): Bundle {
-  const aim = aimOf(kinds, isLookUp, files)
-  const eligible = files.filter((file) => !whyBarred(file) || file.pieces.some(({ isCompanion }) => isCompanion))
-  const found = eligible.filter(({ given }) => !given)
-  const lookUpBytes = LOOK_UP_BYTES * Math.max(1, caps.maxBytes / USUAL_BUDGET.maxBytes)
-  const budget = {
-    maxItems: caps.maxItems - Math.min(found.length, POINTED.leastFiles, Math.floor(POINTER_SHARE * caps.maxItems)),
-    maxBytes: isLookUp ? Math.min(caps.maxBytes, lookUpBytes) : caps.maxBytes,
-  }
-  const fileOffers = offersOf(eligible, aim, caps)
-  const taskBytes = notes.find(({ standing }) => standing === 'task')?.item.bytes ?? 0
-  const room = taskBytes > budget.maxBytes ? budget.maxBytes : budget.maxBytes - taskBytes
-  const noteOffers = notes.map((note, at) => noteOffer(note, at, caps))
-  const { runs, unfitted } = pack<AnyOffer>([...noteOffers, ...withBestCutToFit(fileOffers, room)], budget)
-
-  const items = withFallingScores(runs.map(itemOf))
-  const shown = new Set(runs.map(([first]) => first?.source))
-  const lacksRoom = new Set(unfitted.map(({ source }) => source))
-  const leftNotes = notes.filter((_, at) => !shown.has(sourceOfNote(at)))
-  const unfittedChanges = unfitted.flatMap((offer) =>
-    'file' in offer && offer.piece?.claim && shown.has(offer.source) ? linesItem(offer.file, [offer.piece]) : [],
-  )
-  const exclusions: Exclusion[] = [
-    ...files
-      .filter(({ path }) => !shown.has(path))
-      .map((file) => fileExclusion(file, lacksRoom.has(file.path) || file.given !== undefined)),
-    ...[...unfittedChanges, ...leftNotes.map(({ item }) => item)].map(
-      (item): Exclusion => ({ item, reason: 'budget_exceeded', detail: NO_ROOM }),
-    ),
-  ]
-  const related = pointedFiles(eligible, shown, aim, Math.min(MAX_POINTERS, caps.maxItems - items.length))
-  return { items, related: related.map(pointerTo), exclusions: inRankOrder(exclusions) }
-}
-
-const sourceOfNote = (at: number): string => `\0note ${at}`
-
-function noteOffer(note: Note, at: number, { maxBytes }: Budget): AnyOffer {
-  const aside = maxBytes / (2 * USUAL_BUDGET.maxBytes)
-  const worth = { task: 3 * LEAD_WORTH, companion: COMPANION_WORTH, aside }[note.standing]
-  return {
-    note,
-    source: sourceOfNote(at),
-    place: 0,
-    start: 0,
-    end: note.item.bytes,
-    worth,
-    isHeld: note.standing !== 'aside',
-  }
-}
-
-/** The best lines are always handed over, in part if need be. No other piece is cut, unless it is huge. */
-function withBestCutToFit(offers: readonly FileOffer[], room: number): FileOffer[] {
-  const best = offers.reduce((most, { worth, piece }) => Math.max(most, piece ? worth : 0), 0)
-  return offers.map((offer) => {
-    const { file, piece, worth, start, end } = offer
-    const most = worth === best ? Math.min(room, MAX_PIECE_BYTES) : MAX_PIECE_BYTES
-    const part = piece && end - start > most ? cutDown(piece, file, most) : undefined
-    if (!part) return offer
-    const bounds = {
-      start: file.lineStarts[part.firstLine - 1] as number,
-      end: file.lineStarts[part.lastLine] as number,
-    }
-    return { ...offer, ...bounds, piece: part, key: `cut ${offer.place}` }
-  })
-}
-
-function itemOf(run: AnyOffer[]): Item {
-  const first = run[0] as AnyOffer
-  if ('note' in first) return first.note.item
-  const pieces = (run as FileOffer[]).map(({ piece }) => piece as CandidatePiece)
-  return first.piece ? linesItem(first.file, pieces) : pathItem(first.file)
-}
-
-/** An item starts with its file's score, and loses what it would have beyond the item before it. */
-function withFallingScores(items: Item[]): Item[] {
-  let most = Infinity
-  return items.map((item) => {
-    const excess = scoreOf(item.reasons) - most
-    most = Math.min(most, scoreOf(item.reasons))
-    const later = { signal: 'weaker_lines', points: -excess, via: () => 'earlier items are worth more for their size' }
-    return excess > 0 ? { ...item, reasons: [...item.reasons, later] } : item
-  })
-}
-
-/** The likeliest files that are not shown, in the order of the ranking. */
-function pointedFiles(files: readonly Candidate[], shown: Set<unknown>, aim: Aim, most: number): Candidate[] {
-  const leading = files.filter((file) => competes(file, aim))
-  const needed = new Set([
-    ...leading.slice(0, POINTED.leastFiles),
-    ...files.filter(({ isCheck }) => isCheck),
-    ...files.filter(({ chance }) => chance >= POINTED.leastChance).sort((a, b) => b.chance - a.chance),
+  const kept = keptNotes(notes, caps, patience)
+  const items = caps.maxItems - kept.length
+  const maxBytes = caps.maxBytes - sum(kept, ({ item }) => item.bytes)
+  const isReview = offers.some(({ isChange }) => isChange)
+  // However unsure the ranking is, its best guess is shown, and no amount of certain lines pushes it out. A review needs no guess.
+  const leading = unique([
+    ...byNeed.slice(0, 1).filter(({ need }) => need === 1),
+    ...(isReview ? [] : bestOf(rivals[0] ?? files.find((file) => byFile.has(file)))),
   ])
-  const kept = new Set([...needed].filter(({ path }) => !shown.has(path)).slice(0, most))
-  return [...leading, ...files].filter((file) => kept.delete(file))
+  const quotable = inOrderOfWorth(
+    byNeed.filter((offer) => !leading.includes(offer) && (offer.range || !hasLines(offer.file))),
+  )
+  const sure = leading.flatMap(
+    (offer, at) => cutDown(offer, Math.min(MAX_QUOTED_BYTES, at === 0 ? maxBytes : Infinity)) ?? [],
+  )
+  const { runs, unfitted } = pack([...sure, ...quotable.flatMap((offer) => cutDown(offer, MAX_QUOTED_BYTES) ?? [])], {
+    maxItems: items,
+    heldItems: Math.min(rivals.length, POINTERS.files, Math.floor(HELD_SHARE * caps.maxItems)),
+    maxBytes,
+    isWorth: (offer, added, taken) => sure.includes(offer) || isWorthQuoting(offer, added, taken, patience),
+    mayJoin: staysOneItem,
+  })
+
+  const shown = new Set(runs.map(({ file }) => file))
+  const isShown = ({ file, range }: Offer): boolean =>
+    runs.some((run) => run.file === file && (!range || !run.range || overlaps(range, run.range)))
+  const next = [
+    ...rivals.slice(0, POINTERS.files).flatMap((file) => (shown.has(file) ? [] : bestOf(file))),
+    ...byNeed.filter(({ isClaim }) => isClaim),
+    ...byNeed.filter(({ need, range }) => need >= POINTERS.leastNeed && (!range || lengthOf(range) <= POINTERS.lines)),
+  ]
+  const pointed = pack(
+    unique(next).filter((offer) => !isShown(offer)),
+    {
+      maxItems: items - runs.length,
+      maxBytes: Infinity,
+      heldItems: 0,
+      isWorth: () => true,
+      mayJoin: (_, range) => lengthOf(range) <= POINTERS.lines,
+    },
+  ).runs
+
+  const placed = (run: Run): Item => itemOf(run, byFile.get(run.file) ?? [])
+  const lacksRoom = new Set([...leading, ...unfitted].map(({ file }) => file))
+  const exclusions = [
+    ...files
+      .filter((file) => !shown.has(file))
+      .map((file) => fileExclusion(file, lacksRoom.has(file) || !!file.given, bestOf(file).map(runOf).map(placed)[0])),
+    ...[
+      ...unfitted
+        .filter(({ file, need, isChange }) => (need === 1 || isChange) && shown.has(file))
+        .map(runOf)
+        .map(placed),
+      ...notes.filter((note) => !kept.includes(note)).map(({ item }) => item),
+    ].map((item): Exclusion => ({ item, reason: 'budget_exceeded', detail: NO_ROOM })),
+  ]
+  return {
+    items: byScore([...kept.map(({ item }) => item), ...runs.map(placed)]),
+    related: byScore(pointed.map(placed)),
+    exclusions: inRankOrder(exclusions),
+  }
 }
+
+const runOf = (offer: Offer): Run => ({ file: offer.file, range: offer.range, offers: [offer] })
+
+/** The task, and as many of the other notes as their share of the budget holds. */
+function keptNotes(notes: readonly Note[], caps: Budget, patience: number): Note[] {
+  const room = { ...caps }
+  const held = { maxItems: Math.round(HELD_SHARE * caps.maxItems), maxBytes: HELD_SHARE * caps.maxBytes }
+  return notes.filter(({ item, standing }) => {
+    const payers = standing === 'task' ? [room] : [room, held]
+    if (standing === 'aside' && patience < 2) return false
+    if (payers.some(({ maxItems, maxBytes }) => maxItems < 1 || maxBytes < item.bytes)) return false
+    for (const payer of payers)
+      Object.assign(payer, { maxItems: payer.maxItems - 1, maxBytes: payer.maxBytes - item.bytes })
+    return true
+  })
+}
+
+/** Changes join, as do the parts of one definition and short neighbours. Any other claim stays apart. */
+function staysOneItem([offer, ...others]: readonly Offer[], range: LineRange): boolean {
+  if (!offer || (offer.isChange && others.some(({ isChange }) => isChange))) return true
+  if (others.some(({ definitions }) => definitions[0] === offer.definitions[0])) return true
+  return ![offer, ...others].some(({ isClaim }) => isClaim) && bytesOf(offer.file, range) <= MAX_JOINED_BYTES
+}
+
+const byScore = (items: readonly Item[]): Item[] => items.toSorted((a, b) => scoreOf(b.reasons) - scoreOf(a.reasons))
 
 export const inRankOrder = (exclusions: readonly Exclusion[]): Exclusion[] =>
   exclusions.toSorted(

@@ -1,42 +1,60 @@
 import { unique } from '../base/collections.js'
 import { describeBytes, LIMITS } from '../base/limits.js'
+import { contains } from '../base/lines.js'
 import { fileNameOf, isNotebook } from '../base/paths.js'
 import { firstFew } from '../base/phrases.js'
 import { nodeTypeOf } from '../graph/nodes.js'
 import type { Definition } from '../languages/definition.js'
-import { explainFile, explainLines } from '../rank/explain.js'
-import { type Candidate, type CandidatePiece, hasLines, leadingPiece, whyBarred } from './candidate.js'
+import { explainFile } from '../rank/explain.js'
+import { bytesOf, type Candidate, hasLines, whyBarred } from './candidate.js'
+import { changedLinesIn } from './changed-lines.js'
 import type { Exclusion, ExclusionReason, Item } from './item.js'
+import type { Offer } from './offer.js'
+import type { Run } from './packer.js'
+import { worthOf } from './worth.js'
 
 const MAX_TITLE_NAMES = 3
+const LEAST_RATIO = 0.001
 
-/** Neighbouring pieces of a file, in line order, as one item. */
-export function linesItem(file: Candidate, pieces: readonly CandidatePiece[]): Item {
-  const [first, last] = [pieces[0], pieces.at(-1)] as [CandidatePiece, CandidatePiece]
-  const byChance = pieces.toSorted((a, b) => Number(!a.claim) - Number(!b.claim) || b.chance - a.chance)
-  const lead = byChance[0] as CandidatePiece
+/**
+ * `all` are the file's offers. Scores are in log-odds, so lines that are worth half as much for each byte as their
+ * file's best lose ln 2 of its score.
+ */
+export function itemOf({ file, range, offers }: Run, all: readonly Offer[]): Item {
+  if (!range) return pathItem(file)
+  const lead = offers.reduce((best, offer) => (offer.need > best.need ? offer : best))
+  const claim = offers.find(({ isClaim }) => isClaim)
+  const definitions = unique([claim ?? lead, ...offers].flatMap((offer) => offer.definitions))
   // A class that is shown with its members needs no list of them.
-  const owner = first.claim && first.definition?.lastLine === last.lastLine ? first.definition : undefined
-  const definitions = owner ? [owner] : unique(byChance.flatMap(({ members }) => members))
-  const names = unique(definitions.map(titleOf))
-  const main = definitions.find(({ kind }) => kind === 'test' && file.role === 'test') ?? definitions[0]
-  const startsInside = first.shape === 'part' && first.definition && first.definition.firstLine < first.firstLine
+  const owner = definitions.find((each) => each.kind === 'container' && contains(each, range) && contains(range, each))
+  const main = owner ?? definitions.find(({ kind }) => kind === 'test' && file.role === 'test') ?? definitions[0]
+  const mostOf = (some: readonly Offer[]): number => some.reduce((most, offer) => Math.max(most, worthOf(offer)), 0)
+  const ratio =
+    lead.need >= (all[0]?.need ?? 0)
+      ? 1
+      : Math.max(LEAST_RATIO, Math.min(0.99, mostOf(offers) / mostOf(all.slice(0, 1))))
+  const via = (): string => `for their size, these lines are worth ${Math.ceil(100 * ratio)}% of the file's best`
   return {
     type:
       file.role === 'doc'
         ? 'doc_section'
         : nodeTypeOf(main?.kind === 'section' && isNotebook(file.path) ? undefined : main),
     path: file.path,
-    title: firstFew(names, MAX_TITLE_NAMES) || fileNameOf(file.path),
-    range: { firstLine: first.firstLine, lastLine: last.lastLine },
-    partOf: startsInside ? first.definition : undefined,
-    changed: pieces.flatMap(({ claim }) => claim?.changed ?? []),
-    bytes: (file.lineStarts[last.lastLine] as number) - (file.lineStarts[first.firstLine - 1] as number),
+    title: firstFew(unique((owner ? [owner] : definitions).map(titleOf)), MAX_TITLE_NAMES) || fileNameOf(file.path),
+    range,
+    partOf: definitions.findLast(
+      ({ firstLine, lastLine }) => firstLine < range.firstLine && range.firstLine <= lastLine,
+    ),
+    changes: file.diff && changedLinesIn(file, range),
+    bytes: bytesOf(file, range),
     chance: file.chance,
-    reasons: file.reasons,
-    explanation: lead.claim?.via ?? explainLines(lead.evidence(), file.reasons),
+    reasons: ratio < 1 ? [...file.reasons, { signal: 'lines_in_file', points: Math.log(ratio), via }] : file.reasons,
+    explanation: [(claim ?? lead).explain(), moveOf(file)].flat().join('; '),
   }
 }
+
+const moveOf = ({ diff }: Candidate): string | [] =>
+  diff?.movedFrom ? `it was moved from ${diff.movedFrom}` : diff?.movedTo ? `it was moved to ${diff.movedTo}` : []
 
 /** Terraform's custom is to call most resources `this`. */
 const titleOf = ({ name, parents }: Definition): string =>
@@ -49,19 +67,13 @@ export function pathItem(file: Candidate): Item {
   const reasons = withholding
     ? [{ signal: 'withheld', points: file.score, via: () => 'matches the request' }]
     : file.reasons
-  const caveat = withholding ? 'its content is withheld' : hasLines(file) ? [] : whyPathOnly(file)
-  const explanation = [explainFile(reasons), caveat].flat().join('; ')
+  const caveat = withholding ? 'its content is withheld' : hasLines(file) || file.diff?.movedTo ? [] : whyPathOnly(file)
+  const explanation = [explainFile(reasons), caveat, moveOf(file)].flat().join('; ')
   return { type: 'file_region', path, title: fileNameOf(path), bytes: 0, chance, reasons, explanation, withholding }
 }
 
-/** A file by its best lines, where those are known. */
-export function pointerTo(file: Candidate): Item {
-  const piece = leadingPiece(file)
-  return piece ? linesItem(file, [piece]) : pathItem(file)
-}
-
 /** `didNotFit` says that it was worth its bytes. */
-export function fileExclusion(file: Candidate, didNotFit: boolean, item = pointerTo(file)): Exclusion {
+export function fileExclusion(file: Candidate, didNotFit: boolean, item = pathItem(file)): Exclusion {
   const barred = whyBarred(file)
   const reason = barred ?? (didNotFit ? 'budget_exceeded' : 'low_relevance')
   const details: Partial<Record<ExclusionReason, string>> = {
@@ -78,5 +90,6 @@ export function whyPathOnly({ path, kind }: Pick<Candidate, 'path' | 'kind'>): s
   if (kind === 'too_large' && isNotebook(path))
     return `it is over ${describeBytes(LIMITS.notebookBytes)}, or its source is over ${describeBytes(LIMITS.fileBytes)}`
   if (kind === 'too_large') return `it is over ${describeBytes(LIMITS.fileBytes)}`
+  if (kind === 'missing') return 'it is deleted'
   return kind === 'text' ? 'it is empty' : `it is ${kind}`
 }

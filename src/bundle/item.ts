@@ -5,6 +5,7 @@ import type { NodeType } from '../graph/nodes.js'
 import type { Withholding } from '../graph/workspace-graph.js'
 import type { Definition } from '../languages/definition.js'
 import type { Reason } from '../rank/reasons.js'
+import { type ChangedLines, lineBytes } from './changed-lines.js'
 
 /** Something to read: lines of a file, a file by its path alone, a bead, or a piece of evidence. */
 export interface Item {
@@ -14,7 +15,9 @@ export interface Item {
   range?: LineRange
   /** The definition that its lines start in the middle of. */
   partOf?: Definition | undefined
-  changed?: LineRange[]
+  /** The import lines of its file. */
+  imports?: Array<{ line: number; text: string }>
+  changes?: ChangedLines | undefined
   /** The size of its lines or, without lines, of its summary and text. */
   bytes: number
   /** How likely the task is to need its file. */
@@ -29,6 +32,9 @@ export interface Item {
   freshness?: FreshnessStatus
   withholding?: Withholding
 }
+
+/** What is printed with its excerpt, beside its own lines. */
+export const extraBytes = ({ imports, changes }: Item): number => lineBytes(imports) + lineBytes(changes?.removed)
 
 export type ExclusionReason =
   | 'budget_exceeded'

@@ -1,85 +1,66 @@
+import { sum } from '../base/collections.js'
+import { type LineRange, overlaps } from '../base/lines.js'
+import type { Candidate } from './candidate.js'
+import { costOf } from './changed-lines.js'
+import type { Offer } from './offer.js'
+
 export interface Budget {
   maxItems: number
   maxBytes: number
 }
 
-/** Lines that may be packed, or something without lines, such as a bead. */
-export interface Offer {
-  /** Offers of one source are neighbours when their places follow each other. */
-  source: string
-  place: number
-  /** Where it starts and ends in its source, in bytes. */
-  start: number
-  end: number
-  /** What each of its bytes is worth, as a multiple of the least that is worth reading. The bundle is in this order. */
-  worth: number
-  /** It joins only offers with the same key, so that a definition which is known to matter stays an item of its own. */
-  key?: string
-  /** It says too little alone, and is taken only as part of a neighbour's item. */
-  isScrap?: boolean
-  /** Its room is held before that of better offers, so that a small bundle is still a mix. */
-  isHeld?: boolean
+/** Offers of one file that make one item. */
+export interface Run {
+  file: Candidate
+  range: LineRange | undefined
+  /** The most needed first. */
+  offers: Offer[]
 }
 
-/** Neighbouring offers that make one item, in the order of their lines. */
-export type Run<T extends Offer = Offer> = T[]
+/** Neighbours may have this many lines between them. */
+const MAX_GAP_LINES = 2
 
-export interface Packing<T extends Offer> {
-  /** Best first. */
-  runs: Run<T>[]
-  /** Offers that were worth their bytes, but did not fit. */
-  unfitted: T[]
+export interface Packing extends Budget {
+  /** This many of the items go only to offers that are certain to be needed. What those leave is for pointers. */
+  heldItems: number
+  /** Whether an offer is worth the bytes that it adds to those taken so far. */
+  isWorth(offer: Offer, added: number, taken: number): boolean
+  /** Whether neighbouring lines may become one item of this range. */
+  mayJoin(offers: readonly Offer[], range: LineRange): boolean
 }
 
-/** An item stops growing at this size, so that what is best in it is not buried. */
-const MAX_JOINED_BYTES = 4000
-/** Nor does an offer join an item that is worth this many times more. */
-const MAX_JOINED_RATIO = 10
-/** What is held takes at most this share of the budget. */
-const HELD_SHARE = 0.4
-
-export const bytesOf = (run: Run): number => (run.at(-1)?.end ?? 0) - (run[0]?.start ?? 0)
-
-const worthOf = (run: Run): number => Math.max(...run.map(({ worth }) => worth))
-
-/** Takes the offers that are worth at least 1, best first, for as long as they fit. Neither cap is ever passed. */
-export function pack<T extends Offer>(offers: readonly T[], budget: Budget): Packing<T> {
-  const wanted = offers.filter(({ worth }) => worth >= 1).sort((a, b) => b.worth - a.worth)
-  const runs = new Set<Run<T>>()
-  const runAt = new Map<string, Run<T>>()
+/** Takes the offers in their order, each if it is worth it and fits. Lines that two offers share are paid for once. */
+export function pack(offers: readonly Offer[], packing: Packing): { runs: Run[]; unfitted: Offer[] } {
+  let runs: Run[] = []
   let bytes = 0
-
-  function take(offer: T): boolean {
-    if (runAt.has(`${offer.place} ${offer.source}`)) return true
-    const [before, after] = [-1, 1].map((step) => runAt.get(`${offer.place + step} ${offer.source}`))
-    const joined = [[before, after], [before], [after]]
-      .map((sides) => sides.filter((side) => side !== undefined))
-      .find((sides) => sides.length > 0 && mayJoin(offer, sides))
-    const run = [...(joined ?? []).flat(), offer].sort((a, b) => a.place - b.place)
-    const added = (joined ?? []).reduce((rest, side) => rest - bytesOf(side), bytesOf(run))
-    if (bytes + added > budget.maxBytes || (!joined && (offer.isScrap || runs.size >= budget.maxItems))) return false
-    for (const side of joined ?? []) runs.delete(side)
-    for (const { place, source } of run) runAt.set(`${place} ${source}`, run)
-    runs.add(run)
+  const unfitted = offers.filter((offer) => {
+    const { file } = offer
+    const joined = runs.filter((run) => run.file === file && joins(offer, run, packing))
+    const ranges = [offer, ...joined].flatMap(({ range }) => range ?? [])
+    const range = ranges.length > 0 ? ranges.reduce(spanning) : undefined
+    const added = costOf(file, range) - sum(joined, (run) => costOf(file, run.range))
+    if (!packing.isWorth(offer, added, bytes)) return false
+    const maxItems = packing.maxItems - (offer.need === 1 || runs.length === 0 ? 0 : packing.heldItems)
+    if (bytes + added > packing.maxBytes || (joined.length === 0 && runs.length >= maxItems)) return true
+    const run = { file, range, offers: [...joined.flatMap((each) => each.offers), offer] }
+    runs =
+      joined.length > 0
+        ? runs.flatMap((each) => (each === joined[0] ? run : joined.includes(each) ? [] : each))
+        : [...runs, run]
     bytes += added
-    return true
-  }
-
-  if (wanted[0]) take(wanted[0])
-  const heldUpTo = { bytes: bytes + HELD_SHARE * budget.maxBytes, items: 1 + Math.round(HELD_SHARE * budget.maxItems) }
-  for (const offer of wanted)
-    if (offer.isHeld && bytes + bytesOf([offer]) <= heldUpTo.bytes && runs.size < heldUpTo.items) take(offer)
-  // The second pass is for scraps whose neighbour came later.
-  const unfitted = wanted.filter((offer) => !take(offer)).filter((offer) => !take(offer) && !offer.isScrap)
-  return { runs: [...runs].sort((a, b) => worthOf(b) - worthOf(a)), unfitted }
+    return false
+  })
+  return { runs, unfitted }
 }
 
-function mayJoin(offer: Offer, sides: Run[]): boolean {
-  const all = [...sides.flat(), offer].sort((a, b) => a.place - b.place)
-  if (all.some(({ key }) => key !== offer.key)) return false
-  const worths = [offer.worth, ...sides.map(worthOf)]
-  return (
-    offer.key !== undefined ||
-    (bytesOf(all) <= MAX_JOINED_BYTES && Math.max(...worths) <= MAX_JOINED_RATIO * Math.min(...worths))
-  )
+const spanning = (a: LineRange, b: LineRange): LineRange => ({
+  firstLine: Math.min(a.firstLine, b.firstLine),
+  lastLine: Math.max(a.lastLine, b.lastLine),
+})
+
+function joins(offer: Offer, run: Run, { mayJoin }: Packing): boolean {
+  const { range } = offer
+  if (!range || !run.range || overlaps(range, run.range)) return true
+  const gap = Math.max(range.firstLine - run.range.lastLine, run.range.firstLine - range.lastLine) - 1
+  return gap <= MAX_GAP_LINES && !offer.isRest && mayJoin([offer, ...run.offers], spanning(range, run.range))
 }

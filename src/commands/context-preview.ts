@@ -15,11 +15,15 @@ const paths = (helpValue: string, description: string, group?: typeof signal) =>
 export default class ContextPreview extends BaseCommand {
   static override summary = 'Show the code, tests, docs and beads to read for a task, and the commands that check it.'
   static override description =
-    'Give at least one signal: words, a bead, changed paths or a failure. Nothing is written or run.'
+    'Give at least one signal: words, a bead, changed paths, a failure or patterns. Nothing is written or run.'
   static override strict = false
 
   static override examples = [
     { description: 'Describe the task', command: 'ctx context-preview retry uploads after a timeout' },
+    {
+      description: 'Add the names that you guess',
+      command: "ctx context-preview retry uploads --grep 'retry_?upload' --grep backoff",
+    },
     { description: 'Start from a Beads issue', command: 'ctx context-preview --bead bd-7k2.4' },
     { description: 'See what a branch affects', command: 'ctx context-preview --changed-since main' },
     {
@@ -69,6 +73,7 @@ export default class ContextPreview extends BaseCommand {
       helpValue: 'FILE',
       description: 'A test or compiler log, or - for stdin.',
     }),
+    grep: paths('PATTERN', "A guess at what the code spells, in ripgrep's syntax. Repeat the flag for each.", signal),
     within: paths('PATH', 'Offer only items in this folder, file or glob. Repeat the flag for each.'),
     skip: paths('PATH[:FIRST-LAST]', 'Leave out a file or lines that were read already. Repeat the flag for each.'),
     'max-items': cap('--max-items', 'The most items and pointers to give (24).'),
@@ -101,6 +106,7 @@ export default class ContextPreview extends BaseCommand {
         failingCommand: flags['failing-command'],
         failureOutput:
           logFile === undefined ? undefined : await readUserInput(logFile, 'failure output', LIMITS.failureOutputBytes),
+        grep: flags.grep,
         within: flags.within,
         skip: flags.skip,
         maxItems: flags['max-items'],

@@ -92,6 +92,9 @@ export function ruleFilePointers(root: string, files: ListedFiles): (paths: read
         state: 'POINTER',
         confidence: null,
         source_path: file.path,
+        ...(above('').includes(file) &&
+          file.governs('any') &&
+          file.governs('any/file') && { everywhere: true as const }),
       })
     }
     return [...pointers.values()]

@@ -2,13 +2,9 @@ import { plural } from '../base/phrases.js'
 import type { Preview } from '../schemas/preview.js'
 import { briefUses, usesByFile } from './use-lines.js'
 
-/** The notes that a reader must see before the bundle. */
-const URGENT = ['workspace_empty', 'removed_name_still_used', 'answer_incomplete', 'better_question']
 const FILES_SHOWN = { removed: 12, signature: 5, body: 2 }
 const MAX_BODIES = 4
 const MAX_ENTRIES = 12
-
-export const isUrgent = ({ reason }: Preview['diagnostics'][number]): boolean => URGENT.includes(reason)
 
 /** For each change that has uses, a line that names it and one for each of the first files that use it. */
 export function impactBlocks({ bundle }: Preview): string[][] {

@@ -1,10 +1,22 @@
 import { groupBy } from '../base/collections.js'
 import { plural } from '../base/phrases.js'
 import type { Preview, PreviewItem } from '../schemas/preview.js'
-import { patternLine, ruleLine } from './guidance-lines.js'
-import { impactBlocks, isUrgent } from './impact-lines.js'
-import { type Entry, entriesOf, keyOf, labelOf, numberedLines, placeOf, rangeOf } from './reading.js'
-import { columns, type Paint, printable, section, WIDTH, widthOf, wrap } from './terminal.js'
+import { patternLine, ruleLines } from './guidance-lines.js'
+import { impactBlocks } from './impact-lines.js'
+import { callerLines, fileBlocks, patternLines, undefinedLines } from './match-lines.js'
+import { isUrgent, noteLine } from './notes.js'
+import {
+  type Entry,
+  entriesOf,
+  keyOf,
+  labelOf,
+  numberedLines,
+  placeOf,
+  pointerLines,
+  rangeOf,
+  surenessOf,
+} from './reading.js'
+import { type Paint, printable, section, WIDTH, widthOf, wrap } from './terminal.js'
 
 const EXCLUSIONS_SHOWN = 3
 const INDENT = 6
@@ -12,6 +24,7 @@ const INDENT = 6
 /** A preview for a person at 80 columns. */
 export function renderPreviewText(preview: Preview, paint: Paint): string {
   const { bundle } = preview
+  const { matches, selected_items: items } = bundle
   const commands = bundle.suggested_validation_commands.map((command) => `  ${paint.green(printable(command))}`)
   const suppressed = bundle.stale_evidence_suppressions.flatMap((item) => [
     `  ${printable(item.source_path)}`,
@@ -19,53 +32,50 @@ export function renderPreviewText(preview: Preview, paint: Paint): string {
   ])
   const lines = [
     verdict(preview, paint),
+    ...(preview.degraded_reasons.includes('context_low_confidence') ? [] : wrap(surenessOf(bundle), 2)),
     ...preview.diagnostics
       .filter(isUrgent)
-      .flatMap(({ reason, message }) => wrap(`${reason}: ${message}`, 4, 2).map((line) => paint.yellow(line))),
+      .flatMap((note) => wrap(noteLine(note), 4, 2).map((line) => paint.yellow(line))),
+    ...section(paint, 'Not defined in the workspace', listed(undefinedLines(bundle.undefined_names))),
     ...section(
       paint,
       'Read',
       entriesOf(bundle.selected_items).flatMap((entry, at) => entryLines(entry, at + 1, paint)),
     ),
+    ...section(paint, 'Affected', listed(impactBlocks(preview).flat())),
     ...section(
       paint,
-      'Affected',
-      impactBlocks(preview)
-        .flat()
-        .flatMap((line) => wrap(line, INDENT, line.startsWith(' ') ? 4 : 2)),
+      'Matches',
+      listed(matches ? [...patternLines(matches), ...fileBlocks(matches.files, items).flat()] : []),
     ),
-    ...section(
-      paint,
-      'Next likeliest',
-      bundle.related_items.flatMap((item) => placeLines('  ', placeOf(item), item, paint)),
-    ),
+    ...section(paint, 'Callers', listed(callerLines(bundle.callers, items))),
+    ...section(paint, 'Next likeliest', listed(pointerLines(bundle.related_items))),
     ...section(paint, 'Check with', commands),
-    ...section(
-      paint,
-      'Rules',
-      bundle.rules.flatMap((rule) => wrap(ruleLine(rule), 4, 2)),
-    ),
+    ...section(paint, 'Rules', listed(ruleLines(bundle.rules))),
     ...section(
       paint,
       'Patterns from earlier sessions',
       bundle.patterns.map((pattern) => `  ${patternLine(pattern)}`),
     ),
     ...section(paint, `Evidence withheld (${bundle.stale_evidence_suppression_count})`, suppressed),
-    ...section(paint, `Left out (${bundle.excluded_count})`, exclusionLines(bundle, paint)),
+    ...section(paint, 'Left out', exclusionLines(bundle)),
     ...section(paint, 'Degraded', diagnosticLines(preview, true, paint)),
     ...section(paint, 'Notes', diagnosticLines(preview, false, paint)),
     ...whyLines(preview, paint),
     '',
-    ...columns(footer(preview)).map((line) => paint.dim(line.trimStart())),
+    ...wrap(footer(preview), 0).map((line) => paint.dim(line)),
   ]
   return `${lines.join('\n')}\n`
 }
 
+/** A line that starts with a space belongs to the one above. */
+const listed = (lines: readonly string[]): string[] =>
+  lines.flatMap((line) => wrap(line, INDENT, line.startsWith(' ') ? 4 : 2))
+
 function verdict({ status, bundle }: Preview, paint: Paint): string {
-  const files = new Set(bundle.selected_items.map((item) => item.source_path)).size
   const word = status === 'ready' ? paint.green.bold(status) : paint.yellow.bold(status)
   const commands = plural(bundle.suggested_validation_commands.length, 'command')
-  return `ctx context-preview: ${word}, ${plural(bundle.selected_items.length, 'item')} from ${plural(files, 'file')}, ${commands}`
+  return `ctx context-preview: ${word}, ${entriesOf(bundle.selected_items).length} to read, ${commands}`
 }
 
 function entryLines({ best, pieces }: Entry, rank: number, paint: Paint): string[] {
@@ -75,8 +85,7 @@ function entryLines({ best, pieces }: Entry, rank: number, paint: Paint): string
   const excerpt = best.bead_id
     ? (best.excerpt?.split('\n').map((line) => `| ${code(line)}`) ?? [])
     : lines.map(
-        ([number, text, isChanged]) =>
-          `${paint.dim(`${String(number ?? '').padStart(width)} ${isChanged ? '*' : '|'}`)} ${code(text)}`,
+        ([number, text, mark = '|']) => `${paint.dim(`${String(number ?? '').padStart(width)} ${mark}`)} ${code(text)}`,
       )
   return [
     ...pieces.flatMap((piece, at) =>
@@ -96,16 +105,17 @@ function placeLines(margin: string, place: string, item: PreviewItem, paint: Pai
   return widthOf(`${margin}${place}  ${label}`) <= WIDTH ? [`${head}  ${label}`] : [head, ...wrap(label, INDENT + 2)]
 }
 
-/** The files that have a pointer need not be named again. */
-function exclusionLines({ excluded_items, related_items }: Preview['bundle'], paint: Paint): string[] {
+/** What was worth reading and is not there. A file that has a pointer need not be named again. */
+function exclusionLines({ excluded_items, related_items }: Preview['bundle']): string[] {
   const pointed = new Set(related_items.map(keyOf))
-  return [...groupBy(excluded_items, ({ reason }) => reason)].flatMap(([reason, group]) => {
-    const hasOwnDetail = reason !== 'budget_exceeded' && reason !== 'low_relevance'
-    const named = group.filter((item) => hasOwnDetail || !pointed.has(keyOf(item))).slice(0, EXCLUSIONS_SHOWN)
-    const names = named.map((item) => (hasOwnDetail ? `${keyOf(item)} (${item.detail})` : placeOf(item)))
-    const more = group.length > named.length ? ' and more' : ''
-    const text = reason === 'low_relevance' || names.length === 0 ? group[0]?.detail : `${names.join(', ')}${more}`
-    return wrap(`${reason}: ${text}`, INDENT, 2).map((line) => (hasOwnDetail ? line : paint.dim(line)))
+  const missed = excluded_items.filter(
+    (item) => item.reason !== 'low_relevance' && !(item.reason === 'budget_exceeded' && pointed.has(keyOf(item))),
+  )
+  return [...groupBy(missed, ({ reason }) => reason)].flatMap(([reason, group]) => {
+    const names = group
+      .slice(0, EXCLUSIONS_SHOWN)
+      .map((item) => (reason === 'budget_exceeded' ? placeOf(item) : `${keyOf(item)} (${item.detail})`))
+    return wrap(`${reason}: ${names.join(', ')}${group.length > names.length ? ' and more' : ''}`, INDENT, 2)
   })
 }
 
@@ -137,12 +147,14 @@ function whyLines({ why }: Preview, paint: Paint): string[] {
   ])
 }
 
-function footer({ bundle }: Preview): string[][] {
+function footer({ bundle }: Preview): string {
   const { budget, invalidation_policy: cache, redaction_summary: redaction } = bundle
-  const used = `${bundle.selected_items.length} of ${budget.max_items} items, ${bundle.estimated_bytes} of ${budget.max_bytes} bytes`
+  const isQuoted = bundle.selected_items.some(({ excerpt, line_start }) => excerpt !== undefined && line_start !== null)
   return [
-    ['Budget', `${used}, about ${bundle.estimated_tokens} tokens`],
-    ['Redaction', redaction.overall_status],
-    ['Cache', cache.cacheable ? `TTL ${cache.cache_ttl_seconds} s, until ${cache.expires_at_utc}` : 'not cacheable'],
-  ]
+    isQuoted
+      ? `Budget ${bundle.estimated_bytes} of ${budget.max_bytes} bytes.`
+      : `${bundle.estimated_bytes} bytes to read.`,
+    `Redaction ${redaction.overall_status}.`,
+    cache.cacheable ? `Cache TTL ${cache.cache_ttl_seconds} s.` : 'Cache: not cacheable.',
+  ].join(' ')
 }

@@ -41,6 +41,10 @@ export class PromptPage<Name extends string> {
     return this.#held.size === 0
   }
 
+  get isShortened(): boolean {
+    return this.#isShortened
+  }
+
   get freeBytes(): number {
     return this.#room
   }
@@ -58,6 +62,7 @@ export class PromptPage<Name extends string> {
   put(name: Name, key: unknown, lines: readonly string[], place = 0): boolean {
     const { heading, isFenced } = this.sections[name]
     const held = this.#held.get(name)
+    if (lines.length === 0 && !held) return true
     const text = lines.map((line) => `${harmless(line)}\n`).join('')
     const fence = isFenced ? fenceFor(text, held?.fence) : ''
     const frame = framed(heading, fence, '').length - (held ? framed(heading, held.fence, '').length : 0)
@@ -71,7 +76,11 @@ export class PromptPage<Name extends string> {
     const sections = (Object.keys(this.sections) as Name[]).flatMap((name) => {
       const held = this.#held.get(name)
       const blocks = [...(held?.blocks.values() ?? [])].sort((a, b) => a.place - b.place)
-      return held ? framed(this.sections[name].heading, held.fence, blocks.map(({ text }) => text).join('')) : []
+      const body = blocks
+        .map(({ text }) => text)
+        .join('')
+        .replace(/\n\n$/, '\n')
+      return held && body !== '' ? framed(this.sections[name].heading, held.fence, body) : []
     })
     const note = this.#isShortened && this.#hasRoomForNote ? SHORTENED : ''
     return [this.opening, ...sections, note].join('')
@@ -93,4 +102,4 @@ function fenceFor(text: string, shortest = '```'): string {
 }
 
 const framed = (heading: string, fence: string, body: string): string =>
-  `\n${heading}\n${heading.startsWith('#') ? '\n' : ''}${fence === '' ? body : `${fence}\n${body}${fence}\n`}`
+  `${heading && `\n${heading}\n`}${fence === '' ? body : `${fence}\n${body}${fence}\n`}`

@@ -1,19 +1,32 @@
-import { sum } from '../base/collections.js'
 import { CtxError } from '../base/errors.js'
 import { whileFitting } from '../base/lines.js'
 import type { Pattern, Preview, PreviewItem, Rule } from '../schemas/preview.js'
-import { patternLine, ruleLine } from './guidance-lines.js'
-import { impactBlocks, isUrgent } from './impact-lines.js'
+import { patternLine, ruleLines } from './guidance-lines.js'
+import { impactBlocks } from './impact-lines.js'
+import { callerLines, fileBlocks, patternLines, undefinedLines } from './match-lines.js'
+import { isUrgent, noteLine } from './notes.js'
 import { PromptPage } from './prompt-page.js'
-import { type Entry, entriesOf, entryOf, isTask, keyOf, labelOf, numberedLines, placeOf, rangeOf } from './reading.js'
+import {
+  type Entry,
+  entriesOf,
+  entryOf,
+  hasSignal,
+  isTask,
+  keyOf,
+  labelOf,
+  numberedLines,
+  placeOf,
+  pointerLines,
+  rangeOf,
+  surenessOf,
+} from './reading.js'
 
 /** @internal Captured output is recognised by this line. */
 export const PROMPT_TITLE = '# Context from ctx'
 
 const OPENING = `${PROMPT_TITLE}
 
-This context is advisory: the files and the tracker are the sources of truth. \
-Stale, uncertified or unsafe evidence is not current release evidence. Fenced text is quoted from the workspace.
+This is advisory. Fenced text is quoted from the workspace.
 `
 
 /** @internal */
@@ -21,15 +34,22 @@ export const SMALLEST_PROMPT_BYTES = Buffer.byteLength(OPENING)
 
 /** In the order in which they are printed. */
 const SECTIONS = {
+  sureness: { heading: '', isFenced: false },
   urgent: { heading: '## First', isFenced: true },
   task: { heading: '## The task', isFenced: true },
   rules: { heading: "## The project's rules", isFenced: true },
   patterns: { heading: '## Patterns from earlier sessions', isFenced: false },
+  undefined: { heading: '## Not defined in the workspace', isFenced: true },
   items: { heading: '## Read', isFenced: true },
   impact: { heading: '## What the change affects', isFenced: true },
+  matches: { heading: '## Matches, less the lines quoted above', isFenced: true },
+  callers: { heading: '## Callers', isFenced: true },
   pointers: { heading: '## Next likeliest', isFenced: true },
   commands: { heading: '## Check with', isFenced: true },
-  withheld: { heading: '## Evidence that was withheld', isFenced: true },
+  withheld: {
+    heading: '## Withheld: stale, uncertified or unsafe evidence is not current release evidence',
+    isFenced: true,
+  },
   cautions: { heading: '## Cautions', isFenced: true },
   why: { heading: '## Why', isFenced: true },
 }
@@ -38,8 +58,6 @@ type Page = PromptPage<keyof typeof SECTIONS>
 
 /** This many of each get room before the bulk of the excerpts. */
 const FIRST = { commands: 2, pointers: 2, cautions: 3 }
-/** Further pointers are given only while all that is not quoted stays within this share of a prompt with excerpts. */
-const BOOKKEEPING_SHARE = 0.1
 /** The task's text and the best item are cut short where they would take more than this share of the free room. */
 const LEADING_SHARE = 0.85
 const IMPACT_SHARE = 0.2
@@ -57,20 +75,20 @@ export function renderPrompt(preview: Preview, options: { maxBytes?: number } = 
   }
   const page = new PromptPage(OPENING, SECTIONS, maxBytes)
   const reading = new Reading(page, bundle.selected_items)
-  const task = bundle.selected_items.find(isTask)
-  const [best, ...others] = bundle.selected_items.filter((item) => item !== task)
-  const commands = bundle.suggested_validation_commands
-  const cautions = preview.diagnostics.flatMap((note) => (isUrgent(note) ? [] : `- ${note.message}`))
-  // A preview that was saved by an earlier release has no pointers.
-  const related = bundle.related_items ?? []
+  const tasks = bundle.selected_items.filter(isTask)
+  const [best, ...others] = bundle.selected_items.filter((item) => !isTask(item))
+  // A stored preview may lack the keys that later releases added.
+  const { suggested_validation_commands: commands, related_items: related = [], undefined_names: absent = [] } = bundle
+  const cautions = preview.diagnostics.flatMap((note) => (isUrgent(note) ? [] : noteLine(note)))
+  const urgent = preview.diagnostics.filter(isUrgent).map(noteLine)
 
-  const urgent = preview.diagnostics.filter(isUrgent).map(({ reason, message }) => `${reason}: ${message}`)
+  // The reasons alone hold their place, until there is room for what they say.
+  const degraded = reasons.length > 0 && page.put('cautions', 0, [`This bundle is degraded: ${reasons.join(', ')}.`])
   page.add('urgent', urgent.slice(0, FIRST.cautions))
   page.add('why', whyLines(preview))
-  page.add('cautions', reasons.length > 0 ? [`This bundle is degraded: ${reasons.join(', ')}.`] : [])
-  if (task) page.put('task', task, [headOf(entryOf([task]))])
+  for (const task of tasks) page.put('task', task, [headOf(entryOf([task]))])
   if (best) reading.add({ ...best, excerpt: undefined })
-  page.add('rules', bundle.rules.map(ruleLine))
+  page.add('rules', ruleLines(bundle.rules))
   page.add('commands', commands.slice(0, FIRST.commands))
   page.add('patterns', bundle.patterns.map(patternLine))
   page.add(
@@ -79,34 +97,39 @@ export function renderPrompt(preview: Preview, options: { maxBytes?: number } = 
       (item) => `- ${item.source_path} (${item.freshness_status}): ${item.detail}`,
     ),
   )
+  page.add('urgent', urgent.slice(FIRST.cautions))
+  // Each change is named at once, so that one whose lines then find no room is not lost in silence.
+  for (const item of others.filter((each) => each.excerpt !== undefined && hasSignal(each, 'changed_file')))
+    reading.add({ ...item, excerpt: undefined, title: `${item.title} (left out for room)` })
   page.add('cautions', cautions.slice(0, FIRST.cautions))
+  page.add('undefined', undefinedLines(absent))
+  page.add('matches', bundle.matches ? patternLines(bundle.matches) : [])
+  if (!reasons.includes('context_low_confidence') && surenessOf(bundle)) page.add('sureness', [surenessOf(bundle)])
   const impactEnd = page.usedBytes + IMPACT_SHARE * maxBytes
   for (const lines of impactBlocks(preview))
     if (page.usedBytes + lines.join('\n').length <= impactEnd) page.put('impact', lines, lines)
-  if (task?.excerpt) {
-    const head = headOf(entryOf([task]))
-    const putText = (text: string): boolean => page.put('task', task, [head, '', ...text.split('\n')])
-    if (!putText(task.excerpt)) putText(`${startOf(task.excerpt, LEADING_SHARE * page.freeBytes)}\n...`)
+  for (const task of tasks) {
+    const putText = (text: string): boolean =>
+      page.put('task', task, [headOf(entryOf([task])), ...text.split('\n'), ''])
+    if (task.excerpt && !putText(task.excerpt)) putText(`${startOf(task.excerpt, LEADING_SHARE * page.freeBytes)}\n...`)
   }
-  const isQuoting = best?.excerpt !== undefined
-  if (isQuoting && !reading.add(best)) reading.add(cutShort(best, LEADING_SHARE * page.freeBytes))
-  if (isQuoting) page.add('pointers', related.slice(0, FIRST.pointers).map(pointerLine))
-  const unfitted = others.filter((item) => !reading.add(item))
-  for (const item of unfitted) page.put('pointers', item, [pointerLine(item)], -1)
+  if (best?.excerpt !== undefined && !reading.add(best)) reading.add(cutShort(best, LEADING_SHARE * page.freeBytes))
+  page.put('pointers', 0, pointerLines(related.slice(0, FIRST.pointers)))
+  const unfitted = others.filter((item) => !reading.add(item) && !reading.has(item))
+  if (!page.put('pointers', 0, pointerLines([...unfitted, ...related]))) page.put('pointers', 0, pointerLines(unfitted))
   page.add('cautions', cautions.slice(FIRST.cautions))
-  const addIfLean = (name: 'commands' | 'pointers', line: string): void => {
-    const size = page.usedBytes + line.length
-    if (!isQuoting || size - reading.quotedBytes <= BOOKKEEPING_SHARE * size) page.add(name, [line])
-  }
-  for (const item of related.slice(isQuoting ? FIRST.pointers : 0)) addIfLean('pointers', pointerLine(item))
-  for (const command of commands.slice(FIRST.commands)) addIfLean('commands', command)
+  for (const lines of fileBlocks(bundle.matches?.files ?? [], reading.shown)) page.put('matches', lines, lines)
+  const callers = callerLines(bundle.callers, reading.shown)
+  page.put('callers', callers, callers)
+  page.add('commands', commands.slice(FIRST.commands))
+  if (degraded && !page.isShortened) page.put('cautions', 0, [])
   return page.text()
 }
 
 /** @internal Rules and patterns without a bundle; '' when there are none, or none fit. */
 export function renderGuidancePrompt(guidance: { rules: Rule[]; patterns: Pattern[] }, maxBytes: number): string {
   const page = new PromptPage(OPENING, SECTIONS, maxBytes)
-  page.add('rules', guidance.rules.map(ruleLine))
+  page.add('rules', ruleLines(guidance.rules))
   page.add('patterns', guidance.patterns.map(patternLine))
   return page.isEmpty ? '' : page.text()
 }
@@ -123,8 +146,12 @@ class Reading {
     this.#places = new Map(entriesOf(items).map(({ best }, place) => [keyOf(best), place]))
   }
 
-  get quotedBytes(): number {
-    return sum(this.#shown.values(), (items) => Buffer.byteLength(quoted(entryOf(items)).join('\n')))
+  get shown(): PreviewItem[] {
+    return [...this.#shown.values()].flat()
+  }
+
+  has({ node_id }: PreviewItem): boolean {
+    return this.shown.some((item) => item.node_id === node_id)
   }
 
   /** An item takes the place of an earlier form of itself. */
@@ -141,8 +168,8 @@ class Reading {
 }
 
 const quoted = ({ pieces }: Entry): string[] =>
-  numberedLines(pieces).map(([number, text, isChanged]) =>
-    number ? `${number}${isChanged ? '*' : ''}${text && `\t${text}`}` : text,
+  numberedLines(pieces).map(([number, text, mark = '']) =>
+    number || mark ? `${number ?? ''}${mark}${text && `\t${text}`}` : text,
   )
 
 /** Lines that are shown need no title. */
@@ -151,8 +178,7 @@ function headOf({ best, pieces }: Entry): string {
     const isShown = piece.excerpt !== undefined && piece.line_start !== null
     return `${at === 0 ? placeOf(piece) : rangeOf(piece)} ${isShown ? '' : labelOf(piece)}`.trimEnd()
   })
-  const isMarked = pieces.some(({ excerpt, changed_lines }) => excerpt !== undefined && changed_lines)
-  return `${parts.join('; ')} - ${best.reason}${isMarked ? ' (marked *)' : ''}`
+  return `${parts.join('; ')} - ${best.reason}`
 }
 
 function whyLines({ why }: Preview): string[] {
@@ -161,12 +187,11 @@ function whyLines({ why }: Preview): string[] {
   return [standing, ...why.reasons.slice(0, 6).map(({ points, via }) => `${points.toFixed(2).padStart(7)} ${via}`)]
 }
 
-const pointerLine = (item: PreviewItem): string => `${placeOf(item)} ${labelOf(item)}`.trimEnd()
-
 function cutShort(item: PreviewItem, maxBytes: number): PreviewItem {
   const excerpt = startOf(item.excerpt ?? '', maxBytes, String(item.line_end).length + 2)
   if (excerpt === '') return { ...item, excerpt: undefined }
-  return { ...item, excerpt, reason: `${item.reason}; cut short` }
+  const line_end = (item.line_start ?? 0) + excerpt.split('\n').length - 1
+  return { ...item, excerpt, line_end, imports: [], removed_lines: [], reason: `${item.reason}; cut short` }
 }
 
 /** The first whole lines that fit, when each takes `margin` bytes more than its text. */

@@ -1,7 +1,8 @@
 // How a bundle reads, in text and prompt alike: each file once, its pieces in line order, code before tests and docs.
 import { groupBy } from '../base/collections.js'
+import { plural } from '../base/phrases.js'
 import { roleOf } from '../languages/roles.js'
-import type { PreviewItem } from '../schemas/preview.js'
+import type { Preview, PreviewItem } from '../schemas/preview.js'
 
 /** The items of one file, or one bead. */
 export interface Entry {
@@ -11,8 +12,8 @@ export interface Entry {
   pieces: PreviewItem[]
 }
 
-/** Without a number, the line marks a gap. */
-export type NumberedLine = [number: number | undefined, text: string, isChanged?: boolean]
+/** A line that the change wrote is marked `+`. One without a number was removed, if it is marked `-`, or else stands for a gap. */
+export type NumberedLine = [number: number | undefined, text: string, mark?: '+' | '-']
 
 export const keyOf = (item: PreviewItem): string => item.bead_id ?? item.source_path
 
@@ -25,16 +26,19 @@ export const entryOf = (items: readonly PreviewItem[]): Entry => ({
   pieces: items.toSorted((a, b) => (a.line_start ?? 0) - (b.line_start ?? 0)),
 })
 
-export const isTask = (item: PreviewItem): boolean => hasSignal(item, 'requested_bead')
+export const isTask = (item: PreviewItem): boolean => hasSignal(item, 'requested_bead') || hasSignal(item, 'bead_child')
 
-const hasSignal = ({ reasons }: PreviewItem, name: string): boolean => reasons.some(({ signal }) => signal === name)
+export const hasSignal = ({ reasons }: PreviewItem, name: string): boolean =>
+  reasons.some(({ signal }) => signal === name)
 
-/** The task, what changed, and then the rest, each by role. Beads and evidence come last. */
+/** The task, what was given, and then the rest by role. Beads and evidence come last. */
 function tierOf({ best }: Entry): number {
   if (isTask(best)) return 0
   if (best.summary !== undefined) return 9
+  if (hasSignal(best, 'failing_file')) return 1
+  if (hasSignal(best, 'changed_file')) return 2
   const role = roleOf(best.source_path)
-  return (hasSignal(best, 'changed_file') ? 1 : 4) + (role === 'test' ? 1 : role === 'doc' ? 2 : 0)
+  return 3 + (role === 'test' ? 1 : role === 'doc' ? 2 : 0)
 }
 
 export const rangeOf = ({ line_start, line_end }: PreviewItem): string =>
@@ -51,21 +55,57 @@ export function labelOf(item: PreviewItem): string {
   return [state ? `(${state})` : [], `/${item.source_path}`.endsWith(`/${title}`) ? [] : title].flat().join(' ')
 }
 
-/** The excerpts of a file's pieces. One that starts inside a long definition is led by that one's signature. */
+/** Each file once: `path:10-40 name; 50-60 other`. */
+export const pointerLines = (items: readonly PreviewItem[]): string[] =>
+  entriesOf(items).map(({ pieces }) =>
+    pieces.map((piece, at) => `${at === 0 ? placeOf(piece) : rangeOf(piece)} ${labelOf(piece)}`.trimEnd()).join('; '),
+  )
+
+/** How sure the ranking is, in words; '' where there is nothing to be sure of. */
+export function surenessOf({ best_chance: chance, selected_items: items }: Preview['bundle']): string {
+  if (typeof chance !== 'number') return ''
+  if (items.some((item) => hasSignal(item, 'changed_file'))) return ''
+  const percent = Math.min(95, Math.max(5, 5 * Math.round(20 * chance)))
+  return `The likeliest file has about a ${percent}% chance of needing an edit.`
+}
+
+/** The excerpts of a file's pieces, after its imports. One that starts inside a definition is led by its signature. */
 export function numberedLines(pieces: readonly PreviewItem[]): NumberedLine[] {
   const lines: NumberedLine[] = []
   let last = 0
-  const add = (first: number, texts: string[], changed: number[][] = []): void => {
-    if (last > 0 && first > last + 2) lines.push([undefined, '...'])
-    texts.forEach((text, at) => {
-      lines.push([first + at, text, changed.some(([from = 0, to = 0]) => from <= first + at && first + at <= to)])
-    })
-    last = first + texts.length - 1
+  const add = (number: number, text: string, mark?: '+'): void => {
+    if (last > 0 && number > last + 2) lines.push([undefined, '...'])
+    if (number > last) lines.push([number, text, mark])
+    last = Math.max(last, number)
   }
-  for (const { line_start, signature, excerpt, changed_lines } of pieces) {
-    if (excerpt === undefined || line_start === null) continue
-    if (signature && signature.line > last) add(signature.line, [signature.text])
-    add(line_start, excerpt.split('\n'), changed_lines)
+  const shown = pieces.filter(({ excerpt, line_start }) => excerpt !== undefined && line_start !== null)
+  for (const { line, text } of shown.flatMap(({ imports = [] }) => imports)) add(line, text)
+  for (const {
+    line_start,
+    signature,
+    excerpt = '',
+    changed_lines = [],
+    removed_lines = [],
+    removed_count = 0,
+  } of shown) {
+    const removedAfter = groupBy(removed_lines, ({ after_line }) => after_line)
+    const addRemoved = (line: number): void => {
+      for (const { text } of removedAfter.get(line) ?? []) lines.push([undefined, text, '-'])
+    }
+    const first = line_start as number
+    if (signature) add(signature.line, signature.text)
+    if (removedAfter.has(first - 1) && last > 0 && first > last + 2) {
+      lines.push([undefined, '...'])
+      last = first - 1
+    }
+    addRemoved(first - 1)
+    excerpt.split('\n').forEach((text, at) => {
+      const isChanged = changed_lines.some(([from = 0, to = 0]) => from <= first + at && first + at <= to)
+      add(first + at, text, isChanged ? '+' : undefined)
+      addRemoved(first + at)
+    })
+    const unlisted = removed_count - removed_lines.length
+    if (unlisted > 0) lines.push([undefined, `... and ${plural(unlisted, 'more removed line')}`])
   }
   return lines
 }

@@ -12,8 +12,8 @@ const MAX_SUMMARY_CHARACTERS = 300
 const MAX_RELATED_BEADS = 8
 /** This many other beads go with the code. The rest are asides. */
 const COMPANION_BEADS = 2
-/** The requested bead's text takes at most this share of the bytes. */
-const TEXT_SHARE = 0.4
+/** The text of the requested bead, and of the child that carries its work, takes at most this share of the bytes. */
+const TEXT_SHARE: Partial<Record<BeadLead['signal'], number>> = { requested_bead: 0.4, bead_child: 0.12 }
 const MAX_CITING_COMMITS = 3
 
 export interface BeadOptions {
@@ -35,7 +35,7 @@ export function beadNotes(
     const item = beadItem(lead, ledger, options)
     const detail = item.bead?.status ?? ''
     const others = notes.filter(({ standing }) => standing !== 'task').length
-    if (lead.signal === 'requested_bead') notes.push({ item, standing: 'task' })
+    if (lead.signal in TEXT_SHARE) notes.push({ item, standing: 'task' })
     else if (/^(tombstone|unknown)/.test(detail)) unusable.push({ item, reason: 'bead_not_usable', detail })
     else notes.push({ item, standing: others < COMPANION_BEADS ? 'companion' : 'aside' })
   }
@@ -51,8 +51,8 @@ function beadItem(
   const title = maskSecrets(bead.title).slice(0, MAX_SUMMARY_CHARACTERS)
   const summary = `${bead.id}: ${title}`
   const isRequested = signal === 'requested_bead'
-  const text =
-    isRequested && textWithin ? textOf(bead, TEXT_SHARE * textWithin - Buffer.byteLength(summary)) : undefined
+  const room = (TEXT_SHARE[signal] ?? 0) * (textWithin ?? 0)
+  const text = room > 0 ? textOf(bead, room - Buffer.byteLength(summary)) : undefined
   return {
     type: 'bead',
     path: ledger.path,

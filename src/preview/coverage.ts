@@ -1,28 +1,39 @@
-import { unique } from '../base/collections.js'
+import { groupBy, unique } from '../base/collections.js'
 import type { Diagnostic } from '../base/diagnostics.js'
-import { overlaps } from '../base/lines.js'
-import type { Bundle } from '../bundle/bundle.js'
+import { contains } from '../base/lines.js'
+import { firstFew, plural } from '../base/phrases.js'
+import type { Bundle, Material } from '../bundle/bundle.js'
 import { type Candidate, LEAST_PATH_RELEVANCE, whyBarred } from '../bundle/candidate.js'
 import { whyPathOnly } from '../bundle/file-items.js'
 import type { Item } from '../bundle/item.js'
+import type { Offer } from '../bundle/offer.js'
 import { isConfident } from '../rank/confidence.js'
 import type { FacetMatch } from '../search/facet-match.js'
 
 export interface Coverage {
   matches: readonly FacetMatch[]
-  files: readonly Candidate[]
+  offering: Pick<Material, 'files' | 'rivals' | 'offers'>
   bundle: Bundle
   hasCommand: boolean
   /** The test that checks the work lies outside `--within`, or was skipped. */
   hasTestElsewhere: boolean
 }
 
-const BE_MORE_EXACT = 'Name a function, a file or an error message, or add --changed-path or --failing-command.'
+const BE_MORE_EXACT = 'Ask again with --grep for the names that you guess, or name a file or an error message.'
+/** Below this, the likeliest file is wrong three times in four. */
+const LEAST_SURE_CHANCE = 0.25
 
 /** What a reader must know about the bundle as a whole. */
-export function coverageDiagnostics({ matches, files, bundle, hasCommand, hasTestElsewhere }: Coverage): Diagnostic[] {
+export function coverageDiagnostics({
+  matches,
+  offering,
+  bundle,
+  hasCommand,
+  hasTestElsewhere,
+}: Coverage): Diagnostic[] {
+  const { files, rivals } = offering
   const { items, related, exclusions } = bundle
-  const diagnostics = [...unreadableFiles(files), ...changesNotShown(files, items)]
+  const diagnostics = [...unreadableFiles(files), ...changesNotShown(offering, items)]
   const eligible = files.filter((file) => !whyBarred(file))
   if (items.length === 0) {
     const lackedRoom = exclusions.some(({ reason }) => reason === 'budget_exceeded')
@@ -35,20 +46,22 @@ export function coverageDiagnostics({ matches, files, bundle, hasCommand, hasTes
     })
   }
   const hasOnlyNotes = eligible.length === 0 && items.length > 0
-  if (!hasOnlyNotes && !isConfident(matches, eligible)) {
-    diagnostics.push({
-      reason: 'context_low_confidence',
-      message: 'The request matches the workspace too weakly to trust the order.',
-      action: BE_MORE_EXACT,
-    })
+  const chance = rivals[0]?.chance ?? 1
+  const isUnsure =
+    chance < LEAST_SURE_CHANCE &&
+    !files.some(({ given }) => given) &&
+    !offering.offers.some(({ isClaim, need }) => isClaim && need > 0.4)
+  if (!hasOnlyNotes && (isUnsure || !isConfident(matches, eligible))) {
+    const message = isUnsure
+      ? 'No file stands out, so these are guesses.'
+      : 'The request matches the workspace too weakly to trust the order.'
+    diagnostics.push({ reason: 'context_low_confidence', message, action: BE_MORE_EXACT })
   }
   const fileOf = (path: string): Candidate | undefined => files.find((file) => file.path === path)
   const code = items.find(({ path, range }) => range && fileOf(path)?.role === 'source')?.path
   const hasTest =
     hasTestElsewhere ||
-    [...items, ...related].some(
-      ({ path, type }) => type === 'test_case' || fileOf(path)?.role === 'test' || fileOf(path)?.isCheck,
-    )
+    [...items, ...related].some(({ path, type }) => type === 'test_case' || fileOf(path)?.role === 'test')
   if (code !== undefined && !(hasTest && hasCommand)) {
     const lacking = [hasTest ? [] : 'no test', hasCommand ? [] : 'no validation command'].flat().join(' and ')
     diagnostics.push({
@@ -62,33 +75,33 @@ export function coverageDiagnostics({ matches, files, bundle, hasCommand, hasTes
   return diagnostics
 }
 
-const NAMED_CHANGES = 6
+const NAMED = { files: 8, places: 14, moreFiles: 8 }
 
-/** A review that shows only a part of the change must say so. */
-function changesNotShown(files: readonly Candidate[], items: readonly Item[]): Diagnostic[] {
-  const changed = files.filter(({ given }) => given === 'changed')
-  const pieces = changed.flatMap(({ path, pieces: own }) =>
-    own.flatMap((piece) => {
-      if (!piece.claim?.changed.length) return []
-      const isShown = items.some((item) => item.path === path && item.range && overlaps(item.range, piece))
-      return {
-        isShown,
-        subject: piece.definition ?? piece,
-        name: piece.definition?.name ?? `${path}:${piece.firstLine}`,
-      }
-    }),
+/** A review that shows only a part of the change says which parts it lacks. */
+function changesNotShown({ files, offers }: Coverage['offering'], items: readonly Item[]): Diagnostic[] {
+  const shownIn = groupBy(items, ({ path }) => path)
+  const isShown = ({ file, range }: Offer): boolean =>
+    (shownIn.get(file.path) ?? []).some((item) => item.range && range && contains(item.range, range))
+  const left = groupBy(
+    offers.filter((offer) => offer.isChange && !isShown(offer)),
+    ({ file }) => file.path,
   )
-  const left = pieces.filter(({ isShown }) => !isShown)
-  const unseen = changed.filter(({ path }) => !items.some((item) => item.path === path))
-  const [all, missing] = [pieces, left].map((list) => new Set(list.map(({ subject }) => subject)).size)
-  const names = unique(left.map(({ name }) => name))
-  const listed = `${names.slice(0, NAMED_CHANGES).join(', ')}${names.length > NAMED_CHANGES ? ' and more' : ''}`
-  const message = [
-    missing ? `${missing} of ${all} changed definitions did not fit: ${listed}.` : [],
-    unseen.length > 0 ? `${unseen.length} of ${changed.length} changed files are not shown.` : [],
-  ].flat()
-  const action = 'Ask again with --skip for what you have read, or raise --max-bytes and --max-items.'
-  return message.length > 0 ? [{ reason: 'changes_not_shown', message: message.join(' '), action }] : []
+  const unseen = files.flatMap(({ path, given }) => (given === 'changed' && !shownIn.has(path) ? path : []))
+  const paths = unique([...left.keys(), ...unseen])
+  const about = {
+    reason: 'changes_not_shown',
+    action: 'Ask again with --skip for what you have read, or raise --max-bytes and --max-items.',
+  } as const
+  const named = [...left].slice(0, NAMED.files).map(([path, own]): Diagnostic => {
+    const places = own.map(({ range, definitions: [first] }) =>
+      `${range?.firstLine}-${range?.lastLine} ${own.length > NAMED.places / 2 ? '' : (first?.name ?? '')}`.trimEnd(),
+    )
+    const message = `Changes in ${path} did not fit: ${firstFew(unique(places), NAMED.places, 'place')}.`
+    return { ...about, source_path: path, message }
+  })
+  const rest = paths.slice(named.length)
+  const message = `${plural(rest.length, 'changed file')} did not fit: ${firstFew(rest, NAMED.moreFiles)}.`
+  return rest.length > 0 ? [...named, { ...about, message }] : named
 }
 
 function unreadableFiles(files: readonly Candidate[]): Diagnostic[] {

@@ -13,6 +13,7 @@ import type { Impact } from '../schemas/uses.js'
 import type { Changes } from '../task/changes.js'
 import type { Pointer } from '../task/facet.js'
 import type { Task } from '../task/task.js'
+import { inOrderOfRisk } from './review.js'
 
 /** For each item of the budget: how many entries are listed, and how many uses among them. */
 const PER_ITEM = { entries: 2, uses: 6 }
@@ -34,8 +35,11 @@ export const mostEntries = (maxItems: number): number => PER_ITEM.entries * Math
 const DEPENDENT_FILES: Record<Role, number> = { source: 6, test: 2, doc: 3, evidence: 0, other: 1 }
 const STRENGTH = { broken: 1, caller: 0.7, example: 0.3 }
 
-/** The task, with the lines that its change breaks or outdates. Of each file, those of the most urgent names count. */
-export function withDependents(task: Task, affected: readonly Affected[] = [], graph: WorkspaceGraph): Task {
+/**
+ * The task, with its changes in the order of their risk, and with the lines that they break or outdate.
+ * Of each file, those of the most urgent names count.
+ */
+export function withImpact(task: Task, affected: readonly Affected[] = [], graph: WorkspaceGraph): Task {
   const all = affected.flatMap(({ name, change, uses, broken }): Pointer[] => {
     const at = ({ path, line }: Use, strength: number, why: string): Pointer => ({
       path,
@@ -67,7 +71,10 @@ export function withDependents(task: Task, affected: readonly Affected[] = [], g
   const dependents = [...ofRole].flatMap(([role, files]) =>
     files.slice(0, DEPENDENT_FILES[role]).flatMap((own) => own.slice(0, LEAST_USES)),
   )
-  return { ...task, facets: task.facets.map((facet) => (facet.kind === 'changed' ? { ...facet, dependents } : facet)) }
+  const facets = task.facets.map((facet) =>
+    facet.kind === 'changed' ? { ...inOrderOfRisk(facet, task.changes.edits, affected), dependents } : facet,
+  )
+  return { ...task, facets }
 }
 
 /** In the shape of `bundle.impact`. */

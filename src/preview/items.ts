@@ -3,12 +3,12 @@ import type { Exclusion, Item } from '../bundle/item.js'
 import { nodeId } from '../graph/nodes.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { signatureOf } from '../languages/outline/signature.js'
+import { MASK } from '../privacy/redact.js'
 import { type Reason, scoreOf } from '../rank/reasons.js'
 import type { PreviewItem } from '../schemas/preview.js'
 import { contentHash } from './fingerprint.js'
 
 const BYTES_PER_TOKEN = 4
-const MAX_CHANGED_RANGES = 40
 const SELECTED_REASONS = 6
 
 export const tokensOf = (bytes: number): number => Math.ceil(bytes / BYTES_PER_TOKEN)
@@ -20,21 +20,23 @@ export class ItemWriter {
   constructor(private readonly graph: WorkspaceGraph) {}
 
   selected(item: Item, withExcerpt: boolean): PreviewItem {
+    const { range, path } = item
     const entry = this.#entry(item, SELECTED_REASONS)
-    if (item.changed?.length)
-      entry.changed_lines = item.changed
-        .slice(0, MAX_CHANGED_RANGES)
-        .map(({ firstLine, lastLine }) => [firstLine, lastLine])
     if (item.text !== undefined) return { ...entry, excerpt: item.text }
-    if (!withExcerpt || !item.range) return entry
-    const facts = this.graph.facts(item.path)
-    const excerpt = facts.lines().text(item.range).replace(/\n$/, '')
+    if (!range) return entry
+    const { written = [], removed = [], removedCount } = item.changes ?? {}
+    if (written.length > 0) entry.changed_lines = written
+    if (!withExcerpt) return entry
+    const facts = this.graph.facts(path)
     const signature = item.partOf && item.type !== 'doc_section' && signatureOf(item.partOf, facts.text().split('\n'))
     return {
       ...entry,
-      ...(signature && signature.line < item.range.firstLine && { signature }),
-      excerpt,
-      redaction_status: facts.isMasked(item.range) ? 'redacted' : entry.redaction_status,
+      ...(item.imports && { imports: item.imports }),
+      ...(removed.length > 0 && { removed_lines: removed, removed_count: removedCount }),
+      ...(signature && signature.line < range.firstLine && { signature }),
+      excerpt: facts.lines().text(range).replace(/\n$/, ''),
+      redaction_status:
+        facts.isMasked(range) || removed.some(({ text }) => text.includes(MASK)) ? 'redacted' : entry.redaction_status,
     }
   }
 

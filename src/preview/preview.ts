@@ -1,5 +1,6 @@
-import { sum } from '../base/collections.js'
+import { sum, unique } from '../base/collections.js'
 import { inRankOrder, makeBundle } from '../bundle/bundle.js'
+import { extraBytes, type Item } from '../bundle/item.js'
 import { openGraph } from '../graph/open-graph.js'
 import { GUIDANCE_SHARE, offerGuidance } from '../guidance/offer.js'
 import { resolveDomain } from '../guidance/scope.js'
@@ -16,10 +17,14 @@ import { findCandidates } from './candidates.js'
 import { coverageDiagnostics } from './coverage.js'
 import { citedEvidence, matchedEvidence, sortEvidence } from './evidence.js'
 import { changedWhileRead, ledgerDiagnostics, workspaceDiagnostics } from './health.js'
-import { findImpact, removedButUsed, withDependents } from './impact.js'
+import { findImpact, removedButUsed, withImpact } from './impact.js'
+import { withImports } from './imports.js'
+import { findLeads } from './leads.js'
+import { unlistedMatches } from './matches.js'
 import { prepareOffering } from './material.js'
 import { publish } from './publish.js'
 import { betterQuestion } from './questions.js'
+import { deletions } from './review.js'
 import { shapePreview } from './shape.js'
 import { answerIncomplete, malformedFiles, skippedRepositories } from './unread.js'
 import { explainPath } from './why.js'
@@ -28,6 +33,8 @@ export interface PreviewOptions {
   /** Give the requested bead's text even without excerpts, as a prompt does. */
   withBeadText?: boolean
 }
+
+const bytesOf = (items: readonly Item[]): number => sum(items, (item) => item.bytes + extraBytes(item))
 
 /** Answers a checked request. The result is redacted and ready to leave the program. */
 export async function buildPreview(
@@ -39,8 +46,7 @@ export async function buildPreview(
   const now = resolveNow(request.now)
   const budget = { maxItems: request.maxItems ?? settings.maxItems, maxBytes: request.maxBytes ?? settings.maxBytes }
   const domain = resolveDomain(request.scope)
-  // This walks all of history, so it waits until the log, which is needed sooner, is done with the core.
-  const workspaceId = snapshot.history().then(snapshot.workspaceId)
+  const workspaceId = snapshot.workspaceId()
   const graph = openGraph(snapshot, now)
 
   // Read the task, search for it, and rank the files and then their pieces.
@@ -48,24 +54,29 @@ export async function buildPreview(
   const { bead, failing, changes, scope } = task
   const impact = await findImpact(changes, graph)
   const affected = impact?.affected
-  const searched = await search(withDependents(task, affected, graph), snapshot, graph)
+  const searched = await search(withImpact(task, affected, graph), snapshot, graph)
   const { found, matches } = searched
   const candidates = findCandidates(searched, graph, scope)
   const ranking = rankFiles(candidates.features, candidates.files, scope.offers)
-  const { files, tests } = prepareOffering(ranking, searched, task, graph, budget)
+  const offering = await prepareOffering(ranking, searched, scope, { graph, git: snapshot.git }, budget)
+  const { files, tests } = offering
 
   // Gather what goes with the files.
   const bestScore = Math.max(1, files[0]?.score ?? 0)
-  const leads = findBeadLeads(searched, bead, changes.files).filter((lead) => lead.bead === bead || !scope.isNarrowed)
-  const beads = beadNotes(leads, graph.ledger, { bestScore, textWithin: withBeadText ? budget.maxBytes : undefined })
+  const beadLeads = findBeadLeads(searched, bead, changes.files).filter(
+    (lead) => lead.bead === bead || !scope.isNarrowed,
+  )
+  const beads = beadNotes(beadLeads, graph.ledger, {
+    bestScore,
+    textWithin: withBeadText ? budget.maxBytes : undefined,
+  })
   const offer = await offerGuidance(snapshot, { task: task.text, domain, session: request.session })
   const guidanceRoom = Math.floor(GUIDANCE_SHARE * budget.maxBytes)
-  const likelyPaths = files.flatMap(({ path, pieces }) => (pieces.length > 0 ? path : []))
+  const likelyPaths = unique(offering.offers.flatMap(({ file, range }) => (range ? file.path : [])))
 
   // Pack. A draft says which evidence the bundle cites, and only evidence that is current may join it.
   const room = { ...budget, maxBytes: budget.maxBytes - offer.forPaths(likelyPaths, guidanceRoom).bytes }
-  const kinds = task.facets.map(({ kind }) => kind)
-  const material = { files, notes: beads.notes, kinds, isLookUp: matches.every(({ answers }) => answers.size > 0) }
+  const material = { ...offering, notes: beads.notes }
   const draft = makeBundle(material, room)
   const evidence = await sortEvidence(
     [...matchedEvidence(matches, ranking, graph, bestScore), ...citedEvidence(draft.items, graph, bestScore)],
@@ -76,25 +87,32 @@ export async function buildPreview(
     evidence.current.length > 0
       ? makeBundle({ ...material, notes: [...beads.notes, ...evidence.current] }, room)
       : draft
-  const bundle = { ...packed, exclusions: inRankOrder([...packed.exclusions, ...beads.unusable, ...evidence.unsafe]) }
-  const { items } = bundle
+  const likeliest = offering.rivals.find(({ role }) => role === 'source')?.path
+  const unspent = room.maxBytes - bytesOf(packed.items)
+  const items = request.excerpts ? withImports(packed.items, likeliest, unspent, graph) : packed.items
+  const exclusions = inRankOrder([...packed.exclusions, ...beads.unusable, ...evidence.unsafe])
+  const bundle = { ...packed, items, exclusions }
+  const freeBytes = budget.maxBytes - bytesOf(items)
 
   // Say how to check the work, and what the reader must know.
   const context = { files: graph.files, wrappers: settings.commandWrappers, failing, sourcePaths: tests.sourcePaths }
   const commands = items.length === 0 && !failing ? [] : suggestCommands(tests.targets(), context)
   const guidance = offer.forPaths(
     items.filter((item) => !item.bead).map(({ path }) => path),
-    Math.min(guidanceRoom, budget.maxBytes - sum(items, (item) => item.bytes)),
+    Math.min(guidanceRoom, freeBytes),
   )
+  const leads = findLeads({ request, task, ranking, offering }, searched, freeBytes - guidance.bytes, graph)
   const hasTestElsewhere = tests.testFiles.some(({ path }) => !scope.offers(path) || scope.skippedLines.has(path))
   const diagnostics = [
     ...removedButUsed(affected),
     ...(await answerIncomplete(task, impact, searched, budget.maxItems, snapshot, graph)),
+    ...deletions(changes.edits, items),
+    ...unlistedMatches(found.hits),
     ...(await betterQuestion(request.query, snapshot, graph)),
     ...task.diagnostics,
     ...mayBeDone(bead, found, graph),
     ...ledgerDiagnostics(graph.ledger, settings, request.bead !== undefined),
-    ...coverageDiagnostics({ matches, files, bundle, hasCommand: commands.length > 0, hasTestElsewhere }),
+    ...coverageDiagnostics({ matches, offering, bundle, hasCommand: commands.length > 0, hasTestElsewhere }),
     ...tests.diagnostics,
     ...evidence.diagnostics,
     ...claimNotices(found, bead, [...changes.files, ...tests.sourcePaths.slice(0, 1)]),
@@ -115,11 +133,15 @@ export async function buildPreview(
     task,
     found,
     bundle,
+    leads,
     suppressions,
     commands,
     guidance,
     diagnostics,
   }
-  const why = request.why === undefined ? undefined : explainPath(request.why, outcome, ranking, searched, graph, root)
+  const why =
+    request.why === undefined
+      ? undefined
+      : explainPath(request.why, { ...outcome, offering }, ranking, searched, graph, root)
   return publish(shapePreview({ ...outcome, why, workspaceId: await workspaceId }, snapshot, graph), root)
 }

@@ -3,10 +3,11 @@ import { cut } from '../output/report.js'
 import { MASK, redactDeep, worstStatus } from '../privacy/redact.js'
 import type { Preview, PreviewItem } from '../schemas/preview.js'
 import { DEFAULT_SETTINGS } from '../workspace/settings.js'
+import { LINE_CHARACTERS } from './matches.js'
 
 /** JSON gets committed as evidence, and at the default caps must stay under 64 KB. */
 const MAX_JSON_BYTES = 62_000
-const CHARACTERS = { echo: 2000, message: 400, reason: 300, title: 160, via: 140 }
+const CHARACTERS = { echo: 2000, message: 400, reason: 300, title: 160, via: 140, within: 60 }
 
 /** The last step before a preview leaves the program: redact every string, and only then cut the long ones. */
 export async function publish(draft: Preview, root: string): Promise<Preview> {
@@ -31,7 +32,7 @@ export async function publish(draft: Preview, root: string): Promise<Preview> {
   })
   for (const key of ['query', 'bead_id', 'changed_since', 'failing_command', 'scope'] as const)
     request[key] &&= tidy(request[key], CHARACTERS.echo)
-  for (const key of ['within', 'skip'] as const)
+  for (const key of ['within', 'skip', 'grep'] as const)
     request[key] = request[key].map((path) => tidy(path, CHARACTERS.message))
   for (const diagnostic of preview.diagnostics) {
     diagnostic.message = tidy(diagnostic.message, CHARACTERS.message)
@@ -43,6 +44,13 @@ export async function publish(draft: Preview, root: string): Promise<Preview> {
     relativeToRoot(command, root),
   )
   for (const use of (bundle.impact ?? []).flatMap(({ uses }) => uses)) use.within &&= cut(use.within, CHARACTERS.title)
+  for (const line of [bundle.matches, bundle.callers]
+    .flatMap((list) => list?.files ?? [])
+    .flatMap(({ lines }) => lines)) {
+    line.within &&= cut(line.within, CHARACTERS.within)
+    line.text &&= cut(line.text, LINE_CHARACTERS)
+  }
+  for (const entry of bundle.matches?.patterns ?? []) entry.pattern = tidy(entry.pattern, CHARACTERS.message)
   const summary = bundle.redaction_summary
   summary.masked_strings +=
     masked + drafts.filter((item) => item.redaction_status === 'redacted' || holdsMask(item)).length

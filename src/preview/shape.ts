@@ -1,7 +1,7 @@
 import { groupBy, sum } from '../base/collections.js'
 import { type Diagnostic, degradedReasons } from '../base/diagnostics.js'
 import type { Bundle } from '../bundle/bundle.js'
-import type { Exclusion } from '../bundle/item.js'
+import { type Exclusion, extraBytes } from '../bundle/item.js'
 import type { Budget } from '../bundle/packer.js'
 import type { Affected } from '../graph/changes/affected.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
@@ -16,6 +16,7 @@ import type { Snapshot } from '../workspace/snapshot.js'
 import { CACHE_TTL_SECONDS, inputFingerprint } from './fingerprint.js'
 import { listImpact } from './impact.js'
 import { ItemWriter, tokensOf } from './items.js'
+import type { Leads } from './leads.js'
 
 /** All that the steps of a preview have worked out. */
 export interface Outcome {
@@ -26,6 +27,7 @@ export interface Outcome {
   task: Task
   found: SearchResult
   bundle: Bundle
+  leads: Leads
   suppressions: Exclusion[]
   commands: SuggestedCommand[]
   guidance: Guidance
@@ -57,6 +59,7 @@ export function shapePreview(outcome: Outcome, snapshot: Snapshot, graph: Worksp
   const degraded = degradedReasons(diagnostics)
   const writer = new ItemWriter(graph)
   const selected = bundle.items.map((item) => writer.selected(item, request.excerpts ?? false))
+  const besideItems = guidance.bytes + (request.excerpts ? sum(bundle.items, extraBytes) : 0)
   const fingerprint = inputFingerprint(
     selected.map((item) => ({ path: item.source_path, beadId: item.bead_id, hash: item.content_sha256 })),
   )
@@ -75,6 +78,7 @@ export function shapePreview(outcome: Outcome, snapshot: Snapshot, graph: Worksp
       changed_path_count: changes.paths.length,
       changed_since: request.changedSince ?? null,
       failing_command: request.failingCommand ?? null,
+      grep: outcome.task.patterns,
       scope: domain ?? null,
       within: (request.within ?? []).slice(0, MAX_LISTED.paths),
       skip: (request.skip ?? []).slice(0, MAX_LISTED.paths),
@@ -84,6 +88,7 @@ export function shapePreview(outcome: Outcome, snapshot: Snapshot, graph: Worksp
       budget: { max_items: budget.maxItems, max_bytes: budget.maxBytes },
       selected_items: selected,
       related_items: bundle.related.map((item) => writer.pointer(item)),
+      ...outcome.leads,
       ...(outcome.affected && {
         impact: listImpact(outcome.affected, budget.maxItems, graph),
         impact_count: outcome.affected.length,
@@ -110,8 +115,8 @@ export function shapePreview(outcome: Outcome, snapshot: Snapshot, graph: Worksp
         cacheable: !degraded.includes('context_cache_pressure'),
       },
       path_normalization: changes.normalization.slice(0, MAX_LISTED.paths),
-      estimated_bytes: sum(bundle.items, (item) => item.bytes) + guidance.bytes,
-      estimated_tokens: sum(bundle.items, (item) => tokensOf(item.bytes)) + tokensOf(guidance.bytes),
+      estimated_bytes: sum(bundle.items, (item) => item.bytes) + besideItems,
+      estimated_tokens: sum(bundle.items, (item) => tokensOf(item.bytes)) + tokensOf(besideItems),
     },
     ...(why && { why }),
   }

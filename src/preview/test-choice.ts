@@ -2,6 +2,7 @@ import { unique } from '../base/collections.js'
 import type { Diagnostic } from '../base/diagnostics.js'
 import { overlaps } from '../base/lines.js'
 import { identifiersOf } from '../base/words.js'
+import type { Offer } from '../bundle/offer.js'
 import { TestLinks } from '../graph/test-links.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import type { Definition } from '../languages/definition.js'
@@ -13,6 +14,8 @@ import type { Search } from '../search/search.js'
 const MAX_CHECKED_CHANGES = 8
 const MAX_CHECKED_DEFINITIONS = 20
 const MAX_TEST_FILES = 4
+/** Single tests are named only for a definition that is this likely to be the right one. */
+const SURE_NEED = 0.55
 const MAX_NAMED_TESTS = 4
 /** How many points of score a sure link to the source, or a sure match of the task, is worth when tests are put in order. */
 const LINK_POINTS = 4
@@ -27,15 +30,19 @@ export class TestChoice {
   readonly sourcePaths: string[]
   readonly diagnostics: Diagnostic[]
   readonly #links: TestLinks
+  readonly #subject: Definition | undefined
+  readonly #isSure: boolean
 
   constructor(
     private readonly search: Search,
     private readonly graph: WorkspaceGraph,
     ranking: Ranking,
     eligible: readonly RankedFile[],
-    /** The definition of the best source file that the task is likely to be about. */
-    private readonly subject: Definition | undefined,
+    /** The lines of the best source file that the task is likely to be about. */
+    likely: Offer | undefined,
   ) {
+    this.#subject = likely?.definitions[0]
+    this.#isSure = (likely?.need ?? 0) >= SURE_NEED
     const { found, matches } = search
     const tests = ranking.files.filter(({ role }) => role === 'test')
     this.#links = new TestLinks(
@@ -59,9 +66,9 @@ export class TestChoice {
       ...others.filter(({ given }) => given),
       ...linked.flatMap((files) => files.slice(0, 1)),
       ...linked.flat().filter(({ path }) => subjects.some((source) => this.#links.isFirm(source.path, path))),
-      ...others,
-      ...linked.flat(),
     ]
+    // A test that only shares words with the task is run only for lack of any other.
+    if (ordered.length === 0) ordered.push(...[...others, ...linked.flat()].slice(0, 1))
     this.testFiles = ordered
       .filter((file, at) => ordered.findIndex(({ path }) => path === file.path) === at)
       .slice(0, MAX_TEST_FILES)
@@ -92,7 +99,9 @@ export class TestChoice {
       const failing = facets.flatMap(({ failingTests }) => failingTests.get(path) ?? [])
       // A file whose failing tests stand elsewhere is run whole, since its own tests passed.
       const fails = facets.some(({ failingTests }) => failingTests.has(path))
-      const tests = fails ? failing : this.#testsUsing(isAboutChange ? changed : [this.subject], path)
+      const tests = fails
+        ? failing
+        : this.#testsUsing(isAboutChange ? changed : [this.#isSure ? this.#subject : undefined], path)
       return { path, tests: tests.length <= MAX_NAMED_TESTS ? tests : [] }
     })
   }
@@ -109,7 +118,7 @@ export class TestChoice {
     const best = Math.max(-100, ...linked.flatMap(({ file }) => (file.path === source ? [] : file.score)))
     const merit = ({ file, strength }: (typeof linked)[number]): number =>
       LINK_POINTS * (strength + (file.path === source ? 0 : file.chance)) +
-      (this.#testsUsing([this.subject], file.path).length > 0 ? USE_POINTS : 0) +
+      (this.#testsUsing([this.#subject], file.path).length > 0 ? USE_POINTS : 0) +
       (file.path === source ? best : file.score) / 2
     return linked.sort((a, b) => merit(b) - merit(a)).map(({ file }) => file)
   }

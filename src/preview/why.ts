@@ -8,13 +8,14 @@ import { openFiles } from '../search/close-look.js'
 import type { Search } from '../search/search.js'
 import { locateUserPath } from '../workspace/user-paths.js'
 import { roundReasons } from './items.js'
-import { candidateOf } from './material.js'
+import type { Offering } from './material.js'
 import type { Outcome } from './shape.js'
+import { candidateOf } from './shortlist.js'
 
 /** How one file scored, and why it is in the bundle or out of it. */
 export function explainPath(
   typed: string,
-  { bundle, suppressions, task }: Pick<Outcome, 'bundle' | 'suppressions' | 'task'>,
+  { bundle, suppressions, task, offering }: Pick<Outcome, 'bundle' | 'suppressions' | 'task'> & { offering: Offering },
   ranking: Ranking,
   search: Search,
   graph: WorkspaceGraph,
@@ -36,7 +37,9 @@ export function explainPath(
   }
   const place = ranking.files.findIndex((ranked) => ranked.path === path)
   openFiles([path], search.found, graph)
-  const file = candidateOf(ranking.files[place] ?? ranking.rank(listed), search, graph)
+  const file =
+    offering.files.find((each) => each.path === path) ??
+    candidateOf(ranking.files[place] ?? ranking.rank(listed), search, graph)
   const whyOut = (): string => {
     if (!task.scope.offers(path)) return 'it lies outside --within, or is skipped'
     if (place < 0 && !left && !whyBarred(file)) return 'the first pass put too many other files ahead of it'

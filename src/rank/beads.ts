@@ -4,11 +4,12 @@ import { PRESENCE, times } from '../search/counting/term-counts.js'
 import type { FacetMatch } from '../search/facet-match.js'
 import type { SearchResult } from '../search/result.js'
 import type { Search } from '../search/search.js'
+import { isOneLine } from '../task/facet.js'
 
 /** A bead that bears on the request. */
 export interface BeadLead {
   bead: Bead
-  signal: 'requested_bead' | 'bead_neighbour' | 'bead_names_path' | 'bead_words'
+  signal: 'requested_bead' | 'bead_child' | 'bead_neighbour' | 'bead_names_path' | 'bead_words'
   /** Its score as a share of the best file's. */
   strength: number
   via: string
@@ -44,7 +45,7 @@ export function findBeadLeads(
     ({ bead, path }): BeadLead => ({ bead, signal: 'bead_names_path', strength: 0.65, via: `names ${path}` }),
   )
   const worded = matches
-    .filter(({ facet }) => facet.kind === 'query' || facet.kind === 'report')
+    .filter(({ facet }) => isOneLine(facet) || facet.kind === 'report')
     .flatMap((match) => beadsMatching(match, live))
   const others = [...near, ...naming, ...worded]
     .filter(({ bead, strength }) => strength > 0 && bead !== requested)
@@ -53,6 +54,9 @@ export function findBeadLeads(
   const own: BeadLead[] = requested
     ? [{ bead: requested, signal: 'requested_bead', strength: 1.1, via: 'is the bead that was asked for' }]
     : []
+  const child = requested && ledger.workingChild(requested)
+  if (child)
+    own.push({ bead: child, signal: 'bead_child', strength: 1.05, via: `is the next open child of ${requested.id}` })
   const seen = new Set<Bead>()
   return [...own, ...others].filter(({ bead }) => !seen.has(bead) && seen.add(bead))
 }

@@ -2,11 +2,12 @@ import type { Reason } from './reasons.js'
 import { isPrior } from './signals/index.js'
 
 /** A name, a trace or an import tells a reader more than shared words do, even with fewer points. */
-const DIRECT = /(?<!owner_|by_)named|given|depends|pointed|trace|_log|twin|quoted|import|request|_file$|tests_selected/
+const DIRECT =
+  /(?<!owner_|by_)named|given|depends|pointed|trace|_log|twin|quoted|import|^pattern_(?!near|span)|request|_file$|tests_selected/
 /** These only say that something near by matches. */
-const INDIRECT = /^(ne(xt_to|ar)|in_matching|called_by|shares_names|commit_|owner_)/
+const INDIRECT = /_like$|_changed|^(ne(xt_to|ar)|pattern_near|spell|in_matching|called_by|shares_names|commit_|owner_)/
 /** These tell what a file's text holds, which would read as if it stood in the lines shown. */
-const ABOUT_OTHER_LINES = /^(title_|all_|context_|identifiers|span_|quoted|defin)/
+const ABOUT_OTHER_LINES = /^(title_|all_|context_|identifiers|span_|quoted|defin|pattern_|calls_)/
 /** With fewer points than this, what the lines hold says less than what ties their file to the task. */
 const LEAST_POINTS = 0.3
 

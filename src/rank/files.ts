@@ -12,8 +12,6 @@ export interface RankedFile extends CorpusFile {
   /** The sum of its reasons. */
   score: number
   reasons: Reason[]
-  /** Its share of the task, among all candidates. */
-  share: number
   /** How likely the task is to need it, from 0 to 1. */
   chance: number
   /** The points that tie it to the request or to a leading file, as a share of the best file's. */
@@ -31,14 +29,10 @@ export interface Ranking {
 
 /** A given file outscores the best of the rest by this much, since it is known to matter. */
 const GIVEN_LEAD = 1
-/** The given files together get this share, which leaves most of the bundle to what they affect. */
-const GIVEN_SHARE = 0.04
-/** A failing inline test most likely exercises the file that holds it. */
-const INLINE_TEST_SHARE = 1
 /** Where nothing matches well, the best file's few points must not make every stray match look relevant. */
 const WEAKEST_BEST_TIE = 1
 
-/** Ranks files for all facets at once. A score is the mean of the facets' scores, and so are a share and a chance. */
+/** Ranks files for all facets at once. A score is the mean of the facets' scores, and so is a chance. */
 export function rankFiles(
   facets: readonly FacetFeatures[],
   candidates: readonly CorpusFile[],
@@ -53,7 +47,6 @@ export function rankFiles(
       ...file,
       score: scoreOf(reasons),
       reasons,
-      share: sum(verdicts, ({ share }) => share) / verdicts.length,
       chance: given ? 1 : sum(verdicts, ({ chance }) => chance) / verdicts.length,
       relevance: Math.max(...verdicts.map(({ relevance }) => relevance)),
       given,
@@ -86,19 +79,21 @@ function judgeOf(
   const anchors = new Map(facet.anchors.map((path, place) => [path, place]))
   const reasonsOf = memoize((file: CorpusFile) => reasonsFor(file, features))
   const rivals = candidates.filter(({ path }) => !anchors.has(path))
-  const standingOf = standingsAmong(rivals, reasonsOf)
+  // What was read already, or lies elsewhere, leaves its chance to the rest.
+  const standingOf = standingsAmong(
+    rivals.filter(({ path }) => isOffered(path)),
+    reasonsOf,
+  )
   const bestScore = Math.max(0, ...rivals.map((file) => scoreOf(reasonsOf(file))))
   const bestTie = Math.max(WEAKEST_BEST_TIE, ...rivals.map((file) => (isOffered(file.path) ? standingOf(file).tie : 0)))
   return (file) => {
     const place = anchors.get(file.path)
     if (place === undefined) {
       const standing = standingOf(file)
-      const { share, tie } = standing
       return {
         reasons: reasonsOf(file),
-        share,
         chance: chanceOf(standing, facet.kind),
-        relevance: tie / bestTie,
+        relevance: standing.tie / bestTie,
         given: undefined,
       }
     }
@@ -108,7 +103,6 @@ function judgeOf(
     const failing = facet.failingTests.has(file.path) ? 'holds a failing test' : 'is named by the failing command'
     return {
       reasons: [{ signal: `${given}_file`, points, via: () => (given === 'changed' ? 'is changed' : failing) }],
-      share: (given === 'failing' && file.role === 'source' ? INLINE_TEST_SHARE : GIVEN_SHARE) / anchors.size,
       chance: 1,
       relevance: 1,
       given,

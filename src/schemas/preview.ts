@@ -4,6 +4,7 @@ import { BEAD_STATUSES } from '../beads/ledger.js'
 import { FRESHNESS_STATUSES } from '../evidence/catalog.js'
 import { NODE_TYPES } from '../graph/nodes.js'
 import { REDACTION_STATUSES } from '../privacy/redact.js'
+import { callersSchema, matchesSchema, undefinedNameSchema } from './matches.js'
 import { count, line } from './numbers.js'
 import { impactSchema } from './uses.js'
 
@@ -45,6 +46,15 @@ export const itemSchema = z.object({
   bead_actionability_status: z.enum(BEAD_STATUSES).optional(),
   sensitive_class: z.string().optional(),
   changed_lines: z.array(z.array(line)).optional().describe('The first and last line of each change that lies in it.'),
+  removed_lines: z
+    .array(z.object({ after_line: count, text: z.string() }))
+    .optional()
+    .describe('With an excerpt: the lines that the change took out of it, up to 60 in one place.'),
+  removed_count: count.optional().describe('How many there are in all.'),
+  imports: z
+    .array(z.object({ line, text: z.string() }))
+    .optional()
+    .describe('With an excerpt from the likeliest file: its import lines, where they are short.'),
   signature: z
     .object({ line, text: z.string() })
     .optional()
@@ -66,6 +76,7 @@ export const ruleSchema = z.object({
   state: z.string(),
   confidence: z.number().nullable(),
   source_path: z.string(),
+  everywhere: z.literal(true).optional().describe('A rule file that holds for the whole workspace.'),
 })
 
 export const patternSchema = z.object({ tag: z.string(), sessions: count })
@@ -90,6 +101,7 @@ export const previewSchema = z.object({
     changed_path_count: count,
     changed_since: z.string().nullable(),
     failing_command: z.string().nullable(),
+    grep: z.array(z.string()),
     scope: z.string().nullable(),
     within: z.array(z.string()),
     skip: z.array(z.string()),
@@ -98,7 +110,14 @@ export const previewSchema = z.object({
   bundle: z.object({
     budget: z.object({ max_items: line, max_bytes: line }),
     selected_items: z.array(itemSchema).describe('What is worth reading, best first.'),
-    related_items: z.array(itemSchema).describe('A pointer to each of the next likeliest files. They take no bytes.'),
+    related_items: z.array(itemSchema).describe('Pointers to the next likeliest lines. They take no bytes.'),
+    best_chance: z
+      .number()
+      .nullable()
+      .describe('How likely the work is to edit the likeliest file that was not given.'),
+    matches: matchesSchema.optional().describe('The lines that match a pattern, or a rare name of the task.'),
+    callers: callersSchema.optional().describe('Of the definition that the task is likely to be about.'),
+    undefined_names: z.array(undefinedNameSchema),
     impact: z
       .array(impactSchema)
       .optional()

@@ -16,6 +16,7 @@ export interface NamedDefinition {
   inTitle: boolean
 }
 
+export const MESSAGE_SHAPE: Bm25Shape = { k1: 0.8, b: 0.6 }
 export const SPAN_SHAPE: Bm25Shape = { k1: 1, b: 0.5, usualLength: 110 }
 
 /** How much a plain word counts as a name, beside one that is spelled as code. */
@@ -98,6 +99,18 @@ export class FacetMatch {
       return scores
     }),
   )
+
+  /** How like the task each commit is, by age, from 0 to 1: by its message, or by the bead that it names. */
+  readonly commitLikeness = lazy((): Float64Array => {
+    const { history, messages } = this.found
+    const scores = messages().bm25(times(this.emphasis('words'), messages().rarity()), MESSAGE_SHAPE)
+    const best = scores.reduce((most, score) => Math.max(most, score), 0) || 1
+    const likeness = scores.map((score) => (score / best) ** 2)
+    for (const [id, nearness] of this.facet.beads)
+      for (const age of history.commitsFor(id).map((commit) => history.commits.indexOf(commit)))
+        likeness[age] = Math.max(likeness[age] as number, nearness)
+    return likeness
+  })
 
   /** The request's quotes that stand word for word in a file. */
   readonly quotesIn = memoize((path: string): string[] =>

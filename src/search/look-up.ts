@@ -5,9 +5,11 @@ import { squash } from '../base/words.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { type Definition, isTestCode } from '../languages/definition.js'
 import { isCode } from '../languages/roles.js'
+import { isOneLine } from '../task/facet.js'
 import type { CorpusFile } from './corpus.js'
 import { PRESENCE } from './counting/term-counts.js'
 import type { FacetMatch } from './facet-match.js'
+import { seemsDefined } from './spellers.js'
 
 export interface Answer extends LineRange {
   /** Up to 1. */
@@ -24,7 +26,7 @@ const MAX_MESSAGE_HOLDERS = 2
 
 /** The exact answers, by file. Most requests have none. */
 export function lookUp(match: FacetMatch, graph: WorkspaceGraph): Map<string, Answer> {
-  const title = match.facet.kind === 'query' ? match.facet.title.trim() : ''
+  const title = isOneLine(match.facet) ? match.facet.title.trim() : ''
   const [, owner, name] = NAME.exec(title) ?? []
   const answers = name ? definitionsOf(name, owner, match, graph) : messagesLike(title, match, graph)
   return new Map(answers.sort((a, b) => b[1].fit - a[1].fit).slice(0, MAX_ANSWERS))
@@ -51,16 +53,12 @@ function definitionsOf(
     .map((weight, term) => weight + 9 * (match.weights('identifiers')[term] as number))
   const holders = bestHolders(bodies.bm25(weights, { k1: 1, b: 0.3 }), match, MAX_SEARCHED_FILES.name)
   // Outlining every user of a common name would be slow, so past the first few a file must seem to define it.
-  const spelled = name.replace(/[$?]/g, '\\$&')
-  const seemsDefined = new RegExp(
-    `(?<!(?:return|new|await|import)[ \\t])(?<=[\\w)>\\]*][ \\t*&]|^[ \\t]{0,8})${spelled}[ \\t]*[({<:=]|^[\\w \\t]{0,60}(?:class|def\\w*|type|struct|interface|enum|trait|module)[ \\t]${spelled}\\b`,
-    'm',
-  )
+  const looksDefined = seemsDefined(name)
   const outlined: CorpusFile[] = []
   for (const file of holders) {
     if (outlined.length === MAX_OUTLINED_FILES) break
     const { bytes } = graph.files.glance(file.path)
-    if (outlined.length < MAX_ANSWERS || (bytes?.includes(name) && seemsDefined.test(bytes.toString())))
+    if (outlined.length < MAX_ANSWERS || (bytes?.includes(name) && looksDefined.test(bytes.toString())))
       outlined.push(file)
   }
   const fitOf = ({ name: own, parents, kind }: Definition): number => {

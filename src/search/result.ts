@@ -11,6 +11,7 @@ import type { Corpus } from './corpus.js'
 import type { Counter } from './counting/counter.js'
 import type { Ranges } from './counting/plain-loop.js'
 import { TermCounts } from './counting/term-counts.js'
+import type { Hits } from './grep.js'
 
 /** A file whose bytes are in memory. One that is withheld has no text. */
 export interface OpenedFile extends FileFacts {
@@ -42,6 +43,8 @@ export class SearchResult {
     readonly counter: Counter,
     readonly corpus: Corpus,
     readonly history: History,
+    /** Of the caller's patterns, and of the sibling of a new flag. */
+    readonly hits: readonly Hits[],
   ) {}
 
   file(path: string): OpenedFile {

@@ -9,10 +9,12 @@ import { Counter } from './counting/counter.js'
 import { Lexicon } from './counting/lexicon.js'
 import { Vocabulary } from './counting/vocabulary.js'
 import { FacetMatch } from './facet-match.js'
+import { grep } from './grep.js'
 import { lookUp } from './look-up.js'
 import { historyOfInputs } from './own-history.js'
 import { SearchResult } from './result.js'
 import { scanHelper } from './scan-helper.js'
+import { siblingHits } from './siblings.js'
 import { termsOf } from './terms.js'
 
 export interface Search {
@@ -25,7 +27,7 @@ const lexiconOf = memoizeWeakly((_memory: object) => new Lexicon())
 
 /** Scans the workspace once for the terms of all facets. */
 export async function search(
-  { facets, bead }: Pick<Task, 'facets' | 'bead'>,
+  { facets, bead, patterns }: Pick<Task, 'facets' | 'bead' | 'patterns'>,
   snapshot: Snapshot,
   graph: WorkspaceGraph,
 ): Promise<Search> {
@@ -35,9 +37,12 @@ export async function search(
   const counter = new Counter(vocabulary, snapshot.memory && lexiconOf(snapshot.memory))
   const helper = await scanHelper(snapshot, vocabulary)
   const corpus = await scanCorpus(graph.files, counter, (path) => graph.evidence.isEvidence(path), helper)
+  const hits = await grep(patterns, corpus, graph)
   const history = new History(await historyOfInputs(snapshot, corpus), graph.ledger)
   const { ledger, mentions, namesakes } = graph
-  const found = new SearchResult({ ledger, mentions, namesakes }, counter, corpus, history)
+  const found = new SearchResult({ ledger, mentions, namesakes }, counter, corpus, history, hits)
+  const flag = facets.flatMap(({ names }) => names).find(({ form, place }) => form === 'flag' && place === 'title')
+  if (flag) hits.push(...siblingHits(flag.text, found, graph))
   const matches = read.map(({ facet, terms }) => new FacetMatch(found, facet, terms))
   for (const match of matches) match.answers = lookUp(match, graph)
   return { found, matches }

@@ -1,10 +1,11 @@
 import { addTo, memoize, unique } from '../base/collections.js'
+import type { LineRange } from '../base/lines.js'
 import { identifiersOf } from '../base/words.js'
 import { contentKindOf } from '../graph/content-kind.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { isTestCode } from '../languages/definition.js'
 import { type Role, roleOf, subjectOf } from '../languages/roles.js'
-import type { FileDiff } from '../workspace/diff.js'
+import { type FileDiff, rangeOfHunk } from '../workspace/diff.js'
 import { type Facet, facetOf, type Pointer } from './facet.js'
 
 /** Past this many changed files, the rest still count through history and folders, but are not read for words. */
@@ -20,7 +21,6 @@ const MAX_EDITED = { line: 500, side: 20_000 }
 export function changedFacet(changed: string[], diffs: Map<string, FileDiff>, graph: WorkspaceGraph): Facet {
   const paths = inReadingOrder(changed, graph)
   const read = paths.slice(0, MAX_READ_FILES)
-  const pointers = diffPointers(diffs)
   const share = (most: number): number => Math.ceil(most / read.length)
   const names = read.flatMap((path) => {
     const definitions = graph
@@ -28,7 +28,8 @@ export function changedFacet(changed: string[], diffs: Map<string, FileDiff>, gr
       .outline()
       .filter((definition) => !isTestCode(definition) && definition.kind !== 'suite')
     const isChanged = new Uint8Array(graph.facts(path).lines().count + 2)
-    for (const [first, last] of diffs.get(path)?.ranges ?? []) isChanged.fill(1, first, last + 1)
+    for (const { firstLine, lastLine } of diffs.get(path)?.hunks.map(rangeOfHunk) ?? [])
+      isChanged.fill(1, firstLine, lastLine + 1)
     const touched = definitions.filter(({ firstLine, lastLine }) =>
       isChanged.subarray(firstLine, lastLine + 1).includes(1),
     )
@@ -49,7 +50,7 @@ export function changedFacet(changed: string[], diffs: Map<string, FileDiff>, gr
     context: edits.join('\n'),
     bodyIsCode: true,
     anchors: paths,
-    pointers,
+    diffs,
   })
 }
 
@@ -81,26 +82,21 @@ function inReadingOrder(paths: string[], graph: WorkspaceGraph): string[] {
   return paths.toSorted((a, b) => placeOf(a) - placeOf(b))
 }
 
-const diffPointers = (diffs: Map<string, FileDiff>): Pointer[] =>
-  [...diffs].flatMap(([path, { ranges }]) =>
-    joined(ranges, Math.ceil(Math.min(MAX_POINTERS.inFile, MAX_POINTERS.all / diffs.size))).map(
-      ([firstLine, lastLine]) => ({ path, firstLine, lastLine, strength: 1, why: 'holds changed lines' }),
-    ),
-  )
+export const diffPointers = (diffs: Map<string, FileDiff>, why: string, strength = 1): Pointer[] =>
+  [...diffs].flatMap(([path, { hunks }]) => {
+    const most = Math.ceil(Math.min(MAX_POINTERS.inFile, MAX_POINTERS.all / diffs.size))
+    return joined(hunks.map(rangeOfHunk), most).map((range) => ({ ...range, path, strength, why }))
+  })
 
 /** At most `most` ranges that cover the same lines. They stay apart only at the widest gaps. */
-function joined(ranges: FileDiff['ranges'], most: number): FileDiff['ranges'] {
-  const gaps = ranges.slice(1).map(([first], at) => ({ at, width: first - (ranges[at]?.[1] ?? 0) }))
-  const kept = new Set(
-    gaps
-      .sort((a, b) => b.width - a.width)
-      .slice(0, most - 1)
-      .map(({ at }) => at),
-  )
-  const result: FileDiff['ranges'] = []
-  for (const [at, [first, last]] of ranges.entries()) {
+function joined(ranges: readonly LineRange[], most: number): LineRange[] {
+  const gaps = ranges.slice(1).map(({ firstLine }, at) => ({ at, width: firstLine - (ranges[at]?.lastLine ?? 0) }))
+  const widest = gaps.sort((a, b) => b.width - a.width).slice(0, most - 1)
+  const kept = new Set(widest.map(({ at }) => at))
+  const result: LineRange[] = []
+  for (const [at, range] of ranges.entries()) {
     const before = kept.has(at - 1) ? undefined : result.pop()
-    result.push([before?.[0] ?? first, last])
+    result.push({ ...range, firstLine: (before ?? range).firstLine })
   }
   return result
 }

@@ -1,8 +1,13 @@
 import type { LineRange } from '../base/lines.js'
 import type { Definition } from '../languages/definition.js'
+import type { FileDiff } from '../workspace/diff.js'
+import type { WrittenName } from './names.js'
 
-/** Each kind has its own fitted weights. A `query` is one short line, and a `report` is anything longer. */
-export const FACET_KINDS = ['query', 'report', 'bead', 'changed', 'failing'] as const
+/**
+ * Each kind has its own fitted weights. A `query` is one short line, which is `guided` when patterns come with it.
+ * A `report` is anything longer.
+ */
+export const FACET_KINDS = ['query', 'report', 'bead', 'changed', 'failing', 'guided'] as const
 
 export type FacetKind = (typeof FACET_KINDS)[number]
 
@@ -33,6 +38,10 @@ export interface Facet {
   pointers: Pointer[]
   /** Lines elsewhere that depend on a name which the change removed, or whose signature it changed. */
   dependents: Pointer[]
+  /** What its text writes as code. */
+  names: WrittenName[]
+  /** What has changed in the files that it starts from. */
+  diffs: Map<string, FileDiff>
   /** The bead that was asked for with weight 1, and its neighbours with less. */
   beads: Map<string, number>
 }
@@ -47,6 +56,8 @@ export const facetOf = (kind: FacetKind, parts: Partial<Facet>): Facet => ({
   failingTests: new Map(),
   pointers: [],
   dependents: [],
+  names: [],
+  diffs: new Map(),
   beads: new Map(),
   ...parts,
 })
@@ -55,8 +66,11 @@ export const facetOf = (kind: FacetKind, parts: Partial<Facet>): Facet => ({
 export const originOf = ({ kind }: Facet): string =>
   ({
     query: 'the request',
+    guided: 'the request',
     report: 'the request',
     bead: 'the bead',
     changed: 'the change',
     failing: 'the failing test or its log',
   })[kind]
+
+export const isOneLine = ({ kind }: Facet): boolean => kind === 'query' || kind === 'guided'

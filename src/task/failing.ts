@@ -106,6 +106,7 @@ export function failingFacet(
     bodyIsCode: true,
     anchors,
     failingTests: failure.tests,
+    diffs,
     pointers: log ? [...framePointers(log.frames), ...inlineSubjects(graph, log, failure.tests)] : [],
   })
 }

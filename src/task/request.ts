@@ -1,9 +1,10 @@
+import { unique } from '../base/collections.js'
 import { CtxError, tooLarge } from '../base/errors.js'
 import { LIMITS } from '../base/limits.js'
 import { parseTime } from '../base/time.js'
 import { checkDomain } from '../guidance/scope.js'
 
-/** A task, and how to answer it. At least one of the first six keys is needed. */
+/** A task, and how to answer it. At least one of the first seven keys is needed. */
 export interface PreviewRequest {
   /** The task in words, from one word to a pasted bug report. */
   query?: string
@@ -17,6 +18,8 @@ export interface PreviewRequest {
   failingCommand?: string
   /** The text of a test or compiler log. */
   failureOutput?: string
+  /** Guesses at what the code spells, in ripgrep's syntax with smart case. */
+  grep?: string | readonly string[]
   /** Folders, files or globs. Only items there are offered. */
   within?: readonly string[]
   /** Files, or lines as `path:10-40`, that were read already or are unwanted. */
@@ -51,7 +54,13 @@ const NAME_FLAGS = {
   session: '--session',
   why: '--why',
 }
-const LIST_KEYS = { changedPaths: 'changed path', within: 'value of --within', skip: 'value of --skip' }
+const MAX_PATTERNS = 32
+const LIST_KEYS = {
+  changedPaths: 'changed path',
+  grep: 'value of --grep',
+  within: 'value of --within',
+  skip: 'value of --skip',
+}
 const OTHER_KEYS = [...Object.keys(LIST_KEYS), 'maxItems', 'maxBytes', 'excerpts', 'now']
 
 /** Throws a `CtxError` for a request that cannot be answered. */
@@ -66,13 +75,26 @@ export function checkRequest(request: PreviewRequest): void {
   if (notText) throw new CtxError('bad_request', `The request's "${notText}" must be a string.`)
   const { query, bead, changedPaths = [], changedSince, failingCommand, failureOutput } = request
   for (const [key, what] of Object.entries(LIST_KEYS)) {
-    const { [key as keyof typeof LIST_KEYS]: paths = [] } = request
+    const { [key as keyof typeof LIST_KEYS]: given = [] } = request
+    const paths = key === 'grep' && typeof given === 'string' ? [given] : given
     if (!Array.isArray(paths) || paths.some((path) => typeof path !== 'string'))
       throw new CtxError('bad_request', `The request's "${key}" must be a list of strings.`)
     for (const path of paths) checkSize(what, path, LIMITS.nameBytes)
   }
-  if (![query, bead, ...changedPaths, changedSince, failingCommand, failureOutput].some((signal) => signal?.trim())) {
-    const signals = 'query text, --bead, --changed-path, --changed-since, --failing-command or --failure-output'
+  const patterns = patternsOf(request)
+  if (patterns.length > MAX_PATTERNS)
+    throw new CtxError(
+      'input_too_large',
+      `There are over ${MAX_PATTERNS} patterns. Keep the likeliest, or join some with |.`,
+    )
+  if (patterns.some((pattern) => /[\0\n]/.test(pattern)))
+    throw new CtxError('bad_pattern', 'A --grep pattern matches within one line, so it cannot hold a line end or NUL.')
+  if (
+    ![query, bead, ...changedPaths, changedSince, failingCommand, failureOutput, ...patterns].some((signal) =>
+      signal?.trim(),
+    )
+  ) {
+    const signals = '--grep, query text, --bead, --changed-path, --changed-since, --failing-command or --failure-output'
     // Many runners print their failures to stderr, which a pipe leaves behind.
     const cause = failureOutput === undefined ? '' : ': the failure output is empty (a pipe needs 2>&1)'
     throw new CtxError('no_signal', `There is no task to find context for${cause}. Give ${signals}.`)
@@ -86,6 +108,10 @@ export function checkRequest(request: PreviewRequest): void {
     checkSize(`value of ${flag}`, request[key as keyof typeof NAME_FLAGS], LIMITS.nameBytes)
   if (request.scope !== undefined) checkDomain(request.scope)
 }
+
+/** An empty pattern would match every line, so it counts as none. */
+export const patternsOf = ({ grep = [] }: PreviewRequest): string[] =>
+  unique([grep].flat()).filter((pattern) => pattern.trim() !== '')
 
 export function checkCap(flag: string, value: unknown): void {
   if (value === undefined || (Number.isSafeInteger(value) && (value as number) > 0)) return

@@ -1,16 +1,19 @@
 import type { Diagnostic } from '../base/diagnostics.js'
 import type { Bead, Ledger } from '../beads/ledger.js'
+import { compareWith, diffsOf } from '../graph/changes/edit.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { MASK, maskSecrets, redactAll } from '../privacy/redact.js'
 import { type FailingCommand, parseFailingCommand } from '../runners/failing-command.js'
 import { parseFailureOutput } from '../runners/logs/log.js'
-import { type FileDiff, readDiffs } from '../workspace/diff.js'
+import type { FileDiff } from '../workspace/diff.js'
 import type { Snapshot } from '../workspace/snapshot.js'
 import { changedFacet } from './changed.js'
 import { type Changes, readChanges } from './changes.js'
 import { type Facet, facetOf } from './facet.js'
 import { failingFacet, findFailingTests } from './failing.js'
-import type { PreviewRequest } from './request.js'
+import { namesWrittenIn } from './names.js'
+import { withPatterns } from './patterns.js'
+import { type PreviewRequest, patternsOf } from './request.js'
 import { readScope, type Scope } from './scope.js'
 import { beadFacet, textFacet } from './text.js'
 
@@ -20,6 +23,7 @@ export interface Task {
   facets: Facet[]
   /** All that it says in words and paths, for choosing rules. */
   text: string
+  patterns: string[]
   scope: Scope
   bead: Bead | undefined
   failing: FailingCommand | undefined
@@ -48,16 +52,27 @@ export async function readTask(request: PreviewRequest, snapshot: Snapshot, grap
     changes.files.length > 0 ? changedFacet(changes.files, shown(changes.diffs, snapshot, graph), graph) : [],
     failure ?? [],
   ].flat()
-  const safe = await Promise.all((facets.length > 0 ? facets : [facetOf('query', {})]).map(withoutSecrets))
+  const patterns = patternsOf(request)
+  const guided = withPatterns(facets, await redactAll(patterns))
+  const safe = await Promise.all((guided.length > 0 ? guided : [facetOf('query', {})]).map(withoutSecrets))
   const text = [...safe.map(({ body }) => body), ...changes.paths.slice(0, MAX_PATHS_IN_TEXT)].join('\n')
-  return { facets: safe, text, scope, bead, failing, changes, diagnostics: [...diagnostics, ...changes.diagnostics] }
+  return {
+    facets: safe,
+    text,
+    patterns,
+    scope,
+    bead,
+    failing,
+    changes,
+    diagnostics: [...diagnostics, ...changes.diagnostics],
+  }
 }
 
 /** A secret must not become search words: explanations quote those, and its pieces would pass redaction. */
 async function withoutSecrets(facet: Facet): Promise<Facet> {
   const redacted = await redactAll([facet.title, facet.body, facet.context])
   const [title = '', body = '', context = ''] = redacted.map((text) => text.replaceAll(MASK, ' '))
-  return { ...facet, title, body, context }
+  return { ...facet, title, body, context, names: facet.bodyIsCode ? [] : namesWrittenIn(body) }
 }
 
 const shown = (diffs: Map<string, FileDiff>, { isInput }: Snapshot, graph: WorkspaceGraph): Map<string, FileDiff> =>
@@ -136,7 +151,10 @@ async function readFailure(
       action: 'Pass its log with --failure-output.',
     })
   }
-  const diffs = git && repository?.head ? await readDiffs(git, repository.head, [...tests.keys()]) : new Map()
+  const compared =
+    git && repository?.head ? await compareWith(git, repository.head, [...tests.keys()], snapshot.files) : undefined
+  // In a new file, every line would be marked.
+  const diffs = diffsOf((compared?.edits ?? []).filter(({ before }) => before.text() !== ''))
   const facet = failingFacet({ tests, command, log, diffs: shown(diffs, snapshot, graph) }, graph)
   // A log in no known shape is still text about the fault, and its end is where that usually stands.
   const isUnread = log && facet.body.trim() === '' && log.frames.length === 0

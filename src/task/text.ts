@@ -35,8 +35,9 @@ export function beadFacet(bead: Bead, graph: WorkspaceGraph, root: string): Face
       ? maskSecrets(near.bead.text.slice(0, LIMITS.queryBytes)).slice(0, 2000)
       : near.bead.title,
   )
+  const text = [bead.text, graph.ledger.workingChild(bead)?.text ?? ''].join('\n').trimEnd()
   return {
-    ...textFacet(bead.text.slice(0, LIMITS.queryBytes), graph, root, 'the bead'),
+    ...textFacet(text.slice(0, LIMITS.queryBytes), graph, root, 'the bead'),
     kind: 'bead',
     context: context.join('\n'),
     beads: new Map([[bead.id, 1], ...neighbours.map((near) => [near.bead.id, NEARNESS[near.relation]] as const)]),

@@ -1,16 +1,11 @@
 import { unique } from '../base/collections.js'
 import { CtxError } from '../base/errors.js'
-import { lineDiff } from '../base/line-diff.js'
-import { DiskFiles } from './disk-files.js'
-import { textOf } from './file-content.js'
+import type { LineRange } from '../base/lines.js'
 import type { Git } from './git.js'
-import { readOldFiles } from './old-files.js'
 import { isShallow } from './repository.js'
 
 /** How one file differs from a commit. */
 export interface FileDiff {
-  /** The changed lines in today's file. A deletion counts as the line that now follows it. */
-  ranges: Array<[first: number, last: number]>
   hunks: Hunk[]
   /** A moved file is compared with its old self. The path that it left has no hunks. */
   movedFrom?: string
@@ -24,6 +19,12 @@ export interface Hunk {
   /** With their secrets masked. */
   removed: string[]
 }
+
+/** Its lines in today's file. A deletion counts as the line that now follows it. */
+export const rangeOfHunk = ({ afterLine, count }: Hunk): LineRange => ({
+  firstLine: afterLine + 1,
+  lastLine: afterLine + (count || 1),
+})
 
 const DIFF_INDEX = [
   'diff-index',
@@ -98,16 +99,4 @@ export async function pathsChangedSince(git: Git, commit: string, modified: Prom
 export async function pathsCommittedSince(git: Git, commit: string): Promise<string[]> {
   const options = ['-r', '--relative', '--no-renames', '--name-only', '-z']
   return (await git.run('diff-tree', ...options, commit, 'HEAD', '--')).split('\0').slice(0, -1)
-}
-
-/** Which lines of some tracked files are new since `commit`. What they replaced is not given. */
-export async function readDiffs(git: Git, commit: string, paths: readonly string[]): Promise<Map<string, FileDiff>> {
-  const files = new DiskFiles(git.folder, paths)
-  const diffs = new Map<string, FileDiff>()
-  for (const [path, old] of await readOldFiles(git, commit, paths)) {
-    const changes = old.bytes ? lineDiff(textOf(old).split('\n'), textOf(files.content(path)).split('\n')) : []
-    const hunks = changes.map(({ afterLine, count }) => ({ afterLine, count, removed: [] }))
-    if (hunks.length > 0) diffs.set(path, { ranges: [], hunks })
-  }
-  return diffs
 }

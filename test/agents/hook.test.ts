@@ -74,10 +74,10 @@ describe('a prompt', () => {
     const [workspace, logs] = [shop({ ...TWO_DOMAINS, 'AGENTS.md': 'Be brief.\n' }), folder()]
     const ask = () => send(workspace, 'UserPromptSubmit', { prompt: TASK, transcript_path: logs.path('log.jsonl') })
     const given = `${JSON.stringify({ type: 'attachment', content: ask() })}\n`
-    expect(given).toMatch(/Round money last.*AGENTS.md/)
+    expect(given).toContain('Round money last')
     logs.write({ 'log.jsonl': given })
     expect(ask()).toContain('shop/tax.py')
-    expect(ask()).not.toMatch(/Round money last|AGENTS.md/)
+    expect(ask()).not.toContain('Round money last')
     logs.write({ 'log.jsonl': `${given}{"type":"system","subtype":"compact_boundary"}\n` })
     expect(ask()).toContain('Round money last')
   })

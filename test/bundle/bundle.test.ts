@@ -6,55 +6,51 @@ const LINE_BYTES = 40
 const PIECE_LINES = 20
 const CAPS = { maxItems: 24, maxBytes: 32768 }
 
-/** A file of functions of equal size, each with its chance of being the one that matters. */
-function file(path: string, share: number, chances: number[], more = {}) {
-  const pieces = chances.map((chance, at) => {
+/** The offers of a file of functions of equal size, each with the chance that it is needed. */
+function file(path: string, score: number, needs: number[], more = {}) {
+  const lineStarts = Array.from({ length: needs.length * PIECE_LINES + 1 }, (_, at) => at * LINE_BYTES)
+  const reasons = [{ signal: 'title_words', points: score, via: () => 'mentions it' }]
+  const file = { path, role: 'source', kind: 'text', chance: 0.5, relevance: 1, score, reasons, lineStarts }
+  return needs.map((need, at) => {
     const range = { firstLine: at * PIECE_LINES + 1, lastLine: (at + 1) * PIECE_LINES }
-    const definition = { ...range, name: `f${at}`, kind: 'function', parents: [] }
-    return {
-      ...range,
-      definition,
-      members: [definition],
-      shape: 'whole',
-      chance,
-      coverage: 0,
-      evidence: () => [],
-      isMatched: true,
-      focusLine: () => range.firstLine,
-    }
+    const definitions = [{ ...range, name: `f${at}`, kind: 'function', parents: [] }]
+    return { file, range, need, definitions, explain: () => 'matches', focusLine: () => range.firstLine, ...more }
   })
-  const lineStarts = Array.from({ length: chances.length * PIECE_LINES + 1 }, (_, at) => at * LINE_BYTES)
-  const reasons = [{ signal: 'title_words', points: share, via: () => 'mentions it' }]
-  return {
-    path,
-    role: 'source',
-    kind: 'text',
-    share,
-    chance: share,
-    relevance: 1,
-    score: share,
-    reasons,
-    lineStarts,
-    pieces,
-    ...more,
-  }
 }
 
-const bundleOf = (files, caps = CAPS) => makeBundle({ files, notes: [], kinds: ['report'], isLookUp: false }, caps)
-const flat = (count: number) => Array(count).fill(1 / count)
-const bytesOf = ({ items }) => items.reduce((total, { bytes }) => total + bytes, 0)
+function bundleOf(offered, caps = CAPS) {
+  const files = offered.map(([first]) => first.file)
+  return makeBundle({ files, rivals: files, offers: offered.flat(), notes: [] }, caps)
+}
 
-test('it goes deep in one file when sure, and points to the others', () => {
-  const { items, related } = bundleOf([file('a', 0.98, flat(12)), file('b', 0.01, flat(12)), file('c', 0.01, flat(12))])
-  expect(new Set(items.map(({ path }) => path))).toEqual(new Set(['a']))
-  expect(bytesOf({ items })).toBe(12 * PIECE_LINES * LINE_BYTES)
-  expect(related.map(({ path }) => path)).toEqual(['b', 'c'])
+const times = (count: number, need: number) => Array(count).fill(need)
+const bytesOf = ({ items }) => items.reduce((total, { bytes }) => total + bytes, 0)
+const titles = (items) => items.map(({ path, title }) => `${path} ${title}`)
+
+test('it quotes what is likely to be needed, and points to the best lines of the next files', () => {
+  const { items, related } = bundleOf([
+    file('a', 3, [0.001, 0.6, 0.001]),
+    file('b', 2, [0.001, 0.008]),
+    file('c', 1, [0.002]),
+  ])
+  expect([titles(items), titles(related)]).toEqual([['a f1'], ['b f1', 'c f0']])
 })
 
-test('it stops where the rest is not worth its bytes, and a larger budget lowers that bar', () => {
-  const files = [file('a', 1, [0.96, ...flat(40).map((chance) => 0.04 * chance)])]
-  expect(bundleOf(files).items.map(({ range }) => range)).toEqual([{ firstLine: 1, lastLine: PIECE_LINES }])
-  expect(bytesOf(bundleOf(files, { ...CAPS, maxBytes: 200_000 }))).toBe(41 * PIECE_LINES * LINE_BYTES)
+test('the less sure it is, the less it quotes, but its best guess is always shown', () => {
+  const sizes = [0.2, 0.04, 0.001].map((need) => bytesOf(bundleOf([file('a', 1, times(30, need))])))
+  expect(sizes).toEqual(sizes.toSorted((a, b) => b - a))
+  expect([sizes[0] < CAPS.maxBytes / 2, sizes[2]]).toEqual([true, PIECE_LINES * LINE_BYTES])
+})
+
+test('a larger budget lowers the bar', () => {
+  const files = [file('a', 1, [0.9, ...times(40, 0.005)])]
+  expect(titles(bundleOf(files).items)).toEqual(['a f0'])
+  expect(bytesOf(bundleOf(files, { maxItems: 100, maxBytes: 200_000 }))).toBe(41 * PIECE_LINES * LINE_BYTES)
+})
+
+test('lines with no tie of their own must be far likelier to be quoted', () => {
+  const quoted = (more) => bundleOf([file('a', 2, [0.9]), file('b', 1, [0.08], more)]).items.length
+  expect([quoted({}), quoted({ isUntied: true })]).toEqual([2, 1])
 })
 
 test('a budget below the best piece gets the lines around its focus', () => {
@@ -62,18 +58,24 @@ test('a budget below the best piece gets the lines around its focus', () => {
   expect(items.map(({ range }) => range)).toEqual([{ firstLine: 21, lastLine: 25 }])
 })
 
+test('no other function is cut to fill the rest of a budget', () => {
+  const caps = { ...CAPS, maxBytes: 1.5 * PIECE_LINES * LINE_BYTES }
+  const { items, related } = bundleOf([file('a', 2, [0.9]), file('b', 1, [0.8])], caps)
+  expect([titles(items), titles(related)]).toEqual([['a f0'], ['b f0']])
+})
+
 test('for any ranking the caps hold, no line comes twice, and each file is shown or accounted for', () => {
-  const share = fc.double({ min: 1e-4, max: 1, noNaN: true })
+  const need = fc.oneof(fc.double({ min: 1e-4, max: 1, noNaN: true }), fc.constant(1))
   const files = fc
-    .array(fc.tuple(share, fc.array(share, { minLength: 1, maxLength: 15 })), { maxLength: 12 })
-    .map((all) => all.sort((a, b) => b[0] - a[0]).map(([own, chances], at) => file(`file${at}`, own, chances)))
+    .array(fc.array(need, { minLength: 1, maxLength: 15 }), { maxLength: 12 })
+    .map((all) => all.map((needs, at) => file(`file${at}`, 20 - at, needs, { isClaim: at % 3 === 0 })))
   const caps = fc.record({ maxItems: fc.integer({ min: 1, max: 30 }), maxBytes: fc.integer({ min: 1, max: 40_000 }) })
   fc.assert(
     fc.property(files, caps, (ranked, budget) => {
       const { items, related, exclusions } = bundleOf(ranked, budget)
       expect(items.length + related.length).toBeLessThanOrEqual(budget.maxItems)
       expect(bytesOf({ items })).toBeLessThanOrEqual(budget.maxBytes)
-      const lines = items.flatMap(({ path, range }) =>
+      const lines = [...items, ...related].flatMap(({ path, range }) =>
         Array.from({ length: range.lastLine - range.firstLine + 1 }, (_, at) => `${path}:${range.firstLine + at}`),
       )
       expect(new Set(lines).size).toBe(lines.length)

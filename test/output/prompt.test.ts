@@ -24,16 +24,14 @@ function unfenced(markdown: string) {
 }
 
 const OWN_LINE =
-  /^(?:|# Context from ctx|This context is advisory.*workspace\.|## [A-Za-z' ,\d]+|- \[ran-tests\] appeared in 2 prior sessions|Some of the context was left out to fit the size limit\.)$/
+  /^(?:|# Context from ctx|This is advisory.*workspace\.|The likeliest file has about a \d+% chance of needing an edit\.|## [A-Za-z' ,:\d]+|- \[ran-tests\] appeared in 2 prior sessions|Some of the context was left out to fit the size limit\.)$/
 
 describe('--format prompt', () => {
   it('opens with its caution, and holds the bundle but no file body', () => {
     const workspace = shop({ ...TWO_DOMAINS, [OBSERVATIONS]: observations(['a', '[ran-tests]'], ['b', '[ran-tests]']) })
     const { status, stdout } = prompt(workspace, '--scope', 'code', 'vat')
     expect(status).toBe(0)
-    expect(stdout).toMatch(
-      /^# Context from ctx\n\n.*advisory.*Stale, uncertified or unsafe evidence is not current release evidence/,
-    )
+    expect(stdout).toMatch(/^# Context from ctx\n\n.*advisory/)
     for (const part of [
       'shop/tax.py:',
       'pytest tests/test_tax.py',
@@ -41,7 +39,7 @@ describe('--format prompt', () => {
       '\n- [ran-tests] appeared in 2 prior sessions\n',
     ])
       expect(stdout).toContain(part)
-    expect(stdout).not.toMatch(/Greet|RATES\[country\]|left out/)
+    expect(stdout).not.toMatch(/Greet|RATES\[country\]|left out|evidence/)
     expect(selectedPaths(preview(workspace.write({ 'context.md': stdout }), 'vat'))).not.toContain('context.md')
   })
 
@@ -53,14 +51,14 @@ describe('--format prompt', () => {
       'wire_transfer',
     )
     expect(stdout).toMatch(
-      /```\nshop\/bank.py:1-2 - defines wire_transfer\n1\tdef wire_transfer\(\):\n2\t\treturn ".*<\/div>"\n\n```/,
+      /```\nshop\/bank.py:1-2 - defines wire_transfer\n1\tdef wire_transfer\(\):\n2\t\treturn ".*<\/div>"\n```/,
     )
     expect(stdout).not.toContain(secret)
   })
 
   it('refuses a size that cannot hold the opening, and names the least that can', () => {
     const workspace = shop()
-    const { status, stdout, stderr } = prompt(workspace, '--max-bytes', '100', 'vat')
+    const { status, stdout, stderr } = prompt(workspace, '--max-bytes', '50', 'vat')
     expect([status, stdout]).toEqual([2, ''])
     const least = /--max-bytes (\d+) or more/.exec(stderr)[1]
     expect(Buffer.byteLength(prompt(workspace, '--max-bytes', least, 'vat').stdout)).toBe(Number(least))
@@ -101,7 +99,7 @@ describe('--format prompt', () => {
       rules: several(fc.record({ text, category: text, state: text, confidence: fc.constantFrom(null, 0.9) })),
       patterns: fc.constantFrom([], [{ tag: 'ran-tests', sessions: 2 }]),
     })
-    const size = fc.oneof(fc.integer({ min: 1, max: 600 }), fc.integer({ min: 600, max: 9000 }))
+    const size = fc.oneof(fc.integer({ min: 1, max: 300 }), fc.integer({ min: 300, max: 9000 }))
     const seen = { refused: 0, shortened: 0, whole: 0, quoted: 0 }
     fc.assert(
       fc.property(bundle, several(fc.record({ message: text })), size, (parts, diagnostics, maxBytes) => {

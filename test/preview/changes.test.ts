@@ -1,10 +1,10 @@
 import { renameSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
 import { holdsLine } from '../../src/base/lines.js'
-import { openGraph } from '../../src/graph/open-graph.js'
 import { openWorkspace } from '../../src/index.js'
-import { changedFacet } from '../../src/task/changed.js'
+import { diffPointers } from '../../src/task/changed.js'
 import { readChanges } from '../../src/task/changes.js'
+import { rangeOfHunk } from '../../src/workspace/diff.js'
 import { takeSnapshot } from '../../src/workspace/snapshot.js'
 import { folder, repository } from '../support/workspace.js'
 
@@ -55,11 +55,10 @@ describe('a large change', () => {
   test('points ranking at a bounded number of places, which still cover every hunk', async () => {
     const lib = (step) => many(2000 / step, (at) => `export function step${at * step}() {}\n`)
     const snapshot = await takeSnapshot(repository({ 'lib.ts': lib(1) }).write({ 'lib.ts': lib(2) }).root)
-    const { files, diffs } = await readChanges({ changedSince: 'HEAD' }, snapshot)
-    const { pointers } = changedFacet(files, diffs, openGraph(snapshot, 0))
-    const { ranges } = diffs.get('lib.ts')
+    const { diffs } = await readChanges({ changedSince: 'HEAD' }, snapshot)
+    const [pointers, ranges] = [diffPointers(diffs, ''), diffs.get('lib.ts').hunks.map(rangeOfHunk)]
     expect([ranges.length, pointers.length]).toEqual([1000, 300])
-    expect(ranges.filter(([line]) => !pointers.some((at) => holdsLine(at, line)))).toEqual([])
+    expect(ranges.filter(({ firstLine }) => !pointers.some((at) => holdsLine(at, firstLine)))).toEqual([])
   })
 
   test('says which names it did not follow or list, and sums up the last warnings', async () => {

@@ -163,11 +163,23 @@ test('reasons add up to the score', () => {
   })
 })
 
-test('items are in rank order', () => {
-  forEachBundle(({ selected_items: items }, asked) => {
-    const scores = items.map(({ score }) => score)
-    expect(scores, asked).toEqual(scores.toSorted((a, b) => b - a))
-  })
+test('items are in the order of their scores, and an item scores as its file does, less what its lines lack', async () => {
+  const workspace = openWorkspace(made[0].root)
+  let compared = 0
+  for (const [at, { bundle }] of previews.slice(0, 20).entries()) {
+    const scores = bundle.selected_items.map(({ score }) => score)
+    expect(scores).toEqual(scores.toSorted((a, b) => b - a))
+    // `--why` scores a file apart from any bundle, so a score that was made up to fit the order would differ from it.
+    const item = bundle.selected_items.findLast(({ line_start }) => line_start !== null)
+    if (!item) continue
+    const { why } = await workspace.preview({ ...REQUESTS[at], why: item.source_path })
+    expect(item.score).toBeLessThanOrEqual(why.score + 0.002)
+    const own = [...bundle.selected_items, ...bundle.related_items].filter(
+      (each) => each.source_path === item.source_path,
+    )
+    if (own.some(({ score }) => Math.abs(score - why.score) < 0.002)) compared++
+  }
+  expect(compared).toBeGreaterThan(10)
 })
 
 test('the same input gives the same bytes, in another folder, written in another order, with nothing remembered', async () => {

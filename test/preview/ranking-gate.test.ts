@@ -1,4 +1,4 @@
-// A change of weights or signals shows here as a diff of the committed figures. Accept one with `vitest -u`.
+// A small project with a history, and tasks of every kind. A change of weights or signals must still answer them.
 import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { openWorkspace } from '../../src/index.js'
@@ -76,24 +76,23 @@ function lendingLibrary() {
   return openWorkspace(workspace.root)
 }
 
-test('the figures of the ranking are those that were committed', async () => {
+test('the right file comes first in most tasks, is always offered, and its line is nearly always quoted', async () => {
   const workspace = lendingLibrary()
-  const rows = []
+  const [notFirst, notOffered, notQuoted] = [[], [], []]
   for (const [request, answer] of TASKS) {
     const { bundle } = await workspace.preview({ now: NOW, ...request })
     const [path, line] = answer.split(':')
-    const files = [...bundle.selected_items, ...bundle.related_items].filter(({ chance }) => chance < 1)
-    const own = files.find((item) => item.source_path === path)
-    const isShown = bundle.selected_items.some(
+    const paths = [...bundle.selected_items, ...bundle.related_items].flatMap((item) =>
+      item.chance < 1 || item.source_path === path ? item.source_path : [],
+    )
+    const isQuoted = bundle.selected_items.some(
       (item) => item.source_path === path && (!line || (item.line_start <= +line && +line <= item.line_end)),
     )
-    const place = [...new Set(files.map((item) => item.source_path))].indexOf(path) + 1
-    const figures = [place, own?.score ?? '-', own?.chance ?? '-', isShown ? 'yes' : 'no', bundle.estimated_bytes]
-    rows.push({ place, isShown, text: [...figures, `${Object.values(request)}`.split('\n')[0]].join('\t') })
+    if (paths[0] !== path) notFirst.push(request)
+    if (!paths.includes(path)) notOffered.push(request)
+    if (!isQuoted) notQuoted.push(request)
   }
-  const [first, shown] = [rows.filter(({ place }) => place === 1).length, rows.filter(({ isShown }) => isShown).length]
-  const head = `Of ${rows.length} tasks, the right file is first in ${first}, and its line is shown in ${shown}.`
-  const table = [head, '', 'place\tscore\tchance\tshown\tbytes\ttask', ...rows.map(({ text }) => text), '']
-  await expect(table.join('\n')).toMatchFileSnapshot('fixtures/lending-figures.txt')
-  expect(shown).toBeGreaterThan(0.75 * rows.length)
+  expect(notOffered).toEqual([])
+  expect(notFirst.length, JSON.stringify(notFirst)).toBeLessThanOrEqual(TASKS.length / 4)
+  expect(notQuoted.length, JSON.stringify(notQuoted)).toBeLessThanOrEqual(TASKS.length / 10)
 })

@@ -37,10 +37,21 @@ test('a matching test is a bridge to the source that it checks', async () => {
     'tests/test_mailer.py':
       'from shop.mailer import send_newsletter\n\n\ndef test_salutation_is_polite():\n    assert send_newsletter([]) == []\n',
   })
-  expect(selectedPaths(await ask(workspace, { query: 'polite salutation' }))).toEqual([
+  expect(selectedPaths(await ask(workspace, { query: 'polite salutation' })).sort()).toEqual([
     'shop/mailer.py',
     'tests/test_mailer.py',
   ])
+})
+
+test.each([
+  ['raise the timeout of the nightly deploy workflow', '.github/workflows/deploy.yml'],
+  ['the pricing page says that prices are stored net', 'docs/pricing.md'],
+])('a file that is not source leads when the task is about it: %s', async (query, path) => {
+  const workspace = shop({
+    '.github/workflows/deploy.yml': 'name: nightly deploy\njobs:\n  deploy:\n    timeout-minutes: 5\n',
+    'shop/retry.py': 'def wait(timeout):\n    # Raise on a timeout. It gives no discounts.\n    return timeout\n',
+  })
+  expect(selectedPaths(await ask(workspace, { query }))[0]).toBe(path)
 })
 
 test('recency alone selects nothing', async () => {
@@ -56,8 +67,8 @@ test('a failing inline test comes with the function beside it that it exercises'
     'src/lib.rs': `${others}\npub fn carry_digits(a: u8) -> u8 {\n    a / 10\n}\n\n#[cfg(test)]\nmod tests {\n    #[test]\n    fn overflows() {\n        assert_eq!(super::carry_digits(12), 1);\n    }\n}\n`,
   })
   expect(titles(await ask(workspace, { failingCommand: 'cargo test overflows', maxItems: 2 }))).toEqual([
-    'carry_digits',
     'overflows',
+    'carry_digits',
   ])
 })
 

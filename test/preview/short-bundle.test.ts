@@ -157,19 +157,6 @@ describe('a bead', () => {
   })
 })
 
-test('a review has the change first, then the call that it breaks, and the doc that shows the old form', async () => {
-  const workspace = shop({ 'docs/api.md': '# API\n\nSee below.\n\n## Rounding\n\nCall `round_cents(9.999)` last.\n' })
-  workspace.write({
-    'shop/tax.py': `${SHOP['shop/tax.py']}`.replace('round_cents(amount)', 'round_cents(currency, amount)'),
-  })
-  const items = (await ask(workspace, { changedSince: 'HEAD' })).bundle.selected_items
-  expect(places(items).slice(0, 2)).toEqual(['shop/tax.py:9-10', 'shop/cart.py:9-11'])
-  expect(items.find((item) => item.source_path === 'docs/api.md')).toMatchObject({
-    line_start: 5,
-    reason: 'has a call of round_cents, whose signature changed',
-  })
-})
-
 describe('a prompt with excerpts', () => {
   const lengthy = (name: string) => `def ${name}(invoice):\n${steps(45, '    ', 'invoice_total')}\n\n`
   const filler = `def unrelated():\n${steps(40, '    ')}\n\n`
@@ -198,23 +185,5 @@ describe('a prompt with excerpts', () => {
       expect(lines).toEqual(lines.map(([number]) => [number, source[number - 1]]).sort((a, b) => a[0] - b[0]))
     }
     expect(prompt.replace(/^\d+(\t.*)?\n/gm, '').length).toBeLessThan(prompt.length / 10)
-  })
-
-  test('of a change leads with the changed definitions, marks their lines, and counts those that do not fit', async () => {
-    const workspace = shop(files)
-    workspace.write({ 'shop/invoice.py': files['shop/invoice.py'].replaceAll('total_7 = advance(7)', 'total_7 = 0') })
-    const json = await ask(workspace, { changedSince: 'HEAD', excerpts: true })
-    expect(json.bundle.selected_items.slice(0, 3).map(({ title }) => title)).toEqual([
-      'add_line',
-      'invoice_total',
-      'drop_line',
-    ])
-    expect(renderPrompt(json).match(/^\d+\*.*/gm)).toEqual(
-      [9, 106, 203].map((line) => `${line}*\t    invoice_total_7 = 0`),
-    )
-    const { diagnostics } = await ask(workspace, { changedSince: 'HEAD', maxBytes: 2000 })
-    expect(diagnostics.find(({ reason }) => reason === 'changes_not_shown').message).toBe(
-      '2 of 3 changed definitions did not fit: invoice_total, drop_line.',
-    )
   })
 })

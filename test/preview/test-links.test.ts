@@ -41,7 +41,7 @@ test('a changed base class that is named like a test is checked by a test that i
   expect(firstSuggestion(workspace, 'shop/tests.py')).toMatch(/^python3 -m unittest tests\.test_tax\b/)
 })
 
-test('a test that matches the task comes before one that has only changed with the file', () => {
+test('a test that has only changed with the file is not run beside the one that checks it', () => {
   const tax = (rate: number) => `def round_vat(net):\n    return round(net * ${rate})\n`
   const login = (tries: number) => `def test_login():\n    assert ${tries}\n`
   const workspace = repository({
@@ -53,5 +53,6 @@ test('a test that matches the task comes before one that has only changed with t
   for (const number of [2, 3])
     workspace.commit('Reformat', { 'shop/tax.py': tax(number), 'tests/test_login.py': login(number) })
   const commands = preview(workspace, 'round the vat').bundle.suggested_validation_commands.join('\n')
-  expect(commands.match(/test_(tax|rounding|login)(?=\.py)/g).slice(-2)).toEqual(['test_rounding', 'test_login'])
+  expect(commands).toContain('tests/test_tax.py')
+  expect(commands).not.toContain('test_login')
 })

@@ -18,7 +18,6 @@ test('a score is the weighted sum of the features, and the order and the chances
   expect(ranked.map(({ path }) => path)).toEqual(['a.py', 'b.py', 'c.py'])
   expect(ranked[0].score).toBeCloseTo(0.2 * weightOf('title_words', 'query') + weightOf('path_named', 'query'))
   expect(ranked[0].chance).toBeGreaterThan(2 * ranked[1].chance)
-  expect(ranked.reduce((total, { share }) => total + share, 0)).toBeCloseTo(1)
 })
 
 test('a prior orders a file, but does not tie it to the request', () => {

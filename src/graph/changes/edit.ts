@@ -62,11 +62,10 @@ export async function compareWith(
     // Facts are kept for each version, so one that stands under two paths is copied.
     const [before, after] = [factsOf(path, { ...old }), factsOf(path, now.bytes ? now : { ...NOTHING })]
     const hunks = movedTo === undefined ? hunksOf(textOf(old), textOf(now), before) : []
-    const ranges = hunks.map(({ afterLine, count }): [number, number] => [afterLine + 1, afterLine + (count || 1)])
     const written = lazy(
       () => new Set(hunks.flatMap(({ afterLine, count }) => Array.from({ length: count }, (_, at) => afterLine + at))),
     )
-    return { path, movedFrom, movedTo, hunks, ranges, before, after, wrote: (line) => written().has(line - 1) }
+    return { path, movedFrom, movedTo, hunks, before, after, wrote: (line) => written().has(line - 1) }
   })
   return { edits, unread, same }
 }
@@ -92,4 +91,4 @@ function hunksOf(old: string, now: string, before: FileFacts): Hunk[] {
 
 /** The same as plain data, by path. */
 export const diffsOf = (edits: readonly Edit[]): Map<string, FileDiff> =>
-  new Map(edits.map(({ path, ranges, hunks, movedFrom, movedTo }) => [path, { ranges, hunks, movedFrom, movedTo }]))
+  new Map(edits.map(({ path, hunks, movedFrom, movedTo }) => [path, { hunks, movedFrom, movedTo }]))

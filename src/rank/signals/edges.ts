@@ -76,11 +76,12 @@ export const calling = fromEach((from, match, { candidates }) => {
     (part) => found.file(from).spans()[bestIndex(match.spanScores(part)(from))]?.definition?.name ?? '',
   )
   return unique(bestNames.filter((name) => /^\w{5,}$/.test(name))).flatMap((name) => {
-    const users = candidates.filter(({ path }) => path !== from && found.file(path).lines().bytes.includes(name))
+    const word = new RegExp(`\\b${name}\\b`)
+    const users = candidates.filter(({ path }) => path !== from && word.test(found.file(path).text()))
     return users.map(({ path }): [string, number, string] => [
       path,
       0.7 / Math.sqrt(users.length),
-      `uses ${name} from ${from}`,
+      `spells ${name}, which ${from} defines`,
     ])
   })
 })

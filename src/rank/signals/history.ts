@@ -1,15 +1,14 @@
 import { addTo, memoizeWeakly, sum } from '../../base/collections.js'
 import type { CorpusFile } from '../../search/corpus.js'
 import { PRESENCE, times } from '../../search/counting/term-counts.js'
-import type { FacetMatch, Part } from '../../search/facet-match.js'
+import { type FacetMatch, MESSAGE_SHAPE, type Part } from '../../search/facet-match.js'
 import { subjectLine } from '../../search/result.js'
 import type { Commit } from '../../workspace/history.js'
 import { bestIndices, type FileSignal, perCandidate, type Tally, tally } from './signal.js'
 
-const MESSAGE_SHAPE = { k1: 0.8, b: 0.6 }
 const MOST_SIMILAR = 30
 
-const describe = ({ id, message }: Commit): string => `${id.slice(0, 7)} "${subjectLine(message)}"`
+export const describeCommit = ({ id, message }: Commit): string => `${id.slice(0, 7)} "${subjectLine(message)}"`
 
 function credit(findings: Tally, commit: Commit, amount: number, via: string): void {
   for (const path of commit.paths) findings.add(path, amount / Math.sqrt(commit.paths.length), via)
@@ -36,7 +35,7 @@ const similarCommits = (part: Part, screen: number, halfAge = Infinity): FileSig
       for (let age = 0; age < scores.length; age++) (scores[age] as number) /= Math.cbrt(1 + age / halfAge)
       for (const [age, share] of mostSimilar(scores, (at) => commits[at]?.paths.length !== 0)) {
         const commit = commits[age] as Commit
-        credit(findings, commit, share, `changed in the similar commit ${describe(commit)}`)
+        credit(findings, commit, share, `changed in the similar commit ${describeCommit(commit)}`)
       }
     }),
 })

@@ -2,12 +2,14 @@ import { DEFINITION_SIGNALS } from './definitions.js'
 import { HISTORY_SIGNALS } from './history.js'
 import { ANCHOR_SIGNALS, SPREAD_SIGNALS } from './links.js'
 import { PATH_SIGNALS } from './paths.js'
+import { PATTERN_SIGNALS } from './patterns.js'
 import { PRIOR_SIGNALS } from './priors.js'
 import type { FileSignal } from './signal.js'
 import { TEXT_SIGNALS } from './text.js'
 
 const FAMILIES = {
   text: TEXT_SIGNALS,
+  patterns: PATTERN_SIGNALS,
   path: PATH_SIGNALS,
   definitions: DEFINITION_SIGNALS,
   anchors: ANCHOR_SIGNALS,

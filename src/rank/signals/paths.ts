@@ -128,7 +128,7 @@ export const PATH_SIGNALS = {
   },
   path_named: mentioned('path', 1.5),
   module_named: mentioned('module', 0.3),
-  in_trace: { ...pointedAt(['query', 'report', 'bead']), least: 0.4 },
+  in_trace: { ...pointedAt(['query', 'guided', 'report', 'bead']), least: 0.4 },
   in_failure_log: pointedAt(['failing']),
   depends_on_change: {
     kind: 'evidence',

@@ -1,73 +1,14 @@
-import { addTo, lazy, memoize, sum } from '../../base/collections.js'
+import { addTo, sum } from '../../base/collections.js'
 import { overlaps } from '../../base/lines.js'
 import { identifiersOf, squash } from '../../base/words.js'
 import { isTestCode } from '../../languages/definition.js'
 import { lengthOf, type Piece } from '../../languages/outline/pieces.js'
-import type { CorpusFile } from '../../search/corpus.js'
-import { PRESENCE, type TermCounts } from '../../search/counting/term-counts.js'
-import { type FacetMatch, type Part, SPAN_SHAPE } from '../../search/facet-match.js'
+import { PRESENCE } from '../../search/counting/term-counts.js'
+import type { Part } from '../../search/facet-match.js'
 import { originOf } from '../../task/facet.js'
+import { PIECE_TIES } from './piece-ties.js'
+import { type PieceSheet, type PieceSignal, saturated } from './sheet.js'
 import { bestIndex, NAME_SHAPE } from './signal.js'
-
-/** One file's pieces, set against one facet. */
-export class PieceSheet {
-  readonly pieces: readonly Piece[]
-  readonly counts: TermCounts
-  readonly #localRarity = lazy(() => this.counts.rarity())
-  /** The imports spell many names, and inline tests many words, so neither sets the scale. */
-  readonly #setsScale = lazy(() =>
-    this.pieces.map(
-      ({ shape, definition }) => shape !== 'header' && !(this.file.role === 'source' && isTestCode(definition)),
-    ),
-  )
-  readonly nameCounts = lazy(() =>
-    this.match.found.countEach(this.pieces, 'members', ({ members }) => members.map(({ name }) => name).join(' x ')),
-  )
-
-  constructor(
-    readonly match: FacetMatch,
-    readonly file: Pick<CorpusFile, 'path' | 'role'>,
-  ) {
-    this.pieces = match.found.file(file.path).pieces()
-    this.counts = match.found.pieceCounts(file.path)
-  }
-
-  /** A word that fills the whole file says little about where in it to look. */
-  readonly weights = memoize((part: Part) =>
-    this.match.weights(part).map((weight, term) => weight && weight * Math.sqrt(this.#localRarity()[term] as number)),
-  )
-
-  readonly matches = memoize((part: Part): number[] => this.scaled(this.counts.bm25(this.weights(part), SPAN_SHAPE)))
-
-  /** How well each piece matches by words alone. The signals that spread within a file start from it. */
-  readonly heat = lazy((): number[] =>
-    this.scaled(
-      this.pieces.map((_, at) =>
-        sum(['title', 'words', 'phrases'] as const, (part) => this.matches(part)[at] as number),
-      ),
-    ).map((value) => value ** 2),
-  )
-
-  readonly text = memoize((piece: Piece): string => this.match.found.file(this.file.path).lines().text(piece))
-
-  /** As shares of the best. */
-  scaled(values: ArrayLike<number>): number[] {
-    const setsScale = this.#setsScale()
-    let [own, any] = [0, 0]
-    for (let at = 0; at < values.length; at++) {
-      any = Math.max(any, values[at] as number)
-      if (setsScale[at]) own = Math.max(own, values[at] as number)
-    }
-    return setsScale.map((_, at) => Math.min(1, (values[at] as number) / (own || any || 1)))
-  }
-}
-
-export interface PieceSignal {
-  /** A value from 0 to about 1 for each piece. */
-  read(sheet: PieceSheet): number[]
-  /** Only evidence has words for it. The other signals describe a piece's shape, and may weigh less than 0. */
-  via?(sheet: PieceSheet, at: number): string
-}
 
 const matching = (part: Part): PieceSignal => ({
   read: (sheet) => sheet.matches(part),
@@ -102,8 +43,6 @@ function trait(value: (piece: Piece, sheet: PieceSheet) => number): PieceSignal 
     },
   }
 }
-
-const saturated = (amount: number, half: number): number => amount / (amount + half)
 
 function namingOf({ members }: Piece, { match }: PieceSheet, titleOnly: boolean): number[] {
   return members
@@ -213,11 +152,12 @@ const SIGNALS = {
     via: () => 'lies next to matching lines',
   },
   in_matching_symbol: { read: heatOfDefinition, via: () => 'is in a definition that matches' },
-  called_by_match: { read: (sheet) => usedBy(sheet, hottest(sheet)), via: () => 'is used by matching lines' },
+  called_by_match: { read: (sheet) => usedBy(sheet, hottest(sheet)), via: () => 'is named in matching lines' },
   called_by_named: {
     read: (sheet) => usedBy(sheet, leading(sheet, spelledOut(false).read(sheet), 0.3)),
-    via: () => 'is used by a named definition',
+    via: () => 'is named in a definition that the task names',
   },
+  ...PIECE_TIES,
   piece_length: each((piece) => Math.log(1 + lengthOf(piece)) / Math.log(45)),
   piece_logic: trait(
     (piece, sheet) => Math.log1p(sheet.text(piece).match(/\b(?:if|elif|else|case|match|switch)\b/g)?.length ?? 0) / 2,

@@ -1,0 +1,128 @@
+// Lines that the request singles out, whatever their words: an exact answer, a failing test, a fault, a change.
+import { groupBy, sum } from '../base/collections.js'
+import { contains, type LineRange, overlaps } from '../base/lines.js'
+import { MAX_QUOTED_BYTES, MAX_WHOLE_BYTES } from '../bundle/offer.js'
+import type { FileFacts } from '../graph/file-facts.js'
+import type { Definition } from '../languages/definition.js'
+import { lengthOf } from '../languages/outline/pieces.js'
+import { roleOf } from '../languages/roles.js'
+import type { FacetMatch } from '../search/facet-match.js'
+import { diffPointers } from '../task/changed.js'
+import type { Pointer } from '../task/facet.js'
+
+export interface Claim extends LineRange {
+  path: string
+  /** As an offer's. */
+  need: number
+  via: string
+  definitions: Definition[]
+  /** The line that it is about. */
+  line: number
+  /** It holds lines of the change under review. */
+  isChange?: boolean
+}
+
+type FactsOf = (path: string) => FileFacts
+
+const NEED = { fault: 0.9, otherAnswer: 0.15, otherEdit: 0.03, dependent: { source: 0.6, other: 0.1 } }
+/** A command that selects more of a file's tests than this has not said which of them fails. */
+const MAX_FAILING_TESTS = 4
+/** A change in a piece of up to this many lines is shown with all of it. In a longer one it gets some lines around it. */
+const SHORT_LINES = 24
+const CONTEXT_LINES = 3
+
+/** The whole definition around some lines and, where that is long, the piece in which they start as a second best. */
+export function wholeAround(at: LineRange & Pick<Claim, 'path' | 'need' | 'via'>, factsOf: FactsOf): Claim[] {
+  const { path, need, via, firstLine: line } = at
+  const facts = factsOf(path)
+  const claimOf = ({ firstLine, lastLine }: LineRange, definitions: Definition[], share: number): Claim => ({
+    ...{ path, via, line, firstLine, lastLine, definitions },
+    need: share * need,
+  })
+  const piece = facts.pieces().find(({ lastLine }) => lastLine >= line)
+  const holder = facts.outline().findLast((each) => contains(each, at))
+  const size = holder && (holder.kind !== 'container' || contains(at, holder)) ? facts.lines().size(holder) : Infinity
+  // A reader of a long class wants one of its methods, and which one is for the ranking to say.
+  const isWhole = size <= (holder?.kind === 'function' ? MAX_QUOTED_BYTES : MAX_WHOLE_BYTES)
+  return [
+    ...(holder && isWhole ? [claimOf(holder, [holder], 1)] : []),
+    ...(piece && size > MAX_WHOLE_BYTES
+      ? [claimOf(piece, piece.members, isWhole ? 0.1 : contains(at, piece) && need < 1 ? 0.3 : 1)]
+      : []),
+  ]
+}
+
+/** Each short piece that holds some of the lines, and the lines with a few around them in a longer one. */
+function inContext(ranges: readonly Pointer[], needOf: (at: Pointer) => number, factsOf: FactsOf): Claim[] {
+  return [...groupBy(ranges, ({ path, why }) => `${path}\0${why}`).values()].flatMap((own) => {
+    const [{ path }] = own as [Pointer]
+    const sorted = own.toSorted((a, b) => a.firstLine - b.firstLine)
+    const { count } = factsOf(path).lines()
+    const pieces = factsOf(path).pieces()
+    let next = 0
+    return pieces.flatMap((piece, place) => {
+      // Lines that were taken out between two pieces, or at the end, go with the piece that follows, or the last.
+      const end = place === pieces.length - 1 ? count + 1 : piece.lastLine
+      const inside: Pointer[] = []
+      for (let at = sorted[next]; at && at.firstLine <= end; at = sorted[++next]) {
+        inside.push(at)
+        if (at.lastLine > end) break
+      }
+      const clipped = (at: LineRange, margin: number): LineRange => ({
+        firstLine: Math.max(piece.firstLine, Math.min(at.firstLine, piece.lastLine) - margin),
+        lastLine: Math.min(piece.lastLine, Math.max(at.lastLine, piece.firstLine) + margin),
+      })
+      const isWhole =
+        piece.shape !== 'header' &&
+        (lengthOf(piece) <= SHORT_LINES ||
+          2 * sum(inside, (at) => lengthOf(clipped(at, CONTEXT_LINES))) > lengthOf(piece))
+      return (isWhole ? inside.slice(0, 1) : inside).map((at) => ({
+        ...clipped(isWhole ? piece : at, piece.shape === 'header' ? 1 : CONTEXT_LINES),
+        path,
+        need: needOf(at),
+        via: at.why,
+        line: at.firstLine,
+        definitions: piece.members,
+      }))
+    })
+  })
+}
+
+/** In the order in which they get room. `best` is the likeliest source file. */
+export function claimsOf({ facet, answers }: FacetMatch, best: string | undefined, factsOf: FactsOf): Claim[] {
+  if (facet.kind === 'changed') {
+    const needOf = ({ path, strength }: Pointer): number =>
+      strength * NEED.dependent[roleOf(path) === 'source' ? 'source' : 'other']
+    const changes = inContext(facet.pointers, ({ strength }) => strength, factsOf)
+    return [...changes.map((claim) => ({ ...claim, isChange: true })), ...inContext(facet.dependents, needOf, factsOf)]
+  }
+  const exact = [...answers].flatMap(([path, answer]) => {
+    const isBest = path === best || [...answers.values()].filter(({ fit }) => fit >= answer.fit).length <= 2
+    return isBest ? wholeAround({ ...answer, path, need: path === best ? 1 : NEED.otherAnswer }, factsOf) : []
+  })
+  const tests = [...facet.failingTests].flatMap(([path, found]) =>
+    (found.length > MAX_FAILING_TESTS ? [] : found).map((test): Claim => {
+      const { firstLine, lastLine } = test
+      const line = facet.pointers.find((at) => at.path === path && contains(test, at))?.firstLine ?? firstLine
+      return { path, firstLine, lastLine, line, need: 1, via: 'is a test of the failing run', definitions: [test] }
+    }),
+  )
+  const isInTest = (at: LineRange & { path: string }): boolean =>
+    tests.some((test) => test.path === at.path && overlaps(test, at))
+  // The trace in a long report often ends far from the fault, so there it is only a signal.
+  const faults = (facet.kind === 'report' ? [] : facet.pointers)
+    .filter((at) => at.path === best && !isInTest(at))
+    .sort((a, b) => b.strength - a.strength)
+    .slice(0, 1)
+    .flatMap((at) => wholeAround({ ...at, need: NEED.fault, via: at.why }, factsOf))
+  // The other uncommitted tests say what is wanted. Where it is not known which test fails, they are the suspects.
+  const edits = inContext(diffPointers(facet.diffs, 'is not committed yet'), () => NEED.otherEdit, factsOf).filter(
+    (at) => at.definitions.length > 0 && !isInTest(at),
+  )
+  return [
+    ...exact,
+    ...tests,
+    ...faults,
+    ...edits.map((at) => ({ ...at, need: tests.length > 0 ? at.need : 3 * at.need })),
+  ]
+}

@@ -1,0 +1,87 @@
+// The offers that rest on the ranking alone.
+import { memoize, sum } from '../base/collections.js'
+import { USUAL_BUDGET } from '../base/limits.js'
+import { overlaps } from '../base/lines.js'
+import { type Candidate, hasLines } from '../bundle/candidate.js'
+import { type Offer, offersOfPieces } from '../bundle/offer.js'
+import { leadsOf, type RankedPiece, rankPieces } from '../rank/pieces.js'
+import type { FacetMatch } from '../search/facet-match.js'
+import { readPastEdits } from '../search/line-history.js'
+import type { Search } from '../search/search.js'
+import type { Scope } from '../task/scope.js'
+import type { Git } from '../workspace/git.js'
+import { type Shortlist, SUPPORT_NEED } from './shortlist.js'
+
+export type PiecesOf = (file: Candidate) => RankedPiece[]
+
+/** Pieces are ranked in this many of the files in which the work may lie, and in as many others. */
+const FILES_WITH_PIECES = { rivals: 6, others: 2, withHistory: 4 }
+const NEED = {
+  /** The least for a file that the task names. */
+  namedFile: 0.3,
+  /** A changed path without a diff says little about which lines matter, so each has this share of its need. */
+  noDiff: 0.5,
+  /** Beside an exact answer, little else is wanted. */
+  lookUp: 0.05,
+}
+
+export const isLookUp = ({ matches }: Search): boolean => matches.every(({ answers }) => answers.size > 0)
+
+export const isReview = ({ matches }: Search): boolean => matches.every(({ facet }) => facet.kind === 'changed')
+
+/** Reads the history of the likeliest files' lines. Each file's pieces are then ranked when they are first asked for. */
+export async function pieceRanker(
+  { rivals, eligible }: Shortlist,
+  search: Search,
+  scope: Scope,
+  git: Git | undefined,
+): Promise<PiecesOf> {
+  const likeliest = rivals.slice(0, FILES_WITH_PIECES.withHistory).flatMap((file) => (hasLines(file) ? file.path : []))
+  const edits = await readPastEdits(likeliest, search, git)
+  const leads = leadsOf(eligible, search.matches[0] as FacetMatch)
+  return memoize((file: Candidate) => {
+    const skipped = scope.skippedLines.get(file.path) ?? []
+    const pieces = rankPieces(file, { edits: edits.get(file.path) ?? [], leads }, search)
+    const unread = sum(pieces, (piece) => (skipped.some((range) => overlaps(range, piece)) ? 0 : piece.share))
+    // The share of what was read already goes to the rest.
+    return pieces.map((piece) => ({ ...piece, share: Math.min(1, piece.share / Math.max(0.2, unread)) }))
+  })
+}
+
+/** `claimed` are the files of which some lines are known to matter. */
+export function guessesOf(
+  shortlist: Shortlist,
+  piecesOf: PiecesOf,
+  claimed: ReadonlySet<string>,
+  search: Search,
+  maxItems: number,
+): Offer[] {
+  const { offered, rivals } = shortlist
+  const isNamed = (file: Candidate): boolean => shortlist.isNamed(file)
+  const damping = isLookUp(search) ? NEED.lookUp : isReview(search) && claimed.size === 0 ? NEED.noDiff : 1
+  // Beside another signal, a changed file is a likely place for more work.
+  const isSuspect = ({ given }: Candidate): boolean => given === 'changed' && !isReview(search)
+  function needOf(file: Candidate): number {
+    const isSupport = file.given && !isSuspect(file) && !rivals.includes(file)
+    const share = isSupport ? SUPPORT_NEED : shortlist.roleNeed(file) || (isNamed(file) ? 1 : SUPPORT_NEED)
+    return damping * share * Math.max(file.chance, isNamed(file) ? NEED.namedFile : 0)
+  }
+
+  // Where it is not known which lines of a given file matter, its best piece stands for it.
+  const standIns = offered.filter(({ given, path }) => given && !claimed.has(path)).slice(0, Math.ceil(maxItems / 2))
+  const more = Math.max(0, Math.ceil((maxItems - USUAL_BUDGET.maxItems) / 2))
+  const withPieces = new Set([
+    ...standIns,
+    ...rivals.slice(0, FILES_WITH_PIECES.rivals + more),
+    ...offered.filter((file) => !file.given && !rivals.includes(file)).slice(0, FILES_WITH_PIECES.others + more),
+    ...offered.filter(isNamed).slice(0, FILES_WITH_PIECES.rivals),
+    ...offered.filter(isSuspect).slice(0, FILES_WITH_PIECES.rivals),
+  ])
+  return offered.flatMap((file): Offer | Offer[] => {
+    const byPath = (need: number): Offer => ({ file, need, definitions: [], explain: () => '' })
+    if (!hasLines(file)) return byPath(file.given ? 1 : needOf(file))
+    if (!withPieces.has(file)) return claimed.has(file.path) ? [] : byPath(needOf(file) / 4)
+    const offers = offersOfPieces(file, piecesOf(file), needOf(file)).sort((a, b) => b.need - a.need)
+    return offers.map((offer, at) => (at === 0 && standIns.includes(file) ? { ...offer, need: 1 } : offer))
+  })
+}

@@ -1,0 +1,65 @@
+// One step along the graph's edges from the lines that a task is about.
+import { groupBy, sum } from '../base/collections.js'
+import { contains, type LineRange } from '../base/lines.js'
+import { wordStem, wordsOf } from '../base/words.js'
+import type { Offer } from '../bundle/offer.js'
+import { symbolKey } from '../graph/names/meaning.js'
+import type { Reference } from '../graph/references.js'
+import type { WorkspaceGraph } from '../graph/workspace-graph.js'
+import { isTestCode } from '../languages/definition.js'
+import { roleOf } from '../languages/roles.js'
+import type { Search } from '../search/search.js'
+import { type Claim, wholeAround } from './claims.js'
+
+/** Edges are followed from this many of the likeliest offers, if they are likely enough. */
+const SEEDS = { most: 2, leastNeed: 0.25 }
+/** A reader of some lines looks up one of the definitions that they use about this often. */
+const LOOKED_UP = { fromCode: 0.25, fromTest: 0.45 }
+/** How much likelier that is for one whose name shares a word with the task, and for one that the key line uses. */
+const WEIGHT = { taskWord: 3, keyLine: 3 }
+const MAX_TARGETS = 4
+const MAX_TESTS = 2
+
+/** The types and helpers that the likeliest lines use, and the functions that the failing tests reach. */
+export function reachedBy(likely: readonly Offer[], { matches }: Search, graph: WorkspaceGraph): Claim[] {
+  const taskWords = new Set(matches.flatMap(({ facet }) => wordsOf(facet.title)).map(wordStem))
+  function follow(
+    path: string,
+    range: LineRange,
+    keyLines: (line: number) => boolean,
+    need: number,
+    by: string,
+  ): Claim[] {
+    const weightOf = (uses: Reference[]): number => {
+      const words = wordsOf(uses[0]?.definition.name ?? '').filter((word) => taskWords.has(wordStem(word)))
+      return (1 + WEIGHT.taskWord * words.length) * (uses.some(({ line }) => keyLines(line)) ? WEIGHT.keyLine : 1)
+    }
+    const references = graph.references
+      .in(path, range)
+      .filter((to) => roleOf(to.path) === 'source' && !isTestCode(to.definition))
+      .filter((to) => !(to.path === path && (contains(range, to.definition) || contains(to.definition, range))))
+    const targets = [...groupBy(references, symbolKey).values()].sort((a, b) => weightOf(b) - weightOf(a))
+    const total = sum(targets, weightOf) + WEIGHT.keyLine
+    return targets.slice(0, MAX_TARGETS).flatMap((uses) => {
+      const { path: home, definition, certain } = uses[0] as Reference
+      const via = `${certain ? 'is' : 'may be'} used by ${by}`
+      return wholeAround({ ...definition, path: home, need: (need * weightOf(uses)) / total, via }, graph.facts)
+    })
+  }
+  const fromCode = likely
+    .filter(({ need }) => need >= SEEDS.leastNeed)
+    .slice(0, SEEDS.most)
+    .flatMap(({ file, range, need, definitions, focusLine }) => {
+      const key = focusLine?.() ?? 0
+      const by = definitions[0]?.name ?? `${file.path}:${range?.firstLine}`
+      return range ? follow(file.path, range, (line) => Math.abs(line - key) <= 1, need * LOOKED_UP.fromCode, by) : []
+    })
+  const fromTests = matches.flatMap(({ facet }) => {
+    const tests = [...facet.failingTests].flatMap(([path, found]) => found.map((test) => ({ path, test })))
+    return (tests.length > 2 * MAX_TESTS ? [] : tests.slice(0, MAX_TESTS)).flatMap(({ path, test }) => {
+      const fails = (line: number): boolean => facet.pointers.some((at) => at.path === path && at.firstLine === line)
+      return follow(path, test, fails, LOOKED_UP.fromTest, 'the failing test')
+    })
+  })
+  return [...fromTests, ...fromCode]
+}

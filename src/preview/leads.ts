@@ -1,0 +1,48 @@
+import type { WorkspaceGraph } from '../graph/workspace-graph.js'
+import type { Ranking } from '../rank/files.js'
+import type { Preview } from '../schemas/preview.js'
+import type { Search } from '../search/search.js'
+import { rareHits } from '../search/spellers.js'
+import type { PreviewRequest } from '../task/request.js'
+import type { Task } from '../task/task.js'
+import { listCallers, listMatches } from './matches.js'
+import type { Offering } from './material.js'
+import { undefinedNames } from './undefined-names.js'
+
+/** What a bundle tells beside its items. */
+export type Leads = Pick<Preview['bundle'], 'best_chance' | 'matches' | 'callers' | 'undefined_names'>
+
+const MATCHES = { maxBytes: 3000, maxFiles: 40 }
+/** With a cap of the caller's own, a file that keeps only its count is taken to cost this much of it. */
+const COUNT_BYTES = 80
+
+/** `freeBytes` is what the items leave of the budget. */
+export function findLeads(
+  { request, task, ranking, offering }: { request: PreviewRequest; task: Task; ranking: Ranking; offering: Offering },
+  { found, matches }: Search,
+  freeBytes: number,
+  graph: WorkspaceGraph,
+): Leads {
+  const withText = request.excerpts ?? false
+  const maxBytes = request.maxBytes === undefined ? Math.min(freeBytes, MATCHES.maxBytes) : freeBytes
+  const maxFiles = Math.max(MATCHES.maxFiles, Math.floor(maxBytes / COUNT_BYTES))
+  // With patterns, the caller has said which lines it wants listed.
+  const names = task.patterns.length > 0 ? [] : task.facets.flatMap((facet) => facet.names)
+  const listed = listMatches(
+    [...found.hits, ...rareHits(names, found, graph)],
+    ranking,
+    task.scope,
+    { maxBytes, maxFiles, withText },
+    graph,
+  )
+  const [subject] = offering.subject?.definitions ?? []
+  const isListed = listed?.complete && listed.patterns.some(({ pattern }) => pattern === subject?.name)
+  const callers = isListed ? undefined : listCallers(offering.subject, withText, graph)
+  const best = offering.rivals.find(({ given }) => !given)
+  return {
+    best_chance: best ? Math.round(100 * best.chance) / 100 : null,
+    ...(listed && { matches: listed }),
+    ...(callers && { callers }),
+    undefined_names: undefinedNames(matches, task, graph),
+  }
+}

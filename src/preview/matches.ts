@@ -1,0 +1,148 @@
+// Lists of single lines: the matches of the caller's patterns and of rare words, and who calls the likeliest definition.
+import { append, groupBy, memoize, sum, unique } from '../base/collections.js'
+import type { Diagnostic } from '../base/diagnostics.js'
+import { holdsLine, oneLine, whileFitting } from '../base/lines.js'
+import { compareText } from '../base/paths.js'
+import { firstFew, plural } from '../base/phrases.js'
+import { identifiersOf } from '../base/words.js'
+import type { Offer } from '../bundle/offer.js'
+import { closestNames } from '../graph/names/definitions.js'
+import { qualifiedName } from '../graph/names/meaning.js'
+import { scanFor } from '../graph/names/spellings.js'
+import { UseFinder } from '../graph/names/uses.js'
+import { incomplete } from '../graph/unread.js'
+import type { WorkspaceGraph } from '../graph/workspace-graph.js'
+import { isTestCode } from '../languages/definition.js'
+import { isNamed } from '../languages/names/file-names.js'
+import { isOwnSource, isPeripheral, roleOf } from '../languages/roles.js'
+import type { Ranking } from '../rank/files.js'
+import type { Callers, MatchedFile, Matches } from '../schemas/matches.js'
+import type { Hits } from '../search/grep.js'
+import { textOfPattern } from '../task/patterns.js'
+import type { Scope } from '../task/scope.js'
+
+export interface ListOptions {
+  /** What the text of the lines may take. */
+  maxBytes: number
+  maxFiles: number
+  withText: boolean
+}
+
+/** A listed line is cut to this length when it is published. */
+export const LINE_CHARACTERS = 140
+/** Its number and the name around it. */
+const LINE_OVERHEAD = 24
+/** Lines are cut only after redaction, but a longer one is not worth redacting whole. */
+const LONGEST_LINE = 2000
+const CALLERS = { maxBytes: 700, maxFiles: 6, examinedBytes: 400_000 }
+const ROLE_ORDER = ['source', 'test', 'other', 'doc']
+
+export function listMatches(
+  all: readonly Hits[],
+  ranking: Ranking,
+  scope: Scope,
+  options: ListOptions,
+  graph: WorkspaceGraph,
+): Matches | undefined {
+  if (all.length === 0) return undefined
+  const byFile = new Map<string, number[]>()
+  const patterns = all.map(({ pattern, lines, unlisted, siblingOf }) => {
+    const offered = [...lines].filter(([path]) => scope.offers(path))
+    for (const [path, numbers] of offered) for (const line of numbers) append(byFile, path, line)
+    const closest = lines.size === 0 && !unlisted?.size ? closestTo(pattern, graph) : undefined
+    return {
+      pattern,
+      line_count: sum(offered, ([, numbers]) => numbers.length),
+      file_count: offered.length,
+      ...(closest && { closest_names: closest }),
+      ...(siblingOf && { sibling_of: siblingOf }),
+    }
+  })
+  const places = new Map(ranking.files.map(({ path }, at) => [path, at]))
+  const tierOf = memoize(
+    (path: string) => (isPeripheral(path, roleOf(path)) ? 1.5 : 0) + ROLE_ORDER.indexOf(roleOf(path)),
+  )
+  const placeOf = (path: string): number => places.get(path) ?? places.size
+  const files = [...byFile]
+    .sort(([a], [b]) => tierOf(a) - tierOf(b) || placeOf(a) - placeOf(b) || compareText(a, b))
+    .map(([path, lines]): FileLines => [path, unique(lines).sort((a, b) => a - b)])
+  const listed = listLines(files, options, graph)
+  const complete =
+    unlistedMatches(all).length === 0 &&
+    listed.length === files.length &&
+    listed.every(({ line_count, lines }) => lines.length === line_count)
+  return { complete, patterns, files: listed }
+}
+
+export const unlistedMatches = (all: readonly Hits[]): Diagnostic[] =>
+  all.flatMap(({ pattern, unlisted = new Map() }) => {
+    const files = [...unlisted].map(([path, count]) => `${path} (${plural(count, 'line')})`)
+    const message = `${pattern} also matches generated or minified code, which is not listed: ${firstFew(files, 5)}.`
+    return files.length > 0
+      ? incomplete(message, 'Search those files by hand if they matter.', [...unlisted.keys()][0])
+      : []
+  })
+
+/** A guess that is one name, perhaps with a keyword before it, may be a near miss. */
+function closestTo(pattern: string, graph: WorkspaceGraph): string[] {
+  const [longest = ''] = identifiersOf(textOfPattern(pattern)).sort((a, b) => b.length - a.length)
+  return closestNames(longest, graph).slice(0, 3)
+}
+
+/** The callers of the definition that the task is about, where few enough files spell its name to look at them all. */
+export function listCallers(subject: Offer | undefined, withText: boolean, graph: WorkspaceGraph): Callers | undefined {
+  const [definition] = subject?.definitions ?? []
+  if (!subject || definition?.kind !== 'function') return undefined
+  const { name } = definition
+  const spellings = scanFor([name], graph.files, graph.files.paths.filter(isOwnSource)).get(name) ?? []
+  if (sum(spellings, ({ path, bytes }) => (path === subject.file.path ? 0 : bytes)) > CALLERS.examinedBytes)
+    return undefined
+  const uses = new UseFinder(graph)
+    .find(name, [[{ path: subject.file.path, definition }]], spellings)
+    .filter(({ kind, certain, path }) => certain && kind !== 'import' && isOwnSource(path))
+    .filter(
+      ({ path, line }) =>
+        !isTestCode(
+          graph
+            .facts(path)
+            .sketch()
+            .findLast((each) => holdsLine(each, line)),
+        ),
+    )
+  const files = [...groupBy(uses, ({ path }) => path)].map(
+    ([path, own]): FileLines => [path, own.map(({ line }) => line)],
+  )
+  return uses.length === 0
+    ? undefined
+    : { name, line_count: uses.length, files: listLines(files, { ...CALLERS, withText }, graph) }
+}
+
+type FileLines = [path: string, lines: number[]]
+
+/** The files in their order, each with its lines for as long as there is room. Later ones keep only their count. */
+function listLines(
+  files: readonly FileLines[],
+  { maxBytes, maxFiles, withText }: ListOptions,
+  graph: WorkspaceGraph,
+): MatchedFile[] {
+  let room = maxBytes
+  return files.slice(0, maxFiles).map(([path, numbers], place) => {
+    const facts = graph.facts(path)
+    const textOf = (line: number): string => facts.lines().text(oneLine(line)).trim().slice(0, LONGEST_LINE)
+    const texts = numbers
+      .slice(0, Math.max(0, room / LINE_OVERHEAD))
+      .map((line) => textOf(line).slice(0, LINE_CHARACTERS))
+    const within = (bytes: number): string[] => texts.filter(whileFitting(bytes - path.length, LINE_OVERHEAD))
+    // A file too crowded to be listed whole leaves room for the next.
+    const fitting =
+      within(room).length === numbers.length || place === files.length - 1 ? within(room) : within(room / 2)
+    room =
+      fitting.length === 0 ? 0 : room - path.length - sum(fitting, (text) => Buffer.byteLength(text) + LINE_OVERHEAD)
+    const lines = numbers.slice(0, fitting.length).map((line) => {
+      const holder = facts.sketch().findLast((each) => holdsLine(each, line))
+      const name = holder && (isNamed(holder) ? qualifiedName(holder) : holder.name)
+      return { line, within: name ?? null, ...(withText && { text: textOf(line) }) }
+    })
+    return { source_path: path, line_count: numbers.length, lines }
+  })
+}

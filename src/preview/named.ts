@@ -1,0 +1,123 @@
+// What the task names is shown, or is said not to exist.
+
+import { groupBy, sum } from '../base/collections.js'
+import { holdsLine, oneLine } from '../base/lines.js'
+import { identifiersOf, squash } from '../base/words.js'
+import type { Defined } from '../graph/names/meaning.js'
+import type { WorkspaceGraph } from '../graph/workspace-graph.js'
+import { type Definition, isTestCode } from '../languages/definition.js'
+import type { FacetMatch } from '../search/facet-match.js'
+import type { Hits } from '../search/grep.js'
+import { definersOf } from '../search/spellers.js'
+import { originOf } from '../task/facet.js'
+import type { WrittenName } from '../task/names.js'
+import { textOfPattern } from '../task/patterns.js'
+import { type Claim, wholeAround } from './claims.js'
+
+/** How likely a reader is to look up a name that stands alone in each place. Several names share the attention. */
+const NEED: Record<WrittenName['place'], number> = { title: 0.9, prose: 0.45, snippet: 0.06 }
+const CROWDING = 0.7
+const MAX_NAMES = 16
+/** A name that more files define is told apart only by its owner, or by the ranking. */
+const MAX_DEFINERS = 3
+/** Even a file that the ranking overlooked may hold the definition that is meant. */
+const LEAST_FILE_CHANCE = 0.01
+/** A named file of up to this size is shown whole. */
+const SHORT_FILE_BYTES = 3000
+
+/** The definitions and short files that the task's text names. */
+export function namedClaims(match: FacetMatch, chanceOf: (path: string) => number, graph: WorkspaceGraph): Claim[] {
+  const { facet, found } = match
+  const named = facet.names
+    .filter(({ form }) => form === 'name')
+    .slice(0, MAX_NAMES)
+    .map((name) => ({ ...name, meant: meantBy(name, definersOf(name.text, found, graph), chanceOf) }))
+    .filter(({ meant }) => meant.length > 0)
+  const files = [...match.namedPaths()].filter((path) => found.corpus.byPath.get(path)?.role !== 'evidence')
+  const crowd =
+    Math.max(
+      1,
+      sum(named, ({ place }) => (place === 'snippet' ? 0.2 : 1)),
+    ) ** CROWDING
+  const via = `is named in ${originOf(facet)}`
+  return [
+    ...named.flatMap(({ place, meant }) =>
+      meant.flatMap(([{ path, definition }, share]) =>
+        wholeAround({ ...definition, path, need: (share * NEED[place]) / crowd, via }, graph.facts),
+      ),
+    ),
+    ...files.slice(0, MAX_NAMES).flatMap((path): Claim | [] => {
+      const { count, bytes } = graph.facts(path).lines()
+      const need = NEED.prose / files.length ** CROWDING
+      const isShort = count > 0 && bytes.length <= SHORT_FILE_BYTES
+      return isShort ? { path, firstLine: 1, lastLine: count, line: 1, need, via, definitions: [] } : []
+    }),
+  ]
+}
+
+/** The likeliest of a name's definitions, each with its share. */
+function meantBy(
+  { owner }: WrittenName,
+  all: readonly Defined[],
+  chanceOf: (path: string) => number,
+): Array<[Defined, share: number]> {
+  const isOwned = ({ path, definition }: Defined): boolean =>
+    [
+      definition.parents.at(-1) ?? '',
+      ...path
+        .replace(/\.\w+$/, '')
+        .split('/')
+        .slice(-2),
+    ]
+      .map(squash)
+      .includes(squash(owner ?? '.'))
+  const owned = owner ? all.filter(isOwned) : []
+  const fitting = owned.length > 0 ? owned : all
+  const weightOf = ({ path, definition }: Defined): number =>
+    (chanceOf(path) + LEAST_FILE_CHANCE) * (definition.lastLine - definition.firstLine < 2 ? 0.2 : 1)
+  const total = sum(fitting, weightOf)
+  return fitting
+    .filter(({ path }) => fitting.length <= MAX_DEFINERS || chanceOf(path) > 5 * LEAST_FILE_CHANCE)
+    .sort((a, b) => weightOf(b) - weightOf(a))
+    .slice(0, 2)
+    .map((defined) => [defined, weightOf(defined) / total])
+}
+
+const PATTERN_NEED = 0.8
+const MAX_PATTERN_FILES = 12
+
+/** The definitions that a pattern spells out by name. `likeliest` are the source files, best first. */
+export function patternClaims(hits: readonly Hits[], likeliest: readonly string[], graph: WorkspaceGraph): Claim[] {
+  return hits.flatMap(({ pattern, lines, siblingOf }) => {
+    const names = new Set(siblingOf ? [] : identifiersOf(textOfPattern(pattern)).map(squash))
+    const isIt =
+      (path: string) =>
+      (definition: Definition): boolean =>
+        names.has(squash(definition.name)) &&
+        !isTestCode(definition) &&
+        (lines.get(path) ?? []).some(
+          (line) =>
+            holdsLine(definition, line) && graph.facts(path).lines().text(oneLine(line)).includes(definition.name),
+        )
+    const defined = likeliest
+      .filter((path) => lines.has(path))
+      .slice(0, MAX_PATTERN_FILES)
+      .filter((path) => graph.facts(path).sketch().some(isIt(path)))
+      .flatMap((path) =>
+        graph
+          .facts(path)
+          .outline()
+          .filter(isIt(path))
+          .map((definition) => ({ path, definition })),
+      )
+    // Of several definitions of one name, those in likelier files come first.
+    return [...groupBy(defined, ({ definition }) => definition.name).values()].flatMap((alike) =>
+      alike.flatMap(({ path, definition }, at) =>
+        wholeAround(
+          { ...definition, path, need: PATTERN_NEED / (1 + at) ** 3, via: `defines ${definition.name}` },
+          graph.facts,
+        ),
+      ),
+    )
+  })
+}

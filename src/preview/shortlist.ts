@@ -1,0 +1,102 @@
+import { type Candidate, whyBarred } from '../bundle/candidate.js'
+import type { WorkspaceGraph } from '../graph/workspace-graph.js'
+import type { Role } from '../languages/roles.js'
+import type { RankedFile, Ranking } from '../rank/files.js'
+import { openFiles } from '../search/close-look.js'
+import type { Search } from '../search/search.js'
+import type { FacetKind } from '../task/facet.js'
+import type { Scope } from '../task/scope.js'
+
+/** The roles of the files in which the work may lie. */
+const ROLE_NEED: Record<FacetKind, Partial<Record<Role, number>>> = {
+  query: { source: 1 },
+  guided: { source: 1 },
+  report: { source: 1 },
+  failing: { source: 1 },
+  bead: { source: 1, test: 0.5 },
+  changed: { source: 1, test: 1, doc: 1 },
+}
+
+/** A doc or a setting that outscores all source by this much is itself what the task is about, at about this chance. */
+const STANDS_OUT = { points: 1.5, chance: 0.4 }
+/** How much less likely the reader is to need lines of a file that only supports the work. */
+export const SUPPORT_NEED = 0.15
+
+export function candidateOf(file: RankedFile, search: Search, graph: WorkspaceGraph): Candidate {
+  openFiles([file.path], search.found, graph)
+  const { withholding, lines } = search.found.file(file.path)
+  const diff = search.matches.map(({ facet }) => facet.diffs.get(file.path)).find(Boolean)
+  return { ...file, withholding, lineStarts: lines().starts, diff }
+}
+
+/** The ranked files that a bundle may draw on. Each list is best first. */
+export class Shortlist {
+  /** Tied closely enough to the request, wherever they lie. */
+  readonly eligible: Candidate[]
+  /** Those of them that `--within` and `--skip` leave. */
+  readonly offered: Candidate[]
+  /** Those of them in which the work may lie. */
+  readonly rivals: Candidate[]
+  readonly bestSource: string | undefined
+  readonly #standout: string | undefined
+  readonly #files = new Map<string, Candidate>()
+
+  constructor(
+    private readonly ranking: Ranking,
+    private readonly search: Search,
+    private readonly scope: Scope,
+    private readonly graph: WorkspaceGraph,
+  ) {
+    const { files } = ranking
+    const bar = (files.find(({ role, given }) => role === 'source' && !given)?.score ?? -Infinity) + STANDS_OUT.points
+    const first = files.find(({ role }) => role === 'doc' || role === 'other')
+    this.#standout = first && !first.given && first.score >= bar && this.roleNeed(first) === 0 ? first.path : undefined
+    for (const file of files) if (file.role !== 'evidence') this.#add(file)
+    this.eligible = this.all.filter((file) => !whyBarred(file))
+    this.offered = this.eligible.filter(({ path }) => scope.offers(path))
+    // A test that stands in a source file is most likely about that file.
+    this.rivals = this.offered.filter(
+      (file) => this.roleNeed(file) > 0 && (!file.given || (file.given === 'failing' && file.role === 'source')),
+    )
+    this.bestSource = this.rivals.find(({ role }) => role === 'source')?.path
+  }
+
+  get all(): Candidate[] {
+    return [...this.#files.values()]
+  }
+
+  /** How likely the reader is to need lines of the file, if the work edits it. It is 0 for one that only supports. */
+  roleNeed({ role, path }: RankedFile): number {
+    const needs = this.search.matches.map(({ facet }) => ROLE_NEED[facet.kind][role] ?? 0)
+    return path === this.#standout ? 1 : Math.max(...needs)
+  }
+
+  isNamed({ path }: RankedFile): boolean {
+    return this.search.matches.some((match) => match.namedPaths().has(path))
+  }
+
+  chanceOf(path: string): number {
+    return this.#files.get(path)?.chance ?? 0
+  }
+
+  /** Any file that is on offer. One that the first pass overlooked is scored now, and joins `all`. */
+  at(path: string): Candidate | undefined {
+    const { search, graph } = this
+    const listed = search.found.corpus.byPath.get(path)
+    if (listed && listed.role !== 'evidence' && !this.#files.has(path)) {
+      openFiles([path], search.found, graph)
+      this.#add(this.ranking.rank(listed))
+    }
+    return this.scope.offers(path) ? this.#files.get(path) : undefined
+  }
+
+  #add(file: RankedFile): void {
+    const candidate = candidateOf(file, this.search, this.graph)
+    if (file.path === this.#standout) candidate.chance = Math.max(file.chance, STANDS_OUT.chance)
+    if (!file.given && this.roleNeed(file) === 0 && !this.isNamed(file)) {
+      const support = { signal: 'only_supports', points: Math.log(SUPPORT_NEED), via: () => 'only supports the work' }
+      Object.assign(candidate, { reasons: [...file.reasons, support], score: file.score + support.points })
+    }
+    this.#files.set(file.path, candidate)
+  }
+}

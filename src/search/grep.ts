@@ -1,0 +1,88 @@
+import { memoize } from '../base/collections.js'
+import { CtxError } from '../base/errors.js'
+import type { Lines } from '../base/lines.js'
+import { escapeRegExp } from '../base/words.js'
+import { factsOf } from '../graph/file-facts.js'
+import type { WorkspaceGraph } from '../graph/workspace-graph.js'
+import { isCode } from '../languages/roles.js'
+import { MASK } from '../privacy/redact.js'
+import { matchingLines, PatternError } from '../workspace/ripgrep.js'
+import type { Corpus, CorpusFile } from './corpus.js'
+
+/** Every line that matches one pattern. */
+export interface Hits {
+  pattern: string
+  /** Line numbers in order, by file. */
+  lines: Map<string, number[]>
+  /** How many lines match in each file of generated or minified code, whose lines are not listed. */
+  unlisted?: Map<string, number>
+  /** The task is to add this flag, and the pattern is that of an existing one. */
+  siblingOf?: string
+}
+
+/** It is no character, so nothing matches it, unless a pattern switches Unicode off. */
+const NO_CHARACTER = 0xff
+const SWITCHES_UNICODE_OFF = /\(\?[a-zA-Z]*-[a-zA-Z]*u/
+
+/**
+ * Searches for the caller's patterns. One pass over the files as they are finds those that may match, so that only
+ * they need be masked. Each pattern then runs on their masked text, which a withheld file does not have.
+ */
+export async function grep(patterns: readonly string[], corpus: Corpus, graph: WorkspaceGraph): Promise<Hits[]> {
+  if (patterns.length === 0) return []
+  const isMadeCode = ({ kind, role }: CorpusFile): boolean =>
+    isCode(role) && (kind === 'generated' || kind === 'minified')
+  const made = new Set(corpus.files.filter(isMadeCode).map(({ path }) => path))
+  const paths = corpus.files.flatMap(({ path, kind }) => (kind === 'text' || made.has(path) ? path : []))
+  const linesOf = memoize((path: string): Lines => {
+    if (!made.has(path) || graph.withholding(path)) return graph.facts(path).lines()
+    return factsOf(path, graph.files.content(path)).lines()
+  })
+  function* unmasked(): Generator<[string, Buffer]> {
+    for (const path of paths) yield [path, graph.files.glance(path).bytes ?? Buffer.alloc(0)]
+  }
+  // Smart case is decided for all patterns together, so here each is tried both ways.
+  const eitherCase = patterns.flatMap((pattern) => [pattern, `(?i)${pattern}`])
+  const suspects = patterns.some((pattern) => SWITCHES_UNICODE_OFF.test(pattern))
+    ? paths
+    : await matchingLines(eitherCase, '--case-sensitive', unmasked()).then(
+        (found) => [...found.keys()],
+        // Alone, the pattern that is at fault is refused again, and named.
+        (error) => (error instanceof PatternError ? paths : Promise.reject(error)),
+      )
+  function* masked(): Generator<[string, Buffer]> {
+    for (const path of suspects) yield [path, withoutMasks(linesOf(path))]
+  }
+  const hits: Hits[] = []
+  for (const pattern of patterns) {
+    const found = await matchingLines([pattern], '--smart-case', masked()).catch((error) => refuse(pattern, error))
+    const [lines, unlisted] = [new Map<string, number[]>(), new Map<string, number>()]
+    for (const [path, starts] of found) {
+      if (made.has(path)) unlisted.set(path, starts.length)
+      else lines.set(path, numbersOf(starts, linesOf(path)))
+    }
+    hits.push({ pattern, lines, unlisted })
+  }
+  return hits
+}
+
+/** If a mask could match, whether its file was a suspect would tell what the mask hides. */
+function withoutMasks({ bytes }: Lines): Buffer {
+  const copy = bytes.includes(MASK) ? Buffer.from(bytes) : bytes
+  for (let at = copy.indexOf(MASK); at >= 0; at = copy.indexOf(MASK, at)) copy.fill(NO_CHARACTER, at, at + MASK.length)
+  return copy
+}
+
+function numbersOf(starts: readonly number[], lines: Lines): number[] {
+  let line = 1
+  return starts.map((start) => {
+    while (lines.start(line) < start) line++
+    return line
+  })
+}
+
+function refuse(pattern: string, error: unknown): never {
+  if (!(error instanceof PatternError)) throw error
+  const fix = `To match that very text, write ${escapeRegExp(pattern)}`
+  throw new CtxError('bad_pattern', `--grep ${pattern} is not a ripgrep pattern (${error.message}). ${fix}`)
+}
