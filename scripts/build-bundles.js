@@ -99,7 +99,7 @@ const buildLibrary = (product) =>
 async function buildCommandLine(product) {
   const result = await build({
     ...product,
-    entryPoints: { cli: 'src/main.ts', 'scan-thread': 'src/search/scan-thread.ts' },
+    entryPoints: { cli: 'src/main.ts' },
     outExtension: { '.js': '.cjs' },
     format: 'cjs',
     // It is an optional look-up inside oclif.

@@ -5,7 +5,7 @@ import { digestOf } from './digest.js'
 const MODULE = 'src/search/counting/kernel-bytes.js'
 
 /** Of 64 KiB each: the layout in the source, and room to read past the end of the input. */
-const PAGES = 225
+const PAGES = 163
 
 export async function buildKernel() {
   // Loading the compiler takes longer than the rest of the build.

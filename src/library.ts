@@ -17,8 +17,9 @@ import type { Preview } from './schemas/preview.js'
 import type { SymbolReport } from './schemas/symbol.js'
 import type { Verification } from './schemas/verify.js'
 import { checkRequest, type PreviewRequest, resolveNow } from './task/request.js'
+import { WorkspaceMemory } from './workspace/memory.js'
 import { resolveRoot } from './workspace/root.js'
-import { type Snapshot, type SnapshotOptions, takeSnapshot, WorkspaceMemory } from './workspace/snapshot.js'
+import { type Snapshot, type SnapshotOptions, takeSnapshot } from './workspace/snapshot.js'
 
 /** `root` defaults to the git top level above the current folder, else the current folder. */
 export function openWorkspace(root?: string): Workspace {

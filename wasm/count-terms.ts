@@ -1,11 +1,13 @@
-// The byte loop of src/search/counting/plain-loop.ts in AssemblyScript, which scripts/build-kernel.js makes WebAssembly of.
-// The plain loop loses most of its time to branches that it cannot predict. This one finds the words of 64 bytes at
+// `countPlainly` of src/search/counting/counter.ts in AssemblyScript, which scripts/build-kernel.js compiles.
+// A plain loop loses most of its time to branches that it cannot predict. This one finds the words of 64 bytes at
 // once, and looks closer only at those that pass a filter.
 
 // biome-ignore-all lint/correctness/noPrecisionLoss: AssemblyScript has 64-bit integers
 
 const FILTER_BITS: u64 = 17
 const MAX_TERMS: usize = 8192
+/** Room for the most terms that a request may have, with each form of each word. */
+const MAX_TABLE_BITS: u32 = 18
 const BLOCK: usize = 64
 const UNDERSCORE: u8 = 95
 const MARKS_END: u32 = 0x370
@@ -17,49 +19,46 @@ const FILTER: usize = 1024
 const COUNTS: usize = FILTER + (1 << (<usize>FILTER_BITS - 3))
 
 export const LETTERS: usize = COUNTS + 4 * MAX_TERMS
-export const TABLE: usize = LETTERS + 4096
-export const RANGES: usize = TABLE + (1 << 20)
-export const ENTRIES: usize = RANGES + (1 << 20)
-export const INPUT: usize = ENTRIES + (4 << 20)
+export const ENTRIES: usize = LETTERS + 4096
+/** Open addressing: a key, then its term plus one. A word's key is its hash, and a pair's is made of its two terms. */
+const TABLE: usize = ENTRIES + 4 * MAX_TERMS
+export const INPUT: usize = TABLE + (8 << MAX_TABLE_BITS)
 export const END: usize = INPUT + (8 << 20)
 
 let shift: u32 = 0
-let entryCount: usize = 0
+export let entryCount: usize = 0
 
-/** Takes on the table at TABLE, which has 2 ** `bits` slots. The input holds its spellings, each with a space after it. */
-export function useTable(bits: u32, length: usize): void {
-  shift = 32 - bits
+/** Makes room for this many spellings and pairs. A sparse table ends most look-ups at their first slot. */
+export function clearTerms(keys: u32): void {
+  shift = max(32 - MAX_TABLE_BITS, clz((4 * keys) | 1023))
   memory.fill(FILTER, 0, COUNTS - FILTER)
-  let start = INPUT
-  for (let at = INPUT; at < INPUT + length; at++) {
-    if (load<u8>(at) !== 32) continue
-    const bit = filterBit(headOf(start, at - start), at - start)
-    store<u8>(FILTER + (bit >> 3), load<u8>(FILTER + (bit >> 3)) | (1 << (<u8>(bit & 7))))
-    start = at + 1
-  }
+  memory.fill(TABLE, 0, 8 << (32 - shift))
 }
 
-/**
- * RANGES holds the starts of `ranges` ranges of the input, then their ends. Each start is replaced by the range's
- * length in words, and each end by the number of entries so far. An entry is a term and its count.
- */
-export function countRanges(ranges: usize): void {
+/** The input holds the spelling. */
+export function addSpelling(length: usize, term: i32): void {
+  const bit = filterBit(headOf(INPUT, length), length)
+  store<u8>(FILTER + (bit >> 3), load<u8>(FILTER + (bit >> 3)) | (1 << (<u8>(bit & 7))))
+  put(hashOf(INPUT, INPUT + length), term)
+}
+
+export function addPair(key: i32, term: i32): void {
+  put(~key, term)
+}
+
+/** Gives the number of words in the input, and leaves `entryCount` entries, each a term and its count. */
+export function countTerms(length: usize): u32 {
   entryCount = 0
-  for (let start = RANGES; start < RANGES + 4 * ranges; start += 4) {
-    const end = start + 4 * ranges
-    const firstEntry = ENTRIES + 4 * entryCount
-    const first = INPUT + load<u32>(start)
-    store<u32>(start, count(first, dropAccents(first, INPUT + load<u32>(end))))
-    store<u32>(end, entryCount)
-    for (let entry = firstEntry; entry < ENTRIES + 4 * entryCount; entry += 4) {
-      const term = load<u32>(entry)
-      store<u32>(entry, (term << 16) | min(load<u32>(COUNTS + 4 * term), 0xffff))
-      store<u32>(COUNTS + 4 * term, 0)
-    }
+  const words = count(INPUT, dropAccents(INPUT, INPUT + length))
+  for (let entry = ENTRIES; entry < ENTRIES + 4 * entryCount; entry += 4) {
+    const term = load<u32>(entry)
+    store<u32>(entry, (term << 16) | min(load<u32>(COUNTS + 4 * term), 0xffff))
+    store<u32>(COUNTS + 4 * term, 0)
   }
+  return words
 }
 
-/** As `withoutAccents` in src/search/counting/accents.ts, whose table is at LETTERS, but in place. Gives the new end. */
+/** Puts the plain letters at LETTERS in place of accented ones, and gives the new end. */
 function dropAccents(first: usize, end: usize): usize {
   let at = first
   while (at + BLOCK <= end && isAscii(at)) at += BLOCK
@@ -195,21 +194,36 @@ function isAllUnderscores(start: usize, stop: usize): bool {
   return true
 }
 
-/** The hash is that of src/search/counting/term-table.ts, and so is the search in `find`. */
 function termAt(start: usize, stop: usize): i32 {
+  return find(hashOf(start, stop))
+}
+
+function hashOf(start: usize, stop: usize): i32 {
   let hash: i32 = 0
   for (let at = start; at < stop; at++) {
     const byte = load<u8>(at)
     hash = select(hash, hash * 0x01000193 + <i32>(byte | 32), byte === UNDERSCORE)
   }
-  return find(hash)
+  return hash
 }
 
+/** -1 for a key that is no term's. */
 function find(key: i32): i32 {
+  return load<i32>(slotOf(key), 4) - 1
+}
+
+function put(key: i32, term: i32): void {
+  const slot = slotOf(key)
+  store<i32>(slot, key)
+  store<i32>(slot, term + 1, 4)
+}
+
+/** The slot that holds `key`, or else the empty one where it would go. */
+function slotOf(key: i32): usize {
   let slot = (<u32>key * 0x9e3779b1) >> shift
   while (load<i32>(TABLE + 8 * slot, 4) !== 0 && load<i32>(TABLE + 8 * slot) !== key)
     slot = (slot + 1) & (u32.MAX_VALUE >> shift)
-  return load<i32>(TABLE + 8 * slot, 4) - 1
+  return TABLE + 8 * slot
 }
 
 function add(term: i32): void {

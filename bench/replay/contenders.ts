@@ -2,7 +2,6 @@ import { type LineRange, Lines } from '../../src/base/lines.js'
 import { wordsOf } from '../../src/base/words.js'
 import { roleOf } from '../../src/languages/roles.js'
 import { openForCommand } from '../../src/library.js'
-import { Counter } from '../../src/search/counting/counter.js'
 import { TermCounts, times } from '../../src/search/counting/term-counts.js'
 import { Vocabulary } from '../../src/search/counting/vocabulary.js'
 import { DEFAULT_SETTINGS } from '../../src/workspace/settings.js'
@@ -44,9 +43,8 @@ async function askBm25({ kind, text }: Task, root: string): Promise<Answer> {
   const vocabulary = new Vocabulary()
   const terms = wordsOf(text).flatMap((word) => vocabulary.word(word) ?? [])
   const emphasis = new Float64Array(vocabulary.size).map((_, term) => terms.filter((each) => each === term).length)
-  const counter = new Counter(vocabulary)
   const ranked = <T>(entries: T[], textOf: (entry: T) => string): T[] => {
-    const counts = TermCounts.of(counter, () => entries.map(textOf))
+    const counts = TermCounts.of(vocabulary, entries.map(textOf))
     const scores = counts.bm25(times(emphasis, counts.rarity()), TEXTBOOK)
     const order = [...entries.keys()]
       .filter((at) => scores[at])

@@ -1,9 +1,8 @@
 import { append } from '../base/collections.js'
 import type { Evidence } from '../evidence/catalog.js'
-import { type ContentKind, contentKindOf } from '../graph/content-kind.js'
+import { type ContentKind, contentKindOf, isWithheld } from '../graph/content-kind.js'
 import { openGraph } from '../graph/open-graph.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
-import { sensitiveClass, sensitiveClassOfContent } from '../privacy/sensitive.js'
 import type { Snapshot } from '../workspace/snapshot.js'
 
 /** A look at every input, where a preview looks only at those that bear on its request. */
@@ -17,23 +16,16 @@ export interface Inventory {
   withheld: string[]
 }
 
-const HEAD_BYTES = 64 * 1024
-
 export async function takeInventory(snapshot: Snapshot, now: number): Promise<Inventory> {
   const { files } = snapshot
   const graph = openGraph(snapshot, now)
-  const { isSensitive } = snapshot.settings
   const byKind = new Map<ContentKind, string[]>()
   const withheld: string[] = []
   for (const path of files.paths) {
     const content = files.glance(path)
     const kind = contentKindOf(path, content)
     append(byKind, kind, path)
-    if (kind === 'missing' || kind === 'own_output') continue
-    // Asking the graph would keep every file in memory.
-    const head = content.bytes?.toString('latin1', 0, HEAD_BYTES) ?? ''
-    const isSuspect = isSensitive(path) || sensitiveClass(path) || sensitiveClassOfContent(path, head)
-    if (isSuspect && graph.withholding(path)) withheld.push(path)
+    if (kind !== 'missing' && kind !== 'own_output' && isWithheld(path, content, files)) withheld.push(path)
   }
   const evidence = (await graph.evidence.assess(graph.evidence.paths())).map((entry) =>
     // The reason for a status quotes the file.

@@ -1,4 +1,4 @@
-import { append, lazy, memoizeWeakly } from '../base/collections.js'
+import { append, lazy } from '../base/collections.js'
 import { beadIdsIn } from '../beads/ids.js'
 import type { Ledger } from '../beads/ledger.js'
 import type { Commit } from '../workspace/history.js'
@@ -17,17 +17,9 @@ export interface CoChange {
 
 const HALF_AGE = 15
 
-const agesByPathOf = memoizeWeakly((commits: readonly Commit[]) => {
-  const ages = new Map<string, number[]>()
-  commits.forEach((commit, age) => {
-    for (const path of commit.paths) append(ages, path, age)
-  })
-  return ages
-})
-
 /** History by file and by bead. A commit's age is its place in the log, from 0. */
 export class History {
-  readonly #agesByPath: Map<string, number[]>
+  readonly #agesByPath = new Map<string, number[]>()
 
   readonly #commitsByBead = lazy(() => {
     const commits = new Map<string, Commit[]>()
@@ -40,7 +32,9 @@ export class History {
     readonly commits: readonly Commit[],
     private readonly ledger: Ledger,
   ) {
-    this.#agesByPath = agesByPathOf(commits)
+    commits.forEach(({ paths }, age) => {
+      for (const path of paths) append(this.#agesByPath, path, age)
+    })
   }
 
   /** The ages of the commits that touched `path`, newest first. */

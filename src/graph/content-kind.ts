@@ -1,11 +1,15 @@
 import { isOwnOutput } from '../evidence/own-output.js'
 import { languageOf } from '../languages/index.js'
 import { sensitiveClass, sensitiveClassOfContent } from '../privacy/sensitive.js'
-import type { Content, ContentProblem, ContentSource } from '../workspace/file-content.js'
+import { type Content, type ContentProblem, type ContentSource, perVersion } from '../workspace/file-content.js'
 import { isGenerated } from './generated.js'
 
 /** Only `text` is matched by its content. The rest is matched by path, or not at all. */
 export type ContentKind = 'text' | 'minified' | 'generated' | ContentProblem
+
+const NOT_INPUTS = new Set<ContentKind>(['missing', 'not_a_file', 'symlink', 'own_output'])
+
+export const isInputKind = (kind: ContentKind): boolean => !NOT_INPUTS.has(kind)
 
 /** A generator's marker may follow a licence. */
 const HEADER_BYTES = 2048
@@ -15,21 +19,13 @@ const SAMPLES = 7
 const BYTES_PER_MARK = 30
 const RECORDING_HEAD_BYTES = 64 * 1024
 
-const known = new WeakMap<Content, ContentKind>()
-
-export function contentKindOf(path: string, content: Content): ContentKind {
-  const kind = (content.isRemembered && known.get(content)) || judge(path, content)
-  if (content.isRemembered) known.set(content, kind)
-  return kind
-}
-
-function judge(path: string, { bytes, problem, isGenerated: isDeclared }: Content): ContentKind {
+export const contentKindOf = perVersion((path, { bytes, problem, isGenerated: isDeclared }): ContentKind => {
   if (!bytes) return problem
   const header = bytes.toString('latin1', 0, HEADER_BYTES)
   if (isOwnOutput(header)) return 'own_output'
   if (isDeclared ?? isGenerated(path, header)) return 'generated'
   return isMinified(bytes, languageOf(path) !== undefined) ? 'minified' : 'text'
-}
+})
 
 /** Whether most of the file lies in very long lines, judged at a few places. In code, a long value does not count. */
 function isMinified(bytes: Buffer, isCode: boolean): boolean {
@@ -49,15 +45,11 @@ function isMinified(bytes: Buffer, isCode: boolean): boolean {
   return !isCode || marks * BYTES_PER_MARK >= seen
 }
 
-const classes = new WeakMap<Content, { of: string | undefined }>()
-
 /** The class of a file that is never shown, whatever the settings say. */
-export function secretClassOf(path: string, content: Content): string | undefined {
-  const head = (): string => content.bytes?.toString('utf8', 0, RECORDING_HEAD_BYTES) ?? ''
-  const found = classes.get(content) ?? { of: sensitiveClass(path) ?? sensitiveClassOfContent(path, head()) }
-  if (content.isRemembered) classes.set(content, found)
-  return found.of
-}
+export const secretClassOf = perVersion(
+  (path, { bytes }): string | undefined =>
+    sensitiveClass(path) ?? sensitiveClassOfContent(path, bytes?.toString('utf8', 0, RECORDING_HEAD_BYTES) ?? ''),
+)
 
 /** Such a file is never searched, or a run of queries could spell out what it holds. */
 export const isWithheld = (path: string, content: Content, files: ContentSource): boolean =>

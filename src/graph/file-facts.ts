@@ -10,7 +10,7 @@ import { type Piece, piecesOf } from '../languages/outline/pieces.js'
 import { type Span, spansOf } from '../languages/outline/spans.js'
 import { isCode, roleOf } from '../languages/roles.js'
 import { MASK, maskSecrets } from '../privacy/redact.js'
-import { type Content, textOf } from '../workspace/file-content.js'
+import { perVersion, textOf } from '../workspace/file-content.js'
 
 /**
  * What follows from one version of one file. Each fact is worked out on first use, and from the text with its secrets
@@ -30,20 +30,12 @@ export interface FileFacts extends SourceFacts {
   names(): FileNames | undefined
 }
 
-/** Keyed by the version itself, so facts last exactly as long as a long-lived process remembers that version. */
-const known = new WeakMap<Content, FileFacts>()
-
-export function forgetFacts(content: Content): void {
-  known.delete(content)
-}
-
-export function factsOf(path: string, content: Content): FileFacts {
-  const remembered = known.get(content)
-  if (remembered) return remembered
+export const factsOf = perVersion((path, content): FileFacts => {
+  const unmasked = lazy(() => textOf(content))
   const facts: FileFacts = {
-    text: lazy(() => maskSecrets(textOf(content), path)),
+    text: lazy(() => maskSecrets(unmasked(), path)),
     lines: lazy(() => new Lines(content.bytes && !facts.isMasked() ? content.bytes : Buffer.from(facts.text()))),
-    isMasked: (range) => facts.text() !== textOf(content) && (!range || facts.lines().slice(range).includes(MASK)),
+    isMasked: (range) => facts.text() !== unmasked() && (!range || facts.lines().slice(range).includes(MASK)),
     ...sourceFacts(path, () => facts.text()),
     spans: lazy(() => spansOf(facts.lines(), facts.sketch())),
     outline: () => facts.sketch(),
@@ -56,6 +48,5 @@ export function factsOf(path: string, content: Content): FileFacts {
       return language && new FileNames(path, facts.text(), language, facts.outline, facts.imports)
     }),
   }
-  known.set(content, facts)
   return facts
-}
+})

@@ -1,4 +1,4 @@
-import { memoize, memoizeUntilForgotten, memoizeWeakly } from '../base/collections.js'
+import { memoize, memoizeUntilForgotten } from '../base/collections.js'
 import { fileNameOf, folderOf } from '../base/paths.js'
 import type { Ledger } from '../beads/ledger.js'
 import type { EvidenceCatalog } from '../evidence/catalog.js'
@@ -11,7 +11,7 @@ import type { ContentSource } from '../workspace/file-content.js'
 import { globMatcher } from '../workspace/globs.js'
 import type { Settings } from '../workspace/settings.js'
 import { contentKindOf, secretClassOf } from './content-kind.js'
-import { type FileFacts, factsOf, forgetFacts } from './file-facts.js'
+import { type FileFacts, factsOf } from './file-facts.js'
 import { Mentions } from './mentions.js'
 import { Binder } from './names/binder.js'
 import { Namesakes } from './namesakes.js'
@@ -22,8 +22,8 @@ export interface Withholding {
   sensitiveClass: string
 }
 
-const mentionsOf = memoizeWeakly((paths: readonly string[]) => new Mentions(paths))
-const namesakesOf = memoizeWeakly((paths: readonly string[]) => new Namesakes(paths))
+const mentionsOf = (paths: readonly string[]): Mentions => new Mentions(paths)
+const namesakesOf = (paths: readonly string[]): Namesakes => new Namesakes(paths)
 
 /** The workspace's nodes and edges, worked out only where a question reaches. */
 export class WorkspaceGraph {
@@ -45,9 +45,9 @@ export class WorkspaceGraph {
   ) {
     this.#isSensitive = settings.isSensitive
     this.#isProvider = globMatcher(settings.providerGlobs)
-    this.mentions = mentionsOf(files.paths)
+    this.mentions = files.fromPaths(mentionsOf)
     this.imports = new ImportResolver(files, this.facts)
-    this.namesakes = namesakesOf(files.paths)
+    this.namesakes = files.fromPaths(namesakesOf)
     this.binder = new Binder({
       files,
       facts: this.facts,
@@ -91,10 +91,8 @@ export class WorkspaceGraph {
 
   /** Lets go of a file and what was worked out from it. If it is needed later, it is read again. */
   release(path: string): void {
-    const facts = this.facts.forget(path)
-    const file = facts?.names()
+    const file = this.facts.forget(path)?.names()
     if (file) this.binder.forget(file)
-    if (facts) forgetFacts(this.files.content(path))
     this.importedBy.forget(path)
     this.files.release(path)
   }

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto'
-import { memoizeWeakly, unique } from '../base/collections.js'
+import { unique } from '../base/collections.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 
 export const CACHE_TTL_SECONDS = 900
@@ -12,8 +12,6 @@ export interface Input {
 
 const sha256 = (content: string | Buffer): string => createHash('sha256').update(content).digest('hex')
 
-const hashOfBytes = memoizeWeakly<Buffer, string>(sha256)
-
 /** Null for what is absent, is not text, or is withheld: a short secret could be guessed from its hash. */
 export function contentHash({ path, beadId }: Input, graph: WorkspaceGraph): string | null {
   if (beadId !== undefined) {
@@ -23,7 +21,7 @@ export function contentHash({ path, beadId }: Input, graph: WorkspaceGraph): str
       : null
   }
   const { bytes } = graph.files.content(path)
-  return bytes && !graph.withholding(path) ? hashOfBytes(bytes) : null
+  return bytes && !graph.withholding(path) ? sha256(bytes) : null
 }
 
 /** One hash over the selected inputs, whatever their order and however many items each gave. */

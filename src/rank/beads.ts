@@ -92,7 +92,7 @@ function beadsMatching(match: FacetMatch, live: readonly Bead[]): BeadLead[] {
         : [],
     )
   }
-  const texts = found.countEach(live, 'text', ({ text }) => text)
+  const texts = found.countEach(live, ({ text }) => text)
   return [
     ...leadsIn(beads, found.beadTitles(), LEAST_TITLE_COVERAGE, 0.8),
     ...leadsIn(live, texts, LEAST_TEXT_COVERAGE, 0.5),

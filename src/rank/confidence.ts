@@ -31,7 +31,7 @@ function matchesWell(match: FacetMatch, leaders: readonly RankedFile[]): boolean
     !CHAT_WORDS.has(word) && !TASK_WORDS.has(word) && !(isStopWord(word) && word < '\x7f')
   const words = match
     .emphasis('words')
-    .map((weight, term) => Number(weight > 0 && isTelling(found.counter.vocabulary.labels[term])))
+    .map((weight, term) => Number(weight > 0 && isTelling(found.vocabulary.labels[term])))
   const phrases = match.emphasis('phrases')
   const wordCount = sum(words, (each) => each)
   const mostIn = (count: (file: RankedFile) => number): number => Math.max(0, ...leaders.map(count))

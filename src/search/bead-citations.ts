@@ -18,9 +18,9 @@ export const termsOfId = (id: string, vocabulary: Vocabulary): TermId[] =>
   )
 
 /** The first few comments in code that cite a bead, each as `path:line`. */
-export function commentsCiting(id: string, { corpus, counter }: SearchResult, graph: WorkspaceGraph): string[] {
-  const terms = new Set(termsOfId(id, counter.vocabulary))
-  const weights = Float64Array.from({ length: counter.vocabulary.size }, (_, term) => Number(terms.has(term)))
+export function commentsCiting(id: string, { corpus, vocabulary }: SearchResult, graph: WorkspaceGraph): string[] {
+  const terms = new Set(termsOfId(id, vocabulary))
+  const weights = Float64Array.from({ length: vocabulary.size }, (_, term) => Number(terms.has(term)))
   const held = corpus.bodies.bm25(weights, PRESENCE)
   const cites = (line: string): boolean =>
     line.includes(id) &&

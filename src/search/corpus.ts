@@ -1,13 +1,12 @@
-import { sameItems } from '../base/collections.js'
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import { folderOf } from '../base/paths.js'
-import type { ContentKind } from '../graph/content-kind.js'
+import { type ContentKind, contentKindOf, isInputKind, isWithheld } from '../graph/content-kind.js'
 import { factsOf } from '../graph/file-facts.js'
 import { type Role, roleOf, subjectOf } from '../languages/roles.js'
 import type { ContentSource } from '../workspace/file-content.js'
-import type { Counter } from './counting/counter.js'
 import { TermCounts } from './counting/term-counts.js'
-import { withoutMaskedWords } from './masked-words.js'
-import { type Helper, isInputKind, scanFiles } from './scan.js'
+import type { Vocabulary } from './counting/vocabulary.js'
+import { dropMaskedWords } from './masked-words.js'
 
 /** A file of the corpus. `index` is its place in each table of counts. */
 export interface CorpusFile {
@@ -26,51 +25,36 @@ export interface Corpus {
   names: TermCounts
 }
 
-/** The first pass: one cheap look at everything. */
+/** Git stalls once its pipe is full, so the event loop gets a turn to drain it after this many files. */
+const FILES_PER_TURN = 32
+
+/** The one pass that reads every file. */
 export async function scanCorpus(
   source: ContentSource,
-  counter: Counter,
+  vocabulary: Vocabulary,
   isEvidence: (path: string) => boolean,
-  helper?: Helper,
 ): Promise<Corpus> {
-  const batches = await scanFiles(source, counter, helper)
-  const scanned = new TermCounts(counter)
-  for (const { counts } of batches) scanned.append(counts)
-  const { files, byPath } = tableOf(
-    source.paths,
-    batches.flatMap(({ kinds }) => kinds),
-    isEvidence,
-  )
-  const maskedText = (index: number): string | undefined => {
+  const files: CorpusFile[] = []
+  const bodies = new TermCounts(vocabulary)
+  for (const path of source.paths) {
+    const content = source.glance(path)
+    const kind = contentKindOf(path, content)
+    if (!isInputKind(kind)) continue
+    bodies.add((kind === 'text' && !isWithheld(path, content, source) && content.bytes) || '')
+    files.push({ index: files.length, path, role: isEvidence(path) ? 'evidence' : roleOf(path), kind })
+    if (files.length % FILES_PER_TURN === 0) await nextTurn()
+  }
+  dropMaskedWords(bodies, (index) => {
     const { path } = files[index] as CorpusFile
     const facts = factsOf(path, source.content(path))
     return facts.isMasked() ? facts.text() : undefined
-  }
+  })
+  const paths = files.map(({ path }) => path)
   return {
     files,
-    byPath,
-    bodies: withoutMaskedWords(scanned, counter, maskedText),
-    folders: TermCounts.of(counter, () => files.map(({ path }) => folderOf(path)), [files, 'folder']),
-    names: TermCounts.of(counter, () => files.map(({ path }) => subjectOf(path)), [files, 'name']),
+    byPath: new Map(files.map((file) => [file.path, file])),
+    bodies,
+    folders: TermCounts.of(vocabulary, paths.map(folderOf)),
+    names: TermCounts.of(vocabulary, paths.map(subjectOf)),
   }
-}
-
-type Table = Pick<Corpus, 'files' | 'byPath'>
-
-const lastTables = new WeakMap<object, Table & { kinds: ContentKind[]; evidence: boolean[] }>()
-
-/** The same table for the same files, so that a server finds again what it has worked out from it. */
-function tableOf(paths: readonly string[], kinds: ContentKind[], isEvidence: (path: string) => boolean): Table {
-  const evidence = paths.map((path, at) => isInputKind(kinds[at] as ContentKind) && isEvidence(path))
-  const last = lastTables.get(paths)
-  if (last && sameItems(kinds, last.kinds) && sameItems(evidence, last.evidence)) return last
-  const files: CorpusFile[] = []
-  kinds.forEach((kind, at) => {
-    const path = paths[at] as string
-    if (isInputKind(kind))
-      files.push({ index: files.length, path, role: evidence[at] ? 'evidence' : roleOf(path), kind })
-  })
-  const table = { files, byPath: new Map(files.map((file) => [file.path, file])), kinds, evidence }
-  lastTables.set(paths, table)
-  return table
 }

@@ -1,4 +1,4 @@
-import { lazy, memoize, memoizeWeakly, sum } from '../base/collections.js'
+import { lazy, memoize, sum } from '../base/collections.js'
 import { squash } from '../base/words.js'
 import type { Definition } from '../languages/definition.js'
 import type { Facet } from '../task/facet.js'
@@ -25,7 +25,6 @@ const PLAIN_WORD_AS_NAME = 0.3
 const HABIT_DAMPING = 10
 
 const NOT_NAMED = { strength: 0, inTitle: false }
-const squashedName = memoizeWeakly(({ name }: Definition) => squash(name))
 
 /** One facet of the request, set against what the search found. */
 export class FacetMatch {
@@ -55,7 +54,7 @@ export class FacetMatch {
       identifiers: [body.identifiers],
       context: [context.words, context.identifiers],
     }
-    const weights = new Float64Array(this.found.counter.vocabulary.size)
+    const weights = new Float64Array(this.found.vocabulary.size)
     for (const [term, count] of fields[part].flatMap((field) => [...field])) {
       weights[term] = (1 + Math.log(count)) * (this.#novelty()[term] as number)
     }
@@ -67,7 +66,7 @@ export class FacetMatch {
 
   /** How strongly the request spells out the name of `definition`; 0 if it does not. */
   naming(definition: Definition): Omit<NamedDefinition, 'definition'> {
-    const spelled = this.terms.names.get(squashedName(definition))
+    const spelled = this.terms.names.get(squash(definition.name))
     if (!spelled) return NOT_NAMED
     const rarity = spelled.term === undefined ? 1 : (this.found.bodyRarity()[spelled.term] as number)
     const isQualified = this.terms.names.has(squash(definition.parents.at(-1) ?? ''))

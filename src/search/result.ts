@@ -1,4 +1,4 @@
-import { lazy, memoize, memoizeWeakly, sum } from '../base/collections.js'
+import { lazy, memoize, sum } from '../base/collections.js'
 import type { LineRange } from '../base/lines.js'
 import type { Ledger } from '../beads/ledger.js'
 import type { History } from '../graph/co-change.js'
@@ -8,9 +8,9 @@ import type { Namesakes } from '../graph/namesakes.js'
 import type { Withholding } from '../graph/workspace-graph.js'
 import { type Definition, isTestCode } from '../languages/definition.js'
 import type { Corpus } from './corpus.js'
-import type { Counter } from './counting/counter.js'
-import type { Ranges } from './counting/plain-loop.js'
+import type { Text } from './counting/counter.js'
 import { TermCounts } from './counting/term-counts.js'
+import type { Vocabulary } from './counting/vocabulary.js'
 import type { Hits } from './grep.js'
 
 /** A file whose bytes are in memory. One that is withheld has no text. */
@@ -32,15 +32,15 @@ export class SearchResult {
   readonly bodyRarity = lazy(() => this.corpus.bodies.rarity())
   readonly nameRarity = lazy(() => this.corpus.names.rarity())
   readonly folderRarity = lazy(() => this.corpus.folders.rarity())
-  readonly messages = lazy(() => this.countEach(this.history.commits, 'message', ({ message }) => message))
-  readonly subjects = lazy(() => this.countEach(this.history.commits, 'subject', ({ message }) => subjectLine(message)))
-  readonly beadTitles = lazy(() => this.countEach(this.listing.ledger.beads, 'title', ({ title }) => title))
+  readonly messages = lazy(() => this.countEach(this.history.commits, ({ message }) => message))
+  readonly subjects = lazy(() => this.countEach(this.history.commits, ({ message }) => subjectLine(message)))
+  readonly beadTitles = lazy(() => this.countEach(this.listing.ledger.beads, ({ title }) => title))
   readonly changedWith = memoize((path: string) => this.history.changedWith(path))
   readonly #examined = new Set<string>()
 
   constructor(
     readonly listing: Listing,
-    readonly counter: Counter,
+    readonly vocabulary: Vocabulary,
     readonly corpus: Corpus,
     readonly history: History,
     /** Of the caller's patterns, and of the sibling of a new flag. */
@@ -61,7 +61,7 @@ export class SearchResult {
   /** What a file defines. A source file's inline tests are left out, since they only repeat its words. */
   readonly ownDefinitions = memoize((path: string): Definition[] => {
     const outline = this.file(path).sketch()
-    return this.#isSource(path) ? withoutTests(outline) : outline
+    return this.#isSource(path) ? outline.filter((definition) => !isTestCode(definition)) : outline
   })
 
   /** The places of a source file's inline tests among its spans. */
@@ -72,14 +72,12 @@ export class SearchResult {
   )
 
   /** The term counts of each name that a file defines. */
-  readonly definitionCounts = memoize((path: string) =>
-    this.countEach(this.ownDefinitions(path), 'name', ({ name }) => name),
-  )
+  readonly definitionCounts = memoize((path: string) => this.countEach(this.ownDefinitions(path), ({ name }) => name))
 
   /** The same names as one text, with a word between them so that no phrase spans two. */
   readonly allNameCounts = memoize((path: string) => {
     const own = this.ownDefinitions(path)
-    return TermCounts.of(this.counter, () => [own.map(({ name }) => name).join(' x ')], [own, 'names'])
+    return TermCounts.of(this.vocabulary, [own.map(({ name }) => name).join(' x ')])
   })
 
   /** How many definitions the files that got a closer look hold. */
@@ -87,26 +85,20 @@ export class SearchResult {
     return sum(this.#examined, (path) => this.file(path).sketch().length)
   }
 
-  /** One text for each entry. The same list and label must always give the same texts. */
-  countEach<T>(list: readonly T[], label: string, textOf: (entry: T) => string): TermCounts {
-    return TermCounts.of(this.counter, () => list.map(textOf), [list, label])
+  /** One text for each entry. */
+  countEach<T>(list: readonly T[], textOf: (entry: T) => Text): TermCounts {
+    return TermCounts.of(this.vocabulary, list.map(textOf))
   }
 
   countRanges(path: string, ranges: readonly LineRange[]): TermCounts {
     this.#examined.add(path)
     const lines = this.file(path).lines()
-    const offsets = (): Ranges => ({
-      starts: ranges.map(({ firstLine }) => lines.start(firstLine)),
-      ends: ranges.map(({ lastLine }) => lines.start(lastLine + 1)),
-    })
-    return new TermCounts(this.counter).add(() => [[lines.bytes, offsets()]], [ranges, 'lines'])
+    return this.countEach(ranges, (range) => lines.slice(range))
   }
 
   #isSource(path: string): boolean {
     return this.corpus.byPath.get(path)?.role === 'source'
   }
 }
-
-const withoutTests = memoizeWeakly((outline: Definition[]) => outline.filter((definition) => !isTestCode(definition)))
 
 export const subjectLine = (message: string): string => message.split('\n', 1)[0] ?? ''

@@ -1,19 +1,15 @@
-import { memoizeWeakly } from '../base/collections.js'
 import { History } from '../graph/co-change.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import type { Task } from '../task/task.js'
 import type { Snapshot } from '../workspace/snapshot.js'
 import { termsOfId } from './bead-citations.js'
 import { scanCorpus } from './corpus.js'
-import { Counter } from './counting/counter.js'
-import { Lexicon } from './counting/lexicon.js'
 import { Vocabulary } from './counting/vocabulary.js'
 import { FacetMatch } from './facet-match.js'
 import { grep } from './grep.js'
 import { lookUp } from './look-up.js'
 import { historyOfInputs } from './own-history.js'
 import { SearchResult } from './result.js'
-import { scanHelper } from './scan-helper.js'
 import { siblingHits } from './siblings.js'
 import { termsOf } from './terms.js'
 
@@ -22,8 +18,6 @@ export interface Search {
   /** One for each facet. */
   matches: FacetMatch[]
 }
-
-const lexiconOf = memoizeWeakly((_memory: object) => new Lexicon())
 
 /** Scans the workspace once for the terms of all facets. */
 export async function search(
@@ -34,13 +28,11 @@ export async function search(
   const vocabulary = new Vocabulary()
   const read = facets.map((facet) => ({ facet, terms: termsOf(facet, vocabulary) }))
   if (bead) termsOfId(bead.id, vocabulary)
-  const counter = new Counter(vocabulary, snapshot.memory && lexiconOf(snapshot.memory))
-  const helper = await scanHelper(snapshot, vocabulary)
-  const corpus = await scanCorpus(graph.files, counter, (path) => graph.evidence.isEvidence(path), helper)
+  const corpus = await scanCorpus(graph.files, vocabulary, (path) => graph.evidence.isEvidence(path))
   const hits = await grep(patterns, corpus, graph)
   const history = new History(await historyOfInputs(snapshot, corpus), graph.ledger)
   const { ledger, mentions, namesakes } = graph
-  const found = new SearchResult({ ledger, mentions, namesakes }, counter, corpus, history, hits)
+  const found = new SearchResult({ ledger, mentions, namesakes }, vocabulary, corpus, history, hits)
   const flag = facets.flatMap(({ names }) => names).find(({ form, place }) => form === 'flag' && place === 'title')
   if (flag) hits.push(...siblingHits(flag.text, found, graph))
   const matches = read.map(({ facet, terms }) => new FacetMatch(found, facet, terms))

@@ -19,15 +19,15 @@ const FLAGS = /(?<![\w-])--[a-z][a-z\d-]{2,40}/g
 /** The names, or for a flag the flags, that the workspace spells most like one that it lacks. */
 export function nearestSpellings(
   wanted: string,
-  { corpus, counter, bodyRarity }: SearchResult,
+  { corpus, vocabulary, bodyRarity }: SearchResult,
   graph: WorkspaceGraph,
 ): string[] {
   const isFlag = wanted.startsWith('--')
   const words = wordsOf(wanted).filter((word) => !isStopWord(word))
-  const weights = new Float64Array(counter.vocabulary.size)
+  const weights = new Float64Array(vocabulary.size)
   const weightOfStem = new Map<string, number>()
   for (const word of words) {
-    const term = counter.vocabulary.spellings.get(word)
+    const term = vocabulary.spellings.get(word)
     // A word that no file has is the new part of the name, and must not outweigh the rest.
     const weight = term === undefined ? 1 : Math.min(2.5, 0.5 + (bodyRarity()[term] as number))
     if (term !== undefined) weights[term] = weight

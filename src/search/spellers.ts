@@ -12,8 +12,8 @@ import type { Hits } from './grep.js'
 import type { SearchResult } from './result.js'
 
 /** The files that may spell a text of the request: those that hold all of its words. Undefined if none was counted. */
-export function holdersOf(text: string, { corpus, counter }: SearchResult): CorpusFile[] | undefined {
-  const { spellings, size } = counter.vocabulary
+export function holdersOf(text: string, { corpus, vocabulary }: SearchResult): CorpusFile[] | undefined {
+  const { spellings, size } = vocabulary
   const whole = /^\w+$/.test(text) ? spellings.get(squash(text)) : undefined
   const words = wordsOf(text).flatMap((word) => (isStopWord(word) ? [] : (spellings.get(word) ?? [])))
   const terms = new Set(whole === undefined ? words : [whole])

@@ -4,18 +4,24 @@ import { LIMITS, maxBytesOf } from '../base/limits.js'
 import { folderOf } from '../base/paths.js'
 import { generatedAttribute } from './attributes.js'
 import { decodeText } from './decode.js'
+import { Derived } from './derived.js'
 import { type Content, type ContentSource, contentOf, hasBinaryName, textOf } from './file-content.js'
-import type { FileMemory, Version } from './file-memory.js'
+import { FileMemory, type Version } from './file-memory.js'
 import { Folders } from './folders.js'
 import { ListedFiles } from './listed-files.js'
-import { readRegularFile, readSmallFile } from './read-file.js'
+import { readRegularFile } from './read-file.js'
 import { isSame, stampOf, statOf, wasSettledAt } from './stamp.js'
 
 /** A file that is too large to read as text is still searched for a name, up to this size. */
 const MAX_RAW_BYTES = 256 * 1024 * 1024
 
-export interface DiskOptions {
+/** For the files that there is no room to keep. Only the part that is written to takes memory. */
+const scratch = lazy(() => Buffer.allocUnsafeSlow(LIMITS.fileBytes))
+
+interface DiskOptions {
+  /** What earlier requests read, and what they worked out from the same list of paths. */
   memory?: FileMemory
+  derived?: Derived
   folders?: Folders
   /** The file that stdout is redirected to. */
   stdout?: Pick<Stats, 'dev' | 'ino'>
@@ -23,23 +29,24 @@ export interface DiskOptions {
   isSensitive?: (path: string) => boolean
 }
 
-/** The listed files, read from disk on demand. No symbolic link is ever followed. */
+/** The listed files as one request sees them, each read when it is first needed. No symbolic link is ever followed. */
 export class DiskFiles extends ListedFiles implements ContentSource {
-  readonly #kept = new Map<string, Version>()
-  readonly #recalled = new Map<string, Version>()
   readonly folders: Folders
-  readonly #smallScratch = lazy(() => Buffer.allocUnsafeSlow(1024 * 1024))
-  #scratch: Buffer | undefined
+  readonly #memory: FileMemory
+  /** The versions that this request has read or checked, and goes by to its end. */
+  readonly #seen = new Map<string, Version>()
+  readonly #startedAt = Date.now()
   readonly #generated = lazy(() => generatedAttribute(this.root, this.paths))
 
   constructor(
     private readonly root: string,
     paths: readonly string[],
-    readonly options: DiskOptions = {},
+    private readonly options: DiskOptions = {},
   ) {
-    super(paths)
-    options.memory?.tidy(this)
+    super(paths, options.derived)
     this.folders = options.folders ?? new Folders(root)
+    this.#memory = options.memory ?? new FileMemory()
+    this.#memory.tidy(this)
   }
 
   text(path: string): string | undefined {
@@ -59,14 +66,13 @@ export class DiskFiles extends ListedFiles implements ContentSource {
 
   content(path: string): Content {
     if (!this.has(path)) return { problem: 'missing' }
-    const version = this.#kept.get(path) ?? this.#open(path)
-    this.#kept.set(path, version)
-    this.options.memory?.noteStudied(path)
-    return version.content
+    const { content } = this.#seen.get(path) ?? this.#open(path, () => true)
+    this.#memory.noteStudied(path)
+    return content
   }
 
   glance(path: string): Content {
-    return (this.#kept.get(path) ?? this.#open(path, this.#borrow)).content
+    return (this.#seen.get(path) ?? this.#open(path, (bytes) => this.#memory.hasRoomFor(bytes))).content
   }
 
   raw(path: string): Buffer | undefined {
@@ -78,64 +84,52 @@ export class DiskFiles extends ListedFiles implements ContentSource {
   }
 
   release(path: string): void {
-    this.#kept.delete(path)
+    this.#seen.delete(path)
+    this.#memory.forget(path)
   }
 
-  /** Whether the file on disk is no longer the version that `content` gave. */
+  /** Whether the file on disk is no longer the version that this request read. */
   changedSinceRead(path: string): boolean {
-    const stamp = this.#kept.get(path)?.stamp
+    const stamp = this.#seen.get(path)?.stamp
     return stamp !== undefined && !isSame(stamp, statOf(`${this.root}/${path}`))
   }
 
-  /** The attribute is added to a copy, since it may change while the file stays the same. */
-  #open(path: string, allocate?: (size: number) => Buffer): Version {
-    const version = this.#recall(path) ?? this.#read(path, maxBytesOf(path), allocate)
-    const isGenerated = this.#generated()(path)
-    return isGenerated === undefined ? version : { ...version, content: { ...version.content, isGenerated } }
+  #open(path: string, mayKeep: (bytes: number) => boolean): Version {
+    let version = this.#recall(path)
+    if (!version) {
+      const allocate = (size: number): Buffer =>
+        mayKeep(size) || size > LIMITS.fileBytes ? Buffer.allocUnsafe(size) : scratch()
+      version = this.#read(path, maxBytesOf(path), allocate)
+      version.content.isGenerated = this.#generated()(path)
+      if (version.content.bytes && !mayKeep(version.stamp?.size ?? 0)) return version
+      version.content.derived = new Derived()
+      if (version.stamp) this.#memory.remember(path, version)
+    }
+    this.#seen.set(path, version)
+    return version
   }
 
+  /** The version that an earlier request read, if it still holds. Its attribute may change while it stays the same. */
   #recall(path: string): Version | undefined {
-    const { memory } = this.options
-    if (!memory) return undefined
-    // Each file is checked once for a request, however often it is glanced at.
-    const version = this.#recalled.get(path) ?? this.#check(path, memory)
-    if (version) this.#recalled.set(path, version)
-    return version
-  }
-
-  #check(path: string, memory: FileMemory): Version | undefined {
-    const known = memory.get(path)
-    if ((!known && hasBinaryName(path)) || !this.folders.isReal(folderOf(path))) return undefined
-    const stats = statOf(`${this.root}/${path}`)
-    if (known && isSame(known.stamp, stats)) return known
-    memory.forget(path)
-    if (!stats || !wasSettledAt(stats, Date.now()) || !memory.hasRoom) return undefined
-    const version = this.#read(path, maxBytesOf(path), Buffer.allocUnsafeSlow)
-    if (!isSame(version.stamp, stats)) return version
-    version.content.isRemembered = true
-    memory.remember(path, version)
-    return version
+    const known = this.#memory.get(path)
+    if (!known) return undefined
+    const holds =
+      known.isSettled &&
+      known.content.isGenerated === this.#generated()(path) &&
+      this.folders.isReal(folderOf(path)) &&
+      isSame(known.stamp, statOf(`${this.root}/${path}`))
+    if (!holds) this.#memory.forget(path)
+    return holds ? known : undefined
   }
 
   #read(path: string, maxBytes: number, allocate?: (size: number) => Buffer): Version {
     if (!this.folders.isReal(folderOf(path))) return { content: { problem: 'missing' } }
     if (hasBinaryName(path)) return { content: { problem: 'binary' } }
-    const { stdout } = this.options
-    const absolute = `${this.root}/${path}`
-    // A glance keeps nothing, and so needs no stamp.
-    const isGlance = allocate === this.#borrow
-    const small = isGlance && !stdout ? readSmallFile(absolute, this.#smallScratch()) : undefined
-    if (small) return { content: contentOf(path, small) }
-    const read = readRegularFile(absolute, { maxBytes, noFollow: true, allocate })
+    const read = readRegularFile(`${this.root}/${path}`, { maxBytes, noFollow: true, allocate })
     if (read.problem) return { content: read }
-    if (stdout?.ino === read.stats.ino && stdout.dev === read.stats.dev) return { content: { problem: 'own_output' } }
-    return { content: contentOf(path, read.bytes), stamp: isGlance ? undefined : stampOf(read.stats) }
-  }
-
-  readonly #borrow = (size: number): Buffer => {
-    this.#scratch ??= this.#smallScratch()
-    if (size > this.#scratch.length)
-      this.#scratch = Buffer.allocUnsafeSlow(Math.max(size, Math.min(2 * size, LIMITS.fileBytes)))
-    return this.#scratch
+    const { bytes, stats } = read
+    const { stdout } = this.options
+    if (stdout?.ino === stats.ino && stdout.dev === stats.dev) return { content: { problem: 'own_output' } }
+    return { content: contentOf(path, bytes), stamp: stampOf(stats), isSettled: wasSettledAt(stats, this.#startedAt) }
   }
 }

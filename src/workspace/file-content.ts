@@ -2,6 +2,7 @@ import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js'
 import { LIMITS } from '../base/limits.js'
 import { extensionOf, isNotebook } from '../base/paths.js'
 import { decodeText, toUtf8 } from './decode.js'
+import type { Derived } from './derived.js'
 import type { FileSource } from './file-source.js'
 import { notebookText } from './notebook.js'
 import type { ReadProblem } from './read-file.js'
@@ -13,31 +14,35 @@ export type ContentProblem = ReadProblem | 'binary' | 'malformed' | 'own_output'
 export type Content = ({ bytes: Buffer; problem?: undefined } | { bytes?: undefined; problem: ContentProblem }) & {
   /** What `.gitattributes` says, if anything. */
   isGenerated?: boolean
-  /** Later requests get these same bytes for as long as the file stays the same. */
-  isRemembered?: true
+  /** Only a version that is kept has this. */
+  derived?: Derived
 }
 
 const [LF, CR] = [0x0a, 0x0d]
 
-const texts = new WeakMap<Content, string>()
+/** `compute`, run once for each version of a file that is kept, and each time for any other. */
+export const perVersion =
+  <Value>(compute: (path: string, content: Content) => Value) =>
+  (path: string, content: Content): Value =>
+    content.derived ? content.derived.of(compute, path, content) : compute(path, content)
 
-/** Decoded once for each version. It is '' where there are no bytes. */
-export function textOf(content: Content): string {
-  if (!texts.has(content)) texts.set(content, content.bytes ? decodeText(content.bytes) : '')
-  return texts.get(content) as string
-}
+/** It is '' where there are no bytes. */
+export const textOf = ({ bytes, derived }: Content): string =>
+  bytes ? (derived?.of(decodeText, bytes) ?? decodeText(bytes)) : ''
 
 /** A `FileSource` that also gives bytes. */
 export interface ContentSource extends FileSource {
-  /** Read once and kept, so every later stage sees the same version. The object's identity stands for that version. */
+  /** Read once and kept, whatever its size, so every later step sees the same version. */
   content(path: string): Content
-  /** For one quick look. The bytes are valid only until the next call. */
+  /** The same, but a large file may not be kept, and its bytes are then valid only until the next call. */
   glance(path: string): Content
   /** The bytes of a file that has no text, so that it can still be searched for a name. */
   raw(path: string): Buffer | undefined
+  /** What follows from the list of paths alone. `compute` must be a named function, and runs once for each list. */
+  fromPaths<Value>(compute: (paths: readonly string[]) => Value): Value
   /** Whether the settings list it in `sensitivePaths`. */
   isSensitive(path: string): boolean
-  /** Lets go of what `content` kept. A later call reads the file again. */
+  /** Lets go of a file and what was worked out from it. A later call reads the file again. */
   release(path: string): void
 }
 

@@ -1,9 +1,14 @@
+import { detached } from '../base/words.js'
 import type { Content } from './file-content.js'
-import type { ListedFiles } from './listed-files.js'
+import type { FileSource } from './file-source.js'
 import type { Stamp } from './stamp.js'
 
-/** Past this, further files are read again for each request. */
-const MAX_BYTES = 128 * 1024 * 1024
+const MAX_BYTES = 64 * 1024 * 1024
+/**
+ * A file may take this share of the room that is left. So the room never runs out for small files, and those that are
+ * read again are the few large ones, which cost no more to read than to hold.
+ */
+const SHARE_OF_ROOM = 1 / 256
 /** A file's text, outline and names take several times its size, so only the files last studied keep them. */
 const MAX_STUDIED_BYTES = 10 * 1024 * 1024
 
@@ -11,20 +16,21 @@ export interface Version {
   content: Content
   /** The file's inode, size and times when it was read. */
   stamp?: Stamp
+  /** Whether it was old enough then for any later edit to show in its stamp. */
+  isSettled?: boolean
 }
 
 const sizeOf = (version: Version | undefined): number => version?.content.bytes?.length ?? 0
 
-/** What earlier requests read, for a process that serves many. */
+/** The files that have been read, within a bound. */
 export class FileMemory {
   readonly #versions = new Map<string, Version>()
-  /** The files that got a closer look, the latest last. */
+  /** The files that got a closer look, the latest last. They are held whatever their size. */
   readonly #studied = new Set<string>()
   #bytes = 0
-  #paths: readonly string[] | undefined
 
-  get hasRoom(): boolean {
-    return this.#bytes <= MAX_BYTES
+  hasRoomFor(bytes: number): boolean {
+    return bytes <= SHARE_OF_ROOM * (MAX_BYTES - this.#bytes)
   }
 
   get(path: string): Version | undefined {
@@ -34,7 +40,7 @@ export class FileMemory {
   remember(path: string, version: Version): void {
     this.forget(path)
     // A path is a slice of one request's whole listing, which it would keep alive.
-    this.#versions.set(structuredClone(path), version)
+    this.#versions.set(detached(path), version)
     this.#bytes += sizeOf(version)
   }
 
@@ -46,19 +52,16 @@ export class FileMemory {
 
   noteStudied(path: string): void {
     this.#studied.delete(path)
-    if (this.#versions.has(path)) this.#studied.add(path)
+    if (this.#versions.has(path)) this.#studied.add(detached(path))
   }
 
-  /** Between requests: forgets the files that are gone, and what was worked out from those not studied lately. */
-  tidy(files: Pick<ListedFiles, 'paths' | 'has'>): void {
-    if (files.paths !== this.#paths) for (const path of this.#versions.keys()) if (!files.has(path)) this.forget(path)
-    this.#paths = files.paths
+  /** Between requests: forgets the files that are gone, and those that were not studied lately. */
+  tidy(files: FileSource): void {
+    for (const path of this.#versions.keys()) if (!files.has(path)) this.forget(path)
     let studiedBytes = 0
     for (const path of [...this.#studied].reverse()) {
-      const version = this.#versions.get(path) as Version
-      studiedBytes += sizeOf(version)
-      // Facts are keyed by the identity of the content, so a copy keeps the bytes and lets the facts go.
-      if (studiedBytes > MAX_STUDIED_BYTES) this.remember(path, { ...version, content: { ...version.content } })
+      studiedBytes += sizeOf(this.#versions.get(path))
+      if (studiedBytes > MAX_STUDIED_BYTES) this.forget(path)
     }
   }
 }

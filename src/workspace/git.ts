@@ -47,10 +47,7 @@ export class Git {
 
   constructor(readonly folder: string) {}
 
-  /**
-   * For commands that read only objects, refs and the index. Pass `--no-ext-diff --no-textconv` with any patch.
-   * simple-git waits 50 ms after a command that prints nothing, so run such commands side by side.
-   */
+  /** For commands that read only objects, refs and the index. Pass `--no-ext-diff --no-textconv` with any patch. */
   async run(...args: string[]): Promise<string> {
     // Every version obeys `-c`, so the command need not wait for the check. Only its answer does.
     const [answer] = await Promise.allSettled([this.#spawn(args), this.#checkVersion()])
@@ -117,6 +114,8 @@ export class Git {
         // By default a command that fails without a message counts as a success.
         errors: (error, result) => error ?? (result.exitCode === 0 ? undefined : new Error(`exit ${result.exitCode}`)),
       })
+      // simple-git waits 50 ms for the output of a command that has printed nothing, even once its pipes have closed.
+      git.outputHandler((_, stdout) => stdout.once('end', () => stdout.emit('data', Buffer.alloc(0))))
       return await ask(git.env(environment))
     } catch (error) {
       const message = error instanceof Error ? error.message : String(error)

@@ -1,29 +1,37 @@
-import { groupBy, memoizeWeakly } from '../base/collections.js'
+import { groupBy } from '../base/collections.js'
 import { fileNameOf, folderOf } from '../base/paths.js'
+import { Derived } from './derived.js'
 import type { FileSource } from './file-source.js'
 
-const membersOf = memoizeWeakly((paths: readonly string[]) => new Set(paths))
-const byNameOf = memoizeWeakly((paths: readonly string[]) => groupBy(paths, fileNameOf))
+const membersOf = (paths: readonly string[]): Set<string> => new Set(paths)
+const byNameOf = (paths: readonly string[]): Map<string, string[]> => groupBy(paths, fileNameOf)
 
 /** The root, and each folder above one of the paths. */
-export const foldersOf = memoizeWeakly((paths: readonly string[]): ReadonlySet<string> => {
+export function foldersOf(paths: readonly string[]): ReadonlySet<string> {
   const folders = new Set([''])
   for (const path of paths) for (let at = folderOf(path); !folders.has(at); at = folderOf(at)) folders.add(at)
   return folders
-})
+}
 
 /** The look-ups of a `FileSource` that need only the list of paths. Each table is built on first use. */
 export abstract class ListedFiles implements FileSource {
-  constructor(readonly paths: readonly string[]) {}
+  constructor(
+    readonly paths: readonly string[],
+    private readonly derived = new Derived(),
+  ) {}
 
   abstract text(path: string): string | undefined
 
+  fromPaths<Value>(compute: (paths: readonly string[]) => Value): Value {
+    return this.derived.of(compute, this.paths)
+  }
+
   has(path: string): boolean {
-    return membersOf(this.paths).has(path)
+    return this.fromPaths(membersOf).has(path)
   }
 
   isFolder(path: string): boolean {
-    return foldersOf(this.paths).has(path)
+    return this.fromPaths(foldersOf).has(path)
   }
 
   /** The files at any depth under a folder. */
@@ -44,6 +52,6 @@ export abstract class ListedFiles implements FileSource {
   }
 
   named(fileName: string): readonly string[] {
-    return byNameOf(this.paths).get(fileName) ?? []
+    return this.fromPaths(byNameOf).get(fileName) ?? []
   }
 }

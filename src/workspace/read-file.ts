@@ -20,24 +20,6 @@ export const describeProblem = (problem: ReadProblem, maxBytes: number): string 
 
 const READ_FLAGS = constants.O_RDONLY | constants.O_NONBLOCK
 
-/**
- * The bytes of a file that is smaller than `buffer` and no link, without the cost of asking what it is: a folder and a
- * FIFO both refuse a read by position. Anything else gives undefined, and `readRegularFile` says why.
- */
-export function readSmallFile(absolutePath: string, buffer: Buffer): Buffer | undefined {
-  let descriptor: number | undefined
-  try {
-    descriptor = openSync(absolutePath, READ_FLAGS | constants.O_NOFOLLOW)
-    // A regular file gives less than was asked for only at its end, so no second read is needed to learn that.
-    const count = readSync(descriptor, buffer, 0, buffer.length, 0)
-    return count < buffer.length ? buffer.subarray(0, count) : undefined
-  } catch {
-    return undefined
-  } finally {
-    if (descriptor !== undefined) closeSync(descriptor)
-  }
-}
-
 /** Reads a regular file whole. It never throws, and never waits on a FIFO or a device. */
 export function readRegularFile(absolutePath: string, options: ReadOptions): RawRead {
   let descriptor: number | undefined

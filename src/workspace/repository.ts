@@ -75,11 +75,10 @@ export interface Uncommitted {
 }
 
 export async function readUncommitted(git: Git, prefix: string): Promise<Uncommitted> {
-  // The branch line is asked for only so that a clean tree prints something, which spares simple-git's wait.
-  const options = ['--porcelain', '-z', '--branch', '--no-ahead-behind', '--no-renames', '--untracked-files=all']
+  const options = ['--porcelain', '-z', '--no-renames', '--untracked-files=all']
   const rows = (await git.runOnWorkTree('status', ...options, '--ignore-submodules=all', '--', '.').catch(() => ''))
     .split('\0')
-    .filter((row) => row !== '' && !row.startsWith('##'))
+    .filter((row) => row !== '')
   const pathsOf = (untracked: boolean): string[] =>
     rows.filter((row) => row.startsWith('??') === untracked).map((row) => row.slice(3 + prefix.length))
   return { modified: pathsOf(false), untracked: pathsOf(true) }

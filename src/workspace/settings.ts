@@ -3,7 +3,6 @@ import { USUAL_BUDGET } from '../base/limits.js'
 import { joinPath } from '../base/paths.js'
 import type { Folders } from './folders.js'
 import { globMatcher, type PathTest } from './globs.js'
-import { foldersOf } from './listed-files.js'
 import { gitTopLevel, isSparse } from './root.js'
 import { type Place, placesFrom, SETTINGS_PATH, settingsReader } from './settings-files.js'
 import type { SettingsFile } from './settings-schema.js'
@@ -48,16 +47,16 @@ export async function loadSettings(root: string): Promise<Settings> {
   return places.reduce((settings, place, at) => withLists(settings, files[at], place, root), none)
 }
 
-/** Adds the lists of the settings that lie below the root, above any of `paths`. */
+/** Adds the lists of the settings that lie below the root, in any of `folders`. */
 export async function withNestedSettings(
   settings: Settings,
   { root, holdsOwnFolder }: Folders,
-  paths: readonly string[],
+  folders: Iterable<string>,
 ): Promise<Settings> {
   const [read, top] = [settingsReader(root), gitTopLevel(root) ?? '']
   const mayBeSkipped = top !== '' && isSparse(top)
   let all = settings
-  for (const path of foldersOf(paths)) {
+  for (const path of folders) {
     const folder = `${root}/${path}`
     if (path !== '' && (mayBeSkipped || holdsOwnFolder(path)))
       all = withLists(all, await read(folder, top), [folder, root], root)

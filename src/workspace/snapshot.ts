@@ -1,17 +1,18 @@
 import type { Stats } from 'node:fs'
-import { lazy, sameItems } from '../base/collections.js'
+import { lazy } from '../base/collections.js'
 import { CtxError } from '../base/errors.js'
+import { Derived } from './derived.js'
 import { DiskFiles } from './disk-files.js'
-import { FileMemory } from './file-memory.js'
 import { Folders } from './folders.js'
 import { Git } from './git.js'
 import { type Commit, readHistory } from './history.js'
-import { readOrigin, readRootCommit, workspaceIdOf } from './identity.js'
+import { readOrigin, workspaceIdOf } from './identity.js'
+import { foldersOf } from './listed-files.js'
 import { listWithGit } from './listing.js'
+import { type GitAnswers, WorkspaceMemory } from './memory.js'
 import { type RepositoryState, readRepositoryState, readUncommitted, type Uncommitted } from './repository.js'
 import { gitTopLevel } from './root.js'
 import { loadSettings, SETTINGS_PATH, type Settings, withNestedSettings } from './settings.js'
-import { SETTLED_AFTER_MS } from './stamp.js'
 
 /** The workspace as one request sees it. The slower git answers start on first use and run beside other work. */
 export interface Snapshot {
@@ -25,8 +26,6 @@ export interface Snapshot {
   gitProblem: string | undefined
   /** Outside git: the folders that may not be read. In git, their tracked files are listed, and are unreadable. */
   lockedFolders: string[]
-  /** Set from a server's second request on. */
-  memory: WorkspaceMemory | undefined
   /** Whether a path, present or not, is of the sort that gets ranked. */
   isInput(path: string): boolean
   history(): Promise<Commit[]>
@@ -34,44 +33,8 @@ export interface Snapshot {
   workspaceId(): Promise<string>
 }
 
-/** What a process that serves many requests keeps between them. Each part is checked before it is used again. */
-export class WorkspaceMemory {
-  readonly files = new FileMemory()
-  /** How many requests it has seen. What only pays off in later ones is not prepared for the first. */
-  requests = 0
-  #past: Past | undefined
-  #paths: readonly string[] = []
-  #listing: { answer: OpenGit; holds(): boolean } | undefined
-  #watchedAt = -Infinity
-
-  pastOf(git: Git, head: string): Past {
-    if (this.#past?.head !== head) this.#past = pastOf(git, head)
-    return this.#past
-  }
-
-  /** The same list for the same paths, so that what was worked out from it is found again. */
-  known(paths: readonly string[]): readonly string[] {
-    if (!sameItems(paths, this.#paths)) this.#paths = paths
-    return this.#paths
-  }
-
-  /** Git's last answers if nothing that they depend on has changed, else those of `ask`. */
-  async listing(git: Git, ask: () => Promise<OpenGit | NoGit>): Promise<OpenGit | NoGit> {
-    if (this.#listing?.holds()) return { ...this.#listing.answer, git }
-    this.#listing = undefined
-    const askedAt = Date.now()
-    const answer = await ask()
-    if ('problem' in answer || this.requests < 2 || askedAt - this.#watchedAt < SETTLED_AFTER_MS) return answer
-    this.#watchedAt = askedAt
-    const { watchListing } = await import('./listing-watch.js')
-    const holds =
-      answer.listed.length > 0 && (await watchListing(git, answer.listed, answer.repository?.branch ?? null, askedAt))
-    this.#listing = holds ? { answer, holds } : undefined
-    return answer
-  }
-}
-
 export interface SnapshotOptions {
+  /** What earlier requests learned. Without it, nothing outlasts this one. */
   memory?: WorkspaceMemory
   /** The file that stdout is redirected to, which is never an input. */
   stdout?: Stats
@@ -85,41 +48,42 @@ const OWN_FOLDERS = /(^|\/)\.(ctx|beads)\//
 export async function takeSnapshot(root: string, options: SnapshotOptions = {}): Promise<Snapshot> {
   let settings = await loadSettings(root)
   const isInput = (path: string): boolean => !OWN_FOLDERS.test(path) && !settings.isExcluded(path)
-  const { memory } = options
-  if (memory) memory.requests++
+  const { memory = new WorkspaceMemory(), stdout } = options
   const asked = gitTopLevel(root) === undefined ? undefined : new Git(root)
-  const found = asked && (await (memory?.listing(asked, () => openGit(asked, options)) ?? openGit(asked, options)))
-  const { git, repository, past, origin, listed, folders } =
-    found && 'git' in found ? found : { ...NO_GIT, folders: new Folders(root) }
+  let gitProblem: string | undefined
+  const answers = await (asked && memory.gitAnswers(asked, () => askGit(asked, memory, options)))?.catch((error) => {
+    gitProblem = (error as Error).message
+  })
+  const { repository, past, origin, listed = [], folders = new Folders(root) } = answers ?? {}
+  const git = answers ? asked : undefined
   const lockedFolders: string[] = []
   // Git lists nothing under a root that it ignores.
   const all =
     listed.length > 0 || repository?.prefix === ''
       ? listed
-      : await walk(root, isInput, settings.maxFiles, lockedFolders)
-  const sorted = all.filter(isInput).sort()
-  const inputs = memory?.known(sorted) ?? sorted
+      : (await import('./walk.js')).listWithoutGit(root, (path) => !isInput(path), settings.maxFiles, lockedFolders)
+  let list = memory.listOf(all.filter(isInput).sort())
   const { isExcluded } = settings
-  settings = await withNestedSettings(settings, folders, inputs)
-  const rest = settings.isExcluded === isExcluded ? inputs : inputs.filter(isInput)
-  const paths = rest.length === inputs.length ? inputs : rest
-  if (paths.length > settings.maxFiles) {
+  settings = await withNestedSettings(settings, folders, list.derived.of(foldersOf, list.paths))
+  if (settings.isExcluded !== isExcluded) list = { paths: list.paths.filter(isInput), derived: new Derived() }
+  if (list.paths.length > settings.maxFiles) {
     const fix = `Narrow it with --root, or set "excludes" or "maxFiles" in ${SETTINGS_PATH}.`
     throw new CtxError('too_many_files', `The workspace holds more than ${settings.maxFiles} files. ${fix}`)
   }
+  const { isSensitive } = settings
   return {
     root,
     settings,
-    files: new DiskFiles(root, paths, {
-      memory: memory?.files,
+    files: new DiskFiles(root, list.paths, {
+      memory: memory.files,
+      derived: list.derived,
       folders,
-      stdout: options.stdout,
-      isSensitive: settings.isSensitive,
+      stdout,
+      isSensitive,
     }),
     git,
     repository,
-    gitProblem: found && 'problem' in found ? found.problem : undefined,
-    memory: memory && memory.requests > 1 ? memory : undefined,
+    gitProblem,
     lockedFolders,
     isInput,
     history: async () => (await past?.history()) ?? [],
@@ -130,60 +94,16 @@ export async function takeSnapshot(root: string, options: SnapshotOptions = {}):
   }
 }
 
-interface OpenGit {
-  git: Git | undefined
-  repository: RepositoryState | undefined
-  past: Past | undefined
-  origin?: () => Promise<string | undefined>
-  listed: string[]
-  folders: Folders
-}
-
-interface NoGit {
-  problem: string
-}
-
-const NO_GIT: Omit<OpenGit, 'folders'> = { git: undefined, repository: undefined, past: undefined, listed: [] }
-
-async function openGit(git: Git, options: SnapshotOptions): Promise<OpenGit | NoGit> {
-  const readPast = async (): Promise<Pick<OpenGit, 'repository' | 'past' | 'origin'>> => {
-    // The log is the slowest answer. With no memory to check, it need not wait to learn which commit HEAD is.
+async function askGit(git: Git, memory: WorkspaceMemory, options: SnapshotOptions): Promise<GitAnswers> {
+  const readPast = async (): Promise<Omit<GitAnswers, 'listed' | 'folders'>> => {
+    // The log is the slowest answer. Unless it is to be kept, it need not wait to learn which commit HEAD is.
     const early = options.eagerHistory && !options.memory ? readHistory(git, 'HEAD') : undefined
     const repository = await readRepositoryState(git)
-    const past = repository.head
-      ? (options.memory?.pastOf(git, repository.head) ?? pastOf(git, repository.head, early))
-      : undefined
+    const past = repository.head === undefined ? undefined : memory.pastOf(git, repository.head, early)
     if (options.eagerHistory) void past?.history()
     return { repository, past, origin: past && lazy(() => readOrigin(git, past.head)) }
   }
-  try {
-    // Each start of git holds this thread up, so the answer that is needed first is asked for first.
-    const [listed, state] = await Promise.all([listWithGit(git), readPast()])
-    return { git, ...state, listed, folders: new Folders(git.folder) }
-  } catch (error) {
-    return { problem: (error as Error).message }
-  }
+  // Each start of git holds this thread up, so the answer that is needed first is asked for first.
+  const [listed, state] = await Promise.all([listWithGit(git), readPast()])
+  return { ...state, listed, folders: new Folders(git.folder) }
 }
-
-async function walk(
-  root: string,
-  isInput: (path: string) => boolean,
-  maxFiles: number,
-  locked: string[],
-): Promise<string[]> {
-  const { listWithoutGit } = await import('./walk.js')
-  return listWithoutGit(root, (path) => !isInput(path), maxFiles, locked)
-}
-
-/** What follows from a commit, and so never changes. */
-interface Past {
-  head: string
-  history(): Promise<Commit[]>
-  rootCommit(): Promise<string | undefined>
-}
-
-const pastOf = (git: Git, head: string, early?: Promise<Commit[]>): Past => ({
-  head,
-  history: lazy(() => early ?? readHistory(git, head)),
-  rootCommit: lazy(() => readRootCommit(git, head)),
-})

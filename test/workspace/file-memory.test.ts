@@ -1,41 +1,46 @@
-import { writeFileSync } from 'node:fs'
-import { join } from 'node:path'
 import { afterEach, beforeEach, expect, test, vi } from 'vitest'
-import { DiskFiles } from '../../src/workspace/disk-files.js'
-import { FileMemory } from '../../src/workspace/file-memory.js'
+import { perVersion } from '../../src/workspace/file-content.js'
+import { WorkspaceMemory } from '../../src/workspace/memory.js'
+import { takeSnapshot } from '../../src/workspace/snapshot.js'
 import { folder } from '../support/workspace.js'
 
 // Only a file that is some seconds old is remembered.
 beforeEach(() => void vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 60_000 }))
 afterEach(() => void vi.useRealTimers())
 
-const PATHS = ['a.txt', 'b.txt', 'c.txt', 'd.txt']
-
-function server() {
-  const { root } = folder(Object.fromEntries(PATHS.map((path) => [path, `${path}\n`.repeat(500_000)])))
-  const memory = new FileMemory()
-  return { root, memory, request: (paths = PATHS) => new DiskFiles(root, paths, { memory }) }
+/** Each request studies some files, and says for which of them the work had to be done. */
+function server(contents: Record<string, string>) {
+  const workspace = folder(contents)
+  const memory = new WorkspaceMemory()
+  const worked: string[] = []
+  const study = perVersion((path) => worked.push(path))
+  const request = async (...paths: string[]) => {
+    const { files } = await takeSnapshot(workspace.root, { memory })
+    for (const path of paths) study(path, files.content(path))
+    return worked.splice(0)
+  }
+  return { workspace, request }
 }
 
-test('the files studied last keep their facts, and the others only their bytes', () => {
-  const { request } = server()
-  const first = request()
-  const [a, b, c] = PATHS.map((path) => first.content(path))
-
-  const later = request()
-  expect(later.glance('b.txt')).toBe(b)
-  expect(later.glance('c.txt')).toBe(c)
-  expect(later.glance('a.txt')).not.toBe(a)
-  expect(later.glance('a.txt').bytes).toBe(a.bytes)
+test('work on a file is done again only once the file has changed', async () => {
+  const { workspace, request } = server({ 'a.txt': 'one', 'b.txt': 'two' })
+  expect(await request('a.txt', 'b.txt', 'a.txt')).toEqual(['a.txt', 'b.txt'])
+  expect(await request('a.txt', 'b.txt')).toEqual([])
+  workspace.write({ 'a.txt': 'three' })
+  expect(await request('a.txt', 'b.txt')).toEqual(['a.txt'])
 })
 
-test('an edited file is read again, and one that is no longer listed is forgotten', () => {
-  const { root, memory, request } = server()
-  const first = request()
-  for (const path of PATHS) first.content(path)
-  writeFileSync(join(root, 'a.txt'), 'edited\n')
+test('a file that was written a moment ago is not trusted to stay the same', async () => {
+  vi.useRealTimers()
+  const { request } = server({ 'a.txt': 'one' })
+  await request('a.txt')
+  expect(await request('a.txt')).toEqual(['a.txt'])
+})
 
-  expect(request(['a.txt', 'b.txt']).text('a.txt')).toBe('edited\n')
-  expect(memory.get('b.txt')).toBeDefined()
-  expect(memory.get('c.txt')).toBeUndefined()
+test('past the bound, the work on the file that was studied longest ago is let go', async () => {
+  const paths = ['a.txt', 'b.txt', 'c.txt']
+  const { request } = server(Object.fromEntries(paths.map((path) => [path, 'word\n'.repeat(800_000)])))
+  await request(...paths)
+  await request('a.txt', 'b.txt', 'c.txt', 'a.txt')
+  expect(await request(...paths)).toEqual(['b.txt'])
 })

@@ -5,11 +5,10 @@ import type { Bead } from '../../beads/ledger.js'
 import { languageOf } from '../../languages/index.js'
 import { roleOf } from '../../languages/roles.js'
 import type { History } from '../co-change.js'
-import { contentKindOf } from '../content-kind.js'
+import { contentKindOf, isInputKind } from '../content-kind.js'
 import { beadUnit, fileUnit, isBeadUnit, keyOf, type Link, type Progress, type Unit } from '../edges.js'
 import type { WorkspaceGraph } from '../workspace-graph.js'
 
-const NOT_FILES = new Set(['missing', 'not_a_file', 'symlink', 'own_output'])
 /** Two files belong together when they share some small commits, and those are a fair part of all that they have. */
 const CO_CHANGE = { leastCommits: 2, leastStrength: 0.6, leastShare: 0.3 }
 
@@ -30,7 +29,7 @@ export class Linker {
 
   readonly kindOf = memoize((path: string) => contentKindOf(path, this.graph.files.glance(path)))
 
-  readonly isFile = (path: string): boolean => this.graph.files.has(path) && !NOT_FILES.has(this.kindOf(path))
+  readonly isFile = (path: string): boolean => this.graph.files.has(path) && isInputKind(this.kindOf(path))
 
   readonly #expectedEvidence: string[]
 

@@ -3,7 +3,6 @@ import { squash } from '../../base/words.js'
 import type { CoChange } from '../../graph/co-change.js'
 import type { Round } from '../../search/close-look.js'
 import type { CorpusFile } from '../../search/corpus.js'
-import { Counter, wholeOf } from '../../search/counting/counter.js'
 import { PRESENCE, TermCounts } from '../../search/counting/term-counts.js'
 import { Vocabulary } from '../../search/counting/vocabulary.js'
 import type { FacetMatch } from '../../search/facet-match.js'
@@ -120,11 +119,8 @@ export const alike: Edge = (findings, seeds, { found }, { candidates }) => {
       .slice(0, MAX_COMPARED_NAMES)
       .flatMap((name) => vocabulary.identifier(squash(name), name) ?? []),
   )
-  const counts = new TermCounts(new Counter(vocabulary, found.counter.lexicon))
-  for (const { path } of candidates) {
-    const { bytes } = found.file(path).lines()
-    counts.add(() => wholeOf(bytes), [bytes, 'all'])
-  }
+  const counts = new TermCounts(vocabulary)
+  for (const { path } of candidates) counts.add(found.file(path).lines().bytes)
   const frequencies = counts.frequencies()
   seeds.forEach(([from, weight], seed) => {
     const weights = new Float64Array(vocabulary.size)

@@ -1,4 +1,4 @@
-import { addTo, memoizeWeakly, sum } from '../../base/collections.js'
+import { addTo, sum } from '../../base/collections.js'
 import type { CorpusFile } from '../../search/corpus.js'
 import { PRESENCE, times } from '../../search/counting/term-counts.js'
 import { type FacetMatch, MESSAGE_SHAPE, type Part } from '../../search/facet-match.js'
@@ -100,27 +100,22 @@ const commitWords = (part: Part, table: 'messages' | 'subjects', b: number): Fil
     }
     return perCandidate(
       (file) => sum(pointsOf(file), ([, points]) => points),
-      (file) => match.found.counter.vocabulary.describe('has commits about', pointsOf(file)),
+      (file) => match.found.vocabulary.describe('has commits about', pointsOf(file)),
     )
   },
 })
 
-function churn(weightOf: (age: number, files: number) => number, screen?: number): FileSignal {
-  const known = memoizeWeakly((_commits: readonly Commit[]) => new Map<string, number>())
-  return {
-    kind: 'prior',
-    screen,
-    read: ({ found: { history } }) => {
-      const values = known(history.commits)
-      const weightAt = (age: number): number => weightOf(age, (history.commits[age] as Commit).paths.length)
-      return {
-        value: ({ path }) =>
-          values.get(path) ?? (values.set(path, Math.log1p(sum(history.agesOf(path), weightAt))).get(path) as number),
-        via: ({ path }) => `changed in ${history.agesOf(path).length} of the last ${history.commits.length} commits`,
-      }
-    },
-  }
-}
+const churn = (weightOf: (age: number, files: number) => number, screen?: number): FileSignal => ({
+  kind: 'prior',
+  screen,
+  read: ({ found: { history } }) => {
+    const weights = history.commits.map(({ paths }, age) => weightOf(age, paths.length))
+    return {
+      value: ({ path }) => Math.log1p(sum(history.agesOf(path), (age) => weights[age] as number)),
+      via: ({ path }) => `changed in ${history.agesOf(path).length} of the last ${history.commits.length} commits`,
+    }
+  },
+})
 
 /** What past commits say. */
 export const HISTORY_SIGNALS = {

@@ -46,7 +46,7 @@ const resembling = (nameOf: (path: string) => string): FileSignal => ({
   kind: 'evidence',
   read: (match) => {
     const weights = match.weights('title')
-    const words = match.found.counter.vocabulary.labels.flatMap((label, term) =>
+    const words = match.found.vocabulary.labels.flatMap((label, term) =>
       weights[term] ? { word: label, stem: wordStem(label), weight: weights[term] } : [],
     )
     const ofPiece = memoize((piece: string): number => {

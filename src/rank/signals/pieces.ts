@@ -126,7 +126,7 @@ const SIGNALS = {
     read: (sheet) =>
       sheet.scaled(
         sheet.match.found
-          .countEach(sheet.pieces, 'owner', ({ definition }) => definition?.parents.at(-1) ?? '')
+          .countEach(sheet.pieces, ({ definition }) => definition?.parents.at(-1) ?? '')
           .bm25(sheet.match.weights('title'), NAME_SHAPE),
       ),
     via: ({ pieces }, at) => `belongs to ${pieces[at]?.definition?.parents.at(-1)}`,

@@ -33,7 +33,7 @@ export class PieceSheet {
     ),
   )
   readonly nameCounts = lazy(() =>
-    this.match.found.countEach(this.pieces, 'members', ({ members }) => members.map(({ name }) => name).join(' x ')),
+    this.match.found.countEach(this.pieces, ({ members }) => members.map(({ name }) => name).join(' x ')),
   )
 
   constructor(

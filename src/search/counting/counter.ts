@@ -1,105 +1,58 @@
-import { foldAccents } from '../../base/words.js'
-import { byteLoopFor } from './kernel.js'
-import type { Lexicon } from './lexicon.js'
-import type { PackedCounts, Ranges } from './plain-loop.js'
-import { TermTable } from './term-table.js'
-import { countTokens, entryOf, tokensOf } from './tokens.js'
-import type { Vocabulary } from './vocabulary.js'
+import { addTo } from '../../base/collections.js'
+import { foldAccents, wordsOf } from '../../base/words.js'
+import { countInKernel } from './kernel.js'
+import { pairKey, type TermId, type Vocabulary } from './vocabulary.js'
 
-/** Short texts are counted together, up to about this many characters at once. */
-const BATCH_CHARACTERS = 256 * 1024
+/** A string, or UTF-8. */
+export type Text = string | Buffer
 
-/** Texts as ranges of UTF-8, some at a time. */
-export type Texts = Iterable<[bytes: Buffer, ranges: Ranges]>
-
-/** An object that stands for the same texts as long as it lives, and which of its texts are meant. */
-export type Keep = readonly [owner: object, label: string]
-
-export const wholeOf = (bytes: Buffer): Texts => [[bytes, { starts: [0], ends: [bytes.length] }]]
-
-export function* encoded(texts: readonly string[]): Texts {
-  for (let first = 0; first < texts.length; ) {
-    const ranges = { starts: [] as number[], ends: [] as number[] }
-    let next = first
-    for (let at = 0; next < texts.length && at < BATCH_CHARACTERS; next++) {
-      ranges.starts.push(at)
-      at += Buffer.byteLength(texts[next] as string)
-      ranges.ends.push(at++)
-    }
-    yield [Buffer.from(texts.slice(first, next).join('\n')), ranges]
-    first = next
-  }
+export interface Count {
+  /** The length of the text. */
+  words: number
+  /** Each has a term in its high half, and how often it occurs in its low half. The next count may overwrite them. */
+  entries: ArrayLike<number>
 }
 
-/** Counts a vocabulary's terms in text of any script. The next count may overwrite a result. */
-export class Counter {
-  readonly #table: TermTable
-  #termOf = new Uint16Array(0)
-  #lexiconSize = 0
+const entryOf = (term: TermId, times: number): number => (term << 16) | Math.min(times, 0xffff)
 
-  constructor(
-    readonly vocabulary: Vocabulary,
-    readonly lexicon?: Lexicon,
-  ) {
-    this.#table = new TermTable(vocabulary)
-  }
+/** Counts the terms of a vocabulary in a text of any script. */
+export function countTerms(text: Text, vocabulary: Vocabulary): Count {
+  if (!mayHoldForeignWords(text, vocabulary)) return countLatin(text, vocabulary)
+  const folded = foldAccents(text.toString())
+  const lower = folded.toLowerCase()
+  const foreign = [...vocabulary.foreign].flatMap(([word, term]) =>
+    lower.includes(word) ? entryOf(term, lower.split(word).length - 1) : [],
+  )
+  const { words, entries } = countLatin(folded, vocabulary)
+  // Other scripts are not cut into words, so their extra bytes stand in for their length.
+  const extraBytes = Buffer.byteLength(folded) - folded.length
+  return { words: words + (extraBytes >> 2), entries: [...foreign, ...Array.from(entries)] }
+}
 
-  /** Gives `take` the counts of the texts in order. With `keep`, a server cuts them into words only once. */
-  countAll(texts: () => Texts, keep: Keep | undefined, take: (counts: PackedCounts) => void): void {
-    // Words of other scripts are found in the text itself.
-    const lexicon = this.vocabulary.leadBytes.size === 0 ? this.lexicon : undefined
-    const kept = keep && lexicon?.tokensOf(keep[0])
-    if (keep && kept && lexicon && !kept.has(keep[1]) && !lexicon.isFull)
-      kept.set(
-        keep[1],
-        Array.from(texts(), ([bytes, ranges]) => tokensOf(bytes, ranges, lexicon)),
-      )
-    const streams = keep && kept?.get(keep[1])
-    if (streams && lexicon) for (const tokens of streams) take(countTokens(tokens, this.#termsIn(lexicon), this.#table))
-    else for (const [bytes, ranges] of texts()) take(this.#count(bytes, ranges))
-  }
+function mayHoldForeignWords(text: Text, { leadBytes }: Vocabulary): boolean {
+  if (leadBytes.size === 0) return false
+  const bytes = typeof text === 'string' ? Buffer.from(text) : text
+  return [...leadBytes].some((lead) => bytes.includes(lead))
+}
 
-  #termsIn(lexicon: Lexicon): Uint16Array {
-    if (lexicon.size === this.#lexiconSize) return this.#termOf
-    if (lexicon.size > this.#termOf.length) this.#termOf = new Uint16Array(Math.ceil(1.25 * lexicon.size))
-    for (const [spelling, term] of this.vocabulary.spellings) this.#termOf[lexicon.find(spelling)] = term + 1
-    this.#lexiconSize = lexicon.size
-    return this.#termOf
-  }
+const countLatin = (text: Text, vocabulary: Vocabulary): Count =>
+  countInKernel(text, vocabulary) ?? countPlainly(text.toString(), vocabulary)
 
-  #count(bytes: Buffer, ranges: Ranges): PackedCounts {
-    return this.#needsDecoding(bytes) ? this.#countEach(bytes, ranges) : this.#countLatin(bytes, ranges)
+/** What a count means: the words, each two in a row, and whole identifiers. The kernel only does it faster. */
+export function countPlainly(text: string, { spellings, pairs }: Vocabulary): Count {
+  const times = new Map<TermId, number>()
+  const note = (term: TermId | undefined): unknown => term !== undefined && addTo(times, term, 1)
+  let words = 0
+  let previous: TermId | undefined
+  for (const [identifier] of foldAccents(text).matchAll(/\w+/g)) {
+    const parts = wordsOf(identifier)
+    for (const term of parts.map((word) => spellings.get(word))) {
+      note(term)
+      if (previous !== undefined && term !== undefined) note(pairs.get(pairKey(previous, term)))
+      previous = term
+    }
+    if (parts.length > 1) note(spellings.get(parts.join('')))
+    words += parts.length
   }
-
-  #needsDecoding(bytes: Buffer): boolean {
-    const { leadBytes } = this.vocabulary
-    return leadBytes.size > 0 && [...leadBytes].some((lead) => bytes.includes(lead))
-  }
-
-  #countEach(bytes: Buffer, ranges: Ranges): PackedCounts {
-    const entries: number[] = []
-    const ends = new Uint32Array(ranges.ends.length)
-    const lengths = Uint32Array.from(ranges.starts, (start, at) => {
-      const range = bytes.subarray(start, ranges.ends[at])
-      const folded = this.#needsDecoding(range) ? foldAccents(range.toString()) : undefined
-      const plain = folded === undefined ? range : Buffer.from(folded)
-      const counts = this.#countLatin(plain, { starts: [0], ends: [plain.length] })
-      ends[at] = entries.push(...this.#foreignEntries(folded?.toLowerCase() ?? ''), ...counts.entries)
-      // The byte loop sees no words in other scripts, so their extra bytes stand in for their length.
-      return (counts.lengths[0] as number) + ((plain.length - (folded ?? plain).length) >> 2)
-    })
-    return { lengths, ends, entries: Uint32Array.from(entries) }
-  }
-
-  #foreignEntries(text: string): number[] {
-    return [...this.vocabulary.foreign].flatMap(([word, term]) => {
-      let count = 0
-      for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + word.length)) count++
-      return count > 0 ? entryOf(term, count) : []
-    })
-  }
-
-  #countLatin(bytes: Buffer, ranges: Ranges): PackedCounts {
-    return byteLoopFor(this.#table, bytes.length, ranges.starts.length).count(this.#table, bytes, ranges)
-  }
+  return { words, entries: Array.from(times, (entry) => entryOf(...entry)) }
 }

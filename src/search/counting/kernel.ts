@@ -1,15 +1,16 @@
-import { plainLetters } from './accents.js'
+// Runs wasm/count-terms.ts. It counts five times as fast as the best loop in JavaScript, and every byte passes through it.
+import { lazy } from '../../base/collections.js'
+import { foldAccents } from '../../base/words.js'
+import type { Count, Text } from './counter.js'
 import { KERNEL_BYTES } from './kernel-bytes.js'
-import { type ByteLoop, type PackedCounts, PlainLoop, type Ranges } from './plain-loop.js'
-import type { TermTable } from './term-table.js'
+import type { Vocabulary } from './vocabulary.js'
 
-type Address = 'LETTERS' | 'TABLE' | 'RANGES' | 'ENTRIES' | 'INPUT' | 'END'
-
-/** What wasm/count-terms.ts exports. */
-interface Exports extends Record<Address, { value: number }> {
+interface Exports extends Record<'LETTERS' | 'ENTRIES' | 'INPUT' | 'END' | 'entryCount', { value: number }> {
   memory: { buffer: ArrayBuffer }
-  useTable(bits: number, length: number): void
-  countRanges(ranges: number): void
+  clearTerms(keys: number): void
+  addSpelling(length: number, term: number): void
+  addPair(key: number, term: number): void
+  countTerms(length: number): number
 }
 
 /** Node has this global, but only the types for browsers declare it. */
@@ -18,72 +19,61 @@ declare const WebAssembly: {
   Instance: new (module: object) => { exports: Exports }
 }
 
-/** The byte loop in WebAssembly. It holds one table at a time, and its memory has a fixed size. */
-export class Kernel implements ByteLoop {
-  readonly #exports = new WebAssembly.Instance(new WebAssembly.Module(Buffer.from(KERNEL_BYTES, 'base64'))).exports
-  readonly #slots = this.#region('TABLE', 'RANGES')
-  readonly #ranges = this.#region('RANGES', 'ENTRIES')
-  readonly #entries = this.#region('ENTRIES', 'INPUT')
-  readonly #input = Buffer.from(this.#exports.memory.buffer).subarray(
-    this.#exports.INPUT.value,
-    this.#exports.END.value,
-  )
-  #table: TermTable | undefined
+class Kernel {
+  readonly #wasm = new WebAssembly.Instance(new WebAssembly.Module(Buffer.from(KERNEL_BYTES, 'base64'))).exports
+  readonly #memory = this.#wasm.memory.buffer
+  readonly #entries = new Uint32Array(this.#memory, this.#wasm.ENTRIES.value)
+  readonly #input = Buffer.from(this.#memory).subarray(this.#wasm.INPUT.value, this.#wasm.END.value)
+  #vocabulary: Vocabulary | undefined
 
   constructor() {
-    new Uint16Array(this.#exports.memory.buffer).set(plainLetters(), this.#exports.LETTERS.value / 2)
+    new Uint16Array(this.#memory, this.#wasm.LETTERS.value).set(plainLetters())
   }
 
-  hasRoomFor(table: TermTable, bytes: number, ranges: number): boolean {
-    return (
-      Math.max(bytes, table.spellings.length) <= this.#input.length &&
-      table.slots.length <= this.#slots.length &&
-      2 * ranges <= this.#ranges.length &&
-      // A byte may be a word, end a pair and end an identifier. A range has at most one entry for each term.
-      Math.min(3 * bytes, ranges * table.terms) < this.#entries.length
-    )
+  count(text: Text, vocabulary: Vocabulary): Count | undefined {
+    const length = Buffer.byteLength(text)
+    if (length > this.#input.length) return undefined
+    if (vocabulary !== this.#vocabulary) this.#use(vocabulary)
+    if (typeof text === 'string') this.#input.write(text)
+    else this.#input.set(text)
+    return { words: this.#wasm.countTerms(length), entries: this.#entries.subarray(0, this.#wasm.entryCount.value) }
   }
 
-  count(table: TermTable, bytes: Buffer, { starts, ends }: Ranges): PackedCounts {
-    if (table !== this.#table) this.#use(table)
-    const count = starts.length
-    this.#input.set(bytes)
-    this.#ranges.set(starts)
-    this.#ranges.set(ends, count)
-    this.#exports.countRanges(count)
-    return {
-      lengths: this.#ranges.subarray(0, count),
-      ends: this.#ranges.subarray(count, 2 * count),
-      entries: this.#entries.subarray(0, this.#ranges[2 * count - 1] ?? 0),
-    }
-  }
-
-  #use(table: TermTable): void {
-    this.#slots.set(table.slots)
-    this.#exports.useTable(table.bits, this.#input.write(table.spellings, 'latin1'))
-    this.#table = table
-  }
-
-  #region(from: Address, to: Address): Uint32Array {
-    const { memory, [from]: start, [to]: end } = this.#exports
-    return new Uint32Array(memory.buffer, start.value, (end.value - start.value) / 4)
+  #use(vocabulary: Vocabulary): void {
+    const { spellings, pairs } = vocabulary
+    this.#wasm.clearTerms(spellings.size + pairs.size)
+    for (const [spelling, term] of spellings) this.#wasm.addSpelling(this.#input.write(spelling), term)
+    for (const [key, term] of pairs) this.#wasm.addPair(key, term)
+    this.#vocabulary = vocabulary
   }
 }
 
-let kernel: Kernel | null | undefined
-const plainLoop = new PlainLoop()
+const FIRST_MARK = 0x300
+const MARKS_END = 0x370
+const DROPPED = 1
 
-/** The quickest loop that can count this many ranges, which do not overlap, of this many bytes. */
-export function byteLoopFor(table: TermTable, bytes: number, ranges: number): ByteLoop {
-  if (kernel === undefined) kernel = startKernel()
-  return kernel?.hasRoomFor(table, bytes, ranges) ? kernel : plainLoop
+/**
+ * For each accented letter its one or two ASCII letters, low byte first, and 0 for any other. It covers the code points
+ * up to the end of the combining marks, and then the 256 from U+1E00.
+ */
+function plainLetters(): Uint16Array {
+  const points = Array.from({ length: MARKS_END + 0x100 }, (_, at) => (at < MARKS_END ? at : at - MARKS_END + 0x1e00))
+  const letters = points.map((point) => (point < 0xc0 ? '' : String.fromCharCode(point)))
+  return Uint16Array.from(foldAccents(letters.join(' ')).split(' '), (plain, at) => {
+    if (at >= FIRST_MARK && at < MARKS_END) return DROPPED
+    return /^[a-z]{1,2}$/i.test(plain) ? plain.charCodeAt(0) | (plain.charCodeAt(1) << 8) : 0
+  })
 }
 
-function startKernel(): Kernel | null {
+const kernel = lazy((): Kernel | undefined => {
   try {
     return new Kernel()
   } catch {
     // WebAssembly reserves gigabytes of address space, which `ulimit -v` may refuse, and this needs vector instructions.
-    return null
+    return undefined
   }
-}
+})
+
+/** Undefined for a text over 8 MiB, and where the kernel cannot run. The vocabulary must not grow afterwards. */
+export const countInKernel = (text: Text, vocabulary: Vocabulary): Count | undefined =>
+  kernel()?.count(text, vocabulary)

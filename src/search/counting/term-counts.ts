@@ -1,7 +1,6 @@
 import { lazy } from '../../base/collections.js'
-import { type Counter, encoded, type Keep, type Texts } from './counter.js'
-import type { PackedCounts } from './plain-loop.js'
-import type { TermId } from './vocabulary.js'
+import { type Count, countTerms, type Text } from './counter.js'
+import type { TermId, Vocabulary } from './vocabulary.js'
 
 /** How much each term of the vocabulary counts, by term. */
 export type TermWeights = Float64Array
@@ -22,54 +21,61 @@ export const PRESENCE: Bm25Shape = { k1: 0, b: 0 }
 export class TermCounts {
   /** In words, by text. */
   readonly lengths: number[] = []
+  /** Where the entries of each text start and end. */
+  readonly #starts: number[] = []
   readonly #ends: number[] = []
-  /** A term in the high half and its count in the low half. */
   #entries = new Uint32Array(16)
   #used = 0
+  #frequencies: Uint32Array | undefined
 
-  constructor(private readonly counter: Counter) {}
+  constructor(readonly vocabulary: Vocabulary) {}
 
-  static of(counter: Counter, texts: () => readonly string[], keep?: Keep): TermCounts {
-    return new TermCounts(counter).add(() => encoded(texts()), keep)
+  static of(vocabulary: Vocabulary, texts: readonly Text[]): TermCounts {
+    const counts = new TermCounts(vocabulary)
+    for (const text of texts) counts.add(text)
+    return counts
   }
 
   get size(): number {
     return this.lengths.length
   }
 
-  add(texts: () => Texts, keep?: Keep): this {
-    this.counter.countAll(texts, keep, (counts) => this.append(counts))
-    return this
+  add(text: Text): void {
+    const count = countTerms(text, this.vocabulary)
+    this.#put(this.lengths.push(count.words) - 1, count)
   }
 
-  pack(): PackedCounts {
-    const entries = this.#entries.slice(0, this.#used)
-    return { lengths: Uint32Array.from(this.lengths), ends: Uint32Array.from(this.#ends), entries }
+  /** Takes the terms of one text from another version of it. Its length stays. */
+  recount(at: number, text: Text): void {
+    this.#put(at, countTerms(text, this.vocabulary))
   }
 
-  append({ lengths, ends, entries }: PackedCounts): void {
-    if (this.#used + entries.length > this.#entries.length) {
-      const larger = new Uint32Array(2 * (this.#used + entries.length))
+  #put(text: number, { entries }: Count): void {
+    const end = this.#used + entries.length
+    if (end > this.#entries.length) {
+      const larger = new Uint32Array(2 * end)
       larger.set(this.#entries)
       this.#entries = larger
     }
     this.#entries.set(entries, this.#used)
-    for (let text = 0; text < ends.length; text++) {
-      this.#ends.push(this.#used + (ends[text] as number))
-      this.lengths.push(lengths[text] as number)
-    }
-    this.#used += entries.length
+    this.#starts[text] = this.#used
+    this.#ends[text] = this.#used = end
+    this.#frequencies = undefined
   }
 
-  /** In how many texts each term occurs, once all are added. */
-  readonly frequencies = lazy((): Uint32Array => {
-    const frequencies = new Uint32Array(this.counter.vocabulary.size)
-    const entries = this.#entries
-    for (let entry = 0; entry < this.#used; entry++) (frequencies[(entries[entry] as number) >>> 16] as number)++
+  /** In how many texts each term occurs. */
+  frequencies(): Uint32Array {
+    if (this.#frequencies) return this.#frequencies
+    const frequencies = new Uint32Array(this.vocabulary.size)
+    for (let text = 0; text < this.size; text++) {
+      for (let entry = this.#starts[text] as number; entry < (this.#ends[text] as number); entry++)
+        (frequencies[(this.#entries[entry] as number) >>> 16] as number)++
+    }
+    this.#frequencies = frequencies
     return frequencies
-  })
+  }
 
-  /** BM25's inverse document frequency, by term. */
+  /** BM25's inverse document frequency, by term, once all texts are counted. */
   readonly rarity = lazy(
     (): TermWeights =>
       Float64Array.from(this.frequencies(), (found) => Math.log(1 + (this.size - found + 0.5) / (found + 0.5))),
@@ -80,10 +86,10 @@ export class TermCounts {
     const usual = usualLength ?? (this.lengths.reduce((total, length) => total + length, 0) / this.size || 1)
     const scores = new Float64Array(this.size)
     const entries = this.#entries
-    for (let text = 0, entry = 0; text < scores.length; text++) {
+    for (let text = 0; text < scores.length; text++) {
       const damping = k1 * (1 - b + (b * (this.lengths[text] as number)) / usual)
       let score = 0
-      for (const end = this.#ends[text] as number; entry < end; entry++) {
+      for (let entry = this.#starts[text] as number, end = this.#ends[text] as number; entry < end; entry++) {
         const weight = weights[(entries[entry] as number) >>> 16] as number
         if (weight === 0) continue
         const count = (entries[entry] as number) & 0xffff
@@ -96,13 +102,13 @@ export class TermCounts {
 
   /** The terms of one text, each with its count. */
   termsOf(text: number): Array<[TermId, number]> {
-    const entries = this.#entries.subarray(this.#ends[text - 1] ?? 0, this.#ends[text])
+    const entries = this.#entries.subarray(this.#starts[text], this.#ends[text])
     return Array.from(entries, (entry) => [entry >>> 16, entry & 0xffff])
   }
 
   /** Visits the terms of one text that have a weight. */
   forEachWeighted(text: number, weights: TermWeights, visit: (term: TermId) => void): void {
-    for (let entry = this.#ends[text - 1] ?? 0; entry < (this.#ends[text] as number); entry++) {
+    for (let entry = this.#starts[text] as number; entry < (this.#ends[text] as number); entry++) {
       const term = (this.#entries[entry] as number) >>> 16
       if (weights[term]) visit(term)
     }
@@ -114,7 +120,7 @@ export class TermCounts {
       term,
       ((weights[term] as number) * count) / (count + 1),
     ])
-    return this.counter.vocabulary.describe(phrase, points)
+    return this.vocabulary.describe(phrase, points)
   }
 }
 

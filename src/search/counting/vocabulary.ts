@@ -4,7 +4,7 @@ import { foldAccents, formsOf, isTelling, wordStem } from '../../base/words.js'
 export type TermId = number
 
 /** Bounds the work that one request can cause. The terms that come first are kept. */
-export const MAX_TERMS = 6000
+const MAX_TERMS = 6000
 const MAX_FOREIGN_TERMS = 64
 
 /** The terms that one request looks for: stemmed words, whole identifiers, adjacent pairs and other scripts. */
@@ -72,4 +72,4 @@ export class Vocabulary {
   }
 }
 
-const pairKey = (first: TermId, second: TermId): number => ((first + 1) << 16) | second
+export const pairKey = (first: TermId, second: TermId): number => ((first + 1) << 16) | second
