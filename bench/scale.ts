@@ -1,12 +1,15 @@
-// Times ctx on generated workspaces of two sizes, to show that its cost grows no faster than its input.
+// Times each command on generated workspaces of two sizes. It fails if ten times the input costs over twelve times the time.
+import { execFileSync } from 'node:child_process'
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
+import { parseArgs } from 'node:util'
 import { columns } from '../src/output/terminal.js'
 import { git } from './replay/clone.js'
-import { ctxCommand, timeJobs } from './speed/measure.js'
+import { positiveInteger } from './script.js'
+import { ctxCommand, type Timing, timeJobs } from './speed/measure.js'
 
-const RUNS = 3
+const MOST_GROWTH = 12
 const WORDS =
   'account basket coupon depot export freight gateway harbour invoice journal ledger market order parcel quota refund stock'.split(
     ' ',
@@ -43,29 +46,98 @@ function writeBeads(folder: string, count: number): void {
   write(folder, '.beads/issues.jsonl', records.map((record) => `${JSON.stringify(record)}\n`).join(''))
 }
 
-const CASES = [
-  { unit: 'files', sizes: [10_000, 100_000], fill: writeModules, args: ['refund', 'of', 'a', 'late', 'parcel'] },
-  { unit: 'beads', sizes: [5000, 50_000], fill: writeBeads, args: ['--bead', 'gen-4001', 'late', 'parcel'] },
+function commit(folder: string): void {
+  git(folder, 'add', '--all')
+  git(folder, '-c', 'user.name=bench', '-c', 'user.email=bench@example.com', 'commit', '--quiet', '-m', 'Start')
+}
+
+const taxModule = (parameters: string): string => `def tax_of(${parameters}):\n    return 1\n`
+const callerOf = (at: number): string => `def ${wordAt(at)}_${at}(parcel):\n    return tax_of(parcel) + ${at}\n\n\n`
+
+/** Commits what `fill` writes, and then changes the signature of a function that it may use. */
+const withChange =
+  (fill: (folder: string, count: number) => void) =>
+  (folder: string, count: number): void => {
+    write(folder, 'tax.py', taxModule('parcel'))
+    fill(folder, count)
+    commit(folder)
+    write(folder, 'tax.py', taxModule('parcel, rate'))
+  }
+
+function writeLines(folder: string, count: number): void {
+  const callers = Array.from({ length: count / 4 }, (_, at) => callerOf(at))
+  write(folder, 'long.py', `from tax import tax_of\n\n${callers.join('')}`)
+}
+
+function writeUses(folder: string, count: number): void {
+  for (let at = 0; at < count; at++)
+    write(folder, `group_${at >> 7}/user_${at}.py`, `from tax import tax_of\n\n${callerOf(at)}`)
+}
+
+function writeChanges(folder: string, count: number): void {
+  const writeAll = (parameters: string): void => {
+    for (let at = 0; at < count; at++) {
+      const uses = `from step_${at >> 1} import step_${at >> 1}`
+      write(folder, `step_${at}.py`, `${uses}\n\ndef step_${at}(${parameters}):\n    return step_${at >> 1}(1)\n`)
+    }
+  }
+  writeAll('parcel')
+  commit(folder)
+  writeAll('parcel, rate')
+}
+
+const COMMANDS = {
+  query: ['context-preview', 'refund', 'of', 'a', 'late', 'parcel'],
+  grep: ['context-preview', '--grep', 'tax_of', 'parcel'],
+  'changed path': ['context-preview', '--changed-path', 'tax.py'],
+  'changed since': ['context-preview', '--changed-since', 'HEAD'],
+  bead: ['context-preview', '--bead', 'gen-4001', 'late', 'parcel'],
+  symbol: ['symbol', 'tax_of'],
+  map: ['map'],
+  doctor: ['doctor'],
+  runpack: ['runpack'],
+  verify: ['verify', '.git/preview.json'],
+  graph: ['graph'],
+}
+type Command = keyof typeof COMMANDS
+
+const ON_CODE = (Object.keys(COMMANDS) as Command[]).filter((name) => name !== 'bead')
+
+const CASES: Array<{ unit: string; size: number; fill(folder: string, count: number): void; commands: Command[] }> = [
+  { unit: 'files', size: 2000, fill: withChange(writeModules), commands: ON_CODE },
+  { unit: 'lines', size: 4000, fill: withChange(writeLines), commands: ON_CODE },
+  { unit: 'uses', size: 500, fill: withChange(writeUses), commands: ON_CODE },
+  { unit: 'changes', size: 200, fill: writeChanges, commands: ['changed since', 'doctor', 'verify'] },
+  { unit: 'beads', size: 5000, fill: writeBeads, commands: ['query', 'bead', 'doctor', 'runpack', 'graph'] },
 ]
 
-const rows = CASES.flatMap(({ unit, sizes, fill, args }) => {
+const { values: flags, positionals: units } = parseArgs({
+  options: { runs: { type: 'string', default: '3' } },
+  allowPositionals: true,
+})
+const runs = positiveInteger('--runs', flags.runs)
+
+for (const { unit, size, fill, commands } of CASES.filter(({ unit }) => units.length === 0 || units.includes(unit))) {
   const parent = mkdtempSync(join(tmpdir(), 'ctx-scale-'))
   try {
-    const jobs = sizes.map((size) => {
-      const folder = join(parent, String(size))
-      fill(folder, size)
-      git(folder, 'init', '--quiet')
-      return { name: `${size} ${unit}`, folder, commands: [ctxCommand(['context-preview', ...args])] }
+    const folders = [size, 10 * size].map((count) => {
+      const folder = join(parent, String(count))
+      git(parent, 'init', '--quiet', folder)
+      fill(folder, count)
+      const [node = '', ...args] = ctxCommand(COMMANDS.query)
+      write(folder, '.git/preview.json', execFileSync(node, args, { cwd: folder, encoding: 'utf8' }))
+      return folder
     })
-    const timings = timeJobs(jobs, RUNS)
-    return timings.map(({ name, wallMs, peakMb }) => [
-      name,
-      wallMs.toFixed(0),
-      peakMb.toFixed(0),
-      (wallMs / (timings[0]?.wallMs ?? 1)).toFixed(1),
-    ])
+    const rows = commands.map((name) => {
+      const jobs = folders.map((folder) => ({ name, folder, commands: [ctxCommand(COMMANDS[name])] }))
+      const [small, large] = timeJobs(jobs, runs) as [Timing, Timing]
+      if (large.wallMs > MOST_GROWTH * small.wallMs) process.exitCode = 1
+      const ratios = [large.wallMs / small.wallMs, large.cpuMs / small.cpuMs].map((ratio) => ratio.toFixed(1))
+      return [name, ...[small.wallMs, large.wallMs, small.peakMb, large.peakMb].map((n) => n.toFixed(0)), ...ratios]
+    })
+    const heading = [`${size} ${unit}`, 'ms', 'ms at 10x', 'MB', 'MB at 10x', 'wall ratio', 'CPU ratio']
+    console.log(`${columns([heading, ...rows]).join('\n')}\n`)
   } finally {
     rmSync(parent, { recursive: true, force: true })
   }
-})
-console.log(columns([['', 'wall ms', 'peak MB', '/ smaller'], ...rows]).join('\n'))
+}
