@@ -12,6 +12,9 @@ import { pathFrom } from './user-paths.js'
 /** With no git to say what is tracked, these are left out even when no ignore file names them. */
 const NEVER_LISTED = new Set(['.git', '.hg', '.svn', 'node_modules', '__pycache__', '.venv'])
 
+/** A plain star would miss some names with a line break in them. */
+const ANY_FILE = String.raw`**/+([\s\S])`
+
 /**
  * Lists a folder outside git by its `.gitignore` files. It stops early once it has seen more than `maxFiles`.
  * Folders that may not be read are added to `locked`.
@@ -23,7 +26,7 @@ export function listWithoutGit(
   locked: string[] = [],
 ): string[] {
   const rules = new Map<string, Ignore>()
-  const files: string[] = []
+  let seen = 0
 
   const isIgnored = (path: string): boolean => {
     // The nearest ignore file that has an opinion decides.
@@ -37,7 +40,7 @@ export function listWithoutGit(
 
   // Filtering as each folder is read keeps fast-glob out of ignored trees altogether.
   const readFolder = (absolute: string): Dirent[] => {
-    if (files.length > maxFiles) return []
+    if (seen > maxFiles) return []
     const folder = pathFrom(root, absolute)
     let entries: Dirent[] = []
     try {
@@ -54,17 +57,15 @@ export function listWithoutGit(
       const path = joinPath(folder, entry.name)
       return !NEVER_LISTED.has(entry.name) && !isExcluded(path) && !isIgnored(entry.isDirectory() ? `${path}/` : path)
     })
-    for (const entry of kept) if (entry.isFile()) files.push(joinPath(folder, entry.name))
+    seen += kept.filter((entry) => entry.isFile()).length
     return kept
   }
 
-  // No pattern matches every name with a line break in it, so the files are noted as their folders are read.
-  fastGlob.sync('**/*', {
+  return fastGlob.sync(ANY_FILE, {
     cwd: root,
     dot: true,
     followSymbolicLinks: false,
     suppressErrors: true,
     fs: { readdirSync: readFolder as unknown as typeof readdirSync },
   })
-  return files
 }
