@@ -1,6 +1,6 @@
 import { isOwnOutput } from '../evidence/own-output.js'
 import { languageOf } from '../languages/index.js'
-import { sensitiveClass, sensitiveClassOfContent } from '../privacy/sensitive.js'
+import { mayHaveClass, sensitiveClass, sensitiveClassOfContent } from '../privacy/sensitive.js'
 import { type Content, type ContentProblem, type ContentSource, perVersion } from '../workspace/file-content.js'
 import { isGenerated } from './generated.js'
 
@@ -46,10 +46,11 @@ function isMinified(bytes: Buffer, isCode: boolean): boolean {
 }
 
 /** The class of a file that is never shown, whatever the settings say. */
-export const secretClassOf = perVersion(
-  (path, { bytes }): string | undefined =>
-    sensitiveClass(path) ?? sensitiveClassOfContent(path, bytes?.toString('utf8', 0, RECORDING_HEAD_BYTES) ?? ''),
-)
+export const secretClassOf = perVersion((path, { bytes }): string | undefined => {
+  const head = (length: number): string => bytes?.toString('utf8', 0, length) ?? ''
+  const byPath = sensitiveClass(path)
+  return byPath || !mayHaveClass(path, head(32)) ? byPath : sensitiveClassOfContent(path, head(RECORDING_HEAD_BYTES))
+})
 
 /** Such a file is never searched, or a run of queries could spell out what it holds. */
 export const isWithheld = (path: string, content: Content, files: ContentSource): boolean =>

@@ -116,9 +116,16 @@ const YAML_PATH = /\.ya?ml(?:$|[.~][^/]{0,16}$)/i
 /** Schemas, API descriptions and evaluation settings quote the same fields without being recordings. */
 const DESCRIPTION = field('\\$schema|openapi|swagger')
 
+const TELLING_START = /^\s*(?:[[{]|-{4}|PuTTY|Bag |data: |event: )/
+
+/** Whether a file that starts with these few characters can have a class by its content. Hardly any code can. */
+export const mayHaveClass = (path: string, start: string): boolean =>
+  TELLING_START.test(start) || YAML_PATH.test(path) || start.trimStart().length < 8
+
 /** The class of a file whose name is innocent, by what it holds. Code and docs have their secrets masked instead. */
 export function sensitiveClassOfContent(path: string, text: string): SensitiveClass | undefined {
   const head = text.slice(0, HEAD_LENGTH).trimStart()
+  if (!mayHaveClass(path, head)) return undefined
   if (head.startsWith('PuTTY-User-Key-File-') || (/^(?:-{4,5} ?BEGIN|Bag Attributes)/.test(head) && holdsKey(head)))
     return 'key_file'
   const isJson = /^[[{]/.test(head)

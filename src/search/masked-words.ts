@@ -22,7 +22,8 @@ export function dropMaskedWords(counts: TermCounts, maskedText: (text: number) =
   let clean = 0
   for (const [term, texts] of [...holders].sort(([a, ofA], [b, ofB]) => ofA.length - ofB.length || a - b)) {
     let shown = 0
-    for (const text of texts) {
+    // Any text may show the word, and a short one is the quickest to mask.
+    for (const text of texts.sort((a, b) => (counts.lengths[a] as number) - (counts.lengths[b] as number))) {
       if (shown === SHOWN_BY || clean === MAX_CLEAN_TEXTS) break
       if (!looked.has(text)) {
         looked.add(text)
