@@ -1,6 +1,5 @@
 // What ties a piece to the task beside the task's words: the caller's patterns, past commits and other likely lines.
-import { addTo, memoizeWeakly, unique } from '../../base/collections.js'
-import { identifiersOf } from '../../base/words.js'
+import { addTo, unique } from '../../base/collections.js'
 import type { Piece } from '../../languages/outline/pieces.js'
 import type { Hits } from '../../search/grep.js'
 import type { Commit } from '../../workspace/history.js'
@@ -14,15 +13,14 @@ type Finding = [at: number, amount: number, via: string]
 
 /** A signal that adds up findings, and explains a piece by its strongest. */
 function fromFindings(find: (sheet: PieceSheet) => Finding[]): PieceSignal {
-  const findingsOf = memoizeWeakly(find)
   return {
     read(sheet) {
       const totals = sheet.pieces.map(() => 0)
-      for (const [at, amount] of findingsOf(sheet)) (totals[at] as number) += amount
+      for (const [at, amount] of find(sheet)) (totals[at] as number) += amount
       return totals.map((total) => 2 * saturated(total, 1))
     },
     via(sheet, at) {
-      const own = findingsOf(sheet).filter(([place]) => place === at)
+      const own = find(sheet).filter(([place]) => place === at)
       return own[bestIndex(own.map(([, amount]) => amount))]?.[2] ?? ''
     },
   }
@@ -59,10 +57,6 @@ const edited = (amountOf: (age: number, nth: number, sheet: PieceSheet) => numbe
     }),
   )
 
-const identifiersIn = memoizeWeakly((sheet: PieceSheet) =>
-  sheet.pieces.map((piece) => new Set(identifiersOf(sheet.text(piece)))),
-)
-
 /** A name as short as `run` or `new` turns up anywhere. */
 const isDistinct = (name: string | undefined): name is string => name !== undefined && name.length > 4
 
@@ -70,7 +64,7 @@ const isDistinct = (name: string | undefined): name is string => name !== undefi
 function spelling(sheet: PieceSheet, name: string | undefined, amount: number, home: string): Finding[] {
   if (!isDistinct(name) || !sheet.match.found.file(sheet.file.path).text().includes(name)) return []
   const places = sheet.pieces.flatMap(({ definition, shape }, at) =>
-    shape !== 'header' && definition?.name !== name && identifiersIn(sheet)[at]?.has(name) ? at : [],
+    shape !== 'header' && definition?.name !== name && sheet.identifiers()[at]?.has(name) ? at : [],
   )
   return places.map((at) => [at, amount / Math.sqrt(places.length), `spells ${name}${home}`])
 }

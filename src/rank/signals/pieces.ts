@@ -29,21 +29,6 @@ const each = (value: (piece: Piece, sheet: PieceSheet, at: number) => number | b
   read: (sheet) => sheet.pieces.map((piece, at) => Number(value(piece, sheet, at))),
 })
 
-/** A trait of each piece that does not depend on the request, and so is worked out once for a file's version. */
-function trait(value: (piece: Piece, sheet: PieceSheet) => number): PieceSignal {
-  const known = new WeakMap<object, number[]>()
-  return {
-    read(sheet) {
-      if (!known.has(sheet.pieces))
-        known.set(
-          sheet.pieces,
-          sheet.pieces.map((piece) => value(piece, sheet)),
-        )
-      return known.get(sheet.pieces) as number[]
-    },
-  }
-}
-
 function namingOf({ members }: Piece, { match }: PieceSheet, titleOnly: boolean): number[] {
   return members
     .map((member) => match.naming(member))
@@ -159,7 +144,7 @@ const SIGNALS = {
   },
   ...PIECE_TIES,
   piece_length: each((piece) => Math.log(1 + lengthOf(piece)) / Math.log(45)),
-  piece_logic: trait(
+  piece_logic: each(
     (piece, sheet) => Math.log1p(sheet.text(piece).match(/\b(?:if|elif|else|case|match|switch)\b/g)?.length ?? 0) / 2,
   ),
   piece_ends_file: each((_, { pieces }, at) => at === pieces.length - 1),
@@ -171,7 +156,7 @@ const SIGNALS = {
   piece_is_private: each(({ definition }) => /^_[a-z]/.test(definition?.name ?? '')),
   piece_is_class_body: each(({ definition }) => definition?.kind === 'container'),
   piece_is_inline_test: each(({ definition }, { file }) => file.role === 'source' && isTestCode(definition)),
-  piece_is_comment: trait((piece, sheet) => (sheet.file.role === 'doc' ? 0 : commentShare(sheet.text(piece)))),
+  piece_is_comment: each((piece, sheet) => (sheet.file.role === 'doc' ? 0 : commentShare(sheet.text(piece)))),
 } satisfies Record<string, PieceSignal>
 
 /** Roughly how much of a text is comment or prose: the lines that start like a comment, or hold no code marks. */

@@ -1,4 +1,5 @@
 import { lazy, memoize, sum } from '../../base/collections.js'
+import { identifiersOf } from '../../base/words.js'
 import { isTestCode } from '../../languages/definition.js'
 import type { Piece } from '../../languages/outline/pieces.js'
 import type { CorpusFile } from '../../search/corpus.js'
@@ -62,6 +63,8 @@ export class PieceSheet {
   )
 
   readonly text = memoize((piece: Piece): string => this.match.found.file(this.file.path).lines().text(piece))
+
+  readonly identifiers = lazy(() => this.pieces.map((piece) => new Set(identifiersOf(this.text(piece)))))
 
   /** The place of the piece that holds each line, for the lines that one does. */
   placesOf(lines: readonly number[]): number[] {
