@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { promisify } from 'node:util'
 import { describe, expect, test } from 'vitest'
 import { cleanEnvironment, ctx, ctxJson, EXECUTABLE, expectValid, preview, selectedPaths } from '../support/ctx.js'
-import { shop } from '../support/shop.js'
+import { SHOP, shop } from '../support/shop.js'
 import { folder } from '../support/workspace.js'
 
 const PREVIEW = [EXECUTABLE, 'context-preview', '--format', 'json']
@@ -31,7 +31,8 @@ require('node:module').syncBuiltinESMExports()`
     ['is emptied after it is scanned', 2, "fs.writeFileSync(path, '')"],
     ['becomes a folder after it is scanned', 2, 'fs.rmSync(path); fs.mkdirSync(path)'],
   ])('one that %s', (_, nth, action) => {
-    const workspace = shop()
+    // Only a file that is too large to keep is opened twice.
+    const workspace = shop({ 'shop/tax.py': SHOP['shop/tax.py'] + '# A remark.\n'.repeat(50_000) })
     const env = meddling('shop/tax.py', nth, action)
     const { status, stderr, json } = ctxJson(workspace, 'context-preview', ['--excerpts', 'vat'], { env })
     expect(workspace.git('status', '--porcelain')).toContain('shop/tax.py')
@@ -42,21 +43,16 @@ require('node:module').syncBuiltinESMExports()`
     )
   })
 
-  test('one that is edited after its lines were read makes the bundle uncacheable', () => {
-    const script = `const fs = require('node:fs')
-const close = fs.closeSync
-const open = fs.openSync
-const watched = new Set()
-fs.openSync = (path, ...rest) => { const fd = open(path, ...rest); if (String(path).endsWith('/shop/tax.py')) watched.add(fd); return fd }
-fs.closeSync = (fd) => { close(fd); if (watched.delete(fd)) fs.appendFileSync('shop/tax.py', '# More.\\n') }
-require('node:module').syncBuiltinESMExports()`
-    const env = { NODE_OPTIONS: `--require ${folder({ 'meddle.cjs': script }).path('meddle.cjs')}` }
-    const { json } = ctxJson(shop(), 'context-preview', ['vat'], { env })
-    expect(json.diagnostics).toContainEqual(
-      expect.objectContaining({ reason: 'context_cache_pressure', source_path: 'shop/tax.py' }),
-    )
-    expect(json.bundle.invalidation_policy.cacheable).toBe(false)
-  })
+  test.each(["fs.appendFileSync('shop/tax.py', '# More.')", "fs.rmSync('shop/tax.py')"])(
+    '%s after the file was read makes the bundle uncacheable',
+    (action) => {
+      const { json } = ctxJson(shop(), 'context-preview', ['vat'], { env: meddling('tests/test_tax.py', 1, action) })
+      expect(json.diagnostics).toContainEqual(
+        expect.objectContaining({ reason: 'context_cache_pressure', source_path: 'shop/tax.py' }),
+      )
+      expect(json.bundle.invalidation_policy.cacheable).toBe(false)
+    },
+  )
 
   test('a current folder that has been removed', () => {
     // A process cannot be started in a folder that is gone, but it can inherit one.
