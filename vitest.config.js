@@ -6,6 +6,7 @@ export default defineConfig(({ mode }) => ({
   test: {
     include: [mode === 'system' ? 'test/system/**/*.test.ts' : 'test/**/*.test.ts'],
     exclude: ['test/**/fixtures/**', ...(mode === 'system' ? [] : ['test/system/**'])],
+    setupFiles: ['test/support/parser.ts'],
     globalSetup: ['test/support/build.ts'],
     // The main process is idle, so it needs no core of its own.
     maxWorkers: availableParallelism(),

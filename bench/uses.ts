@@ -7,7 +7,7 @@ import { positiveInteger, quit, readArguments } from './script.js'
 import { type Answer, askServer } from './uses/answers.js'
 
 const { values, positionals } = readArguments(
-  'npm run bench:uses -- REPOSITORY --language typescript|python|go --server COMMAND --answers FILE [--seed N] [--verbose]',
+  'npm run bench:uses -- REPOSITORY --language typescript|python|go|java --server COMMAND --answers FILE [--seed N] [--verbose]',
   {
     language: { type: 'string', default: '' },
     server: { type: 'string' },
@@ -34,7 +34,12 @@ for (const { name, path, line, references, declarations } of answers) {
   // The server can judge only the files that it was given.
   const isJudged = (place: string): boolean =>
     known.has(place.replace(/:\d+$/, '')) && (truth.has(place) || !declarations.includes(place))
-  const uses = (await workspace.symbol({ name: `${path}:${line}`, maxItems: 100_000 })).uses
+  const report = await workspace.symbol({ name: `${path}:${line}`, maxItems: 100_000 })
+  // Some servers count an overload or an override among the references, where ctx lists it apart.
+  const tied = [...report.definitions, ...report.implementations].map(
+    ({ source_path, signature }) => `${source_path}:${signature.line}`,
+  )
+  const uses = report.uses
     .map((use) => ({ ...use, place: `${use.source_path}:${use.line}` }))
     .filter(({ place }) => isJudged(place))
   const grepped = execFileSync('rg', ['-wnF', '--no-heading', '--hidden', '--', name, '.'], {
@@ -48,7 +53,8 @@ for (const { name, path, line, references, declarations } of answers) {
   const right = (some: typeof uses): number => some.filter(({ place }) => truth.has(place)).length
   const [code, certain] = [uses.filter(({ kind }) => kind !== 'text'), uses.filter((use) => use.certain)]
   totals.true += truth.size
-  totals.found += right(uses)
+  const missed = references.filter((place) => !tied.includes(place) && !uses.some((use) => use.place === place))
+  totals.found += truth.size - missed.length
   totals.code += code.length
   totals.codeRight += right(code)
   totals.certain += certain.length
@@ -57,7 +63,7 @@ for (const { name, path, line, references, declarations } of answers) {
   totals.grepRight += grepped.filter((place) => truth.has(place)).length
   if (!values.verbose) continue
   const faults = {
-    missed: references.filter((place) => !uses.some((use) => use.place === place)),
+    missed,
     wrong: certain.flatMap(({ place }) => (truth.has(place) ? [] : place)),
     unsure: code.flatMap(({ place, certain: isCertain }) => (!isCertain && truth.has(place) ? place : [])),
     noise: code.flatMap(({ place, certain: isCertain }) => (isCertain || truth.has(place) ? [] : place)),

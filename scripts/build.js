@@ -14,7 +14,8 @@ const STAMP = 'dist/built-from.txt'
 
 async function buildSchemas() {
   const entryPoints = ['src/schemas/index.ts']
-  await build({ ...COMMON, entryPoints, outfile: 'dist/schemas.cjs', packages: 'external' })
+  const define = { 'import.meta.url': '__filename' }
+  await build({ ...COMMON, entryPoints, outfile: 'dist/schemas.cjs', packages: 'external', define })
   const { jsonSchemas } = (await import('../dist/schemas.cjs')).default
   rmSync('dist/schemas.cjs')
   mkdirSync('dist/schemas')

@@ -6,6 +6,7 @@ import type { GraphOptions } from './checks/graph-report.js'
 import type { VerifyOptions } from './checks/verify.js'
 import type { GuidanceRequests } from './guidance/requests.js'
 import { checkDomain } from './guidance/scope.js'
+import { startParser } from './languages/names/parser.js'
 import { checkMapRequest, checkSymbolRequest, type MapRequest, type SymbolRequest } from './lookups/request.js'
 import { buildPreview, type PreviewOptions } from './preview/preview.js'
 import type { CloseoutGate } from './schemas/closeout-gate.js'
@@ -54,13 +55,13 @@ export class OpenWorkspace {
   async symbol(request: SymbolRequest): Promise<SymbolReport> {
     checkSymbolRequest(request)
     const { buildSymbolReport } = await import('./lookups/symbol.js')
-    return buildSymbolReport(request, await takeSnapshot(this.root, this.#options))
+    return buildSymbolReport(request, await this.snapshot(false))
   }
 
   async map(request: MapRequest = {}): Promise<MapReport> {
     checkMapRequest(request)
     const { buildMap } = await import('./lookups/map.js')
-    return buildMap(request, await takeSnapshot(this.root, this.#options))
+    return buildMap(request, await this.snapshot(false))
   }
 
   async doctor(options: DoctorOptions = {}): Promise<DoctorReport> {
@@ -78,20 +79,22 @@ export class OpenWorkspace {
   /** `capture` is the text of a preview in JSON. */
   async verify(capture: string, options: VerifyOptions): Promise<Verification> {
     const { verifyCapture } = await import('./checks/verify.js')
-    return verifyCapture(capture, await takeSnapshot(this.root, this.#options), options)
+    return verifyCapture(capture, await this.snapshot(false), options)
   }
 
   async closeoutGate(request: GateRequest): Promise<CloseoutGate> {
     const { runGate } = await import('./checks/gate/gate.js')
-    return runGate(request, await takeSnapshot(this.root, this.#options))
+    return runGate(request, await this.snapshot(false))
   }
 
   async graph(options: GraphOptions = {}): Promise<GraphReport> {
     return (await import('./checks/graph-report.js')).buildGraphReport(await this.snapshot(), options)
   }
 
-  snapshot(): Promise<Snapshot> {
-    return takeSnapshot(this.root, { ...this.#options, eagerHistory: true })
+  /** The parser starts while git lists the files, so that every later step can parse without waiting. */
+  async snapshot(eagerHistory = true): Promise<Snapshot> {
+    const [snapshot] = await Promise.all([takeSnapshot(this.root, { ...this.#options, eagerHistory }), startParser()])
+    return snapshot
   }
 }
 

@@ -23,7 +23,7 @@ const LAYERS: Record<string, { why: string; uses: string; types?: string }> = {
   },
   'library.ts': {
     why: 'The one way in, so that nothing goes around redaction.',
-    uses: 'checks preview lookups task guidance workspace',
+    uses: 'checks preview lookups task guidance languages workspace',
     types: 'api.ts schemas',
   },
   'api.ts': { why: 'The public types.', uses: '', types: 'lookups task schemas' },
@@ -139,7 +139,10 @@ test('only src/workspace touches the disk or git, and nothing touches the networ
   const outsideWorld = /^(node:)?(fs|child_process)(\/|$)|^(simple-git|fast-glob)$/
   const touching = where(({ specifier, isTypeOnly }) => outsideWorld.test(specifier) && !isTypeOnly)
   expect(touching).toContain('workspace/git.ts imports simple-git')
-  expect(touching.filter((line) => !line.startsWith('workspace/'))).toEqual([])
+  // The parser reads its own grammars, and nothing of the user's.
+  expect(touching.filter((line) => !line.startsWith('workspace/'))).toEqual([
+    'languages/names/parser.ts imports node:fs',
+  ])
   expect(where(({ specifier }) => /^(node:)?(net|https?|http2|dgram|dns|tls)(\/|$)/.test(specifier))).toEqual([])
 })
 

@@ -1,6 +1,7 @@
 import { sum } from '../../src/base/collections.js'
 import { overlaps } from '../../src/base/lines.js'
 import { openGraph } from '../../src/graph/open-graph.js'
+import { startParser } from '../../src/languages/names/parser.js'
 import { type Role, roleOf } from '../../src/languages/roles.js'
 import { findCandidates } from '../../src/preview/candidates.js'
 import { findImpact, withImpact } from '../../src/preview/impact.js'
@@ -49,6 +50,7 @@ const rounded = (values: number[]): number[] => values.map((value) => Math.round
 
 /** Reads every signal for a task's candidates, and for the pieces of its right files. */
 export async function sampleOf(task: Task, snapshot: Snapshot): Promise<Sample> {
+  await startParser()
   const graph = openGraph(snapshot, Date.now())
   const read = await readTask(task.request, snapshot, graph)
   const affected = (await findImpact(read.changes, graph))?.affected

@@ -37,6 +37,7 @@ const LANGUAGES: Record<string, { files: RegExp; isExported(name: string, line: 
     },
     python: { files: /\.py$/, isExported: (name) => !name.startsWith('_') },
     go: { files: /\.go$/, isExported: (name) => /^[A-Z]/.test(name) },
+    java: { files: /\.java$/, isExported: (_, line) => /\bpublic\b/.test(line) },
   }
 
 /** A server sees one build of a Go module, so it cannot judge a file that asks for a tag. */
@@ -54,7 +55,7 @@ export async function askServer(
   const files = listed.filter(
     (path) => language.files.test(path) && !isOutsideBuild(readFileSync(join(root, path), 'utf8')),
   )
-  const server = await startServer(command, root)
+  const server = await startServer(command, root, languageId === 'java')
   const uriOf = (path: string): string => pathToFileURL(join(root, path)).href
   const textOf = (path: string): string => readFileSync(join(root, path), 'utf8')
   for (const path of files)
@@ -72,7 +73,10 @@ export async function askServer(
       { name: title, kind, selectionRange: { start }, children = [] }: DocumentSymbol,
       isMember: boolean,
     ): void => {
-      const name = title.split('.').at(-1) as string
+      const name = title
+        .replace(/(?<=\w)[(<].*/, '')
+        .split('.')
+        .at(-1) as string
       const line = lines[start.line] ?? ''
       if (!line.startsWith(name, start.character) || !language.isExported(name, line, isMember)) return
       names.push({

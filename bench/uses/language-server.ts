@@ -10,12 +10,12 @@ export interface LanguageServer {
 interface Message {
   id?: number
   method?: string
-  params?: { items?: unknown[] }
+  params?: { items?: unknown[]; type?: unknown }
   result?: unknown
 }
 
 /** As much of the Language Server Protocol as it takes to ask for symbols and references. */
-export async function startServer(command: string, root: string): Promise<LanguageServer> {
+export async function startServer(command: string, root: string, tellsStatus: boolean): Promise<LanguageServer> {
   const [program = '', ...words] = command.split(' ')
   const child = spawn(program, words, { cwd: root, stdio: ['pipe', 'pipe', 'inherit'] })
   const waiting = new Map<number, (result: unknown) => void>()
@@ -23,6 +23,11 @@ export async function startServer(command: string, root: string): Promise<Langua
     const body = JSON.stringify({ jsonrpc: '2.0', ...message })
     child.stdin.write(`Content-Length: ${Buffer.byteLength(body)}\r\n\r\n${body}`)
   }
+  // The server of Java answers with nothing until it has imported the project.
+  let settle = (): void => {}
+  const settled = new Promise<void>((resolve) => {
+    settle = resolve
+  })
   let unread = Buffer.alloc(0)
   child.stdout.on('data', (chunk: Buffer) => {
     unread = Buffer.concat([unread, chunk])
@@ -31,6 +36,7 @@ export async function startServer(command: string, root: string): Promise<Langua
       if (end > unread.length) return
       const { id, method, params, result } = JSON.parse(unread.toString('utf8', body, end)) as Message
       unread = unread.subarray(end)
+      if (params?.type === 'ServiceReady') settle()
       if (id !== undefined && method) send({ id, result: params?.items?.map(() => ({})) ?? null })
       else if (id !== undefined) waiting.get(id)?.(result)
     }
@@ -55,5 +61,6 @@ export async function startServer(command: string, root: string): Promise<Langua
     initializationOptions: { disableAutomaticTypingAcquisition: true, tsserver: { useSyntaxServer: 'never' } },
   })
   server.tell('initialized', {})
+  if (tellsStatus) await settled
   return server
 }

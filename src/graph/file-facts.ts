@@ -38,14 +38,14 @@ export const factsOf = perVersion((path, content): FileFacts => {
     isMasked: (range) => facts.text() !== unmasked() && (!range || facts.lines().slice(range).includes(MASK)),
     ...sourceFacts(path, () => facts.text()),
     spans: lazy(() => spansOf(facts.lines(), facts.sketch())),
-    outline: () => facts.sketch(),
+    outline: () => facts.names()?.reading.outline ?? facts.sketch(),
     pieces: lazy(() =>
       piecesOf(facts.lines(), facts.outline(), isCode(roleOf(path)) ? headerLengthOf(path, facts.lines()) : 0),
     ),
     identifiers: lazy(() => new Set(identifiersOf(facts.text()))),
     names: lazy(() => {
       const language = languageOf(path)
-      return language && new FileNames(path, facts.text(), language, facts.outline, facts.imports)
+      return language && new FileNames(path, facts.text(), language, facts.sketch)
     }),
   }
   return facts

@@ -1,11 +1,10 @@
-import { groupBy, lazy, memoize, memoizeWeakly } from '../base/collections.js'
+import { groupBy, lazy, memoize, uniqueBy } from '../base/collections.js'
 import type { LineRange } from '../base/lines.js'
 import { folderOf } from '../base/paths.js'
-import type { Definition } from '../languages/definition.js'
-import { languageOf } from '../languages/index.js'
-import { isCalled, receiverEnd } from '../languages/names/expressions.js'
-import { type FileNames, isField, isNamed, occurrences } from '../languages/names/file-names.js'
-import { type Defined, isDistinct, symbolKey } from './names/meaning.js'
+import { isNamed } from '../languages/definition.js'
+import type { FileNames } from '../languages/names/file-names.js'
+import type { Declaration, Name } from '../languages/names/reading.js'
+import { type Defined, isDistinct, keyOf } from './names/meaning.js'
 import type { WorkspaceGraph } from './workspace-graph.js'
 
 /** A line that uses a definition. */
@@ -15,85 +14,134 @@ export interface Reference extends Defined {
   certain: boolean
 }
 
+/** A name that code uses, and that the workspace does not have at that place. */
+export interface Unresolved {
+  name: string
+  line: number
+  /** The type that has no such member. */
+  owner?: Defined
+  /** The file that offers no such name, or as it is written the import that leads to no file. */
+  module?: string
+}
+
 /** The edges from code to the definitions that it uses. `UseFinder` follows the same edges the other way. */
 export class References {
-  readonly #membersIn = memoizeWeakly((outline: Definition[]) =>
-    groupBy(
-      outline.filter((definition) => isNamed(definition) && definition.parents.length > 0),
-      ({ name }: Definition) => name,
-    ),
-  )
-
   constructor(private readonly graph: WorkspaceGraph) {}
 
+  /** Fields are left out, and an enum's member counts as a use of that member alone. */
   in(path: string, range?: LineRange): Reference[] {
     const file = this.graph.facts(path).names()
     if (!file) return []
-    const { code } = file
     const guess = this.#guesser(file)
-    const [from, to] = range ? [file.startOf(range.firstLine), file.startOf(range.lastLine + 1)] : []
+    return file.namesIn(range).flatMap((name): Reference | [] => {
+      // `this` is no use of its class.
+      if (name.role === 'declaration' || (name.means && name.means.is !== 'import') || isVariable(name)) return []
+      const meaning = this.graph.binder.meaningOf(file, name)
+      const isOpen = meaning.is === 'unknown' && name.of && isDistinct(name.text)
+      const all = meaning.is === 'declared' ? meaning.all : isOpen ? guess(name.text) : []
+      const [target] = all
+      const definition = target && !target.isLocal ? target.definition : undefined
+      if (!target || !definition || definition.kind === 'field') return []
+      if (all.some((other) => other !== target && (other.path !== target.path || keyOf(other) !== keyOf(target))))
+        return []
+      const certain = meaning.is === 'declared' && meaning.certain
+      return { path: target.path, definition, line: file.lineAt(name.at), isCall: name.role === 'call', certain }
+    })
+  }
+
+  /**
+   * The names and members that the lines use and that the workspace provably lacks there, each at its first line. A
+   * name is left out wherever a wildcard, a base type from outside or code that makes names could supply it.
+   */
+  unresolvedIn(path: string, range?: LineRange): Unresolved[] {
+    const file = this.graph.facts(path).names()
+    if (!file?.grammar) return []
     const { binder } = this.graph
-    // Most names are keywords and variables. One that is imported under an alias is spelled in its statement alone.
-    const imported = new Set(file.statements().flatMap(({ names }) => names))
-    const mayBeDefined = memoize((name: string) => imported.has(name) || binder.mayBeDefined(file, name))
-    const references: Reference[] = []
-    const visit = (name: string, at: number): void => {
-      if (receiverEnd(code, at) === undefined && !mayBeDefined(name)) return
-      const meaning = binder.valueAt(file, at, name)
-      const isOpen = meaning.is === 'unknown' && meaning.form === 'member' && isDistinct(name)
-      if (meaning.is !== 'defined' && !isOpen) return
-      const all = meaning.is === 'defined' ? meaning.all : guess(name)
-      const target = all[0]
-      if (!target || isField(target.definition) || file.isDeclaration(name, at)) return
-      const isAnother = (other: Defined): boolean =>
-        other.path !== target.path || symbolKey(other) !== symbolKey(target)
-      if (all.length > 1 && all.some(isAnother)) return
-      const certain = meaning.is === 'defined' && meaning.certain
-      const { path: home, definition } = target
-      references.push({
-        path: home,
-        definition,
-        line: file.lineAt(at),
-        isCall: isCalled(code, at, at + name.length),
-        certain,
-      })
-    }
-    code.forEachName(visit, from, to)
-    return references
+    const { builtins } = file.grammar
+    const isClosed = lazy(() => !file.reading.isDamaged && binder.modules.isClosed(file, false))
+    const found = file.namesIn(range).flatMap((name): Unresolved | [] => {
+      if (name.role === 'declaration' || (name.role === 'label' && !name.of) || isVariable(name)) return []
+      const meaning = binder.evaluate(file, name)
+      const place = { name: name.text, line: file.lineAt(name.at) }
+      if (meaning.is === 'lacking') {
+        if (!meaning.isProven || isAssigned(file, name)) return []
+        const [{ path: home = '', definition = undefined } = {}] = meaning.types
+        return definition
+          ? { ...place, owner: { path: home, definition } }
+          : meaning.module
+            ? { ...place, module: meaning.module }
+            : []
+      }
+      const specifier = meaning.is === 'outside' ? (meaning.specifier ?? '') : ''
+      // An asset is not located, and a file that git ignores is not seen.
+      if (
+        /^\.(?:[\w.]*|\.?\/(?!.*\b(?:dist|build|generated|node_modules)\b)(?:[^?]*\.[cm]?[jt]sx?|(?:.*\/)?[^./]+))$/.test(
+          specifier,
+        )
+      )
+        return { ...place, module: specifier }
+      const isBare = meaning.is === 'unknown' && !name.of && !name.declared && !name.means && !name.isVague
+      return isBare && builtins && isClosed() && this.#isSurelyUndeclared(file, name) ? place : []
+    })
+    return uniqueBy(found, ({ name, owner, module }) => `${name} ${owner?.definition.name} ${module}`)
   }
 
   /** Whether `path` uses a top-level definition of `target`. Only those names are looked up. */
   reaches(path: string, target: string): boolean {
-    const file = this.graph.facts(path).names()
-    if (!file) return false
-    const isOfTarget = (at: number): boolean => {
-      const meaning = this.graph.binder.meaningAt(file, at)
-      return meaning.is === 'defined' && meaning.all.some((defined) => defined.path === target)
+    const facts = this.graph.facts(path)
+    const isOfTarget = (name: Name): boolean => {
+      const meaning = this.graph.binder.evaluate(facts.names(), name)
+      return meaning.is === 'declared' && meaning.all.some((declared) => declared.path === target)
     }
     return this.graph
       .facts(target)
-      .outline()
-      .some(({ name, parents }) => parents.length === 0 && [...occurrences(file.code.text, name)].some(isOfTarget))
+      .sketch()
+      .some(
+        ({ name, parents }) =>
+          parents.length === 0 && facts.identifiers().has(name) && facts.names()?.spelled(name).some(isOfTarget),
+      )
+  }
+
+  #isSurelyUndeclared(file: FileNames, name: Name): boolean {
+    // A package from outside may call itself anything.
+    if (file.grammar?.hasStaticModules) return file.text[name.at + name.text.length] !== '.'
+    if (file.isExact) return true
+    const { binder } = this.graph
+    const inherited = binder.types.member(binder.evaluate(file, name.within), name.text)
+    return inherited.is === 'lacking' && inherited.isProven
   }
 
   /** Where a receiver's type is unknown, a name too long for chance means the one such member that the file can see. */
-  #guesser({ path, language }: FileNames): (name: string) => Defined[] {
-    const { packages } = this.graph.binder.modules
-    const visible = lazy(() => [...groupBy([path, ...this.graph.importedBy(path).keys()], folderOf).values()])
+  #guesser({ path, language }: FileNames): (name: string) => Declaration[] {
+    const { graph } = this
+    const visible = lazy(() => [...groupBy([path, ...graph.importedBy(path).keys()], folderOf).values()])
+    const declaredIn = (other: string, name: string): readonly Declaration[] => {
+      const facts = graph.facts(other)
+      return facts.text().includes(name) && facts.sketch().some((each) => each.name === name)
+        ? (facts.names()?.declared(name) ?? [])
+        : []
+    }
     return memoize((name: string) =>
-      visible().flatMap((paths) => {
-        const [first = ''] = paths
-        if (language.folderIsPackage)
-          return packages
-            .named({ path: first, language: languageOf(first) }, name)
-            .filter(({ definition }) => definition.parents.length > 0)
-        return paths.flatMap((other) =>
-          (this.#membersIn(this.graph.facts(other).outline()).get(name) ?? []).map((definition) => ({
-            path: other,
-            definition,
-          })),
+      visible()
+        .flatMap((paths) =>
+          language.folderIsPackage
+            ? graph.binder.modules.packages.named(paths[0] ?? '', name)
+            : paths.flatMap((other) => declaredIn(other, name)),
         )
-      }),
+        .filter(
+          ({ definition, isLocal }) => definition && !isLocal && isNamed(definition) && definition.parents.length > 0,
+        ),
     )
   }
 }
+
+const isVariable = ({ declared, means }: Name): boolean =>
+  !means && declared?.every(({ isLocal, form }) => isLocal && form !== 'import') === true
+
+/** In some languages, setting a member makes it. */
+const isAssigned = (file: FileNames, { text }: Name): boolean =>
+  file.isExact &&
+  !file.grammar?.hasStaticModules &&
+  file
+    .spelled(text)
+    .some(({ at, of }) => of && /^\s*=(?!=)/.test(file.text.slice(at + text.length, at + text.length + 4)))

@@ -1,9 +1,9 @@
 import { groupBy, lazy } from '../base/collections.js'
 import type { FileSource } from '../workspace/file-source.js'
+import { csharpGrammar } from './grammars/csharp.js'
 import { filesIn, foldersOf, perFile, textIn } from './imports/files.js'
 import { classesUsed, type Locator, targetAt } from './imports/locator.js'
 import type { Language } from './language.js'
-import { typeFirstNaming } from './names/typed.js'
 import { anyOf, CHARACTER, DOUBLE_QUOTED, GENERICS, NAME, pattern, SLASH_COMMENT, starting } from './syntax/patterns.js'
 
 const MODIFIERS =
@@ -51,7 +51,7 @@ export const csharp: Language = {
       preamble,
     ),
   locator: csharpLocator,
-  naming: typeFirstNaming,
+  grammar: csharpGrammar,
   sharedImportFiles: ['GlobalUsings.cs', 'Usings.cs'],
   imports: [{ pattern: /^[ \t]*(?:global\s+)?using\s+(?:static\s+)?(?:\w+\s*=\s*)?(?:global::)?([\w.]+)\s*[;<]/gm }],
 }

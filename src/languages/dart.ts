@@ -6,7 +6,7 @@ import { capturedIn, declarationsOf, declaring, namesUsedIn } from './imports/de
 import { firstFile, textIn } from './imports/files.js'
 import { type Locator, nearest } from './imports/locator.js'
 import type { Language } from './language.js'
-import { type Grammar, onDemand } from './on-demand.js'
+import { onDemand, type Patterns } from './on-demand.js'
 import {
   anyOf,
   bracketed,
@@ -23,7 +23,7 @@ import {
 
 const TEST_FILES = /_test\.dart$/
 
-export const dart: Language = onDemand(grammar, {
+export const dart: Language = onDemand(patterns, {
   id: 'dart',
   family: 'dart',
   extensions: ['dart'],
@@ -32,7 +32,7 @@ export const dart: Language = onDemand(grammar, {
   locator: dartLocator,
 })
 
-function grammar(): Grammar {
+function patterns(): Patterns {
   const parentheses = bracketed('(', ')')
   const code = `\\$${bracketedCode('{', '}')}`
   // Parentheses ahead of the name belong to a record or to a function's type.

@@ -5,8 +5,9 @@ export interface Definition {
   /**
    * `container` holds other definitions (class, impl, module, interface); `suite` is a `describe` block;
    * `value` is a top-level constant or variable; `section` is a heading with the text up to the next heading.
+   * A `field` or an `enum_member` is found by name, but is in no outline, where it would cut its type into scraps.
    */
-  kind: 'function' | 'container' | 'type' | 'value' | 'test' | 'suite' | 'section'
+  kind: 'function' | 'container' | 'type' | 'value' | 'test' | 'suite' | 'section' | 'field' | 'enum_member'
   /** The names of what encloses it, outermost first. A Go method lists its receiver's type. */
   parents: string[]
   /** From 1, inclusive. It takes in the doc comment, decorators and attributes directly above the definition. */
@@ -29,6 +30,20 @@ export interface Import {
   aliases: Map<string, string>
 }
 
+/** The same, with the offsets of its statement. */
+export interface ImportStatement extends Import {
+  start: number
+  end: number
+}
+
 /** A test, or anything inside a module of inline tests. */
 export const isTestCode = (definition: Definition | undefined): boolean =>
   definition?.kind === 'test' || /^tests?$/.test(definition?.parents[0] ?? definition?.name ?? '')
+
+export const isMinor = ({ kind }: Definition): boolean => kind === 'field' || kind === 'enum_member'
+
+/** Tests and sections have titles, which no code can use. */
+export const isNamed = ({ kind }: Definition): boolean => kind !== 'test' && kind !== 'suite' && kind !== 'section'
+
+export const isType = (definition: Definition | undefined): boolean =>
+  definition?.kind === 'container' || definition?.kind === 'type'

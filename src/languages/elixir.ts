@@ -4,7 +4,7 @@ import { capturedIn, type Declarations, declaring } from './imports/declarations
 import { textIn } from './imports/files.js'
 import type { Locator } from './imports/locator.js'
 import type { ImportClause, Language } from './language.js'
-import { type Grammar, onDemand } from './on-demand.js'
+import { onDemand, type Patterns } from './on-demand.js'
 import { Lexer } from './syntax/lexer.js'
 import {
   anyOf,
@@ -20,7 +20,7 @@ import {
 const DIRECTIVE =
   /^[ \t]*(?:alias|import|require|use|@behaviour)[ (]([A-Z]\w*(?:\.[A-Z]\w*)*)(?:\.\{([^{}]{0,2000})\}|,\s*as:\s*(\w+))?/gm
 
-export const elixir: Language = onDemand(grammar, {
+export const elixir: Language = onDemand(patterns, {
   id: 'elixir',
   family: 'elixir',
   extensions: ['ex', 'exs'],
@@ -32,7 +32,7 @@ export const elixir: Language = onDemand(grammar, {
   hasImplicitImports: true,
 })
 
-function grammar(): Grammar {
+function patterns(): Patterns {
   const string = interpolated('"', `#${bracketedCode('{', '}')}`, '')
   const sigils = ['//', '||', '""', "''", '()', '[]', '{}', '<>'].map(
     ([open, close]) => `\\${open}[^\\${close}\\\\]*(?:\\\\[\\s\\S][^\\${close}\\\\]*)*\\${close}?`,

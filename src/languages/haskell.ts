@@ -2,10 +2,10 @@ import type { FileSource } from '../workspace/file-source.js'
 import { filesEndingIn, perFile, textIn } from './imports/files.js'
 import { type Locator, nearest, targetAt } from './imports/locator.js'
 import type { ImportClause, Language } from './language.js'
-import { type Grammar, onDemand } from './on-demand.js'
+import { onDemand, type Patterns } from './on-demand.js'
 import { anyOf, bracketed, CHARACTER, DOUBLE_QUOTED, nesting, pattern, starting } from './syntax/patterns.js'
 
-export const haskell: Language = onDemand(grammar, {
+export const haskell: Language = onDemand(patterns, {
   id: 'haskell',
   family: 'haskell',
   extensions: ['hs', 'hsc'],
@@ -17,7 +17,7 @@ export const haskell: Language = onDemand(grammar, {
   hasReexports: true,
 })
 
-function grammar(): Grammar {
+function patterns(): Patterns {
   const symbol = /[-!#$%&*+./<=>?@\\^|~:]/
   const variable = /[a-z_\u00df-\uffff][\w'\u00aa-\uffff]*#?/
   const type = /(?<name>[A-Z][\w']*#?)/

@@ -1,9 +1,9 @@
 import { memoize } from '../base/collections.js'
 import type { FileSource } from '../workspace/file-source.js'
+import { javaGrammar } from './grammars/java.js'
 import { filesIn, foldersOf } from './imports/files.js'
 import { classesUsed, type Locator, nearestEndingIn, targetAt } from './imports/locator.js'
 import type { Language } from './language.js'
-import { typeFirstNaming } from './names/typed.js'
 import {
   AT_ATTRIBUTE,
   anyOf,
@@ -49,7 +49,7 @@ export const java: Language = {
     /(?<![{\w])@(?:\w+\.)*(?:Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Theory)\b/.test(preamble) ||
     (/^test[A-Z_]/.test(name) && TEST_FILES.test(path)),
   locator: javaLocator,
-  naming: typeFirstNaming,
+  grammar: javaGrammar,
   imports: [
     {
       pattern: /^[ \t]*import\s+(static\s+)?([\w$.]+)(\*)?/gm,

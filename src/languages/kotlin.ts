@@ -1,6 +1,6 @@
 import { packageLocator } from './imports/jvm-packages.js'
 import type { Language } from './language.js'
-import { type Grammar, onDemand } from './on-demand.js'
+import { onDemand, type Patterns } from './on-demand.js'
 import {
   anyOf,
   bracketed,
@@ -17,12 +17,13 @@ import {
 
 const TEST_FILES = /(?:Tests?|TestCase|Spec|[a-z\d]IT)\.kts?$|(?:^|\/)src\/\w+Test\//
 
-export const kotlin: Language = onDemand(grammar, {
+export const kotlin: Language = onDemand(patterns, {
   id: 'kotlin',
   family: 'java',
   extensions: ['kt', 'kts'],
   testFiles: TEST_FILES,
   folderIsPackage: true,
+  constructorName: 'constructor',
   isTest: ({ path, name, preamble }) =>
     /(?<![[\w])@(?:\w+\.)*(?:Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate)\b/.test(preamble) ||
     (/^test[A-Z_]/.test(name) && TEST_FILES.test(path)),
@@ -30,7 +31,7 @@ export const kotlin: Language = onDemand(grammar, {
   hasImplicitImports: true,
 })
 
-function grammar(): Grammar {
+function patterns(): Patterns {
   const modifiers = pattern(
     '',
   )`(?:(?:public|protected|private|internal|open|final|abstract|sealed|override|data|enum|annotation|inner|value|inline|suspend|operator|infix|tailrec|external|const|lateinit|expect|actual|fun(?=\s+interface)|(?:@[\w.:]+|context)(?:\([^()]{0,200}\))?)\s+){0,12}`

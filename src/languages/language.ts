@@ -1,6 +1,6 @@
 import type { Definition, Import } from './definition.js'
 import type { LocatorFactory } from './imports/locator.js'
-import type { Naming } from './names/naming.js'
+import type { Grammar } from './names/grammar.js'
 import type { StatementReader } from './outline/statement-reader.js'
 import type { Lexer } from './syntax/lexer.js'
 
@@ -38,8 +38,12 @@ export interface Language {
   hasImplicitImports?: boolean
   /** A module can offer a name that it has itself imported. */
   hasReexports?: boolean
-  /** Its scopes and types, by which a use is tied to its definition. */
-  naming?: Naming
+  /** A constructor's name, where it is not that of its class. */
+  constructorName?: string
+  /** What its syntax tree means. Without one, outlines and uses rest on the patterns above. */
+  grammar?: Grammar
+  /** The body of a macro may hold definitions, which the syntax tree has only as tokens. */
+  hasMacros?: boolean
 }
 
 /** A script of a component, or a cell of a notebook. */

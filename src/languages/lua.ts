@@ -3,12 +3,12 @@ import type { FileSource } from '../workspace/file-source.js'
 import { firstFile } from './imports/files.js'
 import { type Locator, nearestEndingIn, targetAt } from './imports/locator.js'
 import type { Language } from './language.js'
-import { type Grammar, onDemand } from './on-demand.js'
+import { onDemand, type Patterns } from './on-demand.js'
 import { anyOf, DOUBLE_QUOTED, NAME, pattern, SINGLE_QUOTED, starting } from './syntax/patterns.js'
 
 const TEST_FILES = /(?:_spec|_test|\.spec|\.test|(?:^|\/)test_[^/]*)\.luau?$/
 
-export const lua: Language = onDemand(grammar, {
+export const lua: Language = onDemand(patterns, {
   id: 'lua',
   family: 'lua',
   extensions: ['lua', 'luau'],
@@ -19,7 +19,7 @@ export const lua: Language = onDemand(grammar, {
   locator: luaLocator,
 })
 
-function grammar(): Grammar {
+function patterns(): Patterns {
   const long = /\[(={0,16})\[[\s\S]*?(?:\]\1\]|$)/
   const field = pattern('')`(?:local\s+)?(?:(?:\w+\.)*(?<owner>\w+)[.:])?${NAME}`
   const title = pattern('')`\s*\(\s*(?<name>${DOUBLE_QUOTED}|${SINGLE_QUOTED})`

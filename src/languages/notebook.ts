@@ -1,3 +1,4 @@
+import { pythonGrammar } from './grammars/python.js'
 import type { Language, Part } from './language.js'
 import { LineIndex } from './outline/line-index.js'
 import { python } from './python/index.js'
@@ -13,9 +14,11 @@ export const notebook: Language = {
   // No runner takes a notebook without a plug-in.
   testFiles: /(?!)/,
   folderIsPackage: false,
+  constructorName: '__init__',
   partsOf,
   syntax: python.syntax,
   rules: python.rules,
+  grammar: pythonGrammar,
   imports: python.imports,
   locator: python.locator,
 }

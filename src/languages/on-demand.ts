@@ -1,21 +1,21 @@
 import { lazy } from '../base/collections.js'
 import type { Language } from './language.js'
 
-export type Grammar = Pick<Language, 'syntax' | 'rules' | 'imports'>
+export type Patterns = Pick<Language, 'syntax' | 'rules' | 'imports'>
 
 /** A language whose patterns are built when its first file is read, so that other repositories do not pay for them. */
-export function onDemand(build: () => Grammar, rest: Omit<Language, keyof Grammar>): Language {
-  const grammar = lazy(build)
+export function onDemand(build: () => Patterns, rest: Omit<Language, keyof Patterns>): Language {
+  const patterns = lazy(build)
   return {
     ...rest,
     get syntax() {
-      return grammar().syntax
+      return patterns().syntax
     },
     get rules() {
-      return grammar().rules
+      return patterns().rules
     },
     get imports() {
-      return grammar().imports
+      return patterns().imports
     },
   }
 }

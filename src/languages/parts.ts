@@ -10,3 +10,13 @@ export function placedParts(text: string, language: Language): Array<Part & { of
     return { ...part, offset: found < 0 ? text.length : lineStart + found }
   })
 }
+
+/** The text with all but its code blanked, at the same offsets and lines. */
+export function codeOf(text: string, language: Language): string {
+  if (!language.partsOf) return text
+  let code = ''
+  const blankTo = (end: number): string => text.slice(code.length, end).replace(/[^\n]/g, ' ')
+  for (const part of placedParts(text, language))
+    if (part.offset >= code.length && part.offset < text.length) code += blankTo(part.offset) + part.code
+  return code + blankTo(text.length)
+}

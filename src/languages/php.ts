@@ -17,6 +17,7 @@ export const php: Language = {
   extensions: ['php'],
   testFiles: TEST_FILES,
   folderIsPackage: false,
+  constructorName: '__construct',
   syntax: {
     blocks: 'braces',
     openers: '/"\'#<?',

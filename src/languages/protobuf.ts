@@ -1,9 +1,9 @@
 import { nearestEndingIn, targetAt } from './imports/locator.js'
 import type { Language } from './language.js'
-import { type Grammar, onDemand } from './on-demand.js'
+import { onDemand, type Patterns } from './on-demand.js'
 import { anyOf, DOUBLE_QUOTED, NAME, SINGLE_QUOTED, SLASH_COMMENT, starting } from './syntax/patterns.js'
 
-export const protobuf: Language = onDemand(grammar, {
+export const protobuf: Language = onDemand(patterns, {
   id: 'protobuf',
   family: 'protobuf',
   extensions: ['proto'],
@@ -15,7 +15,7 @@ export const protobuf: Language = onDemand(grammar, {
       targetAt(nearestEndingIn(files, specifier, fromPath), []),
 })
 
-function grammar(): Grammar {
+function patterns(): Patterns {
   return {
     syntax: {
       blocks: 'braces',

@@ -16,6 +16,7 @@ export const ruby: Language = {
   extensions: ['rb', 'rake', 'gemspec'],
   testFiles: TEST_FILES,
   folderIsPackage: false,
+  constructorName: 'initialize',
   syntax: {
     blocks: 'indentation',
     openers: '#"\'<=',

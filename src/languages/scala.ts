@@ -1,6 +1,6 @@
 import { packageLocator } from './imports/jvm-packages.js'
 import type { ImportClause, Language } from './language.js'
-import { type Grammar, onDemand } from './on-demand.js'
+import { onDemand, type Patterns } from './on-demand.js'
 import {
   AT_ATTRIBUTE,
   anyOf,
@@ -16,7 +16,7 @@ import {
   WORD,
 } from './syntax/patterns.js'
 
-export const scala: Language = onDemand(grammar, {
+export const scala: Language = onDemand(patterns, {
   id: 'scala',
   family: 'java',
   extensions: ['scala', 'sc'],
@@ -28,7 +28,7 @@ export const scala: Language = onDemand(grammar, {
   hasImplicitImports: true,
 })
 
-function grammar(): Grammar {
+function patterns(): Patterns {
   const modifiers =
     /(?:(?:(?:private|protected)(?:\s*\[\w+\])?|final|sealed|abstract|implicit|override|lazy|case|inline|transparent|opaque|open|infix|package)\s+)*/
   const operator = /[-+*/\\<>=!&|^%~?:#@]+/

@@ -3,12 +3,12 @@ import type { FileSource } from '../workspace/file-source.js'
 import { firstFile } from './imports/files.js'
 import { type Locator, nearestEndingIn, targetAt } from './imports/locator.js'
 import type { Language } from './language.js'
-import { type Grammar, onDemand } from './on-demand.js'
+import { onDemand, type Patterns } from './on-demand.js'
 import { anyOf, bracketedCode, DOUBLE_QUOTED, interpolated, pattern, starting } from './syntax/patterns.js'
 
 const TEST_FILES = /\.bats$|(?:[._-](?:test|spec)|(?:^|\/)test_[^/]*)\.(?:ba|z|k)?sh$/
 
-export const shell: Language = onDemand(grammar, {
+export const shell: Language = onDemand(patterns, {
   id: 'shell',
   family: 'shell',
   extensions: ['sh', 'bash', 'zsh', 'ksh', 'bats'],
@@ -18,7 +18,7 @@ export const shell: Language = onDemand(grammar, {
   locator: shellLocator,
 })
 
-function grammar(): Grammar {
+function patterns(): Patterns {
   // A word in lower case after `<<` and a space is more likely a number of bits.
   const heredoc =
     /(?<!<)<<-?(?:[ \t]*['"\\]|[ \t]+(?=[A-Z_])|)([A-Za-z_][\w-]{0,60})(?![\w-]|[ \t]*\)\))[\s\S]*?(?:\n[ \t]*\1(?=[\n)]|$)|$)/

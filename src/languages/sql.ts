@@ -1,9 +1,9 @@
 import type { Language } from './language.js'
-import { type Grammar, onDemand } from './on-demand.js'
+import { onDemand, type Patterns } from './on-demand.js'
 import { type Statement, StatementReader } from './outline/statement-reader.js'
 import { anyOf, pattern } from './syntax/patterns.js'
 
-export const sql: Language = onDemand(grammar, {
+export const sql: Language = onDemand(patterns, {
   id: 'sql',
   family: 'sql',
   extensions: ['sql', 'pgsql', 'ddl'],
@@ -14,7 +14,7 @@ export const sql: Language = onDemand(grammar, {
 
 const CREATE = String.raw`(?:or\s+(?:replace|alter)\s+|(?:definer|algorithm)\s*=\s*\S+\s+|sql\s+security\s+\w+\s+|(?:global|local|temp|temporary|unlogged|unique|(?:non)?clustered|fulltext|spatial|bitmap|materialized|recursive|virtual|foreign|external|constraint|(?:non)?editionable|force)\s+)*`
 
-function grammar(): Grammar {
+function patterns(): Patterns {
   const word = /[\w$#\u00aa-\uffff]+|"[^"\n]+"|`[^`\n]+`|\[[^\]\n]+\]/
   const name = pattern(
     '',

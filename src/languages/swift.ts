@@ -5,7 +5,7 @@ import { capturedIn, declarationsOf, declaring, namesUsedIn } from './imports/de
 import { textIn } from './imports/files.js'
 import { type Locator, nearest } from './imports/locator.js'
 import type { Language } from './language.js'
-import { type Grammar, onDemand } from './on-demand.js'
+import { onDemand, type Patterns } from './on-demand.js'
 import {
   AT_ATTRIBUTE,
   anyOf,
@@ -21,19 +21,20 @@ import {
 
 const TEST_FILES = /(?:Tests?|TestCase|Spec)\.swift$|(?:^|\/)\w*Tests\//
 
-export const swift: Language = onDemand(grammar, {
+export const swift: Language = onDemand(patterns, {
   id: 'swift',
   family: 'swift',
   extensions: ['swift'],
   testFiles: TEST_FILES,
   folderIsPackage: true,
+  constructorName: 'init',
   isTest: ({ path, name, parents, preamble }) =>
     /@Test\b/.test(preamble) || (name.startsWith('test') && parents.length > 0 && TEST_FILES.test(path)),
   locator: swiftLocator,
   hasImplicitImports: true,
 })
 
-function grammar(): Grammar {
+function patterns(): Patterns {
   const modifiers =
     /(?:(?:(?:public|private|fileprivate|internal|open|package|unowned|nonisolated|@\w+)(?:\([^()]*\))?|static|class|final|override|required|convenience|mutating|nonmutating|lazy|weak|dynamic|optional|indirect|prefix|postfix|infix|distributed|consuming|borrowing)\s+)*/
   const name = pattern('')`(?<name>${WORD}|${/`[^`\n]+`/})`

@@ -1,10 +1,10 @@
 import { folderOf, joinPath } from '../base/paths.js'
 import { filesIn } from './imports/files.js'
 import type { Language } from './language.js'
-import { type Grammar, onDemand } from './on-demand.js'
+import { onDemand, type Patterns } from './on-demand.js'
 import { anyOf, bracketedCode, HASH_COMMENT, interpolated, SLASH_COMMENT, starting } from './syntax/patterns.js'
 
-export const terraform: Language = onDemand(grammar, {
+export const terraform: Language = onDemand(patterns, {
   id: 'terraform',
   family: 'terraform',
   extensions: ['tf', 'tofu', 'hcl'],
@@ -16,7 +16,7 @@ export const terraform: Language = onDemand(grammar, {
       filesIn(files, joinPath(folderOf(fromPath), specifier), '.tf').map((path) => ({ path, names: [] })),
 })
 
-function grammar(): Grammar {
+function patterns(): Patterns {
   const name = /[ \t]+"?(?<name>[\w-]+)/
   return {
     syntax: {

@@ -3,10 +3,10 @@ import type { FileSource } from '../workspace/file-source.js'
 import { filesAbove, firstFile, textIn } from './imports/files.js'
 import { type Locator, targetAt } from './imports/locator.js'
 import type { Language } from './language.js'
-import { type Grammar, onDemand } from './on-demand.js'
+import { onDemand, type Patterns } from './on-demand.js'
 import { anyOf, CHARACTER, DOUBLE_QUOTED, pattern, starting } from './syntax/patterns.js'
 
-export const zig: Language = onDemand(grammar, {
+export const zig: Language = onDemand(patterns, {
   id: 'zig',
   family: 'zig',
   extensions: ['zig'],
@@ -16,7 +16,7 @@ export const zig: Language = onDemand(grammar, {
   hasReexports: true,
 })
 
-function grammar(): Grammar {
+function patterns(): Patterns {
   const modifiers = /(?:(?:pub|export|extern(?:\s+"\w+")?|inline|noinline|threadlocal)\s+)*/
   const name = pattern('')`@?(?<name>\w+|${DOUBLE_QUOTED})`
   const variable = pattern('')`${modifiers}(?:const|var)\s+${name}`

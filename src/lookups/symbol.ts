@@ -43,6 +43,7 @@ const MAX_UNREAD_FILES = 5
 /** What the answer for a file has in place of a symbol's parts. */
 const NO_SYMBOL = {
   definitions: [],
+  implementations: [],
   uses: [],
   calls: [],
   closest_names: [],
@@ -88,6 +89,7 @@ async function reportOf(request: SymbolRequest, snapshot: Snapshot): Promise<Sym
   const quoter = new Quoter(graph)
   const excerptOf = excerptsWithin(maxBytes, quoter)
   const only = symbols.length === 1 ? symbols[0] : undefined
+  const implementations = only?.[0] ? finder.implementationsOf(only[0], spellings) : []
   const context = { files: graph.files, wrappers: snapshot.settings.commandWrappers }
   const homes = symbols.flat().map(({ path }) => path)
   const unoutlined =
@@ -107,6 +109,8 @@ async function reportOf(request: SymbolRequest, snapshot: Snapshot): Promise<Sym
       ),
     uses.length > maxItems &&
       incomplete(`Only the first ${maxItems} of ${uses.length} uses are listed.`, 'Raise --max-items and --max-bytes.'),
+    implementations.length > maxItems &&
+      incomplete(`Only ${maxItems} of ${implementations.length} implementations are listed.`, 'Raise --max-items.'),
     ranked.length > shown.length &&
       incomplete(
         `Only ${shown.length} of ${ranked.length} definitions are listed.`,
@@ -135,6 +139,9 @@ async function reportOf(request: SymbolRequest, snapshot: Snapshot): Promise<Sym
       ...(request.excerpts && excerptOf(defined)),
     })),
     definition_count: ranked.length,
+    implementations: implementations
+      .slice(0, maxItems)
+      .map((defined) => ({ ...placeOf(defined), signature: quoter.signature(defined) })),
     uses: uses.slice(0, maxItems).map((use) => {
       const definition = only ? -1 : shown.findIndex(({ symbol }) => symbol === use.symbol)
       return {

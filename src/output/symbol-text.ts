@@ -10,6 +10,7 @@ import { briefUses, quotedUses, usesByFile } from './use-lines.js'
 const TITLES = {
   notes: 'Notes',
   definitions: 'Defined',
+  implementations: 'Tied to it by an interface or a base type',
   certain: 'Uses',
   possible: 'Possible uses, not tied to it',
   text: 'In comments, strings and docs',
@@ -41,6 +42,10 @@ export function renderSymbol(report: SymbolReport, format: LookUpFormat): string
     const { line, text } = definition.signature
     page.put('definitions', definition, [headOf(definition, at), `${String(line).padStart(6)}  ${text}`], at)
   })
+  page.add(
+    'implementations',
+    report.implementations.map((each) => `${each.source_path}:${each.signature.line} ${nameOf(each)}`),
+  )
   page.add('commands', report.suggested_validation_commands.slice(0, 2))
 
   const labelled = uses.map((use) =>

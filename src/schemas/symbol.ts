@@ -6,7 +6,7 @@ import { outlineSchema, useSchema } from './uses.js'
 const definitionSchema = z.object({
   name: z.string(),
   owner: z.string().optional().describe('What it is a member of.'),
-  kind: z.enum(['function', 'container', 'type', 'value']),
+  kind: z.enum(['function', 'container', 'type', 'value', 'field', 'enum_member']),
   source_path: z.string(),
   line_start: line,
   line_end: line,
@@ -31,6 +31,9 @@ export const symbolSchema = z.object({
     }),
   ),
   definition_count: count,
+  implementations: z
+    .array(definitionSchema.extend({ signature: z.object({ line, text: z.string() }) }))
+    .describe('What implements or overrides it, and what it implements. They are not uses.'),
   uses: z.array(
     useSchema.extend({
       text: z.string().describe('The line itself, redacted, trimmed and cut.'),

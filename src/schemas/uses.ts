@@ -26,7 +26,7 @@ export const outlineSchema = z
     z.object({
       name: z.string(),
       owner: z.string().optional().describe('What it is a member of.'),
-      kind: z.enum(['function', 'container', 'type', 'value', 'test', 'suite', 'section']),
+      kind: z.enum(['function', 'container', 'type', 'value', 'test', 'suite', 'section', 'field', 'enum_member']),
       line_start: line,
       line_end: line,
       signature: z.string(),

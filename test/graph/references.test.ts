@@ -35,7 +35,7 @@ test.each([
   [
     'methods, by class or by a distinct name',
     {
-      'Till.java': 'class Till {\n  void run(Object it) {\n    Tax.of();\n    it.of();\n    it.roundCents();\n  }\n}\n',
+      'Till.java': 'class Till {\n  void run() {\n    Tax.of();\n    it().of();\n    it().roundCents();\n  }\n}\n',
       'Tax.java': 'class Tax {\n  static void of() {}\n  void roundCents() {}\n}\n',
     },
     ['3 Tax.java#Tax', '3 Tax.java#of', '5 Tax.java#roundCents'],
@@ -73,4 +73,46 @@ test('a method that thousands of classes define is found by its class', async ()
     'b.py': names.map((name) => `class ${name}:\n  def run(): pass\n`).join(''),
   })
   expect(uses.filter((use) => use.endsWith('#run'))).toHaveLength(names.length)
+})
+
+test.each([
+  [
+    {
+      'a.test.ts':
+        "import { Cart, vat } from './cart'\nimport { x } from './new.js'\nimport { y } from 'outside'\nnew Cart().clear(vat)\nnew Cart().add(y.z, window.a)\n",
+      'cart.ts': 'export class Cart {\n  add() {}\n}\n',
+    },
+    ['1 vat cart.ts', '2 x ./new.js', '4 clear Cart'],
+  ],
+  [
+    {
+      'test_a.py':
+        'import os, cart\ndef test(tmp):\n    cart.vat(len(tmp.a), os.b)\n    cart.Cart().clear()\n    cart.Open().clear()\n    helper()\n',
+      'cart.py': 'from lib import Base\nclass Cart: pass\nclass Open(Base): pass\n',
+    },
+    ['3 vat cart.py', '4 clear Cart', '6 helper'],
+  ],
+  [{ 'a.py': 'from outside import *\nhelper()\n' }, []],
+  [
+    {
+      'a_test.go':
+        'package a\nimport "testing"\nfunc TestA(t *testing.T) {\n\tc := Cart{Size: 1}\n\tc.Clear(vat(len(t.Name())))\n\tc.Add()\n}\n',
+      'a.go': 'package a\ntype Cart struct{}\nfunc (c Cart) Add() {}\n',
+    },
+    ['4 Size Cart', '5 Clear Cart', '5 vat'],
+  ],
+  [
+    {
+      'CartTest.java':
+        'class CartTest {\n  void t(Cart c) {\n    c.clear(new Coupon(), c.toString(), String.valueOf(1));\n  }\n}\n',
+      'Cart.java': 'class Cart {}\n',
+    },
+    ['3 clear Cart', '3 Coupon'],
+  ],
+])('names that the workspace provably lacks: %#', async (files, expected) => {
+  const { references } = openGraph(await takeSnapshot(folder(files).root), 0)
+  const lacking = references.unresolvedIn(Object.keys(files)[0])
+  expect(
+    lacking.map(({ line, name, owner, module }) => `${line} ${name} ${owner?.definition.name ?? module ?? ''}`.trim()),
+  ).toEqual(expected)
 })

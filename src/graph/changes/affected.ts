@@ -174,11 +174,11 @@ function usesOfString(
       const around = facts.lines().text({ firstLine: Math.max(1, line - 1), lastLine: line })
       const isQuoted = text[at - 1] === '"' && text[at + written.length] === '"' && /flag/i.test(around)
       if (!text.endsWith(name, at + written.length) && !isQuoted) return []
-      const seen = facts.names()?.code.text[at] ?? ' '
-      const isProduct = seen !== ' ' && roleOf(user) === 'source'
+      const seen = facts.names()?.placeAt(at) ?? 'comment'
+      const isProduct = seen !== 'comment' && roleOf(user) === 'source'
       isStillKnown ||= isProduct
       isStillDeclared ||= isProduct && isOwnSource(user) && declaresFlag(around, name)
-      return { path: user, line, kind: seen === ' ' || seen === '"' ? 'text' : 'reference', certain: false }
+      return { path: user, line, kind: seen === 'name' ? 'reference' : 'text', certain: false }
     })
   })
   const isRenamed = successor !== undefined && (spellings.get(successor) ?? []).every((other) => other.path === path)

@@ -1,7 +1,8 @@
 import { groupBy, unique } from '../../base/collections.js'
-import type { Definition } from '../../languages/definition.js'
+import { type Definition, isMinor } from '../../languages/definition.js'
 import { familyOf, languageOf } from '../../languages/index.js'
-import { type FileNames, isField, isType } from '../../languages/names/file-names.js'
+import type { FileNames } from '../../languages/names/file-names.js'
+import type { FileFacts } from '../file-facts.js'
 import { type Defined, qualifiedName } from '../names/meaning.js'
 import { wordOf } from '../names/uses.js'
 import type { Edit } from './edit.js'
@@ -74,15 +75,15 @@ function changedIn({ path, before, after, hunks, movedTo }: Edit): ChangedSymbol
       return { change: 'removed', all: definitions.map((definition) => ({ path, definition, isGone: true })) }
     const differs = (read: typeof headOf): boolean =>
       definitions.map((each) => read(old, each)).join() !== current.map((each) => read(now, each)).join()
-    if (isField(first) || !differs(bodyOf)) return []
+    if (isMinor(first) || !differs(bodyOf)) return []
     const all = current.map((definition) => ({ path, definition }))
     if (differs(headOf)) return { change: 'signature', all }
-    return first.kind === 'container' && now.outline().some(({ parents }) => parents.at(-1) === first.name)
+    return first.kind === 'container' && after.outline().some(({ parents }) => parents.at(-1) === first.name)
       ? []
       : { change: 'body', all }
   })
-  const offered = new Set(passedOn(now))
-  const withdrawn = passedOn(old).filter((name) => !offered.has(name) && !was.has(name) && !is.has(name))
+  const offered = new Set(passedOn(after))
+  const withdrawn = passedOn(before).filter((name) => !offered.has(name) && !was.has(name) && !is.has(name))
   return [
     ...compared,
     ...withdrawn.map((name): ChangedSymbol => {
@@ -93,34 +94,17 @@ function changedIn({ path, before, after, hunks, movedTo }: Edit): ChangedSymbol
 }
 
 /** The names that a file offers from other modules, or under an alias. */
-function passedOn(file: FileNames): string[] {
-  const reexported = file
-    .statements()
+function passedOn(facts: FileFacts): string[] {
+  const reexported = facts
+    .imports()
     .filter(({ reexport }) => reexport)
     .flatMap(({ names, aliases }) => [
       ...names.filter((name) => ![...aliases.values()].includes(name)),
       ...aliases.keys(),
     ])
-  return unique([...reexported, ...file.exports().keys()]).filter((name) => /^(?!default$)[\w$]+$/.test(name))
+  const listed = facts.names()?.reading.exports.keys() ?? []
+  return unique([...reexported, ...listed]).filter((name) => /^(?!default$)[\w$]+$/.test(name))
 }
 
-function codeIn({ code }: FileNames, from: number, to: number): string {
-  const withStrings = code.text
-    .slice(from, to)
-    .replace(/"+/g, (run, at: number) => code.source.slice(from + at, from + at + run.length))
-  return withStrings.replace(/\s+/g, '').replace(/,(?=[)\]}])/g, '')
-}
-
-const bodyOf = (file: FileNames, definition: Definition): string =>
-  codeIn(file, file.startOf(definition.firstLine), file.endOf(definition))
-
-/** From the line of its name to where its body or its value starts. */
-function headOf(file: FileNames, definition: Definition): string {
-  const { code } = file
-  const [name, end] = [file.offsetOf(definition), file.endOf(definition)]
-  const stops =
-    definition.kind === 'function' || isType(definition) ? /\{|=>|\n|:(?=\s*\n| (?:pass|return|\.\.\.))/y : /[=\n]/y
-  let at = name
-  while (at < end && !code.has(stops, at)) at = code.has(/[([]/y, at) ? code.past(at) : at + 1
-  return codeIn(file, file.startOf(file.lineAt(name)), Math.min(at, end))
-}
+const bodyOf = (file: FileNames, definition: Definition): string => file.codeOf(definition, 'whole')
+const headOf = (file: FileNames, definition: Definition): string => file.codeOf(definition, 'head')

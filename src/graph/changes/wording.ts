@@ -30,22 +30,10 @@ function codeLines(path: string, facts: FileFacts): string[] {
   const lineEndsOf = (comment: string): string => comment.replace(/[^\n]+/g, '')
   const text = facts.text()
   let [code, from] = ['', 0]
-  for (const { start, end } of commentsOf(facts)) {
+  for (const { start, end } of facts.names()?.reading.comments ?? []) {
     code += text.slice(from, start) + lineEndsOf(text.slice(start, end))
     from = end
   }
   code += text.slice(from)
   return (/\.pyi?$/.test(path) ? code.replace(DOCSTRING, lineEndsOf) : code).split('\n')
-}
-
-const commentsOf = (facts: FileFacts): Array<{ start: number; end: number }> => {
-  const code = facts.names()?.code.text ?? ''
-  return [...code.matchAll(/ {2,}/g)].flatMap(({ 0: run, index }) =>
-    facts
-      .text()
-      .slice(index, index + run.length)
-      .trim() === ''
-      ? []
-      : { start: index, end: index + run.length },
-  )
 }

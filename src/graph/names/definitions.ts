@@ -1,57 +1,85 @@
 import { groupBy, unique } from '../../base/collections.js'
 import { holdsLine } from '../../base/lines.js'
 import { compareText, fileNameOf, folderOf } from '../../base/paths.js'
-import { editDistance, squash } from '../../base/words.js'
+import { editDistance, escapeRegExp, squash } from '../../base/words.js'
+import { isNamed } from '../../languages/definition.js'
 import { languageOf } from '../../languages/index.js'
-import { isWordCharacter } from '../../languages/names/code.js'
-import { isField, isNamed, looksDeclared } from '../../languages/names/file-names.js'
+import { isWordCharacter, looksDeclared } from '../../languages/names/file-names.js'
+import type { Declaration } from '../../languages/names/reading.js'
 import { roleOf, subjectOf } from '../../languages/roles.js'
 import type { WorkspaceGraph } from '../workspace-graph.js'
-import { type Defined, qualifiedName, symbolKey } from './meaning.js'
+import { type Defined, definedAmong, qualifiedName, symbolKey } from './meaning.js'
 import type { Spelling } from './spellings.js'
 import { nearestFirst, wordOf } from './uses.js'
 
-/** How much code is outlined in search of a name's definitions. Files that look as if they define it come first. */
-const OUTLINED_BYTES = 4_000_000
-/** Fields take a close look, so fewer files are searched for them. */
-const FIELD_FILES = 60
+/** How much code is searched for a name's definitions, and how much of it is parsed with no sign of one. */
+const MOST_BYTES = { sketched: 4_000_000, parsed: 1_500_000 }
 const MAX_CLOSEST = 5
 const MAX_NEAR_WORDS = 5000
 const COMPARED_LENGTH = 64
 
-/** The definitions of `word` that fit `owners`, a list of types, modules or packages. Fields count only by themselves. */
+/**
+ * The definitions of `word` that fit `owners`, a list of types, modules or packages. Fields count only where there is
+ * nothing else, and what is defined inside a function only after them.
+ */
 export function definitionsOf(
   word: string,
   owners: readonly string[],
   spellings: readonly Spelling[],
   graph: WorkspaceGraph,
 ): Defined[] {
-  let room = OUTLINED_BYTES
-  const paths = nearestFirst(spellings.filter(({ path }) => languageOf(path)))
-    .sort((a, b) => Number(b.looksDeclared) - Number(a.looksDeclared))
-    .filter(({ bytes }) => {
-      room -= bytes
-      return room + bytes > 0
-    })
-    .map(({ path }) => path)
-  const fitting = (among: string[]): Defined[] =>
-    among
-      .flatMap((path) => (graph.facts(path).names()?.named(word) ?? []).map((definition) => ({ path, definition })))
-      .filter((defined) => isOwnedBy(defined, owners))
-  const outlines = (path: string, name: string | undefined): boolean =>
-    graph
-      .facts(path)
-      .outline()
-      .some((definition) => isNamed(definition) && (name === undefined || wordOf(definition.name) === name))
-  const outlined = fitting(paths.filter((path) => outlines(path, word))).filter(
-    ({ definition }) => !isField(definition),
+  const candidates = nearestFirst(spellings.filter(({ path }) => languageOf(path))).sort(
+    (a, b) => Number(b.looksDeclared) - Number(a.looksDeclared),
   )
-  if (outlined.length === 0) return fitting(paths.filter((path) => outlines(path, owners.at(-1))).slice(0, FIELD_FILES))
+  // A member or a key starts its line, and an enum may have all its members on one.
+  const looksLikeMember = new RegExp(
+    `^[ \\t]*(?:(?:\\w+ )?enum\\b.*\\b|(?:async|case) |\\*)?${escapeRegExp(word)}\\b(?:[ \\t]*(?:[,}]|$|= *\\S+$)|.*(?:=>|\\{$|: *(?:async )?function\\b))`,
+    'm',
+  )
+  const isLikely = ({ path, looksDeclared: isDeclared }: Spelling): boolean => {
+    const facts = graph.facts(path)
+    return isDeclared || facts.sketch().some(({ name }) => wordOf(name) === word) || looksLikeMember.test(facts.text())
+  }
+  const declaredIn = (some: Spelling[]): Declaration[] =>
+    some
+      .flatMap(({ path }) => graph.facts(path).names()?.declared(word) ?? [])
+      .filter(
+        (each) =>
+          each.form !== 'extension' &&
+          definedAmong([each]).some((defined) => isNamed(defined.definition) && isOwnedBy(defined, owners)),
+      )
+  const isMain = ({ isLocal, definition }: Declaration): boolean => !isLocal && definition?.kind !== 'field'
+  const likely = within(MOST_BYTES.sketched, candidates).filter(isLikely)
+  const outlined = definedAmong(declaredIn(likely).filter(isMain))
+  if (outlined.length === 0) {
+    const spellsOwner = ({ path }: Spelling): boolean =>
+      graph
+        .facts(path)
+        .text()
+        .includes(owners.at(-1) ?? '')
+    const rest = candidates.filter((each) => !likely.includes(each))
+    const all = declaredIn([...likely, ...within(MOST_BYTES.parsed, unique([...rest.filter(spellsOwner), ...rest]))])
+    const isInner = ({ path, definition }: Declaration): boolean =>
+      roleOf(path) !== 'test' && /^(?:function|container)$/.test(definition?.kind ?? '')
+    return definedAmong(
+      [all.filter(isMain), all.filter(({ isLocal }) => !isLocal), all.filter(isInner)].find(
+        ({ length }) => length > 0,
+      ) ?? [],
+    )
+  }
   // A constructor has the name of its class, and is part of it.
   const classes = new Set(outlined.map(({ path, definition }) => `${path} ${qualifiedName(definition)}`))
   const whole = outlined.filter(({ path, definition }) => !classes.has(`${path} ${definition.parents.join('.')}`))
-  const exact = whole.filter(({ definition }) => owners.length > 0 && definition.parents.at(-1) === owners.at(-1))
+  const exact = outlined.filter(({ definition }) => owners.length > 0 && definition.parents.at(-1) === owners.at(-1))
   return exact.length > 0 ? exact : whole
+}
+
+function within(bytes: number, spellings: readonly Spelling[]): Spelling[] {
+  let room = bytes
+  return spellings.filter((spelling) => {
+    room -= spelling.bytes
+    return room + spelling.bytes > 0
+  })
 }
 
 function isOwnedBy({ path, definition: { parents } }: Defined, owners: readonly string[]): boolean {
@@ -68,13 +96,18 @@ export const symbolsOf = (all: readonly Defined[]): Defined[][] => [...groupBy(a
 /** What a line defines, or else the innermost definition that holds it, with any overloads. */
 export function definitionsAt(path: string, line: number, graph: WorkspaceGraph): Defined[] {
   const file = graph.facts(path).names()
-  const around = (file?.definitions() ?? []).filter((each) => holdsLine(each, line))
+  const around = (file?.reading.declarations ?? []).filter(
+    ({ definition, isLocal, form }) =>
+      definition && !isLocal && form !== 'extension' && isNamed(definition) && holdsLine(definition, line),
+  )
+  const depthOf = ({ definition }: Declaration): number => definition?.parents.length ?? 0
   const [found] = [
-    ...around.filter((each) => !isField(each) && file?.lineAt(file.offsetOf(each)) === line),
-    ...around.sort((a, b) => b.parents.length - a.parents.length),
+    ...around.filter(({ at }) => file?.lineAt(at) === line),
+    ...around.sort((a, b) => depthOf(b) - depthOf(a)),
   ]
-  const all = found ? file?.ownedBy(found.parents.join('.'), wordOf(found.name)) : undefined
-  return (all ?? []).map((definition) => ({ path, definition }))
+  const isAlike = (other: Declaration): boolean =>
+    other.key === found?.key && other.form !== 'extension' && (other.form === 'type') === (found.form === 'type')
+  return definedAmong(file?.declared(found?.name ?? '').filter(isAlike) ?? [])
 }
 
 /** The defined names that are spelled most like `word`. A near miss shares its start, its middle or its end. */
@@ -102,7 +135,7 @@ export function closestNames(word: string, graph: WorkspaceGraph): string[] {
   const defines = (path: string, name: string): boolean =>
     graph
       .facts(path)
-      .outline()
+      .sketch()
       .some((definition) => isNamed(definition) && definition.name === name)
   return [...homes.keys()]
     .map((name) => {

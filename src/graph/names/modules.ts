@@ -1,178 +1,201 @@
-import { memoize, memoizeUntilForgotten, unique } from '../../base/collections.js'
+import { groupBy, lazy, memoizeWeakly } from '../../base/collections.js'
 import { folderOf } from '../../base/paths.js'
-import type { Definition } from '../../languages/definition.js'
+import type { Definition, Import } from '../../languages/definition.js'
+import type { Target } from '../../languages/imports/locator.js'
 import { IMPLICIT } from '../../languages/imports/resolver.js'
+import { languageOf } from '../../languages/index.js'
 import type { FileNames } from '../../languages/names/file-names.js'
-import { WHOLE_MODULE } from '../../languages/names/naming.js'
+import { type Declaration, type Value, WHOLE_MODULE, wordOf } from '../../languages/names/reading.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import type { FileFacts } from '../file-facts.js'
-import { type Binding, type Locate, readBindings } from './bindings.js'
-import { type Defined, type Meaning, meaningOf, UNKNOWN } from './meaning.js'
+import type { Binder } from './binder.js'
+import { declaredAs, either, type Meaning, qualifiedName } from './meaning.js'
 import { Packages } from './packages.js'
 
 /** The code that names are looked up in. */
 export interface Sources {
   files: FileSource
   facts(path: string): FileFacts
-  locate: Locate
+  locate(fromPath: string, imported: Import): Target[]
   /** What a change has removed from each file. A name means one of these only when it means nothing else. */
   gone?: ReadonlyMap<string, readonly Definition[]>
 }
 
 const MAX_HOPS = 12
+/** What lets a module offer names that are not written in it. */
+const MADE_UP_NAMES =
+  /\b(?:module\.exports|exports[.[,]|export\s*=|globals\(\)|__getattr__|sys\.modules|declare module)|^\w+! ?[({]/m
 
 /** What imports bring into a file, and what a module offers: through re-exports, aliases and wildcards. */
 export class Modules {
   readonly packages: Packages
-  readonly bindingsOf = memoizeUntilForgotten((file: FileNames) =>
-    readBindings(file, this.sources.locate, this.packages),
-  )
   readonly #offers = new Map<string, Meaning | undefined>()
-  readonly #targetsOf = memoizeUntilForgotten((file: FileNames) =>
-    memoize(({ statement, specifier, original }: Binding) =>
-      this.sources.locate(file.path, { ...statement, specifier, names: original ? [original] : [] }),
+  readonly #gone = lazy(() =>
+    groupBy(
+      [...(this.sources.gone ?? [])].flatMap(([path, all]) => all.map((definition) => asGone(path, definition))),
+      ({ ownerKey, name }: Declaration) => `${ownerKey} ${name}`,
     ),
   )
-  readonly #wildcardsOf = memoizeUntilForgotten((file: FileNames) =>
-    memoize((name: string) => this.#fromWildcards(file, name, false)),
-  )
+  /** A Go package may call itself otherwise than its folder. */
+  readonly #byOwnName = memoizeWeakly((file: FileNames) => {
+    const modules = [...file.reading.top.values()]
+      .flat()
+      .flatMap(({ type }) => (type?.is === 'import' ? this.imported(file, type.imported) : []))
+    return new Map(
+      modules.map((each) => [each.is === 'module' && this.packages.nameOf(each.targets[0]?.path ?? ''), each]),
+    )
+  })
   #hops = 0
 
   constructor(
     private readonly sources: Sources,
-    private readonly meaningAt: (file: FileNames, at: number) => Meaning,
+    private readonly binder: Binder,
   ) {
     this.packages = new Packages(sources.files, sources.facts)
   }
 
-  forget(file: FileNames): void {
-    for (const table of [this.bindingsOf, this.#targetsOf, this.#wildcardsOf]) table.forget(file)
-  }
-
-  /** A name at the top level of a file, as code at `at` sees it. */
-  seen(file: FileNames, name: string, at: number): Meaning | undefined {
-    const bindings = (this.bindingsOf(file).get(name) ?? []).filter(({ statement }) => {
-      const holder = statement.end > 0 ? file.holderAt(statement.start) : undefined
-      return holder?.kind !== 'function' || (file.startOf(holder.firstLine) <= at && at < file.endOf(holder))
-    })
-    const binding = bindings.findLast(({ statement }) => statement.start <= at) ?? bindings[0]
+  /** A name that no scope of a file declares. */
+  seen(file: FileNames, name: string): Meaning | undefined {
     return (
-      this.importedWithin(file, name, at) ??
-      this.#defined(file, name) ??
-      (binding && this.bound(file, binding)) ??
-      // While an offer is being worked out, the answer may be incomplete and is not kept.
-      (this.#hops > 0 ? this.#fromWildcards(file, name, false) : this.#wildcardsOf(file)(name)) ??
-      this.gone(file, name, [])
+      this.#own(file, name) ??
+      this.#fromWildcards(file, name, file.reading.wildcards) ??
+      (file.grammar?.hasImplicitInterfaces ? this.#byOwnName(file).get(name) : undefined) ??
+      this.gone(file.path, '', name)
     )
   }
 
-  /** An import inside a function hides what the file defines. */
-  importedWithin(file: FileNames, name: string, at: number): Meaning | undefined {
-    const bindings = this.bindingsOf(file).get(name)
-    const holder = bindings && file.holderAt(at)
-    if (holder?.kind !== 'function') return undefined
-    const binding = bindings?.findLast(
-      ({ statement }) => statement.start <= at && file.holderAt(statement.start) === holder,
-    )
-    return binding && this.bound(file, binding)
-  }
-
-  bound(file: FileNames, binding: Binding): Meaning {
-    const targets = this.#targetsOf(file)(binding)
+  imported(file: FileNames, imported: Import): Meaning {
+    const targets = this.sources.locate(file.path, imported)
     const [first] = targets
-    if (!first) return { is: 'outside', specifier: binding.specifier }
-    const module: Meaning = { is: 'module', paths: targets.map(({ path }) => path) }
+    if (!first) return { is: 'outside', specifier: imported.specifier }
+    const module: Meaning = { is: 'module', targets }
     const [name] = first.names
-    if (name === undefined || binding.original === undefined) return module
-    const offered = this.offered([first.path], name)
-    if (offered || name !== 'default') return offered ?? this.#member(first.path, name) ?? UNKNOWN
-    return this.offered([first.path], WHOLE_MODULE) ?? module
+    if (name === undefined || (imported.names.length === 0 && !file.isExact)) return module
+    const offered = this.offered(first.path, name)
+    if (offered || name !== 'default') return offered ?? this.#nested(first.path, name) ?? this.lacking(first.path)
+    return this.offered(first.path, WHOLE_MODULE) ?? module
   }
 
-  /** What the module or package of these files offers under a name. */
-  offered(paths: readonly string[], name: string): Meaning | undefined {
-    const [path = ''] = paths
+  /** What the module or package of this file offers under a name. */
+  offered(path: string, name: string): Meaning | undefined {
     const key = `${path}\0${name}`
     if (this.#offers.has(key) || this.#hops > MAX_HOPS) return this.#offers.get(key)
     // Modules that pass each other's names on find this, and stop.
     this.#offers.set(key, undefined)
     this.#hops++
-    const file = this.sources.facts(path).names()
-    const meaning = file && this.#offer(file, name)
+    const meaning = this.#offer(path, name) ?? this.gone(path, '', name)
     this.#hops--
     this.#offers.set(key, meaning)
     return meaning
   }
 
-  /** What a change took from the file or its package. */
-  gone({ path, language }: FileNames, name: string, parents: readonly string[]): Meaning | undefined {
-    if (!this.sources.gone) return undefined
-    const all: Defined[] = []
-    for (const [other, definitions] of this.sources.gone) {
-      if (other !== path && !(language.folderIsPackage && folderOf(other) === folderOf(path))) continue
-      for (const definition of definitions) {
-        if (definition.name === name && definition.parents.join() === parents.join())
-          all.push({ path: other, definition, isGone: true })
-      }
-    }
-    return meaningOf(all)
+  /** The meaning of a name that the module does not offer. */
+  lacking(path: string): Meaning {
+    const isProven = languageOf(path)?.grammar?.hasImplicitInterfaces || this.isClosed(this.binder.fileAt(path), true)
+    return { is: 'lacking', types: [], module: path, isProven }
   }
 
-  #offer(file: FileNames, name: string): Meaning | undefined {
-    const listed = file.exports().get(name)
-    if (listed !== undefined) return this.meaningAt(file, listed)
-    const bindings = this.bindingsOf(file).get(name) ?? []
-    const passed = bindings.find(({ statement }) => statement.reexport)
-    const own = this.#defined(file, name)
-    // A package's own file may define a name as well as import it.
-    if (passed && !(own && file.naming.submodule)) {
-      const meaning = this.bound(file, passed)
-      if (meaning !== UNKNOWN) return meaning
-    }
-    if (own) return own
-    const submodule = file.naming.submodule?.(file.path, name)
-    const [inner] = submodule ? this.sources.locate(file.path, { ...IMPLICIT, ...submodule }) : []
+  /** Whether every name that a file has, or offers, is written in the workspace. */
+  isClosed(file: FileNames | undefined, isOffer: boolean, depth = 0): boolean {
+    if (!file?.grammar || depth > 3 || MADE_UP_NAMES.test(file.text)) return false
+    return file.reading.wildcards.every(({ of, isOffered }) => {
+      const from = isOffer && !isOffered ? undefined : this.binder.evaluate(file, of)
+      return (
+        !from ||
+        (from.is === 'module' &&
+          (!file.isExact || this.isClosed(this.binder.fileAt(from.targets[0]?.path ?? ''), true, depth + 1)))
+      )
+    })
+  }
+
+  /** What a change took from the file or its package. */
+  gone(path: string, ownerKey: string, name: string): Meaning | undefined {
+    const isPackage = languageOf(path)?.folderIsPackage
+    const all = this.#gone().get(`${ownerKey} ${name}`) ?? []
+    return declaredAs(all.filter((each) => each.path === path || (isPackage && folderOf(each.path) === folderOf(path))))
+  }
+
+  #offer(path: string, name: string): Meaning | undefined {
+    // Any file stands for its Go package, and need not be parsed for that.
+    if (languageOf(path)?.grammar?.hasImplicitInterfaces) return this.#inPackage(path, name)
+    const file = this.binder.fileAt(path)
+    if (!file) return undefined
+    const listed = file.reading.exports.get(name)
+    if (listed) return this.binder.evaluate(file, listed)
+    const own = this.#own(file, name, file.language.hasReexports && !file.grammar?.hasExports)
+    if (own && own.is !== 'unknown') return own
+    const [inner] = file.grammar?.packageFile?.test(path)
+      ? this.sources.locate(path, { ...IMPLICIT, specifier: '.', names: [name] })
+      : []
+    const passed = file.reading.wildcards.filter(({ isOffered }) => isOffered)
     return (
-      (bindings[0] && !passed && file.language.hasReexports ? this.bound(file, bindings[0]) : undefined) ??
-      this.#fromWildcards(file, name, true) ??
-      (inner?.names.length === 0 ? { is: 'module', paths: [inner.path] } : this.gone(file, name, []))
+      this.#fromWildcards(file, name, passed) ?? (inner?.names.length === 0 ? { is: 'module', targets: [inner] } : own)
     )
   }
 
-  #defined(file: FileNames, name: string): Meaning | undefined {
-    const { path } = file
-    const own = file.ownedBy('', name)
-    if (own.length > 0) return meaningOf(own.map((definition) => ({ path, definition })))
-    return meaningOf(this.packages.named(file, name).filter(({ definition }) => definition.parents.length === 0))
+  #own(file: FileNames, name: string, withImports = true): Meaning | undefined {
+    const own = (file.reading.top.get(name) ?? file.ownedBy('', name)).filter(
+      ({ form }) => form !== 'extension' && (withImports || form !== 'import'),
+    )
+    return own.length > 0 ? this.binder.chosen(file, own) : this.#inPackage(file.path, name)
+  }
+
+  #inPackage(path: string, name: string): Meaning | undefined {
+    return declaredAs(this.packages.named(path, name).filter(({ ownerKey }) => ownerKey === ''))
   }
 
   /** Some languages import a member, or a name from inside a module block. */
-  #member(path: string, name: string): Meaning | undefined {
-    const file = this.sources.facts(path).names()
-    return file?.naming.isExact
-      ? undefined
-      : meaningOf((file?.named(name) ?? []).map((definition) => ({ path, definition })))
+  #nested(path: string, name: string): Meaning | undefined {
+    const file = this.binder.fileAt(path)
+    return file?.isExact ? undefined : declaredAs((file?.declared(name) ?? []).filter(({ isLocal }) => !isLocal))
   }
 
-  #fromWildcards(file: FileNames, name: string, isOffer: boolean): Meaning | undefined {
-    const wildcards = this.bindingsOf(file).get('*')
-    if (!wildcards) return undefined
-    const found = wildcards
-      .filter(({ statement }) => !isOffer || statement.reexport)
-      .flatMap((binding) => this.#targetsOf(file)(binding))
-      .filter(({ names }) => file.naming.isExact || names.length === 0 || names.includes(name))
-      .flatMap(({ path }) => (this.#mayOffer(path, name) ? (this.offered([path], name) ?? []) : []))
-    const isPresent = (meaning: Meaning): boolean => meaning.is !== 'defined' || !meaning.all[0]?.isGone
-    const best = found.find(isPresent) ?? found[0]
-    if (file.naming.isExact || found.length < 2) return best
-    return meaningOf(unique(found.flatMap((meaning) => (meaning.is === 'defined' ? meaning.all : []))))
+  #fromWildcards(file: FileNames, name: string, wildcards: ReadonlyArray<{ of: Value }>): Meaning | undefined {
+    const found = wildcards.flatMap(({ of }) => {
+      const from = this.binder.evaluate(file, of)
+      if (from.is === 'declared') return [this.binder.types.member(from, name)].filter(({ is }) => is === 'declared')
+      const targets = from.is !== 'module' ? [] : file.isExact ? from.targets.slice(0, 1) : from.targets
+      return targets.flatMap(({ path, names }) => {
+        const mayOffer = (file.isExact || names.length === 0 || names.includes(name)) && this.#mayOffer(path, name)
+        return (mayOffer ? this.offered(path, name) : undefined) ?? []
+      })
+    })
+    const present = found.filter((meaning) => meaning.is !== 'declared' || !meaning.all[0]?.isGone)
+    return file.isExact || present.length < 2 ? (present[0] ?? found[0]) : either(present)
   }
 
-  /** It spares a close look at most of the files behind a wildcard. */
+  /** It spares parsing most of the files behind a wildcard. */
   #mayOffer(path: string, name: string): boolean {
     const facts = this.sources.facts(path)
+    const passesAll = ({ names, aliases, reexport }: Import): boolean =>
+      names.length + aliases.size === 0 && (reexport || path.endsWith('.rs'))
     return (
-      this.sources.gone?.has(path) || facts.text().includes(name) || facts.imports().some(({ reexport }) => reexport)
+      this.sources.gone?.has(path) ||
+      path.endsWith('.go') ||
+      facts.text().includes(name) ||
+      facts.imports().some(passesAll)
     )
+  }
+}
+
+/** A removed definition, as if it were still declared. */
+export function asGone(path: string, definition: Definition): Declaration {
+  const { name, parents } = definition
+  const owner = parents.reduce<Value | undefined>(
+    (of, text) => ({ is: 'name', text, at: 0, role: 'reference', of }),
+    undefined,
+  )
+  const key = qualifiedName(definition)
+  return {
+    path,
+    name: wordOf(name),
+    at: 0,
+    from: 0,
+    definition,
+    isLocal: false,
+    isGone: true,
+    key,
+    ownerKey: parents.join('.'),
+    owner,
   }
 }

@@ -1,12 +1,12 @@
 import { groupBy, lazy, memoize, sum } from '../../base/collections.js'
 import { compareText, folderOf } from '../../base/paths.js'
 import { squash } from '../../base/words.js'
+import { isType } from '../../languages/definition.js'
 import { IMPLICIT } from '../../languages/imports/resolver.js'
 import { familyOf, languageOf } from '../../languages/index.js'
-import { isType } from '../../languages/names/file-names.js'
 import { roleOf, subjectOf } from '../../languages/roles.js'
 import type { WorkspaceGraph } from '../workspace-graph.js'
-import { type Defined, homeOf, isDistinct, symbolKey } from './meaning.js'
+import { type Defined, definedAmong, homeOf, isDistinct, symbolKey } from './meaning.js'
 
 /** Only the start of a file is searched for names. */
 const SEARCHED_LENGTH = 12_000
@@ -45,6 +45,7 @@ export function mostUsed(
   )
   for (const user of users) {
     const language = languageOf(user)
+    const needsImports = language?.grammar && !language.grammar.hasImplicitThis
     const facts = graph.facts(user)
     const text = facts.text().slice(0, SEARCHED_LENGTH)
     const bare = lazy(
@@ -60,14 +61,14 @@ export function mostUsed(
           ? qualifiers.flatMap((word) => text.match(new RegExp(`(?<=\\b${word}(?:\\.|::))\\w+`, 'g')) ?? [])
           : []
         for (const name of [...names, ...members]) count(path, name, user)
-        if (!isWhole || language?.naming?.isExact) continue
+        if (!isWhole || needsImports) continue
         // A header's names are defined by the file of the same name.
         for (const module of (bySubject().get(squash(subjectOf(path))) ?? []).slice(0, 2)) {
           for (const { name } of graph.facts(module).sketch()) if (bare().has(name)) count(module, name, user)
         }
       }
     }
-    if (language?.naming?.isExact) for (const name of language.folderIsPackage ? bare() : []) count(user, name, user)
+    if (needsImports) for (const name of language?.folderIsPackage ? bare() : []) count(user, name, user)
     else if (language?.hasImplicitImports) {
       // A file of that name is no proof here: Elixir's `Enum` is not a project's `enum.ex`.
       for (const { path, names } of graph.imports.locate(user, IMPLICIT)) {
@@ -93,16 +94,18 @@ export function mostUsed(
   for (const { module, name, users: own } of likeliest) {
     if (found.length >= 2 * most || sum(followed.values(), Number) >= MAX_FOLLOWED) break
     const times = followed.get(folderOf(module)) ?? 0
-    if (times >= MAX_FOLLOWED_IN_PACKAGE && languageOf(module)?.naming?.hasStaticModules && followed.size > 1) continue
+    if (times >= MAX_FOLLOWED_IN_PACKAGE && languageOf(module)?.grammar?.hasImplicitInterfaces && followed.size > 1)
+      continue
     followed.set(folderOf(module), times + 1)
-    const meaning = modules.offered([module], name)
+    const meaning = modules.offered(module, name)
     const nested = meaning
       ? undefined
       : graph
           .facts(module)
           .sketch()
           .find((each) => each.name === name && isType(each))
-    const [defined] = meaning?.is === 'defined' ? meaning.all : nested ? [{ path: module, definition: nested }] : []
+    const [defined] =
+      meaning?.is === 'declared' ? definedAmong(meaning.all) : nested ? [{ path: module, definition: nested }] : []
     if (defined && isWanted(defined.path)) found.push({ ...defined, users: own })
   }
   let values = 0

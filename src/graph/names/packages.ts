@@ -1,76 +1,72 @@
-import { groupBy, lazy, memoize } from '../../base/collections.js'
+import { append, lazy, memoize } from '../../base/collections.js'
 import { extensionOf, folderOf } from '../../base/paths.js'
-import type { Definition } from '../../languages/definition.js'
 import { filesIn } from '../../languages/imports/files.js'
-import { type Language, languageOf } from '../../languages/index.js'
-import { type FileNames, isNamed, looksDeclared, occurrences } from '../../languages/names/file-names.js'
+import { languageOf } from '../../languages/index.js'
+import type { Declaration } from '../../languages/names/reading.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import type { FileFacts } from '../file-facts.js'
-import type { Defined } from './meaning.js'
 
-/** After this many searches of a folder, outlining all of it is cheaper. */
+/** After this many searches of a folder, sketching all of it is cheaper. */
 const MAX_SEARCHES = 40
 const HEAD_LENGTH = 20_000
+/** A sketch has only the first name of `var a, b`. */
+const LISTED_NAMES = /^(?:var |const |\t)\w+((?:, \w+)+)(?=[ \t]*(?:$|=| [\w*[]))/gm
 
-/** The definitions in the files that see each other without an import. */
+/** The definitions in the files that see each other without an import. Only a file that defines a name is parsed. */
 export class Packages {
   readonly nameOf = memoize(
-    (path: string) => languageOf(path)?.naming?.packageClause?.exec(this.facts(path).text().slice(0, HEAD_LENGTH))?.[1],
+    (path: string) =>
+      languageOf(path)?.grammar?.packageClause?.exec(this.facts(path).text().slice(0, HEAD_LENGTH))?.[1],
   )
 
-  readonly #withTests = memoize((folder: string) => this.#tableOf(folder, true))
-  readonly #withoutTests = memoize((folder: string) => this.#tableOf(folder, false))
+  readonly #sketched = memoize((path: string) => {
+    const facts = this.facts(path)
+    const listed = path.endsWith('.go') ? [...facts.text().matchAll(LISTED_NAMES)] : []
+    return new Set([...facts.sketch().map(({ name }) => name), ...listed.flatMap(([, more = '']) => more.split(', '))])
+  })
+
+  readonly #definersIn = memoize((folder: string) => {
+    const paths = this.filesIn(folder)
+    const all = lazy(() => {
+      const byName = new Map<string, string[]>()
+      for (const path of paths) for (const name of this.#sketched(path)) append(byName, name, path)
+      return byName
+    })
+    let searches = 0
+    return memoize((name: string): string[] =>
+      ++searches > MAX_SEARCHES
+        ? (all().get(name) ?? [])
+        : paths.filter((path) => this.facts(path).text().includes(name) && this.#sketched(path).has(name)),
+    )
+  })
 
   constructor(
     private readonly files: FileSource,
     private readonly facts: (path: string) => FileFacts,
   ) {}
 
-  #tableOf(folder: string, withTests: boolean): (name: string) => Defined[] {
-    const paths = filesIn(this.files, folder, '').filter((path) => {
-      const language = languageOf(path)
-      return language?.folderIsPackage && (withTests || !language.testFiles.test(path))
-    })
-    const all = lazy(() => groupBy(paths.flatMap(this.#definedIn), ({ definition }) => definition.name))
-    let searches = 0
-    return memoize((name: string): Defined[] =>
-      ++searches > MAX_SEARCHES
-        ? (all().get(name) ?? [])
-        : paths
-            .filter((path) => this.#mayDefine(path, name))
-            .flatMap(this.#definedIn)
-            .filter(({ definition }) => definition.name === name),
-    )
+  filesIn(folder: string): string[] {
+    return filesIn(this.files, folder, '').filter((path) => languageOf(path)?.folderIsPackage)
   }
 
-  /** The definitions of `name`, members too, that a file sees. */
-  named({ path, language }: Pick<FileNames, 'path'> & { language: Language | undefined }, name: string): Defined[] {
+  /** The declarations of `name` outside functions, members too, that a file sees. */
+  named(path: string, name: string): Declaration[] {
+    const language = languageOf(path)
     if (!language?.folderIsPackage) return []
     const own = this.nameOf(path)
-    const tables = language.testFiles.test(path) ? this.#withTests : this.#withoutTests
-    const beside = tables(folderOf(path))(name).filter(
-      ({ path: other }) =>
-        languageOf(other)?.family === language.family && (!language.naming?.isExact || this.nameOf(other) === own),
-    )
-    if (beside.length > 0 || language.naming?.isExact || own === undefined) return beside
+    const isStrict = language.grammar?.hasStaticModules
+    const seesTests = language.testFiles.test(path)
+    const beside = this.#definersIn(folderOf(path))(name).filter((other) => {
+      const { family, testFiles } = languageOf(other) ?? language
+      return (
+        family === language.family && (seesTests || !testFiles.test(other)) && (!isStrict || this.nameOf(other) === own)
+      )
+    })
     // A package may be spread over several source roots, and a namespace sees those around it.
-    return this.files
-      .named(`${name}.${extensionOf(path)}`)
-      .filter((other) => `${own}.`.startsWith(`${this.nameOf(other)}.`))
-      .flatMap(this.#definedIn)
-      .filter(({ definition }) => definition.name === name)
+    const apart =
+      beside.length > 0 || isStrict || own === undefined ? [] : this.files.named(`${name}.${extensionOf(path)}`)
+    return [...beside, ...apart.filter((other) => `${own}.`.startsWith(`${this.nameOf(other)}.`))]
+      .flatMap((other) => this.facts(other).names()?.declared(name) ?? [])
+      .filter(({ definition, isLocal }) => definition && !isLocal)
   }
-
-  #mayDefine(path: string, name: string): boolean {
-    const text = this.facts(path).text()
-    for (const at of occurrences(text, name))
-      if (!languageOf(path)?.naming?.isExact || looksDeclared(text, at)) return true
-    return false
-  }
-
-  readonly #definedIn = (path: string): Defined[] =>
-    this.facts(path)
-      .outline()
-      .filter(isNamed)
-      .map((definition: Definition) => ({ path, definition }))
 }

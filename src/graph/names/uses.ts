@@ -1,17 +1,18 @@
-import { groupBy, memoize, unique } from '../../base/collections.js'
+import { groupBy, memoize } from '../../base/collections.js'
 import { holdsLine } from '../../base/lines.js'
 import { compareText, depthOf, foldersAbove, isUnder } from '../../base/paths.js'
 import { familyOf, languageOf } from '../../languages/index.js'
-import { isCalled } from '../../languages/names/expressions.js'
 import { type FileNames, occurrences } from '../../languages/names/file-names.js'
-import { WHOLE_MODULE } from '../../languages/names/naming.js'
+import { type Name, WHOLE_MODULE, wordOf } from '../../languages/names/reading.js'
 import { LineIndex } from '../../languages/outline/line-index.js'
 import { isCode, isPeripheral, roleOf, subjectOf } from '../../languages/roles.js'
 import type { WorkspaceGraph } from '../workspace-graph.js'
 import type { Binder } from './binder.js'
+import { Implementations } from './implementations.js'
 import { type Defined, isDistinct } from './meaning.js'
 import { type Spelling, scanFor } from './spellings.js'
-import { type Tie, Ties } from './ties.js'
+import { isAlias, type Tie, Ties } from './ties.js'
+import { isConstructor } from './types.js'
 
 export const USE_KINDS = ['call', 'reference', 'import', 'text'] as const
 
@@ -24,12 +25,12 @@ export interface Use extends Tie {
 
 /** How much code gets a close look, so that a name with thousands of uses is still answered quickly. */
 const EXAMINED_BYTES = 3_000_000
-const MAX_ALIASES = 6
+/** How many times in a row a symbol may be given another name. */
+const MAX_RENAMINGS = 5
 /** What stands before a function's name in its own signatures and clauses. */
 const CLAUSE_START = /(?:\n|\bdef\w* |@spec |\{-# \w+ )$/
 
-/** The word by which a definition is used, without the marks that some languages add to it. */
-export const wordOf = (name: string): string => name.replace(/^#|(?<=\w)[?!=]$/, '')
+export { wordOf }
 
 /** Finds the uses of symbols. All that one finder is asked share one allowance of work. */
 export class UseFinder {
@@ -56,13 +57,21 @@ export class UseFinder {
   find(word: string, symbols: readonly Defined[][], spellings: readonly Spelling[]): Use[] {
     const homes = symbols.flat()
     const families = new Set(homes.map(({ path }) => familyOf(path)))
-    const ties = new Ties(this.binder, symbols, this.#isPlain)
+    const ties = new Ties(this.binder, symbols)
     const uses = nearestFirst(spellings, homes[0]?.path).flatMap((spelling) => {
       const isKin = families.size === 0 || families.has(familyOf(spelling.path))
       return this.#inFile(spelling, word, isKin ? ties : undefined, homes)
     })
-    const users = unique([...homes, ...uses.filter(({ certain }) => certain)].map(({ path }) => path))
-    return inReadingOrder([...uses, ...this.#throughAliases(word, users, ties, families)])
+    const examined = spellings
+      .map(({ path }) => path)
+      .filter((path) => this.#examined.has(path) && families.has(familyOf(path)))
+    return inReadingOrder([...uses, ...this.#underOtherNames(word, examined, ties, families)])
+  }
+
+  /** What implements or overrides a definition, and what it implements. `spellings` are the files that spell it. */
+  implementationsOf(defined: Defined, spellings?: readonly Spelling[]): Defined[] {
+    const admits = (spelling: Spelling): boolean => this.admits(spelling) || !this.unexamined.add(spelling.path)
+    return new Implementations(this.binder).of(defined, this.graph, admits, spellings)
   }
 
   #inFile(spelling: Spelling, word: string, ties: Ties | undefined, homes: readonly Defined[]): Use[] {
@@ -77,94 +86,119 @@ export class UseFinder {
     const own = homes.filter((home) => home.path === path && !home.isGone)
     // `empty?` is not `empty`.
     const marks = homes.map(({ definition }) => /\w([?!])$/.exec(definition.name)?.[1])
-    const definesNamesake = !homes.some((home) => home.path === path) && (file?.outlined(word).length ?? 0) > 0
+    const definesNamesake = !homes.some((home) => home.path === path) && (file?.named(word).length ?? 0) > 0
+    const names = new Map(file?.spelled(word).map((name) => [name.at, name]))
     return [...occurrences(text, word)].flatMap((at): Use | [] => {
       if (marks.length > 0 && marks.every((mark) => mark && text[at + word.length] !== mark)) return []
       const line = lines.at(at)
       const isInside = own.some(({ definition }) => holdsLine(definition, line))
       if (language?.isClause && isInside && CLAUSE_START.test(text.slice(Math.max(0, at - 20), at))) return []
       const place = { path, line, certain: false }
-      if (file ? file.code.text[at] !== text[at] : !language) {
+      const name = names.get(at)
+      if (file ? !name : !language) {
         const isOwnComment = own.some(
-          ({ definition }) => line >= definition.firstLine && at < (file?.offsetOf(definition) ?? 0),
+          ({ definition }) => line >= definition.firstLine && at < (file?.declarationOf(definition)?.at ?? 0),
         )
         const isMeant = !isOwnComment && !meansNamesake(text, at, homes, definesNamesake)
         return isMeant && readsAsName(text, at, word, isCode(roleOf(path))) ? { ...place, kind: 'text' } : []
       }
-      if (!file) return ties ? { ...place, kind: text[at + word.length] === '(' ? 'call' : 'reference' } : []
+      if (!file || !name) return ties ? { ...place, kind: text[at + word.length] === '(' ? 'call' : 'reference' } : []
       // Languages of one platform call each other's code, by rules that are not known here.
-      const isBridged = !file.naming.isExact && !homes.some((home) => languageOf(home.path)?.naming?.isExact)
-      const tie = ties ? ties.at(file, at) : isBridged ? { certain: false } : undefined
-      return tie ? { ...place, ...tie, kind: kindAt(file, at, word) } : []
+      const isBridged =
+        !file.isExact && name.role !== 'declaration' && !homes.some((home) => this.binder.fileAt(home.path)?.isExact)
+      const tie = ties ? ties.of(file, name) : isBridged ? { certain: false } : undefined
+      return tie ? { ...place, ...tie, kind: kindOf(name) } : []
     })
   }
 
-  /** The lines that use another name for the symbol, which an import or an export gave it. */
-  #throughAliases(word: string, users: string[], ties: Ties, families: Set<string>): Use[] {
-    const { files } = this.graph
+  /**
+   * The lines that use the symbol without spelling it: under an alias that an import, an export or a constant gave it,
+   * as an attribute without its ending, or for a constructor by the name of a class.
+   */
+  #underOtherNames(word: string, examined: string[], ties: Ties, families: Set<string>): Use[] {
+    const { files, facts } = this.graph
     const uses: Use[] = []
-    const kin = files.paths.filter((path) => families.has(familyOf(path)))
-    const pending = users.map((path) => ({ path, name: word }))
-    const seen = new Set(pending.map(({ path, name }) => `${path}\0${name}`))
-    const scanned = new Set([word])
-    const spellingsOf = (name: string): Spelling[] => {
-      if (scanned.has(name) || scanned.size > MAX_ALIASES) return []
-      scanned.add(name)
-      return (scanFor([name], files, kin).get(name) ?? []).filter((spelling) => this.admits(spelling))
-    }
-    const follow = (path: string, name: string): void => {
-      const file = seen.has(`${path}\0${name}`) ? undefined : this.graph.facts(path).names()
-      seen.add(`${path}\0${name}`)
-      if (!file) return
-      const tied = [...occurrences(file.code.text, name)].flatMap((at): Use | [] => {
-        const tie = ties.at(file, at)
-        return tie?.certain ? { ...tie, path, line: file.lineAt(at), kind: kindAt(file, at, name) } : []
-      })
-      uses.push(...tied)
-      if (tied.length > 0) pending.push({ path, name })
-    }
-    for (const { path, name } of pending) {
-      const file = this.graph.facts(path).names()
-      if (!file) continue
-      const offered = [...file.exports()].flatMap(([alias, at]) => (file.code.wordAt(at) === name ? alias : []))
-      for (const [alias, bindings] of this.binder.modules.bindingsOf(file)) {
-        const renaming = bindings.filter(({ original }) => original === name && alias !== name)
-        if (renaming.length > 0) follow(path, alias)
-        if (renaming.some(({ statement }) => statement.reexport)) offered.push(alias)
+    const seen = new Set<string>()
+    /** The words that any file may use, each with the names to look at in a file that spells it. */
+    let spread = new Map<string, (path: string) => string[]>()
+    const spreadWord = (name: string): void => void spread.set(name, () => [name])
+
+    const follow = (path: string, spelled: string, isKnown = false): void => {
+      const file = seen.has(`${path}\0${spelled}`) ? undefined : facts(path).names()
+      seen.add(`${path}\0${spelled}`)
+      const leading = new Set<unknown>()
+      for (const name of file?.spelled(spelled) ?? []) {
+        const meaning = this.binder.meaningOf(file as FileNames, name)
+        const made = ties.toConstructed(meaning)
+        const isMade =
+          made &&
+          (name.role === 'call'
+            ? !file?.text.startsWith('().', name.at + 5) || spelled !== 'super'
+            : file?.text.startsWith('.new', name.at + spelled.length))
+        const tie = isMade ? made : ties.toMeaning(meaning, name)
+        if (tie && !isKnown)
+          uses.push({ ...tie, path, line: file?.lineAt(name.at) ?? 0, kind: isMade ? 'call' : kindOf(name) })
+        if (tie || made) leading.add(name).add(name.means)
+        if (made) for (const own of ['super', 'this', 'base', 'cls']) follow(path, own)
       }
-      for (const alias of offered) {
+      leading.delete(undefined)
+      if (!file) return
+      for (const declaration of leading.size > 0 ? file.reading.declarations : []) {
+        const { name, form, type, bases, isLocal } = declaration
+        const isRenamed =
+          form === 'import'
+            ? type?.is === 'import'
+              ? type.imported.names[0] === spelled
+              : leading.has(type)
+            : isAlias(declaration) && leading.has(type)
+        const isHeir = ties.targets.some(isConstructor) && bases?.some((base) => leading.has(base))
+        if (name === spelled || !(isRenamed || isHeir)) continue
+        follow(path, name)
+        if (!isLocal || (form === 'import' && !file.grammar?.hasExports && file.reading.top.has(name))) spreadWord(name)
+      }
+      for (const [alias, value] of file.reading.exports) {
+        if (alias === spelled || value.is !== 'name' || value.text !== spelled) continue
         // Whoever imports a module's one value gives it any name, but spells the module's.
-        if (alias !== 'default' && alias !== WHOLE_MODULE)
-          for (const user of spellingsOf(alias)) follow(user.path, alias)
-        else {
-          const subject = subjectOf(path)
-          for (const user of subject === word ? users : spellingsOf(subject).map((each) => each.path))
-            for (const given of this.#namesForModules(user, subject)) follow(user, given)
+        if (alias !== 'default' && alias !== WHOLE_MODULE) spreadWord(alias)
+        else spread.set(subjectOf(path), (user) => this.#namesForModule(user, subjectOf(path)))
+      }
+    }
+
+    for (const path of examined) follow(path, word, true)
+    for (const { path, name, definition } of ties.targets) {
+      const suffix = languageOf(path)?.grammar?.attributeSuffix
+      if (suffix && name.endsWith(suffix)) spreadWord(name.slice(0, -suffix.length))
+      if (name === 'default') spread.set(subjectOf(path), (user) => this.#namesForModule(user, subjectOf(path)))
+      if (definition && name === languageOf(path)?.constructorName) spreadWord(definition.parents.at(-1) ?? '')
+    }
+    for (let round = 0; round < MAX_RENAMINGS && spread.size > 0; round++) {
+      const asked = spread
+      spread = new Map()
+      const kin = files.paths.filter((path) => families.has(familyOf(path)))
+      for (const [name, spellings] of scanFor([...asked.keys()], files, kin)) {
+        for (const spelling of nearestFirst(spellings, ties.targets[0]?.path)) {
+          const names = asked.get(name)?.(spelling.path) ?? []
+          if (names.length > 0 && !this.admits(spelling)) this.unexamined.add(spelling.path)
+          else for (const each of names) follow(spelling.path, each)
         }
       }
     }
     return uses
   }
 
-  #namesForModules(path: string, subject: string): string[] {
-    const file = this.graph.facts(path).names()
-    return [...(file ? this.binder.modules.bindingsOf(file) : [])].flatMap(([name, bindings]) =>
-      name !== '*' &&
-      bindings.some(({ specifier, original = 'default' }) => original === 'default' && specifier.includes(subject))
-        ? name
-        : [],
-    )
+  /** The names that a file gives to the one value of a module that is called `subject`. */
+  #namesForModule(path: string, subject: string): string[] {
+    const facts = this.graph.facts(path)
+    if (!facts.imports().some(({ specifier }) => specifier.includes(subject))) return []
+    const given = facts.names()?.reading.declarations.flatMap(({ name, type }) => {
+      const imported = type?.is === 'import' ? type.imported : undefined
+      return imported?.specifier.includes(subject) && (imported.names[0] ?? 'default') === 'default' ? name : []
+    })
+    return [...(given ?? []), 'default']
   }
-
-  /** Declared as a name of its own, and not as a property, as in `app.listen = …`. */
-  readonly #isPlain = memoize(({ path, definition, isGone }: Defined): boolean => {
-    const file = isGone ? undefined : this.graph.facts(path).names()
-    return file?.code.text[file.offsetOf(definition) - 1] !== '.'
-  })
 }
 
-const kindAt = (file: FileNames, at: number, word: string): Use['kind'] =>
-  file.statementsAt(at).length > 0 ? 'import' : isCalled(file.code, at, at + word.length) ? 'call' : 'reference'
+const kindOf = ({ role }: Name): Use['kind'] => (role === 'import' || role === 'call' ? role : 'reference')
 
 /** Text tells whose name it means by the type before it, or by the file that it stands in. */
 function meansNamesake(text: string, at: number, homes: readonly Defined[], definesNamesake: boolean): boolean {

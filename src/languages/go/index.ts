@@ -1,5 +1,5 @@
+import { goGrammar } from '../grammars/go.js'
 import type { Language } from '../language.js'
-import { goNaming } from '../names/go.js'
 import { anyOf, CHARACTER, DOUBLE_QUOTED, NAME, SLASH_COMMENT, starting, WORD } from '../syntax/patterns.js'
 import { goLocator, TEST_FILES } from './locator.js'
 
@@ -34,7 +34,7 @@ export const go: Language = {
   isTest: ({ path, name }) =>
     TEST_FILES.test(path) && /^(?!TestMain$)(?:Test|Benchmark|Fuzz|Example)(?![a-z])/.test(name),
   locator: goLocator,
-  naming: goNaming,
+  grammar: goGrammar,
   imports: [
     {
       pattern: /^import\b\s*(\((?:[^()/]|\/\/.*|\/)*|.*)/gm,

@@ -2,8 +2,7 @@ import { append, groupBy } from '../../base/collections.js'
 import { stemOf } from '../../base/paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import type { Language } from '../language.js'
-import { Code } from '../names/code.js'
-import { receiverEnd } from '../names/expressions.js'
+import { scanNames } from '../names/pattern-reader.js'
 import { perFile, textIn } from './files.js'
 import { nearest, type Target } from './locator.js'
 
@@ -36,11 +35,6 @@ export function declaring(declarations: Declarations, names: Iterable<string>, f
 /** The names in a file's code that may come from another file. A plain word counts only where it is called. */
 export const namesUsedIn = (language: () => Language): ((files: FileSource, path: string) => Set<string>) =>
   perFile((files, path) => {
-    const names = new Set<string>()
-    const code = new Code(textIn(files, path), language())
-    code.forEachName((name, at) => {
-      if (/[A-Z]/.test(name) || (code.text[at + name.length] === '(' && receiverEnd(code, at) === undefined))
-        names.add(name)
-    })
-    return names
+    const { names } = scanNames(textIn(files, path), language())
+    return new Set(names.flatMap(({ text, role, of }) => (/[A-Z]/.test(text) || (role === 'call' && !of) ? text : [])))
   })

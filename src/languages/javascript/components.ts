@@ -1,5 +1,6 @@
+import { javascriptGrammar } from '../grammars/javascript.js'
 import type { Language, Part } from '../language.js'
-import { type Grammar, onDemand } from '../on-demand.js'
+import { onDemand, type Patterns } from '../on-demand.js'
 import { LineIndex } from '../outline/line-index.js'
 import { javascript } from './index.js'
 
@@ -8,17 +9,19 @@ const COMMENT_OR_SCRIPT =
   /<!--[\s\S]*?(?:-->|$)|(?<tag><script(?=[\s>])(?:"[^"]{0,500}"|'[^']{0,500}'|[^"'<>]){0,1000}>)(?:(?<=\/>)|(?<code>[\s\S]*?)(?<end><\/script\s*>|$))/g
 
 /** Vue, Svelte and Astro: markup around scripts. */
-export const component: Language = onDemand(grammar, {
+export const component: Language = onDemand(patterns, {
   id: 'component',
   family: 'javascript',
   extensions: ['vue', 'svelte', 'astro'],
   testFiles: /\.(?:test|spec)\.\w+$/,
   folderIsPackage: false,
+  constructorName: 'constructor',
   partsOf,
+  grammar: javascriptGrammar('typescript', 'tsx'),
   locator: javascript.locator,
 })
 
-function grammar(): Grammar {
+function patterns(): Patterns {
   return {
     syntax: javascript.syntax,
     rules: [

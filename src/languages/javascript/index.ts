@@ -1,5 +1,5 @@
+import { javascriptGrammar } from '../grammars/javascript.js'
 import type { ImportClause, Language, Rule } from '../language.js'
-import { javascriptNaming } from '../names/javascript.js'
 import {
   AT_ATTRIBUTE,
   anyOf,
@@ -103,6 +103,7 @@ export const javascript: Language = {
   testFiles: /(?:[._-](?:test|spec)(?:-d)?|\.(?:cy|e2e)|(?:^|\/)tests?|(?:^|\/)test[-_][^/]*)\.[cm]?[jt]sx?$/,
   folderStems: ['index'],
   folderIsPackage: false,
+  constructorName: 'constructor',
   syntax: {
     blocks: 'braces',
     openers: '/"\'`',
@@ -118,7 +119,7 @@ export const javascript: Language = {
   hasFactories: true,
   hasOverloadSignatures: true,
   locator: javascriptLocator,
-  naming: javascriptNaming,
+  grammar: javascriptGrammar('tsx'),
   hasReexports: true,
   imports: [
     {
@@ -145,7 +146,12 @@ export const javascript: Language = {
   ],
 }
 
-export const typescript: Language = { ...javascript, id: 'typescript', extensions: ['ts', 'mts', 'cts'] }
+export const typescript: Language = {
+  ...javascript,
+  id: 'typescript',
+  extensions: ['ts', 'mts', 'cts'],
+  grammar: javascriptGrammar('typescript'),
+}
 export const tsx: Language = { ...javascript, id: 'tsx', extensions: ['tsx'] }
 
 function readClause({

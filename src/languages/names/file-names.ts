@@ -1,22 +1,13 @@
-import { groupBy, lazy } from '../../base/collections.js'
-import { detached } from '../../base/words.js'
-import type { Definition } from '../definition.js'
+import { groupBy, lazy, unique } from '../../base/collections.js'
+import type { LineRange } from '../../base/lines.js'
+import { type Definition, isNamed } from '../definition.js'
 import type { Language } from '../language.js'
-import { Code, countBelow, isWordCharacter } from './code.js'
-import type { ImportStatement, Local, Naming } from './naming.js'
+import { LineIndex } from '../outline/line-index.js'
+import type { Grammar } from './grammar.js'
+import { readSource } from './read.js'
+import type { Declaration, Name, Reading } from './reading.js'
 
-/** A member that the outline leaves out. */
-export interface Field extends Definition {
-  /** Where its name stands. */
-  at: number
-}
-
-export const isField = (definition: Definition): definition is Field => 'at' in definition
-
-/** Tests and sections have titles, which no code can use. */
-export const isNamed = ({ kind }: Definition): boolean => kind !== 'test' && kind !== 'suite' && kind !== 'section'
-
-export const isType = ({ kind }: Definition): boolean => kind === 'container' || kind === 'type'
+export const isWordCharacter = (character: string | undefined): boolean => /[\w$\u00c0-\uffff]/.test(character ?? '')
 
 /** The offsets at which `text` has `word` as a whole word. */
 export function* occurrences(text: string, word: string): Generator<number> {
@@ -26,7 +17,7 @@ export function* occurrences(text: string, word: string): Generator<number> {
 }
 
 const BEFORE_DECLARED =
-  /(?<=(?:\b(?:func|function|def|fn|fun|class|struct|interface|trait|enum|record|type|const|let|var|val|module)\*?[ \t]+|^func \([^)\n]*\) |^\t?))/my
+  /(?<=(?:\b(?:func|function|def|fn|fun|class|struct|interface|trait|enum|record|type|const|let|var|val|module)\*?[ \t]+(?:[{[]?[\w$, ]{0,200})?|^func \([^)\n]*\) |^))/my
 
 /** A quick guess, with no outline, at whether the name at `at` is being defined. */
 export function looksDeclared(text: string, at: number): boolean {
@@ -34,190 +25,121 @@ export function looksDeclared(text: string, at: number): boolean {
   return BEFORE_DECLARED.test(text)
 }
 
-const NONE: readonly never[] = []
+/** How many of the items, which are in the order of `offsetOf`, start before `at`. */
+function countBefore<T>(items: readonly T[], offsetOf: (item: T) => number, at: number): number {
+  let [low, high] = [0, items.length]
+  while (low < high) {
+    const middle = (low + high) >>> 1
+    if (offsetOf(items[middle] as T) < at) low = middle + 1
+    else high = middle
+  }
+  return low
+}
 
-const wordOf = ({ name }: Definition): string => name.replace(/^#|[?!=]$/, '')
-const ownerOf = ({ parents }: Definition): string => parents.join('.')
-
-/** The names that one source file declares, and where. Each table is made on first use. */
+/** The names of one source file, and what it declares. */
 export class FileNames {
-  readonly code: Code
-  readonly naming: Naming
-  readonly exports = lazy(() => new Map(this.naming.exports?.(this.code)))
-  readonly #offsets = new Map<Definition, number>()
-  readonly #locals = lazy(() => groupBy(this.naming.locals?.(this.code) ?? [], ({ at }) => this.code.wordAt(at)))
-  readonly #declarations = lazy(() => {
-    const declarations = new Map<number, Local>()
-    for (const locals of this.#locals().values()) for (const local of locals) declarations.set(local.at, local)
-    return declarations
-  })
-  readonly #outlined = lazy(() => groupBy(this.outline().filter(isNamed), wordOf))
-  readonly #named = lazy(() => {
-    const named = new Map<string, Definition[]>()
-    for (const [name, all] of this.#outlined())
-      named.set(
-        name,
-        all.filter((each) => !this.#isExtension(each)),
-      )
-    for (const [name, fields] of groupBy(this.outline().filter(isType).flatMap(this.#fieldsOf), ({ name }) => name)) {
-      const outlined = named.get(name) ?? []
-      const owners = new Set(outlined.map(ownerOf))
-      named.set(name, [...outlined, ...fields.filter((field) => !owners.has(ownerOf(field)))])
-    }
-    return named
-  })
-  readonly #byOwner = lazy(
-    () => new Map(Array.from(groupBy(this.definitions(), ownerOf), ([owner, all]) => [owner, groupBy(all, wordOf)])),
-  )
-  /** It holds the definitions of the names that have been asked for, whose lists are in `#placed`. */
-  readonly #byOffset = new Map<number, Definition>()
-  readonly #placed = new Set<readonly Definition[]>()
-  readonly #lineStarts = lazy(() => {
-    const { source } = this.code
-    const starts = [0]
-    for (let at = source.indexOf('\n'); at >= 0; at = source.indexOf('\n', at + 1)) starts.push(at + 1)
-    return starts
-  })
-  /** For each line, the innermost definition that holds it. */
-  readonly #holders = lazy(() => {
-    const holders: Array<Definition | undefined> = Array(this.#lineStarts().length + 1)
-    for (const each of this.outline()) holders.fill(each, each.firstLine, each.lastLine + 1)
-    return holders
-  })
+  readonly reading: Reading
+  /** Undefined where the file was read by patterns, so that its variables and types are not known. */
+  readonly grammar: Grammar | undefined
+  readonly #lines: LineIndex
+  readonly #byName = lazy(() => groupBy(this.reading.declarations, ({ name }) => name))
+  readonly #byOwner = lazy(() => groupBy(this.reading.declarations, ({ ownerKey, name }) => `${ownerKey} ${name}`))
+  readonly #byDefinition = lazy(() => new Map(this.reading.declarations.map((each) => [each.definition, each])))
+  readonly #spelled = lazy(() => groupBy(this.reading.names, ({ text }) => text))
 
   constructor(
     readonly path: string,
-    source: string,
+    readonly text: string,
     readonly language: Language,
-    readonly outline: () => Definition[],
-    readonly statements: () => ImportStatement[],
+    sketch: () => Definition[],
   ) {
-    this.code = new Code(source, language)
-    this.naming = language.naming ?? {}
+    const reading = readSource(path, text, language, sketch)
+    this.reading = reading
+    this.grammar = reading.isParsed ? language.grammar : undefined
+    this.#lines = new LineIndex(text)
   }
 
-  /** The definitions and fields of this name. */
-  named(name: string): readonly Definition[] {
-    return this.#named().get(name) ?? NONE
+  /** Every variable is known, and a name from another file needs an import or a shared package. */
+  get isExact(): boolean {
+    return this.grammar !== undefined && !this.grammar.hasImplicitThis
   }
 
-  /** Those of them that `owner` encloses. It is a dotted name, or '' for the top level. */
-  ownedBy(owner: string, name: string): readonly Definition[] {
-    return this.#byOwner().get(owner)?.get(name) ?? NONE
-  }
-
-  /** The one of them whose name stands at `at`. */
-  definedAt(name: string, at: number): Definition | undefined {
-    const all = this.named(name)
-    if (all.length === 0) return undefined
-    if (!this.#placed.has(all)) {
-      this.#placed.add(all)
-      for (const each of all)
-        if (this.code.wordAt(this.offsetOf(each)) === name) this.#byOffset.set(this.offsetOf(each), each)
-    }
-    return this.#byOffset.get(at)
-  }
-
-  outlined(name: string): Definition[] {
-    return this.#outlined().get(name) ?? []
-  }
-
-  /** The definition that a declaration is, or repeats as an overload does. */
-  definitionOf(name: string, { at }: Local): Definition | undefined {
-    const holder = this.holderAt(at)
-    if (holder?.name !== name) return this.definedAt(name, at)
-    const own = this.offsetOf(holder)
-    const indentAt = (offset: number): number => {
-      const start = this.startOf(this.lineAt(offset))
-      return this.code.skipSpace(start) - start
-    }
-    return this.code.enclosing(own) === this.code.enclosing(at) && indentAt(own) === indentAt(at) ? holder : undefined
-  }
-
-  isDeclaration(name: string, at: number): boolean {
-    const local = this.#declarations().get(at)
-    return (
-      this.definedAt(name, at) !== undefined || (local !== undefined && this.definitionOf(name, local) !== undefined)
-    )
-  }
-
+  /** What it defines outside functions, fields and enum members too. */
   definitions(): Definition[] {
-    return [...this.#named().values()].flat()
+    return definitionsAmong(this.reading.declarations)
   }
 
-  /** Where a definition spells its own name, past its decorators and its receiver. */
-  offsetOf(definition: Definition): number {
-    const known = isField(definition) ? definition.at : this.#offsets.get(definition)
-    if (known !== undefined) return known
-    const { code } = this
-    const start = this.startOf(definition.firstLine + (definition.preambleLines ?? 0))
-    const name = definition.name.replace(/^#/, '')
-    let found = start
-    for (const at of occurrences(code.text.slice(start, this.endOf(definition)), name)) {
-      if (code.has(/(?<=@[\w.]*)/y, start + at) || (code.enclosing(start + at) ?? -1) >= start) continue
-      found = start + at
-      break
-    }
-    this.#offsets.set(definition, found)
-    return found
+  /** Those of them that have this name. */
+  named(name: string): Definition[] {
+    return definitionsAmong(this.declared(name))
   }
 
-  startOf(line: number): number {
-    return this.#lineStarts()[line - 1] ?? this.code.text.length
+  /** Every declaration of this name, variables too. */
+  declared(name: string): readonly Declaration[] {
+    return this.#byName().get(name) ?? []
   }
 
-  endOf({ lastLine }: Definition): number {
-    return this.startOf(lastLine + 1)
+  /** The members of this name of what has the `key`. */
+  ownedBy(key: string, name: string): readonly Declaration[] {
+    return this.#byOwner().get(`${key} ${name}`) ?? []
+  }
+
+  declarationOf(definition: Definition): Declaration | undefined {
+    return this.#byDefinition().get(definition)
+  }
+
+  /** Where the code has this name. */
+  spelled(word: string): readonly Name[] {
+    return this.#spelled().get(word) ?? []
+  }
+
+  namesIn(range: LineRange | undefined): Name[] {
+    const { names } = this.reading
+    const before = (line: number): number => countBefore(names, ({ at }) => this.lineAt(at), line)
+    return range ? names.slice(before(range.firstLine), before(range.lastLine + 1)) : names
   }
 
   lineAt(offset: number): number {
-    return countBelow(this.#lineStarts(), offset + 1)
+    return this.#lines.at(offset)
   }
 
-  holderAt(offset: number): Definition | undefined {
-    return this.#holders()[this.lineAt(offset)]
+  /** What an offset lies in. `text` is a string, or the markup around code. */
+  placeAt(offset: number): 'name' | 'comment' | 'text' {
+    const { names, comments } = this.reading
+    const name = names[countBefore(names, ({ at }) => at, offset + 1) - 1]
+    if (name && offset < name.at + name.text.length) return 'name'
+    return offset < (comments[countBefore(comments, ({ start }) => start, offset + 1) - 1]?.end ?? 0)
+      ? 'comment'
+      : 'text'
   }
 
-  statementsAt(offset: number): readonly ImportStatement[] {
-    let found: readonly ImportStatement[] = NONE
-    for (const each of this.statements()) if (each.start <= offset && offset < each.end) found = found.concat(each)
-    return found
-  }
-
-  localsNamed(name: string): readonly Local[] {
-    return this.#locals().get(name) ?? NONE
-  }
-
-  /** The declaration that `name` means at `offset`: of those in the innermost scope, the last one above it. */
-  localAt(name: string, offset: number): Local | undefined {
-    const candidates = this.#locals().get(name)
-    const declared = candidates && this.#declarations().get(offset)
-    if (!candidates || declared) return declared
-    const lineStart = this.startOf(this.lineAt(offset))
-    let best: Local | undefined
-    for (const local of candidates) {
-      if (offset < local.from || offset >= local.to) continue
-      const isInner = !best || local.to < best.to || local.from > best.from
-      if (isInner || (local.from === best?.from && local.at < lineStart && local.at > best.at)) best = local
+  /** A definition, or only its signature, without comments and layout. */
+  codeOf(definition: Definition, part: 'whole' | 'head'): string {
+    const { text } = this
+    const { at = 0, headEnd } = this.declarationOf(definition) ?? {}
+    const startOf = (line: number): number => this.#lines.startOf(line)
+    const end = startOf(definition.lastLine + 1)
+    // Without a tree, a signature ends where a body or a value seems to start.
+    const guessed = (): number =>
+      at + (/^(?:\((?:[^()]|\([^()]*\))*\)|[^{=\n])*/.exec(text.slice(at, Math.min(end, at + 2000)))?.[0].length ?? 0)
+    const to = part === 'whole' ? end : (headEnd ?? guessed())
+    let from = startOf(part === 'whole' ? definition.firstLine : this.lineAt(at))
+    let code = ''
+    const { comments } = this.reading
+    for (const { start, end: after } of comments.slice(
+      countBefore(comments, (each) => each.start, from),
+      countBefore(comments, (each) => each.start, to),
+    )) {
+      code += text.slice(from, start)
+      from = after
     }
-    return best
-  }
-
-  #isExtension(definition: Definition): boolean {
-    const { extension } = this.naming
-    if (!extension || definition.kind !== 'container') return false
-    return extension.test(this.code.text.slice(this.startOf(definition.firstLine), this.offsetOf(definition)))
-  }
-
-  readonly #fieldsOf = (owner: Definition): Field[] => {
-    const { code } = this
-    const found = this.naming.fields?.(code, this.offsetOf(owner) + owner.name.length, this.endOf(owner)) ?? []
-    return [...groupBy(found, (at) => detached(code.wordAt(at)))].flatMap(([name, [at = 0]]) => {
-      const line = this.lineAt(at)
-      const kind = code.text[at + name.length] === '(' ? 'function' : 'value'
-      const parents = [...owner.parents, owner.name]
-      const field: Field = { name, kind, parents, firstLine: line, lastLine: line, at }
-      return name === '' ? [] : field
-    })
+    return (code + text.slice(from, to)).replace(/\s+/g, '').replace(/,(?=[)\]}])/g, '')
   }
 }
+
+const definitionsAmong = (declarations: readonly Declaration[]): Definition[] =>
+  unique(
+    declarations.flatMap(({ definition, isLocal, form }) =>
+      definition && !isLocal && form !== 'extension' && isNamed(definition) ? definition : [],
+    ),
+  )

@@ -19,6 +19,12 @@ export class LineIndex {
     return low + 1
   }
 
+  /** The offset at which a line starts; past the text for a line that it does not have. */
+  startOf(line: number): number {
+    this.at(this.text.length)
+    return this.starts[line - 1] ?? this.text.length
+  }
+
   private readLine(start: number): number {
     const next = this.text.indexOf('\n', start) + 1 || this.text.length + 1
     this.starts.push(next)

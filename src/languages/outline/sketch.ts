@@ -4,7 +4,7 @@ import type { Definition } from '../definition.js'
 import { languageOf } from '../index.js'
 import type { Language, Rule, Scope } from '../language.js'
 import { Lexer } from '../syntax/lexer.js'
-import { DOUBLE_QUOTED, pattern, SINGLE_QUOTED } from '../syntax/patterns.js'
+import { DOUBLE_QUOTED, pattern, SINGLE_QUOTED, unquote } from '../syntax/patterns.js'
 import { BraceReader } from './brace-reader.js'
 import { IndentReader } from './indent-reader.js'
 import { LineIndex } from './line-index.js'
@@ -18,7 +18,6 @@ const MAX_DEPTH = 24
 /** A factory is at least this long and takes up more than half of its file. */
 const MIN_FACTORY_LENGTH = 2000
 const TITLE = pattern('')`^\s*(${DOUBLE_QUOTED}|${SINGLE_QUOTED}|${/`(?:[^`\\]|\\[\s\S])*`|[\w$.]+(?=\s*,)/})`
-const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r', '\n': '' }
 
 /**
  * The definitions of a source file as patterns find them, or the sections of a document. It is quick, and so serves
@@ -148,14 +147,4 @@ function matchRule(rules: readonly Rule[], path: string, text: string, statement
     return { rule, name: name && detached(unquote(name.trim())), owner: match.groups?.owner }
   }
   return undefined
-}
-
-function unquote(name: string): string {
-  const quote = name.charAt(0)
-  if (!'"\'`'.includes(quote)) return name
-  return name
-    .slice(1, name.endsWith(quote) ? -1 : undefined)
-    .replace(/\\(?:u([\da-fA-F]{4})|x([\da-fA-F]{2})|([\s\S]))/g, (_, unit, byte, character) =>
-      character ? (ESCAPES[character] ?? character) : String.fromCharCode(Number.parseInt(unit ?? byte, 16)),
-    )
 }

@@ -1,5 +1,6 @@
 import type { Scope } from '../language.js'
 import type { Lexer } from '../syntax/lexer.js'
+import { isDocComment } from '../syntax/patterns.js'
 
 /** One statement, as offsets into the text. */
 export interface Statement {
@@ -38,12 +39,19 @@ export abstract class StatementReader {
     let lineEnds = from === 0 ? 1 : 0
     for (let at = lexer.skip(SPACE, from); at < limit; at = lexer.skip(SPACE, at)) {
       if (text[at] === '\n') {
-        if (++lineEnds > 1 && !hasAttribute) preambleStart = undefined
+        if (
+          ++lineEnds === 2 &&
+          !hasAttribute &&
+          preambleStart !== undefined &&
+          !isDocComment(text.slice(preambleStart, at))
+        )
+          preambleStart = undefined
         at++
         continue
       }
       const start = at
       const startsLine = lineEnds > 0
+      const isApart = lineEnds > 1
       lineEnds = 0
       at = lexer.skip(filler, start)
       if (at > start) {
@@ -53,7 +61,7 @@ export abstract class StatementReader {
       }
       at = lexer.skip(comment, start)
       if (at > start) {
-        if (startsLine) preambleStart ??= start
+        if (startsLine) preambleStart = isApart && !hasAttribute ? start : (preambleStart ?? start)
         continue
       }
       at = lexer.skip(attribute, start)

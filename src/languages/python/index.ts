@@ -1,5 +1,5 @@
+import { pythonGrammar } from '../grammars/python.js'
 import type { Language } from '../language.js'
-import { pythonNaming } from '../names/python.js'
 import {
   AT_ATTRIBUTE,
   anyOf,
@@ -22,6 +22,7 @@ export const python: Language = {
   testFiles: TEST_FILES,
   folderStems: ['__init__'],
   folderIsPackage: false,
+  constructorName: '__init__',
   syntax: {
     blocks: 'indentation',
     openers: '#"\'',
@@ -44,7 +45,7 @@ export const python: Language = {
     (TEST_FILES.test(path) ||
       (parents.length === 0 ? name.startsWith('test_') : /Test/.test(parents.join()) || /(?:^|\/)tests?\//.test(path))),
   locator: pythonLocator,
-  naming: pythonNaming,
+  grammar: pythonGrammar,
   hasReexports: true,
   imports: [
     {

@@ -1,5 +1,5 @@
+import { rustGrammar } from '../grammars/rust.js'
 import type { Language } from '../language.js'
-import { rustNaming } from '../names/typed.js'
 import { anyOf, CHARACTER, DOUBLE_QUOTED_LINES, NAME, pattern, SLASH_COMMENT, starting } from '../syntax/patterns.js'
 import { readUseTree } from '../syntax/use-tree.js'
 import { rustLocator } from './locator.js'
@@ -50,7 +50,8 @@ export const rust: Language = {
   isTest: ({ preamble }) =>
     /^[ \t]*(?:#\[[^\]\n]*\][ \t]*)*#\[(?:\w+::)*(?:\w*test|test_case|test_matrix|quickcheck|bench)\b/m.test(preamble),
   locator: rustLocator,
-  naming: rustNaming,
+  grammar: rustGrammar,
+  hasMacros: true,
   hasReexports: true,
   imports: [
     {

@@ -71,3 +71,21 @@ export function readNames(list: string): { names: string[]; aliases: Map<string,
 }
 
 const LISTED_NAME = starting`(${WORD})(?:\s+as\s+(${WORD}))?`
+
+const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r', '\n': '' }
+
+/** What a quoted name or title says. One without quotes stays as it is. */
+export function unquote(name: string): string {
+  const quote = name.charAt(0)
+  if (!'"\'`'.includes(quote)) return name
+  return name
+    .slice(1, name.endsWith(quote) ? -1 : undefined)
+    .replace(/\\(?:u([\da-fA-F]{4})|x([\da-fA-F]{2})|([\s\S]))/g, (_, unit, byte, character) =>
+      character ? (ESCAPES[character] ?? character) : String.fromCharCode(Number.parseInt(unit ?? byte, 16)),
+    )
+}
+
+/** Such a comment belongs to the definition below it even across a blank line, unless it is about the file. */
+export const isDocComment = (comment: string): boolean =>
+  /^(?:\/\*\*(?![*/])|\/\/\/(?!\/| <reference))/.test(comment) &&
+  !/copyright|licen[cs]e|@(?:file|module|package|typedef|callback|jest-|vitest-|jsx|flow)/i.test(comment)

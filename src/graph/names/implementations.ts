@@ -1,0 +1,137 @@
+import { memoizeWeakly, unique, uniqueBy } from '../../base/collections.js'
+import { folderOf } from '../../base/paths.js'
+import { isType } from '../../languages/definition.js'
+import { familyOf, languageOf } from '../../languages/index.js'
+import type { Declaration } from '../../languages/names/reading.js'
+import type { WorkspaceGraph } from '../workspace-graph.js'
+import type { Binder } from './binder.js'
+import { type Defined, declaredAs, definedAmong, keyOf, UNKNOWN } from './meaning.js'
+import { type Spelling, scanFor } from './spellings.js'
+import { isConstructor } from './types.js'
+
+const MAX_GENERATIONS = 6
+
+const isImplicit = ({ path }: Declaration): boolean => languageOf(path)?.grammar?.hasImplicitInterfaces === true
+const isInterface = ({ definition }: Declaration): boolean => definition?.kind === 'container'
+
+/** Ties interfaces, traits and overridden members to what implements them. */
+export class Implementations {
+  /** The methods that a Go interface asks for. */
+  readonly #asked = memoizeWeakly((type: Declaration) =>
+    this.binder.types
+      .lineOf([type])
+      .flatMap(
+        ({ path, key }) =>
+          this.binder.fileAt(path)?.reading.declarations.filter(({ ownerKey }) => ownerKey === key) ?? [],
+      ),
+  )
+
+  constructor(private readonly binder: Binder) {}
+
+  /** Whether one of two members implements or overrides the other, so that they must keep one name. */
+  areTied(a: Declaration, b: Declaration): boolean {
+    if (isConstructor(a) || isConstructor(b)) return false
+    const [ownersOfA, ownersOfB] = [this.binder.types.ownersOf(a), this.binder.types.ownersOf(b)]
+    if (isImplicit(a) && (a.definition?.kind !== 'function' || b.definition?.kind !== 'function')) return false
+    return this.#implements(ownersOfA, ownersOfB) || this.#implements(ownersOfB, ownersOfA)
+  }
+
+  /** Whether a call of one member may run the other. A Go type may have an interface only as part of another type. */
+  mayDispatch(a: Declaration, b: Declaration): boolean {
+    if (!isImplicit(a)) return this.areTied(a, b)
+    const owners = [a, b].flatMap((each) =>
+      each.definition?.kind === 'function' ? this.binder.types.ownersOf(each) : [],
+    )
+    return owners.length > 1 && (a.isGone || b.isGone || a.arity === b.arity) && owners.some(isInterface)
+  }
+
+  /** Whether two members override the same one. */
+  areSiblings(a: Declaration, b: Declaration): boolean {
+    const { types } = this.binder
+    const overridden = (member: Declaration): string[] =>
+      types
+        .lineOf(types.ownersOf(member))
+        .flatMap(({ path, key }) => this.binder.fileAt(path)?.ownedBy(key, member.name).map(keyOf) ?? [])
+    const ofB = isImplicit(a) || isConstructor(a) ? [] : overridden(b)
+    return ofB.length > 1 && overridden(a).some((key) => ofB.includes(key))
+  }
+
+  /** What implements or overrides a definition, and what it implements. Only the files that are admitted are parsed. */
+  of(
+    defined: Defined,
+    graph: WorkspaceGraph,
+    admits: (spelling: Spelling) => boolean,
+    spellings?: readonly Spelling[],
+  ): Defined[] {
+    const own = this.binder.declarationOf(defined)
+    const kin = graph.files.paths.filter((path) => familyOf(path) === familyOf(own.path))
+    const declared = (words: string[], isWanted: (word: string, each: Declaration) => boolean): Declaration[] =>
+      [
+        ...(spellings && words.join() === own.name
+          ? new Map([[own.name, spellings]])
+          : scanFor(words, graph.files, kin)),
+      ].flatMap(([word, all]) =>
+        all
+          .filter((each) => familyOf(each.path) === familyOf(own.path) && admits(each))
+          .flatMap(
+            ({ path }) => this.binder.fileAt(path)?.reading.declarations.filter((each) => isWanted(word, each)) ?? [],
+          ),
+      )
+    const named = (words: string[]): Declaration[] =>
+      declared(words, (word, { name, owner }) => name === word && owner !== undefined)
+    let found: Declaration[] = []
+    if (!isType(own.definition)) {
+      const namesakes = own.owner ? named([own.name]) : []
+      const tied = namesakes.filter((other) => this.areTied(own, other))
+      // Whatever else implements the same interface must keep the name too.
+      const above = tied.filter((other) =>
+        this.#implements(this.binder.types.ownersOf(own), this.binder.types.ownersOf(other)),
+      )
+      found = [...tied, ...namesakes.filter((other) => above.some((each) => this.areTied(each, other)))]
+    } else if (isImplicit(own)) {
+      const methods = isInterface(own)
+        ? this.#asked(own)
+            .map(({ name }) => name)
+            .sort((a, b) => b.length - a.length)
+            .slice(0, 1)
+        : this.#methodsOf(own, graph)
+      const types = unique(named(methods).flatMap((method) => this.binder.types.ownersOf(method)))
+      found = types.filter((other) => this.#implements([own], [other]) || this.#implements([other], [own]))
+    } else {
+      for (let [words, generation] = [[own.name], 0]; words.length > 0 && generation < MAX_GENERATIONS; generation++) {
+        const heirs = declared(
+          words,
+          (_, each) => isType(each.definition) && !found.includes(each) && this.binder.types.inherits([each], [own]),
+        )
+        found.push(...heirs)
+        words = unique(heirs.map(({ name }) => name))
+      }
+      found.push(...this.binder.types.lineOf([own]).filter(({ form }) => form !== 'extension'))
+    }
+    return definedAmong(
+      uniqueBy(found, ({ path, at }) => `${path} ${at}`).filter(
+        (each) => keyOf(each) !== keyOf(own) && !(own.isGone && each.key === own.key),
+      ),
+    )
+  }
+
+  #methodsOf({ path, name }: Declaration, graph: WorkspaceGraph): string[] {
+    const files = this.binder.modules.packages.filesIn(folderOf(path)).map(graph.facts)
+    return files
+      .flatMap((facts) => (facts.text().includes(name) ? facts.sketch() : []))
+      .flatMap((each) => (each.parents[0] === name ? each.name : []))
+  }
+
+  #implements(heirs: Declaration[], types: Declaration[]): boolean {
+    const [type] = types
+    if (!type || !isImplicit(type)) return this.binder.types.inherits(heirs, types)
+    const asked = isInterface(type) ? this.#asked(type) : []
+    const has = ({ name, arity }: Declaration): boolean => {
+      const method = this.binder.types.member(declaredAs(heirs) ?? UNKNOWN, name, true)
+      // An embedded type from outside may bring the method.
+      if (method.is === 'lacking') return !method.isProven
+      return method.is === 'declared' && method.all.some((each) => each.isGone || each.arity === arity)
+    }
+    return asked.length > 0 && asked.every(has)
+  }
+}

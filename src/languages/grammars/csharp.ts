@@ -1,0 +1,124 @@
+import { anyWord, type Grammar, generic, type Row } from '../names/grammar.js'
+import type { Node } from '../names/tree.js'
+
+const GENERICS = {
+  wrappers: anyWord('Task ValueTask Nullable'),
+  lists: anyWord('I?List IEnumerable I?(?:ReadOnly)?Collection IReadOnlyList HashSet'),
+}
+
+const typed = (type: Node | undefined, value: Node | undefined): Node | undefined =>
+  type?.type === 'implicit_type' ? value : type
+/** The word of a name that may have type arguments. */
+const wordAt = (node: Node, path: string): Node | undefined => node.get(`${path}/identifier|${path}`)
+
+function variable(node: Node): Row {
+  const outer = node.get('../..')
+  const row: Row = { declares: 'name|tuple_pattern', type: typed(node.get('../type'), node.get('1')) }
+  if (!outer?.type.endsWith('field_declaration')) return row
+  return { ...row, kind: outer.all('modifier').some(({ text }) => text === 'const') ? 'value' : 'field', span: outer }
+}
+
+function usingDirective(node: Node): Row {
+  const path = node.get('-1')
+  const from = path?.text.replace(/^global::|<.*/g, '') ?? ''
+  const isStatic = /\busing\s+static\b/.test(node.text)
+  const imports = {
+    from,
+    name: undefined,
+    spelled: isStatic || node.get('name') ? (path?.get('name') ?? path) : undefined,
+  }
+  return node.get('name')
+    ? { declares: 'name', imports, isImport: true }
+    : { imports, wildcard: 'taken', isImport: true }
+}
+
+export const csharpGrammar: Grammar = {
+  parsers: ['c-sharp'],
+  names: /^(?:identifier|this|base|implicit_parameter)$/,
+  hasImplicitThis: true,
+  attributeSuffix: 'Attribute',
+  packageClause: /^[ \t]*namespace[ \t]+([\w.]+)/m,
+  rows: {
+    'class_declaration struct_declaration interface_declaration record_declaration': {
+      declares: 'name',
+      kind: 'container',
+      opens: 'class',
+      bases: 'base_list/*',
+    },
+    enum_declaration: { declares: 'name', kind: 'type', opens: 'class' },
+    enum_member_declaration: { declares: 'name', kind: 'enum_member' },
+    delegate_declaration: { declares: 'name', kind: 'type', opens: 'function' },
+    'method_declaration constructor_declaration destructor_declaration local_function_statement': (node) => ({
+      declares: 'name',
+      kind: 'function',
+      type: 'returns|type',
+      opens: 'function',
+      form: /^\(\s*this\s/.test(node.get('parameters')?.text ?? '') ? 'loose' : undefined,
+    }),
+    'operator_declaration conversion_operator_declaration indexer_declaration': (node) => ({
+      title: /\boperator\b[^(]*|\bthis(?=\s*\[)/.exec(node.text)?.[0].trim(),
+      kind: 'function',
+      opens: 'function',
+    }),
+    // A property is a method to all but its caller.
+    'property_declaration event_declaration': {
+      declares: 'name',
+      kind: 'function',
+      type: 'type',
+      form: 'getter',
+      opens: 'function',
+    },
+    variable_declarator: variable,
+    parameter: (node) => ({
+      declares: 'name',
+      type: 'type',
+      kind: node.get('../..')?.type === 'record_declaration' ? 'field' : undefined,
+    }),
+    'catch_declaration declaration_pattern declaration_expression recursive_pattern var_pattern from_clause': {
+      declares: 'name',
+      type: 'type',
+    },
+    'let_clause join_clause': { declares: 'identifier' },
+    'tuple_pattern parenthesized_variable_designation': { unpacks: '*' },
+    implicit_parameter: (node) => ({ declares: node }),
+    foreach_statement: (node) => ({
+      opens: 'block',
+      inside: {
+        declares: 'left',
+        ...(node.get('type')?.type === 'implicit_type' ? { each: 'right' } : { type: 'type' }),
+      },
+    }),
+    type_parameter: { declares: 'name', form: 'generic' },
+    'lambda_expression anonymous_method_expression': { opens: 'function', keepsThis: true },
+    'block for_statement catch_clause using_statement switch_section switch_expression_arm query_expression': {
+      opens: 'block',
+    },
+    'argument attribute_argument tuple_element': { label: 'name' },
+    'namespace_declaration file_scoped_namespace_declaration': { label: 'name' },
+    assignment_expression: (node) =>
+      node.parent?.type === 'initializer_expression' && node.get('left')?.type === 'identifier'
+        ? { member: 'left', of: '../..' }
+        : undefined,
+
+    'member_access_expression qualified_name': (node) => ({ member: wordAt(node, 'name'), of: '0' }),
+    conditional_access_expression: (node) => ({
+      member: wordAt(node, 'member_binding_expression/name'),
+      of: 'condition',
+    }),
+    invocation_expression: { calls: 'function' },
+    object_creation_expression: { makes: 'type' },
+    implicit_object_creation_expression: { same: '../../type' },
+    constructor_initializer: { calls: 'base|this' },
+    attribute: { makes: 'name' },
+    'cast_expression nullable_type primary_constructor_base_type': { same: 'type|0' },
+    as_expression: { same: 'right' },
+    'parenthesized_expression await_expression postfix_unary_expression': { same: '0' },
+    generic_name: (node) => generic(node.get('0'), node.all('type_argument_list/*'), GENERICS),
+    array_type: { list: 'type' },
+    element_access_expression: { item: 'expression' },
+    'string_literal interpolated_string_expression predefined_type': { is: 'literal' },
+    this: { is: 'self' },
+    base: { is: 'super' },
+    using_directive: usingDirective,
+  },
+}

@@ -1,0 +1,138 @@
+import { sum } from '../../base/collections.js'
+import { anyWord, type Grammar, type Row, unquoted } from '../names/grammar.js'
+import type { Node } from '../names/tree.js'
+
+/** One of a parenthesized group has its own lines; else it has those of its keyword too. */
+const spanOf = (node: Node): Node | undefined => (node.parent?.end === node.end ? node.parent : node)
+const isTop = (node: Node): boolean =>
+  node.get('../..')?.type === 'source_file' || node.get('../../..')?.type === 'source_file'
+
+/** Each name takes the value in its place. Of a call's several results, only the first has a known type. */
+function paired(names: Node[], values: Node[], row: Row): Row[] {
+  return names.map((declares, at) => ({ type: values[at], ...row, declares }))
+}
+
+function signature(node: Node): Row {
+  const result = node.get('result')
+  return {
+    declares: 'name',
+    kind: 'function',
+    type: result?.type === 'parameter_list' ? result.get('0/type') : result,
+    opens: 'function',
+    arity: sum(node.all('parameters/*'), (item) => Math.max(1, item.all('name').length)),
+  }
+}
+
+function typeSpec(node: Node): Row {
+  const type = node.get('type')
+  const embedded = node
+    .all('type/field_declaration_list/*')
+    .flatMap((field) => (field.get('name') ? [] : field.all('type')))
+  const bases =
+    type?.type === 'struct_type' ? embedded : type?.type === 'interface_type' ? type.all('type_elem/0') : type
+  return {
+    declares: 'name',
+    kind: type?.type === 'interface_type' ? 'container' : 'type',
+    bases,
+    opens: 'block',
+    span: spanOf(node),
+  }
+}
+
+/** A key is a field of the literal's type, unless that is a map or an array. An inner literal may leave its type out. */
+function keyedElement(node: Node): Row | undefined {
+  const [key, literal] = [node.get('0/identifier'), node.parent]
+  return key && literal && !/^(?:map|slice|array|implicit_length_array)_type$/.test(typeOfLiteral(literal)?.type ?? '')
+    ? { member: key, of: literal, label: key }
+    : undefined
+}
+
+function typeOfLiteral(body: Node, depth = 0): Node | undefined {
+  if (body.parent?.type === 'composite_literal') return body.parent.get('type')
+  const outer = body.get('../..')
+  const around = outer?.type === 'keyed_element' ? outer.parent : outer
+  return around && depth < 8 ? typeOfLiteral(around, depth + 1)?.get('element|value') : undefined
+}
+
+/** A function from outside cannot give a type of the workspace, unless it is generic, as these are likely to be. */
+const GENERIC_CALL = /^(?:(?:slices|maps|cmp|lo|sync)\.|\w+\.Must\w*$)/
+
+function call(node: Node): Row {
+  const callee = node.get('function')
+  const name = callee?.text.slice(0, 40) ?? ''
+  if (/^(?:new|make|append)$/.test(name)) return { same: 'arguments/0' }
+  return GENERIC_CALL.test(name) || node.get('arguments/func_literal') ? { calls: callee } : { makes: callee }
+}
+
+function importSpec(node: Node): Row {
+  const [alias, from] = [node.get('name'), unquoted(node.get('path'))]
+  if (alias?.type === 'dot') return { imports: { from }, wildcard: 'taken' }
+  const title = /([^/]*?)(?:[./]v\d+)?$/.exec(from)?.[1]?.replace(/^go-|-go$/, '')
+  return { imports: { from }, isImport: true, ...(alias ? { declares: alias } : { title }) }
+}
+
+export const goGrammar: Grammar = {
+  parsers: ['go'],
+  names: /^(?:(?:type_|field_|package_)?identifier)$/,
+  builtins:
+    anyWord(`_ any append bool byte cap clear close comparable complex\\d* copy delete error float\\d+ imag u?int\\d* len make
+    max min new panic print println real recover rune string uintptr C`),
+  hidesLocalsFromSignature: true,
+  hasStaticModules: true,
+  hasImplicitInterfaces: true,
+  packageClause: /^package[ \t]+(\w+)/m,
+  rows: {
+    'function_declaration method_elem': signature,
+    method_declaration: (node) => ({ ...signature(node), owner: 'receiver/0/type' }),
+    'func_literal function_type': (node) => ({ opens: 'function', same: signature(node).type }),
+    type_spec: typeSpec,
+    type_alias: (node) => ({ declares: 'name', kind: 'type', type: 'type', span: spanOf(node) }),
+    'struct_type interface_type': (node) =>
+      node.parent?.type === 'type_spec' ? { opens: 'own members' } : { opens: 'members', lists: 'never' },
+    field_declaration: (node) => (node.get('name') ? { declares: 'name', kind: 'field', type: 'type' } : undefined),
+    'var_spec const_spec': (node) =>
+      paired(node.all('name'), node.all('value/*'), {
+        kind: 'value',
+        span: spanOf(node),
+        ...(node.get('type') && { type: 'type' }),
+        seen: isTop(node) ? undefined : 'later',
+      }),
+    'short_var_declaration receive_statement': (node) =>
+      node.source.slice(node.get('left')?.end, node.get('right')?.start).includes(':=')
+        ? paired(node.all('left/*'), node.all('right/*').slice(0, node.type === 'receive_statement' ? 0 : undefined), {
+            seen: 'later',
+          })
+        : undefined,
+    range_clause: (node) =>
+      node.source.slice(node.start, node.get('right')?.start).includes(':=')
+        ? [
+            { declares: 'left/0', seen: 'later' },
+            { declares: 'left/1', each: 'right', seen: 'later' },
+          ]
+        : undefined,
+    type_case: (node) => ({ opens: 'block', inside: { declares: node.all('../alias/0'), type: 'type' } }),
+    type_switch_statement: { opens: 'block', inside: { declares: 'alias/0' } },
+    parameter_declaration: { declares: 'name', type: 'type' },
+    variadic_parameter_declaration: (node) => ({ declares: 'name', list: 'type', type: node }),
+    type_parameter_declaration: { declares: 'name', form: 'generic', seen: 'signature' },
+    'block if_statement for_statement expression_switch_statement expression_case default_case communication_case': {
+      opens: 'block',
+    },
+    keyed_element: keyedElement,
+    package_clause: { label: '0' },
+
+    selector_expression: { member: 'field', of: 'operand' },
+    qualified_type: { member: 'name', of: 'package' },
+    call_expression: call,
+    'composite_literal type_assertion_expression type_conversion_expression': { same: 'type' },
+    // One from another package, such as `atomic.Pointer[T]`, may give values of its argument.
+    generic_type: (node) => ({ same: node.get('type/package') ? '*' : 'type' }),
+    literal_value: (node) => ({ same: typeOfLiteral(node) }),
+    'pointer_type parenthesized_expression parenthesized_type slice_expression': { same: '0' },
+    unary_expression: (node) => (/[&*]/.test(node.source.charAt(node.start)) ? { same: 'operand' } : undefined),
+    'slice_type array_type implicit_length_array_type map_type': { list: 'element|value' },
+    index_expression: { item: 'operand' },
+    'interpreted_string_literal raw_string_literal int_literal': { is: 'literal' },
+    import_spec: importSpec,
+  },
+}

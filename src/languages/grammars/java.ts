@@ -1,0 +1,106 @@
+import { anyWord, type Grammar, generic, type Row } from '../names/grammar.js'
+import type { Node } from '../names/tree.js'
+
+const GENERICS = { wrappers: /(?!)/, lists: anyWord('List ArrayList Set Collection Iterable') }
+
+const typed = (type: Node | undefined, value: Node | undefined): Node | undefined =>
+  type?.text === 'var' ? value : type
+
+function variable(node: Node): Row {
+  const outer = node.parent as Node
+  const row: Row = { declares: 'name', type: typed(outer.get('type'), node.get('value')) }
+  if (!/^(?:field|constant)_declaration$/.test(outer.type)) return { ...row, seen: 'later' }
+  const isConstant = /static\s+final|final\s+static/.test(outer.get('modifiers')?.text ?? '')
+  return { ...row, kind: isConstant ? 'value' : 'field', span: outer }
+}
+
+function importDeclaration(node: Node): Row {
+  const path = node.get('0')
+  const [whole, name] = [path?.text ?? '', path?.get('name')]
+  const isStatic = /^import\s+static\b/.test(node.text)
+  if (node.get('asterisk'))
+    return { imports: { from: whole, name: isStatic ? name?.text : undefined }, wildcard: 'taken', isImport: true }
+  // The locator finds a class, and what is imported from it is its member.
+  return { declares: name, type: name, form: 'import', isImport: true }
+}
+
+/** In an import, the first name with a capital is a class, those before it are its package, and those after it members. */
+function scopedIdentifier(node: Node): Row {
+  const [scope, name] = [node.get('scope'), node.get('name')]
+  if (/(?:^|\.)[A-Z]/.test(scope?.text ?? '')) return { member: name, of: scope }
+  const label = node.all('identifier').filter(({ text }) => !/^[A-Z]/.test(text))
+  return {
+    label,
+    imports: { from: node.text, name: name?.text, spelled: /^[A-Z]/.test(name?.text ?? '') ? name : undefined },
+  }
+}
+
+export const javaGrammar: Grammar = {
+  parsers: ['java'],
+  names: /^(?:(?:type_)?identifier|this|super)$/,
+  builtins:
+    anyWord(`\\w*(?:Exception|Error) Object String\\w* Char\\w+ Boolean Byte Short Integer Long Float Double Number Void Math
+    StrictMath System Runtime Process\\w* Thread\\w* Runnable Class\\w* Enum Record Module Package Iterable Comparable Cloneable
+    Appendable Readable AutoCloseable Throwable Stack\\w+ Override Deprecated SuppressWarnings SafeVarargs FunctionalInterface [a-z]+`),
+  givenMembers: anyWord(
+    'toString equals hashCode getClass clone wait notify notifyAll values valueOf name ordinal compareTo class this super new',
+  ),
+  hasImplicitThis: true,
+  packageClause: /^[ \t]*package[ \t]+([\w.]+)/m,
+  rows: {
+    'class_declaration interface_declaration record_declaration enum_declaration annotation_type_declaration': (
+      node,
+    ) => ({
+      declares: 'name',
+      kind: 'container',
+      opens: 'class',
+      bases: [...node.all('superclass/0'), ...node.all('interfaces/0/*|extends_interfaces/0/*')],
+    }),
+    'method_declaration constructor_declaration compact_constructor_declaration annotation_type_element_declaration': {
+      declares: 'name',
+      kind: 'function',
+      type: 'type',
+      opens: 'function',
+    },
+    class_body: (node) =>
+      /^(?:object_creation_expression|enum_constant)$/.test(node.parent?.type ?? '')
+        ? { opens: 'class', bases: '../type|../../../name', lists: 'never' }
+        : undefined,
+    enum_constant: { declares: 'name', kind: 'enum_member', type: '../../name' },
+    variable_declarator: variable,
+    'formal_parameter resource instanceof_expression': (node) => ({
+      declares: 'name',
+      type: typed(node.get('type|right'), node.get('value')),
+      kind: node.get('../..')?.type === 'record_declaration' ? 'field' : undefined,
+    }),
+    'catch_formal_parameter type_pattern record_pattern_component': { declares: '-1', type: 'catch_type/*|0' },
+    enhanced_for_statement: (node) => ({
+      opens: 'block',
+      inside: { declares: 'name', ...(node.get('type')?.text === 'var' ? { each: 'value' } : { type: 'type' }) },
+    }),
+    lambda_expression: { opens: 'function', keepsThis: true, inside: { declares: 'parameters' } },
+    inferred_parameters: { unpacks: '*' },
+    type_parameter: { declares: 'type_identifier', type: 'type_bound/*', form: 'generic' },
+    'block for_statement catch_clause try_with_resources_statement switch_block': { opens: 'block', lists: 'never' },
+    element_value_pair: { member: 'key', of: '../../name' },
+    switch_label: (node) => ({ member: node.all('identifier'), of: '../../../condition' }),
+
+    field_access: { member: 'field', of: 'object' },
+    method_invocation: (node) => ({ calls: 'name', member: node.get('object') && 'name', of: 'object' }),
+    method_reference: (node) => (node.children.length > 1 ? { member: '-1', of: '0', calls: '-1' } : { makes: '0' }),
+    scoped_type_identifier: { member: '-1', of: '0' },
+    scoped_identifier: scopedIdentifier,
+    object_creation_expression: { makes: 'type' },
+    explicit_constructor_invocation: { calls: 'constructor' },
+    'annotation marker_annotation': { calls: 'name' },
+    cast_expression: { same: 'type' },
+    'parenthesized_expression annotated_type': { same: '-1' },
+    generic_type: (node) => generic(node.get('0'), node.all('type_arguments/*'), GENERICS),
+    array_type: { list: 'element' },
+    array_access: { item: 'array' },
+    'string_literal class_literal': { is: 'literal' },
+    this: { is: 'self' },
+    super: { is: 'super' },
+    import_declaration: importDeclaration,
+  },
+}

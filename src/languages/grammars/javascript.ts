@@ -1,0 +1,292 @@
+import { anyWord, type Grammar, generic, type Row, unquoted } from '../names/grammar.js'
+import { WHOLE_MODULE } from '../names/reading.js'
+import type { Node } from '../names/tree.js'
+import { unquote } from '../syntax/patterns.js'
+
+const OPTIONS =
+  /(?:\s*\.(?:only|skip|todo|each|for|concurrent|sequential|serial|parallel|failing|fails|fixme|skipIf|runIf|shuffle|prop)\b)*\s*[(`<]/
+    .source
+const TEST = new RegExp(`^(?:[xf]?it|x?test|specify|Deno\\.test)${OPTIONS}`)
+const SUITE = new RegExp(`^(?:(?:test\\.|[xf])?describe|context|suite)${OPTIONS}`)
+const FUNCTION = anyWord('arrow_function function_expression generator_function')
+const GENERICS = {
+  wrappers: anyWord('Promise PromiseLike Readonly Partial Required Awaited NonNullable Pick Omit Mocked InstanceType'),
+  lists: anyWord('Array ReadonlyArray Set ReadonlySet Iterable'),
+}
+const AROUND_VALUE = anyWord(
+  'parenthesized_expression as_expression satisfies_expression type_annotation union_type intersection_type',
+)
+
+const head = (node: Node | undefined): string =>
+  node?.source.slice(node.start, Math.min(node.end, node.start + 200)) ?? ''
+
+/** The statement around a declaration, with its `export`. */
+function statementOf(node: Node): Node {
+  const { parent } = node
+  const isAround = /^(?:(?:export|expression)_statement|(?:ambient|lexical|variable)_declaration)$/.test(
+    parent?.type ?? '',
+  )
+  return parent && isAround && parent.children.length < 50 && parent.all('variable_declarator').length < 2
+    ? statementOf(parent)
+    : node
+}
+
+const declaring = (row: Row) => (node: Node) => ({ declares: 'name', span: statementOf(node), ...row })
+
+/** What is declared by giving a name the value at `path`: a function, a class, or else a `kind`. */
+function given(node: Node, path: string, kind: Row['kind']): Row {
+  const value = node.get(path)
+  const span = statementOf(node)
+  if (FUNCTION.test(value?.type ?? ''))
+    return {
+      kind: 'function',
+      type: value?.get('return_type'),
+      span,
+      keepsThis: value?.type === 'arrow_function' && !kind?.startsWith('f'),
+    }
+  if (value?.type === 'class') return { kind: 'container', bases: value.all(HERITAGE), span }
+  return { kind, type: `type|${path}`, bases: value?.type === 'object' ? 'type' : undefined, span }
+}
+
+const HERITAGE = 'class_heritage/*/*'
+const basesOf = (node: Node): Node[] => node.all(HERITAGE).filter(({ type }) => type !== 'type_arguments')
+
+/** An object or an object type gives its members to the name that it is given to. */
+function members(node: Node): Row {
+  let outer = node.parent
+  for (let steps = 0; steps < 20 && AROUND_VALUE.test(outer?.type ?? ''); steps++) outer = outer?.parent
+  if (outer?.type === 'arguments' && head(outer.parent).startsWith('Object.freeze(')) outer = outer.get('../..')
+  const isOwn = /^(?:variable_declarator|type_alias_declaration|public_field_definition|property_signature)$/.test(
+    outer?.type ?? '',
+  )
+  return { opens: isOwn ? 'own members' : 'members', lists: isOwn || node.type === 'object' ? undefined : 'never' }
+}
+
+function call(node: Node): Row {
+  const [callee, first] = [node.get('function'), node.get('arguments/0')]
+  const text = head(node)
+  if (/^(?:require|import|(?:vi|jest)\.(?:importActual|requireActual))$/.test(head(callee)) && first?.type === 'string')
+    return { imports: { from: unquoted(first) } }
+  if (/^(?:vi|jest)\./.test(text)) return { calls: callee, lists: 'never' }
+  const statement = node.parent?.type === 'await_expression' ? node.parent.parent : node.parent
+  const kind =
+    statement?.type !== 'expression_statement'
+      ? undefined
+      : TEST.test(text)
+        ? 'test'
+        : SUITE.test(text)
+          ? 'suite'
+          : undefined
+  const isTitled =
+    /string$/.test(first?.type ?? '') ||
+    (/^(?:identifier|member_expression)$/.test(first?.type ?? '') && node.get('arguments/1'))
+  if (!kind || !first || !isTitled) return { calls: callee }
+  return { calls: callee, kind, title: unquote(first.text), span: statement, lists: 'inner' }
+}
+
+function anonymousFunction(node: Node): Row | Row[] {
+  const outer = node.parent?.type === 'arguments' ? node.parent.parent : node.get('../..')
+  // The body of a suite, of a loop that makes tests, or of a function that is called at once to make a module.
+  const isOpen =
+    outer?.type === 'call_expression' &&
+    (SUITE.test(head(outer)) || /^\(\s*(?:async\s*)?(?:function\b|\()/.test(head(outer)))
+  const isShort = node.get('body')?.type !== 'statement_block'
+  const row: Row = {
+    opens: 'function',
+    keepsThis: node.type === 'arrow_function',
+    lists: isOpen || isShort ? 'same' : undefined,
+    inside: {
+      declares: head(node.parent).startsWith('module.exports') ? undefined : 'parameter|name',
+      returns: isShort ? 'body' : undefined,
+    },
+  }
+  const isDefault = node.parent?.type === 'export_statement'
+  return isDefault
+    ? { opens: 'function', kind: 'function', title: 'default', span: node.parent, type: 'return_type' }
+    : row
+}
+
+function assignment(node: Node): Row | Row[] | undefined {
+  const [left, right] = [head(node.get('left')), node.get('right')]
+  if (/^this\.#?[\w$]+$/.test(left))
+    return { declares: 'left/property', owner: 'self', kind: 'field', type: right, same: right }
+  if (node.parent?.type !== 'expression_statement') return { same: right }
+  if (head(node.parent.parent).startsWith('$:')) return { declares: 'left', ...given(node, 'right', 'value') }
+  if (left === 'module.exports') {
+    const own = right?.get('name')
+    if (head(right).startsWith('require(')) return { same: right, wildcard: 'offered', exports: { name: WHOLE_MODULE } }
+    if (right?.type === 'object')
+      return right.children.map((item) => ({
+        exports: {
+          name: item.get('key|name')?.text ?? item.text,
+          value:
+            item.get('value/name') ??
+            (item.get('value')?.type === 'identifier' ? item.get('value') : (item.get('key|name') ?? item)),
+        },
+      }))
+    return [
+      { exports: { name: WHOLE_MODULE, value: own ?? right } },
+      own ? { declares: own, ...given(node, 'right', 'value') } : {},
+    ]
+  }
+  const exported = /^(?:module\.)?exports\.([\w$]+)$/.exec(left)?.[1]
+  if (exported && /^(?:identifier|member_expression|unary_expression)$/.test(right?.type ?? ''))
+    return { exports: { name: exported, value: right } }
+  const row = { declares: 'left/property', ...given(node, 'right', exported ? 'value' : undefined) }
+  return row.kind && { ...row, owner: /\.prototype\.[\w$]+$/.test(left) ? 'left/object/object' : undefined }
+}
+
+function exportStatement(node: Node): Row | undefined {
+  const from = node.get('source')
+  if (from && !node.get('export_clause')) {
+    const [alias, imports] = [node.get('namespace_export/0'), { from: unquoted(from) }]
+    return alias ? { imports, exports: { name: alias.text }, label: alias } : { imports, wildcard: 'offered' }
+  }
+  const name = /^export\s+default\b/.test(head(node))
+    ? 'default'
+    : /^export\s*=/.test(head(node))
+      ? WHOLE_MODULE
+      : undefined
+  const value = node.get('declaration/name|value|0')
+  return name && value && !FUNCTION.test(value.type) && value.type !== 'class'
+    ? { exports: { name, value } }
+    : { isImport: from !== undefined }
+}
+
+const sourceOf = (node: Node, path: string): string => unquoted(node.get(`${path}/source`))
+
+export const javascriptGrammar = (...parsers: string[]): Grammar => ({
+  parsers,
+  unparsed:
+    /(?<=[<,]\s{0,20}|\*\/\s{1,20})(?:in out|in|out)(?= [A-Z]\w*(?: extends| =|[,>]))|(?<=\bexport )type(?= \*)|(?<=\w)<typeof import\([^()]{1,200}\)>(?=\()/g,
+  names: /^(?:\w*identifier\w*|this|super|this_type)$/,
+  givenMembers: anyWord('constructor prototype name length toString valueOf hasOwnProperty call apply bind then'),
+  hasExports: true,
+  rows: ROWS,
+})
+
+const ROWS: Grammar['rows'] = {
+  'function_declaration generator_function_declaration function_signature': declaring({
+    kind: 'function',
+    type: 'return_type',
+    opens: 'function',
+  }),
+  'arrow_function function_expression generator_function': anonymousFunction,
+  'method_definition method_signature abstract_method_signature': (node) => ({
+    declares: 'name',
+    title: /identifier$/.test(node.get('name')?.type ?? '') ? undefined : unquote(head(node.get('name'))),
+    kind: 'function',
+    type: 'return_type',
+    opens: 'function',
+    form: /\b[gs]et\s+$/.test(node.source.slice(node.start, node.get('name')?.start)) ? 'getter' : undefined,
+  }),
+  'class_declaration abstract_class_declaration': (node) =>
+    declaring({ kind: 'container', opens: 'class', bases: basesOf(node) })(node),
+  class: (node) =>
+    node.parent?.type === 'export_statement'
+      ? { title: 'default', kind: 'container', opens: 'class', bases: basesOf(node), span: node.parent }
+      : {
+          opens: /^(?:variable_declarator|assignment_expression)$/.test(node.parent?.type ?? '')
+            ? 'own members'
+            : 'class',
+          bases: basesOf(node),
+        },
+  interface_declaration: declaring({ kind: 'container', opens: 'class', bases: 'extends_type_clause/*', form: 'type' }),
+  type_alias_declaration: declaring({ kind: 'type', type: 'value', opens: 'block', form: 'type' }),
+  enum_declaration: declaring({ kind: 'type', opens: 'class' }),
+  enum_body: (node) =>
+    node.children.map((item) => ({ declares: item.get('name') ?? item, kind: 'enum_member', span: item })),
+  'internal_module module': (node) => ({
+    ...declaring({ kind: 'container', opens: 'module' })(node),
+    title: node.get('name')?.type === 'identifier' ? undefined : unquote(head(node.get('name'))),
+  }),
+  variable_declarator: (node) => ({
+    declares: 'name',
+    ...given(node, 'value', 'value'),
+    seen: node.parent?.type === 'variable_declaration' ? 'function' : undefined,
+  }),
+  'public_field_definition property_signature': (node) => ({ declares: 'name', ...given(node, 'value', 'field') }),
+  pair: (node) => {
+    const row = given(node, 'value', undefined)
+    const key = node.get('key')
+    return row.kind
+      ? { ...row, declares: key, title: key?.type === 'string' ? unquoted(key) : undefined }
+      : { label: key }
+  },
+  'object object_type': members,
+  assignment_expression: assignment,
+  'required_parameter optional_parameter': (node) => {
+    const row: Row = { declares: 'pattern|name', type: 'type|value' }
+    const isField = /^(?:@.*\s)?(?:public|private|protected|readonly)\s/.test(head(node))
+    return isField ? [{ ...row, owner: 'self', kind: 'field' }, row] : row
+  },
+  'type_parameter mapped_type_clause': { declares: 'name', type: 'constraint', form: 'generic' },
+  infer_type: { declares: '0', form: 'generic' },
+  catch_clause: { opens: 'block', inside: { declares: 'parameter' } },
+  object_pattern: { binds: '*' },
+  shorthand_property_identifier_pattern: (node) => ({ key: node }),
+  pair_pattern: { key: 'key', binds: 'value' },
+  'assignment_pattern object_assignment_pattern': { binds: 'left' },
+  'array_pattern rest_pattern': { unpacks: '*' },
+  for_in_statement: (node) => {
+    const keyword = /^for[\s\w]*\(\s*(const|let|var)\b/.exec(head(node))?.[1]
+    return {
+      opens: 'block',
+      inside: keyword
+        ? { declares: 'left', each: 'right', seen: keyword === 'var' ? 'function' : undefined }
+        : undefined,
+    }
+  },
+  statement_block: (node) =>
+    node.field === 'body' && /module|function/.test(node.parent?.type ?? '') ? undefined : { opens: 'block' },
+  'for_statement switch_body function_type constructor_type call_signature construct_signature conditional_type index_signature':
+    (node) => ({ opens: 'block', same: 'return_type', inside: { declares: node.get('name') } }),
+  decorator: { isPreamble: true, calls: 'identifier|member_expression' },
+  return_statement: { returns: '0' },
+
+  member_expression: { member: 'property', of: 'object' },
+  'nested_identifier nested_type_identifier': { member: '-1', of: '0' },
+  call_expression: call,
+  new_expression: { makes: 'constructor' },
+  'jsx_opening_element jsx_self_closing_element jsx_closing_element': (node) =>
+    /^[a-z][\w-]*$/.test(head(node.get('name')))
+      ? { label: 'name' }
+      : node.type === 'jsx_closing_element'
+        ? undefined
+        : { calls: 'name' },
+  jsx_attribute: { label: '0' },
+  'labeled_statement break_statement continue_statement': { label: 'label' },
+  'parenthesized_expression await_expression non_null_expression satisfies_expression type_annotation parenthesized_type type_query readonly_type constraint instantiation_expression':
+    { same: '0' },
+  as_expression: { same: '-1' },
+  ternary_expression: (node) => ({ same: node.children.slice(1) }),
+  'union_type intersection_type': { same: '*' },
+  generic_type: (node) => generic(node.get('name'), node.all('type_arguments/*'), GENERICS),
+  array_type: { list: '0' },
+  subscript_expression: { item: 'object' },
+  'string template_string number regex array true false': { is: 'literal' },
+  predefined_type: (node) => (/^(?:string|number|boolean)$/.test(node.text) ? { is: 'literal' } : undefined),
+  literal_type: (node) => ({ is: /^(?:null|undefined)$/.test(node.text) ? 'nothing' : 'literal' }),
+  'null undefined': { is: 'nothing' },
+  'this this_type': { is: 'self' },
+  super: { is: 'super' },
+
+  import_statement: { isImport: true },
+  import_clause: (node) => ({ declares: 'identifier', imports: { from: sourceOf(node, '..'), name: 'default' } }),
+  namespace_import: (node) => ({ declares: '0', imports: { from: sourceOf(node, '../..') } }),
+  import_require_clause: (node) => ({ declares: '0', imports: { from: unquoted(node.get('source')) } }),
+  import_specifier: (node) => ({
+    declares: 'alias|name',
+    imports: { from: sourceOf(node, '../../..'), name: node.get('name')?.text, spelled: 'name' },
+  }),
+  export_statement: exportStatement,
+  export_specifier: (node) => {
+    const [from, name] = [sourceOf(node, '../..'), node.get('name')?.text]
+    const row: Row = {
+      label: 'alias',
+      isImport: true,
+      exports: { name: node.get('alias|name')?.text ?? '', value: 'name' },
+    }
+    return from ? { ...row, imports: { from, name, spelled: 'name' } } : row
+  },
+}

@@ -1,0 +1,155 @@
+import { anyWord, type Grammar, generic, type Row } from '../names/grammar.js'
+import type { Node } from '../names/tree.js'
+
+const GENERICS = {
+  wrappers: anyWord('Optional Final ClassVar Annotated [tT]ype Awaitable'),
+  lists: anyWord('[lL]ist [sS]et Sequence Iterable Iterator Collection'),
+}
+
+const spanOf = (node: Node): Node => (node.parent?.type === 'decorated_definition' ? node.parent : node)
+
+function isOwnInstance(node: Node): boolean {
+  const holder = node.get('../..')
+  return (
+    /^(?:self|cls)$/.test((node.get('0') ?? node).text) &&
+    holder !== undefined &&
+    spanOf(holder).get('../..')?.type === 'class_definition'
+  )
+}
+
+function assignment(node: Node): Row {
+  const left = node.get('left')
+  const row: Row = { type: 'type|right', same: 'right' }
+  if (left?.type === 'attribute')
+    return left.get('object')?.text === 'self'
+      ? { ...row, declares: 'left/attribute', owner: 'self', kind: 'field' }
+      : {}
+  const isEnum = /Enum|Flag/.test(node.get('../../../superclasses')?.text ?? '')
+  return { ...row, declares: left, kind: isEnum ? 'enum_member' : 'value' }
+}
+
+function importFrom(node: Node): Row[] {
+  const from = node.get('module_name')?.text.replace(/\s/g, '') ?? ''
+  const taken = node.all('name').map((item): Row => {
+    const name = item.get('name/0|0')
+    return { declares: item.get('alias') ?? name, imports: { from, name: name?.text, spelled: name } }
+  })
+  const label = node.all('module_name/identifier|module_name/dotted_name/*')
+  return [
+    ...taken,
+    { label, isImport: true, ...(node.get('wildcard_import') && { imports: { from }, wildcard: 'offered' }) },
+  ]
+}
+
+/** `import a.b` declares `a`, and `import a.b as c` declares the inner module. */
+const importModules = (node: Node): Row[] => [
+  ...node.children.map((item): Row => {
+    const [alias, words] = [item.get('alias'), item.all('name/*|*')]
+    const from = alias ? words.map(({ text }) => text).join('.') : (words[0]?.text ?? '')
+    return { declares: alias ?? words[0], imports: { from }, label: alias ? words : words.slice(1) }
+  }),
+  { isImport: true },
+]
+
+/** In a `case`, a lone name captures the value, and a dotted one is compared with it. */
+function dottedName(node: Node): Row[] | undefined {
+  if (!node.parent?.type.endsWith('pattern')) return undefined
+  if (node.children.length === 1 && node.parent.type !== 'class_pattern') return [{ declares: '0' }]
+  return node.children.slice(1).map((member, at) => ({ member, of: node.children[at] }))
+}
+
+export const pythonGrammar: Grammar = {
+  parsers: ['python'],
+  names: /^identifier$/,
+  builtins:
+    anyWord(`__\\w+__ \\w*(?:Error|Warning|Exception|Exit|Interrupt|Iteration|Group) NotImplemented Ellipsis _ abs aiter
+    all anext any ascii bin bool breakpoint bytearray bytes callable chr classmethod compile complex delattr dict dir
+    divmod enumerate eval exec exit filter float format frozenset getattr globals hasattr hash help hex id input int
+    isinstance issubclass iter len list locals map max memoryview min next object oct open ord pow print property quit
+    range repr reversed round set setattr slice sorted staticmethod str sum super tuple type vars zip`),
+  givenMembers: /^__\w+__$|^mro$/,
+  hidesLocalsFromSignature: true,
+  hasClassScope: true,
+  packageFile: /(?:^|\/)__init__\.pyi?$/,
+  rows: {
+    function_definition: (node) => ({
+      declares: 'name',
+      kind: 'function',
+      type: 'return_type',
+      opens: 'function',
+      span: spanOf(node),
+      form: spanOf(node)
+        .all('decorator')
+        .some(({ text }) => /(?:property|\.setter|\.deleter)$/.test(text))
+        ? 'getter'
+        : undefined,
+    }),
+    class_definition: (node) => ({
+      declares: 'name',
+      kind: 'container',
+      opens: 'class',
+      span: spanOf(node),
+      bases: node.all('superclasses/*').filter(({ type }) => type !== 'keyword_argument'),
+    }),
+    type_alias_statement: { declares: 'left/0/identifier|left/0', kind: 'type', type: 'right' },
+    assignment,
+    'parameters lambda_parameters': (node) =>
+      node.children
+        .filter((item) => !isOwnInstance(item))
+        .map((item) => {
+          const name = item.get('name|0') ?? item
+          // `*args` is a tuple and `**kwargs` a dictionary, whatever their items are.
+          return {
+            declares: name.get('0') ?? name,
+            type: item.text.startsWith('*') ? (item.type.includes('splat') ? item : name) : item.get('type'),
+          }
+        }),
+    identifier: (node) =>
+      /^(?:self|cls|Self)$/.test(node.text) ? { is: 'self' } : node.text === 'super' ? { is: 'super' } : undefined,
+    'for_statement for_in_clause': { declares: 'left', each: 'right' },
+    named_expression: { declares: 'name', type: 'value', same: 'value', seen: 'function' },
+    as_pattern: (node) => ({ declares: 'alias/0|-1', type: node.parent?.type === 'except_clause' ? '0' : undefined }),
+    splat_pattern: { declares: '0' },
+    dotted_name: dottedName,
+    'pattern_list tuple_pattern list_pattern': { unpacks: '*' },
+    'tuple list list_splat_pattern dictionary_splat_pattern': { unpacks: '*', is: 'literal' },
+    'global_statement nonlocal_statement': { outer: '*' },
+    lambda: { opens: 'function', keepsThis: true },
+    'list_comprehension set_comprehension dictionary_comprehension generator_expression': {
+      opens: 'block',
+      is: 'literal',
+    },
+    'keyword_argument keyword_pattern': { label: '0' },
+    return_statement: { returns: '0' },
+    decorator: { calls: 'identifier|attribute' },
+
+    attribute: { member: 'attribute', of: 'object' },
+    member_type: { member: '-1', of: '0' },
+    call: (node) => {
+      const callee = node.get('function')
+      const name = (callee?.get('attribute') ?? callee)?.text.slice(0, 40) ?? ''
+      if (name === 'cast') return { same: 'arguments/0' }
+      return /^(?:[A-Z]|(?:dict|list|set|str|tuple|open)$)/.test(name) ? { makes: callee } : { calls: callee }
+    },
+    'type parenthesized_expression await': { same: '0' },
+    'union_type boolean_operator': { same: '*' },
+    binary_operator: (node) => (/^(?:type|binary_operator)$/.test(node.parent?.type ?? '') ? { same: '*' } : undefined),
+    conditional_expression: (node) => ({ same: node.children.filter((_, at) => at !== 1) }),
+    'generic_type subscript': (node) => {
+      const isType =
+        node.type === 'generic_type' ||
+        /^(?:type|binary_operator)$/.test(node.parent?.type ?? '') ||
+        node.parent?.field === 'superclasses'
+      const given = node.type === 'subscript' ? node.children.slice(1) : node.all('type_parameter/*')
+      if (/\bUnion$/.test(node.get('0')?.text.slice(0, 40) ?? '')) return { same: given }
+      return isType ? generic(node.get('0'), given, GENERICS) : { item: 'value' }
+    },
+    string: (node) => (node.parent?.type === 'type' ? undefined : { is: 'literal' }),
+    'dictionary set integer float true false': { is: 'literal' },
+    none: { is: 'nothing' },
+
+    import_statement: importModules,
+    import_from_statement: importFrom,
+    future_import_statement: { label: 'name/*' },
+  },
+}

@@ -1,0 +1,122 @@
+import type { Definition } from '../definition.js'
+import type { Declaration } from './reading.js'
+import type { Node } from './tree.js'
+
+/** What the nodes of a language's syntax tree mean, and the few rules by which its names differ from others'. */
+export interface Grammar {
+  /** The tree-sitter grammars to try, until one finds no error. */
+  parsers: readonly string[]
+  /** Newer syntax that the parser does not know, and that can be blanked with no name lost. Global. */
+  unparsed?: RegExp
+  /** The types of the nodes that are names. One that holds `type` cannot be a variable. */
+  names: RegExp
+  /** By node type. A key may list several, with spaces between them. */
+  rows: Record<string, Row | ((node: Node, path: string) => Row | Row[] | undefined)>
+  /** What needs no import. Without it, no bare name is said to be undefined. */
+  builtins?: RegExp
+  /** The members that a type may have without declaring them. */
+  givenMembers?: RegExp
+  /** A member needs no `this`, methods and variables do not hide each other, and not every import is written. */
+  hasImplicitThis?: boolean
+  /** A function's variables are not seen from its signature. */
+  hidesLocalsFromSignature?: boolean
+  /** Code directly in a class sees its members, and its methods do not. */
+  hasClassScope?: boolean
+  /** What a file imports is not offered to others, unless it is exported. */
+  hasExports?: boolean
+  /** A module is no value, so only an import's name can stand before a top-level name. */
+  hasStaticModules?: boolean
+  /** A type has an interface by having its methods, without saying so. */
+  hasImplicitInterfaces?: boolean
+  /** Names are reached by paths with `::`, and any file of a crate may add members to a type. */
+  hasCrates?: boolean
+  /** An attribute may leave this ending off the name of its class. */
+  attributeSuffix?: string
+  /** The first group is the package that a file belongs to. */
+  packageClause?: RegExp
+  /** In a file that matches, what is not defined in it may be a submodule. */
+  packageFile?: RegExp
+}
+
+/** Nodes, or a path to them from the row's node, as `Node.all` reads it. */
+export type Ref = string | Node | Node[] | undefined
+
+/** What one node does. */
+export interface Row {
+  /** The names or patterns that it declares. With a `kind`, they are definitions. */
+  declares?: Ref
+  kind?: Definition['kind'] | undefined
+  /** The name of a definition that no word of the code spells, such as a test's title. */
+  title?: string | undefined
+  /** The type or value of what it declares; for a function, its result. */
+  type?: Ref
+  /** What it declares is an item of this. */
+  each?: Ref
+  bases?: Ref
+  /** It declares a member of this type, or with `self` of the class around it. */
+  owner?: Ref
+  form?: Declaration['form']
+  arity?: number
+  /** The statement whose lines the definition takes, where that is more than this node. */
+  span?: Node | undefined
+  /** Who sees what it declares: by default all of the scope; else the whole `function`, or only what comes `later`. */
+  seen?: 'function' | 'later' | 'signature' | undefined
+  /** It says that these names are not local to the function. */
+  outer?: Ref
+
+  /**
+   * The scope that it opens. `own members` belong to the definition around it, as those of an object do to its
+   * constant, while `members` belong to nothing that has a name.
+   */
+  opens?: 'block' | 'function' | 'class' | 'module' | 'members' | 'own members'
+  /** What it does within that scope, as a loop declares its variable there. */
+  inside?: Row | undefined
+  /** How what it holds is listed: as at the `same` level, as the `inner` functions of a suite, or `never`. */
+  lists?: 'same' | 'inner' | 'never' | undefined
+  /** `this` in it is that of the code around it. */
+  keepsThis?: boolean
+  /** A decorator or attribute that stands before its definition's node. */
+  isPreamble?: boolean
+  returns?: Ref
+
+  /** As a pattern, it hands its value to these parts, or with `key` that member of its value. */
+  binds?: Ref
+  key?: Ref
+  /** As a pattern, it declares these, of unknown type. */
+  unpacks?: Ref
+
+  /** These names are members `of` that, or else of an unknown value. */
+  member?: Ref
+  of?: Ref
+  label?: Ref
+  /** As a value: the result of calling this, a new one of this, the same as any of these, a collection, an item. */
+  calls?: Ref
+  makes?: Ref
+  same?: Ref
+  list?: Ref
+  item?: Ref
+  /** As a value: one of the language's own, an unknown one, nothing at all, or the type around it or its bases. */
+  is?: 'literal' | 'unknown' | 'nothing' | 'self' | 'super'
+
+  /** As a value, and as the type of what it declares: this module, or this name from it. `spelled` stands for it. */
+  imports?: { from: string; name?: string | undefined; spelled?: Ref }
+  /** The names in it are those of an import. */
+  isImport?: boolean
+  /** It takes every name of its value, and may pass them on. */
+  wildcard?: 'taken' | 'offered'
+  /** The file offers `value`, by default the row's own, under this name. */
+  exports?: { name: string; value?: Ref }
+}
+
+/** The text of a string, without its quotes. */
+export const unquoted = (node: Node | undefined): string => node?.text.slice(1, -1) ?? ''
+
+/** A generic type: a wrapper that lends its argument's members, a collection of its last argument, or just itself. */
+export function generic(base: Node | undefined, given: Node[], kinds: { wrappers: RegExp; lists: RegExp }): Row {
+  const name = /\w*$/.exec(base?.text ?? '')?.[0] ?? ''
+  if (kinds.wrappers.test(name)) return { same: given[0] }
+  return kinds.lists.test(name) ? { list: given.at(-1) ?? [] } : { same: base }
+}
+
+/** A pattern that matches any one of the words. */
+export const anyWord = (words: string): RegExp => new RegExp(`^(?:${words.trim().split(/\s+/).join('|')})$`)

@@ -1,0 +1,77 @@
+import { memoize } from '../../base/collections.js'
+import { detached } from '../../base/words.js'
+import type { LineIndex } from '../outline/line-index.js'
+import type { Grammar, Ref, Row } from './grammar.js'
+import { importOf, type Name, UNKNOWN_VALUE, type Value } from './reading.js'
+import type { Node } from './tree.js'
+
+const MAX_DEPTH = 40
+const NO_ROWS: Row[] = []
+
+const tableOf = memoize(({ rows, names }: Grammar) => ({
+  rows: new Map(Object.entries(rows).flatMap(([types, row]) => types.split(/\s+/).map((type) => [type, row] as const))),
+  isName: memoize((type: string) => names.test(type)),
+}))
+
+export const nodesAt = (node: Node, ref: Ref): Node[] =>
+  ref === undefined ? [] : typeof ref === 'string' ? node.all(ref) : Array.isArray(ref) ? ref : [ref]
+
+/** Turns the nodes of one tree into names and values, by the rows of its grammar. */
+export class Values {
+  readonly #names = new Map<Node, Name>()
+  readonly #table: ReturnType<typeof tableOf>
+  readonly #kept = memoize(detached)
+
+  constructor(
+    private readonly path: string,
+    grammar: Grammar,
+    private readonly lines: LineIndex,
+  ) {
+    this.#table = tableOf(grammar)
+  }
+
+  rowsOf(node: Node): Row[] {
+    const entry = this.#table.rows.get(node.type)
+    const rows = typeof entry === 'function' ? entry(node, this.path) : entry
+    return rows ? (Array.isArray(rows) ? rows : [rows]) : NO_ROWS
+  }
+
+  nameOf(node: Node): Name | undefined {
+    if (!this.#table.isName(node.type) || node.start === node.end) return undefined
+    let name = this.#names.get(node)
+    if (!name) {
+      // The `#` of a private member, or the `r#` of a raw name, is not part of the word.
+      const text = node.text.slice(node.text.indexOf('#') + 1)
+      name = { is: 'name', text: this.#kept(text), at: node.end - text.length, role: 'reference' }
+      this.#names.set(node, name)
+    }
+    return name
+  }
+
+  /** The value of any of the nodes. Undefined where there is none, or only one such as `null`. */
+  at(node: Node, ref: Ref, depth = 0): Value | undefined {
+    if (ref === undefined) return undefined
+    const of = nodesAt(node, ref).flatMap((each) => this.#of(each, depth + 1) ?? [])
+    return of.length > 1 ? { is: 'either', of } : of[0]
+  }
+
+  /** The value that a row gives its node. */
+  given(node: Node, row: Row, depth = 0): Value | undefined {
+    const at = (ref: Ref): Value => this.at(node, ref, depth) ?? UNKNOWN_VALUE
+    if (row.imports) return importOf(this.#kept(row.imports.from), row.imports.name, this.lines.at(node.start))
+    if (row.is) return row.is === 'nothing' ? undefined : { is: row.is === 'literal' ? 'literal' : 'unknown' }
+    if (row.same) return at(row.same)
+    if (row.calls) return { is: 'result', of: at(row.calls) }
+    if (row.makes) return { is: 'instance', of: at(row.makes) }
+    if (row.list) return { is: 'list', of: at(row.list) }
+    if (row.item) return { is: 'item', of: at(row.item) }
+    return at(row.member)
+  }
+
+  #of(node: Node, depth: number): Value | undefined {
+    const name = this.nameOf(node)
+    if (name) return name
+    const [row] = depth > MAX_DEPTH ? [] : this.rowsOf(node)
+    return row ? this.given(node, row, depth) : UNKNOWN_VALUE
+  }
+}
