@@ -39,7 +39,7 @@ export function findInTables(text: string, path = ''): Offsets[] {
   HEADING.lastIndex = 0
   for (let match = HEADING.exec(text); match; match = HEADING.exec(text)) {
     const lead = text.slice(Math.max(0, match.index - LONGEST_HEADING), match.index)
-    const start = match.index - lead.length + lead.lastIndexOf('\n') + 1
+    const start = match.index - lead.length + Math.max(lead.lastIndexOf('\n'), lead.lastIndexOf('\r')) + 1
     const line = matchAt(text, start, /[^\r\n]*/y)
     HEADING.lastIndex = start + line.length
     if (line.length > LONGEST_HEADING || !/[|│]|^[^={]*$/.test(line)) continue
