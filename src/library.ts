@@ -4,12 +4,14 @@ import type { DoctorOptions } from './checks/doctor.js'
 import type { GateRequest } from './checks/gate/gate.js'
 import type { GraphOptions } from './checks/graph-report.js'
 import type { VerifyOptions } from './checks/verify.js'
+import type { ConnectRequest } from './connect/connect.js'
 import type { GuidanceRequests } from './guidance/requests.js'
 import { checkDomain } from './guidance/scope.js'
 import { startParser } from './languages/names/parser.js'
 import { checkMapRequest, checkSymbolRequest, type MapRequest, type SymbolRequest } from './lookups/request.js'
 import { buildPreview, type PreviewOptions } from './preview/preview.js'
 import type { CloseoutGate } from './schemas/closeout-gate.js'
+import type { Connection } from './schemas/connect.js'
 import type { DoctorReport, Runpack } from './schemas/doctor.js'
 import type { GraphReport } from './schemas/graph.js'
 import type { Correction, Lesson } from './schemas/guidance.js'
@@ -62,6 +64,10 @@ export class OpenWorkspace {
     checkMapRequest(request)
     const { buildMap } = await import('./lookups/map.js')
     return buildMap(request, await this.snapshot(false))
+  }
+
+  async connect(request: ConnectRequest): Promise<Connection> {
+    return (await import('./connect/connect.js')).connect(this.root, request)
   }
 
   async doctor(options: DoctorOptions = {}): Promise<DoctorReport> {

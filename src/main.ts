@@ -3,6 +3,7 @@ import { type Command, run, settings } from '@oclif/core'
 import { withHelpFlag } from './cli/arguments.js'
 import { reportFailure } from './cli/failure.js'
 import CloseoutGate from './commands/closeout-gate.js'
+import Connect from './commands/connect.js'
 import ContextPreview from './commands/context-preview.js'
 import Doctor from './commands/doctor.js'
 import Graph from './commands/graph.js'
@@ -22,6 +23,7 @@ const ALL_COMMANDS: Record<string, Command.Class> = {
   'context-preview': ContextPreview,
   symbol: SymbolCommand,
   map: MapCommand,
+  connect: Connect,
   doctor: Doctor,
   graph: Graph,
   runpack: Runpack,

@@ -9,7 +9,7 @@ import { PROJECT } from './support/ctx.js'
  */
 const LAYERS: Record<string, { why: string; uses: string; types?: string }> = {
   'main.ts': { why: 'It starts oclif with the commands.', uses: 'commands cli' },
-  commands: { why: 'Flags in, one library call, print.', uses: 'cli agents output task workspace' },
+  commands: { why: 'Flags in, one library call, print.', uses: 'cli agents connect output task workspace' },
   cli: { why: 'What all commands share.', uses: 'library.ts output task privacy workspace' },
   agents: {
     why: 'A protocol in, one library call, a reply.',
@@ -23,14 +23,15 @@ const LAYERS: Record<string, { why: string; uses: string; types?: string }> = {
   },
   'library.ts': {
     why: 'The one way in, so that nothing goes around redaction.',
-    uses: 'checks preview lookups task guidance languages workspace',
+    uses: 'checks connect preview lookups task guidance languages workspace',
     types: 'api.ts schemas',
   },
   'api.ts': { why: 'The public types.', uses: '', types: 'lookups task schemas' },
   checks: {
     why: 'The steps of doctor, runpack, verify, the gate and the graph report. They neither score nor search.',
-    uses: 'preview task output schemas graph runners languages beads evidence privacy workspace',
+    uses: 'connect preview task output schemas graph runners languages beads evidence privacy workspace',
   },
+  connect: { why: "An agent's settings, and edits to them.", uses: 'output workspace', types: 'schemas' },
   preview: {
     why: 'The steps of a preview, in order. Only they wait for anything.',
     uses: 'lookups bundle rank search task guidance output graph runners languages privacy workspace',

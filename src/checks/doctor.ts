@@ -8,6 +8,7 @@ import { loadSettings } from '../workspace/settings.js'
 import type { Snapshot } from '../workspace/snapshot.js'
 import { beadFindings } from './bead-findings.js'
 import { configFindings } from './config-findings.js'
+import { connectionFindings } from './connection-findings.js'
 import type { Observation } from './finding.js'
 import { takeInventory } from './inventory.js'
 import { postureFinding } from './posture.js'
@@ -42,7 +43,7 @@ export async function runDoctor(patient: Patient, options: DoctorOptions): Promi
     return beadFindings(loadLedger(patient.root, now, await loadSettings(patient.root)))
   }
   const examinations: Record<Finding['category'], () => Promise<Observation[]>> = {
-    config: async () => configFindings(snapshot),
+    config: async () => [...configFindings(snapshot), ...connectionFindings(patient.root)],
     workspace: async () => workspaceFindings(await inspect()),
     swarm: async () => [await postureFinding(await inspect()), ...(await beads())],
   }

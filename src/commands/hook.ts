@@ -1,6 +1,7 @@
 import { Flags } from '@oclif/core'
 import { BaseCommand, COMMON_FLAGS } from '../cli/base-command.js'
 import { reportFailure } from '../cli/failure.js'
+import { AGENT_NAMES, AGENTS, hookSettingsOf } from '../connect/agents.js'
 import { toJson } from '../output/terminal.js'
 
 export default class Hook extends BaseCommand {
@@ -18,7 +19,7 @@ export default class Hook extends BaseCommand {
       description: "The workspace. The default is the git top level above the event's cwd, else that folder.",
     }),
     'print-config': Flags.option({
-      options: ['claude', 'codex', 'gemini'] as const,
+      options: AGENT_NAMES,
       description: "Print the hook's settings for this agent, and read no event.",
     })(),
   }
@@ -27,7 +28,7 @@ export default class Hook extends BaseCommand {
     try {
       const { flags } = await this.parse(Hook)
       const agent = flags['print-config']
-      if (agent) process.stdout.write(toJson((await import('../agents/hook-config.js')).HOOK_CONFIGS[agent]))
+      if (agent) process.stdout.write(toJson(hookSettingsOf(AGENTS[agent])))
       else await (await import('../agents/hook.js')).runHook(flags)
     } catch (error) {
       // No flags are passed on, since the agent would take an error in JSON for a reply.

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { settingsSchema } from '../workspace/settings-schema.js'
 import { closeoutGateSchema } from './closeout-gate.js'
+import { connectionSchema } from './connect.js'
 import { doctorSchema, runpackSchema } from './doctor.js'
 import { gateContractSchema } from './gate-contract.js'
 import { graphSchema } from './graph.js'
@@ -19,6 +20,7 @@ const SCHEMAS = {
   'context-preview': previewSchema,
   symbol: symbolSchema,
   map: mapSchema,
+  connect: connectionSchema,
   doctor: doctorSchema,
   graph: graphSchema,
   runpack: runpackSchema,

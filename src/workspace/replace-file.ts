@@ -16,6 +16,12 @@ const FAULTS: Record<string, string> = {
   ENOSPC: 'the disk is full',
 }
 
+interface Replacement {
+  bytes: Buffer
+  /** The file is to go altogether. */
+  isRemoved?: boolean
+}
+
 /**
  * The one way that ctx writes. `change` gets the file's bytes and gives the new ones; it may be called again.
  *
@@ -23,10 +29,7 @@ const FAULTS: Record<string, string> = {
  * bytes into the claim and renames that over the file, which commits and unlocks in one step. So it is always safe
  * to remove another writer's claim: if that writer is still alive, its rename fails and it starts again.
  */
-export async function replaceFile<T extends { bytes: Buffer }>(
-  file: GuidanceFile,
-  change: (old: Buffer) => T,
-): Promise<T> {
+export async function replaceFile<T extends Replacement>(file: GuidanceFile, change: (old: Buffer) => T): Promise<T> {
   const lock = join(dirname(file.location), `.${basename(file.location)}.lock`)
   for (const deadline = Date.now() + GIVE_UP_AFTER_MS; Date.now() < deadline; await sleep(5 + 45 * Math.random())) {
     const claim = join(lock, `${process.pid}-${randomBytes(6).toString('hex')}`)
@@ -69,11 +72,7 @@ function isAbandoned(claim: string): boolean {
   }
 }
 
-function commit<T extends { bytes: Buffer }>(
-  claim: string,
-  file: GuidanceFile,
-  change: (old: Buffer) => T,
-): T | undefined {
+function commit<T extends Replacement>(claim: string, file: GuidanceFile, change: (old: Buffer) => T): T | undefined {
   const old = readForEdit(file)
   const result = change(old)
   if (result.bytes.equals(old)) return result
@@ -93,7 +92,8 @@ function commit<T extends { bytes: Buffer }>(
   }
   // An editor, or Gradata itself, knows nothing of this lock.
   if (!readForEdit(file).equals(old)) return undefined
-  fs.renameSync(claim, file.location)
+  if (result.isRemoved) fs.rmSync(file.location)
+  else fs.renameSync(claim, file.location)
   return result
 }
 

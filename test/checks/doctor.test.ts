@@ -23,7 +23,8 @@ describe('a healthy workspace', () => {
     expect(stdout).toMatch(/^\{\s*"schema": "ctx.doctor.v1"/)
     expect(stdout).not.toContain(workspace.root)
     expect(json.overall).toBe('pass')
-    expect(json.summary).toEqual({ pass: json.findings.length, info: 0, warn: 0, fail: 0 })
+    // The one remark is that no agent is connected.
+    expect(json.summary).toEqual({ pass: json.findings.length - 1, info: 1, warn: 0, fail: 0 })
     expect(postureOf(json)).toMatchObject({
       mode: 'audit_only',
       mutation_performed: false,

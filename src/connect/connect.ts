@@ -1,0 +1,82 @@
+import { CtxError } from '../base/errors.js'
+import { publishReport } from '../output/report.js'
+import type { Change, Connection } from '../schemas/connect.js'
+import { workspaceFile } from '../workspace/guidance-files.js'
+import { editProjectFile, isHomeFolder, isOnPath, readProjectFile } from '../workspace/project-file.js'
+import { AGENTS, type Agent, type AgentName, SERVER } from './agents.js'
+import { findInstructions, withInstructions } from './instructions.js'
+import { hookPart, instructionsPart, type Part, serverPart } from './parts.js'
+import { ifReadable, instructionFilesOf, isPresent, partsOf, syntaxStep } from './project.js'
+
+export interface ConnectRequest {
+  agent: AgentName
+  apply?: boolean
+  hook?: boolean
+  remove?: boolean
+}
+
+type Outcome = Pick<Change, 'action' | 'text' | 'reason'>
+
+/** Puts ctx into an agent's project files, or takes it out. A file that cannot be edited costs only its own part. */
+export async function connect(root: string, request: ConnectRequest): Promise<Connection> {
+  if (isHomeFolder(root))
+    throw new CtxError('bad_usage', 'This is your home folder, whose settings hold everywhere. Run this in a project.')
+  const { apply = false, hook = false, remove = false } = request
+  const agent = AGENTS[request.agent]
+  const parts = remove ? partsToRemove(root, agent) : partsOf(root, agent).filter(({ name }) => hook || name !== 'hook')
+  const changes: Change[] = []
+  for (const part of parts) {
+    const outcome = await (remove ? takeOut(root, part, apply, agent) : putIn(root, part, apply)).catch(
+      (error: unknown): Outcome => {
+        if (!(error instanceof CtxError)) throw error
+        const reason = error.code === 'cannot_edit' ? `${part.path} ${error.message}.` : error.message
+        return { action: 'skip', reason, ...(!remove && { text: part.text }) }
+      },
+    )
+    if (outcome) changes.push({ part: part.name, source_path: part.path, ...outcome })
+  }
+  const steps = remove ? [] : stepsLeft(root, agent, parts)
+  return publishReport({ schema: 'ctx.connect.v1', agent: request.agent, applied: apply, changes, steps }, root)
+}
+
+async function putIn(root: string, part: Part, apply: boolean): Promise<Outcome> {
+  const action = isPresent(root, part) ? 'update' : 'add'
+  return (await editProjectFile(root, part.path, apply, part.add)) ? { action, text: part.text } : { action: 'keep' }
+}
+
+/** The lines may lie in a file that the agent read when they were written, and reads no longer. */
+function partsToRemove(root: string, agent: Agent): Part[] {
+  const { read, hidden } = instructionFilesOf(root, agent)
+  const byLocation = new Map([...read, ...hidden].reverse().map((path) => [workspaceFile(root, path).location, path]))
+  return [hookPart(agent), ...Array.from(byLocation.values(), instructionsPart), serverPart(agent)]
+}
+
+async function takeOut(root: string, part: Part, apply: boolean, agent: Agent): Promise<Outcome | undefined> {
+  const text = readProjectFile(root, part.path)
+  if (!text?.includes('ctx') || !part.isIn(text)) return undefined
+  const sharer = Object.values(AGENTS).find((other) => other !== agent && shares(root, other, part))
+  if (sharer) return { action: 'keep', reason: `${sharer.title} is connected, and reads the same file.` }
+  const isChanged = await editProjectFile(root, part.path, apply, (now) => now && part.remove(now))
+  const reason = part.isIn(part.remove(text)) ? 'What was written or changed by hand stays.' : undefined
+  return { action: isChanged ? 'remove' : 'keep', reason }
+}
+
+function shares(root: string, other: Agent, { name, path }: Part): boolean {
+  const [server, instructions] = partsOf(root, other)
+  const isSameFile = workspaceFile(root, instructions.path).location === workspaceFile(root, path).location
+  return name === 'instructions' && isSameFile && isPresent(root, server)
+}
+
+function stepsLeft(root: string, agent: Agent, parts: Part[]): string[] {
+  const [, { path }, hook] = parts as [Part, Part, Part?]
+  const [, end = 0] = ifReadable(() => findInstructions(withInstructions(readProjectFile(root, path)))) ?? []
+  const { maxInstructionBytes = Number.POSITIVE_INFINITY } = agent
+  return [
+    !isOnPath(SERVER.command) && `Install ctx so that it is on your PATH: ${agent.title} starts it by that name.`,
+    end > maxInstructionBytes &&
+      `Move ctx's lines up in ${path}: ${agent.title} reads only the first ${maxInstructionBytes} bytes.`,
+    ...parts.map((part) => syntaxStep(root, agent, part)),
+    agent.serverStep,
+    hook && agent.hookStep,
+  ].filter((step) => typeof step === 'string')
+}

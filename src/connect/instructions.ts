@@ -1,0 +1,46 @@
+import { cannotEdit } from '../workspace/project-file.js'
+import { type FileText, newlineOf, splice, withoutParagraph, withParagraph } from './text.js'
+
+/** They name commands as well as tools, because a sub-agent may have a shell and no MCP server. */
+export const INSTRUCTIONS = `<!-- ctx:begin (ctx connect rewrites these lines) -->
+Ask \`ctx\` before you search: one read-only call quotes the code, tests and commands for a job. Its MCP tools are \`context\`, \`symbol\` and \`map\`. Plain grep is fine for a name that you know.
+- In unfamiliar code, or to brief a sub-agent: \`ctx context-preview --format prompt --excerpts "TASK" --grep NAME\`, with a \`--grep\` for each name that you guess.
+- In place of the task, give \`--bead ID\` for a bead, \`--failing-command "CMD"\` or \`--failure-output LOG\` for a failure, and \`--changed-since REF\` for a review or to check your edits.
+- Before a rename or a change of signature, \`ctx symbol NAME\` lists the definition and its uses.
+<!-- ctx:end -->`
+
+const MARKER = /^<!-- ctx:(begin|end)\b.*?-->/gm
+const FENCED = /^ {0,3}(`{3,}|~{3,})[^`\r\n]*$[\s\S]*?^ {0,3}\1/gm
+/** Where git cannot make links, it checks one out as a file that holds only its target. */
+const IMPORT = /(?:^|\s)@([\w./-]*(?:AGENTS|CLAUDE|GEMINI)\.md)(?!\S)|^([\w./-]+\.md)$/g
+
+/** An example in a code block is neither a marker nor an import. */
+const withoutExamples = (text: string): string => text.replace(FENCED, (block) => ' '.repeat(block.length))
+
+/** The other agents' instructions files that this one brings in, relative to its folder. */
+export const importsIn = (text: FileText = ''): string[] =>
+  Array.from(withoutExamples(text).matchAll(IMPORT), ([, imported, linked = '']) => imported ?? linked)
+
+/** Where the lines stand, with their markers. */
+export function findInstructions(text: FileText = ''): [start: number, end: number] | undefined {
+  const markers = [...withoutExamples(text).matchAll(MARKER)]
+  const [begin, end] = markers
+  if (!begin) return undefined
+  if (!end || markers.map(([, kind]) => kind).join() !== 'begin,end')
+    throw cannotEdit('does not have one ctx:begin marker and then one ctx:end')
+  return [begin.index, end.index + end[0].length]
+}
+
+export function withInstructions(text: FileText): string {
+  const found = findInstructions(text)
+  if (text === undefined || !found) return withParagraph(text, INSTRUCTIONS)
+  // A formatter may have wrapped the lines, and would do so again.
+  const squeezed = (lines: string): string => lines.replace(/\s+/g, ' ')
+  if (squeezed(text.slice(...found)) === squeezed(INSTRUCTIONS)) return text
+  return splice(text, ...found, INSTRUCTIONS.replaceAll('\n', newlineOf(text)))
+}
+
+export function withoutInstructions(text: string): FileText {
+  const found = findInstructions(text)
+  return found ? withoutParagraph(text, ...found) : text
+}

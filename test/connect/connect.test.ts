@@ -1,0 +1,225 @@
+import { chmodSync, linkSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs'
+import { delimiter } from 'node:path'
+import { parse as parseJsonc } from 'jsonc-parser'
+import { parse as parseToml } from 'smol-toml'
+import { describe, expect, test } from 'vitest'
+import { ctx, ctxJson } from '../support/ctx.js'
+import { fakeSecrets } from '../support/fake-secrets.js'
+import { folder } from '../support/workspace.js'
+
+const SERVER = { command: 'ctx', args: ['mcp'] }
+
+/** Each file's bytes, and null for a folder or a link. */
+const contentOf = (workspace) =>
+  Object.fromEntries(
+    readdirSync(workspace.root, { recursive: true, encoding: 'utf8' }).map((path) => [
+      path,
+      lstatSync(workspace.path(path)).isFile() ? readFileSync(workspace.path(path), 'latin1') : null,
+    ]),
+  )
+const connect = (workspace, ...args: string[]) => ctxJson(workspace, 'connect', [...args, '--apply'])
+const actionsOf = ({ json }) => json.changes.map(({ action, source_path }) => `${action} ${source_path}`)
+const withLines = (workspace) =>
+  Object.entries(contentOf(workspace)).flatMap(([path, text]) => (text?.includes('ctx:begin') ? path : []))
+
+describe.each([
+  ['claude', '.mcp.json', 'CLAUDE.md', '.claude/settings.json'],
+  ['codex', '.codex/config.toml', 'AGENTS.md', '.codex/hooks.json'],
+  ['gemini', '.gemini/settings.json', 'GEMINI.md', '.gemini/settings.json'],
+])('%s', (agent, serverFile, instructionsFile, hookFile) => {
+  const serversIn = (text: string) => (agent === 'codex' ? parseToml(text).mcp_servers : parseJsonc(text).mcpServers)
+
+  test('is connected only with --apply, once, and leaves nothing behind', () => {
+    const workspace = folder()
+    expect(ctx(workspace, ['connect', agent, '--hook']).stdout).toMatch(/Add --apply.*"mcp".*Plain grep.*ctx hook/s)
+    expect(contentOf(workspace)).toEqual({})
+
+    expect(actionsOf(connect(workspace, agent))).toEqual([`add ${serverFile}`, `add ${instructionsFile}`])
+    expect(JSON.stringify(contentOf(workspace))).not.toContain('ctx hook')
+    connect(workspace, agent, '--hook')
+    const connected = contentOf(workspace)
+    expect(serversIn(connected[serverFile])).toEqual({ ctx: SERVER })
+    expect(connected[instructionsFile].trimEnd().split('\n')).toHaveLength(6)
+    expect(JSON.parse(connected[hookFile]).hooks).toEqual(
+      JSON.parse(ctx(workspace, ['hook', '--print-config', agent]).stdout).hooks,
+    )
+
+    expect(actionsOf(connect(workspace, agent, '--hook')).join()).toMatch(/^keep \S+,keep \S+,keep \S+$/)
+    expect(ctx(workspace, ['connect', agent, '--remove']).stdout).toContain('would remove')
+    expect(contentOf(workspace)).toEqual(connected)
+    connect(workspace, agent, '--remove')
+    expect(contentOf(workspace)).toEqual({})
+  })
+
+  test.each([
+    ['LF', (text: string) => Buffer.from(text)],
+    ['a byte-order mark and CRLF', (text: string) => Buffer.from(`\ufeff${text.replaceAll('\n', '\r\n')}`)],
+    ['Latin-1 and no final newline', (text: string) => Buffer.from(text.trimEnd(), 'latin1')],
+  ])("keeps the user's files, saved with %s", (_, save) => {
+    const json = `{
+    // café
+    "hooks": {"UserPromptSubmit": [{"hooks": [{"type": "command", "command": "lint"}]}]},
+    "mcpServers": {
+        "db": {"command": "db"} // last
+    }\n}\n`
+    const toml = '# café\nbig = 9007199254740993\n\n[mcp_servers.db]\ncommand = "db" # last\n'
+    const workspace = folder({
+      [hookFile]: save(json),
+      [serverFile]: save(agent === 'codex' ? toml : json),
+      [instructionsFile]: save('# Café\n\n```\n<!-- ctx:begin -->\n@AGENTS.md\n```\n'),
+    })
+    chmodSync(workspace.path(serverFile), 0o600)
+    const before = contentOf(workspace)
+    expect(connect(workspace, agent, '--hook').status).toBe(0)
+    const after = contentOf(workspace)
+    expect(after[instructionsFile].startsWith(before[instructionsFile])).toBe(true)
+    expect(after[serverFile]).toMatch(/"db".* last.*"ctx"/s)
+    expect(after[hookFile]).toMatch(/"lint".*"ctx hook"/s)
+    for (const path of [serverFile, instructionsFile, hookFile])
+      expect(/(?<!\r)\n/.test(after[path]), path).toBe(/(?<!\r)\n/.test(before[path]))
+    connect(workspace, agent, '--remove')
+    expect(contentOf(workspace)).toEqual(before)
+    expect(statSync(workspace.path(serverFile)).mode & 0o777).toBe(0o600)
+  })
+})
+
+test.each([
+  ['claude', '.mcp.json', '{\n"a": 1\n"b": 2}', /not valid JSON: comma expected on line 3/],
+  ['claude', '.mcp.json', '[]', /not hold a JSON object/],
+  ['claude', '.mcp.json', '{"mcpServers": []}', /"mcpServers" that is no object/],
+  ['claude', '.mcp.json', '{"mcpServers": {}, "mcpServers": {}}', /"mcpServers" twice/],
+  ['claude', '.mcp.json', '{"mcpServers": {"ctx": {"url": "x"}}}', /already has/],
+  ['claude', 'CLAUDE.md', Buffer.from('\ufeffRules', 'utf16le'), /UTF-16/],
+  ['claude', 'CLAUDE.md', '<!-- ctx:begin -->\nMine\n', /marker/],
+  ['codex', '.codex/config.toml', 'a = 1\nb\n', /not valid TOML: .* on line 2/],
+  ['codex', '.codex/config.toml', 'mcp_servers = { db = { command = "db" } }', /inline table/],
+  ['codex', '.codex', '', /\.codex is not a folder/],
+])('%s leaves %s alone when it holds %j, and does the rest', (agent, path, content, cause) => {
+  const workspace = folder({ [path]: content })
+  const { status, json } = connect(workspace, agent)
+  expect([status, json.changes.map(({ action }) => action).sort()]).toEqual([1, ['add', 'skip']])
+  expect(json.changes.find(({ action }) => action === 'skip').reason).toMatch(cause)
+  expect(readFileSync(workspace.path(path))).toEqual(Buffer.from(content))
+})
+
+test('connect and doctor say that Claude Code ignores a file with comments', () => {
+  const workspace = folder({ '.mcp.json': '// Mine\n{}' })
+  expect(connect(workspace, 'claude').json.steps.join()).toMatch(/comments.*\.mcp\.json/)
+  expect(ctx(workspace, ['doctor', '--only', 'config']).stdout).toMatch(/Claude Code is broken.*comments/s)
+})
+
+test('no output shows what the files held', () => {
+  const [{ secret }] = fakeSecrets()
+  const workspace = folder({ '.mcp.json': `{"k": "${secret}"}`, '.codex/config.toml': `k = "${secret}" x` })
+  for (const agent of ['claude', 'codex']) expect(ctx(workspace, ['connect', agent]).stdout).not.toContain(secret)
+})
+
+describe('the instructions', () => {
+  test.each([
+    ['claude', { 'AGENTS.md': 'Mine' }, 'AGENTS.md'],
+    ['claude', { 'AGENTS.md': 'Mine', 'CLAUDE.local.md': '' }, 'CLAUDE.md'],
+    ['claude', { 'AGENTS.md': 'Mine', '.claude/CLAUDE.md': '' }, '.claude/CLAUDE.md'],
+    ['claude', { 'AGENTS.md': 'Mine', 'CLAUDE.md': 'See `@AGENTS.md`' }, 'CLAUDE.md'],
+    ['claude', { 'AGENTS.md': 'Mine', 'CLAUDE.md': 'AGENTS.md' }, 'AGENTS.md'],
+    ['codex', { 'AGENTS.md': 'Mine', 'AGENTS.override.md': 'Local' }, 'AGENTS.override.md'],
+    ['codex', { 'TEAM.md': 'Mine', '.codex/config.toml': 'project_doc_fallback_filenames = ["TEAM.md"]' }, 'TEAM.md'],
+    ['gemini', { '.gemini/settings.json': '{"context": {"fileName": ["AGENTS.md"]}}' }, 'AGENTS.md'],
+  ])('of %s go, with %j, into %s', (agent, files, path) => {
+    const workspace = folder(files)
+    connect(workspace, agent)
+    expect(withLines(workspace)).toEqual([path])
+  })
+
+  test.each([
+    ['a link', (workspace) => symlinkSync('AGENTS.md', workspace.path('CLAUDE.md'))],
+    ['an import', (workspace) => workspace.write({ 'CLAUDE.md': '@AGENTS.md\n' })],
+  ])('stand once in a file that is shared by %s, until the last agent goes', (_, share) => {
+    const workspace = folder({ 'AGENTS.md': 'Mine\n' })
+    share(workspace)
+    const before = contentOf(workspace)
+    for (const agent of ['claude', 'codex']) connect(workspace, agent)
+    expect(JSON.stringify(contentOf(workspace)).match(/ctx:begin/g)).toHaveLength(1)
+    connect(workspace, 'codex', '--remove')
+    expect(withLines(workspace)).toEqual(['AGENTS.md'])
+    connect(workspace, 'claude', '--remove')
+    expect(contentOf(workspace)).toEqual(before)
+  })
+
+  test('are brought up to date in place, and what the user wrote after them stays', () => {
+    const workspace = folder({ 'GEMINI.md': 'A\n\n<!-- ctx:begin -->\nOld\n<!-- ctx:end -->\n\nB\n' })
+    expect(actionsOf(connect(workspace, 'gemini'))).toContain('update GEMINI.md')
+    expect(contentOf(workspace)['GEMINI.md']).toMatch(/^A\n\n<!-- ctx:begin.*\nAsk (?:.*\n){5}\nB\n$/)
+    connect(workspace, 'gemini', '--remove')
+    expect(contentOf(workspace)).toEqual({ 'GEMINI.md': 'A\n\nB\n' })
+  })
+
+  test('come with a step where Codex would cut them off', () => {
+    expect(connect(folder({ 'AGENTS.md': 'rule\n'.repeat(7000) }), 'codex').json.steps.join()).toContain('Move')
+  })
+})
+
+test('nothing is written out of the project, into .git, over a hard link or in the home folder', () => {
+  const [workspace, outside] = [folder({ '.git/config': '', 'twin.md': 'Mine' }), folder({ 'rules.md': 'Mine' })]
+  symlinkSync(outside.path('rules.md'), workspace.path('CLAUDE.md'))
+  symlinkSync(outside.root, workspace.path('.claude'))
+  symlinkSync('.git/config', workspace.path('.mcp.json'))
+  linkSync(workspace.path('twin.md'), workspace.path('AGENTS.md'))
+  const before = contentOf(workspace)
+  expect(connect(workspace, 'claude', '--hook').json.changes.map(({ reason }) => reason)).toEqual(
+    Array(3).fill(expect.stringContaining('leads out of the project')),
+  )
+  expect(contentOf(workspace)).toEqual(before)
+  expect(connect(workspace, 'codex').json.changes[1].reason).toContain('hard link')
+  expect(ctx(outside, ['connect', 'claude', '--apply'], { env: { HOME: outside.root } }).stderr).toContain('home')
+  expect(contentOf(outside)).toEqual({ 'rules.md': 'Mine' })
+})
+
+test('a server or hook that the user set up in another way is neither doubled nor removed', () => {
+  const own = {
+    mcpServers: { context: { command: '/opt/bin/ctx', args: ['mcp', '--tools', 'all'] } },
+    hooks: { BeforeAgent: [{ hooks: [{ type: 'command', command: 'ctx hook --root app' }] }] },
+  }
+  const workspace = folder({ '.gemini/settings.json': JSON.stringify(own) })
+  connect(workspace, 'gemini', '--hook')
+  expect(connect(workspace, 'gemini', '--remove').json.changes[0].reason).toContain('by hand')
+  expect(contentOf(workspace)['.gemini/settings.json']).toBe(JSON.stringify(own))
+})
+
+test('what an agent added beside the entries survives their removal', () => {
+  const workspace = folder()
+  connect(workspace, 'codex', '--hook')
+  const files = contentOf(workspace)
+  const hooks = JSON.parse(files['.codex/hooks.json'])
+  hooks.hooks.UserPromptSubmit[0].hooks.push({ command: 'lint' })
+  workspace.write({
+    '.codex/hooks.json': JSON.stringify(hooks),
+    '.codex/config.toml': `${files['.codex/config.toml']}\n[tui]\ntheme = "x"\n`,
+  })
+  connect(workspace, 'codex', '--remove')
+  expect(contentOf(workspace)).toEqual({
+    '.codex': null,
+    '.codex/hooks.json': '{"hooks":{"UserPromptSubmit":[{"hooks":[{"command":"lint"}]}]}}',
+    '.codex/config.toml': '[tui]\ntheme = "x"\n',
+  })
+})
+
+test('doctor says what is connected', () => {
+  const workspace = folder()
+  const installed = { PATH: [folder({ ctx: '' }).root, process.env.PATH].join(delimiter) }
+  const said = (env = installed) =>
+    ctxJson(workspace, 'doctor', ['--only', 'config'], { env })
+      .json.findings.filter(({ id }) => id.startsWith('agent'))
+      .map(({ severity, title, data = {} }) => [severity, title, ...Object.keys(data)])
+  expect(said()).toEqual([['info', 'No agent is connected in this project']])
+  connect(workspace, 'claude', '--hook')
+  workspace.write({
+    '.codex/config.toml': '[mcp_servers.ctx',
+    '.gemini/settings.json': JSON.stringify({ mcpServers: { ctx: SERVER } }),
+  })
+  expect(said()).toEqual([
+    ['pass', 'Claude Code is connected', 'server', 'instructions', 'hook'],
+    ['warn', 'A file of Codex is broken'],
+    ['info', 'Gemini CLI is connected without the instructions', 'server'],
+  ])
+  expect(said({ PATH: workspace.root })).toContainEqual(['warn', 'ctx is not on the PATH'])
+})
