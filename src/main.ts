@@ -19,6 +19,8 @@ import Runpack from './commands/runpack.js'
 import SymbolCommand from './commands/symbol.js'
 import Verify from './commands/verify.js'
 
+export { GroupedHelp } from './cli/help.js'
+
 const ALL_COMMANDS: Record<string, Command.Class> = {
   'context-preview': ContextPreview,
   symbol: SymbolCommand,

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
+import { COMMANDS } from '../../src/main.js'
 import { ctx, ctxJson, preview } from '../support/ctx.js'
 import { SHOP, shop } from '../support/shop.js'
 import { folder } from '../support/workspace.js'
@@ -80,6 +81,12 @@ describe('words', () => {
       expect(stdout).toMatch(/--failing-command.*EXAMPLES.*--changed-since main/s)
     },
   )
+})
+
+test.each([[['--help']], [[]]])('%j lists every command, the daily ones first', (args) => {
+  const listed = Array.from(ctx(folder(), args).stdout.matchAll(/^ {2}([a-z-]+) {2,}[A-Z]/gm), ([, id]) => id)
+  expect(listed.slice(0, 4)).toEqual(['context-preview', 'symbol', 'map', 'connect'])
+  expect(new Set(listed)).toEqual(new Set(Object.keys(COMMANDS).map((id) => id.split(':')[0])))
 })
 
 test('--strict exits 1 for a degraded bundle, which is still printed', () => {
