@@ -50,7 +50,7 @@ for (const clone of clones.map((path) => resolve(path))) {
 
 /** One row for each round of calls. The rival is asked the first queries of each round. */
 async function follow(folder: string, queries: readonly string[], rival: Server | undefined): Promise<string[][]> {
-  const own = await start([process.execPath, inProject('bin/run.js'), 'mcp'], folder, flags.tool)
+  const own = await start([process.execPath, inProject('bin/run.js'), 'mcp', '--tools', 'all'], folder, flags.tool)
   const rows: string[][] = []
   for (let done = 0; done < calls; ) {
     const end = Math.min(calls, done + (done === 0 ? FIRST_ROUND : Math.ceil((calls - FIRST_ROUND) / LATER_ROUNDS)))

@@ -33,66 +33,61 @@ export const fromClient = <Schema extends z.ZodType>(schema: Schema) =>
 
 // The arguments are the flags in snake case. An unknown one is an error, as an unknown flag is.
 
-export const previewArguments = z.strictObject({
-  query: text('The task in words, from one word to a whole bug report.'),
-  query_file: text('A file of the workspace that holds the task.'),
-  bead: text('The id of a Beads issue.'),
-  changed_paths: z.array(z.string()).optional().describe('Files or folders that have changed, or will.'),
-  changed_since: text('A branch or commit. What differs from the merge base with it counts as changed.'),
-  failing_command: text('A test command that fails. It is parsed, never run.'),
-  failure_output: text('The text of a test or compiler log, or the path of one inside the workspace.'),
-  within: z.array(z.string()).optional().describe('Folders, files or globs. Only items there are offered.'),
-  skip: z.array(z.string()).optional().describe('Files, or lines as path:10-40, that were read already.'),
+const root = text('Another worktree, or a subfolder.')
+const list = (description: string) => z.array(z.string()).optional().describe(description)
+const oneOrMore = z.union([z.string(), z.array(z.string())])
+
+/** Clients show a longer answer only in part, or save it to a file. */
+export const ANSWER_BYTES = 12_000
+
+export const contextArguments = z.strictObject({
+  query: text('The task in words, or a whole bug report.'),
+  query_file: text('A file that holds the task.'),
+  grep: oneOrMore.optional().describe('Your guesses at names in the code, as ripgrep patterns.'),
+  bead: text('A Beads issue id.'),
+  changed_paths: list('Files or folders that have changed, or will.'),
+  changed_since: text('A branch or commit to compare with.'),
+  failing_command: text('A test command. It is not run.'),
+  failure_output: text('The text of a test or compiler log.'),
+  within: list('Only these folders, files or globs.'),
+  skip: list('Files or path:10-40 already read.'),
+  why: text("Explain this path's score."),
+  max_bytes: cap(`Default ${ANSWER_BYTES}.`),
+  root,
+})
+
+export const previewArguments = contextArguments.extend({
   max_items: cap('The most items to select (24).'),
   max_bytes: cap('The most bytes that the selected lines, or a whole prompt, may take (32768).'),
   excerpts: flag('Add the selected lines themselves.'),
   scope,
   session: text('The current session, which patterns leave out.'),
-  why: text('A path whose score is to be explained.'),
   strict: flag('Mark a degraded result as an error.'),
   now,
   format: z.enum(['json', 'text', 'prompt']).default('json').describe('"prompt" is compact Markdown for a model.'),
 })
 
-/** Clients show a longer answer only in part, or save it to a file. */
-export const ANSWER_BYTES = 12_000
-const answerBytes = cap(`The most bytes that the answer may take (${ANSWER_BYTES}).`)
-
-export const contextArguments = previewArguments
-  .pick({
-    query: true,
-    query_file: true,
-    bead: true,
-    changed_paths: true,
-    changed_since: true,
-    failing_command: true,
-    failure_output: true,
-    within: true,
-    skip: true,
-    why: true,
-  })
-  .extend({ max_bytes: answerBytes })
-
 export const symbolArguments = z.strictObject({
-  name: z.string().describe('name, Owner.name, Owner::name, path:line or path:name.'),
-  max_bytes: answerBytes,
+  name: z.string().describe('name, Owner.name or path:line.'),
+  max_bytes: cap(`Default ${ANSWER_BYTES}.`),
+  root,
 })
 
-export const mapArguments = z.strictObject({
-  path: text('A folder. The default is the root.'),
-  max_bytes: cap('The most bytes that the answer may take (8192).'),
-})
+export const mapArguments = z.strictObject({ path: text('A folder or a file.'), max_bytes: cap('Default 8192.'), root })
 
 export const doctorArguments = z.strictObject({
-  only: z
-    .union([z.string(), z.array(z.string())])
-    .optional()
-    .describe('The categories to check: config, workspace, swarm.'),
+  only: oneOrMore.optional().describe('The categories to check: config, workspace, swarm.'),
   now,
   format,
+  root,
 })
 
-export const rulesArguments = z.strictObject({ scope, all: flag('Add the lessons that have not graduated.'), format })
+export const rulesArguments = z.strictObject({
+  scope,
+  all: flag('Add the lessons that have not graduated.'),
+  format,
+  root,
+})
 
 export async function previewRequestOf(
   input: Omit<z.infer<typeof previewArguments>, 'format'>,
@@ -106,6 +101,7 @@ export async function previewRequestOf(
   }
   return {
     query: [query, filed].filter(Boolean).join('\n') || undefined,
+    grep: input.grep,
     bead: input.bead,
     changedPaths: input.changed_paths,
     changedSince: input.changed_since,

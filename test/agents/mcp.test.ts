@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs'
+import { rmSync, symlinkSync } from 'node:fs'
 import { basename } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Client as CurrentClient } from '@modelcontextprotocol/client'
@@ -13,9 +13,9 @@ import { SHOP, shop } from '../support/shop.js'
 import { folder } from '../support/workspace.js'
 
 /** The official client of the revisions that open with `initialize`, connected to the real server. */
-async function connect({ root }) {
+async function connect({ root }, flags = ['--tools', 'all']) {
   const client = new Client({ name: 'test', version: '1' })
-  const args = [EXECUTABLE, 'mcp', '--now', NOW]
+  const args = [EXECUTABLE, 'mcp', '--now', NOW, ...flags]
   await client.connect(
     new StdioClientTransport({ command: process.execPath, args, cwd: root, env: cleanEnvironment() }),
   )
@@ -28,7 +28,47 @@ async function connect({ root }) {
 }
 
 describe('ctx mcp', () => {
-  it('lists its read-only tools, and answers each as its command does', async () => {
+  it('lists three tools in at most 3,500 bytes, and has context loaded without a search', async () => {
+    const { client, call } = await connect(shop(), [])
+    const listing = await client.listTools()
+    expect(listing.tools.map(({ name }) => name)).toEqual(['context', 'symbol', 'map'])
+    expect(Buffer.byteLength(JSON.stringify(listing))).toBeLessThanOrEqual(3500)
+    expect(listing.tools[0]._meta).toEqual({ 'anthropic/alwaysLoad': true })
+    for (const grep of ['send_news', ['zebra', 'send_n.ws']])
+      expect((await call('context', { grep })).text).toContain('def send_newsletter')
+  })
+
+  it('answers for a folder or another worktree that root names, and for nothing else', async () => {
+    const [workspace, elsewhere] = [shop({ 'transcripts/a.txt': 'vat', '.kube/config': 'vat' }), folder()]
+    workspace.git('worktree', 'add', '-q', elsewhere.path('tree'))
+    workspace.git('worktree', 'add', '-q', '.claude/worktrees/inner')
+    elsewhere.write({ 'tree/refund.py': 'def refund(): pass\n' })
+    symlinkSync(elsewhere.root, workspace.path('link'))
+    const { client, call } = await connect(workspace)
+    for (const { name, inputSchema } of (await client.listTools()).tools)
+      expect(inputSchema.properties, name).toHaveProperty('root')
+    expect((await call('symbol', { name: 'refund', root: elsewhere.path('tree') })).text).toContain('refund.py:1')
+    expect((await call('symbol', { name: 'refund' })).text).not.toContain('refund.py')
+    expect((await call('context', { query: 'vat', root: 'shop' })).text).toMatch(/^tax\.py:/m)
+    expect((await call('context', { query: 'vat', root: '.claude/worktrees/inner' })).text).toMatch(/^shop\/tax\.py:/m)
+    for (const root of [
+      '..',
+      'link',
+      shop().root,
+      elsewhere.root,
+      'gone',
+      'shop/tax.py',
+      '.git',
+      '.kube',
+      'transcripts',
+    ])
+      expect(await call('map', { root }), root).toMatchObject({
+        isError: true,
+        text: expect.stringMatching(/^bad_root/),
+      })
+  })
+
+  it('with --tools all lists six read-only tools, and answers each as its command does', async () => {
     const workspace = shop(TWO_DOMAINS)
     const { client, call } = await connect(workspace)
     const { tools } = await client.listTools()

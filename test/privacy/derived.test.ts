@@ -123,7 +123,7 @@ test('nor in a reply of the hook or the server', () => {
     { id: 2, method: 'tools/call', params: { name: 'context_preview', arguments: { changed_since: 'HEAD~1' } } },
   ]
   const input = messages.map((message) => `${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`).join('')
-  for (const { stdout } of [hook, ctx(workspace, ['mcp'], { input })]) {
+  for (const { stdout } of [hook, ctx(workspace, ['mcp', '--tools', 'all'], { input })]) {
     expect(stdout).toContain('ledger/client.py')
     expect(partsIn(stdout)).toEqual([])
   }

@@ -46,7 +46,7 @@ describe.each([
     const server = { command: project.executable, args: ['mcp'], cwd: shop().root, env: cleanEnvironment() }
     await client.connect(new StdioClientTransport(server))
     onTestFinished(() => client.close())
-    const { content } = await client.callTool({ name: 'context_preview', arguments: { query: 'vat' } })
+    const { content } = await client.callTool({ name: 'context', arguments: { query: 'vat' } })
     expect(content[0].text).toContain('shop/tax.py')
   })
 

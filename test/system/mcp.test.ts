@@ -20,7 +20,7 @@ it.each([
       ? {
           id,
           method: 'tools/call',
-          params: { name: 'context_preview', arguments: { changed_since: `branch-${id}` } },
+          params: { name: 'context', arguments: { changed_since: `branch-${id}` } },
         }
       : { method: 'notifications/cancelled', params: { requestId: -id } },
   )
