@@ -31,3 +31,13 @@ test('the notices hold the licence of each bundled package, however it is bundle
     expect(notices).toContain(readFileSync(`${PROJECT}node_modules/${name}/LICENSE`, 'utf8').trim())
   }
 })
+
+test('a package is bundled or installed, never both', () => {
+  const notices = readFileSync(`${PROJECT}dist/THIRD-PARTY-NOTICES.txt`, 'utf8')
+  const { dependencies } = JSON.parse(readFileSync(`${PROJECT}package.json`, 'utf8'))
+  const isBundled = (name: string) => notices.includes(`=\n\n${name} `)
+  expect(['@oclif/core', 'chalk', 'cli-table3', 'fast-glob', 'simple-git'].filter((name) => !isBundled(name))).toEqual(
+    [],
+  )
+  expect(Object.keys(dependencies).filter(isBundled)).toEqual([])
+})
