@@ -34,8 +34,8 @@ const LAYERS: Record<string, { why: string; uses: string; types?: string }> = {
   connect: { why: "An agent's settings, and edits to them.", uses: 'output workspace', types: 'schemas' },
   preview: {
     why: 'The steps of a preview, in order. Only they wait for anything.',
-    uses: 'lookups bundle rank search task guidance output graph runners languages privacy workspace',
-    types: 'schemas beads evidence',
+    uses: 'lookups bundle rank search task guidance output graph runners languages beads privacy workspace',
+    types: 'schemas evidence',
   },
   lookups: {
     why: '`ctx symbol` and `ctx map`. They rank nothing.',
@@ -54,7 +54,8 @@ const LAYERS: Record<string, { why: string; uses: string; types?: string }> = {
   },
   search: {
     why: 'It finds and opens files, and knows no weight.',
-    uses: 'task graph languages beads privacy workspace',
+    uses: 'task graph languages privacy workspace',
+    types: 'beads',
   },
   task: {
     why: 'It reads a request, before anything is searched.',

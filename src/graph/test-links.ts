@@ -79,7 +79,7 @@ export class TestLinks {
     const ties: Array<[strength: number, via: string]> = [
       [twin >= TWIN_STRENGTH ? twin * (isKin ? 0.9 : 0.4) : 0, `is named for ${source}`],
       [imports ? 0.6 : 0, `imports ${source}`],
-      [used ? (folderOf(path) === folderOf(source) ? 0.5 : 0.3) : 0, `uses ${used} from ${source}`],
+      [used ? (folderOf(path) === folderOf(source) ? 0.5 : 0.3) : 0, `spells ${used}, which ${source} defines`],
       [together >= 2 ? CO_CHANGE_STRENGTH : 0, `changed with ${source} in ${together} commits`],
     ]
     const strength = 1 - ties.reduce((doubt, [tie]) => doubt * (1 - tie), 1)

@@ -1,11 +1,12 @@
 import type { Diagnostic } from '../base/diagnostics.js'
+import { beadIdsIn } from '../beads/ids.js'
 import type { Bead, Ledger } from '../beads/ledger.js'
 import type { Note } from '../bundle/bundle.js'
 import type { Exclusion, Item } from '../bundle/item.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
+import { isCode } from '../languages/roles.js'
 import { maskSecrets } from '../privacy/redact.js'
 import type { BeadLead } from '../rank/beads.js'
-import { commentsCiting } from '../search/bead-citations.js'
 import { type SearchResult, subjectLine } from '../search/result.js'
 
 const MAX_SUMMARY_CHARACTERS = 300
@@ -15,6 +16,8 @@ const COMPANION_BEADS = 2
 /** The text of the requested bead, and of the child that carries its work, takes at most this share of the bytes. */
 const TEXT_SHARE: Partial<Record<BeadLead['signal'], number>> = { requested_bead: 0.4, bead_child: 0.12 }
 const MAX_CITING_COMMITS = 3
+const MAX_CITING_COMMENTS = 3
+const COMMENT_MARK = /\/\/|\/\*|^\s*\*|#|--|"""|;;/
 
 export interface BeadOptions {
   /** The best file's score, of which a bead's is a share. */
@@ -111,4 +114,20 @@ export function mayBeDone(bead: Bead | undefined, found: SearchResult, graph: Wo
       action: 'Read those first: the work may be done, or partly done.',
     },
   ]
+}
+
+/** The first few comments in code that cite a bead, each as `path:line`. */
+function commentsCiting(id: string, { corpus }: SearchResult, graph: WorkspaceGraph): string[] {
+  const cites = (line: string): boolean =>
+    line.includes(id) &&
+    COMMENT_MARK.test(line.slice(0, line.indexOf(id))) &&
+    beadIdsIn(line, graph.ledger).includes(id)
+  const places: string[] = []
+  for (const { path, role } of corpus.files) {
+    if (places.length === MAX_CITING_COMMENTS) break
+    if (!isCode(role) || !graph.files.glance(path).bytes?.includes(id)) continue
+    const at = graph.facts(path).text().split('\n').findIndex(cites)
+    if (at >= 0) places.push(`${path}:${at + 1}`)
+  }
+  return places
 }

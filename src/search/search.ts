@@ -2,7 +2,6 @@ import { History } from '../graph/co-change.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import type { Task } from '../task/task.js'
 import type { Snapshot } from '../workspace/snapshot.js'
-import { termsOfId } from './bead-citations.js'
 import { scanCorpus } from './corpus.js'
 import { Vocabulary } from './counting/vocabulary.js'
 import { FacetMatch } from './facet-match.js'
@@ -21,13 +20,12 @@ export interface Search {
 
 /** Scans the workspace once for the terms of all facets. */
 export async function search(
-  { facets, bead, patterns }: Pick<Task, 'facets' | 'bead' | 'patterns'>,
+  { facets, patterns }: Pick<Task, 'facets' | 'patterns'>,
   snapshot: Snapshot,
   graph: WorkspaceGraph,
 ): Promise<Search> {
   const vocabulary = new Vocabulary()
   const read = facets.map((facet) => ({ facet, terms: termsOf(facet, vocabulary) }))
-  if (bead) termsOfId(bead.id, vocabulary)
   const corpus = await scanCorpus(graph.files, vocabulary, (path) => graph.evidence.isEvidence(path))
   const hits = await grep(patterns, corpus, graph)
   const history = new History(await historyOfInputs(snapshot, corpus), graph.ledger)
