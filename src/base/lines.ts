@@ -23,24 +23,43 @@ export function whileFitting(maxBytes: number, margin = 1): (line: string) => bo
   }
 }
 
-/** A file's bytes, addressed by line. */
-export class Lines {
-  /** Where each line starts, and then where the file ends. */
+/** Turns offsets in a text into line numbers, and back. */
+export class LineIndex {
   readonly starts = [0]
+  readonly #end: number
 
+  constructor(text: string) {
+    this.#end = text.length
+    for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) this.starts.push(at + 1)
+  }
+
+  /** The line that holds `offset`. */
+  at(offset: number): number {
+    let [low, high] = [1, this.starts.length]
+    while (low < high) {
+      const middle = (low + high) >>> 1
+      if ((this.starts[middle] as number) <= offset) low = middle + 1
+      else high = middle
+    }
+    return low
+  }
+
+  /** The end of the text, for a line that it does not have. */
+  start(line: number): number {
+    return this.starts[line - 1] ?? this.#end
+  }
+}
+
+/** A file's bytes, addressed by line. Its `starts` close with the end of the file. */
+export class Lines extends LineIndex {
   constructor(readonly bytes: Buffer) {
     // Searching a string is several times faster than a call into Buffer for each line.
-    const view = bytes.toString('latin1')
-    for (let at = view.indexOf('\n'); at >= 0; at = view.indexOf('\n', at + 1)) this.starts.push(at + 1)
+    super(bytes.toString('latin1'))
     if (this.starts.at(-1) !== bytes.length) this.starts.push(bytes.length)
   }
 
   get count(): number {
     return this.starts.length - 1
-  }
-
-  start(line: number): number {
-    return this.starts[line - 1] ?? this.bytes.length
   }
 
   /** The real size of the lines, with their line ends. */

@@ -1,6 +1,6 @@
+import { LineIndex } from '../base/lines.js'
 import { pythonGrammar } from './grammars/python.js'
 import type { Language, Part } from './language.js'
-import { LineIndex } from './outline/line-index.js'
 import { python } from './python/index.js'
 
 /** The line that workspace/notebook.ts puts above each cell. */

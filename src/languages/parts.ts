@@ -1,11 +1,13 @@
+import { LineIndex } from '../base/lines.js'
 import type { Language, Part } from './language.js'
 
 /** A file's stretches of code, each with its offset. One that the file holds in an encoded form lies past its end. */
 export function placedParts(text: string, language: Language): Array<Part & { offset: number }> {
-  let [line, lineStart] = [1, 0]
-  return (language.partsOf?.(text) ?? [{ code: text, firstLine: 1 }]).map((part) => {
-    for (; line < part.firstLine; line++) lineStart = text.indexOf('\n', lineStart) + 1 || text.length
-    const lineEnd = text.indexOf('\n', lineStart) + 1 || text.length
+  const parts = language.partsOf?.(text)
+  if (!parts) return [{ code: text, firstLine: 1, offset: 0 }]
+  const lines = new LineIndex(text)
+  return parts.map((part) => {
+    const [lineStart, lineEnd] = [lines.start(part.firstLine), lines.start(part.firstLine + 1)]
     const found = text.slice(lineStart, lineEnd + part.code.length).indexOf(part.code)
     return { ...part, offset: found < 0 ? text.length : lineStart + found }
   })

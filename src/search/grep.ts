@@ -59,7 +59,11 @@ export async function grep(patterns: readonly string[], corpus: Corpus, graph: W
     const [lines, unlisted] = [new Map<string, number[]>(), new Map<string, number>()]
     for (const [path, starts] of found) {
       if (made.has(path)) unlisted.set(path, starts.length)
-      else lines.set(path, numbersOf(starts, linesOf(path)))
+      else
+        lines.set(
+          path,
+          starts.map((start) => linesOf(path).at(start)),
+        )
     }
     hits.push({ pattern, lines, unlisted })
   }
@@ -71,14 +75,6 @@ function withoutMasks({ bytes }: Lines): Buffer {
   const copy = bytes.includes(MASK) ? Buffer.from(bytes) : bytes
   for (let at = copy.indexOf(MASK); at >= 0; at = copy.indexOf(MASK, at)) copy.fill(NO_CHARACTER, at, at + MASK.length)
   return copy
-}
-
-function numbersOf(starts: readonly number[], lines: Lines): number[] {
-  let line = 1
-  return starts.map((start) => {
-    while (lines.start(line) < start) line++
-    return line
-  })
 }
 
 function refuse(pattern: string, error: unknown): never {

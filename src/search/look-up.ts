@@ -1,6 +1,6 @@
 // A request that is nothing but a name, or a message that the program prints, has an exact answer.
-import { sum, unique } from '../base/collections.js'
-import { holdsLine, type LineRange, oneLine } from '../base/lines.js'
+import { lazy, sum, unique } from '../base/collections.js'
+import { holdsLine, LineIndex, type LineRange, oneLine } from '../base/lines.js'
 import { squash } from '../base/words.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { type Definition, isTestCode } from '../languages/definition.js'
@@ -98,13 +98,14 @@ function messagesLike(title: string, match: FacetMatch, graph: WorkspaceGraph): 
   const answers = holders.flatMap(({ path, role }): Array<[string, Answer]> => {
     const facts = graph.facts(path)
     const text = role === 'source' ? facts.text() : ''
+    const lines = lazy(() => new LineIndex(text))
     const [best] = unique(pairs.flatMap((pair) => linesHolding(text, pair)))
       .map((start) => ({
         start,
         fit: fitOf(text.slice(start, start + MAX_LINE_LENGTH).split('\n', 1)[0] ?? '', words),
       }))
       .filter(({ fit }) => fit > 0)
-      .map(({ start, fit }) => ({ fit, line: text.slice(0, start).split('\n').length }))
+      .map(({ start, fit }) => ({ fit, line: lines().at(start) }))
       .filter(({ line }) => !isTestCode(facts.sketch().findLast((at) => holdsLine(at, line))))
       .sort((a, b) => b.fit - a.fit)
     const via = `has the message at line ${best?.line}`

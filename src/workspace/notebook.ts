@@ -1,4 +1,5 @@
 import { isJsonObject } from '../base/jsonl.js'
+import { LineIndex } from '../base/lines.js'
 
 const SOURCE_START = /"source"\s*:\s*(?:\[\s*)?("[^"\\]*(?:\\.[^"\\]*)*")/g
 const INLINE_DATA = /(?<=;base64,)[\w+/=]{100,}/g
@@ -37,13 +38,13 @@ function layOut(cells: Record<string, unknown>[], json: string): string {
 /** Gives the line on which each next cell's source starts. An output may have the same key, so the text must agree. */
 function sourceFinder(json: string): (firstPiece: unknown) => number {
   const starts = json.matchAll(SOURCE_START)
+  const lines = new LineIndex(json)
   let line = 1
-  let lineEnd = json.indexOf('\n')
   return (firstPiece) => {
     for (let start = starts.next(); !start.done; start = starts.next()) {
       const { index, 0: whole, 1: literal = '' } = start.value
       if (JSON.parse(literal) !== firstPiece) continue
-      for (; lineEnd >= 0 && lineEnd < index + whole.length; lineEnd = json.indexOf('\n', lineEnd + 1)) line++
+      line = lines.at(index + whole.length)
       break
     }
     return line

@@ -1,7 +1,7 @@
 import { groupBy, lazy, sum, unique } from '../../base/collections.js'
+import { LineIndex } from '../../base/lines.js'
 import { ImportResolver } from '../../languages/imports/resolver.js'
 import { familyOf, languageOf } from '../../languages/index.js'
-import { LineIndex } from '../../languages/outline/line-index.js'
 import { isChangeLog, isOwnSource, roleOf } from '../../languages/roles.js'
 import { ListedFiles } from '../../workspace/listed-files.js'
 import { Binder } from '../names/binder.js'

@@ -1,8 +1,8 @@
+import { LineIndex } from '../../base/lines.js'
 import { detached } from '../../base/words.js'
 import type { Import, ImportStatement } from '../definition.js'
 import { languageOf } from '../index.js'
 import type { ImportClause, Language, Part } from '../language.js'
-import { LineIndex } from '../outline/line-index.js'
 import { placedParts } from '../parts.js'
 import { Lexer } from '../syntax/lexer.js'
 

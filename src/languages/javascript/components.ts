@@ -1,7 +1,7 @@
+import { LineIndex } from '../../base/lines.js'
 import { javascriptGrammar } from '../grammars/javascript.js'
 import type { Language, Part } from '../language.js'
 import { onDemand, type Patterns } from '../on-demand.js'
-import { LineIndex } from '../outline/line-index.js'
 import { javascript } from './index.js'
 
 const FRONT_MATTER = /^(\s*---[ \t]*\n)([\s\S]*?)(^---|(?![\s\S]))/my

@@ -1,8 +1,8 @@
 import { groupBy, lazy, unique } from '../../base/collections.js'
 import type { LineRange } from '../../base/lines.js'
+import { LineIndex } from '../../base/lines.js'
 import { type Definition, isNamed } from '../definition.js'
 import type { Language } from '../language.js'
-import { LineIndex } from '../outline/line-index.js'
 import type { Grammar } from './grammar.js'
 import { readSource } from './read.js'
 import type { Declaration, Name, Reading } from './reading.js'
@@ -117,7 +117,7 @@ export class FileNames {
   codeOf(definition: Definition, part: 'whole' | 'head'): string {
     const { text } = this
     const { at = 0, headEnd } = this.declarationOf(definition) ?? {}
-    const startOf = (line: number): number => this.#lines.startOf(line)
+    const startOf = (line: number): number => this.#lines.start(line)
     const end = startOf(definition.lastLine + 1)
     // Without a tree, a signature ends where a body or a value seems to start.
     const guessed = (): number =>

@@ -1,8 +1,8 @@
 import { append } from '../../base/collections.js'
+import { LineIndex } from '../../base/lines.js'
 import { type Definition, isNamed, isType } from '../definition.js'
 import { importStatementsOf } from '../imports/extract.js'
 import type { Language } from '../language.js'
-import { LineIndex } from '../outline/line-index.js'
 import { codeOf } from '../parts.js'
 import { Lexer } from '../syntax/lexer.js'
 import {

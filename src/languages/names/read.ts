@@ -1,7 +1,6 @@
-import { contains, holdsLine } from '../../base/lines.js'
+import { contains, holdsLine, LineIndex } from '../../base/lines.js'
 import type { Definition } from '../definition.js'
 import type { Language } from '../language.js'
-import { LineIndex } from '../outline/line-index.js'
 import { codeOf } from '../parts.js'
 import { parse } from './parser.js'
 import { declareSketched, readByPatterns } from './pattern-reader.js'

@@ -1,8 +1,8 @@
 import { append } from '../../base/collections.js'
+import { LineIndex } from '../../base/lines.js'
 import { detached } from '../../base/words.js'
 import { type Definition, isMinor } from '../definition.js'
 import type { Language } from '../language.js'
-import { LineIndex } from '../outline/line-index.js'
 import type { Grammar, Row } from './grammar.js'
 import { Preambles } from './preambles.js'
 import {

@@ -1,6 +1,6 @@
 import { memoize } from '../../base/collections.js'
+import type { LineIndex } from '../../base/lines.js'
 import { detached } from '../../base/words.js'
-import type { LineIndex } from '../outline/line-index.js'
 import type { Grammar, Ref, Row } from './grammar.js'
 import { importOf, type Name, UNKNOWN_VALUE, type Value } from './reading.js'
 import type { Node } from './tree.js'

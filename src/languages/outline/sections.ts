@@ -1,7 +1,7 @@
+import { LineIndex } from '../../base/lines.js'
 import { extensionOf } from '../../base/paths.js'
 import { detached } from '../../base/words.js'
 import type { Definition } from '../definition.js'
-import { LineIndex } from './line-index.js'
 
 interface Heading {
   name: string

@@ -1,4 +1,5 @@
 import { memoize } from '../../base/collections.js'
+import { LineIndex } from '../../base/lines.js'
 import { detached } from '../../base/words.js'
 import type { Definition } from '../definition.js'
 import { languageOf } from '../index.js'
@@ -7,7 +8,6 @@ import { Lexer } from '../syntax/lexer.js'
 import { DOUBLE_QUOTED, pattern, SINGLE_QUOTED, unquote } from '../syntax/patterns.js'
 import { BraceReader } from './brace-reader.js'
 import { IndentReader } from './indent-reader.js'
-import { LineIndex } from './line-index.js'
 import { sectionsOf } from './sections.js'
 import type { Statement } from './statement-reader.js'
 

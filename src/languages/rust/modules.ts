@@ -1,3 +1,5 @@
+import { lazy } from '../../base/collections.js'
+import { LineIndex } from '../../base/lines.js'
 import { folderOf, isUnder, joinPath } from '../../base/paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import { firstFile, perFile, textIn } from '../imports/files.js'
@@ -75,19 +77,16 @@ export const declarationsIn = perFile((files, path): Declaration[] => {
   const declarations: Declaration[] = []
   /** For each open brace, the inline module that the code behind it is in. */
   const open: (Declaration | undefined)[] = []
-  let [attributes, line, counted] = ['', 1, 0]
-  const lineAt = (offset: number): number => {
-    for (; counted < offset; counted++) if (text[counted] === '\n') line++
-    return line
-  }
+  const lines = lazy(() => new LineIndex(text))
+  let attributes = ''
   for (const { 0: token, 2: attribute, 3: name, 4: end, index } of /\bmod\s/.test(text) ? text.matchAll(TOKEN) : []) {
     const parent = open.at(-1)
     if (name !== undefined) {
-      const declared = { line: lineAt(index), lastLine: Infinity, name, attributes, inline: end === '{', parent }
+      const declared = { line: lines().at(index), lastLine: Infinity, name, attributes, inline: end === '{', parent }
       declarations.push(declared)
       if (declared.inline) open.push(open.length < MOST_DEPTH ? declared : parent)
     } else if (token === '{') open.push(parent)
-    else if (token === '}' && open.pop() !== open.at(-1) && parent) parent.lastLine = lineAt(index)
+    else if (token === '}' && open.pop() !== open.at(-1) && parent) parent.lastLine = lines().at(index)
     if (!token.startsWith('/')) attributes = attribute === undefined ? '' : attributes + attribute
   }
   return declarations
