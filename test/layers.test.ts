@@ -140,7 +140,7 @@ test('an import planted between any two layers is refused, unless the source alr
 test('only src/workspace touches the disk or git, and nothing touches the network', () => {
   const outsideWorld = /^(node:)?(fs|child_process)(\/|$)|^(simple-git|fast-glob)$/
   const touching = where(({ specifier, isTypeOnly }) => outsideWorld.test(specifier) && !isTypeOnly)
-  expect(touching).toContain('workspace/git.ts imports simple-git')
+  expect(touching).toContain('workspace/git/git.ts imports simple-git')
   // The parser reads its own grammars, and nothing of the user's.
   expect(touching.filter((line) => !line.startsWith('workspace/'))).toEqual([
     'languages/names/parser.ts imports node:fs',

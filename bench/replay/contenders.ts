@@ -4,7 +4,7 @@ import { roleOf } from '../../src/languages/roles.js'
 import { openForCommand } from '../../src/library.js'
 import { TermCounts, times } from '../../src/search/counting/term-counts.js'
 import { Vocabulary } from '../../src/search/counting/vocabulary.js'
-import { DEFAULT_SETTINGS } from '../../src/workspace/settings.js'
+import { DEFAULT_SETTINGS } from '../../src/workspace/settings/settings.js'
 import { takeSnapshot } from '../../src/workspace/snapshot.js'
 import { ANSWER_ROLES, type Task } from './task.js'
 

@@ -3,7 +3,7 @@ import { loadLedger } from '../../src/beads/ledger.js'
 import { languageOf } from '../../src/languages/index.js'
 import { sketchOf } from '../../src/languages/outline/sketch.js'
 import { roleOf } from '../../src/languages/roles.js'
-import type { Commit } from '../../src/workspace/history.js'
+import type { Commit } from '../../src/workspace/git/history.js'
 import { takeSnapshot } from '../../src/workspace/snapshot.js'
 import { quit } from '../script.js'
 

@@ -5,7 +5,7 @@ import { sensitiveClass, sensitiveClassOfContent } from '../privacy/sensitive.js
 import type { PreviewRequest } from '../task/request.js'
 import { decodeText } from '../workspace/decode.js'
 import { readGuidanceFile, workspaceFile } from '../workspace/guidance-files.js'
-import { listingOf } from '../workspace/settings.js'
+import { listingOf } from '../workspace/settings/settings.js'
 import { insideRoot } from '../workspace/user-paths.js'
 
 const text = (description: string) => z.string().optional().describe(description)

@@ -1,6 +1,6 @@
 import { groupBy, lazy, unique } from '../base/collections.js'
 import type { Diagnostic } from '../base/diagnostics.js'
-import { isListed, type Settings } from '../workspace/settings.js'
+import { isListed, type Settings } from '../workspace/settings/settings.js'
 import { type Actionability, BLOCKING_TYPES, Readiness } from './actionability.js'
 import type { Bead } from './bead.js'
 import { findCycles } from './cycles.js'

@@ -1,7 +1,7 @@
 import type { LineRange } from '../base/lines.js'
 import type { Withholding } from '../graph/workspace-graph.js'
 import type { RankedFile } from '../rank/files.js'
-import type { FileDiff } from '../workspace/diff.js'
+import type { FileDiff } from '../workspace/git/diff.js'
 import type { ExclusionReason } from './item.js'
 
 /** A ranked file, as the packer sees it. */

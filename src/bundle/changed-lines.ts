@@ -1,6 +1,6 @@
 import { sum } from '../base/collections.js'
 import type { LineRange } from '../base/lines.js'
-import type { Hunk } from '../workspace/diff.js'
+import type { Hunk } from '../workspace/git/diff.js'
 import { bytesOf, type Candidate } from './candidate.js'
 
 /** Of a longer removal, such as a whole class, the start says enough. */

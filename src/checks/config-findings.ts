@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import { CtxError } from '../base/errors.js'
-import { globMatcher } from '../workspace/globs.js'
-import { DEFAULT_SETTINGS, SETTINGS_PATH } from '../workspace/settings.js'
+import { globMatcher } from '../workspace/settings/globs.js'
+import { DEFAULT_SETTINGS, SETTINGS_PATH } from '../workspace/settings/settings.js'
 import type { Snapshot } from '../workspace/snapshot.js'
 import { detailOf, type Observation } from './finding.js'
 

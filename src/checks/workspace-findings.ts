@@ -4,7 +4,7 @@ import { plural } from '../base/phrases.js'
 import { FRESHNESS_STATUSES } from '../evidence/catalog.js'
 import { workspaceDiagnostics } from '../preview/health.js'
 import { emptyWorkspace } from '../workspace/empty.js'
-import { SETTINGS_PATH } from '../workspace/settings.js'
+import { SETTINGS_PATH } from '../workspace/settings/settings.js'
 import { describeTally, detailOf, MAX_LISTED, type Observation, tally } from './finding.js'
 import type { Inventory } from './inventory.js'
 

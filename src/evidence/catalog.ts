@@ -2,9 +2,9 @@ import { forEachAtOnce, lazy, memoize, unique } from '../base/collections.js'
 import { describeBytes, LIMITS } from '../base/limits.js'
 import { extensionOf, fileNameOf, folderOf, joinPath } from '../base/paths.js'
 import { firstFew } from '../base/phrases.js'
-import type { ChangedSince } from '../workspace/changed-since-commit.js'
 import type { FileSource } from '../workspace/file-source.js'
-import { globMatcher, inputMatcher } from '../workspace/globs.js'
+import type { ChangedSince } from '../workspace/git/changed-since-commit.js'
+import { globMatcher, inputMatcher } from '../workspace/settings/globs.js'
 import { hasGenerationTime, parseEvidence } from './document.js'
 import {
   commitOf,

@@ -1,7 +1,7 @@
 import { append, lazy } from '../base/collections.js'
 import { beadIdsIn } from '../beads/ids.js'
 import type { Ledger } from '../beads/ledger.js'
-import type { Commit } from '../workspace/history.js'
+import type { Commit } from '../workspace/git/history.js'
 
 /** How one file has changed together with another. */
 export interface CoChange {

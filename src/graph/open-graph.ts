@@ -1,8 +1,8 @@
 import { lazy } from '../base/collections.js'
 import { loadLedger } from '../beads/ledger.js'
 import { EvidenceCatalog } from '../evidence/catalog.js'
-import { changedSinceCommit } from '../workspace/changed-since-commit.js'
-import { readSkipped } from '../workspace/repository.js'
+import { changedSinceCommit } from '../workspace/git/changed-since-commit.js'
+import { readSkipped } from '../workspace/git/repository.js'
 import type { Snapshot } from '../workspace/snapshot.js'
 import { WorkspaceGraph } from './workspace-graph.js'
 

@@ -6,7 +6,7 @@ import type { Pattern } from '../schemas/preview.js'
 import { toUtf8 } from '../workspace/decode.js'
 import { observationsFile, readGuidanceFile } from '../workspace/guidance-files.js'
 import { type Observation, type Observed, readLore } from '../workspace/lore.js'
-import type { Settings } from '../workspace/settings.js'
+import type { Settings } from '../workspace/settings/settings.js'
 
 const LEAST_SESSIONS = 2
 const MAX_PATTERNS = 5

@@ -5,7 +5,7 @@ import { LIMITS } from '../base/limits.js'
 import { redactAll } from '../privacy/redact.js'
 import type { Recording } from '../schemas/guidance.js'
 import { observationsFile } from '../workspace/guidance-files.js'
-import type { Settings } from '../workspace/settings.js'
+import type { Settings } from '../workspace/settings/settings.js'
 import { changeFile } from './file-change.js'
 import { tagsOf } from './patterns.js'
 

@@ -1,7 +1,7 @@
 import { renderGuidancePrompt } from '../output/prompt.js'
 import { redactDeep } from '../privacy/redact.js'
 import type { Correction, Migration, PatternList, Recording, RuleList } from '../schemas/guidance.js'
-import { loadSettings } from '../workspace/settings.js'
+import { loadSettings } from '../workspace/settings/settings.js'
 import { type CorrectionRequest, correct } from './correct.js'
 import { isGraduated } from './lessons.js'
 import { bestLessons, GUIDANCE_SHARE } from './offer.js'

@@ -1,6 +1,6 @@
 import picomatch from 'picomatch'
 import { foldersAbove } from '../base/paths.js'
-import type { PathTest } from '../workspace/globs.js'
+import type { PathTest } from '../workspace/settings/globs.js'
 
 const GLOB_LIMITS = { characters: 500, wildcards: 5, wildcardsInName: 3 }
 

@@ -4,7 +4,7 @@ import { foldAccents, foreignWordsOf, isStopWord, wordStem, wordsOf } from '../b
 import type { Lesson } from '../schemas/guidance.js'
 import { linesOf } from '../workspace/editable-lines.js'
 import { lessonFiles, readGuidanceFile } from '../workspace/guidance-files.js'
-import type { Settings } from '../workspace/settings.js'
+import type { Settings } from '../workspace/settings/settings.js'
 import { type LessonFault, type ParsedLesson, parseLessons } from './lessons.js'
 import { isInDomain, scopeValue } from './scope.js'
 

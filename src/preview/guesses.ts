@@ -9,7 +9,7 @@ import type { FacetMatch } from '../search/facet-match.js'
 import { readPastEdits } from '../search/line-history.js'
 import type { Search } from '../search/search.js'
 import type { Scope } from '../task/scope.js'
-import type { Git } from '../workspace/git.js'
+import type { Git } from '../workspace/git/git.js'
 import { type Shortlist, SUPPORT_NEED } from './shortlist.js'
 
 export type PiecesOf = (file: Candidate) => RankedPiece[]

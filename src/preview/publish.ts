@@ -2,7 +2,7 @@ import { relativeToRoot, withoutLocalPaths } from '../output/local-paths.js'
 import { cut } from '../output/report.js'
 import { MASK, redactDeep, worstStatus } from '../privacy/redact.js'
 import type { Preview, PreviewItem } from '../schemas/preview.js'
-import { DEFAULT_SETTINGS } from '../workspace/settings.js'
+import { DEFAULT_SETTINGS } from '../workspace/settings/settings.js'
 import { LINE_CHARACTERS } from './matches.js'
 
 /** JSON gets committed as evidence, and at the default caps must stay under 64 KB. */

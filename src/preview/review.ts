@@ -14,7 +14,7 @@ import { type Role, roleOf } from '../languages/roles.js'
 import { explainLines } from '../rank/explain.js'
 import { diffPointers } from '../task/changed.js'
 import type { Facet } from '../task/facet.js'
-import type { FileDiff, Hunk } from '../workspace/diff.js'
+import type { FileDiff, Hunk } from '../workspace/git/diff.js'
 import type { Claim } from './claims.js'
 
 /** The riskiest first. What is not logic comes after the callers that a change breaks. */

@@ -14,7 +14,7 @@ import type { Corpus } from '../search/corpus.js'
 import type { FacetMatch } from '../search/facet-match.js'
 import type { Search } from '../search/search.js'
 import type { Task } from '../task/task.js'
-import { SETTINGS_PATH } from '../workspace/settings.js'
+import { SETTINGS_PATH } from '../workspace/settings/settings.js'
 import type { Snapshot } from '../workspace/snapshot.js'
 import { mostEntries } from './impact.js'
 

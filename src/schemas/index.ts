@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { settingsSchema } from '../workspace/settings-schema.js'
+import { settingsSchema } from '../workspace/settings/schema.js'
 import { closeoutGateSchema } from './closeout-gate.js'
 import { connectionSchema } from './connect.js'
 import { doctorSchema, runpackSchema } from './doctor.js'

@@ -1,7 +1,7 @@
 import { unique } from '../base/collections.js'
-import type { Git } from '../workspace/git.js'
-import type { Commit } from '../workspace/history.js'
-import { readWritten } from '../workspace/patches.js'
+import type { Git } from '../workspace/git/git.js'
+import type { Commit } from '../workspace/git/history.js'
+import { readWritten } from '../workspace/git/patches.js'
 import type { Search } from './search.js'
 
 /** Lines of today's file that a past commit wrote. */

@@ -1,5 +1,5 @@
 import { contentKindOf } from '../graph/content-kind.js'
-import type { Commit } from '../workspace/history.js'
+import type { Commit } from '../workspace/git/history.js'
 import type { Snapshot } from '../workspace/snapshot.js'
 import type { Corpus } from './corpus.js'
 

@@ -5,7 +5,7 @@ import { contentKindOf } from '../graph/content-kind.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { isTestCode } from '../languages/definition.js'
 import { type Role, roleOf, subjectOf } from '../languages/roles.js'
-import { type FileDiff, rangeOfHunk } from '../workspace/diff.js'
+import { type FileDiff, rangeOfHunk } from '../workspace/git/diff.js'
 import { type Facet, facetOf, type Pointer } from './facet.js'
 
 /** Past this many changed files, the rest still count through history and folders, but are not read for words. */

@@ -1,6 +1,6 @@
 import type { LineRange } from '../base/lines.js'
 import type { Definition } from '../languages/definition.js'
-import type { FileDiff } from '../workspace/diff.js'
+import type { FileDiff } from '../workspace/git/diff.js'
 import type { WrittenName } from './names.js'
 
 /**

@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path'
 import type { Diagnostic } from '../base/diagnostics.js'
 import { CtxError } from '../base/errors.js'
 import { describeProblem, readRegularFile } from './read-file.js'
-import { SETTINGS_PATH, type Settings } from './settings.js'
+import { SETTINGS_PATH, type Settings } from './settings/settings.js'
 import { insideRoot, pathFrom, realLocation } from './user-paths.js'
 
 /** A file of lessons or observations. It need not exist. */

@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs'
 import { CtxError, systemCode, tooLarge } from '../base/errors.js'
 import { decodeText } from './decode.js'
-import { listingOf } from './settings.js'
+import { listingOf } from './settings/settings.js'
 
 const FAULTS: Record<string, string> = { ENOENT: 'does not exist', EISDIR: 'is a folder', EACCES: 'may not be read' }
 

@@ -4,7 +4,7 @@ import { holdsLine } from '../../src/base/lines.js'
 import { openWorkspace } from '../../src/index.js'
 import { diffPointers } from '../../src/task/changed.js'
 import { readChanges } from '../../src/task/changes.js'
-import { rangeOfHunk } from '../../src/workspace/diff.js'
+import { rangeOfHunk } from '../../src/workspace/git/diff.js'
 import { takeSnapshot } from '../../src/workspace/snapshot.js'
 import { folder, repository } from '../support/workspace.js'
 

@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, readFileSync, rmSync, utimesSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { changedSinceCommit } from '../../src/workspace/changed-since-commit.js'
-import { Git } from '../../src/workspace/git.js'
+import { changedSinceCommit } from '../../src/workspace/git/changed-since-commit.js'
+import { Git } from '../../src/workspace/git/git.js'
 import { folder, repository } from '../support/workspace.js'
 
 const changedIn = (root: string) => changedSinceCommit(new Git(root))

@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { decode, toUtf8 } from '../../src/workspace/decode.js'
-import { loadSettings } from '../../src/workspace/settings.js'
+import { loadSettings } from '../../src/workspace/settings/settings.js'
 import { folder } from '../support/workspace.js'
 
 test('the scan reads the same text as everything else', () => {

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process'
 import { describe, expect, test } from 'vitest'
-import { Git } from '../../src/workspace/git.js'
-import { readRepositoryState } from '../../src/workspace/repository.js'
+import { Git } from '../../src/workspace/git/git.js'
+import { readRepositoryState } from '../../src/workspace/git/repository.js'
 import { ctx, preview } from '../support/ctx.js'
 import { folder, repository } from '../support/workspace.js'
 

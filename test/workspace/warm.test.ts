@@ -2,7 +2,7 @@ import { mkdirSync, renameSync, rmSync, statSync, symlinkSync, utimesSync } from
 import fc from 'fast-check'
 import { afterEach, beforeEach, expect, test, vi } from 'vitest'
 import { openWorkspace } from '../../src/index.js'
-import { Git } from '../../src/workspace/git.js'
+import { Git } from '../../src/workspace/git/git.js'
 import { NOW, selectedPaths } from '../support/ctx.js'
 import { beadsFile, SHOP, shop } from '../support/shop.js'
 import { folder } from '../support/workspace.js'

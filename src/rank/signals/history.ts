@@ -3,7 +3,7 @@ import type { CorpusFile } from '../../search/corpus.js'
 import { PRESENCE, times } from '../../search/counting/term-counts.js'
 import { type FacetMatch, MESSAGE_SHAPE, type Part } from '../../search/facet-match.js'
 import { subjectLine } from '../../search/result.js'
-import type { Commit } from '../../workspace/history.js'
+import type { Commit } from '../../workspace/git/history.js'
 import { bestIndices, type FileSignal, perCandidate, type Tally, tally } from './signal.js'
 
 const MOST_SIMILAR = 30

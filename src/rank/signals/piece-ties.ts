@@ -2,7 +2,7 @@
 import { addTo, unique } from '../../base/collections.js'
 import type { Piece } from '../../languages/outline/pieces.js'
 import type { Hits } from '../../search/grep.js'
-import type { Commit } from '../../workspace/history.js'
+import type { Commit } from '../../workspace/git/history.js'
 import { describeCommit } from './history.js'
 import { rarityOf } from './patterns.js'
 import { type PieceSheet, type PieceSignal, saturated } from './sheet.js'

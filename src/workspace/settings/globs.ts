@@ -1,6 +1,6 @@
 import picomatch from 'picomatch'
-import { unique } from '../base/collections.js'
-import { joinPath } from '../base/paths.js'
+import { unique } from '../../base/collections.js'
+import { joinPath } from '../../base/paths.js'
 
 export type PathTest = (path: string) => boolean
 

@@ -2,10 +2,10 @@
 import { readdirSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
-import { folderOf, joinPath } from '../base/paths.js'
+import { folderOf, joinPath } from '../../base/paths.js'
+import { commonFolderOf, gitFolderOf, gitTopLevel } from '../root.js'
+import { isSame, type Stamp, stampOf, statOf, wasSettledAt } from '../stamp.js'
 import type { Git } from './git.js'
-import { commonFolderOf, gitFolderOf, gitTopLevel } from './root.js'
-import { isSame, type Stamp, stampOf, statOf, wasSettledAt } from './stamp.js'
 
 const MAX_FOLDERS = 50_000
 

@@ -1,7 +1,7 @@
 import { devNull } from 'node:os'
 import { delimiter, isAbsolute } from 'node:path'
 import { type SimpleGit, simpleGit } from 'simple-git'
-import { lazy } from '../base/collections.js'
+import { lazy } from '../../base/collections.js'
 
 /** A repository's own config can name programs. These switch off each one that a read would start. */
 const SAFE_CONFIG: Record<string, string> = {

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { unique } from '../base/collections.js'
+import { unique } from '../../base/collections.js'
+import { gitTopLevel } from '../root.js'
+import { leadsOutOf } from '../user-paths.js'
 import { Git } from './git.js'
-import { gitTopLevel } from './root.js'
-import { leadsOutOf } from './user-paths.js'
 
 const SUBMODULE_MODE = '160000'
 

@@ -1,8 +1,8 @@
 // Which repository a workspace is, so that a preview from one clone can be verified in another.
 import { createHash } from 'node:crypto'
 import { basename, resolve } from 'node:path'
+import { gitTopLevel } from '../root.js'
 import { Git } from './git.js'
-import { gitTopLevel } from './root.js'
 
 /** A URL, or scp's `host:path`. One letter before the colon is a drive. */
 const ON_A_HOST = /^(?!file:)[^/\\]{2,}:|^[\\/]{2}/

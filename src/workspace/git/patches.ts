@@ -1,4 +1,4 @@
-import { append } from '../base/collections.js'
+import { append } from '../../base/collections.js'
 import type { Git } from './git.js'
 
 /** The lines that one commit wrote into one file, and those right beside them, without their indentation. */

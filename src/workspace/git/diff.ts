@@ -1,6 +1,6 @@
-import { unique } from '../base/collections.js'
-import { CtxError } from '../base/errors.js'
-import type { LineRange } from '../base/lines.js'
+import { unique } from '../../base/collections.js'
+import { CtxError } from '../../base/errors.js'
+import type { LineRange } from '../../base/lines.js'
 import type { Git } from './git.js'
 import { isShallow } from './repository.js'
 

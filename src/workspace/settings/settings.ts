@@ -1,12 +1,12 @@
 import { basename, dirname, resolve } from 'node:path'
-import { USUAL_BUDGET } from '../base/limits.js'
-import { joinPath } from '../base/paths.js'
-import type { Folders } from './folders.js'
+import { USUAL_BUDGET } from '../../base/limits.js'
+import { joinPath } from '../../base/paths.js'
+import type { Folders } from '../folders.js'
+import { gitTopLevel, isSparse } from '../root.js'
+import { insideRoot, pathFrom, realLocation } from '../user-paths.js'
+import { type Place, placesFrom, SETTINGS_PATH, settingsReader } from './files.js'
 import { globMatcher, type PathTest } from './globs.js'
-import { gitTopLevel, isSparse } from './root.js'
-import { type Place, placesFrom, SETTINGS_PATH, settingsReader } from './settings-files.js'
-import type { SettingsFile } from './settings-schema.js'
-import { insideRoot, pathFrom, realLocation } from './user-paths.js'
+import type { SettingsFile } from './schema.js'
 
 export { SETTINGS_PATH }
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
+import { smallText } from '../root.js'
 import { type Git, GitError } from './git.js'
-import { smallText } from './root.js'
 
 /** Where a repository stands. */
 export interface RepositoryState {

@@ -1,6 +1,6 @@
-import { maxBytesOf } from '../base/limits.js'
-import { isUnder } from '../base/paths.js'
-import { type Content, contentOf, hasBinaryName } from './file-content.js'
+import { maxBytesOf } from '../../base/limits.js'
+import { isUnder } from '../../base/paths.js'
+import { type Content, contentOf, hasBinaryName } from '../file-content.js'
 import type { Git } from './git.js'
 import { submodulesAt } from './submodules.js'
 

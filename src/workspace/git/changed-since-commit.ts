@@ -1,7 +1,7 @@
 import { lstatSync } from 'node:fs'
 import { join } from 'node:path'
-import { lazy, memoize, unique } from '../base/collections.js'
-import { foldersAbove } from '../base/paths.js'
+import { lazy, memoize, unique } from '../../base/collections.js'
+import { foldersAbove } from '../../base/paths.js'
 import { type Git, GitError } from './git.js'
 import { changedInSubmodules } from './submodules.js'
 

@@ -1,15 +1,15 @@
 import { existsSync } from 'node:fs'
 import { dirname, join, relative } from 'node:path'
-import { memoize } from '../base/collections.js'
-import { CtxError } from '../base/errors.js'
-import { LIMITS } from '../base/limits.js'
-import { decodeText } from './decode.js'
-import { Git } from './git.js'
-import { readRegularFile } from './read-file.js'
-import { readSkipped } from './repository.js'
-import { gitFolderOf, gitTopLevel, isSparse, mainCheckoutOf } from './root.js'
-import type { SettingsFile } from './settings-schema.js'
-import { exists, insideRoot, leadsOutOf, pathFrom, realLocation } from './user-paths.js'
+import { memoize } from '../../base/collections.js'
+import { CtxError } from '../../base/errors.js'
+import { LIMITS } from '../../base/limits.js'
+import { decodeText } from '../decode.js'
+import { Git } from '../git/git.js'
+import { readSkipped } from '../git/repository.js'
+import { readRegularFile } from '../read-file.js'
+import { gitFolderOf, gitTopLevel, isSparse, mainCheckoutOf } from '../root.js'
+import { exists, insideRoot, leadsOutOf, pathFrom, realLocation } from '../user-paths.js'
+import type { SettingsFile } from './schema.js'
 
 export const SETTINGS_PATH = '.ctx/config.json'
 
@@ -68,7 +68,7 @@ function sparseIndexOf(top: string): (folder: string) => boolean {
 
 async function parseSettings(text: string, invalid: (fault: string) => CtxError): Promise<SettingsFile> {
   // Loaded here because most workspaces have no settings, and zod is slow to start.
-  const [jsonc, { settingsSchema }] = await Promise.all([import('jsonc-parser'), import('./settings-schema.js')])
+  const [jsonc, { settingsSchema }] = await Promise.all([import('jsonc-parser'), import('./schema.js')])
   const errors: import('jsonc-parser').ParseError[] = []
   let value: unknown
   try {
