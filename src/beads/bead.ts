@@ -16,6 +16,7 @@ const HEADINGS = {
   design: 'Design',
   acceptance_criteria: 'Acceptance criteria',
   notes: 'Notes',
+  comments: 'Comments',
 }
 const TYPES_THAT_ARE_NOT_WORK = new Set(['gate', 'molecule', 'message', 'merge-request', 'agent', 'role', 'rig'])
 const DEFAULT_PRIORITY = 2
@@ -76,17 +77,14 @@ export class Bead {
 
   /** The title on the first line, then the description, design, acceptance criteria, notes and comments. */
   get text(): string {
-    const record = this.#record()
-    const comments = listOf(record.comments).map((comment) => (isJsonObject(comment) ? comment.text : comment))
-    const parts = [...Object.keys(HEADINGS).map((field) => record[field]), ...comments].flat()
-    return [this.title, ...parts.flatMap((part) => textOf(part) ?? [])].join('\n').replaceAll('\r\n', '\n')
+    return [this.title, ...this.sections.map(([, text]) => text)].join('\n')
   }
 
-  /** The description, design, acceptance criteria and notes, as far as it has them. */
+  /** The description, design, acceptance criteria, notes and comments, as far as it has them. */
   get sections(): Array<[heading: string, text: string]> {
     const record = this.#record()
     return Object.entries(HEADINGS).flatMap(([field, heading]): Array<[string, string]> => {
-      const parts = [record[field]].flat().flatMap((part) => textOf(part) ?? [])
+      const parts = [record[field]].flat().flatMap((part) => textOf(isJsonObject(part) ? part.text : part) ?? [])
       return parts.length === 0 ? [] : [[heading, parts.join('\n').replaceAll('\r\n', '\n')]]
     })
   }

@@ -4,7 +4,8 @@ import { type LineRange, overlaps } from '../base/lines.js'
 import { compareText } from '../base/paths.js'
 import { lengthOf } from '../languages/outline/pieces.js'
 import { scoreOf } from '../rank/reasons.js'
-import { bytesOf, type Candidate, hasLines } from './candidate.js'
+import { type Candidate, hasLines } from './candidate.js'
+import { sizeOf } from './changed-lines.js'
 import { fileExclusion, itemOf, NO_ROOM } from './file-items.js'
 import type { Exclusion, Item } from './item.js'
 import { cutDown, MAX_QUOTED_BYTES, type Offer } from './offer.js'
@@ -68,7 +69,7 @@ export function makeBundle({ files, rivals, offers, notes }: Material, caps: Bud
     maxItems: items,
     heldItems: Math.min(rivals.length, POINTERS.files, Math.floor(HELD_SHARE * caps.maxItems)),
     maxBytes,
-    isWorth: (offer, added, taken) => sure.includes(offer) || isWorthQuoting(offer, added, taken, patience),
+    isWorth: (offer, effect) => sure.includes(offer) || isWorthQuoting(offer, effect, patience),
     mayJoin: staysOneItem,
   })
 
@@ -132,7 +133,7 @@ function keptNotes(notes: readonly Note[], caps: Budget, patience: number): Note
 function staysOneItem([offer, ...others]: readonly Offer[], range: LineRange): boolean {
   if (!offer || (offer.isChange && others.some(({ isChange }) => isChange))) return true
   if (others.some(({ definitions }) => definitions[0] === offer.definitions[0])) return true
-  return ![offer, ...others].some(({ isClaim }) => isClaim) && bytesOf(offer.file, range) <= MAX_JOINED_BYTES
+  return ![offer, ...others].some(({ isClaim }) => isClaim) && sizeOf(offer.file, range) <= MAX_JOINED_BYTES
 }
 
 const byScore = (items: readonly Item[]): Item[] => items.toSorted((a, b) => scoreOf(b.reasons) - scoreOf(a.reasons))

@@ -9,6 +9,8 @@ export interface Candidate extends RankedFile {
   withholding: Withholding | undefined
   /** The offset of each line's first byte, and then of the file's end. A file without text has only that. */
   lineStarts: readonly number[]
+  /** Its lines end in CRLF. */
+  hasCr?: boolean
   diff?: FileDiff | undefined
 }
 

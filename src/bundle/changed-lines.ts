@@ -49,3 +49,7 @@ export const lineBytes = (lines: ReadonlyArray<{ text: string }> = []): number =
 /** What quoting the lines takes of the budget. */
 export const costOf = (file: Candidate, range: LineRange | undefined): number =>
   bytesOf(file, range) + (range && file.diff ? lineBytes(changedLinesIn(file, range).removed) : 0)
+
+/** What the lines cost a reader, which is the same whatever their line ends. */
+export const sizeOf = (file: Candidate, range: LineRange | undefined): number =>
+  costOf(file, range) - (range && file.hasCr ? range.lastLine - range.firstLine + 1 : 0)

@@ -4,8 +4,8 @@ import type { Definition } from '../languages/definition.js'
 import { lengthOf, SCRAP_LINES } from '../languages/outline/pieces.js'
 import { explainLines } from '../rank/explain.js'
 import type { RankedPiece } from '../rank/pieces.js'
-import { bytesOf, type Candidate } from './candidate.js'
-import { costOf } from './changed-lines.js'
+import type { Candidate } from './candidate.js'
+import { costOf, sizeOf } from './changed-lines.js'
 
 /** Lines that may be quoted or pointed to. Offers may overlap. */
 export interface Offer {
@@ -36,13 +36,17 @@ export const MAX_WHOLE_BYTES = 6000
 /** A change edits about this many pieces of a file. */
 const EDITED_PIECES = 2
 
-/** The offers that rest on the ranking. `fileNeed` is the chance that the reader needs some of the file. */
-export function offersOfPieces(file: Candidate, pieces: readonly RankedPiece[], fileNeed: number): Offer[] {
-  const needOf = (share: number): number => 0.99 * fileNeed * (1 - (1 - Math.min(1, share)) ** EDITED_PIECES)
+/** The offers that rest on the ranking. `needOf` gives the need that a piece would have if it were the whole file. */
+export function offersOfPieces(
+  file: Candidate,
+  pieces: readonly RankedPiece[],
+  needOf: (piece: RankedPiece) => number,
+): Offer[] {
+  const chanceOf = (share: number): number => 0.99 * (1 - (1 - Math.min(1, share)) ** EDITED_PIECES)
   const offerOf = (piece: RankedPiece, range: LineRange, share: number): Offer => ({
     file,
     range: { firstLine: range.firstLine, lastLine: range.lastLine },
-    need: needOf(share),
+    need: needOf(piece) * chanceOf(share),
     definitions: piece.members,
     isUntied: !piece.isTied,
     explain: () => explainLines(piece.evidence(), file.reasons),
@@ -53,7 +57,9 @@ export function offersOfPieces(file: Candidate, pieces: readonly RankedPiece[], 
   )
   // A function in parts is offered whole too, since a reader who has most of one goes back for the rest.
   const parted = groupBy(
-    body.filter(({ shape, definition }) => shape === 'part' && definition?.kind === 'function'),
+    body.filter(
+      ({ shape, definition }) => shape === 'part' && definition && /function|value|test/.test(definition.kind),
+    ),
     ({ definition }) => definition as Definition,
   )
   return [
@@ -61,7 +67,7 @@ export function offersOfPieces(file: Candidate, pieces: readonly RankedPiece[], 
     ...[...parted].flatMap(([whole, parts]) => {
       const best = parts.reduce((a, b) => (b.share > a.share ? b : a))
       const share = sum(parts, (part) => part.share)
-      return bytesOf(file, whole) <= MAX_WHOLE_BYTES ? offerOf(best, whole, share) : []
+      return sizeOf(file, whole) <= MAX_WHOLE_BYTES ? offerOf(best, whole, share) : []
     }),
   ]
 }

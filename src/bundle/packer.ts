@@ -1,7 +1,7 @@
 import { sum } from '../base/collections.js'
 import { type LineRange, overlaps } from '../base/lines.js'
 import type { Candidate } from './candidate.js'
-import { costOf } from './changed-lines.js'
+import { costOf, sizeOf } from './changed-lines.js'
 import type { Offer } from './offer.js'
 
 export interface Budget {
@@ -20,11 +20,17 @@ export interface Run {
 /** Neighbours may have this many lines between them. */
 const MAX_GAP_LINES = 2
 
+/** What taking an offer would do: the bytes that it adds to those taken so far, and the item that it is then part of. */
+export interface Effect {
+  added: number
+  taken: number
+  item: LineRange | undefined
+}
+
 export interface Packing extends Budget {
   /** This many of the items go only to offers that are certain to be needed. What those leave is for pointers. */
   heldItems: number
-  /** Whether an offer is worth the bytes that it adds to those taken so far. */
-  isWorth(offer: Offer, added: number, taken: number): boolean
+  isWorth(offer: Offer, effect: Effect): boolean
   /** Whether neighbouring lines may become one item of this range. */
   mayJoin(offers: readonly Offer[], range: LineRange): boolean
 }
@@ -32,14 +38,16 @@ export interface Packing extends Budget {
 /** Takes the offers in their order, each if it is worth it and fits. Lines that two offers share are paid for once. */
 export function pack(offers: readonly Offer[], packing: Packing): { runs: Run[]; unfitted: Offer[] } {
   let runs: Run[] = []
-  let bytes = 0
+  let [bytes, size] = [0, 0]
   const unfitted = offers.filter((offer) => {
     const { file } = offer
     const joined = runs.filter((run) => run.file === file && joins(offer, run, packing))
     const ranges = [offer, ...joined].flatMap(({ range }) => range ?? [])
     const range = ranges.length > 0 ? ranges.reduce(spanning) : undefined
-    const added = costOf(file, range) - sum(joined, (run) => costOf(file, run.range))
-    if (!packing.isWorth(offer, added, bytes)) return false
+    const growthOf = (measure: typeof costOf): number =>
+      measure(file, range) - sum(joined, (run) => measure(file, run.range))
+    const [added, addedSize] = [growthOf(costOf), growthOf(sizeOf)]
+    if (!packing.isWorth(offer, { added: addedSize, taken: size, item: range })) return false
     const maxItems = packing.maxItems - (offer.need === 1 || runs.length === 0 ? 0 : packing.heldItems)
     if (bytes + added > packing.maxBytes || (joined.length === 0 && runs.length >= maxItems)) return true
     const run = { file, range, offers: [...joined.flatMap((each) => each.offers), offer] }
@@ -48,6 +56,7 @@ export function pack(offers: readonly Offer[], packing: Packing): { runs: Run[];
         ? runs.flatMap((each) => (each === joined[0] ? run : joined.includes(each) ? [] : each))
         : [...runs, run]
     bytes += added
+    size += addedSize
     return false
   })
   return { runs, unfitted }

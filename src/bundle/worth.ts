@@ -1,6 +1,8 @@
 // What lines are worth to a reader, who pays for every byte and more for every further call.
-import { bytesOf } from './candidate.js'
+import { lengthOf, SCRAP_LINES } from '../languages/outline/pieces.js'
+import { sizeOf } from './changed-lines.js'
 import type { Offer } from './offer.js'
+import type { Effect } from './packer.js'
 
 /** A further call costs a reader as much as reading this many bytes. docs/ranking.md says how it was set. */
 const CALL_BYTES = 50_000
@@ -11,10 +13,10 @@ const LONG_BUNDLE_BYTES = 8500
 const STEEPNESS = 8
 /** A claim that is this likely to be needed is no guess. */
 const FIRM_NEED = 0.3
-/** Lines with no tie of their own read as filler, so they are quoted only when they are this likely to be needed. */
-const UNTIED_NEED = 0.15
+/** A guess must be this likely. So must lines with no tie of their own, and a line or two alone, which read as filler. */
+const LEAST_NEED = { guess: 0.02, untied: 0.15, scrap: 0.2 }
 
-export const worthOf = ({ file, range, need }: Offer): number => need / (bytesOf(file, range) + ITEM_BYTES)
+export const worthOf = ({ file, range, need }: Offer): number => need / (sizeOf(file, range) + ITEM_BYTES)
 
 const isFirm = ({ isClaim, need }: Offer): boolean => need === 1 || (isClaim === true && need >= FIRM_NEED)
 
@@ -25,8 +27,10 @@ export const inOrderOfWorth = (offers: readonly Offer[]): Offer[] => [
 ]
 
 /** `patience` is the budget as a multiple of the usual one. */
-export function isWorthQuoting(offer: Offer, added: number, taken: number, patience: number): boolean {
-  if (offer.isUntied && added > 0 && offer.need * patience ** 2 < UNTIED_NEED) return false
+export function isWorthQuoting(offer: Offer, { added, taken, item }: Effect, patience: number): boolean {
+  if (offer.need === 1 || (added === 0 && item)) return true
+  const need = offer.need * patience ** 2
+  const form = item && lengthOf(item) < SCRAP_LINES ? 'scrap' : offer.isUntied ? 'untied' : 'guess'
   const length = (taken + added) / (patience * LONG_BUNDLE_BYTES * (isFirm(offer) ? 2 : 1))
-  return offer.need === 1 || offer.need * CALL_BYTES * patience ** 2 >= (added + ITEM_BYTES) * (1 + length ** STEEPNESS)
+  return need >= LEAST_NEED[form] && need * CALL_BYTES >= (added + ITEM_BYTES) * (1 + length ** STEEPNESS)
 }

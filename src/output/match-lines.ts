@@ -49,7 +49,7 @@ export const undefinedLines = (names: readonly UndefinedName[]): string[] =>
   names.map(({ name, source_path, line, owner, closest_names = [] }) => {
     const facts = [
       source_path === null || source_path.endsWith('.jsonl') ? [] : `used at ${source_path}:${line}`,
-      owner ? `not in ${owner.name} (${owner.source_path}${owner.line === null ? '' : `:${owner.line}`})` : [],
+      owner ? `not in ${owner.name}${owner.line === null ? '' : ` (${owner.source_path}:${owner.line})`}` : [],
       closest_names.length > 0 ? `closest: ${closest_names.join(', ')}` : [],
     ].flat()
     return facts.length > 0 ? `${name} - ${facts.join('; ')}` : name

@@ -1,3 +1,4 @@
+import type { Diagnostic } from '../base/diagnostics.js'
 import { CtxError } from '../base/errors.js'
 import { whileFitting } from '../base/lines.js'
 import type { Pattern, Preview, PreviewItem, Rule } from '../schemas/preview.js'
@@ -60,6 +61,8 @@ type Page = PromptPage<keyof typeof SECTIONS>
 const FIRST = { commands: 2, pointers: 2, cautions: 3 }
 /** The task's text and the best item are cut short where they would take more than this share of the free room. */
 const LEADING_SHARE = 0.85
+/** Later ones are too unlikely to be worth a model's attention. */
+const MOST_POINTERS = 12
 const IMPACT_SHARE = 0.2
 
 /**
@@ -79,7 +82,10 @@ export function renderPrompt(preview: Preview, options: { maxBytes?: number } = 
   const [best, ...others] = bundle.selected_items.filter((item) => !isTask(item))
   // A stored preview may lack the keys that later releases added.
   const { suggested_validation_commands: commands, related_items: related = [], undefined_names: absent = [] } = bundle
-  const cautions = preview.diagnostics.flatMap((note) => (isUrgent(note) ? [] : noteLine(note)))
+  // The task's own heading says how its bead stands.
+  const isSaid = (note: Diagnostic): boolean =>
+    isUrgent(note) || (note.reason === 'bead_not_actionable' && tasks.length > 0)
+  const cautions = preview.diagnostics.flatMap((note) => (isSaid(note) ? [] : noteLine(note)))
   const urgent = preview.diagnostics.filter(isUrgent).map(noteLine)
 
   // The reasons alone hold their place, until there is room for what they say.
@@ -116,7 +122,8 @@ export function renderPrompt(preview: Preview, options: { maxBytes?: number } = 
   if (best?.excerpt !== undefined && !reading.add(best)) reading.add(cutShort(best, LEADING_SHARE * page.freeBytes))
   page.put('pointers', 0, pointerLines(related.slice(0, FIRST.pointers)))
   const unfitted = others.filter((item) => !reading.add(item) && !reading.has(item))
-  if (!page.put('pointers', 0, pointerLines([...unfitted, ...related]))) page.put('pointers', 0, pointerLines(unfitted))
+  if (!page.put('pointers', 0, pointerLines([...unfitted, ...related.slice(0, MOST_POINTERS)])))
+    page.put('pointers', 0, pointerLines(unfitted))
   page.add('cautions', cautions.slice(FIRST.cautions))
   for (const lines of fileBlocks(bundle.matches?.files ?? [], reading.shown)) page.put('matches', lines, lines)
   const callers = callerLines(bundle.callers, reading.shown)

@@ -14,7 +14,7 @@ const MAX_RELATED_BEADS = 8
 /** This many other beads go with the code. The rest are asides. */
 const COMPANION_BEADS = 2
 /** The text of the requested bead, and of the child that carries its work, takes at most this share of the bytes. */
-const TEXT_SHARE: Partial<Record<BeadLead['signal'], number>> = { requested_bead: 0.4, bead_child: 0.12 }
+const TEXT_SHARE: Partial<Record<BeadLead['signal'], number>> = { requested_bead: 0.3, bead_child: 0.12 }
 const MAX_CITING_COMMITS = 3
 const MAX_CITING_COMMENTS = 3
 const COMMENT_MARK = /\/\/|\/\*|^\s*\*|#|--|"""|;;/
@@ -38,9 +38,10 @@ export function beadNotes(
     const item = beadItem(lead, ledger, options)
     const detail = item.bead?.status ?? ''
     const others = notes.filter(({ standing }) => standing !== 'task').length
+    const isDoneNeighbour = lead.signal === 'bead_neighbour' && detail.startsWith('closed')
     if (lead.signal in TEXT_SHARE) notes.push({ item, standing: 'task' })
     else if (/^(tombstone|unknown)/.test(detail)) unusable.push({ item, reason: 'bead_not_usable', detail })
-    else notes.push({ item, standing: others < COMPANION_BEADS ? 'companion' : 'aside' })
+    else notes.push({ item, standing: others < COMPANION_BEADS && !isDoneNeighbour ? 'companion' : 'aside' })
   }
   return { notes, unusable }
 }

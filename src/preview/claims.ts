@@ -1,6 +1,7 @@
 // Lines that the request singles out, whatever their words: an exact answer, a failing test, a fault, a change.
 import { groupBy, sum } from '../base/collections.js'
 import { contains, type LineRange, overlaps } from '../base/lines.js'
+import { identifiersOf } from '../base/words.js'
 import { MAX_QUOTED_BYTES, MAX_WHOLE_BYTES } from '../bundle/offer.js'
 import type { FileFacts } from '../graph/file-facts.js'
 import type { Definition } from '../languages/definition.js'
@@ -8,7 +9,7 @@ import { lengthOf } from '../languages/outline/pieces.js'
 import { roleOf } from '../languages/roles.js'
 import type { FacetMatch } from '../search/facet-match.js'
 import { diffPointers } from '../task/changed.js'
-import type { Pointer } from '../task/facet.js'
+import type { Facet, Pointer } from '../task/facet.js'
 
 export interface Claim extends LineRange {
   path: string
@@ -24,7 +25,14 @@ export interface Claim extends LineRange {
 
 type FactsOf = (path: string) => FileFacts
 
-const NEED = { fault: 0.9, otherAnswer: 0.15, otherEdit: 0.03, dependent: { source: 0.6, other: 0.1 } }
+const NEED = {
+  fault: 0.9,
+  otherAnswer: 0.15,
+  lacking: 0.5,
+  helper: 0.15,
+  otherEdit: 0.04,
+  dependent: { source: 0.6, other: 0.1 },
+}
 /** A command that selects more of a file's tests than this has not said which of them fails. */
 const MAX_FAILING_TESTS = 4
 /** A change in a piece of up to this many lines is shown with all of it. In a longer one it gets some lines around it. */
@@ -115,14 +123,26 @@ export function claimsOf({ facet, answers }: FacetMatch, best: string | undefine
     .sort((a, b) => b.strength - a.strength)
     .slice(0, 1)
     .flatMap((at) => wholeAround({ ...at, need: NEED.fault, via: at.why }, factsOf))
-  // The other uncommitted tests say what is wanted. Where it is not known which test fails, they are the suspects.
-  const edits = inContext(diffPointers(facet.diffs, 'is not committed yet'), () => NEED.otherEdit, factsOf).filter(
-    (at) => at.definitions.length > 0 && !isInTest(at),
+  const lacking = facet.dependents.flatMap((at) =>
+    wholeAround({ ...at, need: NEED.lacking, via: at.why }, factsOf).filter((claim) => contains(claim, at)),
   )
-  return [
-    ...exact,
-    ...tests,
-    ...faults,
-    ...edits.map((at) => ({ ...at, need: tests.length > 0 ? at.need : 3 * at.need })),
-  ]
+  return [...exact, ...tests, ...faults, ...lacking, ...otherEdits(facet, tests, factsOf)]
+}
+
+/**
+ * What else is uncommitted beside the failing tests says what is wanted: first the helpers that they spell, then the
+ * nearest tests. Where it is not known which test fails, these are the suspects.
+ */
+function otherEdits({ diffs }: Facet, tests: readonly Claim[], factsOf: FactsOf): Claim[] {
+  const spelled = new Set(tests.flatMap((test) => identifiersOf(factsOf(test.path).lines().text(test))))
+  const isHelper = ({ definitions }: Claim): boolean => definitions.some(({ name }) => spelled.has(name))
+  const distanceOf = (at: Claim): number =>
+    isHelper(at) ? 0 : Math.min(Infinity, ...tests.map((test) => Math.abs(test.firstLine - at.firstLine)))
+  return inContext(diffPointers(diffs, 'is not committed yet'), () => 0, factsOf)
+    .filter((at) => at.definitions.length > 0 && !tests.some((test) => test.path === at.path && overlaps(test, at)))
+    .sort((a, b) => distanceOf(a) - distanceOf(b) || 0)
+    .map((at, nth) => ({
+      ...at,
+      need: (isHelper(at) || tests.length === 0 ? NEED.helper : NEED.otherEdit) / (1 + nth),
+    }))
 }

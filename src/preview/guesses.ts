@@ -4,6 +4,9 @@ import { USUAL_BUDGET } from '../base/limits.js'
 import { overlaps } from '../base/lines.js'
 import { type Candidate, hasLines } from '../bundle/candidate.js'
 import { type Offer, offersOfPieces } from '../bundle/offer.js'
+import { isTestCode } from '../languages/definition.js'
+import { isPeripheral } from '../languages/roles.js'
+import { isConfident } from '../rank/confidence.js'
 import { leadsOf, type RankedPiece, rankPieces } from '../rank/pieces.js'
 import type { FacetMatch } from '../search/facet-match.js'
 import { readPastEdits } from '../search/line-history.js'
@@ -23,6 +26,12 @@ const NEED = {
   noDiff: 0.5,
   /** Beside an exact answer, little else is wanted. */
   lookUp: 0.05,
+  /** The request matches too weakly for the chances to hold. */
+  doubtful: 0.25,
+  /** An example or a vendored copy mostly follows the code that it imitates. */
+  peripheral: 0.3,
+  /** A test inside a source file may be edited, but the work starts in the code. */
+  inlineTest: 0.3,
 }
 
 export const isLookUp = ({ matches }: Search): boolean => matches.every(({ answers }) => answers.size > 0)
@@ -58,13 +67,17 @@ export function guessesOf(
 ): Offer[] {
   const { offered, rivals } = shortlist
   const isNamed = (file: Candidate): boolean => shortlist.isNamed(file)
-  const damping = isLookUp(search) ? NEED.lookUp : isReview(search) && claimed.size === 0 ? NEED.noDiff : 1
+  const damping =
+    (isLookUp(search) ? NEED.lookUp : 1) *
+    (isReview(search) && claimed.size === 0 ? NEED.noDiff : 1) *
+    (isConfident(search.matches, shortlist.eligible) ? 1 : NEED.doubtful)
   // Beside another signal, a changed file is a likely place for more work.
   const isSuspect = ({ given }: Candidate): boolean => given === 'changed' && !isReview(search)
   function needOf(file: Candidate): number {
     const isSupport = file.given && !isSuspect(file) && !rivals.includes(file)
     const share = isSupport ? SUPPORT_NEED : shortlist.roleNeed(file) || (isNamed(file) ? 1 : SUPPORT_NEED)
-    return damping * share * Math.max(file.chance, isNamed(file) ? NEED.namedFile : 0)
+    const isAside = isPeripheral(file.path, file.role) && !isNamed(file)
+    return (isAside ? NEED.peripheral : 1) * damping * share * Math.max(file.chance, isNamed(file) ? NEED.namedFile : 0)
   }
 
   // Where it is not known which lines of a given file matter, its best piece stands for it.
@@ -81,7 +94,10 @@ export function guessesOf(
     const byPath = (need: number): Offer => ({ file, need, definitions: [], explain: () => '' })
     if (!hasLines(file)) return byPath(file.given ? 1 : needOf(file))
     if (!withPieces.has(file)) return claimed.has(file.path) ? [] : byPath(needOf(file) / 4)
-    const offers = offersOfPieces(file, piecesOf(file), needOf(file)).sort((a, b) => b.need - a.need)
+    const shareOf = ({ definition }: RankedPiece): number =>
+      file.role === 'source' && isTestCode(definition) ? NEED.inlineTest : 1
+    const offers = offersOfPieces(file, piecesOf(file), (piece) => needOf(file) * shareOf(piece))
+    offers.sort((a, b) => b.need - a.need)
     return offers.map((offer, at) => (at === 0 && standIns.includes(file) ? { ...offer, need: 1 } : offer))
   })
 }

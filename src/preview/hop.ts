@@ -47,11 +47,11 @@ export function reachedBy(likely: readonly Offer[], { matches }: Search, graph: 
     })
   }
   const fromCode = likely
-    .filter(({ need }) => need >= SEEDS.leastNeed)
+    .filter(({ need, definitions }) => need >= SEEDS.leastNeed && definitions.length > 0)
     .slice(0, SEEDS.most)
     .flatMap(({ file, range, need, definitions, focusLine }) => {
       const key = focusLine?.() ?? 0
-      const by = definitions[0]?.name ?? `${file.path}:${range?.firstLine}`
+      const by = definitions[0]?.name ?? ''
       return range ? follow(file.path, range, (line) => Math.abs(line - key) <= 1, need * LOOKED_UP.fromCode, by) : []
     })
   const fromTests = matches.flatMap(({ facet }) => {

@@ -12,7 +12,7 @@ import { undefinedNames } from './undefined-names.js'
 /** What a bundle tells beside its items. */
 export type Leads = Pick<Preview['bundle'], 'best_chance' | 'matches' | 'callers' | 'undefined_names'>
 
-const MATCHES = { maxBytes: 3000, maxFiles: 40 }
+const MATCHES = { maxBytes: 3000, unaskedBytes: 1200, maxFiles: 40 }
 /** With a cap of the caller's own, a file that keeps only its count is taken to cost this much of it. */
 const COUNT_BYTES = 80
 
@@ -24,7 +24,8 @@ export function findLeads(
   graph: WorkspaceGraph,
 ): Leads {
   const withText = request.excerpts ?? false
-  const maxBytes = request.maxBytes === undefined ? Math.min(freeBytes, MATCHES.maxBytes) : freeBytes
+  const usual = found.hits.length > 0 ? MATCHES.maxBytes : MATCHES.unaskedBytes
+  const maxBytes = request.maxBytes === undefined ? Math.min(freeBytes, usual) : freeBytes
   const maxFiles = Math.max(MATCHES.maxFiles, Math.floor(maxBytes / COUNT_BYTES))
   // With patterns, the caller has said which lines it wants listed.
   const names = task.patterns.length > 0 ? [] : task.facets.flatMap((facet) => facet.names)

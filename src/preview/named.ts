@@ -33,7 +33,8 @@ export function namedClaims(match: FacetMatch, chanceOf: (path: string) => numbe
     .slice(0, MAX_NAMES)
     .map((name) => ({ ...name, meant: meantBy(name, definersOf(name.text, found, graph), chanceOf) }))
     .filter(({ meant }) => meant.length > 0)
-  const files = [...match.namedPaths()].filter((path) => found.corpus.byPath.get(path)?.role !== 'evidence')
+  const paths = facet.bodyIsCode ? [] : [...match.namedPaths()]
+  const files = paths.filter((path) => found.corpus.byPath.get(path)?.role !== 'evidence')
   const crowd =
     Math.max(
       1,

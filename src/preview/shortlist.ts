@@ -22,11 +22,13 @@ const STANDS_OUT = { points: 1.5, chance: 0.4 }
 /** How much less likely the reader is to need lines of a file that only supports the work. */
 export const SUPPORT_NEED = 0.15
 
+const CR = 0x0d
+
 export function candidateOf(file: RankedFile, search: Search, graph: WorkspaceGraph): Candidate {
   openFiles([file.path], search.found, graph)
   const { withholding, lines } = search.found.file(file.path)
   const diff = search.matches.map(({ facet }) => facet.diffs.get(file.path)).find(Boolean)
-  return { ...file, withholding, lineStarts: lines().starts, diff }
+  return { ...file, withholding, lineStarts: lines().starts, hasCr: lines().bytes[lines().start(2) - 2] === CR, diff }
 }
 
 /** The ranked files that a bundle may draw on. Each list is best first. */

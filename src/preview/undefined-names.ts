@@ -12,7 +12,7 @@ import type { Task } from '../task/task.js'
 
 const MAX_NAMES = 8
 
-/** The names, flags and paths that the task writes as code and that no code of the workspace has. */
+/** What the failing tests use, or the task's text writes as code, and no code of the workspace has. */
 export function undefinedNames(matches: readonly FacetMatch[], { bead }: Task, graph: WorkspaceGraph): UndefinedName[] {
   const all = matches.flatMap((match) => {
     const { kind, names, body } = match.facet
@@ -25,7 +25,14 @@ export function undefinedNames(matches: readonly FacetMatch[], { bead }: Task, g
     const absent = telling.slice(0, 4 * MAX_NAMES).filter((name) => isAbsent(name, match, graph))
     return absent.map(({ text, form }) => ({ name: text, form, match, ...origin }))
   })
-  return uniqueBy(all, ({ name }) => name)
+  const ofTests = matches.flatMap((match) =>
+    match.facet.unresolved.map(({ name, path, line, owner, module }) => {
+      const home = owner && { name: owner.definition.name, source_path: owner.path, line: owner.definition.firstLine }
+      const lacking = home ?? (module === undefined ? undefined : { name: module, source_path: module, line: null })
+      return { name, form: 'name', match, source_path: path, line, ...(lacking && { owner: lacking }) }
+    }),
+  )
+  return uniqueBy([...ofTests, ...all], ({ name }) => name)
     .slice(0, MAX_NAMES)
     .map(({ match, form, ...name }) => {
       const closest = form === 'path' ? [] : nearestSpellings(name.name, match.found, graph)

@@ -8,7 +8,7 @@ import { isDistinct } from '../graph/names/meaning.js'
 import { incomplete, searchFor, type Unread, unreadNotes, withCauses } from '../graph/unread.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { languageOf } from '../languages/index.js'
-import { isCode } from '../languages/roles.js'
+import { isCode, isOwnSource } from '../languages/roles.js'
 import { absentCode } from '../lookups/gaps.js'
 import type { Corpus } from '../search/corpus.js'
 import type { FacetMatch } from '../search/facet-match.js'
@@ -29,6 +29,7 @@ export function malformedFiles(items: readonly Item[], { files }: Corpus, graph:
   const selected = unique(items.map(({ path }) => path))
   const notebooks = files
     .filter(({ kind, path }) => kind === 'malformed' && !graph.withholding(path))
+    .filter(({ path }) => isOwnSource(path) || selected.includes(path))
     .sort((a, b) => Number(selected.includes(b.path)) - Number(selected.includes(a.path)))
     .slice(0, MAX_NOTEBOOKS)
     .map(
@@ -96,8 +97,10 @@ function unsearched(matches: readonly FacetMatch[], { files }: Corpus, graph: Wo
   const plain = names.flatMap(({ spelling, inTitle }) => (inTitle ? spelling : []))
   const paths = skipped.map(({ path }) => path)
   return searchFor([...wanted, ...plain], graph, paths).unread.flatMap((file): Unread | [] => {
-    if (file.cause !== 'generated' && file.cause !== 'minified') return file
-    // Nobody writes such code, so a plain word in it is no lead.
+    if (!['generated', 'minified', 'malformed'].includes(file.cause)) return file
+    if (file.cause === 'malformed' && isOwnSource(file.path)) return file
+    // Nobody edits such code, so a plain word in it is no lead, and among tests and fixtures no word is.
+    if (!isOwnSource(file.path)) return []
     const words = file.words?.filter((word) => wanted.has(word)) ?? []
     return words.length > 0 ? { ...file, words } : []
   })

@@ -38,7 +38,7 @@ const USUAL_COMMANDS = 3
 const MOST_COMMANDS = 5
 /** More names, or a longer line, make a command hard to read. */
 const MOST_NAMED_TESTS = 3
-const LONGEST_JOINED_COMMAND = 400
+const LONGEST_JOINED_COMMAND = 200
 /** A command cannot be cut and still run, so a longer failing one is not repeated. */
 const LONGEST_ECHOED_COMMAND = 2000
 /** Each target and source path costs a few file reads, and later ones would not fit anyway. */
@@ -90,11 +90,14 @@ function afterFailure(
     return undefined
   const isFiltered = failing.nameFilters.length > 0
   const isWhole = !isFiltered && failing.paths.length === 0
+  // Go runs a file by the names of its tests, which may be only the one that failed.
+  const isOnlyTest = (other: Written): boolean =>
+    failing.nameFilters.some((name) => other.command.endsWith(`'^${name}$'`))
   const others = [
     ...(isWhole && narrowest?.paths.some(failing.covers) ? [narrowest] : []),
     ...files.filter(({ paths }) => isFiltered || !paths.every(failing.covers)),
     ...(isWhole ? [] : suites),
-  ].filter((other) => other.command !== command)
+  ].filter((other) => other.command !== command && !(isFiltered && isOnlyTest(other)))
   return [{ command, paths: failing.paths }, ...others.slice(0, 1)]
 }
 

@@ -1,4 +1,5 @@
 import type { LineRange } from '../base/lines.js'
+import type { Unresolved } from '../graph/references.js'
 import type { Definition } from '../languages/definition.js'
 import type { FileDiff } from '../workspace/git/diff.js'
 import type { WrittenName } from './names.js'
@@ -36,10 +37,12 @@ export interface Facet {
   failingTests: Map<string, Definition[]>
   /** Stack frames, compiler errors and changed lines. */
   pointers: Pointer[]
-  /** Lines elsewhere that depend on a name which the change removed, or whose signature it changed. */
+  /** Lines elsewhere that must follow: they use a name that was removed or reshaped, or lack one that a test uses. */
   dependents: Pointer[]
   /** What its text writes as code. */
   names: WrittenName[]
+  /** What the failing tests use and the workspace lacks. */
+  unresolved: Array<Unresolved & { path: string }>
   /** What has changed in the files that it starts from. */
   diffs: Map<string, FileDiff>
   /** The bead that was asked for with weight 1, and its neighbours with less. */
@@ -57,6 +60,7 @@ export const facetOf = (kind: FacetKind, parts: Partial<Facet>): Facet => ({
   pointers: [],
   dependents: [],
   names: [],
+  unresolved: [],
   diffs: new Map(),
   beads: new Map(),
   ...parts,

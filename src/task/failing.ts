@@ -1,4 +1,4 @@
-import { unique } from '../base/collections.js'
+import { unique, uniqueBy } from '../base/collections.js'
 import { holdsLine, oneLine } from '../base/lines.js'
 import { identifiersOf } from '../base/words.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
@@ -10,7 +10,7 @@ import { titleFor } from '../runners/logs/failed-tests.js'
 import type { FailureLog } from '../runners/logs/log.js'
 import { withoutMatchers, withoutStockWords } from '../runners/logs/stock-words.js'
 import type { FileDiff } from '../workspace/git/diff.js'
-import { editedText } from './changed.js'
+import { diffPointers, editedText } from './changed.js'
 import { type Facet, facetOf, type Pointer } from './facet.js'
 import { framePointers } from './text.js'
 
@@ -94,6 +94,7 @@ export function failingFacet(
   const bodies = tests.map(({ path, test }) =>
     withoutMatchers(graph.facts(path).lines().text(test).slice(0, MAX_TEST_CHARACTERS)),
   )
+  const unresolved = unresolvedBy(tests, diffs, graph)
   return facetOf('failing', {
     title,
     body: [title, ...tests.flatMap(({ test }) => test.parents), ...messages, ...bodies].join('\n'),
@@ -107,8 +108,30 @@ export function failingFacet(
     anchors,
     failingTests: failure.tests,
     diffs,
+    unresolved,
+    dependents: unresolved.flatMap((name) => placeLacking(name, graph)),
     pointers: log ? [...framePointers(log.frames), ...inlineSubjects(graph, log, failure.tests)] : [],
   })
+}
+
+/** A missing name anywhere in the uncommitted lines stops most languages from running the file at all. */
+function unresolvedBy(
+  tests: ReadonlyArray<{ path: string; test: Definition }>,
+  diffs: Map<string, FileDiff>,
+  graph: WorkspaceGraph,
+): Facet['unresolved'] {
+  const ranges = [...tests.map(({ path, test }) => ({ ...test, path })), ...diffPointers(diffs, '')]
+  const all = ranges
+    .slice(0, MAX_SEARCHED_FILES)
+    .flatMap(({ path, ...range }) => graph.references.unresolvedIn(path, range).map((name) => ({ ...name, path })))
+  return uniqueBy(all, ({ name }) => name)
+}
+
+function placeLacking({ name, owner, module }: Facet['unresolved'][number], graph: WorkspaceGraph): Pointer | [] {
+  const path = owner?.path ?? module
+  if (path === undefined || !graph.files.has(path)) return []
+  const { firstLine, lastLine } = owner?.definition ?? { firstLine: 1, lastLine: graph.facts(path).lines().count }
+  return { path, firstLine, lastLine, strength: 1, why: `lacks ${name}, which the test uses` }
 }
 
 /** Where a test stands in a source file, the functions there that its failing line calls. */

@@ -26,7 +26,7 @@ export const isCompound = (name: string): boolean => /[a-z\d][A-Z]|[A-Z]{2}[a-z]
 export function namesWrittenIn(text: string): WrittenName[] {
   let isFenced = false
   const names = text.split('\n', MAX_LINES).flatMap((whole, at): WrittenName[] => {
-    const line = whole.slice(0, MAX_LINE_CHARACTERS).replace(/\bhttps?:\S+/g, ' ')
+    const line = whole.slice(0, MAX_LINE_CHARACTERS).replace(/\bhttps?:\S+|\\+[nt](?=\w*[_A-Z])/g, ' ')
     if (/^\s*(```|~~~)/.test(line)) {
       isFenced = !isFenced
       return []

@@ -15,7 +15,8 @@ export function signatureOf(definition: Definition, lines: readonly string[]): {
   let text = ''
   for (const line of own.slice(first, first + MAX_SIGNATURE_LINES)) {
     text += text === '' ? line.trimEnd() : `${/[([]$/.test(text) || /^\s*\)/.test(line) ? '' : ' '}${line.trim()}`
-    if (definition.kind === 'test' || text.split('(').length <= text.split(')').length) break
+    const opensCallback = /(?:=>|\bfunction\b[^{]*|\bfunc\([^{]*) ?\{$/.test(text)
+    if (definition.kind === 'test' || opensCallback || text.split('(').length <= text.split(')').length) break
   }
   const shown = text.length > MAX_SIGNATURE_CHARACTERS ? `${text.slice(0, MAX_SIGNATURE_CHARACTERS)}…` : text
   return { line: firstLine + first, text: shown.replace(/,\)/g, ')') }

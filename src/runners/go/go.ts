@@ -18,7 +18,7 @@ const VALUED = `-run -skip -bench -fuzz -tags -timeout -count -parallel -cpu -co
 
 /** `go test` cannot take one file. More of its tests than this are named by how they start, and too many not at all. */
 const MOST_LISTED_TESTS = 6
-const MOST_LISTED_STARTS = 20
+const MOST_LISTED_STARTS = 10
 
 export const go: Runner = {
   id: 'go',
