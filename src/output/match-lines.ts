@@ -3,7 +3,7 @@ import { firstFew, plural } from '../base/phrases.js'
 import type { Callers, MatchedFile, Matches, UndefinedName } from '../schemas/matches.js'
 import type { PreviewItem } from '../schemas/preview.js'
 
-const NAMED_COUNTS = 8
+const NAMED_COUNTS = 5
 
 export function patternLines({ patterns }: Matches): string[] {
   return patterns.map(({ pattern, line_count, file_count, closest_names = [], sibling_of }) => {

@@ -61,7 +61,7 @@ export function wholeAround(at: LineRange & Pick<Claim, 'path' | 'need' | 'via'>
 }
 
 /** Each short piece that holds some of the lines, and the lines with a few around them in a longer one. */
-function inContext(ranges: readonly Pointer[], needOf: (at: Pointer) => number, factsOf: FactsOf): Claim[] {
+export function inContext(ranges: readonly Pointer[], needOf: (at: Pointer) => number, factsOf: FactsOf): Claim[] {
   return [...groupBy(ranges, ({ path, why }) => `${path}\0${why}`).values()].flatMap((own) => {
     const [{ path }] = own as [Pointer]
     const sorted = own.toSorted((a, b) => a.firstLine - b.firstLine)

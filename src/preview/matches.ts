@@ -65,12 +65,13 @@ export function listMatches(
   const files = [...byFile]
     .sort(([a], [b]) => tierOf(a) - tierOf(b) || placeOf(a) - placeOf(b) || compareText(a, b))
     .map(([path, lines]): FileLines => [path, unique(lines).sort((a, b) => a - b)])
-  const listed = listLines(files, options, graph)
-  const complete =
-    unlistedMatches(all).length === 0 &&
-    listed.length === files.length &&
-    listed.every(({ line_count, lines }) => lines.length === line_count)
-  return { complete, patterns, files: listed }
+  const isWhole = (some: MatchedFile[]): boolean =>
+    some.length === files.length && some.every(({ line_count, lines }) => lines.length === line_count)
+  const fitting = listLines(files, options, graph)
+  // A part of the lines in tests and docs tells no more than their count.
+  const isSourceOnly = !isWhole(fitting) && files.some(([path]) => isOwnSource(path))
+  const listed = fitting.map((file) => (isSourceOnly && !isOwnSource(file.source_path) ? { ...file, lines: [] } : file))
+  return { complete: unlistedMatches(all).length === 0 && isWhole(listed), patterns, files: listed }
 }
 
 export const unlistedMatches = (all: readonly Hits[]): Diagnostic[] =>

@@ -12,7 +12,7 @@ import { type Claim, claimsOf } from './claims.js'
 import { companionsOf } from './companions.js'
 import { guessesOf, isLookUp, isReview, pieceRanker } from './guesses.js'
 import { reachedBy } from './hop.js'
-import { namedClaims, patternClaims } from './named.js'
+import { namedClaims, patternClaims, siblingClaims } from './named.js'
 import { tiedToChange } from './review.js'
 import { Shortlist } from './shortlist.js'
 import { TestChoice } from './test-choice.js'
@@ -45,6 +45,7 @@ export async function prepareOffering(
       ...namedClaims(match, (path) => shortlist.chanceOf(path), graph),
     ]),
     ...patternClaims(search.found.hits, sources, graph),
+    ...siblingClaims(search.found.hits, graph),
   ]
   const piecesOf = await ranker
   const claimed = new Set(claims.flatMap(({ path, need, isChange }) => (need === 1 || isChange ? path : [])))

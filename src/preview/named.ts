@@ -12,7 +12,7 @@ import { definersOf } from '../search/spellers.js'
 import { originOf } from '../task/facet.js'
 import type { WrittenName } from '../task/names.js'
 import { textOfPattern } from '../task/patterns.js'
-import { type Claim, wholeAround } from './claims.js'
+import { type Claim, inContext, wholeAround } from './claims.js'
 
 /** How likely a reader is to look up a name that stands alone in each place. Several names share the attention. */
 const NEED: Record<WrittenName['place'], number> = { title: 0.9, prose: 0.45, snippet: 0.06 }
@@ -121,4 +121,18 @@ export function patternClaims(hits: readonly Hits[], likeliest: readonly string[
       ),
     )
   })
+}
+
+const SIBLING_NEED = 0.4
+
+/** Where the code declares and reads the sibling of a flag that is to be added. */
+export function siblingClaims(hits: readonly Hits[], graph: WorkspaceGraph): Claim[] {
+  const places = hits.flatMap(({ pattern, lines, siblingOf }) =>
+    [...(siblingOf ? lines : [])].flatMap(([path, numbers]) =>
+      numbers
+        .filter((line) => !/^\s*(?:\/[/*]|[*#])/.test(graph.facts(path).lines().text(oneLine(line))))
+        .map((line) => ({ path, ...oneLine(line), strength: 1, why: `has ${pattern}, a sibling of ${siblingOf}` })),
+    ),
+  )
+  return inContext(places, () => SIBLING_NEED, graph.facts)
 }

@@ -20,7 +20,8 @@ export function isConfident(matches: readonly FacetMatch[], files: readonly Rank
   return matches.some((match) => pointsSomewhere(match) || matchesWell(match, leaders))
 }
 
-const pointsSomewhere = ({ facet, mentions, answers }: FacetMatch): boolean =>
+const pointsSomewhere = ({ facet, found, mentions, answers }: FacetMatch): boolean =>
+  found.hits.some(({ lines }) => lines.size > 0) ||
   answers.size + facet.anchors.length + facet.pointers.length + mentions().length > 0
 
 /** Counts the request's words that stand together in one span, those that name something, and its phrases. */
