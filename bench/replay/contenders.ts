@@ -2,6 +2,7 @@ import { type LineRange, Lines } from '../../src/base/lines.js'
 import { wordsOf } from '../../src/base/words.js'
 import { roleOf } from '../../src/languages/roles.js'
 import { openForCommand } from '../../src/library.js'
+import type { PreviewItem } from '../../src/schemas/preview.js'
 import { TermCounts, times } from '../../src/search/counting/term-counts.js'
 import { Vocabulary } from '../../src/search/counting/vocabulary.js'
 import { DEFAULT_SETTINGS } from '../../src/workspace/settings/settings.js'
@@ -13,11 +14,17 @@ export interface Answer {
   files: string[]
   /** Within the default caps. */
   spans: Array<LineRange & { path: string }>
+  pointers?: Answer['spans']
   ready?: boolean
   checkable?: boolean
 }
 
 export const CONTENDERS: Record<string, (task: Task, root: string) => Promise<Answer>> = { ctx: askCtx, bm25: askBm25 }
+
+const spansOf = (items: readonly PreviewItem[]): Answer['spans'] =>
+  items.flatMap(({ source_path: path, line_start: firstLine, line_end: lastLine }) =>
+    firstLine && lastLine ? { path, firstLine, lastLine } : [],
+  )
 
 async function askCtx({ request }: Task, root: string): Promise<Answer> {
   const { status, bundle } = await openForCommand(root, undefined).preview(request)
@@ -25,9 +32,8 @@ async function askCtx({ request }: Task, root: string): Promise<Answer> {
   const hasTest = items.some((item) => item.node_type === 'test_case' || roleOf(item.source_path) === 'test')
   return {
     files: [...items, ...bundle.related_items].map((item) => item.source_path),
-    spans: items.flatMap(({ source_path: path, line_start: firstLine, line_end: lastLine }) =>
-      firstLine && lastLine ? { path, firstLine, lastLine } : [],
-    ),
+    spans: spansOf(items),
+    pointers: spansOf(bundle.related_items),
     ready: status === 'ready',
     checkable: hasTest && bundle.suggested_validation_commands.length > 0,
   }

@@ -9,13 +9,14 @@ import type { Answer } from './contenders.js'
 import { ANSWER_ROLES, type Task } from './task.js'
 
 /** These run from 0 to 1. docs/ranking.md defines each figure. */
-export const SHARES = ['top1', 'top5', 'lines', 'early', 'checkable', 'ready'] as const
+export const SHARES = ['top1', 'top5', 'lines', 'early', 'reach', 'checkable', 'ready'] as const
 export const AMOUNTS = ['kb', 'items', 'scraps'] as const
 
 /** Undefined where one does not apply. */
 export type Figures = Record<(typeof SHARES | typeof AMOUNTS)[number], number | undefined>
 
 const EARLY_BYTES = 8192
+const POINTER_LINES = 80
 
 export function figuresOf(task: Task, answer: Answer, root: string): Figures {
   const linesOf = memoize((path: string) => {
@@ -31,8 +32,11 @@ export function figuresOf(task: Task, answer: Answer, root: string): Figures {
   const hunks = Object.entries(task.hunks)
     .flatMap(([path, ranges]) => ranges.map(([firstLine, lastLine]) => ({ path, firstLine, lastLine })))
     .filter(({ path, firstLine }) => firstLine > headerOf(path))
-  const touchedWithin = (maxBytes: number): number | undefined => {
-    const read = readWithin(answer.spans, maxBytes, linesOf)
+  const pointers = (answer.pointers ?? []).map((at) => ({
+    ...at,
+    lastLine: Math.min(at.lastLine, at.firstLine + POINTER_LINES - 1),
+  }))
+  const touchedBy = (read: Answer['spans']): number | undefined => {
     const touched = hunks.filter((hunk) => read.some((span) => span.path === hunk.path && overlaps(span, hunk)))
     return hunks.length > 0 ? touched.length / hunks.length : undefined
   }
@@ -40,8 +44,9 @@ export function figuresOf(task: Task, answer: Answer, root: string): Figures {
   return {
     top1: rightAmong(1),
     top5: rightAmong(5) / task.answers.length,
-    lines: touchedWithin(Infinity),
-    early: touchedWithin(EARLY_BYTES),
+    lines: touchedBy(answer.spans),
+    early: touchedBy(readWithin(answer.spans, EARLY_BYTES, linesOf)),
+    reach: touchedBy([...answer.spans, ...pointers]),
     checkable: flag(answer.checkable),
     ready: flag(answer.ready),
     kb: sum(answer.spans, (span) => linesOf(span.path).size(span)) / 1024,
