@@ -1,8 +1,8 @@
-import type { MapRequest, SymbolRequest } from './lookups/request.js'
+import type { MapRequest, SymbolRequest, SymbolsRequest } from './lookups/request.js'
 import type { Correction, Lesson } from './schemas/guidance.js'
 import type { MapReport } from './schemas/map.js'
 import type { Preview } from './schemas/preview.js'
-import type { SymbolReport } from './schemas/symbol.js'
+import type { SymbolReport, SymbolReports } from './schemas/symbol.js'
 import type { PreviewRequest } from './task/request.js'
 
 /** A workspace that answers requests. Every answer is redacted, and none comes from an outdated file. */
@@ -13,6 +13,8 @@ export interface Workspace {
   preview(request: PreviewRequest): Promise<Preview>
   /** Where a name is defined and who uses it, as `ctx symbol --format json` prints it. */
   symbol(request: SymbolRequest): Promise<SymbolReport>
+  /** The same for several names, which share the budget. */
+  symbols(request: SymbolsRequest): Promise<SymbolReports>
   /** A first look at the workspace or a folder, as `ctx map --format json` prints it. */
   map(request?: MapRequest): Promise<MapReport>
   /** The lessons that have graduated. */

@@ -8,7 +8,14 @@ import type { ConnectRequest } from './connect/connect.js'
 import type { GuidanceRequests } from './guidance/requests.js'
 import { checkDomain } from './guidance/scope.js'
 import { startParser } from './languages/names/parser.js'
-import { checkMapRequest, checkSymbolRequest, type MapRequest, type SymbolRequest } from './lookups/request.js'
+import {
+  checkMapRequest,
+  checkSymbolRequest,
+  checkSymbolsRequest,
+  type MapRequest,
+  type SymbolRequest,
+  type SymbolsRequest,
+} from './lookups/request.js'
 import { buildPreview, type PreviewOptions } from './preview/preview.js'
 import type { CloseoutGate } from './schemas/closeout-gate.js'
 import type { Connection } from './schemas/connect.js'
@@ -17,7 +24,7 @@ import type { GraphReport } from './schemas/graph.js'
 import type { Correction, Lesson } from './schemas/guidance.js'
 import type { MapReport } from './schemas/map.js'
 import type { Preview } from './schemas/preview.js'
-import type { SymbolReport } from './schemas/symbol.js'
+import type { SymbolReport, SymbolReports } from './schemas/symbol.js'
 import type { Verification } from './schemas/verify.js'
 import { checkRequest, type PreviewRequest, resolveNow } from './task/request.js'
 import { WorkspaceMemory } from './workspace/memory.js'
@@ -56,8 +63,14 @@ export class OpenWorkspace {
 
   async symbol(request: SymbolRequest): Promise<SymbolReport> {
     checkSymbolRequest(request)
-    const { buildSymbolReport } = await import('./lookups/symbol.js')
-    return buildSymbolReport(request, await this.snapshot(false))
+    const { name, ...rest } = request
+    return (await this.symbols({ ...rest, names: [name] })).results[0] as SymbolReport
+  }
+
+  async symbols(request: SymbolsRequest): Promise<SymbolReports> {
+    checkSymbolsRequest(request)
+    const { buildSymbolReports } = await import('./lookups/symbol.js')
+    return { results: await buildSymbolReports(request, await this.snapshot(false)) }
   }
 
   async map(request: MapRequest = {}): Promise<MapReport> {
@@ -112,6 +125,7 @@ function viewOf(workspace: OpenWorkspace, scope: string | undefined): Workspace 
     root: workspace.root,
     preview: (request) => workspace.preview({ ...request, scope: scope ?? request?.scope }),
     symbol: (request) => workspace.symbol(request),
+    symbols: (request) => workspace.symbols(request),
     map: (request) => workspace.map(request),
     rules: () => list(false),
     lessons: () => list(true),

@@ -27,6 +27,18 @@ export function sum<T>(values: Iterable<T>, amountOf: (value: T) => number): num
   return total
 }
 
+/** Divides `total` evenly, but gives none more than it needs. */
+export function fairShares(total: number, needs: readonly number[]): number[] {
+  const shares = [...needs]
+  let [left, waiting] = [total, needs.length]
+  for (const [at, need] of [...needs.entries()].sort((a, b) => a[1] - b[1])) {
+    const share = Math.min(need, Math.floor(left / waiting--))
+    shares[at] = share
+    left -= share
+  }
+  return shares
+}
+
 /** `compute`, run at most once for each key. */
 export function memoize<K, V>(compute: (key: K) => V): (key: K) => V {
   return remembering(new Map<K, V>(), compute)

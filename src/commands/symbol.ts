@@ -9,12 +9,16 @@ export default class SymbolCommand extends BaseCommand {
   static override examples = [
     { description: 'Find the callers of a function', command: 'ctx symbol parse_invoice' },
     { description: 'Pick one of several methods, with its lines', command: 'ctx symbol Cart.total --excerpts' },
+    { description: 'Plan a rename of several names', command: 'ctx symbol Cart Cart.total add_item' },
+    { description: 'Follow a flag across its spellings', command: 'ctx symbol -- --dry-run' },
     { description: 'Ask by place', command: 'ctx symbol src/tax.py:12 --format json' },
   ]
 
+  static override strict = false
   static override args = {
     name: Args.string({
-      description: 'name, Owner.name, Owner::name, path:line or path:name. A file gives its outline.',
+      description:
+        'name, Owner.name, Owner::name, path:line or path:name; or a flag, a variable or a settings key. A file gives its outline. Several share the budget.',
       ignoreStdin: true,
     }),
   }
@@ -27,11 +31,12 @@ export default class SymbolCommand extends BaseCommand {
   }
 
   async run(): Promise<void> {
-    const { args, flags } = await this.parse(SymbolCommand)
+    const { argv, flags } = await this.parse(SymbolCommand)
     const { format, excerpts, now } = flags
     const caps = { maxItems: flags['max-items'], maxBytes: flags['max-bytes'] }
-    const report = await this.open(flags.root).symbol({ name: args.name ?? '', ...caps, excerpts, now })
-    const { renderSymbol } = await import('../output/symbol-text.js')
-    this.print(format, report, () => renderSymbol(report, format === 'prompt' ? format : 'text'))
+    const { results } = await this.open(flags.root).symbols({ names: argv as string[], ...caps, excerpts, now })
+    const { renderSymbols } = await import('../output/symbol-text.js')
+    const report = argv.length > 1 ? { results } : results[0]
+    this.print(format, report, () => renderSymbols({ results }, format === 'prompt' ? format : 'text'))
   }
 }

@@ -26,6 +26,7 @@ export interface Folder {
   files: SeenFile[]
 }
 
+const INSTALLER = /(?:^|\/)(?:[\w-]*install[\w-]*|(?:setup|bootstrap|get)(?:[-_]\w+)*)\.(?:sh|bash|zsh|ps1)$/i
 const MAX_FOLDERS = 30
 const MAX_TOP_FOLDERS = 16
 const MAX_SUBFOLDERS = 12
@@ -39,7 +40,7 @@ export function lookAt(path: string, base: string, graph: WorkspaceGraph, word?:
   const kind = contentKindOf(path, content)
   const bytes = kind === 'text' && !isWithheld(path, content, graph.files) ? content.bytes : undefined
   const role = roleOf(path)
-  const isCore = role === 'source' && !isPeripheral(path.slice(base.length), role)
+  const isCore = role === 'source' && !isPeripheral(path.slice(base.length), role) && !INSTALLER.test(path)
   const hasMain = isCore && !!bytes?.includes('ain') && MAIN_FUNCTION.test(bytes.toString('latin1'))
   return {
     path,

@@ -80,7 +80,11 @@ async function mapOf(request: MapRequest, snapshot: Snapshot): Promise<MapReport
   const ready = graph.ledger.beads
     .filter((bead) => graph.ledger.actionability(bead).status === 'actionable_open')
     .sort((a, b) => a.priority - b.priority || compareText(a.id, b.id))
-  const direct = core.filter(({ path }) => folderOf(path) === base).sort((a, b) => b.bytes - a.bytes)
+  const size = sizeOf(whole)
+  const isMain = ({ path }: SeenFile): number => Number(size.languages.includes(languageOf(path)?.id ?? ''))
+  const direct = core
+    .filter(({ path }) => folderOf(path) === base)
+    .sort((a, b) => isMain(b) - isMain(a) || b.bytes - a.bytes)
   const entryPoints = entryPointsOf(base, files, graph)
   const rules = ruleFilePointers(
     snapshot.root,
@@ -91,7 +95,7 @@ async function mapOf(request: MapRequest, snapshot: Snapshot): Promise<MapReport
   return publishLookUp({
     ...head,
     diagnostics: await gapsOf(base, files, snapshot, graph),
-    ...sizeOf(whole),
+    ...size,
     summary: summaryOf(base, graph),
     folders: foldersToShow(whole).map((folder) => ({
       path: folder.path,
@@ -194,7 +198,7 @@ function sampleOfUsers(
     ...source,
     ...spread(
       code.filter(({ role }) => role === 'test'),
-      MOST.sampledFiles / 3 - source.length,
+      Math.max(0, MOST.sampledFiles / 3 - source.length),
     ),
   ]
 }

@@ -2,9 +2,11 @@ import { CtxError, tooLarge } from '../base/errors.js'
 import { LIMITS } from '../base/limits.js'
 import { checkCap } from '../task/request.js'
 
+const MAX_NAMES = 20
+
 /** A question about one name. */
 export interface SymbolRequest {
-  /** `name`, `Owner.name`, `Owner::name`, `path:line` or `path:name`. */
+  /** `name`, `Owner.name`, `Owner::name`, `path:line` or `path:name`; or a flag, a variable or a settings key. */
   name: string
   /** The most uses to list. */
   maxItems?: number
@@ -12,6 +14,11 @@ export interface SymbolRequest {
   /** Add the redacted lines of each definition. */
   excerpts?: boolean
   now?: string | Date
+}
+
+/** A question about several names, which share the budget. */
+export interface SymbolsRequest extends Omit<SymbolRequest, 'name'> {
+  names: readonly string[]
 }
 
 /** A request for a first look. */
@@ -28,6 +35,15 @@ export function checkSymbolRequest(request: SymbolRequest): void {
   if (!request.name?.trim())
     throw new CtxError('no_signal', 'There is no name to look up. Give one such as Cart.total.')
   checkCap('--max-items', request.maxItems)
+}
+
+export function checkSymbolsRequest(request: SymbolsRequest): void {
+  const { names, ...rest } = { ...request }
+  if (!Array.isArray(names) || 'name' in rest)
+    throw new CtxError('bad_request', 'The request must have "names", a list such as ["Cart.total"], and no "name".')
+  if (names.length > MAX_NAMES)
+    throw new CtxError('bad_request', `There are ${names.length} names. Give at most ${MAX_NAMES} in one call.`)
+  for (const name of names.length > 0 ? names : ['']) checkSymbolRequest({ ...rest, name })
 }
 
 export const checkMapRequest = (request: MapRequest): void => checkLookUp(request, 'path', ['maxBytes', 'now'])

@@ -4,7 +4,8 @@ import { CtxError } from '../base/errors.js'
 import { PROMPT_TITLE } from './prompt.js'
 import { harmless, PromptPage } from './prompt-page.js'
 
-export type LookUpFormat = 'text' | 'prompt'
+/** An `addition` is a prompt that follows another, and so needs no title. */
+export type LookUpFormat = 'text' | 'prompt' | 'addition'
 
 /** A page of `ctx symbol` or `ctx map`. Text and prompt say the same, and a prompt fences what it quotes. */
 export function lookUpPage<Name extends string>(
@@ -13,8 +14,9 @@ export function lookUpPage<Name extends string>(
   format: LookUpFormat,
   maxBytes: number,
 ): PromptPage<Name> {
-  const isFenced = format === 'prompt'
-  const opening = isFenced ? `${PROMPT_TITLE}\n\nFenced text is quoted from the workspace.\n` : `${harmless(verdict)}\n`
+  const isFenced = format !== 'text'
+  const title = format === 'prompt' ? `${PROMPT_TITLE}\n\nFenced text is quoted from the workspace.\n` : ''
+  const opening = isFenced ? title : `${harmless(verdict)}\n`
   const least = Buffer.byteLength(opening)
   if (maxBytes < least)
     throw new CtxError(

@@ -7,7 +7,7 @@ const TITLES = {
   notes: 'Notes',
   summary: 'About',
   folders: 'Folders',
-  files: 'Source files here, largest first',
+  files: 'Main source files here',
   entries: 'Entry points',
   symbols: 'Most used',
   commands: 'Commands',

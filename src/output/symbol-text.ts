@@ -1,18 +1,21 @@
-import { groupBy } from '../base/collections.js'
+import { fairShares, groupBy, sum } from '../base/collections.js'
+import { CtxError } from '../base/errors.js'
 import { whileFitting } from '../base/lines.js'
 import { plural } from '../base/phrases.js'
-import type { SymbolReport } from '../schemas/symbol.js'
+import type { SymbolReport, SymbolReports } from '../schemas/symbol.js'
 import { type LookUpFormat, lookUpPage, noteLines } from './lookup-page.js'
 import { renderOutline } from './outline-lines.js'
 import type { PromptPage } from './prompt-page.js'
-import { briefUses, quotedUses, usesByFile } from './use-lines.js'
+import { briefUses, usesByFile } from './use-lines.js'
 
 const TITLES = {
   notes: 'Notes',
   definitions: 'Defined',
   implementations: 'Tied to it by an interface or a base type',
   certain: 'Uses',
-  possible: 'Possible uses, not tied to it',
+  possible: 'Possible uses',
+  read: 'Read or set',
+  tested: 'Tested',
   text: 'In comments, strings and docs',
   calls: 'It calls',
   commands: 'Check with',
@@ -20,23 +23,52 @@ const TITLES = {
 
 type Page = PromptPage<keyof typeof TITLES>
 type Definition = SymbolReport['definitions'][number]
+type Use = SymbolReport['uses'][number]
 
-/** Where there are many uses, those of a test or a document are quoted only if it has no more than this. */
-const FEW_USES = { all: 20, inFile: 2 }
-const MENTIONING_FILES = 8
 const LISTED_CALLS = 30
 const EXCERPT_SHARE = 0.5
+/** More than a page keeps free for its own notes. */
+const MARGIN_BYTES = 200
 
-/** Each file first gets one line, and then, best first, its quoted lines while there is room. */
-export function renderSymbol(report: SymbolReport, format: LookUpFormat): string {
-  const { definitions, uses, status, outline, diagnostics } = report
-  if (outline) return renderOutline('symbol', report.name, { outline, diagnostics }, format, report.budget.max_bytes)
-  const page = lookUpPage(verdictOf(report), TITLES, format, report.budget.max_bytes)
+/** The answers in a row. What a short one leaves of the budget goes to the others. */
+export function renderSymbols({ results }: SymbolReports, format: LookUpFormat): string {
+  const render = (report: SymbolReport, at: number, maxBytes?: number): string =>
+    renderSymbol(report, at > 0 && format === 'prompt' ? 'addition' : format, maxBytes)
+  const [first] = results as [SymbolReport]
+  const whole = results.map((report, at) => render(report, at))
+  if (results.length === 1) return whole.join('')
+  const needs = whole.map((text) => Buffer.byteLength(text) + MARGIN_BYTES)
+  const shares = fairShares(first.budget.max_bytes - results.length, needs)
+  if (shares.some((share) => share < MARGIN_BYTES)) {
+    const least = (MARGIN_BYTES + 1) * results.length
+    throw new CtxError('bad_cap', `${results.length} answers do not fit. Give --max-bytes ${least} or more.`)
+  }
+  return results.map((report, at) => render(report, at, shares[at])).join(format === 'text' ? '\n' : '')
+}
+
+/** Each file first gets one line with the numbers of all its uses, and then, best first, a line for each that fits. */
+export function renderSymbol(report: SymbolReport, format: LookUpFormat, maxBytes = report.budget.max_bytes): string {
+  const { definitions, uses, status, outline, diagnostics, spellings } = report
+  if (outline) return renderOutline('symbol', report.name, { outline, diagnostics }, format, maxBytes)
+  const titles = spellings ? { ...TITLES, definitions: 'Declared', text: 'In comments and docs' } : TITLES
+  const page = lookUpPage(verdictOf(report), titles, format, maxBytes)
   page.add('notes', notesOf(report))
+  const sectionOf = ({ kind, certain, in_test }: Use): keyof typeof TITLES => {
+    if (kind === 'text') return 'text'
+    return spellings ? (in_test ? 'tested' : 'read') : certain ? 'certain' : 'possible'
+  }
+  const files = [...groupBy(uses, sectionOf)].flatMap(([section, alike]) =>
+    usesByFile(alike).map((own, place) => ({ section, own, place })),
+  )
+  const noteUnlisted = (count: number): boolean =>
+    page.put('notes', files, count > 0 ? [`${count} of the uses did not fit. Raise --max-bytes.`] : [], 1)
+  // Its room is taken now, and given back if every use is listed.
+  noteUnlisted(uses.length)
+
   const headOf = (definition: Definition, at: number): string => {
     const { source_path, line_start, line_end, use_count } = definition
     const count = status === 'ambiguous' ? `, #${at + 1}, ${plural(use_count, 'certain use')}` : ''
-    return `${source_path}:${line_start}-${line_end} ${nameOf(definition)}${count}`
+    return spellings ? source_path : `${source_path}:${line_start}-${line_end} ${nameOf(definition)}${count}`
   }
   definitions.forEach((definition, at) => {
     const { line, text } = definition.signature
@@ -46,22 +78,9 @@ export function renderSymbol(report: SymbolReport, format: LookUpFormat): string
     'implementations',
     report.implementations.map((each) => `${each.source_path}:${each.signature.line} ${nameOf(each)}`),
   )
-  page.add('commands', report.suggested_validation_commands.slice(0, 2))
-
-  const labelled = uses.map((use) =>
-    use.definition === undefined ? use : { ...use, text: `${use.text}  (#${use.definition + 1})` },
-  )
-  const files = [
-    ...groupBy(labelled, ({ kind, certain }): keyof typeof TITLES =>
-      certain ? 'certain' : kind === 'text' ? 'text' : 'possible',
-    ),
-  ].flatMap(([section, alike]) => {
-    const all = usesByFile(alike)
-    const rest = section === 'text' ? all.splice(MENTIONING_FILES) : []
-    if (rest.length > 0) page.put(section, rest, [`and ${plural(rest.length, 'more file')}`], uses.length)
-    return all.map((own, place) => ({ section, own, place }))
-  })
   const listed = files.filter(({ section, own, place }) => page.put(section, own, [briefUses(own)], place))
+  noteUnlisted(uses.length - sum(listed, ({ own }) => own.length))
+  page.add('commands', report.suggested_validation_commands.slice(0, 2))
   page.add('calls', [
     ...report.calls
       .slice(0, LISTED_CALLS)
@@ -72,16 +91,24 @@ export function renderSymbol(report: SymbolReport, format: LookUpFormat): string
   definitions.forEach((definition, at) => {
     putExcerpt(page, definition, headOf(definition, at), at, fits)
   })
-  for (const { section, own, place } of listed) {
-    const isProduct = section !== 'text' && !own[0]?.in_test
-    const isFew = uses.length <= FEW_USES.all || (section !== 'text' && own.length <= FEW_USES.inFile)
-    const lines = quotedUses(own)
+  const rankOf = ({ section, own }: (typeof files)[number]): number =>
+    section === 'text' ? 2 : Number(own[0]?.in_test)
+  for (const { section, own, place } of listed.sort((a, b) => rankOf(a) - rankOf(b))) {
+    const lines = quoted(own)
     // A file that is only pointed to has not been left out.
-    if ((isProduct || isFew) && Buffer.byteLength(lines.join('\n')) < page.freeBytes)
-      page.put(section, own, lines, place)
+    if (Buffer.byteLength(lines.join('\n')) < page.freeBytes) page.put(section, own, lines, place)
   }
   return page.text()
 }
+
+const quoted = (uses: readonly Use[]): string[] => [
+  uses[0]?.source_path ?? '',
+  ...uses.map(({ line, text, within, definition, in_test, kind }, at) => {
+    const isNew = within !== null && within !== uses[at - 1]?.within && !in_test && kind !== 'text'
+    const which = definition === undefined ? '' : `  (#${definition + 1})`
+    return `${String(line).padStart(6)}  ${text}${which}${isNew ? `  [in ${within}]` : ''}`
+  }),
+]
 
 function putExcerpt(
   page: Page,
@@ -110,8 +137,9 @@ const isIncomplete = ({ diagnostics }: SymbolReport): boolean =>
 
 /** The first line always fits, so it too says when the answer is not whole. */
 function verdictOf(report: SymbolReport): string {
-  const { name, status, use_count, certain_count, file_count } = report
-  const uses = `${plural(use_count, 'use')} in ${plural(file_count, 'file')}, ${certain_count} certain`
+  const { name, status, use_count, text_count, certain_count, file_count, spellings } = report
+  const parts = [spellings ? [] : `${certain_count} certain`, text_count > 0 ? `${text_count} only text` : []].flat()
+  const uses = [`${plural(use_count, 'use')} in ${plural(file_count, 'file')}`, ...parts].join(', ')
   return `ctx symbol: ${status}, ${name}${status === 'unknown' ? '' : `, ${uses}`}${isIncomplete(report) ? ' (incomplete)' : ''}`
 }
 
@@ -121,6 +149,7 @@ function notesOf(report: SymbolReport): string[] {
   return [
     noteLines(report.diagnostics),
     first ? [] : `No definition in the ${isIncomplete(report) ? 'files that were read' : 'workspace'} has this name.`,
+    report.spellings?.length ? `It is spelled ${report.spellings.join(', ')}.` : [],
     closest_names.length > 0 ? `The closest names: ${closest_names.join(', ')}.` : [],
     first && report.status === 'ambiguous'
       ? `${definition_count} definitions have this name. Ask for one as Owner.name, or as ${first.source_path}:${first.signature.line}.`

@@ -94,6 +94,7 @@ export function listImpact(affected: readonly Affected[], maxItems: number, grap
       source_path: path,
       ...(change !== 'removed' && { line_start: firstLine, line_end: lastLine }),
       use_count: uses.length,
+      text_count: uses.filter(({ kind }) => kind === 'text').length,
       uses: listed.map((use) => quoter.place(use)),
     }
   })
@@ -107,13 +108,19 @@ export function removedButUsed(affected: readonly Affected[] = []): Diagnostic[]
   } as const
   const warnings = all.slice(0, MAX_WARNINGS).map(({ name, path, broken }): Diagnostic => {
     const [first] = broken as [Use]
-    const places = uniqueBy(broken, (use) => use.path).map((use) => `${use.path}:${use.line}`)
-    const still = `${first.certain ? 'used' : 'spelled'} at ${firstFew(places, NAMED_PLACES, 'file')}`
+    const byVerb = groupBy(broken, ({ kind, certain }) => {
+      if (kind === 'implementation') return 'declared by an interface, a base type or an implementation'
+      return kind === 'text' ? 'spelled in comments, strings or docs' : certain ? 'used' : 'possibly used'
+    })
+    const still = [...byVerb].map(([verb, uses]) => {
+      const places = uniqueBy(uses, (use) => use.path).map((use) => `${use.path}:${use.line}`)
+      return `${verb} at ${firstFew(places, NAMED_PLACES, 'file')}`
+    })
     return {
       ...about,
       source_path: first.path,
       line: first.line,
-      message: `${name} was removed from ${path}, but is still ${still}.`,
+      message: `${name} was removed from ${path}, but is still ${still.join('; and ')}.`,
     }
   })
   const rest = all.slice(MAX_WARNINGS).map(({ name }) => name)

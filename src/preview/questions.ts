@@ -20,7 +20,7 @@ export async function betterQuestion(
   ]
   if (question.about === 'map')
     return note('', 'ctx map', 'gives an overview: folders, entry points, key definitions and commands')
-  const { findSymbols } = await import('../lookups/symbol.js')
+  const { findSymbols } = await import('../lookups/subject.js')
   const { UseFinder } = await import('../graph/names/uses.js')
   const { word, spellings, symbols } = findSymbols(question.name, snapshot, graph)
   if (symbols.length === 0) return []

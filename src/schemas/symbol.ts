@@ -12,7 +12,7 @@ const definitionSchema = z.object({
   line_end: line,
 })
 
-export const symbolSchema = z.object({
+const reportSchema = z.object({
   schema: z.literal('ctx.symbol.v1'),
   generated_at_utc: z.string(),
   name: z.string().describe('As it was asked for.'),
@@ -23,6 +23,12 @@ export const symbolSchema = z.object({
     ),
   diagnostics: z.array(diagnosticSchema),
   budget: z.object({ max_items: line, max_bytes: line }),
+  spellings: z
+    .array(z.string())
+    .optional()
+    .describe(
+      'Only for a flag, an environment variable or a settings key: its forms in the workspace. Its definitions are the lines that declare it, and a string in code is a reference.',
+    ),
   definitions: z.array(
     definitionSchema.extend({
       signature: z.object({ line, text: z.string() }),
@@ -42,6 +48,7 @@ export const symbolSchema = z.object({
     }),
   ),
   use_count: count,
+  text_count: count.describe('How many of them are comments, strings or documents.'),
   certain_count: count,
   file_count: count.describe('The files that hold a use.'),
   unexamined_file_count: count.describe('Files past the limit of work. Their uses are listed, and none is certain.'),
@@ -54,4 +61,9 @@ export const symbolSchema = z.object({
   suggested_validation_commands: z.array(z.string()),
 })
 
-export type SymbolReport = z.infer<typeof symbolSchema>
+const reportsSchema = z.object({ results: z.array(reportSchema) }).describe('For several names, in their order.')
+
+export const symbolSchema = z.union([reportSchema, reportsSchema])
+
+export type SymbolReport = z.infer<typeof reportSchema>
+export type SymbolReports = z.infer<typeof reportsSchema>

@@ -5,7 +5,11 @@ import { count, line } from './numbers.js'
 export const useSchema = z.object({
   source_path: z.string(),
   line,
-  kind: z.enum(USE_KINDS).describe('A text is a comment, a string or a document.'),
+  kind: z
+    .enum(USE_KINDS)
+    .describe(
+      'A text is a comment, a string or a document. An implementation, only in an impact, is a member that it implements or that implements it.',
+    ),
   within: z.string().nullable().describe('The definition or test that holds the line.'),
   certain: z.boolean().describe('Imports or scope tie the line to the definition.'),
 })
@@ -18,6 +22,7 @@ export const impactSchema = z.object({
   line_start: line.optional().describe('Absent for what was removed.'),
   line_end: line.optional(),
   use_count: count,
+  text_count: count.optional().describe('How many of them are comments, strings or documents.'),
   uses: z.array(useSchema).describe('Code before docs, without the lines that the change edited.'),
 })
 

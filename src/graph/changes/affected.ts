@@ -1,18 +1,21 @@
 import { groupBy, lazy, sum, unique } from '../../base/collections.js'
-import { LineIndex } from '../../base/lines.js'
+import { holdsLine, LineIndex } from '../../base/lines.js'
 import { ImportResolver } from '../../languages/imports/resolver.js'
 import { familyOf, languageOf } from '../../languages/index.js'
+import { wordOf } from '../../languages/names/reading.js'
 import { isChangeLog, isOwnSource, roleOf } from '../../languages/roles.js'
 import { ListedFiles } from '../../workspace/listed-files.js'
 import { Binder } from '../names/binder.js'
 import { type Defined, isDistinct } from '../names/meaning.js'
+import { declaresFlag } from '../names/settings.js'
 import type { Spelling } from '../names/spellings.js'
-import { inReadingOrder, type Use, UseFinder, wordOf } from '../names/uses.js'
+import { inReadingOrder, type Use, UseFinder } from '../names/uses.js'
 import { ableToUse, searchFor, type Unread } from '../unread.js'
 import type { WorkspaceGraph } from '../workspace-graph.js'
+import { asTies, brokenTies } from './broken-ties.js'
 import { type ChangedSymbol, changedSymbols } from './definitions.js'
 import type { Edit } from './edit.js'
-import { declaresFlag, type RemovedString, removedStrings, typedAt } from './typed-strings.js'
+import { type RemovedString, removedStrings, typedAt } from './typed-strings.js'
 
 /** A name that a change touched, with the lines elsewhere that depend on it. */
 export interface Affected {
@@ -77,13 +80,11 @@ export function impactOf(all: readonly Edit[], graph: WorkspaceGraph): Impact {
   )
   const [symbols, moreSymbols] = within(MOST_BYTES.searched, some, (symbol) => costOf(wordFor(symbol)))
   const [strings, moreStrings] = within(MOST_BYTES.searched, removed, ({ written }) => costOf(written))
-  const finder = new UseFinder(
+  const binder = binderWith(
+    symbols.flatMap((symbol) => symbol.all.filter(({ isGone }) => isGone)),
     graph,
-    binderWith(
-      symbols.flatMap((symbol) => symbol.all.filter(({ isGone }) => isGone)),
-      graph,
-    ),
   )
+  const finder = new UseFinder(graph, binder)
   const editOf = new Map(edits.map((edit) => [edit.path, edit]))
   const unwritten = (uses: Use[]): Use[] => uses.filter(({ path, line }) => !editOf.get(path)?.wrote(line))
 
@@ -95,17 +96,22 @@ export function impactOf(all: readonly Edit[], graph: WorkspaceGraph): Impact {
     const found = spelled.length > 0 ? finder.find(word, [definitions], spelled) : []
     const { path, definition } = defined
     const about = { name: definition.name, change, path, defined }
-    if (change !== 'removed')
-      return {
-        ...about,
-        uses: unwritten(found.filter(({ kind }) => kind !== 'import' && (change !== 'body' || kind !== 'text'))),
-        broken: [],
-      }
+    const isMember = change !== 'body' && definition.parents.length > 0 && spelled.length > 0 && !hasMoved
+    const tied = isMember ? finder.implementationsOf(defined, spelled, true) : []
+    if (change !== 'removed') {
+      const isOwn = (use: Use): boolean => use.path === path && holdsLine(definition, use.line)
+      const matters = (use: Use): boolean =>
+        use.kind === 'text' ? change !== 'body' && !isOwn(use) : use.kind !== 'import'
+      return { ...about, uses: unwritten([...asTies(tied, binder), ...found.filter(matters)]), broken: [] }
+    }
     // What is still defined somewhere has moved, or has a namesake, so only a tie shows that a line is broken.
     const lives = spelled.some(
       (each) => finder.admits(each) && (graph.facts(each.path).names()?.named(word).length ?? 0) > 0,
     )
-    const uses = found.filter(({ certain, kind }) => certain || !(hasMoved || (lives && kind === 'text')))
+    const uses = [
+      ...asTies(brokenTies(defined, tied, editOf.get(path), binder), binder),
+      ...found.filter(({ certain, kind }) => certain || !(hasMoved || (lives && kind === 'text'))),
+    ]
     const isTelling = (use: Use): boolean =>
       !lives && (use.kind !== 'text' || (isDistinct(word) && unwritten([use]).length > 0))
     const broken = uses.filter((use) => use.certain || isTelling(use))

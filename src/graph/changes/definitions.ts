@@ -2,9 +2,9 @@ import { groupBy, unique } from '../../base/collections.js'
 import { type Definition, isMinor } from '../../languages/definition.js'
 import { familyOf, languageOf } from '../../languages/index.js'
 import type { FileNames } from '../../languages/names/file-names.js'
+import { wordOf } from '../../languages/names/reading.js'
 import type { FileFacts } from '../file-facts.js'
 import { type Defined, qualifiedName } from '../names/meaning.js'
-import { wordOf } from '../names/uses.js'
 import type { Edit } from './edit.js'
 
 /** What a change did to one symbol. */

@@ -3,6 +3,7 @@ import { oneLine } from '../../base/lines.js'
 import { languageOf } from '../../languages/index.js'
 import { occurrences } from '../../languages/names/file-names.js'
 import { isPeripheral, roleOf } from '../../languages/roles.js'
+import { BARE_FLAG, declaresFlag, SETTINGS, SETTINGS_FILE } from '../names/settings.js'
 import type { WorkspaceGraph } from '../workspace-graph.js'
 import type { Edit } from './edit.js'
 
@@ -24,18 +25,12 @@ const VARIABLE = /(?<=["'`]|\benv\.|\$\{?)[A-Z][A-Z\d]*(?:_[A-Z\d]+)+\b/g
 const KEY = /(?<=["'`])[a-z][a-z\d]*(?:[._-][a-z][a-z\d]*|[A-Z][a-z\d]+)+(?=["'`])/g
 /** A key of an object, or of a settings file. */
 const LABEL = /(?<=^\s*)[a-z][a-z\d]*(?:[_-][a-z][a-z\d]*|[A-Z][a-z\d]+)+(?=\??\s*[:=])/g
-/** Many parsers are given a flag without its dashes. */
-const BARE_FLAG =
-  /(?<=(?:\b[fF]lags?(?:\(\))?\.(?!Get|Lookup|Changed|Set)\w+\((?:&[\w.]+, )?|\blong ?[(=] ?)")[a-z][a-z\d-]+(?=")/g
-const DECLARES = /(?:option|argument|\bflags?)\w*(?:\(\))?[.(]|\blong\b/i
 /** A flag that is only passed on, or shown as an example, is another program's. */
 const COMPARES_FLAG =
   /(?:==|\bcase|\bwhen|includes\(|has\(|^)\s*["']?(?:-\w["']? ?[|,] ?["']?)?--[\w-]+(?:["']\s*(?:[):|&]|=>|in\b|$)|\))|["']--[\w-]+["'] in\b/
-const SETTINGS = /config|settings|options|schema|defaults|\benv/i
 const OWN_SETTINGS = /config|settings|options|defaults|propert/i
 /** Each costs a search of the changed text. */
 const MAX_STRINGS = 2000
-const SETTINGS_FILE = /\.(?:ya?ml|toml|json|ini|cfg|properties)$/
 
 /** The strings that users type and that the edits leave in none of the changed product files. */
 export function removedStrings(
@@ -74,13 +69,6 @@ export function removedStrings(
   )
   return { strings, untried: Math.max(0, -room) }
 }
-
-/** Whether a line, given with the one above it, tells a parser of the flag. */
-export const declaresFlag = (lines: string, name: string): boolean =>
-  name.startsWith('--') &&
-  DECLARES.test(lines) &&
-  ((lines.match(BARE_FLAG) ?? []).some((bare) => `--${bare}` === name) ||
-    new RegExp(`["'](?:-\\w,? )?${name}["' =/]`).test(lines))
 
 const addedBy = ({ afterLine, count }: Edit['hunks'][number], after: Edit['after']): string =>
   after.lines().text({ firstLine: afterLine + 1, lastLine: afterLine + count })

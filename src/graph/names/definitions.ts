@@ -5,12 +5,12 @@ import { editDistance, escapeRegExp, squash } from '../../base/words.js'
 import { isNamed } from '../../languages/definition.js'
 import { languageOf } from '../../languages/index.js'
 import { isWordCharacter, looksDeclared } from '../../languages/names/file-names.js'
-import type { Declaration } from '../../languages/names/reading.js'
+import { type Declaration, wordOf } from '../../languages/names/reading.js'
 import { roleOf, subjectOf } from '../../languages/roles.js'
 import type { WorkspaceGraph } from '../workspace-graph.js'
 import { type Defined, definedAmong, qualifiedName, symbolKey } from './meaning.js'
 import type { Spelling } from './spellings.js'
-import { nearestFirst, wordOf } from './uses.js'
+import { nearestFirst } from './uses.js'
 
 /** How much code is searched for a name's definitions, and how much of it is parsed with no sign of one. */
 const MOST_BYTES = { sketched: 4_000_000, parsed: 1_500_000 }

@@ -26,14 +26,18 @@ export class Implementations {
       ),
   )
 
-  constructor(private readonly binder: Binder) {}
+  /** A change may have given the methods that are called `changed` other parameters. */
+  constructor(
+    private readonly binder: Binder,
+    private readonly changed?: string,
+  ) {}
 
   /** Whether one of two members implements or overrides the other, so that they must keep one name. */
   areTied(a: Declaration, b: Declaration): boolean {
     if (isConstructor(a) || isConstructor(b)) return false
     const [ownersOfA, ownersOfB] = [this.binder.types.ownersOf(a), this.binder.types.ownersOf(b)]
     if (isImplicit(a) && (a.definition?.kind !== 'function' || b.definition?.kind !== 'function')) return false
-    return this.#implements(ownersOfA, ownersOfB) || this.#implements(ownersOfB, ownersOfA)
+    return this.implements(ownersOfA, ownersOfB) || this.implements(ownersOfB, ownersOfA)
   }
 
   /** Whether a call of one member may run the other. A Go type may have an interface only as part of another type. */
@@ -85,7 +89,7 @@ export class Implementations {
       const tied = namesakes.filter((other) => this.areTied(own, other))
       // Whatever else implements the same interface must keep the name too.
       const above = tied.filter((other) =>
-        this.#implements(this.binder.types.ownersOf(own), this.binder.types.ownersOf(other)),
+        this.implements(this.binder.types.ownersOf(own), this.binder.types.ownersOf(other)),
       )
       found = [...tied, ...namesakes.filter((other) => above.some((each) => this.areTied(each, other)))]
     } else if (isImplicit(own)) {
@@ -96,7 +100,7 @@ export class Implementations {
             .slice(0, 1)
         : this.#methodsOf(own, graph)
       const types = unique(named(methods).flatMap((method) => this.binder.types.ownersOf(method)))
-      found = types.filter((other) => this.#implements([own], [other]) || this.#implements([other], [own]))
+      found = types.filter((other) => this.implements([own], [other]) || this.implements([other], [own]))
     } else {
       for (let [words, generation] = [[own.name], 0]; words.length > 0 && generation < MAX_GENERATIONS; generation++) {
         const heirs = declared(
@@ -122,7 +126,8 @@ export class Implementations {
       .flatMap((each) => (each.parents[0] === name ? each.name : []))
   }
 
-  #implements(heirs: Declaration[], types: Declaration[]): boolean {
+  /** Whether one of the `heirs` extends or implements one of the `types`, in Go by having its methods. */
+  implements(heirs: Declaration[], types: Declaration[]): boolean {
     const [type] = types
     if (!type || !isImplicit(type)) return this.binder.types.inherits(heirs, types)
     const asked = isInterface(type) ? this.#asked(type) : []
@@ -130,8 +135,17 @@ export class Implementations {
       const method = this.binder.types.member(declaredAs(heirs) ?? UNKNOWN, name, true)
       // An embedded type from outside may bring the method.
       if (method.is === 'lacking') return !method.isProven
-      return method.is === 'declared' && method.all.some((each) => each.isGone || each.arity === arity)
+      return (
+        method.is === 'declared' &&
+        method.all.some((each) => each.isGone || each.arity === arity || name === this.changed)
+      )
     }
-    return asked.length > 0 && asked.every(has)
+    // Where a change has renamed the interface's own methods, a type still has the old ones in their place.
+    const gone = isInterface(type) ? this.binder.modules.goneMembersOf(type) : []
+    const kept = gone.filter(
+      ({ name }) => this.binder.types.member(declaredAs(heirs) ?? UNKNOWN, name).is === 'declared',
+    )
+    let spare = kept.length
+    return asked.length + kept.length > 0 && asked.every((method) => has(method) || spare-- > 0)
   }
 }

@@ -115,6 +115,10 @@ export class Modules {
     return declaredAs(all.filter((each) => each.path === path || (isPackage && folderOf(each.path) === folderOf(path))))
   }
 
+  goneMembersOf({ path, key }: Declaration): readonly Definition[] {
+    return this.sources.gone?.get(path)?.filter(({ parents }) => parents.join('.') === key) ?? []
+  }
+
   #offer(path: string, name: string): Meaning | undefined {
     // Any file stands for its Go package, and need not be parsed for that.
     if (languageOf(path)?.grammar?.hasImplicitInterfaces) return this.#inPackage(path, name)

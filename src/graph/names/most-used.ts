@@ -1,4 +1,5 @@
 import { groupBy, lazy, memoize, sum } from '../../base/collections.js'
+import { oneLine } from '../../base/lines.js'
 import { compareText, folderOf } from '../../base/paths.js'
 import { squash } from '../../base/words.js'
 import { isType } from '../../languages/definition.js'
@@ -13,7 +14,7 @@ const SEARCHED_LENGTH = 12_000
 /** Of the names that most files spell, this many are followed to their definitions. */
 const MAX_FOLLOWED = 80
 const MAX_FOLLOWED_IN_PACKAGE = 20
-/** The members of one enumeration could fill the list. */
+/** Constants say less about the code than its types and functions do. */
 const MAX_VALUES = 4
 
 interface Candidate {
@@ -106,7 +107,7 @@ export function mostUsed(
           .find((each) => each.name === name && isType(each))
     const [defined] =
       meaning?.is === 'declared' ? definedAmong(meaning.all) : nested ? [{ path: module, definition: nested }] : []
-    if (defined && isWanted(defined.path)) found.push({ ...defined, users: own })
+    if (defined && isWanted(defined.path) && !isEnumerated(defined, graph)) found.push({ ...defined, users: own })
   }
   let values = 0
   return [...groupBy(found, symbolKey).values()]
@@ -122,4 +123,14 @@ export function mostUsed(
     .sort((a, b) => b.users - a.users)
     .filter(({ definition }) => definition.kind !== 'value' || ++values <= MAX_VALUES)
     .slice(0, most)
+}
+
+/** A member of an enum, or one of a group of constants, as Go writes an enum. */
+function isEnumerated({ path, definition }: Defined, graph: WorkspaceGraph): boolean {
+  const { kind, firstLine, preambleLines = 0 } = definition
+  const line = graph
+    .facts(path)
+    .lines()
+    .text(oneLine(firstLine + preambleLines))
+  return kind === 'enum_member' || (kind === 'value' && /^\s/.test(line))
 }

@@ -5,7 +5,7 @@ import type { Declaration, Name } from '../../languages/names/reading.js'
 import { subjectOf } from '../../languages/roles.js'
 import type { Binder } from './binder.js'
 import { Implementations } from './implementations.js'
-import { type Defined, isDistinct, keyOf, type Meaning } from './meaning.js'
+import { type Defined, isDistinct, keyOf, type Meaning, symbolKey } from './meaning.js'
 import { isConstructor } from './types.js'
 
 /** How a name in code stands to the symbols that are asked about. */
@@ -25,11 +25,14 @@ export class Ties {
   readonly targets: Declaration[]
   readonly #places: Map<string, number>
   readonly #implementations: Implementations
+  readonly #tied: Set<string>
 
   constructor(
     private readonly binder: Binder,
     symbols: readonly Defined[][],
+    tied: readonly Defined[],
   ) {
+    this.#tied = new Set(tied.map(symbolKey))
     const declared = symbols.map((all) => all.map((defined) => binder.declarationOf(defined)))
     this.#places = new Map(declared.flatMap((all, at) => all.map((each) => [placeKey(each), at] as const)))
     this.targets = declared.flatMap((all) => all.slice(0, 1))
@@ -93,7 +96,9 @@ export class Ties {
         if (name.role === 'declaration')
           return isLoose === true && isDistinct(name.text) && !this.#implementations.areTied(first, target)
         const isRelated = (each: Declaration): boolean =>
-          this.#implementations.mayDispatch(each, target) || this.#implementations.areSiblings(each, target)
+          this.#tied.has(keyOf(each)) ||
+          this.#implementations.mayDispatch(each, target) ||
+          this.#implementations.areSiblings(each, target)
         if (!meaning.certain && first.definition && (!name.of || isMember)) return true
         return (
           (isLoose === true && (isMember || isDistinct(name.text))) ||

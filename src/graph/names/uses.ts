@@ -3,7 +3,7 @@ import { holdsLine, LineIndex } from '../../base/lines.js'
 import { compareText, depthOf, foldersAbove, isUnder } from '../../base/paths.js'
 import { familyOf, languageOf } from '../../languages/index.js'
 import { type FileNames, occurrences } from '../../languages/names/file-names.js'
-import { type Name, WHOLE_MODULE, wordOf } from '../../languages/names/reading.js'
+import { type Name, WHOLE_MODULE } from '../../languages/names/reading.js'
 import { isCode, isPeripheral, roleOf, subjectOf } from '../../languages/roles.js'
 import type { WorkspaceGraph } from '../workspace-graph.js'
 import type { Binder } from './binder.js'
@@ -13,7 +13,7 @@ import { type Spelling, scanFor } from './spellings.js'
 import { isAlias, type Tie, Ties } from './ties.js'
 import { isConstructor } from './types.js'
 
-export const USE_KINDS = ['call', 'reference', 'import', 'text'] as const
+export const USE_KINDS = ['call', 'reference', 'import', 'implementation', 'text'] as const
 
 /** A line that spells a symbol's name, or an alias of it. */
 export interface Use extends Tie {
@@ -28,8 +28,6 @@ const EXAMINED_BYTES = 3_000_000
 const MAX_RENAMINGS = 5
 /** What stands before a function's name in its own signatures and clauses. */
 const CLAUSE_START = /(?:\n|\bdef\w* |@spec |\{-# \w+ )$/
-
-export { wordOf }
 
 /** Finds the uses of symbols. All that one finder is asked share one allowance of work. */
 export class UseFinder {
@@ -52,11 +50,19 @@ export class UseFinder {
     return true
   }
 
-  /** The uses of symbols that are all spelled `word`, in reading order. Each symbol is a list of its definitions. */
-  find(word: string, symbols: readonly Defined[][], spellings: readonly Spelling[]): Use[] {
-    const homes = symbols.flat()
+  /**
+   * The uses of symbols that are all spelled `word`, in reading order. Each symbol is a list of its definitions. The
+   * members that are `tied` to them must keep their name, so the uses of those are possible ones.
+   */
+  find(
+    word: string,
+    symbols: readonly Defined[][],
+    spellings: readonly Spelling[],
+    tied: readonly Defined[] = [],
+  ): Use[] {
+    const homes = [...symbols.flat(), ...tied.filter(({ definition }) => definition.name === word)]
     const families = new Set(homes.map(({ path }) => familyOf(path)))
-    const ties = new Ties(this.binder, symbols)
+    const ties = new Ties(this.binder, symbols, tied)
     const uses = nearestFirst(spellings, homes[0]?.path).flatMap((spelling) => {
       const isKin = families.size === 0 || families.has(familyOf(spelling.path))
       return this.#inFile(spelling, word, isKin ? ties : undefined, homes)
@@ -67,10 +73,15 @@ export class UseFinder {
     return inReadingOrder([...uses, ...this.#underOtherNames(word, examined, ties, families)])
   }
 
-  /** What implements or overrides a definition, and what it implements. `spellings` are the files that spell it. */
-  implementationsOf(defined: Defined, spellings?: readonly Spelling[]): Defined[] {
+  /** What implements or overrides a definition, and what it implements. With `isChanged`, as it was before. */
+  implementationsOf(defined: Defined, spellings?: readonly Spelling[], isChanged = false): Defined[] {
     const admits = (spelling: Spelling): boolean => this.admits(spelling) || !this.unexamined.add(spelling.path)
-    return new Implementations(this.binder).of(defined, this.graph, admits, spellings)
+    return new Implementations(this.binder, isChanged ? defined.definition.name : undefined).of(
+      defined,
+      this.graph,
+      admits,
+      spellings,
+    )
   }
 
   #inFile(spelling: Spelling, word: string, ties: Ties | undefined, homes: readonly Defined[]): Use[] {
@@ -95,10 +106,7 @@ export class UseFinder {
       const place = { path, line, certain: false }
       const name = names.get(at)
       if (file ? !name : !language) {
-        const isOwnComment = own.some(
-          ({ definition }) => line >= definition.firstLine && at < (file?.declarationOf(definition)?.at ?? 0),
-        )
-        const isMeant = !isOwnComment && !meansNamesake(text, at, homes, definesNamesake)
+        const isMeant = !meansNamesake(text, at, homes, definesNamesake)
         return isMeant && readsAsName(text, at, word, isCode(roleOf(path))) ? { ...place, kind: 'text' } : []
       }
       if (!file || !name) return ties ? { ...place, kind: text[at + word.length] === '(' ? 'call' : 'reference' } : []

@@ -1,0 +1,79 @@
+// What a name, as a user types it, stands for.
+import { unique } from '../base/collections.js'
+import { CtxError } from '../base/errors.js'
+import { firstFew } from '../base/phrases.js'
+import { contentKindOf } from '../graph/content-kind.js'
+import { definitionsAt, definitionsOf, symbolsOf } from '../graph/names/definitions.js'
+import { type Defined, qualifiedName } from '../graph/names/meaning.js'
+import type { Spelling } from '../graph/names/spellings.js'
+import { isCause, searchFor, type Unread } from '../graph/unread.js'
+import type { WorkspaceGraph } from '../graph/workspace-graph.js'
+import { filesEndingIn } from '../languages/imports/files.js'
+import { languageOf } from '../languages/index.js'
+import { wordOf } from '../languages/names/reading.js'
+import { roleOf } from '../languages/roles.js'
+import type { Snapshot } from '../workspace/snapshot.js'
+import { locateUserPath } from '../workspace/user-paths.js'
+
+export const MAX_DEFINITIONS = 20
+
+export interface Found {
+  word: string
+  spellings: Spelling[]
+  symbols: Defined[][]
+  /** The definitions of the name, where none has the owner or the file that was asked for. */
+  namesakes: string[]
+  unread: Unread[]
+}
+
+export function findSymbols(asked: string, { root, files }: Snapshot, graph: WorkspaceGraph): Found {
+  const [, typedPath, line, rest = asked] =
+    /^(.*[^:]):(?:(\d+)(?:[:-]\d+)?|([^:/\\]+))$/.exec(asked.replace(/(?<=[^\d]:\d+):\d+$/, '')) ?? []
+  const path = typedPath && locateUserPath(typedPath, root, (reading) => files.has(reading)).path
+  if (typedPath && !(path && files.has(path)))
+    throw new CtxError('bad_path', `"${typedPath}" is not a file of the workspace. Give a name, or path:line.`)
+  const atLine = path && line ? definitionsAt(path, Number(line), graph) : undefined
+  const owners = rest
+    .replace(/\(\)$/, '')
+    .split(/::|->|[.#\\]/)
+    .filter(Boolean)
+  const name = atLine ? atLine[0]?.definition.name : owners.pop()
+  const word = wordOf(name ?? '')
+  const { spellings: byWord, unread } = searchFor([word], graph, /[\p{L}_$]/u.test(word) ? files.paths : [])
+  const spellings = byWord.get(word) ?? []
+  // What stands at a line of a file that is not read is not known, even by its name.
+  const kind =
+    path && atLine?.length === 0 && (graph.withholding(path) ? 'withheld' : contentKindOf(path, files.content(path)))
+  if (kind && isCause(kind)) unread.push({ path, cause: kind })
+  if (atLine) return { word, spellings, symbols: symbolsOf(atLine), namesakes: [], unread }
+  const all = definitionsOf(
+    word,
+    owners,
+    spellings.filter((each) => !path || each.path === path),
+    graph,
+  )
+  const others = all.length === 0 && (path || owners.length > 0) ? definitionsOf(word, [], spellings, graph) : []
+  const namesakes = unique(others.map(({ definition }) => qualifiedName(definition))).slice(0, MAX_DEFINITIONS)
+  return { word, spellings, symbols: symbolsOf(all), namesakes, unread }
+}
+
+/** The file that a name stands for. It is an error for a name that can only be a path, and is no one file's. */
+export function fileAskedFor(
+  name: string,
+  namesakes: readonly string[],
+  { root, files }: Snapshot,
+): string | undefined {
+  const { path, exists } = locateUserPath(name, root, (reading) => files.has(reading) || files.isFolder(reading))
+  const isPath = /[/\\]/.test(name)
+  const hasExtension = languageOf(name) !== undefined || roleOf(name) === 'doc'
+  if (path !== undefined && files.has(path) && (isPath || !/^\w+$/.test(name))) return path
+  const alike = isPath || name.includes('.') ? filesEndingIn(files, name.replaceAll('\\', '/')) : []
+  if (alike.length === 1) return alike[0]
+  const refuse = (fault: string): CtxError => new CtxError('bad_path', `"${name}" ${fault}`)
+  if (alike.length > 1) throw refuse(`is the name of several files. Give one of them: ${firstFew(alike, 5)}.`)
+  if (isPath && path !== undefined && files.isFolder(path)) throw refuse('is a folder. ctx map gives a look at one.')
+  // `net/http.Get` and `App\Cart` are names, and so is `router.go` where something defines `go`.
+  if (isPath ? hasExtension || exists : hasExtension && namesakes.length === 0)
+    throw refuse('reads as a file, but the workspace has no such input. For a member, give its name alone.')
+  return undefined
+}
