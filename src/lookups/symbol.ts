@@ -156,11 +156,12 @@ async function describe(
     calls: only && !forms ? callsOf(only, graph) : [],
     closest_names: symbols.length > 0 ? [] : namesakes.length > 0 ? namesakes : closestNames(word, graph),
     unread_files: symbols.length > 0 ? [] : unreadFiles(finding.unread),
-    suggested_validation_commands: only
-      ? suggestCommands(testsOf(only, uses, graph), { ...context, sourcePaths: only.map(({ path }) => path) }).map(
-          ({ command }) => command,
-        )
-      : [],
+    suggested_validation_commands:
+      only && !forms
+        ? suggestCommands(testsOf(only, uses, graph), { ...context, sourcePaths: only.map(({ path }) => path) }).map(
+            ({ command }) => command,
+          )
+        : [],
   }
 }
 

@@ -72,7 +72,9 @@ export function renderSymbol(report: SymbolReport, format: LookUpFormat, maxByte
   }
   definitions.forEach((definition, at) => {
     const { line, text } = definition.signature
-    page.put('definitions', definition, [headOf(definition, at), `${String(line).padStart(6)}  ${text}`], at)
+    const head = headOf(definition, at)
+    const isRepeated = spellings && head === definitions[at - 1]?.source_path
+    page.put('definitions', definition, [...(isRepeated ? [] : [head]), `${String(line).padStart(6)}  ${text}`], at)
   })
   page.add(
     'implementations',

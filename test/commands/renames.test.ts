@@ -43,6 +43,20 @@ describe('the uses of a name', () => {
     expect(placesOf(uses).sort()).toEqual(['disk/a.go:3', 'disk/a.go:5', 'mem/a.go:4', 'store.go:6'])
   })
 
+  test.each([
+    ['a.go:3', 'package a\n// open opens it.\nfunc open() {}\n// The door is open.\n', [3, 2]],
+    ['a.rs:3', 'impl A {\n    /// See [Self::load_all].\n    fn load_all() {}\n}\n', [3, 2]],
+    ['a.py:2', 'def wrap():\n    def outer(): pass\n    return outer\nouter = 1\n', [2, 3]],
+    [
+      'a.rs:rules',
+      'struct A {\n    rules: u8,\n}\nimpl A {\n    fn rules(&self) -> u8 {\n self.rules }\n}\n',
+      [2, 5, 6],
+    ],
+  ])('are all the lines that a rename of %s changes', async (name, text, lines) => {
+    const { definitions, uses } = await openWorkspace(folder({ [name.split(':')[0]]: text }).root).symbol({ name })
+    expect([...definitions.map(({ signature }) => signature), ...uses].map(({ line }) => line)).toEqual(lines)
+  })
+
   test('of several names share the budget', async () => {
     const workspace = folder(BUSY)
     const { results } = ctxJson(workspace, 'symbol', ['findAll', 'rare', 'lib.ts', '--max-items', '10']).json
@@ -72,9 +86,10 @@ describe('a setting', () => {
     'src/run.ts':
       'if (options.splitOutput) buildSplitOutputPath(options.color)\n// See --split-output, and the color.\nuse(process.env.SHOP_SPLIT_OUTPUT)\n',
     'src/tool.py': 'size = args.split_output\nconnect(settings["redis.host"])\ndef retry_upload(): pass\n',
-    'cmd/main.go': 'package main\nfunc init() {\n\tcmd.Flags().Bool("dry-run", false, "")\n\tif dryRun {}\n}\n',
+    'cmd/main.go':
+      'package main\nfunc init() {\n\tcmd.PersistentFlags().Bool("dry-run", false, "")\n\tif dryRun {}\n}\n',
     'config.yml': 'web:\n  host: a\nredis:\n  port: 1\n  host: b\n',
-    'test/cli.test.ts': "run(['--split-output', '1'])\n",
+    'test/cli.test.ts': "run(['--split-output', '1'])\nread('split-output.xml')\n",
     'README.md':
       'Pass `--split-output`, or --no-color.\nSet SHOP_HOME, REDIS_HOST and SHOP_DRY_RUN.\nOr `output.splitOutput`.\n',
   }

@@ -2,13 +2,13 @@ import { groupBy, unique } from '../../base/collections.js'
 import { holdsLine } from '../../base/lines.js'
 import { compareText, fileNameOf, folderOf } from '../../base/paths.js'
 import { editDistance, escapeRegExp, squash } from '../../base/words.js'
-import { isNamed } from '../../languages/definition.js'
+import { isNamed, isType } from '../../languages/definition.js'
 import { languageOf } from '../../languages/index.js'
 import { isWordCharacter, looksDeclared } from '../../languages/names/file-names.js'
 import { type Declaration, wordOf } from '../../languages/names/reading.js'
 import { roleOf, subjectOf } from '../../languages/roles.js'
 import type { WorkspaceGraph } from '../workspace-graph.js'
-import { type Defined, definedAmong, qualifiedName, symbolKey } from './meaning.js'
+import { type Defined, definedAmong, keyOf, qualifiedName, symbolKey } from './meaning.js'
 import type { Spelling } from './spellings.js'
 import { nearestFirst } from './uses.js'
 
@@ -50,7 +50,10 @@ export function definitionsOf(
       )
   const isMain = ({ isLocal, definition }: Declaration): boolean => !isLocal && definition?.kind !== 'field'
   const likely = within(MOST_BYTES.sketched, candidates).filter(isLikely)
-  const outlined = definedAmong(declaredIn(likely).filter(isMain))
+  const declared = declaredIn(likely)
+  // A field that has the name of a method of its type is one symbol with it.
+  const main = new Set(declared.filter(isMain).map(keyOf))
+  const outlined = definedAmong(declared.filter((each) => main.has(keyOf(each))))
   if (outlined.length === 0) {
     const spellsOwner = ({ path }: Spelling): boolean =>
       graph
@@ -96,10 +99,18 @@ export const symbolsOf = (all: readonly Defined[]): Defined[][] => [...groupBy(a
 /** What a line defines, or else the innermost definition that holds it, with any overloads. */
 export function definitionsAt(path: string, line: number, graph: WorkspaceGraph): Defined[] {
   const file = graph.facts(path).names()
-  const around = (file?.reading.declarations ?? []).filter(
-    ({ definition, isLocal, form }) =>
-      definition && !isLocal && form !== 'extension' && isNamed(definition) && holdsLine(definition, line),
-  )
+  const isInner = ({ at, definition }: Declaration): boolean =>
+    file?.lineAt(at) === line && (definition?.kind === 'function' || isType(definition))
+  const around = (file?.reading.declarations ?? []).filter((each) => {
+    const { definition, isLocal, form } = each
+    return (
+      definition &&
+      holdsLine(definition, line) &&
+      isNamed(definition) &&
+      form !== 'extension' &&
+      (!isLocal || isInner(each))
+    )
+  })
   const depthOf = ({ definition }: Declaration): number => definition?.parents.length ?? 0
   const [found] = [
     ...around.filter(({ at }) => file?.lineAt(at) === line),

@@ -23,11 +23,12 @@ type Sign = 'flag' | 'key' | 'environment'
 
 /** Many parsers are given a flag without its dashes. */
 export const BARE_FLAG =
-  /(?<=(?:\b[fF]lags?(?:\(\))?\.(?!Get|Lookup|Changed|Set)\w+\((?:&[\w.]+, )?|\blong ?[(=] ?)")[a-z][a-z\d-]+(?=")/g
+  /(?<=(?:[fF]lags?(?:\(\))?\.(?!Get|Lookup|Changed|Set)\w+\((?:&[\w.]+, )?|\blong ?[(=] ?)")[a-z][a-z\d-]+(?=")/g
 export const SETTINGS = /config|settings|options|schema|defaults|\benv/i
 export const SETTINGS_FILE = /\.(?:ya?ml|toml|json|ini|cfg|properties)$/
-const DECLARES = /(?:option|argument|\bflags?)\w*(?:\(\))?[.(]|\blong\b/i
+const DECLARES = /(?:option|argument|flags?)\w*(?:\(\))?[.(]|\blong\b/i
 const ENVIRONMENT = /(?:env(?:iron(?:ment)?|var)?\w*(?:\.get|::var\w*)?\s*[.([=]\s*["'`]?|\$\{?)$/i
+const FILE_ENDING = /^\.(?:\d|(?:xml|json|md|txt|go|py|[jt]s|rs|ya?ml)\b(?!\())/
 const LONGEST_LINE = 500
 
 /** Whether a line, given with the one above it, tells a parser of the flag. */
@@ -114,6 +115,7 @@ function placesOf(words: string[], isDotted: boolean, graph: WorkspaceGraph, fin
       // One plain word is a setting only where it is written as a flag, a key, a member or a string.
       const isMarked = isKey || /\w\.$/.test(before) || (/["'`]$/.test(before) && /^["'`]/.test(after))
       if (words.length === 1 && !/^--|_/.test(spelled) && !isMarked) return []
+      if (FILE_ENDING.test(after)) return []
       const line = lines.at(at)
       const file = languageOf(path) && finder.admits(each) ? facts.names() : undefined
       if (languageOf(path) && !file) finder.unexamined.add(path)

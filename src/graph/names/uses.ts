@@ -106,8 +106,9 @@ export class UseFinder {
       const place = { path, line, certain: false }
       const name = names.get(at)
       if (file ? !name : !language) {
-        const isMeant = !meansNamesake(text, at, homes, definesNamesake)
-        return isMeant && readsAsName(text, at, word, isCode(roleOf(path))) ? { ...place, kind: 'text' } : []
+        const isOwnComment = isInside && (file?.placeAt(at) === 'comment' || path.endsWith('.py'))
+        const isName = isOwnComment || readsAsName(text, at, word, isCode(roleOf(path)))
+        return isName && !meansNamesake(text, at, homes, definesNamesake) ? { ...place, kind: 'text' } : []
       }
       if (!file || !name) return ties ? { ...place, kind: text[at + word.length] === '(' ? 'call' : 'reference' } : []
       // Languages of one platform call each other's code, by rules that are not known here.
@@ -209,7 +210,7 @@ const kindOf = ({ role }: Name): Use['kind'] => (role === 'import' || role === '
 
 /** Text tells whose name it means by the type before it, or by the file that it stands in. */
 function meansNamesake(text: string, at: number, homes: readonly Defined[], definesNamesake: boolean): boolean {
-  const type = /\b([A-Z]\w*)(?:\.|#|::)$/.exec(text.slice(Math.max(0, at - 60), at))?.[1]
+  const type = /\b(?!Self\b)([A-Z]\w*)(?:\.|#|::)$/.exec(text.slice(Math.max(0, at - 60), at))?.[1]
   const owners = homes.map(({ definition }) => definition.parents.at(-1))
   if (type === undefined || owners.length === 0 || owners.includes(undefined)) return definesNamesake
   return !owners.includes(type)
