@@ -19,6 +19,8 @@ export type PiecesOf = (file: Candidate) => RankedPiece[]
 
 /** Pieces are ranked in this many of the files in which the work may lie, and in as many others. */
 const FILES_WITH_PIECES = { rivals: 6, others: 2, withHistory: 4 }
+/** To cut a file into pieces is to parse it. That is worth the wait for this many bytes, times the file's need. */
+const PARSED_BYTES = 2_000_000
 const NEED = {
   /** The least for a file that the task names. */
   namedFile: 0.3,
@@ -83,10 +85,14 @@ export function guessesOf(
   // Where it is not known which lines of a given file matter, its best piece stands for it.
   const standIns = offered.filter(({ given, path }) => given && !claimed.has(path)).slice(0, Math.ceil(maxItems / 2))
   const more = Math.max(0, Math.ceil((maxItems - USUAL_BUDGET.maxItems) / 2))
-  const withPieces = new Set([
-    ...standIns,
+  const guessed = [
     ...rivals.slice(0, FILES_WITH_PIECES.rivals + more),
     ...offered.filter((file) => !file.given && !rivals.includes(file)).slice(0, FILES_WITH_PIECES.others + more),
+  ]
+  const withPieces = new Set([
+    ...standIns,
+    ...rivals.slice(0, 1),
+    ...guessed.filter((file) => needOf(file) * PARSED_BYTES * (1 + more) >= (file.lineStarts.at(-1) ?? 0)),
     ...offered.filter(isNamed).slice(0, FILES_WITH_PIECES.rivals),
     ...offered.filter(isSuspect).slice(0, FILES_WITH_PIECES.rivals),
   ])
