@@ -26,12 +26,13 @@ export async function search(
 ): Promise<Search> {
   const vocabulary = new Vocabulary()
   const read = facets.map((facet) => ({ facet, terms: termsOf(facet, vocabulary) }))
+  const flag = facets.flatMap(({ names }) => names).find(({ form, place }) => form === 'flag' && place === 'title')
+  if (flag || patterns.length > 0) snapshot.files.keepGlances()
   const corpus = await scanCorpus(graph.files, vocabulary, (path) => graph.evidence.isEvidence(path))
   const hits = await grep(patterns, corpus, graph)
   const history = new History(await historyOfInputs(snapshot, corpus), graph.ledger)
   const { ledger, mentions, namesakes } = graph
   const found = new SearchResult({ ledger, mentions, namesakes }, vocabulary, corpus, history, hits)
-  const flag = facets.flatMap(({ names }) => names).find(({ form, place }) => form === 'flag' && place === 'title')
   if (flag) hits.push(...siblingHits(flag.text, found, graph))
   const matches = read.map(({ facet, terms }) => new FacetMatch(found, facet, terms))
   for (const match of matches) match.answers = lookUp(match, graph)

@@ -15,6 +15,9 @@ import { isSame, stampOf, statOf, wasSettledAt } from './stamp.js'
 /** A file that is too large to read as text is still searched for a name, up to this size. */
 const MAX_RAW_BYTES = 256 * 1024 * 1024
 
+/** What a single request may keep of the files that it only glances at. */
+const KEPT_BYTES = 32 * 1024 * 1024
+
 /** For the files that there is no room to keep. Only the part that is written to takes memory. */
 const scratch = lazy(() => Buffer.allocUnsafeSlow(LIMITS.fileBytes))
 
@@ -73,6 +76,11 @@ export class DiskFiles extends ListedFiles implements ContentSource {
 
   glance(path: string): Content {
     return (this.#seen.get(path) ?? this.#open(path, (bytes) => this.#memory.hasRoomFor(bytes))).content
+  }
+
+  /** For a request that goes through the files more than once. Any other would only pay for keeping them. */
+  keepGlances(): void {
+    this.#memory.maxBytes ||= KEPT_BYTES
   }
 
   raw(path: string): Buffer | undefined {

@@ -34,7 +34,7 @@ export const textOf = ({ bytes, derived }: Content): string =>
 export interface ContentSource extends FileSource {
   /** Read once and kept, whatever its size, so every later step sees the same version. */
   content(path: string): Content
-  /** The same, but a large file may not be kept, and its bytes are then valid only until the next call. */
+  /** The same, but the file may not be kept, and its bytes are then valid only until the next call. */
   glance(path: string): Content
   /** The bytes of a file that has no text, so that it can still be searched for a name. */
   raw(path: string): Buffer | undefined

@@ -3,7 +3,6 @@ import type { Content } from './file-content.js'
 import type { FileSource } from './file-source.js'
 import type { Stamp } from './stamp.js'
 
-const MAX_BYTES = 64 * 1024 * 1024
 /**
  * A file may take this share of the room that is left. So the room never runs out for small files, and those that are
  * read again are the few large ones, which cost no more to read than to hold.
@@ -29,8 +28,11 @@ export class FileMemory {
   readonly #studied = new Set<string>()
   #bytes = 0
 
+  /** `maxBytes` bounds the files that were only glanced at. */
+  constructor(public maxBytes = 0) {}
+
   hasRoomFor(bytes: number): boolean {
-    return bytes <= SHARE_OF_ROOM * (MAX_BYTES - this.#bytes)
+    return bytes < SHARE_OF_ROOM * (this.maxBytes - this.#bytes)
   }
 
   get(path: string): Version | undefined {

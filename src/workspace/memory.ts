@@ -31,9 +31,11 @@ interface PathList {
   derived: Derived
 }
 
+const MAX_FILE_BYTES = 128 * 1024 * 1024
+
 /** All that a process keeps of a workspace between requests. Each part is checked before it is used again. */
 export class WorkspaceMemory {
-  readonly files = new FileMemory()
+  readonly files = new FileMemory(MAX_FILE_BYTES)
   #past: Past | undefined
   #list: PathList | undefined
   #watched: { answers: GitAnswers; holds(): boolean } | undefined

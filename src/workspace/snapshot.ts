@@ -75,7 +75,7 @@ export async function takeSnapshot(root: string, options: SnapshotOptions = {}):
     root,
     settings,
     files: new DiskFiles(root, list.paths, {
-      memory: memory.files,
+      memory: options.memory?.files,
       derived: list.derived,
       folders,
       stdout,

@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { promisify } from 'node:util'
 import { describe, expect, test } from 'vitest'
 import { cleanEnvironment, ctx, ctxJson, EXECUTABLE, expectValid, preview, selectedPaths } from '../support/ctx.js'
-import { SHOP, shop } from '../support/shop.js'
+import { shop } from '../support/shop.js'
 import { folder } from '../support/workspace.js'
 
 const PREVIEW = [EXECUTABLE, 'context-preview', '--format', 'json']
@@ -31,8 +31,7 @@ require('node:module').syncBuiltinESMExports()`
     ['is emptied after it is scanned', 2, "fs.writeFileSync(path, '')"],
     ['becomes a folder after it is scanned', 2, 'fs.rmSync(path); fs.mkdirSync(path)'],
   ])('one that %s', (_, nth, action) => {
-    // Only a file that is too large to keep is opened twice.
-    const workspace = shop({ 'shop/tax.py': SHOP['shop/tax.py'] + '# A remark.\n'.repeat(50_000) })
+    const workspace = shop()
     const env = meddling('shop/tax.py', nth, action)
     const { status, stderr, json } = ctxJson(workspace, 'context-preview', ['--excerpts', 'vat'], { env })
     expect(workspace.git('status', '--porcelain')).toContain('shop/tax.py')
@@ -46,7 +45,9 @@ require('node:module').syncBuiltinESMExports()`
   test.each(["fs.appendFileSync('shop/tax.py', '# More.')", "fs.rmSync('shop/tax.py')"])(
     '%s after the file was read makes the bundle uncacheable',
     (action) => {
-      const { json } = ctxJson(shop(), 'context-preview', ['vat'], { env: meddling('tests/test_tax.py', 1, action) })
+      const { json } = ctxJson(shop(), 'context-preview', ['--changed-path', 'shop/tax.py'], {
+        env: meddling('tests/test_tax.py', 1, action),
+      })
       expect(json.diagnostics).toContainEqual(
         expect.objectContaining({ reason: 'context_cache_pressure', source_path: 'shop/tax.py' }),
       )
