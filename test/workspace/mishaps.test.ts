@@ -36,7 +36,7 @@ require('node:module').syncBuiltinESMExports()`
     const { status, stderr, json } = ctxJson(workspace, 'context-preview', ['--excerpts', 'vat'], { env })
     expect(workspace.git('status', '--porcelain')).toContain('shop/tax.py')
     expect({ status, stderr }).toEqual({ status: 0, stderr: '' })
-    expect(selectedPaths(json)).toContain('tests/test_tax.py')
+    expect(selectedPaths(json)).toContain('shop/cart.py')
     expect(json.bundle.selected_items.filter((item) => item.source_path === 'shop/tax.py' && item.line_start)).toEqual(
       [],
     )
