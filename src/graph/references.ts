@@ -117,7 +117,7 @@ export class References {
     const visible = lazy(() => [...groupBy([path, ...graph.importedBy(path).keys()], folderOf).values()])
     const declaredIn = (other: string, name: string): readonly Declaration[] => {
       const facts = graph.facts(other)
-      return facts.text().includes(name) && facts.sketch().some((each) => each.name === name)
+      return graph.files.text(other)?.includes(name) && facts.sketch().some((each) => each.name === name)
         ? (facts.names()?.declared(name) ?? [])
         : []
     }

@@ -120,9 +120,9 @@ export class Implementations {
   }
 
   #methodsOf({ path, name }: Declaration, graph: WorkspaceGraph): string[] {
-    const files = this.binder.modules.packages.filesIn(folderOf(path)).map(graph.facts)
-    return files
-      .flatMap((facts) => (facts.text().includes(name) ? facts.sketch() : []))
+    return this.binder.modules.packages
+      .filesIn(folderOf(path))
+      .flatMap((other) => (graph.files.text(other)?.includes(name) ? graph.facts(other).sketch() : []))
       .flatMap((each) => (each.parents[0] === name ? each.name : []))
   }
 

@@ -2,7 +2,7 @@ import { groupBy, lazy, memoize, sum } from '../../base/collections.js'
 import { oneLine } from '../../base/lines.js'
 import { compareText, folderOf } from '../../base/paths.js'
 import { squash } from '../../base/words.js'
-import { isType } from '../../languages/definition.js'
+import { isNamed, isType } from '../../languages/definition.js'
 import { IMPLICIT } from '../../languages/imports/resolver.js'
 import { familyOf, languageOf } from '../../languages/index.js'
 import { roleOf, subjectOf } from '../../languages/roles.js'
@@ -31,7 +31,6 @@ export function mostUsed(
   most: number,
   graph: WorkspaceGraph,
 ): Array<Defined & { users: number }> {
-  const { modules } = graph.binder
   const candidates = new Map<string, Candidate>()
   const home = memoize(homeOf)
   const count = (module: string, name: string, user: string): void => {
@@ -98,15 +97,7 @@ export function mostUsed(
     if (times >= MAX_FOLLOWED_IN_PACKAGE && languageOf(module)?.grammar?.hasImplicitInterfaces && followed.size > 1)
       continue
     followed.set(folderOf(module), times + 1)
-    const meaning = modules.offered(module, name)
-    const nested = meaning
-      ? undefined
-      : graph
-          .facts(module)
-          .sketch()
-          .find((each) => each.name === name && isType(each))
-    const [defined] =
-      meaning?.is === 'declared' ? definedAmong(meaning.all) : nested ? [{ path: module, definition: nested }] : []
+    const defined = definitionOf(module, name, graph)
     if (defined && isWanted(defined.path) && !isEnumerated(defined, graph)) found.push({ ...defined, users: own })
   }
   let values = 0
@@ -125,12 +116,32 @@ export function mostUsed(
     .slice(0, most)
 }
 
-/** A member of an enum, or one of a group of constants, as Go writes an enum. */
+/** What a module offers under a name. Sketches are enough for a count, so only a default export is parsed. */
+function definitionOf(module: string, name: string, graph: WorkspaceGraph): Defined | undefined {
+  const { modules } = graph.binder
+  if (name === 'default') {
+    const meaning = modules.offered(module, name)
+    return meaning?.is === 'declared' ? definedAmong(meaning.all)[0] : undefined
+  }
+  const origin = languageOf(module)?.hasReexports ? graph.imports.originsIn(module)(name) : undefined
+  const paths = languageOf(module)?.grammar?.hasImplicitInterfaces ? [] : [origin?.path ?? module]
+  for (const path of [...paths, ...modules.packages.definers(module, name)]) {
+    const alike = graph
+      .facts(path)
+      .sketch()
+      .filter((each) => isNamed(each) && each.name === (origin ? origin.names[0] : name))
+    const definition = alike.find(({ parents }) => parents.length === 0) ?? alike.find(isType)
+    if (definition) return { path, definition }
+  }
+  return undefined
+}
+
+/** One of a group of constants, as Go writes an enum. */
 function isEnumerated({ path, definition }: Defined, graph: WorkspaceGraph): boolean {
   const { kind, firstLine, preambleLines = 0 } = definition
   const line = graph
     .facts(path)
     .lines()
     .text(oneLine(firstLine + preambleLines))
-  return kind === 'enum_member' || (kind === 'value' && /^\s/.test(line))
+  return kind === 'value' && /^\s/.test(line)
 }

@@ -3,6 +3,7 @@ import { extensionOf, folderOf } from '../../base/paths.js'
 import { filesIn } from '../../languages/imports/files.js'
 import { languageOf } from '../../languages/index.js'
 import type { Declaration } from '../../languages/names/reading.js'
+import { sketchOf } from '../../languages/outline/sketch.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import type { FileFacts } from '../file-facts.js'
 
@@ -15,15 +16,19 @@ const LISTED_NAMES = /^(?:var |const |\t)\w+((?:, \w+)+)(?=[ \t]*(?:$|=| [\w*[])
 /** The definitions in the files that see each other without an import. Only a file that defines a name is parsed. */
 export class Packages {
   readonly nameOf = memoize(
-    (path: string) =>
-      languageOf(path)?.grammar?.packageClause?.exec(this.facts(path).text().slice(0, HEAD_LENGTH))?.[1],
+    (path: string) => languageOf(path)?.grammar?.packageClause?.exec(this.#textOf(path).slice(0, HEAD_LENGTH))?.[1],
   )
 
+  /** These names only choose the files to parse, so they are taken from the plain text. Masking costs far more. */
   readonly #sketched = memoize((path: string) => {
-    const facts = this.facts(path)
-    const listed = path.endsWith('.go') ? [...facts.text().matchAll(LISTED_NAMES)] : []
-    return new Set([...facts.sketch().map(({ name }) => name), ...listed.flatMap(([, more = '']) => more.split(', '))])
+    const text = this.#textOf(path)
+    const listed = path.endsWith('.go') ? [...text.matchAll(LISTED_NAMES)] : []
+    return new Set([
+      ...sketchOf(path, text).map(({ name }) => name),
+      ...listed.flatMap(([, more = '']) => more.split(', ')),
+    ])
   })
+  readonly #textOf = memoize((path: string) => this.files.text(path) ?? '')
 
   readonly #definersIn = memoize((folder: string) => {
     const paths = this.filesIn(folder)
@@ -36,7 +41,7 @@ export class Packages {
     return memoize((name: string): string[] =>
       ++searches > MAX_SEARCHES
         ? (all().get(name) ?? [])
-        : paths.filter((path) => this.facts(path).text().includes(name) && this.#sketched(path).has(name)),
+        : paths.filter((path) => this.#textOf(path).includes(name) && this.#sketched(path).has(name)),
     )
   })
 
@@ -51,6 +56,13 @@ export class Packages {
 
   /** The declarations of `name` outside functions, members too, that a file sees. */
   named(path: string, name: string): Declaration[] {
+    return this.definers(path, name)
+      .flatMap((other) => this.facts(other).names()?.declared(name) ?? [])
+      .filter(({ definition, isLocal }) => definition && !isLocal)
+  }
+
+  /** The files that a file sees, and whose sketch has the name. */
+  definers(path: string, name: string): string[] {
     const language = languageOf(path)
     if (!language?.folderIsPackage) return []
     const own = this.nameOf(path)
@@ -66,7 +78,5 @@ export class Packages {
     const apart =
       beside.length > 0 || isStrict || own === undefined ? [] : this.files.named(`${name}.${extensionOf(path)}`)
     return [...beside, ...apart.filter((other) => `${own}.`.startsWith(`${this.nameOf(other)}.`))]
-      .flatMap((other) => this.facts(other).names()?.declared(name) ?? [])
-      .filter(({ definition, isLocal }) => definition && !isLocal)
   }
 }

@@ -13,6 +13,8 @@ const MAX_STEPS = 12
 const MADE_UP_MEMBERS =
   /__getattr(?:ibute)?__|\bsetattr\(|__dict__|\[\w+(?:: string| in )|Object\.(?:assign|define)|\bpartial |\blombok\b|\bderive\(/
 
+const IMPL = /^[ \t]*(?:unsafe )?impl\b[^{;]*/gm
+
 const isCallable = ({ definition, form }: Declaration): boolean => definition?.kind === 'function' && form !== 'getter'
 
 /** A class, an interface or the like, which has members of its own and is not just a name for another type. */
@@ -33,17 +35,7 @@ export class Types {
   /** The files that may add members to a Rust type: those of its crate that have an `impl` of its name. */
   readonly #extenders = memoize((crate: string) => {
     const paths = this.sources.files.paths.filter((path) => path.endsWith('.rs') && isUnder(path, crate))
-    const heads = paths.map(
-      (path) =>
-        [
-          path,
-          this.sources
-            .facts(path)
-            .text()
-            .match(/^\s*(?:unsafe )?impl\b[^{;]*/gm)
-            ?.join() ?? '',
-        ] as const,
-    )
+    const heads = paths.map((path) => [path, this.sources.files.text(path)?.match(IMPL)?.join() ?? ''] as const)
     return memoize((name: string) => heads.flatMap(([path, head]) => (head.includes(name) ? path : [])))
   })
   #steps = 0

@@ -27,9 +27,8 @@ const MAX_REEXPORTING_LENGTH = 200_000
 export class ImportResolver {
   private readonly locator = memoize((create: LocatorFactory) => create(this.files, (path) => this.read(path).sketch()))
   private readonly importsIn = (path: string): Import[] => this.read(path).imports()
-  private readonly originsIn = memoize((path: string) =>
-    memoize((name: string) => this.originOf(path, name, new Set(), 0)),
-  )
+  /** The file that defines what a module only passes on under a name. */
+  readonly originsIn = memoize((path: string) => memoize((name: string) => this.originOf(path, name, new Set(), 0)))
 
   /** `read` lets a caller share what it has already worked out about each file. */
   constructor(
