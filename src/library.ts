@@ -1,9 +1,9 @@
 import type { Stats } from 'node:fs'
 import type { CorrectOptions, ScopedWorkspace, Workspace } from './api.js'
-import type { DoctorOptions } from './checks/doctor.js'
+import type { DoctorOptions } from './checks/doctor/doctor.js'
 import type { GateRequest } from './checks/gate/gate.js'
 import type { GraphOptions } from './checks/graph-report.js'
-import type { VerifyOptions } from './checks/verify.js'
+import type { VerifyOptions } from './checks/verify/verify.js'
 import type { ConnectRequest } from './connect/connect.js'
 import type { GuidanceRequests } from './guidance/requests.js'
 import { checkDomain } from './guidance/scope.js'
@@ -84,11 +84,11 @@ export class OpenWorkspace {
   }
 
   async doctor(options: DoctorOptions = {}): Promise<DoctorReport> {
-    return (await import('./checks/doctor.js')).runDoctor(this, options)
+    return (await import('./checks/doctor/doctor.js')).runDoctor(this, options)
   }
 
   async runpack(options: Pick<DoctorOptions, 'now'> = {}): Promise<Runpack> {
-    return (await import('./checks/doctor.js')).buildRunpack(this, options)
+    return (await import('./checks/doctor/doctor.js')).buildRunpack(this, options)
   }
 
   async guidance(): Promise<GuidanceRequests> {
@@ -97,7 +97,7 @@ export class OpenWorkspace {
 
   /** `capture` is the text of a preview in JSON. */
   async verify(capture: string, options: VerifyOptions): Promise<Verification> {
-    const { verifyCapture } = await import('./checks/verify.js')
+    const { verifyCapture } = await import('./checks/verify/verify.js')
     return verifyCapture(capture, await this.snapshot(false), options)
   }
 

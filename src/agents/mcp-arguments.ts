@@ -4,7 +4,7 @@ import { isJsonObject } from '../base/jsonl.js'
 import { sensitiveClass, sensitiveClassOfContent } from '../privacy/sensitive.js'
 import type { PreviewRequest } from '../task/request.js'
 import { decodeText } from '../workspace/decode.js'
-import { readGuidanceFile, workspaceFile } from '../workspace/guidance-files.js'
+import { readGuidanceFile, workspaceFile } from '../workspace/guidance/files.js'
 import { listingOf } from '../workspace/settings/settings.js'
 import { insideRoot } from '../workspace/user-paths.js'
 

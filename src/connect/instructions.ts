@@ -1,4 +1,4 @@
-import { cannotEdit } from '../workspace/project-file.js'
+import { cannotEdit } from '../workspace/writing/project-file.js'
 import { type FileText, newlineOf, splice, withoutParagraph, withParagraph } from './text.js'
 
 /** They name commands as well as tools, because a sub-agent may have a shell and no MCP server. */

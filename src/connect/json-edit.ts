@@ -10,7 +10,7 @@ import {
   printParseErrorCode,
 } from 'jsonc-parser'
 import { isJsonObject, type JsonObject } from '../base/jsonl.js'
-import { cannotEdit } from '../workspace/project-file.js'
+import { cannotEdit } from '../workspace/writing/project-file.js'
 import { type FileText, newlineOf, splice, withoutParagraph, withParagraph } from './text.js'
 
 const LENIENT = { allowTrailingComma: true, allowEmptyContent: true }

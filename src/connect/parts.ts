@@ -2,7 +2,7 @@
 import { parse as parseToml, TomlError } from 'smol-toml'
 import { isJsonObject, type JsonObject } from '../base/jsonl.js'
 import type { PartName } from '../schemas/connect.js'
-import { cannotEdit } from '../workspace/project-file.js'
+import { cannotEdit } from '../workspace/writing/project-file.js'
 import { type Agent, HOOK_COMMAND, hookSettingsOf, SERVER } from './agents.js'
 import { findInstructions, INSTRUCTIONS, withInstructions, withoutInstructions } from './instructions.js'
 import { readJson, withMember, withoutMember } from './json-edit.js'

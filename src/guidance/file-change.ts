@@ -1,7 +1,7 @@
 import { CtxError } from '../base/errors.js'
-import { type LineEdit, linesOf, withEdits } from '../workspace/editable-lines.js'
-import { type GuidanceFile, readForEdit } from '../workspace/guidance-files.js'
-import { replaceFile } from '../workspace/replace-file.js'
+import { type GuidanceFile, readForEdit } from '../workspace/guidance/files.js'
+import { type LineEdit, linesOf, withEdits } from '../workspace/writing/editable-lines.js'
+import { replaceFile } from '../workspace/writing/replace-file.js'
 
 /** Works out the edits to a file, and makes them only if `apply` is true. They must be in the order of their lines. */
 export async function changeFile<T extends { edits: LineEdit[] }>(

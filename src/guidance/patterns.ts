@@ -4,8 +4,8 @@ import { type JsonlEntry, readJsonl } from '../base/jsonl.js'
 import { compareText } from '../base/paths.js'
 import type { Pattern } from '../schemas/preview.js'
 import { toUtf8 } from '../workspace/decode.js'
-import { observationsFile, readGuidanceFile } from '../workspace/guidance-files.js'
-import { type Observation, type Observed, readLore } from '../workspace/lore.js'
+import { observationsFile, readGuidanceFile } from '../workspace/guidance/files.js'
+import { type Observation, type Observed, readLore } from '../workspace/guidance/lore.js'
 import type { Settings } from '../workspace/settings/settings.js'
 
 const LEAST_SESSIONS = 2

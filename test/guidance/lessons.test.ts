@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest'
 import { frontMatterValues } from '../../src/guidance/front-matter.js'
 import { parseLessons } from '../../src/guidance/lessons.js'
 import { tagsOf } from '../../src/guidance/patterns.js'
-import { linesOf, withEdits } from '../../src/workspace/editable-lines.js'
+import { linesOf, withEdits } from '../../src/workspace/writing/editable-lines.js'
 
 const parse = (text: string) => parseLessons(text.split('\n'))
 

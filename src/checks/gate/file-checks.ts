@@ -3,7 +3,7 @@ import { firstFew, plural } from '../../base/phrases.js'
 import { roleOf } from '../../languages/roles.js'
 import { remoteRefs, unpushedCommits } from '../../workspace/git/full-history.js'
 import { inputMatcher } from '../../workspace/settings/globs.js'
-import { withoutLedger } from './bead-checks.js'
+import { withoutLedger } from './beads.js'
 import type { Contract } from './contract.js'
 import type { Checker, Outcome, Subject } from './subject.js'
 

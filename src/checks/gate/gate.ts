@@ -7,7 +7,7 @@ import type { Check, ChildArtifacts, CloseoutGate } from '../../schemas/closeout
 import { formatTime, resolveNow } from '../../task/request.js'
 import type { Snapshot } from '../../workspace/snapshot.js'
 import { firstLines } from '../finding.js'
-import { childArtifactMapping, childBeadsClosed, ledgerReconciled } from './bead-checks.js'
+import { childArtifactMapping, childBeadsClosed, ledgerReconciled } from './beads.js'
 import { familyOf, mapChildren } from './children.js'
 import { type Contract, loadContract } from './contract.js'
 import { definedCheck, operatorDocs, pushedCommits } from './file-checks.js'

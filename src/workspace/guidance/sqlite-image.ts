@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs'
-import { type ReadProblem, readRegularFile } from './read-file.js'
+import { type ReadProblem, readRegularFile } from '../read-file.js'
 
 const MAX_DATABASE_BYTES = 2 ** 30
 const ATTEMPTS = 4

@@ -1,8 +1,8 @@
-import { CtxError } from '../base/errors.js'
-import { AGENT_NAMES, AGENTS, type AgentName, SERVER } from '../connect/agents.js'
-import { partsOf, syntaxStep } from '../connect/project.js'
-import { isOnPath, readProjectFile } from '../workspace/project-file.js'
-import type { Observation } from './finding.js'
+import { CtxError } from '../../base/errors.js'
+import { AGENT_NAMES, AGENTS, type AgentName, SERVER } from '../../connect/agents.js'
+import { partsOf, syntaxStep } from '../../connect/project.js'
+import { isOnPath, readProjectFile } from '../../workspace/writing/project-file.js'
+import type { Observation } from '../finding.js'
 
 /** What the project's own files connect. A user's settings for all projects are not read. */
 export function connectionFindings(root: string): Observation[] {

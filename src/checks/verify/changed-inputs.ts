@@ -1,7 +1,7 @@
-import { uniqueBy } from '../base/collections.js'
-import type { WorkspaceGraph } from '../graph/workspace-graph.js'
-import { contentHash, type Input, inputFingerprint } from '../preview/fingerprint.js'
-import { MASK } from '../privacy/redact.js'
+import { uniqueBy } from '../../base/collections.js'
+import type { WorkspaceGraph } from '../../graph/workspace-graph.js'
+import { contentHash, type Input, inputFingerprint } from '../../preview/fingerprint.js'
+import { MASK } from '../../privacy/redact.js'
 import type { Capture, CapturedItem } from './capture.js'
 
 interface InputChange {

@@ -1,11 +1,11 @@
 import { stripVTControlCharacters } from 'node:util'
 import { z } from 'zod'
-import { CtxError } from '../base/errors.js'
-import { isJsonObject } from '../base/jsonl.js'
-import { parseTime } from '../base/time.js'
-import { parseEvidence } from '../evidence/document.js'
-import { isOwnOutput } from '../evidence/own-output.js'
-import { itemSchema, previewSchema } from '../schemas/preview.js'
+import { CtxError } from '../../base/errors.js'
+import { isJsonObject } from '../../base/jsonl.js'
+import { parseTime } from '../../base/time.js'
+import { parseEvidence } from '../../evidence/document.js'
+import { isOwnOutput } from '../../evidence/own-output.js'
+import { itemSchema, previewSchema } from '../../schemas/preview.js'
 
 const time = z
   .string()

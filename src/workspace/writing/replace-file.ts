@@ -2,9 +2,9 @@ import { randomBytes } from 'node:crypto'
 import * as fs from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { CtxError, systemCode } from '../base/errors.js'
-import { describeBytes } from '../base/limits.js'
-import { type GuidanceFile, MAX_GUIDANCE_BYTES, readForEdit } from './guidance-files.js'
+import { CtxError, systemCode } from '../../base/errors.js'
+import { describeBytes } from '../../base/limits.js'
+import { type GuidanceFile, MAX_GUIDANCE_BYTES, readForEdit } from '../guidance/files.js'
 
 /** A claim this old is given up for dead, even if some process has its id. */
 const STALE_AFTER_MS = 10_000

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
-import type { Diagnostic } from '../base/diagnostics.js'
-import { CtxError } from '../base/errors.js'
-import { describeProblem, readRegularFile } from './read-file.js'
-import { SETTINGS_PATH, type Settings } from './settings/settings.js'
-import { insideRoot, pathFrom, realLocation } from './user-paths.js'
+import type { Diagnostic } from '../../base/diagnostics.js'
+import { CtxError } from '../../base/errors.js'
+import { describeProblem, readRegularFile } from '../read-file.js'
+import { SETTINGS_PATH, type Settings } from '../settings/settings.js'
+import { insideRoot, pathFrom, realLocation } from '../user-paths.js'
 
 /** A file of lessons or observations. It need not exist. */
 export interface GuidanceFile {

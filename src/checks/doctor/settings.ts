@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util'
-import { CtxError } from '../base/errors.js'
-import { globMatcher } from '../workspace/settings/globs.js'
-import { DEFAULT_SETTINGS, SETTINGS_PATH } from '../workspace/settings/settings.js'
-import type { Snapshot } from '../workspace/snapshot.js'
-import { detailOf, type Observation } from './finding.js'
+import { CtxError } from '../../base/errors.js'
+import { globMatcher } from '../../workspace/settings/globs.js'
+import { DEFAULT_SETTINGS, SETTINGS_PATH } from '../../workspace/settings/settings.js'
+import type { Snapshot } from '../../workspace/snapshot.js'
+import { detailOf, type Observation } from '../finding.js'
 
 const GLOB_KEYS = ['sensitivePaths', 'evidenceGlobs', 'providerGlobs'] as const
 

@@ -2,11 +2,11 @@
 import { lstatSync, rmdirSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { delimiter, dirname, join, resolve } from 'node:path'
-import { CtxError } from '../base/errors.js'
-import { workspaceFile } from './guidance-files.js'
-import { describeProblem, readRegularFile } from './read-file.js'
+import { CtxError } from '../../base/errors.js'
+import { workspaceFile } from '../guidance/files.js'
+import { describeProblem, readRegularFile } from '../read-file.js'
+import { exists, insideRoot, realPath } from '../user-paths.js'
 import { replaceFile } from './replace-file.js'
-import { exists, insideRoot, realPath } from './user-paths.js'
 
 const MAX_BYTES = 8 * 1024 * 1024
 const BYTE_ORDER_MARK = /^\xef\xbb\xbf/

@@ -1,7 +1,7 @@
-import type { Bead } from '../beads/ledger.js'
-import { isOwnSource } from '../languages/roles.js'
-import type { Posture } from '../schemas/doctor.js'
-import type { PreviewRequest } from '../task/request.js'
+import type { Bead } from '../../beads/ledger.js'
+import { isOwnSource } from '../../languages/roles.js'
+import type { Posture } from '../../schemas/doctor.js'
+import type { PreviewRequest } from '../../task/request.js'
 import type { Inventory } from './inventory.js'
 
 export interface Trial {
