@@ -58,7 +58,8 @@ export async function askServer(
   const server = await startServer(command, root, languageId === 'java')
   const uriOf = (path: string): string => pathToFileURL(join(root, path)).href
   const textOf = (path: string): string => readFileSync(join(root, path), 'utf8')
-  for (const path of files)
+  // The server of Java reads the project itself, and would compile each opened file again.
+  for (const path of languageId === 'java' ? [] : files)
     server.tell('textDocument/didOpen', {
       textDocument: { uri: uriOf(path), languageId, version: 1, text: textOf(path) },
     })

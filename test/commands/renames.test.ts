@@ -57,6 +57,18 @@ describe('the uses of a name', () => {
     expect([...definitions.map(({ signature }) => signature), ...uses].map(({ line }) => line)).toEqual(lines)
   })
 
+  test('in text are those that no other type is known to have', async () => {
+    const workspace = openWorkspace(
+      folder({
+        'a.py':
+          'class Cart:\n    def add_item(self): pass\n    def pop(self): pass\nclass Bill:\n    def add_item(self): pass\n',
+        'README.md': 'shop.Default.add_item()\nBill.add_item()\ncart.pop()\nkwargs.pop()\nDeque.pop()\n',
+      }).root,
+    )
+    const { results } = await workspace.symbols({ names: ['Cart.add_item', 'Cart.pop'] })
+    expect(results.map(({ uses }) => placesOf(uses))).toEqual([['README.md:1'], ['README.md:3']])
+  })
+
   test('of several names share the budget', async () => {
     const workspace = folder(BUSY)
     const { results } = ctxJson(workspace, 'symbol', ['findAll', 'rare', 'lib.ts', '--max-items', '10']).json

@@ -29,6 +29,9 @@ const MAX_RENAMINGS = 5
 /** What stands before a function's name in its own signatures and clauses. */
 const CLAUSE_START = /(?:\n|\bdef\w* |@spec |\{-# \w+ )$/
 
+/** What may be a type, or is by custom a dictionary, before a member's name. */
+const QUALIFIER = /\b(?!Self\b)([A-Z]\w*|kwargs)(?:\.|#|::)$/
+
 /** Finds the uses of symbols. All that one finder is asked share one allowance of work. */
 export class UseFinder {
   /** The files whose lines were listed without being tied. */
@@ -63,9 +66,17 @@ export class UseFinder {
     const homes = [...symbols.flat(), ...tied.filter(({ definition }) => definition.name === word)]
     const families = new Set(homes.map(({ path }) => familyOf(path)))
     const ties = new Ties(this.binder, symbols, tied)
+    const isOtherOwner = memoize((type: string) =>
+      spellings.some(({ path }) =>
+        this.graph
+          .facts(path)
+          .sketch()
+          .some(({ name, parents }) => name === word && parents.at(-1) === type),
+      ),
+    )
     const uses = nearestFirst(spellings, homes[0]?.path).flatMap((spelling) => {
       const isKin = families.size === 0 || families.has(familyOf(spelling.path))
-      return this.#inFile(spelling, word, isKin ? ties : undefined, homes)
+      return this.#inFile(spelling, word, isKin ? ties : undefined, homes, isOtherOwner)
     })
     const examined = spellings
       .map(({ path }) => path)
@@ -84,7 +95,13 @@ export class UseFinder {
     )
   }
 
-  #inFile(spelling: Spelling, word: string, ties: Ties | undefined, homes: readonly Defined[]): Use[] {
+  #inFile(
+    spelling: Spelling,
+    word: string,
+    ties: Ties | undefined,
+    homes: readonly Defined[],
+    isOtherOwner: (type: string) => boolean,
+  ): Use[] {
     const { path } = spelling
     const facts = this.graph.facts(path)
     const text = facts.text()
@@ -97,6 +114,13 @@ export class UseFinder {
     // `empty?` is not `empty`.
     const marks = homes.map(({ definition }) => /\w([?!])$/.exec(definition.name)?.[1])
     const definesNamesake = !homes.some((home) => home.path === path) && (file?.named(word).length ?? 0) > 0
+    const owners = homes.map(({ definition }) => definition.parents.at(-1))
+    // Text tells whose name it means by the type before it, or by the file that it stands in.
+    const meansNamesake = (at: number): boolean => {
+      const type = QUALIFIER.exec(text.slice(Math.max(0, at - 60), at))?.[1]
+      if (type === undefined || owners.length === 0 || owners.includes(undefined)) return definesNamesake
+      return !owners.includes(type) && (!isDistinct(word) || isOtherOwner(type))
+    }
     const names = new Map(file?.spelled(word).map((name) => [name.at, name]))
     return [...occurrences(text, word)].flatMap((at): Use | [] => {
       if (marks.length > 0 && marks.every((mark) => mark && text[at + word.length] !== mark)) return []
@@ -108,7 +132,7 @@ export class UseFinder {
       if (file ? !name : !language) {
         const isOwnComment = isInside && (file?.placeAt(at) === 'comment' || path.endsWith('.py'))
         const isName = isOwnComment || readsAsName(text, at, word, isCode(roleOf(path)))
-        return isName && !meansNamesake(text, at, homes, definesNamesake) ? { ...place, kind: 'text' } : []
+        return isName && !meansNamesake(at) ? { ...place, kind: 'text' } : []
       }
       if (!file || !name) return ties ? { ...place, kind: text[at + word.length] === '(' ? 'call' : 'reference' } : []
       // Languages of one platform call each other's code, by rules that are not known here.
@@ -207,14 +231,6 @@ export class UseFinder {
 }
 
 const kindOf = ({ role }: Name): Use['kind'] => (role === 'import' || role === 'call' ? role : 'reference')
-
-/** Text tells whose name it means by the type before it, or by the file that it stands in. */
-function meansNamesake(text: string, at: number, homes: readonly Defined[], definesNamesake: boolean): boolean {
-  const type = /\b(?!Self\b)([A-Z]\w*)(?:\.|#|::)$/.exec(text.slice(Math.max(0, at - 60), at))?.[1]
-  const owners = homes.map(({ definition }) => definition.parents.at(-1))
-  if (type === undefined || owners.length === 0 || owners.includes(undefined)) return definesNamesake
-  return !owners.includes(type)
-}
 
 /** A plain word of a comment or a document counts only where it is written as code. */
 function readsAsName(text: string, at: number, word: string, isInCode: boolean): boolean {
