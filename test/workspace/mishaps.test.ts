@@ -55,6 +55,15 @@ require('node:module').syncBuiltinESMExports()`
     },
   )
 
+  test('a review opens no file of code twice', () => {
+    const workspace = shop()
+    workspace.write({ 'shop/tax.py': 'def vat(amount):\n    return 0\n' })
+    for (const path of ['shop/tax.py', 'shop/cart.py']) {
+      const env = meddling(path, 2, 'process.exit(9)')
+      expect(ctx(workspace, ['context-preview', '--changed-since', 'HEAD'], { env }).status, path).toBe(0)
+    }
+  })
+
   test('a current folder that has been removed', () => {
     // A process cannot be started in a folder that is gone, but it can inherit one.
     const script = `process.chdir('shop')
