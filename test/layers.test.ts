@@ -13,8 +13,8 @@ const LAYERS: Record<string, { why: string; uses: string; types?: string }> = {
   cli: { why: 'What all commands share.', uses: 'library.ts output task privacy workspace' },
   agents: {
     why: 'A protocol in, one library call, a reply.',
-    uses: 'library.ts output privacy workspace',
-    types: 'task schemas',
+    uses: 'library.ts task output languages privacy workspace',
+    types: 'schemas',
   },
   'index.ts': {
     why: 'What other programs may import.',

@@ -1,14 +1,13 @@
 import { CtxError } from '../base/errors.js'
 import { isJsonObject, type JsonObject } from '../base/jsonl.js'
 import { LIMITS } from '../base/limits.js'
-import { wordStem, wordsOf } from '../base/words.js'
 import { type OpenWorkspace, openForCommand } from '../library.js'
 import { PROMPT_TITLE, renderGuidancePrompt, renderPrompt, SMALLEST_PROMPT_BYTES } from '../output/prompt.js'
 import { redactDeep } from '../privacy/redact.js'
 import type { Preview, Rule } from '../schemas/preview.js'
 import { gitTopLevel, resolveRoot } from '../workspace/root.js'
 import { readHookEvent } from './hook-event.js'
-import { type Subject, subjectOfPrompt } from './prompt-subject.js'
+import { isLikelyRight, mayBeTask } from './hook-judgement.js'
 import { rulesNotYetGiven } from './transcript.js'
 
 /** Past 10,000 characters Claude Code shows only a preview of the text, and Codex past about 2,500 tokens. */
@@ -20,6 +19,10 @@ const MAX_QUERY_CHARACTERS = Math.floor(LIMITS.queryBytes / 3)
 /** A reply that nobody asked for must be short. */
 const MAX_ITEMS = 12
 const MAX_COMMANDS = 2
+const MAX_POINTERS = 4
+/** Items past this are only pointed to, which leaves room for matches and callers. The best one is always quoted. */
+const MAX_QUOTED_BYTES = 5000
+const ESCAPING_NOTE = '\nAbove, &lt; and &gt; stand for the angle brackets that the files have.\n'
 
 interface HookOptions {
   root?: string
@@ -46,6 +49,7 @@ async function replyTo(event: JsonObject, options: HookOptions): Promise<string 
       scope,
       session,
       maxItems: MAX_ITEMS,
+      excerpts: true,
       now: options.now,
     })
   const reply = (fields: JsonObject): JsonObject => ({ hookSpecificOutput: { hookEventName: name, ...fields } })
@@ -53,12 +57,11 @@ async function replyTo(event: JsonObject, options: HookOptions): Promise<string 
 
   if (name === 'UserPromptSubmit' || name === 'BeforeAgent') {
     const prompt = textOf(event.prompt)
-    const subject = prompt === undefined ? undefined : subjectOfPrompt(prompt)
     // Codex sends a sub-agent's task as a prompt, and it gets its rules whatever that says.
     const isLaunch = textOf(event.agent_id) !== undefined
-    if (prompt === undefined || !(subject || isLaunch)) return undefined
+    if (prompt === undefined || !(isLaunch || mayBeTask(prompt))) return undefined
     const preview = await previewOf(prompt)
-    const isWanted = subject && !isWeak(preview) && isAbout(subject, preview)
+    const isWanted = isLikelyRight(prompt, preview)
     if (!isWanted && !isLaunch) return undefined
     const rules = rulesNotYetGiven(preview.bundle.rules, isLaunch ? undefined : textOf(event.transcript_path))
     return largestReply(asContext, isWanted ? bundleOf(preview, rules, name === 'BeforeAgent') : lessonsOf(rules))
@@ -80,7 +83,7 @@ async function replyTo(event: JsonObject, options: HookOptions): Promise<string 
   const { rules } = preview.bundle
   return largestReply(
     (context) => reply({ updatedInput: { ...input, prompt: `${prompt}\n\n${context}` } }),
-    isWeak(preview) ? lessonsOf(rules) : bundleOf(preview, rules),
+    isLikelyRight(prompt, preview) ? bundleOf(preview, rules) : lessonsOf(rules),
   )
 }
 
@@ -89,22 +92,29 @@ function bundleOf(preview: Preview, rules: Rule[], isEscaped = false): Context {
   const commands = preview.bundle.suggested_validation_commands
     .filter((command) => !(isEscaped && /[<>]/.test(command)))
     .slice(0, MAX_COMMANDS)
-  const bundle = { ...preview.bundle, rules, suggested_validation_commands: commands }
-  return (maxBytes) => renderPrompt({ ...preview, bundle }, { maxBytes })
+  const { selected_items: items, related_items: related } = preview.bundle
+  let bytes = 0
+  const quoted = items.filter(({ estimated_bytes }, at) => {
+    bytes += estimated_bytes
+    return at === 0 || bytes <= MAX_QUOTED_BYTES
+  })
+  const bundle = {
+    ...preview.bundle,
+    rules,
+    selected_items: quoted,
+    related_items: [...items.slice(quoted.length), ...related].slice(0, MAX_POINTERS),
+    suggested_validation_commands: commands,
+  }
+  return (maxBytes) => {
+    const text = renderPrompt({ ...preview, bundle }, { maxBytes })
+    return isEscaped && /[<>]/.test(text) ? text + ESCAPING_NOTE : text
+  }
 }
 
 const lessonsOf =
   (rules: Rule[]): Context =>
   (maxBytes) =>
     renderGuidancePrompt({ rules: rules.filter(({ confidence }) => confidence !== null), patterns: [] }, maxBytes)
-
-/** A few plain words stand together somewhere in any large workspace, so one of them must name what was found. */
-function isAbout({ stems, isExplicit }: Subject, { bundle }: Preview): boolean {
-  const names = bundle.selected_items.flatMap(({ source_path, title, node_type }) =>
-    node_type === 'bead' ? [] : wordsOf(`${source_path} ${title}`).map(wordStem),
-  )
-  return isExplicit || names.some((stem) => stems.has(stem))
-}
 
 /** The reply with as much context as fits. JSON's escapes make a text longer, so it may take a second try. */
 async function largestReply(wrap: (context: string) => JsonObject, context: Context): Promise<string | undefined> {
@@ -117,10 +127,6 @@ async function largestReply(wrap: (context: string) => JsonObject, context: Cont
   }
   return undefined
 }
-
-/** Context that may be beside the point does more harm than none. */
-const isWeak = ({ degraded_reasons: reasons }: Preview): boolean =>
-  reasons.includes('context_low_confidence') || reasons.includes('context_bundle_empty')
 
 function rootAbove(folder: string | undefined): string | undefined {
   return folder === undefined ? undefined : (gitTopLevel(resolveRoot(folder)) ?? folder)

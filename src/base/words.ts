@@ -85,6 +85,12 @@ const STOP_WORDS = new Set(
 /** Words that say nothing about a task on their own. They still count inside an identifier. */
 export const isStopWord = (word: string): boolean => word.length < 2 || STOP_WORDS.has(word)
 
+/** The telling words of a text, in any script, each once and without its ending. */
+export function stemsOf(text: string): Set<string> {
+  const stems = wordsOf(text).flatMap((word) => (isStopWord(word) ? [] : wordStem(word)))
+  return new Set([...stems, ...foreignWordsOf(foldAccents(text))])
+}
+
 /** Scripts that are written without spaces between words. */
 const UNSPACED =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u

@@ -1,6 +1,6 @@
 import { addTo, sum } from '../base/collections.js'
 import type { Diagnostic } from '../base/diagnostics.js'
-import { foldAccents, foreignWordsOf, isStopWord, wordStem, wordsOf } from '../base/words.js'
+import { stemsOf } from '../base/words.js'
 import type { Lesson } from '../schemas/guidance.js'
 import { lessonFiles, readGuidanceFile } from '../workspace/guidance/files.js'
 import type { Settings } from '../workspace/settings/settings.js'
@@ -49,10 +49,10 @@ export const malformedLesson = (path: string, { line, problem }: LessonFault): D
 /** Best first: by the words that a lesson shares with the task, rare ones counting most, and then by confidence. */
 export function byRelevance(lessons: readonly Lesson[], task: string): Lesson[] {
   if (lessons.length < 2) return [...lessons]
-  const wanted = termsOf(task)
+  const wanted = stemsOf(task)
   const holders = new Map<string, number>()
   const matches = lessons.map((lesson) => {
-    const terms = termsOf([lesson.text, lesson.category, lesson.applies_to, lesson.root_cause].join(' '))
+    const terms = stemsOf([lesson.text, lesson.category, lesson.applies_to, lesson.root_cause].join(' '))
     const shared = [...terms].filter((term) => wanted.has(term))
     for (const term of shared) addTo(holders, term, 1)
     return { lesson, shared }
@@ -62,14 +62,6 @@ export function byRelevance(lessons: readonly Lesson[], task: string): Lesson[] 
     .map(({ lesson, shared }) => ({ lesson, relevance: sum(shared, rarity) }))
     .sort((a, b) => b.relevance - a.relevance || b.lesson.confidence - a.lesson.confidence)
     .map(({ lesson }) => lesson)
-}
-
-function termsOf(text: string): Set<string> {
-  const folded = foldAccents(text)
-  const stems = wordsOf(folded)
-    .filter((word) => !isStopWord(word))
-    .map(wordStem)
-  return new Set([...stems, ...foreignWordsOf(folded)])
 }
 
 /** What two wordings of one lesson have in common: letter case, spacing and a final full stop do not count. */

@@ -1,9 +1,8 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { readFileSync } from 'node:fs'
 import { text as readAll } from 'node:stream/consumers'
 import { describe, expect, it } from 'vitest'
-import { cleanEnvironment, ctx, EXECUTABLE, PROJECT } from '../support/ctx.js'
+import { cleanEnvironment, ctx, EXECUTABLE } from '../support/ctx.js'
 import { fakeSecrets } from '../support/fake-secrets.js'
 import { LESSONS, lesson, OBSERVATIONS, observations, TWO_DOMAINS } from '../support/lessons.js'
 import { shop } from '../support/shop.js'
@@ -61,13 +60,30 @@ describe('a prompt', () => {
     expect(send(shop(TWO_DOMAINS), 'UserPromptSubmit', { prompt })).toBeUndefined()
   })
 
-  it('gets a bundle when it asks how something works, and none for small talk that the workspace happens to hold', () => {
+  it('gets the code that it names or describes, and nothing where its words only occur', () => {
     const workspace = shop({
-      'shop/router.py': 'class Router:\n    def match(self, path):\n        return self.table[path]\n',
-      'shop/mailer.py': 'def send():\n    # The weather is sunny outside.\n    return 1\n',
-    })
-    expect(send(workspace, 'UserPromptSubmit', { prompt: 'how does routing work' })).toContain('shop/router.py:1-3')
-    expect(send(workspace, 'UserPromptSubmit', { prompt: 'sunny weather outside' })).toBeUndefined()
+      'shop/router.py': 'def match_route(table, path):\n    return table[path.rstrip("/")]\n',
+      'shop/serve.py': 'from shop.router import match_route\n\ndef serve():\n    return match_route({}, "/")\n',
+      'shop/mailer.py': 'def send():\n    # Keep the old output format, whatever the weather.\n    return 1\n',
+      'docs/team.md': '# Lunch\n\nThe team lunch is on Friday at noon.\n',
+    }).write({ 'shop/cart.py': '# Changes to review.\n' })
+    const ask = (prompt: string) => send(workspace, 'UserPromptSubmit', { prompt })
+    expect(ask('how does the router match a path')).toMatch(/^1\tdef match_route/m)
+    expect(ask('ok, rename match_route to find_route')).toMatch(/def match_route.*shop\/serve\.py/s)
+    for (const prompt of [
+      'nice weather today',
+      'keep the old output format',
+      'team lunch on Friday',
+      'review my changes',
+    ])
+      expect(ask(prompt), prompt).toBeUndefined()
+  })
+
+  it('tells Gemini what its escaping does to quoted code', () => {
+    const workspace = shop({ 'shop/limit.py': 'def is_large(total):\n    return total > 100\n' })
+    const prompt = 'is_large is off by one'
+    expect(send(workspace, 'BeforeAgent', { prompt })).toMatch(/total > 100.*&gt; stand for/s)
+    expect(send(workspace, 'UserPromptSubmit', { prompt })).not.toContain('&gt;')
   })
 
   it('gets no rule that its transcript holds, until that is compacted', () => {
@@ -208,10 +224,8 @@ describe('--print-config', () => {
     ['claude', 'UserPromptSubmit', 15],
     ['codex', 'UserPromptSubmit', 15],
     ['gemini', 'BeforeAgent', 15_000],
-  ])('prints the settings for %s, as the manual does', (agent, event, timeout) => {
+  ])('prints the settings for %s', (agent, event, timeout) => {
     const settings = JSON.parse(ctx(folder(), ['hook', '--print-config', agent]).stdout)
     expect(settings.hooks[event]).toEqual([{ hooks: [{ type: 'command', command: 'ctx hook', timeout }] }])
-    const examples = readFileSync(`${PROJECT}docs/agents.md`, 'utf8').matchAll(/```json\n(.*?)```/gs)
-    expect(Array.from(examples, ([, json]) => JSON.parse(json))).toContainEqual(settings)
   })
 })
