@@ -68,7 +68,7 @@ export const previewArguments = contextArguments.extend({
 })
 
 export const symbolArguments = z.strictObject({
-  name: z.string().describe('name, Owner.name or path:line.'),
+  name: oneOrMore.describe('One or several of: name, Owner.name, path:line, --flag.'),
   max_bytes: cap(`Default ${ANSWER_BYTES}.`),
   root,
 })

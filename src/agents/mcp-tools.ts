@@ -7,7 +7,7 @@ import { renderRuleList } from '../output/guidance-text.js'
 import { renderMap } from '../output/map-text.js'
 import { renderPreviewText } from '../output/preview-text.js'
 import { renderPrompt } from '../output/prompt.js'
-import { renderSymbol } from '../output/symbol-text.js'
+import { renderSymbols } from '../output/symbol-text.js'
 import { type Paint, paintFor } from '../output/terminal.js'
 import {
   ANSWER_BYTES,
@@ -20,7 +20,7 @@ import {
   symbolArguments,
 } from './mcp-arguments.js'
 
-export interface Tool<Schema extends z.ZodObject = z.ZodObject> {
+interface Tool<Schema extends z.ZodObject = z.ZodObject> {
   description: string
   input: Schema
   /** `now` is the server's own `--now`. */
@@ -44,7 +44,7 @@ export const DAILY_TOOLS: Record<string, Tool> = {
     description: "Shows a name's definition, uses and tests. Unlike grep, it follows imports and leaves out namesakes.",
     input: symbolArguments,
     answer: async ({ name, max_bytes: maxBytes = ANSWER_BYTES }, workspace, now) =>
-      plain(renderSymbol(await workspace.symbol({ name, maxBytes, excerpts: true, now }), 'prompt')),
+      plain(renderSymbols(await workspace.symbols({ names: [name].flat(), maxBytes, excerpts: true, now }), 'prompt')),
   }),
   map: tool({
     description: 'A first look at a folder: its layout, entry points, main names and commands. Of a file, its outline.',

@@ -6,7 +6,7 @@ export const INSTRUCTIONS = `<!-- ctx:begin (ctx connect rewrites these lines) -
 Ask \`ctx\` before you search: one read-only call quotes the code, tests and commands for a job. Its MCP tools are \`context\`, \`symbol\` and \`map\`. Plain grep is fine for a name that you know.
 - In unfamiliar code, or to brief a sub-agent: \`ctx context-preview --format prompt --excerpts "TASK" --grep NAME\`, with a \`--grep\` for each name that you guess.
 - In place of the task, give \`--bead ID\` for a bead, \`--failing-command "CMD"\` or \`--failure-output LOG\` for a failure, and \`--changed-since REF\` for a review or to check your edits.
-- Before a rename or a change of signature, \`ctx symbol NAME\` lists the definition and its uses.
+- Before a rename or a change of signature, \`ctx symbol NAME...\` lists each definition and its uses.
 <!-- ctx:end -->`
 
 const MARKER = /^<!-- ctx:(begin|end)\b.*?-->/gm

@@ -34,6 +34,7 @@ describe('ctx mcp', () => {
     expect(listing.tools.map(({ name }) => name)).toEqual(['context', 'symbol', 'map'])
     expect(Buffer.byteLength(JSON.stringify(listing))).toBeLessThanOrEqual(3500)
     expect(listing.tools[0]._meta).toEqual({ 'anthropic/alwaysLoad': true })
+    expect((await call('symbol', { name: ['vat', 'send_newsletter'] })).text).toMatch(/def vat.*def send_newsletter/s)
     for (const grep of ['send_news', ['zebra', 'send_n.ws']])
       expect((await call('context', { grep })).text).toContain('def send_newsletter')
   })
