@@ -7,9 +7,26 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vit
 import { cleanEnvironment, expectValid, PROJECT } from '../support/ctx.js'
 import { TWO_DOMAINS } from '../support/lessons.js'
 import { shop } from '../support/shop.js'
-import { type Installation, installFromGit, installPacked } from './installed.js'
+import { folder } from '../support/workspace.js'
+import { type Installation, installFromGit, installGlobally, installPacked } from './installed.js'
 
 const { version } = JSON.parse(readFileSync(`${PROJECT}package.json`, 'utf8'))
+
+test("the manual's two commands install ctx into an empty prefix and connect an agent", async () => {
+  const manual = readFileSync(`${PROJECT}docs/agents.md`, 'utf8')
+  const [, install, connect] = /^(.*npm .*GIT_URL.*)\n(ctx connect .*)$/m.exec(manual)
+  const [prefix, workspace] = [folder(), shop()]
+  installGlobally(install, prefix)
+  const options = { cwd: workspace.root, env: cleanEnvironment({ PATH: `${prefix.path('bin')}:${process.env.PATH}` }) }
+  expect(execFileSync('sh', ['-c', connect], options).toString()).not.toContain('PATH')
+
+  const client = new Client({ name: 'test', version: '1' })
+  const { mcpServers } = JSON.parse(readFileSync(workspace.path('.mcp.json'), 'utf8'))
+  await client.connect(new StdioClientTransport({ ...mcpServers.ctx, ...options }))
+  onTestFinished(() => client.close())
+  const { content } = await client.callTool({ name: 'context', arguments: { grep: 'def vat' } })
+  expect(content[0].text).toContain('shop/tax.py')
+}, 600_000)
 
 describe.each([
   ['the packed tarball', installPacked],

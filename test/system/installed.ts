@@ -29,11 +29,22 @@ export function installPacked(): Installation {
 
 /** Commits the current files to a scratch repository and installs from its `git+file:` address. */
 export function installFromGit(): Installation {
-  return withCopyOfProject((copy) => {
-    copy.git('init', '-q', '-b', 'main')
-    copy.commit('Start')
-    return install(`git+${pathToFileURL(copy.root)}`)
+  return withCopyOfProject((copy) => install(gitAddressOf(copy)))
+}
+
+/** Runs a shell line in which `GIT_URL` stands for such an address, with `prefix` as npm's global folder. */
+export function installGlobally(line: string, prefix: TestWorkspace) {
+  withCopyOfProject((copy) => {
+    const command = line.replace('GIT_URL', gitAddressOf(copy))
+    const env = { ...npmEnvironment(), npm_config_prefix: prefix.root, TMPDIR: prefix.root }
+    execFileSync('sh', ['-c', command], { cwd: prefix.root, env, stdio: 'pipe' })
   })
+}
+
+function gitAddressOf(copy: TestWorkspace) {
+  copy.git('init', '-q', '-b', 'main')
+  copy.commit('Start')
+  return `git+${pathToFileURL(copy.root)}`
 }
 
 /** Packing builds `dist/` afresh, which in the checkout would pull it from under the other running tests. */
@@ -53,7 +64,7 @@ function withCopyOfProject<T>(use: (copy: TestWorkspace) => T): T {
 function install(source: string): Installation {
   const project = new Installation().write({ 'package.json': '{"name": "host", "private": true, "type": "module"}' })
   try {
-    npm(project.root, 'install', source)
+    npm(project.root, 'install', '--allow-git=all', source)
     if (!existsSync(project.executable)) throw new Error('npm succeeded, but left no working ctx command')
     return project
   } catch (error) {
@@ -62,10 +73,18 @@ function install(source: string): Installation {
   }
 }
 
-function npm(folder: string, ...args: string[]) {
+const npm = (folder: string, ...args: string[]) =>
+  execFileSync('npm', args, { cwd: folder, env: npmEnvironment(), stdio: 'pipe' })
+
+function npmEnvironment() {
   // Under `npm test`, these would point the inner npm at the checkout. The registry's settings stay.
   const outer = /^npm_(package_|lifecycle_|command$|config_(local_)?prefix$)/i
-  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !outer.test(name)))
-  const quiet = ['--prefer-offline', '--no-audit', '--no-fund', '--no-update-notifier', '--loglevel=error']
-  execFileSync('npm', [...args, ...quiet], { cwd: folder, env, stdio: 'pipe' })
+  return {
+    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !outer.test(name))),
+    npm_config_prefer_offline: 'true',
+    npm_config_audit: 'false',
+    npm_config_fund: 'false',
+    npm_config_update_notifier: 'false',
+    npm_config_loglevel: 'error',
+  }
 }
