@@ -2,58 +2,43 @@
 
 const OPENING = `# Command reference
 
-\`npm run docs\` writes this page from the commands' own definitions, which \`ctx COMMAND --help\` also prints.
-[Output](output.md) has the formats and exit codes.`
+\`npm run docs\` writes this page. \`ctx COMMAND --help\` has examples too, and [Output](output.md) the exit codes. These flags hold wherever a command does not say otherwise:`
+
+const COMMON = ['format', 'root', 'now']
 
 /** Help is plain text, in which these characters mean nothing. */
-const plain = (text = '') => text.replace(/[\\`*_<[]/g, '\\$&')
+const plain = (text) => text.replace(/[\\`*<[]|\b_|_\b/g, '\\$&')
 
 const visible = (definitions = {}) => Object.entries(definitions).filter(([, { hidden }]) => !hidden)
 
-const table = (headings, rows) =>
-  [headings, headings.map(() => '---'), ...rows]
-    .map((cells) => `| ${cells.map((cell) => cell.replaceAll('|', '\\|').replaceAll('\n', ' ')).join(' | ')} |`)
-    .join('\n')
-
-function flagUsage([name, flag]) {
-  const value = flag.type === 'option' ? ` ${flag.helpValue ?? flag.options?.join('|') ?? 'VALUE'}` : ''
-  return `${flag.char ? `-${flag.char}, ` : ''}--${flag.allowNo ? '[no-]' : ''}${name}${value}`
-}
-
-function meaning({ summary, description, required, default: preset }) {
-  const hasPreset = ['string', 'number'].includes(typeof preset)
-  const sentences = [required && 'Required.', plain(summary), plain(description)]
-  return [...sentences, hasPreset && `The default is \`${preset}\`.`].filter(Boolean).join(' ')
-}
-
-const exampleText = (example) =>
-  typeof example === 'string' ? example : `# ${example.description}\n${example.command}`
-
-function section(name, command) {
-  const [args, flags] = [visible(command.args), visible(command.flags)]
-  const argUsage = ([arg]) => `${arg.toUpperCase()}${command.strict ? '' : '...'}`
-  const usage = [
-    name,
-    ...args.map((entry) => (entry[1].required ? argUsage(entry) : `[${argUsage(entry)}]`)),
-    ...flags.filter(([, { required }]) => required).map(flagUsage),
-    '[FLAGS]',
+function row(usage, { description, required, default: preset }) {
+  const sentences = [
+    required && 'Required.',
+    plain(description),
+    typeof preset === 'string' && `Default: \`${preset}\`.`,
   ]
+  return `- \`${usage}\`: ${sentences.filter(Boolean).join(' ')}`
+}
+
+function flagRow([name, flag]) {
+  const value = flag.type === 'option' ? ` ${flag.helpValue ?? flag.options.join('|')}` : ''
+  return row(`--${name}${value}`, flag)
+}
+
+function section(id, command, commonRows) {
   const rows = [
-    ...args.map((entry) => [`\`${argUsage(entry)}\``, meaning(entry[1])]),
-    ...flags.map((entry) => [`\`${flagUsage(entry)}\``, meaning(entry[1])]),
+    ...visible(command.args).map(([name, arg]) => row(name.toUpperCase() + (command.strict ? '' : '...'), arg)),
+    ...visible(command.flags).map(flagRow),
   ]
   return [
-    `## ${name}`,
-    `\`${usage.join(' ')}\``,
+    `## ctx ${id.replaceAll(':', ' ')}`,
     plain([command.summary, command.description].filter(Boolean).join(' ')),
-    table(['Argument or flag', 'Meaning'], rows),
-    ...(command.examples ? [`\`\`\`sh\n${command.examples.map(exampleText).join('\n')}\n\`\`\``] : []),
+    rows.filter((each) => !commonRows.includes(each)).join('\n'),
   ]
 }
 
-export function renderReference(commandsById) {
-  const commands = visible(commandsById).map(([id, command]) => [`ctx ${id.replaceAll(':', ' ')}`, command])
-  const contents = commands.map(([name, { summary }]) => [`[${name}](#${name.replaceAll(' ', '-')})`, plain(summary)])
-  const sections = commands.flatMap(([name, command]) => section(name, command))
-  return `${[OPENING, table(['Command', 'Job'], contents), ...sections].join('\n\n')}\n`
+export function renderReference(commands) {
+  const commonRows = COMMON.map((name) => flagRow([name, commands.doctor.flags[name]]))
+  const sections = visible(commands).flatMap(([id, command]) => section(id, command, commonRows))
+  return `${[OPENING, commonRows.join('\n'), ...sections].filter(Boolean).join('\n\n')}\n`
 }

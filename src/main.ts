@@ -26,18 +26,18 @@ const ALL_COMMANDS: Record<string, Command.Class> = {
   symbol: SymbolCommand,
   map: MapCommand,
   connect: Connect,
+  mcp: Mcp,
+  hook: Hook,
   doctor: Doctor,
-  graph: Graph,
   runpack: Runpack,
+  verify: Verify,
+  'closeout-gate': CloseoutGate,
+  graph: Graph,
   'rules:list': RulesList,
   'rules:correct': RulesCorrect,
   'rules:migrate': RulesMigrate,
   'patterns:list': PatternsList,
   'patterns:record': PatternsRecord,
-  hook: Hook,
-  mcp: Mcp,
-  verify: Verify,
-  'closeout-gate': CloseoutGate,
 }
 
 /** oclif finds the commands here, which is much quicker than searching a folder for them. */

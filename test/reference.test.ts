@@ -10,10 +10,10 @@ test('docs/reference.md is current', () => {
   expect(page, 'Run: npm run docs').toBe(renderReference(COMMANDS))
 })
 
-test('each command has a section with a row for each flag that its help shows', () => {
+test('each command has a section, and each flag that its help shows has a row there or at the top', () => {
   for (const [id, { flags }] of Object.entries(COMMANDS)) {
     const section = page.split('\n## ').find((text) => text.startsWith(`ctx ${id.replace(':', ' ')}\n`))
-    const rows = [...section.matchAll(/^\| `(?:-\w, )?--(?:\[no-\])?([\w-]+)/gm)].map(([, name]) => name)
-    expect(rows, id).toEqual(Object.keys(flags).filter((name) => !flags[name].hidden))
+    const rows = [...(page.split('\n## ')[0] + section).matchAll(/^- `--([\w-]+)/gm)].map(([, name]) => name)
+    expect(rows, id).toEqual(expect.arrayContaining(Object.keys(flags).filter((name) => !flags[name].hidden)))
   }
 })

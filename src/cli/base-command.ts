@@ -1,4 +1,4 @@
-import { Command, Flags } from '@oclif/core'
+import { Args, Command, Flags } from '@oclif/core'
 import { CtxError } from '../base/errors.js'
 import { type OpenWorkspace, openForCommand } from '../library.js'
 import { type Paint, paintFor, toJson } from '../output/terminal.js'
@@ -6,16 +6,12 @@ import { checkCap, resolveNow } from '../task/request.js'
 import { redirectedStdout } from '../workspace/stdout.js'
 import { beforeSeparator } from './arguments.js'
 
+export const formatFlag = <const More extends string>(more: More[], description = 'The form of the output.') =>
+  Flags.option({ options: ['text', 'json', ...more] as Array<'text' | 'json' | More>, default: 'text', description })()
+
 export const COMMON_FLAGS = {
-  format: Flags.option({
-    options: ['text', 'json'] as const,
-    default: 'text',
-    description: 'The form of the output.',
-  })(),
-  root: Flags.string({
-    helpValue: 'DIR',
-    description: 'The workspace. The default is the git top level above the current folder, else the current folder.',
-  }),
+  format: formatFlag([]),
+  root: Flags.string({ helpValue: 'DIR', description: 'The workspace. Default: the git top level, else this folder.' }),
   now: Flags.string({
     helpValue: 'RFC3339',
     description: "The time to judge freshness by, in place of the clock's.",
@@ -23,14 +19,18 @@ export const COMMON_FLAGS = {
   }),
 }
 
-export const LOOK_UP_FLAGS = {
-  ...COMMON_FLAGS,
-  format: Flags.option({
-    options: ['text', 'json', 'prompt'] as const,
-    default: 'text',
-    description: 'The form of the output. A prompt is Markdown for a model.',
-  })(),
-}
+export const LOOK_UP_FLAGS = { ...COMMON_FLAGS, format: formatFlag(['prompt'], 'A prompt is Markdown for a model.') }
+
+/** A command that speaks a protocol has no format to choose. */
+export const PROTOCOL_FLAGS = { ...COMMON_FLAGS, format: { ...COMMON_FLAGS.format, hidden: true } }
+
+export const APPLY_FLAG = Flags.boolean({ description: 'Write the change.' })
+
+export const scopeFlag = (description: string) =>
+  Flags.string({ helpValue: 'DOMAIN', description: `${description} Default: $CTX_SCOPE_DOMAIN.` })
+
+/** Several words count as one text, so it needs no quotes. */
+export const textArgument = (description: string) => Args.string({ description, required: true, ignoreStdin: true })
 
 export const cap = (flag: string, description: string) =>
   Flags.custom<number>({

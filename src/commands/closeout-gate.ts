@@ -2,8 +2,8 @@ import { Flags } from '@oclif/core'
 import { BaseCommand, COMMON_FLAGS } from '../cli/base-command.js'
 
 export default class CloseoutGate extends BaseCommand {
-  static override summary = 'Check whether an epic may close, from its beads, commits and docs.'
-  static override description = 'It exits 1 if not, and lists follow-up beads. It runs no check and files no bead.'
+  static override summary = 'Check whether an epic may close.'
+  static override description = 'It exits 1 if not, and lists follow-up beads.'
 
   static override examples = [
     {
@@ -25,13 +25,13 @@ export default class CloseoutGate extends BaseCommand {
     }),
     contract: Flags.string({
       helpValue: 'FILE',
-      description: 'JSON that lists the required children, checks and quality gates, or - for stdin.',
+      description: 'What is required, in JSON, or - for stdin.',
     }),
     'quality-gate-result': Flags.string({
       helpValue: 'RESULT',
       multiple: true,
       multipleNonGreedy: true,
-      description: 'A check that you ran, as "id=pass:command" or "id=fail:command". Repeat the flag for each.',
+      description: 'A check that you ran, as "id=pass:command" or "id=fail:command". Repeatable.',
     }),
   }
 

@@ -1,17 +1,21 @@
 import { Args, Flags } from '@oclif/core'
-import { BaseCommand, COMMON_FLAGS } from '../cli/base-command.js'
-import { APPLY_FLAG } from '../cli/guidance-flags.js'
+import { APPLY_FLAG, BaseCommand, COMMON_FLAGS } from '../cli/base-command.js'
 import { AGENT_NAMES, type AgentName } from '../connect/agents.js'
 
 export default class Connect extends BaseCommand {
-  static override summary = 'Connect Claude Code, Codex or Gemini CLI to ctx in this project.'
+  static override summary = 'Connect Claude Code, Codex or Gemini CLI in this project.'
   static override description =
     'It adds the MCP server and a few lines of instructions, and exits 1 if a file cannot be edited.'
 
   static override examples = ['ctx connect claude --hook --apply', 'ctx connect codex --remove --apply']
 
   static override args = {
-    agent: Args.string({ description: 'The agent.', options: [...AGENT_NAMES], required: true, ignoreStdin: true }),
+    agent: Args.string({
+      description: 'claude, codex or gemini.',
+      options: [...AGENT_NAMES],
+      required: true,
+      ignoreStdin: true,
+    }),
   }
 
   static override flags = {

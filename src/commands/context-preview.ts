@@ -2,7 +2,7 @@ import { Args, Flags } from '@oclif/core'
 import { CtxError } from '../base/errors.js'
 import { LIMITS } from '../base/limits.js'
 import { withTextJoined } from '../cli/arguments.js'
-import { BaseCommand, COMMON_FLAGS, cap } from '../cli/base-command.js'
+import { BaseCommand, cap, LOOK_UP_FLAGS } from '../cli/base-command.js'
 import { renderPreviewText } from '../output/preview-text.js'
 import { renderPrompt } from '../output/prompt.js'
 import { readUserInput } from '../workspace/user-input.js'
@@ -45,19 +45,14 @@ export default class ContextPreview extends BaseCommand {
   }
 
   static override flags = {
-    ...COMMON_FLAGS,
-    format: Flags.option({
-      options: ['text', 'json', 'prompt'] as const,
-      default: 'text',
-      description: 'The form of the output. A prompt is Markdown for a model, whose whole size is within --max-bytes.',
-    })(),
+    ...LOOK_UP_FLAGS,
     'query-file': Flags.string({
       ...signal,
       helpValue: 'FILE',
       description: 'Read the task from a file, or from stdin for -.',
     }),
     bead: Flags.string({ ...signal, helpValue: 'ID', description: 'A Beads issue, by its whole or short id.' }),
-    'changed-path': paths('PATH', 'A changed file or folder. Repeat the flag for each.', signal),
+    'changed-path': paths('PATH', 'A changed file or folder. Repeatable.', signal),
     'changed-since': Flags.string({
       ...signal,
       helpValue: 'REF',
@@ -73,11 +68,14 @@ export default class ContextPreview extends BaseCommand {
       helpValue: 'FILE',
       description: 'A test or compiler log, or - for stdin.',
     }),
-    grep: paths('PATTERN', "A guess at what the code spells, in ripgrep's syntax. Repeat the flag for each.", signal),
-    within: paths('PATH', 'Offer only items in this folder, file or glob. Repeat the flag for each.'),
-    skip: paths('PATH[:FIRST-LAST]', 'Leave out a file or lines that were read already. Repeat the flag for each.'),
+    grep: paths('PATTERN', "A guess at what the code spells, in ripgrep's syntax. Repeatable.", signal),
+    within: paths('PATH', 'Offer only items in this folder, file or glob. Repeatable.'),
+    skip: paths('PATH[:FIRST-LAST]', 'Leave out a file or lines that were read already. Repeatable.'),
     'max-items': cap('--max-items', 'The most items and pointers to give (24).'),
-    'max-bytes': cap('--max-bytes', 'The most bytes that the selected lines may take (32768). More lowers the bar.'),
+    'max-bytes': cap(
+      '--max-bytes',
+      'The most bytes for the selected lines, or a whole prompt (32768). More lowers the bar.',
+    ),
     excerpts: Flags.boolean({ description: 'Add the selected lines themselves, redacted.' }),
     scope: Flags.string({ helpValue: 'DOMAIN', description: 'Offer only the rules of this domain.' }),
     session: Flags.string({ helpValue: 'ID', description: "The agent's current session." }),

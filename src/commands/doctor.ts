@@ -2,8 +2,8 @@ import { Flags } from '@oclif/core'
 import { BaseCommand, COMMON_FLAGS } from '../cli/base-command.js'
 
 export default class Doctor extends BaseCommand {
-  static override summary = 'Check that previews of this workspace can be trusted, and say what to do if not.'
-  static override description = 'It exits 1 only when no preview could run. It repairs nothing.'
+  static override summary = 'Check the workspace, and say what is connected.'
+  static override description = 'It exits 1 only when no preview could run.'
 
   static override examples = [
     { description: 'Check everything', command: 'ctx doctor' },
@@ -15,7 +15,7 @@ export default class Doctor extends BaseCommand {
     only: Flags.string({
       helpValue: 'LIST',
       multiple: true,
-      description: 'The categories to check, with commas between: config, workspace, swarm.',
+      description: 'Some of config, workspace and swarm.',
     }),
   }
 

@@ -1,13 +1,12 @@
 import { once } from 'node:events'
 import { Args, Flags } from '@oclif/core'
 import { CtxError } from '../base/errors.js'
-import { BaseCommand, COMMON_FLAGS } from '../cli/base-command.js'
+import { BaseCommand, COMMON_FLAGS, formatFlag } from '../cli/base-command.js'
 import { ProgressBar } from '../cli/progress.js'
 import { jsonPieces } from '../output/terminal.js'
 
 export default class Graph extends BaseCommand {
   static override summary = 'Show how files, symbols, tests, docs, beads and evidence are linked.'
-  static override description = 'The whole graph, or the part around a path or a bead. Text gives a summary.'
 
   static override examples = [
     { description: 'Summarize the workspace', command: 'ctx graph' },
@@ -16,16 +15,12 @@ export default class Graph extends BaseCommand {
   ]
 
   static override args = {
-    path: Args.string({ description: "A file, a folder or a bead's id.", ignoreStdin: true }),
+    path: Args.string({ description: 'Only the part around this file, folder or bead.', ignoreStdin: true }),
   }
 
   static override flags = {
     ...COMMON_FLAGS,
-    format: Flags.option({
-      options: ['text', 'json', 'dot', 'mermaid'] as const,
-      default: 'text',
-      description: 'The form of the output.',
-    })(),
+    format: formatFlag(['dot', 'mermaid']),
     depth: Flags.custom<number>({
       helpValue: 'N',
       description: 'How many links to follow from PATH (1).',

@@ -1,12 +1,11 @@
 import { Flags } from '@oclif/core'
-import { BaseCommand, COMMON_FLAGS } from '../cli/base-command.js'
+import { BaseCommand, PROTOCOL_FLAGS } from '../cli/base-command.js'
 
 export default class Mcp extends BaseCommand {
-  static override summary = 'Serve the tools context, symbol and map over MCP, on stdin and stdout.'
+  static override summary = 'Serve context, symbol and map over MCP on stdio.'
 
   static override flags = {
-    ...COMMON_FLAGS,
-    format: { ...COMMON_FLAGS.format, hidden: true },
+    ...PROTOCOL_FLAGS,
     tools: Flags.option({
       options: ['daily', 'all'] as const,
       default: 'daily',

@@ -1,8 +1,7 @@
 import { BaseCommand, COMMON_FLAGS } from '../cli/base-command.js'
 
 export default class Runpack extends BaseCommand {
-  static override summary = "Report the swarm's posture in the shape that operators' runpack scripts read."
-  static override description = 'It holds what "ctx doctor --only swarm" finds, and exits as that does.'
+  static override summary = "Give doctor's swarm findings as a runpack."
   static override examples = [{ description: 'Save a runpack', command: 'ctx runpack --format json > runpack.json' }]
   static override flags = COMMON_FLAGS
 

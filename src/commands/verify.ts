@@ -5,8 +5,8 @@ import { BaseCommand, COMMON_FLAGS } from '../cli/base-command.js'
 import { readUserInput } from '../workspace/user-input.js'
 
 export default class Verify extends BaseCommand {
-  static override summary = 'Check whether a captured preview still describes the workspace.'
-  static override description = 'It exits 1 if not. Only the inputs that the preview selected are compared, by content.'
+  static override summary = 'Check whether a saved preview still holds.'
+  static override description = 'It exits 1 if not.'
 
   static override usage = 'verify FILE [--session ID] [--format text|json] [--root DIR] [--now RFC3339]'
 
@@ -18,7 +18,7 @@ export default class Verify extends BaseCommand {
   static override args = {
     file: Args.string({
       ignoreStdin: true,
-      description: 'The output of "ctx context-preview --format json", or - for stdin.',
+      description: 'A preview in JSON, or - for stdin.',
     }),
   }
 

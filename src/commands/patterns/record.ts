@@ -1,11 +1,9 @@
 import { Flags } from '@oclif/core'
 import { withTextJoined } from '../../cli/arguments.js'
-import { BaseCommand, COMMON_FLAGS } from '../../cli/base-command.js'
-import { APPLY_FLAG, textArgument } from '../../cli/guidance-flags.js'
+import { APPLY_FLAG, BaseCommand, COMMON_FLAGS, textArgument } from '../../cli/base-command.js'
 
 export default class PatternsRecord extends BaseCommand {
   static override summary = 'Add an observation to .ctx/observations.jsonl.'
-  static override description = 'Only its action tags, such as [requested-tests], are ever shown again.'
   static override strict = false
 
   static override examples = [

@@ -1,12 +1,10 @@
 import { Flags } from '@oclif/core'
 import { withTextJoined } from '../../cli/arguments.js'
-import { BaseCommand, COMMON_FLAGS } from '../../cli/base-command.js'
-import { APPLY_FLAG, scopeFlag, textArgument } from '../../cli/guidance-flags.js'
+import { APPLY_FLAG, BaseCommand, COMMON_FLAGS, scopeFlag, textArgument } from '../../cli/base-command.js'
 import { resolveNow } from '../../task/request.js'
 
 export default class RulesCorrect extends BaseCommand {
   static override summary = 'Note a correction as a lesson. It graduates when it is made again.'
-  static override description = 'A new lesson starts at 0.50 in .ctx/lessons.md, and each repeat adds 0.10.'
   static override strict = false
 
   static override examples = [
@@ -20,7 +18,7 @@ export default class RulesCorrect extends BaseCommand {
 
   static override flags = {
     ...COMMON_FLAGS,
-    scope: scopeFlag('The domain that the lesson applies to.'),
+    scope: scopeFlag('Its domain.'),
     category: Flags.string({ helpValue: 'WORD', description: 'A label for a new lesson (GENERAL).' }),
     apply: APPLY_FLAG,
   }

@@ -1,9 +1,8 @@
 import { Flags } from '@oclif/core'
-import { BaseCommand, COMMON_FLAGS } from '../../cli/base-command.js'
-import { scopeFlag } from '../../cli/guidance-flags.js'
+import { BaseCommand, COMMON_FLAGS, scopeFlag } from '../../cli/base-command.js'
 
 export default class RulesList extends BaseCommand {
-  static override summary = 'List the lessons that have graduated, and so can be offered with a bundle.'
+  static override summary = 'List the lessons that have graduated.'
 
   static override examples = [
     { description: 'List the rules of one domain', command: 'ctx rules list --scope code' },
@@ -12,7 +11,7 @@ export default class RulesList extends BaseCommand {
 
   static override flags = {
     ...COMMON_FLAGS,
-    scope: scopeFlag('List only the lessons of this domain.'),
+    scope: scopeFlag('Only this domain.'),
     all: Flags.boolean({ description: 'Add the lessons that have not graduated.' }),
   }
 

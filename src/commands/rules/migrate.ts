@@ -1,13 +1,10 @@
 import { Flags } from '@oclif/core'
 import { LIMITS } from '../../base/limits.js'
-import { BaseCommand, COMMON_FLAGS } from '../../cli/base-command.js'
-import { APPLY_FLAG } from '../../cli/guidance-flags.js'
+import { APPLY_FLAG, BaseCommand, COMMON_FLAGS } from '../../cli/base-command.js'
 import { readUserInput } from '../../workspace/user-input.js'
 
 export default class RulesMigrate extends BaseCommand {
   static override summary = 'Give each lesson that has no scope its category as a domain.'
-  static override description =
-    'Lessons whose category is ambiguous or no known domain are flagged and left as they are.'
 
   static override examples = [
     { description: 'See what would change', command: 'ctx rules migrate' },
