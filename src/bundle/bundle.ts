@@ -1,5 +1,4 @@
 import { groupBy, sum, unique } from '../base/collections.js'
-import { USUAL_BUDGET } from '../base/limits.js'
 import { type LineRange, overlaps } from '../base/lines.js'
 import { compareText } from '../base/paths.js'
 import { lengthOf } from '../languages/outline/pieces.js'
@@ -10,7 +9,7 @@ import { fileExclusion, itemOf, NO_ROOM } from './file-items.js'
 import type { Exclusion, Item } from './item.js'
 import { cutDown, MAX_QUOTED_BYTES, type Offer } from './offer.js'
 import { type Budget, pack, type Run } from './packer.js'
-import { inOrderOfWorth, isWorthQuoting } from './worth.js'
+import { inOrderOfWorth, isWorthQuoting, patienceFor } from './worth.js'
 
 /** An item without lines of a file: a bead, or a piece of evidence. */
 export interface Note {
@@ -45,15 +44,16 @@ const MAX_JOINED_BYTES = 2500
 
 /** Quotes what is more likely to save the reader a call than to waste its bytes, and points to what comes next. */
 export function makeBundle({ files, rivals, offers, notes }: Material, caps: Budget): Bundle {
-  const patience = Math.max(1, caps.maxBytes / USUAL_BUDGET.maxBytes)
+  const isReview = offers.some(({ isChange }) => isChange)
+  const task = isReview ? 'review' : notes.some(({ standing }) => standing === 'task') ? 'bead' : 'other'
+  const patience = patienceFor(task, rivals[0]?.chance ?? 1, caps.maxBytes)
   const byNeed = offers.toSorted((a, b) => b.need - a.need)
   const byFile = groupBy(byNeed, ({ file }) => file)
   const bestOf = (file: Candidate | undefined): Offer[] => (file && byFile.get(file)?.slice(0, 1)) ?? []
 
-  const kept = keptNotes(notes, caps, patience)
+  const kept = keptNotes(notes, caps, patience.scale)
   const items = caps.maxItems - kept.length
   const maxBytes = caps.maxBytes - sum(kept, ({ item }) => item.bytes)
-  const isReview = offers.some(({ isChange }) => isChange)
   // However unsure the ranking is, its best guess is shown, and no amount of certain lines pushes it out. A review needs no guess.
   const leading = unique([
     ...byNeed.slice(0, 1).filter(({ need }) => need === 1),
@@ -116,12 +116,12 @@ export function makeBundle({ files, rivals, offers, notes }: Material, caps: Bud
 const runOf = (offer: Offer): Run => ({ file: offer.file, range: offer.range, offers: [offer] })
 
 /** The task, and as many of the other notes as their share of the budget holds. */
-function keptNotes(notes: readonly Note[], caps: Budget, patience: number): Note[] {
+function keptNotes(notes: readonly Note[], caps: Budget, scale: number): Note[] {
   const room = { ...caps }
   const held = { maxItems: Math.round(HELD_SHARE * caps.maxItems), maxBytes: HELD_SHARE * caps.maxBytes }
   return notes.filter(({ item, standing }) => {
     const payers = standing === 'task' ? [room] : [room, held]
-    if (standing === 'aside' && patience < 2) return false
+    if (standing === 'aside' && scale < 2) return false
     if (payers.some(({ maxItems, maxBytes }) => maxItems < 1 || maxBytes < item.bytes)) return false
     for (const payer of payers)
       Object.assign(payer, { maxItems: payer.maxItems - 1, maxBytes: payer.maxBytes - item.bytes })
