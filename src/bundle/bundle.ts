@@ -8,8 +8,8 @@ import { sizeOf } from './changed-lines.js'
 import { fileExclusion, itemOf, NO_ROOM } from './file-items.js'
 import type { Exclusion, Item } from './item.js'
 import { cutDown, MAX_QUOTED_BYTES, type Offer } from './offer.js'
-import { type Budget, pack, type Run } from './packer.js'
-import { inOrderOfWorth, isWorthQuoting, patienceFor } from './worth.js'
+import { type Budget, leadOf, pack, type Run } from './packer.js'
+import { inOrderOfWorth, patienceOf, readerOf, type TaskSize } from './worth.js'
 
 /** An item without lines of a file: a bead, or a piece of evidence. */
 export interface Note {
@@ -20,6 +20,7 @@ export interface Note {
 
 /** What a bundle is made from. */
 export interface Material {
+  task: TaskSize
   /** Best first. */
   files: readonly Candidate[]
   /** Those of the files in which the work may lie, best first. The others only support it. */
@@ -43,21 +44,20 @@ const HELD_SHARE = 0.2
 const MAX_JOINED_BYTES = 2500
 
 /** Quotes what is more likely to save the reader a call than to waste its bytes, and points to what comes next. */
-export function makeBundle({ files, rivals, offers, notes }: Material, caps: Budget): Bundle {
-  const isReview = offers.some(({ isChange }) => isChange)
-  const task = isReview ? 'review' : notes.some(({ standing }) => standing === 'task') ? 'bead' : 'other'
-  const patience = patienceFor(task, rivals[0]?.chance ?? 1, caps.maxBytes)
+export function makeBundle({ task, files, rivals, offers, notes }: Material, caps: Budget): Bundle {
+  const patience = patienceOf(caps.maxBytes)
+  const isWorthQuoting = readerOf(task, rivals[0]?.chance ?? 1, patience)
   const byNeed = offers.toSorted((a, b) => b.need - a.need)
   const byFile = groupBy(byNeed, ({ file }) => file)
   const bestOf = (file: Candidate | undefined): Offer[] => (file && byFile.get(file)?.slice(0, 1)) ?? []
 
-  const kept = keptNotes(notes, caps, patience.scale)
+  const kept = keptNotes(notes, caps, patience)
   const items = caps.maxItems - kept.length
   const maxBytes = caps.maxBytes - sum(kept, ({ item }) => item.bytes)
-  // However unsure the ranking is, its best guess is shown, and no amount of certain lines pushes it out. A review needs no guess.
+  // However unsure the ranking is, its best guess is shown, and certain lines do not push it out.
   const leading = unique([
     ...byNeed.slice(0, 1).filter(({ need }) => need === 1),
-    ...(isReview ? [] : bestOf(rivals[0] ?? files.find((file) => byFile.has(file)))),
+    ...(task === 'review' ? [] : bestOf(rivals[0] ?? files.find((file) => byFile.has(file)))),
   ])
   const quotable = inOrderOfWorth(
     byNeed.filter((offer) => !leading.includes(offer) && (offer.range || !hasLines(offer.file))),
@@ -69,7 +69,7 @@ export function makeBundle({ files, rivals, offers, notes }: Material, caps: Bud
     maxItems: items,
     heldItems: Math.min(rivals.length, POINTERS.files, Math.floor(HELD_SHARE * caps.maxItems)),
     maxBytes,
-    isWorth: (offer, effect) => sure.includes(offer) || isWorthQuoting(offer, effect, patience),
+    isWorth: (offer, effect) => sure.includes(offer) || isWorthQuoting(offer, effect),
     mayJoin: staysOneItem,
   })
 
@@ -92,12 +92,22 @@ export function makeBundle({ files, rivals, offers, notes }: Material, caps: Bud
     },
   ).runs
 
-  const placed = (run: Run): Item => itemOf(run, byFile.get(run.file) ?? [])
+  const byLead = (some: Run[]): Run[] => some.toSorted((a, b) => leadOf(b).need - leadOf(a).need)
+  const runsOf = groupBy([...byLead(runs), ...byLead(pointed)], ({ file }) => file)
+  const placed = (run: Run): Item => itemOf(run, runsOf.get(run.file)?.[0] ?? run)
   const lacksRoom = new Set([...leading, ...unfitted].map(({ file }) => file))
   const exclusions = [
     ...files
       .filter((file) => !shown.has(file))
-      .map((file) => fileExclusion(file, lacksRoom.has(file) || !!file.given, bestOf(file).map(runOf).map(placed)[0])),
+      .map((file) =>
+        fileExclusion(
+          file,
+          lacksRoom.has(file) || !!file.given,
+          bestOf(file)
+            .map(runOf)
+            .map((run) => itemOf(run, run))[0],
+        ),
+      ),
     ...[
       ...unfitted
         .filter(({ file, need, isChange }) => (need === 1 || isChange) && shown.has(file))
@@ -116,12 +126,12 @@ export function makeBundle({ files, rivals, offers, notes }: Material, caps: Bud
 const runOf = (offer: Offer): Run => ({ file: offer.file, range: offer.range, offers: [offer] })
 
 /** The task, and as many of the other notes as their share of the budget holds. */
-function keptNotes(notes: readonly Note[], caps: Budget, scale: number): Note[] {
+function keptNotes(notes: readonly Note[], caps: Budget, patience: number): Note[] {
   const room = { ...caps }
   const held = { maxItems: Math.round(HELD_SHARE * caps.maxItems), maxBytes: HELD_SHARE * caps.maxBytes }
   return notes.filter(({ item, standing }) => {
     const payers = standing === 'task' ? [room] : [room, held]
-    if (standing === 'aside' && scale < 2) return false
+    if (standing === 'aside' && patience < 2) return false
     if (payers.some(({ maxItems, maxBytes }) => maxItems < 1 || maxBytes < item.bytes)) return false
     for (const payer of payers)
       Object.assign(payer, { maxItems: payer.maxItems - 1, maxBytes: payer.maxBytes - item.bytes })

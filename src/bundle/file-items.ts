@@ -9,31 +9,31 @@ import { explainFile } from '../rank/explain.js'
 import { bytesOf, type Candidate, hasLines, whyBarred } from './candidate.js'
 import { changedLinesIn } from './changed-lines.js'
 import type { Exclusion, ExclusionReason, Item } from './item.js'
-import type { Offer } from './offer.js'
-import type { Run } from './packer.js'
-import { worthOf } from './worth.js'
+import { leadOf, type Run } from './packer.js'
 
 const MAX_TITLE_NAMES = 3
-const LEAST_RATIO = 0.001
+/** A reader does best to see each file once before more of any. */
+const FURTHER_LINES_POINTS = -3
 
 /**
- * `all` are the file's offers. Scores are in log-odds, so lines that are worth half as much for each byte as their
- * file's best lose ln 2 of its score.
+ * `first` is the file's most needed item, which scores as the file does. Scores are in log-odds, so further lines that
+ * are half as likely to be needed lose ln 2 more.
  */
-export function itemOf({ file, range, offers }: Run, all: readonly Offer[]): Item {
+export function itemOf(run: Run, first: Run): Item {
+  const { file, range, offers } = run
   if (!range) return pathItem(file)
-  const lead = offers.reduce((best, offer) => (offer.need > best.need ? offer : best))
+  const lead = leadOf(run)
   const claim = offers.find(({ isClaim }) => isClaim)
   const definitions = unique([claim ?? lead, ...offers].flatMap((offer) => offer.definitions))
   // A class that is shown with its members needs no list of them.
   const owner = definitions.find((each) => each.kind === 'container' && contains(each, range) && contains(range, each))
   const main = owner ?? definitions.find(({ kind }) => kind === 'test' && file.role === 'test') ?? definitions[0]
-  const mostOf = (some: readonly Offer[]): number => some.reduce((most, offer) => Math.max(most, worthOf(offer)), 0)
-  const ratio =
-    lead.need >= (all[0]?.need ?? 0)
-      ? 1
-      : Math.max(LEAST_RATIO, Math.min(0.99, mostOf(offers) / mostOf(all.slice(0, 1))))
-  const via = (): string => `for their size, these lines are worth ${Math.ceil(100 * ratio)}% of the file's best`
+  const ratio = Math.max(0.001, Math.min(1, lead.need / leadOf(first).need || 1))
+  const further = {
+    signal: 'lines_in_file',
+    points: FURTHER_LINES_POINTS + Math.log(ratio),
+    via: () => `these lines are ${Math.ceil(100 * ratio)}% as likely to be needed as the file's best`,
+  }
   return {
     type:
       file.role === 'doc'
@@ -48,7 +48,7 @@ export function itemOf({ file, range, offers }: Run, all: readonly Offer[]): Ite
     changes: file.diff && changedLinesIn(file, range),
     bytes: bytesOf(file, range),
     chance: file.chance,
-    reasons: ratio < 1 ? [...file.reasons, { signal: 'lines_in_file', points: Math.log(ratio), via }] : file.reasons,
+    reasons: run === first || lead.need === 1 ? file.reasons : [...file.reasons, further],
     explanation: [(claim ?? lead).explain(), moveOf(file)].flat().join('; '),
   }
 }

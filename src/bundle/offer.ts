@@ -30,11 +30,11 @@ export interface Offer {
 }
 
 /** Nothing longer is quoted in one piece. */
-export const MAX_QUOTED_BYTES = 10_000
+export const MAX_QUOTED_BYTES = 8000
 /** A function of ordinary length. */
 export const MAX_WHOLE_BYTES = 6000
 /** A change edits about this many pieces of a file. */
-const EDITED_PIECES = 2
+const EDITED_PIECES = 2.4
 
 /** The offers that rest on the ranking. `needOf` gives the need that a piece would have if it were the whole file. */
 export function offersOfPieces(

@@ -13,9 +13,11 @@ export interface Budget {
 export interface Run {
   file: Candidate
   range: LineRange | undefined
-  /** The most needed first. */
   offers: Offer[]
 }
+
+export const leadOf = ({ offers }: Run): Offer =>
+  offers.reduce((best, offer) => (offer.need > best.need ? offer : best))
 
 /** Neighbours may have this many lines between them. */
 const MAX_GAP_LINES = 2

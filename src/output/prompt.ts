@@ -62,7 +62,7 @@ const FIRST = { commands: 2, pointers: 2, cautions: 3 }
 /** The task's text and the best item are cut short where they would take more than this share of the free room. */
 const LEADING_SHARE = 0.85
 /** Later ones are too unlikely to be worth a model's attention. */
-const MOST_POINTERS = 12
+const MOST_POINTERS = 9
 const IMPACT_SHARE = 0.2
 
 /**

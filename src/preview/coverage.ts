@@ -7,12 +7,13 @@ import { type Candidate, LEAST_PATH_RELEVANCE, whyBarred } from '../bundle/candi
 import { whyPathOnly } from '../bundle/file-items.js'
 import type { Item } from '../bundle/item.js'
 import type { Offer } from '../bundle/offer.js'
+import { DOUBT } from '../bundle/worth.js'
 import { isConfident } from '../rank/confidence.js'
 import type { FacetMatch } from '../search/facet-match.js'
 
 export interface Coverage {
   matches: readonly FacetMatch[]
-  offering: Pick<Material, 'files' | 'rivals' | 'offers'>
+  offering: Pick<Material, 'task' | 'files' | 'rivals' | 'offers'>
   bundle: Bundle
   hasCommand: boolean
   /** The test that checks the work lies outside `--within`, or was skipped. */
@@ -20,8 +21,6 @@ export interface Coverage {
 }
 
 const BE_MORE_EXACT = 'Ask again with --grep for the names that you guess, or name a file or an error message.'
-/** Below this, the likeliest file is wrong three times in four. */
-const LEAST_SURE_CHANCE = 0.25
 
 /** What a reader must know about the bundle as a whole. */
 export function coverageDiagnostics({
@@ -48,7 +47,8 @@ export function coverageDiagnostics({
   const hasOnlyNotes = eligible.length === 0 && items.length > 0
   const chance = rivals[0]?.chance ?? 1
   const isUnsure =
-    chance < LEAST_SURE_CHANCE &&
+    chance < DOUBT.chance &&
+    offering.task === 'short' &&
     !files.some(({ given }) => given) &&
     !offering.offers.some(({ isClaim, need }) => isClaim && need > 0.4)
   if (!hasOnlyNotes && (isUnsure || !isConfident(matches, eligible))) {

@@ -18,7 +18,7 @@ import { type Shortlist, SUPPORT_NEED } from './shortlist.js'
 export type PiecesOf = (file: Candidate) => RankedPiece[]
 
 /** Pieces are ranked in this many of the files in which the work may lie, and in as many others. */
-const FILES_WITH_PIECES = { rivals: 6, others: 2, withHistory: 4 }
+const FILES_WITH_PIECES = { rivals: 5, others: 1, withHistory: 4 }
 /** To cut a file into pieces is to parse it. That is worth the wait for this many bytes, times the file's need. */
 const PARSED_BYTES = 2_000_000
 const NEED = {
@@ -34,9 +34,14 @@ const NEED = {
   peripheral: 0.3,
   /** A test inside a source file may be edited, but the work starts in the code. */
   inlineTest: 0.3,
+  /** How much of its need a far less likely piece loses when the best one is certain. */
+  found: 0.6,
 }
 
 export const isLookUp = ({ matches }: Search): boolean => matches.every(({ answers }) => answers.size > 0)
+
+export const isLongTask = ({ matches }: Search): boolean =>
+  matches.some(({ facet }) => facet.kind === 'report' || facet.kind === 'bead')
 
 export const isReview = ({ matches }: Search): boolean => matches.every(({ facet }) => facet.kind === 'changed')
 
@@ -96,7 +101,7 @@ export function guessesOf(
     ...offered.filter(isNamed).slice(0, FILES_WITH_PIECES.rivals),
     ...offered.filter(isSuspect).slice(0, FILES_WITH_PIECES.rivals),
   ])
-  return offered.flatMap((file): Offer | Offer[] => {
+  const guesses = offered.flatMap((file): Offer | Offer[] => {
     const byPath = (need: number): Offer => ({ file, need, definitions: [], explain: () => '' })
     if (!hasLines(file)) return byPath(file.given ? 1 : needOf(file))
     if (!withPieces.has(file)) return claimed.has(file.path) ? [] : byPath(needOf(file) / 4)
@@ -106,4 +111,10 @@ export function guessesOf(
     offers.sort((a, b) => b.need - a.need)
     return offers.map((offer, at) => (at === 0 && standIns.includes(file) ? { ...offer, need: 1 } : offer))
   })
+  // A reader who has found the place does not go on to far less likely ones.
+  const best = guesses.reduce((most, { need }) => (need < 1 ? Math.max(most, need) : most), 0)
+  const isAfterthought = ({ need }: Offer): boolean => !isLongTask(search) && need < best / 3
+  return guesses.map((offer) =>
+    isAfterthought(offer) ? { ...offer, need: offer.need * (1 - NEED.found * best) } : offer,
+  )
 }

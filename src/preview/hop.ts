@@ -2,11 +2,12 @@
 import { groupBy, sum } from '../base/collections.js'
 import { contains, type LineRange } from '../base/lines.js'
 import { wordStem, wordsOf } from '../base/words.js'
+import type { Candidate } from '../bundle/candidate.js'
 import type { Offer } from '../bundle/offer.js'
-import { symbolKey } from '../graph/names/meaning.js'
+import { isDistinct, symbolKey } from '../graph/names/meaning.js'
 import type { Reference } from '../graph/references.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
-import { isTestCode } from '../languages/definition.js'
+import { type Definition, isTestCode } from '../languages/definition.js'
 import { roleOf } from '../languages/roles.js'
 import type { Search } from '../search/search.js'
 import { type Claim, wholeAround } from './claims.js'
@@ -14,14 +15,22 @@ import { type Claim, wholeAround } from './claims.js'
 /** Edges are followed from this many of the likeliest offers, if they are likely enough. */
 const SEEDS = { most: 2, leastNeed: 0.25 }
 /** A reader of some lines looks up one of the definitions that they use about this often. */
-const LOOKED_UP = { fromCode: 0.25, fromTest: 0.45 }
+const LOOKED_UP = { fromCode: 0.25, fromTest: 0.35, twin: 0.2 }
+/** What lies outside this many of the likeliest files is needed less. */
+const NEAR = { files: 5, elsewhere: 0.35 }
 /** How much likelier that is for one whose name shares a word with the task, and for one that the key line uses. */
 const WEIGHT = { taskWord: 3, keyLine: 3 }
 const MAX_TARGETS = 4
 const MAX_TESTS = 2
 
 /** The types and helpers that the likeliest lines use, and the functions that the failing tests reach. */
-export function reachedBy(likely: readonly Offer[], { matches }: Search, graph: WorkspaceGraph): Claim[] {
+export function reachedBy(
+  likely: readonly Offer[],
+  rivals: readonly Candidate[],
+  { matches }: Search,
+  graph: WorkspaceGraph,
+): Claim[] {
+  const near = rivals.slice(0, NEAR.files).map(({ path }) => path)
   const taskWords = new Set(matches.flatMap(({ facet }) => wordsOf(facet.title)).map(wordStem))
   function follow(
     path: string,
@@ -43,17 +52,16 @@ export function reachedBy(likely: readonly Offer[], { matches }: Search, graph: 
     return targets.slice(0, MAX_TARGETS).flatMap((uses) => {
       const { path: home, definition, certain } = uses[0] as Reference
       const via = `${certain ? 'is' : 'may be'} used by ${by}`
-      return wholeAround({ ...definition, path: home, need: (need * weightOf(uses)) / total, via }, graph.facts)
+      const share = ((near.includes(home) ? 1 : NEAR.elsewhere) * weightOf(uses)) / total
+      return wholeAround({ ...definition, path: home, need: need * share, via }, graph.facts)
     })
   }
-  const fromCode = likely
-    .filter(({ need, definitions }) => need >= SEEDS.leastNeed && definitions.length > 0)
-    .slice(0, SEEDS.most)
-    .flatMap(({ file, range, need, definitions, focusLine }) => {
-      const key = focusLine?.() ?? 0
-      const by = definitions[0]?.name ?? ''
-      return range ? follow(file.path, range, (line) => Math.abs(line - key) <= 1, need * LOOKED_UP.fromCode, by) : []
-    })
+  const seeds = likely.filter(({ need, definitions }) => need >= SEEDS.leastNeed && definitions.length > 0)
+  const fromCode = seeds.slice(0, SEEDS.most).flatMap(({ file, range, need, definitions, focusLine }) => {
+    const key = focusLine?.() ?? 0
+    const by = definitions[0]?.name ?? ''
+    return range ? follow(file.path, range, (line) => Math.abs(line - key) <= 1, need * LOOKED_UP.fromCode, by) : []
+  })
   const fromTests = matches.flatMap(({ facet }) => {
     const tests = [...facet.failingTests].flatMap(([path, found]) => found.map((test) => ({ path, test })))
     return (tests.length > 2 * MAX_TESTS ? [] : tests.slice(0, MAX_TESTS)).flatMap(({ path, test }) => {
@@ -61,5 +69,24 @@ export function reachedBy(likely: readonly Offer[], { matches }: Search, graph: 
       return follow(path, test, fails, LOOKED_UP.fromTest, 'the failing test')
     })
   })
-  return [...fromTests, ...fromCode]
+  return [...fromTests, ...fromCode, ...seeds.slice(0, 1).flatMap((seed) => twinsOf(seed, near, graph))]
+}
+
+/** A function's namesakes in the other likely files: another backend, or a copy, that needs the same edit. */
+function twinsOf({ file, need, definitions: [own] }: Offer, near: readonly string[], graph: WorkspaceGraph): Claim[] {
+  if (own?.kind !== 'function' || !isDistinct(own.name)) return []
+  const isTwin = (each: Definition): boolean => each.name === own.name && each.kind === 'function' && !isTestCode(each)
+  const twins = near
+    .filter((path) => path !== file.path && graph.facts(path).sketch().some(isTwin))
+    .flatMap((path) =>
+      graph
+        .facts(path)
+        .outline()
+        .filter(isTwin)
+        .map((twin) => ({ ...twin, path })),
+    )
+  const via = `defines ${own.name} too`
+  return twins.flatMap((twin) =>
+    wholeAround({ ...twin, need: (need * LOOKED_UP.twin) / twins.length, via }, graph.facts),
+  )
 }

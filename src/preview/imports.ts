@@ -3,7 +3,7 @@ import { lineBytes } from '../bundle/changed-lines.js'
 import type { Item } from '../bundle/item.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 
-const MAX_IMPORT_BYTES = 700
+const MAX_IMPORT_BYTES = 500
 
 /** The items, with the imports of the file at `path` on its first one, if they are short and fit in `room` bytes. */
 export function withImports(

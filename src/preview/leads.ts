@@ -2,7 +2,6 @@ import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import type { Ranking } from '../rank/files.js'
 import type { Preview } from '../schemas/preview.js'
 import type { Search } from '../search/search.js'
-import { rareHits } from '../search/spellers.js'
 import type { PreviewRequest } from '../task/request.js'
 import type { Task } from '../task/task.js'
 import { listCallers, listMatches } from './matches.js'
@@ -12,9 +11,12 @@ import { undefinedNames } from './undefined-names.js'
 /** What a bundle tells beside its items. */
 export type Leads = Pick<Preview['bundle'], 'best_chance' | 'matches' | 'callers' | 'undefined_names'>
 
-const MATCHES = { maxBytes: 3000, unaskedBytes: 1200, maxFiles: 40 }
+const MATCHES = { maxBytes: 3000, unaskedBytes: 900, maxFiles: 40 }
 /** With a cap of the caller's own, a file that keeps only its count is taken to cost this much of it. */
 const COUNT_BYTES = 80
+
+/** Callers are listed for a function that is this likely to be the one. */
+const CALLERS_NEED = 0.45
 
 /** `freeBytes` is what the items leave of the budget. */
 export function findLeads(
@@ -27,10 +29,8 @@ export function findLeads(
   const usual = found.hits.length > 0 ? MATCHES.maxBytes : MATCHES.unaskedBytes
   const maxBytes = request.maxBytes === undefined ? Math.min(freeBytes, usual) : freeBytes
   const maxFiles = Math.max(MATCHES.maxFiles, Math.floor(maxBytes / COUNT_BYTES))
-  // With patterns, the caller has said which lines it wants listed.
-  const names = task.patterns.length > 0 ? [] : task.facets.flatMap((facet) => facet.names)
   const listed = listMatches(
-    [...found.hits, ...rareHits(names, found, graph)],
+    [...found.hits, ...offering.rare],
     ranking,
     task.scope,
     { maxBytes, maxFiles, withText },
@@ -38,7 +38,10 @@ export function findLeads(
   )
   const [subject] = offering.subject?.definitions ?? []
   const isListed = listed?.complete && listed.patterns.some(({ pattern }) => pattern === subject?.name)
-  const callers = isListed ? undefined : listCallers(offering.subject, withText, graph)
+  const callers =
+    isListed || (offering.subject?.need ?? 0) < CALLERS_NEED
+      ? undefined
+      : listCallers(offering.subject, withText, graph)
   const best = offering.rivals.find(({ given }) => !given)
   return {
     best_chance: best ? Math.round(100 * best.chance) / 100 : null,

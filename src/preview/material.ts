@@ -5,14 +5,16 @@ import { type Offer, strengthened, withoutLines } from '../bundle/offer.js'
 import type { Budget } from '../bundle/packer.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import type { Ranking } from '../rank/files.js'
+import type { Hits } from '../search/grep.js'
 import type { Search } from '../search/search.js'
-import type { Scope } from '../task/scope.js'
+import { rareHits } from '../search/spellers.js'
+import type { Task } from '../task/task.js'
 import type { Git } from '../workspace/git/git.js'
 import { type Claim, claimsOf } from './claims.js'
 import { companionsOf } from './companions.js'
-import { guessesOf, isLookUp, isReview, pieceRanker } from './guesses.js'
+import { guessesOf, isLongTask, isLookUp, isReview, pieceRanker } from './guesses.js'
 import { reachedBy } from './hop.js'
-import { namedClaims, patternClaims, siblingClaims } from './named.js'
+import { messageClaims, namedClaims, patternClaims, siblingClaims } from './named.js'
 import { tiedToChange } from './review.js'
 import { Shortlist } from './shortlist.js'
 import { TestChoice } from './test-choice.js'
@@ -21,6 +23,8 @@ export interface Offering extends Omit<Material, 'notes'> {
   tests: TestChoice
   /** The lines of source that the task is likely to be about, if any stand out. */
   subject: Offer | undefined
+  /** The lines of the task's rare names and literals. */
+  rare: Hits[]
 }
 
 const SUBJECT_NEED = 0.3
@@ -29,7 +33,7 @@ const SUBJECT_NEED = 0.3
 export async function prepareOffering(
   ranking: Ranking,
   search: Search,
-  scope: Scope,
+  { scope, patterns }: Pick<Task, 'scope' | 'patterns'>,
   { graph, git }: { graph: WorkspaceGraph; git: Git | undefined },
   { maxItems }: Budget,
 ): Promise<Offering> {
@@ -39,12 +43,16 @@ export async function prepareOffering(
   // First come the lines that the request singles out, and the ranking's guesses. Git reads history meanwhile.
   const ranker = pieceRanker(shortlist, search, scope, git)
   const sources = shortlist.all.flatMap(({ role, path }) => (role === 'source' ? path : []))
+  // With patterns, the caller has said which lines it wants listed.
+  const names = patterns.length > 0 ? [] : search.matches.flatMap(({ facet }) => facet.names)
+  const rare = rareHits(names, search.found, graph)
   const claims = [
     ...search.matches.flatMap((match) => [
       ...claimsOf(match, bestSource, graph.facts),
       ...namedClaims(match, (path) => shortlist.chanceOf(path), graph),
     ]),
     ...patternClaims(search.found.hits, sources, graph),
+    ...messageClaims(rare, graph),
     ...siblingClaims(search.found.hits, graph),
   ]
   const piecesOf = await ranker
@@ -82,11 +90,12 @@ export async function prepareOffering(
   }
   const offers = [
     ...direct,
-    ...offersOf(reachedBy(isReview(search) || isLookUp(search) ? [] : likely, search, graph)),
+    ...offersOf(reachedBy(isReview(search) || isLookUp(search) ? [] : likely, rivals, search, graph)),
     ...companionsOf(companions, search),
   ].flatMap((offer) => withoutLines(offer, scope.skippedLines.get(offer.file.path) ?? []))
 
   const isLeft = (file: Candidate): boolean =>
     scope.offers(file.path) && (!scope.skippedLines.has(file.path) || offers.some((offer) => offer.file === file))
-  return { files: shortlist.all.filter(isLeft), rivals: rivals.filter(isLeft), offers, tests, subject }
+  const task = claims.some(({ isChange }) => isChange) ? 'review' : isLongTask(search) ? 'long' : 'short'
+  return { task, files: shortlist.all.filter(isLeft), rivals: rivals.filter(isLeft), offers, tests, subject, rare }
 }

@@ -6,22 +6,24 @@ import { identifiersOf, squash } from '../base/words.js'
 import type { Defined } from '../graph/names/meaning.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { type Definition, isTestCode } from '../languages/definition.js'
+import { isOwnSource } from '../languages/roles.js'
 import type { FacetMatch } from '../search/facet-match.js'
 import type { Hits } from '../search/grep.js'
 import { definersOf } from '../search/spellers.js'
 import { originOf } from '../task/facet.js'
-import type { WrittenName } from '../task/names.js'
+import { isCompound, type WrittenName } from '../task/names.js'
 import { textOfPattern } from '../task/patterns.js'
 import { type Claim, inContext, wholeAround } from './claims.js'
 
 /** How likely a reader is to look up a name that stands alone in each place. Several names share the attention. */
-const NEED: Record<WrittenName['place'], number> = { title: 0.9, prose: 0.45, snippet: 0.06 }
+const NEED: Record<WrittenName['place'], number> = { title: 0.9, prose: 0.4, snippet: 0.04 }
 const CROWDING = 0.7
 const MAX_NAMES = 16
 /** A name that more files define is told apart only by its owner, or by the ranking. */
 const MAX_DEFINERS = 3
 /** Even a file that the ranking overlooked may hold the definition that is meant. */
 const LEAST_FILE_CHANCE = 0.01
+const LIKELY_FILE_CHANCE = 0.3
 /** A named file of up to this size is shown whole. */
 const SHORT_FILE_BYTES = 3000
 
@@ -58,7 +60,7 @@ export function namedClaims(match: FacetMatch, chanceOf: (path: string) => numbe
 
 /** The likeliest of a name's definitions, each with its share. */
 function meantBy(
-  { owner }: WrittenName,
+  { text, owner }: WrittenName,
   all: readonly Defined[],
   chanceOf: (path: string) => number,
 ): Array<[Defined, share: number]> {
@@ -73,7 +75,9 @@ function meantBy(
       .map(squash)
       .includes(squash(owner ?? '.'))
   const owned = owner ? all.filter(isOwned) : []
-  const fitting = owned.length > 0 ? owned : all
+  // `buffer.write` is not just any `write`, unless the ranking finds it in a likely file.
+  const isPlausible = ({ path }: Defined): boolean => !owner || isCompound(text) || chanceOf(path) >= LIKELY_FILE_CHANCE
+  const fitting = owned.length > 0 ? owned : all.filter(isPlausible)
   const weightOf = ({ path, definition }: Defined): number =>
     (chanceOf(path) + LEAST_FILE_CHANCE) * (definition.lastLine - definition.firstLine < 2 ? 0.2 : 1)
   const total = sum(fitting, weightOf)
@@ -135,4 +139,18 @@ export function siblingClaims(hits: readonly Hits[], graph: WorkspaceGraph): Cla
     ),
   )
   return inContext(places, () => SIBLING_NEED, graph.facts)
+}
+
+const MESSAGE = { need: 0.4, places: 2 }
+
+/** The functions that hold a message which the task quotes. */
+export function messageClaims(rare: readonly Hits[], graph: WorkspaceGraph): Claim[] {
+  return rare.flatMap(({ pattern, lines }) => {
+    const places = [...lines].flatMap(([path, numbers]) =>
+      isOwnSource(path) && pattern.includes(' ') ? numbers.map((line) => ({ path, ...oneLine(line) })) : [],
+    )
+    return (places.length > MESSAGE.places ? [] : places).flatMap((at) =>
+      wholeAround({ ...at, need: MESSAGE.need / places.length, via: `holds "${pattern}"` }, graph.facts),
+    )
+  })
 }

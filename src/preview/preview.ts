@@ -59,7 +59,7 @@ export async function buildPreview(
   const { found, matches } = searched
   const candidates = findCandidates(searched, graph, scope)
   const ranking = rankFiles(candidates.features, candidates.files, scope.offers)
-  const offering = await prepareOffering(ranking, searched, scope, { graph, git: snapshot.git }, budget)
+  const offering = await prepareOffering(ranking, searched, task, { graph, git: snapshot.git }, budget)
   const { files, tests } = offering
 
   // Gather what goes with the files.

@@ -71,8 +71,17 @@ export function inOrderOfRisk(facet: Facet, edits: readonly Edit[], affected: re
 }
 
 const MAX_READ_CHANGES = 200
+const POINTER_NEED = 0.1
 
-/** Beside a diff, shared words are no tie. A guess must spell a name that the change defines, or define one that it spells. */
+/** The edges of the graph, as against shared words. */
+const EDGE = /^(?:twin|namesake|import(?:ed|ing)|changed_\w*with|depends_on_change)$/
+/** A file that an edge leads to, and that is this likely to need an edit too, is worth a look in any case. */
+const FOLLOWS = { chance: 0.2, points: 0.3 }
+
+/**
+ * Beside a diff, shared words are no tie. A guess must spell a name that the change defines, define one that it spells,
+ * or lie in a file that is likely to follow the change.
+ */
 export function tiedToChange(guesses: readonly Offer[], claims: readonly Claim[], graph: WorkspaceGraph): Offer[] {
   const changes = claims.filter(({ isChange }) => isChange).slice(0, MAX_READ_CHANGES)
   if (changes.length === 0) return [...guesses]
@@ -84,8 +93,12 @@ export function tiedToChange(guesses: readonly Offer[], claims: readonly Claim[]
     const used = identifiersOf(graph.facts(file.path).lines().text(range)).find((name) => defined.has(name))
     const own = definitions.find(({ name }) => isDistinct(name) && spelled.has(name))?.name
     const tie = used ? `spells ${used}, which is changed` : own && `defines ${own}, which the changed lines spell`
-    if (tie && !file.given) return { ...offer, isUntied: false, explain: () => tie }
-    return { ...offer, isUntied: true, explain: () => explainLines([], file.reasons) }
+    const edges = file.reasons.filter(({ signal, points }) => EDGE.test(signal) && points >= FOLLOWS.points)
+    const follows = edges.length > 0 && file.chance >= FOLLOWS.chance
+    const explain = (): string => tie || explainLines([], edges.length > 0 ? edges : file.reasons)
+    // What has only words in common is pointed to, whatever its chance.
+    const need = tie || follows ? offer.need : Math.min(offer.need, POINTER_NEED)
+    return { ...offer, need: follows ? need : need / 2, isUntied: !!file.given || !(tie || follows), explain }
   })
 }
 

@@ -20,7 +20,7 @@ function file(path: string, score: number, needs: number[], more = {}) {
 
 function bundleOf(offered, caps = CAPS) {
   const files = offered.map(([first]) => first.file)
-  return makeBundle({ files, rivals: files, offers: offered.flat(), notes: [] }, caps)
+  return makeBundle({ task: 'short', files, rivals: files, offers: offered.flat(), notes: [] }, caps)
 }
 
 const times = (count: number, need: number) => Array(count).fill(need)
@@ -49,7 +49,7 @@ test('a larger budget lowers the bar', () => {
 })
 
 test('lines with no tie of their own must be far likelier to be quoted', () => {
-  const quoted = (more) => bundleOf([file('a', 2, [0.9]), file('b', 1, [0.08], more)]).items.length
+  const quoted = (more) => bundleOf([file('a', 2, [0.9]), file('b', 1, [0.06], more)]).items.length
   expect([quoted({}), quoted({ isUntied: true })]).toEqual([2, 1])
 })
 
