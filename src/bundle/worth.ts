@@ -8,12 +8,12 @@ import type { Effect } from './packer.js'
 /**
  * `callBytes` is what a further call costs the reader. Guesses get dearer as they pile up: at `longBytes` each byte
  * costs twice as much, and the price then climbs steeply. A report or a bead is a `long` task, with more to find.
- * docs/ranking.md says how these were set.
+ * Lines with no tie of their own read as filler, so they must reach `untiedNeed`. docs/ranking.md says how these were set.
  */
 const READERS = {
-  short: { callBytes: 45_000, longBytes: 7500 },
-  long: { callBytes: 90_000, longBytes: 8500 },
-  review: { callBytes: 45_000, longBytes: 5500 },
+  short: { callBytes: 45_000, longBytes: 7500, untiedNeed: 0.15 },
+  long: { callBytes: 90_000, longBytes: 8500, untiedNeed: 0.08 },
+  review: { callBytes: 45_000, longBytes: 6500, untiedNeed: 1 },
 }
 const STEEPNESS = 8
 /** Under this chance no file stands out, and a bundle is long at this share of the usual size. */
@@ -22,8 +22,8 @@ export const DOUBT = { chance: 1 / 3, share: 0.6 }
 const ITEM_BYTES = 250
 /** A claim that is this likely to be needed is no guess, so for it a bundle is long only at these sizes. */
 const FIRM = { need: 0.3, longBytes: 12_000, ofChange: 24_000 }
-/** A guess must be this likely. Lines with no tie of their own, and a line or two alone, read as filler. */
-const LEAST_NEED = { guess: 0.02, untied: 0.08, scrap: 0.2 }
+/** A guess must be this likely, and a constant or a type of a line or two likelier still. */
+const LEAST_NEED = { guess: 0.02, scrap: 0.15 }
 
 export type TaskSize = keyof typeof READERS
 
@@ -46,14 +46,16 @@ export function readerOf(
   bestChance: number,
   patience: number,
 ): (offer: Offer, effect: Effect) => boolean {
-  const { callBytes, longBytes } = READERS[task]
+  const { callBytes, longBytes, untiedNeed } = READERS[task]
   const usual = task === 'short' && bestChance < DOUBT.chance ? DOUBT.share * longBytes : longBytes
   return (offer, { added, taken, item }) => {
     if (offer.need === 1 || (added === 0 && item)) return true
     const need = offer.need * patience ** 2
-    const form = item && lengthOf(item) < SCRAP_LINES ? 'scrap' : offer.isUntied ? 'untied' : 'guess'
+    const isFunction = offer.definitions.some(({ kind }) => kind === 'function' || kind === 'test')
+    const isScrap = item && lengthOf(item) < SCRAP_LINES && !isFunction
+    const least = Math.max(LEAST_NEED[isScrap ? 'scrap' : 'guess'], offer.isUntied ? untiedNeed : 0)
     const long = patience * (!isFirm(offer) ? usual : offer.isChange ? FIRM.ofChange : FIRM.longBytes)
     const price = (added + ITEM_BYTES) * (1 + ((taken + added) / long) ** STEEPNESS)
-    return need >= LEAST_NEED[form] && need * callBytes >= price
+    return need >= least && need * callBytes >= price
   }
 }

@@ -35,6 +35,8 @@ const NEED = {
 }
 /** A command that selects more of a file's tests than this has not said which of them fails. */
 const MAX_FAILING_TESTS = 4
+/** A name that more files define as exactly is shown only in the likeliest. */
+const MAX_ANSWERS = 4
 /** A change in a piece of up to this many lines is shown with all of it. In a longer one it gets some lines around it. */
 const SHORT_LINES = 24
 const CONTEXT_LINES = 3
@@ -105,7 +107,7 @@ export function claimsOf({ facet, answers }: FacetMatch, best: string | undefine
     return [...changes.map((claim) => ({ ...claim, isChange: true })), ...inContext(facet.dependents, needOf, factsOf)]
   }
   const exact = [...answers].flatMap(([path, answer]) => {
-    const isBest = path === best || [...answers.values()].filter(({ fit }) => fit >= answer.fit).length <= 2
+    const isBest = path === best || [...answers.values()].filter(({ fit }) => fit >= answer.fit).length <= MAX_ANSWERS
     return isBest ? wholeAround({ ...answer, path, need: path === best ? 1 : NEED.otherAnswer }, factsOf) : []
   })
   const tests = [...facet.failingTests].flatMap(([path, found]) =>

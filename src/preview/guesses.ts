@@ -113,7 +113,7 @@ export function guessesOf(
   })
   // A reader who has found the place does not go on to far less likely ones.
   const best = guesses.reduce((most, { need }) => (need < 1 ? Math.max(most, need) : most), 0)
-  const isAfterthought = ({ need }: Offer): boolean => !isLongTask(search) && need < best / 3
+  const isAfterthought = ({ need }: Offer): boolean => !isLongTask(search) && !isReview(search) && need < best / 3
   return guesses.map((offer) =>
     isAfterthought(offer) ? { ...offer, need: offer.need * (1 - NEED.found * best) } : offer,
   )

@@ -15,9 +15,9 @@ import { type Claim, wholeAround } from './claims.js'
 /** Edges are followed from this many of the likeliest offers, if they are likely enough. */
 const SEEDS = { most: 2, leastNeed: 0.25 }
 /** A reader of some lines looks up one of the definitions that they use about this often. */
-const LOOKED_UP = { fromCode: 0.25, fromTest: 0.35, twin: 0.2 }
-/** What lies outside this many of the likeliest files is needed less. */
-const NEAR = { files: 5, elsewhere: 0.35 }
+const LOOKED_UP = { fromCode: 0.25, fromTest: 0.35, fromTestElsewhere: 0.15, twin: 0.2 }
+/** A test uses much that only sets it up, which mostly lies outside this many of the likeliest files. */
+const NEAR_FILES = 5
 /** How much likelier that is for one whose name shares a word with the task, and for one that the key line uses. */
 const WEIGHT = { taskWord: 3, keyLine: 3 }
 const MAX_TARGETS = 4
@@ -30,13 +30,13 @@ export function reachedBy(
   { matches }: Search,
   graph: WorkspaceGraph,
 ): Claim[] {
-  const near = rivals.slice(0, NEAR.files).map(({ path }) => path)
+  const near = rivals.slice(0, NEAR_FILES).map(({ path }) => path)
   const taskWords = new Set(matches.flatMap(({ facet }) => wordsOf(facet.title)).map(wordStem))
   function follow(
     path: string,
     range: LineRange,
     keyLines: (line: number) => boolean,
-    need: number,
+    needIn: (home: string) => number,
     by: string,
   ): Claim[] {
     const weightOf = (uses: Reference[]): number => {
@@ -52,21 +52,34 @@ export function reachedBy(
     return targets.slice(0, MAX_TARGETS).flatMap((uses) => {
       const { path: home, definition, certain } = uses[0] as Reference
       const via = `${certain ? 'is' : 'may be'} used by ${by}`
-      const share = ((near.includes(home) ? 1 : NEAR.elsewhere) * weightOf(uses)) / total
-      return wholeAround({ ...definition, path: home, need: need * share, via }, graph.facts)
+      return wholeAround({ ...definition, path: home, need: (needIn(home) * weightOf(uses)) / total, via }, graph.facts)
     })
   }
   const seeds = likely.filter(({ need, definitions }) => need >= SEEDS.leastNeed && definitions.length > 0)
   const fromCode = seeds.slice(0, SEEDS.most).flatMap(({ file, range, need, definitions, focusLine }) => {
     const key = focusLine?.() ?? 0
     const by = definitions[0]?.name ?? ''
-    return range ? follow(file.path, range, (line) => Math.abs(line - key) <= 1, need * LOOKED_UP.fromCode, by) : []
+    return range
+      ? follow(
+          file.path,
+          range,
+          (line) => Math.abs(line - key) <= 1,
+          () => need * LOOKED_UP.fromCode,
+          by,
+        )
+      : []
   })
   const fromTests = matches.flatMap(({ facet }) => {
     const tests = [...facet.failingTests].flatMap(([path, found]) => found.map((test) => ({ path, test })))
     return (tests.length > 2 * MAX_TESTS ? [] : tests.slice(0, MAX_TESTS)).flatMap(({ path, test }) => {
       const fails = (line: number): boolean => facet.pointers.some((at) => at.path === path && at.firstLine === line)
-      return follow(path, test, fails, LOOKED_UP.fromTest, 'the failing test')
+      return follow(
+        path,
+        test,
+        fails,
+        (home) => (near.includes(home) ? LOOKED_UP.fromTest : LOOKED_UP.fromTestElsewhere),
+        'the failing test',
+      )
     })
   })
   return [...fromTests, ...fromCode, ...seeds.slice(0, 1).flatMap((seed) => twinsOf(seed, near, graph))]

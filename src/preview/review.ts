@@ -12,6 +12,7 @@ import { isDistinct } from '../graph/names/meaning.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { type Role, roleOf } from '../languages/roles.js'
 import { explainLines } from '../rank/explain.js'
+import { scoreOf } from '../rank/reasons.js'
 import { diffPointers } from '../task/changed.js'
 import type { Facet } from '../task/facet.js'
 import type { FileDiff, Hunk } from '../workspace/git/diff.js'
@@ -71,12 +72,11 @@ export function inOrderOfRisk(facet: Facet, edits: readonly Edit[], affected: re
 }
 
 const MAX_READ_CHANGES = 200
-const POINTER_NEED = 0.1
 
 /** The edges of the graph, as against shared words. */
 const EDGE = /^(?:twin|namesake|import(?:ed|ing)|changed_\w*with|depends_on_change)$/
 /** A file that an edge leads to, and that is this likely to need an edit too, is worth a look in any case. */
-const FOLLOWS = { chance: 0.2, points: 0.3 }
+const FOLLOWS = { chance: 0.15, points: 0.3 }
 
 /**
  * Beside a diff, shared words are no tie. A guess must spell a name that the change defines, define one that it spells,
@@ -93,12 +93,10 @@ export function tiedToChange(guesses: readonly Offer[], claims: readonly Claim[]
     const used = identifiersOf(graph.facts(file.path).lines().text(range)).find((name) => defined.has(name))
     const own = definitions.find(({ name }) => isDistinct(name) && spelled.has(name))?.name
     const tie = used ? `spells ${used}, which is changed` : own && `defines ${own}, which the changed lines spell`
-    const edges = file.reasons.filter(({ signal, points }) => EDGE.test(signal) && points >= FOLLOWS.points)
-    const follows = edges.length > 0 && file.chance >= FOLLOWS.chance
+    const edges = file.reasons.filter(({ signal }) => EDGE.test(signal))
+    const follows = scoreOf(edges) >= FOLLOWS.points && file.chance >= FOLLOWS.chance
     const explain = (): string => tie || explainLines([], edges.length > 0 ? edges : file.reasons)
-    // What has only words in common is pointed to, whatever its chance.
-    const need = tie || follows ? offer.need : Math.min(offer.need, POINTER_NEED)
-    return { ...offer, need: follows ? need : need / 2, isUntied: !!file.given || !(tie || follows), explain }
+    return { ...offer, isUntied: !!file.given || !(tie || follows), explain }
   })
 }
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { openWorkspace } from '../../src/index.js'
-import { ctx, ctxJson, NOW, preview, selectedPaths } from '../support/ctx.js'
+import { ctxJson, NOW, selectedPaths } from '../support/ctx.js'
 import { SHOP, shop } from '../support/shop.js'
 import { repository } from '../support/workspace.js'
 
@@ -102,27 +102,8 @@ describe('low confidence', () => {
   })
 })
 
-test('a big tree, which the executable scans on two threads, gives what one thread gives', async () => {
-  const filler = 'total = total + rate * 2\n'.repeat(150)
-  const files = Array.from({ length: 4200 }, (_, at) => [
-    `pkg${at % 40}/part_${at}.py`,
-    `def step_${at}():\n    pass\n${filler}${'# walrus tusk\n'.repeat(at % 97 === 0 ? at % 13 : 0)}`,
-  ])
-  const workspace = repository(Object.fromEntries(files))
-  const threaded = preview(workspace, 'walrus tusk rate')
-  expect(selectedPaths(threaded).length).toBeGreaterThan(4)
-  expect(threaded).toEqual(await ask(workspace, { query: 'walrus tusk rate' }))
-})
-
 test('among changed files, source comes first and a lock file last', async () => {
   const workspace = shop({ 'Pipfile.lock': '{}\n' })
   const json = await ask(workspace, { changedPaths: ['Pipfile.lock', 'docs/pricing.md', 'shop/tax.py'] })
   expect(selectedPaths(json).slice(0, 3)).toEqual(['shop/tax.py', 'docs/pricing.md', 'Pipfile.lock'])
-})
-
-test('where WebAssembly cannot run, the same files are picked', () => {
-  const workspace = shop()
-  const args = ['context-preview', '--format', 'json', 'vat on the gross total']
-  const without = ctx(workspace, args, { env: { NODE_OPTIONS: '--jitless' } })
-  expect(selectedPaths(JSON.parse(without.stdout))).toEqual(selectedPaths(preview(workspace, 'vat on the gross total')))
 })

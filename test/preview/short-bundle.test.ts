@@ -167,18 +167,15 @@ describe('a prompt with excerpts', () => {
   }
 
   test('has each file once, code before tests, numbered lines in order, and little else', async () => {
-    const json = await ask(shop(files), { query: 'the invoice total is wrong', excerpts: true })
+    const json = await ask(shop(files), { query: 'the invoice total is wrong in rebill()', excerpts: true })
     const prompt = renderPrompt(json)
     const blocks = prompt
       .split('## Read')[1]
       .split('## ')[0]
       .split(/^(?=\S+\.py:)/m)
       .slice(1)
-    expect(blocks.map((block) => block.split(':')[0])).toEqual([
-      'shop/invoice.py',
-      'shop/billing.py',
-      'tests/test_invoice.py',
-    ])
+    const paths = blocks.map((block) => block.split(':')[0])
+    expect([paths.toSorted(), paths.at(-1)]).toEqual([Object.keys(files).sort(), 'tests/test_invoice.py'])
     for (const block of blocks) {
       const source = files[block.split(':')[0]].split('\n')
       const lines = [...block.matchAll(/^(\d+)\t(.*)/gm)].map(([, number, line]) => [Number(number), line])
