@@ -163,7 +163,7 @@ describe('a prompt with excerpts', () => {
   const files = {
     'shop/invoice.py': [lengthy('add_line'), filler, lengthy('invoice_total'), filler, lengthy('drop_line')].join(''),
     'shop/billing.py': [lengthy('bill'), filler, lengthy('rebill'), lengthy('unbill')].join(''),
-    'tests/test_invoice.py': `from shop.invoice import invoice_total\n\n\n${lengthy('test_invoice_total_is_wrong')}`,
+    'tests/test_invoice.py': `from shop.invoice import invoice_total\n\n\ndef test_invoice_total_is_wrong():\n    assert invoice_total(rebill(1))\n`,
   }
 
   test('has each file once, code before tests, numbered lines in order, and little else', async () => {
