@@ -95,11 +95,14 @@ export async function askServer(
   const drawn = [...new Map(names.map((each) => [each.lot, each])).values()].sort((a, b) => (a.lot < b.lot ? -1 : 1))
   for (const { name, path, position } of drawn.slice(0, count)) {
     const placesOf = async (includeDeclaration: boolean): Promise<string[]> => {
-      const question = { textDocument: { uri: uriOf(path) }, position, context: { includeDeclaration } }
-      const found = await server.ask<Array<{ uri: string; range: Range }> | null>('textDocument/references', question)
-      const places = (found ?? []).map(
-        ({ uri, range }) => [relative(root, fileURLToPath(uri)), range.start.line + 1] as const,
-      )
+      // To ctx, the overloads of a Java method are one symbol.
+      const overloads = languageId === 'java' ? names.filter((each) => each.path === path && each.name === name) : []
+      const found: Array<{ uri: string; range: Range }> = []
+      for (const at of new Set([position, ...overloads.map((each) => each.position)])) {
+        const question = { textDocument: { uri: uriOf(path) }, position: at, context: { includeDeclaration } }
+        found.push(...((await server.ask<typeof found | null>('textDocument/references', question)) ?? []))
+      }
+      const places = found.map(({ uri, range }) => [relative(root, fileURLToPath(uri)), range.start.line + 1] as const)
       return [...new Set(places.flatMap(([file, line]) => (files.includes(file) ? `${file}:${line}` : [])))]
     }
     const own = `${path}:${position.line + 1}`

@@ -240,6 +240,11 @@ test('a receiver that is known to be of another type is no use', () =>
     ].join('\n'),
   }))
 
+test('Java: a method is told from the field of its name', () =>
+  check('A.java:3', {
+    'A.java': 'class A {\n  int size;\n  int size() {\n    return size;\n  }\n  int a = size(); // yes\n}\n',
+  }))
+
 test('TypeScript: a type is told from the value of its name', () =>
   check('a.ts:1', { 'a.ts': 'interface Rate {}\nconst Rate = make()\nlet a: Rate // yes\nuse(Rate)\n' }))
 

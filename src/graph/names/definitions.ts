@@ -117,7 +117,10 @@ export function definitionsAt(path: string, line: number, graph: WorkspaceGraph)
     ...around.sort((a, b) => depthOf(b) - depthOf(a)),
   ]
   const isAlike = (other: Declaration): boolean =>
-    other.key === found?.key && other.form !== 'extension' && (other.form === 'type') === (found.form === 'type')
+    other.key === found?.key &&
+    (other.definition?.kind === 'field') === (found.definition?.kind === 'field') &&
+    other.form !== 'extension' &&
+    (other.form === 'type') === (found.form === 'type')
   return definedAmong(file?.declared(found?.name ?? '').filter(isAlike) ?? [])
 }
 

@@ -57,7 +57,7 @@ export class Implementations {
         .lineOf(types.ownersOf(member))
         .flatMap(({ path, key }) => this.binder.fileAt(path)?.ownedBy(key, member.name).map(keyOf) ?? [])
     const ofB = isImplicit(a) || isConstructor(a) ? [] : overridden(b)
-    return ofB.length > 1 && overridden(a).some((key) => ofB.includes(key))
+    return new Set(ofB).size > 1 && overridden(a).some((key) => ofB.includes(key))
   }
 
   /** What implements or overrides a definition, and what it implements. Only the files that are admitted are parsed. */

@@ -168,6 +168,6 @@ export class Ties {
 export const isAlias = ({ definition, isLocal, type, isGiven }: Declaration): boolean =>
   definition?.kind === 'value' && !isLocal && type?.is === 'name' && isGiven === true
 
-/** A TypeScript type is told from the value of the same name, unless it is gone and only its definition is known. */
+/** A field is told from the method of its name. So is a TypeScript type from the value, unless it is gone. */
 const placeKey = (declaration: Declaration): string =>
-  `${keyOf(declaration)}${declaration.form === 'type' ? ' type' : ''}`
+  `${keyOf(declaration)} ${declaration.form === 'type'} ${declaration.definition?.kind === 'field'}`
