@@ -37,7 +37,7 @@ export interface Bundle {
 }
 
 /** A pointer is so cheap that this chance pays for it. The likeliest few files get one whatever their chance. */
-const POINTERS = { leastNeed: 0.006, files: 6, lines: 80 }
+const POINTERS = { leastNeed: 0.0015, files: 6, lines: 80, gapLines: 30 }
 /** Pointers, and beads and evidence that go with the code, each have up to this share of the budget held for them. */
 const HELD_SHARE = 0.2
 /** Separate definitions stop joining at this size, so that the best of them is not buried. */
@@ -70,6 +70,7 @@ export function makeBundle({ task, files, rivals, offers, notes }: Material, cap
     heldItems: Math.min(rivals.length, POINTERS.files, Math.floor(HELD_SHARE * caps.maxItems)),
     maxBytes,
     isWorth: (offer, effect) => sure.includes(offer) || isWorthQuoting(offer, effect),
+    gapLines: 2,
     mayJoin: staysOneItem,
   })
 
@@ -88,7 +89,8 @@ export function makeBundle({ task, files, rivals, offers, notes }: Material, cap
       maxBytes: Infinity,
       heldItems: 0,
       isWorth: () => true,
-      mayJoin: (_, range) => lengthOf(range) <= POINTERS.lines,
+      gapLines: POINTERS.gapLines,
+      mayJoin: ([offer], range) => lengthOf(range) <= POINTERS.lines && !isShown({ ...(offer as Offer), range }),
     },
   ).runs
 

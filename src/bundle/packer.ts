@@ -19,9 +19,6 @@ export interface Run {
 export const leadOf = ({ offers }: Run): Offer =>
   offers.reduce((best, offer) => (offer.need > best.need ? offer : best))
 
-/** Neighbours may have this many lines between them. */
-const MAX_GAP_LINES = 2
-
 /** What taking an offer would do: the bytes that it adds to those taken so far, and the item that it is then part of. */
 export interface Effect {
   added: number
@@ -33,6 +30,8 @@ export interface Packing extends Budget {
   /** This many of the items go only to offers that are certain to be needed. What those leave is for pointers. */
   heldItems: number
   isWorth(offer: Offer, effect: Effect): boolean
+  /** Neighbours may have this many lines between them. */
+  gapLines: number
   /** Whether neighbouring lines may become one item of this range. */
   mayJoin(offers: readonly Offer[], range: LineRange): boolean
 }
@@ -69,9 +68,9 @@ const spanning = (a: LineRange, b: LineRange): LineRange => ({
   lastLine: Math.max(a.lastLine, b.lastLine),
 })
 
-function joins(offer: Offer, run: Run, { mayJoin }: Packing): boolean {
+function joins(offer: Offer, run: Run, { gapLines, mayJoin }: Packing): boolean {
   const { range } = offer
   if (!range || !run.range || overlaps(range, run.range)) return true
   const gap = Math.max(range.firstLine - run.range.lastLine, run.range.firstLine - range.lastLine) - 1
-  return gap <= MAX_GAP_LINES && !offer.isRest && mayJoin([offer, ...run.offers], spanning(range, run.range))
+  return gap <= gapLines && !offer.isRest && mayJoin([offer, ...run.offers], spanning(range, run.range))
 }

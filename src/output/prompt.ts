@@ -43,7 +43,7 @@ const SECTIONS = {
   undefined: { heading: '## Not defined in the workspace', isFenced: true },
   items: { heading: '## Read', isFenced: true },
   impact: { heading: '## What the change affects', isFenced: true },
-  matches: { heading: '## Matches, less the lines quoted above', isFenced: true },
+  matches: { heading: '## Matches: counts, and the lines not quoted above', isFenced: true },
   callers: { heading: '## Callers', isFenced: true },
   pointers: { heading: '## Next likeliest', isFenced: true },
   commands: { heading: '## Check with', isFenced: true },

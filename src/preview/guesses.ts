@@ -35,7 +35,7 @@ const NEED = {
   /** A test inside a source file may be edited, but the work starts in the code. */
   inlineTest: 0.3,
   /** How much of its need a far less likely piece loses when the best one is certain. */
-  found: 0.6,
+  found: 0.5,
 }
 
 export const isLookUp = ({ matches }: Search): boolean => matches.every(({ answers }) => answers.size > 0)

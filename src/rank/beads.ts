@@ -1,4 +1,6 @@
+import { groupBy } from '../base/collections.js'
 import type { Diagnostic } from '../base/diagnostics.js'
+import { firstFew } from '../base/phrases.js'
 import type { Bead, Ledger } from '../beads/ledger.js'
 import { PRESENCE, times } from '../search/counting/term-counts.js'
 import type { FacetMatch } from '../search/facet-match.js'
@@ -122,10 +124,20 @@ export function claimNotices(found: SearchResult, requested: Bead | undefined, p
   const { ledger } = found.listing
   const isClaimed = (bead: Bead): boolean => /^(claimed|stalled)/.test(ledger.actionability(bead).status)
   const claimed = latestLive(ledger).filter((bead) => bead !== requested && isClaimed(bead))
-  return beadsNaming(found, claimed, paths).map(({ bead, path }) => ({
-    reason: 'path_claimed_by_other_bead',
-    source_path: path,
-    message: `${bead.id} is claimed${bead.assignee ? ` by ${bead.assignee}` : ''} and names ${path}.`,
-    action: 'Check with its owner before you edit that file.',
-  }))
+  return [...groupBy(beadsNaming(found, claimed, paths), ({ path }) => path)].map(([path, own]) => {
+    const [{ id, assignee }, ...others] = own.map(({ bead }) => bead) as [Bead, ...Bead[]]
+    const more =
+      others.length > 0
+        ? ` Also claimed: ${firstFew(
+            others.map((bead) => bead.id),
+            4,
+          )}.`
+        : ''
+    return {
+      reason: 'path_claimed_by_other_bead',
+      source_path: path,
+      message: `${id} is claimed${assignee ? ` by ${assignee}` : ''} and names ${path}.${more}`,
+      action: 'Check with its owner before you edit that file.',
+    }
+  })
 }

@@ -12,7 +12,7 @@ import { linesMatching } from './spellers.js'
 const MAX_SEARCHED = { files: 24, bytes: 2_000_000 }
 const MAX_NEAREST = 3
 /** The share of the two names' words, by rarity, that they must have in common. */
-const LEAST_LIKENESS = { name: 0.6, flag: 0.3 }
+const LEAST_LIKENESS = { name: 0.7, flag: 0.3 }
 const NAMES = /\b[A-Za-z_]\w{3,60}\b/g
 const FLAGS = /(?<![\w-])--[a-z][a-z\d-]{2,40}/g
 

@@ -49,7 +49,7 @@ test('a larger budget lowers the bar', () => {
 })
 
 test('lines with no tie of their own must be far likelier to be quoted', () => {
-  const quoted = (more) => bundleOf([file('a', 2, [0.9]), file('b', 1, [0.08], more)]).items.length
+  const quoted = (more) => bundleOf([file('a', 2, [0.9]), file('b', 1, [0.06], more)]).items.length
   expect([quoted({}), quoted({ isUntied: true })]).toEqual([2, 1])
 })
 
