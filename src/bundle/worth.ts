@@ -12,7 +12,7 @@ import type { Effect } from './packer.js'
  */
 const READERS = {
   short: { callBytes: 55_000, longBytes: 7500, untiedPrice: 7 },
-  long: { callBytes: 115_000, longBytes: 8500, untiedPrice: 5 },
+  long: { callBytes: 115_000, longBytes: 8500, untiedPrice: 14 },
   review: { callBytes: 100_000, longBytes: 7000, untiedPrice: Infinity },
 }
 const STEEPNESS = 8
@@ -22,8 +22,8 @@ export const DOUBT = { chance: 1 / 3, share: 0.6 }
 const ITEM = { bytes: 150, longBytes: 5000 }
 /** A claim that is this likely to be needed is no guess, so for it a bundle is long only at these sizes. */
 const FIRM = { need: 0.3, longBytes: 12_000, ofChange: 24_000 }
-/** A guess must be this likely. A line or two alone must be likelier, and still more so unless they are a function. */
-const LEAST_NEED = { guess: 0.008, tinyFunction: 0.03, scrap: 0.15 }
+/** A guess must be this likely. An untied one must be likelier, and so must a line or two alone. */
+const LEAST_NEED = { guess: 0.008, tinyFunction: 0.03, untied: 0.05, scrap: 0.15 }
 
 export type TaskSize = keyof typeof READERS
 
@@ -57,6 +57,6 @@ export function readerOf(
     const form = !item || lengthOf(item) >= SCRAP_LINES ? 'guess' : isFunction ? 'tinyFunction' : 'scrap'
     const long = patience * (!isFirm(offer) ? usual : offer.isChange ? FIRM.ofChange : FIRM.longBytes)
     const price = priceOf(added) * (offer.isUntied ? untiedPrice : 1) * (1 + ((taken + added) / long) ** STEEPNESS)
-    return need >= LEAST_NEED[form] && need * callBytes >= price
+    return need >= Math.max(LEAST_NEED[form], offer.isUntied ? LEAST_NEED.untied : 0) && need * callBytes >= price
   }
 }
