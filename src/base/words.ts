@@ -1,4 +1,4 @@
-// How text is cut into words. The byte loop in counter.ts cuts ASCII the same way.
+// How text is cut into words. wasm/count-terms.ts cuts ASCII the same way.
 
 const WORD = /[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g
 

@@ -1,4 +1,4 @@
-// Runs wasm/count-terms.ts. It counts five times as fast as the best loop in JavaScript, and every byte passes through it.
+// Runs wasm/count-terms.ts. It is about three times as fast as a tuned loop in JavaScript, and every byte passes through it.
 import { lazy } from '../../base/collections.js'
 import { foldAccents } from '../../base/words.js'
 import type { Count, Text } from './counter.js'
