@@ -72,11 +72,12 @@ export function offersOfPieces(
   ]
 }
 
-/** A claim is needed for its own reason, or because the ranking picks its lines too. */
+/** A claim is needed for its own reason, or because the ranking picks its lines too. The far stronger one is told. */
 export function strengthened(claim: Offer, ranked: readonly Offer[]): Offer {
   const inside = ranked.filter(({ range }) => claim.range && range && contains(claim.range, range))
-  const most = inside.reduce((best, { need }) => Math.max(best, need), 0)
-  return { ...claim, need: 1 - (1 - claim.need) * (1 - most) }
+  const best = inside.reduce((most, offer) => (offer.need > (most?.need ?? 0) ? offer : most), inside[0])
+  const { explain } = best && claim.need < best.need / 2 ? best : claim
+  return { ...claim, explain, need: 1 - (1 - claim.need) * (1 - (best?.need ?? 0)) }
 }
 
 /** What is left of an offer once the skipped lines are taken out. */

@@ -3,6 +3,7 @@ import { groupBy } from '../base/collections.js'
 import { plural } from '../base/phrases.js'
 import { roleOf } from '../languages/roles.js'
 import type { Preview, PreviewItem } from '../schemas/preview.js'
+import { cut } from './report.js'
 
 /** The items of one file, or one bead. */
 export interface Entry {
@@ -55,11 +56,15 @@ export function labelOf(item: PreviewItem): string {
   return [state ? `(${state})` : [], `/${item.source_path}`.endsWith(`/${title}`) ? [] : title].flat().join(' ')
 }
 
-/** Each file once: `path:10-40 name; 50-60 other`. */
+const POINTER_LABEL_CHARACTERS = 44
+
+/** Each file once: `path:10-40 name; 50-60 other`. A label is short, and is not repeated. */
 export const pointerLines = (items: readonly PreviewItem[]): string[] =>
-  entriesOf(items).map(({ pieces }) =>
-    pieces.map((piece, at) => `${at === 0 ? placeOf(piece) : rangeOf(piece)} ${labelOf(piece)}`.trimEnd()).join('; '),
-  )
+  entriesOf(items).map(({ pieces }) => {
+    const labels = pieces.map((piece) => cut(labelOf(piece), POINTER_LABEL_CHARACTERS))
+    const said = (at: number): string => (labels[at] === labels[at - 1] ? '' : ` ${labels[at]}`)
+    return pieces.map((piece, at) => `${at === 0 ? placeOf(piece) : rangeOf(piece)}${said(at)}`.trimEnd()).join('; ')
+  })
 
 /** How sure the ranking is, in words; '' where there is nothing to be sure of. */
 export function surenessOf({ best_chance: chance, selected_items: items }: Preview['bundle']): string {

@@ -13,6 +13,7 @@ import { readPastEdits } from '../search/line-history.js'
 import type { Search } from '../search/search.js'
 import type { Scope } from '../task/scope.js'
 import type { Git } from '../workspace/git/git.js'
+import type { Claim } from './claims.js'
 import { type Shortlist, SUPPORT_NEED } from './shortlist.js'
 
 export type PiecesOf = (file: Candidate) => RankedPiece[]
@@ -35,13 +36,10 @@ const NEED = {
   /** A test inside a source file may be edited, but the work starts in the code. */
   inlineTest: 0.3,
   /** How much of its need a far less likely piece loses when the best one is certain. */
-  found: 0.5,
+  found: 0.7,
 }
 
 export const isLookUp = ({ matches }: Search): boolean => matches.every(({ answers }) => answers.size > 0)
-
-export const isLongTask = ({ matches }: Search): boolean =>
-  matches.some(({ facet }) => facet.kind === 'report' || facet.kind === 'bead')
 
 export const isReview = ({ matches }: Search): boolean => matches.every(({ facet }) => facet.kind === 'changed')
 
@@ -64,15 +62,15 @@ export async function pieceRanker(
   })
 }
 
-/** `claimed` are the files of which some lines are known to matter. */
 export function guessesOf(
   shortlist: Shortlist,
   piecesOf: PiecesOf,
-  claimed: ReadonlySet<string>,
+  claims: readonly Claim[],
   search: Search,
   maxItems: number,
 ): Offer[] {
   const { offered, rivals } = shortlist
+  const claimed = new Set(claims.flatMap(({ path, need, isChange }) => (need === 1 || isChange ? path : [])))
   const isNamed = (file: Candidate): boolean => shortlist.isNamed(file)
   const damping =
     (isLookUp(search) ? NEED.lookUp : 1) *
@@ -111,10 +109,13 @@ export function guessesOf(
     offers.sort((a, b) => b.need - a.need)
     return offers.map((offer, at) => (at === 0 && standIns.includes(file) ? { ...offer, need: 1 } : offer))
   })
-  // A reader who has found the place does not go on to far less likely ones.
-  const best = guesses.reduce((most, { need }) => (need < 1 ? Math.max(most, need) : most), 0)
-  const isAfterthought = ({ need }: Offer): boolean => !isLongTask(search) && !isReview(search) && need < best / 3
+  return search.matches.every(({ facet }) => facet.kind === 'query') ? withoutAfterthoughts(guesses, claims) : guesses
+}
+
+/** A one-line task is mostly about one place, and a reader who has found it does not go on to far less likely ones. */
+function withoutAfterthoughts(guesses: readonly Offer[], claims: readonly Claim[]): Offer[] {
+  const best = [...guesses, ...claims].reduce((most, { need }) => (need < 1 ? Math.max(most, need) : most), 0)
   return guesses.map((offer) =>
-    isAfterthought(offer) ? { ...offer, need: offer.need * (1 - NEED.found * best) } : offer,
+    offer.need < best / 3 ? { ...offer, need: offer.need * (1 - NEED.found * best) } : offer,
   )
 }

@@ -12,7 +12,7 @@ import type { Task } from '../task/task.js'
 import type { Git } from '../workspace/git/git.js'
 import { type Claim, claimsOf } from './claims.js'
 import { companionsOf } from './companions.js'
-import { guessesOf, isLongTask, isLookUp, isReview, pieceRanker } from './guesses.js'
+import { guessesOf, isLookUp, isReview, pieceRanker } from './guesses.js'
 import { reachedBy } from './hop.js'
 import { messageClaims, namedClaims, patternClaims, siblingClaims } from './named.js'
 import { tiedToChange } from './review.js'
@@ -56,8 +56,7 @@ export async function prepareOffering(
     ...siblingClaims(search.found.hits, graph),
   ]
   const piecesOf = await ranker
-  const claimed = new Set(claims.flatMap(({ path, need, isChange }) => (need === 1 || isChange ? path : [])))
-  const ranked = guessesOf(shortlist, piecesOf, claimed, search, maxItems)
+  const ranked = guessesOf(shortlist, piecesOf, claims, search, maxItems)
   const guesses = isReview(search) ? tiedToChange(ranked, claims, graph) : ranked
   const guessesIn = groupBy(guesses, ({ file }) => file)
   const offersOf = (some: readonly Claim[]): Offer[] =>
@@ -96,6 +95,7 @@ export async function prepareOffering(
 
   const isLeft = (file: Candidate): boolean =>
     scope.offers(file.path) && (!scope.skippedLines.has(file.path) || offers.some((offer) => offer.file === file))
-  const task = claims.some(({ isChange }) => isChange) ? 'review' : isLongTask(search) ? 'long' : 'short'
+  const isLong = search.matches.some(({ facet }) => facet.kind === 'report' || facet.kind === 'bead')
+  const task = claims.some(({ isChange }) => isChange) ? 'review' : isLong ? 'long' : 'short'
   return { task, files: shortlist.all.filter(isLeft), rivals: rivals.filter(isLeft), offers, tests, subject, rare }
 }
