@@ -10,6 +10,7 @@ import {
   entriesOf,
   keyOf,
   labelOf,
+  MOST_POINTERS,
   numberedLines,
   placeOf,
   pointerLines,
@@ -49,7 +50,7 @@ export function renderPreviewText(preview: Preview, paint: Paint): string {
       listed(matches ? [...patternLines(matches), ...fileBlocks(matches.files, items).flat()] : []),
     ),
     ...section(paint, 'Callers', listed(callerLines(bundle.callers, items))),
-    ...section(paint, 'Next likeliest', listed(pointerLines(bundle.related_items))),
+    ...section(paint, 'Next likeliest', listed(pointerLines(bundle.related_items.slice(0, MOST_POINTERS)))),
     ...section(paint, 'Check with', commands),
     ...section(paint, 'Rules', listed(ruleLines(bundle.rules))),
     ...section(
@@ -107,7 +108,7 @@ function placeLines(margin: string, place: string, item: PreviewItem, paint: Pai
 
 /** What was worth reading and is not there. A file that has a pointer need not be named again. */
 function exclusionLines({ excluded_items, related_items }: Preview['bundle']): string[] {
-  const pointed = new Set(related_items.map(keyOf))
+  const pointed = new Set(related_items.slice(0, MOST_POINTERS).map(keyOf))
   const missed = excluded_items.filter(
     (item) => item.reason !== 'low_relevance' && !(item.reason === 'budget_exceeded' && pointed.has(keyOf(item))),
   )

@@ -15,6 +15,7 @@ import {
   isTask,
   keyOf,
   labelOf,
+  MOST_POINTERS,
   numberedLines,
   placeOf,
   pointerLines,
@@ -61,8 +62,6 @@ type Page = PromptPage<keyof typeof SECTIONS>
 const FIRST = { commands: 2, pointers: 2, cautions: 3 }
 /** The task's text and the best item are cut short where they would take more than this share of the free room. */
 const LEADING_SHARE = 0.85
-/** Later ones are too unlikely to be worth a model's attention. */
-const MOST_POINTERS = 9
 const IMPACT_SHARE = 0.2
 
 /**

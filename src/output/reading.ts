@@ -56,6 +56,8 @@ export function labelOf(item: PreviewItem): string {
   return [state ? `(${state})` : [], `/${item.source_path}`.endsWith(`/${title}`) ? [] : title].flat().join(' ')
 }
 
+/** JSON has the later ones, which are too unlikely to be worth a reader's attention. */
+export const MOST_POINTERS = 8
 const POINTER_LABEL_CHARACTERS = 44
 
 /** Each file once: `path:10-40 name; 50-60 other`. A label is short, and is not repeated. */
