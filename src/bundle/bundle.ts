@@ -46,7 +46,7 @@ const MAX_JOINED_BYTES = 2500
 /** Quotes what is more likely to save the reader a call than to waste its bytes, and points to what comes next. */
 export function makeBundle({ task, files, rivals, offers, notes }: Material, caps: Budget): Bundle {
   const patience = patienceOf(caps.maxBytes)
-  const isWorthQuoting = readerOf(task, rivals[0]?.chance ?? 1, patience)
+  const isWorthQuoting = readerOf({ task, rivals, offers }, patience)
   const byNeed = offers.toSorted((a, b) => b.need - a.need)
   const byFile = groupBy(byNeed, ({ file }) => file)
   const bestOf = (file: Candidate | undefined): Offer[] => (file && byFile.get(file)?.slice(0, 1)) ?? []

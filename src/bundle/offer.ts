@@ -18,6 +18,8 @@ export interface Offer {
   definitions: Definition[]
   /** The request or an edge singles these lines out. Other offers rest on the ranking alone. */
   isClaim?: boolean
+  /** It is one step from likelier lines. */
+  isHop?: boolean
   /** It holds lines of the change under review. */
   isChange?: boolean
   /** Nothing in the lines themselves ties them to the task: only their file, their neighbours or their past does. */
@@ -72,11 +74,11 @@ export function offersOfPieces(
   ]
 }
 
-/** A claim is needed for its own reason, or because the ranking picks its lines too. The far stronger one is told. */
+/** A claim is needed for its own reason, or because the ranking picks its lines too. A weak hop is not given as why. */
 export function strengthened(claim: Offer, ranked: readonly Offer[]): Offer {
   const inside = ranked.filter(({ range }) => claim.range && range && contains(claim.range, range))
   const best = inside.reduce((most, offer) => (offer.need > (most?.need ?? 0) ? offer : most), inside[0])
-  const { explain } = best && claim.need < best.need / 2 ? best : claim
+  const { explain } = best && claim.isHop && claim.need < best.need / 2 ? best : claim
   return { ...claim, explain, need: 1 - (1 - claim.need) * (1 - (best?.need ?? 0)) }
 }
 

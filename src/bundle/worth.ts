@@ -1,6 +1,8 @@
 // What lines are worth to a reader, who pays for every byte and more for every further call.
+import { sum } from '../base/collections.js'
 import { USUAL_BUDGET } from '../base/limits.js'
 import { lengthOf, SCRAP_LINES } from '../languages/outline/pieces.js'
+import type { Material } from './bundle.js'
 import { sizeOf } from './changed-lines.js'
 import type { Offer } from './offer.js'
 import type { Effect } from './packer.js'
@@ -18,6 +20,8 @@ const READERS = {
 const STEEPNESS = 8
 /** Under this chance no file stands out, and a bundle is long at this share of the usual size. */
 export const DOUBT = { chance: 1 / 3, share: 0.6 }
+/** A small change gets a small answer: it is long at these bytes and some times its own size. */
+const SMALL_CHANGE = { bytes: 2500, times: 2 }
 /** Each item costs its heading. Most of a long one is not what the reader wants, so at this size it costs double. */
 const ITEM = { bytes: 150, longBytes: 5000 }
 /** A claim that is this likely to be needed is no guess, so for it a bundle is long only at these sizes. */
@@ -44,12 +48,16 @@ export const patienceOf = (maxBytes: number): number => Math.max(1, maxBytes / U
 
 /** Whether an offer is more likely to save the reader a call than to waste the bytes that it adds. */
 export function readerOf(
-  task: TaskSize,
-  bestChance: number,
+  { task, rivals, offers }: Pick<Material, 'task' | 'rivals' | 'offers'>,
   patience: number,
 ): (offer: Offer, effect: Effect) => boolean {
   const { callBytes, longBytes, untiedPrice } = READERS[task]
-  const usual = task === 'short' && bestChance < DOUBT.chance ? DOUBT.share * longBytes : longBytes
+  const changeBytes = sum(offers, ({ file, range, isChange }) => (isChange ? sizeOf(file, range) : 0))
+  const usual = {
+    short: (rivals[0]?.chance ?? 1) < DOUBT.chance ? DOUBT.share * longBytes : longBytes,
+    long: longBytes,
+    review: Math.min(longBytes, SMALL_CHANGE.bytes + SMALL_CHANGE.times * changeBytes),
+  }[task]
   return (offer, { added, taken, item }) => {
     if (offer.need === 1 || (added === 0 && item)) return true
     const need = offer.need * patience ** 2

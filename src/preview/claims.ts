@@ -21,6 +21,7 @@ export interface Claim extends LineRange {
   line: number
   /** It holds lines of the change under review. */
   isChange?: boolean
+  isHop?: boolean
 }
 
 type FactsOf = (path: string) => FileFacts
@@ -78,16 +79,22 @@ export function inContext(ranges: readonly Pointer[], needOf: (at: Pointer) => n
         inside.push(at)
         if (at.lastLine > end) break
       }
+      // Blank lines belong to no piece, yet a change may lie in them.
+      const first = Math.max(
+        (pieces[place - 1]?.lastLine ?? 0) + 1,
+        Math.min(inside[0]?.firstLine ?? 0, piece.firstLine),
+      )
+      const last = Math.min(count, end, Math.max(inside.at(-1)?.lastLine ?? 0, piece.lastLine))
       const clipped = (at: LineRange, margin: number): LineRange => ({
-        firstLine: Math.max(piece.firstLine, Math.min(at.firstLine, piece.lastLine) - margin),
-        lastLine: Math.min(piece.lastLine, Math.max(at.lastLine, piece.firstLine) + margin),
+        firstLine: Math.max(first, Math.min(at.firstLine, last) - margin),
+        lastLine: Math.min(last, Math.max(at.lastLine, piece.firstLine) + margin),
       })
       const isWhole =
         piece.shape !== 'header' &&
         (lengthOf(piece) <= SHORT_LINES ||
           2 * sum(inside, (at) => lengthOf(clipped(at, CONTEXT_LINES))) > lengthOf(piece))
       return (isWhole ? inside.slice(0, 1) : inside).map((at) => ({
-        ...clipped(isWhole ? piece : at, piece.shape === 'header' ? 1 : CONTEXT_LINES),
+        ...clipped(isWhole ? { firstLine: first, lastLine: last } : at, piece.shape === 'header' ? 1 : CONTEXT_LINES),
         path,
         need: needOf(at),
         via: at.why,

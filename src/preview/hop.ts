@@ -82,7 +82,8 @@ export function reachedBy(
       )
     })
   })
-  return [...fromTests, ...fromCode, ...seeds.slice(0, 1).flatMap((seed) => twinsOf(seed, near, graph))]
+  const twins = seeds.slice(0, 1).flatMap((seed) => twinsOf(seed, near, graph))
+  return [...fromTests, ...fromCode, ...twins].map((claim) => ({ ...claim, isHop: true }))
 }
 
 /** A function's namesakes in the other likely files: another backend, or a copy, that needs the same edit. */

@@ -1,4 +1,5 @@
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
+import { isOwnSource } from '../languages/roles.js'
 import type { Ranking } from '../rank/files.js'
 import type { Preview } from '../schemas/preview.js'
 import type { Search } from '../search/search.js'
@@ -37,7 +38,9 @@ export function findLeads(
     graph,
   )
   const [subject] = offering.subject?.definitions ?? []
-  const isListed = listed?.complete && listed.patterns.some(({ pattern }) => pattern === subject?.name)
+  const isListed =
+    listed?.patterns.some(({ pattern }) => pattern === subject?.name) &&
+    listed.files.every((file) => !isOwnSource(file.source_path) || file.lines.length === file.line_count)
   const callers =
     isListed || (offering.subject?.need ?? 0) < CALLERS_NEED
       ? undefined

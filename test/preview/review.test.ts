@@ -1,3 +1,4 @@
+import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { openWorkspace, renderPrompt } from '../../src/index.js'
 import { renderPreviewText } from '../../src/output/preview-text.js'
@@ -39,6 +40,47 @@ describe('removed lines', () => {
   ])('are shown %s of a file', async (_, before, after_line) => {
     const { bundle } = await review(repository({ 'app.py': before }).write({ 'app.py': 'a = 1\nb = 2\n' }))
     expect(bundle.selected_items.flatMap((item) => item.removed_lines)).toEqual([{ after_line, text: 'gone = 0' }])
+  })
+
+  test('and written lines are all shown, wherever in a file they lie', async () => {
+    const lines = [
+      'import os',
+      '',
+      '',
+      ...['a', 'b', 'c'].flatMap((name) => [
+        ...lengthy(name)
+          .split('\n')
+          .slice(name === 'b' ? 0 : -8),
+        `def ${name}2():`,
+        '    pass',
+        '',
+        '',
+        '',
+      ]),
+    ]
+    const workspace = repository({ 'app.py': `${lines.join('\n')}\n` })
+    const edit = fc.record({
+      at: fc.nat(lines.length),
+      removed: fc.nat(5),
+      added: fc.constantFrom([], [''], ['# New.', 'new = 1']),
+    })
+    for (const edits of fc.sample(fc.array(edit, { minLength: 1, maxLength: 4 }), { seed: 2, numRuns: 30 })) {
+      const now = edits.reduce((text, { at, removed, added }) => text.toSpliced(at, removed, ...added), lines)
+      const { bundle } = await review(workspace.write({ 'app.py': `${now.join('\n')}\n` }))
+      // Undoing what the items say gives the old file back.
+      const items = bundle.selected_items
+      const removedAfter = (line: number) =>
+        items
+          .flatMap((item) => item.removed_lines ?? [])
+          .flatMap(({ after_line, text }) => (after_line === line ? text : []))
+      const isWritten = (line: number) =>
+        items.flatMap((item) => item.changed_lines ?? []).some(([first, last]) => first <= line && line <= last)
+      const old = [
+        ...removedAfter(0),
+        ...now.flatMap((text, at) => [...(isWritten(at + 1) ? [] : [text]), ...removedAfter(at + 1)]),
+      ]
+      expect(old, JSON.stringify(edits)).toEqual(lines)
+    }
   })
 
   test('are masked, and come only with excerpts', async () => {

@@ -92,7 +92,6 @@ export function projectFinder(files: FileSource, packages: NodePackages): (path:
 
 function globOrFolder(pattern: string): Matcher {
   if (!/[*?]/.test(pattern)) return (path) => isUnder(path, pattern)
-  const [fits, fitsFolder] = [pathGlobMatcher(pattern), pathGlobMatcher(`${pattern}/**`)]
   // A last name with no dot or wildcard is a folder, as in `packages/*/src`.
-  return /[*?.][^/]*$/.test(pattern) ? fits : fitsFolder
+  return pathGlobMatcher(/[*?.][^/]*$/.test(pattern) ? pattern : `${pattern}/**`)
 }
