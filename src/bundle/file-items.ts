@@ -23,7 +23,7 @@ export function itemOf(run: Run, first: Run): Item {
   const { file, range, offers } = run
   if (!range) return pathItem(file)
   const lead = leadOf(run)
-  const claim = offers.find(({ isClaim }) => isClaim)
+  const claim = offers.find(({ isClaim, isHop }) => isClaim && !isHop)
   const definitions = unique([claim ?? lead, ...offers].flatMap((offer) => offer.definitions))
   // A class that is shown with its members needs no list of them.
   const owner = definitions.find((each) => each.kind === 'container' && contains(each, range) && contains(range, each))
