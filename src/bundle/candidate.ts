@@ -15,7 +15,7 @@ export interface Candidate extends RankedFile {
 }
 
 /** Under this share of the best file's points, what ties a file to the request is taken for chance. */
-const LEAST_RELEVANCE = 0.12
+export const LEAST_RELEVANCE = 0.12
 /** Tests and docs only support the code, so one source file that matches very well must not bar them all. */
 const LEAST_SUPPORT_RELEVANCE = 0.08
 /** A file that can only be matched by its path must be a near best to be worth a slot or a warning. */

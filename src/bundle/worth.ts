@@ -27,7 +27,7 @@ const ITEM = { bytes: 150, longBytes: 5000 }
 /** A claim that is this likely to be needed is no guess, so for it a bundle is long only at these sizes. */
 const FIRM = { need: 0.3, longBytes: 12_000, ofChange: 24_000 }
 /** A guess must be this likely. An untied one must be likelier, and so must a line or two alone. */
-const LEAST_NEED = { guess: 0.008, tinyFunction: 0.03, untied: 0.05, scrap: 0.15 }
+const LEAST_NEED = { guess: 0.008, tinyFunction: 0.025, untied: 0.05, scrap: 0.15 }
 
 export type TaskSize = keyof typeof READERS
 

@@ -1,4 +1,4 @@
-import { type Candidate, whyBarred } from '../bundle/candidate.js'
+import { type Candidate, LEAST_RELEVANCE, whyBarred } from '../bundle/candidate.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import type { Role } from '../languages/roles.js'
 import type { RankedFile, Ranking } from '../rank/files.js'
@@ -17,8 +17,11 @@ const ROLE_NEED: Record<FacetKind, Partial<Record<Role, number>>> = {
   changed: { source: 1, test: 1, doc: 1 },
 }
 
-/** A doc or a setting that outscores all source by this much is itself what the task is about, at about this chance. */
-const STANDS_OUT = { points: 1.5, chance: 0.4 }
+/**
+ * A doc or a setting that outscores all source by this much is itself what the task is about, at about this chance.
+ * Where no source matches, so are the first few.
+ */
+const STANDS_OUT = { points: 1.5, chance: 0.4, withoutSource: 3 }
 /** How much less likely the reader is to need lines of a file that only supports the work. */
 export const SUPPORT_NEED = 0.15
 
@@ -40,7 +43,7 @@ export class Shortlist {
   /** Those of them in which the work may lie. */
   readonly rivals: Candidate[]
   readonly bestSource: string | undefined
-  readonly #standout: string | undefined
+  readonly #standouts = new Set<string>()
   readonly #files = new Map<string, Candidate>()
 
   constructor(
@@ -50,9 +53,14 @@ export class Shortlist {
     private readonly graph: WorkspaceGraph,
   ) {
     const { files } = ranking
-    const bar = (files.find(({ role, given }) => role === 'source' && !given)?.score ?? -Infinity) + STANDS_OUT.points
-    const first = files.find(({ role }) => role === 'doc' || role === 'other')
-    this.#standout = first && !first.given && first.score >= bar && this.roleNeed(first) === 0 ? first.path : undefined
+    const source = files.find(({ role, given }) => role === 'source' && !given)
+    const isAlone = !files.some(({ role, relevance }) => role === 'source' && relevance >= LEAST_RELEVANCE)
+    const standouts = files
+      .filter(({ role, path }) => (role === 'doc' || role === 'other') && !search.found.file(path).withholding)
+      .slice(0, isAlone ? STANDS_OUT.withoutSource : 1)
+      .filter((file) => !file.given && this.roleNeed(file) === 0)
+      .filter(({ score }) => isAlone || score >= (source?.score ?? 0) + STANDS_OUT.points)
+    for (const { path } of standouts) this.#standouts.add(path)
     for (const file of files) if (file.role !== 'evidence') this.#add(file)
     this.eligible = this.all.filter((file) => !whyBarred(file))
     this.offered = this.eligible.filter(({ path }) => scope.offers(path))
@@ -70,7 +78,7 @@ export class Shortlist {
   /** How likely the reader is to need lines of the file, if the work edits it. It is 0 for one that only supports. */
   roleNeed({ role, path }: RankedFile): number {
     const needs = this.search.matches.map(({ facet }) => ROLE_NEED[facet.kind][role] ?? 0)
-    return path === this.#standout ? 1 : Math.max(...needs)
+    return this.#standouts.has(path) ? 1 : Math.max(...needs)
   }
 
   isNamed({ path }: RankedFile): boolean {
@@ -94,7 +102,7 @@ export class Shortlist {
 
   #add(file: RankedFile): void {
     const candidate = candidateOf(file, this.search, this.graph)
-    if (file.path === this.#standout) candidate.chance = Math.max(file.chance, STANDS_OUT.chance)
+    if (this.#standouts.has(file.path)) candidate.chance = Math.max(file.chance, STANDS_OUT.chance)
     if (!file.given && this.roleNeed(file) === 0 && !this.isNamed(file)) {
       const support = { signal: 'only_supports', points: Math.log(SUPPORT_NEED), via: () => 'only supports the work' }
       Object.assign(candidate, { reasons: [...file.reasons, support], score: file.score + support.points })

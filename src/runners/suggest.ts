@@ -91,13 +91,12 @@ function afterFailure(
   const isFiltered = failing.nameFilters.length > 0
   const isWhole = !isFiltered && failing.paths.length === 0
   // Go runs a file by the names of its tests, which may be only the one that failed.
-  const isOnlyTest = (other: Written): boolean =>
-    failing.nameFilters.some((name) => other.command.endsWith(`'^${name}$'`))
+  const isSame = (other: Written): boolean => other.command.replace(/'\^(\w+)\$'$/, '$1') === command
   const others = [
     ...(isWhole && narrowest?.paths.some(failing.covers) ? [narrowest] : []),
     ...files.filter(({ paths }) => isFiltered || !paths.every(failing.covers)),
     ...(isWhole ? [] : suites),
-  ].filter((other) => other.command !== command && !(isFiltered && isOnlyTest(other)))
+  ].filter((other) => other.command !== command && !isSame(other))
   return [{ command, paths: failing.paths }, ...others.slice(0, 1)]
 }
 

@@ -56,8 +56,9 @@ function loggedTests(graph: WorkspaceGraph, log: FailureLog, command?: FailingCo
     const named = places.map((paths) => testsCalled(graph, name, paths)).find(({ size }) => size > 0)
     for (const [path, tests] of named ?? []) add(path, tests)
   }
-  // A log may show a test under a name that its source does not have.
-  return found.size === 0 && log.tests.length > 0 ? tracedTests(graph, log) : found
+  // A log may show a test under a name that its source does not have, or only as a frame of its trace.
+  const isTrace = !command?.runner && log.frames.some(({ depth }) => depth > 0)
+  return found.size === 0 && (log.tests.length > 0 || isTrace) ? tracedTests(graph, log) : found
 }
 
 function testsCalled(graph: WorkspaceGraph, printed: string, paths: string[]): TestsByFile {

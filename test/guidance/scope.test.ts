@@ -106,7 +106,8 @@ describe('ctx rules list', () => {
     const workspace = folder({ [LESSONS]: `${lesson('Ring \x1b]0;x\x07 it')}- ${lesson('Lost')}` })
     const { stdout } = ctx(workspace, ['rules', 'list'])
     expect(stdout).toContain('Line 3 of .ctx/lessons.md looks like a lesson')
-    expect(stdout).toContain('Ring \ufffd]0;x\ufffd it')
+    expect(stdout).toContain('Ring it')
+    expect(stdout.replaceAll('\n', '')).not.toMatch(/\p{Cc}/u)
   })
 
   it('reads a brain only when it is named, and never shows its path', () => {
