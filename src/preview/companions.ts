@@ -2,6 +2,7 @@
 import { identifiersOf } from '../base/words.js'
 import type { Candidate } from '../bundle/candidate.js'
 import type { Offer } from '../bundle/offer.js'
+import { isDistinct } from '../graph/names/meaning.js'
 import { explainLines } from '../rank/explain.js'
 import type { RankedPiece } from '../rank/pieces.js'
 import type { Search } from '../search/search.js'
@@ -23,6 +24,7 @@ const USUAL_NAME = /^(__\w+__|constructor|new|init|run|main|get|set)$/
 
 export function companionsOf({ check, doc, piecesOf, subjects }: Choice, { found }: Search): Offer[] {
   const names = new Set(subjects.flatMap(({ definitions }) => definitions.map(({ name }) => name)))
+  const isReview = subjects.some((subject) => subject.file.given === 'changed')
   const usedIn = ({ path }: Candidate, piece: RankedPiece): string | undefined =>
     identifiersOf(found.file(path).lines().text(piece)).find((name) => names.has(name) && !USUAL_NAME.test(name))
   const isNamedForTask = (piece: RankedPiece): boolean =>
@@ -45,7 +47,6 @@ export function companionsOf({ check, doc, piecesOf, subjects }: Choice, { found
     const pieces = piecesOf(file).filter(({ shape }) => shape !== 'header')
     const own = pieces.filter(({ definition }) => definition?.kind === 'test')
     const tests = own.length > 0 || file.role !== 'test' ? own : pieces
-    const isReview = subjects.some((subject) => subject.file.given === 'changed')
     const close = tests.filter((piece) => usedIn(file, piece) || (!isReview && piece.coverage >= LEAST_COVERAGE))
     if (close.length > 0) return bestOf(file, close, isReview ? NEED.testOfChange : NEED.test)
     const named = isReview ? [] : tests.filter(isNamedForTask)
@@ -53,8 +54,10 @@ export function companionsOf({ check, doc, piecesOf, subjects }: Choice, { found
   }
   // A long manual holds most words somewhere, so a section must hold all, or bear on the task by more than words.
   const isAbout = (file: Candidate, piece: RankedPiece): boolean =>
-    piece.coverage >= FULL_COVERAGE ||
-    (piece.coverage >= LEAST_COVERAGE && (isNamedForTask(piece) || !!usedIn(file, piece)))
+    isReview
+      ? isDistinct(usedIn(file, piece) ?? '') && piece.coverage >= LEAST_COVERAGE
+      : piece.coverage >= FULL_COVERAGE ||
+        (piece.coverage >= LEAST_COVERAGE && (isNamedForTask(piece) || !!usedIn(file, piece)))
   return [
     ...(check && check.given !== 'failing' ? testIn(check) : []),
     ...(doc
