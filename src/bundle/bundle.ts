@@ -41,7 +41,7 @@ const POINTERS = { leastNeed: 0.0015, files: 6, lines: 80, gapLines: 30 }
 /** Pointers, and beads and evidence that go with the code, each have up to this share of the budget held for them. */
 const HELD_SHARE = 0.2
 /** Separate definitions stop joining at this size, so that the best of them is not buried. */
-const MAX_JOINED_BYTES = 2500
+const MAX_JOINED_BYTES = 5000
 
 /** Quotes what is more likely to save the reader a call than to waste its bytes, and points to what comes next. */
 export function makeBundle({ task, files, rivals, offers, notes }: Material, caps: Budget): Bundle {
@@ -141,11 +141,13 @@ function keptNotes(notes: readonly Note[], caps: Budget, patience: number): Note
   })
 }
 
-/** Changes join, as do the parts of one definition and short neighbours. Any other claim stays apart. */
+/** Changes join, as do the parts of one definition and short neighbours. What the task singles out stays apart. */
 function staysOneItem([offer, ...others]: readonly Offer[], range: LineRange): boolean {
   if (!offer || (offer.isChange && others.some(({ isChange }) => isChange))) return true
   if (others.some(({ definitions }) => definitions[0] === offer.definitions[0])) return true
-  return ![offer, ...others].some(({ isClaim }) => isClaim) && sizeOf(offer.file, range) <= MAX_JOINED_BYTES
+  return (
+    ![offer, ...others].some(({ isClaim, isHop }) => isClaim && !isHop) && sizeOf(offer.file, range) <= MAX_JOINED_BYTES
+  )
 }
 
 const byScore = (items: readonly Item[]): Item[] => items.toSorted((a, b) => scoreOf(b.reasons) - scoreOf(a.reasons))
