@@ -56,7 +56,7 @@ export class Shortlist {
     const source = files.find(({ role, given }) => role === 'source' && !given)
     const isAlone = !files.some(({ role, relevance }) => role === 'source' && relevance >= LEAST_RELEVANCE)
     const standouts = files
-      .filter(({ role, path }) => (role === 'doc' || role === 'other') && !search.found.file(path).withholding)
+      .filter(({ role, path }) => (role === 'doc' || role === 'other') && !graph.withholding(path))
       .slice(0, isAlone ? STANDS_OUT.withoutSource : 1)
       .filter((file) => !file.given && this.roleNeed(file) === 0)
       .filter(({ score }) => isAlone || score >= (source?.score ?? 0) + STANDS_OUT.points)
