@@ -12,7 +12,8 @@ import type { Exclusion, ExclusionReason, Item } from './item.js'
 import { leadOf, type Run } from './packer.js'
 
 const MAX_TITLE_NAMES = 3
-/** A reader does best to see each file once before more of any. */
+/** A reader does best to see each file once before more of any, unless those lines are this sure to be needed. */
+const SURE_NEED = 0.9
 const FURTHER_LINES_POINTS = -3
 
 /**
@@ -48,7 +49,7 @@ export function itemOf(run: Run, first: Run): Item {
     changes: file.diff && changedLinesIn(file, range),
     bytes: bytesOf(file, range),
     chance: file.chance,
-    reasons: run === first || lead.need === 1 ? file.reasons : [...file.reasons, further],
+    reasons: run === first || lead.need >= SURE_NEED ? file.reasons : [...file.reasons, further],
     explanation: [(claim ?? lead).explain(), moveOf(file)].flat().join('; '),
   }
 }

@@ -53,7 +53,7 @@ export class Shortlist {
     private readonly graph: WorkspaceGraph,
   ) {
     const { files } = ranking
-    const source = files.find(({ role, given }) => role === 'source' && !given)
+    const source = files.find(({ role, given }) => role === 'source' && given !== 'changed')
     const isAlone = !files.some(({ role, relevance }) => role === 'source' && relevance >= LEAST_RELEVANCE)
     const standouts = files
       .filter(({ role, path }) => (role === 'doc' || role === 'other') && !graph.withholding(path))
