@@ -22,9 +22,10 @@ const LEAST_COVERAGE = 0.5
 const FULL_COVERAGE = 0.9
 const USUAL_NAME = /^(__\w+__|constructor|new|init|run|main|get|set)$/
 
-export function companionsOf({ check, doc, piecesOf, subjects }: Choice, { found }: Search): Offer[] {
+export function companionsOf({ check, doc, piecesOf, subjects }: Choice, { found, matches }: Search): Offer[] {
   const names = new Set(subjects.flatMap(({ definitions }) => definitions.map(({ name }) => name)))
   const isReview = subjects.some((subject) => subject.file.given === 'changed')
+  const isOnlyChange = isReview && matches.every(({ facet }) => facet.kind === 'changed')
   const usedIn = ({ path }: Candidate, piece: RankedPiece): string | undefined =>
     identifiersOf(found.file(path).lines().text(piece)).find((name) => names.has(name) && !USUAL_NAME.test(name))
   const isNamedForTask = (piece: RankedPiece): boolean =>
@@ -54,7 +55,7 @@ export function companionsOf({ check, doc, piecesOf, subjects }: Choice, { found
   }
   // A long manual holds most words somewhere, so a section must hold all, or bear on the task by more than words.
   const isAbout = (file: Candidate, piece: RankedPiece): boolean =>
-    isReview
+    isOnlyChange
       ? isDistinct(usedIn(file, piece) ?? '') && piece.coverage >= LEAST_COVERAGE
       : piece.coverage >= FULL_COVERAGE ||
         (piece.coverage >= LEAST_COVERAGE && (isNamedForTask(piece) || !!usedIn(file, piece)))
