@@ -96,3 +96,14 @@ export function memoizeWeakly<K extends object, V>(compute: (key: K) => V): (key
 
 export const sameItems = <T>(a: readonly T[], b: readonly T[]): boolean =>
   a.length === b.length && a.every((item, at) => item === b[at])
+
+/** How many of the items, which are in the order of `offsetOf`, start before `at`. */
+export function countBefore<T>(items: readonly T[], offsetOf: (item: T) => number, at: number): number {
+  let [low, high] = [0, items.length]
+  while (low < high) {
+    const middle = (low + high) >>> 1
+    if (offsetOf(items[middle] as T) < at) low = middle + 1
+    else high = middle
+  }
+  return low
+}

@@ -1,4 +1,4 @@
-import { sum } from '../base/collections.js'
+import { countBefore, sum } from '../base/collections.js'
 import type { LineRange } from '../base/lines.js'
 import type { Hunk } from '../workspace/git/diff.js'
 import { bytesOf, type Candidate } from './candidate.js'
@@ -19,7 +19,8 @@ export interface ChangedLines {
 export function changedLinesIn({ diff, lineStarts }: Candidate, { firstLine, lastLine }: LineRange): ChangedLines {
   const changed: ChangedLines = { written: [], removed: [], removedCount: 0 }
   const hunks = diff?.hunks ?? []
-  for (let at = firstEndingFrom(hunks, firstLine - 1); at < hunks.length; at++) {
+  const earlier = countBefore(hunks, ({ afterLine, count }) => afterLine + count, firstLine - 1)
+  for (let at = earlier; at < hunks.length; at++) {
     const { afterLine, count, removed } = hunks[at] as Hunk
     const start = Math.min(afterLine + 1, lineStarts.length - 1)
     if (start > lastLine) break
@@ -30,17 +31,6 @@ export function changedLinesIn({ diff, lineStarts }: Candidate, { firstLine, las
     changed.removedCount += removed.length
   }
   return changed
-}
-
-function firstEndingFrom(hunks: readonly Hunk[], line: number): number {
-  let [low, high] = [0, hunks.length]
-  while (low < high) {
-    const middle = (low + high) >>> 1
-    const { afterLine, count } = hunks[middle] as Hunk
-    if (afterLine + count < line) low = middle + 1
-    else high = middle
-  }
-  return low
 }
 
 export const lineBytes = (lines: ReadonlyArray<{ text: string }> = []): number =>

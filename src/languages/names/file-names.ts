@@ -1,4 +1,4 @@
-import { groupBy, lazy, unique } from '../../base/collections.js'
+import { countBefore, groupBy, lazy, unique } from '../../base/collections.js'
 import type { LineRange } from '../../base/lines.js'
 import { LineIndex } from '../../base/lines.js'
 import { type Definition, isNamed } from '../definition.js'
@@ -23,17 +23,6 @@ const BEFORE_DECLARED =
 export function looksDeclared(text: string, at: number): boolean {
   BEFORE_DECLARED.lastIndex = at
   return BEFORE_DECLARED.test(text)
-}
-
-/** How many of the items, which are in the order of `offsetOf`, start before `at`. */
-function countBefore<T>(items: readonly T[], offsetOf: (item: T) => number, at: number): number {
-  let [low, high] = [0, items.length]
-  while (low < high) {
-    const middle = (low + high) >>> 1
-    if (offsetOf(items[middle] as T) < at) low = middle + 1
-    else high = middle
-  }
-  return low
 }
 
 /** The names of one source file, and what it declares. */
