@@ -7,7 +7,7 @@ import { familyOf, languageOf } from '../languages/index.js'
 import { occurrences } from '../languages/names/file-names.js'
 import { isCode, roleOf } from '../languages/roles.js'
 import type { Content } from '../workspace/file-content.js'
-import { contentKindOf, isWithheld } from './content-kind.js'
+import { contentKindOf, isWithheld, secretClassOf } from './content-kind.js'
 import { isDistinct } from './names/meaning.js'
 import { type Spelling, scanFor } from './names/spellings.js'
 import type { WorkspaceGraph } from './workspace-graph.js'
@@ -52,6 +52,7 @@ export function searchFor(
     const content = graph.files.glance(path)
     const cause = isWithheld(path, content, graph.files) ? 'withheld' : contentKindOf(path, content)
     if (cause === 'text') return content
+    if (cause === 'withheld' && mayConfigure(path, content, words)) unread.set(path, { path, cause })
     if (!isCause(cause) || !isCodePath(path)) return { problem: 'missing' }
     const bytes = cause === 'withheld' ? undefined : (content.bytes ?? graph.files.raw(path))
     if (bytes) skipped.set(path, cause)
@@ -71,6 +72,13 @@ export function searchFor(
     )
   }
   return { spellings, unread: [...unread.values()] }
+}
+
+/** Whether a withheld file is configuration that may set one of the words. Keys and recordings set nothing. */
+function mayConfigure(path: string, content: Content, words: readonly string[]): boolean {
+  const kind = secretClassOf(path, content)
+  if (kind === 'env_file') return words.some((word) => /^[A-Z][A-Z\d_]+$/.test(word))
+  return kind ? kind === 'kubernetes_secret' : roleOf(path) === 'other' && content.bytes !== undefined
 }
 
 export const isCause = (kind: string): kind is Unread['cause'] => kind in CAUSES
@@ -118,7 +126,8 @@ export function unreadNotes(unread: readonly Unread[], graph: WorkspaceGraph): D
   return [...byKind]
     .sort(([a], [b]) => Number(b === 'spelling') - Number(a === 'spelling'))
     .map(([kind, files]) => {
-      const were = sourceFiles(files.length, 'was', 'were')
+      const noun = files.every(({ path }) => isCodePath(path)) ? 'source file' : 'file'
+      const were = `${plural(files.length, noun)} ${files.length === 1 ? 'was' : 'were'}`
       if (kind === 'spelling') return spellingNote(files, graph)
       if (kind === 'withheld')
         return incomplete(`${were} withheld, and so not searched.`, 'Ask someone who may read them to check there.')

@@ -33,7 +33,6 @@ export class WorkspaceGraph {
   readonly binder: Binder
   /** How many imports have been resolved. */
   importEdges = 0
-  readonly #isSensitive: (path: string) => boolean
   readonly #isProvider: (path: string) => boolean
   readonly imports: ImportResolver
 
@@ -41,9 +40,8 @@ export class WorkspaceGraph {
     readonly files: ContentSource,
     readonly ledger: Ledger,
     readonly evidence: EvidenceCatalog,
-    settings: Pick<Settings, 'isSensitive' | 'providerGlobs'>,
+    settings: Pick<Settings, 'providerGlobs'>,
   ) {
-    this.#isSensitive = settings.isSensitive
     this.#isProvider = globMatcher(settings.providerGlobs)
     this.mentions = files.fromPaths(mentionsOf)
     this.imports = new ImportResolver(files, this.facts)
@@ -69,7 +67,7 @@ export class WorkspaceGraph {
   readonly withholding = memoize((path: string): Withholding | undefined => {
     const unsafe = secretClassOf(path, this.files.content(path))
     if (unsafe) return { status: 'unsafe_to_emit', sensitiveClass: unsafe }
-    return this.#isSensitive(path) ? { status: 'sensitive_omitted', sensitiveClass: 'sensitive_path' } : undefined
+    return this.files.isSensitive(path) ? { status: 'sensitive_omitted', sensitiveClass: 'sensitive_path' } : undefined
   })
 
   readonly isProviderSurface = memoize(

@@ -1,12 +1,7 @@
-import { groupBy, unique } from '../base/collections.js'
 import type { Diagnostic } from '../base/diagnostics.js'
-import { contains } from '../base/lines.js'
-import { firstFew, plural } from '../base/phrases.js'
 import type { Bundle, Material } from '../bundle/bundle.js'
 import { type Candidate, LEAST_PATH_RELEVANCE, whyBarred } from '../bundle/candidate.js'
 import { whyPathOnly } from '../bundle/file-items.js'
-import type { Item } from '../bundle/item.js'
-import type { Offer } from '../bundle/offer.js'
 import { DOUBT } from '../bundle/worth.js'
 import { isConfident } from '../rank/confidence.js'
 import type { FacetMatch } from '../search/facet-match.js'
@@ -32,7 +27,7 @@ export function coverageDiagnostics({
 }: Coverage): Diagnostic[] {
   const { files, rivals } = offering
   const { items, related, exclusions } = bundle
-  const diagnostics = [...unreadableFiles(files), ...changesNotShown(offering, items)]
+  const diagnostics = unreadableFiles(files)
   const eligible = files.filter((file) => !whyBarred(file))
   if (items.length === 0) {
     const lackedRoom = exclusions.some(({ reason }) => reason === 'budget_exceeded')
@@ -73,35 +68,6 @@ export function coverageDiagnostics({
     })
   }
   return diagnostics
-}
-
-const NAMED = { files: 8, places: 14, moreFiles: 8 }
-
-/** A review that shows only a part of the change says which parts it lacks. */
-function changesNotShown({ files, offers }: Coverage['offering'], items: readonly Item[]): Diagnostic[] {
-  const shownIn = groupBy(items, ({ path }) => path)
-  const isShown = ({ file, range }: Offer): boolean =>
-    (shownIn.get(file.path) ?? []).some((item) => item.range && range && contains(item.range, range))
-  const left = groupBy(
-    offers.filter((offer) => offer.isChange && !isShown(offer)),
-    ({ file }) => file.path,
-  )
-  const unseen = files.flatMap(({ path, given }) => (given === 'changed' && !shownIn.has(path) ? path : []))
-  const paths = unique([...left.keys(), ...unseen])
-  const about = {
-    reason: 'changes_not_shown',
-    action: 'Ask again with --skip for what you have read, or raise --max-bytes and --max-items.',
-  } as const
-  const named = [...left].slice(0, NAMED.files).map(([path, own]): Diagnostic => {
-    const places = own.map(({ range, definitions: [first] }) =>
-      `${range?.firstLine}-${range?.lastLine} ${own.length > NAMED.places / 2 ? '' : (first?.name ?? '')}`.trimEnd(),
-    )
-    const message = `Changes in ${path} did not fit: ${firstFew(unique(places), NAMED.places, 'place')}.`
-    return { ...about, source_path: path, message }
-  })
-  const rest = paths.slice(named.length)
-  const message = `${plural(rest.length, 'changed file')} did not fit: ${firstFew(rest, NAMED.moreFiles)}.`
-  return rest.length > 0 ? [...named, { ...about, message }] : named
 }
 
 function unreadableFiles(files: readonly Candidate[]): Diagnostic[] {

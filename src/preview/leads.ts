@@ -8,6 +8,7 @@ import type { Task } from '../task/task.js'
 import { listCallers, listMatches } from './matches.js'
 import type { Offering } from './material.js'
 import { undefinedNames } from './undefined-names.js'
+import { withheldFromSearch } from './unread.js'
 
 /** What a bundle tells beside its items. */
 export type Leads = Pick<Preview['bundle'], 'best_chance' | 'matches' | 'callers' | 'undefined_names'>
@@ -37,6 +38,7 @@ export function findLeads(
     { maxBytes, maxFiles, withText },
     graph,
   )
+  if (listed && withheldFromSearch(task, found.corpus, graph).length > 0) listed.complete = false
   const [subject] = offering.subject?.definitions ?? []
   const isListed =
     listed?.patterns.some(({ pattern }) => pattern === subject?.name) &&

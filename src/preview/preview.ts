@@ -24,9 +24,9 @@ import { unlistedMatches } from './matches.js'
 import { prepareOffering } from './material.js'
 import { publish } from './publish.js'
 import { betterQuestion } from './questions.js'
-import { deletions } from './review.js'
 import { shapePreview } from './shape.js'
 import { answerIncomplete, malformedFiles, skippedRepositories } from './unread.js'
+import { changesNotShown } from './unshown-changes.js'
 import { explainPath } from './why.js'
 
 export interface PreviewOptions {
@@ -107,7 +107,7 @@ export async function buildPreview(
   const diagnostics = [
     ...removedButUsed(affected),
     ...(await answerIncomplete(task, impact, searched, budget.maxItems, snapshot, graph)),
-    ...deletions(changes.edits, items),
+    ...changesNotShown(task, offering.offers, items, graph),
     ...unlistedMatches(found.hits),
     ...(await betterQuestion(request.query, snapshot, graph)),
     ...task.diagnostics,

@@ -1,9 +1,6 @@
 // A review shows the change itself, the riskiest part first, and then only what is tied to it.
 import { groupBy, unique } from '../base/collections.js'
-import type { Diagnostic } from '../base/diagnostics.js'
-import { firstFew } from '../base/phrases.js'
 import { identifiersOf } from '../base/words.js'
-import type { Item } from '../bundle/item.js'
 import type { Offer } from '../bundle/offer.js'
 import type { Affected } from '../graph/changes/affected.js'
 import type { Edit } from '../graph/changes/edit.js'
@@ -98,13 +95,4 @@ export function tiedToChange(guesses: readonly Offer[], claims: readonly Claim[]
     const explain = (): string => tie || explainLines([], edges.length > 0 ? edges : file.reasons)
     return { ...offer, isUntied: !!file.given || !(tie || follows), explain }
   })
-}
-
-/** A deleted file has no lines to show. */
-export function deletions(edits: readonly Edit[], items: readonly Item[]): Diagnostic[] {
-  const deleted = edits.flatMap(({ path, movedTo, before, after }) =>
-    before.text() !== '' && after.text() === '' && !movedTo && !items.some((item) => item.path === path) ? path : [],
-  )
-  const message = `The change deletes all lines of ${firstFew(deleted, 8, 'file')}.`
-  return deleted.length > 0 ? [{ reason: 'changes_not_shown', message, action: 'Read them with git diff.' }] : []
 }

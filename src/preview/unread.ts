@@ -2,6 +2,7 @@ import { unique } from '../base/collections.js'
 import type { Diagnostic } from '../base/diagnostics.js'
 import { describeBytes, LIMITS } from '../base/limits.js'
 import { firstFew, plural } from '../base/phrases.js'
+import { identifiersOf } from '../base/words.js'
 import type { Item } from '../bundle/item.js'
 import type { Impact } from '../graph/changes/affected.js'
 import { isDistinct } from '../graph/names/meaning.js'
@@ -70,7 +71,11 @@ export async function answerIncomplete(
 ): Promise<Diagnostic[]> {
   const worded = matches.filter(({ facet }) => facet.kind !== 'changed')
   const uncompared = [...task.changes.unread, ...(impact?.uncompared ?? [])]
-  const unread = [...(impact?.unread ?? []), ...(worded.length > 0 ? unsearched(worded, found.corpus, graph) : [])]
+  const unread = [
+    ...(impact?.unread ?? []),
+    ...(worded.length > 0 ? unsearched(worded, found.corpus, graph) : []),
+    ...withheldFromSearch(task, found.corpus, graph),
+  ]
   const needsCode = worded.length > 0 || (impact?.affected.length ?? 0) > 0
   const isCut = task.bead !== undefined && task.bead.text.length > LIMITS.queryBytes
   const cut = `Only the first ${describeBytes(LIMITS.queryBytes)} of the bead's text were searched for.`
@@ -104,6 +109,15 @@ function unsearched(matches: readonly FacetMatch[], { files }: Corpus, graph: Wo
     const words = file.words?.filter((word) => wanted.has(word)) ?? []
     return words.length > 0 ? { ...file, words } : []
   })
+}
+
+/** The withheld code and configuration in which a `--grep` pattern, or a variable that the task names, may stand. */
+export function withheldFromSearch({ patterns, facets }: Task, { files }: Corpus, graph: WorkspaceGraph): Unread[] {
+  const names = facets.flatMap(({ names }) => names.map(({ text }) => text))
+  const words = [...patterns.flatMap(identifiersOf), ...names.filter((name) => /^[A-Z]\w*_[A-Z\d]+$/.test(name))]
+  if (patterns.length + words.length === 0) return []
+  const withheld = files.flatMap(({ path, isWithheld }) => (isWithheld ? path : []))
+  return searchFor(words, graph, withheld).unread
 }
 
 function uncomparedNotes(files: readonly Unread[]): Diagnostic[] {

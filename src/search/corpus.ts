@@ -14,6 +14,7 @@ export interface CorpusFile {
   path: string
   role: Role
   kind: ContentKind
+  isWithheld: boolean
 }
 
 /** Every input file, with how often the request's terms occur in its text, its folders and its name. */
@@ -40,8 +41,15 @@ export async function scanCorpus(
     const content = source.glance(path)
     const kind = contentKindOf(path, content)
     if (!isInputKind(kind)) continue
-    bodies.add((kind === 'text' && !isWithheld(path, content, source) && content.bytes) || '')
-    files.push({ index: files.length, path, role: isEvidence(path) ? 'evidence' : roleOf(path), kind })
+    const withheld = isWithheld(path, content, source)
+    bodies.add((kind === 'text' && !withheld && content.bytes) || '')
+    files.push({
+      index: files.length,
+      path,
+      role: isEvidence(path) ? 'evidence' : roleOf(path),
+      kind,
+      isWithheld: withheld,
+    })
     if (files.length % FILES_PER_TURN === 0) await nextTurn()
   }
   dropMaskedWords(bodies, (index) => {

@@ -1,12 +1,12 @@
 import { lazy, unique } from '../base/collections.js'
 import type { Diagnostic } from '../base/diagnostics.js'
 import { fileNameOf, foldersAbove, isUnder } from '../base/paths.js'
-import { type Comparison, compareWith, diffsOf } from '../graph/changes/edit.js'
+import { type Comparison, compareWith, diffsOf, type HiddenChange } from '../graph/changes/edit.js'
 import { contentKindOf } from '../graph/content-kind.js'
 import type { Preview } from '../schemas/preview.js'
 import { blamingEmptiness } from '../workspace/empty.js'
 import { baseOf, type FileDiff, pathsChangedSince, pathsCommittedSince } from '../workspace/git/diff.js'
-import { changedInSubmodules } from '../workspace/git/submodules.js'
+import { changedInSubmodules, submodulesChangedSince } from '../workspace/git/submodules.js'
 import type { Snapshot } from '../workspace/snapshot.js'
 import { isLockedAway, locateUserPath } from '../workspace/user-paths.js'
 import type { PreviewRequest } from './request.js'
@@ -21,6 +21,8 @@ export interface Changes extends Pick<Comparison, 'edits' | 'unread'> {
   files: string[]
   /** The changed lines of each file that may be shown. */
   diffs: Map<string, FileDiff>
+  /** Why a changed path has no lines to show, for each that has none. It has the paths that are not inputs too. */
+  hidden: Map<string, HiddenChange | 'submodule' | 'own_folder' | 'excluded'>
   normalization: Normalization[]
   diagnostics: Diagnostic[]
 }
@@ -29,23 +31,32 @@ export async function readChanges(request: PreviewRequest, snapshot: Snapshot): 
   const typed = unique(request.changedPaths ?? []).filter((path) => path.trim() !== '')
   const reference = request.changedSince?.trim()
   if (typed.length === 0 && !reference)
-    return { paths: [], files: [], diffs: new Map(), edits: [], unread: [], normalization: [], diagnostics: [] }
+    return {
+      paths: [],
+      files: [],
+      diffs: new Map(),
+      edits: [],
+      unread: [],
+      hidden: new Map(),
+      normalization: [],
+      diagnostics: [],
+    }
   const { git, repository } = snapshot
   const { base, isRange } = reference
     ? await baseOf(git, reference, snapshot.gitProblem).catch(blamingEmptiness(snapshot))
     : { base: repository?.head, isRange: false }
   const modified = snapshot.uncommitted().then((paths) => paths.modified)
-  const [tracked, inSubmodules, committed, uncommitted] = await Promise.all([
+  const [tracked, inSubmodules, committed, uncommitted, pointers] = await Promise.all([
     reference && git && base ? pathsChangedSince(git, base, modified) : [],
     git && base ? changedInSubmodules(git, base) : [],
     isRange && git && base ? pathsCommittedSince(git, base).then((all) => new Set(all)) : undefined,
     snapshot.uncommitted(),
+    reference && git && base ? submodulesChangedSince(git, base) : [],
   ])
   const isInRange = (path: string): boolean =>
     !committed || [path, ...foldersAbove(path)].some((at) => committed.has(at))
-  const since = (reference ? [...tracked, ...inSubmodules, ...uncommitted.untracked] : [])
-    .filter((path) => isInRange(path) && isSubject(path, snapshot))
-    .sort()
+  const listed = (reference ? [...tracked, ...inSubmodules, ...uncommitted.untracked] : []).filter(isInRange).sort()
+  const since = listed.filter((path) => isSubject(path, snapshot))
   const edited = new Set([...tracked, ...inSubmodules, ...uncommitted.modified, ...uncommitted.untracked])
 
   const pastPaths = lazy(async () => withFolders((await snapshot.history()).flatMap(({ paths }) => paths)))
@@ -63,9 +74,16 @@ export async function readChanges(request: PreviewRequest, snapshot: Snapshot): 
   const comparison = git && base ? await compareWith(git, base, compared, snapshot.files) : undefined
   const edits = (comparison?.edits ?? []).filter(({ path, movedTo = path }) => asked.has(path) || asked.has(movedTo))
   const unread = (comparison?.unread ?? []).filter(({ path }) => asked.has(path))
+  const hidden: Changes['hidden'] = new Map([...(comparison?.hidden ?? [])].filter(([path]) => asked.has(path)))
   // To git, a file that was only taken out of its index is both deleted and new.
-  const untracked = new Set(uncommitted.untracked)
-  const paths = unique([...named, ...since.filter((path) => !(untracked.has(path) && comparison?.same.has(path)))])
+  const unchanged = new Set(uncommitted.untracked.filter((path) => hidden.get(path) === 'same_text'))
+  for (const path of unchanged) hidden.delete(path)
+  const paths = unique([...named, ...since.filter((path) => !unchanged.has(path))])
+  const given = located.flatMap(({ entry }) => entry.normalized_path ?? [])
+  const inGiven = [...edited].filter((path) => given.some((at) => at === '.' || isUnder(path, at)))
+  for (const path of [...listed, ...inGiven])
+    if (!snapshot.isInput(path)) hidden.set(path, snapshot.settings.isExcluded(path) ? 'excluded' : 'own_folder')
+  for (const path of pointers.filter(isInRange)) hidden.set(path, 'submodule')
   const diagnostics = located.flatMap(({ diagnostic }) => diagnostic ?? [])
   if (reference && paths.length === 0 && !hasOtherSignal(request)) {
     diagnostics.push({
@@ -80,6 +98,7 @@ export async function readChanges(request: PreviewRequest, snapshot: Snapshot): 
     diffs: diffsOf(edits),
     edits,
     unread,
+    hidden,
     normalization: located.map(({ entry }) => entry),
     diagnostics,
   }

@@ -42,10 +42,9 @@ export async function readTask(request: PreviewRequest, snapshot: Snapshot, grap
   const failing = request.failingCommand?.trim()
     ? parseFailingCommand(request.failingCommand, graph.files, root)
     : undefined
-  const [changes, failure] = await Promise.all([
-    readChanges(request, snapshot),
-    readFailure(request, failing, snapshot, graph, diagnostics),
-  ])
+  // The change comes first, since it may withhold more files.
+  const changes = await readChanges(request, snapshot)
+  const failure = await readFailure(request, failing, snapshot, graph, diagnostics)
   const facets = [
     request.query?.trim() ? textFacet(maskSecrets(request.query.replace(/\r\n?/g, '\n')), graph, root) : [],
     bead ? beadFacet(bead, graph, root) : [],

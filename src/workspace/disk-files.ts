@@ -38,6 +38,7 @@ export class DiskFiles extends ListedFiles implements ContentSource {
   readonly #memory: FileMemory
   /** The versions that this request has read or checked, and goes by to its end. */
   readonly #seen = new Map<string, Version>()
+  readonly #withheld = new Set<string>()
   readonly #startedAt = Date.now()
   readonly #generated = lazy(() => generatedAttribute(this.root, this.paths))
 
@@ -58,7 +59,11 @@ export class DiskFiles extends ListedFiles implements ContentSource {
   }
 
   isSensitive(path: string): boolean {
-    return this.options.isSensitive?.(path) ?? false
+    return this.#withheld.has(path) || (this.options.isSensitive?.(path) ?? false)
+  }
+
+  withhold(path: string): void {
+    this.#withheld.add(path)
   }
 
   /** The text of a record file, whose limit is higher than that of source. */

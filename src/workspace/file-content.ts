@@ -40,8 +40,10 @@ export interface ContentSource extends FileSource {
   raw(path: string): Buffer | undefined
   /** What follows from the list of paths alone. `compute` must be a named function, and runs once for each list. */
   fromPaths<Value>(compute: (paths: readonly string[]) => Value): Value
-  /** Whether the settings list it in `sensitivePaths`. */
+  /** Whether the settings list it in `sensitivePaths`, or this request withholds it. */
   isSensitive(path: string): boolean
+  /** Treats the file as sensitive for the rest of this request. */
+  withhold(path: string): void
   /** Lets go of a file and what was worked out from it. A later call reads the file again. */
   release(path: string): void
 }

@@ -188,5 +188,7 @@ test('a new, a moved and a deleted file each say so, and a new one is one item',
   const reasons = Object.fromEntries(bundle.selected_items.map((item) => [item.source_path, item.reason]))
   expect(places(bundle.selected_items).filter((place) => place.startsWith('new'))).toEqual(['new.js:1-5'])
   expect(reasons['moved.py']).toContain('moved from old.py')
-  expect(diagnostics.map(({ message }) => message)).toContain('The change deletes all lines of gone.py.')
+  expect(diagnostics.flatMap(({ reason, message }) => (reason === 'changes_not_shown' ? message : []))).toEqual([
+    'The change to gone.py is not shown, because it is deleted or emptied.',
+  ])
 })

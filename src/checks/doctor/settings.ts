@@ -1,8 +1,10 @@
+import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { CtxError } from '../../base/errors.js'
 import { globMatcher } from '../../workspace/settings/globs.js'
 import { DEFAULT_SETTINGS, SETTINGS_PATH } from '../../workspace/settings/settings.js'
 import type { Snapshot } from '../../workspace/snapshot.js'
+import { exists } from '../../workspace/user-paths.js'
 import { detailOf, type Observation } from '../finding.js'
 
 const GLOB_KEYS = ['sensitivePaths', 'evidenceGlobs', 'providerGlobs'] as const
@@ -28,13 +30,22 @@ export function configFindings(snapshot: Snapshot | CtxError): Observation[] {
     title: `${SETTINGS_PATH} is valid`,
     detail: `It sets ${changed.join(', ')}${also}`,
   }
-  const idle = GLOB_KEYS.flatMap((key) =>
-    settings[key].filter((glob) => !files.paths.some(globMatcher([glob]))).map((glob) => `${key}: ${glob}`),
-  )
+  const unmatched = (key: (typeof GLOB_KEYS)[number]): string[] =>
+    settings[key].filter((glob) => !files.paths.some(globMatcher([glob])))
+  const idle = GLOB_KEYS.flatMap((key) => unmatched(key).map((glob) => `${key}: ${glob}`))
   if (idle.length === 0) return [valid]
-  const remediation = 'Check the spelling, unless those files are ignored or yet to come.'
+  // An entry for files that git ignores is spelled right, and protects them if they are ever added.
+  const isMistyped = unmatched('sensitivePaths').some((glob) => !exists(join(snapshot.root, glob)))
   return [
     valid,
-    { id: 'idle_globs', severity: 'info', title: 'Some globs match no file', detail: detailOf(idle), remediation },
+    {
+      id: 'idle_globs',
+      severity: isMistyped ? 'warn' : 'info',
+      title: isMistyped
+        ? 'An entry of sensitivePaths matches no file, so it protects nothing'
+        : 'Some globs match no file',
+      detail: detailOf(idle),
+      remediation: 'Check the spelling, unless those files are ignored or yet to come.',
+    },
   ]
 }

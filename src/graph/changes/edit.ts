@@ -4,10 +4,12 @@ import { type Content, type ContentSource, textOf } from '../../workspace/file-c
 import type { FileDiff, Hunk } from '../../workspace/git/diff.js'
 import type { Git } from '../../workspace/git/git.js'
 import { readOldFiles } from '../../workspace/git/old-files.js'
+import { sensitiveAt } from '../../workspace/settings/old-settings.js'
 import { contentKindOf, isWithheld } from '../content-kind.js'
 import { type FileFacts, factsOf } from '../file-facts.js'
 import { isCause, isCodePath, type Unread } from '../unread.js'
 import { movesAmong } from './moves.js'
+import { copiesOfWithheld, type Versions } from './withheld.js'
 
 /** One changed file, as it was and as it is. */
 export interface Edit extends FileDiff {
@@ -23,9 +25,12 @@ export interface Comparison {
   edits: Edit[]
   /** The code whose change could not be read. */
   unread: Unread[]
-  /** The paths whose text is as it was. */
-  same: Set<string>
+  /** Why a path has no changed lines to show, for each that has none. */
+  hidden: Map<string, HiddenChange>
 }
+
+/** `same_text` is a change of mode, encoding or line ends alone. */
+export type HiddenChange = Unread['cause'] | 'same_text' | 'symlink' | 'withheld_before' | 'copy_of_withheld'
 
 const NOTHING: Content = { problem: 'missing' }
 
@@ -38,19 +43,21 @@ export async function compareWith(
 ): Promise<Comparison> {
   // Code comes first, in case the change is too large to read whole.
   const codeFirst = paths.toSorted((a, b) => Number(isCodePath(b)) - Number(isCodePath(a)))
-  const olds = await readOldFiles(git, commit, codeFirst)
+  const [olds, wereSensitive] = await Promise.all([
+    readOldFiles(git, commit, codeFirst),
+    sensitiveAt(git, commit, paths),
+  ])
+  const all = paths.map((path) => ({ path, old: olds.get(path) ?? NOTHING, now: files.content(path) }))
+  const hidden = withholdEitherSide(all, new Set(wereSensitive), files)
   const unread: Unread[] = []
-  const same = new Set<string>()
-  const versions = paths.flatMap((path) => {
-    const [old = NOTHING, now] = [olds.get(path), files.has(path) ? files.glance(path) : NOTHING]
-    const isHidden = isWithheld(path, now, files) || isWithheld(path, old, files)
-    const cause = whyNotCompared(path, old, now)
-    if (old.bytes && now.bytes?.equals(old.bytes)) same.add(path)
-    else if (!cause && !isHidden) return { path, old, now: files.content(path) }
+  const versions = all.filter(({ path, old, now }) => {
+    const isSame = old.bytes && now.bytes && textOf(old) === textOf(now)
+    const cause = isSame ? undefined : hidden.has(path) ? 'withheld' : whyNotCompared(path, old, now)
     // A new file takes nothing away, and no code imports its names from a minified one.
-    else if (old !== NOTHING && isCodePath(path) && cause !== 'minified')
-      unread.push({ path, cause: cause && isCause(cause) && !isHidden ? cause : 'withheld' })
-    return []
+    if (cause && old !== NOTHING && isCodePath(path) && cause !== 'minified') unread.push({ path, cause })
+    const why = isSame ? 'same_text' : now.problem === 'symlink' ? 'symlink' : (hidden.get(path) ?? cause)
+    if (why) hidden.set(path, why)
+    return !isSame && !cause && (old.bytes ?? now.bytes) !== undefined
   })
   const only = (side: 'old' | 'now', other: 'old' | 'now'): Map<string, string> =>
     new Map(versions.flatMap((each) => (each[other].bytes ? [] : [[each.path, textOf(each[side])]])))
@@ -67,12 +74,29 @@ export async function compareWith(
     )
     return { path, movedFrom, movedTo, hunks, before, after, wrote: (line) => written().has(line - 1) }
   })
-  return { edits, unread, same }
+  return { edits, unread, hidden }
 }
 
-function whyNotCompared(path: string, old: Content, now: Content): string | undefined {
+/** Withholds, for the rest of the request, each file that either side of the change withholds. It says why. */
+function withholdEitherSide(
+  all: readonly Versions[],
+  wereSensitive: ReadonlySet<string>,
+  files: ContentSource,
+): Map<string, HiddenChange> {
+  const causes = new Map<string, HiddenChange>()
+  for (const { path, old, now } of all) {
+    if (isWithheld(path, now, files)) causes.set(path, 'withheld')
+    else if (wereSensitive.has(path) || isWithheld(path, old, files)) causes.set(path, 'withheld_before')
+  }
+  const [withheld, shown] = [all.filter(({ path }) => causes.has(path)), all.filter(({ path }) => !causes.has(path))]
+  for (const path of copiesOfWithheld(shown, withheld)) causes.set(path, 'copy_of_withheld')
+  for (const path of causes.keys()) files.withhold(path)
+  return causes
+}
+
+function whyNotCompared(path: string, old: Content, now: Content): Unread['cause'] | undefined {
   const [was, is] = [contentKindOf(path, old), contentKindOf(path, now)]
-  if (is !== 'text' && isCause(is)) return is
+  if (isCause(is)) return is
   if (was === 'unreadable') return 'no_old_version'
   // Generated code that was deleted leaves its users as broken as any other.
   return isCause(was) && !(was === 'generated' && isCodePath(path)) ? was : undefined

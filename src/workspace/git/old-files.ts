@@ -33,7 +33,7 @@ const unreadable = (paths: readonly string[]): Map<string, Content> =>
   new Map(paths.map((path) => [path, { problem: 'unreadable' }]))
 
 async function readBlobs(git: Git, commit: string, paths: readonly string[]): Promise<Map<string, Content>> {
-  const named = paths.length > MAX_NAMED_PATHS ? [] : paths
+  const named = paths.length > MAX_NAMED_PATHS ? ['.', ...paths.filter((path) => path.startsWith('../'))] : paths
   const rows = (await git.run('ls-tree', '-r', '-l', '-z', commit, '--', ...named)).split('\0')
   const entries = new Map(
     rows.map((row) => ENTRY.exec(row) ?? []).map(([, id = '', size, path]) => [path, { id, size: Number(size) }]),

@@ -20,6 +20,17 @@ export async function submodulesAt(git: Git, commit: string): Promise<Submodule[
   return (await Promise.all((await readSubmoduleFolders(git)).map(open))).flat()
 }
 
+/** The submodules whose commit differs from the one in `commit`, and whose files are not here to be compared. */
+export async function submodulesChangedSince(git: Git, commit: string): Promise<string[]> {
+  const options = ['--cached', '--raw', '-z', '--relative', '--no-renames', '--ignore-submodules=none']
+  const rows = (await git.tryRun('diff-index', ...options, commit, '--')) ?? ''
+  // Each change is its old and new mode, ids and status, and then its path.
+  const changes = [...rows.matchAll(/:(\d+ \d+) [^\0]*\0([^\0]*)\0/g)]
+  return changes.flatMap(([, modes = '', path = '']) =>
+    modes.includes('160000') && !openSubmodule(git, path) ? path : [],
+  )
+}
+
 /** The paths in checked-out submodules that differ from what `commit` records for them, untracked ones too. */
 export async function changedInSubmodules(git: Git, commit: string): Promise<string[]> {
   const changedIn = async ({ inner, recorded }: Submodule): Promise<string[]> => {
