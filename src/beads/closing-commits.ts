@@ -37,7 +37,7 @@ export async function closingCommits(
     return open < versions.length ? commit : undefined
   }
 
-  const readCommit = memoize(async (commit: string) => (await readLog(git, [...WITH_ALL_PATHS, '-n1', commit]))[0])
+  const readCommit = memoize(async (commit: string) => (await readLog(git, [WITH_ALL_PATHS, '-n1', commit]))[0])
   const found = new Map<string, FullCommit>()
   await forEachAtOnce((await closuresAt(head)) ?? [], 4, async ([id, closure]) => {
     const commitId = await find(head, id, closure)

@@ -1,4 +1,4 @@
-import { closeSync, constants, fstatSync, openSync, readSync, type Stats } from 'node:fs'
+import { closeSync, constants, fstatSync, lstatSync, openSync, readSync, type Stats } from 'node:fs'
 import { systemCode } from '../base/errors.js'
 import { describeBytes } from '../base/limits.js'
 
@@ -19,12 +19,15 @@ export const describeProblem = (problem: ReadProblem, maxBytes: number): string 
   problem === 'too_large' ? `over ${describeBytes(maxBytes)}` : problem.replaceAll('_', ' ')
 
 const READ_FLAGS = constants.O_RDONLY | constants.O_NONBLOCK
+/** Windows lacks this flag, so there a link is looked for before the file is opened. */
+const NO_FOLLOW: number = constants.O_NOFOLLOW ?? 0
 
 /** Reads a regular file whole. It never throws, and never waits on a FIFO or a device. */
 export function readRegularFile(absolutePath: string, options: ReadOptions): RawRead {
   let descriptor: number | undefined
   try {
-    descriptor = openSync(absolutePath, READ_FLAGS | (options.noFollow ? constants.O_NOFOLLOW : 0))
+    if (options.noFollow && !NO_FOLLOW && lstatSync(absolutePath).isSymbolicLink()) return { problem: 'symlink' }
+    descriptor = openSync(absolutePath, READ_FLAGS | (options.noFollow ? NO_FOLLOW : 0))
     const stats = fstatSync(descriptor)
     if (!stats.isFile()) return { problem: 'not_a_file' }
     if (stats.size > options.maxBytes) return { problem: 'too_large' }

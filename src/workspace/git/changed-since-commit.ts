@@ -1,7 +1,6 @@
-import { lstatSync } from 'node:fs'
-import { join } from 'node:path'
 import { lazy, memoize, unique } from '../../base/collections.js'
 import { foldersAbove } from '../../base/paths.js'
+import { type Difference, listDifferences, merelyTouched } from './differences.js'
 import { type Git, GitError } from './git.js'
 import { changedInSubmodules } from './submodules.js'
 
@@ -11,17 +10,8 @@ import { changedInSubmodules } from './submodules.js'
  */
 export type ChangedSince = (commit: string, paths: readonly string[]) => Promise<string[] | undefined>
 
-interface Difference {
-  path: string
-  /** The commit's blob, when only the file's time stamps say that it differs. */
-  doubtfulBlob?: string
-}
-
 /** A name such as `HEAD` moves, and anything else could be read as an option. */
 const COMMIT_ID = /^[\da-f]{4,64}$/i
-const RAW_ENTRY = /:\d+ \d+ ([\da-f]+) ([\da-f]+) (\w+)\0([^\0]*)\0/g
-/** Keeps a command line within every system's limit. */
-const PATHS_PER_CALL = 100
 
 /** It remembers what git said, so make one for each request. */
 export function changedSinceCommit(git: Git | undefined): ChangedSince {
@@ -50,28 +40,4 @@ export function changedSinceCommit(git: Git | undefined): ChangedSince {
       throw error
     }
   }
-}
-
-async function listDifferences(git: Git, commit: string): Promise<Difference[]> {
-  // `dirty` compares a submodule's commit without starting git inside it, where its own filters would run.
-  const options = ['--raw', '-z', '--no-renames', '--relative', '--ignore-submodules=dirty']
-  const raw = await git.runOnWorkTree('diff-index', ...options, `${commit}^{commit}`, '--')
-  return [...raw.matchAll(RAW_ENTRY)].flatMap(([, before = '', after = '', status, path = '']) => {
-    if (before === after && status === 'M') return []
-    return status === 'M' && /^0+$/.test(after) ? { path, doubtfulBlob: before } : { path }
-  })
-}
-
-async function merelyTouched(git: Git, differences: Difference[]): Promise<Set<string>> {
-  // `hash-object` would follow a link, and wait on a FIFO.
-  const doubtful = differences.filter(
-    ({ path, doubtfulBlob }) => doubtfulBlob && lstatSync(join(git.folder, path), { throwIfNoEntry: false })?.isFile(),
-  )
-  const touched = new Set<string>()
-  for (let start = 0; start < doubtful.length; start += PATHS_PER_CALL) {
-    const batch = doubtful.slice(start, start + PATHS_PER_CALL)
-    const blobs = (await git.runOnWorkTree('hash-object', '--', ...batch.map(({ path }) => path))).split('\n')
-    for (const [index, { path, doubtfulBlob }] of batch.entries()) if (blobs[index] === doubtfulBlob) touched.add(path)
-  }
-  return touched
 }

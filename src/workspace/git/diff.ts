@@ -1,6 +1,7 @@
 import { unique } from '../../base/collections.js'
 import { CtxError } from '../../base/errors.js'
 import type { LineRange } from '../../base/lines.js'
+import { listDifferences, merelyTouched } from './differences.js'
 import type { Git } from './git.js'
 import { isShallow } from './repository.js'
 
@@ -85,7 +86,13 @@ export async function pathsChangedSince(git: Git, commit: string, modified: Prom
   try {
     // Unlike --name-only, --numstat compares content, so a file that was merely touched is left out.
     const rows = await git.runOnWorkTree(...DIFF_INDEX, '--numstat', '-z', commit, '--')
-    return rows.split('\0').flatMap((row) => /^[\d-]+\t[\d-]+\t(.+)$/s.exec(row)?.[1] ?? [])
+    const paths = rows.split('\0').flatMap((row) => /^[\d-]+\t[\d-]+\t(.+)$/s.exec(row)?.[1] ?? [])
+    // It does not compare a file that is binary, by its content or by the user's settings, and counts it as `-`.
+    const binary = new Set(rows.split('\0').flatMap((row) => /^-\t-\t(.+)$/s.exec(row)?.[1] ?? []))
+    if (binary.size === 0) return paths
+    const doubtful = (await listDifferences(git, commit)).filter((each) => binary.has(each.path) && !each.hasNewMode)
+    const touched = await merelyTouched(git, doubtful)
+    return paths.filter((path) => !touched.has(path))
   } catch (error) {
     // A partial clone lacks old content, and one unreadable file stops git too. Ids can be compared without either.
     const staged = await git.tryRun(...DIFF_INDEX, '--cached', '--name-only', '-z', commit, '--')

@@ -2,7 +2,7 @@ import type { Git } from './git.js'
 import { type FullCommit, readLog } from './history.js'
 import { isShallow } from './repository.js'
 
-export const WITH_ALL_PATHS = ['--diff-merges=first-parent', '--root']
+export const WITH_ALL_PATHS = '--diff-merges=first-parent'
 /** Keeps a command line within every system's limit. */
 const MAX_SEARCHED_WORDS = 200
 
@@ -11,7 +11,7 @@ export async function commitsHolding(git: Git, head: string, words: readonly str
   if (words.length === 0) return []
   const search = words.length > MAX_SEARCHED_WORDS ? [] : words.map((word) => `--grep=${word}`)
   const [log, isCut] = await Promise.all([
-    readLog(git, [...WITH_ALL_PATHS, '--fixed-strings', '--regexp-ignore-case', ...search, head]),
+    readLog(git, [WITH_ALL_PATHS, '--fixed-strings', '--regexp-ignore-case', ...search, head]),
     isShallow(git),
   ])
   // Where a shallow clone ends, a commit seems to add every file.

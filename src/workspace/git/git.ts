@@ -1,9 +1,9 @@
 import { devNull } from 'node:os'
-import { delimiter, isAbsolute } from 'node:path'
 import { type SimpleGit, simpleGit } from 'simple-git'
 import { lazy } from '../../base/collections.js'
+import { findGit, type Program } from './program.js'
 
-/** A repository's own config can name programs. These switch off each one that a read would start. */
+/** These switch off each program that a read would start by the config, and settle how git writes its output. */
 const SAFE_CONFIG: Record<string, string> = {
   // An older git would take `false` for the name of a program.
   'core.fsmonitor': '',
@@ -11,8 +11,23 @@ const SAFE_CONFIG: Record<string, string> = {
   'core.quotePath': 'false',
   'log.showSignature': 'false',
   'log.follow': 'false',
-  'color.ui': 'false',
   'i18n.logOutputEncoding': 'UTF-8',
+  // Git reads this name as an empty file on Windows too. A file that is missing would stop even `git status`.
+  'diff.orderFile': '/dev/null',
+  'diff.suppressBlankEmpty': 'false',
+}
+
+/**
+ * The user's config and attributes shape what these commands print, and can name programs for them to run. Options
+ * overrule both, so every call starts with these, and an answer is the same on every machine.
+ */
+const FIXED_OPTIONS: Record<string, string[]> = {
+  log: [
+    ...['--no-color', '--no-notes', '--root', '--relative', '--no-renames', '--no-prefix'],
+    ...['--no-ext-diff', '--no-textconv', '--text', '--submodule=short', '--ignore-submodules=none'],
+    ...['--diff-algorithm=myers', '--indent-heuristic', '--inter-hunk-context=0'],
+  ],
+  'diff-tree': ['--ignore-submodules=none'],
 }
 
 const SAFE_ENVIRONMENT: Record<string, string> = {
@@ -32,11 +47,12 @@ const SAFE_ENVIRONMENT: Record<string, string> = {
   GIT_FLUSH: '0',
 }
 
+/** Any other, such as `GIT_DIFF_OPTS` or `GIT_DIR`, could change the answer. */
 const INHERITED_VARIABLES =
-  /^(PATH|PATHEXT|HOME|XDG_CONFIG_HOME|USERPROFILE|HOMEDRIVE|HOMEPATH|SYSTEMROOT|SUDO_UID|GIT_CONFIG_(GLOBAL|SYSTEM|NOSYSTEM))$/i
+  /^(PATHEXT|HOME|XDG_CONFIG_HOME|USERPROFILE|HOMEDRIVE|HOMEPATH|SYSTEMROOT|SUDO_UID|GIT_CONFIG_(GLOBAL|SYSTEM|NOSYSTEM))$/i
 
-/** The values of PATH whose git is known to be new enough. */
-const usablePaths = new Set<string | undefined>()
+/** The programs that are known to be new enough. */
+const usablePrograms = new Set<string | undefined>()
 
 /** A git command that failed, or a `git` that could not be started. */
 export class GitError extends Error {}
@@ -45,9 +61,17 @@ export class GitError extends Error {}
 export class Git {
   readonly #blankedFilters = lazy(() => this.#findFilters())
 
-  constructor(readonly folder: string) {}
+  constructor(
+    readonly folder: string,
+    private readonly program = lazy(() => findGit(folder)),
+  ) {}
 
-  /** For commands that read only objects, refs and the index. Pass `--no-ext-diff --no-textconv` with any patch. */
+  /** The same program in another repository. A new search there could find one that lies in this workspace. */
+  at(folder: string): Git {
+    return new Git(folder, this.program)
+  }
+
+  /** For commands that read only objects, refs and the index. */
   async run(...args: string[]): Promise<string> {
     // Every version obeys `-c`, so the command need not wait for the check. Only its answer does.
     const [answer] = await Promise.allSettled([this.#spawn(args), this.#checkVersion()])
@@ -76,12 +100,12 @@ export class Git {
 
   /** Before 2.31, git ignores the config in its environment, and so would run the filters. */
   readonly #checkVersion = lazy(async (): Promise<void> => {
-    const { PATH } = process.env
-    if (usablePaths.has(PATH)) return
+    const file = this.program()?.file
+    if (usablePrograms.has(file)) return
     const version = (await this.#spawn(['--version'])).trim()
     const [, major = 0, minor = 0] = /(\d+)\.(\d+)/.exec(version) ?? []
     if (1000 * Number(major) + Number(minor) < 2031) throw new GitError(`${version} is older than 2.31`)
-    usablePaths.add(PATH)
+    usablePrograms.add(file)
   })
 
   async #findFilters(): Promise<Record<string, string>> {
@@ -96,15 +120,20 @@ export class Git {
     return blanked
   }
 
-  #spawn(args: string[], filters: Record<string, string> = {}): Promise<string> {
-    return this.#start((git) => git.raw(args), filters)
+  #spawn([command = '', ...args]: string[], filters: Record<string, string> = {}): Promise<string> {
+    return this.#start((git) => git.raw([command, ...(FIXED_OPTIONS[command] ?? []), ...args]), filters)
   }
 
   async #start<T>(ask: (git: SimpleGit) => Promise<T>, filters: Record<string, string>, input?: string): Promise<T> {
-    const environment = gitEnvironment(filters)
+    const program = this.program()
+    if (!program) throw new GitError('the git program was not found on the PATH, outside the workspace')
+    const environment = gitEnvironment(program, filters)
     try {
       const git = simpleGit({
         baseDir: this.folder,
+        binary: program.file,
+        // No shell reads the path, so it may contain brackets or accents.
+        unsafe: { allowUnsafeCustomBinary: true },
         input: () => input,
         config: Object.entries(SAFE_CONFIG).map((entry) => entry.join('=')),
         allowConfig: [...Object.keys({ ...SAFE_CONFIG, ...filters }), 'safe.directory'],
@@ -119,21 +148,16 @@ export class Git {
       return await ask(git.env(environment))
     } catch (error) {
       const message = error instanceof Error ? error.message : String(error)
-      const cause = /spawn git ENOENT/.test(message) ? 'the git program was not found' : message.trim().split('\n')[0]
-      throw new GitError(cause)
+      throw new GitError(message.trim().split('\n')[0])
     }
   }
 }
 
 /** Filters go through the environment, because `-c` cannot spell a filter whose name holds `=`. */
-function gitEnvironment(filters: Record<string, string>): Record<string, string> {
-  const environment: Record<string, string> = { ...SAFE_ENVIRONMENT }
+function gitEnvironment({ searchPath }: Program, filters: Record<string, string>): Record<string, string> {
+  const environment: Record<string, string> = { ...SAFE_ENVIRONMENT, PATH: searchPath }
   for (const [name, value] of Object.entries(process.env)) {
-    if (value === undefined || !INHERITED_VARIABLES.test(name)) continue
-    // Git starts in the workspace, so a relative entry of PATH would find a program of the workspace's own.
-    environment[name] = /^PATH$/i.test(name)
-      ? value.split(delimiter).filter(isAbsolute).join(delimiter) || devNull
-      : value
+    if (value !== undefined && INHERITED_VARIABLES.test(name)) environment[name] = value
   }
   const entries = [...trustedFolders().map((folder) => ['safe.directory', folder] as const), ...Object.entries(filters)]
   environment.GIT_CONFIG_COUNT = String(entries.length)

@@ -29,7 +29,7 @@ export async function readHistory(git: Git, head: string): Promise<Commit[]> {
 
 /** The commits that the arguments of `git log` select. */
 export async function readLog(git: Git, selection: string[], mostPaths?: number): Promise<FullCommit[]> {
-  const options = ['--no-renames', '--relative', '--name-only', '-z', '--no-notes', '--format=%x1e%x1f%H %ct %P;%B']
+  const options = ['--name-only', '-z', '--format=%x1e%x1f%H %ct %P;%B']
   const log = await git.tryRun('log', ...options, ...selection, '--')
   return (log ?? '').split('\x1e\x1f').flatMap((record) => {
     const [header = '', ...names] = record.split('\0', mostPaths && mostPaths + 1)

@@ -1,11 +1,14 @@
 // Which repository a workspace is, so that a preview from one clone can be verified in another.
 import { createHash } from 'node:crypto'
 import { basename, resolve } from 'node:path'
+import { compareText } from '../../base/paths.js'
 import { gitTopLevel } from '../root.js'
-import { Git } from './git.js'
+import type { Git } from './git.js'
 
 /** A URL, or scp's `host:path`. One letter before the colon is a drive. */
 const ON_A_HOST = /^(?!file:)[^/\\]{2,}:|^[\\/]{2}/
+/** A URL with its scheme or user, unlike a shorthand such as `work:shop`. */
+const WRITTEN_OUT = /^(?!file:)\w+:\/\/|^[^/\\:]+@/
 const MAX_LOCAL_HOPS = 3
 
 /** `origin` is a remote's name or a root commit. Without one, the folder's name stands in. */
@@ -21,13 +24,16 @@ export function workspaceIdOf(origin: string | undefined, root: string, prefix =
  * mirrors spell it differently. A clone of a folder takes after that folder. Undefined when there is no remote.
  */
 export async function readOrigin(git: Git, head: string, hops = 0): Promise<string | undefined> {
-  const url = await remoteUrl(git)
+  const listing = (await git.tryRun('config', '--get-regexp', String.raw`^remote\..*\.url$`)) ?? ''
+  const written = mainRemote(listing.matchAll(/^remote\.(\S+)\.url (.+)/gm))
+  // The user's `insteadOf` may send a URL to a mirror, so it is applied only to a shorthand, which needs it.
+  const url = written === undefined || WRITTEN_OUT.test(written) ? written : await remoteUrl(git)
   if (url === undefined || hops === MAX_LOCAL_HOPS) return undefined
   if (ON_A_HOST.test(url))
     return `remote ${hostAndPath(url)
       .replace(/^[^/]*/, '')
       .toLowerCase()}`
-  const source = new Git(resolve(gitTopLevel(git.folder) ?? git.folder, url.replace(/^file:\/\//, '')))
+  const source = git.at(resolve(gitTopLevel(git.folder) ?? git.folder, url.replace(/^file:\/\//, '')))
   return (await readOrigin(source, head, hops + 1)) ?? readRootCommit(source, head)
 }
 
@@ -36,11 +42,17 @@ export async function readRootCommit(git: Git, head: string): Promise<string | u
   return (await git.tryRun('rev-list', '--first-parent', '--max-parents=0', head, '--'))?.trim() || undefined
 }
 
-/** `origin` leads, since unrelated clones of a template share `upstream`. */
+/** The URL that git would fetch from. */
 export async function remoteUrl(git: Git): Promise<string | undefined> {
   const listing = (await git.tryRun('remote', '-v')) ?? ''
-  const urls = new Map(Array.from(listing.matchAll(/^(\S+)\t(.+) \(fetch\)/gm), ([, name, url]) => [name, url]))
-  return urls.get('origin') ?? urls.get('upstream') ?? [...urls.values()][0]
+  return mainRemote(listing.matchAll(/^(\S+)\t(.+) \(fetch\)/gm))
+}
+
+/** Each row has a name and a URL. `origin` leads, since unrelated clones of a template share `upstream`. */
+function mainRemote(rows: Iterable<string[]>): string | undefined {
+  const remotes = Array.from(rows, ([, name = '', url]) => ({ name, url })).sort((a, b) => compareText(a.name, b.name))
+  const named = (wanted: string) => remotes.find(({ name }) => name === wanted)
+  return (named('origin') ?? named('upstream') ?? remotes[0])?.url
 }
 
 /** `host/owner/repo`, without the scheme, the user or `.git`. */

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { unique } from '../../base/collections.js'
 import { gitTopLevel } from '../root.js'
 import { leadsOutOf } from '../user-paths.js'
-import { Git } from './git.js'
+import type { Git } from './git.js'
 
 const SUBMODULE_MODE = '160000'
 
@@ -36,7 +36,7 @@ async function listSubmodule(parent: Git, folder: string): Promise<string[]> {
 /** Undefined for one that is not checked out, or that a link has replaced. */
 export function openSubmodule(parent: Git, folder: string): Git | undefined {
   const absolute = join(parent.folder, folder)
-  return existsSync(join(absolute, '.git')) && !leadsOutOf(absolute, parent.folder) ? new Git(absolute) : undefined
+  return existsSync(join(absolute, '.git')) && !leadsOutOf(absolute, parent.folder) ? parent.at(absolute) : undefined
 }
 
 export async function readSubmoduleFolders(git: Git): Promise<string[]> {

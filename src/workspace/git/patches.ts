@@ -15,8 +15,7 @@ export async function readWritten(
 ): Promise<Map<string, Written[]>> {
   const written = new Map<string, Written[]>()
   if (commits.length === 0) return written
-  const options = ['-p', '-U1', '--no-prefix', '--relative', '--no-renames', '--no-ext-diff', '--no-textconv']
-  const log = await git.tryRun('log', '--no-walk=unsorted', '--format=%x1e%H', ...options, ...commits, '--', ...paths)
+  const log = await git.tryRun('log', '--no-walk=unsorted', '--format=%x1e%H', '-U1', ...commits, '--', ...paths)
   for (const record of (log ?? '').split(/^\p{Cc}(?=[0-9a-f]{40,64}\n)/mu)) {
     const commit = record.slice(0, record.indexOf('\n'))
     for (const patch of record.split(/^diff --git .*\n/m).slice(1)) {
