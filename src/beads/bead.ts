@@ -33,6 +33,7 @@ export class Bead {
   readonly assignee: string | undefined
   readonly closeReason: string | undefined
   /** Epoch milliseconds, as are the other times. */
+  readonly createdAt: number | undefined
   readonly updatedAt: number | undefined
   /** The latest update, comment or heartbeat. */
   readonly touchedAt: number | undefined
@@ -60,7 +61,8 @@ export class Bead {
     this.priority = priorityOf(record.priority)
     this.assignee = textOf(record.assignee)
     this.closeReason = textOf(record.close_reason)
-    this.updatedAt = parseTime(record.updated_at) ?? parseTime(record.created_at)
+    this.createdAt = parseTime(record.created_at)
+    this.updatedAt = parseTime(record.updated_at) ?? this.createdAt
     const commented = listOf(record.comments).flatMap((comment) => (isJsonObject(comment) ? comment.created_at : []))
     const touches = [record.heartbeat_at, ...commented].map((time) => parseTime(time) ?? 0)
     this.touchedAt = touches.reduce((a, b) => Math.max(a, b), this.updatedAt ?? 0) || undefined

@@ -11,6 +11,8 @@ type BeadsLocation = {
   path: string
   /** The command that writes the file from the tracker's database. */
   exportCommand: string
+  /** The tracker's folder, written as `path` is, when the export was found through it. */
+  folderPath?: string
 } & (
   | { state: 'absent' | 'no_export' }
   | { state: 'unreadable'; problem: string; action: string }
@@ -19,7 +21,7 @@ type BeadsLocation = {
 
 export type BeadsFile =
   | Exclude<BeadsLocation, { state: 'found' }>
-  | (Pick<BeadsLocation, 'path' | 'exportCommand'> & {
+  | (Pick<BeadsLocation, 'path' | 'exportCommand' | 'folderPath'> & {
       state: 'loaded'
       bytes: Buffer
       /** Epoch milliseconds, as is the next. */
@@ -59,7 +61,7 @@ export function locateBeads(root: string): BeadsLocation {
 export function readBeadsFile(root: string): BeadsFile {
   const location = locateBeads(root)
   if (location.state !== 'found') return location
-  const { path, exportCommand, absolutePath, folder, database } = location
+  const { path, exportCommand, folderPath, absolutePath, folder, database } = location
   const read = readRegularFile(absolutePath, { maxBytes: MAX_EXPORT_BYTES })
   if (read.problem) {
     const cause = describeProblem(read.problem, MAX_EXPORT_BYTES)
@@ -72,6 +74,7 @@ export function readBeadsFile(root: string): BeadsFile {
     state: 'loaded',
     path,
     exportCommand,
+    folderPath,
     bytes: toUtf8(read.bytes),
     exportedAt: statOf(absolutePath)?.mtimeMs ?? 0,
     databaseWrittenAt: database === 'dolt' ? doltWrittenAt(folder) : database === 'server' ? 'on_server' : undefined,
@@ -114,7 +117,15 @@ function inFolder(start: string, checkout: string, display: (file: string) => st
   const absolutePath = realPath(file) ?? file
   if (!isInside(absolutePath, checkout) && !isInside(absolutePath, folder))
     return leavesRoot(isInside(file, checkout) || isInside(file, folder) ? path : 'The Beads export')
-  return { state: 'found', path: display(absolutePath), exportCommand, absolutePath, folder, database }
+  return {
+    state: 'found',
+    path: display(absolutePath),
+    exportCommand,
+    folderPath: display(folder),
+    absolutePath,
+    folder,
+    database,
+  }
 }
 
 /** Undefined when a redirect dangles or loops. */

@@ -1,8 +1,11 @@
+import type { Commit } from '../workspace/git/history.js'
 import type { Ledger } from './ledger.js'
 
 const WORD = /[\p{Script=Latin}\d][\p{Script=Latin}\w.-]*/gu
 /** The most hyphenated parts that an id is taken to have. It keeps a long word from costing quadratic time. */
 const MAX_ID_PARTS = 8
+/** Git rounds a time down to the second, and Dolt may round it up. */
+const ROUNDING_MS = 1000
 
 /**
  * The known ids that a text names, each once, in order. `x.1` names neither `x.10` nor `x`.
@@ -28,6 +31,10 @@ export function beadIdsIn(text: string, ledger: Ledger): string[] {
   }
   return [...ids]
 }
+
+/** The beads that a commit's message names. A commit from before a bead was created meant something else by its id. */
+export const beadsNamedBy = ({ message, time }: Commit, ledger: Ledger): string[] =>
+  beadIdsIn(message, ledger).filter((id) => 1000 * time + ROUNDING_MS >= (ledger.get(id)?.createdAt ?? 0))
 
 /** Drops a full stop or a file extension after the last part, but never a child's number. */
 function withoutEnding(candidate: string): string {

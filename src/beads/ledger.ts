@@ -52,6 +52,7 @@ export class Ledger {
   readonly conflictLines: number[]
   /** All bad lines and merge conflicts, listed or not. */
   readonly faultCount: number
+  readonly #folderPath: string | undefined
   readonly #records: Records
   readonly #readiness: Readiness
   readonly #now: number
@@ -66,6 +67,7 @@ export class Ledger {
     this.diagnostics = [...(this.staleness ? [this.staleness] : []), ...diagnose(file, records)]
     this.conflictLines = records.faults.filter((fault) => fault.kind === 'conflict').map((fault) => fault.line)
     this.faultCount = records.faultCount
+    this.#folderPath = file.folderPath
     this.#records = records
     this.#readiness = readiness
     this.#now = now
@@ -73,6 +75,11 @@ export class Ledger {
 
   get(id: string): Bead | undefined {
     return this.#records.byId.get(id)
+  }
+
+  /** Whether a path from the root is the export, or lies in this or another tracker's folder. */
+  isTrackerFile(path: string): boolean {
+    return path === this.path || /(^|\/)\.beads\//.test(path) || path.startsWith(`${this.#folderPath ?? ''}/`)
   }
 
   resolve(idOrShortId: string): Resolution {

@@ -1,5 +1,5 @@
 import { append, lazy } from '../base/collections.js'
-import { beadIdsIn } from '../beads/ids.js'
+import { beadsNamedBy } from '../beads/ids.js'
 import type { Ledger } from '../beads/ledger.js'
 import type { Commit } from '../workspace/git/history.js'
 
@@ -23,8 +23,7 @@ export class History {
 
   readonly #commitsByBead = lazy(() => {
     const commits = new Map<string, Commit[]>()
-    for (const commit of this.commits)
-      for (const id of beadIdsIn(commit.message, this.ledger)) append(commits, id, commit)
+    for (const commit of this.commits) for (const id of beadsNamedBy(commit, this.ledger)) append(commits, id, commit)
     return commits
   })
 

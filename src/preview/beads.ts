@@ -1,6 +1,7 @@
 import type { Diagnostic } from '../base/diagnostics.js'
 import { beadIdsIn } from '../beads/ids.js'
 import type { Bead, Ledger } from '../beads/ledger.js'
+import { withoutBookkeeping } from '../beads/work-commits.js'
 import type { Note } from '../bundle/bundle.js'
 import type { Exclusion, Item } from '../bundle/item.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
@@ -8,6 +9,7 @@ import { isCode } from '../languages/roles.js'
 import { maskSecrets } from '../privacy/redact.js'
 import type { BeadLead } from '../rank/beads.js'
 import { type SearchResult, subjectLine } from '../search/result.js'
+import type { Snapshot } from '../workspace/snapshot.js'
 
 const MAX_SUMMARY_CHARACTERS = 300
 const MAX_RELATED_BEADS = 8
@@ -92,12 +94,14 @@ function startOf(text: string, maxBytes: number): string {
 }
 
 /** An open bead that commits or comments already cite may have been done without being closed. */
-export function mayBeDone(bead: Bead | undefined, found: SearchResult, graph: WorkspaceGraph): Diagnostic[] {
+export async function mayBeDone(
+  bead: Bead | undefined,
+  found: SearchResult,
+  snapshot: Snapshot,
+  graph: WorkspaceGraph,
+): Promise<Diagnostic[]> {
   if (!bead || bead.status === 'closed' || bead.status === 'tombstone') return []
-  // A commit that only updates the tracker files or claims a bead.
-  const commits = found.history
-    .commitsFor(bead.id)
-    .filter(({ paths }) => paths.length === 0 || paths.some((path) => !/(^|\/)\.beads\//.test(path)))
+  const commits = await withoutBookkeeping(found.history.commitsFor(bead.id), snapshot, graph.ledger)
   const citing = [
     ...commits
       .slice(0, MAX_CITING_COMMITS)

@@ -111,7 +111,7 @@ export async function buildPreview(
     ...unlistedMatches(found.hits),
     ...(await betterQuestion(request.query, snapshot, graph)),
     ...task.diagnostics,
-    ...mayBeDone(bead, found, graph),
+    ...(await mayBeDone(bead, found, snapshot, graph)),
     ...ledgerDiagnostics(graph.ledger, settings, request.bead !== undefined),
     ...coverageDiagnostics({ matches, offering, bundle, hasCommand: commands.length > 0, hasTestElsewhere }),
     ...tests.diagnostics,

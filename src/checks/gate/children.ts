@@ -1,8 +1,9 @@
 import { groupBy, memoize, unique } from '../../base/collections.js'
 import { compareText } from '../../base/paths.js'
 import { closingCommits } from '../../beads/closing-commits.js'
-import { beadIdsIn } from '../../beads/ids.js'
+import { beadsNamedBy } from '../../beads/ids.js'
 import type { Bead, Ledger } from '../../beads/ledger.js'
+import { withoutBookkeeping } from '../../beads/work-commits.js'
 import { contentKindOf } from '../../graph/content-kind.js'
 import type { WorkspaceGraph } from '../../graph/workspace-graph.js'
 import { roleOf } from '../../languages/roles.js'
@@ -62,14 +63,14 @@ export async function mapChildren(
   const [mentioning, closing] =
     git && repository?.head && ids.length > 0
       ? await Promise.all([
-          commitsHolding(git, repository.head, ids),
+          commitsHolding(git, repository.head, ids).then((all) => withoutBookkeeping(all, snapshot, ledger)),
           closingCommits(git, repository.head, ledger.path, [...family.keys()]),
         ])
       : [[], new Map<string, FullCommit>()]
-  const namedBy = memoize((commit: FullCommit) => beadIdsIn(commit.message, ledger))
+  const namedBy = memoize((commit: FullCommit) => beadsNamedBy(commit, ledger))
   const isArtifact = memoize(
     (path: string) =>
-      snapshot.isInput(path) && path !== ledger.path && contentKindOf(path, files.glance(path)) !== 'own_output',
+      snapshot.isInput(path) && !ledger.isTrackerFile(path) && contentKindOf(path, files.glance(path)) !== 'own_output',
   )
   const didWork = ({ paths }: FullCommit): boolean => paths.some(isArtifact)
   const wrappers = { ...settings.commandWrappers, ...contract.required_command_wrappers }
