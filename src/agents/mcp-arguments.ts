@@ -1,12 +1,7 @@
 import { z } from 'zod'
-import { CtxError } from '../base/errors.js'
 import { isJsonObject } from '../base/jsonl.js'
-import { sensitiveClass, sensitiveClassOfContent } from '../privacy/sensitive.js'
 import type { PreviewRequest } from '../task/request.js'
-import { decodeText } from '../workspace/decode.js'
-import { readGuidanceFile, workspaceFile } from '../workspace/guidance/files.js'
-import { listingOf } from '../workspace/settings/settings.js'
-import { insideRoot } from '../workspace/user-paths.js'
+import { logText, queryText } from './mcp-files.js'
 
 const text = (description: string) => z.string().optional().describe(description)
 const flag = (description: string) => z.boolean().optional().describe(description)
@@ -16,19 +11,20 @@ const now = text("The time to judge freshness by, in RFC 3339. The default is th
 const scope = text('Only the rules of this domain.')
 const format = z.enum(['json', 'text']).default('json')
 
-const LONGEST_PATH = 1024
-/** A path from a root or a folder, or one that ends in an extension. A colon marks a line, a test or a message. */
-const ONLY_A_PATH = [
-  /^(?:file:\/\/|[a-z]:|~|\.\.?|\$\{?\w+\}?|%\w+%)?[\\/](?:[^\s:]+|[^:]+\.\w{1,5})$/i,
-  /^[^\s:()]*\.(?:[a-z\d]{1,6}|LOG|TXT)$/,
-]
+const isBlank = (value: unknown): boolean => value === null || (typeof value === 'string' && value.trim() === '')
 
-/** Gemini CLI adds `wait_for_previous` to every tool for its own scheduling, and then passes it on. */
-export const fromClient = <Schema extends z.ZodType>(schema: Schema) =>
+/** Models send `null` or "" for an argument that they mean to leave out, and one string for a list of one. */
+export const fromClient = (schema: z.ZodObject) =>
   z.preprocess((input) => {
     if (!isJsonObject(input)) return input
+    // Gemini CLI adds `wait_for_previous` to every tool for its own scheduling, and then passes it on.
     const { wait_for_previous: _, ...own } = input
-    return own
+    const entries = Object.entries(own).flatMap(([name, value]) => {
+      const values = [value].flat().filter((each) => !isBlank(each))
+      const takesList = Object.hasOwn(schema.shape, name) && z.safeParse(schema.shape[name], []).success
+      return values.length === 0 ? [] : [[name, takesList ? values : value]]
+    })
+    return Object.fromEntries(entries)
   }, schema)
 
 // The arguments are the flags in snake case. An unknown one is an error, as an unknown flag is.
@@ -68,7 +64,9 @@ export const previewArguments = contextArguments.extend({
 })
 
 export const symbolArguments = z.strictObject({
-  name: oneOrMore.describe('One or several of: name, Owner.name, path:line, --flag.'),
+  name: z
+    .union(oneOrMore.options, 'Give a name, or a list of names')
+    .describe('One or several of: name, Owner.name, path:line, --flag.'),
   max_bytes: cap(`Default ${ANSWER_BYTES}.`),
   root,
 })
@@ -94,11 +92,7 @@ export async function previewRequestOf(
   root: string,
 ): Promise<PreviewRequest> {
   const { query, query_file: queryFile, failure_output: log } = input
-  const filed = queryFile === undefined ? undefined : await workspaceText(root, queryFile, true)
-  if (queryFile !== undefined && filed === undefined) {
-    const message = `The query file "${queryFile}" is empty, private or not in the workspace. Give the task as query.`
-    throw new CtxError('unreadable_input', message)
-  }
+  const filed = queryFile && (await queryText(root, queryFile))
   return {
     query: [query, filed].filter(Boolean).join('\n') || undefined,
     grep: input.grep,
@@ -117,26 +111,4 @@ export async function previewRequestOf(
     why: input.why,
     now: input.now,
   }
-}
-
-async function logText(root: string, given: string): Promise<string> {
-  const named = given.trim().replace(/^(["'`])(.*)\1$/, '$2')
-  if (named.length > LONGEST_PATH || named.includes('\n')) return given
-  const filed = await workspaceText(root, named)
-  if (filed !== undefined || !ONLY_A_PATH.some((form) => form.test(named))) return filed ?? given
-  const fault = 'is a path, and that file is absent, empty, private or outside the workspace'
-  throw new CtxError('unreadable_input', `failure_output ${fault}. Pass the text of the log itself.`)
-}
-
-/** A model names this file, and a query is echoed, so it may be neither outside the workspace nor private. */
-async function workspaceText(root: string, named: string, isEchoed = false): Promise<string | undefined> {
-  if (named.length > LONGEST_PATH || named.includes('\n')) return undefined
-  const file = workspaceFile(root, named)
-  const path = insideRoot(file.location, root) ?? ''
-  const content = decodeText(readGuidanceFile(file).bytes)
-  if (content === '') return undefined
-  const { isSensitive, isExcluded } = await listingOf(file.location)
-  const isPrivate =
-    sensitiveClass(path) || sensitiveClassOfContent(path, content) || isSensitive || (isEchoed && isExcluded)
-  return isPrivate ? undefined : content
 }

@@ -10,7 +10,7 @@ import { cut } from '../output/report.js'
 import { printable } from '../output/terminal.js'
 import { redactAll } from '../privacy/redact.js'
 import { fromClient } from './mcp-arguments.js'
-import { allowedRoot } from './mcp-root.js'
+import { locateCall } from './mcp-root.js'
 import { ALL_TOOLS, DAILY_TOOLS, plain } from './mcp-tools.js'
 
 const annotations = { readOnlyHint: true, openWorldHint: false }
@@ -46,8 +46,7 @@ function serverFor(served: OpenWorkspace, { version, tools, now }: ServerOptions
   const server = new McpServer({ name: 'ctx', version }, { instructions: INSTRUCTIONS })
   // Each open workspace keeps files in memory, so only the last other root stays open.
   let other = served
-  const workspaceAt = (named = ''): OpenWorkspace => {
-    const root = allowedRoot(served.root, named)
+  const workspaceAt = (root: string): OpenWorkspace => {
     if (root === served.root) return served
     if (root !== other.root) other = openForServer(root)
     return other
@@ -60,7 +59,11 @@ function serverFor(served: OpenWorkspace, { version, tools, now }: ServerOptions
       // The pause lets waiting cancellations be read. The SDK sends no reply to a cancelled call.
       last = last
         .then(() => sleep(1))
-        .then(() => (mcpReq.signal.aborted ? { content: [] } : answer(given, workspaceAt(given.root as string), now)))
+        .then(async () => {
+          if (mcpReq.signal.aborted) return { content: [] }
+          const call = await locateCall(served.root, given)
+          return answer(call.input, workspaceAt(call.root), now)
+        })
         .catch((error) => toolError(error, served.root))
       return last
     })

@@ -1,5 +1,5 @@
-import { rmSync, symlinkSync } from 'node:fs'
-import { basename } from 'node:path'
+import { rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import { basename, resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Client as CurrentClient } from '@modelcontextprotocol/client'
 import { StdioClientTransport as CurrentTransport } from '@modelcontextprotocol/client/stdio'
@@ -69,6 +69,95 @@ describe('ctx mcp', () => {
       })
   })
 
+  it('takes null, "" and [] for an absent argument, and one string for a list, in every tool', async () => {
+    const { client, call } = await connect(shop(TWO_DOMAINS))
+    for (const { name, inputSchema } of (await client.listTools()).tools) {
+      const input = name.startsWith('context') ? { query: 'vat' } : name === 'symbol' ? { name: 'vat' } : {}
+      const expected = { ...(await call(name, input)), isError: false }
+      for (const blank of [null, '', [], ['', null]]) {
+        const blanks = Object.fromEntries(Object.keys(inputSchema.properties).map((key) => [key, blank]))
+        expect(await call(name, { ...blanks, ...input }), name).toEqual(expected)
+      }
+    }
+    for (const key of ['within', 'skip', 'changed_paths'])
+      expect(await call('context', { query: 'vat', [key]: 'shop/tax.py' }), key).toEqual({
+        ...(await call('context', { query: 'vat', [key]: ['shop/tax.py'] })),
+        isError: false,
+      })
+  })
+
+  it.each([
+    ['inside the workspace', () => '.claude/worktrees/next'],
+    ['elsewhere', () => folder().path('next')],
+  ])('answers a path in a worktree %s from that worktree', async (_, place) => {
+    const [workspace, root] = [shop({ '.gitignore': '.claude/\n' }), place()]
+    workspace.git('worktree', 'add', '-q', root)
+    const files = {
+      'shop/refund.py': 'def refund():\n    pass\n',
+      'task.md': 'refund',
+      'run.log': 'shop/refund.py:2: Error',
+    }
+    for (const [path, text] of Object.entries(files)) writeFileSync(resolve(workspace.root, root, path), text)
+    const { call } = await connect(workspace)
+    const callsUnder = (top: string): Array<[string, object]> => [
+      ['context', { changed_paths: [`${top}shop/refund.py`, 'shop/tax.py'] }],
+      ['context', { query: 'refund', within: [`${top}shop/*.py`] }],
+      ['context', { query: 'refund vat', skip: [`${top}shop/tax.py:1-2`] }],
+      ['context', { query: 'refund', why: `${top}shop/refund.py` }],
+      ['context', { query_file: `${top}task.md` }],
+      ['context', { failure_output: `${top}run.log` }],
+      ['symbol', { name: `${top}shop/refund.py:1` }],
+      ['map', { path: `${top}shop` }],
+    ]
+    for (const [at, [name, input]] of callsUnder(`${root}/`).entries()) {
+      const { text } = await call(name, input)
+      expect(text).toContain('refund.py')
+      expect(text).toBe((await call(name, { ...callsUnder('')[at][1], root })).text)
+    }
+    const mixed = [`${root}/shop/tax.py`, workspace.path('shop/tax.py')]
+    expect((await call('context', { changed_paths: mixed })).text).toContain('different worktrees')
+  })
+
+  it('reads nothing that git ignores, but for a log that is ignored by its name', async () => {
+    const notes = 'vat: the plan for the merger'
+    const workspace = shop({ '.gitignore': 'scratch/\ncache/*\n*.log\n*.local.md\n' })
+    const paths = [
+      'scratch/a/plan.md',
+      'scratch/run.log',
+      'scratch/clone/plan.md',
+      'cache/plan.md',
+      'env/plan.md',
+      'my.local.md',
+    ]
+    workspace.write({
+      ...Object.fromEntries(paths.map((path) => [path, notes])),
+      'env/.gitignore': '*',
+      'run.log': 'shop/tax.py:2: Error',
+    })
+    workspace.git('init', '-q', 'scratch/clone')
+    symlinkSync('scratch/a/plan.md', workspace.path('link.md'))
+    const { call } = await connect(workspace)
+    for (const input of [
+      ...['scratch', 'scratch/a', 'scratch/clone', 'cache', 'env'].map((root) => ({ query: 'vat', root })),
+      ...[...paths, 'link.md'].flatMap((path) => [{ query_file: path }, { failure_output: path }]),
+    ])
+      expect(await call('context', input), JSON.stringify(input)).toMatchObject({
+        isError: true,
+        text: expect.stringMatching(/git ignores|ignored by git/),
+      })
+    const [path] = paths
+    for (const [name, input] of [
+      ['context', { changed_paths: [path] }],
+      ['context', { query: 'vat', within: ['scratch'], why: path }],
+      ['symbol', { name: `${path}:1` }],
+      ['map', { path }],
+    ] as const)
+      expect((await call(name, input)).text).not.toContain('merger')
+    expect((await call('context', { failure_output: 'run.log' })).text).toContain('def vat')
+    const inside = await connect(workspace, ['--root', 'scratch'])
+    expect((await inside.call('context', { query_file: 'a/plan.md' })).isError).toBe(false)
+  })
+
   it('with --tools all lists six read-only tools, and answers each as its command does', async () => {
     const workspace = shop(TWO_DOMAINS)
     const { client, call } = await connect(workspace)
@@ -131,7 +220,7 @@ describe('ctx mcp', () => {
     for (const [name, input, cause] of [
       ['context_preview', {}, /no_signal: .*changed_paths.*failing_command/],
       ['context_preview', { query: 'vat', max_items: 0 }, /max_items/],
-      ['context_preview', { query: 'vat', changed_paths: 'a.py' }, /changed_paths/],
+      ['context_preview', { query: 'vat', changed_paths: 7 }, /changed_paths/],
       ['context_preview', { qeury: 'vat' }, /qeury/],
       ['context_preview', { query: 'vat', now: token }, /not a time/],
       ['context_preview', { query_file: outside }, /not in the workspace/],
@@ -139,7 +228,7 @@ describe('ctx mcp', () => {
       ['context_preview', { query: 'vat', failure_output: 'x'.repeat(17 << 20) }, /16 MiB/],
       ['context_preview', { query: 'zebra', strict: true }, /context_bundle_empty/],
       ['doctor', { only: ['nothing'] }, /nothing/],
-      ['rules', { scope: '' }, /scope is empty/],
+      ['symbol', { name: '' }, /Give a name/],
     ] as const) {
       const { text, isError } = await call(name, input)
       expect([isError, text]).toEqual([true, expect.stringMatching(cause)])
