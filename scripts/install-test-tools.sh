@@ -19,6 +19,7 @@ has dot || need graphviz
 has script || need bsdutils
 has setpriv && has prlimit || need util-linux
 has make || need make
+has zsh || need zsh
 has cmake || need cmake
 has cc || need gcc libc6-dev
 has cargo || need cargo
@@ -72,6 +73,13 @@ if ! has just || ! has cargo-nextest; then
       has "$crate" || cargo install --locked --root "$tools" "$crate"
     done
   fi
+fi
+
+# Debian has no PowerShell. Where it cannot be had, its one test is skipped.
+if ! has pwsh && has micromamba; then
+  action=create
+  [ ! -d "$tools/conda-meta" ] || action=install
+  micromamba "$action" -y -q -p "$tools" -c conda-forge powershell
 fi
 
 if [ ! -x "$tools/node_modules/.bin/playwright" ]; then

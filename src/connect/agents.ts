@@ -8,13 +8,22 @@ export type AgentName = (typeof AGENT_NAMES)[number]
 export interface Agent {
   title: string
   serverFile: string
-  hookFile: string
-  /** For each event, the entry that runs the hook. */
-  hooks: Record<string, JsonObject>
-  /** The instructions files, of which it reads the first that exists. `settings` are those of `serverFile`. */
-  instructionFiles(settings: JsonObject, exists: (path: string) => boolean): string[]
+  /** The hook is added to the first. The agent also runs the hooks of the others. */
+  hookFiles: [string, ...string[]]
+  /** The events that run the hook, each with the `matcher` of its tools if it has one. */
+  hookEvents: Record<string, { matcher?: string }>
+  /** In the agent's own unit. */
+  hookTimeout: number
+  /** The instructions files, in order of preference. `settings` are those of `serverFile`. */
+  instructionFiles(settings: JsonObject): string[]
   /** The one to make where there is none, unless the settings rule it out. */
   usualInstructionFile: string
+  /** It reads only the first instructions file that exists. */
+  readsFirstOnly?: boolean
+  /** Globs of more files that it reads. The lines are looked for there, and never added. */
+  otherInstructionFiles?: string[]
+  /** It reads this file only while none of `hiddenBy` lies in the project or in a folder above. */
+  fallback?: { file: string; hiddenBy: string[] }
   /** `@path` in its instructions brings in that file. */
   followsImports: boolean
   /** Its JSON files may have comments. */
@@ -27,10 +36,40 @@ export interface Agent {
 }
 
 export const SERVER = { command: 'ctx', args: ['mcp'] }
-export const HOOK_COMMAND = 'ctx hook'
-const HOOK_SECONDS = 15
 
-const runHook = (timeout: number): JsonObject => ({ hooks: [{ type: 'command', command: HOOK_COMMAND, timeout }] })
+/** The variables that ctx reads, beside those that every agent gives to a server, such as PATH and HOME. */
+export const SERVER_VARIABLES = [
+  'BEADS_DIR',
+  'BEADS_JSONL',
+  'CTX_SCOPE_DOMAIN',
+  'GRADATA_SCOPE_DOMAIN',
+  'GRADATA_BRAIN_DIR',
+  'BRAIN_DIR',
+  'BRAIN_LESSONS_PATH',
+  'LORE_DB_PATH',
+  'XDG_CONFIG_HOME',
+  'XDG_DATA_HOME',
+  'GIT_CONFIG_GLOBAL',
+  'GIT_CONFIG_SYSTEM',
+  'GIT_CONFIG_NOSYSTEM',
+  'GIT_CONFIG_PARAMETERS',
+  'GIT_CONFIG_COUNT',
+  'GIT_CONFIG_KEY_0',
+  'GIT_CONFIG_VALUE_0',
+  'SUDO_UID',
+]
+
+export const UNGUARDED_HOOK_COMMAND = 'ctx hook'
+/**
+ * Runs `ctx hook` where ctx is installed, and is silent elsewhere. Teammates share this one line, and their agents give
+ * it to a POSIX shell or to PowerShell, which have no `if` in common. So each shell sees the other's half as a comment:
+ * PowerShell skips from `<#` to `#>`, and a POSIX shell stops at that last `#`. Without ctx the event is still read,
+ * since an agent may report a write to a closed pipe as a failure.
+ */
+export const HOOK_COMMAND =
+  'echo `# <#` >/dev/null; if command -v ctx >/dev/null; then ctx hook; else cat >/dev/null 2>&1; fi; exit 0 ' +
+  '#> | Out-Null; try { ctx hook } catch { [void][Console]::In.ReadToEnd() }; exit 0'
+const HOOK_SECONDS = 15
 
 const namesIn = (setting: unknown): string[] => [setting].flat().filter((name) => typeof name === 'string')
 
@@ -38,30 +77,30 @@ export const AGENTS: Record<AgentName, Agent> = {
   claude: {
     title: 'Claude Code',
     serverFile: '.mcp.json',
-    hookFile: '.claude/settings.json',
+    hookFiles: ['.claude/settings.json', '.claude/settings.local.json'],
     // A sub-agent gets its rules with its bundle, so `SubagentStart` would repeat them.
-    hooks: { UserPromptSubmit: runHook(HOOK_SECONDS), PreToolUse: { matcher: 'Agent|Task', ...runHook(HOOK_SECONDS) } },
-    // It falls back on AGENTS.md only while it has no file of its own, so a new CLAUDE.md would hide the user's rules.
-    instructionFiles: (_, exists) => [
-      'CLAUDE.md',
-      '.claude/CLAUDE.md',
-      ...(exists('CLAUDE.local.md') ? [] : ['AGENTS.md']),
-    ],
+    hookEvents: { UserPromptSubmit: {}, PreToolUse: { matcher: 'Agent|Task' } },
+    hookTimeout: HOOK_SECONDS,
+    instructionFiles: () => ['CLAUDE.md', '.claude/CLAUDE.md'],
     usualInstructionFile: 'CLAUDE.md',
+    otherInstructionFiles: ['CLAUDE.local.md', '.claude/rules/**/*.md'],
+    fallback: { file: 'AGENTS.md', hiddenBy: ['CLAUDE.md', '.claude/CLAUDE.md', 'CLAUDE.local.md'] },
     followsImports: true,
     serverStep: 'Start Claude Code here, and accept the server "ctx" when it asks.',
   },
   codex: {
     title: 'Codex',
     serverFile: '.codex/config.toml',
-    hookFile: '.codex/hooks.json',
-    hooks: { UserPromptSubmit: runHook(HOOK_SECONDS) },
+    hookFiles: ['.codex/hooks.json', '.codex/config.toml'],
+    hookEvents: { UserPromptSubmit: {} },
+    hookTimeout: HOOK_SECONDS,
     instructionFiles: (settings) => [
       'AGENTS.override.md',
       'AGENTS.md',
       ...namesIn(settings.project_doc_fallback_filenames),
     ],
     usualInstructionFile: 'AGENTS.md',
+    readsFirstOnly: true,
     followsImports: false,
     maxInstructionBytes: 32 * 1024,
     serverStep: 'Start Codex here, and trust the folder when it asks. Until then it ignores .codex/.',
@@ -70,9 +109,10 @@ export const AGENTS: Record<AgentName, Agent> = {
   gemini: {
     title: 'Gemini CLI',
     serverFile: '.gemini/settings.json',
-    hookFile: '.gemini/settings.json',
+    hookFiles: ['.gemini/settings.json'],
+    hookEvents: { BeforeAgent: {} },
     // Gemini CLI counts in milliseconds.
-    hooks: { BeforeAgent: runHook(1000 * HOOK_SECONDS) },
+    hookTimeout: 1000 * HOOK_SECONDS,
     instructionFiles: ({ context }) => namesIn((context as JsonObject | undefined)?.fileName ?? 'GEMINI.md'),
     usualInstructionFile: 'GEMINI.md',
     readsComments: true,
@@ -82,7 +122,18 @@ export const AGENTS: Record<AgentName, Agent> = {
   },
 }
 
-/** The hook's settings, as they stand in the agent's `hookFile`. */
-export const hookSettingsOf = ({ hooks }: Agent): JsonObject => ({
-  hooks: Object.fromEntries(Object.entries(hooks).map(([event, entry]) => [event, [entry]])),
+export const hookHandlerOf = (agent: Agent, command = HOOK_COMMAND): JsonObject => ({
+  type: 'command',
+  command,
+  timeout: agent.hookTimeout,
+})
+
+export const hookEntryOf = (agent: Agent, event: string): JsonObject => ({
+  ...agent.hookEvents[event],
+  hooks: [hookHandlerOf(agent)],
+})
+
+/** The hook's settings, as they stand in the agent's file. */
+export const hookSettingsOf = (agent: Agent): JsonObject => ({
+  hooks: Object.fromEntries(Object.keys(agent.hookEvents).map((event) => [event, [hookEntryOf(agent, event)]])),
 })

@@ -2,6 +2,7 @@ import { CtxError } from '../base/errors.js'
 import { publishReport } from '../output/report.js'
 import type { Change, Connection } from '../schemas/connect.js'
 import { workspaceFile } from '../workspace/guidance/files.js'
+import { exists } from '../workspace/user-paths.js'
 import { editProjectFile, isHomeFolder, isOnPath, readProjectFile } from '../workspace/writing/project-file.js'
 import { AGENTS, type Agent, type AgentName, SERVER } from './agents.js'
 import { findInstructions, withInstructions } from './instructions.js'
@@ -24,6 +25,8 @@ export async function connect(root: string, request: ConnectRequest): Promise<Co
   const { apply = false, hook = false, remove = false } = request
   const agent = AGENTS[request.agent]
   const parts = remove ? partsToRemove(root, agent) : partsOf(root, agent).filter(({ name }) => hook || name !== 'hook')
+  // These come before the edits, so that a dry run gives the same steps.
+  const steps = remove ? [] : stepsLeft(root, agent, parts)
   const changes: Change[] = []
   for (const part of parts) {
     const outcome = await (remove ? takeOut(root, part, apply, agent) : putIn(root, part, apply)).catch(
@@ -35,20 +38,22 @@ export async function connect(root: string, request: ConnectRequest): Promise<Co
     )
     if (outcome) changes.push({ part: part.name, source_path: part.path, ...outcome })
   }
-  const steps = remove ? [] : stepsLeft(root, agent, parts)
   return publishReport({ schema: 'ctx.connect.v1', agent: request.agent, applied: apply, changes, steps }, root)
 }
 
 async function putIn(root: string, part: Part, apply: boolean): Promise<Outcome> {
   const action = isPresent(root, part) ? 'update' : 'add'
-  return (await editProjectFile(root, part.path, apply, part.add)) ? { action, text: part.text } : { action: 'keep' }
+  const flaw = part.flawIn?.(part.add(readProjectFile(root, part.path)))
+  const reason = flaw && `What was written or changed by hand stays. ${flaw.cause} ${flaw.fix}`
+  const isChanged = await editProjectFile(root, part.path, apply, part.add)
+  return isChanged ? { action, text: part.text, reason } : { action: 'keep', reason }
 }
 
 /** The lines may lie in a file that the agent read when they were written, and reads no longer. */
 function partsToRemove(root: string, agent: Agent): Part[] {
   const { read, hidden } = instructionFilesOf(root, agent)
-  const byLocation = new Map([...read, ...hidden].reverse().map((path) => [workspaceFile(root, path).location, path]))
-  return [hookPart(agent), ...Array.from(byLocation.values(), instructionsPart), serverPart(agent)]
+  const hooks = agent.hookFiles.map((path) => hookPart(agent, path, []))
+  return [...hooks, ...[...read, ...hidden].map(instructionsPart), serverPart(agent)]
 }
 
 async function takeOut(root: string, part: Part, apply: boolean, agent: Agent): Promise<Outcome | undefined> {
@@ -62,21 +67,30 @@ async function takeOut(root: string, part: Part, apply: boolean, agent: Agent): 
 }
 
 function shares(root: string, other: Agent, { name, path }: Part): boolean {
-  const [server, instructions] = partsOf(root, other)
-  const isSameFile = workspaceFile(root, instructions.path).location === workspaceFile(root, path).location
-  return name === 'instructions' && isSameFile && isPresent(root, server)
+  const isSameFile = (read: string): boolean =>
+    workspaceFile(root, read).location === workspaceFile(root, path).location
+  return (
+    name === 'instructions' &&
+    isPresent(root, serverPart(other)) &&
+    instructionFilesOf(root, other).read.some(isSameFile)
+  )
 }
 
 function stepsLeft(root: string, agent: Agent, parts: Part[]): string[] {
-  const [, { path }, hook] = parts as [Part, Part, Part?]
+  const { path } = parts.find(({ name }) => name === 'instructions') as Part
   const [, end = 0] = ifReadable(() => findInstructions(withInstructions(readProjectFile(root, path)))) ?? []
-  const { maxInstructionBytes = Number.POSITIVE_INFINITY } = agent
+  const { maxInstructionBytes = Number.POSITIVE_INFINITY, fallback } = agent
+  const isNew = !exists(workspaceFile(root, path).location)
   return [
     !isOnPath(SERVER.command) && `Install ctx so that it is on your PATH: ${agent.title} starts it by that name.`,
     end > maxInstructionBytes &&
       `Move ctx's lines up in ${path}: ${agent.title} reads only the first ${maxInstructionBytes} bytes.`,
+    isNew &&
+      fallback &&
+      instructionFilesOf(root, agent).hidden.includes(fallback.file) &&
+      `${agent.title} does not read ${fallback.file} here, because of a file of its own in this folder or above. Before you share ${path}, add the line @${fallback.file} to it, or it hides that file from teammates too.`,
     ...parts.map((part) => syntaxStep(root, agent, part)),
     agent.serverStep,
-    hook && agent.hookStep,
+    parts.some(({ name }) => name === 'hook') && agent.hookStep,
   ].filter((step) => typeof step === 'string')
 }

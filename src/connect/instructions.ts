@@ -1,5 +1,5 @@
 import { cannotEdit } from '../workspace/writing/project-file.js'
-import { type FileText, newlineOf, splice, withoutParagraph, withParagraph } from './text.js'
+import { decoded, type FileText, newlineOf, splice, withoutParagraph, withParagraph } from './text.js'
 
 /** They name commands as well as tools, because a sub-agent may have a shell and no MCP server. */
 export const INSTRUCTIONS = `<!-- ctx:begin (ctx connect rewrites these lines) -->
@@ -12,14 +12,14 @@ Ask \`ctx\` before you search: one read-only call quotes the code, tests and com
 const MARKER = /^<!-- ctx:(begin|end)\b.*?-->/gm
 const FENCED = /^ {0,3}(`{3,}|~{3,})[^`\r\n]*$[\s\S]*?^ {0,3}\1/gm
 /** Where git cannot make links, it checks one out as a file that holds only its target. */
-const IMPORT = /(?:^|\s)@([\w./-]*(?:AGENTS|CLAUDE|GEMINI)\.md)(?!\S)|^([\w./-]+\.md)$/g
+const IMPORT = /(?:^|\s)@(\S+\.md)(?!\S)|^([^\s@]+\.md)$/g
 
 /** An example in a code block is neither a marker nor an import. */
 const withoutExamples = (text: string): string => text.replace(FENCED, (block) => ' '.repeat(block.length))
 
-/** The other agents' instructions files that this one brings in, relative to its folder. */
-export const importsIn = (text: FileText = ''): string[] =>
-  Array.from(withoutExamples(text).matchAll(IMPORT), ([, imported, linked = '']) => imported ?? linked)
+/** The Markdown files that this one brings in, relative to its folder. */
+export const importsIn = (text: FileText): string[] =>
+  Array.from(withoutExamples(decoded(text)).matchAll(IMPORT), ([, imported, linked = '']) => imported ?? linked)
 
 /** Where the lines stand, with their markers. */
 export function findInstructions(text: FileText = ''): [start: number, end: number] | undefined {

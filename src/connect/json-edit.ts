@@ -1,4 +1,4 @@
-// Adds and removes one member of a JSON file that may have comments. The library's own `modify` lays out the
+// Adds, replaces and removes one member of a JSON file that may have comments. The library's own `modify` lays out the
 // neighbouring lines again, and drops their comments.
 import {
   findNodeAtLocation,
@@ -47,10 +47,15 @@ export function withMember(text: FileText, path: JSONPath, value: unknown): stri
   throw cannotEdit(`already has a "${path.join('.')}" that is something else`)
 }
 
+/** Puts `value` in the place of what `path` holds. */
+export function withValue(text: string, path: JSONPath, value: string): string {
+  const node = nodeAt(text, path)
+  return splice(text, node.offset, endOf(node), JSON.stringify(value))
+}
+
 /** Undoes `withMember`: the objects and lists that were made for the member go with it. */
 export function withoutMember(text: string, path: JSONPath): FileText {
-  const root = parseTree(text, [], LENIENT) as Node
-  let member = memberOf(path.reduce((parent, step) => childOf(parent, step) as Node, root))
+  let member = memberOf(nodeAt(text, path))
   while (member.parent && wasMadeFor(member, text)) member = memberOf(member.parent)
   if (!member.parent) return withoutParagraph(text, member.offset, endOf(member))
   const siblings = member.parent.children ?? []
@@ -66,6 +71,9 @@ export function withoutMember(text: string, path: JSONPath): FileText {
   const spare = comma === undefined && previous ? commaAfter(previous, text) : undefined
   return spare === undefined ? without : splice(without, spare, spare + 1)
 }
+
+const nodeAt = (text: string, path: JSONPath): Node =>
+  path.reduce((parent, step) => childOf(parent, step) as Node, parseTree(text, [], LENIENT) as Node)
 
 /** Programs read the last of two equal keys, and the library finds the first, so neither is edited. */
 function childOf(parent: Node, step: string | number): Node | undefined {

@@ -1,12 +1,23 @@
 // The three parts of a connection, each as edits to the text of one file.
+import { isDeepStrictEqual } from 'node:util'
+import type { JSONPath } from 'jsonc-parser'
 import { parse as parseToml, TomlError } from 'smol-toml'
 import { isJsonObject, type JsonObject } from '../base/jsonl.js'
 import type { PartName } from '../schemas/connect.js'
 import { cannotEdit } from '../workspace/writing/project-file.js'
-import { type Agent, HOOK_COMMAND, hookSettingsOf, SERVER } from './agents.js'
+import {
+  type Agent,
+  HOOK_COMMAND,
+  hookEntryOf,
+  hookHandlerOf,
+  hookSettingsOf,
+  SERVER,
+  SERVER_VARIABLES,
+  UNGUARDED_HOOK_COMMAND,
+} from './agents.js'
 import { findInstructions, INSTRUCTIONS, withInstructions, withoutInstructions } from './instructions.js'
-import { readJson, withMember, withoutMember } from './json-edit.js'
-import { type FileText, withoutParagraph, withParagraph } from './text.js'
+import { readJson, withMember, withoutMember, withValue } from './json-edit.js'
+import { type FileText, newlineOf, splice, withoutParagraph, withParagraph } from './text.js'
 
 export interface Part {
   name: PartName
@@ -15,12 +26,22 @@ export interface Part {
   text: string
   /** Also true of one that the user wrote in another way. `add` and `remove` leave that as it is. */
   isIn(text: FileText): boolean
+  /** Also brings up to date what an earlier version added. */
   add(text: FileText): string
   remove(text: string): FileText
+  flawIn?(text: FileText): Flaw | undefined
 }
 
-const SERVER_TABLE = '[mcp_servers.ctx]\ncommand = "ctx"\nargs = ["mcp"]'
-const SERVER_TABLE_PATTERN = /^\[mcp_servers\.ctx\]\s+command *= *"ctx"\s+args *= *\[\s*"mcp",?\s*\] *$/m
+/** Why a part that is in place will not always work, and how to mend it by hand. */
+export interface Flaw {
+  cause: string
+  fix: string
+}
+
+const VARIABLES_LINE = `env_vars = [${SERVER_VARIABLES.map((name) => `"${name}"`).join(', ')}]`
+const SERVER_TABLE = `[mcp_servers.ctx]\ncommand = "ctx"\nargs = ["mcp"]\n${VARIABLES_LINE}`
+const SERVER_TABLE_PATTERN =
+  /^\[mcp_servers\.ctx\]\s+command *= *"ctx"\s+args *= *\[\s*"mcp",?\s*\](?:\s+env_vars *= *\[[\s\w",]*\])? *$/m
 const STARTS_CTX = /(?:^|[\s/\\"'])(?:ctx(?:\.cmd|\.git)?|bin[/\\]run\.js)["']? (mcp|hook)\b/
 
 const objectOf = (value: unknown): JsonObject => (isJsonObject(value) ? value : {})
@@ -32,12 +53,12 @@ function runs(entry: unknown, subcommand: 'mcp' | 'hook'): boolean {
   return STARTS_CTX.exec([command, ...listOf(args)].join(' '))?.[1] === subcommand
 }
 
-const hasServer = (servers: unknown): boolean => Object.values(objectOf(servers)).some((entry) => runs(entry, 'mcp'))
+const serverIn = (servers: unknown): unknown => Object.values(objectOf(servers)).find((entry) => runs(entry, 'mcp'))
 
-function isAsAdded(servers: unknown): boolean {
-  const { command, args, ...others } = objectOf(objectOf(servers).ctx)
-  return JSON.stringify({ command, args, ...others }) === JSON.stringify(SERVER)
-}
+const isAsAdded = (servers: unknown): boolean =>
+  [SERVER, { ...SERVER, env_vars: SERVER_VARIABLES }].some((added) =>
+    isDeepStrictEqual({ ...objectOf(objectOf(servers).ctx) }, added),
+  )
 
 function readToml(text: FileText = ''): JsonObject {
   try {
@@ -60,16 +81,16 @@ export const serverPart = ({ serverFile: path }: Agent): Part => ({
 
 const JSON_SERVER: Omit<Part, 'name' | 'path'> = {
   text: JSON.stringify({ mcpServers: { ctx: SERVER } }),
-  isIn: (text) => hasServer(readJson(text).mcpServers),
+  isIn: (text) => serverIn(readJson(text).mcpServers) !== undefined,
   add: (text) => (text && JSON_SERVER.isIn(text) ? text : withMember(text, ['mcpServers', 'ctx'], SERVER)),
   remove: (text) => (isAsAdded(readJson(text).mcpServers) ? withoutMember(text, ['mcpServers', 'ctx']) : text),
 }
 
 const TOML_SERVER: Omit<Part, 'name' | 'path'> = {
   text: SERVER_TABLE,
-  isIn: (text) => hasServer(readToml(text).mcp_servers),
+  isIn: (text) => serverIn(readToml(text).mcp_servers) !== undefined,
   add(text) {
-    if (text && TOML_SERVER.isIn(text)) return text
+    if (text && TOML_SERVER.isIn(text)) return withVariables(text)
     const added = withParagraph(text, SERVER_TABLE)
     try {
       readToml(added)
@@ -85,33 +106,86 @@ const TOML_SERVER: Omit<Part, 'name' | 'path'> = {
     // What matched may have been an example inside a string.
     return isAsAdded(readToml(rest).mcp_servers) ? text : rest
   },
+  flawIn(text) {
+    const { env_vars: passed, env } = objectOf(serverIn(readToml(text).mcp_servers))
+    const given = [...listOf(passed).map((each) => objectOf(each).name ?? each), ...Object.keys(objectOf(env))]
+    const lost = SERVER_VARIABLES.filter((name) => process.env[name] && !given.includes(name)).join(', ')
+    return lost ? { cause: `The server does not get your ${lost}.`, fix: `Add ${lost} to its env_vars.` } : undefined
+  },
 }
 
-export function hookPart(agent: Agent): Part {
-  const entriesOf = (text: FileText, event: string): unknown[][] =>
-    listOf(objectOf(readJson(text).hooks)[event]).map((entry) => listOf(objectOf(entry).hooks))
-  const isAt = (text: FileText, event: string): boolean =>
-    entriesOf(text, event).some((handlers) => handlers.some((handler) => runs(handler, 'hook')))
-  const withoutAt = (text: FileText, event: string): FileText => {
-    for (const [index, handlers] of entriesOf(text, event).entries()) {
-      const at = handlers.findIndex((handler) => objectOf(handler).command === HOOK_COMMAND)
-      const path = ['hooks', event, index, ...(handlers.length > 1 ? ['hooks', at] : [])]
-      if (at >= 0) return withoutAt(withoutMember(text as string, path), event)
-    }
-    return text
+/** Codex gives a server only the variables that its table names. A list that the user wrote stays as it is. */
+function withVariables(text: string): string {
+  const variablesIn = (toml: string): unknown => objectOf(objectOf(readToml(toml).mcp_servers).ctx).env_vars
+  const table = SERVER_TABLE_PATTERN.exec(text)
+  if (!table || variablesIn(text)) return text
+  const end = table.index + table[0].length
+  const added = splice(text, end, end, newlineOf(text) + VARIABLES_LINE)
+  return variablesIn(added) ? added : text
+}
+
+interface Handler {
+  event: string
+  command: unknown
+  at: JSONPath
+  /** No other handler shares its entry. */
+  isAlone: boolean
+  /** It is exactly what `connect` writes or once wrote. Any other is the user's own. */
+  isAsAdded: boolean
+}
+
+/** The handlers in one of the agent's files that run `ctx hook`. */
+export function handlersIn(agent: Agent, path: string, text: FileText): Handler[] {
+  const added = [HOOK_COMMAND, UNGUARDED_HOOK_COMMAND].map((command) => hookHandlerOf(agent, command))
+  return Object.entries(objectOf(readSettings(path, text).hooks)).flatMap(([event, entries]) =>
+    listOf(entries).flatMap((entry, index) => {
+      const { hooks, ...filter } = objectOf(entry)
+      const isUsualPlace = path.endsWith('.json') && isDeepStrictEqual(filter, agent.hookEvents[event])
+      return listOf(hooks).flatMap((handler, position, all) =>
+        runs(handler, 'hook')
+          ? {
+              event,
+              command: objectOf(handler).command,
+              at: ['hooks', event, index, 'hooks', position],
+              isAlone: all.length === 1,
+              isAsAdded: isUsualPlace && added.some((each) => isDeepStrictEqual({ ...objectOf(handler) }, each)),
+            }
+          : [],
+      )
+    }),
+  )
+}
+
+/** The hook in one file. `events` are those that it is to be added to, unless the file has them. */
+export function hookPart(agent: Agent, path: string, events: string[]): Part {
+  const handlers = (text: FileText): Handler[] => handlersIn(agent, path, text)
+  const remove = (text: FileText): FileText => {
+    const last = handlers(text).findLast(({ isAsAdded }) => isAsAdded)
+    return last ? remove(withoutMember(text as string, last.isAlone ? last.at.slice(0, -2) : last.at)) : text
   }
-  const events = Object.keys(agent.hooks)
   return {
     name: 'hook',
-    path: agent.hookFile,
+    path,
     text: JSON.stringify(hookSettingsOf(agent)),
-    isIn: (text) => Object.keys(objectOf(readJson(text).hooks)).some((event) => isAt(text, event)),
-    add: (text) =>
-      events.reduce(
-        (sofar, event) => (isAt(sofar, event) ? sofar : withMember(sofar, ['hooks', event, -1], agent.hooks[event])),
-        text,
-      ) as string,
-    remove: (text) => events.reduceRight<FileText>(withoutAt, text),
+    isIn: (text) => handlers(text).length > 0,
+    add(text) {
+      const found = handlers(text)
+      let edited = text as string
+      for (const { at } of found.filter(({ isAsAdded, command }) => isAsAdded && command !== HOOK_COMMAND))
+        edited = withValue(edited, [...at, 'command'], HOOK_COMMAND)
+      for (const event of events.filter((each) => !found.some((handler) => handler.event === each)))
+        edited = withMember(edited, ['hooks', event, -1], hookEntryOf(agent, event))
+      return edited
+    },
+    remove,
+    // Teammates do not get a local file. A command of several steps is taken to have a guard of the user's own.
+    flawIn: (text) =>
+      !path.includes('.local.') && handlers(text).some(({ command }) => !/;|\|\|/.test(String(command)))
+        ? {
+            cause: 'The hook is unguarded: it fails on every prompt of a teammate who has no ctx.',
+            fix: 'Give it the command that "ctx hook --print-config" prints.',
+          }
+        : undefined,
   }
 }
 
@@ -120,6 +194,9 @@ export const instructionsPart = (path: string): Part => ({
   path,
   text: INSTRUCTIONS,
   isIn: (text) => findInstructions(text) !== undefined,
-  add: withInstructions,
+  add(text) {
+    if (path.includes('\ufffd')) throw cannotEdit('is named in settings that are not UTF-8, so no agent would find it')
+    return withInstructions(text)
+  },
   remove: withoutInstructions,
 })

@@ -1,13 +1,14 @@
 // Which files of a project an agent reads, and what they hold now.
-import { posix } from 'node:path'
+import { dirname, posix } from 'node:path'
 import { CtxError } from '../base/errors.js'
 import { parseJson } from '../base/jsonl.js'
 import { workspaceFile } from '../workspace/guidance/files.js'
 import { exists } from '../workspace/user-paths.js'
-import { readProjectFile } from '../workspace/writing/project-file.js'
+import { findProjectFiles, isHomeFolder, readProjectFile } from '../workspace/writing/project-file.js'
 import type { Agent } from './agents.js'
 import { importsIn } from './instructions.js'
-import { hookPart, instructionsPart, type Part, readSettings, serverPart } from './parts.js'
+import { handlersIn, hookPart, instructionsPart, type Part, readSettings, serverPart } from './parts.js'
+import { decoded } from './text.js'
 
 /** The value, or undefined where a file cannot be read. An edit of that file gives the cause. */
 export function ifReadable<T>(read: () => T): T | undefined {
@@ -31,23 +32,73 @@ export function syntaxStep(root: string, agent: Agent, { path }: Part): string |
     : undefined
 }
 
-export function partsOf(root: string, agent: Agent): [server: Part, instructions: Part, hook: Part] {
-  const read = instructionFilesOf(root, agent).read.map(instructionsPart)
-  // An imported file is shared with other agents, and lines in both would be read twice.
-  const instructions = read.find((part) => isPresent(root, part)) ?? (read.at(-1) as Part)
-  return [serverPart(agent), instructions, hookPart(agent)]
+/** Each part where the agent finds it now, which may be in several files, or else where it belongs. */
+export const partsOf = (root: string, agent: Agent): Part[] => [
+  serverPart(agent),
+  ...instructionsParts(root, agent),
+  ...hookParts(root, agent),
+]
+
+function instructionsParts(root: string, agent: Agent): Part[] {
+  const { usual, read } = instructionFilesOf(root, agent)
+  const present = read.map(instructionsPart).filter((part) => isPresent(root, part))
+  return present.length > 0 ? present : [instructionsPart(usual)]
 }
 
-/** `read` is the agent's own file, which need not exist yet, and then its imports. `hidden` it would read without that. */
-export function instructionFilesOf(root: string, agent: Agent): { read: string[]; hidden: string[] } {
-  const { serverFile, usualInstructionFile: usual } = agent
+/** An event that no file has is added beside the others, so a hook that was moved to a personal file stays there. */
+function hookParts(root: string, agent: Agent): Part[] {
+  const eventsIn = (path: string): string[] =>
+    ifReadable(() => handlersIn(agent, path, readProjectFile(root, path)))?.map(({ event }) => event) ?? []
+  const holders = agent.hookFiles.filter((path) => eventsIn(path).length > 0)
+  const missing = Object.keys(agent.hookEvents).filter((event) => !holders.flatMap(eventsIn).includes(event))
+  const target = holders.find((path) => path.endsWith('.json')) ?? agent.hookFiles[0]
+  return agent.hookFiles
+    .filter((path) => holders.includes(path) || (path === target && missing.length > 0))
+    .map((path) => hookPart(agent, path, path === target ? missing : []))
+}
+
+interface InstructionFiles {
+  /** Where new lines go. It need not exist yet. */
+  usual: string
+  /** All that the agent reads. */
+  read: string[]
+  /** Those that it would read, if no other file took their place. */
+  hidden: string[]
+}
+
+export function instructionFilesOf(root: string, agent: Agent): InstructionFiles {
+  const { serverFile, usualInstructionFile, otherInstructionFiles = [], fallback } = agent
   const isThere = (path: string): boolean => exists(workspaceFile(root, path).location)
-  const settings = ifReadable(() => readSettings(serverFile, readProjectFile(root, serverFile))) ?? {}
-  const names = agent.instructionFiles(settings, isThere)
-  const [own = names.includes(usual) ? usual : (names[0] ?? usual), ...hidden] = names.filter(isThere)
-  const imports = agent.followsImports ? importsIn(ifReadable(() => readProjectFile(root, own))) : []
-  const imported = imports
-    .map((path) => posix.join(posix.dirname(own), path))
-    .filter((path) => isThere(path) && !workspaceFile(root, path).leavesRoot)
-  return { read: [own, ...imported], hidden }
+  const settings = ifReadable(() => readSettings(serverFile, decoded(readProjectFile(root, serverFile)))) ?? {}
+  const names = agent.instructionFiles(settings)
+  // While the agent reads its fallback, a new file of its own would hide the user's rules there.
+  const existing = [...names, ...(fallback && !liesAtOrAbove(root, fallback.hiddenBy) ? [fallback.file] : [])].filter(
+    isThere,
+  )
+  const own = existing[0] ?? (names.includes(usualInstructionFile) ? undefined : names[0]) ?? usualInstructionFile
+  const importsOf = (from: string): string[] =>
+    (agent.followsImports ? importsIn(ifReadable(() => readProjectFile(root, from))) : [])
+      .map((path) => posix.join(posix.dirname(from), path))
+      .filter((path) => isThere(path) && !workspaceFile(root, path).leavesRoot)
+
+  // Links may give one file several names, and imports may form a cycle.
+  const seen = new Set<string>()
+  const isNew = (path: string): boolean => seen.size < seen.add(workspaceFile(root, path).location).size
+  const read = [
+    own,
+    ...(agent.readsFirstOnly ? [] : existing),
+    ...findProjectFiles(root, otherInstructionFiles),
+  ].filter(isNew)
+  for (const path of read) read.push(...importsOf(path).filter(isNew))
+  const hidden = [...names, ...(fallback ? [fallback.file] : [])].filter(isThere).filter(isNew)
+  // Another agent's file that this one imports is shared, and lines in both would be read twice.
+  const isLink = !ifReadable(() => readProjectFile(root, own))?.includes('@')
+  const shared = importsOf(own).findLast((path) => isLink || /(?:AGENTS|CLAUDE|GEMINI)\.md$/.test(path))
+  return { usual: shared ?? own, read, hidden }
+}
+
+/** The settings folders of the home folder hold the user's files for all projects, which hide nothing. */
+function liesAtOrAbove(folder: string, paths: string[]): boolean {
+  if (paths.some((path) => exists(`${folder}/${path}`) && !(path.startsWith('.') && isHomeFolder(folder)))) return true
+  return dirname(folder) !== folder && liesAtOrAbove(dirname(folder), paths)
 }

@@ -2,6 +2,9 @@
 
 export type FileText = string | undefined
 
+/** A file's text has one character for each byte. A name in it must be read as the agent reads it, as UTF-8. */
+export const decoded = (text: FileText = ''): string => Buffer.from(text, 'latin1').toString()
+
 export const splice = (text: string, start: number, end: number, added = ''): string =>
   text.slice(0, start) + added + text.slice(end)
 

@@ -2,8 +2,10 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { text as readAll } from 'node:stream/consumers'
 import { describe, expect, it } from 'vitest'
+import { HOOK_COMMAND } from '../../src/connect/agents.js'
 import { cleanEnvironment, ctx, EXECUTABLE } from '../support/ctx.js'
 import { fakeSecrets } from '../support/fake-secrets.js'
+import { expectHookWorksIn } from '../support/hook-shell.js'
 import { LESSONS, lesson, OBSERVATIONS, observations, TWO_DOMAINS } from '../support/lessons.js'
 import { shop } from '../support/shop.js'
 import { folder } from '../support/workspace.js'
@@ -220,12 +222,16 @@ describe('exit 0 with no reply', () => {
 })
 
 describe('--print-config', () => {
+  it.each(['sh', 'bash'])('prints a command that does nothing in %s without ctx, and answers with it', (shell) => {
+    expectHookWorksIn([shell, '-c'])
+  })
+
   it.each([
     ['claude', 'UserPromptSubmit', 15],
     ['codex', 'UserPromptSubmit', 15],
     ['gemini', 'BeforeAgent', 15_000],
   ])('prints the settings for %s', (agent, event, timeout) => {
     const settings = JSON.parse(ctx(folder(), ['hook', '--print-config', agent]).stdout)
-    expect(settings.hooks[event]).toEqual([{ hooks: [{ type: 'command', command: 'ctx hook', timeout }] }])
+    expect(settings.hooks[event]).toEqual([{ hooks: [{ type: 'command', command: HOOK_COMMAND, timeout }] }])
   })
 })

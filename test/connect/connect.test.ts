@@ -3,7 +3,9 @@ import { delimiter } from 'node:path'
 import { parse as parseJsonc } from 'jsonc-parser'
 import { parse as parseToml } from 'smol-toml'
 import { describe, expect, test } from 'vitest'
-import { ctx, ctxJson } from '../support/ctx.js'
+import { HOOK_COMMAND, SERVER_VARIABLES } from '../../src/connect/agents.js'
+import { INSTRUCTIONS } from '../../src/connect/instructions.js'
+import { ctx, ctxJson, PROJECT } from '../support/ctx.js'
 import { fakeSecrets } from '../support/fake-secrets.js'
 import { folder } from '../support/workspace.js'
 
@@ -21,6 +23,8 @@ const connect = (workspace, ...args: string[]) => ctxJson(workspace, 'connect', 
 const actionsOf = ({ json }) => json.changes.map(({ action, source_path }) => `${action} ${source_path}`)
 const withLines = (workspace) =>
   Object.entries(contentOf(workspace)).flatMap(([path, text]) => (text?.includes('ctx:begin') ? path : []))
+const findingOf = (workspace, agent: string, env = {}) =>
+  ctxJson(workspace, 'doctor', ['--only', 'config'], { env }).json.findings.find(({ id }) => id === `agent_${agent}`)
 
 describe.each([
   ['claude', '.mcp.json', 'CLAUDE.md', '.claude/settings.json'],
@@ -38,7 +42,9 @@ describe.each([
     expect(JSON.stringify(contentOf(workspace))).not.toContain('ctx hook')
     connect(workspace, agent, '--hook')
     const connected = contentOf(workspace)
-    expect(serversIn(connected[serverFile])).toEqual({ ctx: SERVER })
+    expect(serversIn(connected[serverFile])).toEqual({
+      ctx: agent === 'codex' ? { ...SERVER, env_vars: SERVER_VARIABLES } : SERVER,
+    })
     expect(connected[instructionsFile].trimEnd().split('\n')).toHaveLength(6)
     expect(JSON.parse(connected[hookFile]).hooks).toEqual(
       JSON.parse(ctx(workspace, ['hook', '--print-config', agent]).stdout).hooks,
@@ -48,6 +54,23 @@ describe.each([
     expect(ctx(workspace, ['connect', agent, '--remove']).stdout).toContain('would remove')
     expect(contentOf(workspace)).toEqual(connected)
     connect(workspace, agent, '--remove')
+    expect(contentOf(workspace)).toEqual({})
+  })
+
+  test('has the unguarded hook of version 0.2.0 pointed out, upgraded in place and removed', () => {
+    const workspace = folder()
+    connect(workspace, agent, '--hook')
+    const current = contentOf(workspace)
+    const old = { [hookFile]: current[hookFile].replaceAll(HOOK_COMMAND, 'ctx hook') }
+    expect(findingOf(workspace, agent).severity).toBe('pass')
+    expect(findingOf(workspace.write(old), agent)).toMatchObject({
+      severity: 'warn',
+      detail: expect.stringContaining('unguarded'),
+      remediation: `Run "ctx connect ${agent} --hook --apply".`,
+    })
+    expect(actionsOf(connect(workspace, agent, '--hook'))).toContain(`update ${hookFile}`)
+    expect(contentOf(workspace)).toEqual(current)
+    connect(workspace.write(old), agent, '--remove')
     expect(contentOf(workspace)).toEqual({})
   })
 
@@ -74,7 +97,7 @@ describe.each([
     const after = contentOf(workspace)
     expect(after[instructionsFile].startsWith(before[instructionsFile])).toBe(true)
     expect(after[serverFile]).toMatch(/"db".* last.*"ctx"/s)
-    expect(after[hookFile]).toMatch(/"lint".*"ctx hook"/s)
+    expect(after[hookFile]).toMatch(/"lint".*ctx hook/s)
     for (const path of [serverFile, instructionsFile, hookFile])
       expect(/(?<!\r)\n/.test(after[path]), path).toBe(/(?<!\r)\n/.test(before[path]))
     connect(workspace, agent, '--remove')
@@ -124,6 +147,11 @@ describe('the instructions', () => {
     ['codex', { 'AGENTS.md': 'Mine', 'AGENTS.override.md': 'Local' }, 'AGENTS.override.md'],
     ['codex', { 'TEAM.md': 'Mine', '.codex/config.toml': 'project_doc_fallback_filenames = ["TEAM.md"]' }, 'TEAM.md'],
     ['gemini', { '.gemini/settings.json': '{"context": {"fileName": ["AGENTS.md"]}}' }, 'AGENTS.md'],
+    ['gemini', { '.gemini/settings.json': '{"context": {"fileName": "RÈGLES.md"}}' }, 'RÈGLES.md'],
+    ['gemini', { '.gemini/settings.json': '{"context": {"fileName": "R\\u00c8GLES.md"}}' }, 'RÈGLES.md'],
+    ['codex', { '说明.md': 'Mine', '.codex/config.toml': 'project_doc_fallback_filenames = ["说明.md"]' }, '说明.md'],
+    ['claude', { 'voilà/AGENTS.md': 'Mine', 'CLAUDE.md': '@voilà/AGENTS.md\n' }, 'voilà/AGENTS.md'],
+    ['claude', { 'docs/style.md': 'Mine', 'CLAUDE.md': '@docs/style.md\n' }, 'CLAUDE.md'],
   ])('of %s go, with %j, into %s', (agent, files, path) => {
     const workspace = folder(files)
     connect(workspace, agent)
@@ -143,6 +171,46 @@ describe('the instructions', () => {
     expect(withLines(workspace)).toEqual(['AGENTS.md'])
     connect(workspace, 'claude', '--remove')
     expect(contentOf(workspace)).toEqual(before)
+  })
+
+  test('are not written under a name that is not UTF-8', () => {
+    const workspace = folder({ '.gemini/settings.json': Buffer.from('{"context":{"fileName":"RÈGLES.md"}}', 'latin1') })
+    expect(connect(workspace, 'gemini').json.changes[1].reason).toContain('not UTF-8')
+    expect(withLines(workspace)).toEqual([])
+  })
+
+  test.each([
+    ['claude', 'CLAUDE.local.md', {}],
+    ['claude', '.claude/CLAUDE.md', { 'CLAUDE.md': 'Mine' }],
+    ['claude', '.claude/rules/tools/ctx.md', {}],
+    ['claude', 'docs/b.md', { 'CLAUDE.md': '@docs/a.md', 'docs/a.md': '@b.md @../CLAUDE.md' }],
+    ['gemini', 'B.md', { 'A.md': 'Mine', '.gemini/settings.json': '{"context": {"fileName": ["A.md", "B.md"]}}' }],
+  ])('of %s are found after a move to %s', (agent, path, files) => {
+    const workspace = folder({ ...files, [path]: `${INSTRUCTIONS}\n` })
+    expect(actionsOf(connect(workspace, agent))).toContain(`keep ${path}`)
+    expect(withLines(workspace)).toEqual([path])
+    expect(findingOf(workspace, agent)).toMatchObject({ severity: 'pass', data: { instructions: path } })
+    expect(actionsOf(connect(workspace, agent, '--remove'))).toContain(`remove ${path}`)
+    expect(withLines(workspace)).toEqual([])
+  })
+
+  test.each(['CLAUDE.md', 'CLAUDE.local.md', '.claude/CLAUDE.md'])('leave AGENTS.md when %s above hides it', (path) => {
+    const parent = folder({ 'team/app/AGENTS.md': 'Mine\n' })
+    const project = { root: parent.path('team/app') }
+    connect(project, 'claude')
+    expect(findingOf(project, 'claude').severity).toBe('pass')
+    parent.write({ [path]: 'Theirs' })
+    expect(findingOf(project, 'claude')).toMatchObject({
+      severity: 'warn',
+      detail: expect.stringMatching(/AGENTS.md are not read/),
+    })
+    const isUsersOwn = path === '.claude/CLAUDE.md'
+    expect(findingOf(project, 'claude', { HOME: parent.root }).severity).toBe(isUsersOwn ? 'pass' : 'warn')
+    expect(connect(project, 'claude').json.steps.join()).toContain('@AGENTS.md')
+    expect(findingOf(project, 'claude')).toMatchObject({ severity: 'pass', data: { instructions: 'CLAUDE.md' } })
+    connect(project, 'claude', '--remove')
+    expect(readdirSync(project.root)).toEqual(['AGENTS.md'])
+    expect(withLines(parent)).toEqual([])
   })
 
   test('are brought up to date in place, and what the user wrote after them stays', () => {
@@ -183,6 +251,101 @@ test('a server or hook that the user set up in another way is neither doubled no
   connect(workspace, 'gemini', '--hook')
   expect(connect(workspace, 'gemini', '--remove').json.changes[0].reason).toContain('by hand')
   expect(contentOf(workspace)['.gemini/settings.json']).toBe(JSON.stringify(own))
+})
+
+test.each([
+  ['no timeout', { hooks: [{ type: 'command', command: 'ctx hook' }] }],
+  ['another timeout', { hooks: [{ type: 'command', command: 'ctx hook', timeout: 5 }] }],
+  ['one more key', { hooks: [{ type: 'command', command: 'ctx hook', timeout: 15, statusMessage: 'Reading' }] }],
+  ['a matcher', { matcher: '', hooks: [{ type: 'command', command: 'ctx hook', timeout: 15 }] }],
+])('a hook that was written by hand, with %s, is left and said to be unguarded', (_, entry) => {
+  const own = JSON.stringify({ hooks: { UserPromptSubmit: [entry] } })
+  const workspace = folder({ '.codex/hooks.json': own })
+  expect(connect(workspace, 'codex', '--hook').json.changes[2]).toMatchObject({
+    action: 'keep',
+    reason: expect.stringMatching(/by hand.*unguarded/),
+  })
+  expect(findingOf(workspace, 'codex').remediation).toContain('--print-config')
+  connect(workspace, 'codex', '--remove')
+  expect(contentOf(workspace)).toEqual({ '.codex': null, '.codex/hooks.json': own })
+})
+
+describe('a hook that was moved', () => {
+  const [shared, local] = ['.claude/settings.json', '.claude/settings.local.json']
+  const printed = () => ctx(folder(), ['hook', '--print-config', 'claude']).stdout
+
+  test('to the local settings is found there, and not added again', () => {
+    const workspace = folder({ [local]: printed() })
+    expect(actionsOf(connect(workspace, 'claude', '--hook')).slice(2)).toEqual([`keep ${local}`])
+    expect(contentOf(workspace)[shared]).toBeUndefined()
+    expect(findingOf(workspace, 'claude')).toMatchObject({ severity: 'pass', data: { hook: local } })
+    expect(actionsOf(connect(workspace, 'claude', '--remove'))).toContain(`remove ${local}`)
+    expect(contentOf(workspace)).toEqual({})
+  })
+
+  test('in part is found in both files', () => {
+    const { UserPromptSubmit, PreToolUse } = JSON.parse(printed()).hooks
+    const workspace = folder({
+      [shared]: JSON.stringify({ hooks: { PreToolUse } }),
+      [local]: JSON.stringify({ hooks: { UserPromptSubmit } }),
+    })
+    expect(actionsOf(connect(workspace, 'claude', '--hook')).slice(2)).toEqual([`keep ${shared}`, `keep ${local}`])
+  })
+
+  test("into Codex's config.toml is found, and left", () => {
+    const own = '[[hooks.UserPromptSubmit]]\nhooks = [{ type = "command", command = "ctx hook", timeout = 15 }]\n'
+    const workspace = folder({ '.codex/config.toml': own })
+    expect(actionsOf(connect(workspace, 'codex', '--hook')).slice(2)).toEqual(['keep .codex/config.toml'])
+    connect(workspace, 'codex', '--remove')
+    expect(contentOf(workspace)).toEqual({ '.codex': null, '.codex/config.toml': own })
+  })
+})
+
+describe("Codex's env_vars", () => {
+  const path = '.codex/config.toml'
+  const old = '[mcp_servers.ctx]\ncommand = "ctx"\nargs = ["mcp"]\n'
+  const env = { BEADS_DIR: 'tracker' }
+
+  test('names each variable that the source reads, but for those of the terminal and the search path', () => {
+    const source = readdirSync(`${PROJECT}src`, { recursive: true, encoding: 'utf8' })
+      .filter((file) => file.endsWith('.ts'))
+      .map((file) => readFileSync(`${PROJECT}src/${file}`, 'utf8'))
+    const lines = source.flatMap((text) => text.match(/.*(?:process\.env|\benv\.GIT_).*/g) ?? [])
+    const read = new Set(lines.join('\n').match(/(?<=env\.|')[A-Z][A-Z_]+\b|\b[A-Z][A-Z_]+(?=.* } = process\.env)/g))
+    expect(read).toContain('BEADS_DIR')
+    expect(
+      [...read].filter(
+        (name) => !/^(?:PATH|PATHEXT|SHELL|TERM|NO_COLOR)$/.test(name) && !SERVER_VARIABLES.includes(name),
+      ),
+    ).toEqual([])
+  })
+
+  test.each([old, old.replaceAll('\n', '\r\n'), `${old}\n[mcp_servers.ctx.tools.map]\napproval_mode = "approve"\n`])(
+    'is added to the entry of version 0.2.0: %j',
+    (text) => {
+      const workspace = folder({ [path]: text })
+      expect(findingOf(workspace, 'codex', env)).toMatchObject({
+        severity: 'warn',
+        remediation: 'Run "ctx connect codex --apply".',
+      })
+      expect(actionsOf(connect(workspace, 'codex'))).toContain(`update ${path}`)
+      const upgraded = contentOf(workspace)[path]
+      expect(parseToml(upgraded).mcp_servers).toMatchObject({ ctx: { env_vars: SERVER_VARIABLES } })
+      expect(upgraded.replace(/env_vars.*\r?\n/, '')).toBe(text)
+      expect(findingOf(workspace, 'codex', env).severity).toBe('pass')
+    },
+  )
+
+  test('need not be there for the entry to be removed, and stays as the user wrote it', () => {
+    expect(actionsOf(connect(folder({ [path]: old }), 'codex', '--remove'))).toEqual([`remove ${path}`])
+    const own = `${old}env_vars = ["MINE"]\n`
+    const workspace = folder({ [path]: own })
+    expect(ctxJson(workspace, 'connect', ['codex', '--apply'], { env }).json.changes[0].reason).toContain(
+      'Add BEADS_DIR',
+    )
+    connect(workspace, 'codex', '--remove')
+    expect(contentOf(workspace)[path]).toBe(own)
+  })
 })
 
 test('what an agent added beside the entries survives their removal', () => {

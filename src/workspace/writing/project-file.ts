@@ -2,6 +2,7 @@
 import { lstatSync, rmdirSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { delimiter, dirname, join, resolve } from 'node:path'
+import fastGlob from 'fast-glob'
 import { CtxError } from '../../base/errors.js'
 import { workspaceFile } from '../guidance/files.js'
 import { describeProblem, readRegularFile } from '../read-file.js'
@@ -13,6 +14,10 @@ const BYTE_ORDER_MARK = /^\xef\xbb\xbf/
 
 /** `cause` follows the file's name in a sentence. */
 export const cannotEdit = (cause: string): CtxError => new CtxError('cannot_edit', cause)
+
+/** The paths that match, whether or not git ignores them. A link is listed, and not entered. */
+export const findProjectFiles = (root: string, globs: string[]): string[] =>
+  fastGlob.sync(globs, { cwd: root, followSymbolicLinks: false, onlyFiles: false, suppressErrors: true }).sort()
 
 /** One character for each byte, so that bytes which are not UTF-8 survive. Undefined if there is no such file. */
 export function readProjectFile(root: string, path: string): string | undefined {
