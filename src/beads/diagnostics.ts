@@ -4,22 +4,22 @@ import type { BeadsFile } from './export-file.js'
 import type { Ledger } from './ledger.js'
 import type { Records } from './records.js'
 
-/** `bd` may still be closing its database when the export has been written. */
-const CLOSING_MS = 5000
 const UNITS_MS = { day: 86_400_000, hour: 3_600_000, minute: 60_000, second: 1000 }
 
 /** `bd` exports only when asked to, so the file is compared with the database or, for a server, with the clock. */
 export function stalenessOf(file: BeadsFile, now: number): Diagnostic | undefined {
-  if (file.state !== 'loaded' || file.databaseWrittenAt === undefined) return undefined
-  const { path, exportedAt, databaseWrittenAt, exportCommand } = file
-  const isOnServer = databaseWrittenAt === 'on_server'
-  const lag = (isOnServer ? now : databaseWrittenAt) - exportedAt
-  if (lag < (isOnServer ? UNITS_MS.day : CLOSING_MS)) return undefined
-  const [unit, unitMs] = Object.entries(UNITS_MS).find(([, ms]) => lag >= ms) ?? ['second', 1000]
-  const age = plural(Math.floor(lag / unitMs), unit)
-  const cause = isOnServer
-    ? `may be stale: it is ${age} old, and the beads live on a Dolt server`
-    : `is stale: the Dolt database was written ${age} after it`
+  if (file.state !== 'loaded' || file.lastWrite === undefined) return undefined
+  const { path, exportedAt, lastWrite, exportCommand } = file
+  const lag = lastWrite === 'on_server' ? now - exportedAt : lastWrite.at - exportedAt
+  if (lastWrite === 'on_server' ? lag < UNITS_MS.day : lag <= 0) return undefined
+  const [unit, unitMs] = Object.entries(UNITS_MS).find(([, ms]) => lag >= ms) ?? []
+  const age = unit && unitMs ? plural(Math.floor(lag / unitMs), unit) : 'less than a second'
+  const cause =
+    lastWrite === 'on_server'
+      ? `may be stale: it is ${age} old, and the beads live on a Dolt server`
+      : lastWrite.isExact
+        ? `is stale: the Dolt database was written ${age} after it`
+        : `may be stale: the Dolt database was in use ${age} after it`
   return {
     reason: 'beads_export_stale',
     source_path: path,

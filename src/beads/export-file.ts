@@ -4,7 +4,8 @@ import { describeProblem, readRegularFile } from '../workspace/read-file.js'
 import { gitTopLevel, mainCheckoutOf } from '../workspace/root.js'
 import { namesIn, statOf } from '../workspace/stamp.js'
 import { insideRoot, pathFrom, realPath } from '../workspace/user-paths.js'
-import { doltWrittenAt, readTracker, settingsText, type Tracker } from './tracker.js'
+import { type LastWrite, lastDoltWrite } from './dolt.js'
+import { readTracker, settingsText, type Tracker } from './tracker.js'
 
 type BeadsLocation = {
   /** For display, and never absolute. */
@@ -24,10 +25,10 @@ export type BeadsFile =
   | (Pick<BeadsLocation, 'path' | 'exportCommand' | 'folderPath'> & {
       state: 'loaded'
       bytes: Buffer
-      /** Epoch milliseconds, as is the next. */
+      /** Epoch milliseconds. */
       exportedAt: number
       /** Known only for Dolt: `br` exports after each write, and touches its database on reads too. */
-      databaseWrittenAt: number | 'on_server' | undefined
+      lastWrite: LastWrite | 'on_server' | undefined
     })
 
 const DEFAULT_PATH = '.beads/issues.jsonl'
@@ -77,7 +78,7 @@ export function readBeadsFile(root: string): BeadsFile {
     folderPath,
     bytes: toUtf8(read.bytes),
     exportedAt: statOf(absolutePath)?.mtimeMs ?? 0,
-    databaseWrittenAt: database === 'dolt' ? doltWrittenAt(folder) : database === 'server' ? 'on_server' : undefined,
+    lastWrite: database === 'dolt' ? lastDoltWrite(folder) : database === 'server' ? 'on_server' : undefined,
   }
 }
 

@@ -1,9 +1,9 @@
-// What a `.beads` folder says about its tracker. The database is never opened, since even a read would write.
+// What a `.beads` folder says about its tracker. The database is never queried, since even a read would write.
 import { basename, join, resolve } from 'node:path'
 import { isJsonObject, parseJson } from '../base/jsonl.js'
 import { decodeText } from '../workspace/decode.js'
 import { readRegularFile } from '../workspace/read-file.js'
-import { namesIn, statOf } from '../workspace/stamp.js'
+import { namesIn } from '../workspace/stamp.js'
 
 export interface Tracker {
   /** False for a folder with neither settings nor a database. */
@@ -15,9 +15,7 @@ export interface Tracker {
   exports: string[]
 }
 
-const DOLT_FOLDERS = ['embeddeddolt', 'dolt', 'proxieddb']
-/** Dolt's journal and its table files hold the data. The other files beside them change on a mere read. */
-const DOLT_DATA = /^[\da-v]{32}(?:\.darc)?$/
+export const DOLT_FOLDERS = ['embeddeddolt', 'dolt', 'proxieddb']
 /** Logs and merge leftovers that lie beside the export. Old metadata sometimes names one by mistake. */
 const NOT_ISSUES = /^(?:deletions|interactions|sync_base|beads\.(?:base|left|right))\.jsonl$/
 
@@ -44,16 +42,6 @@ function databaseIn(names: readonly string[], doltMode: string): Tracker['databa
   if (DOLT_FOLDERS.some((name) => names.includes(name))) return 'dolt'
   if (/server$/i.test(doltMode)) return 'server'
   return names.some((name) => /^(?!vc\.db$|.*\.backup).*\.db$/.test(name)) ? 'sqlite' : undefined
-}
-
-/** When the Dolt database in a `.beads` folder was last written, in epoch milliseconds. */
-export function doltWrittenAt(folder: string): number {
-  const entriesOf = (parent: string): string[] => namesIn(parent).map((name) => join(parent, name))
-  const homes = DOLT_FOLDERS.map((name) => join(folder, name))
-  const stored = [...homes, ...homes.flatMap(entriesOf)].flatMap((each) => entriesOf(join(each, '.dolt/noms')))
-  const data = stored.filter((file) => DOLT_DATA.test(basename(file)))
-  const witnesses = data.length > 0 ? data : [...homes, ...stored]
-  return witnesses.reduce((latest, path) => Math.max(latest, statOf(path)?.mtimeMs ?? 0), 0)
 }
 
 /** A key such as `export.path`, dotted or nested. A YAML library would cost every run more than the ledger does. */

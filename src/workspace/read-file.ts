@@ -11,6 +11,8 @@ interface ReadOptions {
   maxBytes: number
   /** Refuse the file if its last path segment is a symbolic link. */
   noFollow?: boolean
+  /** Read only this much, from the end. */
+  lastBytes?: number
   /** Supplies the buffer, so that a caller who reads many files can reuse one. */
   allocate?: (size: number) => Buffer
 }
@@ -22,7 +24,7 @@ const READ_FLAGS = constants.O_RDONLY | constants.O_NONBLOCK
 /** Windows lacks this flag, so there a link is looked for before the file is opened. */
 const NO_FOLLOW: number = constants.O_NOFOLLOW ?? 0
 
-/** Reads a regular file whole. It never throws, and never waits on a FIFO or a device. */
+/** Reads a regular file. It never throws, and never waits on a FIFO or a device. */
 export function readRegularFile(absolutePath: string, options: ReadOptions): RawRead {
   let descriptor: number | undefined
   try {
@@ -31,10 +33,11 @@ export function readRegularFile(absolutePath: string, options: ReadOptions): Raw
     const stats = fstatSync(descriptor)
     if (!stats.isFile()) return { problem: 'not_a_file' }
     if (stats.size > options.maxBytes) return { problem: 'too_large' }
-    const buffer = (options.allocate ?? Buffer.allocUnsafe)(stats.size)
+    const size = Math.min(stats.size, options.lastBytes ?? stats.size)
+    const buffer = (options.allocate ?? Buffer.allocUnsafe)(size)
     let filled = 0
-    while (filled < stats.size) {
-      const count = readSync(descriptor, buffer, filled, stats.size - filled, filled)
+    while (filled < size) {
+      const count = readSync(descriptor, buffer, filled, size - filled, stats.size - size + filled)
       if (count === 0) break
       filled += count
     }
