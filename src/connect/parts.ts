@@ -42,7 +42,7 @@ const VARIABLES_LINE = `env_vars = [${SERVER_VARIABLES.map((name) => `"${name}"`
 const SERVER_TABLE = `[mcp_servers.ctx]\ncommand = "ctx"\nargs = ["mcp"]\n${VARIABLES_LINE}`
 const SERVER_TABLE_PATTERN =
   /^\[mcp_servers\.ctx\]\s+command *= *"ctx"\s+args *= *\[\s*"mcp",?\s*\](?:\s+env_vars *= *\[[\s\w",]*\])? *$/m
-const STARTS_CTX = /(?:^|[\s/\\"'])(?:ctx(?:\.cmd|\.git)?|bin[/\\]run\.js)["']? (mcp|hook)\b/
+const STARTS_CTX = /(?:^|[\s/\\"'])(?:ctx(?:\.cmd|\.git)?|bin[/\\]run\.js)["']?\s+(mcp|hook)\b/
 
 const objectOf = (value: unknown): JsonObject => (isJsonObject(value) ? value : {})
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : [])
@@ -117,8 +117,10 @@ const TOML_SERVER: Omit<Part, 'name' | 'path'> = {
 /** Codex gives a server only the variables that its table names. A list that the user wrote stays as it is. */
 function withVariables(text: string): string {
   const variablesIn = (toml: string): unknown => objectOf(objectOf(readToml(toml).mcp_servers).ctx).env_vars
-  const table = SERVER_TABLE_PATTERN.exec(text)
-  if (!table || variablesIn(text)) return text
+  const { command, args } = objectOf(objectOf(readToml(text).mcp_servers).ctx)
+  // Where comments stand among the table's lines, the new one goes under its heading.
+  const table = SERVER_TABLE_PATTERN.exec(text) ?? /^[ \t]*\[mcp_servers\.ctx\].*/m.exec(text)
+  if (!table || variablesIn(text) || !isDeepStrictEqual({ command, args }, SERVER)) return text
   const end = table.index + table[0].length
   const added = splice(text, end, end, newlineOf(text) + VARIABLES_LINE)
   return variablesIn(added) ? added : text

@@ -320,21 +320,23 @@ describe("Codex's env_vars", () => {
     ).toEqual([])
   })
 
-  test.each([old, old.replaceAll('\n', '\r\n'), `${old}\n[mcp_servers.ctx.tools.map]\napproval_mode = "approve"\n`])(
-    'is added to the entry of version 0.2.0: %j',
-    (text) => {
-      const workspace = folder({ [path]: text })
-      expect(findingOf(workspace, 'codex', env)).toMatchObject({
-        severity: 'warn',
-        remediation: 'Run "ctx connect codex --apply".',
-      })
-      expect(actionsOf(connect(workspace, 'codex'))).toContain(`update ${path}`)
-      const upgraded = contentOf(workspace)[path]
-      expect(parseToml(upgraded).mcp_servers).toMatchObject({ ctx: { env_vars: SERVER_VARIABLES } })
-      expect(upgraded.replace(/env_vars.*\r?\n/, '')).toBe(text)
-      expect(findingOf(workspace, 'codex', env).severity).toBe('pass')
-    },
-  )
+  test.each([
+    old,
+    old.replaceAll('\n', '\r\n'),
+    old.replaceAll('\n', ' # note\n'),
+    `${old}\n[mcp_servers.ctx.tools.map]\napproval_mode = "approve"\n`,
+  ])('is added to the entry of version 0.2.0: %j', (text) => {
+    const workspace = folder({ [path]: text })
+    expect(findingOf(workspace, 'codex', env)).toMatchObject({
+      severity: 'warn',
+      remediation: 'Run "ctx connect codex --apply".',
+    })
+    expect(actionsOf(connect(workspace, 'codex'))).toContain(`update ${path}`)
+    const upgraded = contentOf(workspace)[path]
+    expect(parseToml(upgraded).mcp_servers).toMatchObject({ ctx: { env_vars: SERVER_VARIABLES } })
+    expect(upgraded.replace(/env_vars.*\r?\n/, '')).toBe(text)
+    expect(findingOf(workspace, 'codex', env).severity).toBe('pass')
+  })
 
   test('need not be there for the entry to be removed, and stays as the user wrote it', () => {
     expect(actionsOf(connect(folder({ [path]: old }), 'codex', '--remove'))).toEqual([`remove ${path}`])
