@@ -33,6 +33,8 @@ const SHAPES: Record<string, (length: number) => string> = {
   'one long command': repeated('-u a -p ', 'echo redis-cli '),
   'a long table': repeated('user,password\n'),
   'open inserts': repeated('INSERT INTO t (password) VALUES ('),
+  'a long section': repeated('ann = "made-up"\n', '[passwords]\n'),
+  'assignments to several names': repeated('user, password = ('),
   'Kubernetes Secrets': repeated('kind: Secret\ndata:\n  a: b\n'),
 }
 

@@ -67,10 +67,10 @@ const LAYERS: Record<string, { why: string; uses: string; types?: string }> = {
   schemas: { why: 'The public shapes.', uses: 'graph beads evidence privacy workspace' },
   graph: { why: 'One set of edges, with no runner in it.', uses: 'languages beads evidence privacy workspace' },
   runners: { why: 'Commands and logs, whatever the request.', uses: 'languages', types: 'workspace' },
-  languages: { why: 'Syntax and imports follow from text alone.', uses: '', types: 'workspace' },
   beads: { why: 'One outside format, from bytes to meaning.', uses: 'privacy workspace' },
   evidence: { why: 'One outside format, from bytes to meaning.', uses: 'privacy workspace' },
-  privacy: { why: 'It depends on no setting, so it cannot be switched off.', uses: '' },
+  privacy: { why: 'It depends on no setting, so it cannot be switched off.', uses: 'languages' },
+  languages: { why: 'Syntax and imports follow from text alone.', uses: '', types: 'workspace' },
   workspace: { why: 'Files and git, with no knowledge of what a file means.', uses: '' },
 }
 

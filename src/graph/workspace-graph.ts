@@ -63,6 +63,11 @@ export class WorkspaceGraph {
     )
   })
 
+  /** The text that may be shown of any path that an answer names. It is '' for one that is not a listed file. */
+  maskedText(path: string): string {
+    return this.files.has(path) ? this.facts(path).text() : ''
+  }
+
   /** Why a file's content must not be shown, if it must not. */
   readonly withholding = memoize((path: string): Withholding | undefined => {
     const unsafe = secretClassOf(path, this.files.content(path))

@@ -65,7 +65,7 @@ async function mapOf(request: MapRequest, snapshot: Snapshot): Promise<MapReport
   } as const
   if (snapshot.files.has(base)) {
     const size = sizeOf({ path: base, files: [lookAt(base, '', graph)] })
-    return publishLookUp({ ...head, ...size, ...outlineOfFile(base, graph), ...NO_FOLDER })
+    return publishLookUp({ ...head, ...size, ...outlineOfFile(base, graph), ...NO_FOLDER }, graph, base)
   }
   const isShown = (path: string): boolean => !snapshot.settings.isSensitive(path)
   const files = snapshot.files
@@ -92,7 +92,7 @@ async function mapOf(request: MapRequest, snapshot: Snapshot): Promise<MapReport
   )(files.map(({ path }) => path))
     .filter(({ source_path }) => isShown(source_path))
     .sort((a, b) => depthOf(a.source_path) - depthOf(b.source_path))
-  return publishLookUp({
+  const report: MapReport = {
     ...head,
     diagnostics: await gapsOf(base, files, snapshot, graph),
     ...size,
@@ -124,7 +124,8 @@ async function mapOf(request: MapRequest, snapshot: Snapshot): Promise<MapReport
     rule_count: rules.length,
     ready_beads: ready.slice(0, MOST.beads).map(({ id, priority, title }) => ({ bead_id: id, priority, title })),
     ready_bead_count: ready.length,
-  })
+  }
+  return publishLookUp(report, graph)
 }
 
 function pathAskedFor(typed: string | undefined, { root, files }: Snapshot): string {

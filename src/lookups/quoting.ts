@@ -51,9 +51,12 @@ export function signatureIn(
   return { line, text: text.trim().replace(/\s*(?:=>\s*)?[{:]$/, '') }
 }
 
-/** The last step before an answer leaves the program: redact every string, and only then cut the long ones. */
-export async function publishLookUp<T>(draft: T): Promise<T> {
-  return shortened((await redactDeep(draft)).value)
+/**
+ * The last step before an answer leaves the program: redact every string, and only then cut the long ones. `subject`
+ * is the file that was asked about, if one was.
+ */
+export async function publishLookUp<T>(draft: T, graph: WorkspaceGraph, subject = ''): Promise<T> {
+  return shortened((await redactDeep(draft, { maskedTexts: (path) => [graph.maskedText(path || subject)] })).value)
 }
 
 export const shortened = <T>(redacted: T): T =>

@@ -79,7 +79,7 @@ async function reportsOf(request: SymbolsRequest, snapshot: Snapshot): Promise<S
       typeof finding === 'string'
         ? { status: 'file' as const, ...outlineOfFile(finding, graph), ...NO_SYMBOL }
         : await describe(finding, room, snapshot, graph)
-    reports.push(await publishLookUp({ ...head, ...body }))
+    reports.push(await publishLookUp({ ...head, ...body }, graph, typeof finding === 'string' ? finding : ''))
   }
   return reports
 }

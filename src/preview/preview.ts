@@ -144,5 +144,10 @@ export async function buildPreview(
     request.why === undefined
       ? undefined
       : explainPath(request.why, { ...outcome, offering }, ranking, searched, graph, root)
-  return publish(shapePreview({ ...outcome, why, workspaceId: await workspaceId }, snapshot, graph), root)
+  return publish(
+    shapePreview({ ...outcome, why, workspaceId: await workspaceId }, snapshot, graph),
+    root,
+    graph,
+    changes.edits,
+  )
 }

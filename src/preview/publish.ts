@@ -1,3 +1,5 @@
+import type { Edit } from '../graph/changes/edit.js'
+import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { relativeToRoot, withoutLocalPaths } from '../output/local-paths.js'
 import { cut } from '../output/report.js'
 import { MASK, redactDeep, worstStatus } from '../privacy/redact.js'
@@ -10,8 +12,17 @@ const MAX_JSON_BYTES = 62_000
 const CHARACTERS = { echo: 2000, message: 400, reason: 300, title: 160, via: 140, within: 60 }
 
 /** The last step before a preview leaves the program: redact every string, and only then cut the long ones. */
-export async function publish(draft: Preview, root: string): Promise<Preview> {
-  const { value: preview, masked } = await redactDeep(draft)
+export async function publish(
+  draft: Preview,
+  root: string,
+  graph: WorkspaceGraph,
+  edits: readonly Edit[],
+): Promise<Preview> {
+  const editOf = new Map(edits.map((edit) => [edit.path, edit]))
+  const { value: preview, masked } = await redactDeep(draft, {
+    maskedTexts: (path) => [graph.maskedText(path), editOf.get(path)?.before.text() ?? ''],
+    secrets: (path) => editOf.get(path)?.secrets(),
+  })
   const { bundle, request } = preview
   const tidy = (text: string, most: number): string => cut(withoutLocalPaths(text, root), most)
   const itemsOf = ({ bundle: lists }: Preview): PreviewItem[] => [

@@ -1,10 +1,10 @@
 // Finds the literals that their place among a call's arguments shows to be secrets, in any language.
-import { type Strength, strengthOf, USER, wordsOf } from './names.js'
+import { STRENGTHS, type Strength, strengthOf, USER, wordsOf } from './names.js'
 import type { Offsets } from './spans.js'
 import { isSecretValue, looksGenerated } from './values.js'
 
 /** A literal of one word that follows a bracket, a comma, a keyword or an assignment. */
-const LITERAL = /["'`](?<=(?:[(,[{>=]|\w[: ]|["']:)\s{0,80}[bru@]?.)([^\s"'`]{3,160})(?=["'`](?! ?(?::\s|=>)))/g
+const LITERAL = /["'`](?<=(?:[(,[{>=]|\w[: ]|["']:)\s{0,80}[bru@]?.)([^\s"'`]{3,160})(?=["'`](?! ?(?::|=>)))/g
 /** How far back a statement is read. */
 const REACH = 240
 /** Without one of these before it, only a literal that looks generated is worth a closer look. */
@@ -19,9 +19,9 @@ const CONVERSION =
 const TAKES_PAIR =
   /(?:(?:basic|digest|ntlm|plain|proxy|password) ?auth\w*(?: token)?|auth (?:preemptive )?basic|^basic|credentials?(?: new| basic)?|user ?(?:name )?password|^auth)$/
 const SIGNS_IN =
-  /\b(?:auth|authenticate|log ?[io]n|sign ?(?:in|up)|bind|p?connect|connection|dial|sequelize|pdo|(?:create|add|register) (?:super ?)?user)\b/
+  /\b(?:auth$|auth with|auth token$|authenticate|log ?[io]n|sign ?(?:in|up)|bind|p?connect|connection|dial|sequelize|pdo|(?:create|add|register) (?:super ?)?user)\b/
 const TYPES =
-  /\b(?:fill(?: in)?|type(?: text)?|send keys|press sequentially|(?:set|enter|input) (?:value|text)|val|set)$/
+  /\b(?:fill(?: in)?|type(?: text)?|send keys|press sequentially|(?:set|enter|input) (?:value|text))$|^(?:val|set)$/
 /** The place of the key or the password among the arguments of well-known functions. */
 const KEYED: [callee: RegExp, place: number][] = [
   [/\b(?:jwt|jws|jsonwebtoken) (?:sign|verify|encode|decode)$|\bcreate (?:hmac|(?:de)?cipher(?:iv)?)$/, 1],
@@ -61,7 +61,8 @@ export function findArguments(text: string): Offsets[] {
     if (PARAMETER.test(value) || text[index + value.length + 1] !== text[index]) continue
     const call = callBefore(text.slice(Math.max(0, index - REACH), index).replace(/(?<!\w)[bru@]$/, ''))
     const isHinted = [call.head, call.earlier.at(-1) ?? '', call.keyword].some((part) => part.search(HINT) >= 0)
-    const strength = isHinted || looksGenerated(value) ? strengthIn(call) : undefined
+    const isLast = !/^\s*,/.test(text.slice(index + value.length + 2, index + value.length + 4))
+    const strength = isHinted || looksGenerated(value) ? strengthIn(call, isLast) : undefined
     const name = call.earlier.at(-1) ?? ''
     if (!strength || (strength === 'faint' && !looksGenerated(value))) continue
     if (isSecretValue(value, { name, strength: strength === 'faint' ? 'key' : strength, bare: 'none' }))
@@ -100,13 +101,13 @@ function callBefore(before: string): Call {
 }
 
 /** How little the literal must look like a secret. `faint` asks for one that looks generated. */
-function strengthIn({ head, earlier, keyword }: Call): Strength | undefined {
+function strengthIn({ head, earlier, keyword }: Call, isLast: boolean): Strength | undefined {
   const name = /([\w.:>$-]{1,80})["']?\]?\s*(?:=>?|:)?\s*$/.exec(head.slice(-90))?.[1] ?? ''
   const callee = wordsOf(name).join(' ')
   const own = wordsOf(name.split(/\.|->/).at(-1) ?? '').join(' ')
   const last = earlier.at(-1) ?? ''
   const followsUser = USER.test(last.slice(-80))
-  if (/^(?:with|text|value)?[\s:=>]*$/.test(keyword) && TYPES.test(own)) {
+  if (/^(?:with|text|value)?[\s:=>]*$/.test(keyword) && TYPES.test(own) && (isLast || own !== 'set')) {
     const field = strengthOfField(earlier.length > 0 ? last : head.replace(/[\w$]+\s*$/, ''))
     if (field) return field
   }
@@ -125,7 +126,7 @@ function strengthIn({ head, earlier, keyword }: Call): Strength | undefined {
     // Signals connect and functions bind too, but not after a host.
     if (SIGNS_IN.test(own) && followsUser)
       return /connect|bind/.test(own) && earlier.length < 2 && !/["']/.test(last) ? 'weak' : 'password'
-    if (/\b(?:log ?in|sign ?in|authenticate)$/.test(own) && earlier.length === 1)
+    if (/\b(?:log ?in|sign ?in|authenticate)$/.test(own) && earlier.length === 1 && (isLast || !isAssigned))
       return /^["'][\w.@-]+["']$/.test(last) && !own.endsWith('authenticate') ? 'password' : 'weak'
     if (/^["'](?:Bearer|Basic)["']$/.test(last) && /auth/.test(callee)) return 'weak'
     if (SIGNS_IN.test(own) && (earlier.length > 1 ? /^["']\w+["']$/.test(last) : /\.auth$/.test(name))) return 'weak'
@@ -141,5 +142,5 @@ function strengthIn({ head, earlier, keyword }: Call): Strength | undefined {
 function strengthOfField(selector: string): Strength | undefined {
   const names = selector.match(/[\w-]+(?: [a-z]+)?/gi) ?? []
   const strengths = names.map((name) => strengthOf(name.replace(/[-_ ]?(?:field|input|box|label)$/i, '')))
-  return (['password', 'key', 'weak'] as const).find((strength) => strengths.includes(strength))
+  return STRENGTHS.find((strength) => strength !== 'faint' && strengths.includes(strength))
 }

@@ -1,6 +1,7 @@
 // Finds the secrets that a command line takes by a short flag, by their place, or on its standard input.
+import { lazy } from '../base/collections.js'
 import type { Strength } from './names.js'
-import { type Offsets, spansOf } from './spans.js'
+import { execAt, type Offsets, spansOf } from './spans.js'
 import { isSecretValue } from './values.js'
 
 /** Between two words of a command, also where it is written as a list or goes on in the next line. */
@@ -56,11 +57,13 @@ const PLACES: [programs: string, lead: string][] = [
     `${GAP}${FLAGS}(?:["']%s(?:\\\\n)?["'] )?(?=[^\\n|]{1,200}\\|${WORDS}${READER})(?:["']?[\\w$.{}-]{1,64}:(?=[^\\n]{1,200}chpasswd))?(?![^\\n|]{0,64}:[^\\n]{1,200}chpasswd)`,
   ],
 ]
-const ANY_PROGRAM = new RegExp(`\\b(?:${PLACES.map(([programs]) => programs).join('|')})\\b`, 'g')
-const ARGUMENTS = PLACES.map(([programs, lead]) => ({
-  program: new RegExp(`^(?:${programs})$`),
-  rest: new RegExp(`(?:\\.exe)?${lead}${VALUE}`, 'y'),
-}))
+const anyProgram = lazy(() => new RegExp(`\\b(?:${PLACES.map(([programs]) => programs).join('|')})\\b`, 'g'))
+const argumentsOf = lazy(() =>
+  PLACES.map(([programs, lead]) => ({
+    program: new RegExp(`^(?:${programs})$`),
+    rest: lazy(() => new RegExp(`(?:\\.exe)?${lead}${VALUE}`, 'y')),
+  })),
+)
 const HERE_STRING = new RegExp(`<<<(?<=${READER}[^\\n]{0,200}) ?(?:["']?\\w{1,64}:(?<=chpasswd.{0,80}))?${VALUE}`, 'g')
 /** In any other program, `-p` beside a user's flag may still be a port or a project. */
 const BESIDE_USER = new RegExp(
@@ -74,23 +77,22 @@ const REDIS_AUTH = /\bAUTH (?:[a-z]{1,32} )?([^\s"'`]{1,160})(?=$|[\r\n"'`])/g
 
 export function findInCommands(text: string): Offsets[] {
   const secretAs = (strength: Strength) => (value: string) =>
-    isSecretValue(value, { name: 'passphrase', strength, bare: 'word' }) && !/^[<>[{(]/.test(value)
+    isSecretValue(value, { name: 'passphrase', strength, bare: 'word' }) && !/^[<>[{(]|^\/\//.test(value)
   const spans = [
     ...[HERE_STRING, ACL_PASSWORD].flatMap((place) => spansOf(text, place, secretAs('password'))),
     ...[BESIDE_USER, REDIS_AUTH].flatMap((place) =>
       spansOf(text, place, (value) => secretAs('weak')(value) && !/\d:\d|^[A-Z\d_-]+$/.test(value)),
     ),
   ]
-  for (const { 0: name, index } of text.matchAll(ANY_PROGRAM))
-    for (const { program, rest } of ARGUMENTS) {
-      rest.lastIndex = index + name.length
-      const value = program.test(name) ? rest.exec(text)?.[1] : undefined
+  for (const { 0: name, index } of text.matchAll(anyProgram()))
+    for (const { program, rest } of argumentsOf()) {
+      const [all = '', value] = (program.test(name) && execAt(text, index + name.length, rest)) || []
       if (value === undefined) continue
       // A database's address may follow its password, and a bracket the whole command.
       const secret = value.replace(/(?<=\w)(?:@[\w.:/-]+$(?<=[a-z]{2}\d*|:\d+)|\)+$)/i, (tail) =>
         tail[0] === '@' && !/^(?:sql|rman|exp|imp)/.test(name) ? tail : '',
       )
-      const start = rest.lastIndex - value.length
+      const start = index + name.length + all.length - value.length
       if (secretAs('password')(secret)) spans.push([start, start + secret.length])
     }
   return spans

@@ -28,6 +28,10 @@ const NETRC = /\blogin[ \t]{1,8}\S{1,128}\s{1,16}password[ \t]{1,8}(\S+)/g
 const SQL_PASSWORD =
   /(?:identified(?: with \w{1,40})? by|(?:with|encrypted|login) password) {1,8}'([^'\n]{1,256})(?=')/gi
 
+/** The words that restore a wallet. An assembler's mnemonic is far shorter. */
+const MNEMONIC =
+  /(?:mnemonic|(?:seed|recovery|backup)[ _-]?(?:phrase|words))\w{0,20}[^\n\p{L}]{1,8}(?:&?str(?:ing)? = )?\s{0,80}["'`]?((?:\p{L}{3,8}\s{1,20}){11,23}\p{L}{3,8})(?=["'`]|[ \t]*(?:$|[\r\n#]))/giu
+
 const isLiteral = (value: string): boolean => !isPlaceholder(value) && !value.startsWith(MASK)
 
 /** A sentence such as "Authorization: Bearer tokens are…" has a plain word where the credential would be. */
@@ -53,6 +57,7 @@ export function findCredentials(text: string): Offsets[] {
     ...spansOf(text, URL_PASSWORD_WITH_SLASH, (password) => isLiteral(password) && /[A-Z\d+=]/.test(password)),
     ...spansOf(text, ENCODED_PAIR, (password) => isLiteral(password) && !/^[a-z_-]+$/.test(password)),
     ...spansOf(text, DIGEST),
+    ...(/mnemonic|phrase|words/i.test(text) ? spansOf(text, MNEMONIC) : []),
     ...spansOf(text, COOKIE_HEADER, (pairs) => pairs.split(';').some(isSessionCookie)),
   ]
 }

@@ -10,7 +10,9 @@ const WORD = /[\s"'`:>]([A-Za-z\d]{12,64})(?=$|[\s"'`@<]|\.(?:$|\s))/g
 const LABELLED = /(?:id|sha\d*|hash|commit|digest|nonce|salt|etag|name|class|func|def|type|struct)["']?\W{1,5}$/i
 /** A sentence may end in a colon, and give the word in a line or a block of its own. */
 const INTRODUCED = /:\s*\n(?:```\w*\s*\n)?\s*$/
-const REPEAT = /[^\s"'`=:,;|()<>[\]{}]{8,}/g
+const LITERAL = /["'`]([^"'`\n]{3,400})(?=["'`])/g
+/** A word, and one that is part of a URL. */
+const WORDS = [/[^\s"'`=:,;|()<>[\]{}]{8,}/g, /[\w!#%^*+-]{8,}/g]
 
 export function findGenerated(text: string): Offsets[] {
   return spansOf(text, WORD, looksGenerated).filter(([start, end]) => {
@@ -26,12 +28,21 @@ export function findGenerated(text: string): Offsets[] {
   })
 }
 
-/** The other places at which a text spells a distinctive secret that was found in it. */
+/** A value such as `password2` or `team-123` may be a name elsewhere. */
+const isDistinctive = (value: string): boolean =>
+  looksIssued(value) && (looksRandom(value) || !(HINT.test(value) || /[_.-]/.test(value)))
+
+/** The other places at which a text contains a distinctive secret that was found in it. */
 export function findRepeats(text: string, found: readonly Offsets[]): Offsets[] {
-  // A value such as `password2` or `team-123` may be a name elsewhere.
-  const isDistinctive = (value: string): boolean =>
-    looksIssued(value) && (looksRandom(value) || !(HINT.test(value) || /[_.-]/.test(value)))
   const secrets = new Set(found.map((span) => text.slice(...span)).filter(isDistinctive))
-  if (secrets.size === 0) return []
-  return spansOf(text, REPEAT, (word) => secrets.has(word) || secrets.has(word.replace(/\.$/, '')))
+  return secrets.size === 0 ? [] : findValues(text, secrets)
+}
+
+/** The places of known secrets. One that could also be a name counts only as a whole literal. */
+export function findValues(text: string, secrets: ReadonlySet<string>): Offsets[] {
+  const isKnown = (word: string): boolean => secrets.has(word) && isDistinctive(word)
+  return [
+    ...spansOf(text, LITERAL, (value) => secrets.has(value)),
+    ...WORDS.flatMap((word) => spansOf(text, word, (value) => isKnown(value) || isKnown(value.replace(/\.$/, '')))),
+  ]
 }

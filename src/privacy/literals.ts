@@ -1,6 +1,6 @@
 // Reads the literal at a place, through whatever wraps it. A value is judged by its start before its end is sought.
-import { atMostWeak, type Strength } from './names.js'
-import { indentedBlock, isAt, matchAt, type Offsets, sticky } from './spans.js'
+import { atMostWeak, holdsValue, type Strength } from './names.js'
+import { execAt, indentedBlock, isAt, matchAt, type Offsets, sticky } from './spans.js'
 import { isSecretValue, JUDGED_LENGTH, looksIssued, looksRandom } from './values.js'
 
 /**
@@ -15,14 +15,16 @@ export type Binding = { name: string; strength: Strength; at: number; bare: Bare
 export const QUOTE = /'\\''|'"'"'|"""|'''|\\{0,3}["'`]/
 /** A value in a connection string, as in `Pwd={…};`. */
 const BRACED = /\{(?=[^\s"'{}]{1,160}\};)|(?<=;\w{1,12}=)\{/y
-const OPENING = sticky`''(?=\w)|(?:[bruflne@$]|u8|[br]{2})?#{0,3}(?:${QUOTE})|(?:%q|~s)[({[]|qq?\{|\[\[|<!\[CDATA\[`
+const OPENING = sticky`(?:"\\"|'"|"')(?=\w[^\s"']{0,160}["'\\]{2})|''(?=\w)|(?:[bruflne@$]|u8|[br]{2})?#{0,3}(?:${QUOTE})|(?:%q|~s)[({[]|qq?\{|\[\[|<!\[CDATA\[`
 const CLOSERS: Record<string, string> = { '(': ')', '{': '}', '[': ']' }
 const GAP = sticky`(?:[ \t]|\\(?=\s)|/\*[^*]{0,80}\*/){0,80}(?:(?:(?:#|//) [^\n]{0,120})?\r?\n[ \t]{0,80}){0,3}`
+/** What gives the value to use where a lookup finds none, perhaps from a closure. */
+export const FALLBACK = sticky`(?:\s{0,80}\.\w{1,16}\(\)){0,2}(?:\s{0,80}\.(?:unwrap_or|(?:get_?)?or_?(?:else|default))\w{0,8} ?[({]| \{| do\b)\s{0,80}(?:\|\w{0,16}\||\(\w{0,16}\) ?[-=]>)?(?:\s{0,80}\{)?(?=\s{0,80}(?:[\w:]{1,20}\()?["'])`
 /** A YAML anchor or tag, a bracket, a lookup that has a fallback, or a call. */
-const WRAPPER = sticky`[&!]!?[\w-]{1,40}(?=\s)|\((?=\s{0,80}(?:\w?["'\x60]|[#/]))|\{(?= ?["'][^"'\n]{1,160}["'] ?\})|(?:<<|<\w{1,16}>|\([\w *]{1,24}\) ?|[\w.!]{1,40} \? )(?=")|\$\(cat |[\w$.:]{0,40}(?:env|get|fetch)\w{0,20}\(["'][\w.:-]{1,64}["'], ?(?:default ?=)?|[\w$.:]{1,64}(?:[([]["'][\w.:-]{1,64}["'][)\]])?(?:\s{1,40}(?:\|\||\?\?|\?:|or)|\.(?:unwrap_or|orElse)\(|(?<=\)) \{(?= ["']))|ConvertTo-SecureString(?: -String)?|(?:new |&|\[\])?[a-z](?:[\w.:<>]|\(\)\.){0,60}!?\((?=\s{0,80}(?:[\w.:]{1,40}\(|\w?["'\x60]|default ?=))(?:default ?=)?`
+const WRAPPER = sticky`[&!]!?[\w-]{1,40}(?=\s)|\((?=\s{0,80}(?:\w?["'\x60]|[#/]))|\{(?= ?["'][^"'\n]{1,160}["'] ?\})|(?:<<|<\w{1,16}>|\([\w *]{1,24}\) ?|[\w.!]{1,40} \? )(?=")|\$\(cat |[\w$.:]{0,40}(?:env|get|fetch)\w{0,20}\(["'][\w.:-]{1,64}["'], ?(?:default ?=)?|[\w$.:]{1,64}(?:[([]["'][\w.:-]{1,64}["'][)\]])?(?:\s{1,40}(?:\|\||\?\?|\?:|or)|${FALLBACK})|ConvertTo-SecureString(?: -String)?|(?:new |&|\[\])?[a-z](?:[\w.:<>]|\(\)\.){0,60}!?\((?=\s{0,80}(?:[\w.:]{1,40}\(|\w?["'\x60]|default ?=))(?:default ?=)?`
 /** Calls that pass their argument on. Any other may take a name, a prompt or a path. */
 const CONVERSION =
-  /^(?!.*(?:get|read|load|find|fetch|env|ask|prompt|input|require|generate|config))(?=.*(?:byte|str|secret|secure|sensitive|some|from|\bof|[ed][ne]code|atob|btoa|hash|md5|sha\d|crypt|password|ref\(|state|box))/i
+  /^(?!.*(?:get|read|load|find|fetch|env|ask|prompt|input|require|generate|config|name))(?=.*(?:byte|str|secret|secure|sensitive|some|from|\bof|[ed][ne]code|atob|btoa|hash|md5|sha\d|crypt|password|ref\(|state|box))/i
 const HEREDOC = /<<[<~-]? ?["']?([A-Za-z_]\w{0,40})["']?(?:[.,)][^\n]{0,40})?\r?\n|@["']\r?\n/y
 const BLOCK_SCALAR = /[|>][-+\d]{0,2}[ \t]{0,40}(?:#[^\n]{0,120})?(?=\r?\n)/y
 const LIST = sticky`(?:vec!|&)?\[(?:\]string\{|(?!\[|REDACTED))|\{|(?:\w{0,8}\.?(?:of|asList)|array)?\((?=\s{0,80}["'])|(?<=\n[ \t]{0,80})(?=- )`
@@ -30,9 +32,9 @@ const NEXT_ELEMENT = sticky`\s{0,80},?\s{0,80}(?:- )?(?:["']?[\w.-]{1,40}["']? ?
 const NEXT_PART = sticky`(?:[ \t]?[+.\\]\s{0,80}|\s{1,80}[+.] ?| : |\r?\n[ \t]{1,80})(?=["'][^\s"']{1,200}["'](?! ?[:=]))`
 /** A word ends where the next field of a query, a connection string or a list starts. */
 const WORD = sticky`(?:(?!\\?[&;,][\w .-]{1,40}\\?[=:]|\\[nr](?![a-z])|\\?</)[^\s"'\x60]){0,${JUDGED_LENGTH}}`
-/** After a literal that is a member of a union, or a field of a type. */
+/** After a literal that is a member of a union, a field of a type, or a key that is looked for. */
 const IN_TYPE =
-  /(?<=["'])(?:\s{0,40}\| ?(?:["']|null\b|undefined\b)|(?<=\b(?:type \w{1,40} =|interface \w{1,40}) \{[^{}=]{0,400}))/y
+  /(?<=["'])(?: not in \w| in \w+:|\s{0,40}\| ?(?:["']|null\b|undefined\b)|(?<=\b(?:type \w{1,40} =|interface \w{1,40}) \{[^{}=]{0,400}))/y
 const BARE = { line: /(?:(?![ \t]{1,40}[#;])[^\r\n]){0,160}/y, tag: /[^<\r\n]{0,160}/y }
 
 /** With no semicolon, braces may also be those of JSX or of a format string, which hold a name or an expression. */
@@ -76,11 +78,12 @@ export function literalsAt(text: string, binding: Binding): Offsets[] {
 
 /** A lexer has tokens too, and a deployment lists its secrets by name, so elements must look the part. */
 function elementsAt(text: string, list: Binding): Offsets[] {
-  const strength = /(?:token|secret|credential)s$/i.test(list.name) ? 'faint' : atMostWeak(list.strength)
   const spans: Offsets[] = []
   for (let at = list.at, misses = 0; misses < 16; ) {
     const lead = matchAt(text, at, NEXT_ELEMENT)
-    const bare = lead.endsWith('- ') ? 'word' : 'none'
+    const isNamed = /tokens$/i.test(list.name) || (/(?:secret|credential)s$/i.test(list.name) && !/[:>] $/.test(lead))
+    const strength = isNamed || !holdsValue(lead.replace(/\W+$/, '')) ? 'faint' : atMostWeak(list.strength)
+    const bare = lead.endsWith('- ') || list.bare === 'line' ? 'word' : 'none'
     const element = literalAt(text, { ...list, strength, at: at + lead.length, bare })
     if (!element) break
     if (element.isSecret) spans.push(element.span)
@@ -104,8 +107,7 @@ function literalAt(text: string, binding: Binding, isPart = false): Literal | un
   }
   const until = (start: number, pattern: RegExp) => (within: string) => start + within.slice(start).search(pattern)
 
-  HEREDOC.lastIndex = at
-  const heredoc = HEREDOC.exec(text)
+  const heredoc = execAt(text, at, HEREDOC)
   const start = at + (heredoc?.[0].length ?? 0)
   if (heredoc)
     return read(start - 1, until(start - 1, new RegExp(`\\n[ \\t]{0,80}(?:${heredoc[1] ?? '["\']@'})(?!\\w)|$`)))
@@ -115,13 +117,18 @@ function literalAt(text: string, binding: Binding, isPart = false): Literal | un
   if (fallback) return read(at + fallback.length, until(at + fallback.length, /[}\n]|$/))
   const opening = matchAt(text, at, OPENING)
   if (opening) {
-    const closer = /\[\[|A\[/.test(opening) ? ']]' : (CLOSERS[opening.slice(-1)] ?? opening.replace(/^[\w@$#]+/, ''))
+    const closer = /\[\[|A\[/.test(opening)
+      ? ']]'
+      : (CLOSERS[opening.slice(-1)] ?? opening.replace(/^[\w@$#]+|^"(?=\\|'$)|^'(?="$)/, ''))
     const mayBreak = /^(?:"""|'''|]])$/.test(closer) || isAt(text, at, /(?<=[\s(])`\r?\n/y)
     return read(at + opening.length, (within) => quotedEnd(within, at + opening.length, closer, mayBreak), closer)
   }
   if (bare === 'none') return undefined
   const word = matchAt(text, at, bare === 'line' || bare === 'tag' ? BARE[bare] : WORD).trimEnd()
-  const value = bare === 'tag' ? word : word.replace(/(?<!\.\.|REDACTED|\{\w{1,80})[,;.:)}\]\\]{1,8}$/, '')
+  const value =
+    bare === 'tag'
+      ? word
+      : word.replace(/(?<!\.\.|REDACTED|\{\w{1,80})(?:(?<=[a-z])\*\*)?[,;.:)}\]\\]{1,8}$|(?<=[a-z])\*\*$/, '')
   const after = text.slice(at + value.length, at + value.length + 80)
   const isSecret = isSecretValue(value, binding, after)
   const rest =

@@ -13,7 +13,8 @@ const SHORTEST_FULL_LINE = 16
 
 /** PEM wraps at 64 characters and OpenSSH at 70, so an excerpt from the middle of a key is still known. */
 const WRAPPED_LINE = /(?:^|[\s"'`]|\\n)([A-Za-z\d+/]{64}(?:[A-Za-z\d+/]{6})?)(?=$|[\s"'`\\])/g
-const PUBLIC_BLOCK = /BEGIN (?:CERTIFICATE|(?:RSA )?PUBLIC KEY)[A-Z ]{0,8}-{5}[^-]*-{5}END (?:CERT|(?:RSA )?PUBLIC)/g
+const PUBLIC_BLOCK =
+  /BEGIN (?![A-Z\d ]{0,24}(?:PRIVATE|SECRET|STATIC))[A-Z\d ]{1,32}-{5}[^-]*-{5}END (?![A-Z\d ]{0,24}PRIVATE)/g
 const LAST_LINE =
   /(?:^|[\s"'`]|\\n)([A-Za-z\d+/=]{4,76})(?=(?:\\[nr]|[\s"'`+,]){1,40}-{4,5} ?END[A-Z\d ]{0,24} PRIVATE KEY)/g
 
@@ -22,7 +23,8 @@ export function findPrivateKeys(text: string): Offsets[] {
   const wrapped = spansOf(
     text.replace(PUBLIC_BLOCK, (block) => '-'.repeat(block.length)),
     WRAPPED_LINE,
-    (line) => /[a-z]/.test(line) && /[A-Z]/.test(line) && looksRandom(line.replace(/[+/]/g, '')),
+    (line) =>
+      /[a-z]/.test(line) && /[A-Z]/.test(line) && !line.includes('ABCDEFGH') && looksRandom(line.replace(/[+/]/g, '')),
   )
   if (!text.includes('PRIVATE KEY')) return wrapped
   return [

@@ -2,11 +2,13 @@ import { memoize } from '../base/collections.js'
 import { isJsonObject } from '../base/jsonl.js'
 import { findBoundSecrets } from './bindings.js'
 import { findArguments } from './calls.js'
+import { outsideCode } from './code.js'
 import { findInCommands } from './commands.js'
 import { findCredentials } from './credentials.js'
-import { findGenerated, findRepeats } from './generated.js'
+import { findGenerated, findRepeats, findValues } from './generated.js'
 import { findSecretData } from './kubernetes.js'
 import { HINT } from './names.js'
+import { findUnderParents } from './parents.js'
 import { findPrivateKeys } from './private-keys.js'
 import { findWithSecretlint } from './secretlint.js'
 import { maskSpans, type Offsets } from './spans.js'
@@ -17,16 +19,15 @@ import { findInTuples } from './tuples.js'
 export { MASK } from './spans.js'
 
 /** Raise it when what is masked or withheld changes, so that `ctx verify` turns down older previews. */
-export const REDACTION_POLICY_VERSION = 'ctx.redaction.v3'
+export const REDACTION_POLICY_VERSION = 'ctx.redaction.v4'
 
 /** From the mildest to the most severe. */
 export const REDACTION_STATUSES = ['none', 'redacted', 'sensitive_omitted', 'unsafe_to_emit'] as const
 
 export type RedactionStatus = (typeof REDACTION_STATUSES)[number]
 
+/** These go by what stands around a value, which in code is as often an identifier. */
 const FINDERS: Array<(text: string, path: string) => Offsets[]> = [
-  findTokens,
-  findPrivateKeys,
   findCredentials,
   findSecretData,
   findArguments,
@@ -34,22 +35,38 @@ const FINDERS: Array<(text: string, path: string) => Offsets[]> = [
   findInTables,
   findInTuples,
   findBoundSecrets,
+  findUnderParents,
   findGenerated,
 ]
 
 /** A mask can lay bare the edge of the next secret, so masking repeats until nothing changes. */
 const MAX_ROUNDS = 8
-/** No secret and its context are shorter. */
+/** No secret and its context are shorter, unless a path is its context. */
 const SHORTEST_SECRET = 7
 
 export const redactAll = async (texts: readonly string[]): Promise<string[]> => texts.map((text) => maskSecrets(text))
 
+/** What is known of the files that some data quotes. Each is asked for by the `source_path` nearest to a string. */
+export interface Sources {
+  /** The versions of a file, each as `maskSecrets` gave it. */
+  maskedTexts(path: string): string[]
+  /** Values that are secret in a file, though its own text does not show it. */
+  secrets?(path: string): ReadonlySet<string> | undefined
+}
+
+/** A signature is joined into one line, and may be cut. */
+const withoutLayout = (text: string): string => text.replace(/[\s,…]+/g, '')
+
 /** A copy of JSON-like data with every string and key redacted, and how many of them changed. */
-export async function redactDeep<T>(value: T): Promise<{ value: T; masked: number }> {
+export async function redactDeep<T>(value: T, sources?: Sources): Promise<{ value: T; masked: number }> {
   const mask = memoize((text: string) => maskSecrets(text))
+  const textsOf = memoize((path: string) => sources?.maskedTexts(path).map(withoutLayout) ?? [])
   let masked = 0
-  const copy = mapStrings(value, (text, field) => {
+  const copy = mapStrings(value, (text, field, path = '') => {
     let safe = mask(text)
+    // Part of a masked file is redacted already, and by rules that knew its language and its other lines.
+    if (safe !== text && textsOf(path).some((whole) => whole.includes(withoutLayout(text)))) safe = text
+    safe = maskValues(safe, sources?.secrets?.(path))
     if (field !== undefined && isSecretField(field, safe)) safe = maskSpans(safe, [[0, safe.length]])
     if (safe !== text) masked++
     return safe
@@ -65,28 +82,41 @@ function isSecretField(name: string, value: string): boolean {
 /** Lines keep their numbers. Call it before cutting a text, since half a secret may no longer be known for one. */
 export function maskSecrets(text: string, path = ''): string {
   let current = text
-  for (let round = 0; round < MAX_ROUNDS && current.length >= SHORTEST_SECRET; round++) {
-    const spans = FINDERS.flatMap((find) => find(current, path))
-    let masked = maskSpans(current, [...spans, ...findRepeats(current, spans)])
+  for (let round = 0; round < MAX_ROUNDS && (path !== '' || current.length >= SHORTEST_SECRET); round++) {
+    const known = [...findTokens(current), ...findPrivateKeys(current)]
+    const found = outsideCode(
+      current,
+      path,
+      FINDERS.flatMap((find) => find(current, path)),
+    )
+    const spans = [...known, ...found]
+    let masked = maskSpans(current, [...spans, ...outsideCode(current, path, findRepeats(current, spans))])
     // Secretlint comes last, since it masks a whole URL where our patterns mask only its password.
-    if (masked === current) masked = maskSpans(current, findWithSecretlint(current))
+    if (masked === current) masked = maskSpans(current, outsideCode(current, path, findWithSecretlint(current)))
     if (masked === current) break
     current = masked
   }
   return current
 }
 
+/** Masks values that are known from elsewhere to be secrets. */
+export const maskValues = (text: string, values?: ReadonlySet<string>): string =>
+  values?.size ? maskSpans(text, findValues(text, values)) : text
+
 export function worstStatus(statuses: Iterable<RedactionStatus>): RedactionStatus {
   const present = new Set(statuses)
   return REDACTION_STATUSES.findLast((status) => present.has(status)) ?? 'none'
 }
 
-/** A copy of JSON-like data with `change` applied to each string and key. */
-export function mapStrings(value: unknown, change: (text: string, field?: string) => string, field?: string): unknown {
-  if (typeof value === 'string') return change(value, field)
-  if (Array.isArray(value)) return value.map((element) => mapStrings(element, change, field))
+type Change = (text: string, field?: string, path?: string) => string
+
+/** A copy of JSON-like data with `change` applied to each string and key. A string comes with the nearest `source_path`. */
+export function mapStrings(value: unknown, change: Change, field?: string, path?: string): unknown {
+  if (typeof value === 'string') return change(value, field, path)
+  if (Array.isArray(value)) return value.map((element) => mapStrings(element, change, field, path))
   if (!isJsonObject(value)) return value
-  if (typeof value.toJSON === 'function') return mapStrings(value.toJSON(), change, field)
+  if (typeof value.toJSON === 'function') return mapStrings(value.toJSON(), change, field, path)
+  const own = typeof value.source_path === 'string' ? value.source_path : path
   const entries: Array<[string, unknown]> = []
   const masked = new Set<string>()
   for (const key of Object.keys(value)) {
@@ -94,7 +124,7 @@ export function mapStrings(value: unknown, change: (text: string, field?: string
     // Two keys may mask to the same text, and neither value may be lost.
     const isTaken = masked.has(safeKey) || (safeKey !== key && Object.hasOwn(value, safeKey))
     if (safeKey !== key) masked.add(safeKey)
-    entries.push([isTaken ? `${safeKey} (${entries.length + 1})` : safeKey, mapStrings(value[key], change, key)])
+    entries.push([isTaken ? `${safeKey} (${entries.length + 1})` : safeKey, mapStrings(value[key], change, key, own)])
   }
   return Object.fromEntries(entries)
 }

@@ -1,3 +1,5 @@
+import { lazy } from '../base/collections.js'
+
 export const MASK = '[REDACTED]'
 
 /** The offsets of a secret: its first character, and the one after its last. */
@@ -31,20 +33,32 @@ export function spansOf(text: string, pattern: RegExp, accept: (secret: string) 
   return spans
 }
 
-/** What a sticky pattern matches at `position`, or ''. */
-export function matchAt(text: string, position: number, pattern: RegExp): string {
-  pattern.lastIndex = position
-  return pattern.exec(text)?.[0] ?? ''
+/** A sticky pattern, or one that is built on first use. */
+export type Pattern = RegExp | (() => RegExp)
+const built = (pattern: Pattern): RegExp => (pattern instanceof RegExp ? pattern : pattern())
+
+export function execAt(text: string, position: number, pattern: Pattern): RegExpExecArray | null {
+  const sticky = built(pattern)
+  sticky.lastIndex = position
+  return sticky.exec(text)
 }
 
-export function isAt(text: string, position: number, pattern: RegExp): boolean {
-  pattern.lastIndex = position
-  return pattern.test(text)
-}
+/** What a pattern matches at `position`, or ''. */
+export const matchAt = (text: string, position: number, pattern: Pattern): string =>
+  execAt(text, position, pattern)?.[0] ?? ''
+
+export const isAt = (text: string, position: number, pattern: Pattern): boolean =>
+  execAt(text, position, pattern) !== null
 
 /** A sticky pattern that ignores case, written with other patterns inside it. */
-export const sticky = (source: TemplateStringsArray, ...parts: (RegExp | number)[]): RegExp =>
-  new RegExp(String.raw(source, ...parts.map((part) => (part instanceof RegExp ? part.source : part))), 'iy')
+export const sticky = (source: TemplateStringsArray, ...parts: (Pattern | number)[]): (() => RegExp) =>
+  lazy(
+    () =>
+      new RegExp(
+        String.raw(source, ...parts.map((part) => (typeof part === 'number' ? part : built(part).source))),
+        'iy',
+      ),
+  )
 
 /** The column of the key on the line of `position`. */
 export function indentAt(text: string, position: number): number {

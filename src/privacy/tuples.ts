@@ -1,5 +1,5 @@
 // Finds secrets in rows that are written as tuples, under a list of names: SQL's `INSERT`, nested lists, test cases.
-import { isAt, matchAt, type Offsets } from './spans.js'
+import { execAt, isAt, matchAt, type Offsets } from './spans.js'
 import { type Columns, columnsOf, secretsIn, tabbedRows } from './tables.js'
 
 const GAP = String.raw`(?:\s|--[^\n]{0,200}\n){0,80}`
@@ -57,6 +57,26 @@ export function findInTuples(text: string): Offsets[] {
   for (let match = NAMES.exec(text); match; match = NAMES.exec(text))
     NAMES.lastIndex = read(NAMES.lastIndex, listed(match[1] ?? match[2] ?? ''))
   return spans
+}
+
+/** The names before this one, in an assignment to several. */
+const EARLIER_TARGETS =
+  /(?<=(?:^|[\n;])[ \t]{0,80}(?:(?:const|let|va[rl]|my|local) )?(?:list)?[([]?((?:[\w$@.]{1,64}, ?){0,8})[$@]?)/y
+const LATER_TARGETS = /[\w.]{1,64}((?:, ?[\w$@.]{1,64}){0,8})[)\]]? ?:?= ?(?:[([]\s{0,80})?/y
+
+/** For a name in `user, password = "ann", "…"`, the offset of its own value. */
+export function assignedValueOf(text: string, name: number): number | undefined {
+  const later = execAt(text, name, LATER_TARGETS)
+  const earlier = later ? execAt(text, name, EARLIER_TARGETS)?.[1] : undefined
+  if (!later || earlier === undefined) return undefined
+  const place = earlier.split(',').length - 1
+  const count = place + (later[1] ?? '').split(',').length
+  const from = name + later[0].length - 1
+  const rest = text.slice(from, from + 2000)
+  const cells = count > 1 ? cellsAt(rest, 0) : []
+  // The arguments of a call look the same, but for the keywords of the later ones.
+  if (cells.length < count || /^\s*\w+ ?=/.test(rest.slice(cells[1]?.[0]))) return undefined
+  return from + (cells[place] as Offsets)[0]
 }
 
 function cellsAt(text: string, bracket: number): Offsets[] {

@@ -7,9 +7,9 @@ import { MASK } from './spans.js'
 export const JUDGED_LENGTH = 160
 
 const VARIABLE =
-  /^\\?(?:\$[{(]|\$(?:[A-Z_][A-Z_\d]*|[a-z_][A-Za-z_]*|\d)(?![\w$@!#])|\$(?:env|:):|[#%]\{|\{[{%]|\{[\w.:?![\]'"()]*\}|(?:<|&lt;)[\w%|/]|%\(|%[sqvdw]\b|%\w+%$)/
+  /^[\\="']?(?:\$[{(]|\$[A-Z]+_[A-Z_\d]+\b|[[^][A-Za-z_ -]+[\]^]$|\$(?:[A-Z_][A-Z_\d]*|[a-z_][A-Za-z_]*|\d)(?![\w$@!#])|\$(?:env|:):|[#%]\{|\{[{%]|\{[\w.:?![\]'"()]*\}|(?:<|&lt;)[\w%|/]|%\(|%[sqvdw]\b|%\w+%$)/
 const STAND_IN =
-  /^(?:[\w-]{0,12}(?:\.\.\.|…|\*{3,}|[-_]x{3,8})|[\W_x]*|\W*(?:redacted|masked|hidden|filtered|placeholder|todo)\W*|(?:your|insert|replace)[-_ ][a-z_ -]*)$/i
+  /^(?:\.\.\.\w{0,4}|[\w-]{0,20}(?:\.\.\.|…|\*{3,}|[-_]x{3,8})|[\W_x]*|\W*(?:redacted|masked|hidden|filtered|placeholder|todo)\W*|(?:[a-z\d]{1,8}[-_]){0,3}(?:your|insert|replace)[-_ ][a-z\d_ -]*|[a-z_-]+[-_]here)$/i
 /** Words of ordinary names that hold a digit. */
 const NUMBERED_WORD =
   /oauth[12]|u?int(?:8|16|32|64)|\b[ui](?:8|16|32|64|128)\b|base(?:32|58|64)|b64|sha(?:1|256|512)|md5|utf-?8|ed25519|x509|ec2|\bs3(?![a-z\d])|(?<![a-z\d])v\d\b/gi
@@ -59,26 +59,28 @@ export function looksIssued(value: string): boolean {
 
 /** A path, a URL, a file, a version, some lines of a file, or an environment variable: about a secret, but not one. */
 const REFERENCE =
-  /^(?:[~.]{0,2}\/[\w.-]+(?:\/|$)|[A-Z]:\\|[a-z]{2,12}:\/\/|(?:env|arn|file|classpath|vault|workspace|npm):|sha\d{1,3}[-:]|%7B|[\w./-]+\.(?:json|ya?ml|txt|pem|key|html|[jt]sx?|py|php)$|[~^<>=v ]{0,3}\d{1,4}\.[\dx*]{1,4}(?:$|[.,\s-])|\d{1,5}-\d{1,5}$|\d{4}_[a-z]|[A-Z][A-Z\d]*(?:_[A-Z\d]+){0,8}_(?:KEY|TOKEN|SECRET|PASSWORD|PASS)(?:_?\d)?$)/
+  /^(?:[~.]{0,2}\/[\w.-]+(?:\/|$)|[A-Z]:\\|[a-z]{2,12}:\/\/|(?:env|arn|file|classpath|vault|workspace|npm):|sha\d{1,3}[-:]|%7B|[\w./-]+\.(?:json|ya?ml|txt|pem|key|crt|html|[jt]sx?|py|php|png|jpe?g|svg|md)$|0x\w{40}$|\d{4}-\d\d-\d\d|MFkwEwYH|MIIBIjAN|.{0,40}(?:\\[sdw][*+{]|\[\^|\\033\[)|[~^<>=v ]{0,3}\d{1,4}\.[\dx*]{1,4}(?:$|[.,\s-])|\d{1,5}-\d{1,5}$|\d{4}_[a-z]|[A-Z][A-Z\d]*(?:_[A-Z\d]+){0,8}_(?:KEY|TOKEN|SECRET|PASSWORD|PASS)(?:_?\d)?$)/
 /** A selector of CSS or XPath, which names a field of a form. */
 const SELECTOR =
-  /^[a-z]*[#.](?=[a-z_-]*(?:[pP]ass|[pP]w|[iI]nput|[fF]ield|[lL]ogin|[sS]ecret|[tT]oken|[kK]ey))[a-z][A-Za-z_-]*$|^[a-z]*\[[a-z-]+[*^$]?=|^\/\/[a-z*]+\[/
+  /^[a-z]*[#.](?=[a-z_-]*(?:[pP]ass|[pP]w|[iI]nput|[fF]ield|[lL]ogin|[sS]ecret|[tT]oken|[kK]ey))[a-z][A-Za-z_-]*$|^\.[a-z]+-[a-z-]+$|^[a-z]*\[[a-z-]+[*^$]?=|^\/\/[a-z*]+\[/
 /** What a form or a prompt shows in place of a secret: its name in some language, or a word that asks for it. */
 const LABEL =
   /^(?:Pass(?:wor[dt]|ord|phrase|code|e)|(?:Kenn|Wacht|Wag)woo?r[dt]|Senha|Contra[sz]\p{L}+|Palavra-passe|Adgangskode|Kodeord|Salasana|H[ae]slo|Geslo|Paro(?:la|le|ol|l)|Lozinka|Sandi|Sifre|Pasahitza|Pasvorto|Nenosiri|Cyfrinair|Clave|Geheim\p{L}*|Se[cg]re[td]o?|API-\p{L}+)\W*$|^\p{Lu}?\p{Ll}+ ?[:?>：] ?$|^[\P{ASCII}\s]+$|^\p{Lu}\p{Ll}*[^\p{ASCII}]\p{Ll}*$/u
 const KEYWORD =
-  /^(?:str|string|text|bytes|bool|boolean|int|integer|number|object|any|unknown|never|void|char|varchar|null|nil|none|undefined|true|false|yes|no|on|off|required|optional|nullable|sometimes|hashed|missing|invalid|incorrect|empty|unset|not set$|latest$|await|new|typeof|function|async|lambda|return|inherit|read|write|include|omit|same-origin|value|input|default|password|token|bearer|utf-?8|ascii|base64|hex)(?:$|\|)|^(?:min|max):\d/i
+  /^(?:str|string|text|bytes|bool|boolean|int|integer|number|object|any|unknown|never|void|char|varchar|null|nil|none|undefined|true|false|yes|no|on|off|required|optional|nullable|sometimes|hashed|missing|invalid|incorrect|empty|unset|not set$|latest$|await|new|typeof|function|async|lambda|return|inherit|read|write|include|omit|same-origin|value|input|default|password|token|bearer|utf-?8|ascii|base64|hex|passed|argument|option|flag|override)(?:$|\|)|^(?:min|max):\d/i
 /** In `"password: " + x` the quote closes a string, and what follows is code. */
 const AFTER_STRING = /^(?:\s|[,+;.](?:[\s"'$]|$)|[+,][a-z][\w.]{0,40}[)+,(]|[)\]}]+(?:$|[\s,;.:]))/
 const SENTENCE =
-  /^[A-Z][a-z]* [a-z]|\b(?:the|your?|must|is|are|be|to|of|for|not|and|pass(?:word|phrase)s?)\b|[:?]\s*$| =|[({]/
+  /^\P{Ll}\p{L}* \p{L}|\b(?:the|your?|must|is|are|be|to|of|for|not|and|too|no|cannot|should|required|invalid|[pP]ass(?:word|phrase)s?)\b|[:?.]\s*$| =|[({]/u
 const EXPRESSION = /^[&*!@:(-]{0,3}[A-Za-z_$\\][\w$\\]*(?:[?!&]?\.[A-Za-z_#$]|::|->|!?\(|\[|<[\w&(['.]|\{)/
 /** How a collection, a pattern, a flag, a comment, a closure and a YAML alias start. */
-const SYNTAX = /^(?:[[{(<]|\.[*+a-z]|--?[a-z]|- |\/[\^(\\[/*]|\|\w*\||\*[\w-]+$|%\w[[(]|[a-z]+(?::[a-z]+)+$)/
+const SYNTAX = /^(?:[[{(<]|\w{0,3}\}|\.[*+a-z]|--?[a-z]|- |\/[\^(\\[/*]|\||\*[\w-]+$|%\w[[(]|[a-z]+(?::[a-z]+)+$)/
 const LOOKUP = /^[\w.]+[([]["'$\w.]*$|^(?:var|local|process|os|env|self|this|config|settings)\./
 const NUMBERED_NAME = /^[a-z]{1,4}\d$|^\D*(?:pass|pw|secret|token|key)\D*\d$/i
 const FIELD_WORD = /^(?:x|new|old|current|confirm|user|auth|pref|key|field|http)$/
 const IDENTIFIER = /^[&*!@:(]{0,3}[A-Za-z_]\w*[?!]?$/
+const COMPOUND_NAME = /^(?=.*(?:_|Secret|Token|Key|Pass))(?!.*\d{3})[A-Za-z_]\w*$/
+const TYPE = /^(?:[A-Z][A-Za-z]*<[{[(]?$|(?:String|Int|ID|Boolean)!$|[\d_]+(?:[ui](?:size|\d{1,3})|f32|f64)$)/
 const PUNCTUATED = /^(?=.{8})[\w.-]*[a-z\d][!@#$%^&*]+[\w!@#$%^&*]+$/i
 
 /** Whether a value only spells its name again, as in `RESET_PASSWORD = "reset_password"`, or another such name. */
@@ -88,7 +90,7 @@ function isEcho(value: string, name: string): boolean {
   const words = wordsOf(value)
   const others = words.filter((word) => !own.includes(word))
   const isField = others.length < words.length && others.every((word) => FIELD_WORD.test(word))
-  return HINT.test(value) && (isField || /\w[.:/]\w/.test(value))
+  return HINT.test(value) && (isField || words.length - others.length > 2 || /\w[.:/]\w/.test(value))
 }
 
 /** Whether the value of a binding is a secret. `after` is given for a value without quotes: it is what follows. */
@@ -99,14 +101,15 @@ export function isSecretValue(value: string, { name, strength, bare }: Omit<Bind
   if (after === undefined ? AFTER_STRING.test(value) : isCode(value, bare, after)) return false
   if (bare === 'prose' && EXPRESSION.test(value) && !looksRandom(value)) return false
   if (isEcho(value, name) || (/[$#]\{|\{\w*\}|\$\(|<%|\\\(/.test(value) && !looksRandom(value))) return false
-  if (bare === 'prose' && strength === 'password')
+  if (bare === 'prose' && (strength === 'password' || (strength === 'key' && /passw/i.test(name))))
     return value.length >= 6 && (hasOddDigit(value) || PUNCTUATED.test(value))
   // A hash after "auth" or "token" in a sentence is most likely a commit.
   if (bare === 'prose' && strength !== 'key' && /^[\da-f-]+$|\//.test(value)) return false
   if (strength === 'faint' || (bare === 'prose' && !/passw/i.test(name)))
-    return /^[\w+/=:.$-]{16,}$/.test(value) && looksRandom(value)
-  if (strength === 'weak' && /[{([/\\]|^[a-z]+\d?(?:_[a-z]+\d?)+$/.test(value))
+    return /^[\w+/=:.$-]{16,}$/.test(value) ? looksRandom(value) : bare !== 'prose' && looksGenerated(value)
+  if (strength === 'weak' && /[{([/\\]|^[a-z]+\d?(?:[_.][a-z]+\d?)+$|^[a-z]+-\d{1,2}00?$/.test(value))
     return looksIssued(value) && looksRandom(value)
+  if (strength === 'weak' && /^pass(?:word)?\d$/.test(value)) return false
   if (strength === 'weak')
     return (
       looksIssued(value) ||
@@ -124,9 +127,11 @@ function isCode(value: string, bare: Bare, after: string): boolean {
   if (value.length < 4 || SYNTAX.test(value)) return true
   // `<password>` with no closing tag is a stand-in in a usage line.
   if (bare === 'tag' && !/^\s*\\?<\\?\//.test(after) && (after !== '' || value.includes(' '))) return true
-  const isArgument = /^[,)](?:\s|$)/.test(after) && /^(?=.*(?:_|Secret|Token|Key))[A-Za-z_]+\d*$/.test(value)
-  if (isArgument && !looksRandom(value)) return true
+  // Only code has a type's brackets, a number with a type, or a name of several words before a comma or a bracket.
+  const isArgument = /^(?:[,);](?:[\s,;)]|$)| \})/.test(after) && COMPOUND_NAME.test(value)
+  if (TYPE.test(value) || (isArgument && !looksRandom(value) && !looksGenerated(value))) return true
   if (bare === 'word' || bare === 'line' || bare === 'tag') return LOOKUP.test(value)
+  if (bare === 'code' && /^\d+$/.test(value) && /^[,;)]/.test(after)) return true
   // A generated value may happen to hold a dot or a bracket.
   if (EXPRESSION.test(value) && !/^[\w.-]+$/.test(value))
     return !(/[#%^~]|[\w)][@!$]\w/.test(value) && hasOddDigit(value))

@@ -3,10 +3,9 @@ import { expect, test } from 'vitest'
 import { ctxJson } from '../support/ctx.js'
 import { shop } from '../support/shop.js'
 
-/** Saved by a release with that policy, from the workspace below. */
-const input = readFileSync(new URL('fixtures/policy-2-preview.txt', import.meta.url))
-
-test('a preview of policy 2 is checked whole, and turned down for its policy alone', () => {
+test.each([2, 3])('a preview of policy %i is checked whole, and turned down for its policy alone', (policy) => {
+  // It was saved by a release with that policy, from the workspace below.
+  const input = readFileSync(new URL(`fixtures/policy-${policy}-preview.txt`, import.meta.url))
   const workspace = shop({ 'vat.yml': `vat: 19\npassword: ${'made'}Up9\n` })
   const verdict = () => ctxJson(workspace, 'verify', ['-'], { input }).json
   expect(verdict()).toMatchObject({ invalidation_reasons: ['redaction_policy_changed'], changed_paths: [] })

@@ -28,7 +28,7 @@ describe.each(secrets)('$kind', ({ kind, text, secret, standalone }) => {
       ...(standalone ? [`src/${text}.ts`, `test_${text}_works`, `leak${text}`, `notes-${text}-old.md`] : []),
     ]
     const redacted = await redactAll(planted)
-    for (const result of [...redacted, ...planted.map(maskSecrets)]) {
+    for (const result of [...redacted, ...planted.map((each) => maskSecrets(each, 'notes.md'))]) {
       expect(result).not.toContain(secret.slice(0, 10))
       expect(result).not.toContain(secret.slice(-10))
     }

@@ -1,5 +1,7 @@
 import { lazy } from '../../base/collections.js'
 import { lineDiff } from '../../base/line-diff.js'
+import { secretsOfChange } from '../../privacy/changes.js'
+import { maskValues } from '../../privacy/redact.js'
 import { type Content, type ContentSource, textOf } from '../../workspace/file-content.js'
 import type { FileDiff, Hunk } from '../../workspace/git/diff.js'
 import type { Git } from '../../workspace/git/git.js'
@@ -16,6 +18,8 @@ export interface Edit extends FileDiff {
   path: string
   before: FileFacts
   after: FileFacts
+  /** The values that the two versions together show to be secrets. */
+  secrets(): ReadonlySet<string>
   /** Whether the change wrote this line of today's file. */
   wrote(line: number): boolean
 }
@@ -68,11 +72,15 @@ export async function compareWith(
     const old = movedFrom === undefined ? own : (olds.get(movedFrom) as Content)
     // Facts are kept for each version, so one that stands under two paths is copied.
     const [before, after] = [factsOf(path, { ...old }), factsOf(path, now.bytes ? now : { ...NOTHING })]
-    const hunks = movedTo === undefined ? hunksOf(textOf(old), textOf(now), before) : []
+    const secrets = lazy(() =>
+      secretsOfChange({ text: textOf(old), masked: before.text() }, { text: textOf(now), masked: after.text() }, path),
+    )
+    const maskedOld = (): string => maskValues(before.text(), secrets())
+    const hunks = movedTo === undefined ? hunksOf(textOf(old), textOf(now), maskedOld) : []
     const written = lazy(
       () => new Set(hunks.flatMap(({ afterLine, count }) => Array.from({ length: count }, (_, at) => afterLine + at))),
     )
-    return { path, movedFrom, movedTo, hunks, before, after, wrote: (line) => written().has(line - 1) }
+    return { path, movedFrom, movedTo, hunks, before, after, secrets, wrote: (line) => written().has(line - 1) }
   })
   return { edits, unread, hidden }
 }
@@ -103,9 +111,9 @@ function whyNotCompared(path: string, old: Content, now: Content): Unread['cause
 }
 
 /** The plain texts are compared, so that a new password is a change. The lines are those of the masked one. */
-function hunksOf(old: string, now: string, before: FileFacts): Hunk[] {
+function hunksOf(old: string, now: string, maskedOld: () => string): Hunk[] {
   const linesOf = (text: string): string[] => (text === '' ? [] : text.replace(/\n$/, '').split('\n'))
-  const masked = lazy(() => before.text().split('\n'))
+  const masked = lazy(() => maskedOld().split('\n'))
   return lineDiff(linesOf(old), linesOf(now)).map(({ afterLine, count, oldAfterLine, oldCount }) => ({
     afterLine,
     count,
