@@ -3,6 +3,7 @@ import { textIn } from '../languages/imports/files.js'
 import type { FileSource } from '../workspace/file-source.js'
 import { SCRIPT_TOOLS } from './command-line/calls.js'
 import { inFolder } from './command-line/shell.js'
+import { typeCheckCommand } from './javascript/type-check.js'
 import { suggestCommands } from './suggest.js'
 
 export type Purpose = 'build' | 'test' | 'lint' | 'typecheck'
@@ -43,18 +44,18 @@ const TOOLS: Array<[purpose: Purpose, command: string, file: string, sign?: RegE
   ['typecheck', 'mypy .', 'pyproject.toml', /^\[tool\.mypy\]/m],
   ['typecheck', 'mypy .', 'mypy.ini'],
   ['typecheck', 'pyright', 'pyproject.toml', /^\[tool\.pyright\]/m],
-  ['typecheck', 'npx tsc --noEmit', 'tsconfig.json'],
 ]
 
 /** The command for a purpose that the manifests in one folder give, for sh at the root. Their own scripts come first. */
 export function projectCommand(purpose: Purpose, folder: string, files: FileSource): string | undefined {
   const script = SCRIPT_TOOLS.map((tool) => tool.commandFor(files, folder, NAMES[purpose])).find(Boolean)
-  const command =
+  const named =
     script?.words.join(' ') ??
     TOOLS.find(
       ([own, , file, sign]) =>
         own === purpose && files.has(joinPath(folder, file)) && (sign?.test(textIn(files, folder, file)) ?? true),
     )?.[1]
+  const command = purpose === 'typecheck' ? typeCheckCommand(files, folder, named) : named
   if (command !== undefined) return inFolder(folder, command)
   const module = joinPath(folder, 'go.mod')
   if (purpose !== 'test' || !files.has(module)) return undefined
