@@ -12,9 +12,11 @@ import type { Spelling } from '../names/spellings.js'
 import { inReadingOrder, type Use, UseFinder } from '../names/uses.js'
 import { ableToUse, searchFor, type Unread } from '../unread.js'
 import type { WorkspaceGraph } from '../workspace-graph.js'
+import { attributesNaming } from './attributes.js'
 import { asTies, brokenTies } from './broken-ties.js'
 import { type ChangedSymbol, changedSymbols } from './definitions.js'
 import type { Edit } from './edit.js'
+import { shapeOf, strandedUses, survivorsOf } from './overloads.js'
 import { type RemovedString, removedStrings, typedAt } from './typed-strings.js'
 
 /** A name that a change touched, with the lines elsewhere that depend on it. */
@@ -93,7 +95,9 @@ export function impactOf(all: readonly Edit[], graph: WorkspaceGraph): Impact {
     const [defined] = definitions as [Defined]
     const word = wordFor(symbol)
     const spelled = spellings.get(word) ?? []
-    const found = spelled.length > 0 ? finder.find(word, [definitions], spelled) : []
+    // Even if no file spells the name, it may be used under another, as a C# attribute is.
+    const attributes = change === 'removed' && !hasMoved ? attributesNaming(defined, graph, binder) : []
+    const found = inReadingOrder([...finder.find(word, [definitions], spelled), ...attributes])
     const { path, definition } = defined
     const about = { name: definition.name, change, path, defined }
     const isMember = change !== 'body' && definition.parents.length > 0 && spelled.length > 0 && !hasMoved
@@ -105,11 +109,31 @@ export function impactOf(all: readonly Edit[], graph: WorkspaceGraph): Impact {
       return { ...about, uses: unwritten([...asTies(tied, binder), ...found.filter(matters)]), broken: [] }
     }
     // What is still defined somewhere has moved, or has a namesake, so only a tie shows that a line is broken.
-    const lives = spelled.some(
-      (each) => finder.admits(each) && (graph.facts(each.path).names()?.named(word).length ?? 0) > 0,
+    const namesakes = spelled.flatMap(
+      (each) => (finder.admits(each) && graph.facts(each.path).names()?.named(word)) || [],
     )
+    const lives = namesakes.length > 0
+    const edit = editOf.get(path)
+    const old = edit?.before.names()
+    const survivors = lives && !hasMoved ? survivorsOf(defined, spelled, binder) : []
+    if (old && survivors.length > 0) {
+      const stranded = strandedUses(
+        finder.find(word, [survivors], spelled),
+        { all: definitions, file: old },
+        survivors,
+        binder,
+      )
+      const parted = definitions.flatMap((each) => {
+        const isAlike = (other: Defined): boolean =>
+          shapeOf(binder.fileAt(other.path), other.definition) === shapeOf(old, each.definition)
+        return asTies(brokenTies(each, tied.filter(isAlike), edit, binder, isAlike), binder)
+      })
+      const isOnlyOwner = namesakes.length === survivors.length
+      const broken = stranded.filter((use) => use.isBroken && (isOnlyOwner || use.isBound))
+      return { ...about, uses: unwritten([...parted, ...stranded]), broken: [...parted, ...broken] }
+    }
     const uses = [
-      ...asTies(brokenTies(defined, tied, editOf.get(path), binder), binder),
+      ...asTies(brokenTies(defined, tied, edit, binder), binder),
       ...found.filter(({ certain, kind }) => certain || !(hasMoved || (lives && kind === 'text'))),
     ]
     const isTelling = (use: Use): boolean =>

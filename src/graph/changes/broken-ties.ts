@@ -1,7 +1,7 @@
 import type { Declaration } from '../../languages/names/reading.js'
 import type { Binder } from '../names/binder.js'
 import { Implementations } from '../names/implementations.js'
-import { type Defined, declaredAs, qualifiedName, UNKNOWN } from '../names/meaning.js'
+import { type Defined, declaredAs, definedAmong, qualifiedName, UNKNOWN } from '../names/meaning.js'
 import type { Use } from '../names/uses.js'
 import type { Edit } from './edit.js'
 
@@ -17,19 +17,23 @@ export const asTies = (all: readonly Defined[], binder: Binder): Use[] =>
 /**
  * Of the members that were `tied` to a removed one, those that are now at fault. A rename parts it from all above and
  * below it. A deletion matters only to an interface that nothing else satisfies, and to what says that it overrides.
+ * `isAlike` tells the removed member from its overloads.
  */
 export function brokenTies(
   removed: Defined,
   tied: readonly Defined[],
   edit: Edit | undefined,
   binder: Binder,
+  isAlike: (other: Defined) => boolean = () => true,
 ): Defined[] {
   const { types } = binder
   const implementations = new Implementations(binder)
   const own = binder.declarationOf(removed)
   const owners = types.ownersOf(own)
   const inherited = types.member(declaredAs(owners) ?? UNKNOWN, own.name, true)
-  const isStillThere = inherited.is === 'declared' && inherited.all.some((each) => !each.isGone && !isAbstract(each))
+  const isStillThere =
+    inherited.is === 'declared' &&
+    inherited.all.some((each) => !each.isGone && !isAbstract(each) && definedAmong([each]).every(isAlike))
   const isRenamed = edit !== undefined && hasSuccessor(removed, edit)
 
   function codeOf({ path, definition }: Declaration, part: 'head' | 'whole'): string {

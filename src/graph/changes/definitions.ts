@@ -6,6 +6,7 @@ import { wordOf } from '../../languages/names/reading.js'
 import type { FileFacts } from '../file-facts.js'
 import { type Defined, qualifiedName } from '../names/meaning.js'
 import type { Edit } from './edit.js'
+import { isMethodOrField, shapeOf, sharesNames } from './overloads.js'
 
 /** What a change did to one symbol. */
 export interface ChangedSymbol {
@@ -65,17 +66,20 @@ function changedIn({ path, before, after, hunks, movedTo }: Edit): ChangedSymbol
   const [old, now] = [before.names(), after.names()]
   if (!old || !now) return []
   const [was, is] = [groupBy(old.definitions(), qualifiedName), groupBy(now.definitions(), qualifiedName)]
-  const compared = [...was].flatMap(([name, definitions]): ChangedSymbol | [] => {
-    const current = is.get(name)
-    const [first] = definitions as [Definition]
-    const owner = first.parents.join('.')
+  const lost = new Set([...was].flatMap(([name, all]) => lostAmong(all, is.get(name) ?? [], old, now)))
+  const removed = [...groupBy(lost, qualifiedName).values()].flatMap((definitions): ChangedSymbol | [] => {
+    const owner = definitions[0]?.parents.join('.') ?? ''
     // The members of a removed type go with it.
-    if (!current && was.has(owner) && !is.has(owner)) return []
-    if (!current)
-      return { change: 'removed', all: definitions.map((definition) => ({ path, definition, isGone: true })) }
+    if (was.has(owner) && !is.has(owner)) return []
+    return { change: 'removed', all: definitions.map((definition) => ({ path, definition, isGone: true })) }
+  })
+  const compared = [...was].flatMap(([name, earlier]): ChangedSymbol | [] => {
+    const [definitions, current = []] = [earlier.filter((each) => !lost.has(each)), is.get(name)]
+    const [first] = definitions
+    if (!first) return []
     const differs = (read: typeof headOf): boolean =>
       definitions.map((each) => read(old, each)).join() !== current.map((each) => read(now, each)).join()
-    if (isMinor(first) || !differs(bodyOf)) return []
+    if (definitions.every(isMinor) || !differs(bodyOf)) return []
     const all = current.map((definition) => ({ path, definition }))
     if (differs(headOf)) return { change: 'signature', all }
     return first.kind === 'container' && after.outline().some(({ parents }) => parents.at(-1) === first.name)
@@ -85,12 +89,25 @@ function changedIn({ path, before, after, hunks, movedTo }: Edit): ChangedSymbol
   const offered = new Set(passedOn(after))
   const withdrawn = passedOn(before).filter((name) => !offered.has(name) && !was.has(name) && !is.has(name))
   return [
+    ...removed,
     ...compared,
     ...withdrawn.map((name): ChangedSymbol => {
       const definition: Definition = { name, kind: 'value', parents: [], firstLine: 1, lastLine: 1 }
       return { change: 'removed', all: [{ path, definition, isGone: true }] }
     }),
   ]
+}
+
+/** Of the definitions that had one name, those that are gone. An overload that only changed its parameters is not. */
+function lostAmong(was: Definition[], is: Definition[], old: FileNames, now: FileNames): Definition[] {
+  if (is.length === 0) return was
+  if (!sharesNames(old.path) || !was.every(isMethodOrField)) return []
+  const shapes = is.map((each) => shapeOf(now, each))
+  const lost = was.filter((each) => !shapes.includes(shapeOf(old, each)))
+  const isField = (shape: string): boolean => shape === ''
+  return is.length < was.length
+    ? lost
+    : lost.filter((each) => !shapes.some((shape) => isField(shape) === isField(shapeOf(old, each))))
 }
 
 /** The names that a file offers from other modules, or under an alias. */
