@@ -4,7 +4,8 @@ import { folderOf } from '../base/paths.js'
 import { isNamed } from '../languages/definition.js'
 import type { FileNames } from '../languages/names/file-names.js'
 import type { Declaration, Name } from '../languages/names/reading.js'
-import { type Defined, isDistinct, keyOf } from './names/meaning.js'
+import { type Defined, isDistinct, keyOf, type Meaning } from './names/meaning.js'
+import { isRustMacro, lacksRustMember } from './rust-supply.js'
 import type { WorkspaceGraph } from './workspace-graph.js'
 
 /** A line that uses a definition. */
@@ -64,7 +65,7 @@ export class References {
       const meaning = binder.evaluate(file, name)
       const place = { name: name.text, line: file.lineAt(name.at) }
       if (meaning.is === 'lacking') {
-        if (!meaning.isProven || isAssigned(file, name)) return []
+        if (!this.isSurelyLacking(meaning, name, file) || isAssigned(file, name)) return []
         const [{ path: home = '', definition = undefined } = {}] = meaning.types
         return definition
           ? { ...place, owner: { path: home, definition } }
@@ -86,6 +87,13 @@ export class References {
     return uniqueBy(found, ({ name, owner, module }) => `${name} ${owner?.definition.name} ${module}`)
   }
 
+  /** Whether nothing can supply a name that a type or a module lacks as it is written. `file` is where it is used. */
+  isSurelyLacking({ types, isProven }: Extract<Meaning, { is: 'lacking' }>, name: Name, file: FileNames): boolean {
+    if (!file.grammar?.hasCrates) return isProven
+    if (types.length > 0) return lacksRustMember(types, name, file, this.graph)
+    return isProven && !isRustMacro(name.text, this.graph)
+  }
+
   /** Whether `path` uses a top-level definition of `target`. Only those names are looked up. */
   reaches(path: string, target: string): boolean {
     const facts = this.graph.facts(path)
@@ -103,6 +111,8 @@ export class References {
   }
 
   #isSurelyUndeclared(file: FileNames, name: Name): boolean {
+    // A macro may declare any name.
+    if (file.grammar?.hasCrates) return false
     // A package from outside may call itself anything.
     if (file.grammar?.hasStaticModules) return file.text[name.at + name.text.length] !== '.'
     if (file.isExact) return true

@@ -59,6 +59,7 @@ function call(node: Node): Row {
 export const rustGrammar: Grammar = {
   parsers: ['rust'],
   names: /^(?:(?:type_|field_|shorthand_field_)?identifier|self|super|crate)$/,
+  builtins: anyWord('Clone Copy Default Drop (?:Partial)?(?:Eq|Ord) (?:Try)?From AsRef Send Sync'),
   hasStaticModules: true,
   hasCrates: true,
   rows: {
