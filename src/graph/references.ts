@@ -5,7 +5,7 @@ import { isNamed } from '../languages/definition.js'
 import type { FileNames } from '../languages/names/file-names.js'
 import type { Declaration, Name } from '../languages/names/reading.js'
 import { type Defined, isDistinct, keyOf, type Meaning } from './names/meaning.js'
-import { isRustMacro, lacksRustMember } from './rust-supply.js'
+import { isSurelyLacking } from './supplied-names.js'
 import type { WorkspaceGraph } from './workspace-graph.js'
 
 /** A line that uses a definition. */
@@ -60,12 +60,21 @@ export class References {
     const { binder } = this.graph
     const { builtins } = file.grammar
     const isClosed = lazy(() => !file.reading.isDamaged && binder.modules.isClosed(file, false))
+    // Each answer takes a pass over the files, and a test repeats its names.
+    const answers = new Map<string, boolean>()
+    const isLacking = (meaning: Extract<Meaning, { is: 'lacking' }>, name: Name): boolean => {
+      const imported = name.declared?.[0]?.type
+      const text = (imported?.is === 'import' && imported.imported.names[0]) || name.text
+      const key = [text, meaning.module, ...meaning.types.map(keyOf)].join()
+      if (!answers.has(key)) answers.set(key, isSurelyLacking(meaning, { ...name, text }, file, this.graph))
+      return answers.get(key) === true
+    }
     const found = file.namesIn(range).flatMap((name): Unresolved | [] => {
       if (name.role === 'declaration' || (name.role === 'label' && !name.of) || isVariable(name)) return []
       const meaning = binder.evaluate(file, name)
       const place = { name: name.text, line: file.lineAt(name.at) }
       if (meaning.is === 'lacking') {
-        if (!this.isSurelyLacking(meaning, name, file) || isAssigned(file, name)) return []
+        if (!isLacking(meaning, name)) return []
         const [{ path: home = '', definition = undefined } = {}] = meaning.types
         return definition
           ? { ...place, owner: { path: home, definition } }
@@ -85,13 +94,6 @@ export class References {
       return isBare && builtins && isClosed() && this.#isSurelyUndeclared(file, name) ? place : []
     })
     return uniqueBy(found, ({ name, owner, module }) => `${name} ${owner?.definition.name} ${module}`)
-  }
-
-  /** Whether nothing can supply a name that a type or a module lacks as it is written. `file` is where it is used. */
-  isSurelyLacking({ types, isProven }: Extract<Meaning, { is: 'lacking' }>, name: Name, file: FileNames): boolean {
-    if (!file.grammar?.hasCrates) return isProven
-    if (types.length > 0) return lacksRustMember(types, name, file, this.graph)
-    return isProven && !isRustMacro(name.text, this.graph)
   }
 
   /** Whether `path` uses a top-level definition of `target`. Only those names are looked up. */
@@ -116,6 +118,8 @@ export class References {
     // A package from outside may call itself anything.
     if (file.grammar?.hasStaticModules) return file.text[name.at + name.text.length] !== '.'
     if (file.isExact) return true
+    // Java's `outer.new Inner()` looks for the class in the type of `outer`.
+    if (file.text.endsWith('.new ', name.at)) return false
     const { binder } = this.graph
     const inherited = binder.types.member(binder.evaluate(file, name.within), name.text)
     return inherited.is === 'lacking' && inherited.isProven
@@ -147,11 +151,3 @@ export class References {
 
 const isVariable = ({ declared, means }: Name): boolean =>
   !means && declared?.every(({ isLocal, form }) => isLocal && form !== 'import') === true
-
-/** In some languages, setting a member makes it. */
-const isAssigned = (file: FileNames, { text }: Name): boolean =>
-  file.isExact &&
-  !file.grammar?.hasStaticModules &&
-  file
-    .spelled(text)
-    .some(({ at, of }) => of && /^\s*=(?!=)/.test(file.text.slice(at + text.length, at + text.length + 4)))

@@ -3,6 +3,7 @@ import { fileNameOf } from '../base/paths.js'
 import { editDistance, squash } from '../base/words.js'
 import type { Defined } from '../graph/names/meaning.js'
 import { scanFor } from '../graph/names/spellings.js'
+import { isSurelyLacking } from '../graph/supplied-names.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { isType } from '../languages/definition.js'
 import { entryPointsDeclaredBy } from '../languages/entry-points.js'
@@ -113,7 +114,7 @@ function isOwnMember(
   { found }: FacetMatch,
   graph: WorkspaceGraph,
 ): boolean {
-  const { binder, references } = graph
+  const { binder } = graph
   const types = more === undefined ? definersOf(owner, found, graph).filter(({ definition }) => isType(definition)) : []
   const lacks = (type: Defined): boolean => {
     const file = binder.fileAt(type.path)
@@ -123,7 +124,7 @@ function isOwnMember(
       true,
     )
     if (!file || meaning.is !== 'lacking' || file.grammar?.builtins?.test(owner)) return false
-    return references.isSurelyLacking(meaning, { is: 'name', text, at: 0, role: 'call' }, file)
+    return isSurelyLacking(meaning, { is: 'name', text, at: 0, role: 'call' }, file, graph)
   }
   const importsNamesake = ({ path }: CorpusFile): boolean =>
     graph

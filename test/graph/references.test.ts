@@ -95,6 +95,25 @@ test.each([
   [{ 'a.py': 'from outside import *\nhelper()\n' }, []],
   [
     {
+      'test_a.py':
+        'import shop\nclass Mixin:\n    def test(self, item: shop.Item):\n        self.assertEqual(shop.outbox, item.pages())\n        shop.Handler()().status\n',
+      'shop.py':
+        'class Item: pass\nclass Book(Item):\n    def pages(self): pass\nclass Handler:\n    def __call__(self): pass\n',
+      'setup.py': 'import shop\nshop.outbox = []\n',
+    },
+    [],
+  ],
+  [
+    {
+      'a.test.ts': "import { load } from './cart'\nimport { vat as tax } from './built'\nload().catch(tax)\n",
+      'cart.ts': 'class Cart {}\nexport async function load(): Promise<Cart> {}\n',
+      'built.cjs': "throw new Error('Use import')\n",
+      'tax.ts': 'export function vat() {}\n',
+    },
+    [],
+  ],
+  [
+    {
       'a_test.go':
         'package a\nimport "testing"\nfunc TestA(t *testing.T) {\n\tc := Cart{Size: 1}\n\tc.Clear(vat(len(t.Name())))\n\tc.Add()\n}\n',
       'a.go': 'package a\ntype Cart struct{}\nfunc (c Cart) Add() {}\n',

@@ -49,7 +49,7 @@ export function survivorsOf(removed: Defined, spellings: readonly Spelling[], bi
 export interface StrandedUse extends Use {
   /** Its form fits the removed member better than any survivor. */
   isBroken: boolean
-  /** Its receiver is known to be of the member's type. */
+  /** Its receiver is of the member's type, or its arguments plainly fit an extension method, whose receiver says little. */
   isBound: boolean
 }
 
@@ -75,6 +75,7 @@ export function strandedUses(
     .filter(({ definition }) => !shapes.has(shapeOf(removed.file, definition)) && !overrides(removed.file, definition))
     .flatMap(({ definition }) => memberIn(removed.file, definition))
   const word = removed.all[0]?.definition.name
+  const isExtension = gone.some(({ parameters }) => parameters?.items[0]?.isReceiver)
   const ties = new Ties(binder, [[...survivors]], [])
 
   return uses.flatMap((use): StrandedUse | [] => {
@@ -96,7 +97,8 @@ export function strandedUses(
       })
     const isRefused = verdicts.some(({ now }) => now === FIT.no)
     const isBroken = isRefused || verdicts.some(({ before }) => before === FIT.yes)
-    return verdicts.length > 0 ? { ...use, certain: use.certain && isRefused, isBroken, isBound: use.certain } : []
+    const isBound = use.certain || (isExtension && verdicts.some(({ before }) => before === FIT.yes))
+    return verdicts.length > 0 ? { ...use, certain: use.certain && isRefused, isBroken, isBound } : []
   })
 }
 

@@ -1,9 +1,8 @@
-// Rust gives a type methods, and a crate names, in ways that the binder does not follow.
+// Rust gives a type methods in ways that the binder does not follow.
 
 import type { FileNames } from '../languages/names/file-names.js'
 import { anyWord } from '../languages/names/grammar.js'
 import type { Declaration, Name } from '../languages/names/reading.js'
-import { scanFor } from './names/spellings.js'
 import type { WorkspaceGraph } from './workspace-graph.js'
 
 /** Traits and derives that add no members but those of `STANDARD_MEMBERS`. */
@@ -21,10 +20,6 @@ const INERT = anyWord(
   'derive serde error cfg doc allow expect warn deny repr must_use non_exhaustive deprecated default',
 )
 
-/** Whether a macro of the workspace has the name. One that is exported belongs to its crate, whichever file has it. */
-export const isRustMacro = (name: string, graph: WorkspaceGraph): boolean =>
-  anyRustFile(name, graph, (text) => new RegExp(`(?:macro_rules!|proc_macro_derive\\()\\s*${name}\\b`).test(text))
-
 /** Whether no derive, trait or macro can give the types a member that their `impl` blocks lack. */
 export function lacksRustMember(
   types: readonly Declaration[],
@@ -32,16 +27,10 @@ export function lacksRustMember(
   file: FileNames,
   graph: WorkspaceGraph,
 ): boolean {
-  const { binder } = graph
-  const line = binder.types.lineOf(types)
-  const mayDeclare = (source: string, path: string): boolean =>
-    new RegExp(`\\bfn ${text}\\b`).test(source) &&
-    (source.includes('macro_rules!') ||
-      (binder.fileAt(path)?.declared(text) ?? []).some(({ form }) => form === 'loose'))
   return (
     !STANDARD_MEMBERS.test(text) &&
-    line.every((type) => isWrittenOut(type, graph)) &&
-    !(role === 'call' && (importsForeignTrait(file, graph) || anyRustFile(text, graph, mayDeclare)))
+    graph.binder.types.lineOf(types).every((type) => isWrittenOut(type, graph)) &&
+    !(role === 'call' && importsForeignTrait(file, graph))
   )
 }
 
@@ -85,9 +74,4 @@ function importsForeignTrait(file: FileNames, { binder }: WorkspaceGraph): boole
     file.reading.wildcards.some(({ of }) => isForeign(of)) ||
     file.reading.declarations.some((each) => isUnnamed(each) && isForeign(each.type))
   )
-}
-
-function anyRustFile(word: string, { files }: WorkspaceGraph, fits: (text: string, path: string) => boolean): boolean {
-  const paths = files.paths.filter((path) => path.endsWith('.rs'))
-  return (scanFor([word], files, paths).get(word) ?? []).some(({ path }) => fits(files.text(path) ?? '', path))
 }
