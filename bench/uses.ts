@@ -7,7 +7,7 @@ import { positiveInteger, quit, readArguments } from './script.js'
 import { type Answer, askServer } from './uses/answers.js'
 
 const { values, positionals } = readArguments(
-  'npm run bench:uses -- REPOSITORY --language typescript|python|go|java --server COMMAND --answers FILE [--seed N] [--verbose]',
+  'npm run bench:uses -- REPOSITORY --language typescript|python|go|java --server COMMAND --answers FILE [--names N] [--seed N] [--verbose]',
   {
     language: { type: 'string', default: '' },
     server: { type: 'string' },
@@ -76,6 +76,7 @@ for (const { name, path, line, references, declarations } of answers) {
 const share = (part: number, whole: number): string => `${((100 * part) / whole).toFixed(1)}%`
 console.table({
   [basename(root)]: {
+    members: `${answers.filter(({ isMember }) => isMember).length} of ${answers.length}`,
     references: totals.true,
     found: share(totals.found, totals.true),
     'listed right': share(totals.codeRight, totals.code),

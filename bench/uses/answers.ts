@@ -12,6 +12,7 @@ export interface Answer {
   name: string
   path: string
   line: number
+  isMember: boolean
   references: string[]
   declarations: string[]
 }
@@ -27,7 +28,8 @@ interface DocumentSymbol {
   children?: DocumentSymbol[]
 }
 
-const [CLASS, METHOD] = [5, 6]
+/** The protocol's numbers for a class, an enum, an interface and a struct. */
+const TYPE_KINDS = [5, 10, 11, 23]
 const LANGUAGES: Record<string, { files: RegExp; isExported(name: string, line: string, isMember: boolean): boolean }> =
   {
     typescript: {
@@ -43,7 +45,7 @@ const LANGUAGES: Record<string, { files: RegExp; isExported(name: string, line: 
 /** A server sees one build of a Go module, so it cannot judge a file that asks for a tag. */
 const isOutsideBuild = (text: string): boolean => /^\/\/go:build (?!!|linux\b)/m.test(text)
 
-/** Draws exported names and public methods from the server's own list of symbols, and asks for their references. */
+/** Draws exported names and their public members from the server's own list of symbols, and asks for their references. */
 export async function askServer(
   root: string,
   languageId: string,
@@ -64,7 +66,7 @@ export async function askServer(
       textDocument: { uri: uriOf(path), languageId, version: 1, text: textOf(path) },
     })
 
-  const names: Array<{ name: string; path: string; position: Range['start']; lot: string }> = []
+  const names: Array<{ name: string; path: string; position: Range['start']; isMember: boolean; lot: string }> = []
   for (const path of files.filter((each) => roleOf(each) === 'source' && !isPeripheral(each, 'source'))) {
     const lines = textOf(path).split('\n')
     const symbols = await server.ask<DocumentSymbol[] | null>('textDocument/documentSymbol', {
@@ -84,16 +86,17 @@ export async function askServer(
         name,
         path,
         position: start,
+        isMember,
         lot: createHash('sha256').update(`${seed} ${path} ${title}`).digest('hex'),
       })
-      for (const child of kind === CLASS && !isMember ? children : []) if (child.kind === METHOD) visit(child, true)
+      for (const child of TYPE_KINDS.includes(kind) && !isMember ? children : []) visit(child, true)
     }
     for (const symbol of symbols ?? []) visit(symbol, false)
   }
 
   const answers: Answer[] = []
   const drawn = [...new Map(names.map((each) => [each.lot, each])).values()].sort((a, b) => (a.lot < b.lot ? -1 : 1))
-  for (const { name, path, position } of drawn.slice(0, count)) {
+  for (const { name, path, position, isMember } of drawn.slice(0, count)) {
     const placesOf = async (includeDeclaration: boolean): Promise<string[]> => {
       // To ctx, the overloads of a Java method are one symbol.
       const overloads = languageId === 'java' ? names.filter((each) => each.path === path && each.name === name) : []
@@ -108,7 +111,7 @@ export async function askServer(
     const own = `${path}:${position.line + 1}`
     const references = (await placesOf(false)).filter((place) => place !== own)
     const declarations = [own, ...(await placesOf(true)).filter((place) => !references.includes(place))]
-    answers.push({ name, path, line: position.line + 1, references, declarations })
+    answers.push({ name, path, line: position.line + 1, isMember, references, declarations })
   }
   server.stop()
   return { files, answers }
