@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process'
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { basename, resolve } from 'node:path'
 import { openWorkspace } from '../src/index.js'
+import type { SymbolReport } from '../src/schemas/symbol.js'
 import { positiveInteger, quit, readArguments } from './script.js'
 import { type Answer, askServer } from './uses/answers.js'
 
@@ -26,6 +27,17 @@ if (!existsSync(saved)) {
 }
 const { files, answers } = JSON.parse(readFileSync(saved, 'utf8')) as { files: string[]; answers: Answer[] }
 
+/** The places of a definition's overloads: its lines that start as its signature does. */
+function signaturesOf({ name, source_path, signature, line_end }: SymbolReport['implementations'][number]): string[] {
+  const lines = readFileSync(resolve(root, source_path), 'utf8')
+    .split('\n')
+    .slice(signature.line - 1, line_end)
+  const start = `${lines[0]?.split(name)[0]}${name}`
+  return lines.flatMap((text, at) =>
+    at === 0 || text.startsWith(start) ? `${source_path}:${signature.line + at}` : [],
+  )
+}
+
 const known = new Set(files)
 const workspace = openWorkspace(root)
 const totals = { true: 0, found: 0, code: 0, codeRight: 0, certain: 0, certainRight: 0, grep: 0, grepRight: 0 }
@@ -34,11 +46,13 @@ for (const { name, path, line, references, declarations } of answers) {
   // The server can judge only the files that it was given.
   const isJudged = (place: string): boolean =>
     known.has(place.replace(/:\d+$/, '')) && (truth.has(place) || !declarations.includes(place))
-  const report = await workspace.symbol({ name: `${path}:${line}`, maxItems: 100_000 })
+  const ask = (what: string | number): Promise<SymbolReport> =>
+    workspace.symbol({ name: `${path}:${what}`, maxItems: 100_000 })
+  // A line may define several names.
+  const atLine = await ask(line)
+  const report = atLine.definitions.some((each) => name.includes(each.name)) ? atLine : await ask(name)
   // Some servers count an overload or an override among the references, where ctx lists it apart.
-  const tied = [...report.definitions, ...report.implementations].map(
-    ({ source_path, signature }) => `${source_path}:${signature.line}`,
-  )
+  const tied = [...report.definitions, ...report.implementations].flatMap(signaturesOf)
   const uses = report.uses
     .map((use) => ({ ...use, place: `${use.source_path}:${use.line}` }))
     .filter(({ place }) => isJudged(place))

@@ -19,6 +19,8 @@ export interface Language {
   folderIsPackage: boolean
   /** For a file that holds code inside something else: its stretches of code, in order. */
   partsOf?(text: string): Part[]
+  /** For a component: its text with all but the template's expressions blanked, and the names that those may declare. */
+  templateOf?(text: string, path: string): { code: string; variables: Set<string> }
   syntax: Syntax
   /** The first rule that fits a statement says what it defines. */
   rules: readonly Rule[]

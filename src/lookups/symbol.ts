@@ -1,7 +1,7 @@
 import { addTo, fairShares, groupBy, unique } from '../base/collections.js'
 import type { Diagnostic } from '../base/diagnostics.js'
-import { contains, whileFitting } from '../base/lines.js'
-import { plural } from '../base/phrases.js'
+import { contains, holdsLine, whileFitting } from '../base/lines.js'
+import { firstFew, plural } from '../base/phrases.js'
 import { closestNames } from '../graph/names/definitions.js'
 import { type Defined, symbolKey } from '../graph/names/meaning.js'
 import { findSetting } from '../graph/names/settings.js'
@@ -48,8 +48,8 @@ interface Finding extends Found {
   implementations: Defined[]
   /** Only for a setting. */
   forms?: string[]
-  /** How many files were not read closely. */
-  untied: number
+  /** The files that were not read closely. */
+  unexamined: ReadonlySet<string>
 }
 
 /** Answers a checked request, with one report for each name. They are redacted and ready to leave the program. */
@@ -93,19 +93,19 @@ function lookUp(name: string, snapshot: Snapshot, graph: WorkspaceGraph): Findin
   const { word, spellings, symbols, namesakes } = found
   const finder = new UseFinder(graph)
   const implementations = symbols.length === 1 ? finder.implementationsOf(symbols[0]?.[0] as Defined, spellings) : []
-  const spelled = namesakes.length > 0 ? [] : finder.find(word, symbols, spellings, implementations)
+  const spelled = namesakes.length > 0 ? [] : finder.findAll(word, symbols, spellings, implementations)
   // A field may hold a setting, unless it was asked for by its type.
   const mayBeSetting = symbols.every(([first]) => first?.definition.kind === 'field' && name === word)
   const setting = mayBeSetting ? findSetting(name, graph, finder) : undefined
-  const untied = finder.unexamined.size
+  const { unexamined } = finder
   if (!setting) {
     const uses = symbols.length > 0 || spelled.some(({ kind }) => kind !== 'text') ? spelled : []
-    return { ...found, uses, implementations, untied }
+    return { ...found, uses, implementations, unexamined }
   }
   const { declarations, unread, spellings: forms } = setting
   const uses = inReadingOrder([...spelled.filter(({ certain }) => certain), ...setting.uses])
   const all = declarations.length > 0 ? [declarations] : []
-  return { ...found, symbols: all, namesakes: [], unread, uses, implementations, forms, untied }
+  return { ...found, symbols: all, namesakes: [], unread, uses, implementations, forms, unexamined }
 }
 
 async function describe(
@@ -114,7 +114,7 @@ async function describe(
   snapshot: Snapshot,
   graph: WorkspaceGraph,
 ): Promise<Omit<SymbolReport, 'schema' | 'generated_at_utc' | 'name' | 'budget'>> {
-  const { word, symbols, namesakes, uses, implementations, forms, untied } = finding
+  const { word, symbols, namesakes, uses, implementations, forms, unexamined } = finding
   const only = symbols.length === 1 ? symbols[0] : undefined
   const counts = new Map<number | undefined, number>()
   for (const { symbol, certain } of uses) addTo(counts, only ? 0 : symbol, Number(certain))
@@ -152,7 +152,7 @@ async function describe(
     text_count: uses.filter(({ kind }) => kind === 'text').length,
     certain_count: uses.filter(({ certain }) => certain).length,
     file_count: new Set(uses.map(({ path }) => path)).size,
-    unexamined_file_count: untied,
+    unexamined_file_count: unexamined.size,
     calls: only && !forms ? callsOf(only, graph) : [],
     closest_names: symbols.length > 0 ? [] : namesakes.length > 0 ? namesakes : closestNames(word, graph),
     unread_files: symbols.length > 0 ? [] : unreadFiles(finding.unread),
@@ -167,7 +167,7 @@ async function describe(
 
 /** What the answer lacks. */
 async function gapsOf(
-  { word, spellings, symbols, unread, uses, implementations, forms, untied }: Finding,
+  { word, spellings, symbols, unread, uses, implementations, forms, unexamined }: Finding,
   maxItems: number,
   snapshot: Snapshot,
   graph: WorkspaceGraph,
@@ -178,10 +178,24 @@ async function gapsOf(
   const definitions = symbols.flat().length
   const mayUse = (path: string): boolean =>
     isCodePath(path) && (homes.length === 0 || homes.some((home) => familyOf(home) === familyOf(path)))
+  // A definition may stand where the grammar gives up. With none found, any fault of a file may have hidden it.
+  const rejected = uses.filter(({ path, line, kind }) => {
+    const faults = (kind !== 'text' && !unexamined.has(path) && graph.facts(path).names()?.reading.faults) || []
+    return faults.some((lines) => symbols.length === 0 || holdsLine(lines, line))
+  })
   const limits = [
-    untied > 0 &&
+    rejected.length > 0 &&
       incomplete(
-        `The name is so common that ${plural(untied, 'file')} that spell it were not read closely: none of their lines is certain, and one may be a definition.`,
+        `The name stands in code that could not be parsed, where a definition may be missed: ${firstFew(
+          rejected.map(({ path, line }) => `${path}:${line}`),
+          MAX_UNREAD_FILES,
+        )}.`,
+        'Read those lines. They have a syntax error, or syntax that is newer than the parser.',
+        rejected[0]?.path,
+      ),
+    unexamined.size > 0 &&
+      incomplete(
+        `The name is so common that ${plural(unexamined.size, 'file')} that spell it were not read closely: none of their lines is certain, and one may be a definition.`,
         'Narrow the workspace with --root.',
       ),
     uses.length > maxItems &&

@@ -2,7 +2,8 @@ import { memoizeUntilForgotten } from '../../base/collections.js'
 import { isType } from '../../languages/definition.js'
 import type { FileNames } from '../../languages/names/file-names.js'
 import { type Declaration, type Name, type Value, WHOLE_MODULE } from '../../languages/names/reading.js'
-import { type Defined, declaredAs, either, type Meaning, OUTSIDE, UNKNOWN } from './meaning.js'
+import { requestedFixture } from './fixtures.js'
+import { BUILT_IN, type Defined, declaredAs, either, type Meaning, OUTSIDE, opened, UNKNOWN } from './meaning.js'
 import { asGone, Modules, type Sources } from './modules.js'
 import { Types } from './types.js'
 
@@ -15,7 +16,7 @@ export class Binder {
   readonly #known = memoizeUntilForgotten((_: FileNames) => new Map<Value, Meaning>())
   #depth = 0
 
-  constructor(private readonly sources: Sources) {
+  constructor(readonly sources: Sources) {
     this.modules = new Modules(sources, this)
     this.types = new Types(sources, this)
   }
@@ -29,8 +30,9 @@ export class Binder {
     return this.fileAt(path)?.declarationOf(definition) ?? { ...asGone(path, definition), isGone: false }
   }
 
-  /** As `evaluate`, but a module that is one function or class stands for that. */
+  /** As `evaluate`, but a module that is one function or class stands for that, and a test's parameter for a fixture. */
   meaningOf(file: FileNames, name: Name): Meaning {
+    if (name.isRequest) return requestedFixture(this, file, name)
     const meaning = this.evaluate(file, name)
     return file.text[name.at + name.text.length] === '.' ? meaning : this.#whole(meaning)
   }
@@ -58,12 +60,13 @@ export class Binder {
     const imported = all.flatMap(({ form, type }) =>
       form === 'import' && defined.length === 0 ? this.evaluate(file, type) : [],
     )
-    return (
+    const meaning =
       imported.findLast(({ is }) => is === 'declared') ??
       imported.findLast(({ is }) => is !== 'unknown') ??
       declaredAs(own) ??
       UNKNOWN
-    )
+    // Which of an import and its rivals holds is settled only when the code runs.
+    return all.length > 1 && own.length < all.length && meaning.is === 'declared' ? opened(meaning) : meaning
   }
 
   /** Lets go of what was worked out about a file's own names. */
@@ -94,7 +97,7 @@ export class Binder {
         return callee.is === 'outside' && value.is === 'result' ? UNKNOWN : this.types.resultOf(callee)
       }
       default:
-        return value.is === 'literal' ? OUTSIDE : UNKNOWN
+        return value.is === 'literal' ? BUILT_IN : UNKNOWN
     }
   }
 
@@ -104,7 +107,11 @@ export class Binder {
     const isPath = file.grammar?.hasCrates === true && file.text.startsWith('::', name.at + text.length)
     if (name.means && !isPath) return this.evaluate(file, name.means)
     if (name.of) {
-      const member = this.types.member(this.evaluate(file, name.of), text, role === 'call')
+      const receiver = this.evaluate(file, name.of)
+      const found = this.types.member(receiver, text, role === 'call')
+      const isInPackage = receiver.is === 'outside' && (name.of.is === 'name' || name.of.is === 'import')
+      const member =
+        found.is === 'outside' && receiver.is !== 'module' && !isInPackage ? { ...found, isOfValue: true } : found
       // The key of a literal may be a constant, if its type is a map.
       const constant = role === 'label' && member.is !== 'declared' ? this.modules.seen(file, text) : undefined
       return constant?.is === 'declared' && constant.all[0]?.definition?.kind === 'value'
@@ -124,6 +131,7 @@ export class Binder {
       (name.means && this.evaluate(file, name.means).is !== 'outside' ? this.evaluate(file, name.means) : undefined) ??
       this.modules.seen(file, text)
     if (meaning?.is === 'declared' && name.isVague && !isInner) return { ...meaning, certain: false }
+    if (!meaning && file.grammar?.builtinValues?.test(text)) return BUILT_IN
     return meaning ?? (name.means || file.grammar?.builtins?.test(text) ? OUTSIDE : UNKNOWN)
   }
 
@@ -148,5 +156,5 @@ export class Binder {
 function narrowed(meaning: Meaning, { role, isType: wantsType = false }: Name): Meaning {
   if (meaning.is !== 'declared' || meaning.all.length < 2 || role === 'import') return meaning
   const all = meaning.all.filter(({ form, definition }) => (wantsType ? isType(definition) : form !== 'type'))
-  return declaredAs(all, meaning.certain) ?? meaning
+  return all.length > 0 ? { ...meaning, all } : meaning
 }

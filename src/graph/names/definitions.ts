@@ -13,14 +13,14 @@ import type { Spelling } from './spellings.js'
 import { nearestFirst } from './uses.js'
 
 /** How much code is searched for a name's definitions, and how much of it is parsed with no sign of one. */
-const MOST_BYTES = { sketched: 4_000_000, parsed: 1_500_000 }
+const MOST_BYTES = { sketched: 4_000_000, parsed: 3_000_000 }
 const MAX_CLOSEST = 5
 const MAX_NEAR_WORDS = 5000
 const COMPARED_LENGTH = 64
 
 /**
- * The definitions of `word` that fit `owners`, a list of types, modules or packages. Fields count only where there is
- * nothing else, and what is defined inside a function only after them.
+ * The definitions of `word` that fit `owners`, a list of types, modules or packages. Fields, and the functions and
+ * types inside a function, count only where there is nothing else.
  */
 export function definitionsOf(
   word: string,
@@ -62,13 +62,9 @@ export function definitionsOf(
         .includes(owners.at(-1) ?? '')
     const rest = candidates.filter((each) => !likely.includes(each))
     const all = declaredIn([...likely, ...within(MOST_BYTES.parsed, unique([...rest.filter(spellsOwner), ...rest]))])
-    const isInner = ({ path, definition }: Declaration): boolean =>
-      roleOf(path) !== 'test' && /^(?:function|container)$/.test(definition?.kind ?? '')
-    return definedAmong(
-      [all.filter(isMain), all.filter(({ isLocal }) => !isLocal), all.filter(isInner)].find(
-        ({ length }) => length > 0,
-      ) ?? [],
-    )
+    const isLesser = ({ isLocal, definition }: Declaration): boolean =>
+      !isLocal || definition?.kind === 'function' || isType(definition)
+    return definedAmong(all.filter(all.some(isMain) ? isMain : isLesser))
   }
   // A constructor has the name of its class, and is part of it.
   const classes = new Set(outlined.map(({ path, definition }) => `${path} ${qualifiedName(definition)}`))

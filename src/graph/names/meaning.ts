@@ -14,32 +14,46 @@ export interface Defined {
 
 /** What a name or an expression stands for at one place. */
 export type Meaning =
-  /** There are several for overloads, and where the rules of the language leave a choice. */
-  | { is: 'declared'; all: Declaration[]; certain: boolean }
+  /**
+   * There are several for overloads, and where the rules of the language leave a choice. With `isOpen` it leads to
+   * these, but may lead to others as well, as a member of a field does once the field is given another value.
+   */
+  | { is: 'declared'; all: Declaration[]; certain: boolean; isOpen?: boolean }
   | { is: 'module'; targets: Target[] }
   | { is: 'list'; of: Meaning }
-  /** Not of this workspace. `specifier` is the import that leads nowhere in it. */
-  | { is: 'outside'; specifier?: string }
+  /**
+   * Not of this workspace. `specifier` is the import that leads nowhere in it. `isBuiltIn` marks a literal and its
+   * members. `isOfValue` marks the member of a value, which may in turn hold anything.
+   */
+  | { is: 'outside'; specifier?: string; isBuiltIn?: boolean; isOfValue?: boolean }
   /** These types, or this module, have no such member as far as they are written. With `isProven`, none at all. */
   | { is: 'lacking'; types: Declaration[]; module?: string; isProven: boolean }
   | { is: 'unknown' }
 
 export const OUTSIDE: Meaning = { is: 'outside' }
+export const BUILT_IN: Meaning = { is: 'outside', isBuiltIn: true }
 export const UNKNOWN: Meaning = { is: 'unknown' }
 
 export const declaredAs = (all: readonly Declaration[], certain = true): Meaning | undefined =>
   all.length > 0 ? { is: 'declared', all: [...all], certain } : undefined
 
+/** Keeps where a meaning leads, but no longer rules out that it leads elsewhere too. */
+export const opened = (meaning: Meaning): Meaning =>
+  meaning.is === 'declared' ? { ...meaning, isOpen: true } : meaning.is === 'outside' ? UNKNOWN : meaning
+
 /** The meaning of what may be any one of several things. */
 export function either(meanings: readonly Meaning[]): Meaning {
   if (meanings.length < 2) return meanings[0] ?? UNKNOWN
-  const isOpen = meanings.some((each) => each.is === 'unknown' || (each.is === 'declared' && !each.certain))
-  const declared = declaredAs(unique(meanings.flatMap((each) => (each.is === 'declared' ? each.all : []))), !isOpen)
-  if (declared || isOpen) return declared ?? UNKNOWN
+  const isUnsure = meanings.some((each) => each.is === 'unknown' || (each.is === 'declared' && !each.certain))
+  const declared = declaredAs(unique(meanings.flatMap((each) => (each.is === 'declared' ? each.all : []))), !isUnsure)
+  const others = meanings.filter((each) => each.is !== 'outside' || !each.isBuiltIn)
+  if (declared) return others.every((each) => each.is === 'declared' && !each.isOpen) ? declared : opened(declared)
+  if (isUnsure) return UNKNOWN
   const types = meanings.flatMap((each) => (each.is === 'lacking' ? each.types : []))
   if (types.length > 0)
     return { is: 'lacking', types, isProven: meanings.every((each) => each.is === 'lacking' && each.isProven) }
-  return meanings.find(({ is }) => is !== 'outside') ?? OUTSIDE
+  if (new Set(others.map((each) => (each.is === 'module' ? each.targets[0]?.path : ''))).size > 1) return UNKNOWN
+  return others.find(({ is }) => is !== 'outside') ?? others[0] ?? (meanings[0] as Meaning)
 }
 
 /** The definitions among declarations, without the variables. */

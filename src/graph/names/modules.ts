@@ -1,7 +1,8 @@
 import { groupBy, lazy, memoizeWeakly } from '../../base/collections.js'
 import { folderOf } from '../../base/paths.js'
 import type { Definition, Import } from '../../languages/definition.js'
-import type { Target } from '../../languages/imports/locator.js'
+import { jsonIn } from '../../languages/imports/files.js'
+import { isSample, type Target } from '../../languages/imports/locator.js'
 import { IMPLICIT } from '../../languages/imports/resolver.js'
 import { languageOf } from '../../languages/index.js'
 import type { FileNames } from '../../languages/names/file-names.js'
@@ -9,7 +10,7 @@ import { type Declaration, type Value, WHOLE_MODULE, wordOf } from '../../langua
 import type { FileSource } from '../../workspace/file-source.js'
 import type { FileFacts } from '../file-facts.js'
 import type { Binder } from './binder.js'
-import { declaredAs, either, type Meaning, qualifiedName } from './meaning.js'
+import { declaredAs, either, type Meaning, qualifiedName, UNKNOWN } from './meaning.js'
 import { Packages } from './packages.js'
 
 /** The code that names are looked up in. */
@@ -45,6 +46,10 @@ export class Modules {
       modules.map((each) => [each.is === 'module' && this.packages.nameOf(each.targets[0]?.path ?? ''), each]),
     )
   })
+  readonly #packageNames = lazy(() => {
+    const { files } = this.sources
+    return new Set(files.named('package.json').flatMap((path) => (isSample(path) ? [] : [jsonIn(files, path).name])))
+  })
   #hops = 0
 
   constructor(
@@ -67,7 +72,9 @@ export class Modules {
   imported(file: FileNames, imported: Import): Meaning {
     const targets = this.sources.locate(file.path, imported)
     const [first] = targets
-    if (!first) return { is: 'outside', specifier: imported.specifier }
+    const { specifier } = imported
+    // The build of one of the workspace's packages may make a module from any of its sources.
+    if (!first) return this.#isOfOwnPackage(file, specifier) ? UNKNOWN : { is: 'outside', specifier }
     const module: Meaning = { is: 'module', targets }
     const [name] = first.names
     if (name === undefined || (imported.names.length === 0 && !file.isExact)) return module
@@ -97,7 +104,7 @@ export class Modules {
 
   /** Whether every name that a file has, or offers, is written in the workspace. */
   isClosed(file: FileNames | undefined, isOffer: boolean, depth = 0): boolean {
-    if (!file?.grammar || depth > 3 || MADE_UP_NAMES.test(file.text)) return false
+    if (!file?.grammar || file.reading.isDamaged || depth > 3 || MADE_UP_NAMES.test(file.text)) return false
     return file.reading.wildcards.every(({ of, isOffered }) => {
       const from = isOffer && !isOffered ? undefined : this.binder.evaluate(file, of)
       return (
@@ -117,6 +124,10 @@ export class Modules {
 
   goneMembersOf({ path, key }: Declaration): readonly Definition[] {
     return this.sources.gone?.get(path)?.filter(({ parents }) => parents.join('.') === key) ?? []
+  }
+
+  #isOfOwnPackage({ language }: FileNames, specifier: string): boolean {
+    return language.family === 'javascript' && this.#packageNames().has(/^(?:@[^/]*\/)?[^/]*/.exec(specifier)?.[0])
   }
 
   #offer(path: string, name: string): Meaning | undefined {
@@ -139,7 +150,7 @@ export class Modules {
 
   #own(file: FileNames, name: string, withImports = true): Meaning | undefined {
     const own = (file.reading.top.get(name) ?? file.ownedBy('', name)).filter(
-      ({ form }) => form !== 'extension' && (withImports || form !== 'import'),
+      ({ form }) => form !== 'extension' && form !== 'alias' && (withImports || form !== 'import'),
     )
     return own.length > 0 ? this.binder.chosen(file, own) : this.#inPackage(file.path, name)
   }
@@ -165,7 +176,7 @@ export class Modules {
       })
     })
     const present = found.filter((meaning) => meaning.is !== 'declared' || !meaning.all[0]?.isGone)
-    return file.isExact || present.length < 2 ? (present[0] ?? found[0]) : either(present)
+    return present.length < 2 ? (present[0] ?? found[0]) : either(present)
   }
 
   /** It spares parsing most of the files behind a wildcard. */

@@ -1,9 +1,12 @@
-import { stemOf } from '../../base/paths.js'
+import { memoize, memoizeWeakly } from '../../base/collections.js'
+import { holdsLine } from '../../base/lines.js'
+import { folderOf } from '../../base/paths.js'
 import { isMinor, isType } from '../../languages/definition.js'
-import type { FileNames } from '../../languages/names/file-names.js'
-import type { Declaration, Name } from '../../languages/names/reading.js'
+import { type FileNames, occurrences } from '../../languages/names/file-names.js'
+import type { Declaration, Name, Value } from '../../languages/names/reading.js'
 import { subjectOf } from '../../languages/roles.js'
 import type { Binder } from './binder.js'
+import { mayBeFixture } from './fixtures.js'
 import { Implementations } from './implementations.js'
 import { type Defined, isDistinct, keyOf, type Meaning, symbolKey } from './meaning.js'
 import { isConstructor } from './types.js'
@@ -13,19 +16,32 @@ export interface Tie {
   certain: boolean
   /** The symbol's place in the list, where the name can mean only one of them. */
   symbol?: number
+  /** It is a use only if another file passes the symbol's module around as a value, and nothing here suggests that. */
+  isRemote?: boolean
 }
 
 const POSSIBLE: Tie = { certain: false }
+const REMOTE: Tie = { certain: false, isRemote: true }
+const LOADS_MODULES = /\b(?:import_module|__import__|sys\.modules|(?:import|require)\(\s*[^\s'"]|import\.meta\.glob)/
 /** With more symbols than this, inheritance is not worth following. */
 const MAX_DISPATCHED = 8
 const MAX_ALIASES = 4
 
-/** Ties names to a list of symbols, all of one name. A namesake has no tie. */
+/** Ties names to a list of symbols, all of one name. Only a name that is known to mean something else has no tie. */
 export class Ties {
   readonly targets: Declaration[]
   readonly #places: Map<string, number>
   readonly #implementations: Implementations
   readonly #tied: Set<string>
+  /** Whether a file loads modules by computed names, or names this module other than to take some names from it. */
+  readonly #mayHoldModule = memoizeWeakly((file: FileNames) =>
+    memoize((path: string) => {
+      const subject = subjectOf(path)
+      const takesNames = (at: number): boolean =>
+        /(?:^|\n)\s*from [\w.]*$|\} from ['"][^'"]*$/.test(file.text.slice(Math.max(0, at - 200), at))
+      return LOADS_MODULES.test(file.text) || ![...occurrences(file.text, subject)].every(takesNames)
+    }),
+  )
 
   constructor(
     private readonly binder: Binder,
@@ -44,17 +60,25 @@ export class Ties {
     const meaning = this.binder.meaningOf(file, name)
     const sure = this.toMeaning(meaning, name) ?? (name.role === 'call' ? this.toConstructed(meaning) : undefined)
     if (sure) return sure
-    if (this.targets.length === 0) return meaning.is === 'unknown' || meaning.is === 'lacking' ? POSSIBLE : undefined
-    const mayBeMeant = (target: Declaration, at: number): boolean =>
-      (!isConstructor(target) || !file.grammar) &&
-      !this.#places.has(meaning.is === 'declared' ? placeKey(meaning.all[0] as Declaration) : '') &&
-      this.#mayBeMeant(file, name, meaning, target, at < MAX_DISPATCHED)
-    return this.targets.some(mayBeMeant) ? POSSIBLE : undefined
+    if (this.isTarget(meaning)) return undefined
+    if (isObscured(file, name)) return POSSIBLE
+    if (this.targets.length === 0)
+      return !name.isRequest && (meaning.is === 'unknown' || meaning.is === 'lacking') ? POSSIBLE : undefined
+    const open = this.targets.filter(
+      (target, at) =>
+        (!isConstructor(target) || !file.grammar) && this.#mayBeMeant(file, name, meaning, target, at < MAX_DISPATCHED),
+    )
+    if (open.length === 0) return undefined
+    return open.every((target) => this.#isRemote(file, name, meaning, target)) ? REMOTE : POSSIBLE
+  }
+
+  isTarget(meaning: Meaning): boolean {
+    return meaning.is === 'declared' && this.#places.has(placeKey(meaning.all[0] as Declaration))
   }
 
   /** The tie of a name that leads to one of the symbols, perhaps through a constant such as `const peel = strip`. */
   toMeaning(meaning: Meaning, name: Name, aliases = 0): Tie | undefined {
-    if (meaning.is !== 'declared' || name.role === 'declaration') return undefined
+    if (meaning.is !== 'declared' || (name.role === 'declaration' && !name.isRequest)) return undefined
     const tie = this.#toAll(meaning.all, meaning.certain)
     const alias = tie || aliases > MAX_ALIASES ? undefined : meaning.all.find(isAlias)
     const original =
@@ -81,53 +105,63 @@ export class Ties {
   }
 
   #mayBeMeant(file: FileNames, name: Name, meaning: Meaning, target: Declaration, followsTypes: boolean): boolean {
-    const { types } = this.binder
-    const isMember = (target.definition?.parents.length ?? 0) > 0
-    const owners = (): Declaration[] => types.ownersOf(target)
+    if (name.isRequest && !mayBeFixture(target)) return false
+    if (name.isShorthand && isMember(target)) return true
     switch (meaning.is) {
       case 'declared': {
         const [first] = meaning.all as [Declaration]
-        // An object may have an interface's members, or a module's functions, without saying so.
-        const isLoose =
-          file.isExact &&
-          !file.grammar?.hasStaticModules &&
-          first.owner !== undefined &&
-          (first.ownerKey?.startsWith('@') || (!isMember && first.definition?.kind === 'field'))
-        if (name.role === 'declaration')
-          return isLoose === true && isDistinct(name.text) && !this.#implementations.areTied(first, target)
+        const mayStandIn = this.#mayStandIn(file, first, target)
+        if (name.role === 'declaration' && !name.isRequest) {
+          const { types } = this.binder
+          const mayOverride = file.isExact && isMember(target) && types.hasUnknownBase(types.ownersOf(first))
+          const mayImplement = mayOverride || (mayStandIn && isLiteralMember(first, this.binder))
+          return mayImplement && !this.#implementations.areTied(first, target)
+        }
         const isRelated = (each: Declaration): boolean =>
           this.#tied.has(keyOf(each)) ||
           this.#implementations.mayDispatch(each, target) ||
           this.#implementations.areSiblings(each, target)
-        if (!meaning.certain && first.definition && (!name.of || isMember)) return true
-        return (
-          (isLoose === true && (isMember || isDistinct(name.text))) ||
-          (followsTypes && isMember && meaning.all.some(isRelated))
-        )
+        if ((!meaning.certain || meaning.isOpen) && canReach(file, name, target)) return true
+        return mayStandIn || (followsTypes && isMember(target) && meaning.all.some(isRelated))
       }
       case 'lacking':
-        if (meaning.module !== undefined) return !meaning.isProven && (!isMember || !file.grammar)
-        // The value may be of a narrower type than it is declared with, and a mixin uses what its heirs have.
-        if (
-          isMember &&
-          (types.inherits(owners(), meaning.types) ||
-            (name.of?.is === 'name' && name.of.means !== undefined && !file.grammar?.hasStaticModules))
-        )
-          return true
-        return isMember ? this.#isLoose(target) : !file.grammar?.hasStaticModules && isDistinct(name.text)
-      case 'outside': {
-        // An alias that a bundler's settings give is not resolved, but still ends in the module's name.
-        const { specifier = '' } = meaning
-        const isNear = /^[.@~#$].*\/|^\./.test(specifier) && subjectOf(target.path) === stemOf(specifier)
-        return isNear || (name.of !== undefined && this.#isLoose(target))
-      }
+        // A value may be of a narrower type than it is declared with, so only a module is known by what it lacks.
+        return !(meaning.module !== undefined && meaning.isProven && isMember(target)) && canReach(file, name, target)
+      case 'outside':
+        return this.#mayBeInside(file, name, meaning, target)
       case 'unknown':
-        if (!file.isExact)
-          return name.role !== 'label' && (!file.grammar || isMember || !name.of || /^[A-Z]/.test(name.text))
-        return this.#mayBeSpelled(file, name, target)
+        return canReach(file, name, target)
       default:
         return false
     }
+  }
+
+  /** An object may have an interface's members, or a module's functions, without saying so. */
+  #mayStandIn(file: FileNames, other: Declaration, target: Declaration): boolean {
+    if (!file.grammar?.isDuckTyped || !other.owner) return false
+    if (!isMember(target))
+      return isDistinct(target.name) && (other.ownerKey?.startsWith('@') || other.definition?.kind === 'field')
+    const isShape = (member: Declaration): boolean => this.binder.types.ownersOf(member).some(isInterface)
+    if (isLiteralMember(other, this.binder)) return true
+    return target.definition?.kind === 'function' && (isShape(other) || isShape(target))
+  }
+
+  /** Whether a name that seems to be another package's may be the target all the same. */
+  #mayBeInside(
+    file: FileNames,
+    name: Name,
+    meaning: Extract<Meaning, { is: 'outside' }>,
+    target: Declaration,
+  ): boolean {
+    const receiver = this.binder.evaluate(file, name.of)
+    const { specifier } = !meaning.specifier && receiver.is === 'outside' ? receiver : meaning
+    const isStatic = file.grammar !== undefined && !file.grammar.isDuckTyped
+    if (specifier && !isStatic && mayBeAliasFor(specifier, target.path)) return canReach(file, name, target)
+    if (!name.of || !isMember(target)) return false
+    if (this.#isLoose(target)) return true
+    // A compiler has checked that the type from outside has the member, but a Rust type may lend those of another.
+    if (isStatic) return file.grammar?.hasCrates === true && meaning.isOfValue === true && !meaning.isBuiltIn
+    return !meaning.isBuiltIn && !isWholeModule(name.of)
   }
 
   /** A method of a trait, or an extension method, can be called on a type that does not declare it. */
@@ -135,38 +169,76 @@ export class Ties {
     const { types } = this.binder
     const isForeign = (block: Declaration): boolean =>
       block.form === 'extension' && this.binder.evaluate(this.binder.fileAt(block.path), block.type).is !== 'declared'
-    return target.form === 'loose' || types.ownersOf(target).some(isForeign)
+    // Nothing says what a removed member of C# extended.
+    const wasLoose =
+      target.isGone === true &&
+      /\bstatic\s+(?:partial\s+)?class\b/.test(this.binder.fileAt(target.path)?.text ?? '') &&
+      target.path.endsWith('.cs')
+    return target.isLoose || wasLoose || types.ownersOf(target).some(isForeign)
   }
 
-  /** Whether a name of which nothing is known may be the target, in a language whose every variable is. */
-  #mayBeSpelled(file: FileNames, { text, role, of }: Name, { path, at, definition }: Declaration): boolean {
-    const isStatic = file.grammar?.hasStaticModules === true
-    if (definition && definition.parents.length > 0) {
-      if (role === 'label') return isMinor(definition) || definition.kind === 'value' || (isDistinct(text) && !isStatic)
-      return of !== undefined || definition.kind === 'enum_member' || (path === file.path && !isStatic)
-    }
-    if (!of && role !== 'label') return isDistinct(text) || /^[A-Z]/.test(text) || role === 'call'
-    if (isStatic) return file.text.startsWith('::', of?.is === 'name' ? of.at + of.text.length : 0)
-    // A function also travels under its own name: in a mock, in an object of dependencies, or in a copy of its module.
-    const isProperty = this.binder.fileAt(path)?.text[at - 1] === '.'
-    return isDistinct(text) || (of !== undefined && (isProperty || this.#holdsModule(file, path)))
-  }
-
-  #holdsModule(file: FileNames, path: string): boolean {
-    return file.reading.declarations.some(({ form, type }) => {
-      const meaning =
-        form === 'import' &&
-        type?.is === 'import' &&
-        type.imported.names.length === 0 &&
-        this.binder.evaluate(file, type)
-      return meaning && meaning.is === 'module' && meaning.targets.some((target) => target.path === path)
-    })
+  /** Whether `value.name` can be the top-level target only by way of a module that some other file passes around. */
+  #isRemote(file: FileNames, name: Name, meaning: Meaning, target: Declaration): boolean {
+    if (!name.of || isMember(target) || !file.grammar?.isDuckTyped || isDistinct(name.text)) return false
+    if (meaning.is === 'outside' || (meaning.is === 'lacking' && meaning.module !== undefined)) return false
+    const isProperty = this.binder.fileAt(target.path)?.text[target.at - 1] === '.'
+    return !isProperty && !this.#mayHoldModule(file)(target.path)
   }
 }
 
+const isMember = ({ definition, isLocal, owner }: Declaration): boolean =>
+  (definition?.parents.length ?? 0) > 0 && (!isLocal || owner !== undefined)
+
+/** A TypeScript interface or object type, or a Python protocol. */
+const isInterface = ({ form, bases = [] }: Declaration): boolean =>
+  form === 'type' || bases.some((base) => base.is === 'name' && base.text === 'Protocol')
+
+/** A member of an object literal, or of a type that has no name. */
+const isLiteralMember = (member: Declaration, { types }: Binder): boolean =>
+  types.ownersOf(member).some(({ definition }) => !isType(definition))
+
+/** A syntax error can move the bounds of any scope in its file, and can make a call look like a declaration. */
+function isObscured(file: FileNames, { at, role }: Name): boolean {
+  const { faults } = file.reading
+  return role === 'declaration' ? faults.some((lines) => holdsLine(lines, file.lineAt(at))) : faults.length > 0
+}
+
+/** Whether the rules of the language let a name in this position mean the target. */
+function canReach(file: FileNames, { text, at, role, of, isVague, isRequest }: Name, target: Declaration): boolean {
+  const { definition } = target
+  const isStatic = file.grammar?.hasStaticModules === true
+  const isData = definition !== undefined && (isMinor(definition) || definition.kind === 'value')
+  if (isRequest) return true
+  if (target.isLocal && !isMember(target)) return target.path === file.path && !of && role !== 'label'
+  if (!file.isExact) return role !== 'label' || (isMember(target) && isData)
+  // A keyword argument names a parameter or a field, but a key of an object may also stand for a method.
+  if (role === 'label')
+    return (isMember(target) && (isData || file.grammar?.hasExports === true)) || (isDistinct(text) && !isStatic)
+  if (isMember(target))
+    return of !== undefined || isVague || definition?.kind === 'enum_member' || (target.path === file.path && !isStatic)
+  if (!of || !isStatic) return true
+  // Only a module can stand before a top-level name, and a variable is none.
+  return file.grammar?.hasCrates ? file.text.endsWith('::', at) : of.is === 'name' && !of.of && !of.declared
+}
+
+/** An import that leads to no file may be an alias from a bundler's settings, or rest on a changed search path. */
+function mayBeAliasFor(specifier: string, path: string): boolean {
+  if (/^(?:[.~#$]|@\/)/.test(specifier)) return true
+  const last = specifier
+    .replace(/\.[cm]?[jt]sx?$/, '')
+    .split(/[/.@]/)
+    .at(-1)
+  return last === subjectOf(path) || last === folderOf(path).split('/').at(-1)
+}
+
+function isWholeModule(value: Value): boolean {
+  const imported = value.is === 'name' && !value.of ? value.declared?.[0]?.type : value
+  return imported?.is === 'import' && (imported.imported.names[0] ?? 'default') === 'default'
+}
+
 /** A constant outside any function that is given a plain name. */
-export const isAlias = ({ definition, isLocal, type, isGiven }: Declaration): boolean =>
-  definition?.kind === 'value' && !isLocal && type?.is === 'name' && isGiven === true
+export const isAlias = ({ definition, isLocal, type, isGiven, form }: Declaration): boolean =>
+  definition?.kind === 'value' && !isLocal && type?.is === 'name' && (isGiven === true || form === 'alias')
 
 /** A field is told from the method of its name. So is a TypeScript type from the value, unless it is gone. */
 const placeKey = (declaration: Declaration): string =>

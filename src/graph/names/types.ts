@@ -4,7 +4,7 @@ import { isType } from '../../languages/definition.js'
 import { languageOf } from '../../languages/index.js'
 import { type Declaration, WHOLE_MODULE } from '../../languages/names/reading.js'
 import type { Binder } from './binder.js'
-import { declaredAs, either, keyOf, type Meaning, OUTSIDE, UNKNOWN } from './meaning.js'
+import { BUILT_IN, declaredAs, either, keyOf, type Meaning, OUTSIDE, opened, UNKNOWN } from './meaning.js'
 import type { Sources } from './modules.js'
 
 const MAX_ANCESTORS = 40
@@ -54,7 +54,8 @@ export class Types {
         ? { ...found, certain: receiver.certain }
         : found
     }
-    if (receiver.is !== 'module') return receiver.is === 'outside' || receiver.is === 'list' ? OUTSIDE : UNKNOWN
+    if (receiver.is === 'outside') return receiver.isOfValue ? UNKNOWN : receiver.isBuiltIn ? receiver : OUTSIDE
+    if (receiver.is !== 'module') return receiver.is === 'list' ? OUTSIDE : UNKNOWN
     const path = receiver.targets[0]?.path ?? ''
     const offered = modules.offered(path, name)
     const whole = offered ? undefined : modules.offered(path, WHOLE_MODULE)
@@ -80,7 +81,7 @@ export class Types {
   /** What `super` means in a type. */
   above(type: Meaning): Meaning {
     const bases = type.is === 'declared' ? type.all.flatMap(this.#bases) : [UNKNOWN]
-    return bases.length > 0 ? either(bases) : OUTSIDE
+    return bases.length > 0 ? either(bases) : BUILT_IN
   }
 
   /** A type and all that it has members from, nearest first. */
@@ -94,6 +95,13 @@ export class Types {
       for (const each of line.size < MAX_ANCESTORS ? next : []) line.add(each)
     }
     return [...line]
+  }
+
+  /** Whether a type extends something that could not be followed, and that may be any type of the workspace. */
+  hasUnknownBase(types: readonly Declaration[]): boolean {
+    return this.lineOf(types)
+      .flatMap(this.#bases)
+      .some(({ is }) => is === 'unknown' || is === 'lacking')
   }
 
   ownersOf({ path, owner }: Declaration): Declaration[] {
@@ -134,13 +142,17 @@ export class Types {
   }
 
   /** Takes one step from each declaration. Aliases may go round in a circle, so the steps are counted. */
-  #stepping({ all, certain }: Extract<Meaning, { is: 'declared' }>, step: (each: Declaration) => Meaning): Meaning {
+  #stepping(
+    { all, certain, isOpen }: Extract<Meaning, { is: 'declared' }>,
+    step: (each: Declaration) => Meaning,
+  ): Meaning {
     if (this.#steps > MAX_STEPS) return UNKNOWN
     // Many ways to go make each of them shorter.
     this.#steps += Math.min(all.length, MAX_STEPS / 3)
     const meaning = either(all.map(step))
     this.#steps -= Math.min(all.length, MAX_STEPS / 3)
-    return certain ? meaning : either([meaning, UNKNOWN])
+    if (!certain) return either([meaning, UNKNOWN])
+    return isOpen || all.some(({ mayVary }) => mayVary) ? opened(meaning) : meaning
   }
 
   #memberOf(receiver: Declaration, name: string, isCall: boolean): Meaning {
@@ -161,7 +173,8 @@ export class Types {
     if (bases.some(({ is }) => is === 'unknown') || files.some((file) => !file?.grammar) || !line.every(isNominal))
       return UNKNOWN
     const isWritten = files.every(
-      (file) => file && !MADE_UP_MEMBERS.test(file.text) && !file.grammar?.givenMembers?.test(name),
+      (file) =>
+        file && !file.reading.isDamaged && !MADE_UP_MEMBERS.test(file.text) && !file.grammar?.givenMembers?.test(name),
     )
     return { is: 'lacking', types: [receiver], isProven: isWritten && bases.every(({ is }) => is === 'declared') }
   }

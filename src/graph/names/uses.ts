@@ -57,7 +57,7 @@ export class UseFinder {
    * The uses of symbols that are all spelled `word`, in reading order. Each symbol is a list of its definitions. The
    * members that are `tied` to them must keep their name, so the uses of those are possible ones.
    */
-  find(
+  findAll(
     word: string,
     symbols: readonly Defined[][],
     spellings: readonly Spelling[],
@@ -81,7 +81,16 @@ export class UseFinder {
     const examined = spellings
       .map(({ path }) => path)
       .filter((path) => this.#examined.has(path) && families.has(familyOf(path)))
-    return inReadingOrder([...uses, ...this.#underOtherNames(word, examined, ties, families)])
+    return inReadingOrder([
+      ...uses,
+      ...uses.flatMap((use) => this.#underUnsureAlias(use, word)),
+      ...this.#underOtherNames(word, examined, ties, families),
+    ])
+  }
+
+  /** Without the remote uses, which are too unlikely to raise a warning or to bring a file into a bundle. */
+  find(...question: Parameters<UseFinder['findAll']>): Use[] {
+    return this.findAll(...question).filter(({ isRemote }) => !isRemote)
   }
 
   /** What implements or overrides a definition, and what it implements. With `isChanged`, as it was before. */
@@ -118,8 +127,10 @@ export class UseFinder {
     // Text tells whose name it means by the type before it, or by the file that it stands in.
     const meansNamesake = (at: number): boolean => {
       const type = QUALIFIER.exec(text.slice(Math.max(0, at - 60), at))?.[1]
-      if (type === undefined || owners.length === 0 || owners.includes(undefined)) return definesNamesake
-      return !owners.includes(type) && (!isDistinct(word) || isOtherOwner(type))
+      // A string may be looked up at run time, so a guess is not enough to leave it out.
+      const isProse = !file || file.placeAt(at) === 'comment'
+      if (type === undefined || owners.length === 0 || owners.includes(undefined)) return isProse && definesNamesake
+      return !owners.includes(type) && ((isProse && !isDistinct(word)) || isOtherOwner(type))
     }
     const names = new Map(file?.spelled(word).map((name) => [name.at, name]))
     return [...occurrences(text, word)].flatMap((at): Use | [] => {
@@ -135,10 +146,10 @@ export class UseFinder {
         return isName && !meansNamesake(at) ? { ...place, kind: 'text' } : []
       }
       if (!file || !name) return ties ? { ...place, kind: text[at + word.length] === '(' ? 'call' : 'reference' } : []
-      // Languages of one platform call each other's code, by rules that are not known here.
-      const isBridged =
-        !file.isExact && name.role !== 'declaration' && !homes.some((home) => this.binder.fileAt(home.path)?.isExact)
-      const tie = ties ? ties.of(file, name) : isBridged ? { certain: false } : undefined
+      // Languages call each other's code, by rules that are not known here.
+      const mayBeBridged = (): boolean =>
+        name.role !== 'declaration' && this.binder.meaningOf(file, name).is !== 'declared'
+      const tie = ties ? ties.of(file, name) : mayBeBridged() ? { certain: false } : undefined
       return tie ? { ...place, ...tie, kind: kindOf(name) } : []
     })
   }
@@ -170,7 +181,7 @@ export class UseFinder {
         const tie = isMade ? made : ties.toMeaning(meaning, name)
         if (tie && !isKnown)
           uses.push({ ...tie, path, line: file?.lineAt(name.at) ?? 0, kind: isMade ? 'call' : kindOf(name) })
-        if (tie || made) leading.add(name).add(name.means)
+        if (tie || made || ties.isTarget(meaning)) leading.add(name).add(name.means)
         if (made) for (const own of ['super', 'this', 'base', 'cls']) follow(path, own)
       }
       leading.delete(undefined)
@@ -218,6 +229,19 @@ export class UseFinder {
     return uses
   }
 
+  /** Where an import may be of the symbol and renames it, each use of the new name may be of the symbol too. */
+  #underUnsureAlias({ path, line, kind, certain }: Use, word: string): Use[] {
+    const file = kind === 'import' && !certain ? this.graph.facts(path).names() : undefined
+    if (!file) return []
+    return file.reading.declarations
+      .filter(
+        ({ name, at, type }) =>
+          type?.is === 'import' && type.imported.names[0] === word && name !== word && file.lineAt(at) === line,
+      )
+      .flatMap((alias) => file.spelled(alias.name).filter(({ declared }) => declared?.includes(alias)))
+      .map((name) => ({ path, line: file.lineAt(name.at), kind: kindOf(name), certain: false }))
+  }
+
   /** The names that a file gives to the one value of a module that is called `subject`. */
   #namesForModule(path: string, subject: string): string[] {
     const facts = this.graph.facts(path)
@@ -256,7 +280,7 @@ function placeOf(path: string): number {
 
 /** One use a line: certain code, possible code, then text. The product comes before its tests and examples. */
 export function inReadingOrder(uses: readonly Use[]): Use[] {
-  const tierOf = ({ kind, certain }: Use): number => (certain ? 0 : kind === 'text' ? 2 : 1)
+  const tierOf = ({ kind, certain, isRemote }: Use): number => (certain ? 0 : kind === 'text' ? 3 : isRemote ? 2 : 1)
   const best = (a: Use, b: Use): Use =>
     (tierOf(a) - tierOf(b) || USE_KINDS.indexOf(a.kind) - USE_KINDS.indexOf(b.kind)) <= 0 ? a : b
   const place = memoize((path: string) => 100 * placeOf(path) + (isCode(roleOf(path)) ? 0 : depthOf(path)))

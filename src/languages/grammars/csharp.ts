@@ -6,6 +6,10 @@ const GENERICS = {
   lists: anyWord('I?List IEnumerable I?(?:ReadOnly)?Collection IReadOnlyList HashSet'),
 }
 
+/** The parser does not know `extension(T value) {…}`, so it is given a class with a primary constructor. */
+const EXTENSION = 'class   _'
+const isExtension = (node: Node | undefined): boolean => node?.source.startsWith(EXTENSION, node.start) === true
+
 const typed = (type: Node | undefined, value: Node | undefined): Node | undefined =>
   type?.type === 'implicit_type' ? value : type
 /** The word of a name that may have type arguments. */
@@ -35,16 +39,13 @@ function usingDirective(node: Node): Row {
 export const csharpGrammar: Grammar = {
   parsers: ['c-sharp'],
   names: /^(?:identifier|this|base|implicit_parameter)$/,
+  rewrite: (code) => code.replace(/(?<=^[ \t]*)extension(?=\s*[<(][^;{}=]{0,500}\{)/gm, EXTENSION),
   hasImplicitThis: true,
   attributeSuffix: 'Attribute',
   packageClause: /^[ \t]*namespace[ \t]+([\w.]+)/m,
   rows: {
-    'class_declaration struct_declaration interface_declaration record_declaration': {
-      declares: 'name',
-      kind: 'container',
-      opens: 'class',
-      bases: 'base_list/*',
-    },
+    'class_declaration struct_declaration interface_declaration record_declaration': (node) =>
+      isExtension(node) ? undefined : { declares: 'name', kind: 'container', opens: 'class', bases: 'base_list/*' },
     enum_declaration: { declares: 'name', kind: 'type', opens: 'class' },
     enum_member_declaration: { declares: 'name', kind: 'enum_member' },
     delegate_declaration: { declares: 'name', kind: 'type', opens: 'function' },
@@ -53,7 +54,7 @@ export const csharpGrammar: Grammar = {
       kind: 'function',
       type: 'returns|type',
       opens: 'function',
-      form: /^\(\s*this\s/.test(node.get('parameters')?.text ?? '') ? 'loose' : undefined,
+      isLoose: /^\([^,]*\bthis\s/.test(node.get('parameters')?.text ?? '') || isExtension(node.get('../..')),
     }),
     'operator_declaration conversion_operator_declaration indexer_declaration': (node) => ({
       title: /\boperator\b[^(]*|\bthis(?=\s*\[)/.exec(node.text)?.[0].trim(),
@@ -61,13 +62,14 @@ export const csharpGrammar: Grammar = {
       opens: 'function',
     }),
     // A property is a method to all but its caller.
-    'property_declaration event_declaration': {
+    'property_declaration event_declaration': (node) => ({
       declares: 'name',
       kind: 'function',
       type: 'type',
       form: 'getter',
       opens: 'function',
-    },
+      isLoose: isExtension(node.get('../..')),
+    }),
     variable_declarator: variable,
     parameter: (node) => ({
       declares: 'name',

@@ -9,7 +9,12 @@ const isTop = (node: Node): boolean =>
 
 /** Each name takes the value in its place. Of a call's several results, only the first has a known type. */
 function paired(names: Node[], values: Node[], row: Row): Row[] {
-  return names.map((declares, at) => ({ type: values[at], ...row, declares }))
+  return names.map((declares, at) => ({
+    type: values[at],
+    kind: values[at]?.type === 'func_literal' ? 'function' : undefined,
+    ...row,
+    declares,
+  }))
 }
 
 function signature(node: Node): Row {
@@ -54,14 +59,15 @@ function typeOfLiteral(body: Node, depth = 0): Node | undefined {
   return around && depth < 8 ? typeOfLiteral(around, depth + 1)?.get('element|value') : undefined
 }
 
-/** A function from outside cannot give a type of the workspace, unless it is generic, as these are likely to be. */
-const GENERIC_CALL = /^(?:(?:slices|maps|cmp|lo|sync)\.|\w+\.Must\w*$)/
+/** A generic function from outside may give a type of the workspace. These standard packages have none that does. */
+const PLAIN_CALL =
+  /^(?:bufio|bytes|context|exec|filepath|flag|fmt|http|httptest|io|json|log|net|os|regexp|sql|strings|time|url)\.\w+$/
 
 function call(node: Node): Row {
   const callee = node.get('function')
   const name = callee?.text.slice(0, 40) ?? ''
   if (/^(?:new|make|append)$/.test(name)) return { same: 'arguments/0' }
-  return GENERIC_CALL.test(name) || node.get('arguments/func_literal') ? { calls: callee } : { makes: callee }
+  return PLAIN_CALL.test(name) ? { makes: callee } : { calls: callee }
 }
 
 function importSpec(node: Node): Row {

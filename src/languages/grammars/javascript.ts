@@ -8,6 +8,7 @@ const OPTIONS =
     .source
 const TEST = new RegExp(`^(?:[xf]?it|x?test|specify|Deno\\.test)${OPTIONS}`)
 const SUITE = new RegExp(`^(?:(?:test\\.|[xf])?describe|context|suite)${OPTIONS}`)
+const GUARD = /^(?:[\w$]+\.)*(?:is|has|assert)\w*\(/
 const FUNCTION = anyWord('arrow_function function_expression generator_function')
 const GENERICS = {
   wrappers: anyWord('Promise PromiseLike Readonly Partial Required Awaited NonNullable Pick Omit Mocked InstanceType'),
@@ -16,6 +17,13 @@ const GENERICS = {
 const AROUND_VALUE = anyWord(
   'parenthesized_expression as_expression satisfies_expression type_annotation union_type intersection_type',
 )
+
+/** Syntax that the parser does not know, and that can be blanked with no name lost. */
+const UNPARSED =
+  /(?<=[<,]\s{0,20}|\*\/\s{1,20})(?:in out|in|out)(?= [A-Z]\w*(?: extends| =|[,>]))|(?<=\bexport )type(?= \*)|(?<=\w)<typeof import\([^()]{1,200}\)>(?=\()/g
+
+/** The indent of a generic call signature. With no semicolon there, the parser takes it for part of the line above. */
+const BEFORE_SIGNATURE = /[ \t](?=<(?:const )?[A-Z]\w*(?: extends | = |,|>\())(?<=(?:[\w)\]}]|[^=]>)\r?\n[ \t]{1,40})/g
 
 const head = (node: Node | undefined): string =>
   node?.source.slice(node.start, Math.min(node.end, node.start + 200)) ?? ''
@@ -45,7 +53,8 @@ function given(node: Node, path: string, kind: Row['kind']): Row {
       keepsThis: value?.type === 'arrow_function' && !kind?.startsWith('f'),
     }
   if (value?.type === 'class') return { kind: 'container', bases: value.all(HERITAGE), span }
-  return { kind, type: `type|${path}`, bases: value?.type === 'object' ? 'type' : undefined, span }
+  const mayVary = kind === 'field' && !node.get('type')
+  return { kind, type: `type|${path}`, mayVary, bases: value?.type === 'object' ? 'type' : undefined, span }
 }
 
 const HERITAGE = 'class_heritage/*/*'
@@ -80,7 +89,8 @@ function call(node: Node): Row {
   const isTitled =
     /string$/.test(first?.type ?? '') ||
     (/^(?:identifier|member_expression)$/.test(first?.type ?? '') && node.get('arguments/1'))
-  if (!kind || !first || !isTitled) return { calls: callee }
+  // A type guard gives its argument another type.
+  if (!kind || !first || !isTitled) return { calls: callee, varies: GUARD.test(text) ? first : undefined }
   return { calls: callee, kind, title: unquote(first.text), span: statement, lists: 'inner' }
 }
 
@@ -109,9 +119,11 @@ function anonymousFunction(node: Node): Row | Row[] {
 function assignment(node: Node): Row | Row[] | undefined {
   const [left, right] = [head(node.get('left')), node.get('right')]
   if (/^this\.#?[\w$]+$/.test(left))
-    return { declares: 'left/property', owner: 'self', kind: 'field', type: right, same: right }
-  if (node.parent?.type !== 'expression_statement') return { same: right }
-  if (head(node.parent.parent).startsWith('$:')) return { declares: 'left', ...given(node, 'right', 'value') }
+    return { declares: 'left/property', owner: 'self', kind: 'field', type: right, same: right, mayVary: true }
+  const isStatement = node.parent?.type === 'expression_statement'
+  if (isStatement && head(node.parent?.parent).startsWith('$:'))
+    return { declares: 'left', ...given(node, 'right', 'value') }
+  if (!isStatement || node.get('left')?.type === 'identifier') return { same: right, varies: 'left' }
   if (left === 'module.exports') {
     const own = right?.get('name')
     if (head(right).startsWith('require(')) return { same: right, wildcard: 'offered', exports: { name: WHOLE_MODULE } }
@@ -157,8 +169,9 @@ const sourceOf = (node: Node, path: string): string => unquoted(node.get(`${path
 
 export const javascriptGrammar = (...parsers: string[]): Grammar => ({
   parsers,
-  unparsed:
-    /(?<=[<,]\s{0,20}|\*\/\s{1,20})(?:in out|in|out)(?= [A-Z]\w*(?: extends| =|[,>]))|(?<=\bexport )type(?= \*)|(?<=\w)<typeof import\([^()]{1,200}\)>(?=\()/g,
+  rewrite: (code) => code.replace(UNPARSED, (found) => found.replace(/./g, ' ')).replace(BEFORE_SIGNATURE, ';'),
+  builtinValues: anyWord('JSON Math Object Array String Number Promise Reflect Date Symbol Map Set RegExp console'),
+  isDuckTyped: true,
   names: /^(?:\w*identifier\w*|this|super|this_type)$/,
   givenMembers: anyWord('constructor prototype name length toString valueOf hasOwnProperty call apply bind then'),
   hasExports: true,
@@ -215,8 +228,13 @@ const ROWS: Grammar['rows'] = {
   },
   'object object_type': members,
   assignment_expression: assignment,
+  augmented_assignment_expression: { varies: 'left' },
+  binary_expression: (node) =>
+    node.source.slice(node.get('left')?.end, node.get('right')?.start).includes('instanceof')
+      ? { varies: 'left' }
+      : undefined,
   'required_parameter optional_parameter': (node) => {
-    const row: Row = { declares: 'pattern|name', type: 'type|value' }
+    const row: Row = { declares: 'pattern|name', type: 'type|value', mayVary: !node.get('type') }
     const isField = /^(?:@.*\s)?(?:public|private|protected|readonly)\s/.test(head(node))
     return isField ? [{ ...row, owner: 'self', kind: 'field' }, row] : row
   },

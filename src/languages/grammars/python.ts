@@ -17,9 +17,67 @@ function isOwnInstance(node: Node): boolean {
   )
 }
 
+const decoratorsOf = (node: Node): Node[] => spanOf(node).all('decorator')
+const isFixture = ({ text }: Node): boolean => /^@[\w.]*fixture\b/.test(text)
+
+/** `@fixture(name="x")` defines `x` as well. */
+function functionDefinition(node: Node): Row[] {
+  const fixture = decoratorsOf(node).find(isFixture)
+  const option = fixture?.all('call/arguments/keyword_argument').find((each) => each.get('name')?.text === 'name')
+  const quoted = option?.get('value/string_content')
+  const own: Row = {
+    declares: 'name',
+    kind: 'function',
+    type: 'return_type',
+    opens: 'function',
+    span: spanOf(node),
+    isFixture: fixture !== undefined && !quoted,
+    form: decoratorsOf(node).some(({ text }) => /(?:property|\.setter|\.deleter)$/.test(text)) ? 'getter' : undefined,
+  }
+  if (!quoted) return [own]
+  return [{ title: quoted.text, kind: 'value', form: 'alias', type: 'name', isFixture: true, span: spanOf(node) }, own]
+}
+
+/** Whether pytest fills a parameter: one without a default, of a test, a fixture or a step, that is not parametrized. */
+function isRequest(parameter: Node, name: Node): boolean {
+  const holder = parameter.get('../..')
+  if (holder?.type !== 'function_definition' || parameter.get('value')) return false
+  const decorators = decoratorsOf(holder)
+  const isGiven = (decorator: Node): boolean =>
+    /^@[\w.]*parametrize\b(?![\s\S]*\bindirect\b)/.test(decorator.text) &&
+    decorator.get('call/arguments/0')?.text.split(/\W+/).includes(name.text) === true
+  const isFilled =
+    holder.get('name')?.text.startsWith('test') ||
+    decorators.some((each) => isFixture(each) || /^@(?:given|when|then|step)\(\s*(?:["']|parsers)/.test(each.text))
+  return isFilled && !decorators.some(isGiven)
+}
+
+/** An attribute of `self` that is assigned as part of a pattern, or by `with` or `for`, is a field too. */
+function attribute(node: Node): Row[] {
+  const isTarget = /^(?:pattern_list|tuple_pattern|list_pattern|as_pattern_target)$/.test(node.parent?.type ?? '')
+  const isField =
+    (isTarget || (node.field === 'left' && node.parent?.type === 'for_statement')) &&
+    node.get('object')?.text === 'self'
+  return [{ member: '-1', of: 'object' }, isField ? { declares: '-1', owner: 'self', kind: 'field' } : {}]
+}
+
+function call(node: Node): Row {
+  const callee = node.get('function')
+  const name = (callee?.type === 'attribute' ? callee.get('-1') : callee)?.text.slice(0, 40) ?? ''
+  if (name === 'cast') return { same: 'arguments/0' }
+  if (/^(?:usefixtures|getfixturevalue|lazy_fixture)$/.test(name)) {
+    const quoted = node.all('arguments/string/string_content')
+    return { calls: callee, quoted, requests: quoted }
+  }
+  // `isinstance` and other type guards give their argument another type.
+  if (/^_?is/.test(name)) return { calls: callee, varies: 'arguments/0' }
+  return /^(?:[A-Z]|(?:dict|list|set|str|tuple|open)$)/.test(name) ? { makes: callee } : { calls: callee }
+}
+
 function assignment(node: Node): Row {
   const left = node.get('left')
-  const row: Row = { type: 'type|right', same: 'right' }
+  const isField = left?.type === 'attribute' || node.get('../../..')?.type === 'class_definition'
+  const row: Row = { type: 'type|right', same: 'right', mayVary: isField && !node.get('type') }
   if (left?.type === 'attribute')
     return left.get('object')?.text === 'self'
       ? { ...row, declares: 'left/attribute', owner: 'self', kind: 'field' }
@@ -67,23 +125,14 @@ export const pythonGrammar: Grammar = {
     divmod enumerate eval exec exit filter float format frozenset getattr globals hasattr hash help hex id input int
     isinstance issubclass iter len list locals map max memoryview min next object oct open ord pow print property quit
     range repr reversed round set setattr slice sorted staticmethod str sum super tuple type vars zip`),
+  builtinValues: anyWord('dict list set frozenset tuple str bytes int float bool'),
+  isDuckTyped: true,
   givenMembers: /^__\w+__$|^mro$/,
   hidesLocalsFromSignature: true,
   hasClassScope: true,
   packageFile: /(?:^|\/)__init__\.pyi?$/,
   rows: {
-    function_definition: (node) => ({
-      declares: 'name',
-      kind: 'function',
-      type: 'return_type',
-      opens: 'function',
-      span: spanOf(node),
-      form: spanOf(node)
-        .all('decorator')
-        .some(({ text }) => /(?:property|\.setter|\.deleter)$/.test(text))
-        ? 'getter'
-        : undefined,
-    }),
+    function_definition: functionDefinition,
     class_definition: (node) => ({
       declares: 'name',
       kind: 'container',
@@ -101,6 +150,7 @@ export const pythonGrammar: Grammar = {
           // `*args` is a tuple and `**kwargs` a dictionary, whatever their items are.
           return {
             declares: name.get('0') ?? name,
+            requests: isRequest(item, name) ? name : undefined,
             type: item.text.startsWith('*') ? (item.type.includes('splat') ? item : name) : item.get('type'),
           }
         }),
@@ -113,7 +163,8 @@ export const pythonGrammar: Grammar = {
     dotted_name: dottedName,
     'pattern_list tuple_pattern list_pattern': { unpacks: '*' },
     'tuple list list_splat_pattern dictionary_splat_pattern': { unpacks: '*', is: 'literal' },
-    'global_statement nonlocal_statement': { outer: '*' },
+    'global_statement nonlocal_statement': { outer: '*', varies: '*' },
+    match_statement: { varies: 'subject' },
     lambda: { opens: 'function', keepsThis: true },
     'list_comprehension set_comprehension dictionary_comprehension generator_expression': {
       opens: 'block',
@@ -123,14 +174,9 @@ export const pythonGrammar: Grammar = {
     return_statement: { returns: '0' },
     decorator: { calls: 'identifier|attribute' },
 
-    attribute: { member: 'attribute', of: 'object' },
+    attribute,
     member_type: { member: '-1', of: '0' },
-    call: (node) => {
-      const callee = node.get('function')
-      const name = (callee?.get('attribute') ?? callee)?.text.slice(0, 40) ?? ''
-      if (name === 'cast') return { same: 'arguments/0' }
-      return /^(?:[A-Z]|(?:dict|list|set|str|tuple|open)$)/.test(name) ? { makes: callee } : { calls: callee }
-    },
+    call,
     'type parenthesized_expression await': { same: '0' },
     'union_type boolean_operator': { same: '*' },
     binary_operator: (node) => (/^(?:type|binary_operator)$/.test(node.parent?.type ?? '') ? { same: '*' } : undefined),

@@ -68,7 +68,7 @@ export const rustGrammar: Grammar = {
       kind: 'function',
       type: 'return_type',
       opens: 'function',
-      form: node.get('../..')?.type === 'trait_item' ? 'loose' : undefined,
+      isLoose: node.get('../..')?.type === 'trait_item',
     }),
     'struct_item enum_item union_item': { declares: 'name', kind: 'type', opens: 'class' },
     'type_item associated_type': (node) => ({

@@ -3,6 +3,7 @@ import { javascriptGrammar } from '../grammars/javascript.js'
 import type { Language, Part } from '../language.js'
 import { onDemand, type Patterns } from '../on-demand.js'
 import { javascript } from './index.js'
+import { templateIn } from './templates.js'
 
 const FRONT_MATTER = /^(\s*---[ \t]*\n)([\s\S]*?)(^---|(?![\s\S]))/my
 const COMMENT_OR_SCRIPT =
@@ -17,6 +18,7 @@ export const component: Language = onDemand(patterns, {
   folderIsPackage: false,
   constructorName: 'constructor',
   partsOf,
+  templateOf,
   grammar: javascriptGrammar('typescript', 'tsx'),
   locator: javascript.locator,
 })
@@ -31,6 +33,13 @@ function patterns(): Patterns {
     ],
     imports: javascript.imports,
   }
+}
+
+function templateOf(text: string, path: string): ReturnType<typeof templateIn> {
+  const blank = (found: string): string => ' '.repeat(found.length)
+  FRONT_MATTER.lastIndex = 0
+  const markup = text.replace(FRONT_MATTER, blank).replace(COMMENT_OR_SCRIPT, blank)
+  return templateIn(markup, /\.vue$/i.test(path))
 }
 
 function partsOf(text: string): Part[] {

@@ -6,14 +6,18 @@ import type { Node } from './tree.js'
 export interface Grammar {
   /** The tree-sitter grammars to try, until one finds no error. */
   parsers: readonly string[]
-  /** Newer syntax that the parser does not know, and that can be blanked with no name lost. Global. */
-  unparsed?: RegExp
+  /** Turns newer syntax that the parser does not know into some that it does, with every name at the same offset. */
+  rewrite?(code: string): string
   /** The types of the nodes that are names. One that holds `type` cannot be a variable. */
   names: RegExp
   /** By node type. A key may list several, with spaces between them. */
   rows: Record<string, Row | ((node: Node, path: string) => Row | Row[] | undefined)>
   /** What needs no import. Without it, no bare name is said to be undefined. */
   builtins?: RegExp
+  /** The built-in types and objects whose members are all the language's own. */
+  builtinValues?: RegExp
+  /** A value may have members that its declared type lacks, and has a type by having its members. */
+  isDuckTyped?: boolean
   /** The members that a type may have without declaring them. */
   givenMembers?: RegExp
   /** A member needs no `this`, methods and variables do not hide each other, and not every import is written. */
@@ -57,6 +61,16 @@ export interface Row {
   owner?: Ref
   form?: Declaration['form']
   arity?: number
+  /** These say of what it declares what they do in a `Declaration`. */
+  mayVary?: boolean
+  isLoose?: boolean
+  isFixture?: boolean
+  /** The variables of these names may hold other values than their declarations say. */
+  varies?: Ref
+  /** The contents of strings that count as names. */
+  quoted?: Ref
+  /** These names ask for pytest fixtures. */
+  requests?: Ref
   /** The statement whose lines the definition takes, where that is more than this node. */
   span?: Node | undefined
   /** Who sees what it declares: by default all of the scope; else the whole `function`, or only what comes `later`. */

@@ -22,9 +22,12 @@ const SELF = /^(?:\$?this|self|Self|static)$/
 const DOT = /(?:::|->|(?<!\.)\??\.\s*)$/
 
 /** The names in a file's code, and its comments, as the lexer alone finds them. */
-export function scanNames(text: string, language: Language): Pick<Reading, 'names' | 'comments'> {
+export function scanNames(
+  text: string,
+  language: Language,
+  source = codeOf(text, language),
+): Pick<Reading, 'names' | 'comments'> {
   const { syntax } = language
-  const source = codeOf(text, language)
   const lexer = new Lexer(source, syntax)
   const found: Pick<Reading, 'names' | 'comments'> = { names: [], comments: [] }
   for (let at = 0, last = 0; at < source.length; ) {

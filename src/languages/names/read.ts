@@ -1,10 +1,11 @@
+import { append } from '../../base/collections.js'
 import { contains, holdsLine, LineIndex } from '../../base/lines.js'
 import type { Definition } from '../definition.js'
 import type { Language } from '../language.js'
 import { codeOf } from '../parts.js'
 import { parse } from './parser.js'
-import { declareSketched, readByPatterns } from './pattern-reader.js'
-import type { Reading } from './reading.js'
+import { declareSketched, readByPatterns, scanNames } from './pattern-reader.js'
+import type { Name, Reading } from './reading.js'
 import type { Tree } from './tree.js'
 import { TreeReader } from './tree-reader.js'
 
@@ -18,7 +19,7 @@ export function readSource(
   sketch: () => Definition[],
 ): Reading & { isParsed: boolean } {
   const { grammar } = language
-  const code = codeOf(text, language).replace(grammar?.unparsed ?? /(?!)/g, (found) => found.replace(/./g, ' '))
+  const code = grammar?.rewrite?.(codeOf(text, language)) ?? codeOf(text, language)
   let tree: Tree | undefined
   for (const parser of grammar?.parsers ?? []) {
     const other = tree?.faults.length === 0 ? undefined : parse(parser, code)
@@ -27,12 +28,44 @@ export function readSource(
   if (!tree || !grammar) return { ...readByPatterns(path, text, language, sketch()), isParsed: false }
   const reading = new TreeReader(path, code, tree, language, grammar).read()
   const lines = new LineIndex(text)
-  const faults = [...new Set(tree.faults.map((at) => lines.at(at)))].slice(0, MAX_FAULTS)
+  const faults = [...new Set(tree.faults.map(({ start }) => lines.at(start)))].slice(0, MAX_FAULTS)
+  reading.faults = tree.faults.map(({ start, end }) => ({ firstLine: lines.at(start), lastLine: lines.at(end) }))
+  if (faults.length > 0) restoreTopLevel(reading)
+  // The parser may skip words while it recovers from an error, and it is not given a component's markup.
+  if (faults.length > 0) addNames(reading, scanNames(text, language, code).names)
+  if (language.templateOf) addNames(reading, namesInTemplate(path, text, language, reading))
   // A syntax error can hide definitions or move their ends, and so can a macro. Patterns go by the layout.
   const hidden =
     faults.length > 0 || language.partsOf || language.hasMacros ? mend(reading, sketch(), faults, language) : []
   declareSketched(path, text, hidden, { ...reading, names: hidden.length > 0 ? reading.names : [] })
   return { ...reading, outline: tidy([...reading.outline, ...hidden]), isParsed: true }
+}
+
+/** An error may leave a block open, so that the parser takes the definitions after it for that block's own. */
+function restoreTopLevel({ declarations, top }: Reading): void {
+  for (const declaration of declarations) {
+    const { name, definition, isLocal, ownerKey } = declaration
+    if (isLocal || ownerKey !== undefined || definition?.parents.length !== 0) continue
+    declaration.ownerKey = ''
+    append(top, name, declaration)
+  }
+}
+
+/** Adds the names that a reading lacks, keeping the order of the text. */
+function addNames(reading: Reading, names: readonly Name[]): void {
+  const known = new Set(reading.names.map(({ at }) => at))
+  reading.names = [...reading.names, ...names.filter(({ at }) => !known.has(at))].sort((a, b) => a.at - b.at)
+}
+
+/** A name in a template means what the scripts declare, unless the template may declare it too or use it as a key. */
+function namesInTemplate(path: string, text: string, language: Language, { top }: Reading): Name[] {
+  const { code = '', variables } = language.templateOf?.(text, path) ?? {}
+  const { names } = scanNames(text, language, code)
+  for (const name of names.filter(({ of }) => !of)) {
+    name.declared = top.get(name.text)
+    name.isVague = !name.declared || variables?.has(name.text) || text[name.at + name.text.length] === ':'
+  }
+  return names
 }
 
 /** Gives each definition with a fault in it the end that patterns find, and returns those that the tree lacks. */

@@ -1,3 +1,4 @@
+import type { LineRange } from '../../base/lines.js'
 import type { Definition, Import } from '../definition.js'
 
 /** What one pass over a source file gives: plain data, in which nothing is yet followed into another file. */
@@ -16,6 +17,8 @@ export interface Reading {
   comments: Array<{ start: number; end: number }>
   /** A syntax error may hide some of it. */
   isDamaged: boolean
+  /** The lines that the grammar rejects. */
+  faults: LineRange[]
 }
 
 /** An expression or a type, cut down to what tells which members it has. A type and its values are one thing here. */
@@ -47,6 +50,10 @@ export interface Name {
   isType?: boolean
   /** The scopes around it are not known, so it may be a variable that was not seen. */
   isVague?: boolean
+  /** It asks for the pytest fixture of its name. */
+  isRequest?: boolean
+  /** It is also the key of an item, as in `{ name }`. */
+  isShorthand?: boolean
 }
 
 /** Anything that gives a name its meaning: a definition, a variable, a parameter or an import. */
@@ -71,6 +78,11 @@ export interface Declaration {
   type?: Value | undefined
   /** Its `type` is the value that it is given, and no annotation. */
   isGiven?: boolean
+  /** It may hold or return a value of another type than its `type`: it is assigned again, narrowed or overridden. */
+  mayVary?: boolean | undefined
+  /** It can be called on types that do not declare it, as an extension method can. */
+  isLoose?: boolean | undefined
+  isFixture?: boolean | undefined
   bases?: Value[] | undefined
   /** For a class with no name, the type in whose body it stands. */
   within?: Value | undefined
@@ -79,10 +91,10 @@ export interface Declaration {
   arity?: number | undefined
   /**
    * An `import` is just another name for its `type`. An `extension` block adds members to its `type`. A `getter` is a
-   * function that is read like a field. A `loose` method can be called on types that do not declare it. A `generic` is
+   * function that is read like a field. An `alias` is a name by which only a framework knows its `type`. A `generic` is
    * a type parameter, and a `type` is no value, though a value may have its name.
    */
-  form?: 'import' | 'extension' | 'getter' | 'loose' | 'generic' | 'type' | undefined
+  form?: 'import' | 'extension' | 'getter' | 'alias' | 'generic' | 'type' | undefined
   /** A change has removed it. */
   isGone?: boolean
 }
@@ -101,6 +113,7 @@ export const emptyReading = (isDamaged: boolean): Reading => ({
   wildcards: [],
   comments: [],
   isDamaged,
+  faults: [],
 })
 
 export const importOf = (specifier: string, name: string | undefined, line: number): Value => ({

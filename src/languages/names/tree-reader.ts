@@ -52,6 +52,7 @@ export class TreeReader {
   /** `this.x = …` declares a field only if the class does not, which is known at the end. */
   readonly #assignedFields: Array<() => void> = []
   readonly #members = new Set<string>()
+  readonly #varying: Name[] = []
   #signature: Definition | undefined
 
   constructor(
@@ -88,11 +89,13 @@ export class TreeReader {
         name.isVague = !name.of && !/^[A-Z]/.test(name.text) && name.role !== 'call'
       reading.names.push(name)
       if (node.type.includes('type')) name.isType = true
+      if (node.type === 'shorthand_property_identifier') name.isShorthand = true
       placed.push([name, context.scope])
     }
     for (const declare of this.#assignedFields) declare()
     for (const [name, around] of placed)
       if (!name.of && !name.declared && name.role !== 'label') name.declared = resolve(name, around, this.grammar)
+    for (const declaration of this.#varying.flatMap(({ declared = [] }) => declared)) declaration.mayVary = true
     return reading
   }
 
@@ -100,6 +103,9 @@ export class TreeReader {
   #apply(node: Node, row: Row, context: Context): Context {
     const values = this.#values
     if (row.isPreamble) this.#preambles.add(node)
+    for (const content of nodesAt(node, row.quoted)) values.nameOf(content, true)
+    for (const name of this.#namesAt(node, row.requests)) name.isRequest = true
+    for (const name of this.#namesAt(node, row.varies)) this.#varying.push(name)
     for (const name of this.#namesAt(node, row.label)) name.role = 'label'
     for (const name of this.#namesAt(node, row.member)) name.of ??= values.at(node, row.of) ?? UNKNOWN_VALUE
     for (const name of this.#namesAt(node, row.outer)) context.scope.declared.set(name.text, [])
@@ -145,6 +151,8 @@ export class TreeReader {
     const isFunction = definition?.kind === 'function' || definition?.kind === 'test'
     if (declaration && (isFunction || opens === 'function')) {
       context.inferred = declaration.type ? undefined : []
+      // An override may return something else.
+      if (!declaration.type && declaration.owner) declaration.mayVary = true
       declaration.type ??= { is: 'either', of: context.inferred ?? [] }
       if (declaration.owner && !row.keepsThis) context.self = declaration.owner
     }
@@ -257,6 +265,9 @@ export class TreeReader {
       bases: row.bases ? nodesAt(node, row.bases).flatMap((base) => this.#values.at(node, base) ?? []) : undefined,
       isGiven: type?.is === 'name' && /=\s*[\w$.]*$/.test(this.source.slice(at, type.at).slice(-200)),
       arity: row.arity,
+      mayVary: row.mayVary,
+      isLoose: row.isLoose,
+      isFixture: row.isFixture,
       form,
     }
     if (kind) {
@@ -284,7 +295,8 @@ export class TreeReader {
       Object.assign(word, { role: form === 'import' ? 'import' : 'declaration', declared: [declaration] })
     else if (form === 'import') word.role = 'import'
     if (!word.of || word === type)
-      if (!row.owner && (!isMember || this.grammar.hasClassScope)) append(scope.declared, name, declaration)
+      if (!row.owner && form !== 'alias' && (!isMember || this.grammar.hasClassScope))
+        append(scope.declared, name, declaration)
     return declaration
   }
 
@@ -327,7 +339,8 @@ export class TreeReader {
     declaration.headEnd = node.get('body|value/body|right/body|value|right')?.start
     if (declaration.isLocal) return
     declaration.key = [...named.parents, named.name].join('.')
-    if (!isOverload && !isMinor(definition) && !context.isSlight) this.#reading.outline.push(definition)
+    if (!isOverload && !isMinor(definition) && !context.isSlight && row.form !== 'alias')
+      this.#reading.outline.push(definition)
   }
 }
 

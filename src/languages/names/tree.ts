@@ -56,8 +56,8 @@ export interface Tree {
   /** In the order of the text, each before its children. Comments are kept apart. */
   nodes: Node[]
   comments: Node[]
-  /** The offsets at which the text breaks the grammar. */
-  faults: number[]
+  /** Where the text breaks the grammar. */
+  faults: Array<{ start: number; end: number }>
 }
 
 /** Copies a tree into plain nodes, so that the parser's own can be freed. */
@@ -70,7 +70,8 @@ export function copyTree(parsed: TreeSitter.Tree, source: string): Tree {
   for (let parent: Node | undefined, isDone = false; !isDone; ) {
     const id = cursor.nodeTypeId
     const type = language.types[id] ?? 'ERROR'
-    if (hasError && (type === 'ERROR' || cursor.nodeIsMissing)) tree.faults.push(cursor.startIndex)
+    if (hasError && (type === 'ERROR' || cursor.nodeIsMissing))
+      tree.faults.push({ start: cursor.startIndex, end: cursor.endIndex })
     // The grammar of C# takes these two for mere keywords.
     if (type === 'ERROR' || type === 'this' || type === 'base' || isNamed(id)) {
       const field = language.fields[cursor.currentFieldId] ?? undefined

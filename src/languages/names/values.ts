@@ -36,10 +36,10 @@ export class Values {
     return rows ? (Array.isArray(rows) ? rows : [rows]) : NO_ROWS
   }
 
-  nameOf(node: Node): Name | undefined {
-    if (!this.#table.isName(node.type) || node.start === node.end) return undefined
+  /** With `isQuoted`, a node that is no name by its type is one from now on. */
+  nameOf(node: Node, isQuoted = false): Name | undefined {
     let name = this.#names.get(node)
-    if (!name) {
+    if (!name && (isQuoted || this.#table.isName(node.type)) && node.start < node.end) {
       // The `#` of a private member, or the `r#` of a raw name, is not part of the word.
       const text = node.text.slice(node.text.indexOf('#') + 1)
       name = { is: 'name', text: this.#kept(text), at: node.end - text.length, role: 'reference' }
