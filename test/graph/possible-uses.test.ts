@@ -95,6 +95,7 @@ describe('a receiver that has a namesake, but may hold another value', () => {
   test('Python', () =>
     check('Cart.total', {
       'a.py': lines(
+        'from typing import Protocol',
         'class Cart:\n    def total(self): pass',
         'class Bill:\n    def total(self): pass',
         'class Priced(Protocol):\n    def total(self): ...',
@@ -228,7 +229,7 @@ describe('the expressions of a template are code', () => {
       `<script setup>\n${SCRIPT}\n</script>\n<template>`,
       '<button @click.stop="coop.shut()">shut</button> <!-- yes -->',
       "<p v-if='coop.shut' /> <!-- yes -->",
-      '<p>{{ `at //${coop.shut()}` }}</p> <!-- yes -->',
+      `<p>{{ \`at //\${coop.shut()}\` }}</p> <!-- yes -->`,
       '<p v-for="other in all" :key="other.shut()" /> <!-- maybe -->',
       '<p title="coop.shut()" :a="\'coop.shut()\'">{ coop.shut() }</p></template>',
     ],
