@@ -10,7 +10,7 @@ const NAME_START = /(?<=([\w.-]{0,48}))/y
 const CLOSING = sticky`(?:${QUOTE})?[\])]?\*{0,2}(?:\[\w{0,24}\])?[?!$]?`
 const TYPE = sticky`(?: ?: ?| (?:as )?)&?(?:'static |\[\])?[\w.*]{0,32}(?:[<[(][^=:\n]{0,40}[>\])])?[?!]?(?: \| \w{1,16}){0,3}(?= {1,40}:?=)|: ?str(?:ing)?(?==)| ?\{ ?get;[\w; ]{0,20}\}`
 const ASSIGNMENT = sticky`${CLOSING}(?:${TYPE})?(?:\s{1,40}(?==)|[ \t]{0,40})\\?(?::{1,2}=|(?:\?{1,2}|\|\||\+)=|=>|<-|(?<= )->|=(?![=~])|:-|[:：](?!:))(?:\*\*(?= ))?`
-const COMPARISON = sticky`${CLOSING} ?(?:[=!]==?|\|\||\?\?|\?:|(?<=[^\x60] )(?:or|to|eq|(?<=\x22 )with) (?!\x60))|(?:${QUOTE})\){1,2}${FALLBACK}|\(\)[\w :]{0,24}(?:=>?|\{\s{0,40}return)|(?<=\{\w{1,40}),(?= ?(?:<<)?\x22)`
+const COMPARISON = sticky`${CLOSING} ?(?:[=!]==?|\|\||\?\?|\?:|(?<=[^\x60] )(?:(?<![\x22'] )or|to|eq|(?<=\x22 )with) (?!\x60))|(?:${QUOTE})\){1,2}${FALLBACK}|\(\)[\w :]{0,24}(?:=>?|\{\s{0,40}return)|(?<=\{\w{1,40}),(?= ?(?:<<)?\x22)`
 const FIELD = sticky`(?:name|key|variable|output|\bid|\btype)["']?\s?(?:=>|[:=>(]|\s)\s?["']?`
 const VALUE_FIELD = sticky`(?<![\w.-])(?:default_?|parameter|string_?)?(?:value|default)["']?[ \t]{0,24}(?:=>|[:=>])`
 const AS_FIELD = sticky`(?<=${FIELD}|["'](?=--))`
@@ -86,17 +86,20 @@ function* bindingsOf(text: string, name: string, end: number, inSettings: boolea
   if (assigned !== undefined) yield bound('none', strength, assigned)
   else if (linkedBy(ASSIGNMENT)) {
     const isColon = /[:：]\**$/.test(link)
-    // A test's verdict, a condition, a class and a branch end in a colon too.
+    // A test's verdict, a condition, a class and a branch end in a colon too, and a union may have a default.
     if (/^\**:/.test(link) && (name === 'PASS' || (name === 'pass' && text[start - 1] === '='))) return
     if (isColon && !startsLine && !/["']/.test(link) && isAt(text, end + link.length, /[ \t]{0,8}\r?\n/y)) return
     if (/ :$/.test(link) && isAt(text, start, /(?<=\? [^\n:]{0,40})/y)) return
+    if (text.endsWith('| "', start)) return
+    // In a shell, `${NAME:+word}` and `${NAME:?word}` say what to do about a value.
+    if (text.endsWith('${', start) && isAt(text, end, /:[+?]/y)) return
     const isTight = /^\\?(?::?=|:-)$/.test(link) && !isAt(text, end + link.length, /\s/y)
     if (isTight && opensBracedValue(text, end + link.length)) yield bound('word')
     const isWord = link.endsWith('?=') || link.endsWith('::=') || (isTight && (!/[a-z]/.test(name) || isFlag))
     if (inSettings && startsLine) yield bound('line')
     // A name such as `secret:rotate`, and a branch such as `Method::ApiKey =>`, only look like bindings.
     const isJoined = link === ':' && isAt(text, end + 1, /\w/y) && !/passw|pwd/i.test(name)
-    if (isJoined || (link.endsWith('=>') && text.endsWith('::', start)))
+    if (isJoined || (/(?:=>|:)$/.test(link) && text.endsWith('::', start)))
       return yield bound('either', atMostWeak(strength))
     yield bound(isWord ? 'word' : isTight || (isColon && !isAt(text, start, IN_RECORD)) ? 'either' : 'code')
     if (isAt(text, end + link.length, / ?(?:[\w.]{0,40}[{(]|\r?\n)/y)) yield* neighbour(true)
@@ -105,7 +108,7 @@ function* bindingsOf(text: string, name: string, end: number, inSettings: boolea
     const first = /check|verify|hash|make|equals/i.test(name) ? '' : matchAt(text, end + 1, FIRST_OF_TWO)
     if (first) yield bound('none', 'faint')
     yield bound('none', TAKES_SECRET.test(name) ? strength : 'faint', end + 1 + first.length)
-  } else if (isAt(text, start, /(?<=<(?:\w{1,16}:)?)/y) && linkedBy(/(?: [^<>\n]{0,120}[^/<>])?\\?>/y))
+  } else if (isAt(text, start, /(?<=(?<![\w>]:)<(?:\w{1,16}:)?)/y) && linkedBy(/(?: [^<>\n]{0,120}[^/<>])?\\?>/y))
     yield bound('tag')
   else if (linkedBy(/["'],\s{0,40}(?=["'])/y)) {
     const isPair = isFlag || isAt(text, start, AFTER_SETTER)

@@ -36,7 +36,7 @@ const isLiteral = (value: string): boolean => !isPlaceholder(value) && !value.st
 
 /** A sentence such as "Authorization: Bearer tokens are…" has a plain word where the credential would be. */
 const isCredential = (value: string): boolean =>
-  isLiteral(value) && !/^(?:[A-Z]?[a-z]{1,14}|[A-Z_]{1,19}|[A-Z]+(?:_[A-Z]+){1,8})\.?$/.test(value)
+  isLiteral(value) && !/^(?:[A-Z]?[a-z]{1,14}|[A-Z_]{1,19}|base64\w*|[A-Z]+(?:_[A-Z]+){1,8})\.?$/.test(value)
 
 /** A cookie such as `theme=dark` opens nothing. */
 function isSessionCookie(pair: string): boolean {

@@ -42,6 +42,8 @@ export function findWithSecretlint(content: string): Offsets[] {
     const value = Object.values(message.data ?? {}).find((datum) => String(datum).length === end - start)
     const lead = Math.max(0, content.slice(start, end + MAX_LEAD).indexOf(String(value)))
     const secret = content.slice(start + lead, end + lead)
-    return secret.includes(MASK) || PLAIN_NAME.test(secret) ? [] : [[start + lead, end + lead]]
+    return secret.includes(MASK) || /:[<{$][^@]*[>}]@/.test(secret) || PLAIN_NAME.test(secret)
+      ? []
+      : [[start + lead, end + lead]]
   })
 }

@@ -9,7 +9,7 @@ export const JUDGED_LENGTH = 160
 const VARIABLE =
   /^[\\="']?(?:\$[{(]|\$[A-Z]+_[A-Z_\d]+\b|[[^][A-Za-z_ -]+[\]^]$|\$(?:[A-Z_][A-Z_\d]*|[a-z_][A-Za-z_]*|\d)(?![\w$@!#])|\$(?:env|:):|[#%]\{|\{[{%]|\{[\w.:?![\]'"()]*\}|(?:<|&lt;)[\w%|/]|%\(|%[sqvdw]\b|%\w+%$)/
 const STAND_IN =
-  /^(?:\.\.\.\w{0,4}|[\w-]{0,20}(?:\.\.\.|…|\*{3,}|[-_]x{3,8})|[\W_x]*|\W*(?:redacted|masked|hidden|filtered|placeholder|todo)\W*|(?:[a-z\d]{1,8}[-_]){0,3}(?:your|insert|replace)[-_ ][a-z\d_ -]*|[a-z_-]+[-_]here)$/i
+  /^(?:\.\.\.\w{0,4}|[\w-]{0,20}(?:\.\.\.|…|\*{3,}|[-_]x{3,40})|[\W_x]*|\W*(?:redacted|masked|hidden|filtered|placeholder|todo)\W*|(?:[a-z\d]{1,8}[-_]){0,3}(?:your|insert|replace)[-_ ][a-z\d_ -]*|[a-z_-]+[-_]here|your[a-z]+here)$/i
 /** Words of ordinary names that hold a digit. */
 const NUMBERED_WORD =
   /oauth[12]|u?int(?:8|16|32|64)|\b[ui](?:8|16|32|64|128)\b|base(?:32|58|64)|b64|sha(?:1|256|512)|md5|utf-?8|ed25519|x509|ec2|\bs3(?![a-z\d])|(?<![a-z\d])v\d\b/gi
@@ -38,7 +38,7 @@ export function looksRandom(value: string, minWordShare = 0.6): boolean {
 /** For a word that nothing names. Hashes and ids, which have one case, are left out, and so are names. */
 export function looksGenerated(value: string): boolean {
   // Most words here are names, whose every part is a word.
-  if (value.length < 12 || /^[a-z]*(?:_?[A-Z][a-z]{2,})*$/.test(value)) return false
+  if (value.length < 12 || /^[a-z]*(?:_?[A-Z][a-z]{2,}|O[nfr]|Up|I[nsdf]|To|By|A[st]|No)*$/.test(value)) return false
   if (!/[a-z]/.test(value) || !/[A-Z]/.test(value) || !/^[\w!@#$%^&*+-]+=*$/.test(value)) return false
   const words = wordsOf(value.replace(NUMBERED_WORD, 'Word'))
   const isUnspeakable =
@@ -59,7 +59,7 @@ export function looksIssued(value: string): boolean {
 
 /** A path, a URL, a file, a version, some lines of a file, or an environment variable: about a secret, but not one. */
 const REFERENCE =
-  /^(?:[~.]{0,2}\/[\w.-]+(?:\/|$)|[A-Z]:\\|[a-z]{2,12}:\/\/|(?:env|arn|file|classpath|vault|workspace|npm):|sha\d{1,3}[-:]|%7B|[\w./-]+\.(?:json|ya?ml|txt|pem|key|crt|html|[jt]sx?|py|php|png|jpe?g|svg|md)$|0x\w{40}$|\d{4}-\d\d-\d\d|MFkwEwYH|MIIBIjAN|.{0,40}(?:\\[sdw][*+{]|\[\^|\\033\[)|[~^<>=v ]{0,3}\d{1,4}\.[\dx*]{1,4}(?:$|[.,\s-])|\d{1,5}-\d{1,5}$|\d{4}_[a-z]|[A-Z][A-Z\d]*(?:_[A-Z\d]+){0,8}_(?:KEY|TOKEN|SECRET|PASSWORD|PASS)(?:_?\d)?$)/
+  /^(?:[~.]{0,2}\/[\w.-]+(?:\/|$)|[A-Z]:\\|[a-z]{2,12}:\/\/|(?:env|arn|file|classpath|vault|workspace|npm):|sha\d{1,3}[-:]|%7B|[\w./-]+\.(?:json|ya?ml|txt|pem|key|crt|html|[jt]sx?|py|php|png|jpe?g|svg|md)$|0x\w{40}$|--[a-z][a-z-]*$|@[a-z-]+\/|\d{4}-\d\d-\d\d|MFkwEwYH|MIIBIjAN|.{0,40}(?:\\[sdw][*+{]|\[\^|\\033\[)|[~^<>=v ]{0,3}\d{1,4}\.[\dx*]{1,4}(?:$|[.,\s-])|\d{1,5}-\d{1,5}$|\d{4}_[a-z]|[A-Z][A-Z\d]*(?:_[A-Z\d]+){0,8}_(?:KEY|TOKEN|SECRET|PASSWORD|PASS)(?:_?\d)?$)/
 /** A selector of CSS or XPath, which names a field of a form. */
 const SELECTOR =
   /^[a-z]*[#.](?=[a-z_-]*(?:[pP]ass|[pP]w|[iI]nput|[fF]ield|[lL]ogin|[sS]ecret|[tT]oken|[kK]ey))[a-z][A-Za-z_-]*$|^\.[a-z]+-[a-z-]+$|^[a-z]*\[[a-z-]+[*^$]?=|^\/\/[a-z*]+\[/
@@ -67,11 +67,11 @@ const SELECTOR =
 const LABEL =
   /^(?:Pass(?:wor[dt]|ord|phrase|code|e)|(?:Kenn|Wacht|Wag)woo?r[dt]|Senha|Contra[sz]\p{L}+|Palavra-passe|Adgangskode|Kodeord|Salasana|H[ae]slo|Geslo|Paro(?:la|le|ol|l)|Lozinka|Sandi|Sifre|Pasahitza|Pasvorto|Nenosiri|Cyfrinair|Clave|Geheim\p{L}*|Se[cg]re[td]o?|API-\p{L}+)\W*$|^\p{Lu}?\p{Ll}+ ?[:?>：] ?$|^[\P{ASCII}\s]+$|^\p{Lu}\p{Ll}*[^\p{ASCII}]\p{Ll}*$/u
 const KEYWORD =
-  /^(?:str|string|text|bytes|bool|boolean|int|integer|number|object|any|unknown|never|void|char|varchar|null|nil|none|undefined|true|false|yes|no|on|off|required|optional|nullable|sometimes|hashed|missing|invalid|incorrect|empty|unset|not set$|latest$|await|new|typeof|function|async|lambda|return|inherit|read|write|include|omit|same-origin|value|input|default|password|token|bearer|utf-?8|ascii|base64|hex|passed|argument|option|flag|override)(?:$|\|)|^(?:min|max):\d/i
+  /^(?:str|string|text|bytes|bool|boolean|int|integer|number|object|any|unknown|never|void|char|varchar|null|nil|none|undefined|true|false|yes|no|on|off|required|optional|nullable|sometimes|hashed|missing|invalid|incorrect|empty|unset|not set$|latest$|await|new|typeof|function|async|lambda|return|inherit|read|write|include|omit|same-origin|value|input|default|password|token|bearer|utf-?8|ascii|base64\w*|hex|nfk?[cd]|plain|(?:en|de)crypt(?:ed)?|passed|argument|option|flag|override)(?:$|\|)|^(?:min|max):\d/i
 /** In `"password: " + x` the quote closes a string, and what follows is code. */
 const AFTER_STRING = /^(?:\s|[,+;.](?:[\s"'$]|$)|[+,][a-z][\w.]{0,40}[)+,(]|[)\]}]+(?:$|[\s,;.:]))/
 const SENTENCE =
-  /^\P{Ll}\p{L}* \p{L}|\b(?:the|your?|must|is|are|be|to|of|for|not|and|too|no|cannot|should|required|invalid|[pP]ass(?:word|phrase)s?)\b|[:?.]\s*$| =|[({]/u
+  /^\P{Ll}[\p{L}-]* \p{L}|\b(?:the|your?|must|is|are|be|to|of|for|not|and|too|no|cannot|should|required|invalid|[pP]ass(?:word|phrase)s?)\b|[:?.]\s*$| =|[({]/u
 const EXPRESSION = /^[&*!@:(-]{0,3}[A-Za-z_$\\][\w$\\]*(?:[?!&]?\.[A-Za-z_#$]|::|->|!?\(|\[|<[\w&(['.]|\{)/
 /** How a collection, a pattern, a flag, a comment, a closure and a YAML alias start. */
 const SYNTAX = /^(?:[[{(<]|\w{0,3}\}|\.[*+a-z]|--?[a-z]|- |\/[\^(\\[/*]|\||\*[\w-]+$|%\w[[(]|[a-z]+(?::[a-z]+)+$)/
@@ -124,7 +124,7 @@ export function isSecretValue(value: string, { name, strength, bare }: Omit<Bind
 
 /** Without quotes a value may be a type, a variable or a call. Only its look and its place tell. */
 function isCode(value: string, bare: Bare, after: string): boolean {
-  if (value.length < 4 || SYNTAX.test(value)) return true
+  if (value.length < 4 || SYNTAX.test(value) || (/[-_]$/.test(value) && after.startsWith('...'))) return true
   // `<password>` with no closing tag is a stand-in in a usage line.
   if (bare === 'tag' && !/^\s*\\?<\\?\//.test(after) && (after !== '' || value.includes(' '))) return true
   // Only code has a type's brackets, a number with a type, or a name of several words before a comma or a bracket.

@@ -24,6 +24,14 @@ const OBVIOUS = [
   ['a.py', 'if not access_token or "app_access_token" not in reply:'],
   ['a.py', 'PASSWORD_RESET_STEP_KEY = "account_password_reset_step"'],
   ['a.go', 'route.Bind(RequireAuth("users", "clients"))'],
+  ['a.ts', 'createHMAC("SHA-256", "base64urlnopad").sign(password.normalize("NFKC"))'],
+  ['a.ts', '// To sign in, set `sendOnSignUp` first.'],
+  ['a.ts', 'const INVALID_PASSWORD = "E-mail ou senha inválidos"'],
+  ['a.ts', 'connect("postgresql://<username>:<password>@db.example.com/app")'],
+  ['a.ts', `const CERT = \`MIIDXTCCA${'aB3d'.repeat(14).slice(1)}\n${'aB3d'.repeat(16)}\n${'aB3d'.repeat(16)}\``],
+  ['a.java', 'String[] args = {"--password", "--no-confirm"};'],
+  ['a.rb', '# The gem is referenced as ::JWT: other-jwt defines its own.'],
+  ['a.sh', `case "$\{DB_PASSWORD:+is-given}" in`],
   ['a.py', 'connect(password=db2_password, host=host)'],
 ]
 const CODE = [
