@@ -7,7 +7,8 @@ const REACH = 120
 /** A whole literal, or a word between spaces. A name in code would touch a bracket, a dot or a comma. */
 const WORD = /[\s"'`:>]([A-Za-z\d]{12,64})(?=$|[\s"'`@<]|\.(?:$|\s))/g
 /** The word is said to be something else. */
-const LABELLED = /(?:id|sha\d*|hash|commit|digest|nonce|salt|etag|name|class|func|def|type|struct)["']?\W{1,5}$/i
+const LABELLED =
+  /(?:id|sub(?:ject)?|sha\d*|hash|commit|digest|nonce|salt|etag|name|class|func|def|type|struct)["']?\W{1,5}$/i
 /** A sentence may end in a colon, and give the word in a line or a block of its own. */
 const INTRODUCED = /:\s*\n(?:```\w*\s*\n)?\s*$/
 const LITERAL = /["'`]([^"'`\n]{3,400})(?=["'`])/g

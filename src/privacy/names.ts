@@ -53,7 +53,7 @@ export const atMostWeak = (strength: Strength): Strength => (strength === 'faint
 /** Whether an entry of a group of secrets may be one of them, and not its user or a setting. */
 export const holdsValue = (name: string): boolean =>
   !ABOUT.test(` ${wordsOf(name).join(' ')}`) &&
-  !/(?:user|login|mail|account|host|server|region|database|source|target|namespace|image|engine)$/i.test(name)
+  !/(?:name|user|login|mail|account|host|server|region|database|source|target|namespace|image|engine)$/i.test(name)
 
 export function strengthOf(name: string): Strength | undefined {
   const words = wordsOf(name.replace(FOREIGN, 'Password')).join(' ')

@@ -13,9 +13,9 @@ const SHORTEST_FULL_LINE = 16
 
 /** PEM wraps at 64 characters and OpenSSH at 70, so an excerpt from the middle of a key is still known. */
 const WRAPPED_LINE = /(?:^|[\s"'`]|\\n)([A-Za-z\d+/]{64}(?:[A-Za-z\d+/]{6})?)(?=$|[\s"'`\\])/g
-/** A certificate or a public key, known by its markers or by how DER starts one. */
+/** A certificate, a signature or a public key, known by its markers or by how DER starts one. */
 const PUBLIC_BLOCK =
-  /BEGIN (?![A-Z\d ]{0,24}(?:PRIVATE|SECRET|STATIC))[A-Z\d ]{1,32}-{5}[^-]*-{5}END (?![A-Z\d ]{0,24}PRIVATE)|MII(?:\S\S[DTjz]CCA|BIjAN)(?:[A-Za-z\d+/]{40,}\s{1,40})+[A-Za-z\d+/]*/g
+  /BEGIN (?![A-Z\d ]{0,24}(?:PRIVATE|SECRET|STATIC))[A-Z\d ]{1,32}-{5}[^-]*-{5}END (?![A-Z\d ]{0,24}PRIVATE)|<(?:\w+:)?(?:SignatureValue|X509\w+|Modulus|CipherValue)>[^<]*|MII(?:\S\S[DTjz]CCA|BIjAN)(?:[A-Za-z\d+/]{40,}\s{1,40})+[A-Za-z\d+/]*/g
 const LAST_LINE =
   /(?:^|[\s"'`]|\\n)([A-Za-z\d+/=]{4,76})(?=(?:\\[nr]|[\s"'`+,]){1,40}-{4,5} ?END[A-Z\d ]{0,24} PRIVATE KEY)/g
 

@@ -9,7 +9,7 @@ export const JUDGED_LENGTH = 160
 const VARIABLE =
   /^[\\="']?(?:\$[{(]|\$[A-Z]+_[A-Z_\d]+\b|[[^][A-Za-z_ -]+[\]^]$|\$(?:[A-Z_][A-Z_\d]*|[a-z_][A-Za-z_]*|\d)(?![\w$@!#])|\$(?:env|:):|[#%]\{|\{[{%]|\{[\w.:?![\]'"()]*\}|(?:<|&lt;)[\w%|/]|%\(|%[sqvdw]\b|%\w+%$)/
 const STAND_IN =
-  /^(?:\.\.\.\w{0,4}|[\w-]{0,20}(?:\.\.\.|…|\*{3,}|[-_]x{3,40})|[\W_x]*|\W*(?:redacted|masked|hidden|filtered|placeholder|todo)\W*|(?:[a-z\d]{1,8}[-_]){0,3}(?:your|insert|replace)[-_ ][a-z\d_ -]*|[a-z_-]+[-_]here|your[a-z]+here)$/i
+  /^(?:\.\.\.\w{0,4}|[\w-]{0,20}(?:\.\.\.|…|\*{3,}|[-_.]x{3,40})|[\W_x]*|\W*(?:redacted|masked|hidden|filtered|placeholder|todo)\W*|(?:[a-z\d]{1,8}[-_]){0,3}(?:your|insert|replace)[-_ ][a-z\d_ -]*|[a-z_-]+[-_]here|your[a-z]+here)$/i
 /** Words of ordinary names that hold a digit. */
 const NUMBERED_WORD =
   /oauth[12]|u?int(?:8|16|32|64)|\b[ui](?:8|16|32|64|128)\b|base(?:32|58|64)|b64|sha(?:1|256|512)|md5|utf-?8|ed25519|x509|ec2|\bs3(?![a-z\d])|(?<![a-z\d])v\d\b/gi
@@ -67,7 +67,7 @@ const SELECTOR =
 const LABEL =
   /^(?:Pass(?:wor[dt]|ord|phrase|code|e)|(?:Kenn|Wacht|Wag)woo?r[dt]|Senha|Contra[sz]\p{L}+|Palavra-passe|Adgangskode|Kodeord|Salasana|H[ae]slo|Geslo|Paro(?:la|le|ol|l)|Lozinka|Sandi|Sifre|Pasahitza|Pasvorto|Nenosiri|Cyfrinair|Clave|Geheim\p{L}*|Se[cg]re[td]o?|API-\p{L}+)\W*$|^\p{Lu}?\p{Ll}+ ?[:?>：] ?$|^[\P{ASCII}\s]+$|^\p{Lu}\p{Ll}*[^\p{ASCII}]\p{Ll}*$/u
 const KEYWORD =
-  /^(?:str|string|text|bytes|bool|boolean|int|integer|number|object|any|unknown|never|void|char|varchar|null|nil|none|undefined|true|false|yes|no|on|off|required|optional|nullable|sometimes|hashed|missing|invalid|incorrect|empty|unset|not set$|latest$|await|new|typeof|function|async|lambda|return|inherit|read|write|include|omit|same-origin|value|input|default|password|token|bearer|utf-?8|ascii|base64\w*|hex|nfk?[cd]|plain|(?:en|de)crypt(?:ed)?|passed|argument|option|flag|override)(?:$|\|)|^(?:min|max):\d/i
+  /^(?:str|string|text|bytes|bool|boolean|int|integer|number|object|any|unknown|never|void|char|varchar|null|nil|none|undefined|true|false|yes|no|on|off|required|optional|nullable|sometimes|hashed|missing|invalid|incorrect|empty|unset|not set$|latest$|await|new|typeof|function|async|lambda|return|inherit|read|write|include|omit|same-origin|value|input|default|password|token|bearer|utf-?8|ascii|base64\w*|hex|nfk?[cd]|plain|(?:en|de)crypt(?:ed)?|passed|unused|argument|option|flag|override)(?:$|\|)|^(?:min|max):\d/i
 /** In `"password: " + x` the quote closes a string, and what follows is code. */
 const AFTER_STRING = /^(?:\s|[,+;.](?:[\s"'$]|$)|[+,][a-z][\w.]{0,40}[)+,(]|[)\]}]+(?:$|[\s,;.:]))/
 const SENTENCE =
@@ -88,7 +88,7 @@ function isEcho(value: string, name: string): boolean {
   if (!/^[A-Za-z_.:/ -]+\d?$/.test(value)) return false
   const own = wordsOf(name).join('')
   const words = wordsOf(value)
-  const others = words.filter((word) => !own.includes(word))
+  const others = words.filter((word) => !own.includes(word.replace(/s$/, '')))
   const isField = others.length < words.length && others.every((word) => FIELD_WORD.test(word))
   return HINT.test(value) && (isField || words.length - others.length > 2 || /\w[.:/]\w/.test(value))
 }
@@ -131,6 +131,8 @@ function isCode(value: string, bare: Bare, after: string): boolean {
   const isArgument = /^(?:[,);](?:[\s,;)]|$)| \})/.test(after) && COMPOUND_NAME.test(value)
   if (TYPE.test(value) || (isArgument && !looksRandom(value) && !looksGenerated(value))) return true
   if (bare === 'word' || bare === 'line' || bare === 'tag') return LOOKUP.test(value)
+  // A message goes on after its first word.
+  if (/^[a-z-]+$/i.test(value) && /^ [a-z]+ [a-z]/.test(after)) return true
   if (bare === 'code' && /^\d+$/.test(value) && /^[,;)]/.test(after)) return true
   // A generated value may happen to hold a dot or a bracket.
   if (EXPRESSION.test(value) && !/^[\w.-]+$/.test(value))

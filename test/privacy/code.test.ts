@@ -32,6 +32,9 @@ const OBVIOUS = [
   ['a.java', 'String[] args = {"--password", "--no-confirm"};'],
   ['a.rb', '# The gem is referenced as ::JWT: other-jwt defines its own.'],
   ['a.sh', `case "$\{DB_PASSWORD:+is-given}" in`],
+  ['a.go', 'return errors.New("static passwords: read-only cannot create password")'],
+  ['a.go', 'const resourcePassword = "passwords"'],
+  ['a.xml', `<ds:SignatureValue>\n${'aB3d'.repeat(16)}\n</ds:SignatureValue>`],
   ['a.py', 'connect(password=db2_password, host=host)'],
 ]
 const CODE = [

@@ -72,6 +72,7 @@ test.each([
   ['docs/passwords.md', 'Argon2id\n'],
   ['bin/get-password', '#!/bin/sh\nwhile read\ndo\n  show\ndone\n'],
   ['mail/password.txt', 'Hello,\n\nSomeone asked for a new one.\n\nThanks\n'],
+  ['app.yml', 'staticPasswords:\n- email: ann@example.com\n  username: admin\n'],
   ['secrets/README', 'Rotation2024\n'],
   ['secrets/prod.yml', 'enabled: true\nregion: useast2a\n'],
   ['lexer/tokens.txt', 'Heading2Open\n'],
