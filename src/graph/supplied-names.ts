@@ -53,6 +53,6 @@ export function isSurelyLacking(
   // The binder takes the result of calling an object for that object.
   const isCallable = binder.types.member({ is: 'declared', all: types, certain: true }, '__call__').is === 'declared'
   if (isOfSelf || isCallable || GIVEN_MEMBERS.test(text)) return false
-  if (namesakes.some((member) => member.form === 'loose' || isOfHeir(member))) return false
+  if (namesakes.some((member) => member.isLoose || isOfHeir(member))) return false
   return !isRustMember || (!isWritten(`macro_rules![^]*\\bfn ${word}\\b`) && lacksRustMember(types, name, file, graph))
 }
