@@ -59,6 +59,10 @@ describe('a receiver whose type lacks the member', () => {
         '  e.cents() // maybe',
         '  ;(b as Thing).cents() // maybe',
         '  ;(<Money>a).cents() // maybe',
+        '  b.cents = () => 1 // maybe',
+        '}',
+        'function g(all: string[] | Money[]) {',
+        '  for (const each of all) each.cents() // yes',
         '}',
       ),
     }))

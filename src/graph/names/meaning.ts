@@ -52,6 +52,8 @@ export function either(meanings: readonly Meaning[]): Meaning {
   const types = meanings.flatMap((each) => (each.is === 'lacking' ? each.types : []))
   if (types.length > 0)
     return { is: 'lacking', types, isProven: meanings.every((each) => each.is === 'lacking' && each.isProven) }
+  const items = others.flatMap((each) => (each.is === 'list' ? each.of : []))
+  if (items.length > 0) return { is: 'list', of: either(items.length < others.length ? [...items, UNKNOWN] : items) }
   if (new Set(others.map((each) => (each.is === 'module' ? each.targets[0]?.path : ''))).size > 1) return UNKNOWN
   return others.find(({ is }) => is !== 'outside') ?? others[0] ?? (meanings[0] as Meaning)
 }

@@ -114,6 +114,8 @@ export class Ties {
         if (name.role === 'declaration' && !name.isRequest) {
           const { types } = this.binder
           const mayOverride = file.isExact && isMember(target) && types.hasUnknownBase(types.ownersOf(first))
+          // `value.name = () => {}` defines a function, and also sets a member of the value.
+          if (name.of && !first.owner && isMember(target)) return true
           const mayImplement = mayOverride || (mayStandIn && isLiteralMember(first, this.binder))
           return mayImplement && !this.#implementations.areTied(first, target)
         }
