@@ -40,7 +40,7 @@ const WHICH =
   /^(?: (?:\d+|v|key|base|b|hex|value|val|str|string|bytes|plain|raw|prod|production|dev|staging|live|test|local|replica|primary|secondary|backup|old|new|admin|root|ro|rw|confirm(?:ation)?|equals?))*$/
 /** Words that make it the name of something about a secret. */
 const ABOUT =
-  / (?:file|path|dir|url|uri|endpoint|name|id|ref|arn|env|var|field|header|param|prefix|suffix|type|kind|mode|method|format|pattern|regexp?|chars|alphabet|length|len|size|count|min|max|limit|ttl|timeout|age|expir\w+|policy|rule|version|algo\w*|hasher|encoder|encryption|validator|provider|backend|driver|class|table|column|label|title|text|hint|help|prompt|placeholder|message|msg|error|template|view|route|selector|command|cmd|enabled|required|authentication|address|rate|date|at|status|description)s?\b/
+  / (?:file|path|dir|url|uri|endpoint|name|id|ref|arn|env|var|field|header|param|prefix|suffix|type|kind|mode|method|format|pattern|regexp?|chars|alphabet|length|len|size|count|min|max|limit|ttl|timeout|age|expir\w+|policy|rule|version|algo\w*|hasher|encoder|encryption|validator|provider|backend|driver|class|table|column|label|title|text|hint|help|prompt|placeholder|message|msg|error|template|view|route|selector|command|cmd|enabled|required|authentication|model|scope|address|rate|date|at|status|description)s?\b/
 /** A switch, a message or an action, such as `showPassword` and `ERR_INVALID_PASSWORD`. */
 const NOT_A_HOLDER =
   /\b(?:is|has|use|show|hide|allow|forgot|reset|change|enter|err|error|missing|label|existing|eof|eos|bos|pad|unk|start|end|string|next|page|cancel|pull) /

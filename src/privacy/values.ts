@@ -74,7 +74,7 @@ const SENTENCE =
   /^\P{Ll}[\p{L}-]* \p{L}|\b(?:the|your?|must|is|are|be|to|of|for|not|and|too|no|cannot|should|required|invalid|[pP]ass(?:word|phrase)s?)\b|[:?.]\s*$| =|[({]/u
 const EXPRESSION = /^[&*!@:(-]{0,3}[A-Za-z_$\\][\w$\\]*(?:[?!&]?\.[A-Za-z_#$]|::|->|!?\(|\[|<[\w&(['.]|\{)/
 /** How a collection, a pattern, a flag, a comment, a closure and a YAML alias start. */
-const SYNTAX = /^(?:[[{(<]|\w{0,3}\}|\.[*+a-z]|--?[a-z]|- |\/[\^(\\[/*]|\||\*[\w-]+$|%\w[[(]|[a-z]+(?::[a-z]+)+$)/
+const SYNTAX = /^(?:[[{(<]|\w{0,3}\}|-?%>|\.[*+a-z]|--?[a-z]|- |\/[\^(\\[/*]|\||\*[\w-]+$|%\w[[(]|[a-z]+(?::[a-z]+)+$)/
 const LOOKUP = /^[\w.]+[([]["'$\w.]*$|^(?:var|local|process|os|env|self|this|config|settings)\./
 const NUMBERED_NAME = /^[a-z]{1,4}\d$|^\D*(?:pass|pw|secret|token|key)\D*\d$/i
 const FIELD_WORD = /^(?:x|new|old|current|confirm|user|auth|pref|key|field|http)$/
@@ -99,6 +99,8 @@ export function isSecretValue(value: string, { name, strength, bare }: Omit<Bind
   if (SELECTOR.test(value) || /^[a-z@/-]+@\d+\.\d+\.\d/.test(value)) return false
   if (REFERENCE.test(value) && !(value.startsWith('/') && looksRandom(value))) return false
   if (after === undefined ? AFTER_STRING.test(value) : isCode(value, bare, after)) return false
+  // A message goes on after its first word, but so does a command after a flag.
+  if (bare !== 'word' && name[0] !== '-' && /^[a-z-]+$/i.test(value) && /^ [a-z]+ [a-z]/.test(after ?? '')) return false
   if (bare === 'prose' && EXPRESSION.test(value) && !looksRandom(value)) return false
   if (isEcho(value, name) || (/[$#]\{|\{\w*\}|\$\(|<%|\\\(/.test(value) && !looksRandom(value))) return false
   if (bare === 'prose' && (strength === 'password' || (strength === 'key' && /passw/i.test(name))))
@@ -116,6 +118,8 @@ export function isSecretValue(value: string, { name, strength, bare }: Omit<Bind
       PUNCTUATED.test(value) ||
       (/^[a-z]{3,}\d{3,}$|^[a-z]{6,}\d+$/i.test(value) && hasOddDigit(value))
     )
+  // One plain word under a plural names a group, as in `'passwords' => 'users'`.
+  if (/^passwords$/i.test(name) && /^[a-z]+s$/.test(value)) return false
   // A label or a message, such as "Enter your password", in any language.
   if (LABEL.test(value)) return false
   if (/\s/.test(value)) return strength === 'password' && (!SENTENCE.test(value) || /phrase/i.test(name))
@@ -131,8 +135,6 @@ function isCode(value: string, bare: Bare, after: string): boolean {
   const isArgument = /^(?:[,);](?:[\s,;)]|$)| \})/.test(after) && COMPOUND_NAME.test(value)
   if (TYPE.test(value) || (isArgument && !looksRandom(value) && !looksGenerated(value))) return true
   if (bare === 'word' || bare === 'line' || bare === 'tag') return LOOKUP.test(value)
-  // A message goes on after its first word.
-  if (/^[a-z-]+$/i.test(value) && /^ [a-z]+ [a-z]/.test(after)) return true
   if (bare === 'code' && /^\d+$/.test(value) && /^[,;)]/.test(after)) return true
   // A generated value may happen to hold a dot or a bracket.
   if (EXPRESSION.test(value) && !/^[\w.-]+$/.test(value))

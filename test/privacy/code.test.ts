@@ -35,6 +35,9 @@ const OBVIOUS = [
   ['a.go', 'return errors.New("static passwords: read-only cannot create password")'],
   ['a.go', 'const resourcePassword = "passwords"'],
   ['a.xml', `<ds:SignatureValue>\n${'aB3d'.repeat(16)}\n</ds:SignatureValue>`],
+  ['a.py', 'ACCESS_TOKEN_MODEL = "provider.Grant"\naccess_token.scope = "resource1:read"'],
+  ['a.php', "<?php return ['passwords' => 'users'];"],
+  ['a.html.erb', '<%= label_tag :password %><br />'],
   ['a.py', 'connect(password=db2_password, host=host)'],
 ]
 const CODE = [

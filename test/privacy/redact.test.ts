@@ -50,6 +50,7 @@ test.each([
   ['password: @', 'my_secret_password'],
   ['password: @', 'made.Up9'],
   ['secret: @', 'swordfish'],
+  ['load --password @ shop orders', 'made-up-value'],
   ['token=@', 'abc123'],
   ['ENV API_TOKEN @', 'madeUp99'],
   ['DB_PW=@', 'swordfish'],
