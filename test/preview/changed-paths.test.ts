@@ -58,6 +58,13 @@ describe('a review names a changed path that it does not show, with the cause', 
     expect(notes(await review(workspace))).toEqual([hidden(path, 'is evidence, which is judged and never quoted')])
   })
 
+  test('a new file, although git status fails', async () => {
+    const workspace = repository(APP).write({ '.env': 'A=1' })
+    workspace.git('config', 'status.showUntrackedFiles', 'nonsense')
+    expect(() => workspace.git('status')).toThrow()
+    expect(notes(await review(workspace))).toEqual([hidden('.env', 'is withheld')])
+  })
+
   test('but not one outside --within', async () => {
     const workspace = repository({ ...APP, '.env': 'A=1' }).write({ '.env': 'A=2', 'app.py': 'a = 1\n' })
     expect(notes(await review(workspace, { within: [workspace.path('app.py')] }))).toEqual([])

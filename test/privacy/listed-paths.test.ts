@@ -96,6 +96,7 @@ describe('a listed path', () => {
       }
       // Without the settings, the same request shows it.
       rmSync(workspace.path('.ctx'), { recursive: true })
+      if (inGit) workspace.commit('Drop the settings')
       expect(await ask(workspace.root, { changedPaths: [file] })).toContain(MARK)
     })
     await fc.assert(property, { seed: 9, numRuns: 10 })

@@ -76,9 +76,16 @@ export interface Uncommitted {
 
 export async function readUncommitted(git: Git, prefix: string): Promise<Uncommitted> {
   const options = ['--porcelain', '-z', '--no-renames', '--untracked-files=all']
-  const rows = (await git.runOnWorkTree('status', ...options, '--ignore-submodules=all', '--', '.').catch(() => ''))
-    .split('\0')
-    .filter((row) => row !== '')
+  const status = await git
+    .runOnWorkTree('status', ...options, '--ignore-submodules=all', '--', '.')
+    .catch(() => undefined)
+  if (status === undefined) {
+    // A missing object stops `git status`. The index alone still tells what is new, and what may have been edited.
+    const listed = async (...which: string[]): Promise<string[]> =>
+      (await git.runOnWorkTree('ls-files', '-z', ...which).catch(() => '')).split('\0').slice(0, -1)
+    return { modified: await listed('--modified'), untracked: await listed('--others', '--exclude-standard') }
+  }
+  const rows = status.split('\0').filter((row) => row !== '')
   const pathsOf = (untracked: boolean): string[] =>
     rows.filter((row) => row.startsWith('??') === untracked).map((row) => row.slice(3 + prefix.length))
   return { modified: pathsOf(false), untracked: pathsOf(true) }
