@@ -5,7 +5,7 @@ import { columns } from '../src/output/terminal.js'
 import { CHANCE_TERMS } from '../src/rank/chance.js'
 import { FILE_SIGNALS } from '../src/rank/signals/index.js'
 import { PIECE_SIGNALS } from '../src/rank/signals/pieces.js'
-import { FACET_KINDS } from '../src/task/facet.js'
+import { QUERY_KINDS } from '../src/task/query.js'
 import { chanceChoices, chanceProblem, fileProblem, pieceProblem } from './fit/problems.js'
 import type { Sample } from './fit/samples.js'
 import { dot, type Fit, fitWeights } from './fit/softmax-fit.js'
@@ -41,12 +41,12 @@ const outcomes = {
 }
 const rows = Object.entries(outcomes).map(([label, all]) => [
   label,
-  ...FACET_KINDS.map((_, column) => {
+  ...QUERY_KINDS.map((_, column) => {
     const own = all.filter((outcome) => outcome.column === column)
     return `${percent(own.map(({ top1 }) => top1))} / ${percent(own.map(({ top5 }) => top5))}`
   }),
 ])
-console.log(columns([['top1 / top5, fitted on', ...FACET_KINDS], ...rows]).join('\n'))
+console.log(columns([['top1 / top5, fitted on', ...QUERY_KINDS], ...rows]).join('\n'))
 
 // The chances are fitted to the rankings of repositories that the ranker has not seen, or they would be too sure.
 const rankerOf = ({ repository }: Sample): Fit =>

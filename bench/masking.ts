@@ -76,7 +76,7 @@ function printMasks(root: string): void {
     })
     const rangesIn = (version: string): string =>
       sourceFacts(path, () => version)
-        .sketch()
+        .outline()
         .map(({ firstLine, lastLine }) => `${firstLine}-${lastLine}`)
         .join()
     if (rangesIn(text) !== rangesIn(masked)) console.log(`${file}: the outline differs`)

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs'
 import { basename } from 'node:path'
 import { memoize } from '../src/base/collections.js'
-import { sketchOf } from '../src/languages/outline/sketch.js'
+import { outlineOf } from '../src/languages/outline/outline.js'
 import { columns } from '../src/output/terminal.js'
 import { decodeText } from '../src/workspace/decode.js'
 import { percent, readArguments, readRecords } from './script.js'
@@ -17,7 +17,7 @@ interface Parsed {
 const { positionals, values } = readArguments('npm run bench:outlines -- [--misses] PARSED.jsonl…', {
   misses: { type: 'boolean' },
 })
-const outlineIn = memoize((path: string) => sketchOf(path, decodeText(readFileSync(path))))
+const outlineIn = memoize((path: string) => outlineOf(path, decodeText(readFileSync(path))))
 
 /** The grammars keep quotes, type arguments and owners in a name. */
 const bare = (name: string): string =>

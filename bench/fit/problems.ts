@@ -1,7 +1,7 @@
 import { CHANCE_TERMS, standingsAmong } from '../../src/rank/chance.js'
 import { FILE_SIGNALS } from '../../src/rank/signals/index.js'
 import { PIECE_SIGNALS } from '../../src/rank/signals/pieces.js'
-import { FACET_KINDS } from '../../src/task/facet.js'
+import { QUERY_KINDS } from '../../src/task/query.js'
 import type { Choice, Sample } from './samples.js'
 import type { Fit, Problem } from './softmax-fit.js'
 
@@ -9,7 +9,7 @@ import type { Fit, Problem } from './softmax-fit.js'
 const ALL_ROLES_WEIGHT = 0.1
 
 const byColumn = (samples: readonly Sample[], choicesOf: (sample: Sample) => Choice[]): Choice[][] =>
-  FACET_KINDS.map((_, column) => samples.filter((sample) => sample.column === column).flatMap(choicesOf))
+  QUERY_KINDS.map((_, column) => samples.filter((sample) => sample.column === column).flatMap(choicesOf))
 
 export const fileProblem = (samples: readonly Sample[]): Problem => ({
   columns: byColumn(samples, fileChoices),

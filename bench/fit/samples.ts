@@ -11,10 +11,10 @@ import { FILE_SIGNALS } from '../../src/rank/signals/index.js'
 import { PIECE_SIGNALS } from '../../src/rank/signals/pieces.js'
 import { PieceSheet } from '../../src/rank/signals/sheet.js'
 import { openFiles } from '../../src/search/close-look.js'
-import type { FacetMatch } from '../../src/search/facet-match.js'
 import { readPastEdits } from '../../src/search/line-history.js'
+import type { QueryMatch } from '../../src/search/query-match.js'
 import { search } from '../../src/search/search.js'
-import { FACET_KINDS } from '../../src/task/facet.js'
+import { QUERY_KINDS } from '../../src/task/query.js'
 import { readTask } from '../../src/task/task.js'
 import type { Snapshot } from '../../src/workspace/snapshot.js'
 import { ANSWER_ROLES, type Task } from '../replay/task.js'
@@ -55,7 +55,7 @@ export async function sampleOf(task: Task, snapshot: Snapshot): Promise<Sample> 
   const read = await readTask(task.request, snapshot, graph)
   const affected = (await findImpact(read.changes, graph))?.affected
   const searched = await search(withImpact(read, affected, graph), snapshot, graph)
-  const match = searched.matches[0] as FacetMatch
+  const match = searched.matches[0] as QueryMatch
   const { files: all, features } = findCandidates(searched, graph, read.scope, true)
   const { files } = rankFiles(features, all)
   const edited = Object.keys(task.hunks).filter((path) => searched.found.corpus.byPath.has(path))
@@ -76,7 +76,7 @@ export async function sampleOf(task: Task, snapshot: Snapshot): Promise<Sample> 
   return {
     id: task.id,
     repository: task.repository,
-    column: FACET_KINDS.indexOf(match.facet.kind),
+    column: QUERY_KINDS.indexOf(match.query.kind),
     signals: { files: FILE_SIGNALS.map(([name]) => name), pieces: PIECE_SIGNALS.map(([name]) => name) },
     answerCount: task.answers.length,
     knowsAllRoles: task.touched !== undefined,

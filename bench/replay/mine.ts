@@ -1,7 +1,7 @@
 import { readJsonl } from '../../src/base/jsonl.js'
 import { compareText } from '../../src/base/paths.js'
 import { languageOf } from '../../src/languages/index.js'
-import { sketchOf } from '../../src/languages/outline/sketch.js'
+import { outlineOf } from '../../src/languages/outline/outline.js'
 import { roleOf } from '../../src/languages/roles.js'
 import { suggestCommands } from '../../src/runners/suggest.js'
 import { ListedFiles } from '../../src/workspace/listed-files.js'
@@ -125,7 +125,7 @@ const QUESTIONS: Record<TaskKind, (clone: string, change: Change) => Question | 
   failing(clone, { id, parent, edited, added }) {
     for (const path of [...edited, ...added].filter((each) => roleOf(each) === 'test')) {
       const testsAt = (commit: string) =>
-        sketchOf(path, git(clone, 'show', `${commit}:${path}`) ?? '').filter(({ kind }) => kind === 'test')
+        outlineOf(path, git(clone, 'show', `${commit}:${path}`) ?? '').filter(({ kind }) => kind === 'test')
       const old = new Set(testsAt(parent).map(({ name }) => name))
       const test = testsAt(id).find(({ name }) => !old.has(name))
       const text =

@@ -1,7 +1,7 @@
 import { isStopWord, wordsOf } from '../../src/base/words.js'
 import { loadLedger } from '../../src/beads/ledger.js'
 import { languageOf } from '../../src/languages/index.js'
-import { sketchOf } from '../../src/languages/outline/sketch.js'
+import { outlineOf } from '../../src/languages/outline/outline.js'
 import { roleOf } from '../../src/languages/roles.js'
 import type { Commit } from '../../src/workspace/git/history.js'
 import { takeSnapshot } from '../../src/workspace/snapshot.js'
@@ -23,7 +23,7 @@ export async function requestsFor(clone: string): Promise<{ query: string; reque
   const query = subjectWords(commit).slice(0, QUERY_WORDS).join(' ')
   const lines = files.text(path)?.split('\n') ?? []
   const pasted = lines.slice(lines.length >> 1, (lines.length >> 1) + PASTED_LINES).join('\n')
-  const defined = sketchOf(path, lines.join('\n')).find(({ kind }) => kind === 'function')
+  const defined = outlineOf(path, lines.join('\n')).find(({ kind }) => kind === 'function')
   const bead = loadLedger(clone, Date.now()).beads.findLast(({ text }) => text.length > 500)
   return {
     query,

@@ -22,7 +22,7 @@ export interface FileFacts extends SourceFacts {
   /** Whether a secret was masked in these lines, or anywhere in the file. */
   isMasked(range?: LineRange): boolean
   /** The definitions to state as fact. It parses the file, so ranking reads `sketch` and `spans` instead. */
-  outline(): Definition[]
+  parsedOutline(): Definition[]
   spans(): Span[]
   pieces(): Piece[]
   identifiers(): Set<string>
@@ -37,15 +37,15 @@ export const factsOf = perVersion((path, content): FileFacts => {
     lines: lazy(() => new Lines(content.bytes && !facts.isMasked() ? content.bytes : Buffer.from(facts.text()))),
     isMasked: (range) => facts.text() !== unmasked() && (!range || facts.lines().slice(range).includes(MASK)),
     ...sourceFacts(path, () => facts.text()),
-    spans: lazy(() => spansOf(facts.lines(), facts.sketch())),
-    outline: () => facts.names()?.reading.outline ?? facts.sketch(),
+    spans: lazy(() => spansOf(facts.lines(), facts.outline())),
+    parsedOutline: () => facts.names()?.reading.outline ?? facts.outline(),
     pieces: lazy(() =>
-      piecesOf(facts.lines(), facts.outline(), isCode(roleOf(path)) ? headerLengthOf(path, facts.lines()) : 0),
+      piecesOf(facts.lines(), facts.parsedOutline(), isCode(roleOf(path)) ? headerLengthOf(path, facts.lines()) : 0),
     ),
     identifiers: lazy(() => new Set(identifiersOf(facts.text()))),
     names: lazy(() => {
       const language = languageOf(path)
-      return language && new FileNames(path, facts.text(), language, facts.sketch)
+      return language && new FileNames(path, facts.text(), language, facts.outline)
     }),
   }
   return facts

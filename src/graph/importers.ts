@@ -53,7 +53,7 @@ export function testsThroughImports(
 function wordsFor(path: string, graph: WorkspaceGraph): string[] {
   const names = graph
     .facts(path)
-    .sketch()
+    .outline()
     .flatMap(({ name, parents }) => (parents.length === 0 && /^\w{3,}$/.test(name) ? name : []))
   return [...(languageOf(path)?.folderIsPackage ? [] : [subjectOf(path)]), ...names.slice(0, MAX_NAMES)]
 }

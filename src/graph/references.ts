@@ -105,7 +105,7 @@ export class References {
     }
     return this.graph
       .facts(target)
-      .sketch()
+      .outline()
       .some(
         ({ name, parents }) =>
           parents.length === 0 && facts.identifiers().has(name) && facts.names()?.spelled(name).some(isOfTarget),
@@ -131,7 +131,7 @@ export class References {
     const visible = lazy(() => [...groupBy([path, ...graph.importedBy(path).keys()], folderOf).values()])
     const declaredIn = (other: string, name: string): readonly Declaration[] => {
       const facts = graph.facts(other)
-      return graph.files.text(other)?.includes(name) && facts.sketch().some((each) => each.name === name)
+      return graph.files.text(other)?.includes(name) && facts.outline().some((each) => each.name === name)
         ? (facts.names()?.declared(name) ?? [])
         : []
     }

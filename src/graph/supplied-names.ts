@@ -35,7 +35,7 @@ export function isSurelyLacking(
   const definers = spellers.filter((path) =>
     graph
       .facts(path)
-      .sketch()
+      .outline()
       .some((each) => each.name === text),
   )
   const isDynamic = file.isExact && !file.grammar?.hasStaticModules

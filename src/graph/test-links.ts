@@ -92,7 +92,7 @@ export class TestLinks {
     if (graph.importsByName(test, source)) return true
     const isUsed = ({ name, parents }: Definition): boolean =>
       parents.length === 0 && graph.facts(test).identifiers().has(name)
-    const mayImport = graph.facts(test).text().length < QUICKLY_RESOLVED || graph.facts(source).sketch().some(isUsed)
+    const mayImport = graph.facts(test).text().length < QUICKLY_RESOLVED || graph.facts(source).outline().some(isUsed)
     return mayImport && graph.importedBy(test).has(source)
   }
 
@@ -104,7 +104,7 @@ export class TestLinks {
 
   /** The names that are distinct enough not to turn up in a test by accident. */
   readonly #namesOf = memoize((source: string): string[] => {
-    const outline = this.graph.facts(source).sketch()
+    const outline = this.graph.facts(source).outline()
     const isOwn = ({ kind, name, parents }: Definition): boolean =>
       kind !== 'test' &&
       (/[a-z\d][A-Z]|[a-z\d]_[a-z]/.test(name) ? name.length > 6 : parents.length === 0 && /^[A-Z]\w\w/.test(name))
@@ -134,7 +134,7 @@ export class TestLinks {
     let opened = 0
     for (const path of files.paths) {
       if (familyOf(path) !== familyOf(source) || roleOf(path) !== 'test') continue
-      const { bytes } = files.glance(path)
+      const { bytes } = files.peek(path)
       searched += bytes?.length ?? 0
       if (searched > MAX_SEARCHED_BYTES || opened > 20) break
       if (!needles.some((needle) => bytes?.includes(needle))) continue

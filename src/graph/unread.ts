@@ -48,8 +48,8 @@ export function searchFor(
 ): { spellings: Map<string, Spelling[]>; unread: Unread[] } {
   const unread = new Map<string, Unread>()
   const skipped = new Map<string, Unread['cause'] | undefined>()
-  const glance = (path: string): Content => {
-    const content = graph.files.glance(path)
+  const peek = (path: string): Content => {
+    const content = graph.files.peek(path)
     const cause = isWithheld(path, content, graph.files) ? 'withheld' : contentKindOf(path, content)
     if (cause === 'text') return content
     if (cause === 'withheld' && mayConfigure(path, content, words)) unread.set(path, { path, cause })
@@ -59,8 +59,8 @@ export function searchFor(
     else unread.set(path, { path, cause })
     return bytes ? { bytes } : { problem: 'missing' }
   }
-  const spellings = scanFor(words, { paths, glance })
-  if (!words.some(Boolean)) for (const path of paths) glance(path)
+  const spellings = scanFor(words, { paths, peek })
+  if (!words.some(Boolean)) for (const path of paths) peek(path)
   for (const [word, all] of spellings) {
     for (const { path } of all.toSorted((a, b) => Number(b.looksDeclared) - Number(a.looksDeclared))) {
       const cause = skipped.get(path)
@@ -95,7 +95,7 @@ export function ableToUse(unread: readonly Unread[], homes: readonly string[]): 
 export function notOutlined(paths: readonly string[], graph: WorkspaceGraph): Unread[] {
   return paths.filter(isCodePath).flatMap((path): Unread | [] => {
     if (!languageOf(path)) return { path, cause: 'no_language' }
-    const hasBareCr = /\r(?!\n)/.test(graph.files.glance(path).bytes?.toString('latin1') ?? '')
+    const hasBareCr = /\r(?!\n)/.test(graph.files.peek(path).bytes?.toString('latin1') ?? '')
     return hasBareCr ? { path, cause: 'mixed_line_ends' } : []
   })
 }
@@ -138,7 +138,7 @@ export function unreadNotes(unread: readonly Unread[], graph: WorkspaceGraph): D
 
 function spellingNote(files: readonly Unread[], graph: WorkspaceGraph): Diagnostic {
   const places = files.map(({ path, cause, words = [] }, at) => {
-    const bytes = at < NAMED_FILES ? (graph.files.glance(path).bytes ?? graph.files.raw(path)) : undefined
+    const bytes = at < NAMED_FILES ? (graph.files.peek(path).bytes ?? graph.files.raw(path)) : undefined
     const text = bytes?.toString('latin1') ?? ''
     const count = sum(words.slice(0, NAMED_WORDS), (word) => sum(occurrences(text, asBytes(word)), () => 1))
     return `${path} (${CAUSES[cause]}, ${plural(count, 'time')}${words.length > NAMED_WORDS ? ' or more' : ''})`

@@ -102,7 +102,7 @@ export class WorkspaceGraph {
 
   testsIn(path: string): Definition[] {
     return this.facts(path)
-      .sketch()
+      .outline()
       .filter(({ kind }) => kind === 'test')
   }
 }

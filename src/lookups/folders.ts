@@ -36,7 +36,7 @@ const WAY_SHARE = 0.95
 const LEAST_LANGUAGE_SHARE = 0.05
 
 export function lookAt(path: string, base: string, graph: WorkspaceGraph, word?: string): SeenFile {
-  const content = graph.files.glance(path)
+  const content = graph.files.peek(path)
   const kind = contentKindOf(path, content)
   const bytes = kind === 'text' && !isWithheld(path, content, graph.files) ? content.bytes : undefined
   const role = roleOf(path)

@@ -21,7 +21,7 @@ export async function absentCode(snapshot: Snapshot, base: string, matters = isC
   const { git, files, root, lockedFolders } = snapshot
   const skipped = git && isSparse(gitTopLevel(root) ?? root) ? await readSkipped(git).catch(() => []) : []
   const absent = [...skipped].filter(
-    (path) => isUnder(path, base) && files.has(path) && matters(path) && files.glance(path).problem === 'missing',
+    (path) => isUnder(path, base) && files.has(path) && matters(path) && files.peek(path).problem === 'missing',
   )
   const locked = lockedFolders.filter((folder) => isUnder(folder, base) && isOpen(folder, snapshot))
   return [

@@ -22,7 +22,7 @@ export function outlineOfFile(
   }
   const facts = factsOf(path, content)
   const lines = facts.text().split('\n')
-  const all = facts.outline()
+  const all = facts.parsedOutline()
   const diagnostics = notOutlined([path], graph).map(({ cause }) =>
     incomplete(`The outline of ${path} may lack definitions (${CAUSES[cause]}).`, 'Read the file.', path),
   )

@@ -29,7 +29,7 @@ export class Quoter {
 
   place({ path, line, kind, certain }: Use): ReportedUse {
     const facts = this.graph.facts(path)
-    const holder = (facts.names() ? facts.outline() : []).findLast((each) => holdsLine(each, line))
+    const holder = (facts.names() ? facts.parsedOutline() : []).findLast((each) => holdsLine(each, line))
     const within = holder ? (isNamed(holder) ? qualifiedName(holder) : holder.name) : null
     return { source_path: path, line, kind, within: within && cut(within, LONGEST_LINE), certain }
   }

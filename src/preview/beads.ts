@@ -130,7 +130,7 @@ function commentsCiting(id: string, { corpus }: SearchResult, graph: WorkspaceGr
   const places: string[] = []
   for (const { path, role } of corpus.files) {
     if (places.length === MAX_CITING_COMMENTS) break
-    if (!isCode(role) || !graph.files.glance(path).bytes?.includes(id)) continue
+    if (!isCode(role) || !graph.files.peek(path).bytes?.includes(id)) continue
     const at = graph.facts(path).text().split('\n').findIndex(cites)
     if (at >= 0) places.push(`${path}:${at + 1}`)
   }

@@ -1,6 +1,6 @@
 import { unique } from '../base/collections.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
-import { type FacetFeatures, SignalReader } from '../rank/features.js'
+import { type QueryFeatures, SignalReader } from '../rank/features.js'
 import { weightOf } from '../rank/files.js'
 import { leadersOf, newcomersOf } from '../rank/leaders.js'
 import { screenCandidates } from '../rank/screen.js'
@@ -11,8 +11,8 @@ import type { Scope } from '../task/scope.js'
 
 export interface Candidates {
   files: CorpusFile[]
-  /** One for each facet. */
-  features: FacetFeatures[]
+  /** One for each query. */
+  features: QueryFeatures[]
 }
 
 /**
@@ -31,17 +31,17 @@ export function findCandidates(
     const screened = screenCandidates(reader, scope.offers)
     const features = reader.features(
       openRound(match, screened, NO_LEADERS, graph),
-      (name, { kind }) => kind !== 'spread' && weightOf(name, match.facet.kind) !== 0,
+      (name, { kind }) => kind !== 'spread' && weightOf(name, match.query.kind) !== 0,
     )
     const leaders = leadersOf(features, screened)
     return { reader, leaders, files: [...screened, ...newcomersOf(reader, openRound(match, [], leaders, graph))] }
   })
-  const given = matches.flatMap(({ facet }) => facet.anchors).flatMap((path) => found.corpus.byPath.get(path) ?? [])
+  const given = matches.flatMap(({ query }) => query.anchors).flatMap((path) => found.corpus.byPath.get(path) ?? [])
   const files = unique([...firstRounds.flatMap((round) => round.files), ...given])
   const features = firstRounds.map(({ reader, leaders }) =>
     reader.features(
       openRound(reader.match, files, leaders, graph),
-      (name) => readUnweighted || weightOf(name, reader.match.facet.kind) !== 0,
+      (name) => readUnweighted || weightOf(name, reader.match.query.kind) !== 0,
     ),
   )
   return { files, features }

@@ -7,9 +7,9 @@ import type { FileFacts } from '../graph/file-facts.js'
 import type { Definition } from '../languages/definition.js'
 import { lengthOf } from '../languages/outline/pieces.js'
 import { roleOf } from '../languages/roles.js'
-import type { FacetMatch } from '../search/facet-match.js'
+import type { QueryMatch } from '../search/query-match.js'
 import { diffPointers } from '../task/changed.js'
-import type { Facet, Pointer } from '../task/facet.js'
+import type { Pointer, Query } from '../task/query.js'
 
 export interface Claim extends LineRange {
   path: string
@@ -51,7 +51,7 @@ export function wholeAround(at: LineRange & Pick<Claim, 'path' | 'need' | 'via'>
     need: share * need,
   })
   const piece = facts.pieces().find(({ lastLine }) => lastLine >= line)
-  const holder = facts.outline().findLast((each) => contains(each, at))
+  const holder = facts.parsedOutline().findLast((each) => contains(each, at))
   const size = holder && (holder.kind !== 'container' || contains(at, holder)) ? facts.lines().size(holder) : Infinity
   // A reader of a long class wants one of its methods, and which one is for the ranking to say.
   const isWhole = size <= (holder?.kind === 'function' ? MAX_QUOTED_BYTES : MAX_WHOLE_BYTES)
@@ -106,43 +106,43 @@ export function inContext(ranges: readonly Pointer[], needOf: (at: Pointer) => n
 }
 
 /** In the order in which they get room. `best` is the likeliest source file. */
-export function claimsOf({ facet, answers }: FacetMatch, best: string | undefined, factsOf: FactsOf): Claim[] {
-  if (facet.kind === 'changed') {
+export function claimsOf({ query, answers }: QueryMatch, best: string | undefined, factsOf: FactsOf): Claim[] {
+  if (query.kind === 'changed') {
     const needOf = ({ path, strength }: Pointer): number =>
       strength * NEED.dependent[roleOf(path) === 'source' ? 'source' : 'other']
-    const changes = inContext(facet.pointers, ({ strength }) => strength, factsOf)
-    return [...changes.map((claim) => ({ ...claim, isChange: true })), ...inContext(facet.dependents, needOf, factsOf)]
+    const changes = inContext(query.pointers, ({ strength }) => strength, factsOf)
+    return [...changes.map((claim) => ({ ...claim, isChange: true })), ...inContext(query.dependents, needOf, factsOf)]
   }
   const exact = [...answers].flatMap(([path, answer]) => {
     const isBest = path === best || [...answers.values()].filter(({ fit }) => fit >= answer.fit).length <= MAX_ANSWERS
     return isBest ? wholeAround({ ...answer, path, need: path === best ? 1 : NEED.otherAnswer }, factsOf) : []
   })
-  const tests = [...facet.failingTests].flatMap(([path, found]) =>
+  const tests = [...query.failingTests].flatMap(([path, found]) =>
     (found.length > MAX_FAILING_TESTS ? [] : found).map((test): Claim => {
       const { firstLine, lastLine } = test
-      const line = facet.pointers.find((at) => at.path === path && contains(test, at))?.firstLine ?? firstLine
+      const line = query.pointers.find((at) => at.path === path && contains(test, at))?.firstLine ?? firstLine
       return { path, firstLine, lastLine, line, need: 1, via: 'is a test of the failing run', definitions: [test] }
     }),
   )
   const isInTest = (at: LineRange & { path: string }): boolean =>
     tests.some((test) => test.path === at.path && overlaps(test, at))
   // The trace in a long report often ends far from the fault, so there it is only a signal.
-  const faults = (facet.kind === 'report' ? [] : facet.pointers)
+  const faults = (query.kind === 'report' ? [] : query.pointers)
     .filter((at) => at.path === best && !isInTest(at))
     .sort((a, b) => b.strength - a.strength)
     .slice(0, 1)
     .flatMap((at) => wholeAround({ ...at, need: NEED.fault, via: at.why }, factsOf))
-  const lacking = facet.dependents.flatMap((at) =>
+  const lacking = query.dependents.flatMap((at) =>
     wholeAround({ ...at, need: NEED.lacking, via: at.why }, factsOf).filter((claim) => contains(claim, at)),
   )
-  return [...exact, ...tests, ...faults, ...lacking, ...otherEdits(facet, tests, factsOf)]
+  return [...exact, ...tests, ...faults, ...lacking, ...otherEdits(query, tests, factsOf)]
 }
 
 /**
  * What else is uncommitted beside the failing tests says what is wanted: first the helpers that they spell, then the
  * nearest tests. Where it is not known which test fails, these are the suspects.
  */
-function otherEdits({ diffs }: Facet, tests: readonly Claim[], factsOf: FactsOf): Claim[] {
+function otherEdits({ diffs }: Query, tests: readonly Claim[], factsOf: FactsOf): Claim[] {
   const spelled = new Set(tests.flatMap((test) => identifiersOf(factsOf(test.path).lines().text(test))))
   const isHelper = ({ definitions }: Claim): boolean => definitions.some(({ name }) => spelled.has(name))
   const distanceOf = (at: Claim): number =>

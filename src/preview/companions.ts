@@ -25,7 +25,7 @@ const USUAL_NAME = /^(__\w+__|constructor|new|init|run|main|get|set)$/
 export function companionsOf({ check, doc, piecesOf, subjects }: Choice, { found, matches }: Search): Offer[] {
   const names = new Set(subjects.flatMap(({ definitions }) => definitions.map(({ name }) => name)))
   const isReview = subjects.some((subject) => subject.file.given === 'changed')
-  const isOnlyChange = isReview && matches.every(({ facet }) => facet.kind === 'changed')
+  const isOnlyChange = isReview && matches.every(({ query }) => query.kind === 'changed')
   const usedIn = ({ path }: Candidate, piece: RankedPiece): string | undefined =>
     identifiersOf(found.file(path).lines().text(piece)).find((name) => names.has(name) && !USUAL_NAME.test(name))
   const isNamedForTask = (piece: RankedPiece): boolean =>

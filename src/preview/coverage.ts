@@ -4,10 +4,10 @@ import { type Candidate, LEAST_PATH_RELEVANCE, whyBarred } from '../bundle/candi
 import { whyPathOnly } from '../bundle/file-items.js'
 import { DOUBT } from '../bundle/worth.js'
 import { isConfident } from '../rank/confidence.js'
-import type { FacetMatch } from '../search/facet-match.js'
+import type { QueryMatch } from '../search/query-match.js'
 
 export interface Coverage {
-  matches: readonly FacetMatch[]
+  matches: readonly QueryMatch[]
   offering: Pick<Material, 'task' | 'files' | 'rivals' | 'offers'>
   bundle: Bundle
   hasCommand: boolean

@@ -9,7 +9,7 @@ import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { explainFile } from '../rank/explain.js'
 import type { Ranking } from '../rank/files.js'
 import { type Reason, scoreOf } from '../rank/reasons.js'
-import type { FacetMatch } from '../search/facet-match.js'
+import type { QueryMatch } from '../search/query-match.js'
 import type { Scope } from '../task/scope.js'
 
 /** Evidence that bears on the request, before its freshness is known. */
@@ -37,12 +37,12 @@ const EVIDENCE_CHANCE = 0.5
 
 /** The evidence that the request names, gives as changed, or matches. */
 export function matchedEvidence(
-  matches: readonly FacetMatch[],
+  matches: readonly QueryMatch[],
   ranking: Ranking,
   graph: WorkspaceGraph,
   bestScore: number,
 ): EvidenceLead[] {
-  const named = matches.flatMap(({ facet }) => (facet.bodyIsCode ? [] : graph.evidence.citedIn(facet.body)))
+  const named = matches.flatMap(({ query }) => (query.bodyIsCode ? [] : graph.evidence.citedIn(query.body)))
   const matched = ranking.files.filter(
     ({ path, role, relevance }) =>
       role === 'evidence' &&
@@ -57,14 +57,14 @@ export function matchedEvidence(
 }
 
 /** The request's title holds two words of the file's name, or its only one. */
-function isNamedForRequest(path: string, matches: readonly FacetMatch[]): boolean {
+function isNamedForRequest(path: string, matches: readonly QueryMatch[]): boolean {
   const stemsOf = (text: string): string[] =>
     unique(
       wordsOf(text)
         .filter((word) => !isStopWord(word) && !/^\d/.test(word))
         .map(wordStem),
     )
-  const asked = matches.flatMap(({ facet }) => stemsOf(facet.title))
+  const asked = matches.flatMap(({ query }) => stemsOf(query.title))
   const name = stemsOf(stemOf(path))
   return name.filter((stem) => asked.includes(stem)).length >= (name.length === 1 ? 1 : 2)
 }

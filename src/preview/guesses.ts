@@ -8,8 +8,8 @@ import { isTestCode } from '../languages/definition.js'
 import { isPeripheral } from '../languages/roles.js'
 import { isConfident } from '../rank/confidence.js'
 import { leadsOf, type RankedPiece, rankPieces } from '../rank/pieces.js'
-import type { FacetMatch } from '../search/facet-match.js'
 import { readPastEdits } from '../search/line-history.js'
+import type { QueryMatch } from '../search/query-match.js'
 import type { Search } from '../search/search.js'
 import type { Scope } from '../task/scope.js'
 import type { Git } from '../workspace/git/git.js'
@@ -41,7 +41,7 @@ const NEED = {
 
 export const isLookUp = ({ matches }: Search): boolean => matches.every(({ answers }) => answers.size > 0)
 
-export const isReview = ({ matches }: Search): boolean => matches.every(({ facet }) => facet.kind === 'changed')
+export const isReview = ({ matches }: Search): boolean => matches.every(({ query }) => query.kind === 'changed')
 
 /** Reads the history of the likeliest files' lines. Each file's pieces are then ranked when they are first asked for. */
 export async function pieceRanker(
@@ -52,7 +52,7 @@ export async function pieceRanker(
 ): Promise<PiecesOf> {
   const likeliest = rivals.slice(0, FILES_WITH_PIECES.withHistory).flatMap((file) => (hasLines(file) ? file.path : []))
   const edits = await readPastEdits(likeliest, search, git)
-  const leads = leadsOf(eligible, search.matches[0] as FacetMatch)
+  const leads = leadsOf(eligible, search.matches[0] as QueryMatch)
   return memoize((file: Candidate) => {
     const skipped = scope.skippedLines.get(file.path) ?? []
     const pieces = rankPieces(file, { edits: edits.get(file.path) ?? [], leads }, search)
@@ -109,7 +109,7 @@ export function guessesOf(
     offers.sort((a, b) => b.need - a.need)
     return offers.map((offer, at) => (at === 0 && standIns.includes(file) ? { ...offer, need: 1 } : offer))
   })
-  return search.matches.every(({ facet }) => facet.kind === 'query') ? withoutAfterthoughts(guesses, claims) : guesses
+  return search.matches.every(({ query }) => query.kind === 'query') ? withoutAfterthoughts(guesses, claims) : guesses
 }
 
 /** A one-line task is mostly about one place, and a reader who has found it does not go on to far less likely ones. */

@@ -46,7 +46,7 @@ export function missingExpectedInputs({ settings, files, root }: Snapshot): stri
   const covers = memoize(inputMatcher)
   return settings.expectedInputs
     .filter((path) => !locateUserPath(`${root}/${path}`, root, () => false).exists)
-    .filter((path) => !files.paths.some((each) => covers(path)(each) && files.glance(each).problem !== 'missing'))
+    .filter((path) => !files.paths.some((each) => covers(path)(each) && files.peek(each).problem !== 'missing'))
     .map((path) => joinPath(path.replaceAll('\\', '/')))
 }
 

@@ -31,7 +31,7 @@ export function reachedBy(
   graph: WorkspaceGraph,
 ): Claim[] {
   const near = rivals.slice(0, NEAR_FILES).map(({ path }) => path)
-  const taskWords = new Set(matches.flatMap(({ facet }) => wordsOf(facet.title)).map(wordStem))
+  const taskWords = new Set(matches.flatMap(({ query }) => wordsOf(query.title)).map(wordStem))
   function follow(
     path: string,
     range: LineRange,
@@ -69,10 +69,10 @@ export function reachedBy(
         )
       : []
   })
-  const fromTests = matches.flatMap(({ facet }) => {
-    const tests = [...facet.failingTests].flatMap(([path, found]) => found.map((test) => ({ path, test })))
+  const fromTests = matches.flatMap(({ query }) => {
+    const tests = [...query.failingTests].flatMap(([path, found]) => found.map((test) => ({ path, test })))
     return (tests.length > 2 * MAX_TESTS ? [] : tests.slice(0, MAX_TESTS)).flatMap(({ path, test }) => {
-      const fails = (line: number): boolean => facet.pointers.some((at) => at.path === path && at.firstLine === line)
+      const fails = (line: number): boolean => query.pointers.some((at) => at.path === path && at.firstLine === line)
       return follow(
         path,
         test,
@@ -91,11 +91,11 @@ function twinsOf({ file, need, definitions: [own] }: Offer, near: readonly strin
   if (own?.kind !== 'function' || !isDistinct(own.name)) return []
   const isTwin = (each: Definition): boolean => each.name === own.name && each.kind === 'function' && !isTestCode(each)
   const twins = near
-    .filter((path) => path !== file.path && graph.facts(path).sketch().some(isTwin))
+    .filter((path) => path !== file.path && graph.facts(path).outline().some(isTwin))
     .flatMap((path) =>
       graph
         .facts(path)
-        .outline()
+        .parsedOutline()
         .filter(isTwin)
         .map((twin) => ({ ...twin, path })),
     )

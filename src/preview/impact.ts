@@ -11,7 +11,7 @@ import { type Role, roleOf } from '../languages/roles.js'
 import { Quoter } from '../lookups/quoting.js'
 import type { Impact } from '../schemas/uses.js'
 import type { Changes } from '../task/changes.js'
-import type { Pointer } from '../task/facet.js'
+import type { Pointer } from '../task/query.js'
 import type { Task } from '../task/task.js'
 import { inOrderOfRisk } from './review.js'
 
@@ -71,10 +71,10 @@ export function withImpact(task: Task, affected: readonly Affected[] = [], graph
   const dependents = [...ofRole].flatMap(([role, files]) =>
     files.slice(0, DEPENDENT_FILES[role]).flatMap((own) => own.slice(0, LEAST_USES)),
   )
-  const facets = task.facets.map((facet) =>
-    facet.kind === 'changed' ? { ...inOrderOfRisk(facet, task.changes.edits, affected), dependents } : facet,
+  const queries = task.queries.map((query) =>
+    query.kind === 'changed' ? { ...inOrderOfRisk(query, task.changes.edits, affected), dependents } : query,
   )
-  return { ...task, facets }
+  return { ...task, queries }
 }
 
 /** In the shape of `bundle.impact`. */

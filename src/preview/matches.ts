@@ -105,7 +105,7 @@ export function listCallers(subject: Offer | undefined, withText: boolean, graph
         !isTestCode(
           graph
             .facts(path)
-            .sketch()
+            .outline()
             .findLast((each) => holdsLine(each, line)),
         ),
     )
@@ -139,7 +139,7 @@ function listLines(
     room =
       fitting.length === 0 ? 0 : room - path.length - sum(fitting, (text) => Buffer.byteLength(text) + LINE_OVERHEAD)
     const lines = numbers.slice(0, fitting.length).map((line) => {
-      const holder = facts.sketch().findLast((each) => holdsLine(each, line))
+      const holder = facts.outline().findLast((each) => holdsLine(each, line))
       const name = holder && (isNamed(holder) ? qualifiedName(holder) : holder.name)
       return { line, within: name ?? null, ...(withText && { text: textOf(line) }) }
     })

@@ -44,7 +44,7 @@ export async function prepareOffering(
   const ranker = pieceRanker(shortlist, search, scope, git)
   const sources = shortlist.all.flatMap(({ role, path }) => (role === 'source' ? path : []))
   // With patterns, the caller has said which lines it wants listed.
-  const names = patterns.length > 0 ? [] : search.matches.flatMap(({ facet }) => facet.names)
+  const names = patterns.length > 0 ? [] : search.matches.flatMap(({ query }) => query.names)
   const rare = rareHits(names, search.found, graph)
   const claims = [
     ...search.matches.flatMap((match) => [
@@ -95,7 +95,7 @@ export async function prepareOffering(
 
   const isLeft = (file: Candidate): boolean =>
     scope.offers(file.path) && (!scope.skippedLines.has(file.path) || offers.some((offer) => offer.file === file))
-  const isLong = search.matches.some(({ facet }) => facet.kind === 'report' || facet.kind === 'bead')
+  const isLong = search.matches.some(({ query }) => query.kind === 'report' || query.kind === 'bead')
   const task = claims.some(({ isChange }) => isChange) ? 'review' : isLong ? 'long' : 'short'
   return { task, files: shortlist.all.filter(isLeft), rivals: rivals.filter(isLeft), offers, tests, subject, rare }
 }

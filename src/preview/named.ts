@@ -7,12 +7,12 @@ import type { Defined } from '../graph/names/meaning.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { type Definition, isTestCode } from '../languages/definition.js'
 import { isOwnSource } from '../languages/roles.js'
-import type { FacetMatch } from '../search/facet-match.js'
 import type { Hits } from '../search/grep.js'
+import type { QueryMatch } from '../search/query-match.js'
 import { definersOf } from '../search/spellers.js'
-import { originOf } from '../task/facet.js'
 import { isCompound, type WrittenName } from '../task/names.js'
 import { textOfPattern } from '../task/patterns.js'
+import { originOf } from '../task/query.js'
 import { type Claim, inContext, wholeAround } from './claims.js'
 
 /** How likely a reader is to look up a name that stands alone in each place. Several names share the attention. */
@@ -28,21 +28,21 @@ const LIKELY_FILE_CHANCE = 0.3
 const SHORT_FILE_BYTES = 3000
 
 /** The definitions and short files that the task's text names. */
-export function namedClaims(match: FacetMatch, chanceOf: (path: string) => number, graph: WorkspaceGraph): Claim[] {
-  const { facet, found } = match
-  const named = facet.names
+export function namedClaims(match: QueryMatch, chanceOf: (path: string) => number, graph: WorkspaceGraph): Claim[] {
+  const { query, found } = match
+  const named = query.names
     .filter(({ form }) => form === 'name')
     .slice(0, MAX_NAMES)
     .map((name) => ({ ...name, meant: meantBy(name, definersOf(name.text, found, graph), chanceOf) }))
     .filter(({ meant }) => meant.length > 0)
-  const paths = facet.bodyIsCode ? [] : [...match.namedPaths()]
+  const paths = query.bodyIsCode ? [] : [...match.namedPaths()]
   const files = paths.filter((path) => found.corpus.byPath.get(path)?.role !== 'evidence')
   const crowd =
     Math.max(
       1,
       sum(named, ({ place }) => (place === 'snippet' ? 0.2 : 1)),
     ) ** CROWDING
-  const via = `is named in ${originOf(facet)}`
+  const via = `is named in ${originOf(query)}`
   return [
     ...named.flatMap(({ place, meant }) =>
       meant.flatMap(([{ path, definition }, share]) =>
@@ -107,11 +107,11 @@ export function patternClaims(hits: readonly Hits[], likeliest: readonly string[
     const defined = likeliest
       .filter((path) => lines.has(path))
       .slice(0, MAX_PATTERN_FILES)
-      .filter((path) => graph.facts(path).sketch().some(isIt(path)))
+      .filter((path) => graph.facts(path).outline().some(isIt(path)))
       .flatMap((path) =>
         graph
           .facts(path)
-          .outline()
+          .parsedOutline()
           .filter(isIt(path))
           .map((definition) => ({ path, definition })),
       )

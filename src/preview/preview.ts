@@ -48,7 +48,7 @@ export async function buildPreview(
   const domain = resolveDomain(request.scope)
   const workspaceId = snapshot.workspaceId()
   const graph = openGraph(snapshot, now)
-  if (request.changedPaths?.length || request.changedSince || request.failingCommand) snapshot.files.keepGlances()
+  if (request.changedPaths?.length || request.changedSince || request.failingCommand) snapshot.files.keepPeeked()
 
   // Read the task, search for it, and rank the files and then their pieces.
   const task = await readTask(request, snapshot, graph)

@@ -11,7 +11,7 @@ import { type Role, roleOf } from '../languages/roles.js'
 import { explainLines } from '../rank/explain.js'
 import { scoreOf } from '../rank/reasons.js'
 import { diffPointers } from '../task/changed.js'
-import type { Facet } from '../task/facet.js'
+import type { Query } from '../task/query.js'
 import type { FileDiff, Hunk } from '../workspace/git/diff.js'
 import type { Claim } from './claims.js'
 
@@ -38,12 +38,12 @@ const RISK_OF_ROLE: Record<Role, Risk> = {
 /** In the files after these, comments are not told from logic, since no bundle has room for either. */
 const MAX_JUDGED_FILES = 100
 
-/** The facet of a change, with its files and its changed lines in the order of their risk. */
-export function inOrderOfRisk(facet: Facet, edits: readonly Edit[], affected: readonly Affected[]): Facet {
+/** The query of a change, with its files and its changed lines in the order of their risk. */
+export function inOrderOfRisk(query: Query, edits: readonly Edit[], affected: readonly Affected[]): Query {
   const breaking = affected.filter(({ change, uses, broken }) => change !== 'body' && uses.length + broken.length > 0)
   const breakingIn = groupBy(breaking, ({ path }) => path)
   const editOf = new Map(edits.map((edit) => [edit.path, edit]))
-  const edited = facet.anchors.filter((path) => facet.diffs.has(path))
+  const edited = query.anchors.filter((path) => query.diffs.has(path))
   const judged = edited.map((path, at) => {
     const edit = editOf.get(path) as Edit
     const names = new Set(breakingIn.get(path)?.map(({ name }) => name))
@@ -64,8 +64,8 @@ export function inOrderOfRisk(facet: Facet, edits: readonly Edit[], affected: re
   })
   // A file without a diff keeps its place.
   const riskiest = unique([...pointers.map(({ path }) => path), ...edited]).values()
-  const anchors = facet.anchors.map((path) => (facet.diffs.has(path) ? (riskiest.next().value as string) : path))
-  return { ...facet, anchors, pointers }
+  const anchors = query.anchors.map((path) => (query.diffs.has(path) ? (riskiest.next().value as string) : path))
+  return { ...query, anchors, pointers }
 }
 
 const MAX_READ_CHANGES = 200

@@ -4,11 +4,11 @@ import type { Role } from '../languages/roles.js'
 import type { RankedFile, Ranking } from '../rank/files.js'
 import { openFiles } from '../search/close-look.js'
 import type { Search } from '../search/search.js'
-import type { FacetKind } from '../task/facet.js'
+import type { QueryKind } from '../task/query.js'
 import type { Scope } from '../task/scope.js'
 
 /** The roles of the files in which the work may lie. */
-const ROLE_NEED: Record<FacetKind, Partial<Record<Role, number>>> = {
+const ROLE_NEED: Record<QueryKind, Partial<Record<Role, number>>> = {
   query: { source: 1 },
   guided: { source: 1 },
   report: { source: 1 },
@@ -30,7 +30,7 @@ const CR = 0x0d
 export function candidateOf(file: RankedFile, search: Search, graph: WorkspaceGraph): Candidate {
   openFiles([file.path], search.found, graph)
   const { withholding, lines } = search.found.file(file.path)
-  const diff = search.matches.map(({ facet }) => facet.diffs.get(file.path)).find(Boolean)
+  const diff = search.matches.map(({ query }) => query.diffs.get(file.path)).find(Boolean)
   return { ...file, withholding, lineStarts: lines().starts, hasCr: lines().bytes[lines().start(2) - 2] === CR, diff }
 }
 
@@ -77,7 +77,7 @@ export class Shortlist {
 
   /** How likely the reader is to need lines of the file, if the work edits it. It is 0 for one that only supports. */
   roleNeed({ role, path }: RankedFile): number {
-    const needs = this.search.matches.map(({ facet }) => ROLE_NEED[facet.kind][role] ?? 0)
+    const needs = this.search.matches.map(({ query }) => ROLE_NEED[query.kind][role] ?? 0)
     return this.#standouts.has(path) ? 1 : Math.max(...needs)
   }
 

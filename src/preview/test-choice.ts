@@ -54,7 +54,7 @@ export class TestChoice {
     this.sourcePaths = eligible.flatMap(({ role, path }) => (role === 'source' ? path : [])).slice(0, 3)
     const changed = sources.filter(({ given }) => given === 'changed').slice(0, MAX_CHECKED_CHANGES)
     const subjects = changed.length > 0 ? changed : sources.slice(0, 1)
-    const failing = eligible.filter(({ path }) => matches.some(({ facet }) => facet.failingTests.has(path)))
+    const failing = eligible.filter(({ path }) => matches.some(({ query }) => query.failingTests.has(path)))
     const linked = subjects.map(({ path }) => this.#testsFor(path, ranking))
     const others = eligible.filter(({ role, path }) => role === 'test' && this.#links.holdsTests(path))
     const ordered = [
@@ -85,20 +85,20 @@ export class TestChoice {
 
   /** What to run. A file's tests are named one by one only where it is known which of them would catch a fault. */
   targets(): TestTarget[] {
-    const facets = this.search.matches.map(({ facet }) => facet)
-    const changed = facets
+    const queries = this.search.matches.map(({ query }) => query)
+    const changed = queries
       .flatMap(({ kind, pointers }) => (kind === 'changed' ? pointers : []))
       .map((at) =>
         this.graph
           .facts(at.path)
-          .sketch()
+          .outline()
           .findLast((definition) => overlaps(definition, at)),
       )
-    const isAboutChange = facets.some(({ kind }) => kind === 'changed')
+    const isAboutChange = queries.some(({ kind }) => kind === 'changed')
     return this.testFiles.map(({ path }) => {
-      const failing = facets.flatMap(({ failingTests }) => failingTests.get(path) ?? [])
+      const failing = queries.flatMap(({ failingTests }) => failingTests.get(path) ?? [])
       // A file whose failing tests stand elsewhere is run whole, since its own tests passed.
-      const fails = facets.some(({ failingTests }) => failingTests.has(path))
+      const fails = queries.some(({ failingTests }) => failingTests.has(path))
       const tests = fails
         ? failing
         : this.#testsUsing(isAboutChange ? changed : [this.#isSure ? this.#subject : undefined], path)

@@ -12,7 +12,7 @@ import { languageOf } from '../languages/index.js'
 import { isCode } from '../languages/roles.js'
 import type { UndefinedName } from '../schemas/matches.js'
 import type { CorpusFile } from '../search/corpus.js'
-import type { FacetMatch } from '../search/facet-match.js'
+import type { QueryMatch } from '../search/query-match.js'
 import { isFlagAbsent, nearestSpellings } from '../search/siblings.js'
 import { definersOf, holdersOf, spellersOf } from '../search/spellers.js'
 import { isCompound, type WrittenName } from '../task/names.js'
@@ -26,9 +26,9 @@ const MAX_IMPORTERS = 40
 const LEAST_MISSPELLED_LENGTH = 10
 
 /** The project's own names that the failing tests use or the task's text has, and that its code lacks. */
-export function undefinedNames(matches: readonly FacetMatch[], { bead }: Task, graph: WorkspaceGraph): UndefinedName[] {
+export function undefinedNames(matches: readonly QueryMatch[], { bead }: Task, graph: WorkspaceGraph): UndefinedName[] {
   const all = matches.flatMap((match) => {
-    const { kind, names } = match.facet
+    const { kind, names } = match.query
     const origin =
       kind === 'bead' ? { source_path: graph.ledger.path, line: bead?.line ?? null } : { source_path: null, line: null }
     const isBead = kind === 'bead'
@@ -40,7 +40,7 @@ export function undefinedNames(matches: readonly FacetMatch[], { bead }: Task, g
     return absent.map(({ text, form }) => ({ name: text, form, match, ...origin }))
   })
   const ofTests = matches.flatMap((match) =>
-    match.facet.unresolved.map(({ name, path, line, owner, module }) => {
+    match.query.unresolved.map(({ name, path, line, owner, module }) => {
       const home = owner && { name: owner.definition.name, source_path: owner.path, line: owner.definition.firstLine }
       const lacking = home ?? (module === undefined ? undefined : { name: module, source_path: module, line: null })
       return { name, form: 'name', match, source_path: path, line, ...(lacking && { owner: lacking }) }
@@ -54,7 +54,7 @@ export function undefinedNames(matches: readonly FacetMatch[], { bead }: Task, g
     })
 }
 
-function isAbsent({ form, text }: WrittenName, { found }: FacetMatch, graph: WorkspaceGraph): boolean {
+function isAbsent({ form, text }: WrittenName, { found }: QueryMatch, graph: WorkspaceGraph): boolean {
   if (form === 'literal' || (form === 'name' && !isCompound(text))) return false
   if (form === 'path') return !graph.files.paths.some((path) => `/${path}`.endsWith(`/${fileNameOf(text)}`))
   const spellers = (word: string): CorpusFile[] | undefined => {
@@ -73,9 +73,9 @@ function isAbsent({ form, text }: WrittenName, { found }: FacetMatch, graph: Wor
 }
 
 /** Whether a name that no code has is known to be the project's, and not a library's or a word of the writer's. */
-function isOwn(name: WrittenName, match: FacetMatch, graph: WorkspaceGraph): boolean {
+function isOwn(name: WrittenName, match: QueryMatch, graph: WorkspaceGraph): boolean {
   const { form, text } = name
-  const { body, kind } = match.facet
+  const { body, kind } = match.query
   if (form === 'path')
     return /^[\w-][\w./-]*\/[\w.-]+$/.test(text) && graph.files.isFolder(text.split('/')[0] as string)
   if (form === 'flag')
@@ -91,7 +91,7 @@ function isOwn(name: WrittenName, match: FacetMatch, graph: WorkspaceGraph): boo
 }
 
 /** The search counts no words of generated or minified code. */
-function isInUnreadCode(name: string, { found }: FacetMatch, { files }: WorkspaceGraph): boolean {
+function isInUnreadCode(name: string, { found }: QueryMatch, { files }: WorkspaceGraph): boolean {
   const unread = files.paths.filter((path) => languageOf(path) && found.corpus.byPath.get(path)?.kind !== 'text')
   return scanFor([name], files, unread).size > 0
 }
@@ -111,7 +111,7 @@ function isOwnProgram(program: string, { files, imports }: WorkspaceGraph): bool
 function isOwnMember(
   text: string,
   [owner = '', more]: string[],
-  { found }: FacetMatch,
+  { found }: QueryMatch,
   graph: WorkspaceGraph,
 ): boolean {
   const { binder } = graph
@@ -139,8 +139,8 @@ function isOwnMember(
 }
 
 /** Whether it differs by a letter or two from a name that the workspace defines. A plural is no slip. */
-function isMisspelled({ text, place }: WrittenName, { found, facet }: FacetMatch, graph: WorkspaceGraph): boolean {
-  const isNamed = facet.body.includes(`\`${text}`) || facet.body.includes(`${text}(`) || place === 'title'
+function isMisspelled({ text, place }: WrittenName, { found, query }: QueryMatch, graph: WorkspaceGraph): boolean {
+  const isNamed = query.body.includes(`\`${text}`) || query.body.includes(`${text}(`) || place === 'title'
   if (place === 'snippet' || !isNamed || text.length < LEAST_MISSPELLED_LENGTH) return false
   const [closest = ''] = nearestSpellings(text, found, graph)
   const distance = editDistance(squash(closest), squash(text))

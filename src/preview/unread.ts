@@ -12,7 +12,7 @@ import { languageOf } from '../languages/index.js'
 import { isCode, isOwnSource } from '../languages/roles.js'
 import { absentCode } from '../lookups/gaps.js'
 import type { Corpus } from '../search/corpus.js'
-import type { FacetMatch } from '../search/facet-match.js'
+import type { QueryMatch } from '../search/query-match.js'
 import type { Search } from '../search/search.js'
 import type { Task } from '../task/task.js'
 import { SETTINGS_PATH } from '../workspace/settings/settings.js'
@@ -69,7 +69,7 @@ export async function answerIncomplete(
   snapshot: Snapshot,
   graph: WorkspaceGraph,
 ): Promise<Diagnostic[]> {
-  const worded = matches.filter(({ facet }) => facet.kind !== 'changed')
+  const worded = matches.filter(({ query }) => query.kind !== 'changed')
   const uncompared = [...task.changes.unread, ...(impact?.uncompared ?? [])]
   const unread = [
     ...(impact?.unread ?? []),
@@ -89,13 +89,13 @@ export async function answerIncomplete(
 }
 
 /** The code that the scan passed over: what may hold anything, and what spells a name that the request gives. */
-function unsearched(matches: readonly FacetMatch[], { files }: Corpus, graph: WorkspaceGraph): Unread[] {
+function unsearched(matches: readonly QueryMatch[], { files }: Corpus, graph: WorkspaceGraph): Unread[] {
   const skipped = files.filter(
     ({ path, kind, role }) => isCode(role) && (kind !== 'text' || graph.files.isSensitive(path)),
   )
   // A log spells hundreds of names, so of a failure only those of its title count.
-  const names = matches.flatMap(({ facet, terms }) =>
-    [...terms.names.values()].filter(({ inTitle }) => inTitle || facet.kind !== 'failing'),
+  const names = matches.flatMap(({ query, terms }) =>
+    [...terms.names.values()].filter(({ inTitle }) => inTitle || query.kind !== 'failing'),
   )
   const isLone = names.length === 1
   const wanted = new Set(names.flatMap(({ spelling }) => (isLone || isDistinct(spelling) ? spelling : [])))
@@ -112,8 +112,8 @@ function unsearched(matches: readonly FacetMatch[], { files }: Corpus, graph: Wo
 }
 
 /** The withheld code and configuration in which a `--grep` pattern, or a variable that the task names, may stand. */
-export function withheldFromSearch({ patterns, facets }: Task, { files }: Corpus, graph: WorkspaceGraph): Unread[] {
-  const names = facets.flatMap(({ names }) => names.map(({ text }) => text))
+export function withheldFromSearch({ patterns, queries }: Task, { files }: Corpus, graph: WorkspaceGraph): Unread[] {
+  const names = queries.flatMap(({ names }) => names.map(({ text }) => text))
   const words = [...patterns.flatMap(identifiersOf), ...names.filter((name) => /^[A-Z]\w*_[A-Z\d]+$/.test(name))]
   if (patterns.length + words.length === 0) return []
   const withheld = files.flatMap(({ path, isWithheld }) => (isWithheld ? path : []))

@@ -48,7 +48,7 @@ export function changesNotShown(
   const causes = new Map(changes.hidden as Map<string, Cause>)
   const emptied = new Set(changes.edits.flatMap(({ path, after }) => (after.text() === '' ? path : [])))
   const causeOf = (path: string): Cause | undefined => {
-    const { problem } = graph.files.glance(path)
+    const { problem } = graph.files.peek(path)
     if (graph.withholding(path)) return 'withheld'
     if (graph.evidence.isEvidence(path)) return 'evidence'
     return problem === 'symlink' ? problem : problem === 'missing' || emptied.has(path) ? 'deleted' : undefined

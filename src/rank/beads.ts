@@ -3,10 +3,10 @@ import type { Diagnostic } from '../base/diagnostics.js'
 import { firstFew } from '../base/phrases.js'
 import type { Bead, Ledger } from '../beads/ledger.js'
 import { PRESENCE, times } from '../search/counting/term-counts.js'
-import type { FacetMatch } from '../search/facet-match.js'
+import type { QueryMatch } from '../search/query-match.js'
 import type { SearchResult } from '../search/result.js'
 import type { Search } from '../search/search.js'
-import { isOneLine } from '../task/facet.js'
+import { isOneLine } from '../task/query.js'
 
 /** A bead that bears on the request. */
 export interface BeadLead {
@@ -47,7 +47,7 @@ export function findBeadLeads(
     ({ bead, path }): BeadLead => ({ bead, signal: 'bead_names_path', strength: 0.65, via: `names ${path}` }),
   )
   const worded = matches
-    .filter(({ facet }) => isOneLine(facet) || facet.kind === 'report')
+    .filter(({ query }) => isOneLine(query) || query.kind === 'report')
     .flatMap((match) => beadsMatching(match, live))
   const others = [...near, ...naming, ...worded]
     .filter(({ bead, strength }) => strength > 0 && bead !== requested)
@@ -70,7 +70,7 @@ const latestLive = (ledger: Ledger): Bead[] =>
     .sort((a, b) => (b.updatedAt ?? 0) - (a.updatedAt ?? 0))
     .slice(0, MAX_READ_BEADS)
 
-function beadsMatching(match: FacetMatch, live: readonly Bead[]): BeadLead[] {
+function beadsMatching(match: QueryMatch, live: readonly Bead[]): BeadLead[] {
   const { found } = match
   const { beads } = found.listing.ledger
   if (beads.length === 0) return []

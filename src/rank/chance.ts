@@ -1,11 +1,11 @@
 import { memoize, sum } from '../base/collections.js'
 import type { Role } from '../languages/roles.js'
-import { FACET_KINDS, type FacetKind } from '../task/facet.js'
+import { QUERY_KINDS, type QueryKind } from '../task/query.js'
 import { scoreOf, softmax } from './reasons.js'
 import { isPrior } from './signals/index.js'
 import { CHANCE_WEIGHTS } from './weights.js'
 
-/** How a file stands among the candidates of one facet. */
+/** How a file stands among the candidates of one query. */
 export interface Standing {
   role: Role
   /** Its share of the softmax over all candidates. */
@@ -16,7 +16,7 @@ export interface Standing {
   tie: number
 }
 
-/** How each file stands among `rivals`, from the reasons that it has for one facet. */
+/** How each file stands among `rivals`, from the reasons that it has for one query. */
 export function standingsAmong<File extends { role: Role }>(
   rivals: readonly File[],
   reasonsOf: (file: File) => Array<{ signal: string; points: number }>,
@@ -60,8 +60,8 @@ export type ChanceTermName = keyof typeof TERMS
 export const CHANCE_TERMS = Object.entries(TERMS) as Array<[ChanceTermName, (standing: Standing) => number]>
 
 /** How likely the task is to need the file, from 0 to 1. */
-export function chanceOf(standing: Standing, kind: FacetKind): number {
-  const column = FACET_KINDS.indexOf(kind)
+export function chanceOf(standing: Standing, kind: QueryKind): number {
+  const column = QUERY_KINDS.indexOf(kind)
   let odds = 0
   for (const [name, value] of CHANCE_TERMS) odds += (CHANCE_WEIGHTS[name][column] as number) * value(standing)
   return 1 / (1 + Math.exp(-odds))

@@ -2,7 +2,7 @@ import { ASKS_ABOUT_CODE, CHAT_WORDS, TASK_WORDS } from '../base/chat-words.js'
 import { sum } from '../base/collections.js'
 import { isStopWord, wordsOf } from '../base/words.js'
 import { PRESENCE } from '../search/counting/term-counts.js'
-import type { FacetMatch } from '../search/facet-match.js'
+import type { QueryMatch } from '../search/query-match.js'
 import type { RankedFile } from './files.js'
 
 const LEADERS = 5
@@ -15,17 +15,17 @@ const LEAST_STRENGTH = 1.15
 const LARGE_WORKSPACE_WORDS = 100_000
 
 /** Whether the request matches the workspace well enough for the order to mean something. */
-export function isConfident(matches: readonly FacetMatch[], files: readonly RankedFile[]): boolean {
+export function isConfident(matches: readonly QueryMatch[], files: readonly RankedFile[]): boolean {
   const leaders = files.slice(0, LEADERS)
   return matches.some((match) => pointsSomewhere(match) || matchesWell(match, leaders))
 }
 
-const pointsSomewhere = ({ facet, found, mentions, answers }: FacetMatch): boolean =>
+const pointsSomewhere = ({ query, found, mentions, answers }: QueryMatch): boolean =>
   found.hits.some(({ lines }) => lines.size > 0) ||
-  answers.size + facet.anchors.length + facet.pointers.length + mentions().length > 0
+  answers.size + query.anchors.length + query.pointers.length + mentions().length > 0
 
 /** Counts the request's words that stand together in one span, those that name something, and its phrases. */
-function matchesWell(match: FacetMatch, leaders: readonly RankedFile[]): boolean {
+function matchesWell(match: QueryMatch, leaders: readonly RankedFile[]): boolean {
   const { found } = match
   const { bodies, names, folders } = found.corpus
   const isTelling = (word = ''): boolean =>
@@ -51,9 +51,9 @@ function matchesWell(match: FacetMatch, leaders: readonly RankedFile[]): boolean
   const named = sum(new Set(naming.map(([term]) => term)), (term) => words[term] as number)
   const phrased = mostIn(({ index }) => bodies.termsOf(index).filter(([term]) => phrases[term]).length)
 
-  const filler = Math.max(0, wordsOf(match.facet.body).filter((word) => !TASK_WORDS.has(word)).length - wordCount)
+  const filler = Math.max(0, wordsOf(match.query.body).filter((word) => !TASK_WORDS.has(word)).length - wordCount)
   if (wordCount === 0 || (filler === 0 && together === wordCount)) return wordCount > 0
-  if (named === wordCount && ASKS_ABOUT_CODE.test(match.facet.title)) return true
+  if (named === wordCount && ASKS_ABOUT_CODE.test(match.query.title)) return true
   const size = Math.min(1, Math.log1p(sum(bodies.lengths, (length) => length)) / Math.log(LARGE_WORKSPACE_WORDS))
   return (
     together + named + phrased >=

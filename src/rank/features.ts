@@ -1,12 +1,12 @@
 import { memoize } from '../base/collections.js'
 import type { Round } from '../search/close-look.js'
 import type { CorpusFile } from '../search/corpus.js'
-import type { FacetMatch } from '../search/facet-match.js'
-import type { Facet } from '../task/facet.js'
+import type { QueryMatch } from '../search/query-match.js'
+import type { Query } from '../task/query.js'
 import { FILE_SIGNALS, type FileSignalName } from './signals/index.js'
 import type { FileSignal, Reading } from './signals/signal.js'
 
-/** One signal, as read for one facet. */
+/** One signal, as read for one query. */
 export interface Feature {
   name: FileSignalName
   kind: FileSignal['kind']
@@ -16,18 +16,18 @@ export interface Feature {
   via(file: CorpusFile): string
 }
 
-/** All that ranking knows about one facet. */
-export interface FacetFeatures {
-  facet: Pick<Facet, 'kind' | 'anchors' | 'failingTests'>
+/** All that ranking knows about one query. */
+export interface QueryFeatures {
+  query: Pick<Query, 'kind' | 'anchors' | 'failingTests'>
   features: Feature[]
 }
 
-/** Reads the signals of one facet. Those of the first pass hold for every round, and are read once. */
+/** Reads the signals of one query. Those of the first pass hold for every round, and are read once. */
 export class SignalReader {
   readonly #firstPass = memoize((signal: FileSignal) => signal.read(this.match, this.opening))
 
   constructor(
-    readonly match: FacetMatch,
+    readonly match: QueryMatch,
     /** The round before there are any candidates. */
     readonly opening: Round,
   ) {}
@@ -36,7 +36,7 @@ export class SignalReader {
     return signal.screen ? this.#firstPass(signal) : signal.read(this.match, round)
   }
 
-  features(round: Round, isWanted: (name: FileSignalName, signal: FileSignal) => boolean): FacetFeatures {
+  features(round: Round, isWanted: (name: FileSignalName, signal: FileSignal) => boolean): QueryFeatures {
     const { candidates } = round
     const features = FILE_SIGNALS.filter(([name, signal]) => isWanted(name, signal)).map(([name, signal]): Feature => {
       const reading = this.read(signal, round)
@@ -44,7 +44,7 @@ export class SignalReader {
       const scale = scaleOf(values, candidates.map(shareOfScale))
       return { name, kind: signal.kind, value: (file) => reading.value(file) / scale, via: (file) => reading.via(file) }
     })
-    return { facet: this.match.facet, features }
+    return { query: this.match.query, features }
   }
 }
 

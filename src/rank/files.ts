@@ -1,9 +1,9 @@
 import { memoize, sum } from '../base/collections.js'
 import { compareText } from '../base/paths.js'
 import type { CorpusFile } from '../search/corpus.js'
-import { FACET_KINDS, type FacetKind } from '../task/facet.js'
+import { QUERY_KINDS, type QueryKind } from '../task/query.js'
 import { chanceOf, standingsAmong } from './chance.js'
-import type { FacetFeatures } from './features.js'
+import type { QueryFeatures } from './features.js'
 import { mergeReasons, type Reason, scoreOf } from './reasons.js'
 import type { FileSignalName } from './signals/index.js'
 import { FILE_WEIGHTS } from './weights.js'
@@ -32,13 +32,13 @@ const GIVEN_LEAD = 1
 /** Where nothing matches well, the best file's few points must not make every stray match look relevant. */
 const WEAKEST_BEST_TIE = 1
 
-/** Ranks files for all facets at once. A score is the mean of the facets' scores, and so is a chance. */
+/** Ranks files for all queries at once. A score is the mean of the queries' scores, and so is a chance. */
 export function rankFiles(
-  facets: readonly FacetFeatures[],
+  queries: readonly QueryFeatures[],
   candidates: readonly CorpusFile[],
   isOffered: (path: string) => boolean = () => true,
 ): Ranking {
-  const judges = facets.map((features) => judgeOf(features, candidates, isOffered))
+  const judges = queries.map((features) => judgeOf(features, candidates, isOffered))
   const rank = (file: CorpusFile): RankedFile => {
     const verdicts = judges.map((judge) => judge(file))
     const given = verdicts.find((verdict) => verdict.given)?.given
@@ -55,14 +55,14 @@ export function rankFiles(
   return { files: candidates.map(rank).sort((a, b) => b.score - a.score || compareText(a.path, b.path)), rank }
 }
 
-export const weightOf = (signal: FileSignalName, kind: FacetKind): number =>
-  FILE_WEIGHTS[signal]?.[FACET_KINDS.indexOf(kind)] ?? 0
+export const weightOf = (signal: FileSignalName, kind: QueryKind): number =>
+  FILE_WEIGHTS[signal]?.[QUERY_KINDS.indexOf(kind)] ?? 0
 
 /** The one place where features meet weights. */
-export function reasonsFor(file: CorpusFile, { facet, features }: FacetFeatures): Reason[] {
+export function reasonsFor(file: CorpusFile, { query, features }: QueryFeatures): Reason[] {
   const reasons: Reason[] = []
   for (const { name, value, via } of features) {
-    const points = weightOf(name, facet.kind) * value(file)
+    const points = weightOf(name, query.kind) * value(file)
     if (points !== 0) reasons.push({ signal: name, points, via: () => via(file) })
   }
   return reasons
@@ -71,12 +71,12 @@ export function reasonsFor(file: CorpusFile, { facet, features }: FacetFeatures)
 type Verdict = Omit<RankedFile, keyof CorpusFile | 'score'>
 
 function judgeOf(
-  features: FacetFeatures,
+  features: QueryFeatures,
   candidates: readonly CorpusFile[],
   isOffered: (path: string) => boolean,
 ): (file: CorpusFile) => Verdict {
-  const { facet } = features
-  const anchors = new Map(facet.anchors.map((path, place) => [path, place]))
+  const { query } = features
+  const anchors = new Map(query.anchors.map((path, place) => [path, place]))
   const reasonsOf = memoize((file: CorpusFile) => reasonsFor(file, features))
   const rivals = candidates.filter(({ path }) => !anchors.has(path))
   // What was read already, or lies elsewhere, leaves its chance to the rest.
@@ -92,15 +92,15 @@ function judgeOf(
       const standing = standingOf(file)
       return {
         reasons: reasonsOf(file),
-        chance: chanceOf(standing, facet.kind),
+        chance: chanceOf(standing, query.kind),
         relevance: standing.tie / bestTie,
         given: undefined,
       }
     }
-    const given = facet.kind === 'changed' ? 'changed' : 'failing'
+    const given = query.kind === 'changed' ? 'changed' : 'failing'
     // The small last term keeps given files in their own order.
     const points = bestScore + GIVEN_LEAD + 0.1 / (1 + place)
-    const failing = facet.failingTests.has(file.path) ? 'holds a failing test' : 'is named by the failing command'
+    const failing = query.failingTests.has(file.path) ? 'holds a failing test' : 'is named by the failing command'
     return {
       reasons: [{ signal: `${given}_file`, points, via: () => (given === 'changed' ? 'is changed' : failing) }],
       chance: 1,

@@ -1,7 +1,7 @@
 import type { Role } from '../languages/roles.js'
 import type { Leaders, Round } from '../search/close-look.js'
 import type { CorpusFile } from '../search/corpus.js'
-import type { FacetFeatures, SignalReader } from './features.js'
+import type { QueryFeatures, SignalReader } from './features.js'
 import { reasonsFor, weightOf } from './files.js'
 import { scoreOf, softmax } from './reasons.js'
 import { FILE_SIGNALS } from './signals/index.js'
@@ -14,7 +14,7 @@ const LEAST_LEADER_CHANCE = 0.05
 const NEWCOMERS_PER_SIGNAL = 2
 
 /** The files that lead the first round, whose edges the second one follows. */
-export function leadersOf(features: FacetFeatures, candidates: readonly CorpusFile[]): Leaders {
+export function leadersOf(features: QueryFeatures, candidates: readonly CorpusFile[]): Leaders {
   const ofRole = (role: Role): Array<[string, number]> => {
     const files = candidates.filter((file) => file.role === role)
     const chances = softmax(files.map((file) => scoreOf(reasonsFor(file, features))))
@@ -29,14 +29,14 @@ export function leadersOf(features: FacetFeatures, candidates: readonly CorpusFi
 
 /** The files that the leaders' edges lead to most strongly. */
 export function newcomersOf(reader: SignalReader, round: Round): CorpusFile[] {
-  const { found, facet } = reader.match
-  return FILE_SIGNALS.filter(([name, { kind }]) => kind === 'spread' && weightOf(name, facet.kind) !== 0).flatMap(
+  const { found, query } = reader.match
+  return FILE_SIGNALS.filter(([name, { kind }]) => kind === 'spread' && weightOf(name, query.kind) !== 0).flatMap(
     ([, signal]) => {
       const reading = reader.read(signal, round)
       return (reading instanceof Tally ? [...reading.entries] : [])
         .sort((a, b) => b[1].total - a[1].total)
         .flatMap(([path]) => found.corpus.byPath.get(path) ?? [])
-        .filter(({ role, path }) => role in LEADERS && !facet.anchors.includes(path))
+        .filter(({ role, path }) => role in LEADERS && !query.anchors.includes(path))
         .slice(0, NEWCOMERS_PER_SIGNAL)
     },
   )

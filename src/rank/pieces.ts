@@ -3,9 +3,9 @@ import { type LineRange, oneLine } from '../base/lines.js'
 import { identifiersOf } from '../base/words.js'
 import type { Piece } from '../languages/outline/pieces.js'
 import { PRESENCE } from '../search/counting/term-counts.js'
-import type { FacetMatch } from '../search/facet-match.js'
+import type { QueryMatch } from '../search/query-match.js'
 import type { Search } from '../search/search.js'
-import { FACET_KINDS } from '../task/facet.js'
+import { QUERY_KINDS } from '../task/query.js'
 import type { RankedFile } from './files.js'
 import { mergeReasons, type Reason, softmax } from './reasons.js'
 import { PIECE_SIGNALS } from './signals/pieces.js'
@@ -54,7 +54,7 @@ const FROM_OUTSIDE = /^(?:next_to|near|in_matching|pattern_near|owner)|_changed|
 const LEAST_TIE = 0.5
 
 function judge(sheet: PieceSheet): Verdict {
-  const kind = FACET_KINDS.indexOf(sheet.match.facet.kind)
+  const kind = QUERY_KINDS.indexOf(sheet.match.query.kind)
   const columns = PIECE_SIGNALS.map(([signal, { read, via }]) => {
     const weight = PIECE_WEIGHTS[signal][kind] as number
     return { signal, via, weight, values: weight === 0 ? [] : read(sheet) }
@@ -73,8 +73,8 @@ function judge(sheet: PieceSheet): Verdict {
   }
 }
 
-function bestLine(path: string, { firstLine, lastLine }: LineRange, matches: readonly FacetMatch[]): number {
-  const [match] = matches as [FacetMatch]
+function bestLine(path: string, { firstLine, lastLine }: LineRange, matches: readonly QueryMatch[]): number {
+  const [match] = matches as [QueryMatch]
   const singles = Array.from({ length: lastLine - firstLine + 1 }, (_, at) => oneLine(firstLine + at))
   const scores = match.found.countRanges(path, singles).bm25(match.weights('words'), PRESENCE)
   return firstLine + Math.max(0, bestIndex(scores))
@@ -83,7 +83,7 @@ function bestLine(path: string, { firstLine, lastLine }: LineRange, matches: rea
 const MAX_LEADS = 3
 
 /** The best-matching lines of the likeliest source files. */
-export function leadsOf(files: readonly RankedFile[], match: FacetMatch): Lead[] {
+export function leadsOf(files: readonly RankedFile[], match: QueryMatch): Lead[] {
   return files
     .filter(({ role, given }) => role === 'source' && !given)
     .slice(0, MAX_LEADS)

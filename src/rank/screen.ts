@@ -22,7 +22,7 @@ export function screenCandidates(reader: SignalReader, isOffered: (path: string)
   const hasEvidence = new Uint8Array(files.length)
   const shares = Float64Array.from(files, shareOfScale)
   // A given file is no rival of the others.
-  for (const path of match.facet.anchors) shares[corpus.byPath.get(path)?.index ?? -1] = 0
+  for (const path of match.query.anchors) shares[corpus.byPath.get(path)?.index ?? -1] = 0
   // Priors come last, and are not worked out for files that nothing ties to the request.
   const signals = FILE_SIGNALS.map(([, signal]) => signal).sort(
     (a, b) => Number(a.kind === 'prior') - Number(b.kind === 'prior'),

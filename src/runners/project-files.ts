@@ -1,7 +1,7 @@
 import { isUnder, joinPath } from '../base/paths.js'
 import type { Definition } from '../languages/definition.js'
 import { linesOf, perFile, textIn } from '../languages/imports/files.js'
-import { sketchOf } from '../languages/outline/sketch.js'
+import { outlineOf } from '../languages/outline/outline.js'
 import type { FileSource } from '../workspace/file-source.js'
 import type { Invocation } from './runner.js'
 
@@ -22,7 +22,7 @@ export function headOf(files: FileSource, path: string, test: Definition): strin
   return lines.join('\n').slice(0, 4000)
 }
 
-export const outlineIn = perFile((files, path) => sketchOf(path, textIn(files, path)))
+export const outlineIn = perFile((files, path) => outlineOf(path, textIn(files, path)))
 
 export const testsIn = perFile((files, path) => outlineIn(files, path).filter(({ kind }) => kind === 'test'))
 

@@ -2,15 +2,15 @@
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { languageOf } from '../languages/index.js'
 import type { CorpusFile } from './corpus.js'
-import type { FacetMatch } from './facet-match.js'
+import type { QueryMatch } from './query-match.js'
 import type { SearchResult } from './result.js'
 
 /** The likeliest files of each role so far, with their chances. */
 export type Leaders = Record<'source' | 'test' | 'doc', Array<[path: string, chance: number]>>
 
-/** One round of ranking a facet: the files in the running, and the edges that lead to them. */
+/** One round of ranking a query: the files in the running, and the edges that lead to them. */
 export interface Round {
-  /** Without the files that the facet gives. */
+  /** Without the files that the query gives. */
   candidates: readonly CorpusFile[]
   leaders: Leaders
   /** What each given or leading file imports. */
@@ -30,14 +30,14 @@ export function openFiles(paths: Iterable<string>, found: SearchResult, graph: W
 }
 
 export function openRound(
-  { facet, found }: FacetMatch,
+  { query, found }: QueryMatch,
   files: readonly CorpusFile[],
   leaders: Leaders,
   graph: WorkspaceGraph,
 ): Round {
-  const anchors = new Set(facet.anchors)
+  const anchors = new Set(query.anchors)
   const candidates = files.filter(({ path }) => !anchors.has(path))
-  const given = facet.anchors.slice(0, OPENED_GIVEN_FILES)
+  const given = query.anchors.slice(0, OPENED_GIVEN_FILES)
   const [sources, tests] = [leaders.source.map(([path]) => path), leaders.test.map(([path]) => path)]
   openFiles([...given, ...candidates.map(({ path }) => path)], found, graph)
   const importersOf = (target: string): string[] =>

@@ -38,7 +38,7 @@ export async function scanCorpus(
   const files: CorpusFile[] = []
   const bodies = new TermCounts(vocabulary)
   for (const path of source.paths) {
-    const content = source.glance(path)
+    const content = source.peek(path)
     const kind = contentKindOf(path, content)
     if (!isInputKind(kind)) continue
     const withheld = isWithheld(path, content, source)

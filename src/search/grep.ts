@@ -39,7 +39,7 @@ export async function grep(patterns: readonly string[], corpus: Corpus, graph: W
     return factsOf(path, graph.files.content(path)).lines()
   })
   function* unmasked(): Generator<[string, Buffer]> {
-    for (const path of paths) yield [path, graph.files.glance(path).bytes ?? Buffer.alloc(0)]
+    for (const path of paths) yield [path, graph.files.peek(path).bytes ?? Buffer.alloc(0)]
   }
   // Smart case is decided for all patterns together, so here each is tried both ways.
   const eitherCase = patterns.flatMap((pattern) => [pattern, `(?i)${pattern}`])

@@ -26,7 +26,7 @@ export async function readPastEdits(
 ): Promise<Map<string, PastEdit[]>> {
   const { commits } = found.history
   const likeness = (age: number): number => Math.max(...matches.map((match) => match.commitLikeness()[age] as number))
-  const given = new Set(matches.flatMap(({ facet }) => facet.anchors).flatMap((path) => found.history.agesOf(path)))
+  const given = new Set(matches.flatMap(({ query }) => query.anchors).flatMap((path) => found.history.agesOf(path)))
   const ages = paths.flatMap((path) => {
     const all = found.history.agesOf(path)
     const similar = all.filter(likeness).sort((a, b) => likeness(b) - likeness(a))

@@ -5,10 +5,10 @@ import { squash } from '../base/words.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { type Definition, isTestCode } from '../languages/definition.js'
 import { isCode } from '../languages/roles.js'
-import { isOneLine } from '../task/facet.js'
+import { isOneLine } from '../task/query.js'
 import type { CorpusFile } from './corpus.js'
 import { PRESENCE } from './counting/term-counts.js'
-import type { FacetMatch } from './facet-match.js'
+import type { QueryMatch } from './query-match.js'
 import { seemsDefined } from './spellers.js'
 
 export interface Answer extends LineRange {
@@ -25,15 +25,15 @@ const MAX_ANSWERS = 8
 const MAX_MESSAGE_HOLDERS = 2
 
 /** The exact answers, by file. Most requests have none. */
-export function lookUp(match: FacetMatch, graph: WorkspaceGraph): Map<string, Answer> {
-  const title = isOneLine(match.facet) ? match.facet.title.trim() : ''
+export function lookUp(match: QueryMatch, graph: WorkspaceGraph): Map<string, Answer> {
+  const title = isOneLine(match.query) ? match.query.title.trim() : ''
   const [, owner, name] = NAME.exec(title) ?? []
   const answers = name ? definitionsOf(name, owner, match, graph) : messagesLike(title, match, graph)
   return new Map(answers.sort((a, b) => b[1].fit - a[1].fit).slice(0, MAX_ANSWERS))
 }
 
 /** The files of code with the highest scores, source first. */
-function bestHolders(scores: Float64Array, { found }: FacetMatch, most: number): CorpusFile[] {
+function bestHolders(scores: Float64Array, { found }: QueryMatch, most: number): CorpusFile[] {
   const scoreOf = ({ index, role }: CorpusFile): number => (scores[index] as number) * (role === 'source' ? 1 : 0.01)
   return found.corpus.files
     .filter(({ index, role }) => isCode(role) && scores[index])
@@ -44,7 +44,7 @@ function bestHolders(scores: Float64Array, { found }: FacetMatch, most: number):
 function definitionsOf(
   name: string,
   owner: string | undefined,
-  match: FacetMatch,
+  match: QueryMatch,
   graph: WorkspaceGraph,
 ): Array<[string, Answer]> {
   const { bodies } = match.found.corpus
@@ -57,7 +57,7 @@ function definitionsOf(
   const outlined: CorpusFile[] = []
   for (const file of holders) {
     if (outlined.length === MAX_OUTLINED_FILES) break
-    const { bytes } = graph.files.glance(file.path)
+    const { bytes } = graph.files.peek(file.path)
     if (outlined.length < MAX_ANSWERS || (bytes?.includes(name) && looksDefined.test(bytes.toString())))
       outlined.push(file)
   }
@@ -71,7 +71,7 @@ function definitionsOf(
   return outlined.flatMap(({ path, role }): Array<[string, Answer]> => {
     const [best] = graph
       .facts(path)
-      .sketch()
+      .outline()
       .filter((definition) => fitOf(definition) > 0 && (role === 'test' || !isTestCode(definition)))
       .sort((a, b) => fitOf(b) - fitOf(a))
     if (!best) return []
@@ -87,7 +87,7 @@ const MAX_TRIED_LINES = 30
 
 const plainWordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}_]+/gu) ?? []
 
-function messagesLike(title: string, match: FacetMatch, graph: WorkspaceGraph): Array<[string, Answer]> {
+function messagesLike(title: string, match: QueryMatch, graph: WorkspaceGraph): Array<[string, Answer]> {
   const message = title.replace(/^[\W]*(?:[\w.]*(?:error|exception|warning|fatal|panic)\]?: ?)?/i, '')
   const words = plainWordsOf(message)
   if (words.length < 3) return []
@@ -106,7 +106,7 @@ function messagesLike(title: string, match: FacetMatch, graph: WorkspaceGraph): 
       }))
       .filter(({ fit }) => fit > 0)
       .map(({ start, fit }) => ({ fit, line: lines().at(start) }))
-      .filter(({ line }) => !isTestCode(facts.sketch().findLast((at) => holdsLine(at, line))))
+      .filter(({ line }) => !isTestCode(facts.outline().findLast((at) => holdsLine(at, line))))
       .sort((a, b) => b.fit - a.fit)
     const via = `has the message at line ${best?.line}`
     return best ? [[path, { ...oneLine(best.line), fit: best.fit, via }]] : []

@@ -6,7 +6,7 @@ import type { Corpus } from './corpus.js'
 /** History as if no output of ctx had been committed, so that to save a preview does not change the next one. */
 export async function historyOfInputs({ files, history }: Snapshot, corpus: Corpus): Promise<Commit[]> {
   const saved = new Set(
-    files.paths.filter((path) => !corpus.byPath.has(path) && contentKindOf(path, files.glance(path)) === 'own_output'),
+    files.paths.filter((path) => !corpus.byPath.has(path) && contentKindOf(path, files.peek(path)) === 'own_output'),
   )
   const commits = await history()
   if (saved.size === 0) return commits

@@ -60,7 +60,7 @@ export class SearchResult {
 
   /** What a file defines. A source file's inline tests are left out, since they only repeat its words. */
   readonly ownDefinitions = memoize((path: string): Definition[] => {
-    const outline = this.file(path).sketch()
+    const outline = this.file(path).outline()
     return this.#isSource(path) ? outline.filter((definition) => !isTestCode(definition)) : outline
   })
 
@@ -82,7 +82,7 @@ export class SearchResult {
 
   /** How many definitions the files that got a closer look hold. */
   get definitionCount(): number {
-    return sum(this.#examined, (path) => this.file(path).sketch().length)
+    return sum(this.#examined, (path) => this.file(path).outline().length)
   }
 
   /** One text for each entry. */

@@ -76,7 +76,7 @@ const anySpelling = (flag: string): RegExp =>
 
 const codeSpelling = (spelling: RegExp, { corpus }: SearchResult, graph: WorkspaceGraph): string[] =>
   corpus.files.flatMap(({ path, role, kind }) =>
-    kind === 'text' && isCode(role) && spelling.test(graph.files.glance(path).bytes?.toString('latin1') ?? '')
+    kind === 'text' && isCode(role) && spelling.test(graph.files.peek(path).bytes?.toString('latin1') ?? '')
       ? path
       : [],
   )

@@ -36,7 +36,7 @@ export function spellersOf(
   const spellers: CorpusFile[] = []
   for (const file of holders) {
     if (spellers.length > most) break
-    const maySpell = graph.files.glance(file.path).bytes?.includes(text)
+    const maySpell = graph.files.peek(file.path).bytes?.includes(text)
     if (maySpell && spelling.test(graph.facts(file.path).text())) spellers.push(file)
   }
   return spellers
@@ -85,16 +85,16 @@ export function definersOf(name: string, found: SearchResult, graph: WorkspaceGr
   const sources = (holdersOf(name, found) ?? []).filter(({ role }) => role === 'source')
   const suspects = sources
     .filter(({ path }) => {
-      const { bytes } = graph.files.glance(path)
+      const { bytes } = graph.files.peek(path)
       return bytes?.includes(name) && looksDefined.test(bytes.toString())
     })
     .sort((a, b) => Number(isPeripheral(a.path, a.role)) - Number(isPeripheral(b.path, b.role)))
     .slice(0, MAX_FILES.sketched)
-    .filter(({ path }) => graph.facts(path).sketch().some(isIt))
+    .filter(({ path }) => graph.facts(path).outline().some(isIt))
   return suspects.slice(0, MAX_FILES.parsed).flatMap(({ path }) =>
     graph
       .facts(path)
-      .outline()
+      .parsedOutline()
       .filter(isIt)
       .map((definition) => ({ path, definition })),
   )

@@ -1,6 +1,6 @@
 import { addTo, unique } from '../base/collections.js'
 import { foldAccents, foreignWordsOf, isStopWord, squash, wordsOf } from '../base/words.js'
-import type { Facet } from '../task/facet.js'
+import type { Query } from '../task/query.js'
 import type { TermId, Vocabulary } from './counting/vocabulary.js'
 
 /** How often each term occurs in one part of the request. */
@@ -21,7 +21,7 @@ export interface SpelledName {
   inTitle: boolean
 }
 
-export interface FacetTerms {
+export interface QueryTerms {
   title: Fields
   body: Fields
   context: Fields
@@ -36,7 +36,7 @@ const MAX_TERMS_PER_FIELD = 450
 const MAX_NAMES = 2000
 const MAX_QUOTES = 24
 
-export function termsOf(facet: Facet, vocabulary: Vocabulary): FacetTerms {
+export function termsOf(query: Query, vocabulary: Vocabulary): QueryTerms {
   const names = new Map<string, SpelledName>()
   const read = (text: string, part: 'title' | 'body' | 'context'): Fields => {
     vocabulary.noteLettersOf(text)
@@ -44,7 +44,7 @@ export function termsOf(facet: Facet, vocabulary: Vocabulary): FacetTerms {
     const fields: Fields = { words: new Map(), phrases: new Map(), identifiers: new Map() }
     for (const word of foreignWordsOf(folded)) count(fields.words, () => vocabulary.foreignWord(word))
     let before: Token | undefined
-    for (const token of tokensOf(folded, facet.bodyIsCode)) {
+    for (const token of tokensOf(folded, query.bodyIsCode)) {
       const term = addToken(token, token.joined ? before : undefined, fields, vocabulary, part === 'title')
       before = token
       const key = squash(token.spelling)
@@ -56,14 +56,14 @@ export function termsOf(facet: Facet, vocabulary: Vocabulary): FacetTerms {
     }
     return fields
   }
-  const [title, body, context] = [read(facet.title, 'title'), read(facet.body, 'body'), read(facet.context, 'context')]
+  const [title, body, context] = [read(query.title, 'title'), read(query.body, 'body'), read(query.context, 'context')]
   // When a request is nothing but common words, such as the name of a function `where`, those are its terms.
   if (body.words.size === 0) {
-    for (const word of wordsOf(facet.title).filter((word) => word.length > 1)) {
+    for (const word of wordsOf(query.title).filter((word) => word.length > 1)) {
       for (const fields of [title, body]) count(fields.words, () => vocabulary.word(word))
     }
   }
-  return { title, body, context, names, quotes: facet.kind === 'changed' ? [] : quotesOf(facet.body) }
+  return { title, body, context, names, quotes: query.kind === 'changed' ? [] : quotesOf(query.body) }
 }
 
 interface Token {

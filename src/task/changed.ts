@@ -6,7 +6,7 @@ import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { isTestCode } from '../languages/definition.js'
 import { type Role, roleOf, subjectOf } from '../languages/roles.js'
 import { type FileDiff, rangeOfHunk } from '../workspace/git/diff.js'
-import { type Facet, facetOf, type Pointer } from './facet.js'
+import { type Pointer, type Query, queryOf } from './query.js'
 
 /** Past this many changed files, the rest still count through history and folders, but are not read for words. */
 const MAX_READ_FILES = 12
@@ -17,15 +17,15 @@ const MAX_COMMON_IDENTIFIERS = 40
 const MAX_POINTERS = { inFile: 300, all: 10_000 }
 const MAX_EDITED = { line: 500, side: 20_000 }
 
-/** The facet of changed files. Its words are the names that they define, and so lead to the code that uses them. */
-export function changedFacet(changed: string[], diffs: Map<string, FileDiff>, graph: WorkspaceGraph): Facet {
+/** The query of changed files. Its words are the names that they define, and so lead to the code that uses them. */
+export function changedQuery(changed: string[], diffs: Map<string, FileDiff>, graph: WorkspaceGraph): Query {
   const paths = inReadingOrder(changed, graph)
   const read = paths.slice(0, MAX_READ_FILES)
   const share = (most: number): number => Math.ceil(most / read.length)
   const names = read.flatMap((path) => {
     const definitions = graph
       .facts(path)
-      .outline()
+      .parsedOutline()
       .filter((definition) => !isTestCode(definition) && definition.kind !== 'suite')
     const isChanged = new Uint8Array(graph.facts(path).lines().count + 2)
     for (const { firstLine, lastLine } of diffs.get(path)?.hunks.map(rangeOfHunk) ?? [])
@@ -44,7 +44,7 @@ export function changedFacet(changed: string[], diffs: Map<string, FileDiff>, gr
     const { added, removed } = editedText(path, diff, graph)
     return added + removed
   })
-  return facetOf('changed', {
+  return queryOf('changed', {
     title,
     body: [title, ...names].join(',\n'),
     context: edits.join('\n'),
@@ -77,7 +77,7 @@ const ROLE_ORDER: Role[] = ['source', 'test', 'doc', 'other']
 /** A large change is cut short, so its source comes first and its lock files last. */
 function inReadingOrder(paths: string[], graph: WorkspaceGraph): string[] {
   const isText = (path: string): boolean =>
-    paths.length > MAX_SORTED_BY_CONTENT || contentKindOf(path, graph.files.glance(path)) === 'text'
+    paths.length > MAX_SORTED_BY_CONTENT || contentKindOf(path, graph.files.peek(path)) === 'text'
   const placeOf = memoize((path: string) => (isText(path) ? ROLE_ORDER.indexOf(roleOf(path)) : ROLE_ORDER.length))
   return paths.toSorted((a, b) => placeOf(a) - placeOf(b))
 }

@@ -110,10 +110,10 @@ const hasOtherSignal = ({ query, bead, failingCommand, failureOutput }: PreviewR
 const withFolders = (paths: Iterable<string>): Set<string> =>
   new Set(unique(paths).flatMap((path) => [path, ...foldersAbove(path)]))
 
-const isMissing = (path: string, { files }: Snapshot): boolean => files.glance(path).problem === 'missing'
+const isMissing = (path: string, { files }: Snapshot): boolean => files.peek(path).problem === 'missing'
 
 const isSubject = (path: string, { isInput, files }: Snapshot): boolean =>
-  isInput(path) && contentKindOf(path, files.glance(path)) !== 'own_output'
+  isInput(path) && contentKindOf(path, files.peek(path)) !== 'own_output'
 
 /** A folder stands for its edited files or, when it has none, for all of them. */
 function filesAt(path: string, snapshot: Snapshot, edited: Set<string>): readonly string[] {

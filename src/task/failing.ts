@@ -11,7 +11,7 @@ import type { FailureLog } from '../runners/logs/log.js'
 import { withoutMatchers, withoutStockWords } from '../runners/logs/stock-words.js'
 import type { FileDiff } from '../workspace/git/diff.js'
 import { diffPointers, editedText } from './changed.js'
-import { type Facet, facetOf, type Pointer } from './facet.js'
+import { type Pointer, type Query, queryOf } from './query.js'
 import { framePointers } from './text.js'
 
 type TestsByFile = Map<string, Definition[]>
@@ -74,11 +74,11 @@ function tracedTests(graph: WorkspaceGraph, { frames }: FailureLog): TestsByFile
   )
 }
 
-/** The facet of a failure. Its words are those of the failing tests, which lead to what they exercise. */
-export function failingFacet(
+/** The query of a failure. Its words are those of the failing tests, which lead to what they exercise. */
+export function failingQuery(
   failure: { tests: TestsByFile; command?: FailingCommand; log?: FailureLog; diffs: Map<string, FileDiff> },
   graph: WorkspaceGraph,
-): Facet {
+): Query {
   const { command, log, diffs } = failure
   // The other files of the command passed.
   const given = log?.tests.length && failure.tests.size > 0 ? [] : (command?.paths ?? [])
@@ -96,7 +96,7 @@ export function failingFacet(
     withoutMatchers(graph.facts(path).lines().text(test).slice(0, MAX_TEST_CHARACTERS)),
   )
   const unresolved = unresolvedBy(tests, diffs, graph)
-  return facetOf('failing', {
+  return queryOf('failing', {
     title,
     body: [title, ...tests.flatMap(({ test }) => test.parents), ...messages, ...bodies].join('\n'),
     context: anchors
@@ -120,7 +120,7 @@ function unresolvedBy(
   tests: ReadonlyArray<{ path: string; test: Definition }>,
   diffs: Map<string, FileDiff>,
   graph: WorkspaceGraph,
-): Facet['unresolved'] {
+): Query['unresolved'] {
   const ranges = [...tests.map(({ path, test }) => ({ ...test, path })), ...diffPointers(diffs, '')]
   const all = ranges
     .slice(0, MAX_SEARCHED_FILES)
@@ -128,7 +128,7 @@ function unresolvedBy(
   return uniqueBy(all, ({ name }) => name)
 }
 
-function placeLacking({ name, owner, module }: Facet['unresolved'][number], graph: WorkspaceGraph): Pointer | [] {
+function placeLacking({ name, owner, module }: Query['unresolved'][number], graph: WorkspaceGraph): Pointer | [] {
   const path = owner?.path ?? module
   if (path === undefined || !graph.files.has(path)) return []
   const { firstLine, lastLine } = owner?.definition ?? { firstLine: 1, lastLine: graph.facts(path).lines().count }
@@ -142,7 +142,7 @@ function inlineSubjects(graph: WorkspaceGraph, { frames }: FailureLog, failing: 
     const facts = graph.facts(path)
     const called = new Set(identifiersOf(facts.lines().text(oneLine(line))))
     return facts
-      .outline()
+      .parsedOutline()
       .filter((each) => each.kind === 'function' && !isTestCode(each) && called.has(each.name))
       .map(({ firstLine, lastLine }) => ({
         path,
@@ -158,7 +158,7 @@ function inlineSubjects(graph: WorkspaceGraph, { frames }: FailureLog, failing: 
 function helpersOf(graph: WorkspaceGraph, path: string, testText: string): string {
   const used = new Set(identifiersOf(testText))
   const facts = graph.facts(path)
-  const helpers = facts.outline().filter(({ kind, name }) => kind === 'function' && used.has(name))
+  const helpers = facts.parsedOutline().filter(({ kind, name }) => kind === 'function' && used.has(name))
   return helpers
     .map((helper) => facts.lines().text(helper))
     .join('\n')
@@ -181,7 +181,7 @@ function filesHolding(graph: WorkspaceGraph, names: readonly string[], paths: re
   const words = names.flatMap((name) => name.split(/[^\p{L}\p{N}_]+/u).sort((a, b) => b.length - a.length)[0] || [])
   if (words.length === 0) return []
   const holding = paths.filter((path) => {
-    const bytes = languageOf(path) && graph.files.glance(path).bytes
+    const bytes = languageOf(path) && graph.files.peek(path).bytes
     return bytes && words.some((word) => path.includes(word) || bytes.includes(word))
   })
   return holding

@@ -1,5 +1,5 @@
 import { MASK } from '../privacy/redact.js'
-import { type Facet, facetOf } from './facet.js'
+import { type Query, queryOf } from './query.js'
 
 /** The text of a pattern, without its escapes, classes and counts: `retry_?uploads?\(` is `retry_uploads`. */
 export const textOfPattern = (pattern: string): string =>
@@ -10,13 +10,13 @@ export const textOfPattern = (pattern: string): string =>
     .replace(/^[, ]+|[, ]+$/g, '')
 
 /** Patterns add their words to what the request says in words. With no other signal, they are the request. */
-export function withPatterns(facets: readonly Facet[], patterns: readonly string[]): Facet[] {
-  if (patterns.length === 0) return [...facets]
+export function withPatterns(queries: readonly Query[], patterns: readonly string[]): Query[] {
+  if (patterns.length === 0) return [...queries]
   const words = patterns.map((pattern) => textOfPattern(pattern.replaceAll(MASK, ' '))).join(', ')
   // An indented line is read as code, in which each word is meant as a name.
-  return (facets.length > 0 ? facets : [facetOf('query', { title: words })]).map((facet) => ({
-    ...facet,
-    kind: facet.kind === 'query' ? 'guided' : facet.kind,
-    body: `${facet.body}\n\t${words}`,
+  return (queries.length > 0 ? queries : [queryOf('query', { title: words })]).map((query) => ({
+    ...query,
+    kind: query.kind === 'query' ? 'guided' : query.kind,
+    body: `${query.body}\n\t${words}`,
   }))
 }

@@ -7,20 +7,20 @@ import { type FailingCommand, parseFailingCommand } from '../runners/failing-com
 import { parseFailureOutput } from '../runners/logs/log.js'
 import type { FileDiff } from '../workspace/git/diff.js'
 import type { Snapshot } from '../workspace/snapshot.js'
-import { changedFacet } from './changed.js'
+import { changedQuery } from './changed.js'
 import { type Changes, readChanges } from './changes.js'
-import { type Facet, facetOf } from './facet.js'
-import { failingFacet, findFailingTests } from './failing.js'
+import { failingQuery, findFailingTests } from './failing.js'
 import { namesWrittenIn } from './names.js'
 import { withPatterns } from './patterns.js'
+import { type Query, queryOf } from './query.js'
 import { type PreviewRequest, patternsOf } from './request.js'
 import { readScope, type Scope } from './scope.js'
-import { beadFacet, textFacet } from './text.js'
+import { beadQuery, textQuery } from './text.js'
 
 /** A request, read against the workspace. */
 export interface Task {
   /** One for each signal, and at least one. */
-  facets: Facet[]
+  queries: Query[]
   /** All that it says in words and paths, for choosing rules. */
   text: string
   patterns: string[]
@@ -33,7 +33,7 @@ export interface Task {
 
 const MAX_PATHS_IN_TEXT = 50
 
-/** Turns each signal of a request into a facet: its words, the files that it gives and the lines that it points at. */
+/** Turns each signal of a request into a query: its words, the files that it gives and the lines that it points at. */
 export async function readTask(request: PreviewRequest, snapshot: Snapshot, graph: WorkspaceGraph): Promise<Task> {
   const { root } = snapshot
   const scope = readScope(request, snapshot)
@@ -45,18 +45,18 @@ export async function readTask(request: PreviewRequest, snapshot: Snapshot, grap
   // The change comes first, since it may withhold more files.
   const changes = await readChanges(request, snapshot)
   const failure = await readFailure(request, failing, snapshot, graph, diagnostics)
-  const facets = [
-    request.query?.trim() ? textFacet(maskSecrets(request.query.replace(/\r\n?/g, '\n')), graph, root) : [],
-    bead ? beadFacet(bead, graph, root) : [],
-    changes.files.length > 0 ? changedFacet(changes.files, shown(changes.diffs, snapshot, graph), graph) : [],
+  const queries = [
+    request.query?.trim() ? textQuery(maskSecrets(request.query.replace(/\r\n?/g, '\n')), graph, root) : [],
+    bead ? beadQuery(bead, graph, root) : [],
+    changes.files.length > 0 ? changedQuery(changes.files, shown(changes.diffs, snapshot, graph), graph) : [],
     failure ?? [],
   ].flat()
   const patterns = patternsOf(request)
-  const guided = withPatterns(facets, await redactAll(patterns))
-  const safe = await Promise.all((guided.length > 0 ? guided : [facetOf('query', {})]).map(withoutSecrets))
+  const guided = withPatterns(queries, await redactAll(patterns))
+  const safe = await Promise.all((guided.length > 0 ? guided : [queryOf('query', {})]).map(withoutSecrets))
   const text = [...safe.map(({ body }) => body), ...changes.paths.slice(0, MAX_PATHS_IN_TEXT)].join('\n')
   return {
-    facets: safe,
+    queries: safe,
     text,
     patterns,
     scope,
@@ -68,10 +68,10 @@ export async function readTask(request: PreviewRequest, snapshot: Snapshot, grap
 }
 
 /** A secret must not become search words: explanations quote those, and its pieces would pass redaction. */
-async function withoutSecrets(facet: Facet): Promise<Facet> {
-  const redacted = await redactAll([facet.title, facet.body, facet.context])
+async function withoutSecrets(query: Query): Promise<Query> {
+  const redacted = await redactAll([query.title, query.body, query.context])
   const [title = '', body = '', context = ''] = redacted.map((text) => text.replaceAll(MASK, ' '))
-  return { ...facet, title, body, context, names: facet.bodyIsCode ? [] : namesWrittenIn(body) }
+  return { ...query, title, body, context, names: query.bodyIsCode ? [] : namesWrittenIn(body) }
 }
 
 const shown = (diffs: Map<string, FileDiff>, { isInput }: Snapshot, graph: WorkspaceGraph): Map<string, FileDiff> =>
@@ -125,7 +125,7 @@ async function readFailure(
   snapshot: Snapshot,
   graph: WorkspaceGraph,
   diagnostics: Diagnostic[],
-): Promise<Facet | undefined> {
+): Promise<Query | undefined> {
   const { root, git, repository } = snapshot
   const output = maskSecrets(request.failureOutput ?? '')
   const log = output.trim() ? parseFailureOutput(output, graph.files, root) : undefined
@@ -154,8 +154,8 @@ async function readFailure(
     git && repository?.head ? await compareWith(git, repository.head, [...tests.keys()], snapshot.files) : undefined
   // In a new file, every line would be marked.
   const diffs = diffsOf((compared?.edits ?? []).filter(({ before }) => before.text() !== ''))
-  const facet = failingFacet({ tests, command, log, diffs: shown(diffs, snapshot, graph) }, graph)
+  const query = failingQuery({ tests, command, log, diffs: shown(diffs, snapshot, graph) }, graph)
   // A log in no known shape is still text about the fault, and its end is where that usually stands.
-  const isUnread = log && facet.body.trim() === '' && log.frames.length === 0
-  return isUnread ? textFacet(output.slice(-20_000), graph, root) : facet
+  const isUnread = log && query.body.trim() === '' && log.frames.length === 0
+  return isUnread ? textQuery(output.slice(-20_000), graph, root) : query
 }

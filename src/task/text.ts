@@ -4,7 +4,7 @@ import type { Bead } from '../beads/ledger.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { maskSecrets } from '../privacy/redact.js'
 import { type Frame, framesIn } from '../runners/logs/log.js'
-import { type Facet, facetOf, type Pointer } from './facet.js'
+import { type Pointer, type Query, queryOf } from './query.js'
 
 const MAX_TITLE_CHARACTERS = 240
 const OPENING_CHARACTERS = 500
@@ -13,14 +13,14 @@ const MAX_NEIGHBOURS = 40
 /** How much a neighbour's commits say about the bead itself. */
 const NEARNESS = { parent: 0.5, child: 0.7, blocker: 0.7, dependent: 0.4, related: 0.6, sibling: 0.5 }
 
-/** The facet of typed words or of a pasted report. */
-export function textFacet(query: string, graph: WorkspaceGraph, root: string, source = 'the request'): Facet {
+/** The query of typed words or of a pasted report. */
+export function textQuery(query: string, graph: WorkspaceGraph, root: string, source = 'the request'): Query {
   // It is masked before it is cut, since a value is known by what stands before it.
   const masked = maskSecrets(query)
   const body = withoutComments(masked).trim() || masked.trim()
   const title = titleOf(body)
   const rest = body.slice(title.length).trim()
-  return facetOf(rest === '' ? 'query' : 'report', {
+  return queryOf(rest === '' ? 'query' : 'report', {
     title,
     body,
     context: rest.slice(0, OPENING_CHARACTERS),
@@ -28,7 +28,7 @@ export function textFacet(query: string, graph: WorkspaceGraph, root: string, so
   })
 }
 
-export function beadFacet(bead: Bead, graph: WorkspaceGraph, root: string): Facet {
+export function beadQuery(bead: Bead, graph: WorkspaceGraph, root: string): Query {
   const neighbours = graph.ledger.neighbours(bead).slice(0, MAX_NEIGHBOURS)
   const context = neighbours.map((near) =>
     near.relation === 'parent'
@@ -37,7 +37,7 @@ export function beadFacet(bead: Bead, graph: WorkspaceGraph, root: string): Face
   )
   const text = [bead.text, graph.ledger.workingChild(bead)?.text ?? ''].join('\n').trimEnd()
   return {
-    ...textFacet(text.slice(0, LIMITS.queryBytes), graph, root, 'the bead'),
+    ...textQuery(text.slice(0, LIMITS.queryBytes), graph, root, 'the bead'),
     kind: 'bead',
     context: context.join('\n'),
     beads: new Map([[bead.id, 1], ...neighbours.map((near) => [near.bead.id, NEARNESS[near.relation]] as const)]),

@@ -79,12 +79,12 @@ export class DiskFiles extends ListedFiles implements ContentSource {
     return content
   }
 
-  glance(path: string): Content {
+  peek(path: string): Content {
     return (this.#seen.get(path) ?? this.#open(path, (bytes) => this.#memory.hasRoomFor(bytes))).content
   }
 
   /** For a request that goes through the files more than once. Any other would only pay for keeping them. */
-  keepGlances(): void {
+  keepPeeked(): void {
     this.#memory.maxBytes ||= KEPT_BYTES
   }
 

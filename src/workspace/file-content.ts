@@ -35,7 +35,7 @@ export interface ContentSource extends FileSource {
   /** Read once and kept, whatever its size, so every later step sees the same version. */
   content(path: string): Content
   /** The same, but the file may not be kept, and its bytes are then valid only until the next call. */
-  glance(path: string): Content
+  peek(path: string): Content
   /** The bytes of a file that has no text, so that it can still be searched for a name. */
   raw(path: string): Buffer | undefined
   /** What follows from the list of paths alone. `compute` must be a named function, and runs once for each list. */

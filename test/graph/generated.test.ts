@@ -58,7 +58,7 @@ test('linguist-generated holds as git reads it, from any root', () => {
   const generatedUnder = (folder: string) => {
     const listed = workspace.git('-C', folder, 'ls-files').split('\n')
     const files = new DiskFiles(workspace.path(folder), listed)
-    return listed.filter((path) => path.endsWith('.ts') && contentKindOf(path, files.glance(path)) === 'generated')
+    return listed.filter((path) => path.endsWith('.ts') && contentKindOf(path, files.peek(path)) === 'generated')
   }
   const byGit = paths.filter((path) => /: (set|true)$/.test(workspace.git('check-attr', 'linguist-generated', path)))
   expect(byGit).toEqual(['a.gen.ts', 'api/a.ts', 'app/(x)/a.ts', 'sdk/a.ts', 'x y.ts'])

@@ -2,8 +2,15 @@ import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { importsOf } from '../../src/languages/imports/extract.js'
 import { LANGUAGES, languageOf } from '../../src/languages/index.js'
-import { sketchOf } from '../../src/languages/outline/sketch.js'
-import { describeOutline, expectToSurvive, expectWellFormed, FIXTURES, outlineOf, SAMPLES } from './outline/support.js'
+import { outlineOf } from '../../src/languages/outline/outline.js'
+import {
+  describeOutline,
+  expectToSurvive,
+  expectWellFormed,
+  FIXTURES,
+  parsedOutlineOf,
+  SAMPLES,
+} from './outline/support.js'
 
 it('has one sample for each language', () => {
   expect(SAMPLES.map(({ path }) => languageOf(path).id).sort()).toEqual(LANGUAGES.map(({ id }) => id).sort())
@@ -50,7 +57,7 @@ describe.each(SAMPLES)('$name', ({ name, path, text }) => {
     const imports = importsOf(path, text).map(
       ({ specifier, names, line, reexport }) => `${reexport ? 'reexport' : 'import'} ${specifier} [${names}] ${line}`,
     )
-    const record = [...describeOutline(outlineOf(path, text)), ...imports]
+    const record = [...describeOutline(parsedOutlineOf(path, text)), ...imports]
     await expect(`${record.join('\n')}\n`).toMatchFileSnapshot(`${FIXTURES}${name}.txt`)
   })
 
@@ -58,7 +65,7 @@ describe.each(SAMPLES)('$name', ({ name, path, text }) => {
     const pieces = fc.oneof(fc.constantFrom(...text.split(/(?<=\n)/)), fc.constantFrom(...text.split(/\b/)))
     const property = fc.property(fc.array(pieces, { maxLength: 60, size: 'max' }), (parts) => {
       const shuffled = parts.join('')
-      for (const read of [sketchOf, outlineOf]) expectWellFormed(read(path, shuffled), shuffled)
+      for (const read of [outlineOf, parsedOutlineOf]) expectWellFormed(read(path, shuffled), shuffled)
       for (const imported of importsOf(path, shuffled)) expect(imported.specifier).not.toBe('')
     })
     fc.assert(property, { seed: 7, numRuns: 60 })

@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest'
 import { openWorkspace } from '../../src/index.js'
 import { folder } from '../support/workspace.js'
-import { describeOutline, outlineOf } from './outline/support.js'
+import { describeOutline, parsedOutlineOf } from './outline/support.js'
 
-const outline = (path, ...lines) => describeOutline(outlineOf(path, lines.join('\n')))
+const outline = (path, ...lines) => describeOutline(parsedOutlineOf(path, lines.join('\n')))
 
 async function definitionsOf(name, path, text) {
   const { definitions } = await openWorkspace(folder({ [path]: text }).root).symbol({ name })
@@ -41,7 +41,7 @@ it.each([
   ['a.php', '<?php\n/** Adds. */\n\nfunction add() {}'],
   ['a.kt', '\n/** Adds. */\n\nfun add() {}'],
 ])('a doc comment before a blank line belongs to its definition in %s', (path, text) => {
-  expect(outlineOf(path, text).at(-1)).toMatchObject({ name: 'add', firstLine: 2, lastLine: 4 })
+  expect(parsedOutlineOf(path, text).at(-1)).toMatchObject({ name: 'add', firstLine: 2, lastLine: 4 })
 })
 
 it('a licence, or a doc comment above another, belongs to none', () => {
@@ -67,7 +67,7 @@ it.each([
   ['a.proto', 'enum Size {\n  Large = 2;\n}'],
 ])("an enum's member in %s is a definition, and no part of the outline", async (path, text) => {
   expect(await definitionsOf('Large', path, text)).toEqual(['enum_member Size 2'])
-  expect(outlineOf(path, text).map(({ name }) => name)).toEqual(['Size'])
+  expect(parsedOutlineOf(path, text).map(({ name }) => name)).toEqual(['Size'])
 })
 
 it.each([

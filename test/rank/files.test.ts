@@ -4,8 +4,8 @@ import { rankFiles, weightOf } from '../../src/rank/files.js'
 
 const files = ['a.py', 'b.py', 'c.py'].map((path, index) => ({ path, index, role: 'source', kind: 'text' }))
 
-const facet = (kind, values, anchors = []) => ({
-  facet: { kind, anchors, failingTests: new Map() },
+const query = (kind, values, anchors = []) => ({
+  query: { kind, anchors, failingTests: new Map() },
   features: Object.entries(values).map(([name, each]) => ({
     name,
     value: ({ index }) => each[index],
@@ -14,19 +14,19 @@ const facet = (kind, values, anchors = []) => ({
 })
 
 test('a score is the weighted sum of the features, and the order and the chances follow it', () => {
-  const ranked = rankFiles([facet('query', { title_words: [0.2, 1, 0], path_named: [1, 0, 0] })], files).files
+  const ranked = rankFiles([query('query', { title_words: [0.2, 1, 0], path_named: [1, 0, 0] })], files).files
   expect(ranked.map(({ path }) => path)).toEqual(['a.py', 'b.py', 'c.py'])
   expect(ranked[0].score).toBeCloseTo(0.2 * weightOf('title_words', 'query') + weightOf('path_named', 'query'))
   expect(ranked[0].chance).toBeGreaterThan(2 * ranked[1].chance)
 })
 
 test('a prior orders a file, but does not tie it to the request', () => {
-  const ranked = rankFiles([facet('query', { just_changed: [0, 0, 1], title_words: [1, 0, 0] })], files).files
+  const ranked = rankFiles([query('query', { just_changed: [0, 0, 1], title_words: [1, 0, 0] })], files).files
   expect(ranked.find(({ path }) => path === 'c.py')).toMatchObject({ relevance: 0 })
 })
 
 test('a given file leads whatever the others score', () => {
-  const [first] = rankFiles([facet('changed', { twin: [1, 1, 0] }, ['c.py'])], files).files
+  const [first] = rankFiles([query('changed', { twin: [1, 1, 0] }, ['c.py'])], files).files
   expect(first).toMatchObject({ path: 'c.py', given: 'changed', chance: 1 })
 })
 

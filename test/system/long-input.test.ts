@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest'
-import { sketchOf } from '../../src/languages/outline/sketch.js'
+import { outlineOf } from '../../src/languages/outline/outline.js'
 import { expectToSurvive as expectSampleToSurvive, SAMPLES } from '../languages/outline/support.js'
 import { expectToSurvive, HOSTILE_UNITS } from '../runners/hostile.js'
 
@@ -16,7 +16,7 @@ describe('documents', () => {
   it.each([' ', 'a', '#', '`', '=', '- ', '\n', '[', '1'])('survives a megabyte of %j', (piece) => {
     const run = piece.repeat(MEGABYTE)
     for (const path of ['a.md', 'a.rst']) {
-      expect(sketchOf(path, `Shop\n====\n\n${run}x\n# ${run}x`)[0].name).toBe('Shop')
+      expect(outlineOf(path, `Shop\n====\n\n${run}x\n# ${run}x`)[0].name).toBe('Shop')
     }
   })
 })

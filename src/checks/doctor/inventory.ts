@@ -22,7 +22,7 @@ export async function takeInventory(snapshot: Snapshot, now: number): Promise<In
   const byKind = new Map<ContentKind, string[]>()
   const withheld: string[] = []
   for (const path of files.paths) {
-    const content = files.glance(path)
+    const content = files.peek(path)
     const kind = contentKindOf(path, content)
     append(byKind, kind, path)
     if (kind !== 'missing' && kind !== 'own_output' && isWithheld(path, content, files)) withheld.push(path)

@@ -61,7 +61,7 @@ function sampleFile({ graph, pathsOfKind }: Inventory): string | undefined {
   const sources = readable
     .filter(isOwnSource)
     .slice(0, MAX_SAMPLED)
-    .filter((path) => graph.facts(path).sketch().length > 0)
+    .filter((path) => graph.facts(path).outline().length > 0)
   return (
     sources.find((path) => graph.namesakes.twinsOf(path).size > 0) ??
     sources[0] ??

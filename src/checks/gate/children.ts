@@ -70,7 +70,7 @@ export async function mapChildren(
   const namedBy = memoize((commit: FullCommit) => beadsNamedBy(commit, ledger))
   const isArtifact = memoize(
     (path: string) =>
-      snapshot.isInput(path) && !ledger.isTrackerFile(path) && contentKindOf(path, files.glance(path)) !== 'own_output',
+      snapshot.isInput(path) && !ledger.isTrackerFile(path) && contentKindOf(path, files.peek(path)) !== 'own_output',
   )
   const didWork = ({ paths }: FullCommit): boolean => paths.some(isArtifact)
   const wrappers = { ...settings.commandWrappers, ...contract.required_command_wrappers }

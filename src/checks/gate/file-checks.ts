@@ -54,7 +54,7 @@ export const definedCheck =
   ({ graph }) => {
     const { files } = graph
     const filesAt = (written: string): string[] =>
-      files.paths.filter(inputMatcher(written)).filter((each) => files.glance(each).problem !== 'missing')
+      files.paths.filter(inputMatcher(written)).filter((each) => files.peek(each).problem !== 'missing')
     const found = paths.map(filesAt)
     const readable = found.flat().filter((path) => contains.length > 0 && !graph.withholding(path))
     const holders = contains.map((text) =>

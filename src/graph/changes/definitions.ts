@@ -82,7 +82,7 @@ function changedIn({ path, before, after, hunks, movedTo }: Edit): ChangedSymbol
     if (definitions.every(isMinor) || !differs(bodyOf)) return []
     const all = current.map((definition) => ({ path, definition }))
     if (differs(headOf)) return { change: 'signature', all }
-    return first.kind === 'container' && after.outline().some(({ parents }) => parents.at(-1) === first.name)
+    return first.kind === 'container' && after.parsedOutline().some(({ parents }) => parents.at(-1) === first.name)
       ? []
       : { change: 'body', all }
   })

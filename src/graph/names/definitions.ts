@@ -38,7 +38,7 @@ export function definitionsOf(
   )
   const isLikely = ({ path, looksDeclared: isDeclared }: Spelling): boolean => {
     const facts = graph.facts(path)
-    return isDeclared || facts.sketch().some(({ name }) => wordOf(name) === word) || looksLikeMember.test(facts.text())
+    return isDeclared || facts.outline().some(({ name }) => wordOf(name) === word) || looksLikeMember.test(facts.text())
   }
   const declaredIn = (some: Spelling[]): Declaration[] =>
     some
@@ -130,7 +130,7 @@ export function closestNames(word: string, graph: WorkspaceGraph): string[] {
   const anyPart = new RegExp(parts.join('|'), 'gi')
   const homes = new Map<string, Set<string>>()
   for (const path of graph.files.paths.filter((each) => languageOf(each) && roleOf(each) === 'source')) {
-    const text = graph.files.glance(path).bytes?.toString('latin1') ?? ''
+    const text = graph.files.peek(path).bytes?.toString('latin1') ?? ''
     for (let match = anyPart.exec(text); match; match = anyPart.exec(text)) {
       let [start, end] = [match.index, anyPart.lastIndex]
       while (isWordCharacter(text[start - 1])) start--
@@ -145,7 +145,7 @@ export function closestNames(word: string, graph: WorkspaceGraph): string[] {
   const defines = (path: string, name: string): boolean =>
     graph
       .facts(path)
-      .sketch()
+      .outline()
       .some((definition) => isNamed(definition) && definition.name === name)
   return [...homes.keys()]
     .map((name) => {

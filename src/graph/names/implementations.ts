@@ -122,7 +122,7 @@ export class Implementations {
   #methodsOf({ path, name }: Declaration, graph: WorkspaceGraph): string[] {
     return this.binder.modules.packages
       .filesIn(folderOf(path))
-      .flatMap((other) => (graph.files.text(other)?.includes(name) ? graph.facts(other).sketch() : []))
+      .flatMap((other) => (graph.files.text(other)?.includes(name) ? graph.facts(other).outline() : []))
       .flatMap((each) => (each.parents[0] === name ? each.name : []))
   }
 

@@ -3,7 +3,7 @@ import { extensionOf, folderOf } from '../../base/paths.js'
 import { filesIn } from '../../languages/imports/files.js'
 import { languageOf } from '../../languages/index.js'
 import type { Declaration } from '../../languages/names/reading.js'
-import { sketchOf } from '../../languages/outline/sketch.js'
+import { outlineOf } from '../../languages/outline/outline.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import type { FileFacts } from '../file-facts.js'
 
@@ -24,7 +24,7 @@ export class Packages {
     const text = this.#textOf(path)
     const listed = path.endsWith('.go') ? [...text.matchAll(LISTED_NAMES)] : []
     return new Set([
-      ...sketchOf(path, text).map(({ name }) => name),
+      ...outlineOf(path, text).map(({ name }) => name),
       ...listed.flatMap(([, more = '']) => more.split(', ')),
     ])
   })

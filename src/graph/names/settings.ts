@@ -98,7 +98,7 @@ function placesOf(words: string[], isDotted: boolean, graph: WorkspaceGraph, fin
   )
   const quick = new RegExp(isDotted ? last : joined, 'i')
   const spelling = graph.files.paths.flatMap((path) => {
-    const text = graph.files.glance(path).bytes?.toString('latin1') ?? ''
+    const text = graph.files.peek(path).bytes?.toString('latin1') ?? ''
     return quick.test(text) ? { path, bytes: text.length, looksDeclared: false } : []
   })
   return nearestFirst(spelling).flatMap((each) => {

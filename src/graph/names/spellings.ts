@@ -16,7 +16,7 @@ const MAX_CHOICES = 200
 /** One pass over the files, for those that spell each of the words. */
 export function scanFor(
   words: readonly string[],
-  files: Pick<ContentSource, 'paths' | 'glance'>,
+  files: Pick<ContentSource, 'paths' | 'peek'>,
   paths = files.paths,
 ): Map<string, Spelling[]> {
   const found = new Map<string, Spelling[]>()
@@ -30,7 +30,7 @@ export function scanFor(
     longestFirst.length > MAX_CHOICES ? [...odd.map(escapeRegExp), '[\\w$]+'] : longestFirst.map(escapeRegExp)
   const anyWord = new RegExp(`(?:${choices.join('|')})(?![\\w$])`, 'g')
   for (const path of paths) {
-    const text = files.glance(path).bytes?.toString('latin1') ?? ''
+    const text = files.peek(path).bytes?.toString('latin1') ?? ''
     const declared = new Map<string, boolean>()
     for (let match = anyWord.exec(text); match; match = anyWord.exec(text)) {
       if (byBytes.has(match[0]) && !declared.get(match[0]) && !/[\w$]/.test(text.charAt(match.index - 1)))

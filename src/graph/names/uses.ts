@@ -70,7 +70,7 @@ export class UseFinder {
       spellings.some(({ path }) =>
         this.graph
           .facts(path)
-          .sketch()
+          .outline()
           .some(({ name, parents }) => name === word && parents.at(-1) === type),
       ),
     )

@@ -107,7 +107,7 @@ async function treeOf(
   const key = keyOf(unit)
   const isBead = isBeadUnit(unit)
   const root = vertexOf(isBead ? beadNode(key, graph) : await fileNode(key, graph), key)
-  const outline = isBead || root.node.type === 'evidence_artifact' ? [] : graph.facts(key).outline()
+  const outline = isBead || root.node.type === 'evidence_artifact' ? [] : graph.facts(key).parsedOutline()
   const vertices = [root]
   const bySpot = new Map<number, Vertex>()
   const open: Array<{ definition: Definition; vertex: Vertex }> = []

@@ -27,7 +27,7 @@ export class Linker {
     ]
   })
 
-  readonly kindOf = memoize((path: string) => contentKindOf(path, this.graph.files.glance(path)))
+  readonly kindOf = memoize((path: string) => contentKindOf(path, this.graph.files.peek(path)))
 
   readonly isFile = (path: string): boolean => this.graph.files.has(path) && isInputKind(this.kindOf(path))
 

@@ -85,7 +85,7 @@ function screenFor(targets: Set<Unit>, { graph }: Linker): (unit: Unit) => boole
       paths.flatMap((path) =>
         graph
           .facts(path)
-          .outline()
+          .parsedOutline()
           .map(({ name }) => /^\w*/.exec(name)?.[0] ?? ''),
       ),
     ),
@@ -94,7 +94,7 @@ function screenFor(targets: Set<Unit>, { graph }: Linker): (unit: Unit) => boole
     const key = keyOf(unit)
     if (isBeadUnit(unit)) return named.test(graph.ledger.get(key)?.text ?? '')
     if (roleOf(key) === 'doc' || graph.evidence.isEvidence(key)) {
-      const { bytes, problem } = graph.files.glance(key)
+      const { bytes, problem } = graph.files.peek(key)
       return problem === 'too_large' || named.test(bytes?.toString('latin1') ?? '')
     }
     const language = languageOf(key)

@@ -2,19 +2,19 @@ import { lazy, memoize, unique } from '../../base/collections.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import type { Definition, Import, ImportStatement } from '../definition.js'
 import { languageOf } from '../index.js'
-import { sketchOf } from '../outline/sketch.js'
+import { outlineOf } from '../outline/outline.js'
 import { importStatementsOf } from './extract.js'
 import { filesAbove } from './files.js'
 import type { LocatorFactory, Target } from './locator.js'
 
 export interface SourceFacts {
   /** The definitions as patterns find them: quick, and good enough to rank by. */
-  sketch(): Definition[]
+  outline(): Definition[]
   imports(): ImportStatement[]
 }
 
 export const sourceFacts = (path: string, text: () => string): SourceFacts => ({
-  sketch: lazy(() => sketchOf(path, text())),
+  outline: lazy(() => outlineOf(path, text())),
   imports: lazy(() => importStatementsOf(path, text())),
 })
 
@@ -25,7 +25,9 @@ const MAX_REEXPORTING_LENGTH = 200_000
 
 /** Resolves imports to files of the workspace. It reads a file or a manifest only when an import needs it. */
 export class ImportResolver {
-  private readonly locator = memoize((create: LocatorFactory) => create(this.files, (path) => this.read(path).sketch()))
+  private readonly locator = memoize((create: LocatorFactory) =>
+    create(this.files, (path) => this.read(path).outline()),
+  )
   private readonly importsIn = (path: string): Import[] => this.read(path).imports()
   /** The file that defines what a module only passes on under a name. */
   readonly originsIn = memoize((path: string) => memoize((name: string) => this.originOf(path, name, new Set(), 0)))
@@ -110,7 +112,7 @@ export class ImportResolver {
   private defines(path: string, name: string): boolean {
     if (!this.files.text(path)?.includes(name)) return false
     return this.read(path)
-      .sketch()
+      .outline()
       .some((definition) => definition.name === name && definition.parents.length === 0)
   }
 }

@@ -1,17 +1,17 @@
 import { groupBy, sum } from '../../base/collections.js'
 import { squash } from '../../base/words.js'
 import type { CorpusFile } from '../../search/corpus.js'
-import type { FacetMatch, NamedDefinition, Part } from '../../search/facet-match.js'
+import type { NamedDefinition, Part, QueryMatch } from '../../search/query-match.js'
 import { bestIndex, type FileSignal, NAME_SHAPE, perCandidate, tally } from './signal.js'
 
 /** The length, in words, of all the names that a typical file defines. */
 const ALL_NAMES_SHAPE = { k1: 1, b: 0.4, usualLength: 70 }
 
-const nameScores = (match: FacetMatch, part: Part, { path }: CorpusFile): Float64Array =>
+const nameScores = (match: QueryMatch, part: Part, { path }: CorpusFile): Float64Array =>
   match.found.definitionCounts(path).bm25(match.weights(part), NAME_SHAPE)
 
 const bestName =
-  (match: FacetMatch, part: Part) =>
+  (match: QueryMatch, part: Part) =>
   (file: CorpusFile): string =>
     `has ${match.found.ownDefinitions(file.path)[bestIndex(nameScores(match, part, file))]?.name}`
 

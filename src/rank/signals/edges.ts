@@ -5,18 +5,18 @@ import type { Round } from '../../search/close-look.js'
 import type { CorpusFile } from '../../search/corpus.js'
 import { PRESENCE, TermCounts } from '../../search/counting/term-counts.js'
 import { Vocabulary } from '../../search/counting/vocabulary.js'
-import type { FacetMatch } from '../../search/facet-match.js'
+import type { QueryMatch } from '../../search/query-match.js'
 import { bestIndex, type Tally } from './signal.js'
 
 /** Files to start from, each with how much it counts. */
 export type Seeds = ReadonlyArray<[path: string, weight: number]>
 
 /** One kind of edge. It credits the files that the seeds lead to, each by up to its seed's weight. */
-export type Edge = (findings: Tally, seeds: Seeds, match: FacetMatch, round: Round) => void
+export type Edge = (findings: Tally, seeds: Seeds, match: QueryMatch, round: Round) => void
 
 const fromEach =
   (
-    follow: (from: string, match: FacetMatch, round: Round) => Array<[path: string, amount: number, via: string]>,
+    follow: (from: string, match: QueryMatch, round: Round) => Array<[path: string, amount: number, via: string]>,
   ): Edge =>
   (findings, seeds, match, round) => {
     for (const [from, weight] of seeds) {

@@ -1,7 +1,7 @@
 import { addTo, sum } from '../../base/collections.js'
 import type { CorpusFile } from '../../search/corpus.js'
 import { PRESENCE, times } from '../../search/counting/term-counts.js'
-import { type FacetMatch, MESSAGE_SHAPE, type Part } from '../../search/facet-match.js'
+import { MESSAGE_SHAPE, type Part, type QueryMatch } from '../../search/query-match.js'
 import { subjectLine } from '../../search/result.js'
 import type { Commit } from '../../workspace/git/history.js'
 import { bestIndices, type FileSignal, perCandidate, type Tally, tally } from './signal.js'
@@ -40,7 +40,7 @@ const similarCommits = (part: Part, screen: number, halfAge = Infinity): FileSig
     }),
 })
 
-const beadCommits = (weightsOf: (match: FacetMatch) => Iterable<[id: string, weight: number]>): FileSignal => ({
+const beadCommits = (weightsOf: (match: QueryMatch) => Iterable<[id: string, weight: number]>): FileSignal => ({
   kind: 'evidence',
   screen: 1.5,
   read: (match) =>
@@ -51,8 +51,8 @@ const beadCommits = (weightsOf: (match: FacetMatch) => Iterable<[id: string, wei
     }),
 })
 
-function similarBeads(match: FacetMatch): Array<[string, number]> {
-  if (match.facet.kind !== 'bead') return []
+function similarBeads(match: QueryMatch): Array<[string, number]> {
+  if (match.query.kind !== 'bead') return []
   const { found } = match
   const idOf = (index: number): string => found.listing.ledger.beads[index]?.id ?? ''
   const scores = found.beadTitles().bm25(times(match.emphasis('title'), found.beadTitles().rarity()), MESSAGE_SHAPE)
@@ -124,8 +124,8 @@ export const HISTORY_SIGNALS = {
   commit_subjects: commitWords('title', 'subjects', 0.1),
   commit_words: commitWords('words', 'messages', 0.05),
   commit_phrases: commitWords('phrases', 'messages', 0.02),
-  bead_commits: { ...beadCommits(({ facet }) => [...facet.beads].slice(0, 1)), least: 0.6 },
-  neighbour_commits: beadCommits(({ facet }) => [...facet.beads].slice(1)),
+  bead_commits: { ...beadCommits(({ query }) => [...query.beads].slice(0, 1)), least: 0.6 },
+  neighbour_commits: beadCommits(({ query }) => [...query.beads].slice(1)),
   similar_bead_commits: beadCommits(similarBeads),
   just_changed: recency(2),
   recently_changed: recency(30, 1),

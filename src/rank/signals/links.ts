@@ -1,5 +1,5 @@
 import { OPENED_GIVEN_FILES, type Round } from '../../search/close-look.js'
-import type { FacetMatch } from '../../search/facet-match.js'
+import type { QueryMatch } from '../../search/query-match.js'
 import {
   alike,
   calling,
@@ -16,12 +16,12 @@ import {
 } from './edges.js'
 import { type FileSignal, tally } from './signal.js'
 
-type Origin = { kind: FileSignal['kind']; seeds(match: FacetMatch, round: Round): Seeds }
+type Origin = { kind: FileSignal['kind']; seeds(match: QueryMatch, round: Round): Seeds }
 
 const anchors = (most: number): Origin => ({
   kind: 'evidence',
-  seeds: ({ facet }) =>
-    facet.anchors.slice(0, most).map((path) => [path, 1 / Math.sqrt(Math.min(most, facet.anchors.length))]),
+  seeds: ({ query }) =>
+    query.anchors.slice(0, most).map((path) => [path, 1 / Math.sqrt(Math.min(most, query.anchors.length))]),
 })
 
 const openedAnchors = anchors(OPENED_GIVEN_FILES)

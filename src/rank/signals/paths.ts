@@ -4,8 +4,8 @@ import { wordStem, wordsOf } from '../../base/words.js'
 import type { Mention } from '../../graph/mentions.js'
 import { subjectOf } from '../../languages/roles.js'
 import { PRESENCE, times } from '../../search/counting/term-counts.js'
-import type { Part } from '../../search/facet-match.js'
-import { type FacetKind, originOf } from '../../task/facet.js'
+import type { Part } from '../../search/query-match.js'
+import { originOf, type QueryKind } from '../../task/query.js'
 import { bm25Reading, type FileSignal, NAME_SHAPE, perCandidate, tally } from './signal.js'
 
 const inFileName = (part: Part): FileSignal => ({
@@ -80,17 +80,17 @@ const mentioned = (form: Mention['form'], least: number): FileSignal => ({
           sum(mentions, ({ certainty }) => certainty),
         ) ** 0.25
       for (const { path, certainty } of mentions)
-        findings.raise(path, certainty / crowd, `is named in ${originOf(match.facet)}`)
+        findings.raise(path, certainty / crowd, `is named in ${originOf(match.query)}`)
     }),
 })
 
-const pointedAt = (kinds: FacetKind[]): FileSignal => ({
+const pointedAt = (kinds: QueryKind[]): FileSignal => ({
   kind: 'evidence',
   absolute: true,
   screen: 4,
-  read: ({ facet }) =>
+  read: ({ query }) =>
     tally((findings) => {
-      for (const { path, strength, why } of kinds.includes(facet.kind) ? facet.pointers : [])
+      for (const { path, strength, why } of kinds.includes(query.kind) ? query.pointers : [])
         findings.raise(path, strength, why)
     }),
 })
@@ -112,8 +112,8 @@ export const PATH_SIGNALS = {
   area_named: {
     kind: 'evidence',
     absolute: true,
-    read: ({ facet }) => {
-      const [, inBrackets, bare] = AREA.exec(facet.title) ?? []
+    read: ({ query }) => {
+      const [, inBrackets, bare] = AREA.exec(query.title) ?? []
       const area = wordsOf(inBrackets ?? bare ?? '')
         .map(wordStem)
         .filter((stem) => !KIND_OF_WORK.test(stem))
@@ -135,9 +135,9 @@ export const PATH_SIGNALS = {
     absolute: true,
     screen: 20,
     least: 2,
-    read: ({ facet }) =>
+    read: ({ query }) =>
       tally((findings) => {
-        for (const { path, strength, why } of facet.dependents) findings.raise(path, strength, why)
+        for (const { path, strength, why } of query.dependents) findings.raise(path, strength, why)
       }),
   },
 } satisfies Record<string, FileSignal>

@@ -81,8 +81,8 @@ export const PIECE_TIES = {
   lines_changed_last: edited((_, nth) => 1 / (1 + nth) ** 2),
   lines_often_changed: edited(() => 0.5),
   lines_of_similar_commit: edited((age, _, { match }) => match.commitLikeness()[age] as number),
-  lines_changed_with_given: edited((age, nth, { match: { facet, found } }) =>
-    facet.anchors.some((path) => found.history.agesOf(path).includes(age)) ? (1 + nth) ** -0.5 : 0,
+  lines_changed_with_given: edited((age, nth, { match: { query, found } }) =>
+    query.anchors.some((path) => found.history.agesOf(path).includes(age)) ? (1 + nth) ** -0.5 : 0,
   ),
   spells_lead: fromFindings((sheet) =>
     otherLeads(sheet).flatMap(({ name, chance, path }) => spelling(sheet, name, chance, `, which ${path} defines`)),

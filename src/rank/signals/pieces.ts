@@ -4,8 +4,8 @@ import { identifiersOf, squash } from '../../base/words.js'
 import { isTestCode } from '../../languages/definition.js'
 import { lengthOf, type Piece } from '../../languages/outline/pieces.js'
 import { PRESENCE } from '../../search/counting/term-counts.js'
-import type { Part } from '../../search/facet-match.js'
-import { originOf } from '../../task/facet.js'
+import type { Part } from '../../search/query-match.js'
+import { originOf } from '../../task/query.js'
 import { PIECE_TIES } from './piece-ties.js'
 import { type PieceSheet, type PieceSignal, saturated } from './sheet.js'
 import { bestIndex, NAME_SHAPE } from './signal.js'
@@ -44,7 +44,7 @@ const spelledOut = (titleOnly: boolean): PieceSignal => ({
 })
 
 const pointersAt = ({ match, file }: PieceSheet, piece: Piece) =>
-  match.facet.pointers.filter((pointer) => pointer.path === file.path && overlaps(pointer, piece))
+  match.query.pointers.filter((pointer) => pointer.path === file.path && overlaps(pointer, piece))
 
 /** The heat of the hottest part of each piece's definition. */
 function heatOfDefinition({ pieces, heat }: PieceSheet): number[] {
@@ -122,7 +122,7 @@ const SIGNALS = {
         sheet,
         sheet.match.quotesIn(sheet.file.path).map((quote) => [quote, Math.min(1, quote.length / 30)]),
       ),
-    via: ({ match }) => `holds text from ${originOf(match.facet)}`,
+    via: ({ match }) => `holds text from ${originOf(match.query)}`,
   },
   lines_pointed_at: {
     ...each((piece, sheet) => Math.max(0, ...pointersAt(sheet, piece).map(({ strength }) => strength))),

@@ -35,7 +35,7 @@ export const PRIOR_SIGNALS = {
         ({ path }) => {
           const lengths = found
             .file(path)
-            .sketch()
+            .outline()
             .map(({ kind, firstLine, lastLine }) => (kind === 'function' ? lastLine - firstLine : 0))
           return Math.min(1, sum(lengths, (length) => (length > 4 ? length : 0)) / (found.file(path).lines().count + 1))
         },

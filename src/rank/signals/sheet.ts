@@ -4,8 +4,8 @@ import { isTestCode } from '../../languages/definition.js'
 import type { Piece } from '../../languages/outline/pieces.js'
 import type { CorpusFile } from '../../search/corpus.js'
 import type { TermCounts } from '../../search/counting/term-counts.js'
-import { type FacetMatch, type Part, SPAN_SHAPE } from '../../search/facet-match.js'
 import type { PastEdit } from '../../search/line-history.js'
+import { type Part, type QueryMatch, SPAN_SHAPE } from '../../search/query-match.js'
 
 /** The best-matching lines of a likely file. */
 export interface Lead {
@@ -22,7 +22,7 @@ export interface Surroundings {
   leads: readonly Lead[]
 }
 
-/** One file's pieces, set against one facet. */
+/** One file's pieces, set against one query. */
 export class PieceSheet {
   readonly pieces: readonly Piece[]
   readonly counts: TermCounts
@@ -38,7 +38,7 @@ export class PieceSheet {
   )
 
   constructor(
-    readonly match: FacetMatch,
+    readonly match: QueryMatch,
     readonly file: Pick<CorpusFile, 'path' | 'role'>,
     readonly around: Surroundings,
   ) {

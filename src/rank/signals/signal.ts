@@ -1,7 +1,7 @@
 import type { Round } from '../../search/close-look.js'
 import type { CorpusFile } from '../../search/corpus.js'
 import type { Bm25Shape, TermCounts, TermWeights } from '../../search/counting/term-counts.js'
-import type { FacetMatch } from '../../search/facet-match.js'
+import type { QueryMatch } from '../../search/query-match.js'
 
 /** What one signal says about each file. */
 export interface Reading {
@@ -24,7 +24,7 @@ export interface FileSignal {
   least?: number
   /** Its weight in the first pass, which picks the candidates. Such a signal opens no file and is the same in every round. */
   screen?: number
-  read(match: FacetMatch, round: Round): Reading
+  read(match: QueryMatch, round: Round): Reading
 }
 
 export const NAME_SHAPE: Bm25Shape = { k1: 0.6, b: 0.6, usualLength: 2.5 }

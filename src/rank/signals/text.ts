@@ -1,6 +1,6 @@
 import type { Bm25Shape } from '../../search/counting/term-counts.js'
-import type { Part } from '../../search/facet-match.js'
-import { originOf } from '../../task/facet.js'
+import type { Part } from '../../search/query-match.js'
+import { originOf } from '../../task/query.js'
 import { bestIndex, bestIndices, bm25Reading, type FileSignal, perCandidate, tally } from './signal.js'
 
 /** Repeats keep counting and length is marked down hard, so this measures how much of a file is about the words. */
@@ -55,7 +55,7 @@ export const TEXT_SIGNALS = {
           const holders = candidates.filter(({ path }) => match.quotesIn(path).includes(quote))
           const sources = holders.filter(({ role }) => role === 'source').length
           const amount = Math.min(1, quote.length / 30) / Math.max(1, sources, holders.length / 3)
-          for (const { path } of holders) findings.raise(path, amount, `holds text from ${originOf(match.facet)}`)
+          for (const { path } of holders) findings.raise(path, amount, `holds text from ${originOf(match.query)}`)
         }
       }),
   },

@@ -1,8 +1,8 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
-import { describeOutline, expectWellFormed, outlineOf } from './support.js'
+import { describeOutline, expectWellFormed, parsedOutlineOf } from './support.js'
 
-const outline = (path, ...lines) => describeOutline(outlineOf(path, lines.join('\n')))
+const outline = (path, ...lines) => describeOutline(parsedOutlineOf(path, lines.join('\n')))
 
 describe('code', () => {
   it('gives nothing for other files', () => {
@@ -137,7 +137,7 @@ describe('documents', () => {
   it.each(['a.md', 'a.rst'])('gives well-formed sections for any %s', (path) => {
     const line = fc.constantFrom('', ' ', 'Title', '# A', '## #', '===', '---', '~~~~', '```', '<!--', '-->', '- x')
     const property = fc.property(fc.array(line, { maxLength: 30, size: 'max' }), (lines) =>
-      expectWellFormed(outlineOf(path, lines.join('\n')), lines.join('\n')),
+      expectWellFormed(parsedOutlineOf(path, lines.join('\n')), lines.join('\n')),
     )
     fc.assert(property, { seed: 7, numRuns: 300 })
   })

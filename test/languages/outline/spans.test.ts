@@ -1,10 +1,10 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { Lines } from '../../../src/base/lines.js'
-import { sketchOf } from '../../../src/languages/outline/sketch.js'
+import { outlineOf } from '../../../src/languages/outline/outline.js'
 import { spansOf } from '../../../src/languages/outline/spans.js'
 
-const spansIn = (text: string) => spansOf(new Lines(Buffer.from(text)), sketchOf('a.py', text))
+const spansIn = (text: string) => spansOf(new Lines(Buffer.from(text)), outlineOf('a.py', text))
 
 test('each span belongs to its innermost definition', () => {
   const spans = spansIn(

@@ -3,7 +3,7 @@ import { fileURLToPath } from 'node:url'
 import { expect } from 'vitest'
 import { factsOf } from '../../../src/graph/file-facts.js'
 import { importsOf } from '../../../src/languages/imports/extract.js'
-import { sketchOf } from '../../../src/languages/outline/sketch.js'
+import { outlineOf } from '../../../src/languages/outline/outline.js'
 
 export const FIXTURES = fileURLToPath(new URL('../fixtures/', import.meta.url))
 
@@ -67,10 +67,14 @@ const HOSTILE_PIECES = [
 
 /** A sample keeps its first definition and import when a run of any hostile piece follows it. */
 export function expectToSurvive({ path, text }, lengthOf) {
-  const firstOf = (source) => [sketchOf(path, source)[0], outlineOf(path, source)[0]?.name, importsOf(path, source)[0]]
+  const firstOf = (source) => [
+    outlineOf(path, source)[0],
+    parsedOutlineOf(path, source)[0]?.name,
+    importsOf(path, source)[0],
+  ]
   const first = firstOf(text)
   for (const piece of HOSTILE_PIECES)
     expect(firstOf(text + piece.repeat(lengthOf(piece) / piece.length)), piece).toEqual(first)
 }
 
-export const outlineOf = (path, text) => factsOf(path, { bytes: Buffer.from(text) }).outline()
+export const parsedOutlineOf = (path, text) => factsOf(path, { bytes: Buffer.from(text) }).parsedOutline()

@@ -24,14 +24,14 @@ const TITLE = pattern('')`^\s*(${DOUBLE_QUOTED}|${SINGLE_QUOTED}|${/`(?:[^`\\]|\
  * ranking; it is also the outline of a language that has no grammar.
  * They are sorted by first line, outer before inner, and any two either nest or are disjoint.
  */
-export function sketchOf(path: string, text: string): Definition[] {
+export function outlineOf(path: string, text: string): Definition[] {
   const language = languageOf(path)
   if (!language) return sectionsOf(path, text)
-  if (!language.partsOf) return sketchOfCode(path, text, language)
+  if (!language.partsOf) return outlineOfCode(path, text, language)
   let takenLine = 0
   return language.partsOf(text).flatMap(({ code, firstLine, section }) => {
     const shift = firstLine - 1
-    const inner = sketchOfCode(path, code, language)
+    const inner = outlineOfCode(path, code, language)
       .map((each) => ({ ...each, firstLine: each.firstLine + shift, lastLine: each.lastLine + shift }))
       .filter((each) => each.firstLine > takenLine)
     takenLine = inner.reduce((last, { lastLine }) => Math.max(last, lastLine), takenLine)
@@ -39,7 +39,7 @@ export function sketchOf(path: string, text: string): Definition[] {
   })
 }
 
-function sketchOfCode(path: string, text: string, language: Language): Definition[] {
+function outlineOfCode(path: string, text: string, language: Language): Definition[] {
   const { blocks } = language.syntax
   const lexer = new Lexer(text, language.syntax)
   const reader =

@@ -1,11 +1,11 @@
 import { lazy, memoize, sum } from '../base/collections.js'
 import { squash } from '../base/words.js'
 import type { Definition } from '../languages/definition.js'
-import type { Facet } from '../task/facet.js'
+import type { Query } from '../task/query.js'
 import { type Bm25Shape, type TermWeights, times } from './counting/term-counts.js'
 import type { Answer } from './look-up.js'
 import type { SearchResult } from './result.js'
-import type { FacetTerms, Field } from './terms.js'
+import type { Field, QueryTerms } from './terms.js'
 
 /** The parts of a request that are matched apart from each other. */
 export type Part = 'title' | 'words' | 'titlePhrases' | 'phrases' | 'identifiers' | 'context'
@@ -26,11 +26,11 @@ const HABIT_DAMPING = 10
 
 const NOT_NAMED = { strength: 0, inTitle: false }
 
-/** One facet of the request, set against what the search found. */
-export class FacetMatch {
-  /** The exact answers by file, if the facet is a name or a message. */
+/** One query of the request, set against what the search found. */
+export class QueryMatch {
+  /** The exact answers by file, if the query is a name or a message. */
   answers = new Map<string, Answer>()
-  readonly mentions = lazy(() => (this.facet.kind === 'changed' ? [] : this.found.listing.mentions.in(this.facet.body)))
+  readonly mentions = lazy(() => (this.query.kind === 'changed' ? [] : this.found.listing.mentions.in(this.query.body)))
   /** The files that the request names beyond doubt. */
   readonly namedPaths = lazy(
     () =>
@@ -39,8 +39,8 @@ export class FacetMatch {
 
   constructor(
     readonly found: SearchResult,
-    readonly facet: Facet,
-    readonly terms: FacetTerms,
+    readonly query: Query,
+    readonly terms: QueryTerms,
   ) {}
 
   /** How much the request cares about each term, whatever the workspace holds. */
@@ -105,7 +105,7 @@ export class FacetMatch {
     const scores = messages().bm25(times(this.emphasis('words'), messages().rarity()), MESSAGE_SHAPE)
     const best = scores.reduce((most, score) => Math.max(most, score), 0) || 1
     const likeness = scores.map((score) => (score / best) ** 2)
-    for (const [id, nearness] of this.facet.beads)
+    for (const [id, nearness] of this.query.beads)
       for (const age of history.commitsFor(id).map((commit) => history.commits.indexOf(commit)))
         likeness[age] = Math.max(likeness[age] as number, nearness)
     return likeness

@@ -8,9 +8,9 @@ import type { WrittenName } from './names.js'
  * Each kind has its own fitted weights. A `query` is one short line, which is `guided` when patterns come with it.
  * A `report` is anything longer.
  */
-export const FACET_KINDS = ['query', 'report', 'bead', 'changed', 'failing', 'guided'] as const
+export const QUERY_KINDS = ['query', 'report', 'bead', 'changed', 'failing', 'guided'] as const
 
-export type FacetKind = (typeof FACET_KINDS)[number]
+export type QueryKind = (typeof QUERY_KINDS)[number]
 
 /** Lines that the request points at. */
 export interface Pointer extends LineRange {
@@ -21,8 +21,8 @@ export interface Pointer extends LineRange {
 }
 
 /** One signal of a request, in the single shape that the ranker understands. */
-export interface Facet {
-  kind: FacetKind
+export interface Query {
+  kind: QueryKind
   /** The task in one line: a report's first line, a test's name, a changed file's name. */
   title: string
   /** Everything that it says, the title included. */
@@ -49,7 +49,7 @@ export interface Facet {
   beads: Map<string, number>
 }
 
-export const facetOf = (kind: FacetKind, parts: Partial<Facet>): Facet => ({
+export const queryOf = (kind: QueryKind, parts: Partial<Query>): Query => ({
   kind,
   title: '',
   body: '',
@@ -66,8 +66,8 @@ export const facetOf = (kind: FacetKind, parts: Partial<Facet>): Facet => ({
   ...parts,
 })
 
-/** Where a facet's words come from, as a reason says it. */
-export const originOf = ({ kind }: Facet): string =>
+/** Where a query's words come from, as a reason says it. */
+export const originOf = ({ kind }: Query): string =>
   ({
     query: 'the request',
     guided: 'the request',
@@ -77,4 +77,4 @@ export const originOf = ({ kind }: Facet): string =>
     failing: 'the failing test or its log',
   })[kind]
 
-export const isOneLine = ({ kind }: Facet): boolean => kind === 'query' || kind === 'guided'
+export const isOneLine = ({ kind }: Query): boolean => kind === 'query' || kind === 'guided'
