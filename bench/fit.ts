@@ -2,11 +2,11 @@
 
 import { groupBy } from '../src/base/collections.js'
 import { columns } from '../src/output/terminal.js'
-import { CHANCE_TERMS } from '../src/rank/chance.js'
+import { PROBABILITY_TERMS } from '../src/rank/probability.js'
 import { FILE_SIGNALS } from '../src/rank/signals/index.js'
 import { PIECE_SIGNALS } from '../src/rank/signals/pieces.js'
 import { QUERY_KINDS } from '../src/task/query.js'
-import { chanceChoices, chanceProblem, fileProblem, pieceProblem } from './fit/problems.js'
+import { fileProblem, pieceProblem, probabilityChoices, probabilityProblem } from './fit/problems.js'
 import type { Sample } from './fit/samples.js'
 import { dot, type Fit, fitWeights } from './fit/softmax-fit.js'
 import { writeWeights } from './fit/weights-file.js'
@@ -48,28 +48,28 @@ const rows = Object.entries(outcomes).map(([label, all]) => [
 ])
 console.log(columns([['top1 / top5, fitted on', ...QUERY_KINDS], ...rows]).join('\n'))
 
-// The chances are fitted to the rankings of repositories that the ranker has not seen, or they would be too sure.
+// The probabilities are fitted to the rankings of repositories that the ranker has not seen, or they would be too sure.
 const rankerOf = ({ repository }: Sample): Fit =>
   heldOut.find(({ own }) => own[0]?.repository === repository)?.ranker ?? fit
-const chances = fitWeights(chanceProblem(samples, rankerOf))
+const probabilities = fitWeights(probabilityProblem(samples, rankerOf))
 const bets = heldOut.flatMap(({ own, others, ranker }) => {
-  const { weights } = fitWeights(chanceProblem(others, rankerOf), chances)
+  const { weights } = fitWeights(probabilityProblem(others, rankerOf), probabilities)
   return own.flatMap((sample) =>
-    chanceChoices(sample, ranker).map(({ rows: [terms = []], wanted: [isRight = 0] }) => ({
-      chance: 1 / (1 + Math.exp(-dot(weights[sample.column] ?? [], terms))),
+    probabilityChoices(sample, ranker).map(({ rows: [terms = []], wanted: [isRight = 0] }) => ({
+      probability: 1 / (1 + Math.exp(-dot(weights[sample.column] ?? [], terms))),
       isRight,
     })),
   )
 })
-const bands = [...groupBy(bets, ({ chance }) => Math.floor(5 * chance))]
+const bands = [...groupBy(bets, ({ probability }) => Math.floor(5 * probability))]
   .sort(([a], [b]) => a - b)
   .map(([band, all]) => [
     `${20 * band} to ${20 * band + 20}`,
     String(all.length),
-    percent(all.map(({ chance }) => chance)),
+    percent(all.map(({ probability }) => probability)),
     percent(all.map(({ isRight }) => isRight)),
   ])
-console.log(columns([['chance, fitted on the other repositories', 'files', 'said', 'right'], ...bands]).join('\n'))
+console.log(columns([['probability, fitted on the other repositories', 'files', 'said', 'right'], ...bands]).join('\n'))
 
 if (flags.write) {
   const path = inProject('src/rank/weights.ts')
@@ -77,9 +77,9 @@ if (flags.write) {
   writeWeights(path, 'PIECE_WEIGHTS', signals.pieces, fitWeights(pieceProblem(samples)))
   writeWeights(
     path,
-    'CHANCE_WEIGHTS',
-    CHANCE_TERMS.map(([name]) => name),
-    chances,
+    'PROBABILITY_WEIGHTS',
+    PROBABILITY_TERMS.map(([name]) => name),
+    probabilities,
   )
   console.log('Wrote src/rank/weights.ts. Build again to use it.')
 }

@@ -2,7 +2,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { digestOf } from './digest.js'
 
-const MODULE = 'src/search/counting/kernel-bytes.js'
+const MODULE = 'src/search/kernel-bytes.js'
 
 /** Of 64 KiB each: the layout in the source, and room to read past the end of the input. */
 const PAGES = 163

@@ -58,7 +58,9 @@ export class OpenWorkspace {
 
   async preview(request: PreviewRequest, options?: PreviewOptions): Promise<Preview> {
     checkRequest(request)
-    return buildPreview(request, await this.snapshot(), options)
+    // A task in words needs no parser, and any step that does starts it.
+    const parses = Boolean(request.changedSince || request.failingCommand)
+    return buildPreview(request, await this.snapshot(true, parses), options)
   }
 
   async symbol(request: SymbolRequest): Promise<SymbolReport> {
@@ -111,8 +113,11 @@ export class OpenWorkspace {
   }
 
   /** The parser starts while git lists the files, so that every later step can parse without waiting. */
-  async snapshot(eagerHistory = true): Promise<Snapshot> {
-    const [snapshot] = await Promise.all([takeSnapshot(this.root, { ...this.#options, eagerHistory }), startParser()])
+  async snapshot(eagerHistory = true, parses = true): Promise<Snapshot> {
+    const [snapshot] = await Promise.all([
+      takeSnapshot(this.root, { ...this.#options, eagerHistory }),
+      parses && startParser(),
+    ])
     return snapshot
   }
 }

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { posix } from 'node:path'
-import { expect, test } from 'vitest'
+import { describe, expect, test } from 'vitest'
 import { PROJECT } from './support/ctx.js'
 
 /**
@@ -34,7 +34,7 @@ const LAYERS: Record<string, { why: string; uses: string; types?: string }> = {
   connect: { why: "An agent's settings, and edits to them.", uses: 'output workspace', types: 'schemas' },
   preview: {
     why: 'The steps of a preview, in order. Only they wait for anything.',
-    uses: 'lookups bundle rank search task guidance output graph runners languages beads privacy workspace',
+    uses: 'lookups offers bundle rank search task guidance output graph runners languages beads privacy workspace',
     types: 'schemas evidence',
   },
   lookups: {
@@ -42,15 +42,20 @@ const LAYERS: Record<string, { why: string; uses: string; types?: string }> = {
     uses: 'task guidance output graph runners languages privacy workspace',
     types: 'schemas',
   },
+  offers: {
+    why: 'Which lines a task may need follows from plain data.',
+    uses: 'bundle rank task languages',
+    types: 'search graph',
+  },
   bundle: {
     why: 'The same ranking and budget give the same bundle.',
     uses: 'rank graph languages',
-    types: 'task beads evidence workspace',
+    types: 'beads evidence privacy',
   },
   rank: {
     why: 'Weights can be tested and refitted on plain data.',
     uses: 'search task languages',
-    types: 'graph beads workspace',
+    types: 'graph beads privacy workspace',
   },
   search: {
     why: 'It finds and opens files, and knows no weight.',
@@ -148,11 +153,40 @@ test('only src/workspace touches the disk or git, and nothing touches the networ
   expect(where(({ specifier }) => /^(node:)?(net|https?|http2|dgram|dns|tls)(\/|$)/.test(specifier))).toEqual([])
 })
 
-test('ranking and packing never wait, and are never handed what can open a file', () => {
-  const impure = SOURCES.filter(({ path }) => /^(rank|bundle)\//.test(path)).filter(({ text }) =>
-    /\b(await|async|Promise|WorkspaceGraph|Snapshot|FileSource|ContentSource|openFiles|openRound)\b/.test(text),
-  )
-  expect(impure.map(({ path }) => path)).toEqual([])
+describe('after the files are opened, each step takes and gives plain data', () => {
+  const PURE = /^(rank|offers|bundle)\//
+  /** Through these, a step could read a file, start git, parse or mask. */
+  const READERS =
+    /^(graph\/(workspace-graph|file-facts|find-words)|workspace\/(snapshot|file-content|file-source|disk-files|git\/git)|languages\/names\/(parser|read|file-names)\.|privacy\/redact|search\/name-search)/
+
+  /** What the pure steps may not import, even as a type, and what they may not reach through code that runs. */
+  function breaches(imports: Import[]) {
+    const direct = imports.filter((entry) => PURE.test(entry.from) && READERS.test(targetOf(entry) ?? ''))
+    const reached = new Set(SOURCES.map(({ path }) => path).filter((path) => PURE.test(path)))
+    const indirect: Import[] = []
+    for (const from of reached) {
+      for (const entry of imports.filter((each) => each.from === from && !each.isTypeOnly)) {
+        const target = targetOf(entry) ?? entry.specifier
+        if (READERS.test(target) || /^node:(fs|child_process)/.test(target)) indirect.push(entry)
+        else reached.add(target)
+      }
+    }
+    return [...new Set([...direct, ...indirect])].map(({ from, specifier }) => `${from} imports ${specifier}`)
+  }
+
+  test('none can reach a file, git, the parser or the masks, and none waits', () => {
+    expect(breaches(IMPORTS)).toEqual([])
+    const waiting = SOURCES.filter(({ path, text }) => PURE.test(path) && /\b(await|async)\b|Promise</.test(text))
+    expect(waiting.map(({ path }) => path)).toEqual([])
+  })
+
+  test.each([
+    ['rank/files.ts', "import type { FileFacts } from '../graph/file-facts.js'"],
+    ['offers/table.ts', "import { startParser } from '../languages/names/parser.js'"],
+    ['search/term-counts.ts', "import { maskSecrets } from '../privacy/redact.js'"],
+  ])('a breach in %s is seen', (path, line) => {
+    expect(breaches([...IMPORTS, ...importsIn(path, line)])).toHaveLength(1)
+  })
 })
 
 test('nothing sets a V8 flag, since one that is set in mid-run can crash the process', () => {

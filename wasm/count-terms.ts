@@ -1,4 +1,4 @@
-// `countPlainly` of src/search/counting/counter.ts in AssemblyScript, which scripts/build-kernel.js compiles.
+// `countPlainly` of src/search/counter.ts in AssemblyScript, which scripts/build-kernel.js compiles.
 // A plain loop loses most of its time to branches that it cannot predict. This one finds the words of 64 bytes at
 // once, and looks closer only at those that pass a filter.
 

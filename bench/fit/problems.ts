@@ -1,4 +1,4 @@
-import { CHANCE_TERMS, standingsAmong } from '../../src/rank/chance.js'
+import { PROBABILITY_TERMS, standingsAmong } from '../../src/rank/probability.js'
 import { FILE_SIGNALS } from '../../src/rank/signals/index.js'
 import { PIECE_SIGNALS } from '../../src/rank/signals/pieces.js'
 import { QUERY_KINDS } from '../../src/task/query.js'
@@ -25,13 +25,13 @@ export const pieceProblem = (samples: readonly Sample[]): Problem => ({
 })
 
 /** Whether a file is needed is a choice between two rows: its terms, and none. `fitOf` gives the weights that rank. */
-export const chanceProblem = (samples: readonly Sample[], fitOf: (sample: Sample) => Fit): Problem => ({
-  columns: byColumn(samples, (sample) => chanceChoices(sample, fitOf(sample))),
-  least: CHANCE_TERMS.map(() => -Infinity),
+export const probabilityProblem = (samples: readonly Sample[], fitOf: (sample: Sample) => Fit): Problem => ({
+  columns: byColumn(samples, (sample) => probabilityChoices(sample, fitOf(sample))),
+  least: PROBABILITY_TERMS.map(() => -Infinity),
   pull: { together: 2, zero: 0.1 },
 })
 
-export function chanceChoices({ candidates, column, knowsAllRoles }: Sample, { weights }: Fit): Choice[] {
+export function probabilityChoices({ candidates, column, knowsAllRoles }: Sample, { weights }: Fit): Choice[] {
   const standingOf = standingsAmong(candidates, ({ values }) =>
     FILE_SIGNALS.map(([signal], at) => ({ signal, points: (weights[column]?.[at] ?? 0) * (values[at] ?? 0) })),
   )
@@ -39,7 +39,7 @@ export function chanceChoices({ candidates, column, knowsAllRoles }: Sample, { w
     .filter(({ competes }) => competes || knowsAllRoles)
     .map((file) => {
       const standing = standingOf(file)
-      const terms = CHANCE_TERMS.map(([, value]) => value(standing))
+      const terms = PROBABILITY_TERMS.map(([, value]) => value(standing))
       return { rows: [terms, terms.map(() => 0)], wanted: [Number(file.isTouched), Number(!file.isTouched)] }
     })
 }

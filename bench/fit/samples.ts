@@ -1,19 +1,17 @@
 import { sum } from '../../src/base/collections.js'
 import { overlaps } from '../../src/base/lines.js'
 import { openGraph } from '../../src/graph/open-graph.js'
-import { startParser } from '../../src/languages/names/parser.js'
 import { type Role, roleOf } from '../../src/languages/roles.js'
-import { findCandidates } from '../../src/preview/candidates.js'
-import { findImpact, withImpact } from '../../src/preview/impact.js'
+import { findCandidates, openFiles } from '../../src/preview/candidates.js'
+import { pastEditsOf } from '../../src/preview/line-history.js'
 import { rankFiles } from '../../src/rank/files.js'
 import { leadsOf } from '../../src/rank/pieces.js'
+import type { QueryMatch } from '../../src/rank/query-match.js'
+import { SearchResult } from '../../src/rank/search-result.js'
 import { FILE_SIGNALS } from '../../src/rank/signals/index.js'
 import { PIECE_SIGNALS } from '../../src/rank/signals/pieces.js'
 import { PieceSheet } from '../../src/rank/signals/sheet.js'
-import { openFiles } from '../../src/search/close-look.js'
-import { readPastEdits } from '../../src/search/line-history.js'
-import type { QueryMatch } from '../../src/search/query-match.js'
-import { search } from '../../src/search/search.js'
+import { scanWorkspace } from '../../src/search/scan.js'
 import { QUERY_KINDS } from '../../src/task/query.js'
 import { readTask } from '../../src/task/task.js'
 import type { Snapshot } from '../../src/workspace/snapshot.js'
@@ -50,17 +48,15 @@ const rounded = (values: number[]): number[] => values.map((value) => Math.round
 
 /** Reads every signal for a task's candidates, and for the pieces of its right files. */
 export async function sampleOf(task: Task, snapshot: Snapshot): Promise<Sample> {
-  await startParser()
   const graph = openGraph(snapshot, Date.now())
   const read = await readTask(task.request, snapshot, graph)
-  const affected = (await findImpact(read.changes, graph))?.affected
-  const searched = await search(withImpact(read, affected, graph), snapshot, graph)
-  const match = searched.matches[0] as QueryMatch
-  const { files: all, features } = findCandidates(searched, graph, read.scope, true)
+  const found = new SearchResult(await scanWorkspace(read, snapshot, graph))
+  const match = found.matches[0] as QueryMatch
+  const { files: all, features } = findCandidates(found, read.scope, graph, true)
   const { files } = rankFiles(features, all)
-  const edited = Object.keys(task.hunks).filter((path) => searched.found.corpus.byPath.has(path))
-  openFiles(edited, searched.found, graph)
-  const edits = await readPastEdits(edited, searched, snapshot.git)
+  const edited = Object.keys(task.hunks).filter((path) => found.corpus.byPath.has(path))
+  openFiles(edited, found, graph)
+  const edits = await pastEditsOf(edited, found, snapshot.git)
   const leads = leadsOf(files, match)
   const candidates = files
     .filter(({ given }) => !given)

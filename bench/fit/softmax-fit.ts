@@ -89,11 +89,11 @@ function slopeAt(
     const allOdds = odds.reduce((a, b) => a + b, 0)
     const mean = new Float64Array(weights.length)
     rows.forEach((row, at) => {
-      const chance = (odds[at] as number) / allOdds
-      addScaled(mean, row, chance)
+      const probability = (odds[at] as number) / allOdds
+      addScaled(mean, row, probability)
       if (wanted[at]) addScaled(gradient, row, -wanted[at])
-      if (wanted[at]) loss -= wanted[at] * Math.log(chance)
-      if (curvature) addOuter(curvature, row, total * chance)
+      if (wanted[at]) loss -= wanted[at] * Math.log(probability)
+      if (curvature) addOuter(curvature, row, total * probability)
     })
     addScaled(gradient, mean, total)
     if (curvature) addOuter(curvature, mean, -total)

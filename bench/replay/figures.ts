@@ -2,7 +2,7 @@ import { readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { memoize, sum, unique } from '../../src/base/collections.js'
 import { Lines, overlaps } from '../../src/base/lines.js'
-import { headerLengthOf } from '../../src/languages/outline/header.js'
+import { headerOf } from '../../src/languages/outline/header.js'
 import { lengthOf, SCRAP_LINES } from '../../src/languages/outline/pieces.js'
 import { roleOf } from '../../src/languages/roles.js'
 import type { Answer } from './contenders.js'
@@ -23,7 +23,7 @@ export function figuresOf(task: Task, answer: Answer, root: string): Figures {
     const isFile = statSync(join(root, path), { throwIfNoEntry: false })?.isFile()
     return new Lines(isFile ? readFileSync(join(root, path)) : Buffer.alloc(0))
   })
-  const headerOf = memoize((path: string) => (roleOf(path) === 'doc' ? 0 : headerLengthOf(path, linesOf(path))))
+  const headerEnd = memoize((path: string) => (roleOf(path) === 'doc' ? 0 : headerOf(path, linesOf(path)).lastLine))
   const competing = unique(answer.files)
     .filter((path) => !task.request.changedPaths?.includes(path) && path !== task.overlay?.path)
     .filter((path) => ANSWER_ROLES[task.kind].includes(roleOf(path)))
@@ -31,7 +31,7 @@ export function figuresOf(task: Task, answer: Answer, root: string): Figures {
     competing.slice(0, first).filter((path) => task.answers.includes(path)).length
   const hunks = Object.entries(task.hunks)
     .flatMap(([path, ranges]) => ranges.map(([firstLine, lastLine]) => ({ path, firstLine, lastLine })))
-    .filter(({ path, firstLine }) => firstLine > headerOf(path))
+    .filter(({ path, firstLine }) => firstLine > headerEnd(path))
   const pointers = (answer.pointers ?? []).map((at) => ({
     ...at,
     lastLine: Math.min(at.lastLine, at.firstLine + POINTER_LINES - 1),
@@ -52,7 +52,7 @@ export function figuresOf(task: Task, answer: Answer, root: string): Figures {
     kb: sum(answer.spans, (span) => linesOf(span.path).size(span)) / 1024,
     items: answer.spans.length,
     scraps: answer.spans.filter(
-      (span) => lengthOf(span) < SCRAP_LINES || headerOf(span.path) - span.firstLine + 1 > lengthOf(span) / 2,
+      (span) => lengthOf(span) < SCRAP_LINES || headerEnd(span.path) - span.firstLine + 1 > lengthOf(span) / 2,
     ).length,
   }
 }

@@ -28,6 +28,7 @@ export const NOTICE_REASONS = [
   'failing_command_not_understood',
   'malformed_file_skipped',
   'nested_repository_skipped',
+  'large_folder_skipped',
 ] as const
 
 /** Something that went wrong or was withheld, and what to do about it. */

@@ -1,3 +1,5 @@
+import type { LineRange } from './lines.js'
+
 /** `count` new lines, after the new text's first `afterLine`, stand for `oldCount` old ones after its `oldAfterLine`. */
 export interface Replacement {
   afterLine: number
@@ -87,3 +89,25 @@ function longestRising(pairs: readonly Pair[]): Pair[] {
   for (let chain = ends.at(-1); chain; chain = chain.before) rising.push(chain.pair)
   return rising.reverse()
 }
+
+/** How one file differs from a commit. */
+export interface FileDiff {
+  hunks: Hunk[]
+  /** A moved file is compared with its old self. The path that it left has no hunks. */
+  movedFrom?: string
+  movedTo?: string
+}
+
+/** `count` lines of today's file, after its line `afterLine`, stand where the `removed` ones stood. */
+export interface Hunk {
+  afterLine: number
+  count: number
+  /** With their secrets masked. */
+  removed: string[]
+}
+
+/** Its lines in today's file. A deletion counts as the line that now follows it. */
+export const rangeOfHunk = ({ afterLine, count }: Hunk): LineRange => ({
+  firstLine: afterLine + 1,
+  lastLine: afterLine + (count || 1),
+})

@@ -82,3 +82,6 @@ export class Lines extends LineIndex {
     return true
   }
 }
+
+/** The first line of a commit's message. */
+export const subjectLine = (message: string): string => message.split('\n', 1)[0] ?? ''

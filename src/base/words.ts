@@ -138,3 +138,7 @@ export const detached = (slice: string): string => ` ${slice}`.slice(1)
 
 /** A pattern that matches just this text. */
 export const escapeRegExp = (text: string): string => text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&')
+
+/** Whether a name has several words, and so is unlikely to occur by accident. */
+export const isDistinct = (name: string): boolean =>
+  name.length > 6 && /[a-z\d][A-Z]|[a-z\d][_-][a-z]|[A-Z\d]_[A-Z]/.test(name)

@@ -1,11 +1,16 @@
-import type { LineRange } from '../base/lines.js'
+import { unique } from '../base/collections.js'
+import { describeBytes, LIMITS } from '../base/limits.js'
+import { contains, type LineRange } from '../base/lines.js'
+import { fileNameOf, isNotebook } from '../base/paths.js'
 import type { BeadStatus } from '../beads/ledger.js'
 import type { FreshnessStatus } from '../evidence/catalog.js'
-import type { NodeType } from '../graph/nodes.js'
-import type { Withholding } from '../graph/workspace-graph.js'
+import { type NodeType, nodeTypeOf } from '../graph/nodes.js'
 import type { Definition } from '../languages/definition.js'
-import type { Reason } from '../rank/reasons.js'
-import { type ChangedLines, lineBytes } from './changed-lines.js'
+import type { Withholding } from '../privacy/sensitive.js'
+import { explainFile, type Reason } from '../rank/reasons.js'
+import { type Candidate, type ChangedLines, changedLinesIn, hasLines, lineBytes, whyBarred } from './candidate.js'
+import { isSingledOut } from './offer.js'
+import { leadOf, type Run } from './packer.js'
 
 /** Something to read: lines of a file, a file by its path alone, a bead, or a piece of evidence. */
 export interface Item {
@@ -13,15 +18,19 @@ export interface Item {
   path: string
   title: string
   range?: LineRange
+  /** What its lines define. Their names take the place of the title, once those are masked. */
+  definitions?: Definition[]
   /** The definition that its lines start in the middle of. */
   partOf?: Definition | undefined
-  /** The import lines of its file. */
-  imports?: Array<{ line: number; text: string }>
+  /** The numbers of the import lines of its file. */
+  imports?: number[]
   changes?: ChangedLines | undefined
   /** The size of its lines or, without lines, of its summary and text. */
   bytes: number
+  /** The size of the imports and removed lines that are printed with its excerpt. */
+  extraBytes?: number
   /** How likely the task is to need its file. */
-  chance: number
+  probability: number
   reasons: Reason[]
   /** The reason that is most worth telling, in words. */
   explanation: string
@@ -32,9 +41,6 @@ export interface Item {
   freshness?: FreshnessStatus
   withholding?: Withholding
 }
-
-/** What is printed with its excerpt, beside its own lines. */
-export const extraBytes = ({ imports, changes }: Item): number => lineBytes(imports) + lineBytes(changes?.removed)
 
 export type ExclusionReason =
   | 'budget_exceeded'
@@ -49,4 +55,95 @@ export interface Exclusion {
   item: Item
   reason: ExclusionReason
   detail: string
+}
+
+/** A reader does best to see each file once before more of any, unless those lines are this sure to be needed. */
+const SURE_NEED = 0.9
+const FURTHER_LINES_POINTS = -3
+
+/**
+ * `first` is the file's most needed item, which scores as the file does. Scores are in log-odds, so further lines that
+ * are half as likely to be needed lose ln 2 more.
+ */
+export function itemOf(run: Run, first: Run): Item {
+  const { file, range, offers } = run
+  if (!range) return pathItem(file)
+  const lead = leadOf(run)
+  const singled = offers.find(isSingledOut)
+  const changes = file.diff && changedLinesIn(file, range)
+  const definitions = unique([singled ?? lead, ...offers].flatMap((offer) => offer.definitions))
+  // A class that is shown with its members needs no list of them.
+  const owner = definitions.find((each) => each.kind === 'container' && contains(each, range) && contains(range, each))
+  const main = owner ?? definitions.find(({ kind }) => kind === 'test' && file.role === 'test') ?? definitions[0]
+  const ratio = Math.max(0.001, Math.min(1, lead.need / leadOf(first).need || 1))
+  const further = {
+    signal: 'lines_in_file',
+    points: FURTHER_LINES_POINTS + Math.log(ratio),
+    via: () => `these lines are ${Math.ceil(100 * ratio)}% as likely to be needed as the file's best`,
+  }
+  return {
+    type:
+      file.role === 'doc'
+        ? 'doc_section'
+        : nodeTypeOf(main?.kind === 'section' && isNotebook(file.path) ? undefined : main),
+    path: file.path,
+    title: fileNameOf(file.path),
+    definitions: owner ? [owner] : definitions,
+    range,
+    partOf: definitions.findLast(
+      ({ firstLine, lastLine }) => firstLine < range.firstLine && range.firstLine <= lastLine,
+    ),
+    changes,
+    bytes: file.lines.size(range),
+    extraBytes: lineBytes(changes?.removed),
+    probability: file.probability,
+    reasons: run === first || lead.need >= SURE_NEED ? file.reasons : [...file.reasons, further],
+    explanation: [(singled ?? lead).explain(), moveOf(file)].flat().join('; '),
+  }
+}
+
+const moveOf = ({ diff }: Candidate): string | [] =>
+  diff?.movedFrom ? `it was moved from ${diff.movedFrom}` : diff?.movedTo ? `it was moved to ${diff.movedTo}` : []
+
+/** An item for a file whose lines cannot be, must not be, or have not been pointed to. */
+export function pathItem(file: Candidate): Item {
+  const { path, withholding, probability } = file
+  // The words behind a score would tell what a withheld file holds.
+  const reasons = withholding
+    ? [{ signal: 'withheld', points: file.score, via: () => 'matches the request' }]
+    : file.reasons
+  const caveat = withholding ? 'its content is withheld' : hasLines(file) || file.diff?.movedTo ? [] : whyPathOnly(file)
+  const explanation = [explainFile(reasons), caveat, moveOf(file)].flat().join('; ')
+  return {
+    type: 'file_region',
+    path,
+    title: fileNameOf(path),
+    bytes: 0,
+    probability,
+    reasons,
+    explanation,
+    withholding,
+  }
+}
+
+/** `didNotFit` says that it was worth its bytes. */
+export function fileExclusion(file: Candidate, didNotFit: boolean, item = pathItem(file)): Exclusion {
+  const barred = whyBarred(file)
+  const reason = barred ?? (didNotFit ? 'budget_exceeded' : 'low_relevance')
+  const details: Partial<Record<ExclusionReason, string>> = {
+    low_relevance: barred ? 'it matches the request too weakly' : 'it is too unlikely to be worth its bytes',
+    unsafe_to_emit: file.withholding?.sensitiveClass,
+    matched_by_path_only: whyPathOnly(file),
+  }
+  return { item, reason, detail: details[reason] ?? NO_ROOM }
+}
+
+export const NO_ROOM = 'likelier items got the room'
+
+export function whyPathOnly({ path, kind }: Pick<Candidate, 'path' | 'kind'>): string {
+  if (kind === 'too_large' && isNotebook(path))
+    return `it is over ${describeBytes(LIMITS.notebookBytes)}, or its source is over ${describeBytes(LIMITS.fileBytes)}`
+  if (kind === 'too_large') return `it is over ${describeBytes(LIMITS.fileBytes)}`
+  if (kind === 'missing') return 'it is deleted'
+  return kind === 'text' ? 'it is empty' : `it is ${kind}`
 }

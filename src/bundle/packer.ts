@@ -1,7 +1,6 @@
 import { sum } from '../base/collections.js'
 import { type LineRange, overlaps } from '../base/lines.js'
-import type { Candidate } from './candidate.js'
-import { costOf, sizeOf } from './changed-lines.js'
+import { type Candidate, costOf, sizeOf } from './candidate.js'
 import type { Offer } from './offer.js'
 
 export interface Budget {

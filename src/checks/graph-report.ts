@@ -85,7 +85,7 @@ export async function buildGraphReport(snapshot: Snapshot, options: GraphOptions
 
 /** The narrowest command that runs all the tests of a file. */
 function commandFor(path: string, graph: WorkspaceGraph, { files, settings }: Snapshot): string | undefined {
-  if (!isCode(roleOf(path)) || graph.testsIn(path).length === 0) return undefined
+  if (!isCode(roleOf(path)) || graph.facts(path).tests().length === 0) return undefined
   const context = { files, wrappers: settings.commandWrappers, sourcePaths: [] }
   return suggestCommands([{ path, tests: [] }], context).find(({ paths }) => paths.includes(path))?.command
 }

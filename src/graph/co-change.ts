@@ -1,4 +1,4 @@
-import { append, lazy } from '../base/collections.js'
+import { append, lazy, memoize } from '../base/collections.js'
 import { beadsNamedBy } from '../beads/ids.js'
 import type { Ledger } from '../beads/ledger.js'
 import type { Commit } from '../workspace/git/history.js'
@@ -46,7 +46,7 @@ export class History {
     return this.#commitsByBead().get(beadId) ?? []
   }
 
-  changedWith(path: string): Map<string, CoChange> {
+  readonly changedWith = memoize((path: string): Map<string, CoChange> => {
     const partners = new Map<string, CoChange>()
     this.agesOf(path).forEach((age, nth) => {
       const { paths } = this.commits[age] as Commit
@@ -62,5 +62,5 @@ export class History {
       }
     })
     return partners
-  }
+  })
 }

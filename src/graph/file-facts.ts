@@ -1,52 +1,138 @@
-import { lazy } from '../base/collections.js'
-import { type LineRange, Lines } from '../base/lines.js'
+import { lazy, memoize } from '../base/collections.js'
+import { LineIndex, type LineRange, Lines, oneLine } from '../base/lines.js'
 import { identifiersOf } from '../base/words.js'
-import type { Definition } from '../languages/definition.js'
+import { type Definition, type ImportStatement, isNamed } from '../languages/definition.js'
 import { type SourceFacts, sourceFacts } from '../languages/imports/resolver.js'
 import { languageOf } from '../languages/index.js'
 import { FileNames } from '../languages/names/file-names.js'
-import { headerLengthOf } from '../languages/outline/header.js'
-import { type Piece, piecesOf } from '../languages/outline/pieces.js'
-import { type Span, spansOf } from '../languages/outline/spans.js'
-import { isCode, roleOf } from '../languages/roles.js'
+import { roleOf } from '../languages/roles.js'
 import { MASK, maskSecrets } from '../privacy/redact.js'
-import { perVersion, textOf } from '../workspace/file-content.js'
+import { type Content, type ContentSource, perVersion, textOf } from '../workspace/file-content.js'
 
-/**
- * What follows from one version of one file. Each fact is worked out on first use, and from the text with its secrets
- * masked, so no word, name or line that a later step takes from here can hold one. Line numbers are the file's own.
- */
-export interface FileFacts extends SourceFacts {
-  text(): string
-  lines(): Lines
-  /** Whether a secret was masked in these lines, or anywhere in the file. */
-  isMasked(range?: LineRange): boolean
-  /** The definitions to state as fact. It parses the file, so ranking reads `sketch` and `spans` instead. */
-  parsedOutline(): Definition[]
-  spans(): Span[]
-  pieces(): Piece[]
-  identifiers(): Set<string>
-  /** Undefined for a file that is not code. */
-  names(): FileNames | undefined
+export type FactsOf = (path: string) => FileFacts
+
+/** The files and their facts, for a step that follows no edge between them. */
+export interface SourceFiles {
+  files: ContentSource
+  facts: FactsOf
 }
 
-export const factsOf = perVersion((path, content): FileFacts => {
-  const unmasked = lazy(() => textOf(content))
-  const facts: FileFacts = {
-    text: lazy(() => maskSecrets(unmasked(), path)),
-    lines: lazy(() => new Lines(content.bytes && !facts.isMasked() ? content.bytes : Buffer.from(facts.text()))),
-    isMasked: (range) => facts.text() !== unmasked() && (!range || facts.lines().slice(range).includes(MASK)),
-    ...sourceFacts(path, () => facts.text()),
-    spans: lazy(() => spansOf(facts.lines(), facts.outline())),
-    parsedOutline: () => facts.names()?.reading.outline ?? facts.outline(),
-    pieces: lazy(() =>
-      piecesOf(facts.lines(), facts.parsedOutline(), isCode(roleOf(path)) ? headerLengthOf(path, facts.lines()) : 0),
-    ),
-    identifiers: lazy(() => new Set(identifiersOf(facts.text()))),
-    names: lazy(() => {
-      const language = languageOf(path)
-      return language && new FileNames(path, facts.text(), language, facts.outline)
-    }),
+/** These may hold secrets. They serve to rank and to follow edges, and only an identifier that they define may be shown. */
+interface RawFacts extends SourceFacts {
+  text(): string
+  lines(): Lines
+  identifiers(): Set<string>
+}
+
+/** How many lines around a place are masked to see whether it may hold a secret. */
+const NEARBY = { before: 24, after: 3, bytes: 8000 }
+const MAX_CHECKED_MATCHES = 4
+
+/**
+ * What follows from one version of one file, each part worked out on first use. Masking is slow, so it is done only for
+ * the parts outside `raw`, which are all safe to show. Line numbers are the same in both.
+ */
+export class FileFacts {
+  readonly raw: RawFacts
+  readonly #ofMasked = lazy((): SourceFacts => (this.isMasked() ? sourceFacts(this.path, this.text) : this.raw))
+  readonly #isClean = memoize((text: string): boolean => maskSecrets(text) === text)
+  readonly #lineIndex = lazy(() => new LineIndex(this.raw.text()))
+
+  constructor(
+    readonly path: string,
+    content: Content,
+  ) {
+    const text = lazy(() => textOf(content))
+    const lines = lazy(() => new Lines(content.bytes ?? Buffer.alloc(0)))
+    this.raw = { ...sourceFacts(path, text), text, lines, identifiers: lazy(() => new Set(identifiersOf(text()))) }
   }
-  return facts
-})
+
+  readonly text = lazy((): string => maskSecrets(this.raw.text(), this.path))
+  readonly lines = lazy((): Lines => (this.isMasked() ? new Lines(Buffer.from(this.text())) : this.raw.lines()))
+  /** The definitions as patterns find them. */
+  readonly outline = lazy((): Definition[] => this.raw.outline().map(this.masked))
+  /** Undefined for a file that is not code. It parses the file, so the parser must have been started. */
+  readonly names = lazy((): FileNames | undefined => {
+    const language = languageOf(this.path)
+    return language && new FileNames(this.path, this.text(), language, this.outline)
+  })
+
+  /** The definitions to state as fact. */
+  parsedOutline(): Definition[] {
+    return this.names()?.reading.outline ?? this.outline()
+  }
+
+  imports(): ImportStatement[] {
+    return this.#ofMasked().imports()
+  }
+
+  tests(): Definition[] {
+    return this.raw.outline().flatMap((each) => (each.kind === 'test' ? this.masked(each) : []))
+  }
+
+  /** Whether a secret was masked in these lines, or anywhere in the file. */
+  isMasked(range?: LineRange): boolean {
+    return this.text() !== this.raw.text() && (!range || this.lines().slice(range).includes(MASK))
+  }
+
+  /** A definition of the raw text, safe to show. An identifier is never masked, but a heading or a test's title may be. */
+  readonly masked = memoize((definition: Definition): Definition => {
+    const { name, parents, firstLine, preambleLines = 0 } = definition
+    const head = { firstLine, lastLine: firstLine + preambleLines + 1 }
+    const isQuoted = (): boolean =>
+      ['"', "'", '`'].some((quote) =>
+        this.raw
+          .lines()
+          .slice(head)
+          .includes(quote + name),
+      )
+    const isTitle = definition.kind === 'section' || (!isNamed(definition) && isQuoted())
+    const mayBeMasked = isTitle || [name, ...parents].some((each) => /[^\w$.:?!=]/.test(each))
+    if (!mayBeMasked || !this.isMasked()) return definition
+    // The masked outline may be cut differently, so a title is only replaced by one that starts on the same line.
+    const twin = this.#ofMasked()
+      .outline()
+      .find((each) => each.firstLine === firstLine)
+    const isSame = twin?.name === name && twin.parents.join() === parents.join()
+    return isSame ? definition : { ...definition, name: twin?.name ?? MASK, parents: twin?.parents ?? [] }
+  })
+
+  /** A line as a search may see it. The whole file is masked only if the lines around it seem to hold a secret. */
+  searchableLine(line: number): string {
+    const lines = this.raw.lines()
+    const around = { firstLine: Math.max(1, line - NEARBY.before), lastLine: line + NEARBY.after }
+    // In data, the name that makes a value secret may stand far above it, or in the path.
+    const isPlain =
+      roleOf(this.path) !== 'other' && lines.size(around) <= NEARBY.bytes && this.#isClean(lines.text(around))
+    return (isPlain ? lines : this.lines()).text(oneLine(line))
+  }
+
+  /** The numbers of the first `most` lines that match outside any mask. */
+  linesMatching(pattern: RegExp, most = Infinity): number[] {
+    const found: number[] = []
+    for (const line of this.#rawLinesMatching(pattern))
+      if (pattern.test(this.searchableLine(line)) && found.push(line) >= most) break
+    return found
+  }
+
+  /** Whether a mask covers one of the first matches. It is also true where there is none, unless nothing is masked. */
+  mayHide(pattern: RegExp): boolean {
+    let count = 0
+    for (const line of this.#rawLinesMatching(pattern)) {
+      if (!pattern.test(this.searchableLine(line))) return true
+      if (++count === MAX_CHECKED_MATCHES) break
+    }
+    return count === 0 && this.isMasked()
+  }
+
+  *#rawLinesMatching({ source, flags }: RegExp): Generator<number> {
+    const pattern = new RegExp(source, `${flags}g`)
+    for (let match = pattern.exec(this.raw.text()); match; match = pattern.exec(this.raw.text())) {
+      const line = this.#lineIndex().at(match.index)
+      yield line
+      pattern.lastIndex = Math.max(match.index + 1, this.#lineIndex().start(line + 1))
+    }
+  }
+}
+
+export const factsOf = perVersion((path, content) => new FileFacts(path, content))

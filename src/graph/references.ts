@@ -1,10 +1,11 @@
 import { groupBy, lazy, memoize, uniqueBy } from '../base/collections.js'
 import type { LineRange } from '../base/lines.js'
 import { folderOf } from '../base/paths.js'
+import { isDistinct } from '../base/words.js'
 import { isNamed } from '../languages/definition.js'
 import type { FileNames } from '../languages/names/file-names.js'
 import type { Declaration, Name } from '../languages/names/reading.js'
-import { type Defined, isDistinct, keyOf, type Meaning } from './names/meaning.js'
+import { type Defined, keyOf, type Meaning } from './names/meaning.js'
 import { isSurelyLacking } from './supplied-names.js'
 import type { WorkspaceGraph } from './workspace-graph.js'
 
@@ -94,22 +95,6 @@ export class References {
       return isBare && builtins && isClosed() && this.#isSurelyUndeclared(file, name) ? place : []
     })
     return uniqueBy(found, ({ name, owner, module }) => `${name} ${owner?.definition.name} ${module}`)
-  }
-
-  /** Whether `path` uses a top-level definition of `target`. Only those names are looked up. */
-  reaches(path: string, target: string): boolean {
-    const facts = this.graph.facts(path)
-    const isOfTarget = (name: Name): boolean => {
-      const meaning = this.graph.binder.evaluate(facts.names(), name)
-      return meaning.is === 'declared' && meaning.all.some((declared) => declared.path === target)
-    }
-    return this.graph
-      .facts(target)
-      .outline()
-      .some(
-        ({ name, parents }) =>
-          parents.length === 0 && facts.identifiers().has(name) && facts.names()?.spelled(name).some(isOfTarget),
-      )
   }
 
   #isSurelyUndeclared(file: FileNames, name: Name): boolean {

@@ -4,8 +4,8 @@ import { familyOf } from '../languages/index.js'
 import type { FileNames } from '../languages/names/file-names.js'
 import { anyWord } from '../languages/names/grammar.js'
 import type { Declaration, Name } from '../languages/names/reading.js'
+import { findWords } from './find-words.js'
 import type { Meaning } from './names/meaning.js'
-import { scanFor } from './names/spellings.js'
 import { lacksRustMember } from './rust-members.js'
 import type { WorkspaceGraph } from './workspace-graph.js'
 
@@ -28,7 +28,7 @@ export function isSurelyLacking(
   const isRustMember = file.grammar?.hasCrates === true && types.length > 0
   if (!isProven && !isRustMember) return false
   const paths = graph.files.paths.filter((path) => familyOf(path) === familyOf(file.path))
-  const spellers = (scanFor([text], graph.files, paths).get(text) ?? []).map(({ path }) => path)
+  const spellers = (findWords([text], graph.files, paths).hits.get(text) ?? []).map(({ path }) => path)
   const isWritten = (pattern: string): boolean =>
     spellers.some((path) => new RegExp(pattern, 'm').test(graph.files.text(path) ?? ''))
   const word = escapeRegExp(text)

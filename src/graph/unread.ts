@@ -3,14 +3,11 @@ import { groupBy, sum, uniqueBy } from '../base/collections.js'
 import type { Diagnostic } from '../base/diagnostics.js'
 import { describeBytes, LIMITS } from '../base/limits.js'
 import { firstFew, plural } from '../base/phrases.js'
+import { isDistinct } from '../base/words.js'
 import { familyOf, languageOf } from '../languages/index.js'
 import { occurrences } from '../languages/names/file-names.js'
 import { isCode, roleOf } from '../languages/roles.js'
-import type { Content } from '../workspace/file-content.js'
-import { contentKindOf, isWithheld, secretClassOf } from './content-kind.js'
-import { isDistinct } from './names/meaning.js'
-import { type Spelling, scanFor } from './names/spellings.js'
-import type { WorkspaceGraph } from './workspace-graph.js'
+import type { ContentSource } from '../workspace/file-content.js'
 
 /** Why code is not read as code, in the words of a note. */
 export const CAUSES = {
@@ -31,7 +28,7 @@ export const CAUSES = {
 export interface Unread {
   path: string
   cause: keyof typeof CAUSES
-  /** The wanted names that it spells. Undefined where it could not be searched at all. */
+  /** The wanted names that it contains. Undefined where it could not be searched at all. */
   words?: string[]
 }
 
@@ -40,50 +37,9 @@ const NAMED_WORDS = 3
 
 export const isCodePath = (path: string): boolean => isCode(roleOf(path))
 
-/** The files that spell each word and can be read, and the code that cannot. A withheld file is never searched. */
-export function searchFor(
-  words: readonly string[],
-  graph: WorkspaceGraph,
-  paths = graph.files.paths,
-): { spellings: Map<string, Spelling[]>; unread: Unread[] } {
-  const unread = new Map<string, Unread>()
-  const skipped = new Map<string, Unread['cause'] | undefined>()
-  const peek = (path: string): Content => {
-    const content = graph.files.peek(path)
-    const cause = isWithheld(path, content, graph.files) ? 'withheld' : contentKindOf(path, content)
-    if (cause === 'text') return content
-    if (cause === 'withheld' && mayConfigure(path, content, words)) unread.set(path, { path, cause })
-    if (!isCause(cause) || !isCodePath(path)) return { problem: 'missing' }
-    const bytes = cause === 'withheld' ? undefined : (content.bytes ?? graph.files.raw(path))
-    if (bytes) skipped.set(path, cause)
-    else unread.set(path, { path, cause })
-    return bytes ? { bytes } : { problem: 'missing' }
-  }
-  const spellings = scanFor(words, { paths, peek })
-  if (!words.some(Boolean)) for (const path of paths) peek(path)
-  for (const [word, all] of spellings) {
-    for (const { path } of all.toSorted((a, b) => Number(b.looksDeclared) - Number(a.looksDeclared))) {
-      const cause = skipped.get(path)
-      if (cause && !unread.get(path)?.words?.push(word)) unread.set(path, { path, cause, words: [word] })
-    }
-    spellings.set(
-      word,
-      all.filter(({ path }) => !skipped.has(path)),
-    )
-  }
-  return { spellings, unread: [...unread.values()] }
-}
-
-/** Whether a withheld file is configuration that may set one of the words. Keys and recordings set nothing. */
-function mayConfigure(path: string, content: Content, words: readonly string[]): boolean {
-  const kind = secretClassOf(path, content)
-  if (kind === 'env_file') return words.some((word) => /^[A-Z][A-Z\d_]+$/.test(word))
-  return kind ? kind === 'kubernetes_secret' : roleOf(path) === 'other' && content.bytes !== undefined
-}
-
 export const isCause = (kind: string): kind is Unread['cause'] => kind in CAUSES
 
-/** Those that could use what `homes` define. Another language counts only by a name that is not spelled by chance. */
+/** Those that could use what `homes` define. Another language counts only by a name that cannot occur by accident. */
 export function ableToUse(unread: readonly Unread[], homes: readonly string[]): Unread[] {
   const families = new Set(homes.map(familyOf))
   return unread.filter(
@@ -92,10 +48,10 @@ export function ableToUse(unread: readonly Unread[], homes: readonly string[]): 
 }
 
 /** Those of the files whose definitions would not all be seen. */
-export function notOutlined(paths: readonly string[], graph: WorkspaceGraph): Unread[] {
+export function notOutlined(paths: readonly string[], files: ContentSource): Unread[] {
   return paths.filter(isCodePath).flatMap((path): Unread | [] => {
     if (!languageOf(path)) return { path, cause: 'no_language' }
-    const hasBareCr = /\r(?!\n)/.test(graph.files.peek(path).bytes?.toString('latin1') ?? '')
+    const hasBareCr = /\r(?!\n)/.test(files.peek(path).bytes?.toString('latin1') ?? '')
     return hasBareCr ? { path, cause: 'mixed_line_ends' } : []
   })
 }
@@ -117,38 +73,38 @@ export const withCauses = (files: readonly Unread[]): string =>
     NAMED_FILES,
   )
 
-/** At most three notes: for the code that spells a name, the code that could not be searched, and what is withheld. */
-export function unreadNotes(unread: readonly Unread[], graph: WorkspaceGraph): Diagnostic[] {
+/** At most three notes: for the code that contains a name, the code that could not be searched, and what is withheld. */
+export function unreadNotes(unread: readonly Unread[], files: ContentSource): Diagnostic[] {
   const byKind = groupBy(
     uniqueBy(unread, ({ path }) => path),
-    ({ cause, words }) => (words ? 'spelling' : cause === 'withheld' ? cause : 'blind'),
+    ({ cause, words }) => (words ? 'containing' : cause === 'withheld' ? cause : 'blind'),
   )
   return [...byKind]
-    .sort(([a], [b]) => Number(b === 'spelling') - Number(a === 'spelling'))
-    .map(([kind, files]) => {
-      const noun = files.every(({ path }) => isCodePath(path)) ? 'source file' : 'file'
-      const were = `${plural(files.length, noun)} ${files.length === 1 ? 'was' : 'were'}`
-      if (kind === 'spelling') return spellingNote(files, graph)
+    .sort(([a], [b]) => Number(b === 'containing') - Number(a === 'containing'))
+    .map(([kind, alike]) => {
+      const noun = alike.every(({ path }) => isCodePath(path)) ? 'source file' : 'file'
+      const were = `${plural(alike.length, noun)} ${alike.length === 1 ? 'was' : 'were'}`
+      if (kind === 'containing') return containingNote(alike, files)
       if (kind === 'withheld')
         return incomplete(`${were} withheld, and so not searched.`, 'Ask someone who may read them to check there.')
       const action = 'Check their permissions, or search them by hand.'
-      return incomplete(`${were} not searched: ${withCauses(files)}.`, action, files[0]?.path)
+      return incomplete(`${were} not searched: ${withCauses(alike)}.`, action, alike[0]?.path)
     })
 }
 
-function spellingNote(files: readonly Unread[], graph: WorkspaceGraph): Diagnostic {
-  const places = files.map(({ path, cause, words = [] }, at) => {
-    const bytes = at < NAMED_FILES ? (graph.files.peek(path).bytes ?? graph.files.raw(path)) : undefined
+function containingNote(alike: readonly Unread[], files: ContentSource): Diagnostic {
+  const places = alike.map(({ path, cause, words = [] }, at) => {
+    const bytes = at < NAMED_FILES ? (files.peek(path).bytes ?? files.raw(path)) : undefined
     const text = bytes?.toString('latin1') ?? ''
     const count = sum(words.slice(0, NAMED_WORDS), (word) => sum(occurrences(text, asBytes(word)), () => 1))
     return `${path} (${CAUSES[cause]}, ${plural(count, 'time')}${words.length > NAMED_WORDS ? ' or more' : ''})`
   })
-  const names = firstFew([...new Set(files.flatMap(({ words = [] }) => words))], NAMED_WORDS)
-  const subject = sourceFiles(files.length, `that spells ${names} was`, `that spell ${names} were`)
+  const names = firstFew([...new Set(alike.flatMap(({ words = [] }) => words))], NAMED_WORDS)
+  const subject = sourceFiles(alike.length, `that contains ${names} was`, `that contain ${names} were`)
   return incomplete(
     `${subject} not examined: ${firstFew(places, NAMED_FILES)}.`,
     'Search them by hand before you take this answer as complete.',
-    files[0]?.path,
+    alike[0]?.path,
   )
 }
 

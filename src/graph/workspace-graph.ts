@@ -2,11 +2,11 @@ import { memoize, memoizeUntilForgotten } from '../base/collections.js'
 import { fileNameOf, folderOf } from '../base/paths.js'
 import type { Ledger } from '../beads/ledger.js'
 import type { EvidenceCatalog } from '../evidence/catalog.js'
-import type { Definition } from '../languages/definition.js'
 import { ImportResolver } from '../languages/imports/resolver.js'
 import { languageOf } from '../languages/index.js'
 import { isProviderModule } from '../languages/providers.js'
 import { subjectOf } from '../languages/roles.js'
+import type { Withholding } from '../privacy/sensitive.js'
 import type { ContentSource } from '../workspace/file-content.js'
 import { globMatcher } from '../workspace/settings/globs.js'
 import type { Settings } from '../workspace/settings/settings.js'
@@ -16,11 +16,6 @@ import { Mentions } from './mentions.js'
 import { Binder } from './names/binder.js'
 import { Namesakes } from './namesakes.js'
 import { References } from './references.js'
-
-export interface Withholding {
-  status: 'sensitive_omitted' | 'unsafe_to_emit'
-  sensitiveClass: string
-}
 
 const mentionsOf = (paths: readonly string[]): Mentions => new Mentions(paths)
 const namesakesOf = (paths: readonly string[]): Namesakes => new Namesakes(paths)
@@ -44,7 +39,7 @@ export class WorkspaceGraph {
   ) {
     this.#isProvider = globMatcher(settings.providerGlobs)
     this.mentions = files.fromPaths(mentionsOf)
-    this.imports = new ImportResolver(files, this.facts)
+    this.imports = new ImportResolver(files, (path) => this.facts(path).raw)
     this.namesakes = files.fromPaths(namesakesOf)
     this.binder = new Binder({
       files,
@@ -76,12 +71,12 @@ export class WorkspaceGraph {
   })
 
   readonly isProviderSurface = memoize(
-    (path: string): boolean => this.#isProvider(path) || isProviderModule(path, this.facts(path).text),
+    (path: string): boolean => this.#isProvider(path) || isProviderModule(path, this.facts(path).raw.text),
   )
 
   /** The workspace files that `path` imports, each with the names that it takes. */
   readonly importedBy = memoizeUntilForgotten((path: string): Map<string, string[]> => {
-    const targets = this.facts(path).text() === '' ? new Map() : this.imports.importedFiles(path)
+    const targets = this.facts(path).raw.text() === '' ? new Map() : this.imports.importedFiles(path)
     this.importEdges += targets.size
     return targets
   })
@@ -89,7 +84,7 @@ export class WorkspaceGraph {
   /** Whether `path` imports `target` by name. It is much cheaper than `importedBy`, but misses a re-export. */
   importsByName(path: string, target: string): boolean {
     const name = languageOf(target)?.folderIsPackage ? fileNameOf(folderOf(target)) : subjectOf(target)
-    return this.facts(path).text().includes(name) && this.imports.importsBy(path, name, target)
+    return this.facts(path).raw.text().includes(name) && this.imports.importsBy(path, name, target)
   }
 
   /** Lets go of a file and what was worked out from it. If it is needed later, it is read again. */
@@ -98,11 +93,5 @@ export class WorkspaceGraph {
     if (file) this.binder.forget(file)
     this.importedBy.forget(path)
     this.files.release(path)
-  }
-
-  testsIn(path: string): Definition[] {
-    return this.facts(path)
-      .outline()
-      .filter(({ kind }) => kind === 'test')
   }
 }

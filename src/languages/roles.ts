@@ -34,6 +34,12 @@ export function isPeripheral(path: string, role: Role): boolean {
   return SIDE_FOLDER.test(path) || FIXTURE_FOLDER.test(path) || (role === 'other' && TEST_FOLDER.test(path))
 }
 
+const COPIED_FOLDER =
+  /^(?:.*?\/)??(?:vendor(?:ed)?|third[-_]?party|externals?|deps|node_modules|artifacts|fixtures?|__fixtures__|testdata|test[-_]data|__snapshots__|snapshots|golden)(?=\/)/
+
+/** The outermost folder of vendored code or of fixtures that a file lies in, if there is one. */
+export const copiedFolderOf = (path: string): string | undefined => COPIED_FOLDER.exec(path)?.[0]
+
 /** Source of the product itself. */
 export const isOwnSource = (path: string): boolean => roleOf(path) === 'source' && !isPeripheral(path, 'source')
 

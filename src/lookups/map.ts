@@ -165,7 +165,7 @@ async function gapsOf(
   return [
     ...emptyWorkspace(snapshot),
     ...brokenManifests(manifests, snapshot),
-    ...unreadNotes(unread, graph),
+    ...unreadNotes(unread, graph.files),
     ...(await absentCode(snapshot, base)),
     ...(await absentSubmodules(snapshot, base)),
     ...(isListed(settings, graph.ledger.path) ? [] : graph.ledger.diagnostics),

@@ -23,7 +23,7 @@ export function outlineOfFile(
   const facts = factsOf(path, content)
   const lines = facts.text().split('\n')
   const all = facts.parsedOutline()
-  const diagnostics = notOutlined([path], graph).map(({ cause }) =>
+  const diagnostics = notOutlined([path], graph.files).map(({ cause }) =>
     incomplete(`The outline of ${path} may lack definitions (${CAUSES[cause]}).`, 'Read the file.', path),
   )
   const rest = all[MAX_ENTRIES]

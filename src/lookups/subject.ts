@@ -3,10 +3,10 @@ import { unique } from '../base/collections.js'
 import { CtxError } from '../base/errors.js'
 import { firstFew } from '../base/phrases.js'
 import { contentKindOf } from '../graph/content-kind.js'
+import { findWords, type WordHit } from '../graph/find-words.js'
 import { definitionsAt, definitionsOf, symbolsOf } from '../graph/names/definitions.js'
 import { type Defined, qualifiedName } from '../graph/names/meaning.js'
-import type { Spelling } from '../graph/names/spellings.js'
-import { isCause, searchFor, type Unread } from '../graph/unread.js'
+import { isCause, type Unread } from '../graph/unread.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { filesEndingIn } from '../languages/imports/files.js'
 import { languageOf } from '../languages/index.js'
@@ -19,7 +19,7 @@ export const MAX_DEFINITIONS = 20
 
 export interface Found {
   word: string
-  spellings: Spelling[]
+  spellings: WordHit[]
   symbols: Defined[][]
   /** The definitions of the name, where none has the owner or the file that was asked for. */
   namesakes: string[]
@@ -39,7 +39,7 @@ export function findSymbols(asked: string, { root, files }: Snapshot, graph: Wor
     .filter(Boolean)
   const name = atLine ? atLine[0]?.definition.name : owners.pop()
   const word = wordOf(name ?? '')
-  const { spellings: byWord, unread } = searchFor([word], graph, /[\p{L}_$]/u.test(word) ? files.paths : [])
+  const { hits: byWord, unread } = findWords([word], graph.files, /[\p{L}_$]/u.test(word) ? files.paths : [])
   const spellings = byWord.get(word) ?? []
   // What stands at a line of a file that is not read is not known, even by its name.
   const kind =

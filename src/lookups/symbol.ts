@@ -2,11 +2,14 @@ import { addTo, fairShares, groupBy, unique } from '../base/collections.js'
 import type { Diagnostic } from '../base/diagnostics.js'
 import { contains, holdsLine, whileFitting } from '../base/lines.js'
 import { firstFew, plural } from '../base/phrases.js'
+import { History } from '../graph/co-change.js'
 import { closestNames } from '../graph/names/definitions.js'
 import { type Defined, symbolKey } from '../graph/names/meaning.js'
 import { findSetting } from '../graph/names/settings.js'
 import { inReadingOrder, type Use, UseFinder } from '../graph/names/uses.js'
 import { openGraph } from '../graph/open-graph.js'
+import { testsOf } from '../graph/test-choice.js'
+import { TestLinks } from '../graph/test-links.js'
 import { ableToUse, incomplete, isCodePath, notOutlined, type Unread, unreadNotes } from '../graph/unread.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { familyOf } from '../languages/index.js'
@@ -21,7 +24,6 @@ import { outlineOfFile } from './outline.js'
 import { publishLookUp, Quoter } from './quoting.js'
 import type { SymbolsRequest } from './request.js'
 import { type Found, fileAskedFor, findSymbols, MAX_DEFINITIONS } from './subject.js'
-import { testsOf } from './symbol-tests.js'
 
 const DEFAULT_BUDGET = { maxItems: 200, maxBytes: 12_000 }
 const MAX_UNREAD_FILES = 5
@@ -158,9 +160,10 @@ async function describe(
     unread_files: symbols.length > 0 ? [] : unreadFiles(finding.unread),
     suggested_validation_commands:
       only && !forms
-        ? suggestCommands(testsOf(only, uses, graph), { ...context, sourcePaths: only.map(({ path }) => path) }).map(
-            ({ command }) => command,
-          )
+        ? suggestCommands(testsOf(only, uses, new TestLinks(graph, new History([], graph.ledger), []), graph.facts), {
+            ...context,
+            sourcePaths: only.map(({ path }) => path),
+          }).map(({ command }) => command)
         : [],
   }
 }
@@ -174,7 +177,7 @@ async function gapsOf(
 ): Promise<Diagnostic[]> {
   // Code in any language may use a setting.
   const homes = forms ? [] : symbols.flat().map(({ path }) => path)
-  const unoutlined = notOutlined(symbols.length > 0 ? [] : spellings.map(({ path }) => path), graph)
+  const unoutlined = notOutlined(symbols.length > 0 ? [] : spellings.map(({ path }) => path), graph.files)
   const definitions = symbols.flat().length
   const mayUse = (path: string): boolean =>
     isCodePath(path) && (homes.length === 0 || homes.some((home) => familyOf(home) === familyOf(path)))
@@ -210,7 +213,10 @@ async function gapsOf(
   ].filter((note) => note !== false)
   return [
     ...emptyWorkspace(snapshot),
-    ...unreadNotes([...ableToUse(unread, homes), ...unoutlined.map((each) => ({ ...each, words: [word] }))], graph),
+    ...unreadNotes(
+      [...ableToUse(unread, homes), ...unoutlined.map((each) => ({ ...each, words: [word] }))],
+      graph.files,
+    ),
     ...limits,
     ...(await absentCode(snapshot, '', mayUse)),
     ...(symbols.length > 0 ? [] : await absentSubmodules(snapshot, '')),

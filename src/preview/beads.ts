@@ -1,14 +1,15 @@
 import type { Diagnostic } from '../base/diagnostics.js'
+import { subjectLine } from '../base/lines.js'
 import { beadIdsIn } from '../beads/ids.js'
 import type { Bead, Ledger } from '../beads/ledger.js'
 import { withoutBookkeeping } from '../beads/work-commits.js'
 import type { Note } from '../bundle/bundle.js'
 import type { Exclusion, Item } from '../bundle/item.js'
-import type { WorkspaceGraph } from '../graph/workspace-graph.js'
+import type { SourceFiles } from '../graph/file-facts.js'
 import { isCode } from '../languages/roles.js'
 import { maskSecrets } from '../privacy/redact.js'
 import type { BeadLead } from '../rank/beads.js'
-import { type SearchResult, subjectLine } from '../search/result.js'
+import type { SearchResult } from '../rank/search-result.js'
 import type { Snapshot } from '../workspace/snapshot.js'
 
 const MAX_SUMMARY_CHARACTERS = 300
@@ -65,7 +66,7 @@ function beadItem(
     title: title || bead.id,
     bytes: Buffer.byteLength(summary + (text ?? '')),
     // No past change says how often a related bead had to be read, so this is only its strength, halved.
-    chance: isRequested ? 1 : strength / 2,
+    probability: isRequested ? 1 : strength / 2,
     reasons: [{ signal, points: strength * bestScore, via: () => via }],
     explanation: `${via}; ${why}`,
     summary,
@@ -98,22 +99,22 @@ export async function mayBeDone(
   bead: Bead | undefined,
   found: SearchResult,
   snapshot: Snapshot,
-  graph: WorkspaceGraph,
+  source: SourceFiles,
 ): Promise<Diagnostic[]> {
   if (!bead || bead.status === 'closed' || bead.status === 'tombstone') return []
-  const commits = await withoutBookkeeping(found.history.commitsFor(bead.id), snapshot, graph.ledger)
+  const commits = await withoutBookkeeping(found.history.commitsFor(bead.id), snapshot, found.scan.ledger)
   const citing = [
     ...commits
       .slice(0, MAX_CITING_COMMITS)
       .map(({ id, message }) => `commit ${id.slice(0, 7)} "${maskSecrets(subjectLine(message)).slice(0, 50)}"`),
     ...(commits.length > MAX_CITING_COMMITS ? [`${commits.length - MAX_CITING_COMMITS} more commits`] : []),
-    ...commentsCiting(bead.id, found, graph),
+    ...commentsCiting(bead.id, found, source),
   ]
   if (citing.length === 0) return []
   return [
     {
       reason: 'bead_may_be_done',
-      source_path: graph.ledger.path,
+      source_path: found.scan.ledger.path,
       line: bead.line,
       message: `${bead.id} is not closed, but is already cited by ${citing.join(', ')}.`,
       action: 'Read those first: the work may be done, or partly done.',
@@ -122,16 +123,14 @@ export async function mayBeDone(
 }
 
 /** The first few comments in code that cite a bead, each as `path:line`. */
-function commentsCiting(id: string, { corpus }: SearchResult, graph: WorkspaceGraph): string[] {
+function commentsCiting(id: string, { corpus, scan }: SearchResult, { files, facts }: SourceFiles): string[] {
   const cites = (line: string): boolean =>
-    line.includes(id) &&
-    COMMENT_MARK.test(line.slice(0, line.indexOf(id))) &&
-    beadIdsIn(line, graph.ledger).includes(id)
+    line.includes(id) && COMMENT_MARK.test(line.slice(0, line.indexOf(id))) && beadIdsIn(line, scan.ledger).includes(id)
   const places: string[] = []
   for (const { path, role } of corpus.files) {
     if (places.length === MAX_CITING_COMMENTS) break
-    if (!isCode(role) || !graph.files.peek(path).bytes?.includes(id)) continue
-    const at = graph.facts(path).text().split('\n').findIndex(cites)
+    if (!isCode(role) || !files.peek(path).bytes?.includes(id)) continue
+    const at = facts(path).raw.text().split('\n').findIndex(cites)
     if (at >= 0) places.push(`${path}:${at + 1}`)
   }
   return places

@@ -1,31 +1,17 @@
 import type { Diagnostic } from '../base/diagnostics.js'
-import type { Bundle, Material } from '../bundle/bundle.js'
+import type { Bundle } from '../bundle/bundle.js'
 import { type Candidate, LEAST_PATH_RELEVANCE, whyBarred } from '../bundle/candidate.js'
-import { whyPathOnly } from '../bundle/file-items.js'
+import { whyPathOnly } from '../bundle/item.js'
 import { DOUBT } from '../bundle/worth.js'
 import { isConfident } from '../rank/confidence.js'
-import type { QueryMatch } from '../search/query-match.js'
-
-export interface Coverage {
-  matches: readonly QueryMatch[]
-  offering: Pick<Material, 'task' | 'files' | 'rivals' | 'offers'>
-  bundle: Bundle
-  hasCommand: boolean
-  /** The test that checks the work lies outside `--within`, or was skipped. */
-  hasTestElsewhere: boolean
-}
+import type { Offering } from './offering.js'
 
 const BE_MORE_EXACT = 'Ask again with --grep for the names that you guess, or name a file or an error message.'
 
 /** What a reader must know about the bundle as a whole. */
-export function coverageDiagnostics({
-  matches,
-  offering,
-  bundle,
-  hasCommand,
-  hasTestElsewhere,
-}: Coverage): Diagnostic[] {
-  const { files, rivals } = offering
+export function coverageDiagnostics(offering: Offering, bundle: Bundle, hasCommand: boolean): Diagnostic[] {
+  const { files, targets, tests } = offering
+  const { found, scope } = offering.shortlist
   const { items, related, exclusions } = bundle
   const diagnostics = unreadableFiles(files)
   const eligible = files.filter((file) => !whyBarred(file))
@@ -40,13 +26,12 @@ export function coverageDiagnostics({
     })
   }
   const hasOnlyNotes = eligible.length === 0 && items.length > 0
-  const chance = rivals[0]?.chance ?? 1
   const isUnsure =
-    chance < DOUBT.chance &&
-    offering.task === 'short' &&
+    (targets[0]?.probability ?? 1) < DOUBT.probability &&
+    offering.reader === 'short' &&
     !files.some(({ given }) => given) &&
-    !offering.offers.some(({ isClaim, need }) => isClaim && need > 0.4)
-  if (!hasOnlyNotes && (isUnsure || !isConfident(matches, eligible))) {
+    !offering.offers.some(({ origin, need }) => origin !== 'ranking' && need > 0.4)
+  if (!hasOnlyNotes && (isUnsure || !isConfident(found.matches, eligible))) {
     const message = isUnsure
       ? 'No file stands out, so these are guesses.'
       : 'The request matches the workspace too weakly to trust the order.'
@@ -55,7 +40,7 @@ export function coverageDiagnostics({
   const fileOf = (path: string): Candidate | undefined => files.find((file) => file.path === path)
   const code = items.find(({ path, range }) => range && fileOf(path)?.role === 'source')?.path
   const hasTest =
-    hasTestElsewhere ||
+    tests.targets.some(({ path }) => !scope.offers(path) || scope.skippedLines.has(path)) ||
     [...items, ...related].some(({ path, type }) => type === 'test_case' || fileOf(path)?.role === 'test')
   if (code !== undefined && !(hasTest && hasCommand)) {
     const lacking = [hasTest ? [] : 'no test', hasCommand ? [] : 'no validation command'].flat().join(' and ')

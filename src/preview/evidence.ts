@@ -1,29 +1,21 @@
-import { unique, uniqueBy } from '../base/collections.js'
 import type { Diagnostic } from '../base/diagnostics.js'
 import { fileNameOf, stemOf } from '../base/paths.js'
-import { isStopWord, wordStem, wordsOf } from '../base/words.js'
+import { stemsOf } from '../base/words.js'
 import type { Note } from '../bundle/bundle.js'
 import type { Exclusion, Item } from '../bundle/item.js'
 import type { Evidence } from '../evidence/catalog.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
-import { explainFile } from '../rank/explain.js'
+import type { Withholding } from '../privacy/sensitive.js'
 import type { Ranking } from '../rank/files.js'
-import { type Reason, scoreOf } from '../rank/reasons.js'
-import type { QueryMatch } from '../search/query-match.js'
+import type { QueryMatch } from '../rank/query-match.js'
+import { explainFile, type Reason, scoreOf } from '../rank/reasons.js'
 import type { Scope } from '../task/scope.js'
 
 /** Evidence that bears on the request, before its freshness is known. */
-export interface EvidenceLead {
+interface EvidenceLead {
   path: string
   reasons: Reason[]
   explanation: string
-}
-
-export interface SortedEvidence {
-  current: Note[]
-  suppressed: Exclusion[]
-  unsafe: Exclusion[]
-  diagnostics: Diagnostic[]
 }
 
 /** Evidence is relevant by its words only when it matches nearly as well as the best file does. */
@@ -33,53 +25,82 @@ const LEAST_RELEVANCE_BY_NAME = 0.2
 const MAX_MATCHED = 3
 const MAX_CITED = 100
 /** No past change says how often evidence had to be read, so it gets even odds. */
-const EVIDENCE_CHANCE = 0.5
+const EVIDENCE_PROBABILITY = 0.5
 
-/** The evidence that the request names, gives as changed, or matches. */
-export function matchedEvidence(
-  matches: readonly QueryMatch[],
-  ranking: Ranking,
-  graph: WorkspaceGraph,
-  bestScore: number,
-): EvidenceLead[] {
-  const named = matches.flatMap(({ query }) => (query.bodyIsCode ? [] : graph.evidence.citedIn(query.body)))
-  const matched = ranking.files.filter(
-    ({ path, role, relevance }) =>
-      role === 'evidence' &&
-      relevance >= (isNamedForRequest(path, matches) ? LEAST_RELEVANCE_BY_NAME : LEAST_RELEVANCE),
-  )
-  return [
-    ...named.map(({ path }) => leadOf(path, 'evidence_named', 0.95 * bestScore, 'is named in the request')),
-    ...matched
-      .filter(({ given }, at) => given || at < MAX_MATCHED)
-      .map((file) => ({ path: file.path, reasons: file.reasons, explanation: explainFile(file.reasons) })),
-  ]
+/** Sorts the evidence that bears on a request. Only what is current may be selected, and the rest is kept with the reason. */
+export class EvidenceSorter {
+  readonly suppressed: Exclusion[] = []
+  readonly unsafe: Exclusion[] = []
+  readonly diagnostics: Diagnostic[] = []
+  readonly #seen = new Set<string>()
+  #currentCount = 0
+
+  constructor(
+    private readonly graph: WorkspaceGraph,
+    private readonly scope: Scope,
+    private readonly bestScore: number,
+  ) {}
+
+  /** The evidence that the request names, gives as changed, or matches. */
+  matching(matches: readonly QueryMatch[], ranking: Ranking): Promise<Note[]> {
+    const named = matches.flatMap(({ query }) => (query.bodyIsCode ? [] : this.graph.evidence.citedIn(query.body)))
+    const matched = ranking.files.filter(
+      ({ path, role, relevance }) =>
+        role === 'evidence' &&
+        relevance >= (isNamedForRequest(path, matches) ? LEAST_RELEVANCE_BY_NAME : LEAST_RELEVANCE),
+    )
+    return this.#sort([
+      ...named.map(({ path }) => leadOf(path, 'evidence_named', 0.95 * this.bestScore, 'is named in the request')),
+      ...matched
+        .filter(({ given }, at) => given || at < MAX_MATCHED)
+        .map(({ path, reasons }) => ({ path, reasons, explanation: explainFile(reasons) })),
+    ])
+  }
+
+  /** The evidence that selected docs and beads cite. */
+  citedBy(items: readonly Item[]): Promise<Note[]> {
+    const { evidence, facts, ledger } = this.graph
+    const leads = items.flatMap(({ bead, type, path, range }) => {
+      const inDoc = type === 'doc_section' && range ? evidence.citedIn(facts(path).lines().text(range), path) : []
+      const cited = bead ? evidence.citedIn(ledger.get(bead.id)?.text ?? '') : inDoc
+      return cited.map((each) =>
+        leadOf(each.path, 'evidence_cited', 0.6 * this.bestScore, `is cited by ${bead?.id ?? path}`),
+      )
+    })
+    return this.#sort(leads)
+  }
+
+  async #sort(found: readonly EvidenceLead[]): Promise<Note[]> {
+    const { graph, scope } = this
+    const leads = found
+      .filter(({ path }) => scope.offers(path) && !this.#seen.has(path) && this.#seen.add(path))
+      .filter(({ reasons }, at) => at < MAX_CITED || reasons[0]?.signal === 'changed_file')
+    const assessed = await graph.evidence.assess(leads.map(({ path }) => path))
+    return assessed.flatMap((evidence, at): Note | [] => {
+      const withholding = graph.files.has(evidence.path) ? graph.withholding(evidence.path) : undefined
+      const item = evidenceItem(leads[at] as EvidenceLead, evidence, withholding)
+      const reason = 'stale_or_unsafe_evidence_suppressed'
+      if (withholding?.status === 'unsafe_to_emit') {
+        const message = `${item.path} is withheld as ${withholding.sensitiveClass}.`
+        const action = 'Keep recordings out of evidence files, and cite a summary instead.'
+        this.unsafe.push({ item, reason: 'unsafe_to_emit', detail: withholding.sensitiveClass })
+        this.diagnostics.push({ reason, source_path: item.path, message, action })
+      } else if (evidence.status === 'current') {
+        return { item, standing: this.#currentCount++ < MAX_MATCHED ? 'companion' : 'aside' }
+      } else {
+        this.suppressed.push({ item, reason, detail: withholding ? evidence.status : evidence.why })
+        this.diagnostics.push(...diagnose(evidence, item))
+      }
+      return []
+    })
+  }
 }
 
 /** The request's title holds two words of the file's name, or its only one. */
 function isNamedForRequest(path: string, matches: readonly QueryMatch[]): boolean {
-  const stemsOf = (text: string): string[] =>
-    unique(
-      wordsOf(text)
-        .filter((word) => !isStopWord(word) && !/^\d/.test(word))
-        .map(wordStem),
-    )
-  const asked = matches.flatMap(({ query }) => stemsOf(query.title))
-  const name = stemsOf(stemOf(path))
+  const asked = matches.flatMap(({ query }) => [...stemsOf(query.title)])
+  const name = [...stemsOf(stemOf(path))].filter((stem) => !/^\d/.test(stem))
   return name.filter((stem) => asked.includes(stem)).length >= (name.length === 1 ? 1 : 2)
-}
-
-/** The evidence that selected docs and beads cite. */
-export function citedEvidence(items: readonly Item[], graph: WorkspaceGraph, bestScore: number): EvidenceLead[] {
-  const citing = items.flatMap(({ bead, type, path, range }): Array<{ by: string; text: string; path?: string }> => {
-    if (bead) return [{ by: bead.id, text: graph.ledger.get(bead.id)?.text ?? '' }]
-    return type === 'doc_section' && range ? [{ by: path, text: graph.facts(path).lines().text(range), path }] : []
-  })
-  return citing.flatMap(({ by, text, path }) =>
-    graph.evidence
-      .citedIn(text, path)
-      .map((cited) => leadOf(cited.path, 'evidence_cited', 0.6 * bestScore, `is cited by ${by}`)),
-  )
 }
 
 const leadOf = (path: string, signal: string, points: number, via: string): EvidenceLead => ({
@@ -88,43 +109,7 @@ const leadOf = (path: string, signal: string, points: number, via: string): Evid
   explanation: via,
 })
 
-/** Only current evidence may be selected. The rest is withheld, with the reason. */
-export async function sortEvidence(
-  found: readonly EvidenceLead[],
-  scope: Scope,
-  graph: WorkspaceGraph,
-): Promise<SortedEvidence> {
-  const leads = uniqueBy(found, ({ path }) => path)
-    .filter(({ path }) => scope.offers(path))
-    .filter(({ reasons }, at) => at < MAX_CITED || reasons[0]?.signal === 'changed_file')
-  const assessed = await graph.evidence.assess(leads.map(({ path }) => path))
-  const sorted: SortedEvidence = { current: [], suppressed: [], unsafe: [], diagnostics: [] }
-  assessed.forEach((evidence, at) => {
-    const item = evidenceItem(leads[at] as EvidenceLead, evidence, graph)
-    if (item.withholding?.status === 'unsafe_to_emit') {
-      sorted.unsafe.push({ item, reason: 'unsafe_to_emit', detail: item.withholding.sensitiveClass })
-      sorted.diagnostics.push({
-        reason: 'stale_or_unsafe_evidence_suppressed',
-        source_path: item.path,
-        message: `${item.path} is withheld as ${item.withholding.sensitiveClass}.`,
-        action: 'Keep recordings out of evidence files, and cite a summary instead.',
-      })
-    } else if (evidence.status === 'current') {
-      sorted.current.push({ item, standing: sorted.current.length < MAX_MATCHED ? 'companion' : 'aside' })
-    } else {
-      sorted.suppressed.push({
-        item,
-        reason: 'stale_or_unsafe_evidence_suppressed',
-        detail: item.withholding ? evidence.status : evidence.why,
-      })
-      sorted.diagnostics.push(...diagnose(evidence, item))
-    }
-  })
-  return sorted
-}
-
-function evidenceItem(lead: EvidenceLead, evidence: Evidence, graph: WorkspaceGraph): Item {
-  const withholding = graph.files.has(lead.path) ? graph.withholding(lead.path) : undefined
+function evidenceItem(lead: EvidenceLead, evidence: Evidence, withholding: Withholding | undefined): Item {
   const { path, reasons, explanation } = withholding
     ? leadOf(lead.path, 'withheld', scoreOf(lead.reasons), 'matches the request')
     : lead
@@ -135,7 +120,7 @@ function evidenceItem(lead: EvidenceLead, evidence: Evidence, graph: WorkspaceGr
     path,
     title: fileNameOf(path),
     bytes,
-    chance: EVIDENCE_CHANCE,
+    probability: EVIDENCE_PROBABILITY,
     reasons,
     explanation,
     summary,

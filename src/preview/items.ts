@@ -1,7 +1,10 @@
-import { memoize } from '../base/collections.js'
+import { memoize, unique } from '../base/collections.js'
+import { oneLine } from '../base/lines.js'
+import { firstFew } from '../base/phrases.js'
 import type { Exclusion, Item } from '../bundle/item.js'
 import { nodeId } from '../graph/nodes.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
+import type { Definition } from '../languages/definition.js'
 import { signatureOf } from '../languages/outline/signature.js'
 import { MASK } from '../privacy/redact.js'
 import { type Reason, scoreOf } from '../rank/reasons.js'
@@ -10,10 +13,11 @@ import { contentHash } from './fingerprint.js'
 
 const BYTES_PER_TOKEN = 4
 const SELECTED_REASONS = 6
+const MAX_TITLE_NAMES = 3
 
 export const tokensOf = (bytes: number): number => Math.ceil(bytes / BYTES_PER_TOKEN)
 
-/** Writes the planner's items in the shape of the JSON output. */
+/** Writes a bundle's items in the shape of the JSON output. */
 export class ItemWriter {
   readonly #fileHash = memoize((path: string) => contentHash({ path }, this.graph))
 
@@ -29,9 +33,10 @@ export class ItemWriter {
     if (!withExcerpt) return entry
     const facts = this.graph.facts(path)
     const signature = item.partOf && item.type !== 'doc_section' && signatureOf(item.partOf, facts.text().split('\n'))
+    const imports = item.imports?.map((line) => ({ line, text: facts.lines().text(oneLine(line)).trimEnd() }))
     return {
       ...entry,
-      ...(item.imports && { imports: item.imports }),
+      ...(imports && { imports }),
       ...(removed.length > 0 && { removed_lines: removed, removed_count: removedCount }),
       ...(signature && signature.line < range.firstLine && { signature }),
       excerpt: facts.lines().text(range).replace(/\n$/, ''),
@@ -50,17 +55,18 @@ export class ItemWriter {
 
   #entry(item: Item, reasonsShown: number): PreviewItem {
     const { score, reasons } = roundReasons(item.reasons, reasonsShown)
+    const names = item.definitions?.map((each) => titleOf(this.graph.facts(item.path).masked(each))) ?? []
     const isCode = item.range && (item.type === 'code_symbol' || item.type === 'file_region')
     const type = isCode && this.graph.isProviderSurface(item.path) ? 'provider_surface' : item.type
     return {
       node_id: nodeId(type, item.bead?.id ?? item.path, item.range?.firstLine),
       node_type: type,
       source_path: item.path,
-      title: item.title,
+      title: firstFew(unique(names), MAX_TITLE_NAMES) || item.title,
       line_start: item.range?.firstLine ?? null,
       line_end: item.range?.lastLine ?? null,
       score,
-      chance: Math.round(item.chance * 100) / 100,
+      chance: Math.round(item.probability * 100) / 100,
       reason: item.explanation,
       reasons,
       estimated_bytes: item.bytes,
@@ -76,6 +82,10 @@ export class ItemWriter {
     }
   }
 }
+
+/** Terraform's custom is to call most resources `this`. */
+const titleOf = ({ name, parents }: Definition): string =>
+  name === 'this' ? [...parents.slice(-1), name].join('.') : name
 
 const round = (value: number): number => Math.round(value * 1000) / 1000 + 0
 

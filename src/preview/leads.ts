@@ -1,12 +1,11 @@
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { isOwnSource } from '../languages/roles.js'
-import type { Ranking } from '../rank/files.js'
 import type { Preview } from '../schemas/preview.js'
-import type { Search } from '../search/search.js'
+import { NameSearch } from '../search/name-search.js'
 import type { PreviewRequest } from '../task/request.js'
 import type { Task } from '../task/task.js'
 import { listCallers, listMatches } from './matches.js'
-import type { Offering } from './material.js'
+import type { Offering } from './offering.js'
 import { undefinedNames } from './undefined-names.js'
 import { withheldFromSearch } from './unread.js'
 
@@ -17,41 +16,31 @@ const MATCHES = { maxBytes: 3000, unaskedBytes: 900, maxFiles: 40 }
 /** With a cap of the caller's own, a file that keeps only its count is taken to cost this much of it. */
 const COUNT_BYTES = 80
 
-/** Callers are listed for a function that is this likely to be the one. */
-const CALLERS_NEED = 0.45
-
 /** `freeBytes` is what the items leave of the budget. */
-export function findLeads(
-  { request, task, ranking, offering }: { request: PreviewRequest; task: Task; ranking: Ranking; offering: Offering },
-  { found, matches }: Search,
+export async function findLeads(
+  request: PreviewRequest,
+  task: Task,
+  { shortlist, subject, targets }: Offering,
   freeBytes: number,
   graph: WorkspaceGraph,
-): Leads {
+): Promise<Leads> {
+  const { scan } = shortlist.found
   const withText = request.excerpts ?? false
-  const usual = found.hits.length > 0 ? MATCHES.maxBytes : MATCHES.unaskedBytes
+  const usual = scan.hits.length > 0 ? MATCHES.maxBytes : MATCHES.unaskedBytes
   const maxBytes = request.maxBytes === undefined ? Math.min(freeBytes, usual) : freeBytes
   const maxFiles = Math.max(MATCHES.maxFiles, Math.floor(maxBytes / COUNT_BYTES))
-  const listed = listMatches(
-    [...found.hits, ...offering.rare],
-    ranking,
-    task.scope,
-    { maxBytes, maxFiles, withText },
-    graph,
-  )
-  if (listed && withheldFromSearch(task, found.corpus, graph).length > 0) listed.complete = false
-  const [subject] = offering.subject?.definitions ?? []
+  const listed = listMatches([...scan.hits, ...scan.rare], shortlist, { maxBytes, maxFiles, withText }, graph)
+  if (listed && withheldFromSearch(task, scan.corpus, graph.files).length > 0) listed.complete = false
   const isListed =
-    listed?.patterns.some(({ pattern }) => pattern === subject?.name) &&
+    listed?.patterns.some(({ pattern }) => pattern === subject?.definitions[0]?.name) &&
     listed.files.every((file) => !isOwnSource(file.source_path) || file.lines.length === file.line_count)
-  const callers =
-    isListed || (offering.subject?.need ?? 0) < CALLERS_NEED
-      ? undefined
-      : listCallers(offering.subject, withText, graph)
-  const best = offering.rivals.find(({ given }) => !given)
+  const search = new NameSearch(scan.corpus, graph)
+  const callers = subject?.origin === 'request' && !isListed && (await listCallers(subject, search, withText, graph))
+  const best = targets.find(({ given }) => !given)
   return {
-    best_chance: best ? Math.round(100 * best.chance) / 100 : null,
+    best_chance: best ? Math.round(100 * best.probability) / 100 : null,
     ...(listed && { matches: listed }),
     ...(callers && { callers }),
-    undefined_names: undefinedNames(matches, task, graph),
+    undefined_names: await undefinedNames(task, search, graph),
   }
 }

@@ -1,24 +1,26 @@
 // Lists of single lines: the matches of the caller's patterns and of rare words, and who calls the likeliest definition.
 import { append, groupBy, memoize, sum, unique } from '../base/collections.js'
 import type { Diagnostic } from '../base/diagnostics.js'
-import { holdsLine, oneLine, whileFitting } from '../base/lines.js'
+import { holdsLine, oneLine, overlaps, whileFitting } from '../base/lines.js'
 import { compareText } from '../base/paths.js'
 import { firstFew, plural } from '../base/phrases.js'
 import { identifiersOf } from '../base/words.js'
 import type { Offer } from '../bundle/offer.js'
+import type { FactsOf } from '../graph/file-facts.js'
+import { findWords } from '../graph/find-words.js'
 import { closestNames } from '../graph/names/definitions.js'
 import { qualifiedName } from '../graph/names/meaning.js'
-import { scanFor } from '../graph/names/spellings.js'
 import { UseFinder } from '../graph/names/uses.js'
 import { incomplete } from '../graph/unread.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { isNamed, isTestCode } from '../languages/definition.js'
+import { startParser } from '../languages/names/parser.js'
 import { isOwnSource, isPeripheral, roleOf } from '../languages/roles.js'
-import type { Ranking } from '../rank/files.js'
+import type { Shortlist } from '../offers/shortlist.js'
 import type { Callers, MatchedFile, Matches } from '../schemas/matches.js'
 import type { Hits } from '../search/grep.js'
-import { textOfPattern } from '../task/patterns.js'
-import type { Scope } from '../task/scope.js'
+import type { NameSearch } from '../search/name-search.js'
+import { textOfPattern } from '../task/names.js'
 
 export interface ListOptions {
   /** What the text of the lines may take. */
@@ -33,22 +35,22 @@ export const LINE_CHARACTERS = 140
 const LINE_OVERHEAD = 24
 /** Lines are cut only after redaction, but a longer one is not worth redacting whole. */
 const LONGEST_LINE = 2000
-const CALLERS = { maxBytes: 700, maxFiles: 6, examinedBytes: 400_000 }
+const CALLERS = { maxBytes: 700, maxFiles: 6, parsedBytes: 400_000 }
 const ROLE_ORDER = ['source', 'test', 'other', 'doc']
 
 export function listMatches(
   all: readonly Hits[],
-  ranking: Ranking,
-  scope: Scope,
+  shortlist: Shortlist,
   options: ListOptions,
   graph: WorkspaceGraph,
 ): Matches | undefined {
   if (all.length === 0) return undefined
   const byFile = new Map<string, number[]>()
   const patterns = all.map(({ pattern, lines, unlisted, siblingOf }) => {
-    const offered = [...lines].filter(([path]) => scope.offers(path))
+    const offered = [...lines].filter(([path]) => shortlist.scope.offers(path))
     for (const [path, numbers] of offered) for (const line of numbers) append(byFile, path, line)
-    const closest = lines.size === 0 && !unlisted?.size ? closestTo(pattern, graph) : undefined
+    const closest =
+      lines.size === 0 && !unlisted?.size ? closestNames(longestName(pattern), graph).slice(0, 3) : undefined
     return {
       pattern,
       line_count: sum(offered, ([, numbers]) => numbers.length),
@@ -57,7 +59,7 @@ export function listMatches(
       ...(siblingOf && { sibling_of: siblingOf }),
     }
   })
-  const places = new Map(ranking.files.map(({ path }, at) => [path, at]))
+  const places = new Map(shortlist.all.map(({ path }, at) => [path, at]))
   const tierOf = memoize(
     (path: string) => (isPeripheral(path, roleOf(path)) ? 1.5 : 0) + ROLE_ORDER.indexOf(roleOf(path)),
   )
@@ -67,7 +69,7 @@ export function listMatches(
     .map(([path, lines]): FileLines => [path, unique(lines).sort((a, b) => a - b)])
   const isWhole = (some: MatchedFile[]): boolean =>
     some.length === files.length && some.every(({ line_count, lines }) => lines.length === line_count)
-  const fitting = listLines(files, options, graph)
+  const fitting = listLines(files, options, graph.facts)
   // A part of the lines in tests and docs tells no more than their count.
   const isSourceOnly = !isWhole(fitting) && files.some(([path]) => isOwnSource(path))
   const listed = fitting.map((file) => (isSourceOnly && !isOwnSource(file.source_path) ? { ...file, lines: [] } : file))
@@ -84,28 +86,36 @@ export const unlistedMatches = (all: readonly Hits[]): Diagnostic[] =>
   })
 
 /** A guess that is one name, perhaps with a keyword before it, may be a near miss. */
-function closestTo(pattern: string, graph: WorkspaceGraph): string[] {
-  const [longest = ''] = identifiersOf(textOfPattern(pattern)).sort((a, b) => b.length - a.length)
-  return closestNames(longest, graph).slice(0, 3)
-}
+const longestName = (pattern: string): string =>
+  identifiersOf(textOfPattern(pattern)).sort((a, b) => b.length - a.length)[0] ?? ''
 
-/** The callers of the definition that the task is about, where few enough files spell its name to look at them all. */
-export function listCallers(subject: Offer | undefined, withText: boolean, graph: WorkspaceGraph): Callers | undefined {
-  const [definition] = subject?.definitions ?? []
-  if (!subject || definition?.kind !== 'function') return undefined
-  const { name } = definition
-  const spellings = scanFor([name], graph.files, graph.files.paths.filter(isOwnSource)).get(name) ?? []
-  if (sum(spellings, ({ path, bytes }) => (path === subject.file.path ? 0 : bytes)) > CALLERS.examinedBytes)
-    return undefined
-  const uses = new UseFinder(graph)
-    .find(name, [[{ path: subject.file.path, definition }]], spellings)
+/** The callers of a function that the task names, where few enough files contain its name to parse them all. */
+export async function listCallers(
+  subject: Offer,
+  search: NameSearch,
+  withText: boolean,
+  graph: WorkspaceGraph,
+): Promise<Callers | undefined> {
+  const [{ path: home }, [outlined]] = [subject.file, subject.definitions]
+  if (outlined?.kind !== 'function') return undefined
+  const { name } = outlined
+  const searched = search.termsOf(name).size > 0 ? search.candidatesFor(name) : search.corpus.files
+  const hits = findWords([name], graph.files, searched.map(({ path }) => path).filter(isOwnSource)).hits.get(name) ?? []
+  if (sum(hits, ({ bytes }) => bytes) > CALLERS.parsedBytes) return undefined
+  await startParser()
+  const definition = graph
+    .facts(home)
+    .names()
+    ?.named(name)
+    .find((each) => overlaps(each, outlined))
+  const uses = (definition ? new UseFinder(graph).find(name, [[{ path: home, definition }]], hits) : [])
     .filter(({ kind, certain, path }) => certain && kind !== 'import' && isOwnSource(path))
     .filter(
       ({ path, line }) =>
         !isTestCode(
           graph
             .facts(path)
-            .outline()
+            .raw.outline()
             .findLast((each) => holdsLine(each, line)),
         ),
     )
@@ -114,7 +124,7 @@ export function listCallers(subject: Offer | undefined, withText: boolean, graph
   )
   return uses.length === 0
     ? undefined
-    : { name, line_count: uses.length, files: listLines(files, { ...CALLERS, withText }, graph) }
+    : { name, line_count: uses.length, files: listLines(files, { ...CALLERS, withText }, graph.facts) }
 }
 
 type FileLines = [path: string, lines: number[]]
@@ -123,12 +133,13 @@ type FileLines = [path: string, lines: number[]]
 function listLines(
   files: readonly FileLines[],
   { maxBytes, maxFiles, withText }: ListOptions,
-  graph: WorkspaceGraph,
+  factsOf: FactsOf,
 ): MatchedFile[] {
   let room = maxBytes
   return files.slice(0, maxFiles).map(([path, numbers], place) => {
-    const facts = graph.facts(path)
-    const textOf = (line: number): string => facts.lines().text(oneLine(line)).trim().slice(0, LONGEST_LINE)
+    const facts = factsOf(path)
+    const textOf = (line: number): string =>
+      (withText ? facts : facts.raw).lines().text(oneLine(line)).trim().slice(0, LONGEST_LINE)
     const texts = numbers
       .slice(0, Math.max(0, room / LINE_OVERHEAD))
       .map((line) => textOf(line).slice(0, LINE_CHARACTERS))
@@ -139,7 +150,8 @@ function listLines(
     room =
       fitting.length === 0 ? 0 : room - path.length - sum(fitting, (text) => Buffer.byteLength(text) + LINE_OVERHEAD)
     const lines = numbers.slice(0, fitting.length).map((line) => {
-      const holder = facts.outline().findLast((each) => holdsLine(each, line))
+      const around = facts.raw.outline().findLast((each) => holdsLine(each, line))
+      const holder = around && facts.masked(around)
       const name = holder && (isNamed(holder) ? qualifiedName(holder) : holder.name)
       return { line, within: name ?? null, ...(withText && { text: textOf(line) }) }
     })

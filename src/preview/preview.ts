@@ -1,31 +1,32 @@
-import { sum, unique } from '../base/collections.js'
-import { inRankOrder, makeBundle } from '../bundle/bundle.js'
-import { extraBytes, type Item } from '../bundle/item.js'
+import { unique } from '../base/collections.js'
+import { inRankOrder, packBundle } from '../bundle/bundle.js'
 import { openGraph } from '../graph/open-graph.js'
 import { GUIDANCE_SHARE, offerGuidance } from '../guidance/offer.js'
 import { resolveDomain } from '../guidance/scope.js'
+import { skippedRepositories } from '../lookups/gaps.js'
+import { Shortlist } from '../offers/shortlist.js'
 import { claimNotices, findBeadLeads } from '../rank/beads.js'
 import { rankFiles } from '../rank/files.js'
+import { SearchResult } from '../rank/search-result.js'
 import { suggestCommands } from '../runners/suggest.js'
 import type { Preview } from '../schemas/preview.js'
-import { search } from '../search/search.js'
+import { scanWorkspace } from '../search/scan.js'
 import { type PreviewRequest, resolveNow } from '../task/request.js'
 import { readTask } from '../task/task.js'
 import type { Snapshot } from '../workspace/snapshot.js'
 import { beadNotes, mayBeDone } from './beads.js'
 import { findCandidates } from './candidates.js'
 import { coverageDiagnostics } from './coverage.js'
-import { citedEvidence, matchedEvidence, sortEvidence } from './evidence.js'
+import { EvidenceSorter } from './evidence.js'
 import { changedWhileRead, ledgerDiagnostics, workspaceDiagnostics } from './health.js'
-import { findImpact, removedButUsed, withImpact } from './impact.js'
-import { withImports } from './imports.js'
+import { removedButUsed } from './impact.js'
 import { findLeads } from './leads.js'
-import { unlistedMatches } from './matches.js'
-import { prepareOffering } from './material.js'
+import { readPastEdits } from './line-history.js'
+import { findOffers } from './offering.js'
 import { publish } from './publish.js'
 import { betterQuestion } from './questions.js'
 import { shapePreview } from './shape.js'
-import { answerIncomplete, malformedFiles, skippedRepositories } from './unread.js'
+import { answerIncomplete, malformedFiles, skippedFolders } from './unread.js'
 import { changesNotShown } from './unshown-changes.js'
 import { explainPath } from './why.js'
 
@@ -34,99 +35,80 @@ export interface PreviewOptions {
   withBeadText?: boolean
 }
 
-const bytesOf = (items: readonly Item[]): number => sum(items, (item) => item.bytes + extraBytes(item))
-
 /** Answers a checked request. The result is redacted and ready to leave the program. */
 export async function buildPreview(
   request: PreviewRequest,
   snapshot: Snapshot,
   { withBeadText = request.excerpts }: PreviewOptions = {},
 ): Promise<Preview> {
-  const { settings, root } = snapshot
+  const { settings } = snapshot
   const now = resolveNow(request.now)
   const budget = { maxItems: request.maxItems ?? settings.maxItems, maxBytes: request.maxBytes ?? settings.maxBytes }
   const domain = resolveDomain(request.scope)
   const workspaceId = snapshot.workspaceId()
   const graph = openGraph(snapshot, now)
-  if (request.changedPaths?.length || request.changedSince || request.failingCommand) snapshot.files.keepPeeked()
 
-  // Read the task, search for it, and rank the files and then their pieces.
+  // Read the task, scan for it, open the candidates and rank them.
   const task = await readTask(request, snapshot, graph)
-  const { bead, failing, changes, scope } = task
-  const impact = await findImpact(changes, graph)
-  const affected = impact?.affected
-  const searched = await search(withImpact(task, affected, graph), snapshot, graph)
-  const { found, matches } = searched
-  const candidates = findCandidates(searched, graph, scope)
+  const { bead, failing, changes, scope, impact } = task
+  const found = new SearchResult(await scanWorkspace(task, snapshot, graph))
+  const candidates = findCandidates(found, scope, graph)
   const ranking = rankFiles(candidates.features, candidates.files, scope.offers)
-  const offering = await prepareOffering(ranking, searched, task, { graph, git: snapshot.git }, budget)
-  const { files, tests } = offering
+  const shortlist = new Shortlist(ranking.files, found, scope)
 
-  // Gather what goes with the files.
-  const bestScore = Math.max(1, files[0]?.score ?? 0)
-  const beadLeads = findBeadLeads(searched, bead, changes.files).filter(
-    (lead) => lead.bead === bead || !scope.isNarrowed,
-  )
+  // Gather what goes with the files, while git reads the history of the likeliest lines.
+  const pastEdits = readPastEdits(shortlist, snapshot.git)
+  const bestScore = Math.max(1, shortlist.all.find(({ path }) => scope.offers(path))?.score ?? 0)
+  const beadLeads = findBeadLeads(found, bead, changes.files).filter((lead) => lead.bead === bead || !scope.isNarrowed)
   const beads = beadNotes(beadLeads, graph.ledger, {
     bestScore,
     textWithin: withBeadText ? budget.maxBytes : undefined,
   })
-  const offer = await offerGuidance(snapshot, { task: task.text, domain, session: request.session })
-  const guidanceRoom = Math.floor(GUIDANCE_SHARE * budget.maxBytes)
-  const likelyPaths = unique(offering.offers.flatMap(({ file, range }) => (range ? file.path : [])))
+  const rules = await offerGuidance(snapshot, { task: task.text, domain, session: request.session })
+  const evidence = new EvidenceSorter(graph, scope, bestScore)
+  const notes = [...beads.notes, ...(await evidence.matching(found.matches, ranking))]
+  const offering = await findOffers(ranking, shortlist, pastEdits, budget.maxItems, graph)
+  const { offers, tests } = offering
 
-  // Pack. A draft says which evidence the bundle cites, and only evidence that is current may join it.
-  const room = { ...budget, maxBytes: budget.maxBytes - offer.forPaths(likelyPaths, guidanceRoom).bytes }
-  const material = { ...offering, notes: beads.notes }
-  const draft = makeBundle(material, room)
-  const evidence = await sortEvidence(
-    [...matchedEvidence(matches, ranking, graph, bestScore), ...citedEvidence(draft.items, graph, bestScore)],
-    scope,
-    graph,
+  // Spend the budget. The rules have their share held for them.
+  const rulesRoom = Math.floor(GUIDANCE_SHARE * budget.maxBytes)
+  const held = rules.forPaths(unique(offers.flatMap(({ file, range }) => (range ? file.path : []))), rulesRoom).bytes
+  const packed = packBundle(
+    { ...offering, notes, withImports: request.excerpts },
+    { ...budget, maxBytes: budget.maxBytes - held },
   )
-  const packed =
-    evidence.current.length > 0
-      ? makeBundle({ ...material, notes: [...beads.notes, ...evidence.current] }, room)
-      : draft
-  const likeliest = offering.rivals.find(({ role }) => role === 'source')?.path
-  const unspent = room.maxBytes - bytesOf(packed.items)
-  const items = request.excerpts ? withImports(packed.items, likeliest, unspent, graph) : packed.items
-  const exclusions = inRankOrder([...packed.exclusions, ...beads.unusable, ...evidence.unsafe])
-  const bundle = { ...packed, items, exclusions }
-  const freeBytes = budget.maxBytes - bytesOf(items)
+  const bundle = packed.finish(await evidence.citedBy(packed.items))
+  const { items } = bundle
+  const paths = items.flatMap(({ bead, path }) => (bead ? [] : path))
+  const guidance = rules.forPaths(paths, Math.min(rulesRoom, bundle.freeBytes + held))
+  const leads = await findLeads(request, task, offering, bundle.freeBytes + held - guidance.bytes, graph)
 
   // Say how to check the work, and what the reader must know.
   const context = { files: graph.files, wrappers: settings.commandWrappers, failing, sourcePaths: tests.sourcePaths }
-  const commands = items.length === 0 && !failing ? [] : suggestCommands(tests.targets(), context)
-  const guidance = offer.forPaths(
-    items.filter((item) => !item.bead).map(({ path }) => path),
-    Math.min(guidanceRoom, freeBytes),
-  )
-  const leads = findLeads({ request, task, ranking, offering }, searched, freeBytes - guidance.bytes, graph)
-  const hasTestElsewhere = tests.testFiles.some(({ path }) => !scope.offers(path) || scope.skippedLines.has(path))
+  const commands = items.length === 0 && !failing ? [] : suggestCommands(tests.targets, context)
   const diagnostics = [
-    ...removedButUsed(affected),
-    ...(await answerIncomplete(task, impact, searched, budget.maxItems, snapshot, graph)),
-    ...changesNotShown(task, offering.offers, items, graph),
-    ...unlistedMatches(found.hits),
+    ...removedButUsed(impact?.affected),
+    ...(await answerIncomplete(task, found, budget.maxItems, snapshot)),
+    ...changesNotShown(task, offers, items, graph),
     ...(await betterQuestion(request.query, snapshot, graph)),
     ...task.diagnostics,
     ...(await mayBeDone(bead, found, snapshot, graph)),
     ...ledgerDiagnostics(graph.ledger, settings, request.bead !== undefined),
-    ...coverageDiagnostics({ matches, offering, bundle, hasCommand: commands.length > 0, hasTestElsewhere }),
+    ...coverageDiagnostics(offering, bundle, commands.length > 0),
     ...tests.diagnostics,
     ...evidence.diagnostics,
     ...claimNotices(found, bead, [...changes.files, ...tests.sourcePaths.slice(0, 1)]),
-    ...offer.diagnostics,
-    ...malformedFiles(items, found.corpus, graph),
+    ...rules.diagnostics,
+    ...malformedFiles(items, found.corpus, graph.facts),
+    ...skippedFolders(found.scan),
     ...skippedRepositories(snapshot),
     ...workspaceDiagnostics(snapshot),
     ...changedWhileRead(items, snapshot),
   ]
 
+  bundle.exclusions = inRankOrder([...bundle.exclusions, ...beads.unusable, ...evidence.unsafe])
   const suppressions = inRankOrder(evidence.suppressed)
   const outcome = {
-    affected,
     request,
     now,
     domain,
@@ -141,13 +123,7 @@ export async function buildPreview(
     diagnostics,
   }
   const why =
-    request.why === undefined
-      ? undefined
-      : explainPath(request.why, { ...outcome, offering }, ranking, searched, graph, root)
-  return publish(
-    shapePreview({ ...outcome, why, workspaceId: await workspaceId }, snapshot, graph),
-    root,
-    graph,
-    changes.edits,
-  )
+    request.why === undefined ? undefined : explainPath(request.why, outcome, ranking, shortlist, snapshot.root, graph)
+  const draft = shapePreview({ ...outcome, why, workspaceId: await workspaceId }, snapshot, graph)
+  return publish(draft, snapshot.root, graph, changes.edits)
 }

@@ -15,12 +15,12 @@ const CHARACTERS = { echo: 2000, message: 400, reason: 300, title: 160, via: 140
 export async function publish(
   draft: Preview,
   root: string,
-  graph: WorkspaceGraph,
+  source: Pick<WorkspaceGraph, 'maskedText'>,
   edits: readonly Edit[],
 ): Promise<Preview> {
   const editOf = new Map(edits.map((edit) => [edit.path, edit]))
   const { value: preview, masked } = await redactDeep(draft, {
-    maskedTexts: (path) => [graph.maskedText(path), editOf.get(path)?.before.text() ?? ''],
+    maskedTexts: (path) => [source.maskedText(path), editOf.get(path)?.before.text() ?? ''],
     secrets: (path) => editOf.get(path)?.secrets(),
   })
   const { bundle, request } = preview

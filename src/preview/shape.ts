@@ -1,15 +1,15 @@
 import { groupBy, sum } from '../base/collections.js'
 import { type Diagnostic, degradedReasons } from '../base/diagnostics.js'
 import type { Bundle } from '../bundle/bundle.js'
-import { type Exclusion, extraBytes } from '../bundle/item.js'
+import type { Exclusion } from '../bundle/item.js'
 import type { Budget } from '../bundle/packer.js'
-import type { Affected } from '../graph/changes/affected.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import type { Guidance } from '../guidance/offer.js'
+import { Quoter } from '../lookups/quoting.js'
 import { REDACTION_POLICY_VERSION, worstStatus } from '../privacy/redact.js'
+import type { SearchResult } from '../rank/search-result.js'
 import type { SuggestedCommand } from '../runners/suggest.js'
 import type { Preview } from '../schemas/preview.js'
-import type { SearchResult } from '../search/result.js'
 import { formatTime, type PreviewRequest } from '../task/request.js'
 import type { Task } from '../task/task.js'
 import type { Snapshot } from '../workspace/snapshot.js'
@@ -32,7 +32,6 @@ export interface Outcome {
   commands: SuggestedCommand[]
   guidance: Guidance
   diagnostics: Diagnostic[]
-  affected: Affected[] | undefined
   workspaceId: string
   why: Preview['why']
 }
@@ -41,25 +40,12 @@ const MAX_LISTED = { exclusionsPerReason: 20, suppressions: 20, diagnosticsPerRe
 
 /** A preview in its public shape, not yet redacted. */
 export function shapePreview(outcome: Outcome, snapshot: Snapshot, graph: WorkspaceGraph): Preview {
-  const {
-    request,
-    now,
-    domain,
-    budget,
-    found,
-    bundle,
-    suppressions,
-    commands,
-    guidance,
-    diagnostics,
-    workspaceId,
-    why,
-  } = outcome
-  const { bead, changes } = outcome.task
+  const { request, now, budget, bundle, suppressions, guidance, diagnostics, why } = outcome
+  const { bead, changes, impact } = outcome.task
   const degraded = degradedReasons(diagnostics)
   const writer = new ItemWriter(graph)
   const selected = bundle.items.map((item) => writer.selected(item, request.excerpts ?? false))
-  const besideItems = guidance.bytes + (request.excerpts ? sum(bundle.items, extraBytes) : 0)
+  const besideItems = guidance.bytes + (request.excerpts ? sum(bundle.items, (item) => item.extraBytes ?? 0) : 0)
   const fingerprint = inputFingerprint(
     selected.map((item) => ({ path: item.source_path, beadId: item.bead_id, hash: item.content_sha256 })),
   )
@@ -79,19 +65,19 @@ export function shapePreview(outcome: Outcome, snapshot: Snapshot, graph: Worksp
       changed_since: request.changedSince ?? null,
       failing_command: request.failingCommand ?? null,
       grep: outcome.task.patterns,
-      scope: domain ?? null,
+      scope: outcome.domain ?? null,
       within: (request.within ?? []).slice(0, MAX_LISTED.paths),
       skip: (request.skip ?? []).slice(0, MAX_LISTED.paths),
     },
-    graph: { ...extentOf(found, graph), input_fingerprints: fingerprint.count },
+    graph: { ...extentOf(outcome.found, graph.importEdges), input_fingerprints: fingerprint.count },
     bundle: {
       budget: { max_items: budget.maxItems, max_bytes: budget.maxBytes },
       selected_items: selected,
       related_items: bundle.related.map((item) => writer.pointer(item)),
       ...outcome.leads,
-      ...(outcome.affected && {
-        impact: listImpact(outcome.affected, budget.maxItems, graph),
-        impact_count: outcome.affected.length,
+      ...(impact && {
+        impact: listImpact(impact.affected, budget.maxItems, new Quoter(graph)),
+        impact_count: impact.affected.length,
       }),
       excluded_items: firstOfEachReason<Exclusion>(bundle.exclusions, MAX_LISTED.exclusionsPerReason).map((entry) =>
         writer.excluded(entry),
@@ -101,12 +87,12 @@ export function shapePreview(outcome: Outcome, snapshot: Snapshot, graph: Worksp
         .slice(0, MAX_LISTED.suppressions)
         .map((entry) => writer.excluded(entry)),
       stale_evidence_suppression_count: suppressions.length,
-      suggested_validation_commands: commands.map(({ command }) => command),
+      suggested_validation_commands: outcome.commands.map(({ command }) => command),
       rules: guidance.rules,
       patterns: guidance.patterns,
       redaction_summary: { ...withheldSummary(bundle), masked_strings: guidance.masked },
       invalidation_policy: {
-        workspace_id: workspaceId,
+        workspace_id: outcome.workspaceId,
         branch: snapshot.repository?.branch ?? null,
         session_id: request.session ?? null,
         input_fingerprint_sha256: fingerprint.sha256,
@@ -123,11 +109,14 @@ export function shapePreview(outcome: Outcome, snapshot: Snapshot, graph: Worksp
 }
 
 /** The size of the part of the graph that was built: every file and bead, and what the candidates contain. */
-function extentOf({ corpus, definitionCount }: SearchResult, graph: WorkspaceGraph): { nodes: number; edges: number } {
-  const { beads } = graph.ledger
+function extentOf(
+  { corpus, definitionCount, scan }: SearchResult,
+  importEdges: number,
+): { nodes: number; edges: number } {
+  const { beads } = scan.ledger
   return {
     nodes: corpus.files.length + definitionCount + beads.length,
-    edges: definitionCount + sum(beads, (bead) => bead.dependencies.length) + graph.importEdges,
+    edges: definitionCount + sum(beads, (bead) => bead.dependencies.length) + importEdges,
   }
 }
 

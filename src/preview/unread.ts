@@ -2,34 +2,35 @@ import { unique } from '../base/collections.js'
 import type { Diagnostic } from '../base/diagnostics.js'
 import { describeBytes, LIMITS } from '../base/limits.js'
 import { firstFew, plural } from '../base/phrases.js'
-import { identifiersOf } from '../base/words.js'
+import { identifiersOf, isDistinct } from '../base/words.js'
 import type { Item } from '../bundle/item.js'
 import type { Impact } from '../graph/changes/affected.js'
-import { isDistinct } from '../graph/names/meaning.js'
-import { incomplete, searchFor, type Unread, unreadNotes, withCauses } from '../graph/unread.js'
-import type { WorkspaceGraph } from '../graph/workspace-graph.js'
+import type { FactsOf } from '../graph/file-facts.js'
+import { findWords } from '../graph/find-words.js'
+import { incomplete, type Unread, unreadNotes, withCauses } from '../graph/unread.js'
 import { languageOf } from '../languages/index.js'
 import { isCode, isOwnSource } from '../languages/roles.js'
 import { absentCode } from '../lookups/gaps.js'
+import type { QueryMatch } from '../rank/query-match.js'
+import type { SearchResult } from '../rank/search-result.js'
 import type { Corpus } from '../search/corpus.js'
-import type { QueryMatch } from '../search/query-match.js'
-import type { Search } from '../search/search.js'
+import type { Scan } from '../search/scan.js'
 import type { Task } from '../task/task.js'
+import type { ContentSource } from '../workspace/file-content.js'
 import { SETTINGS_PATH } from '../workspace/settings/settings.js'
 import type { Snapshot } from '../workspace/snapshot.js'
 import { mostEntries } from './impact.js'
-
-export { skippedRepositories } from '../lookups/gaps.js'
+import { unlistedMatches } from './matches.js'
 
 const MAX_NOTEBOOKS = 3
 const NAMED = 5
 const SILENCE = `to "excludes" in ${SETTINGS_PATH}`
 
 /** Notebooks whose words could not be searched, and selected components whose scripts may be cut wrongly. */
-export function malformedFiles(items: readonly Item[], { files }: Corpus, graph: WorkspaceGraph): Diagnostic[] {
+export function malformedFiles(items: readonly Item[], { files }: Corpus, factsOf: FactsOf): Diagnostic[] {
   const selected = unique(items.map(({ path }) => path))
   const notebooks = files
-    .filter(({ kind, path }) => kind === 'malformed' && !graph.withholding(path))
+    .filter(({ kind, isWithheld }) => kind === 'malformed' && !isWithheld)
     .filter(({ path }) => isOwnSource(path) || selected.includes(path))
     .sort((a, b) => Number(selected.includes(b.path)) - Number(selected.includes(a.path)))
     .slice(0, MAX_NOTEBOOKS)
@@ -43,7 +44,7 @@ export function malformedFiles(items: readonly Item[], { files }: Corpus, graph:
     )
   const components = selected.flatMap((path): Diagnostic[] => {
     const part = languageOf(path)
-      ?.partsOf?.(graph.facts(path).text())
+      ?.partsOf?.(factsOf(path).raw.text())
       .find(({ fault }) => fault)
     if (!part) return []
     const message = `${path} is malformed: ${part.fault}, so the rest of the file was read as code.`
@@ -63,37 +64,36 @@ export function malformedFiles(items: readonly Item[], { files }: Corpus, graph:
 /** The notes that say what a preview did not look at. There are none where nothing of that could change it. */
 export async function answerIncomplete(
   task: Task,
-  impact: Impact | undefined,
-  { found, matches }: Search,
+  found: SearchResult,
   maxItems: number,
   snapshot: Snapshot,
-  graph: WorkspaceGraph,
 ): Promise<Diagnostic[]> {
-  const worded = matches.filter(({ query }) => query.kind !== 'changed')
+  const { impact } = task
+  const { files } = snapshot
+  const worded = found.matches.filter(({ query }) => query.kind !== 'changed')
   const uncompared = [...task.changes.unread, ...(impact?.uncompared ?? [])]
   const unread = [
     ...(impact?.unread ?? []),
-    ...(worded.length > 0 ? unsearched(worded, found.corpus, graph) : []),
-    ...withheldFromSearch(task, found.corpus, graph),
+    ...(worded.length > 0 ? unsearched(worded, found.corpus, files) : []),
+    ...withheldFromSearch(task, found.corpus, files),
   ]
   const needsCode = worded.length > 0 || (impact?.affected.length ?? 0) > 0
   const isCut = task.bead !== undefined && task.bead.text.length > LIMITS.queryBytes
   const cut = `Only the first ${describeBytes(LIMITS.queryBytes)} of the bead's text were searched for.`
   return [
     ...uncomparedNotes(uncompared),
-    ...unreadNotes(unread, graph),
+    ...unreadNotes(unread, files),
     ...(impact ? limitNotes(impact, maxItems) : []),
     ...(needsCode ? await absentCode(snapshot, '') : []),
+    ...unlistedMatches(found.scan.hits),
     ...(isCut ? [incomplete(cut, 'Give what matters in the rest as the query.')] : []),
   ]
 }
 
-/** The code that the scan passed over: what may hold anything, and what spells a name that the request gives. */
-function unsearched(matches: readonly QueryMatch[], { files }: Corpus, graph: WorkspaceGraph): Unread[] {
-  const skipped = files.filter(
-    ({ path, kind, role }) => isCode(role) && (kind !== 'text' || graph.files.isSensitive(path)),
-  )
-  // A log spells hundreds of names, so of a failure only those of its title count.
+/** The code that the scan passed over: what may hold anything, and what contains a name that the request gives. */
+function unsearched(matches: readonly QueryMatch[], corpus: Corpus, files: ContentSource): Unread[] {
+  const skipped = corpus.files.filter(({ isWithheld, kind, role }) => isCode(role) && (kind !== 'text' || isWithheld))
+  // A log contains hundreds of names, so of a failure only those of its title count.
   const names = matches.flatMap(({ query, terms }) =>
     [...terms.names.values()].filter(({ inTitle }) => inTitle || query.kind !== 'failing'),
   )
@@ -101,7 +101,7 @@ function unsearched(matches: readonly QueryMatch[], { files }: Corpus, graph: Wo
   const wanted = new Set(names.flatMap(({ spelling }) => (isLone || isDistinct(spelling) ? spelling : [])))
   const plain = names.flatMap(({ spelling, inTitle }) => (inTitle ? spelling : []))
   const paths = skipped.map(({ path }) => path)
-  return searchFor([...wanted, ...plain], graph, paths).unread.flatMap((file): Unread | [] => {
+  return findWords([...wanted, ...plain], files, paths).unread.flatMap((file): Unread | [] => {
     if (!['generated', 'minified', 'malformed'].includes(file.cause)) return file
     if (file.cause === 'malformed' && isOwnSource(file.path)) return file
     // Nobody edits such code, so a plain word in it is no lead, and among tests and fixtures no word is.
@@ -112,12 +112,12 @@ function unsearched(matches: readonly QueryMatch[], { files }: Corpus, graph: Wo
 }
 
 /** The withheld code and configuration in which a `--grep` pattern, or a variable that the task names, may stand. */
-export function withheldFromSearch({ patterns, queries }: Task, { files }: Corpus, graph: WorkspaceGraph): Unread[] {
+export function withheldFromSearch({ patterns, queries }: Task, corpus: Corpus, files: ContentSource): Unread[] {
   const names = queries.flatMap(({ names }) => names.map(({ text }) => text))
   const words = [...patterns.flatMap(identifiersOf), ...names.filter((name) => /^[A-Z]\w*_[A-Z\d]+$/.test(name))]
   if (patterns.length + words.length === 0) return []
-  const withheld = files.flatMap(({ path, isWithheld }) => (isWithheld ? path : []))
-  return searchFor(words, graph, withheld).unread
+  const withheld = corpus.files.flatMap(({ path, isWithheld }) => (isWithheld ? path : []))
+  return findWords(words, files, withheld).unread
 }
 
 function uncomparedNotes(files: readonly Unread[]): Diagnostic[] {
@@ -145,7 +145,20 @@ function limitNotes({ affected, unfollowed, untried, untied }: Impact, maxItems:
   return [
     noteOn(unfollowed, 'changed name', 'The change is so large that no uses were looked up for', narrow),
     untried > 0 ? incomplete(`${untried} removed flags, variables or keys were not looked up.`, narrow) : [],
-    noteOn(untied, 'file', 'Changed names are spelled so often that their lines were not tied to them in', narrow),
+    noteOn(untied, 'file', 'Changed names occur so often that their lines were not resolved in', narrow),
     noteOn(unlisted, 'more changed name', 'The impact has no room for the uses of', 'Raise --max-items.'),
   ].flat()
+}
+
+export function skippedFolders({ skipped }: Scan): Diagnostic[] {
+  const folders = [...skipped].map(([folder, count]) => `${folder}/ (${count} files)`)
+  if (folders.length === 0) return []
+  return [
+    {
+      reason: 'large_folder_skipped',
+      source_path: [...skipped.keys()][0],
+      message: `Vendored code or fixtures were not searched: ${firstFew(folders, NAMED)}.`,
+      action: 'To search there, name the folder, or use --within or --grep.',
+    },
+  ]
 }

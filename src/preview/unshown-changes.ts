@@ -46,7 +46,7 @@ export function changesNotShown(
 ): Diagnostic[] {
   const shownIn = groupBy(items, ({ path }) => path)
   const causes = new Map(changes.hidden as Map<string, Cause>)
-  const emptied = new Set(changes.edits.flatMap(({ path, after }) => (after.text() === '' ? path : [])))
+  const emptied = new Set(changes.edits.flatMap(({ path, after }) => (after.raw.text() === '' ? path : [])))
   const causeOf = (path: string): Cause | undefined => {
     const { problem } = graph.files.peek(path)
     if (graph.withholding(path)) return 'withheld'
@@ -79,7 +79,7 @@ export function changesNotShown(
   const isShown = ({ file, range }: Offer): boolean =>
     (shownIn.get(file.path) ?? []).some((item) => item.range && range && contains(item.range, range))
   const cut = groupBy(
-    offers.filter((offer) => offer.isChange && !isShown(offer)),
+    offers.filter((offer) => offer.origin === 'change' && !isShown(offer)),
     ({ file }) => file.path,
   )
   const isLeft = (path: string): boolean => scope.offers(path) && !scope.skippedLines.has(path)
@@ -91,7 +91,7 @@ export function changesNotShown(
   const room = Math.max(0, Math.min(NAMED.files, MAX_NOTES - 1 - byCause.length))
   const named = [...cut].slice(0, room).map(([path, own]): Diagnostic => {
     const places = own.map(({ range, definitions: [first] }) =>
-      `${range?.firstLine}-${range?.lastLine} ${own.length > NAMED.places / 2 ? '' : (first?.name ?? '')}`.trimEnd(),
+      `${range?.firstLine}-${range?.lastLine} ${own.length > NAMED.places / 2 || !first ? '' : graph.facts(path).masked(first).name}`.trimEnd(),
     )
     const message = `Changes in ${path} did not fit: ${firstFew(unique(places), NAMED.places, 'place')}.`
     return { ...about, source_path: path, message }

@@ -146,3 +146,9 @@ export function sensitiveClassOfContent(path: string, text: string): SensitiveCl
 }
 
 const holdsKey = (text: string): boolean => text.includes('PRIVATE KEY') && findPrivateKeys(text).length > 0
+
+/** Why a file's content is not shown. */
+export interface Withholding {
+  status: 'sensitive_omitted' | 'unsafe_to_emit'
+  sensitiveClass: string
+}

@@ -2,11 +2,10 @@ import { groupBy } from '../base/collections.js'
 import type { Diagnostic } from '../base/diagnostics.js'
 import { firstFew } from '../base/phrases.js'
 import type { Bead, Ledger } from '../beads/ledger.js'
-import { PRESENCE, times } from '../search/counting/term-counts.js'
-import type { QueryMatch } from '../search/query-match.js'
-import type { SearchResult } from '../search/result.js'
-import type { Search } from '../search/search.js'
+import { PRESENCE, times } from '../search/term-counts.js'
 import { isOneLine } from '../task/query.js'
+import type { QueryMatch } from './query-match.js'
+import type { SearchResult } from './search-result.js'
 
 /** A bead that bears on the request. */
 export interface BeadLead {
@@ -29,11 +28,14 @@ const isLive = ({ status }: Bead): boolean => status !== 'closed' && status !== 
 
 /** Best first, each bead once. */
 export function findBeadLeads(
-  { found, matches }: Search,
+  found: SearchResult,
   requested: Bead | undefined,
   changed: readonly string[],
 ): BeadLead[] {
-  const { ledger } = found.listing
+  const {
+    matches,
+    scan: { ledger },
+  } = found
   const near = (requested ? ledger.neighbours(requested) : []).map(
     ({ bead, relation }): BeadLead => ({
       bead,
@@ -72,7 +74,7 @@ const latestLive = (ledger: Ledger): Bead[] =>
 
 function beadsMatching(match: QueryMatch, live: readonly Bead[]): BeadLead[] {
   const { found } = match
-  const { beads } = found.listing.ledger
+  const { beads } = found.scan.ledger
   if (beads.length === 0) return []
   const weights = times(match.emphasis('title'), found.beadTitles().rarity())
   const full = weights.reduce((total, weight) => total + weight, 0)
@@ -102,7 +104,7 @@ function beadsMatching(match: QueryMatch, live: readonly Bead[]): BeadLead[] {
 }
 
 function beadsNaming(
-  { listing, corpus }: SearchResult,
+  { scan, corpus }: SearchResult,
   beads: readonly Bead[],
   paths: readonly string[],
 ): Array<{ bead: Bead; path: string }> {
@@ -111,7 +113,7 @@ function beadsNaming(
   return beads.flatMap((bead) => {
     const { text } = bead
     const written = wanted.filter((path) => text.includes(path.slice(path.lastIndexOf('/') + 1)))
-    const named = written.length > 0 ? listing.mentions.in(text).filter(({ certainty }) => certainty === 1) : []
+    const named = written.length > 0 ? scan.mentions.in(text).filter(({ certainty }) => certainty === 1) : []
     const path = written.find(
       (each) => named.some((mention) => mention.path === each) || (!corpus.byPath.has(each) && text.includes(each)),
     )
@@ -121,7 +123,7 @@ function beadsNaming(
 
 /** Someone else may be at work in these files. That is said, and nothing is inferred from it. */
 export function claimNotices(found: SearchResult, requested: Bead | undefined, paths: readonly string[]): Diagnostic[] {
-  const { ledger } = found.listing
+  const { ledger } = found.scan
   const isClaimed = (bead: Bead): boolean => /^(claimed|stalled)/.test(ledger.actionability(bead).status)
   const claimed = latestLive(ledger).filter((bead) => bead !== requested && isClaimed(bead))
   return [...groupBy(beadsNaming(found, claimed, paths), ({ path }) => path)].map(([path, own]) => {

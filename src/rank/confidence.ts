@@ -1,9 +1,9 @@
 import { ASKS_ABOUT_CODE, CHAT_WORDS, TASK_WORDS } from '../base/chat-words.js'
 import { sum } from '../base/collections.js'
 import { isStopWord, wordsOf } from '../base/words.js'
-import { PRESENCE } from '../search/counting/term-counts.js'
-import type { QueryMatch } from '../search/query-match.js'
+import { PRESENCE } from '../search/term-counts.js'
 import type { RankedFile } from './files.js'
+import type { QueryMatch } from './query-match.js'
 
 const LEADERS = 5
 /** A request longer than this need not match any more than one of this length. */
@@ -11,7 +11,7 @@ const ENOUGH_WORDS = 4
 const FILLER_WEIGHT = 0.25
 /** Matches for each word of the request. docs/ranking.md says how this was calibrated. */
 const LEAST_STRENGTH = 1.15
-/** In a workspace with fewer words than this, a match is less often chance, so less is asked for. */
+/** In a workspace with fewer words than this, a match is less often an accident, so less is asked for. */
 const LARGE_WORKSPACE_WORDS = 100_000
 
 /** Whether the request matches the workspace well enough for the order to mean something. */
@@ -21,7 +21,7 @@ export function isConfident(matches: readonly QueryMatch[], files: readonly Rank
 }
 
 const pointsSomewhere = ({ query, found, mentions, answers }: QueryMatch): boolean =>
-  found.hits.some(({ lines }) => lines.size > 0) ||
+  found.scan.hits.some(({ lines }) => lines.size > 0) ||
   answers.size + query.anchors.length + query.pointers.length + mentions().length > 0
 
 /** Counts the request's words that stand together in one span, those that name something, and its phrases. */
@@ -32,7 +32,7 @@ function matchesWell(match: QueryMatch, leaders: readonly RankedFile[]): boolean
     !CHAT_WORDS.has(word) && !TASK_WORDS.has(word) && !(isStopWord(word) && word < '\x7f')
   const words = match
     .emphasis('words')
-    .map((weight, term) => Number(weight > 0 && isTelling(found.vocabulary.labels[term])))
+    .map((weight, term) => Number(weight > 0 && isTelling(found.corpus.vocabulary.labels[term])))
   const phrases = match.emphasis('phrases')
   const wordCount = sum(words, (each) => each)
   const mostIn = (count: (file: RankedFile) => number): number => Math.max(0, ...leaders.map(count))

@@ -1,10 +1,9 @@
 import { memoize } from '../base/collections.js'
-import type { Round } from '../search/close-look.js'
 import type { CorpusFile } from '../search/corpus.js'
-import type { QueryMatch } from '../search/query-match.js'
 import type { Query } from '../task/query.js'
+import type { QueryMatch } from './query-match.js'
 import { FILE_SIGNALS, type FileSignalName } from './signals/index.js'
-import type { FileSignal, Reading } from './signals/signal.js'
+import type { FileSignal, Reading, Round } from './signals/signal.js'
 
 /** One signal, as read for one query. */
 export interface Feature {

@@ -2,8 +2,8 @@ import { memoize, sum } from '../base/collections.js'
 import { compareText } from '../base/paths.js'
 import type { CorpusFile } from '../search/corpus.js'
 import { QUERY_KINDS, type QueryKind } from '../task/query.js'
-import { chanceOf, standingsAmong } from './chance.js'
 import type { QueryFeatures } from './features.js'
+import { probabilityOf, standingsAmong } from './probability.js'
 import { mergeReasons, type Reason, scoreOf } from './reasons.js'
 import type { FileSignalName } from './signals/index.js'
 import { FILE_WEIGHTS } from './weights.js'
@@ -13,7 +13,7 @@ export interface RankedFile extends CorpusFile {
   score: number
   reasons: Reason[]
   /** How likely the task is to need it, from 0 to 1. */
-  chance: number
+  probability: number
   /** The points that tie it to the request or to a leading file, as a share of the best file's. */
   relevance: number
   /** The request gives it, as a changed file or as the home of a failing test. */
@@ -32,7 +32,7 @@ const GIVEN_LEAD = 1
 /** Where nothing matches well, the best file's few points must not make every stray match look relevant. */
 const WEAKEST_BEST_TIE = 1
 
-/** Ranks files for all queries at once. A score is the mean of the queries' scores, and so is a chance. */
+/** Ranks files for all queries at once. A score is the mean of the queries' scores, and so is a probability. */
 export function rankFiles(
   queries: readonly QueryFeatures[],
   candidates: readonly CorpusFile[],
@@ -47,7 +47,7 @@ export function rankFiles(
       ...file,
       score: scoreOf(reasons),
       reasons,
-      chance: given ? 1 : sum(verdicts, ({ chance }) => chance) / verdicts.length,
+      probability: given ? 1 : sum(verdicts, ({ probability }) => probability) / verdicts.length,
       relevance: Math.max(...verdicts.map(({ relevance }) => relevance)),
       given,
     }
@@ -79,7 +79,7 @@ function judgeOf(
   const anchors = new Map(query.anchors.map((path, place) => [path, place]))
   const reasonsOf = memoize((file: CorpusFile) => reasonsFor(file, features))
   const rivals = candidates.filter(({ path }) => !anchors.has(path))
-  // What was read already, or lies elsewhere, leaves its chance to the rest.
+  // What was read already, or lies elsewhere, leaves its probability to the rest.
   const standingOf = standingsAmong(
     rivals.filter(({ path }) => isOffered(path)),
     reasonsOf,
@@ -92,7 +92,7 @@ function judgeOf(
       const standing = standingOf(file)
       return {
         reasons: reasonsOf(file),
-        chance: chanceOf(standing, query.kind),
+        probability: probabilityOf(standing, query.kind),
         relevance: standing.tie / bestTie,
         given: undefined,
       }
@@ -103,7 +103,7 @@ function judgeOf(
     const failing = query.failingTests.has(file.path) ? 'holds a failing test' : 'is named by the failing command'
     return {
       reasons: [{ signal: `${given}_file`, points, via: () => (given === 'changed' ? 'is changed' : failing) }],
-      chance: 1,
+      probability: 1,
       relevance: 1,
       given,
     }

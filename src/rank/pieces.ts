@@ -1,13 +1,14 @@
 import { sum } from '../base/collections.js'
 import { type LineRange, oneLine } from '../base/lines.js'
 import { identifiersOf } from '../base/words.js'
+import { isNamed } from '../languages/definition.js'
 import type { Piece } from '../languages/outline/pieces.js'
-import { PRESENCE } from '../search/counting/term-counts.js'
-import type { QueryMatch } from '../search/query-match.js'
-import type { Search } from '../search/search.js'
+import { PRESENCE } from '../search/term-counts.js'
 import { QUERY_KINDS } from '../task/query.js'
 import type { RankedFile } from './files.js'
+import type { QueryMatch } from './query-match.js'
 import { mergeReasons, type Reason, softmax } from './reasons.js'
+import type { SearchResult } from './search-result.js'
 import { PIECE_SIGNALS } from './signals/pieces.js'
 import { type Lead, PieceSheet, type Surroundings } from './signals/sheet.js'
 import { bestIndex } from './signals/signal.js'
@@ -18,40 +19,38 @@ export interface RankedPiece extends Piece {
   share: number
   /** The share of the request's title that it holds, by weight. */
   coverage: number
-  /** Its own text ties it to the request, and not only its neighbours or its past. */
-  isTied: boolean
-  /** What ties it to the request, beyond its shape. */
+  /** Its own text matches the request, and not only its neighbours or its history. */
+  matchesItself: boolean
+  /** The reasons for its share, apart from its shape. */
   evidence(): Reason[]
   /** The line to keep if it must be cut down. */
   focusLine(): number
 }
 
 /** Scores a file's pieces against each other. */
-export function rankPieces(file: RankedFile, around: Surroundings, { found, matches }: Search): RankedPiece[] {
+export function rankPieces(file: RankedFile, around: Surroundings, found: SearchResult): RankedPiece[] {
+  const { matches } = found
   const verdicts = matches.map((match) => judge(new PieceSheet(match, file, around)))
-  return found
-    .file(file.path)
-    .pieces()
-    .map((piece, at) => ({
-      ...piece,
-      share: sum(verdicts, ({ shares }) => shares[at] as number) / verdicts.length,
-      coverage: verdicts.reduce((most, { coverage }) => Math.max(most, coverage[at] as number), 0),
-      isTied: verdicts.some(({ isTied }) => isTied(at)),
-      evidence: () => mergeReasons(verdicts.map(({ evidenceOf }) => evidenceOf(at))),
-      focusLine: () => bestLine(file.path, piece, matches),
-    }))
+  return found.pieces(file.path).map((piece, at) => ({
+    ...piece,
+    share: sum(verdicts, ({ shares }) => shares[at] as number) / verdicts.length,
+    coverage: verdicts.reduce((most, { coverage }) => Math.max(most, coverage[at] as number), 0),
+    matchesItself: verdicts.some(({ matchesItself }) => matchesItself(at)),
+    evidence: () => mergeReasons(verdicts.map(({ evidenceOf }) => evidenceOf(at))),
+    focusLine: () => bestLine(file.path, piece, matches),
+  }))
 }
 
 interface Verdict {
   shares: number[]
   coverage: Float64Array
-  isTied(at: number): boolean
+  matchesItself(at: number): boolean
   evidenceOf(at: number): Reason[]
 }
 
 const FROM_OUTSIDE = /^(?:next_to|near|in_matching|pattern_near|owner)|_changed|_commit$/
 /** Fewer points than this come from a stray word. */
-const LEAST_TIE = 0.5
+const LEAST_OWN_POINTS = 0.5
 
 function judge(sheet: PieceSheet): Verdict {
   const kind = QUERY_KINDS.indexOf(sheet.match.query.kind)
@@ -63,7 +62,7 @@ function judge(sheet: PieceSheet): Verdict {
   const pointsIn = (some: typeof columns, at: number): number =>
     sum(some, ({ weight, values }) => weight * (values[at] ?? 0))
   return {
-    isTied: (at) => pointsIn(own, at) >= LEAST_TIE,
+    matchesItself: (at) => pointsIn(own, at) >= LEAST_OWN_POINTS,
     shares: softmax(sheet.pieces.map((_, at) => pointsIn(columns, at))),
     coverage: sheet.counts.bm25(sheet.match.shares('title'), PRESENCE),
     evidenceOf: (at) =>
@@ -87,11 +86,10 @@ export function leadsOf(files: readonly RankedFile[], match: QueryMatch): Lead[]
   return files
     .filter(({ role, given }) => role === 'source' && !given)
     .slice(0, MAX_LEADS)
-    .flatMap(({ path, chance }) => {
-      const { spans, lines } = match.found.file(path)
-      const span = spans()[bestIndex(match.spanScores('words')(path))]
-      return span
-        ? { path, chance, name: span.definition?.name, identifiers: new Set(identifiersOf(lines().text(span))) }
-        : []
+    .flatMap(({ path, probability }) => {
+      const span = match.found.spans(path)[bestIndex(match.spanScores('words')(path))]
+      if (!span) return []
+      const name = span.definition && isNamed(span.definition) ? span.definition.name : undefined
+      return { path, probability, name, identifiers: new Set(identifiersOf(match.found.file(path).lines.text(span))) }
     })
 }

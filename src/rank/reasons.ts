@@ -1,4 +1,5 @@
 import { groupBy, sum } from '../base/collections.js'
+import { isPrior } from './signals/index.js'
 
 /** One part of a score. A score is nothing but the sum of its reasons. */
 export interface Reason {
@@ -26,4 +27,37 @@ export function mergeReasons(lists: readonly Reason[][]): Reason[] {
     points: scoreOf(parts) / lists.length,
     via: parts.reduce((best, part) => (part.points > best.points ? part : best)).via,
   }))
+}
+
+/** A name, a trace or an import tells a reader more than shared words do, even with fewer points. */
+const DIRECT =
+  /(?<!owner_|by_)named|given|depends|pointed|trace|_log|twin|quoted|import|^pattern_(?!near|span)|request|_file$|tests_selected/
+/** These only say that something near by matches. */
+const INDIRECT = /_like$|_changed|^(ne(xt_to|ar)|pattern_near|spell|in_matching|called_by|shares_names|commit_|owner_)/
+/** These tell what a file's text holds, which would read as if it stood in the lines shown. */
+const ABOUT_OTHER_LINES = /^(title_|all_|context_|identifiers|span_|quoted|defin|pattern_|calls_)/
+/** With fewer points than this, what the lines hold says less than what ties their file to the task. */
+const LEAST_POINTS = 0.3
+
+const worthOf = ({ signal, points }: Reason): number =>
+  points * (DIRECT.test(signal) ? 3 : INDIRECT.test(signal) ? 0.25 : 1)
+
+function mostTelling(reasons: readonly Reason[], least = 0): string | undefined {
+  const telling = reasons.filter((reason) => worthOf(reason) > least && !isPrior(reason.signal))
+  return telling
+    .sort((a, b) => worthOf(b) - worthOf(a))
+    .find(({ via }) => via() !== '')
+    ?.via()
+}
+
+/** The one fact that says best why a file is offered. */
+export const explainFile = (reasons: readonly Reason[]): string => mostTelling(reasons) ?? 'matches the request'
+
+/** The one fact that says best why these lines are offered: about them if they match, else about their file. */
+export function explainLines(lineReasons: readonly Reason[], fileReasons: readonly Reason[]): string {
+  const aboutFile = (): string | undefined => {
+    const fact = mostTelling(fileReasons.filter(({ signal }) => !ABOUT_OTHER_LINES.test(signal)))
+    return fact && `file ${fact}`
+  }
+  return mostTelling(lineReasons, LEAST_POINTS) ?? aboutFile() ?? mostTelling(lineReasons) ?? 'file matches the request'
 }

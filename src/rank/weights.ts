@@ -1,11 +1,11 @@
-import type { ChanceTermName } from './chance.js'
+import type { ProbabilityTermName } from './probability.js'
 import type { FileSignalName } from './signals/index.js'
 import type { PieceSignalName } from './signals/pieces.js'
 
 // Written by `npm run bench:fit`; docs/ranking.md has the method. A weight is in log-odds: a full match on a signal of
 // weight 1 makes a file, or a piece, e times as likely to be needed. A signal that no task exercises keeps its value.
 
-type Row = readonly [query: number, report: number, bead: number, changed: number, failing: number, guided: number]
+type Row = readonly [short: number, report: number, bead: number, changed: number, failing: number, guided: number]
 
 export const FILE_WEIGHTS: Record<FileSignalName, Row> = {
   title_words: [0.4, 0.36, 0.3, 0, 0, 0.4],
@@ -143,7 +143,7 @@ export const PIECE_WEIGHTS: Record<PieceSignalName, Row> = {
   piece_is_comment: [-0.68, -1.06, -0.7, -0.61, -0.55, -0.69],
 }
 
-export const CHANCE_WEIGHTS: Record<ChanceTermName, Row> = {
+export const PROBABILITY_WEIGHTS: Record<ProbabilityTermName, Row> = {
   base: [-2.32, -1.8, -2.11, -2.1, -2.01, -2.32],
   share_in_role: [0.77, 0.89, 0.65, 0.74, 0.79, 0.77],
   share_of_rivals: [-0.4, -0.69, -0.54, -0.29, -0.29, -0.4],

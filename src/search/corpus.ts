@@ -1,12 +1,11 @@
+// The one pass that reads every file, and counts the request's terms in it.
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { folderOf } from '../base/paths.js'
 import { type ContentKind, contentKindOf, isInputKind, isWithheld } from '../graph/content-kind.js'
-import { factsOf } from '../graph/file-facts.js'
 import { type Role, roleOf, subjectOf } from '../languages/roles.js'
 import type { ContentSource } from '../workspace/file-content.js'
-import { TermCounts } from './counting/term-counts.js'
-import type { Vocabulary } from './counting/vocabulary.js'
-import { dropMaskedWords } from './masked-words.js'
+import { TermCounts } from './term-counts.js'
+import type { Vocabulary } from './vocabulary.js'
 
 /** A file of the corpus. `index` is its place in each table of counts. */
 export interface CorpusFile {
@@ -17,52 +16,49 @@ export interface CorpusFile {
   isWithheld: boolean
 }
 
-/** Every input file, with how often the request's terms occur in its text, its folders and its name. */
+/** The files that were read, with how often the request's terms occur in their text, their folders and their names. */
 export interface Corpus {
+  vocabulary: Vocabulary
   files: CorpusFile[]
   byPath: Map<string, CorpusFile>
   bodies: TermCounts
   folders: TermCounts
   names: TermCounts
+  /** The files that hold saved output of ctx. They are not in the corpus. */
+  savedOutput: Set<string>
 }
 
 /** Git stalls once its pipe is full, so the event loop gets a turn to drain it after this many files. */
 const FILES_PER_TURN = 32
 
-/** The one pass that reads every file. */
-export async function scanCorpus(
+export async function readCorpus(
+  paths: readonly string[],
   source: ContentSource,
   vocabulary: Vocabulary,
   isEvidence: (path: string) => boolean,
 ): Promise<Corpus> {
   const files: CorpusFile[] = []
   const bodies = new TermCounts(vocabulary)
-  for (const path of source.paths) {
+  const savedOutput = new Set<string>()
+  for (const path of paths) {
     const content = source.peek(path)
     const kind = contentKindOf(path, content)
+    if (kind === 'own_output') savedOutput.add(path)
     if (!isInputKind(kind)) continue
     const withheld = isWithheld(path, content, source)
     bodies.add((kind === 'text' && !withheld && content.bytes) || '')
-    files.push({
-      index: files.length,
-      path,
-      role: isEvidence(path) ? 'evidence' : roleOf(path),
-      kind,
-      isWithheld: withheld,
-    })
+    const role = isEvidence(path) ? 'evidence' : roleOf(path)
+    files.push({ index: files.length, path, role, kind, isWithheld: withheld })
     if (files.length % FILES_PER_TURN === 0) await nextTurn()
   }
-  dropMaskedWords(bodies, (index) => {
-    const { path } = files[index] as CorpusFile
-    const facts = factsOf(path, source.content(path))
-    return facts.isMasked() ? facts.text() : undefined
-  })
-  const paths = files.map(({ path }) => path)
+  const read = files.map(({ path }) => path)
   return {
+    vocabulary,
     files,
     byPath: new Map(files.map((file) => [file.path, file])),
     bodies,
-    folders: TermCounts.of(vocabulary, paths.map(folderOf)),
-    names: TermCounts.of(vocabulary, paths.map(subjectOf)),
+    folders: TermCounts.of(vocabulary, read.map(folderOf)),
+    names: TermCounts.of(vocabulary, read.map(subjectOf)),
+    savedOutput,
   }
 }

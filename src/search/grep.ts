@@ -2,8 +2,7 @@ import { memoize } from '../base/collections.js'
 import { CtxError } from '../base/errors.js'
 import type { Lines } from '../base/lines.js'
 import { escapeRegExp } from '../base/words.js'
-import { factsOf } from '../graph/file-facts.js'
-import type { WorkspaceGraph } from '../graph/workspace-graph.js'
+import { factsOf, type SourceFiles } from '../graph/file-facts.js'
 import { isCode } from '../languages/roles.js'
 import { MASK } from '../privacy/redact.js'
 import { matchingLines, PatternError } from '../workspace/ripgrep.js'
@@ -28,18 +27,18 @@ const SWITCHES_UNICODE_OFF = /\(\?[a-zA-Z]*-[a-zA-Z]*u/
  * Searches for the caller's patterns. One pass over the files as they are finds those that may match, so that only
  * they need be masked. Each pattern then runs on their masked text, which a withheld file does not have.
  */
-export async function grep(patterns: readonly string[], corpus: Corpus, graph: WorkspaceGraph): Promise<Hits[]> {
+export async function grep(patterns: readonly string[], corpus: Corpus, source: SourceFiles): Promise<Hits[]> {
   if (patterns.length === 0) return []
   const isMadeCode = ({ kind, role }: CorpusFile): boolean =>
     isCode(role) && (kind === 'generated' || kind === 'minified')
   const made = new Set(corpus.files.filter(isMadeCode).map(({ path }) => path))
   const paths = corpus.files.flatMap(({ path, kind }) => (kind === 'text' || made.has(path) ? path : []))
   const linesOf = memoize((path: string): Lines => {
-    if (!made.has(path) || graph.withholding(path)) return graph.facts(path).lines()
-    return factsOf(path, graph.files.content(path)).lines()
+    if (!made.has(path) || corpus.byPath.get(path)?.isWithheld) return source.facts(path).lines()
+    return factsOf(path, source.files.content(path)).lines()
   })
   function* unmasked(): Generator<[string, Buffer]> {
-    for (const path of paths) yield [path, graph.files.peek(path).bytes ?? Buffer.alloc(0)]
+    for (const path of paths) yield [path, source.files.peek(path).bytes ?? Buffer.alloc(0)]
   }
   // Smart case is decided for all patterns together, so here each is tried both ways.
   const eitherCase = patterns.flatMap((pattern) => [pattern, `(?i)${pattern}`])

@@ -1,37 +1,44 @@
-// The scan counts texts as they are, since masking them all would be slow. A request that holds a secret would then
-// learn where it stands, so the texts that hold the request's rarest words are counted again, masked.
+// Files are ranked on their raw text, since masking them all would be slow. A request that holds a secret would then
+// learn where it stands, so the files that hold the request's rarest words are checked, and counted again if need be.
 import { append } from '../base/collections.js'
-import type { TermCounts } from './counting/term-counts.js'
-import type { TermId } from './counting/vocabulary.js'
+import { escapeRegExp, wordStem, wordsOf } from '../base/words.js'
+import type { FactsOf } from '../graph/file-facts.js'
+import type { Corpus, CorpusFile } from './corpus.js'
+import type { TermId } from './vocabulary.js'
 
-/** A word that more texts hold is no secret. */
-const MAX_HOLDERS = 200
-/** Nor is one that this many texts show. */
+/** A word that more files hold is no secret. Two words in a row are one only if hardly any file holds them. */
+const MAX_HOLDERS = { word: 200, phrase: 2 }
+/** Nor is a word that this many files show. */
 const SHOWN_BY = 3
-/** A long request has many rare words. The search ends after this many texts that hide none. */
-const MAX_CLEAN_TEXTS = 32
+/** A long request has many rare words. The search ends after this many checks that find nothing hidden. */
+const MAX_CLEAN_CHECKS = 32
 
-/** Takes out the words that stand only under a mask. `maskedText` is undefined where nothing is masked. */
-export function dropMaskedWords(counts: TermCounts, maskedText: (text: number) => string | undefined): void {
-  const isRare = Float64Array.from(counts.frequencies(), (found) => Number(found <= MAX_HOLDERS))
+/** Takes the words that stand only under a mask out of the counts. It returns the files that hide any. */
+export function dropMaskedWords({ bodies, names, files, vocabulary }: Corpus, factsOf: FactsOf): Set<string> {
+  const { labels } = vocabulary
+  const inNames = names.frequencies()
+  const isRare = Float64Array.from(bodies.frequencies(), (found, term) =>
+    Number(!inNames[term] && found <= MAX_HOLDERS[labels[term]?.includes(' ') ? 'phrase' : 'word']),
+  )
   const holders = new Map<TermId, number[]>()
-  for (let text = 0; text < counts.size; text++)
-    counts.forEachWeighted(text, isRare, (term) => append(holders, term, text))
-
-  const looked = new Set<number>()
+  for (let text = 0; text < bodies.size; text++)
+    bodies.forEachWeighted(text, isRare, (term) => append(holders, term, text))
+  const hiding = new Set<string>()
   let clean = 0
   for (const [term, texts] of [...holders].sort(([a, ofA], [b, ofB]) => ofA.length - ofB.length || a - b)) {
+    const label = labels[term] as string
+    const pattern = new RegExp(wordsOf(label).map(wordStem).join('.{0,8}') || escapeRegExp(label), 'i')
     let shown = 0
-    // Any text may show the word, and a short one is the quickest to mask.
-    for (const text of texts.sort((a, b) => (counts.lengths[a] as number) - (counts.lengths[b] as number))) {
-      if (shown === SHOWN_BY || clean === MAX_CLEAN_TEXTS) break
-      if (!looked.has(text)) {
-        looked.add(text)
-        const masked = maskedText(text)
-        if (masked === undefined) clean++
-        else counts.recount(text, masked)
-      }
-      if (counts.termsOf(text).some(([own]) => own === term)) shown++
+    // Any file may show the word, and a short one is the quickest to check.
+    for (const text of texts.sort((a, b) => (bodies.lengths[a] as number) - (bodies.lengths[b] as number))) {
+      if (shown === SHOWN_BY || clean === MAX_CLEAN_CHECKS) break
+      const { path } = files[text] as CorpusFile
+      if (hiding.has(path) || factsOf(path).mayHide(pattern)) {
+        if (!hiding.has(path)) bodies.recount(text, factsOf(path).text())
+        hiding.add(path)
+      } else clean++
+      if (bodies.termsOf(text).some(([own]) => own === term)) shown++
     }
   }
+  return hiding
 }

@@ -1,13 +1,13 @@
 // What the workspace has that is most like a name which it lacks: a near miss, or a sibling to copy.
-import { addTo, memoize, sum } from '../base/collections.js'
+import { append, memoize, sum, unique } from '../base/collections.js'
+import { subjectLine } from '../base/lines.js'
 import { compareText } from '../base/paths.js'
 import { editDistance, isStopWord, squash, wordStem, wordsOf } from '../base/words.js'
-import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { isCode, isOwnSource, isPeripheral } from '../languages/roles.js'
-import { PRESENCE } from './counting/term-counts.js'
+import type { Commit } from '../workspace/git/history.js'
 import type { Hits } from './grep.js'
-import { type SearchResult, subjectLine } from './result.js'
-import { linesMatching } from './spellers.js'
+import type { NameSearch } from './name-search.js'
+import { PRESENCE } from './term-counts.js'
 
 const MAX_SEARCHED = { files: 24, bytes: 2_000_000 }
 const MAX_NEAREST = 3
@@ -16,12 +16,9 @@ const LEAST_LIKENESS = { name: 0.7, flag: 0.3 }
 const NAMES = /\b[A-Za-z_]\w{3,60}\b/g
 const FLAGS = /(?<![\w-])--[a-z][a-z\d-]{2,40}/g
 
-/** The names, or for a flag the flags, that the workspace spells most like one that it lacks. */
-export function nearestSpellings(
-  wanted: string,
-  { corpus, vocabulary, bodyRarity }: SearchResult,
-  graph: WorkspaceGraph,
-): string[] {
+/** The names, or for a flag the flags, of the workspace that are most like one that it lacks. */
+export function nearestNames(wanted: string, { corpus, source }: NameSearch): string[] {
+  const { vocabulary } = corpus
   const isFlag = wanted.startsWith('--')
   const words = wordsOf(wanted).filter((word) => !isStopWord(word))
   const weights = new Float64Array(vocabulary.size)
@@ -29,25 +26,25 @@ export function nearestSpellings(
   for (const word of words) {
     const term = vocabulary.spellings.get(word)
     // A word that no file has is the new part of the name, and must not outweigh the rest.
-    const weight = term === undefined ? 1 : Math.min(2.5, 0.5 + (bodyRarity()[term] as number))
+    const weight = term === undefined ? 1 : Math.min(2.5, 0.5 + (corpus.bodies.rarity()[term] as number))
     if (term !== undefined) weights[term] = weight
     weightOfStem.set(wordStem(word), weight)
   }
   const held = corpus.bodies.bm25(weights, PRESENCE)
   const dense = corpus.bodies.bm25(weights, { k1: 3, b: 0.5 })
   const scoreOf = (index: number): number => (held[index] as number) + (dense[index] as number)
-  // Some languages declare a flag without its dashes, and then only its tests and docs spell it.
+  // Some languages declare a flag without its dashes, and then only its tests and docs have them.
   const searched = corpus.files
     .filter(({ path, role, index }) => held[index] && (isFlag || role === 'source') && !isPeripheral(path, role))
     .sort((a, b) => scoreOf(b.index) - scoreOf(a.index))
     .slice(0, MAX_SEARCHED.files)
-  const counts = new Map<string, number>()
+  const holders = new Map<string, string[]>()
   let room = MAX_SEARCHED.bytes
   for (const { path } of searched) {
     if (room < 0) break
-    const text = graph.facts(path).text()
+    const text = source.facts(path).raw.text()
     room -= text.length
-    for (const name of new Set(text.match(isFlag ? FLAGS : NAMES))) addTo(counts, name, 1)
+    for (const name of new Set(text.match(isFlag ? FLAGS : NAMES))) append(holders, name, path)
   }
   const total = sum(weightOfStem.values(), Number)
   const squashed = squash(wanted)
@@ -60,50 +57,54 @@ export function nearestSpellings(
     const isTypo = Math.abs(squash(name).length - squashed.length) < 3 && editDistance(squash(name), squashed) < 3
     return isTypo ? 1 + byWords : stems.size > 1 || isFlag ? byWords : 0
   })
-  const meritOf = (name: string): number => likenessOf(name) + 0.03 * Math.log(counts.get(name) ?? 1)
-  return [...counts.keys()]
+  const meritOf = (name: string): number => likenessOf(name) + 0.03 * Math.log(holders.get(name)?.length ?? 1)
+  return [...holders.keys()]
     .filter((name) => likenessOf(name) >= LEAST_LIKENESS[isFlag ? 'flag' : 'name'])
     .sort((a, b) => meritOf(b) - meritOf(a) || compareText(a, b))
     .slice(0, MAX_NEAREST)
+    .filter((name) => holders.get(name)?.some((path) => source.facts(path).text().includes(name)))
 }
 
-/** `--split-output` as it may be spelled in code: also `splitOutput`, `split_output` and `SPLIT_OUTPUT`. */
-const anySpelling = (flag: string): RegExp =>
+/** `--split-output` as code may write it: also `splitOutput`, `split_output` and `SPLIT_OUTPUT`. */
+const anyFormOf = (flag: string): RegExp =>
   new RegExp(
     flag.includes('-', 2) ? `\\b${flag.slice(2).replaceAll('-', '[-_]?')}\\b` : `(?:--|["'])${flag.slice(2)}\\b`,
     'i',
   )
 
-const codeSpelling = (spelling: RegExp, { corpus }: SearchResult, graph: WorkspaceGraph): string[] =>
-  corpus.files.flatMap(({ path, role, kind }) =>
-    kind === 'text' && isCode(role) && spelling.test(graph.files.peek(path).bytes?.toString('latin1') ?? '')
-      ? path
-      : [],
-  )
+/** The lines of each file of code that have a flag in any form. The search ends with the file after the first `most`. */
+function linesOfFlag(
+  flag: string,
+  isWanted: (path: string) => boolean,
+  most: number,
+  { corpus, source }: NameSearch,
+): Hits['lines'] {
+  const pattern = anyFormOf(flag)
+  const found: Hits['lines'] = new Map()
+  for (const { path, role, kind } of corpus.files) {
+    if (found.size > most) break
+    if (kind !== 'text' || !isCode(role) || !isWanted(path)) continue
+    const isThere = pattern.test(source.files.peek(path).bytes?.toString('latin1') ?? '')
+    const lines = isThere ? source.facts(path).linesMatching(pattern) : []
+    if (lines.length > 0) found.set(path, lines)
+  }
+  return found
+}
 
-export const isFlagAbsent = (flag: string, found: SearchResult, graph: WorkspaceGraph): boolean =>
-  !codeSpelling(anySpelling(flag), found, graph).some((path) => anySpelling(flag).test(graph.facts(path).text()))
+export const isFlagAbsent = (flag: string, search: NameSearch): boolean =>
+  linesOfFlag(flag, () => true, 0, search).size === 0
 
-/** A flag that more source files spell is no pattern to follow. */
+/** A flag that more source files have is no pattern to follow. */
 const MAX_SIBLING_FILES = 8
 const MAX_TRIED_SIBLINGS = 5
 
 /** For a flag that is to be added: the places of the most like one or, failing that, of the one that came last. */
-export function siblingHits(flag: string, found: SearchResult, graph: WorkspaceGraph): Hits[] {
-  if (!isFlagAbsent(flag, found, graph)) return []
-  const latest = found.history.commits.flatMap(({ message }) => subjectLine(message).match(FLAGS) ?? [])
-  for (const sibling of [...new Set([...nearestSpellings(flag, found, graph), ...latest])].slice(
-    0,
-    MAX_TRIED_SIBLINGS,
-  )) {
-    const spelling = anySpelling(sibling)
-    const lines = codeSpelling(spelling, found, graph)
-      .filter(isOwnSource)
-      .slice(0, MAX_SIBLING_FILES + 1)
-      .map((path) => [path, linesMatching(spelling, graph.facts(path).text())] as const)
-      .filter(([, numbers]) => numbers.length > 0)
-    if (lines.length > 0 && lines.length <= MAX_SIBLING_FILES)
-      return [{ pattern: sibling, lines: new Map(lines), siblingOf: flag }]
+export function siblingHits(flag: string, commits: readonly Commit[], search: NameSearch): Hits[] {
+  if (!isFlagAbsent(flag, search)) return []
+  const latest = commits.flatMap((commit) => subjectLine(commit.message).match(FLAGS) ?? [])
+  for (const sibling of unique([...nearestNames(flag, search), ...latest]).slice(0, MAX_TRIED_SIBLINGS)) {
+    const lines = linesOfFlag(sibling, isOwnSource, MAX_SIBLING_FILES, search)
+    if (lines.size > 0 && lines.size <= MAX_SIBLING_FILES) return [{ pattern: sibling, lines, siblingOf: flag }]
   }
   return []
 }

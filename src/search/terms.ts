@@ -1,7 +1,7 @@
 import { addTo, unique } from '../base/collections.js'
 import { foldAccents, foreignWordsOf, isStopWord, squash, wordsOf } from '../base/words.js'
 import type { Query } from '../task/query.js'
-import type { TermId, Vocabulary } from './counting/vocabulary.js'
+import type { TermId, Vocabulary } from './vocabulary.js'
 
 /** How often each term occurs in one part of the request. */
 export type Field = Map<TermId, number>

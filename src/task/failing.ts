@@ -1,6 +1,8 @@
 import { unique, uniqueBy } from '../base/collections.js'
+import type { FileDiff } from '../base/line-diff.js'
 import { holdsLine, oneLine } from '../base/lines.js'
 import { identifiersOf } from '../base/words.js'
+import type { SourceFiles } from '../graph/file-facts.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { type Definition, isTestCode } from '../languages/definition.js'
 import { languageOf } from '../languages/index.js'
@@ -9,9 +11,8 @@ import type { FailingCommand } from '../runners/failing-command.js'
 import { titleFor } from '../runners/logs/failed-tests.js'
 import type { FailureLog } from '../runners/logs/log.js'
 import { withoutMatchers, withoutStockWords } from '../runners/logs/stock-words.js'
-import type { FileDiff } from '../workspace/git/diff.js'
-import { diffPointers, editedText } from './changed.js'
-import { type Pointer, type Query, queryOf } from './query.js'
+import { editedText } from './changed.js'
+import { diffPointers, type Pointer, type Query, queryOf } from './query.js'
 import { framePointers } from './text.js'
 
 type TestsByFile = Map<string, Definition[]>
@@ -25,16 +26,16 @@ const CALLED_STRENGTH = 0.3
 const MAX_TEST_CHARACTERS = 6000
 
 /** The tests that a log names or, failing that, those that a command selects. */
-export function findFailingTests(graph: WorkspaceGraph, command?: FailingCommand, log?: FailureLog): TestsByFile {
-  const logged = log && loggedTests(graph, log, command)
+export function findFailingTests(source: SourceFiles, command?: FailingCommand, log?: FailureLog): TestsByFile {
+  const logged = log && loggedTests(source, log, command)
   if (logged?.size || !command?.runner) return logged ?? new Map()
-  const covered = graph.files.paths.filter((path) => command.covers(path))
-  const searched = covered.length <= MAX_FAILING_FILES ? covered : filesHolding(graph, command.nameFilters, covered)
-  return testsIn(graph, searched, (path, test) => command.selects(path, test))
+  const covered = source.files.paths.filter((path) => command.covers(path))
+  const searched = covered.length <= MAX_FAILING_FILES ? covered : filesHolding(source, command.nameFilters, covered)
+  return testsIn(source, searched, (path, test) => command.selects(path, test))
 }
 
 /** A file that the log names fails even if it holds none of the tests, as when it runs cases that several files share. */
-function loggedTests(graph: WorkspaceGraph, log: FailureLog, command?: FailingCommand): TestsByFile {
+function loggedTests(source: SourceFiles, log: FailureLog, command?: FailingCommand): TestsByFile {
   const found: TestsByFile = new Map()
   const add = (path: string, tests: Definition[]): void => {
     if (found.has(path) || found.size < MAX_FAILING_FILES)
@@ -44,32 +45,40 @@ function loggedTests(graph: WorkspaceGraph, log: FailureLog, command?: FailingCo
     if (path)
       add(
         path,
-        graph.testsIn(path).filter((test) => test.name === name),
+        source
+          .facts(path)
+          .tests()
+          .filter((test) => test.name === name),
       )
 
   const unplaced = log.tests.flatMap(({ name, path }) => (path ? [] : name)).slice(0, MAX_READ_TESTS)
   const traced = unique(log.frames.map(({ path }) => path)).slice(0, MAX_SEARCHED_FILES)
-  const holding = filesHolding(graph, unplaced, graph.files.paths)
+  const holding = filesHolding(source, unplaced, source.files.paths)
   for (const name of unplaced) {
     // Of tests with one name, the one that failed is on the trace, or at least among those that were run.
     const places = [traced, holding.filter((path) => command?.covers(path)), holding]
-    const named = places.map((paths) => testsCalled(graph, name, paths)).find(({ size }) => size > 0)
+    const named = places.map((paths) => testsCalled(source, name, paths)).find(({ size }) => size > 0)
     for (const [path, tests] of named ?? []) add(path, tests)
   }
   // A log may show a test under a name that its source does not have, or only as a frame of its trace.
   const isTrace = !command?.runner && log.frames.some(({ depth }) => depth > 0)
-  return found.size === 0 && (log.tests.length > 0 || isTrace) ? tracedTests(graph, log) : found
+  return found.size === 0 && (log.tests.length > 0 || isTrace) ? tracedTests(source, log) : found
 }
 
-function testsCalled(graph: WorkspaceGraph, printed: string, paths: string[]): TestsByFile {
-  const names = paths.flatMap((path) => graph.testsIn(path).map(({ name }) => name))
+function testsCalled(source: SourceFiles, printed: string, paths: string[]): TestsByFile {
+  const names = paths.flatMap((path) =>
+    source
+      .facts(path)
+      .tests()
+      .map(({ name }) => name),
+  )
   const title = titleFor(printed, names)
-  return testsIn(graph, paths, (_, { name }) => name === title)
+  return testsIn(source, paths, (_, { name }) => name === title)
 }
 
 /** The tests that the frames lie in. */
-function tracedTests(graph: WorkspaceGraph, { frames }: FailureLog): TestsByFile {
-  return testsIn(graph, unique(frames.map(({ path }) => path)).slice(0, MAX_SEARCHED_FILES), (path, test) =>
+function tracedTests(source: SourceFiles, { frames }: FailureLog): TestsByFile {
+  return testsIn(source, unique(frames.map(({ path }) => path)).slice(0, MAX_SEARCHED_FILES), (path, test) =>
     frames.some((frame) => frame.path === path && holdsLine(test, frame.line)),
   )
 }
@@ -102,7 +111,7 @@ export function failingQuery(
     context: anchors
       .map((path) => {
         const diff = diffs.get(path)
-        return diff ? editedText(path, diff, graph).added : helpersOf(graph, path, bodies.join('\n'))
+        return diff ? editedText(graph.facts(path), diff).added : helpersOf(graph, path, bodies.join('\n'))
       })
       .join('\n'),
     bodyIsCode: true,
@@ -128,18 +137,18 @@ function unresolvedBy(
   return uniqueBy(all, ({ name }) => name)
 }
 
-function placeLacking({ name, owner, module }: Query['unresolved'][number], graph: WorkspaceGraph): Pointer | [] {
+function placeLacking({ name, owner, module }: Query['unresolved'][number], source: SourceFiles): Pointer | [] {
   const path = owner?.path ?? module
-  if (path === undefined || !graph.files.has(path)) return []
-  const { firstLine, lastLine } = owner?.definition ?? { firstLine: 1, lastLine: graph.facts(path).lines().count }
+  if (path === undefined || !source.files.has(path)) return []
+  const { firstLine, lastLine } = owner?.definition ?? { firstLine: 1, lastLine: source.facts(path).lines().count }
   return { path, firstLine, lastLine, strength: 1, why: `lacks ${name}, which the test uses` }
 }
 
 /** Where a test stands in a source file, the functions there that its failing line calls. */
-function inlineSubjects(graph: WorkspaceGraph, { frames }: FailureLog, failing: TestsByFile): Pointer[] {
+function inlineSubjects(source: SourceFiles, { frames }: FailureLog, failing: TestsByFile): Pointer[] {
   return frames.flatMap(({ path, line }) => {
     if (roleOf(path) !== 'source' || !failing.get(path)?.some((test) => holdsLine(test, line))) return []
-    const facts = graph.facts(path)
+    const facts = source.facts(path)
     const called = new Set(identifiersOf(facts.lines().text(oneLine(line))))
     return facts
       .parsedOutline()
@@ -155,9 +164,9 @@ function inlineSubjects(graph: WorkspaceGraph, { frames }: FailureLog, failing: 
 }
 
 /** The text of the helpers in `path` that the failing tests call. */
-function helpersOf(graph: WorkspaceGraph, path: string, testText: string): string {
+function helpersOf(source: SourceFiles, path: string, testText: string): string {
   const used = new Set(identifiersOf(testText))
-  const facts = graph.facts(path)
+  const facts = source.facts(path)
   const helpers = facts.parsedOutline().filter(({ kind, name }) => kind === 'function' && used.has(name))
   return helpers
     .map((helper) => facts.lines().text(helper))
@@ -166,22 +175,31 @@ function helpersOf(graph: WorkspaceGraph, path: string, testText: string): strin
 }
 
 function testsIn(
-  graph: WorkspaceGraph,
+  source: SourceFiles,
   paths: string[],
   selects: (path: string, test: Definition) => boolean,
 ): TestsByFile {
   const found = paths
-    .map((path) => [path, graph.testsIn(path).filter((test) => selects(path, test))] as const)
+    .map(
+      (path) =>
+        [
+          path,
+          source
+            .facts(path)
+            .tests()
+            .filter((test) => selects(path, test)),
+        ] as const,
+    )
     .filter(([, tests]) => tests.length > 0)
   return new Map(found.slice(0, MAX_FAILING_FILES))
 }
 
 /** The code files among `paths` whose path or text holds the longest word of one of `names`, test files first. */
-function filesHolding(graph: WorkspaceGraph, names: readonly string[], paths: readonly string[]): string[] {
+function filesHolding(source: SourceFiles, names: readonly string[], paths: readonly string[]): string[] {
   const words = names.flatMap((name) => name.split(/[^\p{L}\p{N}_]+/u).sort((a, b) => b.length - a.length)[0] || [])
   if (words.length === 0) return []
   const holding = paths.filter((path) => {
-    const bytes = languageOf(path) && graph.files.peek(path).bytes
+    const bytes = languageOf(path) && source.files.peek(path).bytes
     return bytes && words.some((word) => path.includes(word) || bytes.includes(word))
   })
   return holding

@@ -62,3 +62,11 @@ function namesIn(line: string, place: WrittenName['place']): WrittenName[] {
     })
   })
 }
+
+/** The text of a pattern, without its escapes, classes and counts: `retry_?uploads?\(` is `retry_uploads`. */
+export const textOfPattern = (pattern: string): string =>
+  pattern
+    .replace(/\\[pP]\{[^}]*\}|\\[a-zA-Z]|(?<!\\)\[[^\]]*\]|\{\d*,?\d*\}|\(\?[\w-]*:?|(?<!\\)\./g, ' ')
+    .replace(/[?\\]/g, '')
+    .replace(/[|()*+^$]+/g, ', ')
+    .replace(/^[, ]+|[, ]+$/g, '')

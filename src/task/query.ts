@@ -1,14 +1,14 @@
+import { type FileDiff, rangeOfHunk } from '../base/line-diff.js'
 import type { LineRange } from '../base/lines.js'
 import type { Unresolved } from '../graph/references.js'
 import type { Definition } from '../languages/definition.js'
-import type { FileDiff } from '../workspace/git/diff.js'
 import type { WrittenName } from './names.js'
 
 /**
- * Each kind has its own fitted weights. A `query` is one short line, which is `guided` when patterns come with it.
+ * Each kind has its own fitted weights. A `short` query is one line, which is `guided` when patterns come with it.
  * A `report` is anything longer.
  */
-export const QUERY_KINDS = ['query', 'report', 'bead', 'changed', 'failing', 'guided'] as const
+export const QUERY_KINDS = ['short', 'report', 'bead', 'changed', 'failing', 'guided'] as const
 
 export type QueryKind = (typeof QUERY_KINDS)[number]
 
@@ -20,7 +20,7 @@ export interface Pointer extends LineRange {
   why: string
 }
 
-/** One signal of a request, in the single shape that the ranker understands. */
+/** One thing that a request gives, such as its words, a bead, a change or a failure, in the one shape that is ranked. */
 export interface Query {
   kind: QueryKind
   /** The task in one line: a report's first line, a test's name, a changed file's name. */
@@ -69,7 +69,7 @@ export const queryOf = (kind: QueryKind, parts: Partial<Query>): Query => ({
 /** Where a query's words come from, as a reason says it. */
 export const originOf = ({ kind }: Query): string =>
   ({
-    query: 'the request',
+    short: 'the request',
     guided: 'the request',
     report: 'the request',
     bead: 'the bead',
@@ -77,4 +77,26 @@ export const originOf = ({ kind }: Query): string =>
     failing: 'the failing test or its log',
   })[kind]
 
-export const isOneLine = ({ kind }: Query): boolean => kind === 'query' || kind === 'guided'
+export const isOneLine = ({ kind }: Query): boolean => kind === 'short' || kind === 'guided'
+
+/** Ranking sets each against each piece, and no bundle has room for more. */
+const MAX_POINTERS = { inFile: 300, all: 10_000 }
+
+export const diffPointers = (diffs: Map<string, FileDiff>, why: string, strength = 1): Pointer[] =>
+  [...diffs].flatMap(([path, { hunks }]) => {
+    const most = Math.ceil(Math.min(MAX_POINTERS.inFile, MAX_POINTERS.all / diffs.size))
+    return joined(hunks.map(rangeOfHunk), most).map((range) => ({ ...range, path, strength, why }))
+  })
+
+/** At most `most` ranges that cover the same lines. They stay apart only at the widest gaps. */
+function joined(ranges: readonly LineRange[], most: number): LineRange[] {
+  const gaps = ranges.slice(1).map(({ firstLine }, at) => ({ at, width: firstLine - (ranges[at]?.lastLine ?? 0) }))
+  const widest = gaps.sort((a, b) => b.width - a.width).slice(0, most - 1)
+  const kept = new Set(widest.map(({ at }) => at))
+  const result: LineRange[] = []
+  for (const [at, range] of ranges.entries()) {
+    const before = kept.has(at - 1) ? undefined : result.pop()
+    result.push({ ...range, firstLine: (before ?? range).firstLine })
+  }
+  return result
+}

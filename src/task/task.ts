@@ -1,25 +1,26 @@
+import { memoize } from '../base/collections.js'
 import type { Diagnostic } from '../base/diagnostics.js'
 import type { Bead, Ledger } from '../beads/ledger.js'
+import type { Impact } from '../graph/changes/affected.js'
 import { compareWith, diffsOf } from '../graph/changes/edit.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
-import { MASK, maskSecrets, redactAll } from '../privacy/redact.js'
-import { type FailingCommand, parseFailingCommand } from '../runners/failing-command.js'
+import { startParser } from '../languages/names/parser.js'
+import { MASK, maskSecrets } from '../privacy/redact.js'
+import type { FailingCommand } from '../runners/failing-command.js'
 import { parseFailureOutput } from '../runners/logs/log.js'
-import type { FileDiff } from '../workspace/git/diff.js'
 import type { Snapshot } from '../workspace/snapshot.js'
 import { changedQuery } from './changed.js'
 import { type Changes, readChanges } from './changes.js'
 import { failingQuery, findFailingTests } from './failing.js'
 import { namesWrittenIn } from './names.js'
-import { withPatterns } from './patterns.js'
 import { type Query, queryOf } from './query.js'
 import { type PreviewRequest, patternsOf } from './request.js'
 import { readScope, type Scope } from './scope.js'
-import { beadQuery, textQuery } from './text.js'
+import { beadQuery, textQuery, withPatterns } from './text.js'
 
 /** A request, read against the workspace. */
 export interface Task {
-  /** One for each signal, and at least one. */
+  /** One for each thing that the request gives, and at least one. */
   queries: Query[]
   /** All that it says in words and paths, for choosing rules. */
   text: string
@@ -28,32 +29,40 @@ export interface Task {
   bead: Bead | undefined
   failing: FailingCommand | undefined
   changes: Changes
+  /** What the edits affect. It is undefined where no lines could be compared. */
+  impact: Impact | undefined
   diagnostics: Diagnostic[]
 }
 
 const MAX_PATHS_IN_TEXT = 50
 
-/** Turns each signal of a request into a query: its words, the files that it gives and the lines that it points at. */
+/** Turns each thing that a request gives into a query: its words, the files that it gives and the lines that it points at. */
 export async function readTask(request: PreviewRequest, snapshot: Snapshot, graph: WorkspaceGraph): Promise<Task> {
   const { root } = snapshot
   const scope = readScope(request, snapshot)
+  // These go through the files more than once.
+  if (request.changedPaths?.length || request.changedSince || request.failingCommand) snapshot.files.keepPeeked()
   const diagnostics: Diagnostic[] = []
   const bead = request.bead?.trim() ? findBead(request.bead.trim(), graph.ledger, diagnostics) : undefined
   const failing = request.failingCommand?.trim()
-    ? parseFailingCommand(request.failingCommand, graph.files, root)
+    ? (await import('../runners/failing-command.js')).parseFailingCommand(request.failingCommand, graph.files, root)
     : undefined
   // The change comes first, since it may withhold more files.
   const changes = await readChanges(request, snapshot)
+  const impact = await impactOf(changes, graph)
   const failure = await readFailure(request, failing, snapshot, graph, diagnostics)
   const queries = [
-    request.query?.trim() ? textQuery(maskSecrets(request.query.replace(/\r\n?/g, '\n')), graph, root) : [],
-    bead ? beadQuery(bead, graph, root) : [],
-    changes.files.length > 0 ? changedQuery(changes.files, shown(changes.diffs, snapshot, graph), graph) : [],
+    request.query?.trim() ? textQuery(request.query.replace(/\r\n?/g, '\n'), graph.files, root) : [],
+    bead ? beadQuery(bead, graph.ledger, graph.files, root) : [],
+    changes.files.length > 0 ? changedQuery(changes, impact?.affected ?? [], graph) : [],
     failure ?? [],
   ].flat()
   const patterns = patternsOf(request)
-  const guided = withPatterns(queries, await redactAll(patterns))
-  const safe = await Promise.all((guided.length > 0 ? guided : [queryOf('query', {})]).map(withoutSecrets))
+  const guided = withPatterns(
+    queries,
+    patterns.map((pattern) => maskSecrets(pattern)),
+  )
+  const safe = (guided.length > 0 ? guided : [queryOf('short', {})]).map(withoutSecrets)
   const text = [...safe.map(({ body }) => body), ...changes.paths.slice(0, MAX_PATHS_IN_TEXT)].join('\n')
   return {
     queries: safe,
@@ -63,19 +72,23 @@ export async function readTask(request: PreviewRequest, snapshot: Snapshot, grap
     bead,
     failing,
     changes,
+    impact,
     diagnostics: [...diagnostics, ...changes.diagnostics],
   }
 }
 
 /** A secret must not become search words: explanations quote those, and its pieces would pass redaction. */
-async function withoutSecrets(query: Query): Promise<Query> {
-  const redacted = await redactAll([query.title, query.body, query.context])
-  const [title = '', body = '', context = ''] = redacted.map((text) => text.replaceAll(MASK, ' '))
+function withoutSecrets(query: Query): Query {
+  const safe = memoize((text: string) => maskSecrets(text).replaceAll(MASK, ' '))
+  const [title, body, context] = [safe(query.title), safe(query.body), safe(query.context)]
   return { ...query, title, body, context, names: query.bodyIsCode ? [] : namesWrittenIn(body) }
 }
 
-const shown = (diffs: Map<string, FileDiff>, { isInput }: Snapshot, graph: WorkspaceGraph): Map<string, FileDiff> =>
-  new Map([...diffs].filter(([path]) => isInput(path) && !graph.withholding(path)))
+async function impactOf({ edits }: Changes, graph: WorkspaceGraph): Promise<Impact | undefined> {
+  if (edits.length === 0) return undefined
+  await startParser()
+  return (await import('../graph/changes/affected.js')).impactOf(edits, graph)
+}
 
 function findBead(id: string, ledger: Ledger, diagnostics: Diagnostic[]): Bead | undefined {
   const found = ledger.resolve(id)
@@ -130,6 +143,7 @@ async function readFailure(
   const output = maskSecrets(request.failureOutput ?? '')
   const log = output.trim() ? parseFailureOutput(output, graph.files, root) : undefined
   if (!command && !log) return undefined
+  await startParser()
   const tests = findFailingTests(graph, command, log)
   for (const path of command?.missingPaths ?? []) {
     const message = `The failing command names ${path}, which does not exist.`
@@ -151,11 +165,13 @@ async function readFailure(
     })
   }
   const compared =
-    git && repository?.head ? await compareWith(git, repository.head, [...tests.keys()], snapshot.files) : undefined
+    git && repository?.head
+      ? await compareWith(git, repository.head, [...tests.keys()].filter(snapshot.isInput), snapshot.files)
+      : undefined
   // In a new file, every line would be marked.
   const diffs = diffsOf((compared?.edits ?? []).filter(({ before }) => before.text() !== ''))
-  const query = failingQuery({ tests, command, log, diffs: shown(diffs, snapshot, graph) }, graph)
+  const query = failingQuery({ tests, command, log, diffs }, graph)
   // A log in no known shape is still text about the fault, and its end is where that usually stands.
   const isUnread = log && query.body.trim() === '' && log.frames.length === 0
-  return isUnread ? textQuery(output.slice(-20_000), graph, root) : query
+  return isUnread ? textQuery(output.slice(-20_000), graph.files, root) : query
 }

@@ -1,9 +1,11 @@
 import { LIMITS } from '../base/limits.js'
 import { oneLine } from '../base/lines.js'
-import type { Bead } from '../beads/ledger.js'
-import type { WorkspaceGraph } from '../graph/workspace-graph.js'
+import type { Bead, Ledger } from '../beads/ledger.js'
 import { maskSecrets } from '../privacy/redact.js'
+import { MASK } from '../privacy/spans.js'
 import { type Frame, framesIn } from '../runners/logs/log.js'
+import type { FileSource } from '../workspace/file-source.js'
+import { textOfPattern } from './names.js'
 import { type Pointer, type Query, queryOf } from './query.js'
 
 const MAX_TITLE_CHARACTERS = 240
@@ -14,30 +16,30 @@ const MAX_NEIGHBOURS = 40
 const NEARNESS = { parent: 0.5, child: 0.7, blocker: 0.7, dependent: 0.4, related: 0.6, sibling: 0.5 }
 
 /** The query of typed words or of a pasted report. */
-export function textQuery(query: string, graph: WorkspaceGraph, root: string, source = 'the request'): Query {
+export function textQuery(query: string, files: FileSource, root: string, source = 'the request'): Query {
   // It is masked before it is cut, since a value is known by what stands before it.
   const masked = maskSecrets(query)
   const body = withoutComments(masked).trim() || masked.trim()
   const title = titleOf(body)
   const rest = body.slice(title.length).trim()
-  return queryOf(rest === '' ? 'query' : 'report', {
+  return queryOf(rest === '' ? 'short' : 'report', {
     title,
     body,
     context: rest.slice(0, OPENING_CHARACTERS),
-    pointers: framePointers(framesIn(body, graph.files, root), `${source} cites`),
+    pointers: framePointers(framesIn(body, files, root), `${source} cites`),
   })
 }
 
-export function beadQuery(bead: Bead, graph: WorkspaceGraph, root: string): Query {
-  const neighbours = graph.ledger.neighbours(bead).slice(0, MAX_NEIGHBOURS)
+export function beadQuery(bead: Bead, ledger: Ledger, files: FileSource, root: string): Query {
+  const neighbours = ledger.neighbours(bead).slice(0, MAX_NEIGHBOURS)
   const context = neighbours.map((near) =>
     near.relation === 'parent'
       ? maskSecrets(near.bead.text.slice(0, LIMITS.queryBytes)).slice(0, 2000)
       : near.bead.title,
   )
-  const text = [bead.text, graph.ledger.workingChild(bead)?.text ?? ''].join('\n').trimEnd()
+  const text = [bead.text, ledger.workingChild(bead)?.text ?? ''].join('\n').trimEnd()
   return {
-    ...textQuery(text.slice(0, LIMITS.queryBytes), graph, root, 'the bead'),
+    ...textQuery(text.slice(0, LIMITS.queryBytes), files, root, 'the bead'),
     kind: 'bead',
     context: context.join('\n'),
     beads: new Map([[bead.id, 1], ...neighbours.map((near) => [near.bead.id, NEARNESS[near.relation]] as const)]),
@@ -69,3 +71,15 @@ const withoutComments = (text: string): string =>
     .split('<!--')
     .map((part, index) => (index > 0 && part.includes('-->') ? part.slice(part.indexOf('-->') + 3) : part))
     .join('')
+
+/** Patterns add their words to what the request says in words. With no other signal, they are the request. */
+export function withPatterns(queries: readonly Query[], patterns: readonly string[]): Query[] {
+  if (patterns.length === 0) return [...queries]
+  const words = patterns.map((pattern) => textOfPattern(pattern.replaceAll(MASK, ' '))).join(', ')
+  // An indented line is read as code, in which each word is meant as a name.
+  return (queries.length > 0 ? queries : [queryOf('short', { title: words })]).map((query) => ({
+    ...query,
+    kind: query.kind === 'short' ? 'guided' : query.kind,
+    body: `${query.body}\n\t${words}`,
+  }))
+}

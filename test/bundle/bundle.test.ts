@@ -1,31 +1,41 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { makeBundle } from '../../src/bundle/bundle.js'
+import { Lines } from '../../src/base/lines.js'
+import { packBundle } from '../../src/bundle/bundle.js'
 
 const LINE_BYTES = 40
 const PIECE_LINES = 20
 const CAPS = { maxItems: 24, maxBytes: 32768 }
 
-/** The offers of a file of functions of equal size, each with the chance that it is needed. */
+/** The offers of a file of functions of equal size, each with the probability that it is needed. */
 function file(path: string, score: number, needs: number[], more = {}) {
-  const lineStarts = Array.from({ length: needs.length * PIECE_LINES + 1 }, (_, at) => at * LINE_BYTES)
+  const lines = new Lines(Buffer.from(`${'x'.repeat(LINE_BYTES - 1)}\n`.repeat(needs.length * PIECE_LINES)))
   const reasons = [{ signal: 'title_words', points: score, via: () => 'mentions it' }]
-  const file = { path, role: 'source', kind: 'text', chance: 0.5, relevance: 1, score, reasons, lineStarts }
+  const file = { path, role: 'source', kind: 'text', probability: 0.5, relevance: 1, score, reasons, lines }
   return needs.map((need, at) => {
     const range = { firstLine: at * PIECE_LINES + 1, lastLine: (at + 1) * PIECE_LINES }
     const definitions = [{ ...range, name: `f${at}`, kind: 'function', parents: [] }]
-    return { file, range, need, definitions, explain: () => 'matches', focusLine: () => range.firstLine, ...more }
+    return {
+      file,
+      range,
+      need,
+      origin: 'ranking',
+      definitions,
+      explain: () => 'matches',
+      focusLine: () => range.firstLine,
+      ...more,
+    }
   })
 }
 
 function bundleOf(offered, caps = CAPS) {
   const files = offered.map(([first]) => first.file)
-  return makeBundle({ task: 'short', files, rivals: files, offers: offered.flat(), notes: [] }, caps)
+  return packBundle({ reader: 'short', files, targets: files, offers: offered.flat(), notes: [] }, caps).finish()
 }
 
 const times = (count: number, need: number) => Array(count).fill(need)
 const bytesOf = ({ items }) => items.reduce((total, { bytes }) => total + bytes, 0)
-const titles = (items) => items.map(({ path, title }) => `${path} ${title}`)
+const titles = (items) => items.map(({ path, definitions: [{ name }] }) => `${path} ${name}`)
 
 test('it quotes what is likely to be needed, and points to the best lines of the next files', () => {
   const { items, related } = bundleOf([
@@ -48,9 +58,9 @@ test('a larger budget lowers the bar', () => {
   expect(bytesOf(bundleOf(files, { maxItems: 100, maxBytes: 200_000 }))).toBe(41 * PIECE_LINES * LINE_BYTES)
 })
 
-test('lines with no tie of their own must be far likelier to be quoted', () => {
+test('lines that do not match the task themselves must be far likelier to be quoted', () => {
   const quoted = (more) => bundleOf([file('a', 2, [0.9]), file('b', 1, [0.06], more)]).items.length
-  expect([quoted({}), quoted({ isUntied: true })]).toEqual([2, 1])
+  expect([quoted({}), quoted({ isIndirect: true })]).toEqual([2, 1])
 })
 
 test('a budget below the best piece gets the lines around its focus', () => {
@@ -68,7 +78,9 @@ test('for any ranking the caps hold, no line comes twice, and each file is shown
   const need = fc.oneof(fc.double({ min: 1e-4, max: 1, noNaN: true }), fc.constant(1))
   const files = fc
     .array(fc.array(need, { minLength: 1, maxLength: 15 }), { maxLength: 12 })
-    .map((all) => all.map((needs, at) => file(`file${at}`, 20 - at, needs, { isClaim: at % 3 === 0 })))
+    .map((all) =>
+      all.map((needs, at) => file(`file${at}`, 20 - at, needs, { origin: at % 3 === 0 ? 'request' : 'ranking' })),
+    )
   const caps = fc.record({ maxItems: fc.integer({ min: 1, max: 30 }), maxBytes: fc.integer({ min: 1, max: 40_000 }) })
   fc.assert(
     fc.property(files, caps, (ranked, budget) => {

@@ -31,7 +31,7 @@ describe('a caller that is not read', () => {
     ['over 8 MiB, 2 times', HUGE + CALL],
     ['binary, 2 times', Buffer.from(CALL, 'utf16le')],
   ])('is named: %s', async (cause, text) => {
-    const note = `1 source file that spells coreHelper was not examined: lib/user.ts (${cause}).`
+    const note = `1 source file that contains coreHelper was not examined: lib/user.ts (${cause}).`
     expect(await allGaps(repository({ ...CORE, 'lib/user.ts': text }))).toEqual([[note], [note], [note]])
   })
 

@@ -190,7 +190,7 @@ describe('removed_name_still_used', () => {
       ...many(5, (at) => [`${at}.md`, 'Call `findAll`.\n']),
     }
     expect((await warningsAfter(files, 'lib.ts', 'findAll', 'listAll')).warnings[0].message).toBe(
-      'findAll was removed from lib.ts, but is still used at a.ts:1; and spelled in comments, strings or docs at 0.md:1, 1.md:1, 2.md:1 and 2 more files.',
+      'findAll was removed from lib.ts, but is still used at a.ts:1; and mentioned in comments, strings or docs at 0.md:1, 1.md:1, 2.md:1 and 2 more files.',
     )
   })
 })

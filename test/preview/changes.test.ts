@@ -1,10 +1,10 @@
 import { renameSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
+import { rangeOfHunk } from '../../src/base/line-diff.js'
 import { holdsLine } from '../../src/base/lines.js'
 import { openWorkspace } from '../../src/index.js'
-import { diffPointers } from '../../src/task/changed.js'
 import { readChanges } from '../../src/task/changes.js'
-import { rangeOfHunk } from '../../src/workspace/git/diff.js'
+import { diffPointers } from '../../src/task/query.js'
 import { takeSnapshot } from '../../src/workspace/snapshot.js'
 import { folder, repository } from '../support/workspace.js'
 

@@ -1,10 +1,10 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { foldAccents, wordsOf } from '../../src/base/words.js'
-import { countPlainly } from '../../src/search/counting/counter.js'
-import { countInKernel } from '../../src/search/counting/kernel.js'
-import { TermCounts } from '../../src/search/counting/term-counts.js'
-import { Vocabulary } from '../../src/search/counting/vocabulary.js'
+import { countPlainly } from '../../src/search/counter.js'
+import { countInKernel } from '../../src/search/kernel.js'
+import { TermCounts } from '../../src/search/term-counts.js'
+import { Vocabulary } from '../../src/search/vocabulary.js'
 
 /** A vocabulary of the terms that `define` adds, and a function that counts them in a text. */
 function counting(define: (vocabulary: Vocabulary) => Array<number | undefined>) {

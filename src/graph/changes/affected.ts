@@ -1,16 +1,17 @@
 import { groupBy, lazy, sum, unique } from '../../base/collections.js'
 import { holdsLine, LineIndex } from '../../base/lines.js'
+import { isDistinct } from '../../base/words.js'
 import { ImportResolver } from '../../languages/imports/resolver.js'
 import { familyOf, languageOf } from '../../languages/index.js'
 import { wordOf } from '../../languages/names/reading.js'
 import { isChangeLog, isOwnSource, roleOf } from '../../languages/roles.js'
 import { ListedFiles } from '../../workspace/listed-files.js'
+import { findWords, type WordHit } from '../find-words.js'
 import { Binder } from '../names/binder.js'
-import { type Defined, isDistinct } from '../names/meaning.js'
+import type { Defined } from '../names/meaning.js'
 import { declaresFlag } from '../names/settings.js'
-import type { Spelling } from '../names/spellings.js'
 import { inReadingOrder, type Use, UseFinder } from '../names/uses.js'
-import { ableToUse, searchFor, type Unread } from '../unread.js'
+import { ableToUse, type Unread } from '../unread.js'
 import type { WorkspaceGraph } from '../workspace-graph.js'
 import { attributesNaming } from './attributes.js'
 import { asTies, brokenTies } from './broken-ties.js'
@@ -70,7 +71,7 @@ export function impactOf(all: readonly Edit[], graph: WorkspaceGraph): Impact {
   const paths = graph.files.paths.filter((path) =>
     isCodeOnly ? families.has(familyOf(path)) : languageOf(path) || !isChangeLog(path),
   )
-  const { spellings, unread } = searchFor(words, graph, words.length > 0 ? paths : [])
+  const { hits: spellings, unread } = findWords(words, graph.files, words.length > 0 ? paths : [])
 
   const costOf = (word: string): number =>
     sum(spellings.get(word) ?? [], ({ bytes }) => bytes + graph.files.paths.length)
@@ -191,7 +192,7 @@ function within<T>(room: number, values: readonly T[], costOf: (value: T) => num
 /** None if the product still knows the string, and the change only stopped using it in one place. */
 function usesOfString(
   { name, written, path, successor, wasDeclared }: RemovedString,
-  spellings: Map<string, Spelling[]>,
+  spellings: Map<string, WordHit[]>,
   graph: WorkspaceGraph,
 ): Use[] {
   let [isStillKnown, isStillDeclared] = [false, false]
@@ -226,7 +227,7 @@ function binderWith(removed: readonly Defined[], graph: WorkspaceGraph): Binder 
     const listed = new (class extends ListedFiles {
       text = (path: string): string | undefined => files.text(path)
     })(unique([...files.paths, ...gone.keys()]).sort())
-    return new ImportResolver(listed, facts)
+    return new ImportResolver(listed, (path) => facts(path).raw)
   })
   const hasDeleted = [...gone.keys()].some((path) => !files.has(path))
   return new Binder({

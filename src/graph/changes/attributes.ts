@@ -1,7 +1,7 @@
 import { familyOf, languageOf } from '../../languages/index.js'
+import { findWords } from '../find-words.js'
 import type { Binder } from '../names/binder.js'
 import type { Defined } from '../names/meaning.js'
-import { scanFor } from '../names/spellings.js'
 import type { Use } from '../names/uses.js'
 import type { WorkspaceGraph } from '../workspace-graph.js'
 
@@ -17,7 +17,7 @@ export function attributesNaming({ path, definition }: Defined, { files }: Works
   if (!suffix || definition.kind !== 'container' || !definition.name.endsWith(suffix)) return []
   const word = definition.name.slice(0, -suffix.length)
   const paths = files.paths.filter((other) => familyOf(other) === familyOf(path))
-  return (scanFor([word], files, paths).get(word) ?? []).flatMap(({ path: user }) => {
+  return (findWords([word], files, paths).hits.get(word) ?? []).flatMap(({ path: user }) => {
     const file = binder.fileAt(user)
     return (file?.spelled(word) ?? []).flatMap((name): Use | [] => {
       if (!file || name.role !== 'call') return []

@@ -51,7 +51,7 @@ const nameOf = ([first]: readonly Defined[]): string => (first ? qualifiedName(f
 
 /** The definitions of `words` that are new to a file. */
 function arrivedIn({ path, before, after }: Edit, words: ReadonlySet<string>): Defined[] {
-  return [...(languageOf(path) ? after.identifiers() : [])]
+  return [...(languageOf(path) ? after.raw.identifiers() : [])]
     .filter((word) => words.has(word))
     .flatMap((word) => {
       const had = new Set(before.names()?.named(word).map(qualifiedName))

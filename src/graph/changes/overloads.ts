@@ -5,9 +5,9 @@ import type { Definition } from '../../languages/definition.js'
 import { languageOf } from '../../languages/index.js'
 import type { FileNames } from '../../languages/names/file-names.js'
 import type { Name } from '../../languages/names/reading.js'
+import type { WordHit } from '../find-words.js'
 import type { Binder } from '../names/binder.js'
 import { type Defined, definedAmong, qualifiedName } from '../names/meaning.js'
-import type { Spelling } from '../names/spellings.js'
 import { Ties } from '../names/ties.js'
 import type { Use } from '../names/uses.js'
 import { FIT, fitOf } from './argument-types.js'
@@ -31,7 +31,7 @@ export function shapeOf(file: FileNames | undefined, definition: Definition): st
 }
 
 /** The members that still have the name of a removed one: in its type, in the other parts of that, or above it. */
-export function survivorsOf(removed: Defined, spellings: readonly Spelling[], binder: Binder): Defined[] {
+export function survivorsOf(removed: Defined, spellings: readonly WordHit[], binder: Binder): Defined[] {
   const { path, definition } = removed
   if (!sharesNames(path) || !isMethodOrField(definition)) return []
   const { name, parents } = definition

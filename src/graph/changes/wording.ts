@@ -1,4 +1,4 @@
-import type { Hunk } from '../../workspace/git/diff.js'
+import type { Hunk } from '../../base/line-diff.js'
 import type { FileFacts } from '../file-facts.js'
 import type { Edit } from './edit.js'
 

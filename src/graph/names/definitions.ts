@@ -7,9 +7,9 @@ import { languageOf } from '../../languages/index.js'
 import { isWordCharacter, looksDeclared } from '../../languages/names/file-names.js'
 import { type Declaration, wordOf } from '../../languages/names/reading.js'
 import { roleOf, subjectOf } from '../../languages/roles.js'
+import type { WordHit } from '../find-words.js'
 import type { WorkspaceGraph } from '../workspace-graph.js'
 import { type Defined, definedAmong, keyOf, qualifiedName, symbolKey } from './meaning.js'
-import type { Spelling } from './spellings.js'
 import { nearestFirst } from './uses.js'
 
 /** How much code is searched for a name's definitions, and how much of it is parsed with no sign of one. */
@@ -25,7 +25,7 @@ const COMPARED_LENGTH = 64
 export function definitionsOf(
   word: string,
   owners: readonly string[],
-  spellings: readonly Spelling[],
+  spellings: readonly WordHit[],
   graph: WorkspaceGraph,
 ): Defined[] {
   const candidates = nearestFirst(spellings.filter(({ path }) => languageOf(path))).sort(
@@ -36,11 +36,11 @@ export function definitionsOf(
     `^[ \\t]*(?:(?:\\w+ )?enum\\b.*\\b|(?:async|case) |\\*)?${escapeRegExp(word)}\\b(?:[ \\t]*(?:[,}]|$|= *\\S+$)|.*(?:=>|\\{$|: *(?:async )?function\\b))`,
     'm',
   )
-  const isLikely = ({ path, looksDeclared: isDeclared }: Spelling): boolean => {
+  const isLikely = ({ path, looksDeclared: isDeclared }: WordHit): boolean => {
     const facts = graph.facts(path)
     return isDeclared || facts.outline().some(({ name }) => wordOf(name) === word) || looksLikeMember.test(facts.text())
   }
-  const declaredIn = (some: Spelling[]): Declaration[] =>
+  const declaredIn = (some: WordHit[]): Declaration[] =>
     some
       .flatMap(({ path }) => graph.facts(path).names()?.declared(word) ?? [])
       .filter(
@@ -55,7 +55,7 @@ export function definitionsOf(
   const main = new Set(declared.filter(isMain).map(keyOf))
   const outlined = definedAmong(declared.filter((each) => main.has(keyOf(each))))
   if (outlined.length === 0) {
-    const spellsOwner = ({ path }: Spelling): boolean =>
+    const spellsOwner = ({ path }: WordHit): boolean =>
       graph
         .facts(path)
         .text()
@@ -73,7 +73,7 @@ export function definitionsOf(
   return exact.length > 0 ? exact : whole
 }
 
-function within(bytes: number, spellings: readonly Spelling[]): Spelling[] {
+function within(bytes: number, spellings: readonly WordHit[]): WordHit[] {
   let room = bytes
   return spellings.filter((spelling) => {
     room -= spelling.bytes

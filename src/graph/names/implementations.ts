@@ -3,10 +3,10 @@ import { folderOf } from '../../base/paths.js'
 import { isType } from '../../languages/definition.js'
 import { familyOf, languageOf } from '../../languages/index.js'
 import type { Declaration } from '../../languages/names/reading.js'
+import { findWords, type WordHit } from '../find-words.js'
 import type { WorkspaceGraph } from '../workspace-graph.js'
 import type { Binder } from './binder.js'
 import { type Defined, declaredAs, definedAmong, keyOf, UNKNOWN } from './meaning.js'
-import { type Spelling, scanFor } from './spellings.js'
 import { isConstructor } from './types.js'
 
 const MAX_GENERATIONS = 6
@@ -64,8 +64,8 @@ export class Implementations {
   of(
     defined: Defined,
     graph: WorkspaceGraph,
-    admits: (spelling: Spelling) => boolean,
-    spellings?: readonly Spelling[],
+    admits: (spelling: WordHit) => boolean,
+    spellings?: readonly WordHit[],
   ): Defined[] {
     const own = this.binder.declarationOf(defined)
     const kin = graph.files.paths.filter((path) => familyOf(path) === familyOf(own.path))
@@ -73,7 +73,7 @@ export class Implementations {
       [
         ...(spellings && words.join() === own.name
           ? new Map([[own.name, spellings]])
-          : scanFor(words, graph.files, kin)),
+          : findWords(words, graph.files, kin).hits),
       ].flatMap(([word, all]) =>
         all
           .filter((each) => familyOf(each.path) === familyOf(own.path) && admits(each))

@@ -79,7 +79,3 @@ export function keyOf({ path, definition, isGone = false, isLocal, at }: Declara
 }
 
 export const qualifiedName = ({ parents, name }: Definition): string => [...parents, name].join('.')
-
-/** Too long and too composite to be spelled by chance. */
-export const isDistinct = (name: string): boolean =>
-  name.length > 6 && /[a-z\d][A-Z]|[a-z\d][_-][a-z]|[A-Z\d]_[A-Z]/.test(name)

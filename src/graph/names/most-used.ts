@@ -1,13 +1,13 @@
 import { groupBy, lazy, memoize, sum } from '../../base/collections.js'
 import { oneLine } from '../../base/lines.js'
 import { compareText, folderOf } from '../../base/paths.js'
-import { squash } from '../../base/words.js'
+import { isDistinct, squash } from '../../base/words.js'
 import { isNamed, isType } from '../../languages/definition.js'
 import { IMPLICIT } from '../../languages/imports/resolver.js'
 import { familyOf, languageOf } from '../../languages/index.js'
 import { roleOf, subjectOf } from '../../languages/roles.js'
 import type { WorkspaceGraph } from '../workspace-graph.js'
-import { type Defined, definedAmong, homeOf, isDistinct, symbolKey } from './meaning.js'
+import { type Defined, definedAmong, homeOf, symbolKey } from './meaning.js'
 
 /** Only the start of a file is searched for names. */
 const SEARCHED_LENGTH = 12_000
@@ -73,7 +73,7 @@ export function mostUsed(
       // A file of that name is no proof here: Elixir's `Enum` is not a project's `enum.ex`.
       for (const { path, names } of graph.imports.locate(user, IMPLICIT)) {
         const outline = names.length > 0 ? [] : graph.facts(path).outline()
-        const spelled = outline.filter(({ name, parents }) => parents.length === 0 && facts.identifiers().has(name))
+        const spelled = outline.filter(({ name, parents }) => parents.length === 0 && facts.raw.identifiers().has(name))
         for (const name of [...names, ...spelled.map((each) => each.name)]) count(path, name, user)
       }
     } else {

@@ -4,7 +4,8 @@ import { LineIndex } from '../../base/lines.js'
 import type { Definition } from '../../languages/definition.js'
 import { languageOf } from '../../languages/index.js'
 import { isCode, isOwnSource, isPeripheral, roleOf } from '../../languages/roles.js'
-import { searchFor, type Unread } from '../unread.js'
+import { findWords } from '../find-words.js'
+import type { Unread } from '../unread.js'
 import type { WorkspaceGraph } from '../workspace-graph.js'
 import type { Defined } from './meaning.js'
 import { inReadingOrder, nearestFirst, type Use, type UseFinder } from './uses.js'
@@ -67,7 +68,7 @@ export function findSetting(asked: string, graph: WorkspaceGraph, finder: UseFin
       return { path, definition }
     }),
     uses: inReadingOrder(places.filter(({ path, line }) => !isHead.has(`${line} ${path}`))),
-    unread: searchFor(unique([asked, ...spellings]), graph).unread,
+    unread: findWords(unique([asked, ...spellings]), graph.files).unread,
   }
 }
 

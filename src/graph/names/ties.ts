@@ -1,6 +1,7 @@
 import { memoize, memoizeWeakly } from '../../base/collections.js'
 import { holdsLine } from '../../base/lines.js'
 import { folderOf } from '../../base/paths.js'
+import { isDistinct } from '../../base/words.js'
 import { isMinor, isType } from '../../languages/definition.js'
 import { type FileNames, occurrences } from '../../languages/names/file-names.js'
 import type { Declaration, Name, Value } from '../../languages/names/reading.js'
@@ -8,7 +9,7 @@ import { subjectOf } from '../../languages/roles.js'
 import type { Binder } from './binder.js'
 import { mayBeFixture } from './fixtures.js'
 import { Implementations } from './implementations.js'
-import { type Defined, isDistinct, keyOf, type Meaning, symbolKey } from './meaning.js'
+import { type Defined, keyOf, type Meaning, symbolKey } from './meaning.js'
 import { isConstructor } from './types.js'
 
 /** How a name in code stands to the symbols that are asked about. */

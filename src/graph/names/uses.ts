@@ -1,15 +1,16 @@
 import { groupBy, memoize } from '../../base/collections.js'
 import { holdsLine, LineIndex } from '../../base/lines.js'
 import { compareText, depthOf, foldersAbove, isUnder } from '../../base/paths.js'
+import { isDistinct } from '../../base/words.js'
 import { familyOf, languageOf } from '../../languages/index.js'
 import { type FileNames, occurrences } from '../../languages/names/file-names.js'
 import { type Name, WHOLE_MODULE } from '../../languages/names/reading.js'
 import { isCode, isPeripheral, roleOf, subjectOf } from '../../languages/roles.js'
+import { findWords, type WordHit } from '../find-words.js'
 import type { WorkspaceGraph } from '../workspace-graph.js'
 import type { Binder } from './binder.js'
 import { Implementations } from './implementations.js'
-import { type Defined, isDistinct } from './meaning.js'
-import { type Spelling, scanFor } from './spellings.js'
+import type { Defined } from './meaning.js'
 import { isAlias, type Tie, Ties } from './ties.js'
 import { isConstructor } from './types.js'
 
@@ -45,7 +46,7 @@ export class UseFinder {
   ) {}
 
   /** Whether the file gets a close look. */
-  admits({ path, bytes }: Spelling): boolean {
+  admits({ path, bytes }: WordHit): boolean {
     if (this.#examined.has(path)) return true
     if (this.#room <= 0) return false
     this.#room -= bytes
@@ -60,7 +61,7 @@ export class UseFinder {
   findAll(
     word: string,
     symbols: readonly Defined[][],
-    spellings: readonly Spelling[],
+    spellings: readonly WordHit[],
     tied: readonly Defined[] = [],
   ): Use[] {
     const homes = [...symbols.flat(), ...tied.filter(({ definition }) => definition.name === word)]
@@ -94,8 +95,8 @@ export class UseFinder {
   }
 
   /** What implements or overrides a definition, and what it implements. With `isChanged`, as it was before. */
-  implementationsOf(defined: Defined, spellings?: readonly Spelling[], isChanged = false): Defined[] {
-    const admits = (spelling: Spelling): boolean => this.admits(spelling) || !this.unexamined.add(spelling.path)
+  implementationsOf(defined: Defined, spellings?: readonly WordHit[], isChanged = false): Defined[] {
+    const admits = (spelling: WordHit): boolean => this.admits(spelling) || !this.unexamined.add(spelling.path)
     return new Implementations(this.binder, isChanged ? defined.definition.name : undefined).of(
       defined,
       this.graph,
@@ -105,7 +106,7 @@ export class UseFinder {
   }
 
   #inFile(
-    spelling: Spelling,
+    spelling: WordHit,
     word: string,
     ties: Ties | undefined,
     homes: readonly Defined[],
@@ -218,7 +219,7 @@ export class UseFinder {
       const asked = spread
       spread = new Map()
       const kin = files.paths.filter((path) => families.has(familyOf(path)))
-      for (const [name, spellings] of scanFor([...asked.keys()], files, kin)) {
+      for (const [name, spellings] of findWords([...asked.keys()], files, kin).hits) {
         for (const spelling of nearestFirst(spellings, ties.targets[0]?.path)) {
           const names = asked.get(name)?.(spelling.path) ?? []
           if (names.length > 0 && !this.admits(spelling)) this.unexamined.add(spelling.path)
@@ -265,7 +266,7 @@ function readsAsName(text: string, at: number, word: string, isInCode: boolean):
 }
 
 /** Source before tests, and within each the files that share the most folders with `home`. */
-export function nearestFirst(spellings: readonly Spelling[], home = ''): Spelling[] {
+export function nearestFirst(spellings: readonly WordHit[], home = ''): WordHit[] {
   const folders = foldersAbove(home)
   const distance = memoize((path: string) =>
     path === home ? -1 : 100 * placeOf(path) + folders.findIndex((folder) => isUnder(path, folder)),

@@ -19,10 +19,14 @@ export function* occurrences(text: string, word: string): Generator<number> {
 const BEFORE_DECLARED =
   /(?<=(?:\b(?:func|function|def|fn|fun|class|struct|interface|trait|enum|record|type|const|let|var|val|module)\*?[ \t]+(?:[{[]?[\w$, ]{0,200})?|^func \([^)\n]*\) |^))/my
 
+/** A method or a C function has a type or only indentation before it, and its line does not end as a call's does. */
+const METHOD_HEAD =
+  /(?<=[\w>\]*][ \t*&]|\bdef self\.)(?<!\b(?:return|new|await|import|else|throw|yield|if|in|of|and|or|not) )[\w$]+[?!]?[ \t]*[({<:=]|(?<=^[ \t]{1,8})[\w$]+[(<].{0,400}[({,]\r?$/my
+
 /** A quick guess, with no outline, at whether the name at `at` is being defined. */
 export function looksDeclared(text: string, at: number): boolean {
-  BEFORE_DECLARED.lastIndex = at
-  return BEFORE_DECLARED.test(text)
+  BEFORE_DECLARED.lastIndex = METHOD_HEAD.lastIndex = at
+  return BEFORE_DECLARED.test(text) || METHOD_HEAD.test(text)
 }
 
 /** The names of one source file, and what it declares. */

@@ -17,18 +17,20 @@ const BLOCK_COMMENTS: Array<[opening: RegExp, closing: string]> = [
 ]
 const LICENCE = /copyright|licen[cs]e|\(c\)|©/i
 
-/** How many lines the licence and the imports take at the top of a file of code, with the comments among them. */
-export function headerLengthOf(path: string, lines: Lines): number {
+/** Where the licence and the imports at the top of a file of code end, with the comments among them; 0 without either. */
+export function headerOf(path: string, lines: Lines): { lastLine: number; firstImport?: number | undefined } {
   // Its imports are part of a cell.
-  if (isNotebook(path)) return 0
+  if (isNotebook(path)) return { lastLine: 0 }
   const isHaskell = languageOf(path)?.id === 'haskell'
   const texts = lines.text({ firstLine: 1, lastLine: MAX_HEADER_LINES }).split('\n')
   let length = 0
   let isLicence = false
+  let firstImport: number | undefined
   for (let at = 0; at < texts.length; at++) {
     const text = texts[at] as string
     const [opening, closing] = BLOCK_COMMENTS.find(([start]) => start.test(text)) ?? []
     const first = at
+    if (IMPORT.test(text) && !/^\s*(?:package|namespace|library|#\s*pragma)\b/.test(text)) firstImport ??= at + 1
     if (opening && closing) {
       for (let rest = text.replace(opening, ''); !rest.includes(closing) && at + 1 < texts.length; )
         rest = texts[++at] as string
@@ -52,7 +54,7 @@ export function headerLengthOf(path: string, lines: Lines): number {
     }
     isLicence ||= texts.slice(first, at + 1).some((line) => LICENCE.test(line))
   }
-  return Math.min(length, lines.count)
+  return { lastLine: Math.min(length, lines.count), firstImport }
 }
 
 const depthOf = (line: string): number => line.split(/[({]/).length - line.split(/[)}]/).length

@@ -1,7 +1,8 @@
 import { groupBy, sum } from '../../base/collections.js'
 import { squash } from '../../base/words.js'
+import { isNamed } from '../../languages/definition.js'
 import type { CorpusFile } from '../../search/corpus.js'
-import type { NamedDefinition, Part, QueryMatch } from '../../search/query-match.js'
+import type { NamedDefinition, Part, QueryMatch } from '../query-match.js'
 import { bestIndex, type FileSignal, NAME_SHAPE, perCandidate, tally } from './signal.js'
 
 /** The length, in words, of all the names that a typical file defines. */
@@ -12,8 +13,12 @@ const nameScores = (match: QueryMatch, part: Part, { path }: CorpusFile): Float6
 
 const bestName =
   (match: QueryMatch, part: Part) =>
-  (file: CorpusFile): string =>
-    `has ${match.found.ownDefinitions(file.path)[bestIndex(nameScores(match, part, file))]?.name}`
+  (file: CorpusFile): string => {
+    const best = bestIndex(nameScores(match, part, file))
+    const definition = match.found.ownDefinitions(file.path)[best]
+    if (!definition || isNamed(definition)) return definition ? `defines ${definition.name}` : ''
+    return match.found.definitionCounts(file.path).describe('has a test or heading about', best, match.weights(part))
+  }
 
 const inBestName = (part: Part): FileSignal => ({
   kind: 'evidence',

@@ -1,12 +1,11 @@
 import { groupBy, sum, unique } from '../../base/collections.js'
-import { squash } from '../../base/words.js'
+import { identifiersOf, squash } from '../../base/words.js'
 import type { CoChange } from '../../graph/co-change.js'
-import type { Round } from '../../search/close-look.js'
 import type { CorpusFile } from '../../search/corpus.js'
-import { PRESENCE, TermCounts } from '../../search/counting/term-counts.js'
-import { Vocabulary } from '../../search/counting/vocabulary.js'
-import type { QueryMatch } from '../../search/query-match.js'
-import { bestIndex, type Tally } from './signal.js'
+import { PRESENCE, TermCounts } from '../../search/term-counts.js'
+import { Vocabulary } from '../../search/vocabulary.js'
+import type { QueryMatch } from '../query-match.js'
+import { bestIndex, type Round, type Tally } from './signal.js'
 
 /** Files to start from, each with how much it counts. */
 export type Seeds = ReadonlyArray<[path: string, weight: number]>
@@ -33,7 +32,7 @@ export const saturated = (amount: number): number => amount / (1 + amount)
 export const coChange = (measure: (link: CoChange, ownCommits: number, otherCommits: number) => number): Edge =>
   fromEach((from, { found }) => {
     const own = found.history.agesOf(from).length
-    return [...found.changedWith(from)].map(([path, link]) => [
+    return [...found.history.changedWith(from)].map(([path, link]) => [
       path,
       measure(link, own, found.history.agesOf(path).length),
       `changed with ${from} in ${link.together} of ${own} commits`,
@@ -41,9 +40,9 @@ export const coChange = (measure: (link: CoChange, ownCommits: number, otherComm
   })
 
 const namesake = (wantsTwins: boolean): Edge =>
-  fromEach((from, { found: { listing } }) => {
-    const twins = listing.namesakes.twinsOf(from)
-    const found = [...listing.namesakes.of(from)].filter(([path]) => twins.has(path) === wantsTwins)
+  fromEach((from, { found: { scan } }) => {
+    const twins = scan.namesakes.twinsOf(from)
+    const found = [...scan.namesakes.of(from)].filter(([path]) => twins.has(path) === wantsTwins)
     // A name such as `utils` has namesakes everywhere, and says little about any one of them.
     const crowd = Math.sqrt(
       Math.max(
@@ -72,15 +71,15 @@ export const importing = fromEach((from, _, { importers }) => {
 export const calling = fromEach((from, match, { candidates }) => {
   const { found } = match
   const bestNames = (['title', 'words'] as const).map(
-    (part) => found.file(from).spans()[bestIndex(match.spanScores(part)(from))]?.definition?.name ?? '',
+    (part) => found.spans(from)[bestIndex(match.spanScores(part)(from))]?.definition?.name ?? '',
   )
   return unique(bestNames.filter((name) => /^\w{5,}$/.test(name))).flatMap((name) => {
     const word = new RegExp(`\\b${name}\\b`)
-    const users = candidates.filter(({ path }) => path !== from && word.test(found.file(path).text()))
+    const users = candidates.filter(({ path }) => path !== from && word.test(found.file(path).text))
     return users.map(({ path }): [string, number, string] => [
       path,
       0.7 / Math.sqrt(users.length),
-      `spells ${name}, which ${from} defines`,
+      `contains ${name}, which ${from} defines`,
     ])
   })
 })
@@ -88,7 +87,7 @@ export const calling = fromEach((from, match, { candidates }) => {
 const FILE_NAME = /(?<![\w./-])[\w./-]{3,200}\.[a-z]{1,4}\b/g
 
 export const named = fromEach((from, { found }) => {
-  const mentions = found.listing.mentions.in(found.file(from).text().slice(0, 30_000).match(FILE_NAME)?.join(' ') ?? '')
+  const mentions = found.scan.mentions.in(found.file(from).text.slice(0, 30_000).match(FILE_NAME)?.join(' ') ?? '')
   return [...groupBy(mentions, ({ path }) => path)].map(([path, [first]]) => [
     path,
     (first?.certainty ?? 0) * sharedOut(mentions.length),
@@ -114,13 +113,13 @@ export const alike: Edge = (findings, seeds, { found }, { candidates }) => {
   if (seeds.length === 0 || candidates.length === 0) return
   const vocabulary = new Vocabulary()
   const seedTerms = seeds.map(([from]) =>
-    [...found.file(from).identifiers()]
+    unique(identifiersOf(found.file(from).text))
       .filter((name) => name.length > 6)
       .slice(0, MAX_COMPARED_NAMES)
       .flatMap((name) => vocabulary.identifier(squash(name), name) ?? []),
   )
   const counts = new TermCounts(vocabulary)
-  for (const { path } of candidates) counts.add(found.file(path).lines().bytes)
+  for (const { path } of candidates) counts.add(found.file(path).lines.bytes)
   const frequencies = counts.frequencies()
   seeds.forEach(([from, weight], seed) => {
     const weights = new Float64Array(vocabulary.size)

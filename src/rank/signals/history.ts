@@ -1,9 +1,9 @@
 import { addTo, sum } from '../../base/collections.js'
+import { subjectLine } from '../../base/lines.js'
 import type { CorpusFile } from '../../search/corpus.js'
-import { PRESENCE, times } from '../../search/counting/term-counts.js'
-import { MESSAGE_SHAPE, type Part, type QueryMatch } from '../../search/query-match.js'
-import { subjectLine } from '../../search/result.js'
+import { PRESENCE, times } from '../../search/term-counts.js'
 import type { Commit } from '../../workspace/git/history.js'
+import { MESSAGE_SHAPE, type Part, type QueryMatch } from '../query-match.js'
 import { bestIndices, type FileSignal, perCandidate, type Tally, tally } from './signal.js'
 
 const MOST_SIMILAR = 30
@@ -54,7 +54,7 @@ const beadCommits = (weightsOf: (match: QueryMatch) => Iterable<[id: string, wei
 function similarBeads(match: QueryMatch): Array<[string, number]> {
   if (match.query.kind !== 'bead') return []
   const { found } = match
-  const idOf = (index: number): string => found.listing.ledger.beads[index]?.id ?? ''
+  const idOf = (index: number): string => found.scan.ledger.beads[index]?.id ?? ''
   const scores = found.beadTitles().bm25(times(match.emphasis('title'), found.beadTitles().rarity()), MESSAGE_SHAPE)
   return mostSimilar(scores, (index) => found.history.commitsFor(idOf(index)).length > 0).map(([index, share]) => [
     idOf(index),
@@ -100,7 +100,7 @@ const commitWords = (part: Part, table: 'messages' | 'subjects', b: number): Fil
     }
     return perCandidate(
       (file) => sum(pointsOf(file), ([, points]) => points),
-      (file) => match.found.vocabulary.describe('has commits about', pointsOf(file)),
+      (file) => match.found.corpus.vocabulary.describe('has commits about', pointsOf(file)),
     )
   },
 })

@@ -1,5 +1,4 @@
-import { OPENED_GIVEN_FILES, type Round } from '../../search/close-look.js'
-import type { QueryMatch } from '../../search/query-match.js'
+import type { QueryMatch } from '../query-match.js'
 import {
   alike,
   calling,
@@ -14,7 +13,7 @@ import {
   saturated,
   twin,
 } from './edges.js'
-import { type FileSignal, tally } from './signal.js'
+import { type FileSignal, FOLLOWED_GIVEN_FILES, type Round, tally } from './signal.js'
 
 type Origin = { kind: FileSignal['kind']; seeds(match: QueryMatch, round: Round): Seeds }
 
@@ -24,7 +23,7 @@ const anchors = (most: number): Origin => ({
     query.anchors.slice(0, most).map((path) => [path, 1 / Math.sqrt(Math.min(most, query.anchors.length))]),
 })
 
-const openedAnchors = anchors(OPENED_GIVEN_FILES)
+const openedAnchors = anchors(FOLLOWED_GIVEN_FILES)
 /** History is cheap enough for many more files than are opened. */
 const allAnchors = anchors(200)
 const sources: Origin = { kind: 'spread', seeds: (_, { leaders }) => leaders.source }

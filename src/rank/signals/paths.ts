@@ -3,16 +3,16 @@ import { fileNameOf, folderOf } from '../../base/paths.js'
 import { wordStem, wordsOf } from '../../base/words.js'
 import type { Mention } from '../../graph/mentions.js'
 import { subjectOf } from '../../languages/roles.js'
-import { PRESENCE, times } from '../../search/counting/term-counts.js'
-import type { Part } from '../../search/query-match.js'
+import { PRESENCE, times } from '../../search/term-counts.js'
 import { originOf, type QueryKind } from '../../task/query.js'
+import type { Part } from '../query-match.js'
 import { bm25Reading, type FileSignal, NAME_SHAPE, perCandidate, tally } from './signal.js'
 
 const inFileName = (part: Part): FileSignal => ({
   kind: 'evidence',
   screen: 1.5,
   read: (match) => {
-    const weights = times(match.emphasis(part), match.found.nameRarity())
+    const weights = times(match.emphasis(part), match.found.corpus.names.rarity())
     return bm25Reading(match.found.corpus.names, weights, NAME_SHAPE, 'is named for')
   },
 })
@@ -21,7 +21,7 @@ const inFolders = (part: Part): FileSignal => ({
   kind: 'evidence',
   screen: 0.5,
   read: (match) => {
-    const weights = times(match.emphasis(part), match.found.folderRarity())
+    const weights = times(match.emphasis(part), match.found.corpus.folders.rarity())
     return bm25Reading(match.found.corpus.folders, weights, PRESENCE, 'lies under')
   },
 })
@@ -46,7 +46,7 @@ const resembling = (nameOf: (path: string) => string): FileSignal => ({
   kind: 'evidence',
   read: (match) => {
     const weights = match.weights('title')
-    const words = match.found.vocabulary.labels.flatMap((label, term) =>
+    const words = match.found.corpus.vocabulary.labels.flatMap((label, term) =>
       weights[term] ? { word: label, stem: wordStem(label), weight: weights[term] } : [],
     )
     const ofPiece = memoize((piece: string): number => {
@@ -128,7 +128,7 @@ export const PATH_SIGNALS = {
   },
   path_named: mentioned('path', 1.5),
   module_named: mentioned('module', 0.3),
-  in_trace: { ...pointedAt(['query', 'guided', 'report', 'bead']), least: 0.4 },
+  in_trace: { ...pointedAt(['short', 'guided', 'report', 'bead']), least: 0.4 },
   in_failure_log: pointedAt(['failing']),
   depends_on_change: {
     kind: 'evidence',

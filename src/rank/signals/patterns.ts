@@ -1,7 +1,7 @@
 import { sum } from '../../base/collections.js'
 import { holdsLine, type LineRange } from '../../base/lines.js'
 import type { Hits } from '../../search/grep.js'
-import type { SearchResult } from '../../search/result.js'
+import type { SearchResult } from '../search-result.js'
 import { type FileSignal, perCandidate, tally } from './signal.js'
 
 const sourcesMatching = ({ lines }: Hits, { corpus }: SearchResult): number =>
@@ -23,7 +23,7 @@ const inFile = (
   screen: 4,
   read: ({ found }) =>
     tally((findings) => {
-      for (const hits of found.hits) {
+      for (const hits of found.scan.hits) {
         const amounts = new Map<number, number>()
         for (const [path, { length }] of hits.lines) {
           if (!amounts.has(length)) amounts.set(length, amountOf(length, hits, found))
@@ -36,19 +36,19 @@ const inFile = (
 /** Where the caller's patterns match. */
 export const PATTERN_SIGNALS = {
   pattern_lines: inFile((count, hits, found) => (rarityOf(hits, found) * count) / (count + 1.5), false),
-  pattern_breadth: inFile((_, __, { hits }) => 1 / hits.filter(({ lines }) => lines.size > 0).length, true),
+  pattern_breadth: inFile((_, __, { scan }) => 1 / scan.hits.filter(({ lines }) => lines.size > 0).length, true),
   pattern_share: inFile((_, hits, found) => 0.5 / Math.max(1, sourcesMatching(hits, found)), true),
   pattern_span: {
     kind: 'evidence',
     read: ({ found }) => {
-      const rarities = found.hits.map((hits) => rarityOf(hits, found))
+      const rarities = found.scan.hits.map((hits) => rarityOf(hits, found))
       const pointsIn = (path: string, span: LineRange): number =>
-        sum(found.hits.entries(), ([at, hits]) =>
+        sum(found.scan.hits.entries(), ([at, hits]) =>
           hitsWithin(hits, path, span).length > 0 ? (rarities[at] as number) : 0,
         )
       return perCandidate(
         ({ path }) => {
-          const spans = found.hits.some(({ lines }) => lines.has(path)) ? found.file(path).spans() : []
+          const spans = found.scan.hits.some(({ lines }) => lines.has(path)) ? found.spans(path) : []
           const tests = new Set(spans.length > 0 ? found.inlineTestSpans(path) : [])
           return spans.reduce((most, span, at) => (tests.has(at) ? most : Math.max(most, pointsIn(path, span))), 0)
         },

@@ -29,7 +29,7 @@ function fromFindings(find: (sheet: PieceSheet) => Finding[]): PieceSignal {
 /** `count` of a pattern's matches lie in the piece, and `pieces` of the file's pieces hold one. */
 const matched = (amountOf: (rarity: number, count: number, pieces: number) => number, step = [0]): PieceSignal =>
   fromFindings((sheet) =>
-    sheet.match.found.hits.flatMap((hits: Hits) => {
+    sheet.match.found.scan.hits.flatMap((hits: Hits) => {
       const counts = new Map<number, number>()
       for (const at of sheet.placesOf(hits.lines.get(sheet.file.path) ?? [])) addTo(counts, at, 1)
       const rarity = counts.size > 0 ? rarityOf(hits, sheet.match.found) / USUAL_RARITY : 0
@@ -62,7 +62,7 @@ const isDistinct = (name: string | undefined): name is string => name !== undefi
 
 /** The pieces that spell a name without being its definition. They share `amount`. */
 function spelling(sheet: PieceSheet, name: string | undefined, amount: number, home: string): Finding[] {
-  if (!isDistinct(name) || !sheet.match.found.file(sheet.file.path).text().includes(name)) return []
+  if (!isDistinct(name) || !sheet.match.found.file(sheet.file.path).text.includes(name)) return []
   const places = sheet.pieces.flatMap(({ definition, shape }, at) =>
     shape !== 'header' && definition?.name !== name && sheet.identifiers()[at]?.has(name) ? at : [],
   )
@@ -85,13 +85,15 @@ export const PIECE_TIES = {
     query.anchors.some((path) => found.history.agesOf(path).includes(age)) ? (1 + nth) ** -0.5 : 0,
   ),
   spells_lead: fromFindings((sheet) =>
-    otherLeads(sheet).flatMap(({ name, chance, path }) => spelling(sheet, name, chance, `, which ${path} defines`)),
+    otherLeads(sheet).flatMap(({ name, probability, path }) =>
+      spelling(sheet, name, probability, `, which ${path} defines`),
+    ),
   ),
   spelled_by_lead: fromFindings((sheet) =>
-    otherLeads(sheet).flatMap(({ identifiers, chance, path }) =>
+    otherLeads(sheet).flatMap(({ identifiers, probability, path }) =>
       sheet.pieces.flatMap(({ members }, at): Finding[] =>
         members.some(({ name }) => isDistinct(name) && identifiers.has(name))
-          ? [[at, chance, `is named in ${path}`]]
+          ? [[at, probability, `is named in ${path}`]]
           : [],
       ),
     ),

@@ -1,11 +1,11 @@
 import { addTo, sum } from '../../base/collections.js'
 import { overlaps } from '../../base/lines.js'
 import { identifiersOf, squash } from '../../base/words.js'
-import { isTestCode } from '../../languages/definition.js'
+import { isNamed, isTestCode } from '../../languages/definition.js'
 import { lengthOf, type Piece } from '../../languages/outline/pieces.js'
-import { PRESENCE } from '../../search/counting/term-counts.js'
-import type { Part } from '../../search/query-match.js'
+import { PRESENCE } from '../../search/term-counts.js'
 import { originOf } from '../../task/query.js'
+import type { Part } from '../query-match.js'
 import { PIECE_TIES } from './piece-ties.js'
 import { type PieceSheet, type PieceSignal, saturated } from './sheet.js'
 import { bestIndex, NAME_SHAPE } from './signal.js'
@@ -86,6 +86,11 @@ function holding(sheet: PieceSheet, needles: Array<[text: string, weight: number
   )
 }
 
+function belongsTo({ pieces }: PieceSheet, at: number): string {
+  const { definition } = pieces[at] as Piece
+  return definition && isNamed(definition) && !isTestCode(definition) ? `belongs to ${definition.parents.at(-1)}` : ''
+}
+
 const SIGNALS = {
   lines_title: matching('title'),
   lines_words: matching('words'),
@@ -105,7 +110,7 @@ const SIGNALS = {
     ...each(
       ({ definition }, { match }) => match.terms.names.get(squash(definition?.parents.at(-1) ?? ''))?.isCode ?? false,
     ),
-    via: ({ pieces }, at) => `belongs to ${pieces[at]?.definition?.parents.at(-1)}`,
+    via: belongsTo,
   },
   owner_title: {
     read: (sheet) =>
@@ -114,7 +119,7 @@ const SIGNALS = {
           .countEach(sheet.pieces, ({ definition }) => definition?.parents.at(-1) ?? '')
           .bm25(sheet.match.weights('title'), NAME_SHAPE),
       ),
-    via: ({ pieces }, at) => `belongs to ${pieces[at]?.definition?.parents.at(-1)}`,
+    via: belongsTo,
   },
   lines_quoted: {
     read: (sheet) =>

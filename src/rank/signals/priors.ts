@@ -35,9 +35,8 @@ export const PRIOR_SIGNALS = {
         ({ path }) => {
           const lengths = found
             .file(path)
-            .outline()
-            .map(({ kind, firstLine, lastLine }) => (kind === 'function' ? lastLine - firstLine : 0))
-          return Math.min(1, sum(lengths, (length) => (length > 4 ? length : 0)) / (found.file(path).lines().count + 1))
+            .outline.map(({ kind, firstLine, lastLine }) => (kind === 'function' ? lastLine - firstLine : 0))
+          return Math.min(1, sum(lengths, (length) => (length > 4 ? length : 0)) / (found.file(path).lines.count + 1))
         },
         () => 'is mostly functions',
       ),

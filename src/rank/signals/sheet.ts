@@ -3,9 +3,8 @@ import { identifiersOf } from '../../base/words.js'
 import { isTestCode } from '../../languages/definition.js'
 import type { Piece } from '../../languages/outline/pieces.js'
 import type { CorpusFile } from '../../search/corpus.js'
-import type { TermCounts } from '../../search/counting/term-counts.js'
-import type { PastEdit } from '../../search/line-history.js'
-import { type Part, type QueryMatch, SPAN_SHAPE } from '../../search/query-match.js'
+import type { TermCounts } from '../../search/term-counts.js'
+import { type Part, type QueryMatch, SPAN_SHAPE } from '../query-match.js'
 
 /** The best-matching lines of a likely file. */
 export interface Lead {
@@ -13,7 +12,14 @@ export interface Lead {
   /** Of the definition that holds them. */
   name: string | undefined
   identifiers: Set<string>
-  chance: number
+  probability: number
+}
+
+/** Lines of today's file that a past commit wrote. */
+export interface PastEdit {
+  /** The commit's place in the log, from 0. */
+  age: number
+  lines: number[]
 }
 
 /** What is known around a file, beside its own text. */
@@ -42,7 +48,7 @@ export class PieceSheet {
     readonly file: Pick<CorpusFile, 'path' | 'role'>,
     readonly around: Surroundings,
   ) {
-    this.pieces = match.found.file(file.path).pieces()
+    this.pieces = match.found.pieces(file.path)
     this.counts = match.found.pieceCounts(file.path)
   }
 
@@ -62,7 +68,7 @@ export class PieceSheet {
     ).map((value) => value ** 2),
   )
 
-  readonly text = memoize((piece: Piece): string => this.match.found.file(this.file.path).lines().text(piece))
+  readonly text = memoize((piece: Piece): string => this.match.found.file(this.file.path).lines.text(piece))
 
   readonly identifiers = lazy(() => this.pieces.map((piece) => new Set(identifiersOf(this.text(piece)))))
 

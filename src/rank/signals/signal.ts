@@ -1,7 +1,23 @@
-import type { Round } from '../../search/close-look.js'
 import type { CorpusFile } from '../../search/corpus.js'
-import type { Bm25Shape, TermCounts, TermWeights } from '../../search/counting/term-counts.js'
-import type { QueryMatch } from '../../search/query-match.js'
+import type { Bm25Shape, TermCounts, TermWeights } from '../../search/term-counts.js'
+import type { QueryMatch } from '../query-match.js'
+
+/** The likeliest files of each role so far, with their probabilities. */
+export type Leaders = Record<'source' | 'test' | 'doc', Array<[path: string, probability: number]>>
+
+/** One round of ranking a query: the files in the running, and the import edges among them. */
+export interface Round {
+  /** Without the files that the query gives. */
+  candidates: readonly CorpusFile[]
+  leaders: Leaders
+  /** What each given or leading file imports. */
+  imports: Map<string, string[]>
+  /** The candidates that import each given file or leading source. */
+  importers: Map<string, string[]>
+}
+
+/** A large change is followed from its first files only. */
+export const FOLLOWED_GIVEN_FILES = 12
 
 /** What one signal says about each file. */
 export interface Reading {

@@ -1,6 +1,7 @@
-import type { Bm25Shape } from '../../search/counting/term-counts.js'
-import type { Part } from '../../search/query-match.js'
+import { isNamed } from '../../languages/definition.js'
+import type { Bm25Shape } from '../../search/term-counts.js'
 import { originOf } from '../../task/query.js'
+import type { Part } from '../query-match.js'
 import { bestIndex, bestIndices, bm25Reading, type FileSignal, perCandidate, tally } from './signal.js'
 
 /** Repeats keep counting and length is marked down hard, so this measures how much of a file is about the words. */
@@ -25,8 +26,8 @@ const inBestSpans = (part: Part): FileSignal => ({
         return Math.sqrt(best.reduce((total, at, place) => total + (scores[at] as number) ** 2 / (1 + place), 0))
       },
       ({ path }) => {
-        const span = match.found.file(path).spans()[bestIndex(match.spanScores(part)(path))]
-        return `matches closely in ${span?.definition?.name ?? `line ${span?.firstLine}`}`
+        const span = match.found.spans(path)[bestIndex(match.spanScores(part)(path))]
+        return `matches closely in ${span?.definition && isNamed(span.definition) ? span.definition.name : `line ${span?.firstLine}`}`
       },
     ),
 })

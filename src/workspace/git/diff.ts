@@ -1,31 +1,8 @@
 import { unique } from '../../base/collections.js'
 import { CtxError } from '../../base/errors.js'
-import type { LineRange } from '../../base/lines.js'
 import { listDifferences, merelyTouched } from './differences.js'
 import type { Git } from './git.js'
 import { isShallow } from './repository.js'
-
-/** How one file differs from a commit. */
-export interface FileDiff {
-  hunks: Hunk[]
-  /** A moved file is compared with its old self. The path that it left has no hunks. */
-  movedFrom?: string
-  movedTo?: string
-}
-
-/** `count` lines of today's file, after its line `afterLine`, stand where the `removed` ones stood. */
-export interface Hunk {
-  afterLine: number
-  count: number
-  /** With their secrets masked. */
-  removed: string[]
-}
-
-/** Its lines in today's file. A deletion counts as the line that now follows it. */
-export const rangeOfHunk = ({ afterLine, count }: Hunk): LineRange => ({
-  firstLine: afterLine + 1,
-  lastLine: afterLine + (count || 1),
-})
 
 const DIFF_INDEX = [
   'diff-index',

@@ -1,6 +1,5 @@
 import { expect, it } from 'vitest'
 import { Lines } from '../../../src/base/lines.js'
-import { headerLengthOf } from '../../../src/languages/outline/header.js'
 
 it.each([
   ['a.kt', '@file:JvmName("A")\npackage shop\nimport tax.*', '/** A. */\nclass A'],

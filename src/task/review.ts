@@ -1,19 +1,15 @@
-// A review shows the change itself, the riskiest part first, and then only what is tied to it.
+// A review shows the change itself, the riskiest part first, and then the lines that it breaks.
 import { groupBy, unique } from '../base/collections.js'
-import { identifiersOf } from '../base/words.js'
-import type { Offer } from '../bundle/offer.js'
+import type { FileDiff, Hunk } from '../base/line-diff.js'
+import { oneLine } from '../base/lines.js'
+import { identifiersOf, isDistinct } from '../base/words.js'
 import type { Affected } from '../graph/changes/affected.js'
 import type { Edit } from '../graph/changes/edit.js'
 import { wordingHunks } from '../graph/changes/wording.js'
-import { isDistinct } from '../graph/names/meaning.js'
-import type { WorkspaceGraph } from '../graph/workspace-graph.js'
+import type { FactsOf } from '../graph/file-facts.js'
+import type { Use } from '../graph/names/uses.js'
 import { type Role, roleOf } from '../languages/roles.js'
-import { explainLines } from '../rank/explain.js'
-import { scoreOf } from '../rank/reasons.js'
-import { diffPointers } from '../task/changed.js'
-import type { Query } from '../task/query.js'
-import type { FileDiff, Hunk } from '../workspace/git/diff.js'
-import type { Claim } from './claims.js'
+import { diffPointers, type Pointer, type Query } from './query.js'
 
 /** The riskiest first. What is not logic comes after the callers that a change breaks. */
 const RISKS = {
@@ -68,31 +64,42 @@ export function inOrderOfRisk(query: Query, edits: readonly Edit[], affected: re
   return { ...query, anchors, pointers }
 }
 
-const MAX_READ_CHANGES = 200
+/** `bundle.impact` lists the rest. */
+const DEPENDENT_FILES: Record<Role, number> = { source: 6, test: 2, doc: 3, evidence: 0, other: 1 }
+const DEPENDENTS_IN_FILE = 3
+const STRENGTH = { broken: 1, caller: 0.7, example: 0.3 }
 
-/** The edges of the graph, as against shared words. */
-const EDGE = /^(?:twin|namesake|import(?:ed|ing)|changed_\w*with|depends_on_change)$/
-/** A file that an edge leads to, and that is this likely to need an edit too, is worth a look in any case. */
-const FOLLOWS = { chance: 0.15, points: 0.3 }
-
-/**
- * Beside a diff, shared words are no tie. A guess must spell a name that the change defines, define one that it spells,
- * or lie in a file that is likely to follow the change.
- */
-export function tiedToChange(guesses: readonly Offer[], claims: readonly Claim[], graph: WorkspaceGraph): Offer[] {
-  const changes = claims.filter(({ isChange }) => isChange).slice(0, MAX_READ_CHANGES)
-  if (changes.length === 0) return [...guesses]
-  const defined = new Set(changes.flatMap(({ definitions }) => definitions.map(({ name }) => name)).filter(isDistinct))
-  const spelled = new Set(changes.flatMap((at) => identifiersOf(graph.facts(at.path).lines().text(at))))
-  return guesses.map((offer) => {
-    const { file, range, definitions } = offer
-    if (!range || offer.need === 1) return offer
-    const used = identifiersOf(graph.facts(file.path).lines().text(range)).find((name) => defined.has(name))
-    const own = definitions.find(({ name }) => isDistinct(name) && spelled.has(name))?.name
-    const tie = used ? `spells ${used}, which is changed` : own && `defines ${own}, which the changed lines spell`
-    const edges = file.reasons.filter(({ signal }) => EDGE.test(signal))
-    const follows = scoreOf(edges) >= FOLLOWS.points && file.chance >= FOLLOWS.chance
-    const explain = (): string => tie || explainLines([], edges.length > 0 ? edges : file.reasons)
-    return { ...offer, isUntied: !!file.given || !(tie || follows), explain }
+/** The lines that a change breaks or outdates. Of each file, those of the most urgent names count. */
+export function dependentsOf(affected: readonly Affected[], factsOf: FactsOf): Pointer[] {
+  const all = affected.flatMap(({ name, change, uses, broken }): Pointer[] => {
+    const at = ({ path, line }: Use, strength: number, why: string): Pointer => ({
+      path,
+      ...oneLine(line),
+      strength,
+      why,
+    })
+    const isExample = ({ path, line }: Use): boolean =>
+      roleOf(path) === 'doc' && isDistinct(name) && factsOf(path).raw.lines().text(oneLine(line)).includes(`${name}(`)
+    return [
+      ...broken.map((use) =>
+        at(
+          use,
+          roleOf(use.path) === 'doc' ? STRENGTH.example : STRENGTH.broken,
+          `still has ${name}, which was removed`,
+        ),
+      ),
+      ...(change === 'signature' ? uses : []).flatMap((use) => {
+        const strength = use.certain && use.kind === 'call' ? STRENGTH.caller : isExample(use) ? STRENGTH.example : 0
+        return strength > 0 ? at(use, strength, `has a call of ${name}, whose signature changed`) : []
+      }),
+    ]
   })
+  const byFile = groupBy(
+    all.sort((a, b) => b.strength - a.strength),
+    ({ path }) => path,
+  )
+  const ofRole = groupBy(byFile.values(), ([first]) => roleOf(first?.path ?? ''))
+  return [...ofRole].flatMap(([role, files]) =>
+    files.slice(0, DEPENDENT_FILES[role]).flatMap((own) => own.slice(0, DEPENDENTS_IN_FILE)),
+  )
 }

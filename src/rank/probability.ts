@@ -3,7 +3,7 @@ import type { Role } from '../languages/roles.js'
 import { QUERY_KINDS, type QueryKind } from '../task/query.js'
 import { scoreOf, softmax } from './reasons.js'
 import { isPrior } from './signals/index.js'
-import { CHANCE_WEIGHTS } from './weights.js'
+import { PROBABILITY_WEIGHTS } from './weights.js'
 
 /** How a file stands among the candidates of one query. */
 export interface Standing {
@@ -43,7 +43,7 @@ const forRole =
   (standing: Standing): number =>
     standing.role === role ? value(standing) : 0
 
-/** A task needs several files, and may need none of the candidates, so a share of one choice is not yet a chance. */
+/** A task needs several files, and may need none of the candidates, so a share of one choice is not yet a probability. */
 const TERMS = {
   base: () => 1,
   share_in_role: ({ share, roleShare }) => logOf(share / roleShare),
@@ -55,14 +55,14 @@ const TERMS = {
   other: ({ role }) => Number(role === 'other' || role === 'evidence'),
 } satisfies Record<string, (standing: Standing) => number>
 
-export type ChanceTermName = keyof typeof TERMS
+export type ProbabilityTermName = keyof typeof TERMS
 
-export const CHANCE_TERMS = Object.entries(TERMS) as Array<[ChanceTermName, (standing: Standing) => number]>
+export const PROBABILITY_TERMS = Object.entries(TERMS) as Array<[ProbabilityTermName, (standing: Standing) => number]>
 
 /** How likely the task is to need the file, from 0 to 1. */
-export function chanceOf(standing: Standing, kind: QueryKind): number {
+export function probabilityOf(standing: Standing, kind: QueryKind): number {
   const column = QUERY_KINDS.indexOf(kind)
   let odds = 0
-  for (const [name, value] of CHANCE_TERMS) odds += (CHANCE_WEIGHTS[name][column] as number) * value(standing)
+  for (const [name, value] of PROBABILITY_TERMS) odds += (PROBABILITY_WEIGHTS[name][column] as number) * value(standing)
   return 1 / (1 + Math.exp(-odds))
 }

@@ -1,4 +1,4 @@
-import { foldAccents, formsOf, isTelling, wordStem } from '../../base/words.js'
+import { foldAccents, formsOf, isTelling, wordStem } from '../base/words.js'
 
 /** A term's number within one request. */
 export type TermId = number

@@ -1,11 +1,11 @@
 import { lazy, memoize, sum } from '../base/collections.js'
 import { squash } from '../base/words.js'
 import type { Definition } from '../languages/definition.js'
+import type { ScannedQuery } from '../search/scan.js'
+import { type Bm25Shape, type TermWeights, times } from '../search/term-counts.js'
+import type { Field, QueryTerms } from '../search/terms.js'
 import type { Query } from '../task/query.js'
-import { type Bm25Shape, type TermWeights, times } from './counting/term-counts.js'
-import type { Answer } from './look-up.js'
-import type { SearchResult } from './result.js'
-import type { Field, QueryTerms } from './terms.js'
+import type { SearchResult } from './search-result.js'
 
 /** The parts of a request that are matched apart from each other. */
 export type Part = 'title' | 'words' | 'titlePhrases' | 'phrases' | 'identifiers' | 'context'
@@ -28,9 +28,11 @@ const NOT_NAMED = { strength: 0, inTitle: false }
 
 /** One query of the request, set against what the search found. */
 export class QueryMatch {
-  /** The exact answers by file, if the query is a name or a message. */
-  answers = new Map<string, Answer>()
-  readonly mentions = lazy(() => (this.query.kind === 'changed' ? [] : this.found.listing.mentions.in(this.query.body)))
+  readonly query: Query
+  readonly terms: QueryTerms
+  readonly answers: ScannedQuery['answers']
+  readonly definitions: ScannedQuery['definitions']
+  readonly mentions = lazy(() => (this.query.kind === 'changed' ? [] : this.found.scan.mentions.in(this.query.body)))
   /** The files that the request names beyond doubt. */
   readonly namedPaths = lazy(
     () =>
@@ -39,9 +41,13 @@ export class QueryMatch {
 
   constructor(
     readonly found: SearchResult,
-    readonly query: Query,
-    readonly terms: QueryTerms,
-  ) {}
+    scanned: ScannedQuery,
+  ) {
+    this.query = scanned.query
+    this.terms = scanned.terms
+    this.answers = scanned.answers
+    this.definitions = scanned.definitions
+  }
 
   /** How much the request cares about each term, whatever the workspace holds. */
   readonly emphasis = memoize((part: Part): TermWeights => {
@@ -54,7 +60,7 @@ export class QueryMatch {
       identifiers: [body.identifiers],
       context: [context.words, context.identifiers],
     }
-    const weights = new Float64Array(this.found.vocabulary.size)
+    const weights = new Float64Array(this.found.corpus.vocabulary.size)
     for (const [term, count] of fields[part].flatMap((field) => [...field])) {
       weights[term] = (1 + Math.log(count)) * (this.#novelty()[term] as number)
     }
@@ -62,13 +68,13 @@ export class QueryMatch {
   })
 
   /** Emphasis times rarity in the workspace's text. */
-  readonly weights = memoize((part: Part): TermWeights => times(this.emphasis(part), this.found.bodyRarity()))
+  readonly weights = memoize((part: Part): TermWeights => times(this.emphasis(part), this.found.corpus.bodies.rarity()))
 
   /** How strongly the request spells out the name of `definition`; 0 if it does not. */
   naming(definition: Definition): Omit<NamedDefinition, 'definition'> {
     const spelled = this.terms.names.get(squash(definition.name))
     if (!spelled) return NOT_NAMED
-    const rarity = spelled.term === undefined ? 1 : (this.found.bodyRarity()[spelled.term] as number)
+    const rarity = spelled.term === undefined ? 1 : (this.found.corpus.bodies.rarity()[spelled.term] as number)
     const isQualified = this.terms.names.has(squash(definition.parents.at(-1) ?? ''))
     const exactness = (spelled.isCode ? 1 : PLAIN_WORD_AS_NAME) * (spelled.spelling === definition.name ? 1 : 0.5)
     return { strength: (1 + rarity) * exactness * (isQualified ? 1.5 : 1), inTitle: spelled.inTitle }
@@ -113,7 +119,7 @@ export class QueryMatch {
 
   /** The request's quotes that stand word for word in a file. */
   readonly quotesIn = memoize((path: string): string[] =>
-    this.terms.quotes.filter((quote) => this.found.file(path).text().includes(quote)),
+    this.terms.quotes.filter((quote) => this.found.file(path).text.includes(quote)),
   )
 
   /** Words that this team puts in many commit subjects describe work in general, not this task. */

@@ -1,6 +1,6 @@
 // Runs wasm/count-terms.ts. It is about three times as fast as a tuned loop in JavaScript, and every byte passes through it.
-import { lazy } from '../../base/collections.js'
-import { foldAccents } from '../../base/words.js'
+import { lazy } from '../base/collections.js'
+import { foldAccents } from '../base/words.js'
 import type { Count, Text } from './counter.js'
 import { KERNEL_BYTES } from './kernel-bytes.js'
 import type { Vocabulary } from './vocabulary.js'

@@ -1,4 +1,4 @@
-import { lazy } from '../../base/collections.js'
+import { lazy } from '../base/collections.js'
 import { type Count, countTerms, type Text } from './counter.js'
 import type { TermId, Vocabulary } from './vocabulary.js'
 

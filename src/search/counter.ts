@@ -1,5 +1,5 @@
-import { addTo } from '../../base/collections.js'
-import { foldAccents, wordsOf } from '../../base/words.js'
+import { addTo } from '../base/collections.js'
+import { foldAccents, wordsOf } from '../base/words.js'
 import { countInKernel } from './kernel.js'
 import { pairKey, type TermId, type Vocabulary } from './vocabulary.js'
 

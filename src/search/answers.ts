@@ -1,15 +1,14 @@
 // A request that is nothing but a name, or a message that the program prints, has an exact answer.
-import { lazy, sum, unique } from '../base/collections.js'
-import { holdsLine, LineIndex, type LineRange, oneLine } from '../base/lines.js'
+import { sum, unique } from '../base/collections.js'
+import { holdsLine, type LineRange, oneLine } from '../base/lines.js'
 import { squash } from '../base/words.js'
-import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { type Definition, isTestCode } from '../languages/definition.js'
 import { isCode } from '../languages/roles.js'
-import { isOneLine } from '../task/query.js'
-import type { CorpusFile } from './corpus.js'
-import { PRESENCE } from './counting/term-counts.js'
-import type { QueryMatch } from './query-match.js'
-import { seemsDefined } from './spellers.js'
+import { isOneLine, type Query } from '../task/query.js'
+import type { Corpus, CorpusFile } from './corpus.js'
+import type { NameSearch } from './name-search.js'
+import { type Bm25Shape, PRESENCE } from './term-counts.js'
+import type { Field, QueryTerms } from './terms.js'
 
 export interface Answer extends LineRange {
   /** Up to 1. */
@@ -19,48 +18,43 @@ export interface Answer extends LineRange {
 
 const NAME = /^`?(?:(?:[\w$]+(?:\.|::|#|\\))*([\w$]+)(?:\.|::|#|\\))?([\p{L}_$][\p{L}\p{N}_$-]+[?!]?)(?:\(\))?`?$/u
 const MAX_SEARCHED_FILES = { name: 3000, message: 10 }
-const MAX_OUTLINED_FILES = 40
 const MAX_ANSWERS = 8
 /** A message that stands in more files than this singles out none. */
 const MAX_MESSAGE_HOLDERS = 2
 
+export const isLoneName = (query: Query): boolean => isOneLine(query) && NAME.test(query.title.trim())
+
 /** The exact answers, by file. Most requests have none. */
-export function lookUp(match: QueryMatch, graph: WorkspaceGraph): Map<string, Answer> {
-  const title = isOneLine(match.query) ? match.query.title.trim() : ''
+export function exactAnswers(query: Query, { body }: QueryTerms, search: NameSearch): Map<string, Answer> {
+  if (!isOneLine(query)) return new Map()
+  const title = query.title.trim()
   const [, owner, name] = NAME.exec(title) ?? []
-  const answers = name ? definitionsOf(name, owner, match, graph) : messagesLike(title, match, graph)
+  const { corpus } = search
+  const answers = name
+    ? definitionsOf(name, owner, bestFiles(corpus, body.words, body.identifiers, { k1: 1, b: 0.3 }, 9), search)
+    : messagesLike(title, bestFiles(corpus, body.words, body.phrases, PRESENCE), search)
   return new Map(answers.sort((a, b) => b[1].fit - a[1].fit).slice(0, MAX_ANSWERS))
 }
 
-/** The files of code with the highest scores, source first. */
-function bestHolders(scores: Float64Array, { found }: QueryMatch, most: number): CorpusFile[] {
+/** The files of code that match some words and longer terms, best first and source first. */
+function bestFiles({ bodies, files }: Corpus, words: Field, longer: Field, shape: Bm25Shape, factor = 1): CorpusFile[] {
+  const weights = bodies.rarity().map((rarity, term) => rarity * (longer.has(term) ? factor : Number(words.has(term))))
+  const scores = bodies.bm25(weights, shape)
   const scoreOf = ({ index, role }: CorpusFile): number => (scores[index] as number) * (role === 'source' ? 1 : 0.01)
-  return found.corpus.files
-    .filter(({ index, role }) => isCode(role) && scores[index])
-    .sort((a, b) => scoreOf(b) - scoreOf(a))
-    .slice(0, most)
+  return files.filter(({ index, role }) => isCode(role) && scores[index]).sort((a, b) => scoreOf(b) - scoreOf(a))
 }
 
 function definitionsOf(
   name: string,
   owner: string | undefined,
-  match: QueryMatch,
-  graph: WorkspaceGraph,
+  files: CorpusFile[],
+  search: NameSearch,
 ): Array<[string, Answer]> {
-  const { bodies } = match.found.corpus
-  const weights = match
-    .weights('words')
-    .map((weight, term) => weight + 9 * (match.weights('identifiers')[term] as number))
-  const holders = bestHolders(bodies.bm25(weights, { k1: 1, b: 0.3 }), match, MAX_SEARCHED_FILES.name)
-  // Outlining every user of a common name would be slow, so past the first few a file must seem to define it.
-  const looksDefined = seemsDefined(name)
-  const outlined: CorpusFile[] = []
-  for (const file of holders) {
-    if (outlined.length === MAX_OUTLINED_FILES) break
-    const { bytes } = graph.files.peek(file.path)
-    if (outlined.length < MAX_ANSWERS || (bytes?.includes(name) && looksDefined.test(bytes.toString())))
-      outlined.push(file)
-  }
+  // The first few are outlined in any case, since the name may be written in another case style.
+  const paths = unique([
+    ...files.slice(0, MAX_ANSWERS).map(({ path }) => path),
+    ...search.seemToDefine(name, files.slice(MAX_ANSWERS, MAX_SEARCHED_FILES.name)),
+  ])
   const fitOf = ({ name: own, parents, kind }: Definition): number => {
     if (squash(own.replace(/^.*[.:]/, '')) !== squash(name)) return 0
     const isOwned = owner === undefined || squash([...parents, own].join('')).endsWith(squash(owner + name))
@@ -68,14 +62,15 @@ function definitionsOf(
       (own.endsWith(name) ? 1 : 0.7) * (isOwned ? 1 : 0.6) * (parents.length === 0 || kind === 'container' ? 1 : 0.9)
     )
   }
-  return outlined.flatMap(({ path, role }): Array<[string, Answer]> => {
-    const [best] = graph
-      .facts(path)
+  return paths.flatMap((path): Array<[string, Answer]> => {
+    const isTest = search.corpus.byPath.get(path)?.role === 'test'
+    const facts = search.source.facts(path)
+    const [best] = facts.raw
       .outline()
-      .filter((definition) => fitOf(definition) > 0 && (role === 'test' || !isTestCode(definition)))
+      .filter((each) => fitOf(each) > 0 && (isTest || !isTestCode(each)) && facts.masked(each) === each)
       .sort((a, b) => fitOf(b) - fitOf(a))
     if (!best) return []
-    const fit = fitOf(best) * (role === 'source' ? 1 : 0.5)
+    const fit = fitOf(best) * (isTest ? 0.5 : 1)
     return [[path, { firstLine: best.firstLine, lastLine: best.lastLine, fit, via: `defines ${best.name}` }]]
   })
 }
@@ -87,26 +82,25 @@ const MAX_TRIED_LINES = 30
 
 const plainWordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}_]+/gu) ?? []
 
-function messagesLike(title: string, match: QueryMatch, graph: WorkspaceGraph): Array<[string, Answer]> {
+function messagesLike(title: string, files: CorpusFile[], { source }: NameSearch): Array<[string, Answer]> {
   const message = title.replace(/^[\W]*(?:[\w.]*(?:error|exception|warning|fatal|panic)\]?: ?)?/i, '')
   const words = plainWordsOf(message)
   if (words.length < 3) return []
   const spaced = message.split(/\s+/)
   const pairs = unique(spaced.slice(1).map((word, at) => `${spaced[at]?.slice(1)} ${word.replace(/\W+$/, '')}`))
-  const weights = match.weights('words').map((weight, term) => weight + (match.weights('phrases')[term] as number))
-  const holders = bestHolders(match.found.corpus.bodies.bm25(weights, PRESENCE), match, MAX_SEARCHED_FILES.message)
-  const answers = holders.flatMap(({ path, role }): Array<[string, Answer]> => {
-    const facts = graph.facts(path)
-    const text = role === 'source' ? facts.text() : ''
-    const lines = lazy(() => new LineIndex(text))
+  const answers = files.slice(0, MAX_SEARCHED_FILES.message).flatMap(({ path, role }): Array<[string, Answer]> => {
+    if (role !== 'source') return []
+    const facts = source.facts(path)
+    const text = facts.raw.text()
     const [best] = unique(pairs.flatMap((pair) => linesHolding(text, pair)))
       .map((start) => ({
         start,
         fit: fitOf(text.slice(start, start + MAX_LINE_LENGTH).split('\n', 1)[0] ?? '', words),
       }))
       .filter(({ fit }) => fit > 0)
-      .map(({ start, fit }) => ({ fit, line: lines().at(start) }))
-      .filter(({ line }) => !isTestCode(facts.outline().findLast((at) => holdsLine(at, line))))
+      .map(({ start, fit }) => ({ fit, line: text.slice(0, start).split('\n').length }))
+      .filter(({ line }) => fitOf(facts.searchableLine(line).slice(0, MAX_LINE_LENGTH), words) > 0)
+      .filter(({ line }) => !isTestCode(facts.raw.outline().findLast((at) => holdsLine(at, line))))
       .sort((a, b) => b.fit - a.fit)
     const via = `has the message at line ${best?.line}`
     return best ? [[path, { ...oneLine(best.line), fit: best.fit, via }]] : []

@@ -1,0 +1,85 @@
+// The one search for whole words in all files. It says what it could not search.
+import { append, unique } from '../base/collections.js'
+import { escapeRegExp } from '../base/words.js'
+import { looksDeclared } from '../languages/names/file-names.js'
+import { roleOf } from '../languages/roles.js'
+import type { Content, ContentSource } from '../workspace/file-content.js'
+import { contentKindOf, isWithheld, secretClassOf } from './content-kind.js'
+import { isCause, isCodePath, type Unread } from './unread.js'
+
+/** A file whose raw text contains a word. */
+export interface WordHit {
+  path: string
+  bytes: number
+  /** By the words around it, the file may well define it. */
+  looksDeclared: boolean
+}
+
+export interface FoundWords {
+  hits: Map<string, WordHit[]>
+  /** The code that is not read as code but contains a word, and the files that could not be searched. */
+  unread: Unread[]
+}
+
+/** With more words, it is quicker to look up each word of the text than to try each of them at every place. */
+const MAX_CHOICES = 200
+
+/** One pass over the files. A withheld file is never searched. */
+export function findWords(words: readonly string[], files: ContentSource, paths = files.paths): FoundWords {
+  const wordsIn = wordMatcher(unique(words.filter(Boolean)))
+  const hits = new Map<string, WordHit[]>()
+  const unread: Array<Unread & { looksDeclared?: boolean }> = []
+  for (const path of paths) {
+    const content = files.peek(path)
+    const kind = isWithheld(path, content, files) ? 'withheld' : contentKindOf(path, content)
+    if (kind === 'text') {
+      const bytes = content.bytes?.length ?? 0
+      for (const [word, looksDeclared] of wordsIn(content.bytes)) append(hits, word, { path, bytes, looksDeclared })
+    } else if (kind === 'withheld') {
+      if (isCodePath(path) || mayConfigure(path, content, words)) unread.push({ path, cause: kind })
+    } else if (isCause(kind) && isCodePath(path)) {
+      const bytes = content.bytes ?? files.raw(path)
+      const found = wordsIn(bytes)
+      const looksDeclared = [...found.values()].includes(true)
+      if (!bytes || found.size > 0)
+        unread.push({ path, cause: kind, looksDeclared, ...(bytes && { words: [...found.keys()] }) })
+    }
+  }
+  return { hits, unread: unread.sort((a, b) => Number(b.looksDeclared ?? 0) - Number(a.looksDeclared ?? 0)) }
+}
+
+/** Gives the words that a text contains, each with whether it looks declared there. */
+function wordMatcher(words: readonly string[]): (bytes: Buffer | undefined) => Map<string, boolean> {
+  // Bytes are searched as they are, one character each, which spares decoding them.
+  const byBytes = new Map(words.map((word) => [Buffer.from(word).toString('latin1'), word]))
+  const longestFirst = [...byBytes.keys()].sort((a, b) => b.length - a.length)
+  const odd = longestFirst.filter((word) => /[^\w$]/.test(word))
+  const choices = words.length > MAX_CHOICES ? [...odd.map(escapeRegExp), '[\\w$]+'] : longestFirst.map(escapeRegExp)
+  const anyWord = new RegExp(`(?:${choices.join('|')})(?![\\w$])`, 'g')
+  return (bytes) => {
+    const found = new Map<string, boolean>()
+    if (!bytes || words.length === 0 || (words.length === 1 && !bytes.includes(words[0] as string))) return found
+    const text = bytes.toString('latin1')
+    for (let match = anyWord.exec(text); match; match = anyWord.exec(text)) {
+      const word = byBytes.get(match[0])
+      if (word !== undefined && !found.get(word) && !/[\w$]/.test(text.charAt(match.index - 1)))
+        found.set(word, looksDeclared(text, match.index))
+    }
+    return found
+  }
+}
+
+/** Whether a withheld file is configuration that may set one of the words. Keys and recordings set nothing. */
+function mayConfigure(path: string, content: Content, words: readonly string[]): boolean {
+  const kind = secretClassOf(path, content)
+  if (kind === 'env_file') return words.some((word) => /^[A-Z][A-Z\d_]+$/.test(word))
+  return kind ? kind === 'kubernetes_secret' : roleOf(path) === 'other' && content.bytes !== undefined
+}
+
+/** A pattern for a text as whole words. A flag ends where its dashes do. */
+export function wholeWords(text: string): RegExp {
+  const edge = text.startsWith('-') ? '[\\w-]' : '\\w'
+  return new RegExp(
+    `${/^[\w-]/.test(text) ? `(?<!${edge})` : ''}${escapeRegExp(text)}${/\w$/.test(text) ? `(?!${edge})` : ''}`,
+  )
+}

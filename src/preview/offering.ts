@@ -1,0 +1,140 @@
+// Opens what the table of offers needs, and runs it.
+import { memoize, sum, unique } from '../base/collections.js'
+import { type LineRange, overlaps } from '../base/lines.js'
+import type { Material } from '../bundle/bundle.js'
+import { type Candidate, hasLines } from '../bundle/candidate.js'
+import type { Offer } from '../bundle/offer.js'
+import type { SourceFiles } from '../graph/file-facts.js'
+import { likelyReferences } from '../graph/likely-references.js'
+import { TestLinks } from '../graph/test-links.js'
+import type { WorkspaceGraph } from '../graph/workspace-graph.js'
+import { startParser } from '../languages/names/parser.js'
+import { isFailingTest } from '../offers/given.js'
+import { namedPaths } from '../offers/named.js'
+import { TASK_KINDS } from '../offers/needs.js'
+import { likeliestOf, mostUsed, seedsOf } from '../offers/related.js'
+import type { Shortlist } from '../offers/shortlist.js'
+import type { OfferInput } from '../offers/source.js'
+import { DIRECT_OFFERS, offersOf, RELATED_OFFERS, withoutLines } from '../offers/table.js'
+import type { Ranking } from '../rank/files.js'
+import { leadsOf, rankPieces } from '../rank/pieces.js'
+import type { QueryMatch } from '../rank/query-match.js'
+import type { PastEdit } from '../rank/signals/sheet.js'
+import { openFiles } from './candidates.js'
+import { findTests, type Tests } from './tests.js'
+
+export interface Offering extends Omit<Material, 'notes'> {
+  shortlist: Shortlist
+  tests: Tests
+  /** The lines of source that the task is likely to be about, if any stand out. */
+  subject: Offer | undefined
+}
+
+const SUBJECT_NEED = 0.3
+/** In the changed files after these, the pieces come from patterns, since no bundle has room for them. */
+const MAX_PARSED_FILES = 200
+/** Patterns lose their way in the text between tags. */
+const JSX = /<\/[A-Za-z][\w.]*>/
+
+/** All lines that may be worth reading, each with the probability that they are needed. */
+export async function findOffers(
+  ranking: Ranking,
+  files: Shortlist,
+  pastEdits: Promise<Map<string, PastEdit[]>>,
+  maxItems: number,
+  graph: WorkspaceGraph,
+): Promise<Offering> {
+  const { found, scope } = files
+  const queries = found.matches.map(({ query }) => query)
+  /** A file that the first pass overlooked is ranked on the same scale. */
+  function add(paths: readonly string[]): void {
+    const listed = unique(paths).flatMap((path) => (files.has(path) ? [] : (found.corpus.byPath.get(path) ?? [])))
+    openFiles(
+      listed.map(({ path }) => path),
+      found,
+      graph,
+    )
+    for (const file of listed) files.add(ranking.rank(file))
+  }
+  add([...queries.flatMap(({ dependents }) => dependents.map(({ path }) => path)), ...namedPaths(found, files)])
+  await parseWhereNeeded(files, maxItems, graph)
+
+  const input: OfferInput = {
+    found,
+    files,
+    maxItems,
+    rankedPieces: pieceRanker(files, await pastEdits),
+    references: new Map(),
+    testFile: undefined,
+  }
+  const direct = offersOf(DIRECT_OFFERS, input)
+  const subject = files.isReview
+    ? undefined
+    : likeliestOf(direct, files).find(({ need, file }) => need >= SUBJECT_NEED && file.path === files.bestSource)
+
+  for (const seed of seedsOf(direct, files)) {
+    const [{ path }, range] = [seed.file, seed.range as LineRange]
+    const references = isFailingTest(seed) ? graph.references.in(path, range) : likelyReferences(path, range, graph)
+    input.references.set(seed, references)
+    add(mostUsed(seed, references, found).map(([used]) => used.path))
+  }
+  const tests = findTests(
+    files,
+    subject,
+    new TestLinks(
+      graph,
+      found.history,
+      ranking.files.flatMap(({ role, path }) => (role === 'test' ? path : [])),
+    ),
+    graph,
+  )
+  input.testFile = tests.targets[0]?.path
+  add(input.testFile ? [input.testFile] : [])
+  const offers = offersOf(RELATED_OFFERS, input, direct).flatMap((offer) =>
+    withoutLines(offer, scope.skippedLines.get(offer.file.path) ?? []),
+  )
+
+  const [ranked, offered] = [new Set(ranking.files.map(({ path }) => path)), new Set(offers.map(({ file }) => file))]
+  const isLeft = (file: Candidate): boolean =>
+    scope.offers(file.path) && (offered.has(file) || (ranked.has(file.path) && !scope.skippedLines.has(file.path)))
+  const isLong = queries.some(({ kind }) => TASK_KINDS[kind].reader === 'long')
+  const reader = offers.some(({ origin }) => origin === 'change') ? 'review' : isLong ? 'long' : 'short'
+  return {
+    reader,
+    files: files.all.filter(isLeft),
+    targets: files.targets.filter(isLeft),
+    offers,
+    shortlist: files,
+    tests,
+    subject,
+  }
+}
+
+/** Takes the outline from a syntax tree for a diff, a failing test and JSX. Any other file keeps that of its patterns. */
+async function parseWhereNeeded(files: Shortlist, maxItems: number, { facts }: SourceFiles): Promise<void> {
+  const { found } = files
+  const given = files.offered.filter((file) => hasLines(file) && (file.diff || file.given === 'failing'))
+  const withJsx = files
+    .withPieces(maxItems)
+    .filter(({ path }) => /\.(?:[jt]sx|js)$/.test(path) && JSX.test(found.file(path).text))
+  for (const { path } of [...given.slice(0, MAX_PARSED_FILES), ...withJsx]) {
+    await startParser()
+    found.opened.set(path, { ...found.file(path), outline: facts(path).parsedOutline() })
+  }
+}
+
+/** Ranks a file's pieces when they are first asked for. */
+function pieceRanker(
+  { found, eligible, scope }: Shortlist,
+  pastEdits: Map<string, PastEdit[]>,
+): OfferInput['rankedPieces'] {
+  const leads = leadsOf(eligible, found.matches[0] as QueryMatch)
+  return memoize((file: Candidate) => {
+    const skipped = scope.skippedLines.get(file.path) ?? []
+    const pieces = rankPieces(file, { edits: pastEdits.get(file.path) ?? [], leads }, found)
+    if (skipped.length === 0) return pieces
+    // The share of what was read already goes to the rest.
+    const unread = sum(pieces, (piece) => (skipped.some((range) => overlaps(range, piece)) ? 0 : piece.share))
+    return pieces.map((piece) => ({ ...piece, share: Math.min(1, piece.share / Math.max(0.2, unread)) }))
+  })
+}

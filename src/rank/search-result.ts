@@ -1,0 +1,94 @@
+import { lazy, memoize, sum } from '../base/collections.js'
+import { type LineRange, type Lines, subjectLine } from '../base/lines.js'
+import { type Definition, isTestCode } from '../languages/definition.js'
+import { headerOf } from '../languages/outline/header.js'
+import { piecesOf } from '../languages/outline/pieces.js'
+import { spansOf } from '../languages/outline/spans.js'
+import { isCode, roleOf } from '../languages/roles.js'
+import type { Withholding } from '../privacy/sensitive.js'
+import type { Text } from '../search/counter.js'
+import type { Scan } from '../search/scan.js'
+import { TermCounts } from '../search/term-counts.js'
+import { QueryMatch } from './query-match.js'
+
+/**
+ * A file as plain data. Its text is raw, so a reason may quote the request's words and the identifiers that it
+ * defines, but never its lines or titles. A file that is withheld has no text.
+ */
+export interface OpenedFile {
+  text: string
+  lines: Lines
+  outline: readonly Definition[]
+  withholding: Withholding | undefined
+}
+
+/** A scan and the files that were opened for it, with the counts that follow from them. Nothing here reads a file. */
+export class SearchResult {
+  readonly opened = new Map<string, OpenedFile>()
+  /** One for each query. */
+  readonly matches: QueryMatch[]
+  readonly corpus: Scan['corpus']
+  readonly history: Scan['history']
+  readonly messages = lazy(() => this.countEach(this.history.commits, ({ message }) => message))
+  readonly subjects = lazy(() => this.countEach(this.history.commits, ({ message }) => subjectLine(message)))
+  readonly beadTitles = lazy(() => this.countEach(this.scan.ledger.beads, ({ title }) => title))
+
+  constructor(readonly scan: Scan) {
+    this.corpus = scan.corpus
+    this.history = scan.history
+    this.matches = scan.queries.map((scanned) => new QueryMatch(this, scanned))
+  }
+
+  file(path: string): OpenedFile {
+    const file = this.opened.get(path)
+    if (!file) throw new Error(`${path} was not opened before it was ranked.`)
+    return file
+  }
+
+  readonly spans = memoize((path: string) => spansOf(this.file(path).lines, this.file(path).outline))
+
+  readonly pieces = memoize((path: string) => {
+    const { lines, outline } = this.file(path)
+    return piecesOf(lines, outline, isCode(roleOf(path)) ? headerOf(path, lines).lastLine : 0)
+  })
+
+  readonly spanCounts = memoize((path: string) => this.countRanges(path, this.spans(path)))
+  readonly pieceCounts = memoize((path: string) => this.countRanges(path, this.pieces(path)))
+
+  /** What a file defines. A source file's inline tests are left out, since they only repeat its words. */
+  readonly ownDefinitions = memoize((path: string): Definition[] =>
+    this.file(path).outline.filter((definition) => !this.#isInlineTest(path, definition)),
+  )
+
+  /** The places of a source file's inline tests among its spans. */
+  readonly inlineTestSpans = memoize((path: string): number[] =>
+    this.spans(path).flatMap(({ definition }, at) => (this.#isInlineTest(path, definition) ? at : [])),
+  )
+
+  /** The term counts of each name that a file defines. */
+  readonly definitionCounts = memoize((path: string) => this.countEach(this.ownDefinitions(path), ({ name }) => name))
+
+  /** The same names as one text, with a word between them so that no phrase spans two. */
+  readonly allNameCounts = memoize((path: string) =>
+    this.countEach([this.ownDefinitions(path)], (own) => own.map(({ name }) => name).join(' x ')),
+  )
+
+  /** How many definitions the opened files hold. */
+  get definitionCount(): number {
+    return sum(this.opened.values(), ({ outline }) => outline.length)
+  }
+
+  /** One text for each entry. */
+  countEach<T>(list: readonly T[], textOf: (entry: T) => Text): TermCounts {
+    return TermCounts.of(this.corpus.vocabulary, list.map(textOf))
+  }
+
+  countRanges(path: string, ranges: readonly LineRange[]): TermCounts {
+    const { lines } = this.file(path)
+    return this.countEach(ranges, (range) => lines.slice(range))
+  }
+
+  #isInlineTest(path: string, definition: Definition | undefined): boolean {
+    return isTestCode(definition) && this.corpus.byPath.get(path)?.role === 'source'
+  }
+}
