@@ -1,7 +1,7 @@
 // Refits the weights on samples from `npm run bench:replay -- --samples`, and says how well they carry over.
 
 import { groupBy } from '../src/base/collections.js'
-import { columns } from '../src/output/terminal.js'
+import { columns } from '../src/output/graph-text.js'
 import { PROBABILITY_TERMS } from '../src/rank/probability.js'
 import { FILE_SIGNALS } from '../src/rank/signals/index.js'
 import { PIECE_SIGNALS } from '../src/rank/signals/pieces.js'

@@ -4,7 +4,7 @@ import { execFileSync } from 'node:child_process'
 import { lstatSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { sourceFacts } from '../src/languages/imports/resolver.js'
-import { columns } from '../src/output/terminal.js'
+import { columns } from '../src/output/graph-text.js'
 import { MASK, maskSecrets } from '../src/privacy/redact.js'
 
 const SMALL_LENGTH = 30_000

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs'
 import { basename } from 'node:path'
 import { memoize } from '../src/base/collections.js'
 import { outlineOf } from '../src/languages/outline/outline.js'
-import { columns } from '../src/output/terminal.js'
+import { columns } from '../src/output/graph-text.js'
 import { decodeText } from '../src/workspace/decode.js'
 import { percent, readArguments, readRecords } from './script.js'
 

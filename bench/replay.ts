@@ -2,7 +2,7 @@
 import { appendFileSync, existsSync, writeFileSync } from 'node:fs'
 import { basename, resolve } from 'node:path'
 import { groupBy, sum } from '../src/base/collections.js'
-import { columns } from '../src/output/terminal.js'
+import { columns } from '../src/output/graph-text.js'
 import { takeSnapshot } from '../src/workspace/snapshot.js'
 import { sampleOf } from './fit/samples.js'
 import { git, Stage } from './replay/clone.js'

@@ -1,7 +1,7 @@
 // Times whole processes on local clones: ctx for several kinds of request, beside its baselines in the same run.
 import { existsSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { columns } from '../src/output/terminal.js'
+import { columns } from '../src/output/graph-text.js'
 import { git } from './replay/clone.js'
 import { positiveInteger, quit, readArguments } from './script.js'
 import { CODEGRAPH_OFFLINE, inCopyOf } from './speed/codegraph.js'

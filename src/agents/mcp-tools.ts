@@ -2,7 +2,7 @@
 import type { CallToolResult } from '@modelcontextprotocol/server'
 import type { z } from 'zod'
 import type { OpenWorkspace } from '../library.js'
-import { renderDoctorText } from '../output/doctor-text.js'
+import { renderDoctorText } from '../output/checks-text.js'
 import { renderRuleList } from '../output/guidance-text.js'
 import { renderMap } from '../output/map-text.js'
 import { renderPreviewText } from '../output/preview-text.js'

@@ -1,4 +1,4 @@
-import { ruleLine } from '../output/guidance-lines.js'
+import { ruleLine } from '../output/guidance-text.js'
 import type { Rule } from '../schemas/preview.js'
 import { readRegularFile } from '../workspace/read-file.js'
 

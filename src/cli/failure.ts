@@ -1,7 +1,6 @@
 import { Errors } from '@oclif/core'
 import { CtxError } from '../base/errors.js'
-import { withoutLocalPaths } from '../output/local-paths.js'
-import { cut } from '../output/report.js'
+import { cut, withoutLocalPaths } from '../output/report.js'
 import { printable, toJson } from '../output/terminal.js'
 import { redactAll } from '../privacy/redact.js'
 import { beforeSeparator } from './arguments.js'

@@ -37,7 +37,7 @@ export default class CloseoutGate extends BaseCommand {
 
   async run(): Promise<void> {
     const { flags } = await this.parse(CloseoutGate)
-    const { renderGateText } = await import('../output/gate-text.js')
+    const { renderGateText } = await import('../output/checks-text.js')
     const gate = await this.open(flags.root).closeoutGate({
       epic: flags.epic,
       gateBead: flags['gate-bead'],

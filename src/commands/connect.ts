@@ -27,7 +27,7 @@ export default class Connect extends BaseCommand {
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Connect)
-    const { renderConnection } = await import('../output/connect-text.js')
+    const { renderConnection } = await import('../output/checks-text.js')
     const connection = await this.open(flags.root).connect({ ...flags, agent: args.agent as AgentName })
     this.print(flags.format, connection, renderConnection)
     this.failIf(connection.changes.some(({ action }) => action === 'skip'))

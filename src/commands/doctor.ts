@@ -21,7 +21,7 @@ export default class Doctor extends BaseCommand {
 
   async run(): Promise<void> {
     const { flags } = await this.parse(Doctor)
-    const { renderDoctorText } = await import('../output/doctor-text.js')
+    const { renderDoctorText } = await import('../output/checks-text.js')
     const report = await this.open(flags.root).doctor({ only: flags.only, now: flags.now })
     this.print(flags.format, report, renderDoctorText)
     this.failIf(report.overall === 'fail')

@@ -42,8 +42,7 @@ export default class Graph extends BaseCommand {
       for (const piece of jsonPieces(report)) if (!process.stdout.write(piece)) await once(process.stdout, 'drain')
       return
     }
-    const { renderGraphText } = await import('../output/graph-text.js')
-    const { renderDot, renderMermaid } = await import('../output/graph-drawing.js')
+    const { renderDot, renderGraphText, renderMermaid } = await import('../output/graph-text.js')
     this.print(format, report, format === 'dot' ? renderDot : format === 'mermaid' ? renderMermaid : renderGraphText)
   }
 }

@@ -7,7 +7,7 @@ export default class Runpack extends BaseCommand {
 
   async run(): Promise<void> {
     const { flags } = await this.parse(Runpack)
-    const { renderRunpackText } = await import('../output/doctor-text.js')
+    const { renderRunpackText } = await import('../output/checks-text.js')
     const runpack = await this.open(flags.root).runpack({ now: flags.now })
     this.print(flags.format, runpack, renderRunpackText)
     this.failIf(runpack.doctor_swarm.overall === 'fail')

@@ -34,7 +34,7 @@ export default class Verify extends BaseCommand {
         'bad_usage',
         'There is no preview to check. Name a file that holds one in JSON, or - for stdin.',
       )
-    const { renderVerifyText } = await import('../output/verify-text.js')
+    const { renderVerifyText } = await import('../output/checks-text.js')
     const text = await readUserInput(args.file, 'preview', LIMITS.recordBytes)
     const name = args.file === '-' ? 'The input' : `"${args.file}"`
     const result = await this.open(flags.root).verify(text, { name, session: flags.session, now: flags.now })

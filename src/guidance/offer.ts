@@ -1,6 +1,6 @@
 import { sum } from '../base/collections.js'
 import type { Diagnostic } from '../base/diagnostics.js'
-import { patternLine } from '../output/guidance-lines.js'
+import { patternLine } from '../output/guidance-text.js'
 import { redactAll } from '../privacy/redact.js'
 import type { Lesson } from '../schemas/guidance.js'
 import type { Pattern, Rule } from '../schemas/preview.js'

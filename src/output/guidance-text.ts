@@ -1,29 +1,26 @@
 import { groupBy } from '../base/collections.js'
-import type { Diagnostic } from '../base/diagnostics.js'
 import { plural } from '../base/phrases.js'
 import type { Correction, Lesson, Migration, PatternList, Recording, RuleList } from '../schemas/guidance.js'
-import { patternLine, ruleLine } from './guidance-lines.js'
-import { type Paint, printable, section, wrap } from './terminal.js'
+import type { Pattern, Rule } from '../schemas/preview.js'
+import { joinLines, type Paint, printable, problemLines, section, wrap } from './terminal.js'
 
 const DRY_RUN = 'Nothing was written. Add --apply to write it.'
 
-const page = (lines: string[]): string => `${lines.join('\n')}\n`
-
 export function renderRuleList({ rules, scope, diagnostics }: RuleList, paint: Paint): string {
   const where = scope === null ? '' : ` in the domain ${scope}`
-  return page([
+  return joinLines([
     ...wrap(`ctx rules list: ${plural(rules.length, 'lesson')}${where}`, 0),
     ...[...groupBy(rules, ({ source_path }) => source_path)].flatMap(([path, lessons]) =>
       section(paint, printable(path), lessons.flatMap(lessonLines)),
     ),
-    ...problemLines(diagnostics, paint),
+    ...section(paint, 'Problems', problemLines(diagnostics)),
   ])
 }
 
 export function renderCorrection({ action, applied, lesson, diff }: Correction, paint: Paint): string {
   const standing = `${lesson.state} at ${lesson.confidence.toFixed(2)}`
   const done = applied ? action : `would be ${action}`
-  return page([
+  return joinLines([
     printable(`ctx rules correct: ${done}, ${standing}, ${lesson.source_path}:${lesson.line}`),
     ...diffLines(diff, applied, paint),
   ])
@@ -35,10 +32,10 @@ export function renderMigration(migration: Migration, paint: Paint): string {
     printable(`  ${source_path}:${line}  ${reason.replace('_', ' ')}`),
     ...wrap(`${category}: ${text}`, 6),
   ])
-  return page([
+  return joinLines([
     `ctx rules migrate: ${migrated} migrated, ${flagged} flagged, ${skipped} skipped`,
     ...section(paint, 'Scope these by hand', review),
-    ...problemLines(diagnostics, paint),
+    ...section(paint, 'Problems', problemLines(diagnostics)),
     ...diffLines(diff, applied, paint),
   ])
 }
@@ -47,18 +44,17 @@ export function renderMigration(migration: Migration, paint: Paint): string {
 export function renderPatternList({ patterns, diagnostics }: PatternList, paint: Paint): string {
   const lines = [
     ...section(paint, 'Patterns from earlier sessions', patterns.map(patternLine)),
-    ...problemLines(diagnostics, paint),
+    ...section(paint, 'Problems', problemLines(diagnostics)),
   ]
-  return lines.length === 0 ? '' : page(lines.slice(1))
+  return lines.length === 0 ? '' : joinLines(lines.slice(1))
 }
 
 export function renderRecording({ applied, source_path, tags }: Recording): string {
-  return page([
+  const tagged = `Tags: ${tags.map((tag) => `[${tag}]`).join(' ')}`
+  return joinLines([
     `ctx patterns record: ${applied ? 'added' : 'would be added'} to ${source_path}`,
     ...wrap(
-      tags.length > 0
-        ? `Tags: ${tags.map((tag) => `[${tag}]`).join(' ')}`
-        : 'It holds no tag such as [requested-tests], so it counts towards no pattern.',
+      tags.length > 0 ? tagged : 'It holds no tag such as [requested-tests], so it counts towards no pattern.',
       0,
     ),
     ...(applied ? [] : [DRY_RUN]),
@@ -70,14 +66,6 @@ function lessonLines(lesson: Lesson): string[] {
   return wrap(`${ruleLine(lesson)}${scope && ` (${scope})`}`, 4, 2)
 }
 
-function problemLines(diagnostics: readonly Diagnostic[], paint: Paint): string[] {
-  const lines = [...groupBy(diagnostics, ({ action }) => action)].flatMap(([action, alike]) => [
-    ...alike.flatMap(({ message }) => wrap(message, 4, 2)),
-    ...wrap(`Do: ${action}`, 6, 2),
-  ])
-  return section(paint, 'Problems', lines)
-}
-
 function diffLines(diff: string, applied: boolean, paint: Paint): string[] {
   if (diff === '') return []
   const lines = diff
@@ -87,3 +75,13 @@ function diffLines(diff: string, applied: boolean, paint: Paint): string[] {
     .map((line) => (line.startsWith('+') ? paint.green(line) : line.startsWith('-') ? paint.red(line) : line))
   return ['', ...lines, ...(applied ? [] : ['', DRY_RUN])]
 }
+
+export const patternLine = ({ tag, sessions }: Pattern): string => `- [${tag}] appeared in ${sessions} prior sessions`
+
+/** A pointer to a rule file has no confidence, and its text says it all. */
+export const ruleLine = ({ state, confidence, category, text }: Rule): string =>
+  confidence === null ? `- ${text}` : `- [${state}:${confidence.toFixed(2)}] ${category}: ${text}`
+
+/** An agent has loaded the rule files that hold everywhere, so naming them tells it nothing. */
+export const ruleLines = (rules: readonly Rule[]): string[] =>
+  rules.filter(({ everywhere }) => !everywhere).map(ruleLine)

@@ -1,7 +1,7 @@
+import { whileFitting } from '../base/lines.js'
 import { plural } from '../base/phrases.js'
 import type { MapReport } from '../schemas/map.js'
-import { type LookUpFormat, lookUpPage, noteLines } from './lookup-page.js'
-import { renderOutline } from './outline-lines.js'
+import { type LookUpFormat, lookUpPage, noteLines } from './page.js'
 
 const TITLES = {
   notes: 'Notes',
@@ -20,44 +20,37 @@ const FIRST = 6
 
 export function renderMap(report: MapReport, format: LookUpFormat): string {
   const { outline, diagnostics, budget } = report
-  if (outline) return renderOutline('map', report.path, { outline, diagnostics }, format, budget.max_bytes)
-  const titles = {
-    ...TITLES,
-    symbols: `${TITLES.symbols}, in a sample of ${plural(report.sampled_file_count, 'file')}`,
-  }
-  const page = lookUpPage(`ctx map: ${sizeOf(report)}, in ${report.path}`, titles, format, budget.max_bytes)
+  if (outline) return renderOutline('map', report.path, report, format, budget.max_bytes)
+  const symbols = `${TITLES.symbols}, in a sample of ${plural(report.sampled_file_count, 'file')}`
+  const page = lookUpPage(
+    `ctx map: ${sizeOf(report)}, in ${report.path}`,
+    { ...TITLES, symbols },
+    format,
+    budget.max_bytes,
+  )
   const depthOf = (path: string): number => report.folders.filter((other) => path.startsWith(`${other.path}/`)).length
   const unlisted = report.folder_count - report.folders.filter(({ path }) => depthOf(path) === 0).length
+  const folders = report.folders.map(
+    (each) =>
+      `${'  '.repeat(depthOf(each.path))}${each.path}/  ${each.role}, ${sizeOf(each)}${each.summary ? `: ${each.summary}` : ''}`,
+  )
+  const entries = report.entry_points.map(
+    (each) => `${each.source_path}  ${each.kind}${each.name ? ` ${each.name}` : ''}`,
+  )
+  const rules = report.rules.map(({ source_path }) => source_path)
+  const files = report.files.map(({ source_path, bytes }) => `${source_path}  ${bytesInWords(bytes)}`)
+  const beads = report.ready_beads.map(({ bead_id, priority, title }) => `${bead_id}  P${priority} ${title}`)
+  // In the order in which they get room.
   const lists: Record<keyof typeof TITLES, string[]> = {
     notes: noteLines(diagnostics),
     summary: report.summary ? [report.summary] : [],
-    folders: [
-      ...report.folders.map(
-        (folder) =>
-          `${'  '.repeat(depthOf(folder.path))}${folder.path}/  ${folder.role}, ${sizeOf(folder)}${folder.summary ? `: ${folder.summary}` : ''}`,
-      ),
-      ...(unlisted > 0 ? [`and ${plural(unlisted, 'more folder')}`] : []),
-    ],
+    folders: unlisted > 0 ? [...folders, `and ${plural(unlisted, 'more folder')}`] : folders,
     commands: report.commands.map(({ purpose, command }) => `${purpose}: ${command}`),
-    entries: withRest(
-      report.entry_points.map(({ source_path, kind, name }) => `${source_path}  ${kind}${name ? ` ${name}` : ''}`),
-      report.entry_point_count,
-    ),
-    symbols: report.key_symbols.map(
-      ({ source_path, line_start, signature }) => `${source_path}:${line_start}  ${signature}`,
-    ),
-    rules: withRest(
-      report.rules.map(({ source_path }) => source_path),
-      report.rule_count,
-    ),
-    files: withRest(
-      report.files.map(({ source_path, bytes }) => `${source_path}  ${bytesInWords(bytes)}`),
-      report.source_file_count,
-    ),
-    beads: withRest(
-      report.ready_beads.map(({ bead_id, priority, title }) => `${bead_id}  P${priority} ${title}`),
-      report.ready_bead_count,
-    ),
+    entries: withRest(entries, report.entry_point_count),
+    symbols: report.key_symbols.map((each) => `${each.source_path}:${each.line_start}  ${each.signature}`),
+    rules: withRest(rules, report.rule_count),
+    files: withRest(files, report.source_file_count),
+    beads: withRest(beads, report.ready_bead_count),
   }
   const names = Object.keys(lists) as Array<keyof typeof TITLES>
   for (const name of names) page.add(name, lists[name].slice(0, FIRST))
@@ -65,7 +58,7 @@ export function renderMap(report: MapReport, format: LookUpFormat): string {
   return page.text()
 }
 
-const withRest = (lines: string[], count: number): string[] =>
+export const withRest = (lines: string[], count: number): string[] =>
   count > lines.length ? [...lines, `and ${count - lines.length} more`] : lines
 
 const sizeOf = ({ file_count, bytes, languages }: Pick<MapReport, 'file_count' | 'bytes' | 'languages'>): string =>
@@ -73,3 +66,36 @@ const sizeOf = ({ file_count, bytes, languages }: Pick<MapReport, 'file_count' |
 
 const bytesInWords = (bytes: number): string =>
   bytes >= 1e6 ? `${(bytes / 1e6).toFixed(1)} MB` : `${Math.ceil(bytes / 1000)} KB`
+
+/** Room for the headings, the fences and the note that says what was left out. */
+const RESERVED_BYTES = 250
+
+/** A file's outline. Where it does not fit, signatures give way to names, and then members to what holds them. */
+export function renderOutline(
+  command: string,
+  path: string,
+  { outline = [], diagnostics }: Pick<MapReport, 'outline' | 'diagnostics'>,
+  format: LookUpFormat,
+  maxBytes: number,
+): string {
+  const verdict = `ctx ${command}: ${plural(outline.length, 'definition')}, in ${path}`
+  const page = lookUpPage(verdict, { notes: 'Notes', outline: 'Outline' }, format, maxBytes)
+  page.add('notes', noteLines(diagnostics))
+  const ends: number[] = []
+  const rows = outline.map(({ name, signature, line_start, line_end }, place) => {
+    while ((ends.at(-1) ?? Infinity) < line_end) ends.pop()
+    const depth = ends.push(line_end) - 1
+    const start = `${'  '.repeat(depth)}${line_start}-${line_end}  `
+    return { place, depth, brief: start + name, full: start + (signature.includes(name) ? signature : name) }
+  })
+  const fitting = (form: 'brief' | 'full'): typeof rows => {
+    const fits = whileFitting(page.freeBytes - RESERVED_BYTES)
+    return rows.toSorted((a, b) => a.depth - b.depth).filter((row) => fits(row[form]))
+  }
+  const form = fitting('full').length === rows.length ? 'full' : 'brief'
+  const shown = fitting(form)
+  const fit = shown.length < rows.length ? `Only ${shown.length} of them fit` : 'Their signatures do not fit'
+  if (form === 'brief') page.add('notes', [`${fit}. Raise --max-bytes.`])
+  for (const row of shown) page.put('outline', row, [row[form]], row.place)
+  return page.text()
+}

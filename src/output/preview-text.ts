@@ -1,82 +1,48 @@
 import { groupBy } from '../base/collections.js'
 import { plural } from '../base/phrases.js'
 import type { Preview, PreviewItem } from '../schemas/preview.js'
-import { patternLine, ruleLines } from './guidance-lines.js'
-import { impactBlocks } from './impact-lines.js'
-import { callerLines, fileBlocks, patternLines, undefinedLines } from './match-lines.js'
-import { isUrgent, noteLine } from './notes.js'
-import {
-  type Entry,
-  entriesOf,
-  keyOf,
-  labelOf,
-  MOST_POINTERS,
-  numberedLines,
-  placeOf,
-  pointerLines,
-  rangeOf,
-  surenessOf,
-} from './reading.js'
-import { type Paint, printable, section, WIDTH, widthOf, wrap } from './terminal.js'
+import { isUrgent, SECTIONS, type SectionName } from './preview-sections.js'
+import { type Entry, entriesOf, keyOf, labelOf, MOST_POINTERS, numberedLines, placeOf, rangeOf } from './reading.js'
+import { joinLines, type Paint, printable, problemLines, section, WIDTH, widthOf, wrap } from './terminal.js'
 
 const EXCLUSIONS_SHOWN = 3
 const INDENT = 6
 
 /** A preview for a person at 80 columns. */
 export function renderPreviewText(preview: Preview, paint: Paint): string {
-  const { bundle } = preview
-  const { matches, selected_items: items } = bundle
-  const commands = bundle.suggested_validation_commands.map((command) => `  ${paint.green(printable(command))}`)
-  const suppressed = bundle.stale_evidence_suppressions.flatMap((item) => [
-    `  ${printable(item.source_path)}`,
-    ...wrap(`${item.freshness_status}: ${item.detail}`, INDENT).map((line) => paint.dim(line)),
-  ])
-  const lines = [
-    verdict(preview, paint),
-    ...(preview.degraded_reasons.includes('context_low_confidence') ? [] : wrap(surenessOf(bundle), 2)),
-    ...preview.diagnostics
-      .filter(isUrgent)
-      .flatMap((note) => wrap(noteLine(note), 4, 2).map((line) => paint.yellow(line))),
-    ...section(paint, 'Not defined in the workspace', listed(undefinedLines(bundle.undefined_names))),
-    ...section(
-      paint,
-      'Read',
-      entriesOf(bundle.selected_items).flatMap((entry, at) => entryLines(entry, at + 1, paint)),
-    ),
-    ...section(paint, 'Affected', listed(impactBlocks(preview).flat())),
-    ...section(
-      paint,
-      'Matches',
-      listed(matches ? [...patternLines(matches), ...fileBlocks(matches.files, items).flat()] : []),
-    ),
-    ...section(paint, 'Callers', listed(callerLines(bundle.callers, items))),
-    ...section(paint, 'Next likeliest', listed(pointerLines(bundle.related_items.slice(0, MOST_POINTERS)))),
-    ...section(paint, 'Check with', commands),
-    ...section(paint, 'Rules', listed(ruleLines(bundle.rules))),
-    ...section(
-      paint,
-      'Patterns from earlier sessions',
-      bundle.patterns.map((pattern) => `  ${patternLine(pattern)}`),
-    ),
-    ...section(paint, `Evidence withheld (${bundle.stale_evidence_suppression_count})`, suppressed),
+  const { status, bundle } = preview
+  const entries = entriesOf(bundle.selected_items)
+  const linesOf = (name: SectionName): string[] => SECTIONS[name].entries?.(preview, bundle.selected_items).flat() ?? []
+  // A line that starts with a space belongs to the one above.
+  const listed = (name: SectionName, title = SECTIONS[name].title): string[] => {
+    const lines = linesOf(name).flatMap((line) => wrap(line, INDENT, line.startsWith(' ') ? 4 : 2))
+    return section(paint, title, lines)
+  }
+  const items = entries.flatMap((entry, at) => entryLines(entry, at + 1, paint))
+  // A command is never wrapped, so that it can be copied.
+  const commands = linesOf('commands').map((command) => `  ${paint.green(printable(command))}`)
+  const verdict = paint[status === 'ready' ? 'green' : 'yellow'].bold(status)
+  return joinLines([
+    `ctx context-preview: ${verdict}, ${entries.length} to read, ${plural(commands.length, 'command')}`,
+    ...linesOf('confidence').flatMap((line) => wrap(line, 2)),
+    ...linesOf('urgent').flatMap((note) => wrap(note, 4, 2).map((line) => paint.yellow(line))),
+    ...listed('undefined'),
+    ...section(paint, SECTIONS.items.title, items),
+    ...listed('impact'),
+    ...listed('matches'),
+    ...listed('callers'),
+    ...listed('pointers'),
+    ...section(paint, SECTIONS.commands.title, commands),
+    ...listed('rules'),
+    ...listed('patterns'),
+    ...listed('withheld', `${SECTIONS.withheld.title} (${bundle.stale_evidence_suppression_count})`),
     ...section(paint, 'Left out', exclusionLines(bundle)),
     ...section(paint, 'Degraded', diagnosticLines(preview, true, paint)),
     ...section(paint, 'Notes', diagnosticLines(preview, false, paint)),
     ...whyLines(preview, paint),
     '',
     ...wrap(footer(preview), 0).map((line) => paint.dim(line)),
-  ]
-  return `${lines.join('\n')}\n`
-}
-
-/** A line that starts with a space belongs to the one above. */
-const listed = (lines: readonly string[]): string[] =>
-  lines.flatMap((line) => wrap(line, INDENT, line.startsWith(' ') ? 4 : 2))
-
-function verdict({ status, bundle }: Preview, paint: Paint): string {
-  const word = status === 'ready' ? paint.green.bold(status) : paint.yellow.bold(status)
-  const commands = plural(bundle.suggested_validation_commands.length, 'command')
-  return `ctx context-preview: ${word}, ${entriesOf(bundle.selected_items).length} to read, ${commands}`
+  ])
 }
 
 function entryLines({ best, pieces }: Entry, rank: number, paint: Paint): string[] {
@@ -126,19 +92,14 @@ function diagnosticLines({ diagnostics, degraded_reasons }: Preview, degrading: 
     .filter(({ reason }) => degraded_reasons.some((each) => each === reason) === degrading)
   return [...groupBy(wanted, ({ reason }) => reason)].flatMap(([reason, group]) => [
     `  ${degrading ? paint.yellow(reason) : reason}`,
-    ...[...groupBy(group, ({ action }) => action)].flatMap(([action, alike]) => [
-      ...alike.flatMap(({ message }) => wrap(message, INDENT)),
-      ...wrap(`Do: ${action}`, INDENT + 4, INDENT),
-    ]),
+    ...problemLines(group, INDENT),
   ])
 }
 
 function whyLines({ why }: Preview, paint: Paint): string[] {
   if (!why) return []
-  const standing =
-    why.score === null
-      ? ''
-      : `, with a score of ${why.score}${why.rank === null ? '' : ` (file ${why.rank} in the ranking)`}`
+  const rank = why.rank === null ? '' : ` (file ${why.rank} in the ranking)`
+  const standing = why.score === null ? '' : `, with a score of ${why.score}${rank}`
   return section(paint, `Why ${printable(why.source_path)}`, [
     ...wrap(`${why.selected ? 'In' : 'Not in'} the bundle${standing}: ${why.reason}.`, 2),
     ...why.reasons.flatMap(({ signal, points, via }) => {
@@ -151,11 +112,8 @@ function whyLines({ why }: Preview, paint: Paint): string[] {
 function footer({ bundle }: Preview): string {
   const { budget, invalidation_policy: cache, redaction_summary: redaction } = bundle
   const isQuoted = bundle.selected_items.some(({ excerpt, line_start }) => excerpt !== undefined && line_start !== null)
-  return [
-    isQuoted
-      ? `Budget ${bundle.estimated_bytes} of ${budget.max_bytes} bytes.`
-      : `${bundle.estimated_bytes} bytes to read.`,
-    `Redaction ${redaction.overall_status}.`,
-    cache.cacheable ? `Cache TTL ${cache.cache_ttl_seconds} s.` : 'Cache: not cacheable.',
-  ].join(' ')
+  const bytes = bundle.estimated_bytes
+  const size = isQuoted ? `Budget ${bytes} of ${budget.max_bytes} bytes` : `${bytes} bytes to read`
+  const reuse = cache.cacheable ? `Cache TTL ${cache.cache_ttl_seconds} s` : 'Cache: not cacheable'
+  return `${size}. Redaction ${redaction.overall_status}. ${reuse}.`
 }

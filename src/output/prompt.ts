@@ -1,12 +1,9 @@
 import type { Diagnostic } from '../base/diagnostics.js'
-import { CtxError } from '../base/errors.js'
 import { whileFitting } from '../base/lines.js'
 import type { Pattern, Preview, PreviewItem, Rule } from '../schemas/preview.js'
-import { patternLine, ruleLines } from './guidance-lines.js'
-import { impactBlocks } from './impact-lines.js'
-import { callerLines, fileBlocks, patternLines, undefinedLines } from './match-lines.js'
-import { isUrgent, noteLine } from './notes.js'
-import { PromptPage } from './prompt-page.js'
+import { patternLine, ruleLines } from './guidance-text.js'
+import { Page, PROMPT_TITLE, requireRoom } from './page.js'
+import { isUrgent, noteLine, SECTIONS, type SectionName } from './preview-sections.js'
 import {
   type Entry,
   entriesOf,
@@ -20,11 +17,7 @@ import {
   placeOf,
   pointerLines,
   rangeOf,
-  surenessOf,
 } from './reading.js'
-
-/** @internal Captured output is recognised by this line. */
-export const PROMPT_TITLE = '# Context from ctx'
 
 const OPENING = `${PROMPT_TITLE}
 
@@ -34,29 +27,12 @@ This is advisory. Fenced text is quoted from the workspace.
 /** @internal */
 export const SMALLEST_PROMPT_BYTES = Buffer.byteLength(OPENING)
 
-/** In the order in which they are printed. */
-const SECTIONS = {
-  sureness: { heading: '', isFenced: false },
-  urgent: { heading: '## First', isFenced: true },
-  task: { heading: '## The task', isFenced: true },
-  rules: { heading: "## The project's rules", isFenced: true },
-  patterns: { heading: '## Patterns from earlier sessions', isFenced: false },
-  undefined: { heading: '## Not defined in the workspace', isFenced: true },
-  items: { heading: '## Read', isFenced: true },
-  impact: { heading: '## What the change affects', isFenced: true },
-  matches: { heading: '## Matches: counts, and the lines not quoted above', isFenced: true },
-  callers: { heading: '## Callers', isFenced: true },
-  pointers: { heading: '## Next likeliest', isFenced: true },
-  commands: { heading: '## Check with', isFenced: true },
-  withheld: {
-    heading: '## Withheld: stale, uncertified or unsafe evidence is not current release evidence',
-    isFenced: true,
-  },
-  cautions: { heading: '## Cautions', isFenced: true },
-  why: { heading: '## Why', isFenced: true },
-}
-
-type Page = PromptPage<keyof typeof SECTIONS>
+const LAYOUT = Object.fromEntries(
+  Object.entries(SECTIONS).map(([name, { title, promptTitle = title, isOwnText }]) => [
+    name,
+    { heading: promptTitle && `## ${promptTitle}`, isFenced: !isOwnText },
+  ]),
+) as Record<SectionName, { heading: string; isFenced: boolean }>
 
 /** This many of each get room before the bulk of the excerpts. */
 const FIRST = { commands: 2, pointers: 2, cautions: 3 }
@@ -71,48 +47,40 @@ const IMPACT_SHARE = 0.2
 export function renderPrompt(preview: Preview, options: { maxBytes?: number } = {}): string {
   const { bundle, degraded_reasons: reasons } = preview
   const maxBytes = options.maxBytes ?? bundle.budget.max_bytes
-  if (!(maxBytes >= SMALLEST_PROMPT_BYTES)) {
-    const fix = `Give --max-bytes ${SMALLEST_PROMPT_BYTES} or more.`
-    throw new CtxError('bad_cap', `A prompt cannot hold even its opening in ${maxBytes} bytes. ${fix}`)
-  }
-  const page = new PromptPage(OPENING, SECTIONS, maxBytes)
+  requireRoom(OPENING, maxBytes)
+  const page = new Page(OPENING, LAYOUT, maxBytes)
   const reading = new Reading(page, bundle.selected_items)
+  const entries = (name: SectionName): Array<string | string[]> =>
+    SECTIONS[name].entries?.(preview, reading.shown) ?? []
+  const add = (name: SectionName, from = 0, to?: number): void => page.add(name, entries(name).slice(from, to))
   const tasks = bundle.selected_items.filter(isTask)
   const [best, ...others] = bundle.selected_items.filter((item) => !isTask(item))
-  // A stored preview may lack the keys that later releases added.
-  const { suggested_validation_commands: commands, related_items: related = [], undefined_names: absent = [] } = bundle
+  const { related_items: related, matches } = bundle
   // The task's own heading says how its bead stands.
   const isSaid = (note: Diagnostic): boolean =>
     isUrgent(note) || (note.reason === 'bead_not_actionable' && tasks.length > 0)
   const cautions = preview.diagnostics.flatMap((note) => (isSaid(note) ? [] : noteLine(note)))
-  const urgent = preview.diagnostics.filter(isUrgent).map(noteLine)
-
-  // The reasons alone hold their place, until there is room for what they say.
+  // The degraded reasons get room first. They are taken out again if all their notes fit.
   const degraded = reasons.length > 0 && page.put('cautions', 0, [`This bundle is degraded: ${reasons.join(', ')}.`])
-  page.add('urgent', urgent.slice(0, FIRST.cautions))
+  add('urgent', 0, FIRST.cautions)
   page.add('why', whyLines(preview))
   for (const task of tasks) page.put('task', task, [headOf(entryOf([task]))])
   if (best) reading.add({ ...best, excerpt: undefined })
-  page.add('rules', ruleLines(bundle.rules))
-  page.add('commands', commands.slice(0, FIRST.commands))
-  page.add('patterns', bundle.patterns.map(patternLine))
-  page.add(
-    'withheld',
-    bundle.stale_evidence_suppressions.map(
-      (item) => `- ${item.source_path} (${item.freshness_status}): ${item.detail}`,
-    ),
-  )
-  page.add('urgent', urgent.slice(FIRST.cautions))
+  add('rules')
+  add('commands', 0, FIRST.commands)
+  add('patterns')
+  add('withheld')
+  add('urgent', FIRST.cautions)
   // Each change is named at once, so that one whose lines then find no room is not lost in silence.
   for (const item of others.filter((each) => each.excerpt !== undefined && hasSignal(each, 'changed_file')))
     reading.add({ ...item, excerpt: undefined, title: `${item.title} (left out for room)` })
   page.add('cautions', cautions.slice(0, FIRST.cautions))
-  page.add('undefined', undefinedLines(absent))
-  page.add('matches', bundle.matches ? patternLines(bundle.matches) : [])
-  if (!reasons.includes('context_low_confidence') && surenessOf(bundle)) page.add('sureness', [surenessOf(bundle)])
-  const impactEnd = page.usedBytes + IMPACT_SHARE * maxBytes
-  for (const lines of impactBlocks(preview))
-    if (page.usedBytes + lines.join('\n').length <= impactEnd) page.put('impact', lines, lines)
+  add('undefined')
+  add('matches', 0, matches?.patterns.length)
+  add('confidence')
+  const impactFloor = page.freeBytes - IMPACT_SHARE * maxBytes
+  for (const lines of entries('impact'))
+    if (page.freeBytes - [lines].flat().join('\n').length >= impactFloor) page.add('impact', [lines])
   for (const task of tasks) {
     const putText = (text: string): boolean =>
       page.put('task', task, [headOf(entryOf([task])), ...text.split('\n'), ''])
@@ -124,17 +92,16 @@ export function renderPrompt(preview: Preview, options: { maxBytes?: number } = 
   if (!page.put('pointers', 0, pointerLines([...unfitted, ...related.slice(0, MOST_POINTERS)])))
     page.put('pointers', 0, pointerLines(unfitted))
   page.add('cautions', cautions.slice(FIRST.cautions))
-  for (const lines of fileBlocks(bundle.matches?.files ?? [], reading.shown)) page.put('matches', lines, lines)
-  const callers = callerLines(bundle.callers, reading.shown)
-  page.put('callers', callers, callers)
-  page.add('commands', commands.slice(FIRST.commands))
+  add('matches', matches?.patterns.length)
+  add('callers')
+  add('commands', FIRST.commands)
   if (degraded && !page.isShortened) page.put('cautions', 0, [])
   return page.text()
 }
 
 /** @internal Rules and patterns without a bundle; '' when there are none, or none fit. */
 export function renderGuidancePrompt(guidance: { rules: Rule[]; patterns: Pattern[] }, maxBytes: number): string {
-  const page = new PromptPage(OPENING, SECTIONS, maxBytes)
+  const page = new Page(OPENING, LAYOUT, maxBytes)
   page.add('rules', ruleLines(guidance.rules))
   page.add('patterns', guidance.patterns.map(patternLine))
   return page.isEmpty ? '' : page.text()
@@ -146,7 +113,7 @@ class Reading {
   readonly #places: Map<string, number>
 
   constructor(
-    private readonly page: Page,
+    private readonly page: Page<SectionName>,
     items: readonly PreviewItem[],
   ) {
     this.#places = new Map(entriesOf(items).map(({ best }, place) => [keyOf(best), place]))

@@ -1,8 +1,8 @@
-// How a bundle reads, in text and prompt alike: each file once, its pieces in line order, code before tests and docs.
 import { groupBy } from '../base/collections.js'
 import { plural } from '../base/phrases.js'
 import { roleOf } from '../languages/roles.js'
-import type { Preview, PreviewItem } from '../schemas/preview.js'
+import type { PreviewItem } from '../schemas/preview.js'
+import type { ReportedUse } from '../schemas/uses.js'
 import { cut } from './report.js'
 
 /** The items of one file, or one bead. */
@@ -68,14 +68,6 @@ export const pointerLines = (items: readonly PreviewItem[]): string[] =>
     return pieces.map((piece, at) => `${at === 0 ? placeOf(piece) : rangeOf(piece)}${said(at)}`.trimEnd()).join('; ')
   })
 
-/** How sure the ranking is, in words; '' where there is nothing to be sure of. */
-export function surenessOf({ best_chance: chance, selected_items: items }: Preview['bundle']): string {
-  if (typeof chance !== 'number') return ''
-  if (items.some((item) => hasSignal(item, 'changed_file'))) return ''
-  const percent = Math.min(95, Math.max(5, 5 * Math.round(20 * chance)))
-  return `The likeliest file has about a ${percent}% chance of needing an edit.`
-}
-
 /** The excerpts of a file's pieces, after its imports. One that starts inside a definition is led by its signature. */
 export function numberedLines(pieces: readonly PreviewItem[]): NumberedLine[] {
   const lines: NumberedLine[] = []
@@ -87,14 +79,8 @@ export function numberedLines(pieces: readonly PreviewItem[]): NumberedLine[] {
   }
   const shown = pieces.filter(({ excerpt, line_start }) => excerpt !== undefined && line_start !== null)
   for (const { line, text } of shown.flatMap(({ imports = [] }) => imports)) add(line, text)
-  for (const {
-    line_start,
-    signature,
-    excerpt = '',
-    changed_lines = [],
-    removed_lines = [],
-    removed_count = 0,
-  } of shown) {
+  for (const piece of shown) {
+    const { line_start, signature, excerpt = '', changed_lines = [], removed_lines = [], removed_count = 0 } = piece
     const removedAfter = groupBy(removed_lines, ({ after_line }) => after_line)
     const addRemoved = (line: number): void => {
       for (const { text } of removedAfter.get(line) ?? []) lines.push([undefined, text, '-'])
@@ -116,3 +102,16 @@ export function numberedLines(pieces: readonly PreviewItem[]): NumberedLine[] {
   }
   return lines
 }
+
+/** A file's uses on one line. */
+export function briefUses(uses: readonly ReportedUse[], most = uses.length): string {
+  const lines = uses.slice(0, most).map(({ line }) => line)
+  const more = uses.length > most ? ` and ${uses.length - most} more` : ''
+  return `${uses[0]?.source_path}:${lines.sort((a, b) => a - b).join(', ')}${more}`
+}
+
+export const nameOf = ({ owner, name }: { owner?: string; name: string }): string => (owner ? `${owner}.${name}` : name)
+
+export const usesByFile = <T extends ReportedUse>(uses: readonly T[]): T[][] => [
+  ...groupBy(uses, ({ source_path }) => source_path).values(),
+]

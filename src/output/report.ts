@@ -1,5 +1,6 @@
+import { memoize } from '../base/collections.js'
+import { rootPattern } from '../base/platform-paths.js'
 import { mapStrings, redactDeep } from '../privacy/redact.js'
-import { relativeToRoot } from './local-paths.js'
 
 const MAX_STRING_CHARACTERS = 4000
 
@@ -12,3 +13,25 @@ export async function publishReport<T>(draft: T, root: string): Promise<T> {
 export function cut(text: string, most: number): string {
   return text.length <= most ? text : `${text.slice(0, most - 1).replace(/[\ud800-\udbff]$/, '')}…`
 }
+
+const HOME_LIKE =
+  /(?<![\w.:/>~-])(?:\/(?:home|Users|Volumes|root|tmp|private|var|usr|opt|mnt|srv|data|work|workspaces?|builds?|app)\/|[A-Za-z]:\\|[A-Z]:\/(?=\w)|\\\\[\w.-]{2,63}\\[\w$.-]{2,80}\\)[^\s"'`:,)]*/g
+
+/** The group is the separator before a path under the root. */
+const expressionFor = memoize((platform: NodeJS.Platform) =>
+  memoize((root: string) => {
+    const { source, flags } = rootPattern(root, platform) ?? {}
+    const after = String.raw`(?:(/|\\{1,2})(?=[^\s"'])|/?(?![\w.-]))`
+    return source && new RegExp(String.raw`(?<![\w./-])${source}${after}`, `g${flags}`)
+  }),
+)
+
+/** Output gets committed and shared, so paths under `root` are written relative to it. */
+export function relativeToRoot(text: string, root: string, platform = process.platform): string {
+  const expression = expressionFor(platform)(root)
+  return expression ? text.replace(expression, (_, separator?: string) => (separator ? '' : '.')) : text
+}
+
+/** As `relativeToRoot`, and any other path on someone's machine keeps only its file name. */
+export const withoutLocalPaths = (text: string, root: string, platform = process.platform): string =>
+  relativeToRoot(text, root, platform).replace(HOME_LIKE, (path) => `<outside>/${path.split(/[\\/]/).at(-1)}`)

@@ -3,15 +3,14 @@ import { CtxError } from '../base/errors.js'
 import { whileFitting } from '../base/lines.js'
 import { plural } from '../base/phrases.js'
 import type { SymbolReport, SymbolReports } from '../schemas/symbol.js'
-import { type LookUpFormat, lookUpPage, noteLines } from './lookup-page.js'
-import { renderOutline } from './outline-lines.js'
-import type { PromptPage } from './prompt-page.js'
-import { briefUses, usesByFile } from './use-lines.js'
+import { renderOutline, withRest } from './map-text.js'
+import { type LookUpFormat, lookUpPage, noteLines } from './page.js'
+import { briefUses, nameOf, usesByFile } from './reading.js'
 
 const TITLES = {
   notes: 'Notes',
   definitions: 'Defined',
-  implementations: 'Tied to it by an interface or a base type',
+  implementations: 'Related by an interface or a base type',
   certain: 'Uses',
   possible: 'Possible uses',
   read: 'Read or set',
@@ -21,7 +20,6 @@ const TITLES = {
   commands: 'Check with',
 }
 
-type Page = PromptPage<keyof typeof TITLES>
 type Definition = SymbolReport['definitions'][number]
 type Use = SymbolReport['uses'][number]
 
@@ -48,8 +46,8 @@ export function renderSymbols({ results }: SymbolReports, format: LookUpFormat):
 
 /** Each file first gets one line with the numbers of all its uses, and then, best first, a line for each that fits. */
 export function renderSymbol(report: SymbolReport, format: LookUpFormat, maxBytes = report.budget.max_bytes): string {
-  const { definitions, uses, status, outline, diagnostics, spellings } = report
-  if (outline) return renderOutline('symbol', report.name, { outline, diagnostics }, format, maxBytes)
+  const { definitions, uses, status, outline, spellings } = report
+  if (outline) return renderOutline('symbol', report.name, report, format, maxBytes)
   const titles = spellings ? { ...TITLES, definitions: 'Declared', text: 'In comments and docs' } : TITLES
   const page = lookUpPage(verdictOf(report), titles, format, maxBytes)
   page.add('notes', notesOf(report))
@@ -74,30 +72,34 @@ export function renderSymbol(report: SymbolReport, format: LookUpFormat, maxByte
     const { line, text } = definition.signature
     const head = headOf(definition, at)
     const isRepeated = spellings && head === definitions[at - 1]?.source_path
-    page.put('definitions', definition, [...(isRepeated ? [] : [head]), `${String(line).padStart(6)}  ${text}`], at)
+    page.put('definitions', definition, [...(isRepeated ? [] : [head]), numbered(line, text)], at)
   })
-  page.add(
-    'implementations',
-    report.implementations.map((each) => `${each.source_path}:${each.signature.line} ${nameOf(each)}`),
-  )
+  const related = report.implementations.map((each) => `${each.source_path}:${each.signature.line} ${nameOf(each)}`)
+  page.add('implementations', related)
   const listed = files.filter(({ section, own, place }) => page.put(section, own, [briefUses(own)], place))
   noteUnlisted(uses.length - sum(listed, ({ own }) => own.length))
   page.add('commands', report.suggested_validation_commands.slice(0, 2))
-  page.add('calls', [
-    ...report.calls
-      .slice(0, LISTED_CALLS)
-      .map((call) => `${call.source_path}:${call.line_start} ${nameOf(call)}${call.certain ? '' : ' (possibly)'}`),
-    ...(report.calls.length > LISTED_CALLS ? [`and ${report.calls.length - LISTED_CALLS} more`] : []),
-  ])
+  const calls = report.calls.map(
+    (to) => `${to.source_path}:${to.line_start} ${nameOf(to)}${to.certain ? '' : ' (possibly)'}`,
+  )
+  page.add('calls', withRest(calls.slice(0, LISTED_CALLS), calls.length))
   const fits = whileFitting(EXCERPT_SHARE * page.freeBytes)
-  definitions.forEach((definition, at) => {
-    putExcerpt(page, definition, headOf(definition, at), at, fits)
-  })
+  for (const [at, definition] of definitions.entries()) {
+    const { excerpt, line_start, line_end, signature } = definition
+    const lines = (excerpt?.split('\n') ?? [])
+      .map((text, row) => numbered(line_start + row, text).trimEnd())
+      .filter(fits)
+    const rest = line_end - line_start + 1 - lines.length
+    const more = rest > 0 ? [`        and ${plural(rest, 'more line')}`] : []
+    // An excerpt replaces the signature only if it reaches that line.
+    if (line_start + lines.length > signature.line)
+      page.put('definitions', definition, [headOf(definition, at), ...lines, ...more], at)
+  }
   const rankOf = ({ section, own }: (typeof files)[number]): number =>
     section === 'text' ? 2 : Number(own[0]?.in_test)
   for (const { section, own, place } of listed.sort((a, b) => rankOf(a) - rankOf(b))) {
     const lines = quoted(own)
-    // A file that is only pointed to has not been left out.
+    // The file's line numbers are listed already, so the page must not count as shortened if its lines do not fit.
     if (Buffer.byteLength(lines.join('\n')) < page.freeBytes) page.put(section, own, lines, place)
   }
   return page.text()
@@ -108,31 +110,11 @@ const quoted = (uses: readonly Use[]): string[] => [
   ...uses.map(({ line, text, within, definition, in_test, kind }, at) => {
     const isNew = within !== null && within !== uses[at - 1]?.within && !in_test && kind !== 'text'
     const which = definition === undefined ? '' : `  (#${definition + 1})`
-    return `${String(line).padStart(6)}  ${text}${which}${isNew ? `  [in ${within}]` : ''}`
+    return `${numbered(line, text)}${which}${isNew ? `  [in ${within}]` : ''}`
   }),
 ]
 
-function putExcerpt(
-  page: Page,
-  definition: Definition,
-  head: string,
-  place: number,
-  fits: (line: string) => boolean,
-): void {
-  const lines = (definition.excerpt?.split('\n') ?? [])
-    .map((text, at) => `${String(definition.line_start + at).padStart(6)}  ${text}`.trimEnd())
-    .filter(fits)
-  const rest = definition.line_end - definition.line_start + 1 - lines.length
-  if (definition.line_start + lines.length > definition.signature.line)
-    page.put(
-      'definitions',
-      definition,
-      [head, ...lines, ...(rest > 0 ? [`        and ${plural(rest, 'more line')}`] : [])],
-      place,
-    )
-}
-
-const nameOf = ({ owner, name }: { owner?: string; name: string }): string => (owner ? `${owner}.${name}` : name)
+const numbered = (line: number, text: string): string => `${String(line).padStart(6)}  ${text}`
 
 const isIncomplete = ({ diagnostics }: SymbolReport): boolean =>
   diagnostics.some(({ reason }) => reason === 'answer_incomplete')
@@ -151,7 +133,7 @@ function notesOf(report: SymbolReport): string[] {
   return [
     noteLines(report.diagnostics),
     first ? [] : `No definition in the ${isIncomplete(report) ? 'files that were read' : 'workspace'} has this name.`,
-    report.spellings?.length ? `It is spelled ${report.spellings.join(', ')}.` : [],
+    report.spellings?.length ? `It is written as ${report.spellings.join(', ')}.` : [],
     closest_names.length > 0 ? `The closest names: ${closest_names.join(', ')}.` : [],
     first && report.status === 'ambiguous'
       ? `${definition_count} definitions have this name. Ask for one as Owner.name, or as ${first.source_path}:${first.signature.line}.`

@@ -1,7 +1,8 @@
 import { Chalk, type ChalkInstance } from 'chalk'
-import Table from 'cli-table3'
 import stringWidth from 'string-width'
 import wrapAnsi from 'wrap-ansi'
+import { groupBy } from '../base/collections.js'
+import type { Diagnostic } from '../base/diagnostics.js'
 
 export const WIDTH = 80
 
@@ -43,44 +44,39 @@ export function* jsonPieces(report: object): Generator<string> {
   yield '\n}\n'
 }
 
-export const widthOf = (text: string): number => stringWidth(text)
+const PLAIN_ASCII = /^[ -~]*$/
+
+export const widthOf = (text: string): number => (PLAIN_ASCII.test(text) ? text.length : stringWidth(text))
 
 /** Breaks text into indented lines that fit the width. A word, such as a path, is never broken. */
 export function wrap(text: string, indent: number, firstIndent = indent): string[] {
-  const room = WIDTH - indent
   // Scripts with wide characters are written without spaces, and may break anywhere.
-  const mayBreak = (word: string): boolean => !word.includes('/') && widthOf(word) > Math.max(room, word.length)
+  const mayBreak = (word: string): boolean =>
+    !word.includes('/') && widthOf(word) > Math.max(WIDTH - indent, word.length)
   const words = (printable(text).match(/[^ ]+/g) ?? []).flatMap((word) =>
     mayBreak(word) ? wrapAnsi(word, WIDTH - Math.max(indent, firstIndent), { hard: true }).split('\n') : word,
   )
-  // The library composes accents, which would respell a path, so it only says how many words each line takes.
-  const rows = (margin: number): string[] => wrapAnsi(words.join(' '), WIDTH - margin).split('\n')
-  const take = (row: string, margin: number): string =>
-    ' '.repeat(margin) + words.splice(0, row.split(' ').length).join(' ')
-  const lines = words.length > 0 ? [take(rows(firstIndent)[0] ?? '', firstIndent)] : []
-  while (words.length > 0) lines.push(...rows(indent).map((row) => take(row, indent)))
+  const lines: string[] = []
+  for (const word of words) {
+    const last = lines.at(-1)
+    if (last && widthOf(`${last} ${word}`) <= WIDTH) lines[lines.length - 1] = `${last} ${word}`
+    else lines.push(' '.repeat(last ? indent : firstIndent) + word)
+  }
   return lines
-}
-
-const NO_BORDERS = Object.fromEntries(
-  'top top-mid top-left top-right bottom bottom-mid bottom-left bottom-right left-mid mid mid-mid right right-mid'
-    .split(' ')
-    .map((part) => [part, '']),
-)
-
-/** Rows in aligned columns, indented and without borders. The cells must already be printable. */
-export function columns(rows: string[][]): string[] {
-  const style = { head: [], border: [], 'padding-left': 0, 'padding-right': 0 }
-  const table = new Table({ chars: { ...NO_BORDERS, left: '  ', middle: '  ' }, style })
-  table.push(...rows)
-  return rows.length === 0
-    ? []
-    : table
-        .toString()
-        .split('\n')
-        .map((line) => line.trimEnd())
 }
 
 /** A heading with its lines and a blank line before it; nothing when there are no lines. */
 export const section = (paint: Paint, heading: string, lines: string[]): string[] =>
   lines.length === 0 ? [] : ['', paint.bold(heading), ...lines]
+
+export const joinLines = (lines: readonly string[]): string => `${lines.join('\n')}\n`
+
+export const actionLines = (action: string, indent: number): string[] =>
+  action === '' ? [] : wrap(`Do: ${action}`, indent + 4, indent)
+
+/** What is wrong, and then what to do. An action that several problems share is given once. */
+export const problemLines = (diagnostics: readonly Diagnostic[], indent = 2): string[] =>
+  [...groupBy(diagnostics, ({ action }) => action)].flatMap(([action, alike]) => [
+    ...alike.flatMap(({ message }) => wrap(message, indent + 2, indent)),
+    ...actionLines(action, indent),
+  ])

@@ -1,7 +1,6 @@
 import type { Edit } from '../graph/changes/edit.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
-import { relativeToRoot, withoutLocalPaths } from '../output/local-paths.js'
-import { cut } from '../output/report.js'
+import { cut, relativeToRoot, withoutLocalPaths } from '../output/report.js'
 import { MASK, redactDeep, worstStatus } from '../privacy/redact.js'
 import type { Preview, PreviewItem } from '../schemas/preview.js'
 import { DEFAULT_SETTINGS } from '../workspace/settings/settings.js'

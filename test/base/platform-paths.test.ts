@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { belowRoot, listedAs } from '../../src/base/platform-paths.js'
-import { withoutLocalPaths } from '../../src/output/local-paths.js'
+import { withoutLocalPaths } from '../../src/output/report.js'
 import { locateFile } from '../../src/runners/logs/locate-file.js'
 import { takeSnapshot } from '../../src/workspace/snapshot.js'
 import { locateUserPath } from '../../src/workspace/user-paths.js'
