@@ -19,14 +19,15 @@ const FILTER: usize = 1024
 const COUNTS: usize = FILTER + (1 << (<usize>FILTER_BITS - 3))
 
 export const LETTERS: usize = COUNTS + 4 * MAX_TERMS
-export const ENTRIES: usize = LETTERS + 4096
+export const RESULT: usize = LETTERS + 4096
+const ENTRIES: usize = RESULT + 4
 /** Open addressing: a key, then its term plus one. A word's key is its hash, and a pair's is made of its two terms. */
-const TABLE: usize = ENTRIES + 4 * MAX_TERMS
+const TABLE: usize = RESULT + 4 * MAX_TERMS
 export const INPUT: usize = TABLE + (8 << MAX_TABLE_BITS)
 export const END: usize = INPUT + (8 << 20)
 
 let shift: u32 = 0
-export let entryCount: usize = 0
+let entryCount: usize = 0
 
 /** Makes room for this many spellings and pairs. A sparse table ends most look-ups at their first slot. */
 export function clearTerms(keys: u32): void {
@@ -46,10 +47,11 @@ export function addPair(key: i32, term: i32): void {
   put(~key, term)
 }
 
-/** Gives the number of words in the input, and leaves `entryCount` entries, each a term and its count. */
-export function countTerms(length: usize): u32 {
+/** Gives the number of words in a range of the input. It leaves the number of entries, then each term with its count. */
+export function countTerms(start: usize, end: usize): u32 {
   entryCount = 0
-  const words = count(INPUT, dropAccents(INPUT, INPUT + length))
+  const words = count(INPUT + start, dropAccents(INPUT + start, INPUT + end))
+  store<u32>(RESULT, <u32>entryCount)
   for (let entry = ENTRIES; entry < ENTRIES + 4 * entryCount; entry += 4) {
     const term = load<u32>(entry)
     store<u32>(entry, (term << 16) | min(load<u32>(COUNTS + 4 * term), 0xffff))

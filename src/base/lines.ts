@@ -72,7 +72,8 @@ export class Lines extends LineIndex {
   }
 
   text(range: LineRange): string {
-    return this.slice(range).toString().replaceAll('\r\n', '\n')
+    const text = this.bytes.toString('utf8', this.start(range.firstLine), this.start(range.lastLine + 1))
+    return text.includes('\r') ? text.replaceAll('\r\n', '\n') : text
   }
 
   isBlank(line: number): boolean {

@@ -24,7 +24,7 @@ export class Namesakes {
       .map(this.#stem),
   )
 
-  constructor(private readonly paths: readonly string[]) {}
+  constructor(readonly paths: readonly string[]) {}
 
   /** Each namesake with a strength up to 1, which means the same name in a matching folder. */
   readonly of = memoize((path: string): Map<string, number> => {

@@ -32,12 +32,14 @@ export class TestLinks {
     private readonly history: History,
     /** The test files that rank for the request, best first. */
     private readonly rankedTests: readonly string[],
+    /** They are of the files that were searched, and so are the tests that are found. */
+    private readonly namesakes = graph.namesakes,
   ) {}
 
   /** Strongest first. All test files are searched only when none of the likely ones has a link. */
   readonly of = memoize((source: string): TestLink[] => {
     const { graph } = this
-    const twins = [...graph.namesakes.twinsOf(source)]
+    const twins = [...this.namesakes.twinsOf(source)]
       .filter(([, strength]) => strength >= TWIN_STRENGTH)
       .sort((a, b) => b[1] - a[1])
     const partners = [...this.history.changedWith(source)].sort((a, b) => b[1].strength - a[1].strength)
@@ -63,7 +65,7 @@ export class TestLinks {
   }
 
   likenessOfNames(source: string, test: string): number {
-    return this.graph.namesakes.of(source).get(test) ?? 0
+    return this.namesakes.of(source).get(test) ?? 0
   }
 
   /** The tests that import a file which lies among the tests and holds none itself. */
@@ -128,7 +130,8 @@ export class TestLinks {
 
   /** `s3/test_client.py` checks `s3/client.py`, however many names it shares with `ftp/client.py`. */
   #hasCloserTwin(test: string, source: string): boolean {
-    const closest = this.graph.namesakes.sourcesOf(test)
+    if (this.graph.files.named(fileNameOf(source)).length < 2) return false
+    const closest = this.namesakes.sourcesOf(test)
     return !closest.includes(source) && closest.some((other) => fileNameOf(other) === fileNameOf(source))
   }
 
@@ -147,7 +150,7 @@ export class TestLinks {
   /** The nearest tests that reach a file, also through other files. Only files that contain one of its names are opened. */
   #search(source: string): TestLink[] {
     const { files } = this.graph
-    const kin = files.paths.filter((path) => familyOf(path) === familyOf(source) && isCode(roleOf(path)))
+    const kin = this.namesakes.paths.filter((path) => familyOf(path) === familyOf(source) && isCode(roleOf(path)))
     const routes = new Map<string, string[]>([[source, []]])
     for (let depth = 0, reached = [source]; depth < SEARCH.depth && reached.length > 0; depth++) {
       const words = new Map(reached.map((path) => [path, this.#wordsOfUsers(path)]))

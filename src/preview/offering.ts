@@ -78,16 +78,8 @@ export async function findOffers(
     input.references.set(seed, references)
     add(mostUsed(seed, references, found).map(([used]) => used.path))
   }
-  const tests = findTests(
-    files,
-    subject,
-    new TestLinks(
-      graph,
-      found.history,
-      ranking.files.flatMap(({ role, path }) => (role === 'test' ? path : [])),
-    ),
-    graph,
-  )
+  const rankedTests = ranking.files.flatMap(({ role, path }) => (role === 'test' ? path : []))
+  const tests = findTests(files, subject, new TestLinks(graph, found.history, rankedTests, found.scan.namesakes), graph)
   input.testFile = tests.targets[0]?.path
   add(input.testFile ? [input.testFile] : [])
   const offers = offersOf(RELATED_OFFERS, input, direct).flatMap((offer) =>

@@ -6,7 +6,6 @@ import { piecesOf } from '../languages/outline/pieces.js'
 import { spansOf } from '../languages/outline/spans.js'
 import { isCode, roleOf } from '../languages/roles.js'
 import type { Withholding } from '../privacy/sensitive.js'
-import type { Text } from '../search/counter.js'
 import type { Scan } from '../search/scan.js'
 import { TermCounts } from '../search/term-counts.js'
 import { QueryMatch } from './query-match.js'
@@ -79,13 +78,14 @@ export class SearchResult {
   }
 
   /** One text for each entry. */
-  countEach<T>(list: readonly T[], textOf: (entry: T) => Text): TermCounts {
+  countEach<T>(list: readonly T[], textOf: (entry: T) => string): TermCounts {
     return TermCounts.of(this.corpus.vocabulary, list.map(textOf))
   }
 
   countRanges(path: string, ranges: readonly LineRange[]): TermCounts {
     const { lines } = this.file(path)
-    return this.countEach(ranges, (range) => lines.slice(range))
+    const bounds = ranges.flatMap(({ firstLine, lastLine }) => [lines.start(firstLine), lines.start(lastLine + 1)])
+    return new TermCounts(this.corpus.vocabulary).add(lines.bytes, bounds)
   }
 
   #isInlineTest(path: string, definition: Definition | undefined): boolean {

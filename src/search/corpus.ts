@@ -30,6 +30,7 @@ export interface Corpus {
 
 /** Git stalls once its pipe is full, so the event loop gets a turn to drain it after this many files. */
 const FILES_PER_TURN = 32
+const NO_BYTES = Buffer.alloc(0)
 
 export async function readCorpus(
   paths: readonly string[],
@@ -46,7 +47,7 @@ export async function readCorpus(
     if (kind === 'own_output') savedOutput.add(path)
     if (!isInputKind(kind)) continue
     const withheld = isWithheld(path, content, source)
-    bodies.add((kind === 'text' && !withheld && content.bytes) || '')
+    bodies.add((kind === 'text' && !withheld && content.bytes) || NO_BYTES)
     const role = isEvidence(path) ? 'evidence' : roleOf(path)
     files.push({ index: files.length, path, role, kind, isWithheld: withheld })
     if (files.length % FILES_PER_TURN === 0) await nextTurn()

@@ -3,43 +3,38 @@ import { foldAccents, wordsOf } from '../base/words.js'
 import { countInKernel } from './kernel.js'
 import { pairKey, type TermId, type Vocabulary } from './vocabulary.js'
 
-/** A string, or UTF-8. */
-export type Text = string | Buffer
-
-export interface Count {
-  /** The length of the text. */
-  words: number
-  /** Each has a term in its high half, and how often it occurs in its low half. The next count may overwrite them. */
-  entries: ArrayLike<number>
-}
+/**
+ * Takes the count of one text: its length in words, and its entries after their number. An entry has a term in its high
+ * half, and how often it occurs in its low half. The next count may overwrite them.
+ */
+export type TakeCount = (words: number, entries: ArrayLike<number>) => void
 
 const entryOf = (term: TermId, times: number): number => (term << 16) | Math.min(times, 0xffff)
 
-/** Counts the terms of a vocabulary in a text of any script. */
-export function countTerms(text: Text, vocabulary: Vocabulary): Count {
-  if (!mayHoldForeignWords(text, vocabulary)) return countLatin(text, vocabulary)
-  const folded = foldAccents(text.toString())
-  const lower = folded.toLowerCase()
-  const foreign = [...vocabulary.foreign].flatMap(([word, term]) =>
-    lower.includes(word) ? entryOf(term, lower.split(word).length - 1) : [],
-  )
-  const { words, entries } = countLatin(folded, vocabulary)
-  // Other scripts are not cut into words, so their extra bytes stand in for their length.
-  const extraBytes = Buffer.byteLength(folded) - folded.length
-  return { words: words + (extraBytes >> 2), entries: [...foreign, ...Array.from(entries)] }
+/** Counts the terms of a vocabulary in ranges of UTF-8 in any script. `bounds` has the start and the end of each. */
+export function countTerms(bytes: Buffer, bounds: readonly number[], vocabulary: Vocabulary, take: TakeCount): void {
+  if (!mayHoldForeignWords(bytes, vocabulary) && countInKernel(bytes, bounds, vocabulary, take)) return
+  for (let at = 0; at < bounds.length; at += 2) {
+    const text = foldAccents(bytes.toString('utf8', bounds[at], bounds[at + 1]))
+    const [folded, lower] = [Buffer.from(text), text.toLowerCase()]
+    const foreign = [...vocabulary.foreign].flatMap(([word, term]) =>
+      lower.includes(word) ? entryOf(term, lower.split(word).length - 1) : [],
+    )
+    // Other scripts are not cut into words, so their extra bytes stand in for their length.
+    const extraWords = mayHoldForeignWords(folded, vocabulary) ? (folded.length - text.length) >> 2 : 0
+    const takeAll: TakeCount = (words, entries) => {
+      const latin = Array.prototype.slice.call(entries, 1, 1 + (entries[0] as number))
+      take(words + extraWords, [foreign.length + latin.length, ...foreign, ...latin])
+    }
+    if (!countInKernel(folded, [0, folded.length], vocabulary, takeAll)) countPlainly(text, vocabulary, takeAll)
+  }
 }
 
-function mayHoldForeignWords(text: Text, { leadBytes }: Vocabulary): boolean {
-  if (leadBytes.size === 0) return false
-  const bytes = typeof text === 'string' ? Buffer.from(text) : text
-  return [...leadBytes].some((lead) => bytes.includes(lead))
-}
-
-const countLatin = (text: Text, vocabulary: Vocabulary): Count =>
-  countInKernel(text, vocabulary) ?? countPlainly(text.toString(), vocabulary)
+const mayHoldForeignWords = (bytes: Buffer, { leadBytes }: Vocabulary): boolean =>
+  leadBytes.size > 0 && [...leadBytes].some((lead) => bytes.includes(lead))
 
 /** What a count means: the words, each two in a row, and whole identifiers. The kernel only does it faster. */
-export function countPlainly(text: string, { spellings, pairs }: Vocabulary): Count {
+export function countPlainly(text: string, { spellings, pairs }: Vocabulary, take: TakeCount): void {
   const times = new Map<TermId, number>()
   const note = (term: TermId | undefined): unknown => term !== undefined && addTo(times, term, 1)
   let words = 0
@@ -54,5 +49,5 @@ export function countPlainly(text: string, { spellings, pairs }: Vocabulary): Co
     if (parts.length > 1) note(spellings.get(parts.join('')))
     words += parts.length
   }
-  return { words, entries: Array.from(times, (entry) => entryOf(...entry)) }
+  take(words, [times.size, ...Array.from(times, (entry) => entryOf(...entry))])
 }

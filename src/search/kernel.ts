@@ -1,16 +1,16 @@
 // Runs wasm/count-terms.ts. It is about three times as fast as a tuned loop in JavaScript, and every byte passes through it.
 import { lazy } from '../base/collections.js'
 import { foldAccents } from '../base/words.js'
-import type { Count, Text } from './counter.js'
+import type { TakeCount } from './counter.js'
 import { KERNEL_BYTES } from './kernel-bytes.js'
 import type { Vocabulary } from './vocabulary.js'
 
-interface Exports extends Record<'LETTERS' | 'ENTRIES' | 'INPUT' | 'END' | 'entryCount', { value: number }> {
+interface Exports extends Record<'LETTERS' | 'RESULT' | 'INPUT' | 'END', { value: number }> {
   memory: { buffer: ArrayBuffer }
   clearTerms(keys: number): void
   addSpelling(length: number, term: number): void
   addPair(key: number, term: number): void
-  countTerms(length: number): number
+  countTerms(start: number, end: number): number
 }
 
 /** Node has this global, but only the types for browsers declare it. */
@@ -22,7 +22,7 @@ declare const WebAssembly: {
 class Kernel {
   readonly #wasm = new WebAssembly.Instance(new WebAssembly.Module(Buffer.from(KERNEL_BYTES, 'base64'))).exports
   readonly #memory = this.#wasm.memory.buffer
-  readonly #entries = new Uint32Array(this.#memory, this.#wasm.ENTRIES.value)
+  readonly #result = new Uint32Array(this.#memory, this.#wasm.RESULT.value)
   readonly #input = Buffer.from(this.#memory).subarray(this.#wasm.INPUT.value, this.#wasm.END.value)
   #vocabulary: Vocabulary | undefined
 
@@ -30,13 +30,14 @@ class Kernel {
     new Uint16Array(this.#memory, this.#wasm.LETTERS.value).set(plainLetters())
   }
 
-  count(text: Text, vocabulary: Vocabulary): Count | undefined {
-    const length = Buffer.byteLength(text)
-    if (length > this.#input.length) return undefined
+  count(bytes: Buffer, bounds: readonly number[], vocabulary: Vocabulary, take: TakeCount): boolean {
+    if (bytes.length > this.#input.length) return false
     if (vocabulary !== this.#vocabulary) this.#use(vocabulary)
-    if (typeof text === 'string') this.#input.write(text)
-    else this.#input.set(text)
-    return { words: this.#wasm.countTerms(length), entries: this.#entries.subarray(0, this.#wasm.entryCount.value) }
+    this.#input.set(bytes)
+    const { countTerms } = this.#wasm
+    for (let at = 0; at < bounds.length; at += 2)
+      take(countTerms(bounds[at] as number, bounds[at + 1] as number), this.#result)
+    return true
   }
 
   #use(vocabulary: Vocabulary): void {
@@ -74,6 +75,6 @@ const kernel = lazy((): Kernel | undefined => {
   }
 })
 
-/** Undefined for a text over 8 MiB, and where the kernel cannot run. The vocabulary must not grow afterwards. */
-export const countInKernel = (text: Text, vocabulary: Vocabulary): Count | undefined =>
-  kernel()?.count(text, vocabulary)
+/** False for over 8 MiB, and where the kernel cannot run. The vocabulary must not grow afterwards. */
+export const countInKernel: Kernel['count'] = (bytes, bounds, vocabulary, take) =>
+  kernel()?.count(bytes, bounds, vocabulary, take) ?? false

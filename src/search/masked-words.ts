@@ -34,7 +34,7 @@ export function dropMaskedWords({ bodies, names, files, vocabulary }: Corpus, fa
       if (shown === SHOWN_BY || clean === MAX_CLEAN_CHECKS) break
       const { path } = files[text] as CorpusFile
       if (hiding.has(path) || factsOf(path).mayHide(pattern)) {
-        if (!hiding.has(path)) bodies.recount(text, factsOf(path).text())
+        if (!hiding.has(path)) bodies.recount(text, factsOf(path).lines().bytes)
         hiding.add(path)
       } else clean++
       if (bodies.termsOf(text).some(([own]) => own === term)) shown++

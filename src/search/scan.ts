@@ -1,9 +1,10 @@
+import { countBefore } from '../base/collections.js'
 import { isUnder } from '../base/paths.js'
 import type { Ledger } from '../beads/ledger.js'
 import { History } from '../graph/co-change.js'
 import type { Mentions } from '../graph/mentions.js'
 import type { Defined } from '../graph/names/meaning.js'
-import type { Namesakes } from '../graph/namesakes.js'
+import { Namesakes } from '../graph/namesakes.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { copiedFolderOf } from '../languages/roles.js'
 import type { Query } from '../task/query.js'
@@ -53,7 +54,7 @@ const MAX_LOOKED_UP_NAMES = 16
 
 /** Scans the workspace once for the terms of all queries. */
 export async function scanWorkspace(task: Task, snapshot: Snapshot, graph: WorkspaceGraph): Promise<Scan> {
-  const { files, facts, ledger, mentions, namesakes } = graph
+  const { files, facts, ledger, mentions } = graph
   const { patterns } = task
   const vocabulary = new Vocabulary()
   const read = task.queries.map((query) => ({ query, terms: termsOf(query, vocabulary) }))
@@ -61,7 +62,7 @@ export async function scanWorkspace(task: Task, snapshot: Snapshot, graph: Works
   const flag = written.find(({ form, place }) => form === 'flag' && place === 'title')
   if (flag || patterns.length > 0) snapshot.files.keepPeeked()
   const corpusWithout = (folders: Map<string, number>): Promise<Corpus> => {
-    const paths = files.paths.filter((path) => folders.size === 0 || !folders.has(copiedFolderOf(path) ?? ''))
+    const paths = [...folders.keys()].reduce((left, folder) => withoutFolder(left, folder), files.paths)
     return readCorpus(paths, files, vocabulary, (path) => graph.evidence.isEvidence(path))
   }
   const skipped = foldersToSkip(task, snapshot, mentions)
@@ -92,6 +93,7 @@ export async function scanWorkspace(task: Task, snapshot: Snapshot, graph: Works
   const hits = await grep(patterns, corpus, graph)
   const history = new History(withoutPaths(await snapshot.history(), corpus.savedOutput), ledger)
   if (flag) hits.push(...siblingHits(flag.text, history.commits, search))
+  const namesakes = skipped.size > 0 ? new Namesakes([...corpus.byPath.keys()]) : graph.namesakes
   return { queries, corpus, hiding, skipped, hits, rare, history, ledger, mentions, namesakes }
 }
 
@@ -122,6 +124,14 @@ function foldersToSkip(
     at += inside.length - 1
   }
   return skipped
+}
+
+/** The paths are sorted, so those of a folder stand together. '0' is the character after '/'. */
+function withoutFolder(paths: readonly string[], folder: string): readonly string[] {
+  const [start, end] = [`${folder}/`, `${folder}0`].map((bound) =>
+    countBefore(paths, (path) => Number(path >= bound), 1),
+  )
+  return [...paths.slice(0, start), ...paths.slice(end)]
 }
 
 /** History as if these files had never been committed, so that to save a preview does not change the next one. */

@@ -1,5 +1,5 @@
 import { lazy } from '../base/collections.js'
-import { type Count, countTerms, type Text } from './counter.js'
+import { countTerms, type TakeCount } from './counter.js'
 import type { TermId, Vocabulary } from './vocabulary.js'
 
 /** How much each term of the vocabulary counts, by term. */
@@ -30,36 +30,47 @@ export class TermCounts {
 
   constructor(readonly vocabulary: Vocabulary) {}
 
-  static of(vocabulary: Vocabulary, texts: readonly Text[]): TermCounts {
-    const counts = new TermCounts(vocabulary)
-    for (const text of texts) counts.add(text)
-    return counts
+  /** The texts are counted as ranges of one buffer, since a call for each would cost more than the counting. */
+  static of(vocabulary: Vocabulary, texts: readonly string[]): TermCounts {
+    const joined = texts.join(' ')
+    const bytes = Buffer.from(joined)
+    const bounds: number[] = []
+    let start = 0
+    for (const text of texts) {
+      const end = start + (bytes.length === joined.length ? text.length : Buffer.byteLength(text))
+      bounds.push(start, end)
+      start = end + 1
+    }
+    return new TermCounts(vocabulary).add(bytes, bounds)
   }
 
   get size(): number {
     return this.lengths.length
   }
 
-  add(text: Text): void {
-    const count = countTerms(text, this.vocabulary)
-    this.#put(this.lengths.push(count.words) - 1, count)
+  /** Adds a text for each range of the bytes, given by its start and its end. The ranges must not overlap. */
+  add(bytes: Buffer, bounds = [0, bytes.length]): this {
+    countTerms(bytes, bounds, this.vocabulary, this.#append)
+    return this
   }
 
   /** Takes the terms of one text from another version of it. Its length stays. */
-  recount(at: number, text: Text): void {
-    this.#put(at, countTerms(text, this.vocabulary))
+  recount(text: number, bytes: Buffer): void {
+    countTerms(bytes, [0, bytes.length], this.vocabulary, (_, entries) => this.#put(text, entries))
   }
 
-  #put(text: number, { entries }: Count): void {
-    const end = this.#used + entries.length
-    if (end > this.#entries.length) {
-      const larger = new Uint32Array(2 * end)
+  readonly #append: TakeCount = (words, entries) => this.#put(this.lengths.push(words) - 1, entries)
+
+  #put(text: number, entries: ArrayLike<number>): void {
+    const count = entries[0] as number
+    if (this.#used + count > this.#entries.length) {
+      const larger = new Uint32Array(2 * (this.#used + count))
       larger.set(this.#entries)
       this.#entries = larger
     }
-    this.#entries.set(entries, this.#used)
     this.#starts[text] = this.#used
-    this.#ends[text] = this.#used = end
+    for (let at = 1; at <= count; at++) this.#entries[this.#used++] = entries[at] as number
+    this.#ends[text] = this.#used
     this.#frequencies = undefined
   }
 

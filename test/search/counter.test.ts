@@ -27,7 +27,11 @@ const anyText = fc.string({
 })
 
 test('the kernel counts the same words, pairs and whole identifiers as the plain count, in any text', () => {
-  const sorted = ({ words, entries }) => ({ words, entries: Array.from(entries).sort() })
+  const counted = (count: (take) => unknown) => {
+    const all = []
+    count((words, entries) => all.push({ words, entries: Array.from(entries.slice(1, 1 + entries[0])).sort() }))
+    return all
+  }
   fc.assert(
     fc.property(anyText, (text) => {
       const words = wordsOf(text)
@@ -39,9 +43,12 @@ test('the kernel counts the same words, pairs and whole identifiers as the plain
       words.slice(1).forEach((word, at) => {
         if (termOf.has(words[at]) && termOf.has(word)) vocabulary.pair(termOf.get(words[at]), termOf.get(word))
       })
-      const expected = sorted(countPlainly(text, vocabulary))
+      const [expected] = counted((take) => countPlainly(text, vocabulary, take))
       expect(expected.entries).toHaveLength(vocabulary.size)
-      for (const form of [text, Buffer.from(text)]) expect(sorted(countInKernel(form, vocabulary))).toEqual(expected)
+      // Each copy is counted by itself, although nothing stands between them.
+      const [bytes, length] = [Buffer.from(text + text), Buffer.byteLength(text)]
+      const bounds = [0, length, length, 2 * length]
+      expect(counted((take) => countInKernel(bytes, bounds, vocabulary, take))).toEqual([expected, expected])
     }),
     { seed: 9, numRuns: 1000 },
   )
