@@ -29,15 +29,15 @@ export const END: usize = INPUT + (8 << 20)
 let shift: u32 = 0
 let entryCount: usize = 0
 
-/** Makes room for this many spellings and pairs. A sparse table ends most look-ups at their first slot. */
+/** Makes room for this many forms and pairs. A sparse table ends most look-ups at their first slot. */
 export function clearTerms(keys: u32): void {
   shift = max(32 - MAX_TABLE_BITS, clz((4 * keys) | 1023))
   memory.fill(FILTER, 0, COUNTS - FILTER)
   memory.fill(TABLE, 0, 8 << (32 - shift))
 }
 
-/** The input holds the spelling. */
-export function addSpelling(length: usize, term: i32): void {
+/** The input holds the form. */
+export function addForm(length: usize, term: i32): void {
   const bit = filterBit(headOf(INPUT, length), length)
   store<u8>(FILTER + (bit >> 3), load<u8>(FILTER + (bit >> 3)) | (1 << (<u8>(bit & 7))))
   put(hashOf(INPUT, INPUT + length), term)

@@ -5,8 +5,6 @@ import { detached, squash } from '../base/words.js'
 /** A place in some text that names a workspace file. */
 export interface Mention {
   path: string
-  /** As the text spells it. */
-  spelling: string
   /** `path` has the file's extension; `module` is a dotted or namespaced name, such as `shop.tax.vat`. */
   form: 'path' | 'module'
   /** 1, divided by the number of files that fit equally well. */
@@ -57,7 +55,6 @@ export class Mentions {
         if (paths.length > MAX_EQUAL_FITS) return []
         return paths.map((path) => ({
           path,
-          spelling: name,
           form,
           certainty: 1 / paths.length,
           line: Number(line) || undefined,

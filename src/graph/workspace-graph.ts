@@ -1,15 +1,18 @@
-import { memoize, memoizeUntilForgotten } from '../base/collections.js'
+import { lazy, memoize, memoizeUntilForgotten } from '../base/collections.js'
 import { fileNameOf, folderOf } from '../base/paths.js'
-import type { Ledger } from '../beads/ledger.js'
-import type { EvidenceCatalog } from '../evidence/catalog.js'
+import { type Ledger, loadLedger } from '../beads/ledger.js'
+import { EvidenceCatalog } from '../evidence/catalog.js'
 import { ImportResolver } from '../languages/imports/resolver.js'
 import { languageOf } from '../languages/index.js'
 import { isProviderModule } from '../languages/providers.js'
 import { subjectOf } from '../languages/roles.js'
 import type { Withholding } from '../privacy/sensitive.js'
 import type { ContentSource } from '../workspace/file-content.js'
+import { changedSinceCommit } from '../workspace/git/changed-since-commit.js'
+import { readSkipped } from '../workspace/git/repository.js'
 import { globMatcher } from '../workspace/settings/globs.js'
 import type { Settings } from '../workspace/settings/settings.js'
+import type { Snapshot } from '../workspace/snapshot.js'
 import { contentKindOf, secretClassOf } from './content-kind.js'
 import { type FileFacts, factsOf } from './file-facts.js'
 import { Mentions } from './mentions.js'
@@ -94,4 +97,20 @@ export class WorkspaceGraph {
     this.importedBy.forget(path)
     this.files.release(path)
   }
+}
+
+/** The graph of a snapshot, with beads and evidence judged as of `now`. */
+export function openGraph({ root, files, settings, git }: Snapshot, now: number): WorkspaceGraph {
+  const read = (path: string): string | undefined => files.record(path)
+  const isStdout = (path: string): boolean => files.content(path).problem === 'own_output'
+  const evidence = new EvidenceCatalog(files, {
+    ...settings,
+    now,
+    changedSince: changedSinceCommit(git),
+    read,
+    isStdout,
+    isAbsent: (path) => files.content(path).problem === 'missing',
+    skipped: lazy(async () => git && readSkipped(git).catch(() => undefined)),
+  })
+  return new WorkspaceGraph(files, loadLedger(root, now, settings), evidence, settings)
 }

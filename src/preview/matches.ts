@@ -1,4 +1,5 @@
 // Lists of single lines: the matches of the caller's patterns and of rare words, and who calls the likeliest definition.
+
 import { append, groupBy, memoize, sum, unique } from '../base/collections.js'
 import type { Diagnostic } from '../base/diagnostics.js'
 import { holdsLine, oneLine, overlaps, whileFitting } from '../base/lines.js'
@@ -18,9 +19,15 @@ import { startParser } from '../languages/names/parser.js'
 import { isOwnSource, isPeripheral, roleOf } from '../languages/roles.js'
 import type { Shortlist } from '../offers/shortlist.js'
 import type { Callers, MatchedFile, Matches } from '../schemas/matches.js'
+import type { Preview } from '../schemas/preview.js'
 import type { Hits } from '../search/grep.js'
-import type { NameSearch } from '../search/name-search.js'
+import { NameSearch } from '../search/name-search.js'
 import { textOfPattern } from '../task/names.js'
+import type { PreviewRequest } from '../task/request.js'
+import type { Task } from '../task/task.js'
+import type { Offering } from './offering.js'
+import { undefinedNames } from './undefined-names.js'
+import { withheldFromSearch } from './unread.js'
 
 export interface ListOptions {
   /** What the text of the lines may take. */
@@ -157,4 +164,40 @@ function listLines(
     })
     return { source_path: path, line_count: numbers.length, lines }
   })
+}
+
+/** What a bundle tells beside its items. */
+export type Leads = Pick<Preview['bundle'], 'best_chance' | 'matches' | 'callers' | 'undefined_names'>
+
+const MATCHES = { maxBytes: 3000, unaskedBytes: 900, maxFiles: 40 }
+/** With a cap of the caller's own, a file that keeps only its count is taken to cost this much of it. */
+const COUNT_BYTES = 80
+
+/** `freeBytes` is what the items leave of the budget. */
+export async function findLeads(
+  request: PreviewRequest,
+  task: Task,
+  { shortlist, subject, targets }: Offering,
+  freeBytes: number,
+  graph: WorkspaceGraph,
+): Promise<Leads> {
+  const { scan } = shortlist.found
+  const withText = request.excerpts ?? false
+  const usual = scan.hits.length > 0 ? MATCHES.maxBytes : MATCHES.unaskedBytes
+  const maxBytes = request.maxBytes === undefined ? Math.min(freeBytes, usual) : freeBytes
+  const maxFiles = Math.max(MATCHES.maxFiles, Math.floor(maxBytes / COUNT_BYTES))
+  const listed = listMatches([...scan.hits, ...scan.rare], shortlist, { maxBytes, maxFiles, withText }, graph)
+  if (listed && withheldFromSearch(task, scan.corpus, graph.files).length > 0) listed.complete = false
+  const isListed =
+    listed?.patterns.some(({ pattern }) => pattern === subject?.definitions[0]?.name) &&
+    listed.files.every((file) => !isOwnSource(file.source_path) || file.lines.length === file.line_count)
+  const search = new NameSearch(scan.corpus, graph)
+  const callers = subject?.origin === 'request' && !isListed && (await listCallers(subject, search, withText, graph))
+  const best = targets.find(({ given }) => !given)
+  return {
+    best_chance: best ? Math.round(100 * best.probability) / 100 : null,
+    ...(listed && { matches: listed }),
+    ...(callers && { callers }),
+    undefined_names: await undefinedNames(task, search, graph),
+  }
 }

@@ -16,7 +16,7 @@ import type { Snapshot } from '../workspace/snapshot.js'
 import { CACHE_TTL_SECONDS, inputFingerprint } from './fingerprint.js'
 import { listImpact } from './impact.js'
 import { ItemWriter, tokensOf } from './items.js'
-import type { Leads } from './leads.js'
+import type { Leads } from './matches.js'
 
 /** All that the steps of a preview have worked out. */
 export interface Outcome {

@@ -98,8 +98,8 @@ function unsearched(matches: readonly QueryMatch[], corpus: Corpus, files: Conte
     [...terms.names.values()].filter(({ inTitle }) => inTitle || query.kind !== 'failing'),
   )
   const isLone = names.length === 1
-  const wanted = new Set(names.flatMap(({ spelling }) => (isLone || isDistinct(spelling) ? spelling : [])))
-  const plain = names.flatMap(({ spelling, inTitle }) => (inTitle ? spelling : []))
+  const wanted = new Set(names.flatMap(({ written }) => (isLone || isDistinct(written) ? written : [])))
+  const plain = names.flatMap(({ written, inTitle }) => (inTitle ? written : []))
   const paths = skipped.map(({ path }) => path)
   return findWords([...wanted, ...plain], files, paths).unread.flatMap((file): Unread | [] => {
     if (!['generated', 'minified', 'malformed'].includes(file.cause)) return file

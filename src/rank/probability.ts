@@ -12,26 +12,26 @@ export interface Standing {
   share: number
   /** The share of all candidates of its role together. */
   roleShare: number
-  /** The points that tie it to the request. */
-  tie: number
+  /** Its points without those of priors. */
+  evidence: number
 }
 
-/** How each file stands among `rivals`, from the reasons that it has for one query. */
+/** How each file stands among `candidates`, from the reasons that it has for one query. */
 export function standingsAmong<File extends { role: Role }>(
-  rivals: readonly File[],
+  candidates: readonly File[],
   reasonsOf: (file: File) => Array<{ signal: string; points: number }>,
 ): (file: File) => Standing {
-  const scores = rivals.map((file) => scoreOf(reasonsOf(file)))
+  const scores = candidates.map((file) => scoreOf(reasonsOf(file)))
   const shares = softmax(scores)
   const [bestScore, bestShare] = [Math.max(...scores), Math.max(0, ...shares)]
   const shareOfRole = memoize((role: Role) =>
-    sum(shares.keys(), (at) => (rivals[at]?.role === role ? (shares[at] as number) : 0)),
+    sum(shares.keys(), (at) => (candidates[at]?.role === role ? (shares[at] as number) : 0)),
   )
   return (file) => {
     const reasons = reasonsOf(file)
     const share = bestShare * Math.exp(Math.min(0, scoreOf(reasons) - bestScore))
-    const tie = scoreOf(reasons.filter(({ signal }) => !isPrior(signal)))
-    return { role: file.role, share, roleShare: Math.max(share, shareOfRole(file.role), Number.MIN_VALUE), tie }
+    const evidence = scoreOf(reasons.filter(({ signal }) => !isPrior(signal)))
+    return { role: file.role, share, roleShare: Math.max(share, shareOfRole(file.role), Number.MIN_VALUE), evidence }
   }
 }
 
@@ -47,9 +47,9 @@ const forRole =
 const TERMS = {
   base: () => 1,
   share_in_role: ({ share, roleShare }) => logOf(share / roleShare),
-  share_of_rivals: ({ share, roleShare }) => logOf(1 - share / roleShare + 0.02),
+  share_of_others: ({ share, roleShare }) => logOf(1 - share / roleShare + 0.02),
   share_of_role: ({ roleShare }) => logOf(roleShare),
-  tie: ({ tie }) => Math.log1p(Math.max(0, tie)),
+  evidence: ({ evidence }) => Math.log1p(Math.max(0, evidence)),
   test: forRole('test', () => 1),
   doc: forRole('doc', () => 1),
   other: ({ role }) => Number(role === 'other' || role === 'evidence'),

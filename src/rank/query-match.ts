@@ -19,7 +19,7 @@ export interface NamedDefinition {
 export const MESSAGE_SHAPE: Bm25Shape = { k1: 0.8, b: 0.6 }
 export const SPAN_SHAPE: Bm25Shape = { k1: 1, b: 0.5, usualLength: 110 }
 
-/** How much a plain word counts as a name, beside one that is spelled as code. */
+/** How much a plain word counts as a name, beside one that is written as code. */
 const PLAIN_WORD_AS_NAME = 0.3
 /** A word in one commit subject of ten, such as `fix`, counts half. */
 const HABIT_DAMPING = 10
@@ -70,17 +70,17 @@ export class QueryMatch {
   /** Emphasis times rarity in the workspace's text. */
   readonly weights = memoize((part: Part): TermWeights => times(this.emphasis(part), this.found.corpus.bodies.rarity()))
 
-  /** How strongly the request spells out the name of `definition`; 0 if it does not. */
+  /** How strongly the request gives the name of `definition`; 0 if it does not. */
   naming(definition: Definition): Omit<NamedDefinition, 'definition'> {
-    const spelled = this.terms.names.get(squash(definition.name))
-    if (!spelled) return NOT_NAMED
-    const rarity = spelled.term === undefined ? 1 : (this.found.corpus.bodies.rarity()[spelled.term] as number)
+    const name = this.terms.names.get(squash(definition.name))
+    if (!name) return NOT_NAMED
+    const rarity = name.term === undefined ? 1 : (this.found.corpus.bodies.rarity()[name.term] as number)
     const isQualified = this.terms.names.has(squash(definition.parents.at(-1) ?? ''))
-    const exactness = (spelled.isCode ? 1 : PLAIN_WORD_AS_NAME) * (spelled.spelling === definition.name ? 1 : 0.5)
-    return { strength: (1 + rarity) * exactness * (isQualified ? 1.5 : 1), inTitle: spelled.inTitle }
+    const exactness = (name.isCode ? 1 : PLAIN_WORD_AS_NAME) * (name.written === definition.name ? 1 : 0.5)
+    return { strength: (1 + rarity) * exactness * (isQualified ? 1.5 : 1), inTitle: name.inTitle }
   }
 
-  /** The definitions of a file that the request spells out, the strongest one for each name. */
+  /** The definitions of a file that the request names, the strongest one for each name. */
   readonly namedDefinitions = memoize((path: string): NamedDefinition[] => {
     const named = this.found.ownDefinitions(path).flatMap((definition) => {
       const naming = this.naming(definition)

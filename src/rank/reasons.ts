@@ -36,7 +36,7 @@ const DIRECT =
 const INDIRECT = /_like$|_changed|^(ne(xt_to|ar)|pattern_near|spell|in_matching|called_by|shares_names|commit_|owner_)/
 /** These tell what a file's text holds, which would read as if it stood in the lines shown. */
 const ABOUT_OTHER_LINES = /^(title_|all_|context_|identifiers|span_|quoted|defin|pattern_|calls_)/
-/** With fewer points than this, what the lines hold says less than what ties their file to the task. */
+/** With fewer points than this, what the lines hold says less than the reasons of their file. */
 const LEAST_POINTS = 0.3
 
 const worthOf = ({ signal, points }: Reason): number =>

@@ -1,7 +1,6 @@
 import type { Role } from '../languages/roles.js'
 import type { Corpus, CorpusFile } from '../search/corpus.js'
-import { type QueryFeatures, type SignalReader, scaleOf, shareOfScale } from './features.js'
-import { reasonsFor, weightOf } from './files.js'
+import { type QueryFeatures, reasonsFor, type SignalReader, scaleOf, shareOfScale, weightOf } from './files.js'
 import { scoreOf, softmax } from './reasons.js'
 import { FILE_SIGNALS } from './signals/index.js'
 import { type Leaders, type Reading, type Round, Tally } from './signals/signal.js'
@@ -23,9 +22,9 @@ export function screenCandidates(reader: SignalReader, isOffered: (path: string)
   const scores = new Float64Array(files.length)
   const hasEvidence = new Uint8Array(files.length)
   const shares = Float64Array.from(files, shareOfScale)
-  // A given file is no rival of the others.
+  // A given file does not compete with the others.
   for (const path of match.query.anchors) shares[corpus.byPath.get(path)?.index ?? -1] = 0
-  // Priors come last, and are not worked out for files that nothing ties to the request.
+  // Priors come last, and are not worked out for files that have no other points.
   const signals = FILE_SIGNALS.map(([, signal]) => signal).sort(
     (a, b) => Number(a.kind === 'prior') - Number(b.kind === 'prior'),
   )

@@ -146,9 +146,9 @@ export const PIECE_WEIGHTS: Record<PieceSignalName, Row> = {
 export const PROBABILITY_WEIGHTS: Record<ProbabilityTermName, Row> = {
   base: [-2.32, -1.8, -2.11, -2.1, -2.01, -2.32],
   share_in_role: [0.77, 0.89, 0.65, 0.74, 0.79, 0.77],
-  share_of_rivals: [-0.4, -0.69, -0.54, -0.29, -0.29, -0.4],
+  share_of_others: [-0.4, -0.69, -0.54, -0.29, -0.29, -0.4],
   share_of_role: [0.11, -0.24, 0.17, 0.43, 0.22, 0.11],
-  tie: [1.63, 1.12, 1.41, 1.36, 1.75, 1.63],
+  evidence: [1.63, 1.12, 1.41, 1.36, 1.75, 1.63],
   test: [-1.01, -1.1, -1.43, -0.06, -2.16, -1.01],
   doc: [-3.72, -2.5, -3.35, -0.81, -2.74, -3.72],
   other: [-2.8, -1.75, -2.21, -0.5, -1.93, -2.8],

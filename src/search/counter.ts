@@ -1,6 +1,6 @@
-import { addTo } from '../base/collections.js'
+import { addTo, lazy } from '../base/collections.js'
 import { foldAccents, wordsOf } from '../base/words.js'
-import { countInKernel } from './kernel.js'
+import { KERNEL_BYTES } from './kernel-bytes.js'
 import { pairKey, type TermId, type Vocabulary } from './vocabulary.js'
 
 /**
@@ -34,20 +34,94 @@ const mayHoldForeignWords = (bytes: Buffer, { leadBytes }: Vocabulary): boolean 
   leadBytes.size > 0 && [...leadBytes].some((lead) => bytes.includes(lead))
 
 /** What a count means: the words, each two in a row, and whole identifiers. The kernel only does it faster. */
-export function countPlainly(text: string, { spellings, pairs }: Vocabulary, take: TakeCount): void {
+export function countPlainly(text: string, { forms, pairs }: Vocabulary, take: TakeCount): void {
   const times = new Map<TermId, number>()
   const note = (term: TermId | undefined): unknown => term !== undefined && addTo(times, term, 1)
   let words = 0
   let previous: TermId | undefined
   for (const [identifier] of foldAccents(text).matchAll(/\w+/g)) {
     const parts = wordsOf(identifier)
-    for (const term of parts.map((word) => spellings.get(word))) {
+    for (const term of parts.map((word) => forms.get(word))) {
       note(term)
       if (previous !== undefined && term !== undefined) note(pairs.get(pairKey(previous, term)))
       previous = term
     }
-    if (parts.length > 1) note(spellings.get(parts.join('')))
+    if (parts.length > 1) note(forms.get(parts.join('')))
     words += parts.length
   }
   take(words, [times.size, ...Array.from(times, (entry) => entryOf(...entry))])
 }
+
+interface Exports extends Record<'LETTERS' | 'RESULT' | 'INPUT' | 'END', { value: number }> {
+  memory: { buffer: ArrayBuffer }
+  clearTerms(keys: number): void
+  addForm(length: number, term: number): void
+  addPair(key: number, term: number): void
+  countTerms(start: number, end: number): number
+}
+
+/** Node has this global, but only the types for browsers declare it. */
+declare const WebAssembly: {
+  Module: new (bytes: Uint8Array) => object
+  Instance: new (module: object) => { exports: Exports }
+}
+
+class Kernel {
+  readonly #wasm = new WebAssembly.Instance(new WebAssembly.Module(Buffer.from(KERNEL_BYTES, 'base64'))).exports
+  readonly #memory = this.#wasm.memory.buffer
+  readonly #result = new Uint32Array(this.#memory, this.#wasm.RESULT.value)
+  readonly #input = Buffer.from(this.#memory).subarray(this.#wasm.INPUT.value, this.#wasm.END.value)
+  #vocabulary: Vocabulary | undefined
+
+  constructor() {
+    new Uint16Array(this.#memory, this.#wasm.LETTERS.value).set(plainLetters())
+  }
+
+  count(bytes: Buffer, bounds: readonly number[], vocabulary: Vocabulary, take: TakeCount): boolean {
+    if (bytes.length > this.#input.length) return false
+    if (vocabulary !== this.#vocabulary) this.#use(vocabulary)
+    this.#input.set(bytes)
+    const { countTerms } = this.#wasm
+    for (let at = 0; at < bounds.length; at += 2)
+      take(countTerms(bounds[at] as number, bounds[at + 1] as number), this.#result)
+    return true
+  }
+
+  #use(vocabulary: Vocabulary): void {
+    const { forms, pairs } = vocabulary
+    this.#wasm.clearTerms(forms.size + pairs.size)
+    for (const [form, term] of forms) this.#wasm.addForm(this.#input.write(form), term)
+    for (const [key, term] of pairs) this.#wasm.addPair(key, term)
+    this.#vocabulary = vocabulary
+  }
+}
+
+const FIRST_MARK = 0x300
+const MARKS_END = 0x370
+const DROPPED = 1
+
+/**
+ * For each accented letter its one or two ASCII letters, low byte first, and 0 for any other. It covers the code points
+ * up to the end of the combining marks, and then the 256 from U+1E00.
+ */
+function plainLetters(): Uint16Array {
+  const points = Array.from({ length: MARKS_END + 0x100 }, (_, at) => (at < MARKS_END ? at : at - MARKS_END + 0x1e00))
+  const letters = points.map((point) => (point < 0xc0 ? '' : String.fromCharCode(point)))
+  return Uint16Array.from(foldAccents(letters.join(' ')).split(' '), (plain, at) => {
+    if (at >= FIRST_MARK && at < MARKS_END) return DROPPED
+    return /^[a-z]{1,2}$/i.test(plain) ? plain.charCodeAt(0) | (plain.charCodeAt(1) << 8) : 0
+  })
+}
+
+const kernel = lazy((): Kernel | undefined => {
+  try {
+    return new Kernel()
+  } catch {
+    // WebAssembly reserves gigabytes of address space, which `ulimit -v` may refuse, and this needs vector instructions.
+    return undefined
+  }
+})
+
+/** False for over 8 MiB, and where the kernel cannot run. The vocabulary must not grow afterwards. */
+export const countInKernel: Kernel['count'] = (bytes, bounds, vocabulary, take) =>
+  kernel()?.count(bytes, bounds, vocabulary, take) ?? false

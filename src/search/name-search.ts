@@ -33,9 +33,9 @@ export class NameSearch {
 
   /** It is empty for a text whose words were not counted, so that nothing is known of where it stands. */
   termsOf(text: string): Set<number> {
-    const { spellings } = this.corpus.vocabulary
-    const whole = /^\w+$/.test(text) ? spellings.get(squash(text)) : undefined
-    const words = wordsOf(text).flatMap((word) => (isStopWord(word) ? [] : (spellings.get(word) ?? [])))
+    const { forms } = this.corpus.vocabulary
+    const whole = /^\w+$/.test(text) ? forms.get(squash(text)) : undefined
+    const words = wordsOf(text).flatMap((word) => (isStopWord(word) ? [] : (forms.get(word) ?? [])))
     return new Set(whole === undefined ? words : [whole])
   }
 

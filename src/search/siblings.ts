@@ -24,7 +24,7 @@ export function nearestNames(wanted: string, { corpus, source }: NameSearch): st
   const weights = new Float64Array(vocabulary.size)
   const weightOfStem = new Map<string, number>()
   for (const word of words) {
-    const term = vocabulary.spellings.get(word)
+    const term = vocabulary.forms.get(word)
     // A word that no file has is the new part of the name, and must not outweigh the rest.
     const weight = term === undefined ? 1 : Math.min(2.5, 0.5 + (corpus.bodies.rarity()[term] as number))
     if (term !== undefined) weights[term] = weight

@@ -12,11 +12,11 @@ export interface Fields {
   identifiers: Field
 }
 
-/** A name that the request spells out. */
-export interface SpelledName {
-  spelling: string
+/** A name that the request gives. */
+export interface QueryName {
+  written: string
   term: TermId | undefined
-  /** Spelled as code, not as a word of a sentence. */
+  /** Written as code, not as a word of a sentence. */
   isCode: boolean
   inTitle: boolean
 }
@@ -25,8 +25,8 @@ export interface QueryTerms {
   title: Fields
   body: Fields
   context: Fields
-  /** By squashed spelling. */
-  names: Map<string, SpelledName>
+  /** By their squashed text. */
+  names: Map<string, QueryName>
   /** Quoted strings and lines of code, which may stand word for word in a file. */
   quotes: string[]
 }
@@ -37,7 +37,7 @@ const MAX_NAMES = 2000
 const MAX_QUOTES = 24
 
 export function termsOf(query: Query, vocabulary: Vocabulary): QueryTerms {
-  const names = new Map<string, SpelledName>()
+  const names = new Map<string, QueryName>()
   const read = (text: string, part: 'title' | 'body' | 'context'): Fields => {
     vocabulary.noteLettersOf(text)
     const folded = foldAccents(text)
@@ -47,12 +47,12 @@ export function termsOf(query: Query, vocabulary: Vocabulary): QueryTerms {
     for (const token of tokensOf(folded, query.bodyIsCode)) {
       const term = addToken(token, token.joined ? before : undefined, fields, vocabulary, part === 'title')
       before = token
-      const key = squash(token.spelling)
+      const key = squash(token.written)
       if (part === 'context' || isStopWord(key) || /^\d/.test(key)) continue
       const known = names.get(key)
       if (known) known.isCode ||= token.isCode
       else if (names.size < MAX_NAMES)
-        names.set(key, { spelling: token.spelling, term, isCode: token.isCode, inTitle: part === 'title' })
+        names.set(key, { written: token.written, term, isCode: token.isCode, inTitle: part === 'title' })
     }
     return fields
   }
@@ -67,7 +67,7 @@ export function termsOf(query: Query, vocabulary: Vocabulary): QueryTerms {
 }
 
 interface Token {
-  spelling: string
+  written: string
   words: string[]
   isCode: boolean
   /** It continues the phrase of the token before it. */
@@ -85,22 +85,22 @@ function* tokensOf(text: string, allIsCode: boolean): Generator<Token> {
     let quoted = false
     let end = 0
     for (const match of line.matchAll(/\w+|`+/g)) {
-      const spelling = match[0]
-      if (spelling.startsWith('`')) {
+      const written = match[0]
+      if (written.startsWith('`')) {
         quoted = !quoted
         continue
       }
       const gap = line.slice(end, match.index)
       const joined = end > 0 && gap.length <= 3 && !/[,;]|\. /.test(gap)
-      end = match.index + spelling.length
-      const words = spelling.length > 80 || /^[0-9a-f]{12,}$/.test(spelling) ? [] : wordsOf(spelling)
+      end = match.index + written.length
+      const words = written.length > 80 || /^[0-9a-f]{12,}$/.test(written) ? [] : wordsOf(written)
       const looksLikeCode =
         words.length > 1 || line[end] === '(' || /^[.:]\w/.test(line.slice(end, end + 2)) || /(\.|::)$/.test(gap)
       yield {
-        spelling,
+        written,
         words,
         joined,
-        isCode: lineIsCode || quoted || looksLikeCode || (joined && /^[A-Z]/.test(spelling)),
+        isCode: lineIsCode || quoted || looksLikeCode || (joined && /^[A-Z]/.test(written)),
       }
     }
   }
@@ -108,7 +108,7 @@ function* tokensOf(text: string, allIsCode: boolean): Generator<Token> {
 
 /** Returns the term that stands for the whole token. */
 function addToken(
-  { spelling, words, isCode }: Token,
+  { written, words, isCode }: Token,
   before: Token | undefined,
   fields: Fields,
   vocabulary: Vocabulary,
@@ -132,7 +132,7 @@ function addToken(
     if (!isMeaningful(word)) return
     term = count(fields.words, () => vocabulary.word(word))
   })
-  return words.length > 1 ? count(fields.identifiers, () => vocabulary.identifier(words.join(''), spelling)) : term
+  return words.length > 1 ? count(fields.identifiers, () => vocabulary.identifier(words.join(''), written)) : term
 }
 
 const isMeaningful = (word: string): boolean => !isStopWord(word) && !/^\d{1,2}$/.test(word)

@@ -11,8 +11,8 @@ const MAX_FOREIGN_TERMS = 64
 export class Vocabulary {
   /** How each term reads in an explanation. */
   readonly labels: string[] = []
-  /** Lower-case spellings of words, and of identifiers with their separators removed. */
-  readonly spellings = new Map<string, TermId>()
+  /** Lower-case forms of words, and of identifiers with their separators removed. */
+  readonly forms = new Map<string, TermId>()
   readonly pairs = new Map<number, TermId>()
   readonly foreign = new Map<string, TermId>()
   /** The first bytes of the request's letters in other scripts. Only a file that holds one needs decoding. */
@@ -23,14 +23,14 @@ export class Vocabulary {
   }
 
   word(word: string): TermId | undefined {
-    const known = this.spellings.get(word)
+    const known = this.forms.get(word)
     if (known !== undefined) return known
-    return this.#spell(word, [word, ...formsOf(wordStem(word))])
+    return this.#add(word, [word, ...formsOf(wordStem(word))])
   }
 
   /** A name of several words. It matches in any casing style, and only whole. */
   identifier(squashed: string, label: string): TermId | undefined {
-    return this.spellings.get(squashed) ?? this.#spell(label, [squashed])
+    return this.forms.get(squashed) ?? this.#add(label, [squashed])
   }
 
   pair(first: TermId, second: TermId): TermId | undefined {
@@ -60,9 +60,9 @@ export class Vocabulary {
     }
   }
 
-  #spell(label: string, spellings: string[]): TermId | undefined {
+  #add(label: string, forms: string[]): TermId | undefined {
     if (this.size >= MAX_TERMS) return undefined
-    for (const spelling of spellings) if (!this.spellings.has(spelling)) this.spellings.set(spelling, this.size)
+    for (const form of forms) if (!this.forms.has(form)) this.forms.set(form, this.size)
     return this.labels.push(label) - 1
   }
 

@@ -18,7 +18,7 @@ export interface PreviewRequest {
   failingCommand?: string
   /** The text of a test or compiler log. */
   failureOutput?: string
-  /** Guesses at what the code spells, in ripgrep's syntax with smart case. */
+  /** Guesses at what the code contains, in ripgrep's syntax with smart case. */
   grep?: string | readonly string[]
   /** Folders, files or globs. Only items there are offered. */
   within?: readonly string[]

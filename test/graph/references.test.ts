@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { openGraph } from '../../src/graph/open-graph.js'
 import { References } from '../../src/graph/references.js'
+import { openGraph } from '../../src/graph/workspace-graph.js'
 import { LANGUAGES } from '../../src/languages/index.js'
 import { takeSnapshot } from '../../src/workspace/snapshot.js'
 import { type Files, folder } from '../support/workspace.js'

@@ -1,8 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { foldAccents, wordsOf } from '../../src/base/words.js'
-import { countPlainly } from '../../src/search/counter.js'
-import { countInKernel } from '../../src/search/kernel.js'
+import { countInKernel, countPlainly } from '../../src/search/counter.js'
 import { TermCounts } from '../../src/search/term-counts.js'
 import { Vocabulary } from '../../src/search/vocabulary.js'
 

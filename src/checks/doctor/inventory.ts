@@ -1,8 +1,7 @@
 import { append } from '../../base/collections.js'
 import type { Evidence } from '../../evidence/catalog.js'
 import { type ContentKind, contentKindOf, isWithheld } from '../../graph/content-kind.js'
-import { openGraph } from '../../graph/open-graph.js'
-import type { WorkspaceGraph } from '../../graph/workspace-graph.js'
+import { openGraph, type WorkspaceGraph } from '../../graph/workspace-graph.js'
 import type { Snapshot } from '../../workspace/snapshot.js'
 
 /** A look at every input, where a preview looks only at those that bear on its request. */

@@ -1,7 +1,7 @@
 import { unique } from '../../base/collections.js'
 import { CtxError } from '../../base/errors.js'
 import type { Bead, Ledger } from '../../beads/ledger.js'
-import { openGraph } from '../../graph/open-graph.js'
+import { openGraph } from '../../graph/workspace-graph.js'
 import { publishReport } from '../../output/report.js'
 import type { Check, ChildArtifacts, CloseoutGate } from '../../schemas/closeout-gate.js'
 import { formatTime, resolveNow } from '../../task/request.js'

@@ -1,6 +1,6 @@
 import { unique } from '../../base/collections.js'
 import { degradedReasons } from '../../base/diagnostics.js'
-import { openGraph } from '../../graph/open-graph.js'
+import { openGraph } from '../../graph/workspace-graph.js'
 import { publishReport } from '../../output/report.js'
 import { workspaceDiagnostics } from '../../preview/health.js'
 import { REDACTION_POLICY_VERSION, redactAll } from '../../privacy/redact.js'

@@ -33,7 +33,7 @@ export class PieceSheet {
   readonly pieces: readonly Piece[]
   readonly counts: TermCounts
   readonly #localRarity = lazy(() => this.counts.rarity())
-  /** The imports spell many names, and inline tests many words, so neither sets the scale. */
+  /** The imports contain many names, and inline tests many words, so neither sets the scale. */
   readonly #setsScale = lazy(() =>
     this.pieces.map(
       ({ shape, definition }) => shape !== 'header' && !(this.file.role === 'source' && isTestCode(definition)),

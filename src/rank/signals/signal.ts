@@ -30,7 +30,7 @@ export interface Reading {
 
 export interface FileSignal {
   /**
-   * `evidence` ties a file to the request, and `spread` ties it to a leading file.
+   * `evidence` links a file to the request, and `spread` links it to a leading file.
    * A `prior`, such as size or recency, only orders the files that have one of those.
    */
   kind: 'evidence' | 'spread' | 'prior'
