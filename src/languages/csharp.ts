@@ -1,88 +1,201 @@
-import { groupBy, lazy } from '../base/collections.js'
+import { groupBy, memoizeWeakly } from '../base/collections.js'
 import type { FileSource } from '../workspace/file-source.js'
-import { csharpGrammar } from './grammars/csharp.js'
 import { filesIn, foldersOf, perFile, textIn } from './imports/files.js'
-import { classesUsed, type Locator, targetAt } from './imports/locator.js'
-import type { Language } from './language.js'
-import { anyOf, CHARACTER, DOUBLE_QUOTED, GENERICS, NAME, pattern, SLASH_COMMENT, starting } from './syntax/patterns.js'
+import { classesUsed, targetAt } from './imports/locator.js'
+import { defineLanguage, type Patterns } from './language.js'
+import { anyWord, type Grammar, generic, type Row } from './names/grammar.js'
+import type { Node } from './names/tree.js'
+import { anyOf, COMMENT, GENERICS, NAME, QUOTED, regex } from './syntax/patterns.js'
 
-const MODIFIERS =
-  /(?:(?:public|protected|private|internal|file|static|sealed|abstract|partial|readonly|unsafe|new|ref|virtual|override|async|extern|required)\s+)*/
-// Parentheses ahead of the name belong to a tuple type.
-const RETURN_TYPE = pattern('')`${MODIFIERS}(?:\([^()]*\))?(?:[^=({<]|${GENERICS})*?`
-const VERBATIM_STRING = /"(?<=@\$?")[^"]*(?:""[^"]*)*"?/
-const RAW_STRING = /("{3,16})[\s\S]*?(?:\1|$)/
-
-export const csharp: Language = {
+export const csharp = defineLanguage(patterns, {
   id: 'csharp',
-  family: 'csharp',
   extensions: ['cs'],
   testFiles: /(?:Tests?|Specs?|Facts|Fixture)\.cs$/,
   folderIsPackage: true,
-  syntax: {
-    blocks: 'braces',
-    openers: '/"\'#',
-    comment: SLASH_COMMENT,
-    literal: anyOf(VERBATIM_STRING, RAW_STRING, DOUBLE_QUOTED, CHARACTER),
-    directive: /#[^\n]*/y,
-    attribute: /\[/y,
-    continuation: /[.,=]/y,
-  },
-  rules: [
-    { opens: 'top', pattern: /^namespace\b/ },
-    {
-      kind: 'container',
-      opens: 'member',
-      pattern: starting`${MODIFIERS}(?:record\s+(?:class|struct)|class|struct|interface|record)\s+${NAME}`,
-    },
-    { kind: 'type', pattern: starting`${MODIFIERS}enum\s+${NAME}` },
-    { kind: 'type', pattern: starting`${MODIFIERS}delegate\s[^(]*?${NAME}(?:${GENERICS})?\s*\(` },
-    { kind: 'value', within: ['member'], pattern: starting`${MODIFIERS}const\s[^=]*?${NAME}\s*=` },
-    { kind: 'function', within: ['member'], pattern: starting`[^=({]*?\b(?<name>operator\b[^(]*)\(` },
-    // Methods, and properties, which are methods to all but the caller.
-    {
-      kind: 'function',
-      within: ['member'],
-      pattern: starting`(?!#)${RETURN_TYPE}${NAME}(?:${GENERICS})?\s*(?:[({]|=>)`,
-    },
-  ],
   isTest: ({ preamble }) =>
     /[[,]\s*(?:\w+\.)*(?:\w*Fact|\w*Theory|Test|TestCase|TestCaseSource|(?:Data)?TestMethod)(?:Attribute)?\s*[\](,]/.test(
       preamble,
     ),
-  locator: csharpLocator,
-  grammar: csharpGrammar,
-  sharedImportFiles: ['GlobalUsings.cs', 'Usings.cs'],
-  imports: [{ pattern: /^[ \t]*(?:global\s+)?using\s+(?:static\s+)?(?:\w+\s*=\s*)?(?:global::)?([\w.]+)\s*[;<]/gm }],
-}
-
-/** Any file may declare any namespace, but those of a folder nearly always share one. So one file a folder is read. */
-function csharpLocator(files: FileSource): Locator {
-  const foldersByNamespace = lazy(() =>
-    groupBy(foldersOf(files), (folder) => {
-      // The first may be a file such as AssemblyInfo.cs, which has no namespace.
-      for (const path of filesIn(files, folder, '.cs').slice(0, 3)) {
-        const namespace = namespaceIn(files, path)
-        if (namespace) return namespace
-      }
-      return undefined
-    }),
-  )
-  const filesOf = (namespace: string): string[] =>
-    (foldersByNamespace().get(namespace) ?? []).flatMap((folder) => filesIn(files, folder, '.cs'))
-
-  return (fromPath, { specifier }) => {
+  locate(files, fromPath, { specifier }) {
     if (/^System(?:\.|$)/.test(specifier)) return []
-    const inNamespace = filesOf(specifier)
-    if (inNamespace.length > 0) return classesUsed(files, inNamespace, fromPath)
+    const inNamespace = foldersByNamespace(files)
+      .get(specifier)
+      ?.flatMap((folder) => filesIn(files, folder, '.cs'))
+    if (inNamespace) return classesUsed(files, inNamespace, fromPath)
     // `using static` and aliases name a class.
     const dot = specifier.lastIndexOf('.')
     const name = specifier.slice(dot + 1)
-    return targetAt(
-      files.named(`${name}.cs`).find((path) => namespaceIn(files, path) === specifier.slice(0, dot)),
-      [name],
-    )
+    const file = files.named(`${name}.cs`).find((path) => namespaceIn(files, path) === specifier.slice(0, dot))
+    return targetAt(file, [name])
+  },
+  sharedImportFiles: ['GlobalUsings.cs', 'Usings.cs'],
+})
+
+function patterns(): Patterns {
+  const modifiers =
+    /(?:(?:public|protected|private|internal|file|static|sealed|abstract|partial|readonly|unsafe|new|ref|virtual|override|async|extern|required)\s+)*/
+  // Parentheses ahead of the name belong to a tuple type.
+  const returnType = regex`${modifiers}(?:\([^()]*\))?(?:[^=({<]|${GENERICS})*?`
+  const verbatimString = /"(?<=@\$?")[^"]*(?:""[^"]*)*"?/
+  const rawString = /("{3,16})[\s\S]*?(?:\1|$)/
+  return {
+    syntax: {
+      openers: '/"\'#',
+      comment: COMMENT.slash,
+      literal: anyOf(verbatimString, rawString, QUOTED.double, QUOTED.character),
+      directive: /#[^\n]*/y,
+      attribute: /\[/y,
+      continuation: /[.,=]/y,
+    },
+    rules: [
+      { opens: 'top', pattern: /^namespace\b/ },
+      {
+        kind: 'container',
+        pattern: regex`${modifiers}(?:record\s+(?:class|struct)|class|struct|interface|record)\s+${NAME}`,
+      },
+      { kind: 'type', pattern: regex`${modifiers}enum\s+${NAME}` },
+      { kind: 'type', pattern: regex`${modifiers}delegate\s[^(]*?${NAME}(?:${GENERICS})?\s*\(` },
+      { kind: 'value', within: ['member'], pattern: regex`${modifiers}const\s[^=]*?${NAME}\s*=` },
+      { kind: 'function', within: ['member'], pattern: regex`[^=({]*?\b(?<name>operator\b[^(]*)\(` },
+      // Methods, and properties, which are methods to all but the caller.
+      { kind: 'function', within: ['member'], pattern: regex`(?!#)${returnType}${NAME}(?:${GENERICS})?\s*(?:[({]|=>)` },
+    ],
+    grammar: GRAMMAR,
+    imports: [{ pattern: /^[ \t]*(?:global\s+)?using\s+(?:static\s+)?(?:\w+\s*=\s*)?(?:global::)?([\w.]+)\s*[;<]/ }],
   }
 }
 
 export const namespaceIn = perFile((files, path) => /^[ \t]*namespace\s+([\w.]+)/m.exec(textIn(files, path))?.[1])
+
+/** Any file may declare any namespace, but those of a folder nearly always share one. So one file a folder is read. */
+const foldersByNamespace = memoizeWeakly((files: FileSource) =>
+  groupBy(foldersOf(files), (folder) => {
+    // The first may be a file such as AssemblyInfo.cs, which has no namespace.
+    const first = filesIn(files, folder, '.cs').find((path, at) => at < 3 && namespaceIn(files, path))
+    return first && namespaceIn(files, first)
+  }),
+)
+
+const GENERIC_TYPES = {
+  wrappers: anyWord('Task ValueTask Nullable'),
+  lists: anyWord('I?List IEnumerable I?(?:ReadOnly)?Collection IReadOnlyList HashSet'),
+}
+
+/** The parser does not know `extension(T value) {…}`, so it is given a class with a primary constructor. */
+const EXTENSION = 'class   _'
+const isExtension = (node: Node | undefined): boolean => node?.source.startsWith(EXTENSION, node.start) === true
+
+const typed = (type: Node | undefined, value: Node | undefined): Node | undefined =>
+  type?.type === 'implicit_type' ? value : type
+/** The word of a name that may have type arguments. */
+const wordAt = (node: Node, path: string): Node | undefined => node.get(`${path}/identifier|${path}`)
+
+function variable(node: Node): Row {
+  const outer = node.get('../..')
+  const row: Row = { declares: 'name|tuple_pattern', type: typed(node.get('../type'), node.get('1')) }
+  if (!outer?.type.endsWith('field_declaration')) return row
+  return { ...row, kind: outer.all('modifier').some(({ text }) => text === 'const') ? 'value' : 'field', span: outer }
+}
+
+function usingDirective(node: Node): Row {
+  const path = node.get('-1')
+  const from = path?.text.replace(/^global::|<.*/g, '') ?? ''
+  const isStatic = /\busing\s+static\b/.test(node.text)
+  const imports = {
+    from,
+    name: undefined,
+    spelled: isStatic || node.get('name') ? (path?.get('name') ?? path) : undefined,
+  }
+  return node.get('name')
+    ? { declares: 'name', imports, isImport: true }
+    : { imports, wildcard: 'taken', isImport: true }
+}
+
+const GRAMMAR: Grammar = {
+  parsers: ['c-sharp'],
+  names: /^(?:identifier|this|base|implicit_parameter)$/,
+  rewrite: (code) => code.replace(/(?<=^[ \t]*)extension(?=\s*[<(][^;{}=]{0,500}\{)/gm, EXTENSION),
+  hasImplicitThis: true,
+  attributeSuffix: 'Attribute',
+  packageClause: /^[ \t]*namespace[ \t]+([\w.]+)/m,
+  rows: {
+    'class_declaration struct_declaration interface_declaration record_declaration': (node) =>
+      isExtension(node) ? undefined : { declares: 'name', kind: 'container', opens: 'class', bases: 'base_list/*' },
+    enum_declaration: { declares: 'name', kind: 'type', opens: 'class' },
+    enum_member_declaration: { declares: 'name', kind: 'enum_member' },
+    delegate_declaration: { declares: 'name', kind: 'type', opens: 'function' },
+    'method_declaration constructor_declaration destructor_declaration local_function_statement': (node) => ({
+      declares: 'name',
+      kind: 'function',
+      type: 'returns|type',
+      opens: 'function',
+      isLoose: /^\([^,]*\bthis\s/.test(node.get('parameters')?.text ?? '') || isExtension(node.get('../..')),
+    }),
+    'operator_declaration conversion_operator_declaration indexer_declaration': (node) => ({
+      title: /\boperator\b[^(]*|\bthis(?=\s*\[)/.exec(node.text)?.[0].trim(),
+      kind: 'function',
+      opens: 'function',
+    }),
+    // A property is a method to all but its caller.
+    'property_declaration event_declaration': (node) => ({
+      declares: 'name',
+      kind: 'function',
+      type: 'type',
+      form: 'getter',
+      opens: 'function',
+      isLoose: isExtension(node.get('../..')),
+    }),
+    variable_declarator: variable,
+    parameter: (node) => ({
+      declares: 'name',
+      type: 'type',
+      kind: node.get('../..')?.type === 'record_declaration' ? 'field' : undefined,
+    }),
+    'catch_declaration declaration_pattern declaration_expression recursive_pattern var_pattern from_clause': {
+      declares: 'name',
+      type: 'type',
+    },
+    'let_clause join_clause': { declares: 'identifier' },
+    'tuple_pattern parenthesized_variable_designation': { unpacks: '*' },
+    implicit_parameter: (node) => ({ declares: node }),
+    foreach_statement: (node) => ({
+      opens: 'block',
+      inside: {
+        declares: 'left',
+        ...(node.get('type')?.type === 'implicit_type' ? { each: 'right' } : { type: 'type' }),
+      },
+    }),
+    type_parameter: { declares: 'name', form: 'generic' },
+    'lambda_expression anonymous_method_expression': { opens: 'function', keepsThis: true },
+    'block for_statement catch_clause using_statement switch_section switch_expression_arm query_expression': {
+      opens: 'block',
+    },
+    'argument attribute_argument tuple_element': { label: 'name' },
+    'namespace_declaration file_scoped_namespace_declaration': { label: 'name' },
+    assignment_expression: (node) =>
+      node.parent?.type === 'initializer_expression' && node.get('left')?.type === 'identifier'
+        ? { member: 'left', of: '../..' }
+        : undefined,
+
+    'member_access_expression qualified_name': (node) => ({ member: wordAt(node, 'name'), of: '0' }),
+    conditional_access_expression: (node) => ({
+      member: wordAt(node, 'member_binding_expression/name'),
+      of: 'condition',
+    }),
+    invocation_expression: { calls: 'function' },
+    object_creation_expression: { makes: 'type' },
+    implicit_object_creation_expression: { same: '../../type' },
+    constructor_initializer: { calls: 'base|this' },
+    attribute: { makes: 'name' },
+    'cast_expression nullable_type primary_constructor_base_type': { same: 'type|0' },
+    as_expression: { same: 'right' },
+    'parenthesized_expression await_expression postfix_unary_expression': { same: '0' },
+    generic_name: (node) => generic(node.get('0'), node.all('type_argument_list/*'), GENERIC_TYPES),
+    array_type: { list: 'type' },
+    element_access_expression: { item: 'expression' },
+    'string_literal interpolated_string_expression predefined_type': { is: 'literal' },
+    this: { is: 'self' },
+    base: { is: 'super' },
+    using_directive: usingDirective,
+  },
+}

@@ -1,57 +1,44 @@
-import { groupBy, lazy, memoize } from '../base/collections.js'
+import { groupBy, memoizeWeakly } from '../base/collections.js'
 import { folderOf, joinPath } from '../base/paths.js'
 import type { FileSource } from '../workspace/file-source.js'
-import type { Definition } from './definition.js'
-import { capturedIn, declarationsOf, declaring, namesUsedIn } from './imports/declarations.js'
-import { firstFile, textIn } from './imports/files.js'
-import { type Locator, nearest } from './imports/locator.js'
-import type { Language } from './language.js'
-import { onDemand, type Patterns } from './on-demand.js'
-import {
-  anyOf,
-  bracketed,
-  bracketedCode,
-  GENERICS,
-  interpolated,
-  NAME,
-  nestingSlashComment,
-  pattern,
-  readNames,
-  starting,
-  TRIPLE_QUOTED,
-} from './syntax/patterns.js'
+import { readNames } from './imports/clauses.js'
+import { declarationsOf, declaring, namesUsed } from './imports/declarations.js'
+import { capturedIn, firstFile, perFile, textIn } from './imports/files.js'
+import { nearest } from './imports/locator.js'
+import { defineLanguage, type Patterns } from './language.js'
+import { outlineOf } from './outline/outline.js'
+import { anyOf, bracketed, COMMENT, GENERICS, interpolated, NAME, QUOTED, regex } from './syntax/patterns.js'
 
 const TEST_FILES = /_test\.dart$/
 
-export const dart: Language = onDemand(patterns, {
+export const dart = defineLanguage(patterns, {
   id: 'dart',
-  family: 'dart',
   extensions: ['dart'],
   testFiles: TEST_FILES,
-  folderIsPackage: false,
-  locator: dartLocator,
+  locate(files, fromPath, { specifier, names }) {
+    const path = fileAt(files, fromPath, specifier)
+    if (!path) return []
+    const taken = names.length > 0 ? names : namesUsed(files, fromPath)
+    return [{ path, names }, ...declaring(passedOnBy(files, path), taken, fromPath)]
+  },
 })
 
 function patterns(): Patterns {
   const parentheses = bracketed('(', ')')
-  const code = `\\$${bracketedCode('{', '}')}`
   // Parentheses ahead of the name belong to a record or to a function's type.
-  const type = pattern(
-    '',
-  )`(?:(?:static|external|abstract|late|final|const|typedef)\s+)*(?:${parentheses})?(?:[^=({<;]|${GENERICS}|(?<=\bFunction(?:<[^()]*>)?)${parentheses})*?`
-  const name = pattern('')`(?!(?:Function|static|external|late|final|const|typedef)\b)${NAME}`
+  const type = regex`(?:(?:static|external|abstract|late|final|const|typedef)\s+)*(?:${parentheses})?(?:[^=({<;]|${GENERICS}|(?<=\bFunction(?:<[^()]*>)?)${parentheses})*?`
+  const name = regex`(?!(?:Function|static|external|late|final|const|typedef)\b)${NAME}`
   const tests = ['suite', 'block'] as const
   return {
     syntax: {
-      blocks: 'braces',
       openers: '/"\'',
-      comment: nestingSlashComment(),
+      comment: COMMENT.nestingSlash,
       literal: anyOf(
         /(?<=\br)(?:("""|''')[\s\S]*?(?:\1|$)|"[^"\n]*"?|'[^'\n]*'?)/,
-        TRIPLE_QUOTED,
-        new RegExp(TRIPLE_QUOTED.source.replaceAll('"', "'")),
-        interpolated('"', code),
-        interpolated("'", code),
+        QUOTED.triple,
+        QUOTED.tripleSingle,
+        interpolated('"'),
+        interpolated("'"),
       ),
       attribute: /@[\w$.]+(?:<[^;@]{1,2000}?>(?=\())?\(?/y,
       continuation: /[.,:;?={]/y,
@@ -60,25 +47,24 @@ function patterns(): Patterns {
       { pattern: /^(?:import|export|part|library)\b/ },
       {
         kind: 'container',
-        opens: 'member',
-        pattern: starting`(?:(?:abstract|base|final|interface|sealed|mixin)\s+)*(?:class|mixin|enum|extension(?:\s+type(?:\s+const)?)?)\s+(?:on\s+)?${NAME}`,
+        pattern: regex`(?:(?:abstract|base|final|interface|sealed|mixin)\s+)*(?:class|mixin|enum|extension(?:\s+type(?:\s+const)?)?)\s+(?:on\s+)?${NAME}`,
       },
-      { kind: 'type', pattern: starting`typedef\s+${type}${name}(?:${GENERICS})?\s*[=(]` },
-      { within: ['top'], opens: 'suite', files: TEST_FILES, pattern: starting`${type}\bmain\s*\(` },
+      { kind: 'type', pattern: regex`typedef\s+${type}${name}(?:${GENERICS})?\s*[=(]` },
+      { within: ['top'], opens: 'suite', files: TEST_FILES, pattern: regex`${type}\bmain\s*\(` },
       { kind: 'test', within: tests, pattern: /^(?:test|testWidgets|testGoldens|blocTest)\s*[(<]/ },
-      { kind: 'suite', within: tests, opens: 'suite', pattern: /^group\s*\(/ },
+      { kind: 'suite', within: tests, pattern: /^group\s*\(/ },
       { within: tests, opens: 'block', pattern: /^(?:for|if)\b/ },
       // An enum's values.
-      { within: ['member'], pattern: starting`[a-z][\w.]*(?:${parentheses})?\s*(?:[,;]|$)` },
-      { kind: 'function', pattern: starting`${type}\bget\s+${NAME}` },
-      { kind: 'function', within: ['member'], pattern: starting`${type}\b(?<name>operator\s*[^\s\w(]+)\s*\(` },
-      { kind: 'function', pattern: starting`${type}${name}(?:${GENERICS})?\s*\(` },
-      { kind: 'value', within: ['top'], pattern: starting`${type}${name}\s*[=;]` },
-      { kind: 'value', within: ['member'], pattern: starting`(?=static\s)${type}${name}\s*=` },
+      { within: ['member'], pattern: regex`[a-z][\w.]*(?:${parentheses})?\s*(?:[,;]|$)` },
+      { kind: 'function', pattern: regex`${type}\bget\s+${NAME}` },
+      { kind: 'function', within: ['member'], pattern: regex`${type}\b(?<name>operator\s*[^\s\w(]+)\s*\(` },
+      { kind: 'function', pattern: regex`${type}${name}(?:${GENERICS})?\s*\(` },
+      { kind: 'value', within: ['top'], pattern: regex`${type}${name}\s*[=;]` },
+      { kind: 'value', within: ['member'], pattern: regex`(?=static\s)${type}${name}\s*=` },
     ],
     imports: [
       {
-        pattern: /^(import|export|part(?: of)?)\s+r?['"]([^'"\n]{1,500})['"]([^;]{0,1000})/gm,
+        pattern: /^(import|export|part(?: of)?)\s+r?['"]([^'"\n]{1,500})['"]([^;]{0,1000})/,
         read: ([, keyword, specifier = '', rest = '']) => {
           const prefix = /\bas\s+(\w+)/.exec(rest)?.[1]
           const { names } = readNames(/\bshow\s([\w\s,$]+)/.exec(rest)?.[1] ?? '')
@@ -91,36 +77,26 @@ function patterns(): Patterns {
 
 const PASSED_ON = /^(?:export|part)\s+['"]([^'"\n]{1,500})['"]/gm
 
-function dartLocator(files: FileSource, outlineIn: (path: string) => Definition[]): Locator {
-  const namesUsed = namesUsedIn(() => dart)
-  const manifests = lazy(() =>
-    groupBy(files.named('pubspec.yaml'), (path) => /^name:[ \t]*['"]?(\w+)/m.exec(textIn(files, path))?.[1]),
-  )
+const manifestsByName = memoizeWeakly((files: FileSource) =>
+  groupBy(files.named('pubspec.yaml'), (path) => /^name:[ \t]*['"]?(\w+)/m.exec(textIn(files, path))?.[1]),
+)
 
-  function fileAt(fromPath: string, uri: string): string | undefined {
-    const [, name, inside = ''] = /^package:(\w+)\/(.*)/.exec(uri) ?? []
-    if (!name) return firstFile(files, [joinPath(folderOf(fromPath), uri)])
-    const manifest = nearest(manifests().get(name) ?? [], fromPath)
-    return manifest && firstFile(files, [joinPath(folderOf(manifest), 'lib', inside)])
-  }
-
-  /** What a library offers from its parts, and from the libraries that it exports. */
-  const passedOnBy = memoize((library: string) => {
-    const reached = new Set([library])
-    for (const path of reached)
-      for (const uri of capturedIn(files, path, PASSED_ON)) reached.add(fileAt(path, uri) ?? path)
-    reached.delete(library)
-    return declarationsOf([...reached], (path) =>
-      outlineIn(path).flatMap(({ name, parents }) => (parents.length === 0 ? name : [])),
-    )
-  })
-
-  return (fromPath, { specifier, names }) => {
-    const path = fileAt(fromPath, specifier)
-    if (!path) return []
-    return [
-      { path, names },
-      ...declaring(passedOnBy(path), names.length > 0 ? names : namesUsed(files, fromPath), fromPath),
-    ]
-  }
+function fileAt(files: FileSource, fromPath: string, uri: string): string | undefined {
+  const [, name, inside = ''] = /^package:(\w+)\/(.*)/.exec(uri) ?? []
+  if (!name) return firstFile(files, [joinPath(folderOf(fromPath), uri)])
+  const manifest = nearest(manifestsByName(files).get(name) ?? [], fromPath)
+  return manifest && firstFile(files, [joinPath(folderOf(manifest), 'lib', inside)])
 }
+
+const namesDefinedIn = perFile((files, path) =>
+  outlineOf(path, textIn(files, path)).flatMap(({ name, parents }) => (parents.length === 0 ? name : [])),
+)
+
+/** What a library offers from its parts, and from the libraries that it exports. */
+const passedOnBy = perFile((files, library) => {
+  const reached = new Set([library])
+  for (const path of reached)
+    for (const uri of capturedIn(files, path, PASSED_ON)) reached.add(fileAt(files, path, uri) ?? path)
+  reached.delete(library)
+  return declarationsOf([...reached], (path) => namesDefinedIn(files, path))
+})

@@ -1,8 +1,7 @@
-import { parse as parseToml } from 'smol-toml'
 import { fileNameOf, folderOf, joinPath } from '../base/paths.js'
 import type { FileSource } from '../workspace/file-source.js'
-import { firstFile, jsonIn, parsed, stringsOf, tableOf, textIn } from './imports/files.js'
-import type { ImportResolver } from './imports/resolver.js'
+import { jsonIn, stringsOf, tableOf, textIn, tomlIn } from './imports/files.js'
+import { IMPLICIT, type ImportResolver } from './imports/resolver.js'
 
 /** Where a program starts, or what a package offers to its users. */
 export interface EntryPoint {
@@ -21,16 +20,9 @@ const MAX_SUBPATHS = 8
 export function entryPointsDeclaredBy(path: string, files: FileSource, resolver: ImportResolver): EntryPoint[] {
   const folder = folderOf(path)
   const located = (from: string, specifier: string, kind: EntryPoint['kind'], name: string | undefined): EntryPoint[] =>
-    resolver
-      .locate(joinPath(folder, from), { specifier, names: [], line: 1, reexport: false, aliases: new Map() })
-      .map((target) => ({ path: target.path, kind, name }))
-  const exported = (...names: string[]): EntryPoint[] => {
-    const found = firstFile(
-      files,
-      names.map((name) => joinPath(folder, name)),
-    )
-    return found ? [{ path: found, kind: 'export' }] : []
-  }
+    resolver.locate(joinPath(folder, from), { ...IMPLICIT, specifier }).map(({ path }) => ({ path, kind, name }))
+  const exported = (name: string): EntryPoint[] =>
+    files.has(joinPath(folder, name)) ? [{ path: joinPath(folder, name), kind: 'export' }] : []
   switch (fileNameOf(path)) {
     case 'package.json': {
       const manifest = jsonIn(files, path)
@@ -48,7 +40,7 @@ export function entryPointsDeclaredBy(path: string, files: FileSource, resolver:
       ]
     }
     case 'pyproject.toml': {
-      const { project, tool } = tableOf(parsed(parseToml, textIn(files, path)))
+      const { project, tool } = tomlIn(files, path)
       const scripts = { ...tableOf(tableOf(tableOf(tool).poetry).scripts), ...tableOf(tableOf(project).scripts) }
       return Object.entries(scripts).flatMap(([program, target]) =>
         located('setup.py', String(target).split(':')[0] as string, 'executable', program),

@@ -1,77 +1,21 @@
-import { memoize } from '../base/collections.js'
-import type { FileSource } from '../workspace/file-source.js'
-import { javaGrammar } from './grammars/java.js'
-import { filesIn, foldersOf } from './imports/files.js'
-import { classesUsed, type Locator, nearestEndingIn, targetAt } from './imports/locator.js'
-import type { Language } from './language.js'
-import {
-  AT_ATTRIBUTE,
-  anyOf,
-  CHARACTER,
-  DOUBLE_QUOTED,
-  NAME,
-  SLASH_COMMENT,
-  starting,
-  TRIPLE_QUOTED,
-} from './syntax/patterns.js'
+import { filesIn, foldersOf, perFile } from './imports/files.js'
+import { classesUsed, nearestEndingIn, targetAt } from './imports/locator.js'
+import { defineLanguage, type Patterns } from './language.js'
+import { anyWord, type Grammar, generic, type Row } from './names/grammar.js'
+import type { Node } from './names/tree.js'
+import { AT_ATTRIBUTE, anyOf, COMMENT, NAME, QUOTED, regex } from './syntax/patterns.js'
 
-const MODIFIERS =
-  /(?:(?:public|protected|private|static|final|abstract|sealed|non-sealed|strictfp|@[\w.]+(?:\([^()]*\))?)\s+)*/
 const TEST_FILES = /(?:(?:Tests?|TestCase|[a-z\d]IT)|(?:^|\/)Test[A-Z][^/]*)\.java$/
 
-export const java: Language = {
+export const java = defineLanguage(patterns, {
   id: 'java',
-  family: 'java',
   extensions: ['java'],
   testFiles: TEST_FILES,
   folderIsPackage: true,
-  syntax: {
-    blocks: 'braces',
-    openers: '/"\'',
-    comment: SLASH_COMMENT,
-    literal: anyOf(TRIPLE_QUOTED, DOUBLE_QUOTED, CHARACTER),
-    attribute: AT_ATTRIBUTE,
-    continuation: /[.,]/y,
-  },
-  rules: [
-    { kind: 'container', opens: 'member', pattern: starting`${MODIFIERS}(?:class|@?interface|record|enum)\s+${NAME}` },
-    // A call with nothing before it and no lower-case letter is an enum's constant.
-    { within: ['member'], pattern: /^[A-Z\d_]+\s*[({,]|^static\s*\{/ },
-    { kind: 'function', within: ['member'], pattern: starting`${MODIFIERS}[^=({]*?(?<![@.])${NAME}\s*\(` },
-    { kind: 'function', within: ['member'], pattern: starting`${MODIFIERS}${NAME}\s+\{` },
-    {
-      kind: 'value',
-      within: ['member'],
-      pattern: starting`(?:\w+\s+)?(?:static\s+final|final\s+static)\s[^=({]*?${NAME}\s*[=;]`,
-    },
-  ],
   isTest: ({ path, name, preamble }) =>
     /(?<![{\w])@(?:\w+\.)*(?:Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Theory)\b/.test(preamble) ||
     (/^test[A-Z_]/.test(name) && TEST_FILES.test(path)),
-  locator: javaLocator,
-  grammar: javaGrammar,
-  imports: [
-    {
-      pattern: /^[ \t]*import\s+(static\s+)?([\w$.]+)(\*)?/gm,
-      read: ([, isStatic, path = '', wildcard]) => {
-        const dot = path.lastIndexOf('.')
-        return [
-          { specifier: isStatic || wildcard ? path.slice(0, dot) : path, names: wildcard ? [] : [path.slice(dot + 1)] },
-        ]
-      },
-    },
-  ],
-}
-
-function javaLocator(files: FileSource): Locator {
-  /** A package is often spread over several source roots, such as `main` and `test`. */
-  const packageFiles = memoize((path: string) =>
-    [...foldersOf(files)]
-      .filter((folder) => `/${folder}`.endsWith(`/${path}`))
-      .flatMap((folder) => filesIn(files, folder, '.java')),
-  )
-
-  return (fromPath, { specifier, names }) => {
+  locate(files, fromPath, { specifier, names }) {
     const segments = specifier.split('.')
     // A nested class is in the file of the outermost one, whose name is the first with a capital.
     const outermost = segments.findIndex((segment) => /^[A-Z]/.test(segment))
@@ -81,6 +25,156 @@ function javaLocator(files: FileSource): Locator {
         if (file) return targetAt(file, names)
       }
     }
-    return names.length === 0 ? classesUsed(files, packageFiles(segments.join('/')), fromPath) : []
+    return names.length === 0 ? classesUsed(files, packageFiles(files, segments.join('/')), fromPath) : []
+  },
+})
+
+function patterns(): Patterns {
+  const modifiers =
+    /(?:(?:public|protected|private|static|final|abstract|sealed|non-sealed|strictfp|@[\w.]+(?:\([^()]*\))?)\s+)*/
+  return {
+    syntax: {
+      openers: '/"\'',
+      comment: COMMENT.slash,
+      literal: anyOf(QUOTED.triple, QUOTED.double, QUOTED.character),
+      attribute: AT_ATTRIBUTE,
+      continuation: /[.,]/y,
+    },
+    rules: [
+      { kind: 'container', pattern: regex`${modifiers}(?:class|@?interface|record|enum)\s+${NAME}` },
+      // A call with nothing before it and no lower-case letter is an enum's constant.
+      { within: ['member'], pattern: /^[A-Z\d_]+\s*[({,]|^static\s*\{/ },
+      { kind: 'function', within: ['member'], pattern: regex`${modifiers}[^=({]*?(?<![@.])${NAME}\s*\(` },
+      { kind: 'function', within: ['member'], pattern: regex`${modifiers}${NAME}\s+\{` },
+      {
+        kind: 'value',
+        within: ['member'],
+        pattern: regex`(?:\w+\s+)?(?:static\s+final|final\s+static)\s[^=({]*?${NAME}\s*[=;]`,
+      },
+    ],
+    grammar: GRAMMAR,
+    imports: [
+      {
+        pattern: /^[ \t]*import\s+(static\s+)?([\w$.]+)(\*)?/,
+        read: ([, isStatic, path = '', wildcard]) => {
+          const dot = path.lastIndexOf('.')
+          return [
+            {
+              specifier: isStatic || wildcard ? path.slice(0, dot) : path,
+              names: wildcard ? [] : [path.slice(dot + 1)],
+            },
+          ]
+        },
+      },
+    ],
   }
+}
+
+/** A package is often spread over several source roots, such as `main` and `test`. */
+const packageFiles = perFile((files, path) =>
+  foldersOf(files).flatMap((folder) => (`/${folder}`.endsWith(`/${path}`) ? filesIn(files, folder, '.java') : [])),
+)
+
+const GENERIC_TYPES = { wrappers: /(?!)/, lists: anyWord('List ArrayList Set Collection Iterable') }
+
+const typed = (type: Node | undefined, value: Node | undefined): Node | undefined =>
+  type?.text === 'var' ? value : type
+
+function variable(node: Node): Row {
+  const outer = node.parent as Node
+  const row: Row = { declares: 'name', type: typed(outer.get('type'), node.get('value')) }
+  if (!/^(?:field|constant)_declaration$/.test(outer.type)) return { ...row, seen: 'later' }
+  const isConstant = /static\s+final|final\s+static/.test(outer.get('modifiers')?.text ?? '')
+  return { ...row, kind: isConstant ? 'value' : 'field', span: outer }
+}
+
+function importDeclaration(node: Node): Row {
+  const path = node.get('0')
+  const [whole, name] = [path?.text ?? '', path?.get('name')]
+  const isStatic = /^import\s+static\b/.test(node.text)
+  if (node.get('asterisk'))
+    return { imports: { from: whole, name: isStatic ? name?.text : undefined }, wildcard: 'taken', isImport: true }
+  // The locator finds a class, and what is imported from it is its member.
+  return { declares: name, type: name, form: 'import', isImport: true }
+}
+
+/** In an import, the first name with a capital is a class, those before it are its package, and those after it members. */
+function scopedIdentifier(node: Node): Row {
+  const [scope, name] = [node.get('scope'), node.get('name')]
+  if (/(?:^|\.)[A-Z]/.test(scope?.text ?? '')) return { member: name, of: scope }
+  const label = node.all('identifier').filter(({ text }) => !/^[A-Z]/.test(text))
+  return {
+    label,
+    imports: { from: node.text, name: name?.text, spelled: /^[A-Z]/.test(name?.text ?? '') ? name : undefined },
+  }
+}
+
+const GRAMMAR: Grammar = {
+  parsers: ['java'],
+  names: /^(?:(?:type_)?identifier|this|super)$/,
+  builtins:
+    anyWord(`\\w*(?:Exception|Error) Object String\\w* Char\\w+ Boolean Byte Short Integer Long Float Double Number Void Math
+    StrictMath System Runtime Process\\w* Thread\\w* Runnable Class\\w* Enum Record Module Package Iterable Comparable Cloneable
+    Appendable Readable AutoCloseable Throwable Stack\\w+ Override Deprecated SuppressWarnings SafeVarargs FunctionalInterface [a-z]+`),
+  givenMembers: anyWord(
+    'toString equals hashCode getClass clone wait notify notifyAll values valueOf name ordinal compareTo class this super new',
+  ),
+  hasImplicitThis: true,
+  packageClause: /^[ \t]*package[ \t]+([\w.]+)/m,
+  rows: {
+    'class_declaration interface_declaration record_declaration enum_declaration annotation_type_declaration': (
+      node,
+    ) => ({
+      declares: 'name',
+      kind: 'container',
+      opens: 'class',
+      bases: [...node.all('superclass/0'), ...node.all('interfaces/0/*|extends_interfaces/0/*')],
+    }),
+    'method_declaration constructor_declaration compact_constructor_declaration annotation_type_element_declaration': {
+      declares: 'name',
+      kind: 'function',
+      type: 'type',
+      opens: 'function',
+    },
+    class_body: (node) =>
+      /^(?:object_creation_expression|enum_constant)$/.test(node.parent?.type ?? '')
+        ? { opens: 'class', bases: '../type|../../../name', lists: 'never' }
+        : undefined,
+    enum_constant: { declares: 'name', kind: 'enum_member', type: '../../name' },
+    variable_declarator: variable,
+    'formal_parameter resource instanceof_expression': (node) => ({
+      declares: 'name',
+      type: typed(node.get('type|right'), node.get('value')),
+      kind: node.get('../..')?.type === 'record_declaration' ? 'field' : undefined,
+    }),
+    'catch_formal_parameter type_pattern record_pattern_component': { declares: '-1', type: 'catch_type/*|0' },
+    enhanced_for_statement: (node) => ({
+      opens: 'block',
+      inside: { declares: 'name', ...(node.get('type')?.text === 'var' ? { each: 'value' } : { type: 'type' }) },
+    }),
+    lambda_expression: { opens: 'function', keepsThis: true, inside: { declares: 'parameters' } },
+    inferred_parameters: { unpacks: '*' },
+    type_parameter: { declares: 'type_identifier', type: 'type_bound/*', form: 'generic' },
+    'block for_statement catch_clause try_with_resources_statement switch_block': { opens: 'block', lists: 'never' },
+    element_value_pair: { member: 'key', of: '../../name' },
+    switch_label: (node) => ({ member: node.all('identifier'), of: '../../../condition' }),
+
+    field_access: { member: 'field', of: 'object' },
+    method_invocation: (node) => ({ calls: 'name', member: node.get('object') && 'name', of: 'object' }),
+    method_reference: (node) => (node.children.length > 1 ? { member: '-1', of: '0', calls: '-1' } : { makes: '0' }),
+    scoped_type_identifier: { member: '-1', of: '0' },
+    scoped_identifier: scopedIdentifier,
+    object_creation_expression: { makes: 'type' },
+    explicit_constructor_invocation: { calls: 'constructor' },
+    'annotation marker_annotation': { calls: 'name' },
+    cast_expression: { same: 'type' },
+    'parenthesized_expression annotated_type': { same: '-1' },
+    generic_type: (node) => generic(node.get('0'), node.all('type_arguments/*'), GENERIC_TYPES),
+    array_type: { list: 'element' },
+    array_access: { item: 'array' },
+    'string_literal class_literal': { is: 'literal' },
+    this: { is: 'self' },
+    super: { is: 'super' },
+    import_declaration: importDeclaration,
+  },
 }

@@ -1,14 +1,27 @@
+import { lazy } from '../base/collections.js'
+import { LineIndex } from '../base/lines.js'
 import type { Definition, Import } from './definition.js'
-import type { LocatorFactory } from './imports/locator.js'
+import type { Locator } from './imports/locator.js'
 import type { Grammar } from './names/grammar.js'
-import type { StatementReader } from './outline/statement-reader.js'
+import type { StatementReader } from './outline/statements.js'
 import type { Lexer } from './syntax/lexer.js'
 
 /** Everything that is known about one programming language. CONTRIBUTING.md says how to add one. */
-export interface Language {
+export type Language = Traits & Patterns & { family: string }
+
+/** The patterns are built when the language's first file is read, so that other repositories do not pay for them. */
+export function defineLanguage(build: () => Patterns, traits: Traits): Language {
+  const patterns = lazy(build)
+  const language = { family: traits.id, ...traits }
+  for (const key of ['syntax', 'rules', 'imports', 'grammar'] as const)
+    Object.defineProperty(language, key, { get: () => patterns()[key] })
+  return language as Language
+}
+
+export interface Traits {
   id: string
-  /** Languages of one family import each other's files. */
-  family: string
+  /** Languages of one family import each other's files. By default, a language is a family of its own. */
+  family?: string
   /** In lower case, without the dot. */
   extensions: readonly string[]
   /** The language's file-name conventions for tests, matched against the whole path. */
@@ -16,36 +29,39 @@ export interface Language {
   /** The stems of files that stand for their folder, such as `index`. One with no extension counts for any. */
   folderStems?: readonly string[]
   /** Files in one folder see each other with no import. */
-  folderIsPackage: boolean
+  folderIsPackage?: boolean
   /** For a file that holds code inside something else: its stretches of code, in order. */
   partsOf?(text: string): Part[]
   /** For a component: its text with all but the template's expressions blanked, and the names that those may declare. */
   templateOf?(text: string, path: string): { code: string; variables: Set<string> }
-  syntax: Syntax
-  /** The first rule that fits a statement says what it defines. */
-  rules: readonly Rule[]
-  /** Whether a function is a test. Tests that are calls or macros have a rule of their own. */
-  isTest?(candidate: TestCandidate): boolean
-  /** A function that fills most of a file is a module in disguise, so what it holds is listed. */
+  /** Whether a function is a test, by the comments and attributes above it too. A call or a macro needs a rule. */
+  isTest?(candidate: { path: string; name: string; parents: readonly string[]; preamble: string }): boolean
+  /** A function that fills most of a file serves as a module, so what it holds is listed. */
   hasFactories?: boolean
   /** Signatures with no body may come before a function, and are part of it. */
   hasOverloadSignatures?: boolean
   /** Where a function is written as several clauses in a row: whether one with this preamble carries on the last. */
   isClause?(preamble: string): boolean
-  imports: readonly ImportPattern[]
-  locator: LocatorFactory
+  locate?: Locator
   /** The names of files whose imports hold for every file in their folder and below. */
   sharedImportFiles?: readonly string[]
-  /** A file sees others that it does not import. The locator is asked for them with an empty specifier. */
+  /** A file sees others that it does not import. `locate` is asked for them with an empty specifier. */
   hasImplicitImports?: boolean
   /** A module can offer a name that it has itself imported. */
   hasReexports?: boolean
   /** A constructor's name, where it is not that of its class. */
   constructorName?: string
-  /** What its syntax tree means. Without one, outlines and uses rest on the patterns above. */
-  grammar?: Grammar
   /** The body of a macro may hold definitions, which the syntax tree has only as tokens. */
   hasMacros?: boolean
+}
+
+export interface Patterns {
+  syntax: Syntax
+  /** The first rule that fits a statement says what it defines. */
+  rules: readonly Rule[]
+  imports: readonly ImportPattern[]
+  /** What its syntax tree means. Without one, outlines and references rest on the patterns alone. */
+  grammar?: Grammar | undefined
 }
 
 /** A script of a component, or a cell of a notebook. */
@@ -61,9 +77,11 @@ export interface Part {
 
 /** Just enough of the syntax to tell where a statement ends. Every pattern here is sticky. */
 export interface Syntax {
-  blocks: 'braces' | 'indentation' | ((lexer: Lexer) => StatementReader)
+  /** By default, blocks are in braces. */
+  blocks?: 'indentation' | ((lexer: Lexer) => StatementReader)
   /** The characters at which `comment`, `literal` or `directive` can match. */
   openers: string
+  /** With braces, it has no capturing group, since it is joined with `literal`, which may refer to its own. */
   comment: RegExp
   /** A string, character or regular expression. */
   literal: RegExp
@@ -82,7 +100,7 @@ export interface Syntax {
   /** With indentation: the start of a line that ends no block, however far left it stands. By default, `#`. */
   aside?: RegExp
   /** The start of a line that carries on the statement above it. */
-  continuation: RegExp
+  continuation?: RegExp
   /** With indentation: the start of a line that cannot be inside brackets, so that one left open ends there. */
   outsideBrackets?: RegExp
 }
@@ -102,9 +120,9 @@ export interface Rule {
   pattern: RegExp
   /** Without a kind the statement defines nothing, and what it holds belongs to the scope around it. */
   kind?: Definition['kind']
-  /** By default, `top` and `member`. */
+  /** By default `top` and `member`, and for a test or a suite also `suite`. */
   within?: readonly Scope[]
-  /** The scope of its body, or `same` for that of the statement. Without one, the body is not looked into. */
+  /** The scope of its body, or `same` for that of the statement. Only containers and suites are opened by default. */
   opens?: Scope | 'same'
   /** It holds only in the files whose path matches. */
   files?: RegExp
@@ -116,19 +134,33 @@ export interface Rule {
   trailingName?: RegExp
 }
 
-export interface TestCandidate {
-  path: string
-  name: string
-  parents: readonly string[]
-  /** The comments and attributes above it. */
-  preamble: string
-}
-
 export interface ImportPattern {
-  /** Global. A match that starts inside a comment or a string is passed over. */
+  /** `^` matches on each line. A match that starts inside a comment or a string is passed over. */
   pattern: RegExp
   /** By default, the first group is the specifier. */
   read?(match: RegExpExecArray, path: string): ImportClause[]
 }
 
 export type ImportClause = Pick<Import, 'specifier'> & Partial<Omit<Import, 'line'>>
+
+/** A file's stretches of code, each with its offset. One that the file holds in an encoded form lies past its end. */
+export function placedParts(text: string, language: Language): Array<Part & { offset: number }> {
+  const parts = language.partsOf?.(text)
+  if (!parts) return [{ code: text, firstLine: 1, offset: 0 }]
+  const lines = new LineIndex(text)
+  return parts.map((part) => {
+    const [lineStart, lineEnd] = [lines.start(part.firstLine), lines.start(part.firstLine + 1)]
+    const found = text.slice(lineStart, lineEnd + part.code.length).indexOf(part.code)
+    return { ...part, offset: found < 0 ? text.length : lineStart + found }
+  })
+}
+
+/** The text with all but its code blanked, at the same offsets and lines. */
+export function codeOf(text: string, language: Language): string {
+  if (!language.partsOf) return text
+  let code = ''
+  const blankTo = (end: number): string => text.slice(code.length, end).replace(/[^\n]/g, ' ')
+  for (const part of placedParts(text, language))
+    if (part.offset >= code.length && part.offset < text.length) code += blankTo(part.offset) + part.code
+  return code + blankTo(text.length)
+}

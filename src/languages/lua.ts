@@ -1,91 +1,64 @@
-import { foldersAbove, joinPath } from '../base/paths.js'
-import type { FileSource } from '../workspace/file-source.js'
+import { moduleClause } from './imports/clauses.js'
 import { firstFile } from './imports/files.js'
-import { type Locator, nearestEndingIn, targetAt } from './imports/locator.js'
-import type { Language } from './language.js'
-import { onDemand, type Patterns } from './on-demand.js'
-import { anyOf, DOUBLE_QUOTED, NAME, pattern, SINGLE_QUOTED, starting } from './syntax/patterns.js'
+import { nearestEndingIn, searchPath, targetAt } from './imports/locator.js'
+import { defineLanguage, type Patterns } from './language.js'
+import { anyOf, NAME, QUOTED, regex } from './syntax/patterns.js'
 
 const TEST_FILES = /(?:_spec|_test|\.spec|\.test|(?:^|\/)test_[^/]*)\.luau?$/
 
-export const lua: Language = onDemand(patterns, {
+export const lua = defineLanguage(patterns, {
   id: 'lua',
-  family: 'lua',
   extensions: ['lua', 'luau'],
   testFiles: TEST_FILES,
   folderStems: ['init.lua'],
-  folderIsPackage: false,
   isTest: ({ path, name }) => /^test/i.test(name) && TEST_FILES.test(path),
-  locator: luaLocator,
+  locate(files, fromPath, { specifier, names }) {
+    const module = specifier.includes('/') ? specifier : specifier.replaceAll('.', '/')
+    const endings = [`${module}.lua`, `${module}/init.lua`, `${module}.luau`]
+    const usual = searchPath(fromPath, ['lua', 'src', 'lib', ''], ...endings).filter((path) => path !== fromPath)
+    // A single word that is found nowhere usual is a library's name.
+    const elsewhere = (end: string) => nearestEndingIn(files, module.includes('/') ? end : `lua/${end}`, fromPath)
+    return targetAt(firstFile(files, usual) ?? endings.map(elsewhere).find(Boolean), names)
+  },
 })
 
 function patterns(): Patterns {
   const long = /\[(={0,16})\[[\s\S]*?(?:\]\1\]|$)/
-  const field = pattern('')`(?:local\s+)?(?:(?:\w+\.)*(?<owner>\w+)[.:])?${NAME}`
-  const title = pattern('')`\s*\(\s*(?<name>${DOUBLE_QUOTED}|${SINGLE_QUOTED})`
+  const field = regex`(?:local\s+)?(?:(?:\w+\.)*(?<owner>\w+)[.:])?${NAME}`
+  const title = regex`\s*\(\s*(?<name>${QUOTED.double}|${QUOTED.single})`
   const anywhere = ['top', 'suite', 'property'] as const
   return {
     syntax: {
       blocks: 'indentation',
       openers: '-"\'[',
-      comment: pattern('y')`--(?:${long}|[^\n]*)`,
-      literal: anyOf(long, DOUBLE_QUOTED, SINGLE_QUOTED),
+      comment: regex`--(?:${long}|[^\n]*)`,
+      literal: anyOf(long, QUOTED.double, QUOTED.single),
       aside: /--(?!\[=*\[)/y,
       continuation: /[)}]|(?:end|else|elseif|until)\b/y,
       outsideBrackets: /(?:local )?function \w|(?:it|describe)\(/y,
     },
     rules: [
-      { kind: 'function', within: anywhere, pattern: starting`(?:(?:local|export)\s+)?function\s+${field}` },
-      { kind: 'function', within: anywhere, pattern: starting`${field}\s*=\s*function\b` },
+      { kind: 'function', within: anywhere, pattern: regex`(?:(?:local|export)\s+)?function\s+${field}` },
+      { kind: 'function', within: anywhere, pattern: regex`${field}\s*=\s*function\b` },
       {
         kind: 'function',
         within: anywhere,
-        pattern: starting`[\w.]*(?:\[[^\]]*\])*\[(?<name>${DOUBLE_QUOTED}|${SINGLE_QUOTED})\]\s*=\s*function\b`,
+        pattern: regex`[\w.]*(?:\[[^\]]*\])*\[(?<name>${QUOTED.double}|${QUOTED.single})\]\s*=\s*function\b`,
       },
-      { kind: 'test', within: ['top', 'suite'], pattern: starting`(?:it|test|spec|pending)${title}` },
-      {
-        kind: 'suite',
-        within: ['top', 'suite'],
-        opens: 'suite',
-        pattern: starting`(?:describe|context|insulate|expose)${title}`,
-      },
+      { kind: 'test', pattern: regex`(?:it|test|spec|pending)${title}` },
+      { kind: 'suite', pattern: regex`(?:describe|context|insulate|expose)${title}` },
       { within: ['top'], pattern: /^local\s[^=]*=\s*require\b/ },
-      { kind: 'value', within: ['top'], opens: 'property', pattern: starting`${field}\s*=\s*(?:[\w.]+\()?\{` },
-      {
-        kind: 'value',
-        within: ['top'],
-        pattern: starting`(?=local\s|\w+(?:\.\w+)?\s*=)${field}\s*(?:<\w+>\s*)?=(?!=)`,
-      },
+      { kind: 'value', within: ['top'], opens: 'property', pattern: regex`${field}\s*=\s*(?:[\w.]+\()?\{` },
+      { kind: 'value', within: ['top'], pattern: regex`(?=local\s|\w+(?:\.\w+)?\s*=)${field}\s*(?:<\w+>\s*)?=(?!=)` },
       { within: ['top', 'property'], opens: 'property', pattern: /^(?:return\s*(?:[\w.]+\()?|\w+\s*=\s*)?\{/ },
       { within: ['top', 'suite'], opens: 'same', pattern: /^(?:if|do|for)\b/ },
     ],
     imports: [
       {
         pattern:
-          /(?:\blocal[ \t]+(\w+)[ \t]*=[ \t]*)?\b(?:require[ \t]*\(?|pcall\(require,)[ \t]*['"]([\w./-]{1,500})['"](?![ \t]*\.\.)\)?(?:\.(\w+))?/g,
-        read: ([, alias, specifier = '', name]) => [
-          { specifier, names: name ? [name] : [], aliases: new Map(alias ? [[alias, name ?? '*']] : []) },
-        ],
+          /(?:\blocal[ \t]+(\w+)[ \t]*=[ \t]*)?\b(?:require[ \t]*\(?|pcall\(require,)[ \t]*['"]([\w./-]{1,500})['"](?![ \t]*\.\.)\)?(?:\.(\w+))?/,
+        read: ([, alias, specifier = '', name]) => [moduleClause(specifier, name, alias)],
       },
     ],
-  }
-}
-
-const SEARCH_PATH = ['lua', 'src', 'lib', '']
-
-function luaLocator(files: FileSource): Locator {
-  return (fromPath, { specifier, names }) => {
-    const module = specifier.includes('/') ? specifier : specifier.replaceAll('.', '/')
-    const endings = [`${module}.lua`, `${module}/init.lua`, `${module}.luau`]
-    const roots = foldersAbove(fromPath).flatMap((folder) => SEARCH_PATH.map((root) => joinPath(folder, root)))
-    const usual = roots
-      .flatMap((root) => endings.map((ending) => joinPath(root, ending)))
-      .filter((path) => path !== fromPath)
-    // A single word that is found nowhere usual is a library's name.
-    const elsewhere = () =>
-      endings
-        .map((ending) => nearestEndingIn(files, module.includes('/') ? ending : `lua/${ending}`, fromPath))
-        .find(Boolean)
-    return targetAt(firstFile(files, usual) ?? elsewhere(), names)
   }
 }

@@ -1,34 +1,27 @@
 import { nearestEndingIn, targetAt } from './imports/locator.js'
-import type { Language } from './language.js'
-import { onDemand, type Patterns } from './on-demand.js'
-import { anyOf, DOUBLE_QUOTED, NAME, SINGLE_QUOTED, SLASH_COMMENT, starting } from './syntax/patterns.js'
+import { defineLanguage, type Patterns } from './language.js'
+import { anyOf, COMMENT, NAME, QUOTED, regex } from './syntax/patterns.js'
 
-export const protobuf: Language = onDemand(patterns, {
+export const protobuf = defineLanguage(patterns, {
   id: 'protobuf',
-  family: 'protobuf',
   extensions: ['proto'],
   testFiles: /_test\.proto$/,
-  folderIsPackage: false,
-  locator:
-    (files) =>
-    (fromPath, { specifier }) =>
-      targetAt(nearestEndingIn(files, specifier, fromPath), []),
+  locate: (files, fromPath, { specifier }) => targetAt(nearestEndingIn(files, specifier, fromPath)),
 })
 
 function patterns(): Patterns {
   return {
     syntax: {
-      blocks: 'braces',
       openers: '/"\'',
-      comment: SLASH_COMMENT,
-      literal: anyOf(DOUBLE_QUOTED, SINGLE_QUOTED),
+      comment: COMMENT.slash,
+      literal: anyOf(QUOTED.double, QUOTED.single),
       continuation: /\{/y,
     },
     rules: [
-      { kind: 'container', opens: 'member', needsBody: true, pattern: starting`(?:message|service)\s+${NAME}` },
-      { kind: 'type', needsBody: true, pattern: starting`enum\s+${NAME}` },
-      { kind: 'function', within: ['member'], pattern: starting`rpc\s+${NAME}` },
+      { kind: 'container', needsBody: true, pattern: regex`(?:message|service)\s+${NAME}` },
+      { kind: 'type', needsBody: true, pattern: regex`enum\s+${NAME}` },
+      { kind: 'function', within: ['member'], pattern: regex`rpc\s+${NAME}` },
     ],
-    imports: [{ pattern: /^[ \t]*import[ \t]+(?:(?:public|weak)[ \t]+)?["']([^"'\n]{1,500})["']/gm }],
+    imports: [{ pattern: /^[ \t]*import[ \t]+(?:(?:public|weak)[ \t]+)?["']([^"'\n]{1,500})["']/ }],
   }
 }

@@ -1,22 +1,9 @@
-import { packageLocator } from './imports/jvm-packages.js'
-import type { ImportClause, Language } from './language.js'
-import { onDemand, type Patterns } from './on-demand.js'
-import {
-  AT_ATTRIBUTE,
-  anyOf,
-  bracketed,
-  bracketedCode,
-  CHARACTER,
-  DOUBLE_QUOTED,
-  interpolated,
-  nestingSlashComment,
-  pattern,
-  readNames,
-  starting,
-  WORD,
-} from './syntax/patterns.js'
+import { readNames } from './imports/clauses.js'
+import { locateInPackage } from './imports/declarations.js'
+import { defineLanguage, type ImportClause, type Patterns } from './language.js'
+import { AT_ATTRIBUTE, anyOf, bracketed, COMMENT, interpolated, QUOTED, regex, WORD } from './syntax/patterns.js'
 
-export const scala: Language = onDemand(patterns, {
+export const scala = defineLanguage(patterns, {
   id: 'scala',
   family: 'java',
   extensions: ['scala', 'sc'],
@@ -24,7 +11,7 @@ export const scala: Language = onDemand(patterns, {
   folderStems: ['package.scala'],
   folderIsPackage: true,
   isTest: ({ preamble }) => /@(?:\w+\.)*Test\b/.test(preamble),
-  locator: (files) => packageLocator(files, scala),
+  locate: locateInPackage,
   hasImplicitImports: true,
 })
 
@@ -32,59 +19,53 @@ function patterns(): Patterns {
   const modifiers =
     /(?:(?:(?:private|protected)(?:\s*\[\w+\])?|final|sealed|abstract|implicit|override|lazy|case|inline|transparent|opaque|open|infix|package)\s+)*/
   const operator = /[-+*/\\<>=!&|^%~?:#@]+/
-  const name = pattern('')`(?<name>${WORD}(?:(?<=_)${operator})?|${operator}|${/`[^`\n]+`/})`
-  const title = pattern('')`(?<name>${DOUBLE_QUOTED})`
+  const name = regex`(?<name>${WORD}(?:(?<=_)${operator})?|${operator}|${/`[^`\n]+`/})`
+  const title = regex`(?<name>${QUOTED.double})`
   const anywhere = ['top', 'member', 'suite'] as const
   return {
     syntax: {
       // Scala 3 needs no braces, and Scala 2 is indented as if it had none.
       blocks: 'indentation',
       openers: '/"\'`',
-      comment: nestingSlashComment(),
+      comment: COMMENT.nestingSlash,
       literal: anyOf(
         /"""[\s\S]*?(?:"{3,}|$)/,
-        pattern('')`(?<=\w)${interpolated('"', `\\$${bracketedCode('{', '}')}`)}`,
-        DOUBLE_QUOTED,
-        CHARACTER,
+        regex`(?<=\w)${interpolated('"')}`,
+        QUOTED.double,
+        QUOTED.character,
         /`[^`\n]*`?/,
       ),
       attribute: AT_ATTRIBUTE,
       aside: /\/\//y,
       continuation: /[)\]}.=]|(?<!\n\n *)\{|(?:end|else|catch|finally|yield|extends|with|derives)\b/y,
-      outsideBrackets: pattern('y')`${modifiers}(?:def|class|object|trait) `,
+      outsideBrackets: regex`${modifiers}(?:def|class|object|trait) `,
     },
     rules: [
-      { kind: 'container', opens: 'member', pattern: starting`${modifiers}(?:class|object|trait|enum)\s+${name}` },
-      { kind: 'function', within: anywhere, pattern: starting`${modifiers}def\s+${name}` },
-      { kind: 'type', pattern: starting`${modifiers}type\s+${name}` },
+      { kind: 'container', pattern: regex`${modifiers}(?:class|object|trait|enum)\s+${name}` },
+      { kind: 'function', within: anywhere, pattern: regex`${modifiers}def\s+${name}` },
+      { kind: 'type', pattern: regex`${modifiers}type\s+${name}` },
       // A class's parameters, each on its line.
-      { within: ['member'], pattern: starting`${modifiers}va[lr]\s(?:[^=]*|.*,)$` },
-      { kind: 'value', opens: 'member', pattern: starting`${modifiers}va[lr]\s+${name}[^=]*=\s*new\s` },
-      { kind: 'value', pattern: starting`${modifiers}va[lr]\s+(?!_\b)${name}(?!\()` },
+      { within: ['member'], pattern: regex`${modifiers}va[lr]\s(?:[^=]*|.*,)$` },
+      { kind: 'value', opens: 'member', pattern: regex`${modifiers}va[lr]\s+${name}[^=]*=\s*new\s` },
+      { kind: 'value', pattern: regex`${modifiers}va[lr]\s+(?!_\b)${name}(?!\()` },
       {
         kind: 'value',
         opens: 'member',
-        pattern: starting`${modifiers}given\s+(?:${bracketed('[', ']')}\s*(?::|=>)\s*)?${name}`,
+        pattern: regex`${modifiers}given\s+(?:${bracketed('[', ']')}\s*(?::|=>)\s*)?${name}`,
       },
-      { kind: 'function', pattern: starting`extension\b.*?\)\s+${modifiers}def[ \t]+${name}(?<!\n[\s\S]*)` },
+      { kind: 'function', pattern: regex`extension\b.*?\)\s+${modifiers}def[ \t]+${name}(?<!\n[\s\S]*)` },
       { opens: 'same', pattern: /^(?:extension|package)\b/ },
-      { kind: 'test', within: anywhere, pattern: starting`(?:test|it|property|[sS]cenario)\(\s*s?${title}` },
+      { kind: 'test', pattern: regex`(?:test|it|property|[sS]cenario)\(\s*s?${title}` },
       {
         kind: 'test',
-        within: anywhere,
-        pattern: starting`(?:(?:it|they|${DOUBLE_QUOTED})\s+(?:should|must|can)\s+)?${title}\s+(?:in|ignore|taggedAs)\b`,
+        pattern: regex`(?:(?:it|they|${QUOTED.double})\s+(?:should|must|can)\s+)?${title}\s+(?:in|ignore|taggedAs)\b`,
       },
-      { kind: 'suite', within: anywhere, opens: 'suite', pattern: starting`(?:describe|[fF]eature)\(\s*${title}` },
-      {
-        kind: 'suite',
-        within: anywhere,
-        opens: 'suite',
-        pattern: starting`${title}\s+(?:should|must|can|when|-|>>)\s*[{:]`,
-      },
+      { kind: 'suite', pattern: regex`(?:describe|[fF]eature)\(\s*${title}` },
+      { kind: 'suite', pattern: regex`${title}\s+(?:should|must|can|when|-|>>)\s*[{:]` },
     ],
     imports: [
       {
-        pattern: /^[ \t]*import[ \t]+((?:[\w.*, \t]|\{[^{}]{0,2000}\}){1,500})/gm,
+        pattern: /^[ \t]*import[ \t]+((?:[\w.*, \t]|\{[^{}]{0,2000}\}){1,500})/,
         read: ([, list = '']) => readClauses(list),
       },
     ],

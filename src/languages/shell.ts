@@ -1,21 +1,33 @@
-import { foldersAbove, joinPath } from '../base/paths.js'
-import type { FileSource } from '../workspace/file-source.js'
 import { firstFile } from './imports/files.js'
-import { type Locator, nearestEndingIn, targetAt } from './imports/locator.js'
-import type { Language } from './language.js'
-import { onDemand, type Patterns } from './on-demand.js'
-import { anyOf, bracketedCode, DOUBLE_QUOTED, interpolated, pattern, starting } from './syntax/patterns.js'
+import { nearestEndingIn, searchPath, targetAt } from './imports/locator.js'
+import { defineLanguage, type Patterns, type Traits } from './language.js'
+import { anyOf, bracketedCode, interpolated, QUOTED, regex } from './syntax/patterns.js'
 
 const TEST_FILES = /\.bats$|(?:[._-](?:test|spec)|(?:^|\/)test_[^/]*)\.(?:ba|z|k)?sh$/
 
-export const shell: Language = onDemand(patterns, {
+const SHELL: Traits = {
   id: 'shell',
-  family: 'shell',
   extensions: ['sh', 'bash', 'zsh', 'ksh', 'bats'],
   testFiles: TEST_FILES,
-  folderIsPackage: false,
   isTest: ({ path, name }) => /^test[_A-Z]/.test(name) && TEST_FILES.test(path) && !path.endsWith('.bats'),
-  locator: shellLocator,
+  locate(files, fromPath, { specifier }) {
+    if (/^[/~]/.test(specifier)) return []
+    // Bats adds the extension to what it loads.
+    const above = firstFile(files, searchPath(fromPath, [''], `${specifier}.bash`, specifier))
+    return targetAt(above ?? nearestEndingIn(files, specifier.replace(/^(?:\.\.?\/)+/, ''), fromPath))
+  },
+}
+
+export const shell = defineLanguage(patterns, SHELL)
+
+/** Where projects keep programs whose names have no extension. */
+export const SCRIPT_PATH =
+  /(?:^|\/)(?:s?bin|libexec|scripts?|tools|hack|ci|hooks|\.githooks|\.husky)\/(?:[\w-]+\/)?[a-z][\w-]*$/
+
+/** Such a program is shell if its first line says so. */
+export const script = defineLanguage(patterns, {
+  ...SHELL,
+  partsOf: (text) => (/^#!.*\b(?:ba|da|z|k)?sh\b/.test(text) ? [{ code: text, firstLine: 1 }] : []),
 })
 
 function patterns(): Patterns {
@@ -34,18 +46,16 @@ function patterns(): Patterns {
       outsideBrackets: /function |[\w:.-]+ ?\(\)|@test /y,
     },
     rules: [
-      { kind: 'test', pattern: starting`@test\s+(?<name>${DOUBLE_QUOTED}|'[^'\n]*'|[^{\n]+)` },
-      { kind: 'test', pattern: starting`(?:function\s+)?${name}[ \t()]*\{[ \t]*#[ \t]*@test\b` },
-      { kind: 'function', pattern: starting`function\s+${name}` },
-      { kind: 'function', pattern: starting`${name}[ \t]*\([ \t]*\)` },
+      { kind: 'test', pattern: regex`@test\s+(?<name>${QUOTED.double}|'[^'\n]*'|[^{\n]+)` },
+      { kind: 'test', pattern: regex`(?:function\s+)?${name}[ \t()]*\{[ \t]*#[ \t]*@test\b` },
+      { kind: 'function', pattern: regex`function\s+${name}` },
+      { kind: 'function', pattern: regex`${name}[ \t]*\([ \t]*\)` },
       { kind: 'value', pattern: /^(?:(?:export|readonly|declare|typeset)(?: -\w+)* )?(?<name>[A-Z_][A-Z\d_]+)=/ },
       { opens: 'same', pattern: /^if\b/ },
     ],
     imports: [
       {
-        pattern: pattern(
-          'g',
-        )`(?<=(?:^|[\n;&|{]|\bthen)[ \t]{0,80})(?:source|\.|load)[ \t]+((?:${expansion}|[^\s;&|)]){1,300})`,
+        pattern: regex`(?<=(?:^|[\n;&|{]|\bthen)[ \t]{0,80})(?:source|\.|load)[ \t]+((?:${expansion}|[^\s;&|)]){1,300})`,
         read: ([, word = '']) => {
           // What a variable or a command stands for is unknown, so only the path after the last one is kept.
           const specifier = word
@@ -56,18 +66,5 @@ function patterns(): Patterns {
         },
       },
     ],
-  }
-}
-
-function shellLocator(files: FileSource): Locator {
-  return (fromPath, { specifier }) => {
-    // Bats adds the extension to what it loads.
-    const endings = [`${specifier}.bash`, specifier]
-    const above = foldersAbove(fromPath).flatMap((folder) => endings.map((ending) => joinPath(folder, ending)))
-    if (/^[/~]/.test(specifier)) return []
-    return targetAt(
-      firstFile(files, above) ?? nearestEndingIn(files, specifier.replace(/^(?:\.\.?\/)+/, ''), fromPath),
-      [],
-    )
   }
 }

@@ -1,25 +1,21 @@
-import type { Language } from './language.js'
-import { onDemand, type Patterns } from './on-demand.js'
-import { type Statement, StatementReader } from './outline/statement-reader.js'
-import { anyOf, pattern } from './syntax/patterns.js'
+import { defineLanguage, type Patterns } from './language.js'
+import { type Statement, StatementReader } from './outline/statements.js'
+import { anyOf, regex } from './syntax/patterns.js'
 
-export const sql: Language = onDemand(patterns, {
+export const sql = defineLanguage(patterns, {
   id: 'sql',
-  family: 'sql',
   extensions: ['sql', 'pgsql', 'ddl'],
   testFiles: /(?:[._]test|(?:^|\/)test_[^/]*)\.sql$/,
   folderIsPackage: true,
-  locator: () => () => [],
 })
 
 const CREATE = String.raw`(?:or\s+(?:replace|alter)\s+|(?:definer|algorithm)\s*=\s*\S+\s+|sql\s+security\s+\w+\s+|(?:global|local|temp|temporary|unlogged|unique|(?:non)?clustered|fulltext|spatial|bitmap|materialized|recursive|virtual|foreign|external|constraint|(?:non)?editionable|force)\s+)*`
 
 function patterns(): Patterns {
   const word = /[\w$#\u00aa-\uffff]+|"[^"\n]+"|`[^`\n]+`|\[[^\]\n]+\]/
-  const name = pattern(
-    '',
-  )`(?:concurrently\s+)?(?:if\s+(?:not\s+)?exists\s+)?(?:only\s+)?(?:(?:${word})\.)*\[?(?<name>(?<=\[)[^\]\n]+|${word})`
-  const creating = (things: string): RegExp => pattern('i')`^create\s+${CREATE}(?:${things})\s+(?!on\s)${name}`
+  const name = regex`(?:concurrently\s+)?(?:if\s+(?:not\s+)?exists\s+)?(?:only\s+)?(?:(?:${word})\.)*\[?(?<name>(?<=\[)[^\]\n]+|${word})`
+  const creating = (things: string): RegExp =>
+    new RegExp(regex`create\s+${CREATE}(?:${things})\s+(?!on\s)${name}`, 'iy')
   return {
     syntax: {
       blocks: (lexer) => new SqlReader(lexer),
@@ -33,7 +29,6 @@ function patterns(): Patterns {
       ),
       // Lines for the client program, not for the server.
       filler: /(?:go|delimiter[ \t]+\S+|\/|\\[^\n]*)[ \t]*(?:\n|$)/iy,
-      continuation: /(?!)/y,
     },
     rules: [
       { kind: 'function', pattern: creating('function|procedure|proc|trigger|aggregate|rule|policy|event') },
@@ -41,7 +36,7 @@ function patterns(): Patterns {
       { kind: 'type', pattern: creating('table|view|type|domain') },
       { kind: 'value', pattern: creating('index|sequence|schema') },
       // In a migration, this is where a column is defined.
-      { kind: 'value', pattern: pattern('i')`^alter\s+table\s+${name}` },
+      { kind: 'value', pattern: new RegExp(regex`alter\s+table\s+${name}`, 'iy') },
     ],
     imports: [],
   }

@@ -1,51 +1,51 @@
-import { lazy, memoize, unique } from '../base/collections.js'
+import { memoizeWeakly, unique } from '../base/collections.js'
 import { fileNameOf, folderOf, foldersAbove, isUnder, joinPath } from '../base/paths.js'
 import type { FileSource } from '../workspace/file-source.js'
-import { capturedIn, declarationsOf, declaring, namesUsedIn } from './imports/declarations.js'
-import { textIn } from './imports/files.js'
-import { type Locator, nearest } from './imports/locator.js'
-import type { Language } from './language.js'
-import { onDemand, type Patterns } from './on-demand.js'
+import { declarationsOf, declaring, namesUsed } from './imports/declarations.js'
+import { capturedIn, perFile, textIn } from './imports/files.js'
+import { nearest } from './imports/locator.js'
+import { defineLanguage, type Patterns } from './language.js'
 import {
   AT_ATTRIBUTE,
   anyOf,
   bracketed,
   bracketedCode,
+  COMMENT,
   interpolated,
-  nestingSlashComment,
-  pattern,
-  starting,
-  TRIPLE_QUOTED,
+  QUOTED,
+  regex,
   WORD,
 } from './syntax/patterns.js'
 
 const TEST_FILES = /(?:Tests?|TestCase|Spec)\.swift$|(?:^|\/)\w*Tests\//
 
-export const swift: Language = onDemand(patterns, {
+export const swift = defineLanguage(patterns, {
   id: 'swift',
-  family: 'swift',
   extensions: ['swift'],
   testFiles: TEST_FILES,
   folderIsPackage: true,
   constructorName: 'init',
   isTest: ({ path, name, parents, preamble }) =>
     /@Test\b/.test(preamble) || (name.startsWith('test') && parents.length > 0 && TEST_FILES.test(path)),
-  locator: swiftLocator,
+  // An import names a whole module, so it leads to those of its files that declare a name which is used.
+  locate(files, fromPath, { specifier }) {
+    const folder = specifier === '' ? ownFolder(files, fromPath) : nearest(foldersNamed(files, specifier), fromPath)
+    return folder === undefined ? [] : declaring(declaredIn(files, folder), namesUsed(files, fromPath), fromPath)
+  },
   hasImplicitImports: true,
 })
 
 function patterns(): Patterns {
   const modifiers =
     /(?:(?:(?:public|private|fileprivate|internal|open|package|unowned|nonisolated|@\w+)(?:\([^()]*\))?|static|class|final|override|required|convenience|mutating|nonmutating|lazy|weak|dynamic|optional|indirect|prefix|postfix|infix|distributed|consuming|borrowing)\s+)*/
-  const name = pattern('')`(?<name>${WORD}|${/`[^`\n]+`/})`
+  const name = regex`(?<name>${WORD}|${/`[^`\n]+`/})`
   return {
     syntax: {
-      blocks: 'braces',
       openers: '/"#`',
-      comment: nestingSlashComment(),
+      comment: COMMENT.nestingSlash,
       literal: anyOf(
         /(#{1,8})"[\s\S]*?(?:"\1|$)/,
-        TRIPLE_QUOTED,
+        QUOTED.triple,
         interpolated('"', `\\\\${bracketedCode('(', ')')}`),
         /`[^`\n]*`?/,
       ),
@@ -56,28 +56,27 @@ function patterns(): Patterns {
       continuation: /[.{=:?+]|&&|\|\||->|(?:where|throws|rethrows|async|else|catch)\b/y,
     },
     rules: [
-      { kind: 'function', pattern: starting`${modifiers}(?:func|macro)\s+${name}` },
-      { kind: 'function', pattern: starting`${modifiers}func\s*(?<name>[^\s\w(]+?)\s*(?:\(|<\w)` },
-      { kind: 'function', within: ['member'], pattern: starting`${modifiers}(?<name>init|deinit|subscript)\b` },
+      { kind: 'function', pattern: regex`${modifiers}(?:func|macro)\s+${name}` },
+      { kind: 'function', pattern: regex`${modifiers}func\s*(?<name>[^\s\w(]+?)\s*(?:\(|<\w)` },
+      { kind: 'function', within: ['member'], pattern: regex`${modifiers}(?<name>init|deinit|subscript)\b` },
       // A property with code of its own is a method to all but the caller.
-      { kind: 'function', pattern: starting`${modifiers}var\s+${name}\s*:[^={]*\{` },
-      { kind: 'value', within: ['top'], pattern: starting`${modifiers}(?:let|var)\s+(?!_\b)${name}` },
+      { kind: 'function', pattern: regex`${modifiers}var\s+${name}\s*:[^={]*\{` },
+      { kind: 'value', within: ['top'], pattern: regex`${modifiers}(?:let|var)\s+(?!_\b)${name}` },
       {
         kind: 'value',
         within: ['member'],
-        pattern: starting`(?=[\w() ]*\bstatic\s|[^{]*\{)${modifiers}(?:let|var)\s+${name}`,
+        pattern: regex`(?=[\w() ]*\bstatic\s|[^{]*\{)${modifiers}(?:let|var)\s+${name}`,
       },
       {
         kind: 'container',
-        opens: 'member',
-        pattern: starting`${modifiers}(?:class(?!\s+(?:let|var)\b)|struct|enum|protocol|actor|extension)\s+(?:\[|\w+\.)*${name}`,
+        pattern: regex`${modifiers}(?:class(?!\s+(?:let|var)\b)|struct|enum|protocol|actor|extension)\s+(?:\[|\w+\.)*${name}`,
       },
-      { kind: 'type', pattern: starting`${modifiers}(?:typealias|associatedtype)\s+${name}` },
+      { kind: 'type', pattern: regex`${modifiers}(?:typealias|associatedtype)\s+${name}` },
     ],
     imports: [
       {
         pattern:
-          /^[ \t]*(?:(?:@\w+(?:\(\w+\))?|public|internal|package|private) ){0,4}import[ \t]+(?:[a-z]+[ \t]+(?=\w))?(\w+)/gm,
+          /^[ \t]*(?:(?:@\w+(?:\(\w+\))?|public|internal|package|private) ){0,4}import[ \t]+(?:[a-z]+[ \t]+(?=\w))?(\w+)/,
       },
     ],
   }
@@ -87,41 +86,32 @@ function patterns(): Patterns {
 const DECLARED =
   /^(?:(?!private |fileprivate )@?\w+ ){0,5}(?:class|struct|enum|protocol|actor|typealias|func|let|var) (\w+)/gm
 
-/** An import names a whole module, so it leads to those of its files that declare a name which is used. */
-function swiftLocator(files: FileSource): Locator {
-  const namesUsed = namesUsedIn(() => swift)
-  const sources = lazy(() => files.paths.filter((path) => path.endsWith('.swift')))
-  const folders = lazy(() => unique(sources().flatMap(foldersAbove)))
-  const targets = lazy(() => files.named('Package.swift').flatMap((manifest) => targetsIn(files, manifest)))
-  const declaredIn = memoize((folder: string) =>
-    declarationsOf(
-      sources().filter((path) => isUnder(path, folder)),
-      (path) => capturedIn(files, path, DECLARED),
-    ),
-  )
-  /** With no manifest to say, a module is the folder of that name, as Xcode lays it out. */
-  const foldersNamed = memoize((module: string) => {
-    const declared = targets().flatMap(({ name, folder }) => (name === module ? folder : []))
-    return declared.length > 0 ? declared : folders().filter((folder) => fileNameOf(folder) === module)
-  })
-  const ownFolder = (path: string): string =>
-    targets().find(({ folder }) => isUnder(path, folder))?.folder ??
-    /^(?:.*\/)?(?:Sources|Tests)\/[^/]+(?=\/)|^[^/]+(?=\/)/.exec(path)?.[0] ??
-    ''
+const sourcesUnder = perFile((files, folder) => files.under(folder).filter((path) => path.endsWith('.swift')))
+const sourceFolders = memoizeWeakly((files: FileSource) => unique(sourcesUnder(files, '').flatMap(foldersAbove)))
 
-  return (fromPath, { specifier }) => {
-    const folder = specifier === '' ? ownFolder(fromPath) : nearest(foldersNamed(specifier), fromPath)
-    return folder === undefined ? [] : declaring(declaredIn(folder), namesUsed(files, fromPath), fromPath)
-  }
-}
+const declaredIn = perFile((files, folder) =>
+  declarationsOf(sourcesUnder(files, folder), (path) => capturedIn(files, path, DECLARED)),
+)
 
-function targetsIn(files: FileSource, manifest: string): { name: string; folder: string }[] {
-  const calls = textIn(files, manifest).matchAll(
-    pattern('g')`\.(target|executableTarget|testTarget|macro)(${bracketed('(', ')', 3000)})`,
+/** With no manifest to say, a module is the folder of that name, as Xcode lays it out. */
+const foldersNamed = perFile((files, module) => {
+  const declared = targetsOf(files).flatMap(({ name, folder }) => (name === module ? folder : []))
+  return declared.length > 0 ? declared : sourceFolders(files).filter((folder) => fileNameOf(folder) === module)
+})
+
+const ownFolder = (files: FileSource, path: string): string =>
+  targetsOf(files).find(({ folder }) => isUnder(path, folder))?.folder ??
+  /^(?:.*\/)?(?:Sources|Tests)\/[^/]+(?=\/)|^[^/]+(?=\/)/.exec(path)?.[0] ??
+  ''
+
+const targetsOf = memoizeWeakly((files: FileSource) => {
+  const call = new RegExp(regex`\.(target|executableTarget|testTarget|macro)(${bracketed('(', ')', 3000)})`, 'g')
+  return files.named('Package.swift').flatMap((manifest) =>
+    [...textIn(files, manifest).matchAll(call)].flatMap(([, kind, settings = '']) => {
+      const name = /\bname:\s*"([^"]+)"/.exec(settings)?.[1]
+      const path = /\bpath:\s*"([^"]+)"/.exec(settings)?.[1] ?? `${kind === 'testTarget' ? 'Tests' : 'Sources'}/${name}`
+      const folder = joinPath(folderOf(manifest), path)
+      return name && files.isFolder(folder) ? { name, folder } : []
+    }),
   )
-  return Array.from(calls, ([, kind, settings = '']) => {
-    const name = /\bname:\s*"([^"]+)"/.exec(settings)?.[1] ?? ''
-    const path = /\bpath:\s*"([^"]+)"/.exec(settings)?.[1] ?? `${kind === 'testTarget' ? 'Tests' : 'Sources'}/${name}`
-    return { name, folder: joinPath(folderOf(manifest), path) }
-  }).filter(({ name, folder }) => name !== '' && files.isFolder(folder))
-}
+})

@@ -100,7 +100,7 @@ function screenFor(targets: Set<Unit>, { graph }: Linker): (unit: Unit) => boole
     const language = languageOf(key)
     if (!language || !families.has(language.family)) return false
     if ([...graph.importedBy(key).keys()].some((imported) => files.has(imported))) return true
-    return language.folderIsPackage && folders.has(folderOf(key)) && defined().test(graph.facts(key).text())
+    return language.folderIsPackage === true && folders.has(folderOf(key)) && defined().test(graph.facts(key).text())
   }
 }
 

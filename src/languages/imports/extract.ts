@@ -1,52 +1,32 @@
 import { LineIndex } from '../../base/lines.js'
 import { detached } from '../../base/words.js'
-import type { Import, ImportStatement } from '../definition.js'
+import type { ImportStatement } from '../definition.js'
 import { languageOf } from '../index.js'
-import type { ImportClause, Language, Part } from '../language.js'
-import { placedParts } from '../parts.js'
+import { placedParts } from '../language.js'
 import { Lexer } from '../syntax/lexer.js'
 
 /** The imports of a file in the order of its text, leaving out those in comments and strings. */
-export const importsOf = (path: string, text: string): Import[] =>
-  importStatementsOf(path, text).map(({ start: _start, end: _end, ...imported }) => imported)
-
-/** The same, each with the offsets of its statement. */
-export function importStatementsOf(path: string, text: string): ImportStatement[] {
+export function importsOf(path: string, text: string): ImportStatement[] {
   const language = languageOf(path)
   if (!language) return []
-  return placedParts(text, language).flatMap((part) => importsIn(path, part, language))
-}
-
-function importsIn(
-  path: string,
-  { code: text, firstLine, offset }: Part & { offset: number },
-  language: Language,
-): ImportStatement[] {
-  const matches = language.imports
-    .flatMap(({ pattern, read = readSpecifier }) => Array.from(text.matchAll(pattern), (match) => ({ match, read })))
-    .sort((a, b) => a.match.index - b.match.index)
-
-  const lexer = new Lexer(text, language.syntax)
-  const lines = new LineIndex(text)
-  const imports: ImportStatement[] = []
-  let reached = 0
-  for (const { match, read } of matches) {
-    reached = lexer.advance(reached, match.index)
-    if (reached > match.index) continue
-    const line = firstLine - 1 + lines.at(match.index)
-    for (const { specifier, names = [], reexport = false, aliases = new Map() } of read(match, path)) {
-      imports.push({
+  return placedParts(text, language).flatMap(({ code, firstLine, offset }) => {
+    const matches = language.imports.flatMap(({ pattern, read }) =>
+      Array.from(code.matchAll(new RegExp(pattern, 'gm')), (match) => ({ index: match.index, match, read })),
+    )
+    const found = new Lexer(code, language.syntax).inCode(matches.sort((a, b) => a.index - b.index))
+    // Imports mostly stand at the top, so the lines below them are not counted.
+    const lines = new LineIndex(code.slice(0, found.at(-1)?.index ?? 0))
+    return found.flatMap(({ index, match, read }) => {
+      const clauses = read?.(match, path) ?? [{ specifier: match[1] ?? '' }]
+      return clauses.map(({ specifier, names = [], reexport = false, aliases = new Map() }) => ({
         specifier: detached(specifier),
         names: names.map(detached),
-        line,
+        line: firstLine - 1 + lines.at(index),
         reexport,
         aliases,
-        start: offset + match.index,
-        end: offset + match.index + match[0].length,
-      })
-    }
-  }
-  return imports
+        start: offset + index,
+        end: offset + index + match[0].length,
+      }))
+    })
+  })
 }
-
-const readSpecifier = ([, specifier = '']: RegExpExecArray): ImportClause[] => [{ specifier }]

@@ -1,5 +1,6 @@
 import { parse as parseJsonc } from 'jsonc-parser'
-import { groupBy, memoize } from '../../base/collections.js'
+import { parse as parseToml } from 'smol-toml'
+import { memoize, memoizeWeakly, unique } from '../../base/collections.js'
 import { fileNameOf, folderOf, foldersAbove, joinPath } from '../../base/paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
 
@@ -17,12 +18,8 @@ export const textIn = (files: FileSource, ...parts: string[]): string => files.t
 
 /** `compute`, run at most once for each path of a file source. */
 export function perFile<V>(compute: (files: FileSource, path: string) => V): (files: FileSource, path: string) => V {
-  const known = new WeakMap<FileSource, (path: string) => V>()
-  return (files, path) => {
-    const lookUp = known.get(files) ?? memoize((key: string) => compute(files, key))
-    known.set(files, lookUp)
-    return lookUp(path)
-  }
+  const lookUpIn = memoizeWeakly((files: FileSource) => memoize((path: string) => compute(files, path)))
+  return (files, path) => lookUpIn(files)(path)
 }
 
 export const linesOf = perFile((files, path) => textIn(files, path).split('\n'))
@@ -38,6 +35,9 @@ export const jsonIn = perFile((files, path) => {
   // Most manifests have no comments, and the built-in parser is many times faster.
   return tableOf(parsed(JSON.parse, textIn(files, path)) ?? parsed(parseJsonc, textIn(files, path)))
 })
+
+/** A TOML manifest. One that is absent or broken reads as empty. */
+export const tomlIn = perFile((files, path) => tableOf(parsed(parseToml, textIn(files, path))))
 
 /** Undefined for a text that is broken, or nested so deep that the parser runs out of stack. */
 export function parsed(parse: (text: string) => unknown, text: string): unknown {
@@ -61,10 +61,16 @@ export const filesEndingIn = perFile((files, ending) =>
   files.named(fileNameOf(ending)).filter((path) => `/${path}`.endsWith(`/${ending}`)),
 )
 
-const filesByFolder = perFile((files) => groupBy(files.paths, folderOf))
-
-/** The folders that hold a file. */
-export const foldersOf = (files: FileSource): Iterable<string> => filesByFolder(files, '').keys()
+const ownFiles = perFile((files, folder) =>
+  files.under(folder).filter((path) => !path.includes('/', folder.length + 1)),
+)
 
 export const filesIn = (files: FileSource, folder: string, ending: string): string[] =>
-  (filesByFolder(files, '').get(folder) ?? []).filter((path) => path.endsWith(ending))
+  ownFiles(files, folder).filter((path) => path.endsWith(ending))
+
+/** The folders that hold a file. */
+export const foldersOf = memoizeWeakly((files: FileSource) => unique(files.paths.map(folderOf)))
+
+/** The first group of each match of a global pattern in a file. */
+export const capturedIn = (files: FileSource, path: string, pattern: RegExp): string[] =>
+  Array.from(textIn(files, path).matchAll(pattern), ([, name = '']) => name)

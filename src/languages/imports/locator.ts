@@ -1,6 +1,6 @@
-import { foldersAbove, stemOf } from '../../base/paths.js'
+import { foldersAbove, joinPath, stemOf } from '../../base/paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
-import type { Definition, Import } from '../definition.js'
+import type { Import } from '../definition.js'
 import { filesEndingIn, perFile } from './files.js'
 
 /** A file that an import leads to, with the names that are taken from it. */
@@ -10,12 +10,14 @@ export interface Target {
 }
 
 /** One language's way from an import to the files that it names. Re-exports are not its concern. */
-export type Locator = (fromPath: string, imported: Import) => Target[]
-
-export type LocatorFactory = (files: FileSource, outlineIn: (path: string) => Definition[]) => Locator
+export type Locator = (files: FileSource, fromPath: string, imported: Import) => Target[]
 
 /** `path` as the only target, if there is one. */
-export const targetAt = (path: string | undefined, names: string[]): Target[] => (path ? [{ path, names }] : [])
+export const targetAt = (path: string | undefined, names: string[] = []): Target[] => (path ? [{ path, names }] : [])
+
+/** A search path: each of the endings under each of the roots, in each folder above `fromPath`, nearest first. */
+export const searchPath = (fromPath: string, roots: readonly string[], ...endings: string[]): string[] =>
+  foldersAbove(fromPath).flatMap((folder) => roots.flatMap((root) => endings.map((end) => joinPath(folder, root, end))))
 
 const wordsIn = perFile((files, path) => new Set(files.text(path)?.match(/[\w$]+/g)))
 

@@ -3,9 +3,9 @@ import type { FileSource } from '../../workspace/file-source.js'
 import type { Definition, Import, ImportStatement } from '../definition.js'
 import { languageOf } from '../index.js'
 import { outlineOf } from '../outline/outline.js'
-import { importStatementsOf } from './extract.js'
+import { importsOf } from './extract.js'
 import { filesAbove } from './files.js'
-import type { LocatorFactory, Target } from './locator.js'
+import type { Target } from './locator.js'
 
 export interface SourceFacts {
   /** The definitions as patterns find them: quick, and good enough to rank by. */
@@ -15,19 +15,16 @@ export interface SourceFacts {
 
 export const sourceFacts = (path: string, text: () => string): SourceFacts => ({
   outline: lazy(() => outlineOf(path, text())),
-  imports: lazy(() => importStatementsOf(path, text())),
+  imports: lazy(() => importsOf(path, text())),
 })
 
 export const IMPLICIT: Import = { specifier: '', names: [], line: 1, reexport: false, aliases: new Map() }
-const MAX_REEXPORT_HOPS = 5
+const MAX_REEXPORT_DEPTH = 5
 /** A module this long is slow to search for imports, and is itself where its names are defined. */
 const MAX_REEXPORTING_LENGTH = 200_000
 
 /** Resolves imports to files of the workspace. It reads a file or a manifest only when an import needs it. */
 export class ImportResolver {
-  private readonly locator = memoize((create: LocatorFactory) =>
-    create(this.files, (path) => this.read(path).outline()),
-  )
   private readonly importsIn = (path: string): Import[] => this.read(path).imports()
   /** The file that defines what a module only passes on under a name. */
   readonly originsIn = memoize((path: string) => memoize((name: string) => this.originOf(path, name, new Set(), 0)))
@@ -52,7 +49,7 @@ export class ImportResolver {
     return namesByPath
   }
 
-  /** Whether an import of `path` that spells out `word` leads to `target`. It spares resolving all the others. */
+  /** Whether an import of `path` that contains `word` leads to `target`. It spares resolving all the others. */
   importsBy(path: string, word: string, target: string): boolean {
     return this.importsIn(path).some(
       (imported) =>
@@ -72,24 +69,17 @@ export class ImportResolver {
 
   /** The files that one import names, without following re-exports. */
   locate(fromPath: string, imported: Import): Target[] {
-    const language = languageOf(fromPath)
-    return language ? this.locator(language.locator)(fromPath, imported) : []
+    return languageOf(fromPath)?.locate?.(this.files, fromPath, imported) ?? []
   }
 
   /**
    * The file that defines what `path` offers as `name`, if that is another one. With `isGuess`, `path` is one of
    * several that a wildcard leads to, and is itself the answer if it defines the name.
    */
-  private originOf(
-    path: string,
-    name: string,
-    visited: Set<string>,
-    hops: number,
-    isGuess = false,
-  ): Target | undefined {
+  private originOf(path: string, name: string, seen: Set<string>, depth: number, isGuess = false): Target | undefined {
     const key = `${name} ${path}`
-    if (hops > MAX_REEXPORT_HOPS || visited.has(key)) return undefined
-    visited.add(key)
+    if (depth > MAX_REEXPORT_DEPTH || seen.has(key)) return undefined
+    seen.add(key)
     if (!isGuess && (this.files.text(path)?.length ?? 0) > MAX_REEXPORTING_LENGTH) return undefined
     const imports = this.importsIn(path)
     const bindings = imports.flatMap((imported) => bindingOf(imported, name) ?? [])
@@ -100,10 +90,10 @@ export class ImportResolver {
 
     for (const target of bindings.flatMap((imported) => this.locate(path, imported))) {
       const [original] = target.names
-      if (target.path !== path) return (original && this.originOf(target.path, original, visited, hops + 1)) || target
+      if (target.path !== path) return (original && this.originOf(target.path, original, seen, depth + 1)) || target
     }
     for (const target of wildcards.flatMap((imported) => this.locate(path, imported))) {
-      const origin = this.originOf(target.path, name, visited, hops + 1, true)
+      const origin = this.originOf(target.path, name, seen, depth + 1, true)
       if (origin) return origin
     }
     return undefined

@@ -1,27 +1,14 @@
 import { isBuiltin } from 'node:module'
 import { memoize } from '../../base/collections.js'
-import { folderOf, isUnder, joinPath } from '../../base/paths.js'
+import { folderOf, joinPath } from '../../base/paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
-import { firstFile } from '../imports/files.js'
-import { type Locator, targetAt } from '../imports/locator.js'
-import { matchWildcardKey, NodePackages } from './packages.js'
-import { placeOf, projectFinder, type TsProject } from './tsconfig.js'
+import type { Import } from '../definition.js'
+import { firstFile, perFile } from '../imports/files.js'
+import { type Target, targetAt } from '../imports/locator.js'
+import { entryPaths, packagePaths, sourcePaths } from './packages.js'
+import { aliasedPaths, inOtherRoots, projectOf, type TsProject } from './tsconfig.js'
 
-const EXTENSIONS = [
-  '.ts',
-  '.tsx',
-  '.js',
-  '.jsx',
-  '.mts',
-  '.cts',
-  '.mjs',
-  '.cjs',
-  '.d.ts',
-  '.json',
-  '.vue',
-  '.svelte',
-  '.astro',
-]
+const EXTENSIONS = 'ts tsx js jsx mts cts mjs cjs d.ts json vue svelte astro'.split(' ')
 /** TypeScript imports a file by the name that it will have once compiled. */
 const SOURCE_EXTENSIONS = new Map([
   ['js', ['ts', 'tsx', 'js', 'jsx', 'd.ts']],
@@ -30,86 +17,47 @@ const SOURCE_EXTENSIONS = new Map([
   ['cjs', ['cts', 'cjs', 'd.cts']],
 ])
 
-export function javascriptLocator(files: FileSource): Locator {
-  const packages = new NodePackages(files)
-  const projectOf = projectFinder(files, packages)
+const fileAt = perFile((files, path) => {
+  const extension = path.slice(path.lastIndexOf('.') + 1)
+  const sources = (SOURCE_EXTENSIONS.get(extension) ?? []).map((source) => path.slice(0, -extension.length) + source)
+  return firstFile(files, [...sources, path, ...EXTENSIONS.map((added) => `${path}.${added}`)])
+})
 
-  function fileAt(path: string): string | undefined {
-    const extension = path.slice(path.lastIndexOf('.') + 1)
-    const stem = path.slice(0, -extension.length)
-    return firstFile(files, [
-      ...(SOURCE_EXTENSIONS.get(extension) ?? []).map((source) => stem + source),
-      path,
-      ...EXTENSIONS.map((added) => path + added),
-    ])
+/** Type declarations count only when no path leads to the code itself. */
+function firstModule(files: FileSource, paths: readonly string[]): string | undefined {
+  let declarations: string | undefined
+  for (const path of paths) {
+    const file = fileAt(files, path) ?? fileAt(files, joinPath(path, 'index'))
+    if (file && !/\.d\.[cm]?ts$/.test(file)) return file
+    declarations ??= file
   }
-
-  /** Type declarations count only when no path leads to the code itself. */
-  function firstModule(paths: readonly string[]): string | undefined {
-    let declarations: string | undefined
-    for (const path of paths) {
-      const file = fileAt(path) ?? fileAt(joinPath(path, 'index'))
-      if (file && !/\.d\.[cm]?ts$/.test(file)) return file
-      declarations ??= file
-    }
-    return declarations
-  }
-
-  const firstOf = memoize((paths: string) => firstModule(paths.split('\0')))
-  /** The files of one folder all find the same, unless their projects have a say. */
-  const nearby = new Map<string, string | undefined>()
-
-  function withoutProject(fromPath: string, specifier: string): string | undefined {
-    const key = `${folderOf(fromPath)}\0${specifier}`
-    if (!nearby.has(key))
-      nearby.set(
-        key,
-        isRelative(specifier)
-          ? relativeModule(fromPath, specifier)
-          : firstModule(packages.candidates(fromPath, specifier)),
-      )
-    return nearby.get(key)
-  }
-
-  function relativeModule(fromPath: string, specifier: string): string | undefined {
-    const path = joinPath(folderOf(fromPath), specifier)
-    const asFile = /(?:^|\/)\.{0,2}$/.test(specifier) ? undefined : fileAt(path)
-    return (
-      asFile ??
-      firstModule([...packages.entryPoints(path, '.'), joinPath(path, 'index'), ...packages.sourcesOf(fromPath, path)])
-    )
-  }
-
-  function locate(fromPath: string, specifier: string): string | undefined {
-    if (specifier.startsWith('node:')) return undefined
-    const byProject = (placesOf: (project: TsProject) => string[]): string | undefined => {
-      const project = projectOf(fromPath)
-      const places = project ? placesOf(project) : []
-      return places.length > 0 ? firstOf(places.join('\0')) : undefined
-    }
-    if (isRelative(specifier)) {
-      const path = joinPath(folderOf(fromPath), specifier)
-      return withoutProject(fromPath, specifier) ?? byProject((project) => inOtherRoots(project, path))
-    }
-    const aliased = byProject((project) => aliasedPaths(project, specifier))
-    return aliased || isBuiltin(specifier) ? aliased : withoutProject(fromPath, specifier)
-  }
-
-  // Bundlers take options after a question mark.
-  return (fromPath, { specifier, names }) => targetAt(locate(fromPath, specifier.split('?')[0] ?? ''), names)
+  return declarations
 }
 
 const isRelative = (specifier: string): boolean => /^\.\.?(?:\/|$)/.test(specifier)
 
-/** Where `paths` and `baseUrl` say to look for `specifier`, in order. */
-function aliasedPaths({ baseUrl, paths, folder }: TsProject, specifier: string): string[] {
-  const targets = paths ? matchWildcardKey(paths.targets, specifier, 'first') : []
-  const aliased = targets.map((path) => placeOf(path, baseUrl ?? paths?.folder ?? '', folder))
-  return baseUrl === undefined ? aliased : [...aliased, joinPath(baseUrl, specifier)]
-}
+/** Leaving TypeScript's projects aside, a specifier means the same in all the files of a folder. */
+const modulesSeenFrom = perFile((files, folder) =>
+  memoize((specifier: string) => {
+    const [fromPath, path] = [joinPath(folder, 'index'), joinPath(folder, specifier)]
+    if (!isRelative(specifier)) return firstModule(files, packagePaths(files, fromPath, specifier))
+    const asFile = /(?:^|\/)\.{0,2}$/.test(specifier) ? undefined : fileAt(files, path)
+    if (asFile) return asFile
+    const asFolder = [...entryPaths(files, path, '.'), joinPath(path, 'index')]
+    return firstModule(files, [...asFolder, ...sourcePaths(files, fromPath, path)])
+  }),
+)
 
-/** The folders of `rootDirs` count as one, so a path in one of them may be found in another. */
-function inOtherRoots({ rootDirs = [] }: TsProject, path: string): string[] {
-  const [own] = rootDirs.filter((root) => isUnder(path, root)).sort((a, b) => b.length - a.length)
-  return own === undefined ? [] : rootDirs.map((root) => joinPath(root, path.slice(own.length)))
+export function locateModule(files: FileSource, fromPath: string, { specifier: written, names }: Import): Target[] {
+  // Bundlers take options after a question mark.
+  const [specifier = ''] = written.split('?')
+  if (specifier.startsWith('node:')) return []
+  const plain = (): string | undefined => modulesSeenFrom(files, folderOf(fromPath))(specifier)
+  const byProject = (placesOf: (project: TsProject, specifier: string) => string[], wanted: string) => {
+    const project = projectOf(files, fromPath)
+    return project && firstModule(files, placesOf(project, wanted))
+  }
+  if (isRelative(specifier))
+    return targetAt(plain() ?? byProject(inOtherRoots, joinPath(folderOf(fromPath), specifier)), names)
+  return targetAt(byProject(aliasedPaths, specifier) ?? (isBuiltin(specifier) ? undefined : plain()), names)
 }

@@ -1,9 +1,8 @@
 import { append } from '../../base/collections.js'
 import { LineIndex } from '../../base/lines.js'
 import { type Definition, isNamed, isType } from '../definition.js'
-import { importStatementsOf } from '../imports/extract.js'
-import type { Language } from '../language.js'
-import { codeOf } from '../parts.js'
+import { importsOf } from '../imports/extract.js'
+import { codeOf, type Language } from '../language.js'
 import { Lexer } from '../syntax/lexer.js'
 import {
   type Declaration,
@@ -71,7 +70,7 @@ export function readByPatterns(path: string, text: string, language: Language, s
     const self: Value | undefined = isType(definition) ? { is: 'declared', declaration } : owner
     for (let line = definition.firstLine; line <= definition.lastLine; line++) holders[line] = self
   }
-  const statements = importStatementsOf(path, text)
+  const statements = importsOf(path, text)
   for (const { specifier, names, aliases, line, reexport } of statements) {
     const renamed = new Set(aliases.values())
     for (const [name, original] of [

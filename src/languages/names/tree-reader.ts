@@ -4,7 +4,6 @@ import { detached } from '../../base/words.js'
 import { type Definition, isMinor } from '../definition.js'
 import type { Language } from '../language.js'
 import type { Grammar, Row } from './grammar.js'
-import { Preambles } from './preambles.js'
 import {
   type Declaration,
   emptyReading,
@@ -14,9 +13,8 @@ import {
   type Value,
   wordOf,
 } from './reading.js'
-import { resolve, type Scope } from './scopes.js'
-import type { Node, Tree } from './tree.js'
-import { nodesAt, Values } from './values.js'
+import { type Node, Preambles, type Tree } from './tree.js'
+import { nodesAt, resolve, type Scope, Values } from './values.js'
 
 /** Where a node stands. Each node hands one to its children. */
 interface Context {

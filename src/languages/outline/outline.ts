@@ -5,11 +5,9 @@ import type { Definition } from '../definition.js'
 import { languageOf } from '../index.js'
 import type { Language, Rule, Scope } from '../language.js'
 import { Lexer } from '../syntax/lexer.js'
-import { DOUBLE_QUOTED, pattern, SINGLE_QUOTED, unquote } from '../syntax/patterns.js'
-import { BraceReader } from './brace-reader.js'
-import { IndentReader } from './indent-reader.js'
+import { matchAtStart, QUOTED, regex, unquote } from '../syntax/patterns.js'
 import { sectionsOf } from './sections.js'
-import type { Statement } from './statement-reader.js'
+import { BraceReader, IndentReader, type Statement } from './statements.js'
 
 /** Rules see this much of a statement, which bounds the time that any of them can take. */
 const HEAD_LENGTH = 500
@@ -17,7 +15,7 @@ const MAX_PREAMBLE_LENGTH = 4000
 const MAX_DEPTH = 24
 /** A factory is at least this long and takes up more than half of its file. */
 const MIN_FACTORY_LENGTH = 2000
-const TITLE = pattern('')`^\s*(${DOUBLE_QUOTED}|${SINGLE_QUOTED}|${/`(?:[^`\\]|\\[\s\S])*`|[\w$.]+(?=\s*,)/})`
+const TITLE = regex`\s*(${QUOTED.double}|${QUOTED.single}|${/`(?:[^`\\]|\\[\s\S])*`|[\w$.]+(?=\s*,)/})`
 
 /**
  * The definitions of a source file as patterns find them, or the sections of a document. It is quick, and so serves
@@ -39,27 +37,19 @@ export function outlineOf(path: string, text: string): Definition[] {
   })
 }
 
-function outlineOfCode(path: string, text: string, language: Language): Definition[] {
-  const { blocks } = language.syntax
-  const lexer = new Lexer(text, language.syntax)
-  const reader =
-    typeof blocks === 'function' ? blocks(lexer) : new (blocks === 'braces' ? BraceReader : IndentReader)(lexer)
-  return definitionsOf(path, text, language, reader.statements(0, text.length, 'top'))
-}
-
 /** Names the statements that define something, by the language's rules. */
-function definitionsOf(path: string, text: string, language: Language, topLevel: Statement[]): Definition[] {
+function outlineOfCode(path: string, text: string, language: Language): Definition[] {
   const lines = new LineIndex(text)
   const definitions: Definition[] = []
-  const rulesByScope = rulesOf(language)
   /** The last line that a finished definition has taken. Two on one line would overlap, so the first keeps it. */
   let takenLine = 0
 
   function visit(statements: Statement[], scope: Scope, parents: string[], depth: number): void {
     let signature: Definition | undefined
     let preambleStart: number | undefined
+    const rules = rulesOf(language)(scope)
     for (const statement of statements) {
-      const match = matchRule(rulesByScope(scope), path, text, statement)
+      const match = matchRule(rules, path, text, statement)
       if (match?.rule.isPreamble) {
         if (signature && signature.name === match.name) takenLine = signature.lastLine = lines.at(statement.end - 1)
         else preambleStart ??= statement.preambleStart
@@ -94,12 +84,10 @@ function definitionsOf(path: string, text: string, language: Language, topLevel:
     const lastLine = lines.at(statement.end - 1)
     if (firstLine > lastLine) return undefined
     const parents = owner ? [...outer, owner] : outer
-    const preamble = text.slice(
-      Math.max(statement.preambleStart, statement.start - MAX_PREAMBLE_LENGTH),
-      statement.start,
-    )
+    const { start, preambleStart } = statement
+    const preamble = text.slice(Math.max(preambleStart, start - MAX_PREAMBLE_LENGTH), start)
     const isTest = rule.kind === 'function' && language.isTest?.({ path, name, parents, preamble })
-    const preambleLines = Math.max(0, lines.at(statement.start) - firstLine)
+    const preambleLines = Math.max(0, lines.at(start) - firstLine)
     return { name, kind: isTest ? 'test' : rule.kind, parents, firstLine, lastLine, preambleLines }
   }
 
@@ -109,27 +97,32 @@ function definitionsOf(path: string, text: string, language: Language, topLevel:
 
   function isFactory({ start, end }: Statement, scope: Scope, match: Match | undefined): boolean {
     const isLarge = end - start > Math.max(MIN_FACTORY_LENGTH, text.length / 2)
-    return (
-      isLarge &&
-      language.hasFactories === true &&
-      scope !== 'member' &&
-      match?.rule.kind !== 'test' &&
-      match?.rule.kind !== 'type'
-    )
+    const kind = match?.rule.kind
+    return isLarge && language.hasFactories === true && scope !== 'member' && kind !== 'test' && kind !== 'type'
   }
 
-  visit(topLevel, 'top', [], 0)
+  const { blocks } = language.syntax
+  const lexer = new Lexer(text, language.syntax)
+  const reader = typeof blocks === 'function' ? blocks(lexer) : new (blocks ? IndentReader : BraceReader)(lexer)
+  visit(reader.statements(0, text.length, 'top'), 'top', [], 0)
   return definitions
 }
 
 interface Match {
-  rule: Pick<Rule, 'kind' | 'opens' | 'isPreamble'>
+  rule: Rule
   name: string | undefined
   owner: string | undefined
 }
 
-const rulesOf = memoize((language: Language) =>
-  memoize((scope: Scope) => language.rules.filter(({ within = ['top', 'member'] }) => within.includes(scope))),
+/** The rules that hold in a scope, with their defaults. */
+const rulesOf = memoize(({ rules }: Language) =>
+  memoize((scope: Scope) =>
+    rules.flatMap((rule): Rule | [] => {
+      const { kind, within = ['top', 'member', ...(kind === 'test' || kind === 'suite' ? ['suite'] : [])] } = rule
+      const opens = kind === 'container' ? 'member' : kind === 'suite' ? 'suite' : undefined
+      return within.includes(scope) ? { opens, ...rule } : []
+    }),
+  ),
 )
 
 function matchRule(rules: readonly Rule[], path: string, text: string, statement: Statement): Match | undefined {
@@ -137,13 +130,13 @@ function matchRule(rules: readonly Rule[], path: string, text: string, statement
   const head = text.slice(start, Math.min(end, start + HEAD_LENGTH))
   for (const rule of rules) {
     if ((rule.needsBody && !statement.body) || rule.files?.test(path) === false) continue
-    const match = rule.pattern.exec(head)
+    const match = matchAtStart(rule.pattern, head)
     if (!match) continue
     let name = match.groups?.name
     if (rule.trailingName)
       name = rule.trailingName.exec(text.slice(Math.max(start, end - HEAD_LENGTH), end))?.groups?.name
     else if (rule.kind && argumentsStart)
-      name ??= TITLE.exec(text.slice(argumentsStart, argumentsStart + HEAD_LENGTH))?.[1]
+      name ??= matchAtStart(TITLE, text.slice(argumentsStart, argumentsStart + HEAD_LENGTH))?.[1]
     return { rule, name: name && detached(unquote(name.trim())), owner: match.groups?.owner }
   }
   return undefined

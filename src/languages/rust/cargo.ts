@@ -1,17 +1,15 @@
-import { parse } from 'smol-toml'
 import { memoize } from '../../base/collections.js'
-import { folderOf, isUnder, joinPath, stemOf } from '../../base/paths.js'
+import { folderOf, joinPath, stemOf } from '../../base/paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import {
   filesAbove,
   firstFile,
   nearestFolderWith,
-  parsed,
   perFile,
   stringsOf,
   type Table,
   tableOf,
-  textIn,
+  tomlIn,
 } from '../imports/files.js'
 
 export interface Crate {
@@ -42,7 +40,7 @@ export const allCrates = (files: FileSource): Crate[] =>
   files.named('Cargo.toml').flatMap((path) => crateIn(files, folderOf(path)) ?? [])
 
 /** A broken manifest reads as empty, and the usual layout still holds. */
-export const manifestIn = perFile((files, folder) => tableOf(parsed(parse, textIn(files, folder, 'Cargo.toml'))))
+export const manifestIn = (files: FileSource, folder: string): Table => tomlIn(files, joinPath(folder, 'Cargo.toml'))
 
 export const crateIn = perFile((files, folder): Crate | undefined => {
   const manifest = manifestIn(files, folder)
@@ -64,11 +62,8 @@ const TARGET_FOLDERS = [
   ['bench', 'benches', 'autobenches'],
 ] as const
 
-const rustFiles = perFile((files) => files.paths.filter((path) => path.endsWith('.rs')))
-
 function targetsOf(files: FileSource, folder: string, crateName: string): CargoTarget[] {
   const manifest = manifestIn(files, folder)
-  const sources = rustFiles(files, '').filter((path) => isUnder(path, folder))
   const target = (kind: CargoTarget['kind'], name: string, path: string, table: Table = {}): CargoTarget => ({
     kind,
     name,
@@ -80,7 +75,8 @@ function targetsOf(files: FileSource, folder: string, crateName: string): CargoT
   for (const [kind, subfolder, automatic] of TARGET_FOLDERS) {
     const home = joinPath(folder, subfolder)
     const found = new Map<string, string>(kind === 'bin' ? [[crateName, joinPath(folder, 'src/main.rs')]] : [])
-    for (const path of sources) {
+    for (const path of files.under(home)) {
+      if (!path.endsWith('.rs')) continue
       if (folderOf(path) === home) found.set(stemOf(path), path)
       else if (path.endsWith('/main.rs') && folderOf(folderOf(path)) === home) found.set(stemOf(folderOf(path)), path)
     }
@@ -101,8 +97,8 @@ const DEPENDENCY_TABLES = ['dependencies', 'dev-dependencies', 'build-dependenci
 
 export const isCrateRoot = perFile((files, file): boolean => {
   const folder = nearestFolderWith(files, file, 'Cargo.toml') ?? ''
-  const isDeclared = crateIn(files, folder)?.targets.some(({ path }) => path === file)
-  return isDeclared || USUAL_ROOT.test(joinPath(file.slice(folder.length)))
+  if (USUAL_ROOT.test(joinPath(file.slice(folder.length)))) return true
+  return crateIn(files, folder)?.targets.some(({ path }) => path === file) === true
 })
 
 /** The root file of the library in the package whose manifest is in `folder`. */
@@ -111,13 +107,8 @@ export function libraryIn(files: FileSource, folder: string): string | undefined
   return firstFile(files, [joinPath(folder, path)])
 }
 
-/** The root file of the crate that `file` knows by this name: its own package's, or a dependency in the workspace. */
-export const libraryNamed = (files: FileSource, name: string, file: string): string | undefined =>
-  librariesSeenBy(files, file)(name)
-
-const librariesSeenBy = perFile((files, file) => memoize((name: string) => findLibrary(files, name, file)))
-
-const cargoSettingsIn = perFile((files, folder) => tableOf(parsed(parse, textIn(files, folder, '.cargo/config.toml'))))
+/** The root files of the crates that `file` knows, by name: its own package's, and its dependencies in the workspace. */
+export const librariesSeenBy = perFile((files, file) => memoize((name: string) => findLibrary(files, name, file)))
 
 function findLibrary(files: FileSource, name: string, file: string): string | undefined {
   /** A dependency may be a package under another name, and a patch then gives the package's own. */
@@ -130,7 +121,8 @@ function findLibrary(files: FileSource, name: string, file: string): string | un
     if (hasName(manifest)) return libraryIn(files, folder)
     const sections = [manifest, manifest.workspace, ...Object.values(tableOf(manifest.target))].map(tableOf)
     const tables = sections.flatMap((section) => DEPENDENCY_TABLES.map((table) => tableOf(section[table])))
-    const patches = [manifest, cargoSettingsIn(files, folder)].flatMap(({ patch }) => Object.values(tableOf(patch)))
+    const settings = tomlIn(files, joinPath(folder, '.cargo/config.toml'))
+    const patches = [manifest, settings].flatMap(({ patch }) => Object.values(tableOf(patch)))
     for (const [key, dependency] of [...tables, ...patches, manifest.replace].map(tableOf).flatMap(Object.entries)) {
       if (isName(key)) for (const real of stringsOf(tableOf(dependency).package)) names.add(real.replaceAll('-', '_'))
       const [other] = stringsOf(tableOf(dependency).path).map((path) => joinPath(folder, path))

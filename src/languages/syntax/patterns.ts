@@ -1,18 +1,18 @@
 // Pieces that several languages share. A closing delimiter is always optional: if an unclosed string failed to match,
 // the search would run again from each later quote, and take quadratic time.
 
-/** A pattern from a raw template, into which other patterns can be put. */
-export const pattern =
-  (flags: string) =>
-  (template: TemplateStringsArray, ...parts: (RegExp | string)[]): RegExp =>
-    new RegExp(String.raw(template, ...parts.map((part) => (typeof part === 'string' ? part : part.source))), flags)
+/** A sticky pattern from a raw template, into which other patterns can be put. */
+export const regex = (template: TemplateStringsArray, ...parts: (RegExp | string)[]): RegExp =>
+  new RegExp(String.raw(template, ...parts.map((part) => (typeof part === 'string' ? part : part.source))), 'y')
+
+/** Matches a sticky pattern from the start of a text, wherever its last match ended. */
+export function matchAtStart(pattern: RegExp, text: string): RegExpExecArray | null {
+  pattern.lastIndex = 0
+  return pattern.exec(text)
+}
 
 /** A sticky pattern that matches what any of `choices` does. */
 export const anyOf = (...choices: RegExp[]): RegExp => new RegExp(choices.map(({ source }) => source).join('|'), 'y')
-
-/** Anchored at the start of a statement. */
-export const starting = (template: TemplateStringsArray, ...parts: (RegExp | string)[]): RegExp =>
-  new RegExp(`^(?:${pattern('')(template, ...parts).source})`)
 
 export const WORD = /[\w$\u00aa-\uffff]+/
 /** A whole word, captured as the definition's name. */
@@ -20,28 +20,37 @@ export const NAME = /(?<![\w$\u00aa-\uffff])(?<name>[\w$\u00aa-\uffff]+)/
 /** Type parameters or arguments, up to three deep. */
 export const GENERICS = /<(?:[^<>]|<(?:[^<>]|<[^<>]*>)*>)*>/
 
-export const SLASH_COMMENT = /\/\/[^\n]*|\/\*[\s\S]*?(?:\*\/|$)/y
-export const HASH_COMMENT = /#[^\n]*/y
-export const DOUBLE_QUOTED = /"[^"\\\n]*(?:\\[\s\S][^"\\\n]*)*"?/
-export const SINGLE_QUOTED = /'[^'\\\n]*(?:\\[\s\S][^'\\\n]*)*'?/
-export const DOUBLE_QUOTED_LINES = /"[^"\\]*(?:\\[\s\S][^"\\]*)*"?/
-export const TRIPLE_QUOTED = /"""[^"\\]*(?:(?:\\[\s\S]|"(?!""))[^"\\]*)*(?:""")?/
-/** Closed and short, so that a Rust lifetime or a C++ digit separator does not open one. */
-export const CHARACTER = /'(?:[^'\\\n]|\\[^\n][^'\n]{0,8})'/
+/** A block comment that may hold others, one deep. */
+export const nesting = (open: string, close: string): RegExp =>
+  regex`${open}(?:(?:(?!${close})[\s\S])*?${open}[\s\S]*?(?:${close}|$)){0,50}[\s\S]*?(?:${close}|$)`
+
+export const COMMENT = {
+  hash: /#[^\n]*/y,
+  slash: /\/\/[^\n]*|\/\*[\s\S]*?(?:\*\/|$)/y,
+  nestingSlash: anyOf(/\/\/[^\n]*/, nesting('/\\*', '\\*/')),
+}
+
+export const QUOTED = {
+  double: /"[^"\\\n]*(?:\\[\s\S][^"\\\n]*)*"?/,
+  single: /'[^'\\\n]*(?:\\[\s\S][^'\\\n]*)*'?/,
+  multiline: /"[^"\\]*(?:\\[\s\S][^"\\]*)*"?/,
+  triple: /"""[^"\\]*(?:(?:\\[\s\S]|"(?!""))[^"\\]*)*(?:""")?/,
+  tripleSingle: /'''[^'\\]*(?:(?:\\[\s\S]|'(?!''))[^'\\]*)*(?:''')?/,
+  /** Closed and short, so that a Rust lifetime or a C++ digit separator does not open one. */
+  character: /'(?:[^'\\\n]|\\[^\n][^'\n]{0,8})'/,
+}
+
 export const AT_ATTRIBUTE = /@(?!interface\b)[\w$.]+\(?/y
 
 /** Text in brackets, which may nest three deep. It is bounded, so that one left open costs little. */
 export const bracketed = (open: string, close: string, longest = 300): string =>
   nested(open, close, `[^\\${open}\\${close}]`, longest)
 
+const QUOTED_OR_ESCAPED = /\\[\s\S]|"(?:[^"\\\n]|\\.){0,300}"|'[^'\n]{0,300}'/
+
 /** The same for code inside a string, where a bracket in quotes does not count. */
 export const bracketedCode = (open: string, close: string): string =>
-  nested(
-    open,
-    close,
-    String.raw`[^${`\\${open}\\${close}`}"'\\]|\\[\s\S]|"(?:[^"\\\n]|\\.){0,300}"|'[^'\n]{0,300}'`,
-    300,
-  )
+  nested(open, close, `[^\\${open}\\${close}"'\\\\]|${QUOTED_OR_ESCAPED.source}`, 300)
 
 function nested(open: string, close: string, piece: string, longest: number): string {
   const around = (inner: string): string => `\\${open}(?:${piece}${inner}){0,${longest}}\\${close}`
@@ -49,28 +58,8 @@ function nested(open: string, close: string, piece: string, longest: number): st
 }
 
 /** A string in which `code` matches the interpolations, where the same quote may stand. `stops` end one left open. */
-export const interpolated = (quote: string, code: string, stops = '\\n'): RegExp =>
-  pattern('')`${quote}(?:[^${quote}\\$#${stops}]+|${code}|\\[\s\S]|[$#])*${quote}?`
-
-/** A block comment that may hold others, one deep. */
-export const nesting = (open: string, close: string): RegExp =>
-  pattern('')`${open}(?:(?:(?!${close})[\s\S])*?${open}[\s\S]*?(?:${close}|$)){0,50}[\s\S]*?(?:${close}|$)`
-
-export const nestingSlashComment = (): RegExp => anyOf(/\/\/[^\n]*/, nesting('/\\*', '\\*/'))
-
-/** `a, b as c` takes the names `a` and `b`, the second under an alias. */
-export function readNames(list: string): { names: string[]; aliases: Map<string, string> } {
-  const names: string[] = []
-  const aliases = new Map<string, string>()
-  for (const item of list.split(',')) {
-    const [, name, alias] = LISTED_NAME.exec(item.trim()) ?? []
-    if (name) names.push(name)
-    if (name && alias) aliases.set(alias, name)
-  }
-  return { names, aliases }
-}
-
-const LISTED_NAME = starting`(${WORD})(?:\s+as\s+(${WORD}))?`
+export const interpolated = (quote: string, code = `\\$${bracketedCode('{', '}')}`, stops = '\\n'): RegExp =>
+  regex`${quote}(?:[^${quote}\\$#${stops}]+|${code}|\\[\s\S]|[$#])*${quote}?`
 
 const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r', '\n': '' }
 

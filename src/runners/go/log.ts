@@ -1,4 +1,4 @@
-import { goPackageFolder } from '../../languages/go/locator.js'
+import { goPackageFolder } from '../../languages/go.js'
 import { filesIn, textIn } from '../../languages/imports/files.js'
 import { locateFolder } from '../logs/locate-file.js'
 import type { LogFormat } from '../runner.js'

@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest'
 import { Lines } from '../../../src/base/lines.js'
+import { headerOf } from '../../../src/languages/outline/header.js'
 
 it.each([
   ['a.kt', '@file:JvmName("A")\npackage shop\nimport tax.*', '/** A. */\nclass A'],
@@ -14,5 +15,5 @@ it.each([
   ['a.vue', '<script setup lang="ts">\nimport a from "./a"', 'const b = 1'],
   ['a.proto', 'syntax = "proto3";\npackage shop;\noption go_package = "shop";', 'message A {}'],
 ])('the header of %s ends where its code starts', (path, header, code) => {
-  expect(headerLengthOf(path, new Lines(Buffer.from(`${header}\n\n${code}\n`)))).toBe(header.split('\n').length)
+  expect(headerOf(path, new Lines(Buffer.from(`${header}\n\n${code}\n`))).lastLine).toBe(header.split('\n').length)
 })

@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { Lines } from '../../../src/base/lines.js'
 import { outlineOf } from '../../../src/languages/outline/outline.js'
-import { spansOf } from '../../../src/languages/outline/spans.js'
+import { spansOf } from '../../../src/languages/outline/pieces.js'
 
 const spansIn = (text: string) => spansOf(new Lines(Buffer.from(text)), outlineOf('a.py', text))
 

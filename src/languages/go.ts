@@ -1,6 +1,120 @@
-import { sum } from '../../base/collections.js'
-import { anyWord, type Grammar, type Row, unquoted } from '../names/grammar.js'
-import type { Node } from '../names/tree.js'
+import { memoizeWeakly, sum } from '../base/collections.js'
+import { folderOf, isUnder, joinPath } from '../base/paths.js'
+import type { FileSource } from '../workspace/file-source.js'
+import { filesAbove, filesIn, perFile, textIn } from './imports/files.js'
+import { isSample, nearest, targetAt } from './imports/locator.js'
+import { defineLanguage, type Patterns } from './language.js'
+import { anyWord, type Grammar, type Row, unquoted } from './names/grammar.js'
+import type { Node } from './names/tree.js'
+import { anyOf, COMMENT, NAME, QUOTED, regex, WORD } from './syntax/patterns.js'
+
+const TEST_FILES = /_test\.go$/
+
+export const go = defineLanguage(patterns, {
+  id: 'go',
+  extensions: ['go'],
+  testFiles: TEST_FILES,
+  folderIsPackage: true,
+  isTest: ({ path, name }) =>
+    TEST_FILES.test(path) && /^(?!TestMain$)(?:Test|Benchmark|Fuzz|Example)(?![a-z])/.test(name),
+  locate(files, fromPath, { specifier }) {
+    const folder = goPackageFolder(files, folderOf(fromPath), specifier)
+    const paths = folder === undefined ? [] : filesIn(files, folder, '.go')
+    return paths.flatMap((path) => (TEST_FILES.test(path) ? [] : targetAt(path)))
+  },
+})
+
+function patterns(): Patterns {
+  return {
+    syntax: {
+      openers: '/"\'`',
+      comment: COMMENT.slash,
+      literal: anyOf(QUOTED.double, /`[^`]*`?/, QUOTED.character),
+      endsAtLineEnd: true,
+      continuation: /\{/y,
+    },
+    rules: [
+      {
+        kind: 'function',
+        pattern: regex`func\b\s*(?:\(\s*(?:${WORD}\b\s*(?=[*\w]))?\*?(?<owner>${WORD})(?:\[[^\]]*\])?\s*\)\s*)?${NAME}`,
+      },
+      { opens: 'type group', pattern: /^type\s*\(/ },
+      { opens: 'value group', pattern: /^(?:const|var)\s*\(/ },
+      { kind: 'container', opens: 'block', pattern: regex`type\s+${NAME}(?:\[[^\]]*\])?\s+interface\b` },
+      { kind: 'type', pattern: regex`type\s+${NAME}` },
+      { kind: 'value', pattern: regex`(?:const|var)\s+(?!_\b)${NAME}` },
+      { kind: 'container', opens: 'block', within: ['type group'], pattern: regex`${NAME}\s+interface\b` },
+      { kind: 'type', within: ['type group'], pattern: regex`${NAME}` },
+      { kind: 'value', within: ['value group'], pattern: regex`(?!_\b)${NAME}` },
+    ],
+    grammar: GRAMMAR,
+    imports: [
+      {
+        pattern: /^import\b\s*(\((?:[^()/]|\/\/.*|\/)*|.*)/,
+        read: ([, list = '']) =>
+          [...list.matchAll(/\/\/.*|["`]([^"`\n]+)["`]/g)].flatMap(([, specifier]) =>
+            specifier ? [{ specifier }] : [],
+          ),
+      },
+    ],
+  }
+}
+
+interface Module {
+  name: string
+  folder: string
+}
+
+/** The folder that an import path means in `from`. It need not exist. */
+export function goPackageFolder(files: FileSource, from: string, importPath: string): string | undefined {
+  const placesBy = (modules: Module[]): string[] =>
+    modules
+      .filter(({ name }) => name !== '' && isUnder(importPath, name))
+      // A nested module's name is longer than that of the module around it.
+      .sort((a, b) => b.name.length - a.name.length)
+      .map(({ name, folder }) => joinPath(folder, importPath.slice(name.length)))
+  const exists = (folder: string): boolean => folder === '' || files.isFolder(folder)
+  const used = placesBy(modulesUsedIn(files, from))
+  const others = (): string[] => placesBy(allModules(files)).filter(exists)
+  return used.find(exists) ?? nearest(others(), joinPath(from, 'go.mod')) ?? used[0]
+}
+
+const allModules = memoizeWeakly((files: FileSource) =>
+  files.named('go.mod').flatMap((path) => (isSample(path) ? [] : moduleIn(files, folderOf(path)))),
+)
+
+/** The modules that a folder's code is built with, in the order in which Go prefers those of one name. */
+const modulesUsedIn = perFile((files, folder): Module[] => {
+  const place = joinPath(folder, 'go.mod')
+  const own = filesAbove(files, place, 'go.mod').slice(0, 1).map(folderOf)
+  const [work = ''] = filesAbove(files, place, 'go.work')
+  const members = directives(files, work, 'use').map(([path = '']) => joinPath(folderOf(work), path))
+  const isInWorkspace = own.every((module) => members.includes(module))
+  const main = isInWorkspace ? [...own, ...members] : own
+  const manifests = [...(isInWorkspace ? [work] : []), ...main.map((module) => joinPath(module, 'go.mod'))]
+  return [...main.map((module) => moduleIn(files, module)), ...manifests.flatMap((path) => replacedIn(files, path))]
+})
+
+const moduleIn = perFile(
+  (files, folder): Module => ({ name: directives(files, joinPath(folder, 'go.mod'), 'module')[0]?.[0] ?? '', folder }),
+)
+
+/** The modules that a file replaces with folders. */
+const replacedIn = perFile((files, path): Module[] =>
+  directives(files, path, 'replace').flatMap(([name = '', ...rest]) => {
+    const target = rest.at(-1) ?? ''
+    return /^\.\.?(?:\/|$)/.test(target) ? [{ name, folder: joinPath(folderOf(path), target) }] : []
+  }),
+)
+
+/** The words of each directive with this verb in a go.mod or go.work, whether it stands alone or in a block. */
+function directives(files: FileSource, path: string, verb: string): string[][] {
+  const text = textIn(files, path).replace(/\/\/.*/g, '')
+  return [...text.matchAll(new RegExp(String.raw`^[ \t]*${verb}\b[ \t]*(?:\(([^)]*)|(.*))`, 'gm'))]
+    .flatMap(([, block, line = '']) => (block ?? line).split('\n'))
+    .map((line) => Array.from(line.matchAll(/"([^"]*)"|\S+/g), ([word, quoted]) => quoted ?? word))
+    .filter((words) => words.length > 0)
+}
 
 /** One of a parenthesized group has its own lines; else it has those of its keyword too. */
 const spanOf = (node: Node): Node | undefined => (node.parent?.end === node.end ? node.parent : node)
@@ -77,7 +191,7 @@ function importSpec(node: Node): Row {
   return { imports: { from }, isImport: true, ...(alias ? { declares: alias } : { title }) }
 }
 
-export const goGrammar: Grammar = {
+const GRAMMAR: Grammar = {
   parsers: ['go'],
   names: /^(?:(?:type_|field_|package_)?identifier)$/,
   builtins:

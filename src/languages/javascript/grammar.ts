@@ -1,13 +1,12 @@
 import { anyWord, type Grammar, generic, type Row, unquoted } from '../names/grammar.js'
 import { WHOLE_MODULE } from '../names/reading.js'
 import type { Node } from '../names/tree.js'
-import { unquote } from '../syntax/patterns.js'
+import { matchAtStart, regex, unquote } from '../syntax/patterns.js'
 
 const OPTIONS =
   /(?:\s*\.(?:only|skip|todo|each|for|concurrent|sequential|serial|parallel|failing|fails|fixme|skipIf|runIf|shuffle|prop)\b)*\s*[(`<]/
-    .source
-const TEST = new RegExp(`^(?:[xf]?it|x?test|specify|Deno\\.test)${OPTIONS}`)
-const SUITE = new RegExp(`^(?:(?:test\\.|[xf])?describe|context|suite)${OPTIONS}`)
+export const TEST_CALL = regex`(?:[xf]?it|x?test|specify|Deno\.test)${OPTIONS}`
+export const SUITE_CALL = regex`(?:(?:test\.|[xf])?describe|context|suite)${OPTIONS}`
 const GUARD = /^(?:[\w$]+\.)*(?:is|has|assert)\w*\(/
 const FUNCTION = anyWord('arrow_function function_expression generator_function')
 const GENERICS = {
@@ -78,19 +77,14 @@ function call(node: Node): Row {
     return { imports: { from: unquoted(first) } }
   if (/^(?:vi|jest)\./.test(text)) return { calls: callee, lists: 'never' }
   const statement = node.parent?.type === 'await_expression' ? node.parent.parent : node.parent
-  const kind =
-    statement?.type !== 'expression_statement'
-      ? undefined
-      : TEST.test(text)
-        ? 'test'
-        : SUITE.test(text)
-          ? 'suite'
-          : undefined
+  const isStatement = statement?.type === 'expression_statement'
+  const kind = matchAtStart(TEST_CALL, text) ? 'test' : matchAtStart(SUITE_CALL, text) ? 'suite' : undefined
   const isTitled =
     /string$/.test(first?.type ?? '') ||
     (/^(?:identifier|member_expression)$/.test(first?.type ?? '') && node.get('arguments/1'))
   // A type guard gives its argument another type.
-  if (!kind || !first || !isTitled) return { calls: callee, varies: GUARD.test(text) ? first : undefined }
+  if (!isStatement || !kind || !first || !isTitled)
+    return { calls: callee, varies: GUARD.test(text) ? first : undefined }
   return { calls: callee, kind, title: unquote(first.text), span: statement, lists: 'inner' }
 }
 
@@ -99,7 +93,7 @@ function anonymousFunction(node: Node): Row | Row[] {
   // The body of a suite, of a loop that makes tests, or of a function that is called at once to make a module.
   const isOpen =
     outer?.type === 'call_expression' &&
-    (SUITE.test(head(outer)) || /^\(\s*(?:async\s*)?(?:function\b|\()/.test(head(outer)))
+    (matchAtStart(SUITE_CALL, head(outer)) || /^\(\s*(?:async\s*)?(?:function\b|\()/.test(head(outer)))
   const isShort = node.get('body')?.type !== 'statement_block'
   const row: Row = {
     opens: 'function',

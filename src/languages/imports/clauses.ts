@@ -1,5 +1,27 @@
 import { append } from '../../base/collections.js'
 import type { ImportClause } from '../language.js'
+import { matchAtStart, regex, WORD } from '../syntax/patterns.js'
+
+/** `a, b as c` takes the names `a` and `b`, the second under an alias. */
+export function readNames(list: string): { names: string[]; aliases: Map<string, string> } {
+  const names: string[] = []
+  const aliases = new Map<string, string>()
+  for (const item of list.split(',')) {
+    const [, name, alias] = matchAtStart(LISTED_NAME, item.trim()) ?? []
+    if (name) names.push(name)
+    if (name && alias) aliases.set(alias, name)
+  }
+  return { names, aliases }
+}
+
+const LISTED_NAME = regex`(${WORD})(?:\s+as\s+(${WORD}))?`
+
+/** A module, or one name from it, which the file may know by an alias. */
+export const moduleClause = (specifier: string, name?: string, alias?: string): ImportClause => ({
+  specifier,
+  names: name ? [name] : [],
+  aliases: new Map(alias ? [[alias, name ?? '*']] : []),
+})
 
 const MAX_PATH_SEGMENTS = 32
 
