@@ -8,11 +8,22 @@ const { resolve } = createRequire(import.meta.url)
 /** oclif requires these at each start, and uses them only for help, plugins and spinners. They load on first use. */
 const OCLIF_EXTRAS = ['ejs', 'minimatch', 'tinyglobby', 'lilconfig', 'cli-spinners']
 
+/** The importers of these cannot wait for an `import()`, so each loads when the named export is first used. */
+const LOADED_ON_USE = { re2js: 'RE2JS', '@secretlint/secretlint-rule-preset-recommend': 'creator' }
+
 /**
  * Large packages that a preview rarely needs. Each gets a script of its own, since every byte of the main script is
  * read at each start. A package comes before those that it imports.
  */
-const RARE_PACKAGES = ['@modelcontextprotocol/server', 'zod', 'yaml', 'fast-glob', 'sql.js', 're2js', ...OCLIF_EXTRAS]
+const RARE_PACKAGES = [
+  '@modelcontextprotocol/server',
+  'zod',
+  'yaml',
+  'fast-glob',
+  'sql.js',
+  ...Object.keys(LOADED_ON_USE),
+  ...OCLIF_EXTRAS,
+]
 
 /** The MCP SDK comes with these built in, so esbuild does not see them, and their licences are owed all the same. */
 const INSIDE_MCP_SDK = ['ajv', 'ajv-formats', 'fast-deep-equal', 'fast-uri', 'json-schema-traverse']
@@ -34,8 +45,8 @@ const rarePackagesApart = (wanted, own) => ({
       wanted.get(name).add(path)
       const loaded = `require('./${scriptOf(name)}')['${path}']()`
       const deferred = (value) => `new Proxy({}, { get: (_, key) => (key === '__esModule' ? false : ${value}[key]) })`
-      // Its importer cannot wait for an `import()`, so it loads when its class is first used.
-      if (name === 're2js') return { contents: `exports.RE2JS = ${deferred(`${loaded}.RE2JS`)}` }
+      const used = LOADED_ON_USE[name]
+      if (used) return { contents: `exports.${used} = ${deferred(`${loaded}.${used}`)}` }
       return { contents: `module.exports = ${OCLIF_EXTRAS.includes(name) ? deferred(loaded) : loaded}` }
     })
   },
@@ -74,7 +85,7 @@ export async function buildBundles() {
     outdir: 'dist',
     metafile: true,
     mainFields: ['module', 'main'],
-    plugins: [withoutKeyFileReader, onlySatisfiesOfSemver, rarePackagesApart(wanted)],
+    plugins: [onlySatisfiesOfSemver, rarePackagesApart(wanted)],
   }
   const results = await Promise.all([buildLibrary(product), buildCommandLine(product)])
   for (const name of RARE_PACKAGES) results.push(await buildRarePackage(name, wanted))
@@ -125,7 +136,7 @@ function buildRarePackage(name, wanted) {
     outfile: `dist/${scriptOf(name)}`,
     format: 'cjs',
     metafile: true,
-    plugins: [rarePackagesApart(wanted, name)],
+    plugins: [withoutKeyFileReader, rarePackagesApart(wanted, name)],
     // The project's settings would put the package's code in strict mode.
     tsconfigRaw: {},
     minifyWhitespace: true,

@@ -2,7 +2,7 @@
 import { lazy } from '../base/collections.js'
 import { type Bare, type Binding, FALLBACK, literalsAt, opensBracedValue, QUOTE } from './literals.js'
 import { atMostWeak, HINT, strengthOf } from './names.js'
-import { execAt, indentAt, isAt, matchAt, type Offsets, type Pattern, sticky } from './spans.js'
+import { execAt, indentAt, isAt, matchAt, matchesOf, type Offsets, type Pattern, sticky } from './spans.js'
 import { assignedValueOf } from './tuples.js'
 
 const NAME = new RegExp(`(?:${HINT.source})(?:\\.?[\\w-]){0,64}`, 'gi')
@@ -43,8 +43,7 @@ const IN_SECTION = /(?<=(?:^|\n) {0,8}\[[\w ."-]{1,40}\]\r?\n(?: {0,8}[\w.-]{1,8
 export function findBoundSecrets(text: string, path = ''): Offsets[] {
   const spans: Offsets[] = []
   const [inSettings, inProse] = [SETTINGS_FILE.test(path), PROSE_FILE.test(path)]
-  NAME.lastIndex = 0
-  for (let match = NAME.exec(text); match; match = NAME.exec(text)) {
+  for (const match of matchesOf(text, NAME)) {
     // Where a name only repeats, the value is what follows the last one.
     if (text.startsWith(match[0], NAME.lastIndex + 1) && text[NAME.lastIndex] === '=') continue
     const name = (execAt(text, match.index, NAME_START)?.[1] ?? '') + match[0]

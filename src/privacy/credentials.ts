@@ -1,4 +1,5 @@
-import { MASK, type Offsets, spansOf } from './spans.js'
+import { matching, type Rule } from './rules.js'
+import { MASK } from './spans.js'
 import { isPlaceholder, looksIssued } from './values.js'
 
 // The optional backslashes are those that shell quoting adds. A URL that was taken for a path has lost a slash.
@@ -46,18 +47,25 @@ function isSessionCookie(pair: string): boolean {
     : !/^(?:path|domain)$/i.test(name) && looksIssued(value)
 }
 
-/** Credentials that are known by their place in a URL, an HTTP header or a command line. */
-export function findCredentials(text: string): Offsets[] {
-  const places = [GO_DSN_PASSWORD, ORACLE_PASSWORD, SQL_WORD, PAIR_BEFORE_ENCODING, COOKIE_FLAG, SQL_PASSWORD]
-  return [
-    ...places.flatMap((place) => spansOf(text, place, isLiteral)),
-    ...[URL_TOKEN, SIGNED_URL, BEARER].flatMap((place) => spansOf(text, place, looksIssued)),
-    ...[AUTHORIZATION, NETRC].flatMap((place) => spansOf(text, place, isCredential)),
-    ...spansOf(text, URL_PASSWORD, (password) => isLiteral(password.replace(/\\$/, ''))),
-    ...spansOf(text, URL_PASSWORD_WITH_SLASH, (password) => isLiteral(password) && /[A-Z\d+=]/.test(password)),
-    ...spansOf(text, ENCODED_PAIR, (password) => isLiteral(password) && !/^[a-z_-]+$/.test(password)),
-    ...spansOf(text, DIGEST),
-    ...(/mnemonic|phrase|words/i.test(text) ? spansOf(text, MNEMONIC) : []),
-    ...spansOf(text, COOKIE_HEADER, (pairs) => pairs.split(';').some(isSessionCookie)),
-  ]
-}
+const USER_IN_URL = /:\/\S{0,400}@|:\\\/\S{0,400}@/
+
+/** Credentials that are known by their place in a URL, an HTTP header or a statement. */
+export const CREDENTIAL_RULES: Rule[] = [
+  matching(URL_PASSWORD, (password) => isLiteral(password.replace(/\\$/, '')), USER_IN_URL),
+  matching(URL_PASSWORD_WITH_SLASH, (password) => isLiteral(password) && /[A-Z\d+=]/.test(password), USER_IN_URL),
+  matching(URL_TOKEN, looksIssued, USER_IN_URL),
+  matching(SIGNED_URL, looksIssued),
+  matching(GO_DSN_PASSWORD, isLiteral, /@(?:tcp|unix)\(/),
+  matching(AUTHORIZATION, isCredential, /authorization/i),
+  matching(DIGEST),
+  matching(BEARER, looksIssued),
+  matching(COOKIE_HEADER, (pairs) => pairs.split(';').some(isSessionCookie), /cookie/i),
+  matching(COOKIE_FLAG, isLiteral, /curl/),
+  matching(ORACLE_PASSWORD, isLiteral, /jdbc:oracle:|(?:connect|conn)[ (]["']?\w{1,64}\//i),
+  matching(SQL_WORD, isLiteral, /IDENTIFIED BY |SET PASSWORD FOR |CONNECT /),
+  matching(SQL_PASSWORD, isLiteral, /identified | password {1,8}'/i),
+  matching(PAIR_BEFORE_ENCODING, isLiteral, /base64/i),
+  matching(ENCODED_PAIR, (word) => isLiteral(word) && !/^[a-z_-]+$/.test(word), /btoa|encode|auth\W|userpwd/i),
+  matching(NETRC, isCredential),
+  matching(MNEMONIC, undefined, /mnemonic|(?:seed|recovery|backup)[ _-]?(?:phrase|words)/i),
+]

@@ -4,8 +4,11 @@ import { type Offsets, spansOf } from './spans.js'
 import { looksGenerated, looksIssued, looksRandom } from './values.js'
 
 const REACH = 120
-/** A whole literal, or a word between spaces. A name in code would touch a bracket, a dot or a comma. */
-const WORD = /[\s"'`:>]([A-Za-z\d]{12,64})(?=$|[\s"'`@<]|\.(?:$|\s))/g
+/**
+ * A whole literal, or a word between spaces. A name in code would touch a bracket, a dot or a comma.
+ * The search starts at the word's first capital, which is much faster than trying every word.
+ */
+const WORD = /[A-Z](?<=[\s"'`:>][a-z\d]{0,63}.)[A-Za-z\d]{0,63}(?=$|[\s"'`@<]|\.(?:$|\s))(?<=\W([A-Za-z\d]{12,64}))/g
 /** The word is said to be something else. */
 const LABELLED =
   /(?:id|sub(?:ject)?|sha\d*|hash|commit|digest|nonce|salt|etag|name|class|func|def|type|struct)["']?\W{1,5}$/i

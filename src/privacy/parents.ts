@@ -3,12 +3,15 @@ import { extensionOf, fileNameOf, folderOf } from '../base/paths.js'
 import { sourceLanguageOf } from './code.js'
 import { literalsAt } from './literals.js'
 import { atMostWeak, holdsValue, type Strength, strengthOf } from './names.js'
-import { type Offsets, spansOf } from './spans.js'
+import type { Rule } from './rules.js'
+import { execAt, matchesOf, type Offsets, spansOf } from './spans.js'
 import { isSecretValue } from './values.js'
 
 /** A cheap test for a line that opens a block or a section of secrets. */
 const OPENS_BLOCK =
   /(?:passw(?:or)?d|phrase|secret|key|token|cred(?:ential)?)s?["']?(?:[\].>]| ?[:=][ {[(]*(?:\r?\n| #))/i
+const MAY_OPEN = /(?:passw(?:or)?d|phrase|secret|key|token|cred(?:ential)?)s?["']?[ \t]{0,40}[\].>:=]/gi
+const LINE = /^.+/gm
 const SECTION = /^\[{1,2}([\w ."'-]{1,120})\]{1,2}\s*(?:[#;].*)?$/
 /** The indentation, the key and its link, and whether the value follows on the lines below. */
 const ENTRY =
@@ -17,20 +20,34 @@ const DATA_FILE = /^(?:|txt|json|ya?ml|toml|ini|cfg|conf|properties|tfvars|xml|s
 const SECRET_FOLDER = /(?:^|\/)[._]?(?:secrets?|passwords|credentials|creds)(?:\/|$)/i
 /** Such files describe the secrets beside them, or translate words about secrets. */
 const ABOUT_SECRETS = /(?:^|\/)(?:readme|licen[cs]e|(?:code)?owners|\.git|\w*file$|locales?\/|i18n\/|lang\/)/i
-/** A JSON Web Key's private members. */
+/** The member that every JSON Web Key has, and its private members. */
+const KEY_TYPE = /\bkty\b/i
 const PRIVATE_MEMBER = /(?<![\w-])(?:[dpqk]|d[pq]|qi)\\?["']? ?(?:=>|[:=]) ?\\?["']?([\w+/=-]{16,})/g
 
+const isKeyMaterial = (value: string): boolean => /[A-Z]/.test(value) && /[\d_-]|[A-Z]{2}/.test(value)
+
+export const WEB_KEY_RULE: Rule = {
+  hint: KEY_TYPE,
+  find: (text) => (KEY_TYPE.test(text) ? spansOf(text, PRIVATE_MEMBER, isKeyMaterial) : []),
+}
+
 export function findUnderParents(text: string, path = ''): Offsets[] {
-  const isKey = /\bkty\b/i.test(text)
-  const spans = isKey
-    ? spansOf(text, PRIVATE_MEMBER, (value) => /[A-Z]/.test(value) && /[\d_-]|[A-Z]{2}/.test(value))
-    : []
-  const ofFile = text.startsWith('#!') ? undefined : strengthOfFile(path)
-  if (ofFile && !/\.(?:json|ya?ml|toml|xml)$/i.test(path)) for (const span of wholeLines(text, ofFile)) spans.push(span)
+  const ofFile = path === '' || text.startsWith('#!') ? undefined : strengthOfFile(path)
+  const spans = ofFile && !/\.(?:json|ya?ml|toml|xml)$/i.test(path) ? wholeLines(text, ofFile) : []
   if (!ofFile && !OPENS_BLOCK.test(text)) return spans
   const hasSections = !sourceLanguageOf(path)
   const parents: { indent: number; strength: Strength | undefined }[] = [{ indent: -2, strength: ofFile && 'weak' }]
-  for (const { 0: line, index } of text.matchAll(/^.+/gm)) {
+  for (const { 0: line, index } of matchesOf(text, LINE)) {
+    // Outside every parent of secrets, only a line that may open one matters.
+    if (!parents.some(({ strength }) => strength)) {
+      const name = execAt(text, index, MAY_OPEN)
+      if (!name) break
+      const lineStart = name.index - (execAt(text, name.index, /(?<=(.*))/y)?.[1]?.length ?? 0)
+      if (lineStart > index) {
+        LINE.lastIndex = lineStart
+        continue
+      }
+    }
     if (/^\s*(?:$|[#;]|\/\/)/.test(line)) continue
     const section = hasSections ? SECTION.exec(line.trim())?.[1] : undefined
     const [head = '', lead = '', quoted, tag, opens] = ENTRY.exec(line) ?? []

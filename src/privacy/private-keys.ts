@@ -1,3 +1,4 @@
+import type { Rule } from './rules.js'
 import { matchAt, type Offsets, spansOf } from './spans.js'
 import { hasOddDigit, looksRandom } from './values.js'
 
@@ -18,6 +19,10 @@ const PUBLIC_BLOCK =
   /BEGIN (?![A-Z\d ]{0,24}(?:PRIVATE|SECRET|STATIC))[A-Z\d ]{1,32}-{5}[^-]*-{5}END (?![A-Z\d ]{0,24}PRIVATE)|<(?:\w+:)?(?:SignatureValue|X509\w+|Modulus|CipherValue)>[^<]*|MII(?:\S\S[DTjz]CCA|BIjAN)(?:[A-Za-z\d+/]{40,}\s{1,40})+[A-Za-z\d+/]*/g
 const LAST_LINE =
   /(?:^|[\s"'`]|\\n)([A-Za-z\d+/=]{4,76})(?=(?:\\[nr]|[\s"'`+,]){1,40}-{4,5} ?END[A-Z\d ]{0,24} PRIVATE KEY)/g
+
+/** A wrapped line has a capital, and half of the line lies on one side of it. Capitals are rare, so this is quick. */
+const KEY_HINT = /[A-Z](?:RIVATE KEY|[A-Za-z\d+/]{32}|(?<=[A-Za-z\d+/]{32}))/
+export const PRIVATE_KEY_RULE: Rule = { hint: KEY_HINT, find: findPrivateKeys }
 
 /** The bodies of private keys, whole or cut at either end. Code that only names the markers has none. */
 export function findPrivateKeys(text: string): Offsets[] {

@@ -1,20 +1,21 @@
-import { memoize } from '../base/collections.js'
+import { memoize, sum } from '../base/collections.js'
 import { isJsonObject } from '../base/jsonl.js'
 import { findBoundSecrets } from './bindings.js'
 import { findArguments } from './calls.js'
 import { outsideCode } from './code.js'
-import { findInCommands } from './commands.js'
-import { findCredentials } from './credentials.js'
+import { COMMAND_RULES } from './commands.js'
+import { CREDENTIAL_RULES } from './credentials.js'
 import { findGenerated, findRepeats, findValues } from './generated.js'
 import { findSecretData } from './kubernetes.js'
 import { HINT } from './names.js'
-import { findUnderParents } from './parents.js'
-import { findPrivateKeys } from './private-keys.js'
-import { findWithSecretlint } from './secretlint.js'
-import { maskSpans, type Offsets } from './spans.js'
+import { findUnderParents, WEB_KEY_RULE } from './parents.js'
+import { PRIVATE_KEY_RULE } from './private-keys.js'
+import { type Rule, ruleChooser } from './rules.js'
+import { SECRETLINT_RULES } from './secretlint.js'
+import { MASK, maskSpans, type Offsets, spansAround } from './spans.js'
 import { findInTables } from './tables.js'
-import { findTokens } from './tokens.js'
-import { findInTuples } from './tuples.js'
+import { TOKEN_RULES } from './tokens.js'
+import { TUPLE_RULES } from './tuples.js'
 
 export { MASK } from './spans.js'
 
@@ -26,23 +27,34 @@ export const REDACTION_STATUSES = ['none', 'redacted', 'sensitive_omitted', 'uns
 
 export type RedactionStatus = (typeof REDACTION_STATUSES)[number]
 
+/** These know a secret by its shape, so they apply to code as well. */
+const BY_SHAPE = new Set([...TOKEN_RULES, PRIVATE_KEY_RULE])
 /** These go by what stands around a value, which in code is as often an identifier. */
-const FINDERS: Array<(text: string, path: string) => Offsets[]> = [
-  findCredentials,
-  findSecretData,
-  findArguments,
-  findInCommands,
-  findInTables,
-  findInTuples,
-  findBoundSecrets,
-  findUnderParents,
-  findGenerated,
-]
+const BY_CONTEXT = new Set<Rule>([
+  ...CREDENTIAL_RULES,
+  ...COMMAND_RULES,
+  ...TUPLE_RULES,
+  WEB_KEY_RULE,
+  { hint: /Secret(?:List)?["']?,? *(?:#|$)/m, find: findSecretData },
+  { hint: /["'`]/, find: findArguments },
+  { hint: HINT, find: findInTables },
+  { hint: HINT, find: findBoundSecrets },
+  { hint: /^/, find: findUnderParents },
+  { hint: /[A-Z]/, find: findGenerated },
+])
+/** Secretlint comes last, since it masks a whole URL where our patterns mask only its password. */
+const LAST = new Set(SECRETLINT_RULES)
+export const RULES = [...BY_SHAPE, ...BY_CONTEXT, ...LAST]
+export const rulesFor = ruleChooser(RULES)
 
 /** A mask can lay bare the edge of the next secret, so masking repeats until nothing changes. */
 const MAX_ROUNDS = 8
 /** No secret and its context are shorter, unless a path is its context. */
 const SHORTEST_SECRET = 7
+/** How far around a mask the next round looks first. */
+const NEAR = 1000
+/** Masking one of these can change how the rest of a text is split into literals, comments and cells. */
+const STRUCTURE = /["'`\\,;|\t]|\*\//
 
 export const redactAll = async (texts: readonly string[]): Promise<string[]> => texts.map((text) => maskSecrets(text))
 
@@ -81,22 +93,42 @@ function isSecretField(name: string, value: string): boolean {
 
 /** Lines keep their numbers. Call it before cutting a text, since half a secret may no longer be known for one. */
 export function maskSecrets(text: string, path = ''): string {
+  if (path === '' && text.length < SHORTEST_SECRET) return text
   let current = text
-  for (let round = 0; round < MAX_ROUNDS && (path !== '' || current.length >= SHORTEST_SECRET); round++) {
-    const known = [...findTokens(current), ...findPrivateKeys(current)]
-    const found = outsideCode(
-      current,
-      path,
-      FINDERS.flatMap((find) => find(current, path)),
-    )
-    const spans = [...known, ...found]
+  for (let round = 0; round < MAX_ROUNDS; round++) {
+    const rules = rulesFor(current)
+    const spans = secretsIn(current, path, (group) => findWith(rules, group, current, path))
     let masked = maskSpans(current, [...spans, ...outsideCode(current, path, findRepeats(current, spans))])
-    // Secretlint comes last, since it masks a whole URL where our patterns mask only its password.
-    if (masked === current) masked = maskSpans(current, outsideCode(current, path, findWithSecretlint(current)))
-    if (masked === current) break
+    const isLocal = !spans.some((span) => STRUCTURE.test(current.slice(...span)))
+    if (masked === current || (isLocal && isSettled(masked, path))) {
+      current = masked
+      masked = maskSpans(current, outsideCode(current, path, findWith(rules, LAST, current, path)))
+      if (masked === current) break
+    }
     current = masked
   }
   return current
+}
+
+type Group = ReadonlySet<Rule>
+
+const findWith = (rules: Rule[], group: Group, text: string, path: string): Offsets[] =>
+  rules.flatMap((rule) => (group.has(rule) ? rule.find(text, path) : []))
+
+const secretsIn = (text: string, path: string, find: (group: Group) => Offsets[]): Offsets[] => [
+  ...find(BY_SHAPE),
+  ...outsideCode(text, path, find(BY_CONTEXT)),
+]
+
+/** Whether the rules find nothing more around the masks of a long text, which spares a round over all of it. */
+function isSettled(text: string, path: string): boolean {
+  const parts = spansAround(text, MASK, NEAR).map(([from, to]) => ({ from, part: text.slice(from, to) }))
+  if (sum(parts, ({ part }) => part.length) > text.length / 2) return false
+  const findNear = (group: Group): Offsets[] =>
+    parts.flatMap(({ from, part }) =>
+      findWith(rulesFor(part), group, part, path).map(([start, end]): Offsets => [from + start, from + end]),
+    )
+  return maskSpans(text, secretsIn(text, path, findNear)) === text
 }
 
 /** Masks values that are known from elsewhere to be secrets. */

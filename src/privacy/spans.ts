@@ -22,6 +22,25 @@ export function maskSpans(text: string, spans: readonly Offsets[]): string {
   return masked + text.slice(position)
 }
 
+/** The whole lines within `reach` of each occurrence of a word, joined where they touch. */
+export function spansAround(text: string, word: string, reach: number): Offsets[] {
+  const spans: [number, number][] = []
+  for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + 1)) {
+    const last = spans.at(-1)
+    if (last && at + reach < last[1]) continue
+    const end = text.indexOf('\n', at + reach) + 1 || text.length + reach
+    if (last && at - reach <= last[1]) last[1] = end
+    else spans.push([at > reach ? text.lastIndexOf('\n', at - reach) + 1 : 0, end])
+  }
+  return spans
+}
+
+/** The matches of a global pattern. Unlike with `matchAll`, the caller may set `lastIndex` to skip ahead. */
+export function* matchesOf(text: string, pattern: RegExp): Generator<RegExpExecArray> {
+  pattern.lastIndex = 0
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) yield match
+}
+
 /** The spans of a global pattern's matches. With a group, which must end the match, only the group is the secret. */
 export function spansOf(text: string, pattern: RegExp, accept: (secret: string) => boolean = () => true): Offsets[] {
   const spans: Offsets[] = []
@@ -33,7 +52,7 @@ export function spansOf(text: string, pattern: RegExp, accept: (secret: string) 
   return spans
 }
 
-/** A sticky pattern, or one that is built on first use. */
+/** A sticky or global pattern, or one that is built on first use. */
 export type Pattern = RegExp | (() => RegExp)
 const built = (pattern: Pattern): RegExp => (pattern instanceof RegExp ? pattern : pattern())
 

@@ -1,6 +1,6 @@
 // Finds the cells under a heading that names a secret: in Markdown, CSV, HTML or a program's output.
 import { atMostWeak, HINT, type Strength, strengthOf } from './names.js'
-import { isAt, matchAt, type Offsets } from './spans.js'
+import { isAt, matchAt, matchesOf, type Offsets } from './spans.js'
 import { isSecretValue } from './values.js'
 
 const LONGEST_HEADING = 1000
@@ -36,8 +36,7 @@ export type Columns = Array<{ name: string; strength: Strength } | undefined>
 export function findInTables(text: string, path = ''): Offsets[] {
   const spans = findInHtml(text)
   const isData = /\.[ct]sv$/i.test(path)
-  HEADING.lastIndex = 0
-  for (let match = HEADING.exec(text); match; match = HEADING.exec(text)) {
+  for (const match of matchesOf(text, HEADING)) {
     const lead = text.slice(Math.max(0, match.index - LONGEST_HEADING), match.index)
     const start = match.index - lead.length + Math.max(lead.lastIndexOf('\n'), lead.lastIndexOf('\r')) + 1
     const line = matchAt(text, start, /[^\r\n]*/y)

@@ -1,5 +1,6 @@
 // Finds secrets in rows that are written as tuples, under a list of names: SQL's `INSERT`, nested lists, test cases.
-import { execAt, isAt, matchAt, type Offsets } from './spans.js'
+import type { Rule } from './rules.js'
+import { execAt, isAt, matchAt, matchesOf, type Offsets } from './spans.js'
 import { type Columns, columnsOf, secretsIn, tabbedRows } from './tables.js'
 
 const GAP = String.raw`(?:\s|--[^\n]{0,200}\n){0,80}`
@@ -18,45 +19,48 @@ const CELL =
 const NEXT_ROW = new RegExp(String.raw`[)\]](?:;?["'\x60]{1,3})?\s{0,80},${GAP}\[?(?=[([])`, 'y')
 const LITERAL = /(["'])(?:(?!\1)[^\\]|\\.|'')*\1/
 
-export function findInTuples(text: string): Offsets[] {
-  const spans: Offsets[] = []
-  /** Reads the rows from an opening bracket on, and gives the offset after them. */
-  const read = (from: number, columns: Columns): number => {
-    for (let at = from; columns.some(Boolean); ) {
-      const cells = cellsAt(text, at)
-      for (const span of secretsIn(
-        text,
-        columns,
-        cells.map((cell) => literalIn(text, cell)),
-      ))
-        spans.push(span)
-      at = cells.at(-1)?.[1] ?? at
-      if (!isAt(text, at, NEXT_ROW)) return at
-      at = NEXT_ROW.lastIndex
-    }
-    return from
-  }
-  const listed = (names: string): Columns =>
-    columnsOf(names.split(',').map((name) => name.replace(/[^\w ]/g, '').trim()))
-  const unquoted = (name = ''): string => name.replace(/\W/g, '').toLowerCase()
+export const TUPLE_RULES: Rule[] = [
+  { hint: /(?:into|insert|copy)\s/i, find: findInSql },
+  { hint: /\[\s{0,80}\[\s?["']|parametrize\(/, find: findInLists },
+]
 
+function findInSql(text: string): Offsets[] {
+  const spans: Offsets[] = []
+  const unquoted = (name = ''): string => name.replace(/\W/g, '').toLowerCase()
   // A dump names its columns only where it creates the table.
   const created = new Map<string, Columns>()
-  CREATE.lastIndex = 0
-  for (let match = CREATE.exec(text); match; match = CREATE.exec(text)) {
+  for (const match of matchesOf(text, CREATE)) {
     const cells = cellsAt(text, CREATE.lastIndex)
     created.set(unquoted(match[1]), columnsOf(cells.map((cell) => /\w+/.exec(text.slice(...cell))?.[0] ?? '')))
     CREATE.lastIndex = cells.at(-1)?.[1] ?? CREATE.lastIndex
   }
-  INSERT.lastIndex = 0
-  for (let match = INSERT.exec(text); match; match = INSERT.exec(text)) {
-    const columns = match[2] ? listed(match[2]) : (created.get(unquoted(match[1])) ?? [])
-    INSERT.lastIndex = match[3] ? tabbedRows(text, INSERT.lastIndex, columns, spans) : read(INSERT.lastIndex, columns)
+  for (const [, table, names, isText] of matchesOf(text, INSERT)) {
+    const columns = names ? listedColumns(names) : (created.get(unquoted(table)) ?? [])
+    INSERT.lastIndex = (isText ? tabbedRows : readTuples)(text, INSERT.lastIndex, columns, spans)
   }
-  NAMES.lastIndex = 0
-  for (let match = NAMES.exec(text); match; match = NAMES.exec(text))
-    NAMES.lastIndex = read(NAMES.lastIndex, listed(match[1] ?? match[2] ?? ''))
   return spans
+}
+
+function findInLists(text: string): Offsets[] {
+  const spans: Offsets[] = []
+  for (const [, heading, parameters = ''] of matchesOf(text, NAMES))
+    NAMES.lastIndex = readTuples(text, NAMES.lastIndex, listedColumns(heading ?? parameters), spans)
+  return spans
+}
+
+const listedColumns = (names: string): Columns =>
+  columnsOf(names.split(',').map((name) => name.replace(/[^\w ]/g, '').trim()))
+
+/** Adds the secrets of the rows from an opening bracket on to `spans`, and gives the offset after them. */
+function readTuples(text: string, from: number, columns: Columns, spans: Offsets[]): number {
+  if (!columns.some(Boolean)) return from
+  for (let at = from; ; at = NEXT_ROW.lastIndex) {
+    const cells = cellsAt(text, at)
+    const literals = cells.map((cell) => literalIn(text, cell))
+    spans.push(...secretsIn(text, columns, literals))
+    const end = cells.at(-1)?.[1] ?? at
+    if (!isAt(text, end, NEXT_ROW)) return end
+  }
 }
 
 /** The names before this one, in an assignment to several. */
