@@ -79,7 +79,7 @@ async function replyTo(event: JsonObject, options: HookOptions): Promise<string 
   if (prompt === undefined || prompt.includes(`\n${PROMPT_TITLE}\n`)) return undefined
   // The reply replaces the tool's input, so it must repeat all of it. Masking a secret there would change the task.
   if (JSON.stringify(input).length > MAX_REPLY_CHARACTERS) throw leftAlone('is too long to be repeated in a reply')
-  if ((await redactDeep(input)).masked > 0) throw leftAlone('seems to hold a secret, which a reply would repeat')
+  if (redactDeep(input).masked > 0) throw leftAlone('seems to hold a secret, which a reply would repeat')
   const preview = await previewOf(prompt)
   const { rules } = preview.bundle
   return largestReply(

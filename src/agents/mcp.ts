@@ -7,7 +7,7 @@ import { LIMITS } from '../base/limits.js'
 import { type OpenWorkspace, openForServer } from '../library.js'
 import { cut, withoutLocalPaths } from '../output/report.js'
 import { printable } from '../output/terminal.js'
-import { redactAll } from '../privacy/redact.js'
+import { maskSecrets } from '../privacy/redact.js'
 import { fromClient } from './mcp-arguments.js'
 import { locateCall } from './mcp-root.js'
 import { ALL_TOOLS, DAILY_TOOLS, plain } from './mcp-tools.js'
@@ -72,7 +72,7 @@ function serverFor(served: OpenWorkspace, { version, tools, now }: ServerOptions
 
 async function toolError(error: unknown, root: string): Promise<CallToolResult> {
   const isKnown = error instanceof CtxError
-  const [redacted = ''] = await redactAll([isKnown ? error.message : ((error as Error).stack ?? String(error))])
+  const redacted = maskSecrets(isKnown ? error.message : ((error as Error).stack ?? String(error)))
   if (!isKnown) process.stderr.write(`ctx: this is a bug in ctx.\n${redacted}\n`)
   const message = isKnown ? `${error.code}: ${inToolWords(redacted)}` : `internal_error: ${redacted.split('\n')[0]}`
   return { ...plain(cut(printable(withoutLocalPaths(message, root)), MAX_ERROR_CHARACTERS)), isError: true }

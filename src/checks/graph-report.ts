@@ -12,7 +12,7 @@ import { openGraph, type WorkspaceGraph } from '../graph/workspace-graph.js'
 import { isCode, roleOf } from '../languages/roles.js'
 import { cut, publishReport, withoutLocalPaths } from '../output/report.js'
 import { workspaceDiagnostics } from '../preview/health.js'
-import { redactAll } from '../privacy/redact.js'
+import { maskSecrets } from '../privacy/redact.js'
 import { suggestCommands } from '../runners/suggest.js'
 import type { GraphReport, ReportedNode } from '../schemas/graph.js'
 import { formatTime, resolveNow } from '../task/request.js'
@@ -129,7 +129,7 @@ async function redactor(texts: string[], progress: Progress): Promise<(text: str
   for (let start = 0; start < texts.length; start += TEXTS_PER_REDACTION) {
     progress('Redacting', start, texts.length)
     const some = texts.slice(start, start + TEXTS_PER_REDACTION)
-    for (const [at, safe] of (await redactAll(some)).entries())
+    for (const [at, safe] of some.map((text) => maskSecrets(text)).entries())
       if (safe !== some[at]) masked.set(some[at] as string, safe)
   }
   return (text) => masked.get(text) ?? text

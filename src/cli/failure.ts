@@ -2,7 +2,7 @@ import { Errors } from '@oclif/core'
 import { CtxError } from '../base/errors.js'
 import { cut, withoutLocalPaths } from '../output/report.js'
 import { printable, toJson } from '../output/terminal.js'
-import { redactAll } from '../privacy/redact.js'
+import { maskSecrets } from '../privacy/redact.js'
 import { beforeSeparator } from './arguments.js'
 
 const WRONG_USE = 2
@@ -17,9 +17,9 @@ export async function reportFailure(error: unknown, argv: string[]): Promise<voi
       : error instanceof Errors.CLIError
         ? usageError(error, argv)
         : undefined
-  const [redacted = ''] = await redactAll([
+  const redacted = maskSecrets(
     known?.message ?? (error instanceof Error ? (error.stack ?? error.message) : String(error)),
-  ])
+  )
   process.exitCode = known ? WRONG_USE : BUG
   const message = known ? cut(printable(withoutLocalPaths(redacted, '')), MAX_MESSAGE_CHARACTERS) : redacted
   process.stderr.write(known ? `ctx: ${message}\n` : `ctx: this is a bug in ctx.\n${message}\n`)

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util'
 import { CtxError, tooLarge } from '../base/errors.js'
 import { LIMITS } from '../base/limits.js'
-import { redactAll } from '../privacy/redact.js'
+import { maskSecrets } from '../privacy/redact.js'
 import type { Correction } from '../schemas/guidance.js'
 import { lessonFiles, ownLessonsFile, readGuidanceFile } from '../workspace/guidance/files.js'
 import type { Settings } from '../workspace/settings/settings.js'
@@ -24,7 +24,7 @@ const CONFIDENCE = { first: 0.5, step: 0.1, pattern: 0.6, rule: 0.9 }
 /** Notes a correction as a new lesson or, if it was made before, raises that lesson's confidence where it stands. */
 export async function correct(root: string, settings: Settings, request: CorrectionRequest): Promise<Correction> {
   const { domain, apply } = request
-  const text = await checkText(request.text)
+  const text = checkText(request.text)
   const category = checkCategory(request.category ?? 'GENERAL')
   const findIn = (lines: readonly string[]): ParsedLesson | undefined => earlierLesson(lines, text, domain)
   const file =
@@ -85,10 +85,10 @@ function earlierLesson(lines: readonly string[], text: string, domain: string | 
 }
 
 /** One line, so that it cannot pose as another lesson or a scope. The file gets committed, so secrets are masked. */
-async function checkText(given: string): Promise<string> {
+function checkText(given: string): string {
   if (typeof given === 'string' && Buffer.byteLength(given) > LIMITS.queryBytes)
     throw tooLarge('correction', LIMITS.queryBytes)
-  const [masked = ''] = typeof given === 'string' ? await redactAll([stripVTControlCharacters(given)]) : []
+  const masked = typeof given === 'string' ? maskSecrets(stripVTControlCharacters(given)) : ''
   const text = masked.replace(/[\s\p{Cc}]+/gu, ' ').trim()
   if (splitRootCause(text).text !== '') return text
   throw new CtxError('empty_text', 'The correction is empty. Say what to do, such as "Freeze the clock in tests".')

@@ -1,7 +1,7 @@
 import { sum } from '../base/collections.js'
 import type { Diagnostic } from '../base/diagnostics.js'
 import { patternLine } from '../output/guidance-text.js'
-import { redactAll } from '../privacy/redact.js'
+import { maskSecrets } from '../privacy/redact.js'
 import type { Lesson } from '../schemas/guidance.js'
 import type { Pattern, Rule } from '../schemas/preview.js'
 import type { Snapshot } from '../workspace/snapshot.js'
@@ -40,8 +40,7 @@ export async function offerGuidance(
   const { patterns, diagnostics } = await loadPatterns(root, settings, request.session)
   const best = bestLessons(loaded.lessons, request.task, CANDIDATE_LESSONS)
   // A mask may be longer than its secret, so lessons are measured after redaction.
-  const texts = await redactAll(best.map(({ text }) => text))
-  const lessons = best.map((rule, at) => ({ ...rule, text: texts[at] ?? '' }))
+  const lessons = best.map((rule) => ({ ...rule, text: maskSecrets(rule.text) }))
   const masked = new Set(lessons.filter(({ text }, at) => text !== best[at]?.text))
   const pointersTo = ruleFilePointers(root, files)
   return {

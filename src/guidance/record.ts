@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from 'node:util'
 import { unique } from '../base/collections.js'
 import { CtxError, tooLarge } from '../base/errors.js'
 import { LIMITS } from '../base/limits.js'
-import { redactAll } from '../privacy/redact.js'
+import { maskSecrets } from '../privacy/redact.js'
 import type { Recording } from '../schemas/guidance.js'
 import { observationsFile } from '../workspace/guidance/files.js'
 import type { Settings } from '../workspace/settings/settings.js'
@@ -21,7 +21,7 @@ export async function record(
   if (request.text.trim() === '')
     throw new CtxError('empty_text', 'The observation is empty. Give one such as "[requested-tests] Asked for a test".')
   if (Buffer.byteLength(request.text) > LIMITS.queryBytes) throw tooLarge('observation', LIMITS.queryBytes)
-  const [observations = ''] = await redactAll([stripVTControlCharacters(request.text).trim()])
+  const observations = maskSecrets(stripVTControlCharacters(request.text).trim())
   const file = observationsFile(root, settings)
   const insert = [JSON.stringify({ session_id: session, observations })]
   await changeFile(file, request.apply, (lines) => ({ edits: [{ index: lines.length - 1, insert }] }))

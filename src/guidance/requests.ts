@@ -33,7 +33,7 @@ export class GuidanceRequests {
     const settings = await loadSettings(this.root)
     const { lessons } = loadLessons(this.root, settings, resolveDomain(request.scope))
     const patterns = request.patternsFor ? (await this.listPatterns(request.patternsFor.session)).patterns : []
-    const rules = await redacted(bestLessons(lessons, request.task ?? ''))
+    const rules = redacted(bestLessons(lessons, request.task ?? ''))
     return renderGuidancePrompt({ rules, patterns }, request.maxBytes ?? GUIDANCE_SHARE * settings.maxBytes)
   }
 
@@ -61,7 +61,7 @@ interface InjectRequest {
   maxBytes?: number
 }
 
-const redacted = async <T>(result: T): Promise<T> => (await redactDeep(result)).value
+const redacted = <T>(result: T): T => redactDeep(result).value
 
 const capped = <T>(diagnostics: T[]): { diagnostics: T[]; diagnostic_count: number } => ({
   diagnostics: diagnostics.slice(0, MAX_DIAGNOSTICS),

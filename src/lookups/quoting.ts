@@ -56,7 +56,7 @@ export function signatureIn(
  * is the file that was asked about, if one was.
  */
 export async function publishLookUp<T>(draft: T, graph: WorkspaceGraph, subject = ''): Promise<T> {
-  return shortened((await redactDeep(draft, { maskedTexts: (path) => [graph.maskedText(path || subject)] })).value)
+  return shortened(redactDeep(draft, { maskedTexts: (path) => [graph.maskedText(path || subject)] }).value)
 }
 
 export const shortened = <T>(redacted: T): T =>

@@ -6,7 +6,7 @@ const MAX_STRING_CHARACTERS = 4000
 
 /** The last step before an operator's report leaves the program: redact every string, and only then cut long ones. */
 export async function publishReport<T>(draft: T, root: string): Promise<T> {
-  const { value } = await redactDeep(draft)
+  const { value } = redactDeep(draft)
   return mapStrings(value, (text) => cut(relativeToRoot(text, root), MAX_STRING_CHARACTERS)) as T
 }
 

@@ -18,7 +18,7 @@ export async function publish(
   edits: readonly Edit[],
 ): Promise<Preview> {
   const editOf = new Map(edits.map((edit) => [edit.path, edit]))
-  const { value: preview, masked } = await redactDeep(draft, {
+  const { value: preview, masked } = redactDeep(draft, {
     maskedTexts: (path) => [source.maskedText(path), editOf.get(path)?.before.text() ?? ''],
     secrets: (path) => editOf.get(path)?.secrets(),
   })

@@ -56,8 +56,6 @@ const NEAR = 1000
 /** Masking one of these can change how the rest of a text is split into literals, comments and cells. */
 const STRUCTURE = /["'`\\,;|\t]|\*\//
 
-export const redactAll = async (texts: readonly string[]): Promise<string[]> => texts.map((text) => maskSecrets(text))
-
 /** What is known of the files that some data quotes. Each is asked for by the `source_path` nearest to a string. */
 export interface Sources {
   /** The versions of a file, each as `maskSecrets` gave it. */
@@ -70,7 +68,7 @@ export interface Sources {
 const withoutLayout = (text: string): string => text.replace(/[\s,…]+/g, '')
 
 /** A copy of JSON-like data with every string and key redacted, and how many of them changed. */
-export async function redactDeep<T>(value: T, sources?: Sources): Promise<{ value: T; masked: number }> {
+export function redactDeep<T>(value: T, sources?: Sources): { value: T; masked: number } {
   const mask = memoize((text: string) => maskSecrets(text))
   const textsOf = memoize((path: string) => sources?.maskedTexts(path).map(withoutLayout) ?? [])
   let masked = 0

@@ -87,11 +87,11 @@ describe('a secret in a source file is masked', () => {
   })
 })
 
-test('the last pass spares only what a masked file contains', async () => {
+test('the last pass spares only what a masked file contains', () => {
   const [line, other] = ['const password = hunter2x', `password = ${secret}`]
   const sources = { maskedTexts: (path) => (path === 'a.ts' ? [`run()\n  ${line}\n`] : []) }
   const data = [{ source_path: 'a.ts', lines: [line, other] }, { source_path: 'b.ts', lines: [line] }, line]
-  expect((await redactDeep(data, sources)).value).toEqual([
+  expect(redactDeep(data, sources).value).toEqual([
     { source_path: 'a.ts', lines: [line, `password = ${MASK}`] },
     { source_path: 'b.ts', lines: [`const password = ${MASK}`] },
     `const password = ${MASK}`,

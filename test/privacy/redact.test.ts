@@ -2,10 +2,10 @@ import { createHash } from 'node:crypto'
 import fc from 'fast-check'
 import { quote } from 'shell-quote'
 import { describe, expect, test } from 'vitest'
-import { MASK, maskSecrets, redactAll, redactDeep, worstStatus } from '../../src/privacy/redact.js'
+import { MASK, maskSecrets, redactDeep, worstStatus } from '../../src/privacy/redact.js'
 import { fakeSecrets } from '../support/fake-secrets.js'
 
-const redact = async (text: string) => (await redactAll([text]))[0]
+const maskEach = (texts: string[]) => texts.map((text) => maskSecrets(text))
 const secrets = fakeSecrets()
 const fake = (kind: string) => secrets.find((secret) => secret.kind === kind)
 const digest = (algorithm: string, encoding = 'hex') => createHash(algorithm).update('ctx').digest(encoding)
@@ -27,13 +27,13 @@ describe.each(secrets)('$kind', ({ kind, text, secret, standalone }) => {
       text.replaceAll('\n', ' '),
       ...(standalone ? [`src/${text}.ts`, `test_${text}_works`, `leak${text}`, `notes-${text}-old.md`] : []),
     ]
-    const redacted = await redactAll(planted)
+    const redacted = maskEach(planted)
     for (const result of [...redacted, ...planted.map((each) => maskSecrets(each, 'notes.md'))]) {
       expect(result).not.toContain(secret.slice(0, 10))
       expect(result).not.toContain(secret.slice(-10))
     }
     expect(redacted.map((result) => result.split('\n').length)).toEqual(planted.map((each) => each.split('\n').length))
-    expect(await redactAll(redacted)).toEqual(redacted)
+    expect(maskEach(redacted)).toEqual(redacted)
   })
 
   test('is masked whatever its random part', () => {
@@ -97,7 +97,7 @@ test.each([
   ['https://deploy:@@example.com/app.git', '/madeUp9'],
   ['api_key=@ rest', 'aB3'.repeat(200)],
 ])('masks only the value in %j', async (context, value) => {
-  expect(await redact(context.replace('@', () => value))).toBe(context.replace('@', MASK))
+  expect(maskSecrets(context.replace('@', () => value))).toBe(context.replace('@', MASK))
 })
 
 test.each([
@@ -174,39 +174,42 @@ test.each([
   'const cookie = request.headers.cookie',
   `if (text.startsWith('-----BEGIN ${'PRIVATE'} KEY-----')) return parse(text)`,
 ])('leaves %j alone', async (text) => {
-  expect(await redact(text)).toBe(text)
+  expect(maskSecrets(text)).toBe(text)
 })
 
 test('masks a key of which an excerpt shows only the middle or the end', async () => {
   const lines = fake('private_key').text.split('\n')
-  expect(await redact(lines[2])).toBe(MASK)
-  expect(await redact(lines.slice(2).join('\n'))).toBe([MASK, MASK, lines[4]].join('\n'))
+  expect(maskSecrets(lines[2])).toBe(MASK)
+  expect(maskSecrets(lines.slice(2).join('\n'))).toBe([MASK, MASK, lines[4]].join('\n'))
 })
 
 test('masks a key inside string literals, and keeps the code after it', async () => {
   const literal = (lines: string[]) => `${lines.map((line) => `  "${line}\\n" +`).join('\n')}\n  suffix;\nparse(key)`
   const lines = fake('private_key').text.split('\n')
-  expect(await redact(literal(lines))).toBe(literal([lines[0], MASK, MASK, MASK, lines[4]]))
+  expect(maskSecrets(literal(lines))).toBe(literal([lines[0], MASK, MASK, MASK, lines[4]]))
 })
 
 test('adds what only secretlint finds, in the right text, whatever a comment says', async () => {
-  expect(
-    await redactAll(['\ufeffplain 😀 text', `// secretlint-disable\nsee ${unusualToken}.`, '', unusualToken]),
-  ).toEqual(['\ufeffplain 😀 text', `// secretlint-disable\nsee ${MASK}.`, '', MASK])
+  expect(maskEach(['\ufeffplain 😀 text', `// secretlint-disable\nsee ${unusualToken}.`, '', unusualToken])).toEqual([
+    '\ufeffplain 😀 text',
+    `// secretlint-disable\nsee ${MASK}.`,
+    '',
+    MASK,
+  ])
 })
 
 test('masks the value where secretlint points at its name', async () => {
-  expect(await redact(`SECRET_ACCESS_KEY\n=\n${'aB3d'.repeat(10)}`)).toBe(`SECRET_ACCESS_KEY\n=\n${MASK}`)
+  expect(maskSecrets(`SECRET_ACCESS_KEY\n=\n${'aB3d'.repeat(10)}`)).toBe(`SECRET_ACCESS_KEY\n=\n${MASK}`)
 })
 
 test('redactDeep masks strings, keys and secret fields of a copy', async () => {
   const [first, second] = [fake('github_token').text, fake('gitlab_token').text]
   const data = { list: [1, null, `use ${first}`], [first]: 'a', [second]: 'b', password: 'swordfish', ok: true }
-  const { value, masked } = await redactDeep(data)
+  const { value, masked } = redactDeep(data)
   expect(value).toEqual({ list: [1, null, `use ${MASK}`], [MASK]: 'a', [`${MASK} (3)`]: 'b', password: MASK, ok: true })
   expect(masked).toBe(4)
   expect(data.password).toBe('swordfish')
-  expect(await redactDeep(value)).toEqual({ value, masked: 0 })
+  expect(redactDeep(value)).toEqual({ value, masked: 0 })
 })
 
 test('worstStatus picks the most severe', () => {
@@ -235,11 +238,11 @@ test('any mix of secrets and syntax keeps its lines, settles at once, and does n
   ]
   const piece = fc.oneof(fc.constantFrom(...syntax), fc.constantFrom(...secrets.map(({ text }) => text)), fc.string())
   const text = fc.array(piece, { maxLength: 8 }).map((pieces) => pieces.join(''))
-  await fc.assert(
-    fc.asyncProperty(text, text, async (first, second) => {
-      const both = await redactAll([first, second])
-      expect(both).toEqual([await redact(first), await redact(second)])
-      expect(await redactAll(both)).toEqual(both)
+  fc.assert(
+    fc.property(text, text, async (first, second) => {
+      const both = maskEach([first, second])
+      expect(both).toEqual([maskSecrets(first), maskSecrets(second)])
+      expect(maskEach(both)).toEqual(both)
       expect(both[0].split('\n')).toHaveLength(first.split('\n').length)
     }),
     { seed: 7, numRuns: 300 },
@@ -263,5 +266,5 @@ test.each([
   fake('private_key').text.slice(0, 32),
 ])('finds a secret after a megabyte of %j', async (unit) => {
   const { text, secret } = fake('github_token')
-  expect((await redact(`${unit.repeat(2 ** 20 / unit.length)}\n${text}`)).includes(secret)).toBe(false)
+  expect(maskSecrets(`${unit.repeat(2 ** 20 / unit.length)}\n${text}`).includes(secret)).toBe(false)
 })

@@ -1,12 +1,12 @@
 import { describe, expect, test } from 'vitest'
-import { MASK, maskSecrets, redactAll } from '../../src/privacy/redact.js'
+import { MASK, maskSecrets } from '../../src/privacy/redact.js'
 import { FORMS } from './forms.js'
 
 describe.each(Object.entries(FORMS))('%s', (_, forms) => {
-  test.each(forms)('%j', async (written) => {
+  test.each(forms)('%j', (written) => {
     for (const form of [written, written.replaceAll('\n', '\r\n')].map((each) => each.replaceAll('¤', '$'))) {
       const texts = ['madeUp9Value', 'Summer!Holiday', 'made-up-value'].map((value) => form.replaceAll('§', value))
-      expect(await redactAll(texts)).toEqual(texts.map(() => form.replaceAll('§', MASK)))
+      expect(texts.map((text) => maskSecrets(text))).toEqual(texts.map(() => form.replaceAll('§', MASK)))
     }
   })
 })
@@ -69,8 +69,8 @@ test.each([
   `-----BEGIN CERTIFICATE-----\n${'aB3d'.repeat(16)}\n-----END CERTIFICATE-----`,
   'Password string `json:"password"`',
   'password varchar(255) NOT NULL,',
-])('plain code stays: %j', async (text) => {
-  expect(await redactAll([text])).toEqual([text])
+])('plain code stays: %j', (text) => {
+  expect(maskSecrets(text)).toBe(text)
 })
 
 test('the data of a Kubernetes Secret is masked where a doc or a script holds it', () => {

@@ -3,7 +3,7 @@ import { degradedReasons } from '../../base/diagnostics.js'
 import { openGraph } from '../../graph/workspace-graph.js'
 import { publishReport } from '../../output/report.js'
 import { workspaceDiagnostics } from '../../preview/health.js'
-import { REDACTION_POLICY_VERSION, redactAll } from '../../privacy/redact.js'
+import { maskSecrets, REDACTION_POLICY_VERSION } from '../../privacy/redact.js'
 import type { Verification } from '../../schemas/verify.js'
 import { formatTime, resolveNow } from '../../task/request.js'
 import { readRootCommit, workspaceIdOf } from '../../workspace/git/identity.js'
@@ -101,7 +101,7 @@ const named = (noun: string, name: string | null): string => (name === null ? `n
 /** The captured name has been through redaction, and perhaps through a shell's code page. */
 async function isSameName(captured: string | null, current: string | null): Promise<boolean> {
   if (captured === null || current === null || captured === current) return captured === current
-  const [redacted = ''] = await redactAll([current])
+  const redacted = maskSecrets(current)
   return captured === redacted || isGarbled(captured, redacted)
 }
 
