@@ -1,31 +1,36 @@
-const { createHash } = require('node:crypto')
 const { existsSync, readFileSync } = require('node:fs')
 const { createRequire, Module } = require('node:module')
 const { dirname, join } = require('node:path')
 const { Script } = require('node:vm')
 
-const BUNDLE = join(__dirname, '../dist/cli.cjs')
+const pathOf = (name) => join(__dirname, `../dist/${name}.cjs`)
 
-/** V8 accepts the bytecode of any script of the same length, so the cache is named for the script's content. */
-function readBundle() {
-  const bytes = readFileSync(BUNDLE)
-  const cachePath = `${BUNDLE}.${createHash('sha1').update(bytes).digest('hex')}.cache`
-  // The build leaves only ASCII in it.
-  return { source: Module.wrap(bytes.toString('latin1')), cachePath }
+/** The build leaves only ASCII in a script. Another version of Node ignores `cachedData`, and compiles as usual. */
+const compile = (filename, source, cachedData) =>
+  new Script(Module.wrap(source.toString('latin1')), { filename, cachedData })
+
+/** V8 accepts the bytecode of any script of the same length, so a cache starts with a copy of its script. */
+function bytecodeOf(filename, source) {
+  const cache = existsSync(`${filename}.cache`) ? readFileSync(`${filename}.cache`) : undefined
+  return cache?.subarray(0, source.length).equals(source) ? cache.subarray(source.length) : undefined
 }
 
-/** Another version of Node ignores `cachedData`, and compiles as usual. */
-const compile = (source, cachedData) => new Script(source, { filename: BUNDLE, cachedData })
-
-/** Loads the bundle as `require` would, but from the build's code cache, which Node 20 has no switch for. */
-function loadCli() {
-  const { source, cachePath } = readBundle()
-  const script = compile(source, existsSync(cachePath) ? readFileSync(cachePath) : undefined)
-  // oclif requires the bundle to find the commands, and must get this copy.
-  const bundle = Object.assign(new Module(BUNDLE), { filename: BUNDLE, loaded: true })
-  require.cache[BUNDLE] = bundle
-  script.runInThisContext()(bundle.exports, createRequire(BUNDLE), bundle, BUNDLE, dirname(BUNDLE))
-  return { script, exports: bundle.exports }
+/**
+ * Compiles a script of `dist/` from the build's code cache, which Node 20 has no switch for.
+ * `run` then loads it as `require` would, and returns its exports.
+ */
+function prepare(name) {
+  const filename = pathOf(name)
+  const source = readFileSync(filename)
+  const script = compile(filename, source, bytecodeOf(filename, source))
+  function run() {
+    // Whoever requires the script later, as oclif does to find the commands, must get this copy.
+    const loaded = Object.assign(new Module(filename), { filename, loaded: true })
+    require.cache[filename] = loaded
+    script.runInThisContext()(loaded.exports, createRequire(filename), loaded, filename, dirname(filename))
+    return loaded.exports
+  }
+  return { script, run }
 }
 
-module.exports = { compile, loadCli, readBundle }
+module.exports = { compile, pathOf, prepare }

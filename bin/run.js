@@ -1,5 +1,19 @@
 #!/usr/bin/env node
 // This folder is CommonJS, because Node's loader for ES modules is slow to start.
-const { loadCli } = require('./load.js')
+const { prepare } = require('./load.js')
 
-void loadCli().exports.main(process.argv.slice(2))
+/** Git stalls once its pipe is full, so the event loop gets a turn to drain it between the long steps. */
+const nextTurn = () => new Promise(setImmediate)
+
+async function start(argv) {
+  // Git works while the rest of the program loads.
+  prepare('start').run().startGit(argv)
+  await nextTurn()
+  const cli = prepare('cli')
+  await nextTurn()
+  const { main } = cli.run()
+  await nextTurn()
+  await main(argv)
+}
+
+void start(process.argv.slice(2))

@@ -1,12 +1,15 @@
 // Bundles the library and the command line with the packages that they use. A bundle starts twice as fast.
 import { copyFileSync, readFileSync, writeFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
+import { dirname, join } from 'node:path'
 import { build } from 'esbuild'
 
 const { resolve } = createRequire(import.meta.url)
 
-/** oclif requires these at each start, and uses them only for help, plugins and spinners. They load on first use. */
-const OCLIF_EXTRAS = ['ejs', 'minimatch', 'tinyglobby', 'lilconfig', 'cli-spinners']
+const OLDEST_NODE = 20
+
+/** oclif uses these only for help, plugins, spinners and a warning about an old Node. */
+const OCLIF_EXTRAS = ['ejs', 'minimatch', 'tinyglobby', 'lilconfig', 'cli-spinners', 'semver']
 
 /** The importers of these cannot wait for an `import()`, so each loads when the named export is first used. */
 const LOADED_ON_USE = { re2js: 'RE2JS', '@secretlint/secretlint-rule-preset-recommend': 'creator' }
@@ -36,18 +39,21 @@ const rarePackagesApart = (wanted, own) => ({
   setup(bundler) {
     const filter = new RegExp(`^(${RARE_PACKAGES.filter((name) => name !== own).join('|')})(/|$)`)
     bundler.onResolve({ filter }, ({ path, importer }) =>
-      // Another importer may need another version.
-      OCLIF_EXTRAS.includes(path) && !importer.includes('@oclif') ? undefined : { path, namespace: 'rare' },
+      // Another importer may need another version. Of zod/mini, only the few parts that are used get bundled.
+      (OCLIF_EXTRAS.includes(path) && !importer.includes('@oclif')) ||
+      path.startsWith('zod/mini') ||
+      path.startsWith('zod/v4/locales')
+        ? undefined
+        : { path, namespace: 'rare' },
     )
     bundler.onResolve({ filter: /^\./, namespace: 'rare' }, ({ path }) => ({ path, external: true }))
     bundler.onLoad({ filter, namespace: 'rare' }, ({ path }) => {
       const [, name] = filter.exec(path)
       wanted.get(name).add(path)
       const loaded = `require('./${scriptOf(name)}')['${path}']()`
-      const deferred = (value) => `new Proxy({}, { get: (_, key) => (key === '__esModule' ? false : ${value}[key]) })`
       const used = LOADED_ON_USE[name]
-      if (used) return { contents: `exports.${used} = ${deferred(`${loaded}.${used}`)}` }
-      return { contents: `module.exports = ${OCLIF_EXTRAS.includes(name) ? deferred(loaded) : loaded}` }
+      if (used) return { contents: `exports.${used} = new Proxy({}, { get: (_, key) => ${loaded}.${used}[key] })` }
+      return { contents: `module.exports = ${loaded}` }
     })
   },
 })
@@ -61,21 +67,42 @@ const withoutKeyFileReader = {
     ),
 }
 
-/** oclif loads all of semver to check Node's version with one function. */
-const onlySatisfiesOfSemver = {
-  name: 'only-satisfies-of-semver',
-  setup(bundler) {
-    bundler.onResolve({ filter: /^semver$/ }, ({ importer, resolveDir }) =>
-      importer.includes('@oclif') ? { path: 'semver', namespace: 'semver', pluginData: resolveDir } : undefined,
-    )
-    bundler.onLoad({ filter: /^/, namespace: 'semver' }, ({ pluginData }) => ({
-      contents: "exports.satisfies = require('semver/functions/satisfies')",
-      resolveDir: pluginData,
-    }))
-  },
+/** How the TypeScript compiler has written each of oclif's imports. */
+const COMPILED_IMPORT = /^(?:const|var) (\w+_\d) = ((?:__import\w+\()?require\("[^"]+"\)\)?);$/gm
+
+/** oclif imports help, spinners and much of Node at each start. This moves each import to where it is first used. */
+const lazyImportsInOclif = {
+  name: 'lazy-imports-in-oclif',
+  setup: (bundler) =>
+    bundler.onLoad({ filter: /@oclif.core.lib.*\.js$/ }, ({ path }) => {
+      let contents = readFileSync(path, 'utf8')
+      for (const [statement, name, value] of contents.matchAll(COMPILED_IMPORT)) {
+        contents = contents
+          .replace(statement, `var ${name}_;`)
+          .replace(new RegExp(`\\b${name}\\b`, 'g'), `(${name}_ ??= ${value})`)
+      }
+      // Its check of Node's version loads semver, which is needed only where that check would warn.
+      return {
+        contents: contents.replace(
+          /^checkNodeVersion\(\);$/m,
+          `if (parseInt(process.versions.node) < ${OLDEST_NODE}) $&`,
+        ),
+      }
+    }),
 }
 
-export const COMMON = { bundle: true, platform: 'node', target: 'node20', logLevel: 'warning' }
+/** The main script takes the modules that `src/start.ts` exports from that script, so each exists once. */
+const sharedWithStart = {
+  name: 'shared-with-start',
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /^\..*\/(git|first-answers)\.js$/ }, ({ path, resolveDir }) =>
+      dirname(join(resolveDir, path)).endsWith(join('workspace', 'git'))
+        ? { path: './start.cjs', external: true }
+        : undefined,
+    ),
+}
+
+export const COMMON = { bundle: true, platform: 'node', target: `node${OLDEST_NODE}`, logLevel: 'warning' }
 
 /** Writes the bundles, and returns the paths of the files that went into them. */
 export async function buildBundles() {
@@ -85,9 +112,13 @@ export async function buildBundles() {
     outdir: 'dist',
     metafile: true,
     mainFields: ['module', 'main'],
-    plugins: [onlySatisfiesOfSemver, rarePackagesApart(wanted)],
+    plugins: [lazyImportsInOclif, rarePackagesApart(wanted)],
   }
-  const results = await Promise.all([buildLibrary(product), buildCommandLine(product)])
+  const results = await Promise.all([
+    buildLibrary(product),
+    buildScript('start', 'src/start.ts', product),
+    buildScript('cli', 'src/main.ts', { ...product, plugins: [sharedWithStart, ...product.plugins] }),
+  ])
   for (const name of RARE_PACKAGES) results.push(await buildRarePackage(name, wanted))
   // sql.js looks for this file beside its own code.
   copyFileSync(resolve('sql.js/dist/sql-wasm.wasm'), 'dist/sql-wasm.wasm')
@@ -106,11 +137,11 @@ const buildLibrary = (product) =>
     },
   })
 
-/** The command line is one CommonJS script, the only form that Node 20 can start from a code cache (see bin/load.js). */
-async function buildCommandLine(product) {
+/** The command line's scripts are CommonJS, the only form that Node 20 can start from a code cache (see bin/load.js). */
+async function buildScript(name, entry, product) {
   const result = await build({
     ...product,
-    entryPoints: { cli: 'src/main.ts' },
+    entryPoints: { [name]: entry },
     outExtension: { '.js': '.cjs' },
     format: 'cjs',
     // It is an optional look-up inside oclif.
@@ -124,7 +155,7 @@ async function buildCommandLine(product) {
   })
   // esbuild leaves other characters in patterns, and just one makes V8 decode the script and keep it at twice the size.
   const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`
-  writeFileSync('dist/cli.cjs', readFileSync('dist/cli.cjs', 'utf8').replace(/[\u0080-\uffff]/g, escaped))
+  writeFileSync(`dist/${name}.cjs`, readFileSync(`dist/${name}.cjs`, 'utf8').replace(/[\u0080-\uffff]/g, escaped))
   return result
 }
 

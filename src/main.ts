@@ -1,5 +1,6 @@
+import { createRequire } from 'node:module'
 import { fileURLToPath } from 'node:url'
-import { type Command, run, settings } from '@oclif/core'
+import { type Command, Plugin, run, settings } from '@oclif/core'
 import { withHelpFlag } from './cli/arguments.js'
 import { reportFailure } from './cli/failure.js'
 import CloseoutGate from './commands/closeout-gate.js'
@@ -62,13 +63,20 @@ export async function main(argv: string[]): Promise<void> {
   }
   // Without this, oclif asks the system for the user's shell, which opens a socket or starts a program.
   process.env.SHELL ||= 'sh'
+  // It would also start a pool of threads just to look for a colour theme.
+  process.env.CTX_DISABLE_THEME = '1'
   // Where NODE_ENV is "test" or "development", oclif would look for a TypeScript compiler and warn that there is none.
   settings.enableAutoTranspile = false
   // oclif sorts several commands by locale, and so loads the collation tables. One command is spared that.
   const named = Object.entries(ALL_COMMANDS).filter(([id]) => id === argv[0])
   COMMANDS = named.length > 0 ? Object.fromEntries(named) : ALL_COMMANDS
   try {
-    await run(withHelpFlag(argv), { root: fileURLToPath(import.meta.url), userPlugins: false, devPlugins: false })
+    // Given its settings, oclif searches the disk for no package.json, manifest or plugin.
+    const root = fileURLToPath(new URL('..', import.meta.url))
+    const pjson = createRequire(import.meta.url)('../package.json')
+    const plugin = new Plugin({ root, pjson, isRoot: true, ignoreManifest: true })
+    await plugin.load()
+    await run(withHelpFlag(argv), { root, plugins: new Map([[plugin.name, plugin]]) })
   } catch (error) {
     await reportFailure(error, argv)
   }

@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process'
-import { cpSync, readFileSync } from 'node:fs'
+import { cpSync, readdirSync, readFileSync, rmSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { PROJECT } from './support/ctx.js'
-import { folder } from './support/workspace.js'
+import { folder, repository } from './support/workspace.js'
 
 /** The built program with no node_modules above it. */
 function copyOfBuild() {
@@ -12,10 +12,10 @@ function copyOfBuild() {
   return { copy, node }
 }
 
-test("V8 accepts the build's code cache", () => {
-  expect(copyOfBuild().node('-p', "String(require('./bin/load.js').loadCli().script.cachedDataRejected)")).toBe(
-    'false\n',
-  )
+test.each(['start', 'cli'])("V8 accepts the build's code cache for %s", (name) => {
+  expect(
+    copyOfBuild().node('-p', `String(require('./bin/load.js').prepare('${name}').script.cachedDataRejected)`),
+  ).toBe('false\n')
 })
 
 test('a script that changes and keeps its length does not run from the old cache', () => {
@@ -23,6 +23,16 @@ test('a script that changes and keeps its length does not run from the old cache
   const script = readFileSync(copy.path('dist/cli.cjs'), 'latin1')
   copy.write({ 'dist/cli.cjs': script.replace('The form of the output.', 'THE FORM OF THE OUTPUT.') })
   expect(node('bin/run.js', 'doctor', '--help')).toContain('THE FORM')
+})
+
+test('a preview in words loads no large package, even where there are settings', () => {
+  const { copy, node } = copyOfBuild()
+  for (const name of readdirSync(copy.path('dist'))) if (name.startsWith('package-')) rmSync(copy.path(`dist/${name}`))
+  const { root } = repository({
+    'tax.py': 'def add_vat():\n    return 1\n',
+    '.ctx/config.json': '{"excludes": ["*.snap"]}',
+  })
+  expect(node('bin/run.js', 'context-preview', 'round the vat down', '--root', root)).toContain('tax.py')
 })
 
 test('the notices hold the licence of each bundled package, however it is bundled', () => {

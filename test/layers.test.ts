@@ -8,6 +8,7 @@ import { PROJECT } from './support/ctx.js'
  * only types from. Every layer may use base/, which imports no layer.
  */
 const LAYERS: Record<string, { why: string; uses: string; types?: string }> = {
+  'start.ts': { why: 'It starts git before the rest is loaded.', uses: 'cli workspace' },
   'main.ts': { why: 'It starts oclif with the commands.', uses: 'commands cli' },
   commands: { why: 'Flags in, one library call, print.', uses: 'cli agents connect output task workspace' },
   cli: { why: 'What all commands share.', uses: 'library.ts output task privacy workspace' },

@@ -37,7 +37,8 @@ export const DAILY_TOOLS: Record<string, Tool> = {
     input: contextArguments,
     async answer(input, workspace, now) {
       const asked = { max_bytes: ANSWER_BYTES, ...input, excerpts: true, now }
-      return plain(renderPrompt(await workspace.preview(await previewRequestOf(asked, workspace.root))))
+      const request = await previewRequestOf(asked, workspace.root)
+      return plain(renderPrompt(await workspace.preview(request, { withoutId: true })))
     },
   }),
   symbol: tool({

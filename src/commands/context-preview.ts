@@ -115,7 +115,7 @@ export default class ContextPreview extends BaseCommand {
         why: flags.why,
         now: flags.now,
       },
-      { withBeadText: flags.excerpts || flags.format === 'prompt' },
+      { withBeadText: flags.excerpts || flags.format === 'prompt', withoutId: flags.format !== 'json' },
     )
     this.print(flags.format, preview, flags.format === 'prompt' ? () => renderPrompt(preview) : renderPreviewText)
     this.failIf(flags.strict && preview.status === 'degraded')

@@ -31,19 +31,21 @@ import { explainPath } from './why.js'
 export interface PreviewOptions {
   /** Give the requested bead's text even without excerpts, as a prompt does. */
   withBeadText?: boolean
+  /** Leave `workspace_id` empty. Only JSON shows it, and finding it can take a walk through all of history. */
+  withoutId?: boolean
 }
 
 /** Answers a checked request. The result is redacted and ready to leave the program. */
 export async function buildPreview(
   request: PreviewRequest,
   snapshot: Snapshot,
-  { withBeadText = request.excerpts }: PreviewOptions = {},
+  { withBeadText = request.excerpts, withoutId }: PreviewOptions = {},
 ): Promise<Preview> {
   const { settings } = snapshot
   const now = resolveNow(request.now)
   const budget = { maxItems: request.maxItems ?? settings.maxItems, maxBytes: request.maxBytes ?? settings.maxBytes }
   const domain = resolveDomain(request.scope)
-  const workspaceId = snapshot.workspaceId()
+  const workspaceId = withoutId ? '' : snapshot.workspaceId()
   const graph = openGraph(snapshot, now)
 
   // Read the task, scan for it, open the candidates and rank them.

@@ -79,14 +79,9 @@ function isBinary(bytes: Buffer): boolean {
   return false
 }
 
-/** A file whose lines mostly end in a bare CR gets LF in their place. In any other, as in git, a CR ends no line. */
+/** A bare CR ends a line only in a file that has no LF before its end. In any other, as in git, it ends none. */
 function withLineFeeds(bytes: Buffer): Buffer {
-  const bare: number[] = []
-  for (let at = bytes.indexOf(CR); at >= 0; at = bytes.indexOf(CR, at + 1)) if (bytes[at + 1] !== LF) bare.push(at)
-  if (bare.length === 0) return bytes
-  let feeds = 0
-  for (let at = bytes.indexOf(LF); at >= 0; at = bytes.indexOf(LF, at + 1)) if (++feeds > bare.length) return bytes
-  const copy = Buffer.from(bytes)
-  for (const at of bare) copy[at] = LF
-  return copy
+  const feed = bytes.indexOf(LF)
+  if ((feed >= 0 && feed < bytes.length - 1) || !bytes.includes(CR)) return bytes
+  return Buffer.from(bytes.toString().replace(/\r(?!\n)/g, '\n'))
 }

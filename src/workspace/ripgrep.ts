@@ -1,8 +1,6 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { createRequire } from 'node:module'
-import { createInterface } from 'node:readline'
-import { text } from 'node:stream/consumers'
 import { pipeline } from 'node:stream/promises'
 import { append } from '../base/collections.js'
 import { CtxError } from '../base/errors.js'
@@ -23,6 +21,8 @@ export async function matchingLines<Key>(
   casing: '--smart-case' | '--case-sensitive',
   texts: Iterable<[Key, Buffer]>,
 ): Promise<Map<Key, number[]>> {
+  // Few requests need these, and every start would pay for them.
+  const [{ createInterface }, { text }] = await Promise.all([import('node:readline'), import('node:stream/consumers')])
   const child = spawn(ripgrepPath(), [...OPTIONS, casing, ...patterns.map((each) => `--regexp=${each}`), '-'], {
     env: {},
   })

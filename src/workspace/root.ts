@@ -1,7 +1,6 @@
 import { existsSync, realpathSync, statSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import { CtxError } from '../base/errors.js'
-import { decodeText } from './decode.js'
 import { readRegularFile } from './read-file.js'
 import { currentFolder, realLocation } from './user-paths.js'
 
@@ -51,5 +50,5 @@ export function mainCheckoutOf(top: string): string | undefined {
 /** One of git's own short files; '' when there is none. */
 export function smallText(file: string): string {
   const read = readRegularFile(file, { maxBytes: 1024 ** 2 })
-  return read.problem ? '' : decodeText(read.bytes).trim()
+  return read.problem ? '' : read.bytes.toString().trim()
 }

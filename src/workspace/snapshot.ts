@@ -4,11 +4,11 @@ import { CtxError } from '../base/errors.js'
 import { Derived } from './derived.js'
 import { DiskFiles } from './disk-files.js'
 import { Folders } from './folders.js'
+import { firstAnswers } from './git/first-answers.js'
 import { Git } from './git/git.js'
-import { type Commit, readHistory } from './git/history.js'
+import type { Commit } from './git/history.js'
 import { readOrigin, workspaceIdOf } from './git/identity.js'
-import { listWithGit } from './git/listing.js'
-import { type RepositoryState, readRepositoryState, readUncommitted, type Uncommitted } from './git/repository.js'
+import { type RepositoryState, readUncommitted, type Uncommitted } from './git/repository.js'
 import { foldersOf } from './listed-files.js'
 import { type GitAnswers, WorkspaceMemory } from './memory.js'
 import { gitTopLevel } from './root.js'
@@ -95,15 +95,14 @@ export async function takeSnapshot(root: string, options: SnapshotOptions = {}):
 }
 
 async function askGit(git: Git, memory: WorkspaceMemory, options: SnapshotOptions): Promise<GitAnswers> {
+  // The log is the slowest answer. Unless it is to be kept, it need not wait to learn which commit HEAD is.
+  const first = firstAnswers(git, Boolean(options.eagerHistory && !options.memory))
   const readPast = async (): Promise<Omit<GitAnswers, 'listed' | 'folders'>> => {
-    // The log is the slowest answer. Unless it is to be kept, it need not wait to learn which commit HEAD is.
-    const early = options.eagerHistory && !options.memory ? readHistory(git, 'HEAD') : undefined
-    const repository = await readRepositoryState(git)
-    const past = repository.head === undefined ? undefined : memory.pastOf(git, repository.head, early)
+    const repository = await first.repository
+    const past = repository.head === undefined ? undefined : memory.pastOf(git, repository.head, first.history)
     if (options.eagerHistory) void past?.history()
     return { repository, past, origin: past && lazy(() => readOrigin(git, past.head)) }
   }
-  // Each start of git holds this thread up, so the answer that is needed first is asked for first.
-  const [listed, state] = await Promise.all([listWithGit(git), readPast()])
+  const [listed, state] = await Promise.all([first.listed, readPast()])
   return { ...state, listed, folders: new Folders(git.folder) }
 }

@@ -116,7 +116,7 @@ test.each([
   })
 })
 
-test('bare CR ends the lines of a file that has mostly those, and elsewhere is a note', async () => {
+test('bare CR ends the lines of a file that has only those, and elsewhere is a note', async () => {
   const workspace = openWorkspace(
     folder({
       'old.py': '# Old.\rdef first():\r    pass\r\rdef second():\r    first()\r',

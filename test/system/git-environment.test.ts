@@ -15,10 +15,12 @@ const gitProblem = async (root: string, request = {}) =>
 afterEach(() => void vi.unstubAllEnvs())
 
 describe('the version of git', () => {
-  /** The real git under another version. An old one knows nothing of config in the environment. */
+  /** The real git under another version. An old one ignores config in the environment, and refuses `--config-env`. */
   function pretend(version: string, isOld: boolean) {
     const real = execFileSync('sh', ['-c', 'command -v git'], { encoding: 'utf8' }).trim()
-    const script = `case "$*" in *version) echo 'git version ${version}'; exit;; esac\n${isOld ? 'unset GIT_CONFIG_COUNT' : ''}`
+    const old = `unset GIT_CONFIG_COUNT
+for word; do case "$word" in --config-env*) echo "unknown option: $word" >&2; exit 129;; esac; done`
+    const script = `case "$*" in *version) echo 'git version ${version}'; exit;; esac\n${isOld ? old : ''}`
     const tools = folder({ git: `#!/bin/sh\n${script}\nexec '${real}' "$@"\n` })
     chmodSync(tools.path('git'), 0o755)
     vi.stubEnv('PATH', `${tools.root}:${process.env.PATH}`)

@@ -8,7 +8,6 @@ const SAFE_CONFIG: Record<string, string> = {
   // An older git would take `false` for the name of a program.
   'core.fsmonitor': '',
   'core.hooksPath': devNull,
-  'core.quotePath': 'false',
   'log.showSignature': 'false',
   'log.follow': 'false',
   'i18n.logOutputEncoding': 'UTF-8',
@@ -45,14 +44,18 @@ const SAFE_ENVIRONMENT: Record<string, string> = {
   LC_ALL: 'C',
   // Into a pipe, `git log` would write each commit on its own.
   GIT_FLUSH: '0',
+  CTX_QUOTE_PATH: 'false',
 }
 
 /** Any other, such as `GIT_DIFF_OPTS` or `GIT_DIR`, could change the answer. */
 const INHERITED_VARIABLES =
   /^(PATHEXT|HOME|XDG_CONFIG_HOME|USERPROFILE|HOMEDRIVE|HOMEPATH|SYSTEMROOT|SUDO_UID|GIT_CONFIG_(GLOBAL|SYSTEM|NOSYSTEM))$/i
 
-/** The programs that are known to be new enough. */
-const usablePrograms = new Set<string | undefined>()
+/**
+ * Before 2.31, git ignores the config in its environment, and so would run the filters. This option came with the same
+ * release, so an older git refuses every command, and no process is spent on asking for the version.
+ */
+const NEEDS_2_31 = '--config-env=core.quotePath=CTX_QUOTE_PATH'
 
 /** A git command that failed, or a `git` that could not be started. */
 export class GitError extends Error {}
@@ -72,12 +75,8 @@ export class Git {
   }
 
   /** For commands that read only objects, refs and the index. */
-  async run(...args: string[]): Promise<string> {
-    // Every version obeys `-c`, so the command need not wait for the check. Only its answer does.
-    const [answer] = await Promise.allSettled([this.#spawn(args), this.#checkVersion()])
-    await this.#checkVersion()
-    if (answer.status === 'rejected') throw answer.reason
-    return answer.value
+  run(...args: string[]): Promise<string> {
+    return this.#spawn(args)
   }
 
   /** As `run`, with undefined for a failure. */
@@ -98,16 +97,6 @@ export class Git {
     return this.#start((git) => git.binaryCatFile(['--batch']), {}, `${ids.join('\n')}\n`)
   }
 
-  /** Before 2.31, git ignores the config in its environment, and so would run the filters. */
-  readonly #checkVersion = lazy(async (): Promise<void> => {
-    const file = this.program()?.file
-    if (usablePrograms.has(file)) return
-    const version = (await this.#spawn(['--version'])).trim()
-    const [, major = 0, minor = 0] = /(\d+)\.(\d+)/.exec(version) ?? []
-    if (1000 * Number(major) + Number(minor) < 2031) throw new GitError(`${version} is older than 2.31`)
-    usablePrograms.add(file)
-  })
-
   async #findFilters(): Promise<Record<string, string>> {
     const blanked: Record<string, string> = {}
     for (const key of (await this.run('config', '--list', '--name-only', '-z')).split('\0')) {
@@ -120,8 +109,15 @@ export class Git {
     return blanked
   }
 
-  #spawn([command = '', ...args]: string[], filters: Record<string, string> = {}): Promise<string> {
-    return this.#start((git) => git.raw([command, ...(FIXED_OPTIONS[command] ?? []), ...args]), filters)
+  async #spawn([command = '', ...args]: string[], filters: Record<string, string> = {}): Promise<string> {
+    const words = [NEEDS_2_31, command, ...(FIXED_OPTIONS[command] ?? []), ...args]
+    try {
+      return await this.#start((git) => git.raw(words), filters)
+    } catch (error) {
+      if (!(error as Error).message.includes(NEEDS_2_31)) throw error
+      const version = await this.#start((git) => git.raw('--version'), {})
+      throw new GitError(`${version.trim()} is older than 2.31`)
+    }
   }
 
   async #start<T>(ask: (git: SimpleGit) => Promise<T>, filters: Record<string, string>, input?: string): Promise<T> {
@@ -136,7 +132,7 @@ export class Git {
         unsafe: { allowUnsafeCustomBinary: true },
         input: () => input,
         config: Object.entries(SAFE_CONFIG).map((entry) => entry.join('=')),
-        allowConfig: [...Object.keys({ ...SAFE_CONFIG, ...filters }), 'safe.directory'],
+        allowConfig: [...Object.keys({ ...SAFE_CONFIG, ...filters }), 'core.quotePath', 'safe.directory'],
         allowEnvironment: Object.keys(environment),
         // The default gives up on the output 50 ms after git exits, which cuts it short while this thread is busy.
         completion: { onClose: true, onExit: false },

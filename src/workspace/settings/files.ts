@@ -67,8 +67,8 @@ function sparseIndexOf(top: string): (folder: string) => boolean {
 }
 
 async function parseSettings(text: string, invalid: (fault: string) => CtxError): Promise<SettingsFile> {
-  // Loaded here because most workspaces have no settings, and zod is slow to start.
-  const [jsonc, { settingsSchema }] = await Promise.all([import('jsonc-parser'), import('./schema.js')])
+  // Loaded here because most workspaces have no settings.
+  const [jsonc, { checkSettings, settingsSchema }] = await Promise.all([import('jsonc-parser'), import('./schema.js')])
   const errors: import('jsonc-parser').ParseError[] = []
   let value: unknown
   try {
@@ -89,7 +89,7 @@ async function parseSettings(text: string, invalid: (fault: string) => CtxError)
   const seen = new Set<string>()
   const repeated = keys.find((key) => seen.has(key) || !seen.add(key))
   if (repeated !== undefined) throw invalid(`repeats the key ${JSON.stringify(repeated)}`)
-  const parsed = settingsSchema.safeParse(value === undefined ? {} : value)
+  const parsed = checkSettings(value === undefined ? {} : value)
   if (parsed.success) return parsed.data
   const known = Object.keys(settingsSchema.shape).filter((key) => key !== '$schema')
   const faults = parsed.error.issues.map((issue) =>
