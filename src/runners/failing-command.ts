@@ -1,13 +1,14 @@
 import { unique } from '../base/collections.js'
 import type { FileSource } from '../workspace/file-source.js'
 import { callsOf, SCRIPT_TOOLS } from './command-line/calls.js'
-import { Scope, workspacePath } from './command-line/scope.js'
+import { readRun, TestRun, workspacePath } from './command-line/test-run.js'
 import { RUNNERS } from './index.js'
-import { withPlainQuotes, withPlainSpaces } from './logs/pasted.js'
-import type { Call, Selection, TestRun } from './runner.js'
+import { withPlainQuotes, withPlainSpaces } from './logs/lines.js'
+import { firstOf } from './project-files.js'
+import type { Call, Selection } from './runner.js'
 
 export interface FailingCommand extends Selection {
-  /** As given, but for what pasting did to it. */
+  /** As given, but with the plain spaces and quotes that it had before it was pasted. */
   text: string
   /** Undefined when the command was not understood as a test run. */
   runner: string | undefined
@@ -23,29 +24,20 @@ export function parseFailingCommand(given: string, files: FileSource, root: stri
     /['"]/.test(given) ? given : given.replace(/(?<=[\s=])(?:“[^“”]*”|‘[^‘’]*’)/g, withPlainQuotes),
   )
   const calls = callsOf(command, { files, root, folder: '' })
-  const known = calls.flatMap(readRun)
+  const known = calls.flatMap((call) => firstOf(RUNNERS, (runner) => readRun(call, runner)) ?? [])
   const runs = known.length > 0 ? known : calls.flatMap(readTestScript)
-  const selections = known.length > 0 ? known.map((run) => run.selection) : calls.map(namedFiles)
-  const covering = (path: string): TestRun[] => runs.filter(({ selection }) => selection.covers(path))
+  const selections = known.length > 0 ? known : calls.map(namedFiles)
   return {
     text: command,
     runner: runs[0]?.runner,
     paths: unique(selections.flatMap((selection) => selection.paths)),
     missingPaths: unique(selections.flatMap((selection) => selection.missingPaths)),
     nameFilters: unique(selections.flatMap((selection) => selection.nameFilters)).filter((filter) => filter !== ''),
-    covers: (path) => covering(path).length > 0,
-    selects: (path, test) => covering(path).some(({ selection }) => selection.selects(path, test)),
+    covers: (path) => runs.some((run) => run.covers(path)),
+    selects: (path, test) => runs.some((run) => run.covers(path) && run.selects(path, test)),
     calls,
     runs,
   }
-}
-
-export function readRun(call: Call): TestRun[] {
-  for (const runner of RUNNERS) {
-    const selection = runner.read(call)
-    if (selection) return [{ runner: runner.id, call, selection }]
-  }
-  return []
 }
 
 /** A script named for tests is a test run even when the runner inside it is not known. */
@@ -54,9 +46,8 @@ function readTestScript(call: Call): TestRun[] {
     // Only for Make does `check` mean tests by convention. Elsewhere it is as often a linter.
     const isForTests = (name: string): boolean =>
       /(?:^|[^a-z])tests?(?![a-z])/.test(name) || (name === 'check' && tool.id === 'make')
-    const script = tool.expand(call)?.find(({ name }) => isForTests(name))
-    if (!script) return []
-    return [{ runner: tool.id, call, selection: new Scope({ ...call, folder: script.folder }, /./).selection() }]
+    const script = tool.expand(call).find(({ name }) => isForTests(name))
+    return script ? new TestRun(tool.id, { ...call, folder: script.folder }, /./) : []
   })
 }
 
@@ -65,14 +56,14 @@ const SOURCE_FILE =
 
 /** The files among the words of a program that is not a test runner. */
 function namedFiles(call: Call): Selection {
-  const scope = new Scope(call, SOURCE_FILE)
+  const run = new TestRun('', call, SOURCE_FILE)
   const program = /[./]/.test(call.programPath) ? [call.programPath] : []
   for (const [index, word] of [...program, ...call.args].entries()) {
     const argument = word.replace(/^--?[\w-]+=/, '').replace(/(?::\d{1,9}){1,2}$|::.*/s, '')
     // An output need not exist yet.
     const isOutput = /^(?:-o|--out)/.test(word) || /^(?:-o$|--out)/.test(call.args[index - program.length - 1] ?? '')
     const isPath = /[./]/.test(argument) || call.files.has(workspacePath(call, argument) ?? '')
-    if (isPath && !isOutput && !argument.startsWith('-')) scope.addPath(argument)
+    if (isPath && !isOutput && !argument.startsWith('-')) run.addPaths([argument])
   }
-  return scope.selection()
+  return run
 }

@@ -1,9 +1,11 @@
 import { joinPath } from '../base/paths.js'
-import { textIn } from '../languages/imports/files.js'
+import { jsonIn, stringsOf, tableOf, textIn } from '../languages/imports/files.js'
 import type { FileSource } from '../workspace/file-source.js'
-import { SCRIPT_TOOLS } from './command-line/calls.js'
-import { inFolder } from './command-line/shell.js'
-import { typeCheckCommand } from './javascript/type-check.js'
+import { Arguments } from './command-line/arguments.js'
+import { callsOf, scriptCommand } from './command-line/calls.js'
+import { inFolder, quoteWords } from './command-line/shell.js'
+import type { Call } from './runner.js'
+import { packageIn, packageScripts } from './scripts/package-scripts.js'
 import { suggestCommands } from './suggest.js'
 
 export type Purpose = 'build' | 'test' | 'lint' | 'typecheck'
@@ -48,16 +50,79 @@ const TOOLS: Array<[purpose: Purpose, command: string, file: string, sign?: RegE
 
 /** The command for a purpose that the manifests in one folder give, for sh at the root. Their own scripts come first. */
 export function projectCommand(purpose: Purpose, folder: string, files: FileSource): string | undefined {
-  const script = SCRIPT_TOOLS.map((tool) => tool.commandFor(files, folder, NAMES[purpose])).find(Boolean)
-  const named =
-    script?.words.join(' ') ??
-    TOOLS.find(
-      ([own, , file, sign]) =>
-        own === purpose && files.has(joinPath(folder, file)) && (sign?.test(textIn(files, folder, file)) ?? true),
-    )?.[1]
+  const script = scriptCommand(files, folder, NAMES[purpose])
+  const tool = TOOLS.find(
+    ([own, , file, sign]) =>
+      own === purpose && files.has(joinPath(folder, file)) && (sign?.test(textIn(files, folder, file)) ?? true),
+  )
+  const named = script?.words.join(' ') ?? tool?.[1]
   const command = purpose === 'typecheck' ? typeCheckCommand(files, folder, named) : named
   if (command !== undefined) return inFolder(folder, command)
   const module = joinPath(folder, 'go.mod')
   if (purpose !== 'test' || !files.has(module)) return undefined
   return suggestCommands([], { files, wrappers: {}, sourcePaths: [module] })[0]?.command
+}
+
+/** The programs that take the options of tsc. */
+const COMPILERS = /^(?:tsc|tsgo|vue-tsc|glint)$/
+const OTHER_CHECKERS = /^(?:svelte-check |astro check |nux[it] typecheck |flow check )/
+/** What may stand beside the checker in a script that is only a check. */
+const COMPANIONS = /^(?:(?:npm|pnpm|yarn|bun|npm-run-all|run-[sp]|echo) |\S+ (?:sync|prepare|typegen) )/
+const LINTERS = /^(?:eslint|oxlint|biome|prettier|stylelint) (?!.*--(?:fix|write))/
+
+/**
+ * The command that checks the types of a JavaScript package. `named` is the script whose name promises that. Any other
+ * script counts if it does nothing but check, and the one that does least besides goes first.
+ */
+export function typeCheckCommand(files: FileSource, folder: string, named: string | undefined): string | undefined {
+  const callsIn = (line: string): Call[] => callsOf(line, { files, root: '/', folder })
+  const namedCompilers = callsIn(named ?? '').filter(({ program }) => COMPILERS.test(program))
+  if (named !== undefined && (namedCompilers.length === 0 || namedCompilers.some(readsSources))) return named
+
+  const scripts = [...packageIn(files, folder).scripts].map(([name, line]) => ({ name, calls: callsIn(line) }))
+  const fitting = (...allowed: RegExp[]): string | undefined =>
+    scripts.find(
+      ({ name, calls }) =>
+        !/^(?:pre|post)/.test(name) &&
+        calls.some(isCheck) &&
+        calls.every((call) => isCheck(call) || allowed.some((form) => form.test(lineOf(call)))),
+    )?.name
+  const script = fitting(COMPANIONS) ?? fitting(COMPANIONS, LINTERS)
+  if (script !== undefined) return quoteWords(packageScripts.commandFor(files, folder, [script])?.words ?? [])
+
+  const config = joinPath(folder, 'tsconfig.json')
+  if (!files.has(config)) return undefined
+  // Plain tsc does not read the components that these check.
+  const { dependencies } = packageIn(files, folder)
+  if (dependencies.has('svelte-check')) return 'npx svelte-check'
+  const compiler = dependencies.has('vue-tsc') ? 'vue-tsc' : 'tsc'
+  return `npx ${compiler} ${hasReferences(files, config) ? '-b' : '--noEmit'}`
+}
+
+const lineOf = ({ program, args }: Call): string => `${[program, ...args].join(' ')} `
+
+const optionsOf = ({ args }: Call): Arguments => new Arguments(args, '-p --project')
+
+function configOf(call: Call): string {
+  const place = joinPath(call.folder, optionsOf(call).last('-p --project') ?? '')
+  return call.files.has(place) ? place : joinPath(place, 'tsconfig.json')
+}
+
+const hasReferences = (files: FileSource, config: string): boolean =>
+  Object.keys(tableOf(jsonIn(files, config).references)).length > 0
+
+/** Without `-b`, tsc follows no references, so it passes in silence on a configuration that has only those. */
+function readsSources(call: Call): boolean {
+  const { files: listed, include } = jsonIn(call.files, configOf(call))
+  const isEmpty = (listed ?? include) !== undefined && [listed, include].flatMap(stringsOf).length === 0
+  return !isEmpty || optionsOf(call).has('-b --build')
+}
+
+/** Whether the call checks the package's types and then ends. One that writes JavaScript is a build. */
+function isCheck(call: Call): boolean {
+  const options = optionsOf(call)
+  if (options.has('-w --watch --clean --noCheck --dry')) return false
+  if (!COMPILERS.test(call.program)) return OTHER_CHECKERS.test(lineOf(call))
+  const { noEmit } = tableOf(jsonIn(call.files, configOf(call)).compilerOptions)
+  return readsSources(call) && (noEmit === true || options.has('--noEmit -b --build'))
 }

@@ -3,7 +3,7 @@ import type { Definition } from '../languages/definition.js'
 import { linesOf, perFile, textIn } from '../languages/imports/files.js'
 import { outlineOf } from '../languages/outline/outline.js'
 import type { FileSource } from '../workspace/file-source.js'
-import type { Invocation } from './runner.js'
+import type { Builder, Invocation, Project, Suggestions, Target } from './runner.js'
 
 export function relativePath(folder: string, path: string): string {
   if (isUnder(path, folder)) return joinPath(path.slice(folder.length))
@@ -26,30 +26,49 @@ export const outlineIn = perFile((files, path) => outlineOf(path, textIn(files, 
 
 export const testsIn = perFile((files, path) => outlineIn(files, path).filter(({ kind }) => kind === 'test'))
 
-/** Whether `file:line` selects a test. Without a line it selects all. */
-export const spansLine = ({ firstLine, lastLine }: Definition, line: string | undefined): boolean =>
-  line === undefined || (firstLine <= +line && +line <= lastLine)
+/** The file with a line for each test. It is that of the statement, as a comment's or tag's selects the test before. */
+export function withTestLines({ files, path, file, tests }: Target): string {
+  const lines = tests.map(({ firstLine, lastLine }) => {
+    const source = linesOf(files, path).slice(firstLine - 1, lastLine)
+    const offset = source.findIndex((line) => !/^\s*(?:[#@]|$)/.test(line))
+    return firstLine + Math.max(0, offset)
+  })
+  return [file, ...lines].join(':')
+}
 
-/** The line by which a runner knows a test. That of a comment or tag above it would select the test before. */
-export function statementLine(files: FileSource, path: string, { firstLine, lastLine }: Definition): number {
-  const source = linesOf(files, path).slice(firstLine - 1, lastLine)
-  return (
-    firstLine +
-    Math.max(
-      0,
-      source.findIndex((line) => !/^\s*(?:[#@]|$)/.test(line)),
-    )
-  )
+export const firstFileUnder = (files: FileSource, folder: string, pattern: RegExp): string | undefined =>
+  files.under(folder).find((path) => pattern.test(path))
+
+/** The files of any of these names, each with any of the extensions. */
+export const filesNamed = (files: FileSource, stems: string[], ...extensions: string[]): string[] =>
+  stems.flatMap((stem) => extensions.flatMap((extension) => files.named(`${stem}.${extension}`)))
+
+/** The builder of commands that run in `folder` and begin with `start`. */
+export function commandIn(folder: string, ...start: string[]): Builder {
+  return (...picks) => ({ folder, words: [...start, ...picks] })
 }
 
 /** A file's command that can be joined with those of other files. */
-export function joinable(
-  picks: string[],
-  build: (...picks: string[]) => Invocation | undefined,
-): Invocation | undefined {
-  const invocation = build(...picks)
-  return invocation && { ...invocation, join: { picks, build } }
+export const joinable = (build: Builder, picks: string[]): Invocation | undefined =>
+  picks.length > 0 ? { ...build(...picks), join: { picks, build } } : undefined
+
+/** The commands that pick some tests and their whole file. Without picks there is no command. */
+export const picking = (build: Builder, tests: string[], file: string[]): Suggestions => ({
+  tests: tests.length > 0 ? build(...tests) : undefined,
+  file: joinable(build, file),
+})
+
+/** The command, if the runner has a test file in the project's folder, or in `subfolder` of that. */
+export function ifTested({ runner, files, folder }: Project, words: string[], subfolder = ''): Invocation | undefined {
+  const test = firstFileUnder(files, joinPath(folder, subfolder), runner.testFile ?? runner.sources)
+  return test === undefined ? undefined : { folder, words }
 }
 
-export const hasFileUnder = (files: FileSource, folder: string, pattern: RegExp): boolean =>
-  files.paths.some((path) => isUnder(path, folder) && pattern.test(path))
+/** The first result that `find` has for any of the values. */
+export function firstOf<T, R>(values: Iterable<T>, find: (value: T) => R | undefined): R | undefined {
+  for (const value of values) {
+    const found = find(value)
+    if (found !== undefined) return found
+  }
+  return undefined
+}

@@ -1,24 +1,57 @@
 import type { Definition } from '../languages/definition.js'
 import type { FileSource } from '../workspace/file-source.js'
+import type { Arguments } from './command-line/arguments.js'
+import type { TestRun } from './command-line/test-run.js'
 import type { FailedTests } from './logs/failed-tests.js'
 import type { LogPaths } from './logs/log-paths.js'
 
 /** What is known about one test runner: how to read its commands and its logs, and how to write a command. */
 export interface Runner {
   id: string
-  /** The programs that share its wrappers: what wraps `cargo build` also wraps `cargo test`. */
-  programs: string[]
-  /** The files that it can run tests from. */
+  /** The programs that share its wrappers, by default `id`: what wraps `cargo build` also wraps `cargo test`. */
+  programs?: string[]
+  /** The files of its language, and those among them that can hold tests, if not all can. */
   sources: RegExp
-  /** Undefined when the call is not a test run of this runner. */
-  read(call: Call): Selection | undefined
-  log?: LogFormat
-  /** The marks of a skipped test or group, which `inBody` may be a test's first statement, and of a skipped file. */
+  testFile?: RegExp
+  /** The first words of its commands, by default `id`, or a function that finds its arguments in a call. */
+  starts?: RegExp | ((call: Call) => string[] | undefined)
+  /** Whether a command that starts so runs tests, where it may also do other things. */
+  runsTests?(options: Arguments, call: Call): boolean
+  /** Its options that take a value, with spaces between. */
+  valued: string
+  /** The options without which other tests would not run either, such as build tags or a settings file. */
+  kept?: string
+  /** The options that change the folder in which it looks for tests. */
+  folderOptions?: string
+  filter?: NameFilter
+  /** Adds what a command selects to its run. By default, the operands are paths. */
+  select?(run: TestRun, options: Arguments): void
+  /** A function, since its patterns would otherwise be built at every start. */
+  log?(): LogFormat
+  /** The marks of a skipped test or group, and of a skipped file. With `inBody`, a first statement is a mark too. */
   skipped?: { test: RegExp; inBody?: boolean; file?: RegExp }
-  /** Undefined when the project does not run this file with this runner. The tests are few, and not skipped. */
-  suggest(target: TestTarget, project: Project): Suggestions | undefined
+  /** Where it is run for a path, by default at the root: beside the nearest of these files, or as a function says. */
+  home?: string[] | ((files: FileSource, path: string) => string | undefined)
+  /** Undefined when the project does not run this file with this runner. */
+  suggest(target: Target): Suggestions | undefined
   /** The command that tests a source file whose tests are not known. */
-  general?(sourcePath: string, project: Project): Invocation | undefined
+  general?(project: Project): Invocation | undefined
+}
+
+/** The options that choose tests by name. */
+export interface NameFilter {
+  only: string
+  except?: string
+  /** Whether a test must match any or every value of a repeated option. By default, only the last counts. */
+  repeated?: 'some' | 'every'
+  /** A value as a regular expression, if it is not one already. A leading `(?i)` ignores case. */
+  asRegex?(value: string, option: string): string
+  /** The names that are matched. By default, that is a test's title after those of its suites. */
+  namesOf?(test: Definition, path: string): string[]
+  /** Whether the title of a test or of any suite around it is also matched by itself. */
+  eachTitle?: boolean
+  /** What stands between the parts of a name. */
+  separator?: string
 }
 
 /**
@@ -28,32 +61,34 @@ export interface Runner {
 export interface LogFormat {
   /** A failing test, with the group `name`, and perhaps a `file` or the `dotted` name of a module or class. */
   tests?: RegExp[]
+  /** The same, for a line and the next one. */
+  twoLineTests?: RegExp[]
+  /** A line that gives the tests below it those of the groups that they lack. */
+  heading?: RegExp
   /** The extensions of the files that a dotted name may stand for. */
   dottedExtensions?: string[]
-  /** A heading, whose first group is the file of the tests below it. */
-  testFile?: RegExp
   /** Its tests have titles, which a log may fill in or join to the titles around them. */
   hasTitles?: boolean
   /** A step of a trace, with the groups `file` and `line`, and perhaps a `className` with its package. */
   frames?: RegExp[]
-  /** The same for a compiler's complaint, which is no part of a trace. */
+  /** The same for a compiler's error, which is no part of a trace. */
   errors?: RegExp[]
-  /** The line names a place at which nothing failed. */
+  /** Whether the line names a place at which nothing failed. */
   isNoFault?(line: string, previous: string): boolean
   /** A line that reports a test that did not fail. Its title may look like anything. */
   passed?: RegExp
-  /** What a test prints itself. The first group of `opens` says whose it is, and that of `closes` who failed. */
+  /** What a test prints itself. The first group of `opens` names that test, and that of `closes` one that failed. */
   output?: { opens: RegExp; closes: RegExp }
   traceStart?: RegExp
-  /** A trace of its sources ends at the frame nearest to the fault. */
+  /** Whether its traces end, and not start, at the frame nearest to the fault. */
   isDeepestLast?: boolean
   /** What went wrong: the first group, or else the whole match. */
   messages?: RegExp[]
-  /** The next line is a message. */
+  /** A line that is followed by a message. */
   announcement?: RegExp
   /** The first group is the folder from which the paths below are printed. */
   folder?: RegExp
-  /** For what spans several lines: a reader for one log. */
+  /** Makes a reader for one log, for what patterns alone cannot read. */
   follow?(tests: FailedTests, paths: LogPaths, lines: readonly string[]): LogReader
 }
 
@@ -76,7 +111,7 @@ export interface Place {
 export interface Call extends Place {
   /** Without its folder and any Windows extension. */
   program: string
-  /** The program as it was spelled. */
+  /** The program as it was written. */
   programPath: string
   args: string[]
   /** Everything before the program that a suggested command should keep. */
@@ -97,18 +132,10 @@ export interface Selection {
   missingPaths: string[]
   /** The literal text of its test-name filters. */
   nameFilters: string[]
-  /** Options without which other tests would not run either, such as build tags or a settings file. */
-  keptOptions?: string[]
   /** By path alone: could the command run tests in this file? */
   covers(path: string): boolean
   /** Whether a test in a covered file passes the name filters. */
   selects(path: string, test: Definition): boolean
-}
-
-export interface TestRun {
-  runner: string
-  call: Call
-  selection: Selection
 }
 
 export interface TestTarget {
@@ -117,14 +144,26 @@ export interface TestTarget {
   tests: Definition[]
 }
 
+/** A path to write commands for, and how its project calls the runner that is being asked. */
 export interface Project {
+  runner: Runner
   files: FileSource
-  /** The failing command's use of the runner that is being asked. */
-  failed?: TestRun
+  path: string
+  /** The runner's `home` for the path. */
+  folder: string
+  /** The failing command's use of the runner. */
+  failed: TestRun | undefined
   /** Without such a run, how the project says to call the runner. */
-  prescribed?: Prescription | undefined
-  /** The `keptOptions` of either. */
+  prescribed: Prescription | undefined
+  /** The kept options of either. */
   kept: string[]
+}
+
+/** A test file. Its `tests` are few, and not skipped. */
+export interface Target extends Project, TestTarget {
+  text: string
+  /** The path as an argument for a program that runs in `folder`. */
+  file: string
 }
 
 export interface Prescription {
@@ -146,9 +185,12 @@ export interface Invocation {
   /** Commands that must succeed first. */
   before?: string[][]
   words: string[]
-  /** Where one command can run several files: what picks this one, and the command for any such picks. */
-  join?: { picks: string[]; build(...picks: string[]): Invocation | undefined }
+  /** Where one command can run several files: what picks this one, and how to build the command for any picks. */
+  join?: { picks: string[]; build: Builder }
 }
+
+/** Builds the command that runs what its arguments pick, such as paths, classes or name filters. */
+export type Builder = (...picks: string[]) => Invocation
 
 /** From narrow to wide. Each is left out where it would run no test. `tests` is not used for a target that has none. */
 export interface Suggestions {
@@ -157,3 +199,14 @@ export interface Suggestions {
   /** Without this key, the runner's general command. */
   suite?: Invocation | undefined
 }
+
+/** A tool that keeps shell commands under names. */
+export interface ScriptTool {
+  id: string
+  /** The shell lines that a call runs, if it is a call of this tool. */
+  expand(call: Call): Script[]
+  /** The command for the first of these scripts that `folder` has, by default those for tests. */
+  commandFor(files: FileSource, folder: string, names?: string[]): Invocation | undefined
+}
+
+export type Script = { name: string; folder: string; line: string }

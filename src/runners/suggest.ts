@@ -1,13 +1,16 @@
 import { groupBy, unique, uniqueBy } from '../base/collections.js'
+import { contains } from '../base/lines.js'
 import { fileNameOf, foldersAbove } from '../base/paths.js'
+import type { Definition } from '../languages/definition.js'
+import { nearestFolderWith, textIn } from '../languages/imports/files.js'
 import type { FileSource } from '../workspace/file-source.js'
-import { SCRIPT_TOOLS } from './command-line/calls.js'
+import { scriptCommand } from './command-line/calls.js'
 import { inFolder, isAssignment, quoteWords } from './command-line/shell.js'
 import type { FailingCommand } from './failing-command.js'
 import { RUNNERS } from './index.js'
 import { prescriptionFor } from './prescribed.js'
+import { firstOf, headOf, outlineIn, pathArgument, testsIn } from './project-files.js'
 import type { Invocation, Project, Runner, Suggestions, TestTarget } from './runner.js'
-import { withoutSkipped } from './skipped.js'
 
 export type { TestTarget }
 
@@ -25,15 +28,10 @@ export interface SuggestionContext {
   sourcePaths: string[]
 }
 
-interface Plan extends Suggestions {
-  path: string
-  runner: Runner
-  write(invocation: Invocation | undefined): string | undefined
-}
-
+type Plan = Suggestions & { project: Project }
 type Written = SuggestedCommand & { runner?: Runner | undefined }
 
-/** A runner that has no command among these still gets one. */
+/** Beyond the usual number, only a runner that has no command yet gets one. */
 const USUAL_COMMANDS = 3
 const MOST_COMMANDS = 5
 /** More names, or a longer line, make a command hard to read. */
@@ -48,16 +46,15 @@ const MOST_PATHS = 12
 export function suggestCommands(targets: TestTarget[], context: SuggestionContext): SuggestedCommand[] {
   const considered = targets.slice(0, MOST_PATHS)
   const plans = considered.flatMap((target) => planFor(target, context) ?? [])
-  const first = plans.filter(({ tests, file }) => tests ?? file).slice(0, 1)
-  const named = first.flatMap((plan) => written(plan, plan.tests))
-  const [narrowest] = first.flatMap((plan) => written(plan, plan.tests ?? plan.file))
-  const files = fileCommands(plans)
-  const suites = plans.flatMap((plan) => written(plan, plan.suite))
+  const best = plans.find(({ tests, file }) => tests ?? file)
+  const named = written(best?.tests, context, best?.project)
+  const [narrowest] = written(best?.tests ?? best?.file, context, best?.project)
+  const files = fileCommands(plans, context)
+  const suites = plans.flatMap(({ suite, project }) => written(suite, context, project))
   // Tests that no narrower command runs, and sources with no known test, fall to a wide one.
   const isRun = (path: string): boolean => files.some(({ paths }) => paths.includes(path))
-  const unplanned = considered
-    .map(({ path }) => path)
-    .filter((path) => !plans.some(({ runner }) => runner.sources.test(path)))
+  const isPlanned = (path: string): boolean => plans.some(({ project }) => project.runner.sources.test(path))
+  const unplanned = considered.map(({ path }) => path).filter((path) => !isPlanned(path))
   const sources = files.length + suites.length === 0 ? [...context.sourcePaths, ...unplanned] : unplanned
   if (targets.length + sources.length === 0) sources.push('')
   const rest = [
@@ -101,33 +98,34 @@ function afterFailure(
 }
 
 /** One command for the files whose own commands would differ only in what they pick. */
-function fileCommands(plans: Plan[]): Written[] {
-  const shapeOf = ({ file, write }: Plan): string | undefined => write(file?.join?.build('?') ?? file)
-  return [...groupBy(plans, shapeOf).values()].flatMap((group) => {
+function fileCommands(plans: Plan[], context: SuggestionContext): Written[] {
+  const write = ({ file, project }: Plan, picks: string[]): Written | undefined =>
+    written(file?.join?.build(...picks) ?? file, context, project)[0]
+  return [...groupBy(plans, (plan) => write(plan, ['?'])?.command).values()].flatMap((group) => {
     let joined: Written[] = []
     for (let count = 1; count <= group.length; count++) {
-      const [members, plan] = [group.slice(0, count), group[0] as Plan]
-      const picks = unique(members.flatMap(({ file }) => file?.join?.picks ?? []))
-      const [next] = written(plan, plan.file?.join?.build(...picks) ?? plan.file)
+      const members = group.slice(0, count)
+      const next = write(group[0] as Plan, unique(members.flatMap(({ file }) => file?.join?.picks ?? [])))
       if (!next || (count > 1 && next.command.length > LONGEST_JOINED_COMMAND)) break
-      joined = [{ ...next, paths: members.map(({ path }) => path) }]
+      joined = [{ ...next, paths: members.map(({ project }) => project.path) }]
     }
     return joined
   })
 }
 
-function written({ path, runner, write }: Plan, invocation: Invocation | undefined): Written[] {
-  const command = write(invocation)
-  return command === undefined ? [] : [{ command, paths: [path], runner }]
-}
+const programsOf = ({ id, programs = [id] }: Runner): string[] => programs
 
-function projectFor(runner: Runner, path: string, { files, failing }: SuggestionContext): Project {
+/** Undefined if the runner has no home for the path. */
+function projectFor(runner: Runner, path: string, { files, failing }: SuggestionContext): Project | undefined {
+  const { home = () => '' } = runner
+  const folder = Array.isArray(home) ? nearestFolderWith(files, path, ...home) : home(files, path)
+  if (folder === undefined) return undefined
   const failed = failing?.runs.find((run) => run.runner === runner.id)
+  const rivals = RUNNERS.filter((other) => programsOf(other)[0] === programsOf(runner)[0])
   // The way in which the user ran it outranks what the project prescribes.
-  const rivals = failed ? [] : RUNNERS.filter(({ programs }) => programs[0] === runner.programs[0])
-  const usual = rivals.length > 0 ? prescriptionFor(path, rivals, files) : undefined
+  const usual = failed ? undefined : prescriptionFor(path, rivals, files)
   const prescribed = usual?.runner === runner.id ? usual : undefined
-  return { files, failed, prescribed, kept: failed?.selection.keptOptions ?? prescribed?.options ?? [] }
+  return { runner, files, path, folder, failed, prescribed, kept: failed?.kept ?? prescribed?.options ?? [] }
 }
 
 /** The runners for a file. The one that the user ran is asked first. */
@@ -138,64 +136,60 @@ function runnersFor(path: string, { failing }: SuggestionContext): Runner[] {
 
 function planFor(target: TestTarget, context: SuggestionContext): Plan | undefined {
   const { path } = target
-  for (const runner of runnersFor(path, context)) {
-    const running = withoutSkipped(target, runner.skipped, context.files)
+  return firstOf(runnersFor(path, context), (runner) => {
+    const project = runner.testFile?.test(path) === false ? undefined : projectFor(runner, path, context)
+    if (!project) return undefined
+    const running = withoutSkipped(target.tests, project)
     const tests = running?.slice(0, MOST_NAMED_TESTS) ?? []
-    const project = projectFor(runner, path, context)
-    const suggestions = runner.suggest({ path, tests }, project)
-    if (!suggestions) continue
-    return {
-      ...(running && {
-        suite: 'suite' in suggestions ? undefined : runner.general?.(path, project),
-        ...suggestions,
-        tests: tests.length > 0 ? suggestions.tests : undefined,
-      }),
-      path,
-      runner,
-      write: (invocation) => invocation && commandOf(invocation, context, runner, project),
-    }
+    const [text, file] = [textIn(context.files, path), pathArgument(project.folder, path)]
+    const found = runner.suggest({ ...project, tests, text, file })
+    if (!found || !running) return found && { project }
+    const suite = 'suite' in found ? found.suite : runner.general?.(project)
+    return { project, tests: tests.length > 0 ? found.tests : undefined, file: found.file, suite }
+  })
+}
+
+/** The tests that the source does not mark as skipped. Undefined if no test of the file would run. */
+function withoutSkipped(tests: Definition[], { runner, files, path }: Project): Definition[] | undefined {
+  const [marks, text] = [runner.skipped, textIn(files, path)]
+  if (marks?.file?.test(text)) return undefined
+  if (!marks?.test.test(text)) return tests
+  // A mark stands above or beside the name of a test, or of the class or suite around it.
+  const isMarked = (definition: Definition): boolean => {
+    const lines = headOf(files, path, definition).split('\n')
+    const named = lines.findIndex((line) => line.includes(definition.name) && !/^\s*(?:\/[/*]|[#*])/.test(line))
+    const isBodyRead = marks.inBody && definition.kind === 'test'
+    return marks.test.test(lines.slice(0, Math.max(0, named) + (isBodyRead ? 2 : 1)).join('\n'))
   }
-  return undefined
+  const groups = outlineIn(files, path).filter((each) => each.kind !== 'test' && isMarked(each))
+  const runs = (test: Definition): boolean => !isMarked(test) && !groups.some((group) => contains(group, test))
+  const all = testsIn(files, path)
+  return all.length > 0 && !all.some(runs) ? undefined : tests.filter(runs)
 }
 
 function generalCommand(path: string, context: SuggestionContext): Written[] {
   const byRunner = (runner: Runner, subject: string): Written | undefined => {
-    const project = projectFor(runner, subject, context)
-    const invocation = runner.general?.(subject, project)
-    const command = invocation && commandOf(invocation, context, runner, project)
-    return command === undefined ? undefined : { command, paths: [], runner }
+    const project = runner.general && projectFor(runner, subject, context)
+    return written(project && runner.general?.(project), context, project)[0]
   }
-  const byScript = (folder: string): Written | undefined => {
-    const invocation = SCRIPT_TOOLS.map((tool) => tool.commandFor(context.files, folder)).find(Boolean)
-    const command = invocation && commandOf(invocation, context)
-    return command === undefined ? undefined : { command, paths: [] }
-  }
-  const ways = [
-    ...runnersFor(path, context).map((runner) => () => byRunner(runner, path)),
-    ...foldersAbove(path).map((folder) => () => byScript(folder)),
+  const found =
+    firstOf(runnersFor(path, context), (runner) => byRunner(runner, path)) ??
+    firstOf(foldersAbove(path), (folder) => written(scriptCommand(context.files, folder), context)[0]) ??
     // The path has no test command of its own kind, so the project's main one will have to do.
-    ...RUNNERS.map((runner) => () => byRunner(runner, '')),
-  ]
-  for (const way of ways) {
-    const found = way()
-    if (found) return [found]
-  }
-  return []
+    firstOf(RUNNERS, (runner) => byRunner(runner, ''))
+  return found ? [{ ...found, paths: [] }] : []
 }
 
-function commandOf(
-  { folder, environment = [], launcher: usual = [], before = [], words }: Invocation,
-  { failing, wrappers }: SuggestionContext,
-  runner?: Runner,
-  { failed: run, prescribed }: Partial<Project> = {},
-): string | undefined {
-  const launcher = prescribed?.launcher.length ? prescribed.launcher : usual
-  const programs = [
-    ...(runner ? [runner.id, ...runner.programs] : []),
-    fileNameOf(words[0] ?? ''),
-    ...launcher.slice(0, 1),
-  ]
-  const failed = run?.call ?? failing?.calls.find((call) => programs.includes(call.program))
+/** The command for an invocation, if there is one, with the wrappers of the failing command and of the settings. */
+function written(invocation: Invocation | undefined, context: SuggestionContext, project?: Project): Written[] {
+  if (!invocation) return []
+  const { folder, environment = [], before = [], words } = invocation
+  const { failing, wrappers } = context
+  const { runner, prescribed } = project ?? {}
+  const launcher = prescribed?.launcher.length ? prescribed.launcher : (invocation.launcher ?? [])
+  const own = runner ? [runner.id, ...programsOf(runner)] : []
+  const programs = [...own, fileNameOf(words[0] ?? ''), ...launcher.slice(0, 1)]
+  const failed = project?.failed?.call ?? failing?.calls.find((call) => programs.includes(call.program))
   const kept = failed?.wrapper ?? []
   const setting = programs.map((program) => (Object.hasOwn(wrappers, program) ? wrappers[program] : '')).find(Boolean)
   const configured = setting && !` ${kept.join(' ')} `.includes(` ${setting.trim()} `) ? setting.trim() : ''
@@ -208,15 +202,12 @@ function commandOf(
   // Only the shell reads assignments, so behind another program they need `env`.
   if (configured && isAssignment(prefix[0] ?? '')) prefix.unshift('env')
   const steps = [...before, words].map((step) => `${configured} ${quoteWords([...prefix, ...step])}`.trimStart())
-  return inFolder(folder, steps.join(' && '))
+  const command = inFolder(folder, steps.join(' && '))
+  return command === undefined ? [] : [{ command, paths: project ? [project.path] : [], runner }]
 }
 
-const merge = (commands: Written[]): Written[] =>
-  Array.from(
-    groupBy(commands, ({ command }) => command),
-    ([command, same]) => ({
-      command,
-      paths: unique(same.flatMap(({ paths }) => paths)),
-      runner: same[0]?.runner,
-    }),
-  )
+/** One entry for each command, with the paths of all its entries. */
+function merge(commands: Written[]): Written[] {
+  const groups = [...groupBy(commands, ({ command }) => command).values()]
+  return groups.map((same) => ({ ...(same[0] as Written), paths: unique(same.flatMap(({ paths }) => paths)) }))
+}

@@ -7,6 +7,8 @@ export interface FileSource {
   isFolder(path: string): boolean
   /** The listed files at any depth under a folder. */
   under(folder: string): readonly string[]
+  /** The listed files at any depth under a folder. */
+  under(folder: string): readonly string[]
   /** The listed files with this exact file name, such as `package.json`. */
   named(fileName: string): readonly string[]
   /** The text with LF line ends and no byte-order mark; undefined if it is absent, sensitive, binary or too large. */

@@ -1,11 +1,11 @@
-/** A command's arguments, split into options and operands. */
+/** A command's arguments, split into options and operands. Lists of option names have spaces between them. */
 export class Arguments {
   readonly operands: string[] = []
   /** What follows `--`. */
   readonly passedOn: string[] = []
   private readonly options: { name: string; value?: string }[] = []
 
-  /** `valued` lists, with spaces between, the options that take a value. Any other option is a switch. */
+  /** `valued` lists the options that take a value. Any other option is a switch. */
   constructor(args: readonly string[], valued: string) {
     const takesValue = new Set(valued.split(/\s+/))
     for (let at = 0; at < args.length; at++) {
@@ -24,26 +24,35 @@ export class Arguments {
     }
   }
 
-  has(...names: string[]): boolean {
-    return this.options.some(({ name }) => names.includes(name))
+  named(names = ''): { name: string; value?: string }[] {
+    const wanted = names.split(/\s+/)
+    return this.options.filter(({ name }) => wanted.includes(name))
   }
 
-  values(...names: string[]): string[] {
-    return this.options.flatMap(({ name, value }) => (names.includes(name) && value !== undefined ? [value] : []))
+  has(names: string): boolean {
+    return this.named(names).length > 0
   }
 
-  last(...names: string[]): string | undefined {
-    return this.values(...names).at(-1)
+  values(names?: string): string[] {
+    return this.named(names).flatMap(({ value }) => value ?? [])
+  }
+
+  last(names?: string): string | undefined {
+    return this.values(names).at(-1)
   }
 
   /** The named options, as words for another command. */
-  keep(names: string): string[] {
-    const kept = names.split(/\s+/)
-    return this.options.flatMap(({ name, value }) => {
-      if (!kept.includes(name)) return []
-      return value === undefined ? [name] : name.startsWith('--') ? [`${name}=${value}`] : [name, value]
-    })
+  keep(names?: string): string[] {
+    return this.named(names).flatMap(({ name, value }) =>
+      value === undefined ? [name] : name.startsWith('--') ? [`${name}=${value}`] : [name, value],
+    )
   }
+}
+
+/** How many words the start of a command has, if it begins with that. `starts` must end in a space. */
+export function lengthOfStart(starts: RegExp, words: readonly string[]): number | undefined {
+  const opening = words.slice(0, 12).map((word) => `${word.slice(0, 200).replace(/\s/g, '_')} `)
+  return starts.exec(opening.join(''))?.[0].trim().split(' ').length
 }
 
 /** The number of words, from the start, that are options or their values. A closing `--` counts. */

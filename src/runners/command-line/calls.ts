@@ -1,30 +1,20 @@
+import { fileNameOf } from '../../base/paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
-import type { Call, Invocation, Place } from '../runner.js'
-import { denoTasks } from '../scripts/deno-tasks.js'
-import { justRecipes } from '../scripts/just.js'
-import { makeRecipes } from '../scripts/make.js'
-import { packageScripts } from '../scripts/package-scripts.js'
-import { leadingOptionCount } from './arguments.js'
-import { enter } from './scope.js'
-import { splitCommands } from './shell.js'
-import { peelWrappers } from './wrappers.js'
-
-/** A tool that keeps shell commands under names. */
-export interface ScriptTool {
-  id: string
-  /** The shell lines that a call of this tool runs. Undefined for any other call. */
-  expand(call: Call): Script[] | undefined
-  /** The command for the first of these scripts that `folder` has, by default those for tests. */
-  commandFor(files: FileSource, folder: string, names?: string[]): Invocation | undefined
-}
-
-export interface Script {
-  name: string
-  folder: string
-  line: string
-}
+import { firstOf } from '../project-files.js'
+import type { Call, Invocation, Place, Script, ScriptTool } from '../runner.js'
+import { denoTasks, packageScripts } from '../scripts/package-scripts.js'
+import { justRecipes, makeRecipes } from '../scripts/recipes.js'
+import { Arguments, leadingOptionCount, lengthOfStart } from './arguments.js'
+import { isAssignment, splitCommands } from './shell.js'
+import { folderAfter } from './test-run.js'
 
 export const SCRIPT_TOOLS: ScriptTool[] = [packageScripts, denoTasks, justRecipes, makeRecipes]
+
+/** The command for the first of these scripts or recipes that `folder` has, by default those for tests. */
+export const scriptCommand = (files: FileSource, folder: string, names?: string[]): Invocation | undefined =>
+  firstOf(SCRIPT_TOOLS, (tool) => tool.commandFor(files, folder, names))
+
+const scriptsOf = (call: Call): Script[] => SCRIPT_TOOLS.flatMap((tool) => tool.expand(call))
 
 // Scripts can call each other without end, and one line can be of any length.
 const MOST_CALLS = 400
@@ -44,7 +34,8 @@ export function callsOf(line: string, place: Place): Call[] {
       const call = peelWrappers(words[0] === 'export' ? words.slice(1) : words, outer)
       if (call.program === '(') subshells.push(outer)
       else if (call.program === ')') outer = subshells.pop() ?? outer
-      else if (call.program === 'cd' || call.program === 'pushd') outer = enter(outer, call.args.at(-1))
+      else if (call.program === 'cd' || call.program === 'pushd')
+        outer = { ...outer, folder: folderAfter(outer, call.args.at(-1)) }
       else if (words[0] === 'export' && call.program === '') outer = call
       else if (call.program !== '') {
         const inner = shellArgument(call)
@@ -54,20 +45,109 @@ export function callsOf(line: string, place: Place): Call[] {
       }
     }
   }
-  const { files, root, folder } = place
-  walk(
-    line,
-    { files, root, folder, program: '', programPath: '', args: [], wrapper: [], environment: [], launched: false },
-    0,
-  )
+  walk(line, { ...place, program: '', programPath: '', args: [], wrapper: [], environment: [], launched: false }, 0)
   return calls
 }
-
-const scriptsOf = (call: Call): Script[] => SCRIPT_TOOLS.flatMap((tool) => tool.expand(call) ?? [])
 
 /** The command of `bash -c`. */
 function shellArgument({ program, args }: Call): string | undefined {
   if (!/^(?:ba|z|da|k)?sh$/.test(program)) return undefined
   const count = leadingOptionCount(args, '-o -eo -euo')
   return args.slice(0, count).some((option) => /^-\w{0,6}c/.test(option)) ? args[count] : undefined
+}
+
+interface Wrapper {
+  /** The first words of the command. */
+  starts: RegExp
+  /** Its options that take a value. */
+  valued?: string
+  /** How many words of its own follow its options. */
+  operands?: number
+  /** A `launcher` chooses the environment. What is `dropped` says nothing that a suggested command needs. */
+  role?: 'launcher' | 'dropped'
+  /** Its options that change the folder. */
+  folderOptions?: string
+}
+
+const WRAPPERS: Wrapper[] = [
+  { starts: /^rch exec / },
+  { starts: /^env /, valued: '-u --unset -C --chdir', folderOptions: '-C --chdir' },
+  { starts: /^g?timeout /, valued: '-s -k --signal --kill-after', operands: 1 },
+  { starts: /^(?:nice|ionice|nohup|stdbuf|sudo|xvfb-run|caffeinate) /, valued: '-n -c -u -s' },
+  { starts: /^(?:taskset|flock) /, operands: 1 },
+  { starts: /^rustup run /, operands: 1 },
+  {
+    starts: /^(?:docker compose|docker-compose|docker|podman) (?:exec|run) /,
+    valued: '-e -w -u -v -p --env --workdir --user --volume --name',
+    operands: 1,
+    role: 'launcher',
+  },
+  {
+    starts: /^(?:uv|poetry|pipenv|pdm|hatch|rye|pixi|conda|mamba|micromamba) run /,
+    valued:
+      '--with --extra --group --python -p --package --project --directory --env-file -n --name --prefix -e --environment',
+    role: 'launcher',
+    folderOptions: '--directory',
+  },
+  { starts: /^bundle exec /, role: 'launcher' },
+  { starts: /^(?:time|command|exec|cross-env|then|do|if|[${!]) /, role: 'dropped' },
+  { starts: /^(?:npx|pnpx|bunx|uvx) /, valued: '-p --package --with --from', role: 'dropped' },
+  { starts: /^(?:c8|nyc) /, valued: '-r --reporter -x --exclude -n --include -o --lines', role: 'dropped' },
+]
+
+const PYTHON = /^(?:python|pypy|py)[\d.]*$/
+const MOST_WRAPPERS = 32
+
+/** The call that `words` come to, once everything that only starts another program is taken off. */
+export function peelWrappers(words: string[], outer: Call): Call {
+  const call = { ...outer, wrapper: [...outer.wrapper], environment: [...outer.environment] }
+  let rest = words
+  for (let peeled = 0; peeled < MOST_WRAPPERS; peeled++) {
+    const [first = '', ...args] = rest
+    const program = fileNameOf(first.replaceAll('\\', '/')).replace(/\.(?:exe|cmd|bat)$/i, '')
+    Object.assign(call, { program, programPath: first, args })
+    if (isAssignment(first)) {
+      // Nothing is expanded here, so a value that needs the shell cannot be written out again.
+      if (!/[$`]/.test(first)) keepAssignment(call, first)
+      rest = args
+    } else if (PYTHON.test(program) || (program === 'coverage' && args[0] === 'run')) {
+      if (program !== 'coverage') call.interpreter = first
+      rest = afterInterpreter(program === 'coverage' ? args.slice(1) : args)
+    } else {
+      const after = peelOne(call)
+      if (after === undefined) break
+      rest = after
+    }
+  }
+  return call
+}
+
+function keepAssignment(call: Call, assignment: string): void {
+  const last = call.wrapper.at(-1)
+  if (last !== undefined && last !== 'env' && !isAssignment(last)) call.wrapper.push('env')
+  call.wrapper.push(assignment)
+  call.environment.push(assignment)
+}
+
+/** The module or script that Python is given, and its arguments. */
+function afterInterpreter(args: string[]): string[] {
+  const rest = args.slice(leadingOptionCount(args, '-W -X --source --rcfile --include --omit'))
+  const joined = args.slice(0, args.length - rest.length).find((option) => /^-m./.test(option))
+  return joined ? [joined.slice(2), ...args.slice(args.indexOf(joined) + 1)] : rest
+}
+
+function peelOne(call: Call): string[] | undefined {
+  const words = [call.program, ...call.args]
+  for (const { starts, valued = '', operands = 0, role, folderOptions } of WRAPPERS) {
+    const named = lengthOfStart(starts, words)
+    if (named === undefined) continue
+    const end = named + leadingOptionCount(words.slice(named), valued) + operands
+    const folder = new Arguments(words.slice(named, end), valued).last(folderOptions)
+    call.folder = folderAfter(call, folder)
+    if (role === 'launcher') call.launched = true
+    // A suggested command changes folder by itself.
+    if (role !== 'dropped') call.wrapper.push(...words.slice(0, folder === undefined ? end : named))
+    return words.slice(end)
+  }
+  return undefined
 }

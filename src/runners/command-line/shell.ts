@@ -48,6 +48,8 @@ export function splitCommands(line: string): string[][] {
   return commands.filter((words) => words.length > 0)
 }
 
+export const shellWords = (line: string): string[] => splitCommands(line).flat()
+
 function indexOrEnd(line: string, character: string, from: number): number {
   const index = line.indexOf(character, from)
   return index < 0 ? line.length : index

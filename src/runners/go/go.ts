@@ -6,15 +6,14 @@ import { goPackageFolder } from '../../languages/go.js'
 import { filesIn, nearestFolderWith, perFile, textIn } from '../../languages/imports/files.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import { Arguments } from '../command-line/arguments.js'
-import { enter, Scope, workspacePath } from '../command-line/scope.js'
-import { hasFileUnder, joinable, relativePath } from '../project-files.js'
-import type { Call, Invocation, Project, Runner } from '../runner.js'
-import { tagsToBuild } from './constraints.js'
-import { functionsOf, switchesFor } from './guards.js'
+import { type TestFilter, type TestRun, workspacePath } from '../command-line/test-run.js'
+import { ifTested, joinable, relativePath } from '../project-files.js'
+import type { Builder, Call, Project, Runner } from '../runner.js'
+import { functionsOf, switchesFor, tagsToBuild } from './conditions.js'
 import { goLog } from './log.js'
 
 const VALUED = `-run -skip -bench -fuzz -tags -timeout -count -parallel -cpu -coverprofile -coverpkg -covermode -shuffle
-  -benchtime -fuzztime -ldflags -gcflags -mod -modfile -exec -vet -cpuprofile -memprofile -list`
+  -benchtime -fuzztime -ldflags -gcflags -mod -modfile -exec -vet -cpuprofile -memprofile -list -C`
 
 /** `go test` cannot take one file. More of its tests than this are named by how they start, and too many not at all. */
 const MOST_LISTED_TESTS = 6
@@ -24,69 +23,53 @@ export const go: Runner = {
   id: 'go',
   programs: ['go', 'gotestsum'],
   sources: /\.go$|(?:^|\/)go\.mod$/,
-  log: goLog,
-
-  read(call) {
-    const args = testArguments(call)
-    if (!args) return undefined
-    const options = new Arguments(
-      args.map((word) => word.replace(/^--?(?:test\.)?(?=\w)/, '-').replace(/^-p$/, '-parallel')),
-      `${VALUED} -C`,
-    )
-    const place = enter(call, options.last('-C'))
-    const scope = new Scope(place, /_test\.go$/)
-    for (const pattern of options.operands.length > 0 ? options.operands : ['.']) addPackages(scope, place, pattern)
-    const [run, bench, skip] = [options.last('-run', '-fuzz'), options.last('-bench'), options.last('-skip')]
-    const [runs = [], benches = [], skips = []] = [run ?? '', bench ?? '^$', skip ?? '^$'].map(levelMatchers)
-    const selection = scope.selection(
-      [run, bench].flatMap((pattern) => levelsOf(pattern ?? '').flatMap(literalsOfRegex)),
-      (path, test) => {
-        const names = runNames(call.files, path, test)
-        const fits = (levels: Matcher[]): boolean => names.every((name, level) => levels[level]?.(name) ?? true)
-        return (
-          fits(names[0]?.startsWith('Benchmark') ? benches : runs) && !(skips.length <= names.length && fits(skips))
-        )
-      },
-    )
-    return { ...selection, keptOptions: options.keep('-tags -race -mod') }
+  testFile: /_test\.go$/,
+  starts: (call) =>
+    testArguments(call)?.map((word) => word.replace(/^--?(?:test\.)?(?=\w)/, '-').replace(/^-p$/, '-parallel')),
+  valued: VALUED,
+  kept: '-tags -race -mod',
+  folderOptions: '-C',
+  select(run, options) {
+    for (const pattern of options.operands.length > 0 ? options.operands : ['.']) addPackages(run, pattern)
+    const [only = '', bench, skip] = [options.last('-run -fuzz'), options.last('-bench'), options.last('-skip')]
+    const [runs = [], benches = [], skips = []] = [only, bench ?? '^$', skip ?? '^$'].map(levelMatchers)
+    const selects: TestFilter = (test, path) => {
+      const names = runNames(run.files, path, test)
+      const fits = (levels: Matcher[]): boolean => names.every((name, level) => levels[level]?.(name) ?? true)
+      return fits(names[0]?.startsWith('Benchmark') ? benches : runs) && !(skips.length <= names.length && fits(skips))
+    }
+    run.require([selects], [only, bench ?? ''].flatMap(levelsOf).flatMap(literalsOfRegex))
   },
-
-  suggest({ path, tests }, project) {
-    const { files } = project
-    const command = commandFor(path, project)
-    if (!command || !path.endsWith('_test.go')) return undefined
-    const running = runningIn(files, path)
-    const home = packageOf(files, path)
+  log: goLog,
+  home: ['go.mod'],
+  suggest(target) {
+    const { files, path, tests } = target
+    const commandFor = commandsFor(target)
+    if (!commandFor) return undefined
+    const running = functionsIn(files, path).filter((name) => switchesFor(files, path, name))
+    const [home, command] = [packageOf(target), commandFor(running)]
     if (running.length === 0) {
-      const isHelper = functionsIn(files, path).length === 0 && packageHasTests(path, project)
-      return isHelper ? { file: joinable([home], (...packages) => command([], packages)) } : undefined
+      const isHelper = functionsIn(files, path).length === 0 && packageHasTests(target)
+      return isHelper ? { file: joinable(command, [home]) } : undefined
     }
     const named = unique(tests.map((test) => runNames(files, path, test)[0] ?? '')).filter((name) =>
       running.includes(name),
     )
     const starts = shortened(running)
-    // Packages start with a dot, and tests do not.
-    const filtered = (names: string[], picks: string[]): Invocation =>
-      command(names, [
-        ...picks.filter((pick) => pick.startsWith('.')),
-        ...filterWords(picks.filter((pick) => !pick.startsWith('.'))),
-      ])
+    // Among the picks, packages start with a dot, and tests do not.
+    const filtered: Builder = (...picks) =>
+      command(...picks.filter((pick) => pick[0] === '.'), ...filterWords(picks.filter((pick) => pick[0] !== '.')))
     return {
-      tests: named.length > 0 ? filtered(named, [home, ...named]) : undefined,
-      file:
-        starts.length <= MOST_LISTED_STARTS
-          ? joinable([home, ...starts], (...picks) => filtered(running, picks))
-          : joinable([home], (...packages) => command(running, packages)),
-      suite: filesIn(files, folderOf(path), '_test.go').length > 1 ? command(running, [home]) : undefined,
+      tests: named.length > 0 ? commandFor(named)(home, ...filterWords(named)) : undefined,
+      file: starts.length <= MOST_LISTED_STARTS ? joinable(filtered, [home, ...starts]) : joinable(command, [home]),
+      suite: filesIn(files, folderOf(path), '_test.go').length > 1 ? command(home) : undefined,
     }
   },
-
-  general(path, project) {
-    const { files } = project
-    const isTested = path.endsWith('.go') && packageHasTests(path, project)
-    const folder = nearestFolderWith(files, path, 'go.mod')
-    if (folder === undefined || !hasFileUnder(files, folder, /_test\.go$/)) return undefined
-    return commandFor(joinPath(folder, 'go.mod'), project)?.([], [isTested ? packageOf(files, path) : './...'])
+  general(project) {
+    const packages = project.path.endsWith('.go') && packageHasTests(project) ? packageOf(project) : './...'
+    return (
+      ifTested(project, []) && commandsFor({ ...project, path: joinPath(project.folder, 'go.mod') })?.([])(packages)
+    )
   },
 }
 
@@ -97,19 +80,19 @@ function testArguments({ program, args }: Call): string[] | undefined {
   return args.slice(0, args.includes('-args') ? args.indexOf('-args') : undefined).filter((_, index) => index !== at)
 }
 
-function addPackages(scope: Scope, place: Call, pattern: string): void {
-  const { files } = place
+function addPackages(run: TestRun, pattern: string): void {
+  const { files } = run
   const start = pattern.replace(/\/?\.\.\.$/, '')
-  const folder = /^(?:[./]|$)/.test(start) ? workspacePath(place, start) : goPackageFolder(files, place.folder, start)
+  const folder = /^(?:[./]|$)/.test(start) ? workspacePath(run, start) : goPackageFolder(files, run.folder, start)
   const moduleOf = (path: string): string | undefined => nearestFolderWith(files, path, 'go.mod')
-  if (pattern.endsWith('.go')) scope.addPath(pattern)
-  else if (folder === undefined) scope.addMatching(() => false)
-  else if (folder !== '' && !files.isFolder(folder)) scope.addMissing(start)
-  else if (start === pattern) scope.addMatching((path) => folderOf(path) === folder)
+  if (pattern.endsWith('.go')) run.addPaths([pattern])
+  else if (folder === undefined) run.addMatching(() => false)
+  else if (!files.isFolder(folder)) run.addMissing(start)
+  else if (start === pattern) run.addMatching((path) => folderOf(path) === folder)
   else {
     // `./...` stops at a nested module.
     const module = files.has('go.work') ? undefined : moduleOf(joinPath(folder, 'go.mod'))
-    scope.addMatching((path) => isUnder(path, folder) && (module === undefined || moduleOf(path) === module))
+    run.addMatching((path) => isUnder(path, folder) && (module === undefined || moduleOf(path) === module))
   }
 }
 
@@ -139,9 +122,6 @@ const functionsIn = perFile((files, path): string[] =>
   }),
 )
 
-const runningIn = (files: FileSource, path: string): string[] =>
-  functionsIn(files, path).filter((name) => switchesFor(files, path, name))
-
 /** Patterns for the names, with as many of their first words as leave the list short. */
 function shortened(names: string[]): string[] {
   let patterns = names
@@ -165,8 +145,8 @@ const tagsOf = ({ kept }: Project): string[] =>
     .filter((tag) => /^\w[\w.]*$/.test(tag))
 
 /** Whether the package runs a test with no further tag or switch. */
-function packageHasTests(path: string, project: Project): boolean {
-  const { files } = project
+function packageHasTests(project: Project): boolean {
+  const { files, path } = project
   return filesIn(files, folderOf(path), '_test.go').some(
     (other) =>
       tagsToBuild(files, other, tagsOf(project))?.length === 0 &&
@@ -174,29 +154,26 @@ function packageHasTests(path: string, project: Project): boolean {
   )
 }
 
-function packageOf(files: FileSource, path: string): string {
-  const inModule = relativePath(nearestFolderWith(files, path, 'go.mod') ?? '', folderOf(path))
+function packageOf({ folder, path }: Project): string {
+  const inModule = relativePath(folder, folderOf(path))
   return inModule ? `./${inModule}` : '.'
 }
 
-/** Writes commands that build a file, and in which those of its tests that are given do not skip themselves. */
-function commandFor(path: string, project: Project): ((tests: string[], words: string[]) => Invocation) | undefined {
-  const { files, kept, prescribed } = project
-  const folder = nearestFolderWith(files, path, 'go.mod')
+/** Writes commands that build a file, and in which the given tests do not skip themselves. */
+function commandsFor(project: Project): ((tests: string[]) => Builder) | undefined {
+  const { files, path, folder, kept, prescribed } = project
   // A file may be built only without the project's usual tags.
   const usual = tagsToBuild(files, path, tagsOf(project)) ? tagsOf(project) : []
   const needed = tagsToBuild(files, path, usual)
-  if (folder === undefined || !needed) return undefined
+  if (!needed) return undefined
   const tags = unique([...usual, ...needed]).join(',')
   const options = [...(tags ? ['-tags', tags] : []), ...new Arguments(kept, VALUED).keep('-race -mod')]
   const lacksCgo =
     prescribed?.environment.includes('CGO_ENABLED=0') && /^\/\/go:build.*(?<!!)cgo/m.test(textIn(files, path))
-  return (tests, words) => ({
-    folder,
-    environment: [
-      ...(lacksCgo ? ['CGO_ENABLED=1'] : []),
-      ...tests.flatMap((name) => switchesFor(files, path, name) ?? []),
-    ],
-    words: ['go', 'test', ...options, ...words],
-  })
+  return (tests) =>
+    (...words) => {
+      const switches = tests.flatMap((name) => switchesFor(files, path, name) ?? [])
+      const environment = lacksCgo ? ['CGO_ENABLED=1', ...switches] : switches
+      return { folder, environment, words: ['go', 'test', ...options, ...words] }
+    }
 }

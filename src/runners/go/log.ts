@@ -4,12 +4,12 @@ import { locateFolder } from '../logs/locate-file.js'
 import type { LogFormat } from '../runner.js'
 
 /** Subtests are named at run time, so the function stands for them. gotestsum gives the package first. */
-const TEST = /^(?:(?<failed>--- FAIL:|=== FAIL: (?<home>\S+))|=== (?:RUN|CONT|NAME)) +(?<name>[^\s/]+)/
+const TEST_LINE = /^(?:(?<failed>--- FAIL:|=== FAIL: (?<home>\S+))|=== (?:RUN|CONT|NAME)) +(?<name>[^\s/]+)/
 const PACKAGE_RESULT = /^(?:FAIL|ok)\s+(\S+)(?:$|\s+[\d([])/
-const MOST_NAMESAKES = 50
+const MOST_SAME_NAMES = 50
 
 /** Go prints bare names of tests and files, which many packages may share. The package is named after its output. */
-export const goLog: LogFormat = {
+export const goLog = (): LogFormat => ({
   passed: /^--- (?:PASS|SKIP): /,
   output: {
     opens: /^=== (?:RUN|CONT|NAME) +(\S+)/,
@@ -17,7 +17,6 @@ export const goLog: LogFormat = {
   },
   traceStart: /^(?:goroutine \d|=== FAIL: )/,
   messages: [/^[^\s:]+\.go:\d+(?::\d+)?: (.+)/],
-
   follow(tests, paths, lines) {
     const { files } = paths
     let test = ''
@@ -29,7 +28,7 @@ export const goLog: LogFormat = {
     return {
       read(line, index) {
         if (index === end) paths.folder = ''
-        const { failed, home, name } = TEST.exec(line)?.groups ?? {}
+        const { failed, home, name } = TEST_LINE.exec(line)?.groups ?? {}
         if (name === undefined) return
         test = name
         while (end < index || (end < lines.length && !PACKAGE_RESULT.test(lines[end] ?? ''))) end++
@@ -41,8 +40,8 @@ export const goLog: LogFormat = {
       },
       locate: (file) =>
         file.endsWith('.go')
-          ? paths.remember(`go ${file} ${test}`, () => files.named(file).slice(0, MOST_NAMESAKES).find(declares))
+          ? paths.remember(`go ${file} ${test}`, () => files.named(file).slice(0, MOST_SAME_NAMES).find(declares))
           : undefined,
     }
   },
-}
+})

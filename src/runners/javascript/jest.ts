@@ -1,81 +1,60 @@
 import { folderOf, isUnder, joinPath } from '../../base/paths.js'
-import { literalsOfRegex, regexMatcher } from '../../base/patterns.js'
+import { regexMatcher } from '../../base/patterns.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import { Arguments, leadingOptionCount } from '../command-line/arguments.js'
-import { enter, Scope } from '../command-line/scope.js'
+import { folderAfter } from '../command-line/test-run.js'
 import { relativePath } from '../project-files.js'
 import type { Call, Runner } from '../runner.js'
-import { packageProgram } from './package-json.js'
+import { packageProgram } from '../scripts/package-scripts.js'
 import {
-  argumentsOf,
+  addPathFilters,
   JAVASCRIPT,
   NODE_VALUED,
+  packageArguments,
+  pathsAnd,
   type Setup,
   settingsFileOf,
   setupsFor,
   suggestJavaScript,
 } from './project.js'
 import { matchesGlobs, Setting, settingsIn } from './settings.js'
-import { titleFilter } from './titles.js'
-
-const VALUED = `-t --testNamePattern --test-name-pattern -c --config --rootDir --testPathPattern --testPathPatterns --env -w
-  --testEnvironment --maxWorkers --reporters --selectProjects --projects --shard --testTimeout --outputFile --testMatch
-  --testPathIgnorePatterns --coverageDirectory --collectCoverageFrom`
 
 export const jest: Runner = {
-  id: 'jest',
-  programs: ['jest'],
   ...JAVASCRIPT,
-  log: {
+  id: 'jest',
+  starts: (call) => (isPreset(call) ? call.args.slice(1) : packageArguments(call, 'jest')),
+  valued: `-t --testNamePattern --test-name-pattern -c --config --rootDir --testPathPattern --testPathPatterns --env
+    -w --testEnvironment --maxWorkers --reporters --selectProjects --projects --shard --testTimeout --outputFile
+    --testMatch --testPathIgnorePatterns --coverageDirectory --collectCoverageFrom`,
+  kept: '-c --config --rootDir --env --testEnvironment',
+  filter: { only: '-t --testNamePattern --test-name-pattern', asRegex: (pattern) => `(?i)${pattern}` },
+  select(run, options) {
+    const folder = folderAfter(run, options.last('--rootDir'))
+    const patterns = options.values('--testPathPattern --testPathPatterns')
+    addPathFilters(run, [...options.operands, ...options.passedOn, ...patterns], 'regex', folder)
+    if (options.has('--findRelatedTests')) run.addMatching((path) => isUnder(path, folder))
+  },
+  log: () => ({
     tests: [/^● (?!Test suite failed|Console$|Validation |Deprecation )(?:.* › )?(?<name>.+)$/],
-    testFile: /^FAIL {1,3}(.+\.[cm]?[jt]sx?)(?:$|:\d| \()/,
+    heading: /^FAIL {1,3}(?<file>.+\.[cm]?[jt]sx?)(?:$|:\d| \()/,
     hasTitles: true,
     output: { opens: /^PASS +(\S.*)/, closes: /^FAIL +(\S.*\.[cm]?[jt]sx?)\b|^Test Suites:/ },
     traceStart: /^●/,
     messages: [/^expect\(.+/],
-  },
-
-  read(call) {
-    const args = isPreset(call) ? call.args.slice(1) : argumentsOf(call, 'jest')
-    if (!args) return undefined
-    const options = new Arguments(args, VALUED)
-    const scope = new Scope(call, JAVASCRIPT.sources)
-    const { folder } = enter(call, options.last('--rootDir'))
-    for (const operand of [
-      ...options.operands,
-      ...options.passedOn,
-      ...options.values('--testPathPattern', '--testPathPatterns'),
-    ]) {
-      if (!operand.includes('*') && scope.add(operand)) continue
-      const fits = regexMatcher(operand, true)
-      const matches = (path: string): boolean => isUnder(path, folder) && fits(`/${path}`)
-      if (/^[\w./-]+$/.test(operand) && JAVASCRIPT.sources.test(operand) && !call.files.paths.some(matches))
-        scope.addMissing(operand)
-      else scope.addMatching(matches)
-    }
-    if (options.has('--findRelatedTests')) scope.addMatching((path) => isUnder(path, folder))
-    const pattern = options.last('-t', '--testNamePattern', '--test-name-pattern') ?? ''
-    const isNamed = titleFilter(pattern, true)
-    const selection = scope.selection(literalsOfRegex(pattern), (_, test) => isNamed(test))
-    return { ...selection, keptOptions: options.keep('-c --config --rootDir --env --testEnvironment') }
-  },
-
-  suggest(target, project) {
-    const setup = setupsFor(jest, target.path, project).find((each) => includes(project.files, each, target.path))
-    if (!setup) return undefined
-    const { call, folder } = setup
-    const start =
-      call && isPreset(call)
-        ? [...packageProgram(project.files, folder, call.program), 'test', '--watchAll=false']
-        : call?.program === 'node'
-          ? ['node', ...call.args.slice(0, leadingOptionCount(call.args, NODE_VALUED) + 1)]
-          : packageProgram(project.files, folder, 'jest')
+  }),
+  suggest(target) {
+    const setup = setupsFor(target).find((each) => includes(target.files, each, target.path))
     // Without this option a path is a regular expression, and `[id].test.js` would match nothing.
-    return suggestJavaScript(target, project, setup, {
-      start,
-      words: (paths, titles) => ['--runTestsByPath', ...paths, ...(titles ? ['-t', titles] : [])],
-    })
+    const wordsFor = (paths: string[], pattern?: string): string[] =>
+      paths.length > 0 ? ['--runTestsByPath', ...pathsAnd('-t', paths, pattern)] : []
+    return setup && suggestJavaScript(target, setup, startOf(target.files, setup), wordsFor)
   },
+}
+
+function startOf(files: FileSource, { folder, call }: Setup): string[] {
+  if (call && isPreset(call)) return [...packageProgram(files, folder, call.program), 'test', '--watchAll=false']
+  if (call?.program === 'node') return ['node', ...call.args.slice(0, leadingOptionCount(call.args, NODE_VALUED) + 1)]
+  return packageProgram(files, folder, 'jest')
 }
 
 /** Tools that start jest with settings of their own. */
@@ -84,7 +63,7 @@ const isPreset = ({ program, args }: Call): boolean =>
 
 /** Whether the literal values in a setup's settings let it see a file. */
 function includes(files: FileSource, { folder, options }: Setup, path: string): boolean {
-  const named = new Arguments(options, VALUED).last('-c', '--config')
+  const named = new Arguments(options, jest.valued).last('-c --config')
   const file = named ? joinPath(folder, named) : settingsFileOf(files, folder, 'jest')
   const settings = file ? settingsIn(files, file) : settingsIn(files, joinPath(folder, 'package.json')).get('jest')
   const projects = settings?.get('projects')

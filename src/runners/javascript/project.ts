@@ -1,18 +1,20 @@
 import { unique } from '../../base/collections.js'
-import { fileNameOf, folderOf, foldersAbove, isUnder, joinPath } from '../../base/paths.js'
+import { fileNameOf, foldersAbove, isUnder, joinPath } from '../../base/paths.js'
+import { regexMatcher } from '../../base/patterns.js'
+import { escapeRegExp } from '../../base/words.js'
 import { importsOf } from '../../languages/imports/extract.js'
 import { filesIn, nearestFolderWith, perFile, textIn } from '../../languages/imports/files.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import { leadingOptionCount } from '../command-line/arguments.js'
 import { callsOf } from '../command-line/calls.js'
+import { atLines, readRun, type TestRun } from '../command-line/test-run.js'
 import { joinable, pathArgument } from '../project-files.js'
-import type { Call, Invocation, Project, Runner, Selection, Suggestions, TestTarget } from '../runner.js'
-import { packageScripts } from '../scripts/package-scripts.js'
-import { packageIn, packageManagerOf } from './package-json.js'
-import { SKIPPED, titledTests, titlePattern } from './titles.js'
+import type { Call, Invocation, Suggestions, Target } from '../runner.js'
+import { packageIn, packageManagerOf, packageScripts } from '../scripts/package-scripts.js'
+import { SKIPPED_TITLE, titlePattern, titlesOf } from '../titles.js'
 
 /** What the JavaScript runners have in common. */
-export const JAVASCRIPT = { sources: /\.[cm]?[jt]sx?$/, skipped: SKIPPED }
+export const JAVASCRIPT = { sources: /\.[cm]?[jt]sx?$/, skipped: SKIPPED_TITLE }
 
 export const NODE_VALUED = `-r --require --import --loader --experimental-loader --env-file -C --conditions --test-name-pattern
   --test-skip-pattern --test-reporter --test-reporter-destination --test-concurrency --test-timeout --test-shard`
@@ -20,7 +22,7 @@ export const NODE_VALUED = `-r --require --import --loader --experimental-loader
 /** How a project starts a runner. */
 export interface Setup {
   folder: string
-  environment: string[]
+  environment?: string[]
   options: string[]
   /** The call in a package script or the failing command that this was learnt from. */
   call?: Call
@@ -29,13 +31,25 @@ export interface Setup {
 }
 
 /** The arguments of a package's program, whether it is started by name or through node. */
-export function argumentsOf(call: Call, program: string): string[] | undefined {
+export function packageArguments(call: Call, program: string): string[] | undefined {
   if (call.program.split('@')[0] === program) return call.args
   if (call.program !== 'node') return undefined
   const [script = '', ...args] = call.args.slice(leadingOptionCount(call.args, NODE_VALUED))
-  return script.includes('node_modules') && fileNameOf(script).replace(/^_|\.[cm]?js$/g, '') === program
-    ? args
-    : undefined
+  const isProgram = script.includes('node_modules') && fileNameOf(script).replace(/^_|\.[cm]?js$/g, '') === program
+  return isProgram ? args : undefined
+}
+
+/** Adds operands that are each a path, perhaps with a line, or else a part of a path or a regular expression. */
+export function addPathFilters(run: TestRun, operands: string[], kind: 'part' | 'regex', folder = run.folder): void {
+  for (const operand of operands) {
+    const [, filter = operand, line] = (run.runner !== 'jest' && /^(.*?):(\d{1,9})(?::\d+)?$/.exec(operand)) || []
+    if (!(kind === 'regex' && filter.includes('*')) && run.add(filter, atLines(line ? [line] : []))) continue
+    const fits = regexMatcher(kind === 'regex' ? filter : escapeRegExp(filter), true)
+    const matches = (path: string): boolean => isUnder(path, folder) && fits(`/${path}`)
+    const isFileName = JAVASCRIPT.sources.test(filter) && (kind === 'part' || /^[\w./-]+$/.test(filter))
+    if (isFileName && !run.files.under(folder).some(matches)) run.addMissing(filter)
+    else run.addMatching(matches)
+  }
 }
 
 const RUNNER_PACKAGE =
@@ -54,30 +68,9 @@ export const importedRunner = perFile((files, path): string | undefined => {
   const name = importsOf(path, text).flatMap(({ specifier }) => RUNNER_PACKAGE.exec(specifier)?.[1] ?? [])[0]
   if (name) return RUNNER_IDS[name] ?? name
   if (/^[ \t]*Deno\.test\b/m.test(text)) return 'deno'
-  return /\.cy\.\w+$|(?:^|\/)cypress\//.test(path) || /^[ \t]*cy\.(?:visit|get|mount)\(/m.test(text)
-    ? 'cypress'
-    : undefined
+  const isCypress = /\.cy\.\w+$|(?:^|\/)cypress\//.test(path) || /^[ \t]*cy\.(?:visit|get|mount)\(/m.test(text)
+  return isCypress ? 'cypress' : undefined
 })
-
-/** The settings files of Playwright or Cypress above a file: the nearest first, and there the usual name first. */
-export const settingsFilesAbove = (files: FileSource, path: string, id: string): string[] =>
-  foldersAbove(path).flatMap((folder) =>
-    filesIn(files, folder, '')
-      .filter((each) => fileNameOf(each).startsWith(id) && /\.config\.(?:\w+\.)?[cm]?[jt]s$/.test(each))
-      .sort((a, b) => a.length - b.length),
-  )
-
-/** Where such a runner is started, and the option for a settings file that it would not find by itself. */
-export function homeOf(
-  files: FileSource,
-  path: string,
-  settings: string | undefined,
-  option: string,
-): Pick<Setup, 'folder' | 'options'> {
-  if (settings === undefined) return { folder: nearestFolderWith(files, path, 'package.json') ?? '', options: [] }
-  const name = fileNameOf(settings)
-  return { folder: folderOf(settings), options: /^[a-z]+\.config\.\w+$/.test(name) ? [] : [`${option}=${name}`] }
-}
 
 /** The calls of a package's test scripts, those of `test` first. */
 const scriptCalls = perFile((files, folder): { script: string; call: Call }[] => {
@@ -89,63 +82,53 @@ const scriptCalls = perFile((files, folder): { script: string; call: Call }[] =>
 })
 
 const RIVALS = ['vitest', 'jest', 'mocha']
-const OWN_SETTINGS = /^(?:(vitest|jest)\.(?:config|workspace)\.\w+|\.(mocha)rc\.\w+)$/
-
-const settingsByFolder = perFile((files): Map<string, string> => {
-  const found = files.paths.filter((path) => /vitest|jest|mocha/.test(path) && OWN_SETTINGS.test(fileNameOf(path)))
-  return new Map(
-    found.map((path) => [joinPath(folderOf(path), /vitest|jest|mocha/.exec(fileNameOf(path))?.[0] ?? ''), path]),
-  )
-})
+const OWN_SETTINGS = /(?:^|\/)(?:(vitest|jest)\.(?:config|workspace)|\.(mocha)rc)\.\w+$/
 
 /** The settings file that a runner finds by itself in a folder. */
 export const settingsFileOf = (files: FileSource, folder: string, id: string): string | undefined =>
-  settingsByFolder(files, '').get(joinPath(folder, id))
+  filesIn(files, folder, '').findLast((path) => OWN_SETTINGS.exec(path)?.includes(id))
+
+export const viteSettingsIn = (folder: string): string[] =>
+  ['ts', 'js', 'mts', 'mjs'].map((end) => joinPath(folder, `vite.config.${end}`))
 
 /**
  * The ways in which the project may run `path` with `runner`, likeliest first. They come from the nearest folder that
  * sets up any runner, so that a member's jest is not overruled by the root's vitest.
  */
-export function setupsFor(runner: Runner, path: string, { files, failed }: Project): Setup[] {
+export function setupsFor({ runner, files, path, text, failed }: Target): Setup[] {
   const imported = importedRunner(files, path)
-  const holdsTests = /\b(?:it|test|describe|suite)(?:\.\w{1,20}){0,3}[(`]|[a-z]Test\(/.test(textIn(files, path))
+  const holdsTests = /\b(?:it|test|describe|suite)(?:\.\w{1,20}){0,3}[(`]|[a-z]Test\(/.test(text)
   if ((imported !== undefined && imported !== runner.id) || !holdsTests) return []
-  const setupOf = (call: Call, selection: Selection): Setup => ({
-    folder: call.folder,
+  const setupOf = ({ call, kept }: TestRun): Setup => {
     // Coverage thresholds would fail any run of a few tests.
-    environment: call.environment.filter((word) => !/^\w*COVERAGE\w*=/.test(word)),
-    options: selection.keptOptions ?? [],
-    call,
-  })
-  const ran =
-    failed?.selection.covers(path) && (imported || failed.selection.paths.includes(path))
-      ? [setupOf(failed.call, failed.selection)]
-      : []
+    const environment = call.environment.filter((word) => !/^\w*COVERAGE\w*=/.test(word))
+    return { folder: call.folder, environment, options: kept, call }
+  }
+  const ran = failed?.covers(path) && (imported || failed.paths.includes(path)) ? [setupOf(failed)] : []
   const folders = foldersAbove(path)
   for (const folder of folders) {
     const runs = scriptCalls(files, folder).flatMap(({ script, call }) => {
-      const selection = runner.read(call)
-      if (!selection || !folders.includes(call.folder)) return []
-      const covers = selection.covers(path)
-      const names = covers && !selection.covers(joinPath(call.folder, 'any other.test.js'))
-      return [{ ...setupOf(call, selection), covers, names, isUsual: covers && script === 'test' }]
+      const run = readRun(call, runner)
+      if (!run || !folders.includes(call.folder)) return []
+      const covers = run.covers(path)
+      const names = covers && !run.covers(joinPath(call.folder, 'any other.test.js'))
+      return [{ ...setupOf(run), covers, names, isUsual: covers && script === 'test' }]
     })
-    const isClaimed = scriptCalls(files, folder).some(({ call }) => !runner.read(call) && testsByPath(call, path))
-    if (!imported && isClaimed && !runs.some(({ names }) => names)) return ran
+    const isOthers = scriptCalls(files, folder).some(({ call }) => testsByPath(call, path) && !readRun(call, runner))
+    if (!imported && isOthers && !runs.some(({ names }) => names)) return ran
     const hasRival = !imported && RIVALS.some((other) => other !== runner.id && isSetUp(files, folder, other))
     const hasSettings = isConfigured(files, folder, runner.id)
     if (hasSettings || runs.some(({ covers }) => covers || !hasRival)) {
-      const plain = { folder, environment: [], options: [] }
       return unique([
         ...ran.filter((setup) => setup.folder === folder),
         ...runs.filter(({ names }) => names),
         ...runs.filter(({ isUsual }) => isUsual),
         // Another script's settings are for other tests, unless the runner's own leave the file out.
         ...runs.filter(({ covers, options }) => covers && options.length === 0),
-        ...(hasSettings ? [plain] : []),
+        ...(hasSettings ? [{ folder, options: [] }] : []),
         ...runs.filter(({ covers }) => covers),
         ...runs,
-        plain,
+        { folder, options: [] },
       ])
     }
     if (hasRival) return ran
@@ -156,8 +139,8 @@ export function setupsFor(runner: Runner, path: string, { files, failed }: Proje
       ? files.has(joinPath(folder, 'package.json')) && packageManagerOf(files, folder) === 'bun'
       : packageIn(files, folder).dependencies.has(runner.id),
   )
-  const folder = declaring ?? (imported && (folders.find((above) => files.has(joinPath(above, 'package.json'))) ?? ''))
-  return folder === undefined ? ran : [...ran, { folder, environment: [], options: [] }]
+  const folder = declaring ?? (imported && (nearestFolderWith(files, path, 'package.json') ?? ''))
+  return folder === undefined ? ran : [...ran, { folder, options: [] }]
 }
 
 /** Whether a call gives some runner the file, or a folder that holds it. */
@@ -167,35 +150,30 @@ const testsByPath = ({ program, args, folder }: Call, path: string): boolean =>
 
 function isConfigured(files: FileSource, folder: string, id: string): boolean {
   if (settingsFileOf(files, folder, id) !== undefined || Object.hasOwn(packageIn(files, folder).fields, id)) return true
-  return (
-    id === 'vitest' &&
-    ['ts', 'js', 'mts', 'mjs'].some((end) => /\btest:/.test(textIn(files, folder, `vite.config.${end}`)))
-  )
+  return id === 'vitest' && viteSettingsIn(folder).some((path) => /\btest:/.test(textIn(files, path)))
 }
 
 const isSetUp = (files: FileSource, folder: string, id: string): boolean =>
-  isConfigured(files, folder, id) || scriptCalls(files, folder).some(({ call }) => argumentsOf(call, id))
+  isConfigured(files, folder, id) || scriptCalls(files, folder).some(({ call }) => packageArguments(call, id))
 
-/** How one JavaScript runner is started, and told which file and which titles to run. */
-interface Dialect {
-  start: string[]
-  words(paths: string[], titles?: string): string[]
-  /** What it needs to run all tests. */
-  suite?: string[]
-  /** The titles around a test must be selected too. */
-  needsParents?: boolean
-}
-
-export function suggestJavaScript(target: TestTarget, { files }: Project, setup: Setup, dialect: Dialect): Suggestions {
-  const { folder, environment, options } = setup
-  const { start, words, suite = [], needsParents } = dialect
+/** The commands of a setup. `wordsFor` gives the words that run some files, or all, and only the tests of a pattern. */
+export function suggestJavaScript(
+  target: Target,
+  { folder, environment, options, isUsual }: Setup,
+  start: string[],
+  wordsFor: (paths: string[], pattern?: string) => string[],
+  titles = titlesOf(target),
+): Suggestions {
   const file = pathArgument(folder, target.path)
   const command = (last: string[]): Invocation => ({ folder, environment, words: [...start, ...options, ...last] })
-  const titles = titledTests(files, target).flatMap(({ parents, name }) => (needsParents ? [...parents, name] : name))
   return {
-    tests: titles.length > 0 ? command(words([file], titlePattern(titles))) : undefined,
+    tests: titles.length > 0 ? command(wordsFor([file], titlePattern(titles))) : undefined,
     // Node runs a file whose name starts with a dash only by itself.
-    file: file.startsWith('./-') ? command(words([file])) : joinable([file], (...all) => command(words(all))),
-    suite: (setup.isUsual ? packageScripts.commandFor(files, folder) : undefined) ?? command(suite),
+    file: file.startsWith('./-') ? command(wordsFor([file])) : joinable((...all) => command(wordsFor(all)), [file]),
+    suite: (isUsual && packageScripts.commandFor(target.files, folder)) || command(wordsFor([])),
   }
 }
+
+/** The paths, and the option for a pattern if there is one. */
+export const pathsAnd = (option: string, paths: string[], pattern?: string): string[] =>
+  pattern ? [...paths, option, pattern] : paths

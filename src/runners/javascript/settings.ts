@@ -1,5 +1,5 @@
 import { foldersAbove, joinPath } from '../../base/paths.js'
-import { pathGlobMatcher, regexLiteral, regexMatcher } from '../../base/patterns.js'
+import { pathGlobMatcher } from '../../base/patterns.js'
 import { perFile, textIn } from '../../languages/imports/files.js'
 import type { FileSource } from '../../workspace/file-source.js'
 
@@ -84,7 +84,3 @@ export function matchesGlobs(globs: readonly string[], path: string): boolean {
   const matches = (glob: string): boolean => [path, ...foldersAbove(path)].some(pathGlobMatcher(joinPath(glob)))
   return globs.some(matches) && !globs.some((glob) => glob.startsWith('!') && matches(glob.slice(1)))
 }
-
-/** The same for an expression, as a string or a literal, which is tried on the path with a leading slash. */
-export const matchesExpression = (expression: string, path: string): boolean =>
-  regexMatcher(regexLiteral(expression).pattern)(`/${path}`)

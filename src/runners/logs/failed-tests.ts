@@ -1,6 +1,8 @@
+import { uniqueBy } from '../../base/collections.js'
 import { testsIn } from '../project-files.js'
+import { fitsTemplate } from '../titles.js'
+import { withPlainSpaces } from './lines.js'
 import type { LogPaths } from './log-paths.js'
-import { withPlainSpaces } from './pasted.js'
 
 export interface FailedTest {
   /** The test's own name as it stands in the source, without its class, suites or parameters. */
@@ -9,9 +11,6 @@ export interface FailedTest {
 }
 
 const MOST_TESTS = 100
-
-/** What `.each` tables and template literals fill in when the test runs, and what cannot be printed. */
-export const PLACEHOLDER = /%[sdifjoOpc#$%]|\$\{[^{}]*\}|\$[\w#][\w.]*|\p{Cc}/gu
 
 /** Collects the failing tests of a log. */
 export class FailedTests {
@@ -32,7 +31,7 @@ export class FailedTests {
     this.tests.delete(test)
   }
 
-  /** The tests without repeats. Those of a file that `hasTitles` get the names that it gives them. */
+  /** The tests without repeats. In a file that `hasTitles`, a printed name is replaced by the title in the source. */
   list(hasTitles: (path: string) => boolean): FailedTest[] {
     const all = [...this.tests]
     const renamed = all.flatMap(({ name, path }): FailedTest[] => {
@@ -41,7 +40,7 @@ export class FailedTests {
       const titles = hasTitles(path) ? testsIn(this.paths.files, path).map((test) => test.name) : []
       return [{ name: titleFor(name, titles) ?? name, path }]
     })
-    return [...new Map(renamed.map((test) => [`${test.name}\0${test.path}`, test])).values()]
+    return uniqueBy(renamed, ({ name, path }) => `${name}\0${path}`)
   }
 }
 
@@ -55,10 +54,4 @@ export function titleFor(printed: string, titles: readonly string[]): string | u
   ]
   const longestFirst = titles.toSorted((a, b) => b.length - a.length)
   return ways.map((fits) => longestFirst.find(fits)).find(Boolean)
-}
-
-/** Whether `title` has placeholders, and `printed` holds all the text between them. */
-export function fitsTemplate(title: string, printed: string): boolean {
-  const fixed = title.split(PLACEHOLDER).map((part) => part.trim())
-  return fixed.length > 1 && fixed.join('') !== '' && fixed.every((part) => printed.includes(part))
 }

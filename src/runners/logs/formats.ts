@@ -1,11 +1,12 @@
-import { unique } from '../../base/collections.js'
+import { lazy, unique } from '../../base/collections.js'
 import { RUNNERS } from '../index.js'
+import { firstOf } from '../project-files.js'
 import type { LogFormat } from '../runner.js'
 
 const QUOTED_SOURCE = /^(?:> )?\d+ ?\|(?:\s|$)/
 
 /** What many tools print alike. */
-const COMMON = {
+const commonFormat = (): LogFormat => ({
   // As tsc, csc and MSVC print them, and as gcc, clang, javac and `tsc --pretty` do.
   errors: [
     /^(?<file>[^(]+)\((?<line>\d+)(?:,\d+)?\): (?:fatal )?error/,
@@ -25,32 +26,38 @@ const COMMON = {
     /^[^\s:(]+(?:[:(][\d,]+\)?){1,2}(?::| -) (?:fatal )?(error\b.+)/,
   ],
   folder: /^make\S{0,6}: Entering directory .([^,']+)/,
-} satisfies LogFormat
+})
 
 const COMPARISON = /^(?:[Ee]xpected|Received|Actual|(?:but )?got|left|right): .+/
 const LONGEST_MESSAGE = 300
 
-export const FORMATS: LogFormat[] = [...RUNNERS.flatMap(({ log }) => log ?? []), COMMON]
-export const DOTTED_EXTENSIONS = FORMATS.flatMap(({ dottedExtensions = [] }) => dottedExtensions)
-export const TRACE_START = joined('traceStart')
-export const PASSED = joined('passed')
-const ANNOUNCEMENT = joined('announcement')
-const MESSAGES = unique([...COMMON.messages, ...FORMATS.flatMap(({ messages = [] }) => messages), COMPARISON])
-const PLACES = FORMATS.flatMap(({ errors = [], frames = [] }) =>
-  [...errors, ...frames].map((form) => ({ form, standsAlone: errors.includes(form) })),
-)
+/** The formats of all runners, and tables of their patterns. They are built when the first log is read. */
+export const logFormats = lazy(() => {
+  const common = commonFormat()
+  const formats: (LogFormat & { sources?: RegExp })[] = [
+    ...RUNNERS.flatMap(({ log, sources }) => (log ? { ...log(), sources } : [])),
+    common,
+  ]
+  const joined = (key: 'traceStart' | 'announcement' | 'passed'): RegExp =>
+    new RegExp(formats.flatMap((format) => format[key]?.source ?? []).join('|'))
+  const [traceStart, passed, announcement] = [joined('traceStart'), joined('passed'), joined('announcement')]
+  const messages = unique([...[common, ...formats].flatMap(({ messages = [] }) => messages), COMPARISON])
+  const places = formats.flatMap(({ errors = [], frames = [] }) =>
+    [...errors, ...frames].map((form) => ({ form, standsAlone: errors.includes(form) })),
+  )
+  const all = [
+    ...[traceStart, passed, announcement, QUOTED_SOURCE, ...messages, ...places.map(({ form }) => form)],
+    ...formats.flatMap(({ tests = [], heading = [], folder = [] }) => [tests, heading, folder].flat()),
+  ]
+  return { formats, traceStart, passed, announcement, messages, places, all }
+})
 
-const FORMS = [
-  ...[TRACE_START, PASSED, ANNOUNCEMENT, QUOTED_SOURCE, ...MESSAGES, ...PLACES.map(({ form }) => form)],
-  ...FORMATS.flatMap(({ tests = [], testFile = [], folder = [] }) => [tests, testFile, folder].flat()),
-]
-
-/** A form that would take any text before it says less about where a line starts. */
+/** A pattern that matches anywhere in a line says less about where the line starts than an anchored one. */
 export const FIT = { none: 0, anywhere: 1, start: 2 }
 
 /** How surely a line is one that a runner prints. */
 export function fitOf(line: string): number {
-  const fitting = FORMS.filter((form) => form.test(line))
+  const fitting = logFormats().all.filter((form) => form.test(line))
   if (fitting.length === 0) return FIT.none
   return fitting.some((form) => !form.test(`~ ${line}`)) ? FIT.start : FIT.anywhere
 }
@@ -59,20 +66,17 @@ export function fitOf(line: string): number {
 export const mayHoldFrame = (text: string): boolean =>
   /\.[A-Za-z]\w{0,5}(?:[:(]\[?|", line |:line | on line |: \(|:? line )\d|, line \d|\.dart \d/.test(text)
 
-function joined(key: 'traceStart' | 'announcement' | 'passed'): RegExp {
-  return new RegExp(FORMATS.flatMap((format) => format[key]?.source ?? []).join('|'))
-}
-
 /** Whether a runner that has this trait runs the file. */
 export const hasTrait = (trait: 'hasTitles' | 'isDeepestLast', path: string): boolean =>
-  RUNNERS.some(({ log, sources }) => log?.[trait] && sources.test(path))
+  logFormats().formats.some((format) => format[trait] && format.sources?.test(path))
 
 type PrintedFrame = { file: string; line: number; className: string | undefined; standsAlone: boolean }
 
 /** The first place that a line of a log points to. */
 export function frameIn(line: string, previous: string): PrintedFrame | undefined {
-  if (!mayHoldFrame(line) || FORMATS.some((format) => format.isNoFault?.(line, previous))) return undefined
-  for (const { form, standsAlone } of PLACES) {
+  const { formats, places } = logFormats()
+  if (!mayHoldFrame(line) || formats.some((format) => format.isNoFault?.(line, previous))) return undefined
+  for (const { form, standsAlone } of places) {
     const { file, line: number, className } = form.exec(line)?.groups ?? {}
     if (file !== undefined) return { file, line: Number(number), className, standsAlone }
   }
@@ -81,7 +85,8 @@ export function frameIn(line: string, previous: string): PrintedFrame | undefine
 
 /** What a line of a log says went wrong. */
 export function messageIn(line: string, previous: string): string | undefined {
-  if (ANNOUNCEMENT.test(previous)) return line.slice(0, LONGEST_MESSAGE)
-  const match = MESSAGES.find((form) => form.test(line))?.exec(line)
+  const { announcement, messages } = logFormats()
+  if (announcement.test(previous)) return line.slice(0, LONGEST_MESSAGE)
+  const match = firstOf(messages, (form) => form.exec(line) ?? undefined)
   return (match?.[1] ?? match?.[0])?.slice(0, LONGEST_MESSAGE)
 }

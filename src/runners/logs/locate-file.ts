@@ -21,11 +21,11 @@ const FOREIGN = new RegExp(
  */
 export function locateFile(printed: string, files: FileSource, root: string): string | undefined {
   const slashed = printed.replaceAll('\\', '/').replace(/^file:\/\//, '')
-  const spelled = withKnownAccents(slashed, (each) => files.named(fileNameOf(each)).length > 0)
-  const path = joinPath(spelled)
+  const written = withKnownAccents(slashed, (each) => files.named(fileNameOf(each)).length > 0)
+  const path = joinPath(written)
   const namesakes = files.named(fileNameOf(path))
   if (namesakes.length === 0) return undefined
-  const below = isAbsoluteAnywhere(spelled) ? belowRoot(spelled, root) : path
+  const below = isAbsoluteAnywhere(written) ? belowRoot(written, root) : path
   const [local, elsewhere] = [below ?? path, below === undefined]
   const listed = elsewhere ? undefined : listedAs(local, namesakes)
   if (listed !== undefined) return listed

@@ -3,6 +3,7 @@ import { belowRoot, isAbsoluteAnywhere, withKnownAccents } from '../../base/plat
 import { filesEndingIn } from '../../languages/imports/files.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import { packagePrefixOf } from '../jvm/classes.js'
+import { firstOf } from '../project-files.js'
 import { locateFile, locateFolder } from './locate-file.js'
 
 const MOST_REMEMBERED = 5000
@@ -26,7 +27,7 @@ export class LogPaths {
   /** The file of a frame whose class has a package, which says what folder the file is in. */
   inPackageOf(className: string, file: string): string | undefined {
     const ending = joinPath(...className.split('.').slice(0, -1), file)
-    // In Kotlin and Scala the folder is only a custom.
+    // In Kotlin and Scala a file need not be in the folder of its package.
     const declares = (path: string): boolean =>
       !path.endsWith('.java') && packagePrefixOf(this.files, path) === className.replace(/[^.]*$/, '')
     const find = (): string | undefined => filesEndingIn(this.files, ending)[0] ?? this.files.named(file).find(declares)
@@ -34,23 +35,19 @@ export class LogPaths {
   }
 
   file(printed: string): string | undefined {
-    const spelled = printed.startsWith('file:') ? decodeUrl(printed) : printed
-    if (isAbsoluteAnywhere(spelled)) return this.path(spelled)
+    const written = printed.startsWith('file:') ? decodeUrl(printed) : printed
+    if (isAbsoluteAnywhere(written)) return this.path(written)
     // A function's name or other words may stand before the path, which may itself hold spaces and brackets.
-    const starts = [...spelled.matchAll(/[ (['"`=]/g)].slice(-6).map(({ index }) => index + 1)
-    for (const start of [0, ...starts]) {
-      const path = this.path(spelled.slice(start))
-      if (path !== undefined) return path
-    }
-    return undefined
+    const starts = [...written.matchAll(/[ (['"`=]/g)].slice(-6).map(({ index }) => index + 1)
+    return firstOf([0, ...starts], (start) => this.path(written.slice(start)))
   }
 
-  private path(spelled: string): string | undefined {
+  private path(written: string): string | undefined {
     const isListed = (name: string): boolean => this.files.named(name).length > 0
-    if (!isListed(withKnownAccents(fileNameOf(spelled.replaceAll('\\', '/')), isListed))) return undefined
-    return this.remember(`${this.folder}\0${spelled}`, () => {
-      const nearby = joinPath(this.folder, spelled)
-      return this.folder !== '' && this.files.has(nearby) ? nearby : locateFile(spelled, this.files, this.root)
+    if (!isListed(withKnownAccents(fileNameOf(written.replaceAll('\\', '/')), isListed))) return undefined
+    return this.remember(`${this.folder}\0${written}`, () => {
+      const nearby = joinPath(this.folder, written)
+      return this.folder !== '' && this.files.has(nearby) ? nearby : locateFile(written, this.files, this.root)
     })
   }
 
@@ -66,9 +63,9 @@ export class LogPaths {
             ? this.files.named(fileNameOf(ending))
             : filesEndingIn(this.files, ending)
           if (matches.length === 1) return matches[0]
-          const mayStray = matches.length === 0 && /^(?:kt|scala)$/.test(extension)
-          const strayed = mayStray && this.inPackageOf(parts.slice(0, length).join('.'), fileNameOf(ending))
-          if (strayed) return strayed
+          const mayBeElsewhere = matches.length === 0 && /^(?:kt|scala)$/.test(extension)
+          const elsewhere = mayBeElsewhere && this.inPackageOf(parts.slice(0, length).join('.'), fileNameOf(ending))
+          if (elsewhere) return elsewhere
         }
       }
       return undefined

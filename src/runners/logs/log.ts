@@ -1,20 +1,10 @@
 import type { FileSource } from '../../workspace/file-source.js'
+import { firstOf } from '../project-files.js'
 import type { LogFormat } from '../runner.js'
 import { type FailedTest, FailedTests } from './failed-tests.js'
-import {
-  DOTTED_EXTENSIONS,
-  FORMATS,
-  frameIn,
-  hasTrait,
-  mayHoldFrame,
-  messageIn,
-  PASSED,
-  TRACE_START,
-} from './formats.js'
-import { linesOfLog, withoutEscapes } from './lines.js'
+import { frameIn, hasTrait, logFormats, mayHoldFrame, messageIn } from './formats.js'
+import { linesOfLog, unpasted, withoutEscapes } from './lines.js'
 import { LogPaths } from './log-paths.js'
-import { withoutPassedOutput } from './passed-output.js'
-import { unpasted } from './pasted.js'
 
 export interface FailureLog {
   frames: Frame[]
@@ -30,36 +20,39 @@ export interface Frame {
   depth: number
 }
 
-const TEST_FORMS = FORMATS.flatMap((format) => (format.tests ?? []).map((form) => ({ format, form })))
+type Groups = Record<string, string | undefined>
+
 const MOST_FRAMES = 200
 const MOST_MESSAGES = 20
 
-/** The frames of any text. Most requests have none, and are spared the trying of every format. */
+/** The frames of any text. Most requests have none, so a quick test comes before the formats are built and tried. */
 export const framesIn = (text: string, files: FileSource, root: string): Frame[] =>
   mayHoldFrame(withoutEscapes(unpasted(text))) ? parseFailureOutput(text, files, root).frames : []
 
 /** Reads the frames, failing tests and messages of a test or compiler log. `root` is the absolute root. */
 export function parseFailureOutput(text: string, files: FileSource, root: string): FailureLog {
-  const lines = withoutPassedOutput(linesOfLog(text)).filter((line) => !PASSED.test(line))
+  const { formats, passed, traceStart } = logFormats()
+  const lines = formats.reduce(withoutPassedOutput, linesOfLog(text)).filter((line) => !passed.test(line))
   const paths = new LogPaths(files, root)
   const traces = new Traces()
   const tests = new FailedTests(paths)
   const messages = new Set<string>()
-  const readers = FORMATS.flatMap((format) => format.follow?.(tests, paths, lines) ?? [])
-  const testFiles = new Map<LogFormat, string>()
+  const readers = formats.flatMap((format) => format.follow?.(tests, paths, lines) ?? [])
+  const headings = new Map<LogFormat, Groups>()
+  const anyExtension = formats.flatMap(({ dottedExtensions = [] }) => dottedExtensions)
   let previous = ''
 
   function readContext(line: string, index: number): void {
-    for (const format of FORMATS) {
-      const [folder, file] = [format.folder?.exec(line)?.[1], format.testFile?.exec(line)?.[1]]
+    for (const format of formats) {
+      const [folder, heading] = [format.folder?.exec(line)?.[1], format.heading?.exec(line)]
       if (folder) paths.enter(folder)
-      if (file) testFiles.set(format, file)
+      if (heading) headings.set(format, { ...heading.groups })
     }
     for (const reader of readers) reader.read?.(line, index)
   }
 
   function readFrame(line: string): void {
-    if (TRACE_START.test(line)) traces.end()
+    if (traceStart.test(line)) traces.end()
     const frame = frameIn(line, previous)
     if (!frame) return
     const { file, className } = frame
@@ -70,18 +63,20 @@ export function parseFailureOutput(text: string, files: FileSource, root: string
     if (frame.standsAlone) traces.end()
   }
 
-  function readTest(line: string): void {
-    const { format, form } = TEST_FORMS.find(({ form }) => form.test(line)) ?? {}
-    if (!format || !form) return
-    const { name = '', file = testFiles.get(format), dotted } = form.exec(line)?.groups ?? {}
-    const extensions = format.dottedExtensions ?? DOTTED_EXTENSIONS
-    tests.add(name, file === undefined ? dotted && paths.dotted(dotted, extensions) : paths.file(file))
+  function readTest(kind: 'tests' | 'twoLineTests', text: string): void {
+    const format = formats.find((each) => each[kind]?.some((form) => form.test(text)))
+    if (!format) return
+    const own = firstOf(format[kind] ?? [], (form) => form.exec(text)?.groups)
+    const { name, file, dotted }: Groups = { ...headings.get(format), ...own }
+    const extensions = format.dottedExtensions ?? anyExtension
+    if (name) tests.add(name, file === undefined ? dotted && paths.dotted(dotted, extensions) : paths.file(file))
   }
 
   for (const [index, line] of lines.entries()) {
     readContext(line, index)
     readFrame(line)
-    readTest(line)
+    readTest('twoLineTests', `${line}\n${lines[index + 1] ?? ''}`)
+    readTest('tests', line)
     const message = messages.size < MOST_MESSAGES ? messageIn(line, previous) : undefined
     if (message) messages.add(message)
     previous = line
@@ -89,6 +84,17 @@ export function parseFailureOutput(text: string, files: FileSource, root: string
   traces.end()
   const named = tests.list((path) => hasTrait('hasTitles', path))
   return { frames: [...traces.frames.values()], tests: named, messages: [...messages] }
+}
+
+/** The lines without what was printed by tests that passed. Those that try out error paths print whole traces. */
+function withoutPassedOutput(lines: string[], { output }: LogFormat): string[] {
+  const failed = new Set(output && lines.flatMap((line) => output.closes.exec(line)?.[1] ?? []))
+  if (!output || failed.size === 0) return lines
+  let owner: string | undefined
+  return lines.filter((line) => {
+    owner = output.closes.test(line) ? undefined : (output.opens.exec(line)?.[1] ?? owner)
+    return owner === undefined || failed.has(owner)
+  })
 }
 
 class Traces {

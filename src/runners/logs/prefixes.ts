@@ -11,8 +11,8 @@ const NEIGHBOURS = [-1, 1, -2, 2, -3, 3, -4, 4]
 const FEWEST_SHARING = 3
 const MOST_SEARCHED_LINES = 2000
 /** Only such lines are worth trying against every format. */
-const MAY_TELL = /fail|error|exception|panic|assert|expect|traceback|not ok|[●✖✗✘❌]/i
-/** With a time in it or a bar at its end, it is plainly no title. */
+const MAY_SHOW_FAILURE = /fail|error|exception|panic|assert|expect|traceback|not ok|[●✖✗✘❌]/i
+/** A start that holds a time or ends in a bar or bracket is plainly a prefix, and not a test's title. */
 const PLAIN_PREFIX = /\d:\d\d|[|\]]\s*$/
 
 /** A place at which a prefix could end. Prefixes that differ only in their times and numbers have one shape. */
@@ -32,10 +32,10 @@ export function withoutPrefixes(lines: string[]): string[] {
   const knownCuts = (line: string): Cut[] =>
     cutsOf(line, (shape) => openings.has(shape)).filter(({ shape }) => shape === '' || prefixes.has(shape))
 
-  const telling = [...lines.keys()].filter((at) => mayTell(lines[at] ?? ''))
-  const stride = Math.ceil(telling.length / MOST_SEARCHED_LINES)
+  const searched = [...lines.keys()].filter((at) => mayShowFailure(lines[at] ?? ''))
+  const stride = Math.ceil(searched.length / MOST_SEARCHED_LINES)
   // Counted from the end, where a failure usually stands.
-  for (const at of telling.filter((_, place) => (telling.length - 1 - place) % stride === 0)) {
+  for (const at of searched.filter((_, place) => (searched.length - 1 - place) % stride === 0)) {
     if (knownCuts(lines[at] ?? '').some(({ rest }) => fitOf(rest) === FIT.start)) continue
     const cuts = sharedCuts(lines, at)
     const end = indexOfBest(cuts)
@@ -46,7 +46,7 @@ export function withoutPrefixes(lines: string[]): string[] {
   const bare = lines.map((line) => {
     const [longest, ...shorter] = knownCuts(line).reverse()
     const rest = longest?.rest ?? line
-    if (shorter.length === 0 || !mayTell(line) || fitOf(rest) !== FIT.none) return rest
+    if (shorter.length === 0 || !mayShowFailure(line) || fitOf(rest) !== FIT.none) return rest
     // What is a prefix on one line may be part of the form of another, as `[ERROR]` is.
     return shorter.find((cut) => fitOf(cut.rest) === FIT.start)?.rest ?? rest
   })
@@ -73,9 +73,9 @@ function byService(lines: string[], bare: string[]): string[] {
   return [...groups.values()].flat().map(([, rest]) => rest)
 }
 
-const mayTell = (line: string): boolean => MAY_TELL.test(line) || mayHoldFrame(line)
+const mayShowFailure = (line: string): boolean => MAY_SHOW_FAILURE.test(line) || mayHoldFrame(line)
 
-/** The first of the cuts that leave the surest form. */
+/** The index of the first cut whose rest fits a known format best. */
 function indexOfBest(cuts: Cut[]): number {
   const fits: number[] = []
   for (const { rest } of cuts) {
@@ -99,7 +99,7 @@ function sharedCuts(lines: string[], at: number): Cut[] {
   return own.slice(0, Math.max(widely, plain + 1))
 }
 
-/** From the start of the line onwards, for as long as the shape `isWanted`. */
+/** The cuts of a line from its start onwards, for as long as `isWanted` accepts their shape. */
 function cutsOf(line: string, isWanted: (shape: string) => boolean = () => true): Cut[] {
   const cuts: Cut[] = []
   for (let shape = '', end = 0; isWanted(shape) && end <= LONGEST_PREFIX && cuts.length <= MOST_PIECES; ) {

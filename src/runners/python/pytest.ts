@@ -2,35 +2,41 @@ import { unique } from '../../base/collections.js'
 import { fileNameOf, folderOf, foldersAbove, isUnder } from '../../base/paths.js'
 import type { Definition } from '../../languages/definition.js'
 import { nearestFolderWith, textIn } from '../../languages/imports/files.js'
-import type { FileSource } from '../../workspace/file-source.js'
-import { Arguments } from '../command-line/arguments.js'
 import { evaluateCondition, wantedTermsOf } from '../command-line/conditions.js'
-import { Scope, workspacePath } from '../command-line/scope.js'
-import { joinable, pathArgument } from '../project-files.js'
-import type { Invocation, Project, Runner } from '../runner.js'
-import {
-  holdsTests,
-  isInTestCase,
-  isNamedBy,
-  pythonCommand,
-  pythonFolderOf,
-  SETTINGS,
-  SKIPPED,
-  SOURCES,
-} from './project.js'
-
-const VALUED = `-k -m -c -o -p -n -r -W --ignore --ignore-glob --deselect --rootdir --confcutdir --basetemp --tb --maxfail
-  --durations --junitxml --junit-xml --cov --cov-report --cov-config --timeout --import-mode --ds --dist --color --capture
-  --log-level --log-cli-level --override-ini --numprocesses --reruns`
+import { type TestFilter, workspacePath } from '../command-line/test-run.js'
+import { commandIn, firstFileUnder, pathArgument, picking } from '../project-files.js'
+import type { Builder, Project, Runner, Target } from '../runner.js'
+import { holdsTests, isInTestCase, namedBy, PYTHON, pythonCommand, SETTINGS } from './project.js'
 
 const TEST_FILE = /(?:^|\/)test_[^/]*\.py$|_test\.py$/
+const REQUIREMENTS = ['requirements.txt', 'requirements-dev.txt', 'requirements-test.txt', 'requirements/dev.txt']
 
 export const pytest: Runner = {
+  ...PYTHON,
   id: 'pytest',
   programs: ['pytest', 'python', 'python3'],
-  sources: SOURCES,
-  skipped: SKIPPED,
-  log: {
+  starts: /^py\.?test(?:-[\d.]+)? /,
+  valued: `-k -m -c -o -p -n -r -W --ignore --ignore-glob --deselect --rootdir --confcutdir --basetemp --tb --maxfail
+    --durations --junitxml --junit-xml --cov --cov-report --cov-config --timeout --import-mode --ds --dist --color
+    --capture --log-level --log-cli-level --override-ini --numprocesses --reruns`,
+  kept: '--ds --import-mode -p',
+  select(run, options) {
+    for (const { file, names } of [...options.operands, ...options.passedOn].map(splitNodeId)) {
+      run.addPaths([file], namedBy(run.files, names))
+      run.nameFilters.push(...names)
+    }
+    for (const { file, names } of options.values('--deselect').map(splitNodeId))
+      run.require([(test, path) => workspacePath(run, file) !== path || !namedBy(run.files, names)(test, path)])
+    const ignored = options.values('--ignore').flatMap((path) => workspacePath(run, path) ?? [])
+    run.excludes = (path) => ignored.some((folder) => isUnder(path, folder))
+    const keywords = options.last('-k')?.match(/[()]|[^\s()]+/g) ?? []
+    const hasKeywords: TestFilter = (test, path) => {
+      const name = [...path.split('/').slice(-2), ...test.parents, test.name].join(' ').toLowerCase()
+      return evaluateCondition(keywords, (keyword) => name.includes(keyword.toLowerCase().split('[')[0] ?? ''))
+    }
+    run.require([hasKeywords], wantedTermsOf(keywords))
+  },
+  log: () => ({
     // The summary, the verbose list and the heading of a failure.
     tests: [
       /^(?:\[gw\d+\] \[[ \d]+%\] )?(?:FAILED|ERROR) (?<file>[^:]+\.py)::(?:\w+::)*(?<name>[\p{L}\w]+)/u,
@@ -40,70 +46,30 @@ export const pytest: Runner = {
     traceStart: /^(?:_{3,}|={3,}) \S/,
     messages: [/^E +(\S.*)/],
     folder: /^rootdir: ([^,']+)/,
-  },
-
-  read(call) {
-    if (!/^py\.?test(?:-[\d.]+)?$/.test(call.program)) return undefined
-    const options = new Arguments(call.args, VALUED)
-    const scope = new Scope(call, SOURCES)
-    const nameFilters = [...options.operands, ...options.passedOn].flatMap((nodeId) => {
-      const { file, names } = splitNodeId(nodeId)
-      scope.addPath(file, (path, test) => isNamedBy(names, test, call.files, path))
-      return names
-    })
-    const keywords = options.last('-k')?.match(/[()]|[^\s()]+/g) ?? []
-    const ignored = options.values('--ignore').flatMap((path) => workspacePath(call, path) ?? [])
-    const deselected = options.values('--deselect').map(splitNodeId)
-    const selection = scope.selection(
-      [...nameFilters, ...wantedTermsOf(keywords)],
-      (path, test) => {
-        const name = [...path.split('/').slice(-2), ...test.parents, test.name].join(' ').toLowerCase()
-        return (
-          evaluateCondition(keywords, (keyword) => name.includes(keyword.toLowerCase().split('[')[0] ?? '')) &&
-          !deselected.some(
-            ({ file, names }) => workspacePath(call, file) === path && isNamedBy(names, test, call.files, path),
-          )
-        )
-      },
-      (path) => ignored.some((folder) => isUnder(path, folder)),
-    )
-    return { ...selection, keptOptions: options.keep('--ds --import-mode -p') }
-  },
-
-  suggest(target, project) {
-    const { files } = project
-    const { path, tests } = target
-    if (tests.length === 0 && !holdsTests(files, path)) return undefined
+  }),
+  suggest(target) {
+    const { path, folder, file, text, tests } = target
+    if (tests.length === 0 && !holdsTests(text)) return undefined
     // Tests that are plain functions need pytest, whether or not the project says so.
-    const needsPytest =
-      !/unittest|TestCase|django/.test(textIn(files, path)) ||
-      /^(?:import|from) pytest|^def test/m.test(textIn(files, path))
-    if (!needsPytest && !isUsed(path, project)) return undefined
-    const folder = pythonFolderOf(files, path)
-    const command = (...words: string[]): Invocation =>
-      pycommandFor(project, folder, [...words, ...settingOverrides(files, folder, path)])
-    const suite = TEST_FILE.test(path)
-      ? pycommandFor(project, folder, [pathArgument(folder, folderOf(path))])
-      : undefined
+    const needsPytest = !/unittest|TestCase|django/.test(text) || /^(?:import|from) pytest|^def test/m.test(text)
+    if (!needsPytest && !isUsed(target)) return undefined
+    const [start, overrides] = [pytestCommand(target), settingOverrides(target)]
+    const command: Builder = (...picks) => start(...picks, ...overrides)
     // pytest reads a bracket in a path as the start of a test's parameters.
     if (path.includes('[')) return { file: command('-k', fileNameOf(path)) }
-    const file = pathArgument(folder, path)
     const isCollected = (test: Definition): boolean =>
-      test.parents.every((parent) => parent.startsWith('Test') && !parent.endsWith('Mixin')) ||
-      isInTestCase(files, path, test)
+      test.parents.every((parent) => parent.startsWith('Test') && !parent.endsWith('Mixin')) || isInTestCase(text, test)
     const named = tests.every(isCollected)
       ? unique(tests.map((test) => [file, ...test.parents, test.name].join('::')))
       : [file, '-k', tests.map((test) => test.name).join(' or ')]
-    return { tests: command(...named), file: joinable([file], command), suite }
+    const suite = TEST_FILE.test(path) ? start(pathArgument(folder, folderOf(path))) : undefined
+    return { ...picking(command, named, [file]), suite }
   },
-
-  general(path, project) {
-    const folder = pythonFolderOf(project.files, path)
-    const test = project.files.paths.find((other) => isUnder(other, folder) && TEST_FILE.test(other))
-    if (test === undefined || (path === '' && !isUsed(path, project))) return undefined
-    return isUsed(test, project) || !/unittest|django/.test(textIn(project.files, test))
-      ? pycommandFor(project, folder, [])
-      : undefined
+  general(project) {
+    const test = firstFileUnder(project.files, project.folder, TEST_FILE)
+    if (test === undefined || (project.path === '' && !isUsed(project))) return undefined
+    const fits = isUsed({ ...project, path: test }) || !/unittest|django/.test(textIn(project.files, test))
+    return fits ? pytestCommand(project)() : undefined
   },
 }
 
@@ -112,37 +78,27 @@ function splitNodeId(nodeId: string): { file: string; names: string[] } {
   return { file, names: (rest.join('::').split('[')[0] ?? '').split('::').filter((name) => name !== '') }
 }
 
-const DEPENDENCY_LISTS = [
-  ...SETTINGS,
-  'requirements.txt',
-  'requirements-dev.txt',
-  'requirements-test.txt',
-  'requirements/dev.txt',
-  'Pipfile',
-]
-
-function isUsed(path: string, { files, failed, prescribed }: Project): boolean {
+function isUsed({ files, path, failed, prescribed }: Project): boolean {
   if (failed || prescribed || nearestFolderWith(files, path, 'conftest.py', 'pytest.ini') !== undefined) return true
-  return foldersAbove(path).some((folder) =>
-    DEPENDENCY_LISTS.some((name) => textIn(files, folder, name).includes('pytest')),
-  )
+  const lists = [...SETTINGS, ...REQUIREMENTS, 'Pipfile']
+  return foldersAbove(path).some((folder) => lists.some((name) => textIn(files, folder, name).includes('pytest')))
 }
 
-function pycommandFor(project: Project, folder: string, words: string[]): Invocation {
-  const call = project.failed?.call
-  const args = [...project.kept, ...words]
-  if (call?.folder === folder && call.interpreter === undefined) return { folder, words: [call.programPath, ...args] }
-  if (project.prescribed?.launcher.length && !project.prescribed.isModule) return { folder, words: ['pytest', ...args] }
+function pytestCommand(project: Project): Builder {
+  const { folder, failed, prescribed, kept } = project
+  if (failed?.call.folder === folder && !failed.call.interpreter)
+    return commandIn(folder, failed.call.programPath, ...kept)
+  if (prescribed?.launcher.length && !prescribed.isModule) return commandIn(folder, 'pytest', ...kept)
   // With `python -m`, the current folder can be imported from, as a project that is not installed needs.
-  return pythonCommand(project, folder, ['-m', 'pytest', ...args])
+  return pythonCommand(project, '-m', 'pytest', ...kept)
 }
 
 /** `-m "not slow"` deselects a marked test even when it is named, and a coverage floor fails any small run. */
-function settingOverrides(files: FileSource, folder: string, path: string): string[] {
+function settingOverrides({ files, folder, text }: Target): string[] {
   const settings = SETTINGS.map((name) => textIn(files, folder, name)).join('\n')
   const expression = /^addopts[\s\S]{0,600}?-m["', =\\]{1,6}([^"'\n]{1,200})/m.exec(settings)?.[1] ?? ''
   const excluded = [...expression.matchAll(/not (\w+)/g)]
-  const isDeselected = excluded.some(([, marker]) => textIn(files, path).includes(`mark.${marker}`))
+  const isDeselected = excluded.some(([, marker]) => text.includes(`mark.${marker}`))
   const hasFloor =
     /^addopts[\s\S]{0,600}?--cov\b/m.test(settings) &&
     /fail[-_]under/.test(settings + textIn(files, folder, '.coveragerc'))
