@@ -5,6 +5,8 @@ import { detached, squash } from '../base/words.js'
 /** A place in some text that names a workspace file. */
 export interface Mention {
   path: string
+  /** As the text writes it. */
+  written: string
   /** `path` has the file's extension; `module` is a dotted or namespaced name, such as `shop.tax.vat`. */
   form: 'path' | 'module'
   /** 1, divided by the number of files that fit equally well. */
@@ -55,6 +57,7 @@ export class Mentions {
         if (paths.length > MAX_EQUAL_FITS) return []
         return paths.map((path) => ({
           path,
+          written: name,
           form,
           certainty: 1 / paths.length,
           line: Number(line) || undefined,

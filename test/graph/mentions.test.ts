@@ -31,7 +31,7 @@ test.each([
   expect(pathsIn(text)).toEqual(paths)
 })
 
-test('a line number is kept, in either spelling', () => {
+test('a line number is kept, in either written', () => {
   expect(new Mentions(PATHS).in('shop/tax.py:12:3 and web/tax.py#L7-L9').map(({ line }) => line)).toEqual([12, 7])
 })
 

@@ -104,8 +104,8 @@ export class Linker {
 
   #proseLinks(text: string, fromPath?: string): Link[] {
     const { mentions, evidence, ledger, files } = this.graph
-    const named = mentions.in(text).flatMap(({ path, spelling, certainty }) => {
-      const relative = fromPath === undefined ? '' : joinPath(folderOf(fromPath), spelling)
+    const named = mentions.in(text).flatMap(({ path, written, certainty }) => {
+      const relative = fromPath === undefined ? '' : joinPath(folderOf(fromPath), written)
       return files.has(relative) ? relative : certainty === 1 ? path : []
     })
     return [
