@@ -10,7 +10,6 @@ const SYSTEM_HEADER =
 
 const CPP: Traits = {
   id: 'cpp',
-  family: 'c',
   // A `.h` file may be either language, and C++ reads nearly all of C.
   extensions: ['cc', 'cpp', 'cxx', 'c++', 'h', 'hh', 'hpp', 'hxx', 'h++', 'ipp', 'inl', 'cppm'],
   testFiles: /(?:[._-](?:unit)?tests?|[a-z\d]Tests?|(?:^|\/)(?:tests?|(?:test|tst)[_-][^/]*))\.(?:c|cc|cpp|cxx)$/,
@@ -36,6 +35,10 @@ function patterns(): Patterns {
   const returnType = regex`${template}(?:${annotation})*(?:[^=({<]|${GENERICS}|(?<=\bdecltype|\b__attribute__|\b[A-Z][A-Z_]{3,40})${parentheses})*?`
   const functionName = regex`(?<![\w~])(?:(?<owner>${WORD})(?:${GENERICS})?::)?(?!(?:if|for|while|switch|decltype|__attribute__)\b)(?<name>operator\b\s*(?:\(\)|[^(\s][^(]*)|~?${WORD})`
   const rawString = /"(?<=R")([^\s()\\"]{0,16})\([\s\S]*?(?:\)\1"|$)/
+  const catchTest = regex`(?:\w*TEST_CASE\w*|SCENARIO\w*)\s*\(\s*(?:[\w:<>]+\s*,\s*)?(?<name>${QUOTED.double})`
+  const enumOrUnion = regex`${beforeType}(?:enum(?:\s+(?:class|struct))?|union)\s+${typeName}`
+  const variable = regex`(?!namespace|using)${template}(?:[^=({<[]|${GENERICS})*?${NAME}(?<!operator)\s*(?:\[[^\]]*\]\s*)*=`
+  const trailingName = new RegExp(regex`${NAME}\s*(?:\[[^[\]]*\]\s*|${parentheses}\s*)?;$`, '')
   return {
     syntax: {
       openers: '/"\'#',
@@ -51,33 +54,16 @@ function patterns(): Patterns {
       { kind: 'value', within: ['top'], pattern: regex`#\s*define\s+${NAME}[ \t]+\S` },
       { pattern: /^#/ },
       { kind: 'test', needsBody: true, pattern: regex`(?:TYPED_|G)?TEST(?:_[FP])?\s*\(\s*(?<owner>\w+)\s*,\s*${NAME}` },
-      {
-        kind: 'test',
-        needsBody: true,
-        pattern: regex`(?:\w*TEST_CASE\w*|SCENARIO\w*)\s*\(\s*(?:[\w:<>]+\s*,\s*)?(?<name>${QUOTED.double})`,
-      },
+      { kind: 'test', needsBody: true, pattern: catchTest },
       { kind: 'test', needsBody: true, pattern: regex`(?:BOOST_\w+_TEST_CASE|START_TEST|TEST)\s*\(\s*${NAME}` },
       { opens: 'top', pattern: /^(?:(?:inline\s+|export\s+)?namespace\b|extern\s*"C(?:\+\+)?"\s*\{|TEST_SUITE\b)/ },
       { kind: 'type', within: ['top'], pattern: regex`typedef\b[^{(]*\(\s*(?:\w+\s*)?\*\s*${NAME}` },
-      {
-        kind: 'type',
-        within: ['top'],
-        pattern: /^typedef\b/,
-        trailingName: new RegExp(regex`${NAME}\s*(?:\[[^[\]]*\]\s*|${parentheses}\s*)?;$`, ''),
-      },
+      { kind: 'type', within: ['top'], pattern: /^typedef\b/, trailingName },
       { kind: 'container', pattern: regex`${beforeType}(?:class|struct)\s+${typeName}` },
-      {
-        kind: 'type',
-        needsBody: true,
-        pattern: regex`${beforeType}(?:enum(?:\s+(?:class|struct))?|union)\s+${typeName}`,
-      },
+      { kind: 'type', needsBody: true, pattern: enumOrUnion },
       { kind: 'type', within: ['top'], pattern: regex`${template}using\s+${NAME}\s*=` },
       { kind: 'function', needsBody: true, pattern: regex`${returnType}${functionName}(?:${GENERICS})?\s*\((?!\s*\*)` },
-      {
-        kind: 'value',
-        within: ['top'],
-        pattern: regex`(?!namespace|using)${template}(?:[^=({<[]|${GENERICS})*?${NAME}(?<!operator)\s*(?:\[[^\]]*\]\s*)*=`,
-      },
+      { kind: 'value', within: ['top'], pattern: variable },
     ],
     imports: [{ pattern: /#[ \t]*(?:include|import)[ \t]*["<]([^">\n]{1,500})[">]/ }],
   }

@@ -3,7 +3,7 @@ import type { FileSource } from '../workspace/file-source.js'
 import { filesIn, foldersOf, perFile, textIn } from './imports/files.js'
 import { classesUsed, targetAt } from './imports/locator.js'
 import { defineLanguage, type Patterns } from './language.js'
-import { anyWord, type Grammar, generic, type Row } from './names/grammar.js'
+import { anyWord, forEach, type Grammar, generic, type Row, typed } from './names/grammar.js'
 import type { Node } from './names/tree.js'
 import { anyOf, COMMENT, GENERICS, NAME, QUOTED, regex } from './syntax/patterns.js'
 
@@ -38,6 +38,7 @@ function patterns(): Patterns {
   const returnType = regex`${modifiers}(?:\([^()]*\))?(?:[^=({<]|${GENERICS})*?`
   const verbatimString = /"(?<=@\$?")[^"]*(?:""[^"]*)*"?/
   const rawString = /("{3,16})[\s\S]*?(?:\1|$)/
+  const classLike = regex`${modifiers}(?:record\s+(?:class|struct)|class|struct|interface|record)\s+${NAME}`
   return {
     syntax: {
       openers: '/"\'#',
@@ -49,10 +50,7 @@ function patterns(): Patterns {
     },
     rules: [
       { opens: 'top', pattern: /^namespace\b/ },
-      {
-        kind: 'container',
-        pattern: regex`${modifiers}(?:record\s+(?:class|struct)|class|struct|interface|record)\s+${NAME}`,
-      },
+      { kind: 'container', pattern: classLike },
       { kind: 'type', pattern: regex`${modifiers}enum\s+${NAME}` },
       { kind: 'type', pattern: regex`${modifiers}delegate\s[^(]*?${NAME}(?:${GENERICS})?\s*\(` },
       { kind: 'value', within: ['member'], pattern: regex`${modifiers}const\s[^=]*?${NAME}\s*=` },
@@ -85,8 +83,6 @@ const GENERIC_TYPES = {
 const EXTENSION = 'class   _'
 const isExtension = (node: Node | undefined): boolean => node?.source.startsWith(EXTENSION, node.start) === true
 
-const typed = (type: Node | undefined, value: Node | undefined): Node | undefined =>
-  type?.type === 'implicit_type' ? value : type
 /** The word of a name that may have type arguments. */
 const wordAt = (node: Node, path: string): Node | undefined => node.get(`${path}/identifier|${path}`)
 
@@ -100,15 +96,9 @@ function variable(node: Node): Row {
 function usingDirective(node: Node): Row {
   const path = node.get('-1')
   const from = path?.text.replace(/^global::|<.*/g, '') ?? ''
-  const isStatic = /\busing\s+static\b/.test(node.text)
-  const imports = {
-    from,
-    name: undefined,
-    spelled: isStatic || node.get('name') ? (path?.get('name') ?? path) : undefined,
-  }
-  return node.get('name')
-    ? { declares: 'name', imports, isImport: true }
-    : { imports, wildcard: 'taken', isImport: true }
+  const alias = node.get('name')
+  const word = alias || /\busing\s+static\b/.test(node.text) ? (path?.get('name') ?? path) : undefined
+  return { imports: { from, word }, isImport: true, ...(alias ? { declares: alias } : { wildcard: 'taken' }) }
 }
 
 const GRAMMAR: Grammar = {
@@ -129,7 +119,7 @@ const GRAMMAR: Grammar = {
       kind: 'function',
       type: 'returns|type',
       opens: 'function',
-      isLoose: /^\([^,]*\bthis\s/.test(node.get('parameters')?.text ?? '') || isExtension(node.get('../..')),
+      isLoose: /^\([^,]*\bthis\s/.test(node.textAt('parameters')) || isExtension(node.get('../..')),
     }),
     'operator_declaration conversion_operator_declaration indexer_declaration': (node) => ({
       title: /\boperator\b[^(]*|\bthis(?=\s*\[)/.exec(node.text)?.[0].trim(),
@@ -158,13 +148,7 @@ const GRAMMAR: Grammar = {
     'let_clause join_clause': { declares: 'identifier' },
     'tuple_pattern parenthesized_variable_designation': { unpacks: '*' },
     implicit_parameter: (node) => ({ declares: node }),
-    foreach_statement: (node) => ({
-      opens: 'block',
-      inside: {
-        declares: 'left',
-        ...(node.get('type')?.type === 'implicit_type' ? { each: 'right' } : { type: 'type' }),
-      },
-    }),
+    foreach_statement: (node) => forEach(node, 'left', 'right'),
     type_parameter: { declares: 'name', form: 'generic' },
     'lambda_expression anonymous_method_expression': { opens: 'function', keepsThis: true },
     'block for_statement catch_clause using_statement switch_section switch_expression_arm query_expression': {
@@ -173,15 +157,12 @@ const GRAMMAR: Grammar = {
     'argument attribute_argument tuple_element': { label: 'name' },
     'namespace_declaration file_scoped_namespace_declaration': { label: 'name' },
     assignment_expression: (node) =>
-      node.parent?.type === 'initializer_expression' && node.get('left')?.type === 'identifier'
+      node.parent?.is('initializer_expression') && node.get('left')?.is('identifier')
         ? { member: 'left', of: '../..' }
         : undefined,
 
     'member_access_expression qualified_name': (node) => ({ member: wordAt(node, 'name'), of: '0' }),
-    conditional_access_expression: (node) => ({
-      member: wordAt(node, 'member_binding_expression/name'),
-      of: 'condition',
-    }),
+    conditional_access_expression: (node) => ({ member: wordAt(node, 'member_binding_expression/name'), of: '0' }),
     invocation_expression: { calls: 'function' },
     object_creation_expression: { makes: 'type' },
     implicit_object_creation_expression: { same: '../../type' },

@@ -29,6 +29,7 @@ function patterns(): Patterns {
   const type = regex`(?:(?:static|external|abstract|late|final|const|typedef)\s+)*(?:${parentheses})?(?:[^=({<;]|${GENERICS}|(?<=\bFunction(?:<[^()]*>)?)${parentheses})*?`
   const name = regex`(?!(?:Function|static|external|late|final|const|typedef)\b)${NAME}`
   const tests = ['suite', 'block'] as const
+  const classLike = regex`(?:(?:abstract|base|final|interface|sealed|mixin)\s+)*(?:class|mixin|enum|extension(?:\s+type(?:\s+const)?)?)\s+(?:on\s+)?${NAME}`
   return {
     syntax: {
       openers: '/"\'',
@@ -45,10 +46,7 @@ function patterns(): Patterns {
     },
     rules: [
       { pattern: /^(?:import|export|part|library)\b/ },
-      {
-        kind: 'container',
-        pattern: regex`(?:(?:abstract|base|final|interface|sealed|mixin)\s+)*(?:class|mixin|enum|extension(?:\s+type(?:\s+const)?)?)\s+(?:on\s+)?${NAME}`,
-      },
+      { kind: 'container', pattern: classLike },
       { kind: 'type', pattern: regex`typedef\s+${type}${name}(?:${GENERICS})?\s*[=(]` },
       { within: ['top'], opens: 'suite', files: TEST_FILES, pattern: regex`${type}\bmain\s*\(` },
       { kind: 'test', within: tests, pattern: /^(?:test|testWidgets|testGoldens|blocTest)\s*[(<]/ },

@@ -6,7 +6,7 @@ import { capturedIn, textIn } from './imports/files.js'
 import { targetAt } from './imports/locator.js'
 import { defineLanguage, type ImportClause, type Language, type Patterns } from './language.js'
 import { Lexer } from './syntax/lexer.js'
-import { anyOf, bracketedCode, COMMENT, interpolated, QUOTED, regex, WORD } from './syntax/patterns.js'
+import { anyOf, COMMENT, interpolated, QUOTED, regex, WORD } from './syntax/patterns.js'
 
 const DIRECTIVE =
   /^[ \t]*(?:alias|import|require|use|@behaviour)[ (]([A-Z]\w*(?:\.[A-Z]\w*)*)(?:\.\{([^{}]{0,2000})\}|,\s*as:\s*(\w+))?/gm
@@ -28,13 +28,15 @@ export const elixir: Language = defineLanguage(patterns, {
 })
 
 function patterns(): Patterns {
-  const string = interpolated('"', `#${bracketedCode('{', '}')}`, '')
+  const string = interpolated('"', ['#{'], '')
   const sigils = ['//', '||', '""', "''", '()', '[]', '{}', '<>'].map(
     ([open, close]) => `\\${open}[^\\${close}\\\\]*(?:\\\\[\\s\\S][^\\${close}\\\\]*)*\\${close}?`,
   )
   const define = /def(?:p|macrop?|guardp?|delegate|np?)?[ (]\s*/
   const name = regex`(?<name>${WORD}[?!]?)`
   const anywhere = ['top', 'member', 'suite'] as const
+  const annotation = /^(?:@(?:doc|typedoc|spec|impl|tag|deprecated|decorate)\b|(?:attr|slot)[ (]:)/
+  const constant = regex`@(?!(?:moduledoc|moduletag|behaviour|derive|compile|dialyzer|\w+_compile|enforce_keys)\b)${name}[ (]`
   return {
     syntax: {
       blocks: 'indentation',
@@ -51,21 +53,14 @@ function patterns(): Patterns {
       outsideBrackets: /(?:def\w*|test|describe|@doc|@spec) /y,
     },
     rules: [
-      {
-        isPreamble: true,
-        within: anywhere,
-        pattern: /^(?:@(?:doc|typedoc|spec|impl|tag|deprecated|decorate)\b|(?:attr|slot)[ (]:)/,
-      },
+      { isPreamble: true, within: anywhere, pattern: annotation },
       { kind: 'function', within: anywhere, pattern: regex`${define}\w+ (?<name>[-+*/<>=!&|^~.]+|in|and|or) ` },
       { kind: 'function', within: anywhere, pattern: regex`(?:${define}|@(?:macro)?callback\s+)${name}` },
       { kind: 'container', within: anywhere, pattern: regex`def(?:module|protocol|impl)[ (]\s*(?:\w+\.)*:?${name}` },
       { kind: 'test', pattern: regex`(?:test|property)[ (]\s*(?<name>${string})` },
       { kind: 'suite', pattern: regex`describe[ (]\s*(?<name>${string})` },
       { kind: 'type', pattern: regex`@(?:typep?|opaque)\s+${name}` },
-      {
-        kind: 'value',
-        pattern: regex`@(?!(?:moduledoc|moduletag|behaviour|derive|compile|dialyzer|\w+_compile|enforce_keys)\b)${name}[ (]`,
-      },
+      { kind: 'value', pattern: constant },
       { within: anywhere, opens: 'same', pattern: /^(?:if|unless|for|describe)\b/ },
     ],
     imports: [{ pattern: DIRECTIVE, read: readDirective }],

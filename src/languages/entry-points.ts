@@ -29,14 +29,13 @@ export function entryPointsDeclaredBy(path: string, files: FileSource, resolver:
       const [name] = stringsOf(manifest.name)
       const programs = typeof manifest.bin === 'string' ? { [name ?? '']: manifest.bin } : tableOf(manifest.bin)
       const subpaths = Object.keys(tableOf(manifest.exports)).filter((key) => /^\.\/[^*]*(?<!\.json)$/.test(key))
+      const parts = subpaths.slice(0, MAX_SUBPATHS).map((key) => name + key.slice(1))
       return [
-        ...Object.entries(programs).flatMap(([program, file]) =>
-          located('index.js', `./${file}`, 'executable', program),
+        ...Object.entries(programs).flatMap(([command, file]) =>
+          located('index.js', `./${file}`, 'executable', command),
         ),
         ...located('index.js', './', 'export', name),
-        ...subpaths
-          .slice(0, MAX_SUBPATHS)
-          .flatMap((key) => located('index.js', name + key.slice(1), 'export', name + key.slice(1))),
+        ...parts.flatMap((part) => located('index.js', part, 'export', part)),
       ]
     }
     case 'pyproject.toml': {

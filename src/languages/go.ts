@@ -25,6 +25,7 @@ export const go = defineLanguage(patterns, {
 })
 
 function patterns(): Patterns {
+  const functionOrMethod = regex`func\b\s*(?:\(\s*(?:${WORD}\b\s*(?=[*\w]))?\*?(?<owner>${WORD})(?:\[[^\]]*\])?\s*\)\s*)?${NAME}`
   return {
     syntax: {
       openers: '/"\'`',
@@ -34,10 +35,7 @@ function patterns(): Patterns {
       continuation: /\{/y,
     },
     rules: [
-      {
-        kind: 'function',
-        pattern: regex`func\b\s*(?:\(\s*(?:${WORD}\b\s*(?=[*\w]))?\*?(?<owner>${WORD})(?:\[[^\]]*\])?\s*\)\s*)?${NAME}`,
-      },
+      { kind: 'function', pattern: functionOrMethod },
       { opens: 'type group', pattern: /^type\s*\(/ },
       { opens: 'value group', pattern: /^(?:const|var)\s*\(/ },
       { kind: 'container', opens: 'block', pattern: regex`type\s+${NAME}(?:\[[^\]]*\])?\s+interface\b` },
@@ -51,14 +49,14 @@ function patterns(): Patterns {
     imports: [
       {
         pattern: /^import\b\s*(\((?:[^()/]|\/\/.*|\/)*|.*)/,
-        read: ([, list = '']) =>
-          [...list.matchAll(/\/\/.*|["`]([^"`\n]+)["`]/g)].flatMap(([, specifier]) =>
-            specifier ? [{ specifier }] : [],
-          ),
+        read: ([, list = '']) => quotedIn(list).map((specifier) => ({ specifier })),
       },
     ],
   }
 }
+
+const quotedIn = (list: string): string[] =>
+  [...list.matchAll(/\/\/.*|["`]([^"`\n]+)["`]/g)].flatMap(([, quoted]) => quoted ?? [])
 
 interface Module {
   name: string
@@ -118,8 +116,7 @@ function directives(files: FileSource, path: string, verb: string): string[][] {
 
 /** One of a parenthesized group has its own lines; else it has those of its keyword too. */
 const spanOf = (node: Node): Node | undefined => (node.parent?.end === node.end ? node.parent : node)
-const isTop = (node: Node): boolean =>
-  node.get('../..')?.type === 'source_file' || node.get('../../..')?.type === 'source_file'
+const isTop = (node: Node): boolean => ['../..', '../../..'].some((path) => node.get(path)?.is('source_file'))
 
 /** Each name takes the value in its place. Of a call's several results, only the first has a known type. */
 function paired(names: Node[], values: Node[], row: Row): Row[] {
@@ -144,26 +141,20 @@ function signature(node: Node): Row {
 
 function typeSpec(node: Node): Row {
   const type = node.get('type')
-  const embedded = node
-    .all('type/field_declaration_list/*')
-    .flatMap((field) => (field.get('name') ? [] : field.all('type')))
-  const bases =
-    type?.type === 'struct_type' ? embedded : type?.type === 'interface_type' ? type.all('type_elem/0') : type
-  return {
-    declares: 'name',
-    kind: type?.type === 'interface_type' ? 'container' : 'type',
-    bases,
-    opens: 'block',
-    span: spanOf(node),
-  }
+  const embedded = node.all('type/field_declaration_list/*').filter((field) => !field.get('name'))
+  const kind = type?.is('interface_type') ? 'container' : 'type'
+  const others = kind === 'container' ? node.all('type/type_elem/0') : type
+  const bases = type?.is('struct_type') ? embedded.flatMap((field) => field.all('type')) : others
+  return { declares: 'name', kind, bases, opens: 'block', span: spanOf(node) }
 }
+
+const COLLECTION = 'slice_type array_type implicit_length_array_type map_type'
 
 /** A key is a field of the literal's type, unless that is a map or an array. An inner literal may leave its type out. */
 function keyedElement(node: Node): Row | undefined {
   const [key, literal] = [node.get('0/identifier'), node.parent]
-  return key && literal && !/^(?:map|slice|array|implicit_length_array)_type$/.test(typeOfLiteral(literal)?.type ?? '')
-    ? { member: key, of: literal, label: key }
-    : undefined
+  if (!key || !literal || typeOfLiteral(literal)?.is(COLLECTION)) return undefined
+  return { member: key, of: literal, label: key }
 }
 
 function typeOfLiteral(body: Node, depth = 0): Node | undefined {
@@ -217,14 +208,10 @@ const GRAMMAR: Grammar = {
         ...(node.get('type') && { type: 'type' }),
         seen: isTop(node) ? undefined : 'later',
       }),
-    'short_var_declaration receive_statement': (node) =>
-      node.source.slice(node.get('left')?.end, node.get('right')?.start).includes(':=')
-        ? paired(node.all('left/*'), node.all('right/*').slice(0, node.type === 'receive_statement' ? 0 : undefined), {
-            seen: 'later',
-          })
-        : undefined,
+    short_var_declaration: (node) => paired(node.all('left/*'), node.all('right/*'), { seen: 'later' }),
+    receive_statement: (node) => (node.operator.includes(':=') ? { declares: 'left/*', seen: 'later' } : undefined),
     range_clause: (node) =>
-      node.source.slice(node.start, node.get('right')?.start).includes(':=')
+      node.operator.includes(':=')
         ? [
             { declares: 'left/0', seen: 'later' },
             { declares: 'left/1', each: 'right', seen: 'later' },
@@ -250,7 +237,7 @@ const GRAMMAR: Grammar = {
     literal_value: (node) => ({ same: typeOfLiteral(node) }),
     'pointer_type parenthesized_expression parenthesized_type slice_expression': { same: '0' },
     unary_expression: (node) => (/[&*]/.test(node.source.charAt(node.start)) ? { same: 'operand' } : undefined),
-    'slice_type array_type implicit_length_array_type map_type': { list: 'element|value' },
+    [COLLECTION]: { list: 'element|value' },
     index_expression: { item: 'operand' },
     'interpreted_string_literal raw_string_literal int_literal': { is: 'literal' },
     import_spec: importSpec,

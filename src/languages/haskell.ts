@@ -32,6 +32,10 @@ function patterns(): Patterns {
   const suite = /(?:x?describe|context|testGroup)/
   const test = /(?:x?it|specify|prop|testCase|testCaseSteps|testProperty|goldenVs\w+)/
   const binding = regex`${named}(?=[\s\S]*?(?<!${symbol})[=|](?!${symbol}))`
+  const instance = regex`instance\s+(?:\{-#[^#]*#-\}\s*)?${context}(?<name>[^\n]+?)(?=\s+where\b|\s+--|\n|$)`
+  const dataType = regex`(?:data|newtype|type)\s+(?:family\s+)?(?:(?:\w+ \w+|${parentheses})\s*=>\s*)?\(?(?<name>[A-Z][\w']*|${symbol}+(?=\)))`
+  const signature = regex`(?:default\s+|foreign\s+import\s[^:]*\s(?=\S+\s*::))?${named}\s*(?:,[^:=]*)?::`
+  const operatorClause = regex`(?:${argument}\s+)+${/`?/}(?<name>${/(?<=`)[\w']+(?=`)/}|(?![=|]\s|:)${symbol}+(?=\s))(?=[\s\S]*?\s[=|]\s)`
   return {
     syntax: {
       blocks: 'indentation',
@@ -48,25 +52,13 @@ function patterns(): Patterns {
       { isPreamble: true, pattern: regex`${pragma}\s*(?:\[~?\d\]\s*)?${named}` },
       { pattern: /^(?:module|import|infix[lr]?|deriving|type\s+(?:instance|role)|(?:data|newtype)\s+instance)\b/ },
       { kind: 'container', pattern: regex`class\s+${context}\(?${type}` },
-      {
-        kind: 'container',
-        pattern: regex`instance\s+(?:\{-#[^#]*#-\}\s*)?${context}(?<name>[^\n]+?)(?=\s+where\b|\s+--|\n|$)`,
-      },
-      {
-        kind: 'type',
-        pattern: regex`(?:data|newtype|type)\s+(?:family\s+)?(?:(?:\w+ \w+|${parentheses})\s*=>\s*)?\(?(?<name>[A-Z][\w']*|${symbol}+(?=\)))`,
-      },
+      { kind: 'container', pattern: instance },
+      { kind: 'type', pattern: dataType },
       { kind: 'type', pattern: regex`(?:data|newtype|type)\s+${argument}\s+(?<name>${symbol}+)` },
       { kind: 'function', pattern: regex`pattern\s+${type}` },
-      {
-        kind: 'function',
-        pattern: regex`(?:default\s+|foreign\s+import\s[^:]*\s(?=\S+\s*::))?${named}\s*(?:,[^:=]*)?::`,
-      },
+      { kind: 'function', pattern: signature },
       // An operator's clauses have its name between their arguments.
-      {
-        kind: 'function',
-        pattern: regex`(?:${argument}\s+)+${/`?/}(?<name>${/(?<=`)[\w']+(?=`)/}|(?![=|]\s|:)${symbol}+(?=\s))(?=[\s\S]*?\s[=|]\s)`,
-      },
+      { kind: 'function', pattern: operatorClause },
       { kind: 'function', opens: 'suite', pattern: regex`${binding}(?=[\s\S]*\b(?:${suite}|${test})\s+")` },
       { kind: 'function', pattern: regex`${binding}` },
       { kind: 'suite', within: ['suite'], pattern: regex`${suite}${title}` },
@@ -87,10 +79,8 @@ const HEAD_LENGTH = 8000
 
 function readImport({ 1: specifier = '', 2: alias, 3: list = '', input }: RegExpExecArray): ImportClause[] {
   const names = list.replace(/--.*|\b(?:type|pattern)\s/g, '').match(/[A-Za-z_][\w']*/g) ?? []
-  const reexport = input
-    .slice(0, HEAD_LENGTH)
-    .match(/[(,]\s*module\s+[\w.]+/g)
-    ?.some((each) => each.endsWith(` ${alias ?? specifier}`))
+  const exported = input.slice(0, HEAD_LENGTH).match(/[(,]\s*module\s+[\w.]+/g)
+  const reexport = exported?.some((each) => each.endsWith(` ${alias ?? specifier}`))
   return [{ specifier, names, reexport, aliases: new Map(alias && !reexport ? [[alias, '*']] : []) }]
 }
 

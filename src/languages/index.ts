@@ -31,38 +31,22 @@ export function languageOf(path: string): Language | undefined {
   return extension === '' && SCRIPT_PATH.test(path) ? script : BY_EXTENSION.get(extension)
 }
 
-/** Files of one family can use each other's names. */
-export const familyOf = (path: string): string => languageOf(path)?.family ?? extensionOf(path)
-
-export const LANGUAGES: readonly Language[] = [
-  typescript,
-  tsx,
-  javascript,
-  python,
-  rust,
-  go,
-  java,
-  c,
-  cpp,
-  csharp,
-  ruby,
-  php,
-  kotlin,
-  scala,
-  swift,
-  dart,
-  elixir,
-  lua,
-  zig,
-  haskell,
-  shell,
-  component,
-  notebook,
-  sql,
-  terraform,
-  protobuf,
+/** The languages of one family can import each other's files and use each other's names. */
+const FAMILIES = [
+  [javascript, typescript, tsx, component],
+  [python, notebook],
+  [java, kotlin, scala],
+  [c, cpp],
 ]
+const OTHERS = [rust, go, csharp, ruby, php, swift, dart, elixir, lua, zig, haskell, shell, sql, terraform, protobuf]
+export const LANGUAGES: readonly Language[] = [...FAMILIES.flat(), ...OTHERS]
 
 const BY_EXTENSION = new Map(
   LANGUAGES.flatMap((language) => language.extensions.map((extension) => [extension, language] as const)),
 )
+
+/** The id of the first language of a file's family, or else its extension. */
+export function familyOf(path: string): string {
+  const language = languageOf(path)
+  return language ? (FAMILIES.find((family) => family.includes(language))?.[0] ?? language).id : extensionOf(path)
+}

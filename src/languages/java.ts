@@ -1,7 +1,7 @@
 import { filesIn, foldersOf, perFile } from './imports/files.js'
 import { classesUsed, nearestEndingIn, targetAt } from './imports/locator.js'
 import { defineLanguage, type Patterns } from './language.js'
-import { anyWord, type Grammar, generic, type Row } from './names/grammar.js'
+import { anyWord, forEach, type Grammar, generic, type Row, typed } from './names/grammar.js'
 import type { Node } from './names/tree.js'
 import { AT_ATTRIBUTE, anyOf, COMMENT, NAME, QUOTED, regex } from './syntax/patterns.js'
 
@@ -32,6 +32,7 @@ export const java = defineLanguage(patterns, {
 function patterns(): Patterns {
   const modifiers =
     /(?:(?:public|protected|private|static|final|abstract|sealed|non-sealed|strictfp|@[\w.]+(?:\([^()]*\))?)\s+)*/
+  const constant = regex`(?:\w+\s+)?(?:static\s+final|final\s+static)\s[^=({]*?${NAME}\s*[=;]`
   return {
     syntax: {
       openers: '/"\'',
@@ -46,11 +47,7 @@ function patterns(): Patterns {
       { within: ['member'], pattern: /^[A-Z\d_]+\s*[({,]|^static\s*\{/ },
       { kind: 'function', within: ['member'], pattern: regex`${modifiers}[^=({]*?(?<![@.])${NAME}\s*\(` },
       { kind: 'function', within: ['member'], pattern: regex`${modifiers}${NAME}\s+\{` },
-      {
-        kind: 'value',
-        within: ['member'],
-        pattern: regex`(?:\w+\s+)?(?:static\s+final|final\s+static)\s[^=({]*?${NAME}\s*[=;]`,
-      },
+      { kind: 'value', within: ['member'], pattern: constant },
     ],
     grammar: GRAMMAR,
     imports: [
@@ -58,12 +55,8 @@ function patterns(): Patterns {
         pattern: /^[ \t]*import\s+(static\s+)?([\w$.]+)(\*)?/,
         read: ([, isStatic, path = '', wildcard]) => {
           const dot = path.lastIndexOf('.')
-          return [
-            {
-              specifier: isStatic || wildcard ? path.slice(0, dot) : path,
-              names: wildcard ? [] : [path.slice(dot + 1)],
-            },
-          ]
+          const specifier = isStatic || wildcard ? path.slice(0, dot) : path
+          return [{ specifier, names: wildcard ? [] : [path.slice(dot + 1)] }]
         },
       },
     ],
@@ -77,8 +70,10 @@ const packageFiles = perFile((files, path) =>
 
 const GENERIC_TYPES = { wrappers: /(?!)/, lists: anyWord('List ArrayList Set Collection Iterable') }
 
-const typed = (type: Node | undefined, value: Node | undefined): Node | undefined =>
-  type?.text === 'var' ? value : type
+function container(node: Node): Row {
+  const bases = [...node.all('superclass/0'), ...node.all('interfaces/0/*|extends_interfaces/0/*')]
+  return { declares: 'name', kind: 'container', opens: 'class', bases }
+}
 
 function variable(node: Node): Row {
   const outer = node.parent as Node
@@ -103,10 +98,8 @@ function scopedIdentifier(node: Node): Row {
   const [scope, name] = [node.get('scope'), node.get('name')]
   if (/(?:^|\.)[A-Z]/.test(scope?.text ?? '')) return { member: name, of: scope }
   const label = node.all('identifier').filter(({ text }) => !/^[A-Z]/.test(text))
-  return {
-    label,
-    imports: { from: node.text, name: name?.text, spelled: /^[A-Z]/.test(name?.text ?? '') ? name : undefined },
-  }
+  const word = /^[A-Z]/.test(node.textAt('name')) ? name : undefined
+  return { label, imports: { from: node.text, name: name?.text, word } }
 }
 
 const GRAMMAR: Grammar = {
@@ -120,16 +113,11 @@ const GRAMMAR: Grammar = {
     'toString equals hashCode getClass clone wait notify notifyAll values valueOf name ordinal compareTo class this super new',
   ),
   hasImplicitThis: true,
+  callsOnlyMethods: true,
   packageClause: /^[ \t]*package[ \t]+([\w.]+)/m,
   rows: {
-    'class_declaration interface_declaration record_declaration enum_declaration annotation_type_declaration': (
-      node,
-    ) => ({
-      declares: 'name',
-      kind: 'container',
-      opens: 'class',
-      bases: [...node.all('superclass/0'), ...node.all('interfaces/0/*|extends_interfaces/0/*')],
-    }),
+    'class_declaration interface_declaration record_declaration enum_declaration annotation_type_declaration':
+      container,
     'method_declaration constructor_declaration compact_constructor_declaration annotation_type_element_declaration': {
       declares: 'name',
       kind: 'function',
@@ -137,7 +125,7 @@ const GRAMMAR: Grammar = {
       opens: 'function',
     },
     class_body: (node) =>
-      /^(?:object_creation_expression|enum_constant)$/.test(node.parent?.type ?? '')
+      node.parent?.is('object_creation_expression enum_constant')
         ? { opens: 'class', bases: '../type|../../../name', lists: 'never' }
         : undefined,
     enum_constant: { declares: 'name', kind: 'enum_member', type: '../../name' },
@@ -148,10 +136,7 @@ const GRAMMAR: Grammar = {
       kind: node.get('../..')?.type === 'record_declaration' ? 'field' : undefined,
     }),
     'catch_formal_parameter type_pattern record_pattern_component': { declares: '-1', type: 'catch_type/*|0' },
-    enhanced_for_statement: (node) => ({
-      opens: 'block',
-      inside: { declares: 'name', ...(node.get('type')?.text === 'var' ? { each: 'value' } : { type: 'type' }) },
-    }),
+    enhanced_for_statement: (node) => forEach(node, 'name', 'value'),
     lambda_expression: { opens: 'function', keepsThis: true, inside: { declares: 'parameters' } },
     inferred_parameters: { unpacks: '*' },
     type_parameter: { declares: 'type_identifier', type: 'type_bound/*', form: 'generic' },

@@ -1,3 +1,4 @@
+import { moduleClause } from './imports/clauses.js'
 import { locateInPackage } from './imports/declarations.js'
 import { defineLanguage, type Patterns } from './language.js'
 import { anyOf, bracketed, COMMENT, GENERICS, interpolated, QUOTED, regex, WORD } from './syntax/patterns.js'
@@ -6,7 +7,6 @@ const TEST_FILES = /(?:Tests?|TestCase|Spec|[a-z\d]IT)\.kts?$|(?:^|\/)src\/\w+Te
 
 export const kotlin = defineLanguage(patterns, {
   id: 'kotlin',
-  family: 'java',
   extensions: ['kt', 'kts'],
   testFiles: TEST_FILES,
   folderIsPackage: true,
@@ -25,6 +25,8 @@ function patterns(): Patterns {
   const property = regex`${modifiers}va[lr]\s+${receiver}${name}`
   const title = regex`\(\s*(?<name>${QUOTED.double})`
   const specs = ['member', 'suite'] as const
+  const listedProperty = regex`(?=[\w ]*\b(?:const val|val [A-Z][A-Z\d_]+)\b|[^{]*\{)${property}`
+  const suite = regex`(?:x?(?:describe|context|[gG]iven|When|feature)|${/`when`/})${title}`
   return {
     syntax: {
       openers: '/"\'`',
@@ -48,19 +50,11 @@ function patterns(): Patterns {
       { kind: 'type', pattern: regex`${modifiers}typealias\s+${name}` },
       { kind: 'function', pattern: regex`${property}[^=]*?\sget\(\)` },
       { kind: 'value', within: ['top'], pattern: regex`${property}` },
-      {
-        kind: 'value',
-        within: ['member'],
-        pattern: regex`(?=[\w ]*\b(?:const val|val [A-Z][A-Z\d_]+)\b|[^{]*\{)${property}`,
-      },
+      { kind: 'value', within: ['member'], pattern: listedProperty },
       // Kotest and Spek.
       { kind: 'test', within: specs, pattern: regex`x?(?:test|it|should|[tT]hen|expect|scenario)${title}` },
       { kind: 'test', within: specs, pattern: regex`(?<name>${QUOTED.double})\s*(?:\{|\.config\b)` },
-      {
-        kind: 'suite',
-        within: specs,
-        pattern: regex`(?:x?(?:describe|context|[gG]iven|When|feature)|${/`when`/})${title}`,
-      },
+      { kind: 'suite', within: specs, pattern: suite },
       { kind: 'suite', within: specs, pattern: regex`(?<name>${QUOTED.double})\s*(?:-|should|[wW]hen)\s*\{` },
       { within: ['member'], opens: 'suite', files: TEST_FILES, pattern: /^init\s*\{/ },
       { kind: 'function', within: ['member'], pattern: /^(?<name>init)\s*\{/ },
@@ -69,11 +63,7 @@ function patterns(): Patterns {
       {
         pattern: /^import[ \t]+([\w.`]{1,500})\.(\*|[\w`]+)(?:[ \t]+as[ \t]+(\w+))?/,
         read: ([, from = '', taken = '', alias]) => [
-          {
-            specifier: from.replace(/`(\w+)`/g, '$1'),
-            names: taken === '*' ? [] : [taken.replaceAll('`', '')],
-            aliases: new Map(alias ? [[alias, taken]] : []),
-          },
+          moduleClause(from.replace(/`(\w+)`/g, '$1'), taken === '*' ? undefined : taken.replaceAll('`', ''), alias),
         ],
       },
     ],

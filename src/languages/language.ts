@@ -7,12 +7,12 @@ import type { StatementReader } from './outline/statements.js'
 import type { Lexer } from './syntax/lexer.js'
 
 /** Everything that is known about one programming language. CONTRIBUTING.md says how to add one. */
-export type Language = Traits & Patterns & { family: string }
+export type Language = Traits & Patterns
 
 /** The patterns are built when the language's first file is read, so that other repositories do not pay for them. */
 export function defineLanguage(build: () => Patterns, traits: Traits): Language {
   const patterns = lazy(build)
-  const language = { family: traits.id, ...traits }
+  const language = { ...traits }
   for (const key of ['syntax', 'rules', 'imports', 'grammar'] as const)
     Object.defineProperty(language, key, { get: () => patterns()[key] })
   return language as Language
@@ -20,8 +20,6 @@ export function defineLanguage(build: () => Patterns, traits: Traits): Language 
 
 export interface Traits {
   id: string
-  /** Languages of one family import each other's files. By default, a language is a family of its own. */
-  family?: string
   /** In lower case, without the dot. */
   extensions: readonly string[]
   /** The language's file-name conventions for tests, matched against the whole path. */

@@ -27,6 +27,7 @@ function patterns(): Patterns {
   const field = regex`(?:local\s+)?(?:(?:\w+\.)*(?<owner>\w+)[.:])?${NAME}`
   const title = regex`\s*\(\s*(?<name>${QUOTED.double}|${QUOTED.single})`
   const anywhere = ['top', 'suite', 'property'] as const
+  const keyedFunction = regex`[\w.]*(?:\[[^\]]*\])*\[(?<name>${QUOTED.double}|${QUOTED.single})\]\s*=\s*function\b`
   return {
     syntax: {
       blocks: 'indentation',
@@ -40,11 +41,7 @@ function patterns(): Patterns {
     rules: [
       { kind: 'function', within: anywhere, pattern: regex`(?:(?:local|export)\s+)?function\s+${field}` },
       { kind: 'function', within: anywhere, pattern: regex`${field}\s*=\s*function\b` },
-      {
-        kind: 'function',
-        within: anywhere,
-        pattern: regex`[\w.]*(?:\[[^\]]*\])*\[(?<name>${QUOTED.double}|${QUOTED.single})\]\s*=\s*function\b`,
-      },
+      { kind: 'function', within: anywhere, pattern: keyedFunction },
       { kind: 'test', pattern: regex`(?:it|test|spec|pending)${title}` },
       { kind: 'suite', pattern: regex`(?:describe|context|insulate|expose)${title}` },
       { within: ['top'], pattern: /^local\s[^=]*=\s*require\b/ },

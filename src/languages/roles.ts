@@ -1,4 +1,6 @@
+import { memoize } from '../base/collections.js'
 import { extensionOf, fileNameOf, folderOf, stemOf } from '../base/paths.js'
+import { importsOf } from './imports/extract.js'
 import { LANGUAGES, languageOf } from './index.js'
 
 /** What a file is for. `other` is configuration, data, fixtures and everything else. */
@@ -16,22 +18,34 @@ const CHANGE_LOG = /(^|\/)(change(log|s)|history|news|release[-_]?notes|releases
 const SIDE_FOLDER =
   /(^|\/)(examples?|samples?|demos?|bench(es|marks?)?|vendor(ed)?|third[-_]?party|externals?|deps|node_modules|legacy[^/]*|docs?|website|scripts|artifacts|\.[^/]+)\//
 
+/** What the folders on a path say about its files. Every path of a workspace is asked about, and most share a folder. */
+const traitsOfFolder = memoize((folder: string) => ({
+  isTest: TEST_FOLDER.test(`${folder}/`),
+  isFixture: FIXTURE_FOLDER.test(`${folder}/`),
+  isSide: SIDE_FOLDER.test(`${folder}/`),
+}))
+
 /** The role by path alone. Only the graph knows which files are evidence. */
 export function roleOf(path: string): Role {
   const extension = extensionOf(path)
   const language = languageOf(path)
-  if (language || OTHER_CODE.has(extension)) {
-    if (FIXTURE_FOLDER.test(path) && TEST_FOLDER.test(path)) return 'other'
-    return (language?.testFiles ?? TEST_NAME).test(path) || TEST_FOLDER.test(path) ? 'test' : 'source'
-  }
-  const isProse = PROSE.has(extension) || (extension === 'txt' && DOC_FOLDER.test(path)) || /(^|\/)README$/.test(path)
-  return isProse && !TEST_FOLDER.test(path) && !FIXTURE_FOLDER.test(path) && !CHANGE_LOG.test(path) ? 'doc' : 'other'
+  const isCode = language !== undefined || OTHER_CODE.has(extension)
+  const isProse =
+    PROSE.has(extension) ||
+    (extension === 'txt' && DOC_FOLDER.test(path)) ||
+    (extension === '' && fileNameOf(path) === 'README')
+  if (!isCode && !isProse) return 'other'
+  const { isTest, isFixture } = traitsOfFolder(folderOf(path))
+  if (!isCode) return isTest || isFixture || CHANGE_LOG.test(path) ? 'other' : 'doc'
+  if (isTest) return isFixture ? 'other' : 'test'
+  return (language?.testFiles ?? TEST_NAME).test(path) ? 'test' : 'source'
 }
 
 /** Whether a file lies beside the product, not in it: an example, a vendored copy, a fixture. It still ranks, lower. */
 export function isPeripheral(path: string, role: Role): boolean {
   if (role === 'doc') return SIDE_FOLDER.test(path.replace(DOC_FOLDER, '$1'))
-  return SIDE_FOLDER.test(path) || FIXTURE_FOLDER.test(path) || (role === 'other' && TEST_FOLDER.test(path))
+  const { isTest, isFixture, isSide } = traitsOfFolder(folderOf(path))
+  return isSide || isFixture || (role === 'other' && isTest)
 }
 
 const COPIED_FOLDER =
@@ -55,4 +69,16 @@ export function subjectOf(path: string): string {
   const folder = folderOf(path).replace(/(^|\/)(src|tests?|__tests__)$/, '')
   const standsForFolder = FOLDER_STEMS.has(stem) || FOLDER_STEMS.has(fileNameOf(path))
   return standsForFolder && folder !== '' ? folder.slice(folder.lastIndexOf('/') + 1) : stem
+}
+
+/** The packages of model vendors, as the supported languages import them. */
+const VENDOR_SDK =
+  /^(?:@anthropic-ai\/|@google\/gen|@ai-sdk\/|@mistralai\/|@azure\/openai|@aws-sdk\/client-bedrock|google\.gen(?:erative)?ai|google\.golang\.org\/genai|github\.com\/(?:anthropics\/|openai\/|sashabaranov\/go-openai)|com\.(?:anthropic|openai)|(?:async_openai|openai|anthropic|cohere(?:-ai)?|mistralai|groq(?:-sdk)?|ollama|litellm|vertexai)(?:$|[./:\\]))/i
+const VENDOR_HINT = /anthropic|openai|gen(?:erative)?-?ai|ai-sdk|mistral|bedrock|cohere|groq|ollama|litellm|vertexai/i
+
+/** Whether a source file lies under `providers/`, or imports a model vendor's SDK. */
+export function isProviderModule(path: string, text: () => string): boolean {
+  if (roleOf(path) !== 'source') return false
+  if (/(^|\/)providers\//.test(path)) return true
+  return VENDOR_HINT.test(text()) && importsOf(path, text()).some(({ specifier }) => VENDOR_SDK.test(specifier))
 }

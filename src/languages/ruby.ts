@@ -25,6 +25,9 @@ function patterns(): Patterns {
   const heredoc = /<<[~-]?(['"`]?)([A-Z_][A-Z\d_]{0,60})\b\1[\s\S]*?(?:\n[ \t]*\2(?=\n|$)|$)/
   const title = regex`[ (]\s*(?<name>${QUOTED.double}|${QUOTED.single}|[\w:]+)`
   const anywhere = ['top', 'member', 'suite'] as const
+  const method = /^(?:\w+[ \t]+)?def\s+(?:\w+\.)?(?<name>[\w\u00aa-\uffff]+[?!=]?|[^\s\w(;]+)/
+  const suite = regex`(?:RSpec\.)?(?:[xf]?describe|[xf]?context|feature|shared_examples(?:_for)?|shared_context)${title}`
+  const wrapper = /^(?:class\s*<<|(?:if|unless|private|protected|included|class_methods)\b)|\.each\w*\s+do\b/
   return {
     syntax: {
       blocks: 'indentation',
@@ -35,24 +38,13 @@ function patterns(): Patterns {
       outsideBrackets: /(?:def|class|module|end|private|[xf]?(?:it|describe|context)|specify|scenario|test)[\s(]/y,
     },
     rules: [
-      {
-        kind: 'function',
-        within: anywhere,
-        pattern: /^(?:\w+[ \t]+)?def\s+(?:\w+\.)?(?<name>[\w\u00aa-\uffff]+[?!=]?|[^\s\w(;]+)/,
-      },
+      { kind: 'function', within: anywhere, pattern: method },
       { kind: 'container', within: anywhere, pattern: regex`(?:class|module)\s+(?:\w*::)*${NAME}` },
       { kind: 'test', pattern: regex`(?:[xf]?it|specify|example|scenario|test)(?=[ (]\s*['"])${title}` },
-      {
-        kind: 'suite',
-        pattern: regex`(?:RSpec\.)?(?:[xf]?describe|[xf]?context|feature|shared_examples(?:_for)?|shared_context)${title}`,
-      },
+      { kind: 'suite', pattern: suite },
       { kind: 'value', opens: 'member', pattern: regex`(?=[A-Z])${NAME}\s*=(?![=~])` },
       // `class << self`, conditions, loops that make tests, and what is indented under `private`.
-      {
-        within: anywhere,
-        opens: 'same',
-        pattern: /^(?:class\s*<<|(?:if|unless|private|protected|included|class_methods)\b)|\.each\w*\s+do\b/,
-      },
+      { within: anywhere, opens: 'same', pattern: wrapper },
     ],
     imports: [
       {

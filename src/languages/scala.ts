@@ -5,7 +5,6 @@ import { AT_ATTRIBUTE, anyOf, bracketed, COMMENT, interpolated, QUOTED, regex, W
 
 export const scala = defineLanguage(patterns, {
   id: 'scala',
-  family: 'java',
   extensions: ['scala', 'sc'],
   testFiles: /(?:Tests?|Spec|Suite|\.test)\.scala$/,
   folderStems: ['package.scala'],
@@ -22,6 +21,8 @@ function patterns(): Patterns {
   const name = regex`(?<name>${WORD}(?:(?<=_)${operator})?|${operator}|${/`[^`\n]+`/})`
   const title = regex`(?<name>${QUOTED.double})`
   const anywhere = ['top', 'member', 'suite'] as const
+  const given = regex`${modifiers}given\s+(?:${bracketed('[', ']')}\s*(?::|=>)\s*)?${name}`
+  const sentenceTest = regex`(?:(?:it|they|${QUOTED.double})\s+(?:should|must|can)\s+)?${title}\s+(?:in|ignore|taggedAs)\b`
   return {
     syntax: {
       // Scala 3 needs no braces, and Scala 2 is indented as if it had none.
@@ -48,18 +49,11 @@ function patterns(): Patterns {
       { within: ['member'], pattern: regex`${modifiers}va[lr]\s(?:[^=]*|.*,)$` },
       { kind: 'value', opens: 'member', pattern: regex`${modifiers}va[lr]\s+${name}[^=]*=\s*new\s` },
       { kind: 'value', pattern: regex`${modifiers}va[lr]\s+(?!_\b)${name}(?!\()` },
-      {
-        kind: 'value',
-        opens: 'member',
-        pattern: regex`${modifiers}given\s+(?:${bracketed('[', ']')}\s*(?::|=>)\s*)?${name}`,
-      },
+      { kind: 'value', opens: 'member', pattern: given },
       { kind: 'function', pattern: regex`extension\b.*?\)\s+${modifiers}def[ \t]+${name}(?<!\n[\s\S]*)` },
       { opens: 'same', pattern: /^(?:extension|package)\b/ },
       { kind: 'test', pattern: regex`(?:test|it|property|[sS]cenario)\(\s*s?${title}` },
-      {
-        kind: 'test',
-        pattern: regex`(?:(?:it|they|${QUOTED.double})\s+(?:should|must|can)\s+)?${title}\s+(?:in|ignore|taggedAs)\b`,
-      },
+      { kind: 'test', pattern: sentenceTest },
       { kind: 'suite', pattern: regex`(?:describe|[fF]eature)\(\s*${title}` },
       { kind: 'suite', pattern: regex`${title}\s+(?:should|must|can|when|-|>>)\s*[{:]` },
     ],

@@ -41,7 +41,7 @@ function patterns(): Patterns {
       blocks: 'indentation',
       openers: '#"\'<\\\\',
       comment: /(?<![^\s;])#[^\n]*/y,
-      literal: anyOf(heredoc, /\\[^\n]|(?<=\$)'(?:[^'\\]+|\\[\s\S])*'?|'[^']*'?/, interpolated('"', expansion, '')),
+      literal: anyOf(heredoc, /\\[^\n]|(?<=\$)'(?:[^'\\]+|\\[\s\S])*'?|'[^']*'?/, interpolated('"', ['$(', '${'], '')),
       continuation: /[})]|(?<!\n\n[ \t]*)(?:\{|\(\n)|(?:fi|done|esac|else|elif|then|do)\b/y,
       outsideBrackets: /function |[\w:.-]+ ?\(\)|@test /y,
     },
@@ -58,10 +58,8 @@ function patterns(): Patterns {
         pattern: regex`(?<=(?:^|[\n;&|{]|\bthen)[ \t]{0,80})(?:source|\.|load)[ \t]+((?:${expansion}|[^\s;&|)]){1,300})`,
         read: ([, word = '']) => {
           // What a variable or a command stands for is unknown, so only the path after the last one is kept.
-          const specifier = word
-            .replace(/["']/g, '')
-            .replace(/^[\s\S]*(?:[)}`]|\$\w+)/, '')
-            .replace(/^\//, word.includes('$') ? '' : '/')
+          const known = word.replace(/["']/g, '').replace(/^[\s\S]*(?:[)}`]|\$\w+)/, '')
+          const specifier = word.includes('$') ? known.replace(/^\//, '') : known
           return /\w/.test(specifier) ? [{ specifier }] : []
         },
       },

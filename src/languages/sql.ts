@@ -65,11 +65,9 @@ class SqlReader extends StatementReader {
       } else if (text[at] === '\n') {
         this.nextStatement.lastIndex = at + 1
         const next = this.nextStatement.exec(text)
-        if (
-          next &&
-          (depth === 0 || !next[1] || lexer.isAt(this.routine, this.nextStatement.lastIndex - next[1].length))
-        )
-          break
+        const keyword = next?.[1]
+        const startsRoutine = keyword && lexer.isAt(this.routine, this.nextStatement.lastIndex - keyword.length)
+        if (next && (depth === 0 || !keyword || startsRoutine)) break
       } else if (isRoutine) {
         const word = /[a-z]+$/i.exec(text.slice(Math.max(start, at - 5), at + 1))?.[0].toLowerCase()
         if (word === 'end') {

@@ -8,6 +8,7 @@ export const summaryFilesOf = (folder: string): string[] =>
     .map((name) => joinPath(folder, name))
 
 const MODULE_COMMENT = /^(?:\/\/ Package .*(?:\n\/\/.*)*|\/\/!.*(?:\n\/\/!.*)*|r?"""[\s\S]*?"""|\/\*[\s\S]*?\*\/)/gm
+const NOT_TEXT = /^---\n[\s\S]*?\n---|```[\s\S]*?(?:```|$)|<!--[\s\S]*?(?:-->|$)|^#.*|^> ?/gm
 const NOT_PROSE = /^\s*(?:[#<|:=`~*-]|\[!|!\[|\.\.|\[[^\]]*\]:|\d\.)|^ {4}|\n[=~^-]{3,}|copyright|\blicen[sc]e|SPDX/i
 const LEAST_WORDS = 3
 
@@ -15,36 +16,28 @@ const LEAST_WORDS = 3
 export function summaryIn(path: string, head: string): string | undefined {
   if (path.endsWith('.json')) return /(?:^\s{0,4}|^\{[^{]*?)"description":\s*"([^"\n]+)"/m.exec(head)?.[1]
   if (path.endsWith('.toml')) return /^description *= *"([^"\n]+)"/m.exec(head)?.[1]
-  const paragraphs = /readme/i.test(fileNameOf(path))
-    ? head.replace(/^---\n[\s\S]*?\n---|```[\s\S]*?(?:```|$)|<!--[\s\S]*?(?:-->|$)|^#.*|^> ?/gm, '\n').split(/\n\s*\n/)
-    : [...head.matchAll(MODULE_COMMENT)]
-        // A comment that follows code, or stands directly on a definition, is not about the module.
-        .filter(
-          ({ 0: comment, index }) =>
-            !/^[^\s/*#]/m.test(head.slice(0, index)) &&
-            !/^\n(?:export|class|func)/.test(head.slice(index + comment.length)),
-        )
-        .map(
-          ([comment]) =>
-            comment
-              .replace(/^[ \t]*(?:\/\/!?|\/?\*+\/?|r?""")|"""|\*\//gm, '')
-              .trim()
-              .split(/\n\s*\n/)[0] ?? '',
-        )
+  const paragraphs = /readme/i.test(fileNameOf(path)) ? head.replace(NOT_TEXT, '\n').split(/\n\s*\n/) : commentsIn(head)
   return paragraphs
     .map((paragraph) => paragraph.replace(/\*\*|__/g, ''))
     .filter((paragraph) => !NOT_PROSE.test(paragraph))
-    .map((paragraph) =>
-      paragraph
-        .replace(/!?\[([^\]]*)\](?:\([^)]*\)|\[[^\]]*\])/g, '$1')
-        .replace(/\{@\w+\s+(?:[\w.]+\.)?([^}]*)\}/g, '$1')
-        .replace(/<[^>]*>|`_?/g, '')
-        .replace(/\s+/g, ' ')
-        .trim(),
-    )
-    .find(
-      (paragraph) =>
-        (paragraph.match(/\p{L}{2,}(?: |\.|$)/gu) ?? []).length >= LEAST_WORDS && !/ [|•·] /.test(paragraph),
-    )
+    .map(withoutMarkup)
+    .find((text) => (text.match(/\p{L}{2,}(?: |\.|$)/gu) ?? []).length >= LEAST_WORDS && !/ [|•·] /.test(text))
     ?.replace(/(?<=[a-z)]{2}[.!?]) [^a-z].*/, '')
 }
+
+/** The first paragraph of each comment on a module. One that follows code, or stands on a definition, is not. */
+const commentsIn = (head: string): string[] =>
+  [...head.matchAll(MODULE_COMMENT)].flatMap(({ 0: comment, index }) => {
+    const [before, after] = [head.slice(0, index), head.slice(index + comment.length)]
+    if (/^[^\s/*#]/m.test(before) || /^\n(?:export|class|func)/.test(after)) return []
+    const text = comment.replace(/^[ \t]*(?:\/\/!?|\/?\*+\/?|r?""")|"""|\*\//gm, '')
+    return text.trim().split(/\n\s*\n/, 1)
+  })
+
+const withoutMarkup = (paragraph: string): string =>
+  paragraph
+    .replace(/!?\[([^\]]*)\](?:\([^)]*\)|\[[^\]]*\])/g, '$1')
+    .replace(/\{@\w+\s+(?:[\w.]+\.)?([^}]*)\}/g, '$1')
+    .replace(/<[^>]*>|`_?/g, '')
+    .replace(/\s+/g, ' ')
+    .trim()

@@ -5,17 +5,7 @@ import { declarationsOf, declaring, namesUsed } from './imports/declarations.js'
 import { capturedIn, perFile, textIn } from './imports/files.js'
 import { nearest } from './imports/locator.js'
 import { defineLanguage, type Patterns } from './language.js'
-import {
-  AT_ATTRIBUTE,
-  anyOf,
-  bracketed,
-  bracketedCode,
-  COMMENT,
-  interpolated,
-  QUOTED,
-  regex,
-  WORD,
-} from './syntax/patterns.js'
+import { AT_ATTRIBUTE, anyOf, bracketed, COMMENT, interpolated, QUOTED, regex, WORD } from './syntax/patterns.js'
 
 const TEST_FILES = /(?:Tests?|TestCase|Spec)\.swift$|(?:^|\/)\w*Tests\//
 
@@ -39,16 +29,13 @@ function patterns(): Patterns {
   const modifiers =
     /(?:(?:(?:public|private|fileprivate|internal|open|package|unowned|nonisolated|@\w+)(?:\([^()]*\))?|static|class|final|override|required|convenience|mutating|nonmutating|lazy|weak|dynamic|optional|indirect|prefix|postfix|infix|distributed|consuming|borrowing)\s+)*/
   const name = regex`(?<name>${WORD}|${/`[^`\n]+`/})`
+  const listedProperty = regex`(?=[\w() ]*\bstatic\s|[^{]*\{)${modifiers}(?:let|var)\s+${name}`
+  const classLike = regex`${modifiers}(?:class(?!\s+(?:let|var)\b)|struct|enum|protocol|actor|extension)\s+(?:\[|\w+\.)*${name}`
   return {
     syntax: {
       openers: '/"#`',
       comment: COMMENT.nestingSlash,
-      literal: anyOf(
-        /(#{1,8})"[\s\S]*?(?:"\1|$)/,
-        QUOTED.triple,
-        interpolated('"', `\\\\${bracketedCode('(', ')')}`),
-        /`[^`\n]*`?/,
-      ),
+      literal: anyOf(/(#{1,8})"[\s\S]*?(?:"\1|$)/, QUOTED.triple, interpolated('"', ['\\(']), /`[^`\n]*`?/),
       directive: /#(?:if|elseif|else|endif)\b[^\n]*/y,
       attribute: AT_ATTRIBUTE,
       endsAtLineEnd: true,
@@ -62,15 +49,8 @@ function patterns(): Patterns {
       // A property with code of its own is a method to all but the caller.
       { kind: 'function', pattern: regex`${modifiers}var\s+${name}\s*:[^={]*\{` },
       { kind: 'value', within: ['top'], pattern: regex`${modifiers}(?:let|var)\s+(?!_\b)${name}` },
-      {
-        kind: 'value',
-        within: ['member'],
-        pattern: regex`(?=[\w() ]*\bstatic\s|[^{]*\{)${modifiers}(?:let|var)\s+${name}`,
-      },
-      {
-        kind: 'container',
-        pattern: regex`${modifiers}(?:class(?!\s+(?:let|var)\b)|struct|enum|protocol|actor|extension)\s+(?:\[|\w+\.)*${name}`,
-      },
+      { kind: 'value', within: ['member'], pattern: listedProperty },
+      { kind: 'container', pattern: classLike },
       { kind: 'type', pattern: regex`${modifiers}(?:typealias|associatedtype)\s+${name}` },
     ],
     imports: [

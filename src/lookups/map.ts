@@ -7,7 +7,7 @@ import { isCause, isCodePath, type Unread, unreadNotes } from '../graph/unread.j
 import { openGraph, type WorkspaceGraph } from '../graph/workspace-graph.js'
 import { ruleFilePointers } from '../guidance/rule-files.js'
 import { type EntryPoint, entryPointsDeclaredBy } from '../languages/entry-points.js'
-import { languageOf } from '../languages/index.js'
+import { familyOf, languageOf } from '../languages/index.js'
 import { isPeripheral, roleOf } from '../languages/roles.js'
 import { summaryFilesOf, summaryIn } from '../languages/summary.js'
 import { maskSecrets } from '../privacy/redact.js'
@@ -243,7 +243,7 @@ function commandsOf(base: string, core: readonly SeenFile[], { files, settings }
     const own = folders.map((folder) => projectCommand(purpose, folder, files)).find(Boolean)
     if (own !== undefined || purpose !== 'test') return own
     // A file of the main language, as if it stood in the folder itself, is asked for its project's tests.
-    const largest = [...groupBy(core, ({ path }) => languageOf(path)?.family).values()].sort(
+    const largest = [...groupBy(core, ({ path }) => languageOf(path) && familyOf(path)).values()].sort(
       (a, b) => b.length - a.length,
     )[0]
     const sourcePaths = largest?.[0]

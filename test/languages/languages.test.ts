@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { importsOf } from '../../src/languages/imports/extract.js'
-import { LANGUAGES, languageOf } from '../../src/languages/index.js'
+import { familyOf, LANGUAGES, languageOf } from '../../src/languages/index.js'
 import { outlineOf } from '../../src/languages/outline/outline.js'
 import {
   describeOutline,
@@ -17,7 +17,8 @@ it('has one sample for each language', () => {
 })
 
 it('knows a language by its extension, in any letter case', () => {
-  expect(['a.MTS', 'a.cjs', 'a.h', 'a.c', 'a.md', 'go'].map((path) => languageOf(path)?.family)).toEqual([
+  const paths = ['a.MTS', 'a.cjs', 'a.h', 'a.c', 'a.md', 'go']
+  expect(paths.map((path) => languageOf(path) && familyOf(path))).toEqual([
     'javascript',
     'javascript',
     'c',
@@ -72,4 +73,13 @@ describe.each(SAMPLES)('$name', ({ name, path, text }) => {
   })
 
   it('keeps what comes before a hostile run', () => expectToSurvive({ path, text }, () => 2 ** 10))
+})
+
+it('ignores braces in strings and comments, however many stand in a row', () => {
+  const text = `fn a() {\n${'  f("}"); // }\n'.repeat(3000)}}\nfn b() {}\n`
+  const ranges = outlineOf('a.rs', text).map(({ name, firstLine, lastLine }) => [name, firstLine, lastLine])
+  expect(ranges).toEqual([
+    ['a', 1, 3002],
+    ['b', 3003, 3003],
+  ])
 })

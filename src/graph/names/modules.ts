@@ -1,12 +1,12 @@
 import { groupBy, lazy, memoizeWeakly } from '../../base/collections.js'
 import { folderOf } from '../../base/paths.js'
-import type { Definition, Import } from '../../languages/definition.js'
+import { type Definition, type Import, wordOf } from '../../languages/definition.js'
 import { jsonIn } from '../../languages/imports/files.js'
 import { isSample, type Target } from '../../languages/imports/locator.js'
 import { IMPLICIT } from '../../languages/imports/resolver.js'
-import { languageOf } from '../../languages/index.js'
+import { familyOf, languageOf } from '../../languages/index.js'
 import type { FileNames } from '../../languages/names/file-names.js'
-import { type Declaration, type Value, WHOLE_MODULE, wordOf } from '../../languages/names/reading.js'
+import { type Declaration, type Value, WHOLE_MODULE } from '../../languages/names/reading.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import type { FileFacts } from '../file-facts.js'
 import type { Binder } from './binder.js'
@@ -126,8 +126,8 @@ export class Modules {
     return this.sources.gone?.get(path)?.filter(({ parents }) => parents.join('.') === key) ?? []
   }
 
-  #isOfOwnPackage({ language }: FileNames, specifier: string): boolean {
-    return language.family === 'javascript' && this.#packageNames().has(/^(?:@[^/]*\/)?[^/]*/.exec(specifier)?.[0])
+  #isOfOwnPackage({ path }: FileNames, specifier: string): boolean {
+    return familyOf(path) === 'javascript' && this.#packageNames().has(/^(?:@[^/]*\/)?[^/]*/.exec(specifier)?.[0])
   }
 
   #offer(path: string, name: string): Meaning | undefined {

@@ -1,7 +1,7 @@
 import { append, lazy, memoize } from '../../base/collections.js'
 import { extensionOf, folderOf } from '../../base/paths.js'
 import { filesIn } from '../../languages/imports/files.js'
-import { languageOf } from '../../languages/index.js'
+import { familyOf, languageOf } from '../../languages/index.js'
 import type { Declaration } from '../../languages/names/reading.js'
 import { outlineOf } from '../../languages/outline/outline.js'
 import type { FileSource } from '../../workspace/file-source.js'
@@ -69,9 +69,11 @@ export class Packages {
     const isStrict = language.grammar?.hasStaticModules
     const seesTests = language.testFiles.test(path)
     const beside = this.#definersIn(folderOf(path))(name).filter((other) => {
-      const { family, testFiles } = languageOf(other) ?? language
+      const { testFiles } = languageOf(other) ?? language
       return (
-        family === language.family && (seesTests || !testFiles.test(other)) && (!isStrict || this.nameOf(other) === own)
+        familyOf(other) === familyOf(path) &&
+        (seesTests || !testFiles.test(other)) &&
+        (!isStrict || this.nameOf(other) === own)
       )
     })
     // A package may be spread over several source roots, and a namespace sees those around it.

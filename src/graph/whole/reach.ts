@@ -1,6 +1,6 @@
 import { lazy, memoize, unique } from '../../base/collections.js'
 import { folderOf, stemOf } from '../../base/paths.js'
-import { languageOf } from '../../languages/index.js'
+import { familyOf, languageOf } from '../../languages/index.js'
 import { roleOf, subjectOf } from '../../languages/roles.js'
 import { isBeadUnit, keyOf, type Link, type Unit } from '../edges.js'
 import type { Linker } from './linker.js'
@@ -78,7 +78,7 @@ function screenFor(targets: Set<Unit>, { graph }: Linker): (unit: Unit) => boole
   const ids = [...targets].filter(isBeadUnit).map(keyOf)
   const files = new Set(paths)
   const folders = new Set(paths.map(folderOf))
-  const families = new Set(paths.map((path) => languageOf(path)?.family))
+  const families = new Set(paths.map(familyOf))
   const named = anyOf([...ids, ...paths.flatMap((path) => [stemOf(path), subjectOf(path)])].map(longestWord), 'i')
   const defined = lazy(() =>
     anyOf(
@@ -98,7 +98,7 @@ function screenFor(targets: Set<Unit>, { graph }: Linker): (unit: Unit) => boole
       return problem === 'too_large' || named.test(bytes?.toString('latin1') ?? '')
     }
     const language = languageOf(key)
-    if (!language || !families.has(language.family)) return false
+    if (!language || !families.has(familyOf(key))) return false
     if ([...graph.importedBy(key).keys()].some((imported) => files.has(imported))) return true
     return language.folderIsPackage === true && folders.has(folderOf(key)) && defined().test(graph.facts(key).text())
   }

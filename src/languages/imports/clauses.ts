@@ -36,7 +36,7 @@ export function readUseTree(tree: string, separator: string): ImportClause[] {
   let path: string[] = []
   const aliasesByModule = new Map<string, [string, string][]>()
   let renaming = false
-  for (const [token] of `${tree},`.matchAll(/\/\/.*|(?:r#)?[\w\u00aa-\uffff]+|[{},*]/g)) {
+  for (const token of `${tree},`.match(/\/\/.*|(?:r#)?[\w\u00aa-\uffff]+|[{},*]/g) ?? []) {
     if (token.startsWith('//')) continue
     const prefix = prefixes.at(-1) ?? []
     if (token === '{') {
@@ -44,7 +44,7 @@ export function readUseTree(tree: string, separator: string): ImportClause[] {
       path = []
     } else if (token === ',' || token === '}') {
       const name = path.pop()
-      const module = [...prefix, ...path].join(separator)
+      const module = prefix.concat(path).join(separator)
       if (name === '*' || name === 'self') wholeModules.add(module)
       else if (name && module) append(namesByModule, module, name)
       else if (name) wholeModules.add(name)
@@ -56,12 +56,8 @@ export function readUseTree(tree: string, separator: string): ImportClause[] {
       append(aliasesByModule, [...prefix, ...path.slice(0, -1)].join(separator), [token, path.at(-1) ?? ''])
     else if (path.length < MAX_PATH_SEGMENTS) path.push(token.replace('r#', ''))
   }
-  return [
-    ...[...wholeModules].map((specifier) => ({ specifier })),
-    ...[...namesByModule].map(([specifier, names]) => ({
-      specifier,
-      names,
-      aliases: new Map(aliasesByModule.get(specifier)),
-    })),
-  ].filter(({ specifier }) => specifier !== '')
+  const clauses: ImportClause[] = Array.from(wholeModules, (specifier) => ({ specifier }))
+  for (const [specifier, names] of namesByModule)
+    clauses.push({ specifier, names, aliases: new Map(aliasesByModule.get(specifier)) })
+  return clauses.filter(({ specifier }) => specifier !== '')
 }

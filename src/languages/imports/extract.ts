@@ -17,16 +17,12 @@ export function importsOf(path: string, text: string): ImportStatement[] {
     // Imports mostly stand at the top, so the lines below them are not counted.
     const lines = new LineIndex(code.slice(0, found.at(-1)?.index ?? 0))
     return found.flatMap(({ index, match, read }) => {
+      const line = firstLine - 1 + lines.at(index)
+      const [start, end] = [offset + index, offset + index + match[0].length]
       const clauses = read?.(match, path) ?? [{ specifier: match[1] ?? '' }]
-      return clauses.map(({ specifier, names = [], reexport = false, aliases = new Map() }) => ({
-        specifier: detached(specifier),
-        names: names.map(detached),
-        line: firstLine - 1 + lines.at(index),
-        reexport,
-        aliases,
-        start: offset + index,
-        end: offset + index + match[0].length,
-      }))
+      return clauses.map(({ specifier, names = [], reexport = false, aliases = new Map() }) => {
+        return { specifier: detached(specifier), names: names.map(detached), line, reexport, aliases, start, end }
+      })
     })
   })
 }

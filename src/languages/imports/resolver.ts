@@ -32,9 +32,7 @@ export class ImportResolver {
   /** `read` lets a caller share what it has already worked out about each file. */
   constructor(
     private readonly files: FileSource,
-    private readonly read: (path: string) => SourceFacts = memoize((path) =>
-      sourceFacts(path, () => files.text(path) ?? ''),
-    ),
+    private readonly read = memoize((path: string) => sourceFacts(path, () => files.text(path) ?? '')),
   ) {}
 
   /** Every file that `path` imports, with the names that it takes from each. No names means the whole module. */
@@ -80,13 +78,15 @@ export class ImportResolver {
     const key = `${name} ${path}`
     if (depth > MAX_REEXPORT_DEPTH || seen.has(key)) return undefined
     seen.add(key)
-    if (!isGuess && (this.files.text(path)?.length ?? 0) > MAX_REEXPORTING_LENGTH) return undefined
+    const text = this.files.text(path) ?? ''
+    if (!isGuess && text.length > MAX_REEXPORTING_LENGTH) return undefined
     const imports = this.importsIn(path)
     const bindings = imports.flatMap((imported) => bindingOf(imported, name) ?? [])
     const wildcards = imports.filter(({ reexport, names, aliases }) => reexport && names.length + aliases.size === 0)
     // Most files neither import the name nor pass anything on, and need no outline to tell.
     if (!isGuess && bindings.length + wildcards.length === 0) return undefined
-    if (this.defines(path, name)) return { path, names: [name] }
+    const outline = text.includes(name) ? this.read(path).outline() : []
+    if (outline.some((each) => each.name === name && each.parents.length === 0)) return { path, names: [name] }
 
     for (const target of bindings.flatMap((imported) => this.locate(path, imported))) {
       const [original] = target.names
@@ -97,13 +97,6 @@ export class ImportResolver {
       if (origin) return origin
     }
     return undefined
-  }
-
-  private defines(path: string, name: string): boolean {
-    if (!this.files.text(path)?.includes(name)) return false
-    return this.read(path)
-      .outline()
-      .some((definition) => definition.name === name && definition.parents.length === 0)
   }
 }
 

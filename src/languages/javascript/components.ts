@@ -1,7 +1,6 @@
 import { LineIndex } from '../../base/lines.js'
-import { defineLanguage, type Part, type Patterns } from '../language.js'
+import { defineLanguage, type Part, type Patterns, type Rule } from '../language.js'
 import { matchAtStart } from '../syntax/patterns.js'
-import { javascriptGrammar } from './grammar.js'
 import { javascriptPatterns } from './index.js'
 import { locateModule } from './locator.js'
 
@@ -12,7 +11,6 @@ const COMMENT_OR_SCRIPT =
 /** Vue, Svelte and Astro: markup around scripts. */
 export const component = defineLanguage(patterns, {
   id: 'component',
-  family: 'javascript',
   extensions: ['vue', 'svelte', 'astro'],
   testFiles: /\.(?:test|spec)\.\w+$/,
   constructorName: 'constructor',
@@ -22,16 +20,12 @@ export const component = defineLanguage(patterns, {
 })
 
 function patterns(): Patterns {
-  const script = javascriptPatterns()
-  return {
-    ...script,
-    rules: [
-      { within: ['property'], opens: 'property', pattern: /^(?:methods|computed|watch)\s*:\s*\{/ },
-      { kind: 'value', within: ['top'], pattern: /^\$:\s*(?<name>[\w$]+)\s*=(?!=)/ },
-      ...script.rules,
-    ],
-    grammar: javascriptGrammar('typescript', 'tsx'),
-  }
+  const script = javascriptPatterns('typescript', 'tsx')
+  const rules: Rule[] = [
+    { within: ['property'], opens: 'property', pattern: /^(?:methods|computed|watch)\s*:\s*\{/ },
+    { kind: 'value', within: ['top'], pattern: /^\$:\s*(?<name>[\w$]+)\s*=(?!=)/ },
+  ]
+  return { ...script, rules: [...rules, ...script.rules] }
 }
 
 function partsOf(text: string): Part[] {

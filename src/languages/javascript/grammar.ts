@@ -8,14 +8,13 @@ const OPTIONS =
 export const TEST_CALL = regex`(?:[xf]?it|x?test|specify|Deno\.test)${OPTIONS}`
 export const SUITE_CALL = regex`(?:(?:test\.|[xf])?describe|context|suite)${OPTIONS}`
 const GUARD = /^(?:[\w$]+\.)*(?:is|has|assert)\w*\(/
-const FUNCTION = anyWord('arrow_function function_expression generator_function')
+const FUNCTION = 'arrow_function function_expression generator_function'
 const GENERICS = {
   wrappers: anyWord('Promise PromiseLike Readonly Partial Required Awaited NonNullable Pick Omit Mocked InstanceType'),
   lists: anyWord('Array ReadonlyArray Set ReadonlySet Iterable'),
 }
-const AROUND_VALUE = anyWord(
-  'parenthesized_expression as_expression satisfies_expression type_annotation union_type intersection_type',
-)
+const AROUND_VALUE =
+  'parenthesized_expression as_expression satisfies_expression type_annotation union_type intersection_type'
 
 /** Syntax that the parser does not know, and that can be blanked with no name lost. */
 const UNPARSED =
@@ -30,12 +29,9 @@ const head = (node: Node | undefined): string =>
 /** The statement around a declaration, with its `export`. */
 function statementOf(node: Node): Node {
   const { parent } = node
-  const isAround = /^(?:(?:export|expression)_statement|(?:ambient|lexical|variable)_declaration)$/.test(
-    parent?.type ?? '',
-  )
-  return parent && isAround && parent.children.length < 50 && parent.all('variable_declarator').length < 2
-    ? statementOf(parent)
-    : node
+  if (!parent?.is('export_statement expression_statement ambient_declaration lexical_declaration variable_declaration'))
+    return node
+  return parent.children.length < 50 && parent.all('variable_declarator').length < 2 ? statementOf(parent) : node
 }
 
 const declaring = (row: Row) => (node: Node) => ({ declares: 'name', span: statementOf(node), ...row })
@@ -44,13 +40,8 @@ const declaring = (row: Row) => (node: Node) => ({ declares: 'name', span: state
 function given(node: Node, path: string, kind: Row['kind']): Row {
   const value = node.get(path)
   const span = statementOf(node)
-  if (FUNCTION.test(value?.type ?? ''))
-    return {
-      kind: 'function',
-      type: value?.get('return_type'),
-      span,
-      keepsThis: value?.type === 'arrow_function' && !kind?.startsWith('f'),
-    }
+  const keepsThis = value?.type === 'arrow_function' && !kind?.startsWith('f')
+  if (value?.is(FUNCTION)) return { kind: 'function', type: value.get('return_type'), span, keepsThis }
   if (value?.type === 'class') return { kind: 'container', bases: value.all(HERITAGE), span }
   const mayVary = kind === 'field' && !node.get('type')
   return { kind, type: `type|${path}`, mayVary, bases: value?.type === 'object' ? 'type' : undefined, span }
@@ -62,11 +53,9 @@ const basesOf = (node: Node): Node[] => node.all(HERITAGE).filter(({ type }) => 
 /** An object or an object type gives its members to the name that it is given to. */
 function members(node: Node): Row {
   let outer = node.parent
-  for (let steps = 0; steps < 20 && AROUND_VALUE.test(outer?.type ?? ''); steps++) outer = outer?.parent
+  for (let steps = 0; steps < 20 && outer?.is(AROUND_VALUE); steps++) outer = outer.parent
   if (outer?.type === 'arguments' && head(outer.parent).startsWith('Object.freeze(')) outer = outer.get('../..')
-  const isOwn = /^(?:variable_declarator|type_alias_declaration|public_field_definition|property_signature)$/.test(
-    outer?.type ?? '',
-  )
+  const isOwn = outer?.is('variable_declarator type_alias_declaration public_field_definition property_signature')
   return { opens: isOwn ? 'own members' : 'members', lists: isOwn || node.type === 'object' ? undefined : 'never' }
 }
 
@@ -79,35 +68,30 @@ function call(node: Node): Row {
   const statement = node.parent?.type === 'await_expression' ? node.parent.parent : node.parent
   const isStatement = statement?.type === 'expression_statement'
   const kind = matchAtStart(TEST_CALL, text) ? 'test' : matchAtStart(SUITE_CALL, text) ? 'suite' : undefined
-  const isTitled =
-    /string$/.test(first?.type ?? '') ||
-    (/^(?:identifier|member_expression)$/.test(first?.type ?? '') && node.get('arguments/1'))
+  const isTitled = first?.is('identifier member_expression') ? node.get('arguments/1') : first?.type.endsWith('string')
   // A type guard gives its argument another type.
   if (!isStatement || !kind || !first || !isTitled)
     return { calls: callee, varies: GUARD.test(text) ? first : undefined }
   return { calls: callee, kind, title: unquote(first.text), span: statement, lists: 'inner' }
 }
 
-function anonymousFunction(node: Node): Row | Row[] {
+function anonymousFunction(node: Node): Row {
+  if (node.parent?.type === 'export_statement')
+    return { opens: 'function', kind: 'function', title: 'default', span: node.parent, type: 'return_type' }
   const outer = node.parent?.type === 'arguments' ? node.parent.parent : node.get('../..')
+  const caller = outer?.type === 'call_expression' ? head(outer) : ''
   // The body of a suite, of a loop that makes tests, or of a function that is called at once to make a module.
-  const isOpen =
-    outer?.type === 'call_expression' &&
-    (matchAtStart(SUITE_CALL, head(outer)) || /^\(\s*(?:async\s*)?(?:function\b|\()/.test(head(outer)))
-  const isShort = node.get('body')?.type !== 'statement_block'
-  const row: Row = {
-    opens: 'function',
-    keepsThis: node.type === 'arrow_function',
-    lists: isOpen || isShort ? 'same' : undefined,
-    inside: {
-      declares: head(node.parent).startsWith('module.exports') ? undefined : 'parameter|name',
-      returns: isShort ? 'body' : undefined,
-    },
-  }
-  const isDefault = node.parent?.type === 'export_statement'
-  return isDefault
-    ? { opens: 'function', kind: 'function', title: 'default', span: node.parent, type: 'return_type' }
-    : row
+  const isOpen = matchAtStart(SUITE_CALL, caller) || /^\(\s*(?:async\s*)?(?:function\b|\()/.test(caller)
+  const returns = node.get('body')?.type === 'statement_block' ? undefined : 'body'
+  const declares = head(node.parent).startsWith('module.exports') ? undefined : 'parameter|name'
+  const lists = isOpen || returns ? 'same' : undefined
+  return { opens: 'function', keepsThis: node.type === 'arrow_function', lists, inside: { declares, returns } }
+}
+
+/** One item of `module.exports = {…}`. */
+function exportedItem(item: Node): Row {
+  const [key, value] = [item.get('key|name') ?? item, item.get('value')]
+  return { exports: { name: key.text, value: value?.get('name') ?? (value?.is('identifier') ? value : key) } }
 }
 
 function assignment(node: Node): Row | Row[] | undefined {
@@ -121,22 +105,12 @@ function assignment(node: Node): Row | Row[] | undefined {
   if (left === 'module.exports') {
     const own = right?.get('name')
     if (head(right).startsWith('require(')) return { same: right, wildcard: 'offered', exports: { name: WHOLE_MODULE } }
-    if (right?.type === 'object')
-      return right.children.map((item) => ({
-        exports: {
-          name: item.get('key|name')?.text ?? item.text,
-          value:
-            item.get('value/name') ??
-            (item.get('value')?.type === 'identifier' ? item.get('value') : (item.get('key|name') ?? item)),
-        },
-      }))
-    return [
-      { exports: { name: WHOLE_MODULE, value: own ?? right } },
-      own ? { declares: own, ...given(node, 'right', 'value') } : {},
-    ]
+    if (right?.type === 'object') return right.children.map(exportedItem)
+    const whole = { exports: { name: WHOLE_MODULE, value: own ?? right } }
+    return [whole, own ? { declares: own, ...given(node, 'right', 'value') } : {}]
   }
   const exported = /^(?:module\.)?exports\.([\w$]+)$/.exec(left)?.[1]
-  if (exported && /^(?:identifier|member_expression|unary_expression)$/.test(right?.type ?? ''))
+  if (exported && right?.is('identifier member_expression unary_expression'))
     return { exports: { name: exported, value: right } }
   const row = { declares: 'left/property', ...given(node, 'right', exported ? 'value' : undefined) }
   return row.kind && { ...row, owner: /\.prototype\.[\w$]+$/.test(left) ? 'left/object/object' : undefined }
@@ -148,17 +122,13 @@ function exportStatement(node: Node): Row | undefined {
     const [alias, imports] = [node.get('namespace_export/0'), { from: unquoted(from) }]
     return alias ? { imports, exports: { name: alias.text }, label: alias } : { imports, wildcard: 'offered' }
   }
-  const name = /^export\s+default\b/.test(head(node))
-    ? 'default'
-    : /^export\s*=/.test(head(node))
-      ? WHOLE_MODULE
-      : undefined
+  const [isMain, isDefault] = /^export(?:(\s+default\b)|\s*=)/.exec(head(node)) ?? []
   const value = node.get('declaration/name|value|0')
-  return name && value && !FUNCTION.test(value.type) && value.type !== 'class'
-    ? { exports: { name, value } }
-    : { isImport: from !== undefined }
+  if (!isMain || !value || value.is(`${FUNCTION} class`)) return { isImport: from !== undefined }
+  return { exports: { name: isDefault ? 'default' : WHOLE_MODULE, value } }
 }
 
+const isHtmlTag = (node: Node): boolean => /^[a-z][\w-]*$/.test(head(node.get('name')))
 const sourceOf = (node: Node, path: string): string => unquoted(node.get(`${path}/source`))
 
 export const javascriptGrammar = (...parsers: string[]): Grammar => ({
@@ -178,7 +148,7 @@ const ROWS: Grammar['rows'] = {
     type: 'return_type',
     opens: 'function',
   }),
-  'arrow_function function_expression generator_function': anonymousFunction,
+  [FUNCTION]: anonymousFunction,
   'method_definition method_signature abstract_method_signature': (node) => ({
     declares: 'name',
     title: /identifier$/.test(node.get('name')?.type ?? '') ? undefined : unquote(head(node.get('name'))),
@@ -189,15 +159,11 @@ const ROWS: Grammar['rows'] = {
   }),
   'class_declaration abstract_class_declaration': (node) =>
     declaring({ kind: 'container', opens: 'class', bases: basesOf(node) })(node),
-  class: (node) =>
-    node.parent?.type === 'export_statement'
-      ? { title: 'default', kind: 'container', opens: 'class', bases: basesOf(node), span: node.parent }
-      : {
-          opens: /^(?:variable_declarator|assignment_expression)$/.test(node.parent?.type ?? '')
-            ? 'own members'
-            : 'class',
-          bases: basesOf(node),
-        },
+  class(node) {
+    const [bases, span] = [basesOf(node), node.parent]
+    if (span?.is('export_statement')) return { title: 'default', kind: 'container', opens: 'class', bases, span }
+    return { opens: span?.is('variable_declarator assignment_expression') ? 'own members' : 'class', bases }
+  },
   interface_declaration: declaring({ kind: 'container', opens: 'class', bases: 'extends_type_clause/*', form: 'type' }),
   type_alias_declaration: declaring({ kind: 'type', type: 'value', opens: 'block', form: 'type' }),
   enum_declaration: declaring({ kind: 'type', opens: 'class' }),
@@ -214,19 +180,13 @@ const ROWS: Grammar['rows'] = {
   }),
   'public_field_definition property_signature': (node) => ({ declares: 'name', ...given(node, 'value', 'field') }),
   pair: (node) => {
-    const row = given(node, 'value', undefined)
-    const key = node.get('key')
-    return row.kind
-      ? { ...row, declares: key, title: key?.type === 'string' ? unquoted(key) : undefined }
-      : { label: key }
+    const [row, key] = [given(node, 'value', undefined), node.get('key')]
+    return row.kind ? { ...row, declares: key, title: key?.is('string') ? unquoted(key) : undefined } : { label: key }
   },
   'object object_type': members,
   assignment_expression: assignment,
   augmented_assignment_expression: { varies: 'left' },
-  binary_expression: (node) =>
-    node.source.slice(node.get('left')?.end, node.get('right')?.start).includes('instanceof')
-      ? { varies: 'left' }
-      : undefined,
+  binary_expression: (node) => (node.operator.includes('instanceof') ? { varies: 'left' } : undefined),
   'required_parameter optional_parameter': (node) => {
     const row: Row = { declares: 'pattern|name', type: 'type|value', mayVary: !node.get('type') }
     const isField = /^(?:@.*\s)?(?:public|private|protected|readonly)\s/.test(head(node))
@@ -242,12 +202,8 @@ const ROWS: Grammar['rows'] = {
   'array_pattern rest_pattern': { unpacks: '*' },
   for_in_statement: (node) => {
     const keyword = /^for[\s\w]*\(\s*(const|let|var)\b/.exec(head(node))?.[1]
-    return {
-      opens: 'block',
-      inside: keyword
-        ? { declares: 'left', each: 'right', seen: keyword === 'var' ? 'function' : undefined }
-        : undefined,
-    }
+    const inside: Row = { declares: 'left', each: 'right', seen: keyword === 'var' ? 'function' : undefined }
+    return { opens: 'block', inside: keyword ? inside : undefined }
   },
   statement_block: (node) =>
     node.field === 'body' && /module|function/.test(node.parent?.type ?? '') ? undefined : { opens: 'block' },
@@ -260,12 +216,8 @@ const ROWS: Grammar['rows'] = {
   'nested_identifier nested_type_identifier': { member: '-1', of: '0' },
   call_expression: call,
   new_expression: { makes: 'constructor' },
-  'jsx_opening_element jsx_self_closing_element jsx_closing_element': (node) =>
-    /^[a-z][\w-]*$/.test(head(node.get('name')))
-      ? { label: 'name' }
-      : node.type === 'jsx_closing_element'
-        ? undefined
-        : { calls: 'name' },
+  'jsx_opening_element jsx_self_closing_element': (node) => (isHtmlTag(node) ? { label: 'name' } : { calls: 'name' }),
+  jsx_closing_element: (node) => (isHtmlTag(node) ? { label: 'name' } : undefined),
   jsx_attribute: { label: '0' },
   'labeled_statement break_statement continue_statement': { label: 'label' },
   'parenthesized_expression await_expression non_null_expression satisfies_expression type_annotation parenthesized_type type_query readonly_type constraint instantiation_expression':
@@ -289,16 +241,12 @@ const ROWS: Grammar['rows'] = {
   import_require_clause: (node) => ({ declares: '0', imports: { from: unquoted(node.get('source')) } }),
   import_specifier: (node) => ({
     declares: 'alias|name',
-    imports: { from: sourceOf(node, '../../..'), name: node.get('name')?.text, spelled: 'name' },
+    imports: { from: sourceOf(node, '../../..'), name: node.get('name')?.text, word: 'name' },
   }),
   export_statement: exportStatement,
   export_specifier: (node) => {
     const [from, name] = [sourceOf(node, '../..'), node.get('name')?.text]
-    const row: Row = {
-      label: 'alias',
-      isImport: true,
-      exports: { name: node.get('alias|name')?.text ?? '', value: 'name' },
-    }
-    return from ? { ...row, imports: { from, name, spelled: 'name' } } : row
+    const row: Row = { label: 'alias', isImport: true, exports: { name: node.textAt('alias|name'), value: 'name' } }
+    return from ? { ...row, imports: { from, name, word: 'name' } } : row
   },
 }

@@ -1,11 +1,12 @@
 import { readNames } from '../imports/clauses.js'
-import { defineLanguage, type Language, type Patterns, type Traits } from '../language.js'
+import { defineLanguage, type Patterns, type Traits } from '../language.js'
 import { AT_ATTRIBUTE, anyOf, COMMENT, GENERICS, NAME, QUOTED, regex, WORD } from '../syntax/patterns.js'
 import { javascriptGrammar, SUITE_CALL, TEST_CALL } from './grammar.js'
 import { locateModule } from './locator.js'
 
-const JAVASCRIPT: Omit<Traits, 'id' | 'extensions'> = {
-  family: 'javascript',
+const JAVASCRIPT: Traits = {
+  id: 'javascript',
+  extensions: ['js', 'jsx', 'mjs', 'cjs'],
   testFiles: /(?:[._-](?:test|spec)(?:-d)?|\.(?:cy|e2e)|(?:^|\/)tests?|(?:^|\/)test[-_][^/]*)\.[cm]?[jt]sx?$/,
   folderStems: ['index'],
   constructorName: 'constructor',
@@ -15,18 +16,15 @@ const JAVASCRIPT: Omit<Traits, 'id' | 'extensions'> = {
   hasReexports: true,
 }
 
-const dialect = (id: string, extensions: readonly string[], parser: string): Language =>
-  defineLanguage(() => ({ ...javascriptPatterns(), grammar: javascriptGrammar(parser) }), {
-    ...JAVASCRIPT,
-    id,
-    extensions,
-  })
+export const javascript = defineLanguage(() => javascriptPatterns('tsx'), JAVASCRIPT)
+export const tsx = defineLanguage(() => javascriptPatterns('tsx'), { ...JAVASCRIPT, id: 'tsx', extensions: ['tsx'] })
+export const typescript = defineLanguage(() => javascriptPatterns('typescript'), {
+  ...JAVASCRIPT,
+  id: 'typescript',
+  extensions: ['ts', 'mts', 'cts'],
+})
 
-export const javascript = dialect('javascript', ['js', 'jsx', 'mjs', 'cjs'], 'tsx')
-export const typescript = dialect('typescript', ['ts', 'mts', 'cts'], 'typescript')
-export const tsx = dialect('tsx', ['tsx'], 'tsx')
-
-export function javascriptPatterns(): Patterns {
+export function javascriptPatterns(...parsers: string[]): Patterns {
   const exporting = /(?:(?:export|default|declare|abstract|async)\s+)*/
   const modifiers =
     /(?:(?:public|private|protected|static|readonly|abstract|override|declare|async|get|set|accessor)\s+)*/
@@ -44,6 +42,11 @@ export function javascriptPatterns(): Patterns {
   const members = ['member', 'property'] as const
   const quotedPath = /['"`](?<specifier>[^'"`\n]{1,500})['"`]/
   const braces = /\{(?<list>[^{}]*)\}/
+  const importOrCall = /^(?:import\s|export\s*[{*]|(?!for\b|if\b)[\w$.]+\((?<!\.forEach\()(?![\s\S]*\.forEach\())/
+  const classLike = regex`${exporting}(?:class|interface)\s+(?!extends\b)${NAME}`
+  const namespace = regex`${exporting}(?:namespace|module)\s+(?<name>[\w$.]+|'[^']*'|"[^"]*")`
+  const assignedFunction = regex`(?:(?<owner>${WORD})\.prototype\.|(?:${WORD}\.)+)${NAME}\s*=\s*${functionValue}`
+  const exportedValue = regex`(?:module\.)?exports\.${NAME}\s*=(?!\s*(?:void 0|exports\.|${WORD};?$))`
   return {
     syntax: {
       openers: '/"\'`',
@@ -59,24 +62,11 @@ export function javascriptPatterns(): Patterns {
       { kind: 'test', within: tests, pattern: regex`(?:await\s+)?${TEST_CALL}` },
       { kind: 'suite', within: tests, pattern: regex`(?:await\s+)?${SUITE_CALL}` },
       // Most other statements at the top are imports and plain calls, which spares compiling the large patterns below.
-      {
-        within: ['top'],
-        pattern: /^(?:import\s|export\s*[{*]|(?!for\b|if\b)[\w$.]+\((?<!\.forEach\()(?![\s\S]*\.forEach\())/,
-      },
+      { within: ['top'], pattern: importOrCall },
       { kind: 'function', within: declarations, pattern: regex`${exporting}function\b[\s*]*${NAME}` },
-      {
-        kind: 'container',
-        within: declarations,
-        pattern: regex`${exporting}(?:class|interface)\s+(?!extends\b)${NAME}`,
-      },
+      { kind: 'container', within: declarations, pattern: classLike },
       { kind: 'type', within: declarations, pattern: regex`${exporting}(?:type|(?:const\s+)?enum)\s+${NAME}` },
-      {
-        kind: 'container',
-        within: ['top'],
-        opens: 'top',
-        needsBody: true,
-        pattern: regex`${exporting}(?:namespace|module)\s+(?<name>[\w$.]+|'[^']*'|"[^"]*")`,
-      },
+      { kind: 'container', within: ['top'], opens: 'top', needsBody: true, pattern: namespace },
       { kind: 'function', within: declarations, pattern: regex`${variable}${assignment}${functionValue}` },
       { kind: 'container', within: declarations, pattern: regex`${variable}${assignment}class\b` },
       { within: ['top'], pattern: regex`${variable}\s*=\s*require\(` },
@@ -86,16 +76,8 @@ export function javascriptPatterns(): Patterns {
       { kind: 'container', within: ['top'], pattern: regex`module\.exports\s*=\s*class\s+(?!extends\b)${NAME}` },
       { kind: 'container', within: ['top'], pattern: regex`export\s+(?<name>default)\s+class\b` },
       { kind: 'function', within: ['top'], pattern: regex`export\s+(?<name>default)\s+${functionValue}` },
-      {
-        kind: 'function',
-        within: ['top', 'factory'],
-        pattern: regex`(?:(?<owner>${WORD})\.prototype\.|(?:${WORD}\.)+)${NAME}\s*=\s*${functionValue}`,
-      },
-      {
-        kind: 'value',
-        within: ['top'],
-        pattern: regex`(?:module\.)?exports\.${NAME}\s*=(?!\s*(?:void 0|exports\.|${WORD};?$))`,
-      },
+      { kind: 'function', within: ['top', 'factory'], pattern: assignedFunction },
+      { kind: 'value', within: ['top'], pattern: exportedValue },
       { within: ['top'], opens: 'property', pattern: regex`(?:${exported})(?:[\w.]+\()?\{` },
       { kind: 'function', within: members, pattern: regex`${modifiers}(?:\*\s*)?${memberName}\??\s*[(<]` },
       { kind: 'function', within: ['member'], pattern: regex`${modifiers}${memberName}${assignment}${functionValue}` },
@@ -105,6 +87,7 @@ export function javascriptPatterns(): Patterns {
       // Tests are often made in a loop or under a condition.
       { within: tests, opens: 'block', pattern: /^(?:for|if)\b|\.forEach\(/ },
     ],
+    grammar: javascriptGrammar(...parsers),
     imports: [
       {
         pattern: regex`\b(?<keyword>import|export)\b\s*(?:type\s+)?(?:(?<first>${WORD})\s*(?:,\s*)?)?(?:${braces}\s*|\*\s*(?:as\s+(?<alias>${WORD})\s*)?)?\bfrom\s*${quotedPath}`,

@@ -20,8 +20,10 @@ export interface Grammar {
   isDuckTyped?: boolean
   /** The members that a type may have without declaring them. */
   givenMembers?: RegExp
-  /** A member needs no `this`, methods and variables do not hide each other, and not every import is written. */
+  /** A member needs no `this`, and not every import is written. */
   hasImplicitThis?: boolean
+  /** A name that is called is never a variable, so no variable hides a method. */
+  callsOnlyMethods?: boolean
   /** A function's variables are not seen from its signature. */
   hidesLocalsFromSignature?: boolean
   /** Code directly in a class sees its members, and its methods do not. */
@@ -50,7 +52,7 @@ export interface Row {
   /** The names or patterns that it declares. With a `kind`, they are definitions. */
   declares?: Ref
   kind?: Definition['kind'] | undefined
-  /** The name of a definition that no word of the code spells, such as a test's title. */
+  /** The name of a definition that is not a word of the code, such as a test's title. */
   title?: string | undefined
   /** The type or value of what it declares; for a function, its result. */
   type?: Ref
@@ -112,8 +114,8 @@ export interface Row {
   /** As a value: one of the language's own, an unknown one, nothing at all, or the type around it or its bases. */
   is?: 'literal' | 'unknown' | 'nothing' | 'self' | 'super'
 
-  /** As a value, and as the type of what it declares: this module, or this name from it. `spelled` stands for it. */
-  imports?: { from: string; name?: string | undefined; spelled?: Ref }
+  /** As a value, and as the type of what it declares: this module, or this name from it. `word` stands for it. */
+  imports?: { from: string; name?: string | undefined; word?: Ref }
   /** The names in it are those of an import. */
   isImport?: boolean
   /** It takes every name of its value, and may pass them on. */
@@ -131,6 +133,16 @@ export function generic(base: Node | undefined, given: Node[], kinds: { wrappers
   if (kinds.wrappers.test(name)) return { same: given[0] }
   return kinds.lists.test(name) ? { list: given.at(-1) ?? [] } : { same: base }
 }
+
+/** In Java and C#, `var` stands for the type of the value. */
+export const typed = (type: Node | undefined, value: Node | undefined): Node | undefined =>
+  type?.text === 'var' ? value : type
+
+/** Their loop over a collection. */
+export const forEach = (node: Node, declares: string, each: string): Row => ({
+  opens: 'block',
+  inside: node.textAt('type') === 'var' ? { declares, each } : { declares, type: 'type' },
+})
 
 /** A pattern that matches any one of the words. */
 export const anyWord = (words: string): RegExp => new RegExp(`^(?:${words.trim().split(/\s+/).join('|')})$`)

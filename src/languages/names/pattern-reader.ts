@@ -1,6 +1,6 @@
 import { append } from '../../base/collections.js'
-import { LineIndex } from '../../base/lines.js'
-import { type Definition, isNamed, isType } from '../definition.js'
+import { LineIndex, oneLine } from '../../base/lines.js'
+import { type Definition, isNamed, isType, wordOf } from '../definition.js'
 import { importsOf } from '../imports/extract.js'
 import { codeOf, type Language } from '../language.js'
 import { Lexer } from '../syntax/lexer.js'
@@ -9,10 +9,10 @@ import {
   emptyReading,
   importOf,
   type Name,
+  nameAt,
   type Reading,
   UNKNOWN_VALUE,
   type Value,
-  wordOf,
 } from './reading.js'
 
 const WORD = /[\w$\u00c0-\uffff]+/y
@@ -20,29 +20,21 @@ const SELF = /^(?:\$?this|self|Self|static)$/
 /** With a space after it, an arrow leads to a result type or a body. */
 const DOT = /(?:::|->|(?<!\.)\??\.\s*)$/
 
+type Scan = Pick<Reading, 'names' | 'comments'>
+
 /** The names in a file's code, and its comments, as the lexer alone finds them. */
-export function scanNames(
-  text: string,
-  language: Language,
-  source = codeOf(text, language),
-): Pick<Reading, 'names' | 'comments'> {
+export function scanNames(text: string, language: Language, source = codeOf(text, language)): Scan {
   const { syntax } = language
   const lexer = new Lexer(source, syntax)
-  const found: Pick<Reading, 'names' | 'comments'> = { names: [], comments: [] }
+  const found: Scan = { names: [], comments: [] }
   for (let at = 0, last = 0; at < source.length; ) {
-    const commentEnd = syntax.openers.includes(source.charAt(at)) ? lexer.skip(syntax.comment, at) : -1
-    if (commentEnd > at) found.comments.push({ start: at, end: commentEnd })
     // A line for the preprocessor is code too.
-    const inertEnd =
-      commentEnd === at && lexer.isAt(syntax.directive ?? /(?!)/y, at) ? at : commentEnd < 0 ? at : lexer.skipInert(at)
+    const isOpener = syntax.openers.includes(source.charAt(at)) && !lexer.isAt(syntax.directive, at)
+    const inertEnd = isOpener ? lexer.skipInert(at) : at
+    if (isOpener && lexer.isAt(syntax.comment, at)) found.comments.push({ start: at, end: inertEnd })
     const end = inertEnd > at ? at : lexer.skip(WORD, at)
     if (end > at && !/\d/.test(source.charAt(at))) {
-      const name: Name = {
-        is: 'name',
-        text: source.slice(at, end),
-        at,
-        role: source[end] === '(' ? 'call' : 'reference',
-      }
+      const name = nameAt(source.slice(at, end), at, source[end] === '(' ? 'call' : 'reference')
       const gap = source.slice(Math.max(last, at - 40), at)
       const before = found.names.at(-1)
       if (DOT.test(gap)) name.of = before && gap.replace(DOT, '').trim() === '' ? before : UNKNOWN_VALUE
@@ -56,16 +48,17 @@ export function scanNames(
   return found
 }
 
-/** Reads a file that has no syntax tree, from its sketch, its imports and the words of its code. */
-export function readByPatterns(path: string, text: string, language: Language, sketch: Definition[]): Reading {
-  const reading = {
-    ...emptyReading(true),
-    ...scanNames(text, language),
-    outline: sketch,
-  }
+/** Reads a file that has no syntax tree, from its outline, its imports and the words of its code. */
+export function readByPatterns(path: string, text: string, language: Language, outline: Definition[]): Reading {
+  const reading = { ...emptyReading(true), ...scanNames(text, language), outline }
   const lines = new LineIndex(text)
   const holders: Array<Value | undefined> = []
-  for (const declaration of declareSketched(path, text, [...sketch, ...enumMembers(text, reading, sketch)], reading)) {
+  for (const declaration of declareSketched(
+    path,
+    text,
+    [...outline, ...enumMembers(text, reading, outline)],
+    reading,
+  )) {
     const { definition, owner } = declaration
     const self: Value | undefined = isType(definition) ? { is: 'declared', declaration } : owner
     for (let line = definition.firstLine; line <= definition.lastLine; line++) holders[line] = self
@@ -73,10 +66,8 @@ export function readByPatterns(path: string, text: string, language: Language, s
   const statements = importsOf(path, text)
   for (const { specifier, names, aliases, line, reexport } of statements) {
     const renamed = new Set(aliases.values())
-    for (const [name, original] of [
-      ...names.filter((each) => !renamed.has(each)).map((each) => [each, each] as const),
-      ...aliases,
-    ]) {
+    const plain = names.filter((each) => !renamed.has(each)).map((each) => [each, each] as const)
+    for (const [name, original] of [...plain, ...aliases]) {
       const type = importOf(specifier, original === '*' ? undefined : original, line)
       append(reading.top, name, { path, name, at: 0, from: 0, isLocal: true, key: `@${name}`, type, form: 'import' })
     }
@@ -92,29 +83,22 @@ export function readByPatterns(path: string, text: string, language: Language, s
     if (SELF.test(name.text)) name.means = name.within
     if (!name.of) name.declared ??= reading.top.get(name.text)
     if (!statement || name.at < statement.start) continue
-    const isTaken = statement.names.includes(name.text)
-    Object.assign(
-      name,
-      { role: 'import' },
-      isTaken && {
-        of: undefined,
-        isVague: false,
-        declared: undefined,
-        means: importOf(statement.specifier, name.text, statement.line),
-      },
-    )
+    name.role = 'import'
+    if (!statement.names.includes(name.text)) continue
+    const means = importOf(statement.specifier, name.text, statement.line)
+    Object.assign(name, { of: undefined, isVague: false, declared: undefined, means })
   }
   return reading
 }
 
 /** The members of each enum: the names that start an item of its braces, or where it has cases, each case's. */
-function enumMembers(text: string, { names, comments }: Reading, sketch: Definition[]): Definition[] {
+function enumMembers(text: string, { names, comments }: Reading, outline: Definition[]): Definition[] {
   const starts = names.flatMap(({ text: word, at }) => (word === 'enum' ? at : []))
   if (starts.length === 0) return []
   const lines = new LineIndex(text)
   const words = new Map(names.map((name) => [name.at, name.text]))
   const commentEnds = new Map(comments.map(({ start, end }) => [start, end]))
-  const types = new Map(sketch.filter(isType).map((type) => [type.firstLine + (type.preambleLines ?? 0), type]))
+  const types = new Map(outline.filter(isType).map((type) => [type.firstLine + (type.preambleLines ?? 0), type]))
   let readTo = 0
   return starts.flatMap((start) => {
     const head = start < readTo ? undefined : /^[^{};=]*\{/.exec(text.slice(start, start + 200))?.[0]
@@ -127,12 +111,8 @@ function enumMembers(text: string, { names, comments }: Reading, sketch: Definit
       const at = readTo
       readTo = commentEnds.get(at) ?? at + token.length
       if (commentEnds.has(at) || /\s/.test(token)) continue
-      if (
-        depth === 1 &&
-        words.has(at) &&
-        /^(?:[{,;]|case)$/.test(before) &&
-        /^ *(?:[,;=({}/\n]|$)/.test(text.slice(readTo, readTo + 80))
-      ) {
+      const startsItem = depth === 1 && words.has(at) && /^(?:[{,;]|case)$/.test(before)
+      if (startsItem && /^ *(?:[,;=({}/\n]|$)/.test(text.slice(readTo, readTo + 80))) {
         isCase = before === 'case' || (isCase && before === ',')
         if (isCase) found.cases.push(at)
         else if (!isListOver || /^\s*= *-?\d/.test(text.slice(readTo, readTo + 8))) found.listed.push(at)
@@ -141,41 +121,29 @@ function enumMembers(text: string, { names, comments }: Reading, sketch: Definit
       depth += '({['.includes(token) ? 1 : ')}]'.includes(token) ? -1 : 0
       before = token
     }
+    const parents = owner ? [...owner.parents, owner.name] : []
     return (found.cases.length > 0 ? found.cases : found.listed).map((at): Definition => {
-      const parents = owner ? [...owner.parents, owner.name] : []
-      return {
-        name: words.get(at) ?? '',
-        kind: 'enum_member',
-        parents,
-        firstLine: lines.at(at),
-        lastLine: lines.at(at),
-      }
+      return { name: words.get(at) ?? '', kind: 'enum_member', parents, ...oneLine(lines.at(at)) }
     })
   })
 }
 
-/** Adds definitions that patterns found to a reading, each at the first word of its lines that spells it. */
-export function declareSketched(
-  path: string,
-  text: string,
-  sketch: Definition[],
-  reading: Reading,
-): Array<Declaration & { definition: Definition }> {
+type Defined = Declaration & { definition: Definition }
+
+/** Adds definitions that patterns found to a reading, each at the first place in its lines where its name stands. */
+export function declareSketched(path: string, text: string, outline: Definition[], reading: Reading): Defined[] {
   const lines = new LineIndex(text)
   const words = new Map(reading.names.toReversed().map((name) => [`${lines.at(name.at)} ${name.text}`, name]))
   const byKey = new Map(reading.declarations.map((declaration) => [declaration.key, declaration]))
-  return sketch.filter(isNamed).map((definition) => {
+  return outline.filter(isNamed).map((definition) => {
     const { parents, firstLine, lastLine, preambleLines = 0 } = definition
     const name = wordOf(definition.name)
     let word: Name | undefined
     for (let line = firstLine + preambleLines; !word && line <= lastLine; line++) word = words.get(`${line} ${name}`)
     const ownerKey = parents.join('.')
     const held = byKey.get(ownerKey)
-    const owner: Value | undefined = held
-      ? { is: 'declared', declaration: held }
-      : parents.length > 0
-        ? { is: 'name', text: parents.at(-1) ?? '', at: 0, role: 'reference' }
-        : undefined
+    const named = parents.length > 0 ? nameAt(parents.at(-1) ?? '', 0) : undefined
+    const owner: Value | undefined = held ? { is: 'declared', declaration: held } : named
     const key = [...parents, definition.name].join('.')
     const declaration = { path, name, at: word?.at ?? 0, from: 0, definition, isLocal: false, key, ownerKey, owner }
     byKey.set(key, declaration)

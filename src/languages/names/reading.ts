@@ -121,5 +121,9 @@ export const importOf = (specifier: string, name: string | undefined, line: numb
   imported: { specifier, names: name ? [name] : [], line, reexport: false, aliases: new Map() },
 })
 
-/** The word by which a definition is used, without the marks that some languages add to it. */
-export const wordOf = (name: string): string => name.replace(/^r?#|(?<=\w)[?!=]$/, '')
+export const nameAt = (text: string, at: number, role: Name['role'] = 'reference'): Name => ({
+  is: 'name',
+  text,
+  at,
+  role,
+})

@@ -1,18 +1,10 @@
 import { append } from '../../base/collections.js'
 import { LineIndex } from '../../base/lines.js'
 import { detached } from '../../base/words.js'
-import { type Definition, isMinor } from '../definition.js'
+import { type Definition, isMinor, wordOf } from '../definition.js'
 import type { Language } from '../language.js'
 import type { Grammar, Row } from './grammar.js'
-import {
-  type Declaration,
-  emptyReading,
-  type Name,
-  type Reading,
-  UNKNOWN_VALUE,
-  type Value,
-  wordOf,
-} from './reading.js'
+import { type Declaration, emptyReading, type Name, type Reading, UNKNOWN_VALUE, type Value } from './reading.js'
 import { type Node, Preambles, type Tree } from './tree.js'
 import { nodesAt, resolve, type Scope, Values } from './values.js'
 
@@ -31,14 +23,16 @@ interface Context {
   /** The function whose result is not declared, and so is what it returns. */
   inferred?: Value[] | undefined
   isImport?: boolean
-  /** Its definitions are too slight to cut the file at. */
+  /** Its definitions are too small to be listed in the outline. */
   isSlight?: boolean
 }
+
+type Named = Pick<Definition, 'name' | 'kind' | 'parents'>
 
 const MAX_PATTERN_DEPTH = 12
 const MAX_PARENTS = 24
 const MAX_PREAMBLE_LENGTH = 4000
-/** A function of this length that fills most of its file is a module in disguise, and an object this long has parts. */
+/** A function of this length that fills most of its file serves as a module, and an object this long is cut up. */
 const LONG = 2000
 
 /** Reads a syntax tree in one pass, by the rows of its grammar. */
@@ -83,7 +77,7 @@ export class TreeReader {
       if (!name) continue
       name.within = context.self
       if (context.isImport && name.role !== 'label') name.role = 'import'
-      if (/^(?:ERROR|token_tree)$/.test(node.parent?.type ?? ''))
+      if (node.parent?.is('ERROR token_tree'))
         name.isVague = !name.of && !/^[A-Z]/.test(name.text) && name.role !== 'call'
       reading.names.push(name)
       if (node.type.includes('type')) name.isType = true
@@ -102,18 +96,17 @@ export class TreeReader {
     const values = this.#values
     if (row.isPreamble) this.#preambles.add(node)
     for (const content of nodesAt(node, row.quoted)) values.nameOf(content, true)
-    for (const name of this.#namesAt(node, row.requests)) name.isRequest = true
-    for (const name of this.#namesAt(node, row.varies)) this.#varying.push(name)
-    for (const name of this.#namesAt(node, row.label)) name.role = 'label'
-    for (const name of this.#namesAt(node, row.member)) name.of ??= values.at(node, row.of) ?? UNKNOWN_VALUE
-    for (const name of this.#namesAt(node, row.outer)) context.scope.declared.set(name.text, [])
-    for (const name of this.#namesAt(node, row.imports?.spelled)) name.means = values.given(node, row)
+    for (const name of values.namesAt(node, row.requests)) name.isRequest = true
+    for (const name of values.namesAt(node, row.varies)) this.#varying.push(name)
+    for (const name of values.namesAt(node, row.label)) name.role = 'label'
+    for (const name of values.namesAt(node, row.member)) name.of ??= values.at(node, row.of) ?? UNKNOWN_VALUE
+    for (const name of values.namesAt(node, row.outer)) context.scope.declared.set(name.text, [])
+    for (const name of values.namesAt(node, row.imports?.word)) name.means = values.given(node, row)
     const callee = values.at(node, row.calls ?? row.makes)
     if (callee?.is === 'name' && callee.role === 'reference') callee.role = 'call'
     const own = row.is === 'self' || row.is === 'super' ? values.nameOf(node) : undefined
-    if (own)
-      own.means =
-        row.is === 'super' && context.self ? { is: 'bases', of: context.self } : (context.self ?? UNKNOWN_VALUE)
+    const { self } = context
+    if (own) own.means = row.is === 'super' && self ? { is: 'bases', of: self } : (self ?? UNKNOWN_VALUE)
     const returned = values.at(node, row.returns)
     if (returned) context.inferred?.push(returned)
     const given = (row.wildcard || row.exports) && (values.at(node, row.exports?.value) ?? values.given(node, row))
@@ -129,10 +122,6 @@ export class TreeReader {
     const inner = this.#enter(node, row, context, declaration)
     if (row.inside) this.#apply(node, row.inside, inner)
     return inner
-  }
-
-  #namesAt(node: Node, ref: Row['label']): Name[] {
-    return nodesAt(node, ref).flatMap((each) => this.#values.nameOf(each) ?? [])
   }
 
   #enter(node: Node, row: Row, outer: Context, declaration: Declaration | undefined): Context {
@@ -177,35 +166,24 @@ export class TreeReader {
     return context
   }
 
-  #anonymous(node: Node, row: Row, { level, self }: Context): Declaration {
-    const bases = nodesAt(node, row.bases).flatMap((base) => this.#values.at(node, base) ?? [])
-    return {
-      path: this.path,
-      name: '',
-      at: node.start,
-      from: 0,
-      isLocal: level !== 'top',
-      key: `@${node.start}`,
-      bases,
-      within: self,
-    }
+  /** A class or an object that has no name. */
+  #anonymous(node: Node, row: Row, { level, self: within }: Context): Declaration {
+    const [at, bases] = [node.start, this.#values.allAt(node, row.bases)]
+    return { path: this.path, name: '', at, from: 0, isLocal: level !== 'top', key: `@${at}`, bases, within }
   }
 
   /** Gives the first of the declarations. */
   #declareAll(node: Node, row: Row, context: Context): Declaration | undefined {
     const values = this.#values
     const item = values.at(node, row.each)
-    const type = row.imports
-      ? values.given(node, row)
-      : item
-        ? ({ is: 'item', of: item } as const)
-        : values.at(node, row.type)
+    const own: Value | undefined = item ? { is: 'item', of: item } : values.at(node, row.type)
+    const type = row.imports ? values.given(node, row) : own
     if (row.title) return this.#declare(node, row, context, undefined, type)
     let first: Declaration | undefined
     const bind = (pattern: Node, value: Value | undefined, depth: number): void => {
       const name = values.nameOf(pattern)
       const [part = {}] = depth < MAX_PATTERN_DEPTH ? values.rowsOf(pattern) : []
-      const [key] = this.#namesAt(pattern, part.key)
+      const [key] = values.namesAt(pattern, part.key)
       if (key) key.of = value ?? UNKNOWN_VALUE
       if (name) {
         const declared = this.#declare(node, row, context, name, key ?? value)
@@ -219,13 +197,7 @@ export class TreeReader {
     return first
   }
 
-  #declare(
-    node: Node,
-    row: Row,
-    context: Context,
-    word: Name | undefined,
-    type: Value | undefined,
-  ): Declaration | undefined {
+  #declare(node: Node, row: Row, context: Context, word?: Name, type?: Value): Declaration | undefined {
     const name = word?.text ?? row.title ?? ''
     let { scope } = context
     while (row.seen === 'function' && scope.kind === 'block' && scope.parent) scope = scope.parent
@@ -236,19 +208,13 @@ export class TreeReader {
     if (row.owner === 'self' && (!owner || this.#members.has(`${owner.key} ${name}`))) return undefined
 
     const isMember = owner !== undefined && scope.kind !== 'module'
-    const kind =
-      form === 'import'
-        ? undefined
-        : row.kind === 'value' && isMember && this.grammar.hasClassScope
-          ? 'field'
-          : row.kind
+    const isField = row.kind === 'value' && isMember && this.grammar.hasClassScope
+    const kind = form === 'import' ? undefined : isField ? 'field' : row.kind
     const isTitled = kind === 'test' || kind === 'suite'
-    const isOutside = context.level === 'top' || (context.level === 'inner' && kind !== 'value')
-    const isLocal = isTitled
-      ? context.level === 'never'
-      : row.owner === 'self'
-        ? owner?.isLocal === true
-        : !kind || !isOutside || (kind === 'value' && scope.kind === 'block')
+    const isListed = context.level === 'top' || (context.level === 'inner' && kind !== 'value')
+    let isLocal = !kind || !isListed || (kind === 'value' && scope.kind === 'block')
+    if (row.owner === 'self') isLocal = owner?.isLocal === true
+    if (isTitled) isLocal = context.level === 'never'
     const at = word?.at ?? node.start
     const declaration: Declaration = {
       path: this.path,
@@ -260,7 +226,7 @@ export class TreeReader {
       ownerKey: given?.is === 'name' ? given.text : (owner?.key ?? (scope.parent || isLocal ? undefined : '')),
       owner: isMember ? { is: 'declared', declaration: owner } : given,
       type,
-      bases: row.bases ? nodesAt(node, row.bases).flatMap((base) => this.#values.at(node, base) ?? []) : undefined,
+      bases: row.bases ? this.#values.allAt(node, row.bases) : undefined,
       isGiven: type?.is === 'name' && /=\s*[\w$.]*$/.test(this.source.slice(at, type.at).slice(-200)),
       arity: row.arity,
       mayVary: row.mayVary,
@@ -269,20 +235,13 @@ export class TreeReader {
       form,
     }
     if (kind) {
-      const held = owner?.definition
-      const parents =
-        given?.is === 'name'
-          ? [...context.parents, given.text]
-          : row.owner && held
-            ? [...held.parents, held.name]
-            : context.parents
-      this.#define(
-        declaration,
-        { name: this.source[at - 1] === '#' && this.source[at - 2] !== 'r' ? `#${name}` : name, kind, parents },
-        node,
-        row,
-        context,
-      )
+      const held = row.owner ? owner?.definition : undefined
+      const around = held ? [...held.parents, held.name] : context.parents
+      const parents = given?.is === 'name' ? [...around, given.text] : around
+      const isPrivate = this.source[at - 1] === '#' && this.source[at - 2] !== 'r'
+      const named = { name: isPrivate ? `#${name}` : name, kind, parents }
+      const added = this.#define(declaration, named, node, row.span ?? node)
+      if (added && !isMinor(added) && !context.isSlight && row.form !== 'alias') this.#reading.outline.push(added)
     }
     if (!isTitled) this.#reading.declarations.push(declaration)
     if (isMember) this.#members.add(`${owner.key} ${name}`)
@@ -298,22 +257,14 @@ export class TreeReader {
     return declaration
   }
 
-  #define(
-    declaration: Declaration,
-    named: Pick<Definition, 'name' | 'kind' | 'parents'>,
-    node: Node,
-    row: Row,
-    context: Context,
-  ): void {
+  /** Gives the declaration its definition, and returns that if it is new and stands outside any function. */
+  #define(declaration: Declaration, named: Named, node: Node, span: Node): Definition | undefined {
     const lines = this.#lines
-    const span = row.span ?? node
     const start = this.#preambles.startOf(span.start)
     const firstLine = lines.at(start)
     const preamble = this.source.slice(Math.max(start, declaration.at - MAX_PREAMBLE_LENGTH), declaration.at)
-    const isTest =
-      named.kind === 'function' &&
-      !declaration.isLocal &&
-      this.language.isTest?.({ ...named, path: this.path, preamble })
+    const mayBeTest = named.kind === 'function' && !declaration.isLocal
+    const isTest = mayBeTest && this.language.isTest?.({ ...named, path: this.path, preamble })
     const definition: Definition = {
       name: detached(named.name),
       kind: isTest ? 'test' : named.kind,
@@ -325,27 +276,19 @@ export class TreeReader {
     // Signatures with no body, and the function that follows them, are one definition.
     const signature = this.#signature
     const isOverload =
-      signature?.name === definition.name &&
-      signature.kind === definition.kind &&
-      signature.parents === definition.parents
+      signature?.name === named.name && signature.kind === definition.kind && signature.parents === named.parents
     if (isOverload) signature.lastLine = definition.lastLine
     declaration.definition = isOverload ? signature : definition
-    if (!declaration.isLocal)
-      this.#signature =
-        this.language.hasOverloadSignatures && node.type.endsWith('signature') ? declaration.definition : undefined
     declaration.name = wordOf(definition.name)
     declaration.headEnd = node.get('body|value/body|right/body|value|right')?.start
-    if (declaration.isLocal) return
+    if (declaration.isLocal) return undefined
+    const isSignature = this.language.hasOverloadSignatures && node.type.endsWith('signature')
+    this.#signature = isSignature ? declaration.definition : undefined
     declaration.key = [...named.parents, named.name].join('.')
-    if (!isOverload && !isMinor(definition) && !context.isSlight && row.form !== 'alias')
-      this.#reading.outline.push(definition)
+    return isOverload ? undefined : definition
   }
 }
 
-/** Whether a value is a module that is loaded on the spot, or a name taken from one. */
-function isImported(value: Value | undefined): boolean {
-  const receiver = value?.is === 'name' ? value.of : undefined
-  return (
-    value?.is === 'import' || receiver?.is === 'import' || (receiver?.is === 'name' && receiver.of?.is === 'import')
-  )
-}
+/** Whether a value is a module that is loaded on the spot, or a name that is taken from one, at most two deep. */
+const isImported = (value: Value | undefined, depth = 0): boolean =>
+  value?.is === 'import' || (value?.is === 'name' && depth < 2 && isImported(value.of, depth + 1))

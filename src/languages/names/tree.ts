@@ -39,7 +39,24 @@ export class Node {
   get(path: string): Node | undefined {
     return this.all(path)[0]
   }
+
+  /** The text of the first node at a path; empty if there is none. */
+  textAt(path: string): string {
+    return this.get(path)?.text ?? ''
+  }
+
+  /** The operator of a binary node, with whatever else stands between its sides. */
+  get operator(): string {
+    return this.source.slice(this.get('left')?.end ?? this.start, this.get('right')?.start)
+  }
+
+  /** Whether its type is one of these, which have spaces between them. */
+  is(types: string): boolean {
+    return typesIn(types).includes(this.type)
+  }
 }
+
+const typesIn = memoize((types: string) => types.split(' '))
 
 const stepsOf = memoize((path: string) =>
   path.split('|').map((choice) => choice.split('/').map((step) => (/\d/.test(step) ? Number(step) : step))),

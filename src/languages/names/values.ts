@@ -3,8 +3,7 @@ import type { LineIndex } from '../../base/lines.js'
 import { detached } from '../../base/words.js'
 import { isType } from '../definition.js'
 import type { Grammar, Ref, Row } from './grammar.js'
-import type { Declaration } from './reading.js'
-import { importOf, type Name, UNKNOWN_VALUE, type Value } from './reading.js'
+import { type Declaration, importOf, type Name, nameAt, UNKNOWN_VALUE, type Value } from './reading.js'
 import type { Node } from './tree.js'
 
 const MAX_DEPTH = 40
@@ -44,16 +43,24 @@ export class Values {
     if (!name && (isQuoted || this.#table.isName(node.type)) && node.start < node.end) {
       // The `#` of a private member, or the `r#` of a raw name, is not part of the word.
       const text = node.text.slice(node.text.indexOf('#') + 1)
-      name = { is: 'name', text: this.#kept(text), at: node.end - text.length, role: 'reference' }
+      name = nameAt(this.#kept(text), node.end - text.length)
       this.#names.set(node, name)
     }
     return name
   }
 
+  namesAt(node: Node, ref: Ref): Name[] {
+    return nodesAt(node, ref).flatMap((each) => this.nameOf(each) ?? [])
+  }
+
+  allAt(node: Node, ref: Ref, depth = 0): Value[] {
+    return nodesAt(node, ref).flatMap((each) => this.#of(each, depth + 1) ?? [])
+  }
+
   /** The value of any of the nodes. Undefined where there is none, or only one such as `null`. */
   at(node: Node, ref: Ref, depth = 0): Value | undefined {
     if (ref === undefined) return undefined
-    const of = nodesAt(node, ref).flatMap((each) => this.#of(each, depth + 1) ?? [])
+    const of = this.allAt(node, ref, depth)
     return of.length > 1 ? { is: 'either', of } : of[0]
   }
 
@@ -96,8 +103,7 @@ const MAX_ALIKE = 30
 export function resolve(name: Name, start: Scope, grammar: Grammar): Declaration[] | undefined {
   const fits = ({ from, definition, form }: Declaration): boolean =>
     from <= name.at && (form !== undefined || isType(definition) || !(name.isType || (isMethod && !definition)))
-  // In C# a variable can be called, and those start in lower case as its methods do not.
-  const isMethod = name.role === 'call' && grammar.hasImplicitThis && !grammar.attributeSuffix
+  const isMethod = name.role === 'call' && grammar.callsOnlyMethods
   let [scope, isNested]: [Scope | undefined, boolean] = [start, false]
   for (let depth = 0; scope && depth < MAX_SCOPES; scope = scope.parent, depth++) {
     const all = isNested && scope.kind === 'class' && grammar.hasClassScope ? undefined : scope.declared.get(name.text)

@@ -18,9 +18,8 @@ const MIN_FACTORY_LENGTH = 2000
 const TITLE = regex`\s*(${QUOTED.double}|${QUOTED.single}|${/`(?:[^`\\]|\\[\s\S])*`|[\w$.]+(?=\s*,)/})`
 
 /**
- * The definitions of a source file as patterns find them, or the sections of a document. It is quick, and so serves
- * ranking; it is also the outline of a language that has no grammar.
- * They are sorted by first line, outer before inner, and any two either nest or are disjoint.
+ * The definitions of a source file as patterns find them, or the sections of a document. They are sorted by first line,
+ * outer before inner, and any two nest or are disjoint. It is quicker than a parser, and not every language has one.
  */
 export function outlineOf(path: string, text: string): Definition[] {
   const language = languageOf(path)
@@ -59,7 +58,8 @@ function outlineOfCode(path: string, text: string, language: Language): Definiti
       preambleStart = undefined
       const definition = match && define(match, statement, parents)
       const isFunction = match?.rule.kind === 'function'
-      if (definition && isFunction && signature?.name === definition.name && carriesOn(statement)) {
+      const mayCarryOn = language.isClause?.(text.slice(statement.preambleStart, statement.start)) ?? true
+      if (definition && isFunction && signature?.name === definition.name && mayCarryOn) {
         // Signatures, clauses and their implementation are one function.
         signature.lastLine = definition.lastLine
       } else {
@@ -89,10 +89,6 @@ function outlineOfCode(path: string, text: string, language: Language): Definiti
     const isTest = rule.kind === 'function' && language.isTest?.({ path, name, parents, preamble })
     const preambleLines = Math.max(0, lines.at(start) - firstLine)
     return { name, kind: isTest ? 'test' : rule.kind, parents, firstLine, lastLine, preambleLines }
-  }
-
-  function carriesOn({ preambleStart, start }: Statement): boolean {
-    return language.isClause?.(text.slice(preambleStart, start)) ?? true
   }
 
   function isFactory({ start, end }: Statement, scope: Scope, match: Match | undefined): boolean {

@@ -1,5 +1,4 @@
 import { LineIndex } from '../../base/lines.js'
-import { extensionOf } from '../../base/paths.js'
 import { detached } from '../../base/words.js'
 import type { Definition } from '../definition.js'
 
@@ -9,17 +8,11 @@ interface Heading {
   offset: number
 }
 
-const HEADING_READERS = new Map([
-  ['md', markdownHeadings],
-  ['mdx', markdownHeadings],
-  ['markdown', markdownHeadings],
-  ['rst', restructuredHeadings],
-  ['txt', restructuredHeadings],
-])
-
 /** A document's sections. Each runs from a heading to the last text before the next heading of any level. */
 export function sectionsOf(path: string, text: string): Definition[] {
-  const headings = HEADING_READERS.get(extensionOf(path))?.(text) ?? []
+  const isMarkdown = /\.(?:md|mdx|markdown)$/i.test(path)
+  if (!isMarkdown && !/\.(?:rst|txt)$/i.test(path)) return []
+  const headings = isMarkdown ? markdownHeadings(text) : restructuredHeadings(text)
   const lines = new LineIndex(text)
   let enclosing: Heading[] = []
   return headings.map((heading, index) => {
@@ -53,10 +46,7 @@ function markdownHeadings(text: string): Heading[] {
       readTo = text.indexOf('-->', index) + 1 || text.length
       continue
     } else if (hashes) {
-      const name = title
-        .trim()
-        .replace(/(?:^|\s)#+$/, '')
-        .trim()
+      const name = title.replace(/(?:^|\s)#+\s*$/, '').trim()
       if (name) headings.push({ name, level: hashes.length, offset: index })
     } else if (rule) {
       const above = lineAbove(text, index)

@@ -82,9 +82,8 @@ export abstract class StatementReader {
   private skipArguments(from: number, limit: number): number {
     let at = from - 1
     if (!'(['.includes(this.text.charAt(at))) return from
-    for (let depth = 1; depth > 0 && at < limit; depth += '(['.includes(this.text.charAt(at)) ? 1 : -1) {
+    for (let depth = 1; depth > 0 && at < limit; depth += '(['.includes(this.text.charAt(at)) ? 1 : -1)
       at = this.lexer.next(this.bracket, at + 1)
-    }
     return at + 1
   }
 
@@ -207,12 +206,11 @@ export class IndentReader extends StatementReader {
     let at = lexer.next(finder, start)
     let balanced = start
     while (at < limit && !isClause) {
-      if (!this.continues(at, indent)) {
-        const closed = this.pastBrackets(balanced, at, limit)
-        if (closed === at) break
-        balanced = closed
-        at = lexer.next(finder, closed)
-      } else at = lexer.next(finder, at + 1)
+      const continues = this.continues(at, indent)
+      const next = continues ? at + 1 : this.pastBrackets(balanced, at, limit)
+      if (next === at) break
+      if (!continues) balanced = next
+      at = lexer.next(finder, next)
     }
     const end = this.trimComments(start, Math.min(at, limit), indent)
     const body = (scope: Scope): Statement[] => {

@@ -9,14 +9,11 @@ const GENERICS = {
 const spanOf = (node: Node): Node => (node.parent?.type === 'decorated_definition' ? node.parent : node)
 
 function isOwnInstance(node: Node): boolean {
-  const holder = node.get('../..')
-  return (
-    /^(?:self|cls)$/.test((node.get('0') ?? node).text) &&
-    holder !== undefined &&
-    spanOf(holder).get('../..')?.type === 'class_definition'
-  )
+  const holder = /^(?:self|cls)$/.test((node.get('0') ?? node).text) ? node.get('../..') : undefined
+  return holder !== undefined && spanOf(holder).get('../..')?.type === 'class_definition'
 }
 
+const isInType = (node: Node): boolean | undefined => node.parent?.is('type binary_operator')
 const decoratorsOf = (node: Node): Node[] => spanOf(node).all('decorator')
 const isFixture = ({ text }: Node): boolean => /^@[\w.]*fixture\b/.test(text)
 
@@ -52,12 +49,18 @@ function isRequest(parameter: Node, name: Node): boolean {
   return isFilled && !decorators.some(isGiven)
 }
 
+function parameter(item: Node): Row {
+  const name = item.get('name|0') ?? item
+  // `*args` is a tuple and `**kwargs` a dictionary, whatever their items are.
+  const type = item.text.startsWith('*') ? (item.type.includes('splat') ? item : name) : item.get('type')
+  return { declares: name.get('0') ?? name, requests: isRequest(item, name) ? name : undefined, type }
+}
+
 /** An attribute of `self` that is assigned as part of a pattern, or by `with` or `for`, is a field too. */
 function attribute(node: Node): Row[] {
-  const isTarget = /^(?:pattern_list|tuple_pattern|list_pattern|as_pattern_target)$/.test(node.parent?.type ?? '')
-  const isField =
-    (isTarget || (node.field === 'left' && node.parent?.type === 'for_statement')) &&
-    node.get('object')?.text === 'self'
+  const isTarget = node.parent?.is('pattern_list tuple_pattern list_pattern as_pattern_target')
+  const isAssigned = isTarget || (node.field === 'left' && node.parent?.type === 'for_statement')
+  const isField = isAssigned && node.textAt('object') === 'self'
   return [{ member: '-1', of: 'object' }, isField ? { declares: '-1', owner: 'self', kind: 'field' } : {}]
 }
 
@@ -78,11 +81,9 @@ function assignment(node: Node): Row {
   const left = node.get('left')
   const isField = left?.type === 'attribute' || node.get('../../..')?.type === 'class_definition'
   const row: Row = { type: 'type|right', same: 'right', mayVary: isField && !node.get('type') }
-  if (left?.type === 'attribute')
-    return left.get('object')?.text === 'self'
-      ? { ...row, declares: 'left/attribute', owner: 'self', kind: 'field' }
-      : {}
-  const isEnum = /Enum|Flag/.test(node.get('../../../superclasses')?.text ?? '')
+  const field: Row = { ...row, declares: 'left/attribute', owner: 'self', kind: 'field' }
+  if (left?.type === 'attribute') return left.textAt('object') === 'self' ? field : {}
+  const isEnum = /Enum|Flag/.test(node.textAt('../../../superclasses'))
   return { ...row, declares: left, kind: isEnum ? 'enum_member' : 'value' }
 }
 
@@ -90,13 +91,11 @@ function importFrom(node: Node): Row[] {
   const from = node.get('module_name')?.text.replace(/\s/g, '') ?? ''
   const taken = node.all('name').map((item): Row => {
     const name = item.get('name/0|0')
-    return { declares: item.get('alias') ?? name, imports: { from, name: name?.text, spelled: name } }
+    return { declares: item.get('alias') ?? name, imports: { from, name: name?.text, word: name } }
   })
   const label = node.all('module_name/identifier|module_name/dotted_name/*')
-  return [
-    ...taken,
-    { label, isImport: true, ...(node.get('wildcard_import') && { imports: { from }, wildcard: 'offered' }) },
-  ]
+  const all: Row | undefined = node.get('wildcard_import') && { imports: { from }, wildcard: 'offered' }
+  return [...taken, { label, isImport: true, ...all }]
 }
 
 /** `import a.b` declares `a`, and `import a.b as c` declares the inner module. */
@@ -142,18 +141,7 @@ export const pythonGrammar: Grammar = {
     }),
     type_alias_statement: { declares: 'left/0/identifier|left/0', kind: 'type', type: 'right' },
     assignment,
-    'parameters lambda_parameters': (node) =>
-      node.children
-        .filter((item) => !isOwnInstance(item))
-        .map((item) => {
-          const name = item.get('name|0') ?? item
-          // `*args` is a tuple and `**kwargs` a dictionary, whatever their items are.
-          return {
-            declares: name.get('0') ?? name,
-            requests: isRequest(item, name) ? name : undefined,
-            type: item.text.startsWith('*') ? (item.type.includes('splat') ? item : name) : item.get('type'),
-          }
-        }),
+    'parameters lambda_parameters': (node) => node.children.filter((item) => !isOwnInstance(item)).map(parameter),
     identifier: (node) =>
       /^(?:self|cls|Self)$/.test(node.text) ? { is: 'self' } : node.text === 'super' ? { is: 'super' } : undefined,
     'for_statement for_in_clause': { declares: 'left', each: 'right' },
@@ -179,13 +167,10 @@ export const pythonGrammar: Grammar = {
     call,
     'type parenthesized_expression await': { same: '0' },
     'union_type boolean_operator': { same: '*' },
-    binary_operator: (node) => (/^(?:type|binary_operator)$/.test(node.parent?.type ?? '') ? { same: '*' } : undefined),
+    binary_operator: (node) => (isInType(node) ? { same: '*' } : undefined),
     conditional_expression: (node) => ({ same: node.children.filter((_, at) => at !== 1) }),
     'generic_type subscript': (node) => {
-      const isType =
-        node.type === 'generic_type' ||
-        /^(?:type|binary_operator)$/.test(node.parent?.type ?? '') ||
-        node.parent?.field === 'superclasses'
+      const isType = node.is('generic_type') || isInType(node) || node.parent?.field === 'superclasses'
       const given = node.type === 'subscript' ? node.children.slice(1) : node.all('type_parameter/*')
       if (/\bUnion$/.test(node.get('0')?.text.slice(0, 40) ?? '')) return { same: given }
       return isType ? generic(node.get('0'), given, GENERICS) : { item: 'value' }

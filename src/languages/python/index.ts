@@ -50,21 +50,14 @@ function patterns(): Patterns {
       {
         pattern:
           /\bfrom\b[ \t]*([\w.]+)(?:[ \t]+|(?<=\.))import\b[ \t]*(?:\(((?:[^()#]|#[^\n]*)*)|((?:[^\n#;\\]|\\\n)*))/,
-        read: ([, specifier = '', wrapped, plain], path) => [
-          {
-            specifier,
-            ...readNames((wrapped ?? plain ?? '').replace(/#.*|\\/g, '')),
-            reexport: /(?:^|\/)__init__\.pyi?$/.test(path) || plain?.startsWith('*') === true,
-          },
-        ],
+        read([, specifier = '', wrapped, plain = ''], path) {
+          const reexport = /(?:^|\/)__init__\.pyi?$/.test(path) || plain.startsWith('*')
+          return [{ specifier, ...readNames((wrapped ?? plain).replace(/#.*|\\/g, '')), reexport }]
+        },
       },
       {
         pattern: /\bimport(?<=(?:^|[\n:;])[ \t]{0,80}import)[ \t]+((?:[\w., \t]|\\\n)+)/,
-        read: ([, list = '']) =>
-          list
-            .split(',')
-            .flatMap((item) => /[\w.]+/.exec(item) ?? [])
-            .map((specifier) => ({ specifier })),
+        read: ([, list = '']) => Array.from(list.matchAll(/([\w.]+)[^,]*/g), ([, specifier = '']) => ({ specifier })),
       },
       { pattern: /\b(?:import_module|importorskip)\(\s*['"]([\w.]+)['"]\s*[,)]/ },
     ],
@@ -140,7 +133,6 @@ const CELL_MARK = /^# %% (\[\w+\] )?(cell \d+)$/gm
 /** A Jupyter notebook, once its cells are read as text. Their code is taken for Python. */
 export const notebook = defineLanguage(patterns, {
   id: 'notebook',
-  family: 'python',
   extensions: ['ipynb'],
   // No runner takes a notebook without a plug-in.
   testFiles: /(?!)/,
@@ -154,10 +146,7 @@ function partsOf(text: string): Part[] {
   const marks = [...text.matchAll(CELL_MARK)]
   return marks.map(({ index, 1: isProse, 2: name = '' }, at) => {
     const cell = text.slice(index, marks[at + 1]?.index).trimEnd()
-    return {
-      code: isProse ? '' : cell,
-      firstLine: lines.at(index),
-      section: { name, lastLine: lines.at(index + cell.length - 1) },
-    }
+    const section = { name, lastLine: lines.at(index + cell.length - 1) }
+    return { code: isProse ? '' : cell, firstLine: lines.at(index), section }
   })
 }

@@ -1,16 +1,7 @@
 import { memoize } from '../../base/collections.js'
 import { folderOf, joinPath, stemOf } from '../../base/paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
-import {
-  filesAbove,
-  firstFile,
-  nearestFolderWith,
-  perFile,
-  stringsOf,
-  type Table,
-  tableOf,
-  tomlIn,
-} from '../imports/files.js'
+import { filesAbove, perFile, stringsOf, type Table, tableOf, tomlIn } from '../imports/files.js'
 
 export interface Crate {
   name: string
@@ -30,11 +21,11 @@ export interface CargoTarget {
   harness: boolean
 }
 
-/** The package that holds a file. */
-export function crateOf(files: FileSource, path: string): Crate | undefined {
-  const folder = nearestFolderWith(files, path, 'Cargo.toml')
-  return folder === undefined ? undefined : crateIn(files, folder)
-}
+/** The folder of the package that holds a file, or else the root. */
+export const packageFolderOf = perFile((files, path) => folderOf(filesAbove(files, path, 'Cargo.toml')[0] ?? ''))
+
+export const crateOf = (files: FileSource, path: string): Crate | undefined =>
+  crateIn(files, packageFolderOf(files, path))
 
 export const allCrates = (files: FileSource): Crate[] =>
   files.named('Cargo.toml').flatMap((path) => crateIn(files, folderOf(path)) ?? [])
@@ -96,7 +87,7 @@ const USUAL_ROOT = /(?:^|\/)(?:lib|main)\.rs$|^(?:build|(?:tests|examples|benche
 const DEPENDENCY_TABLES = ['dependencies', 'dev-dependencies', 'build-dependencies']
 
 export const isCrateRoot = perFile((files, file): boolean => {
-  const folder = nearestFolderWith(files, file, 'Cargo.toml') ?? ''
+  const folder = packageFolderOf(files, file)
   if (USUAL_ROOT.test(joinPath(file.slice(folder.length)))) return true
   return crateIn(files, folder)?.targets.some(({ path }) => path === file) === true
 })
@@ -104,11 +95,13 @@ export const isCrateRoot = perFile((files, file): boolean => {
 /** The root file of the library in the package whose manifest is in `folder`. */
 export function libraryIn(files: FileSource, folder: string): string | undefined {
   const [path = 'src/lib.rs'] = stringsOf(tableOf(manifestIn(files, folder).lib).path)
-  return firstFile(files, [joinPath(folder, path)])
+  return files.has(joinPath(folder, path)) ? joinPath(folder, path) : undefined
 }
 
-/** The root files of the crates that `file` knows, by name: its own package's, and its dependencies in the workspace. */
-export const librariesSeenBy = perFile((files, file) => memoize((name: string) => findLibrary(files, name, file)))
+/** The root files of the crates that a package knows, by name: its own, and its dependencies in the workspace. */
+export const librariesSeenBy = perFile((files, manifest) =>
+  memoize((name: string) => findLibrary(files, name, manifest)),
+)
 
 function findLibrary(files: FileSource, name: string, file: string): string | undefined {
   /** A dependency may be a package under another name, and a patch then gives the package's own. */

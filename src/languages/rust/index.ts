@@ -22,6 +22,7 @@ function patterns(): Patterns {
   // An arrow's `>` closes nothing.
   const generics = /<(?:->|-(?!>)|[^<>-]|<(?:->|-(?!>)|[^<>-]|<[^<>]*>)*>)*>/
   const type = regex`(?:[&*(\[]\s*|'\w+\s+|(?:mut|const|dyn)\s+)*(?:\$?\w*::)*${NAME}`
+  const constant = regex`${VISIBILITY}(?:const|static)\s+(?:(?:mut|ref)\s+)?(?!_\b)${NAME}`
   return {
     syntax: RUST_SYNTAX,
     rules: [
@@ -31,11 +32,7 @@ function patterns(): Patterns {
       { kind: 'container', pattern: regex`${qualifiers}trait\s+${NAME}` },
       { kind: 'container', opens: 'top', needsBody: true, pattern: regex`${VISIBILITY}mod\s+(?:r#)?${NAME}` },
       { kind: 'container', pattern: regex`${qualifiers}impl\b\s*(?:${generics}\s*)?(?:[^{]*?\sfor\s+)?${type}` },
-      {
-        kind: 'value',
-        within: ['top'],
-        pattern: regex`${VISIBILITY}(?:const|static)\s+(?:(?:mut|ref)\s+)?(?!_\b)${NAME}`,
-      },
+      { kind: 'value', within: ['top'], pattern: constant },
       { kind: 'function', pattern: regex`macro_rules!\s*${NAME}` },
       // Macros such as `proptest!` and `cfg_if!` wrap ordinary items.
       { opens: 'same', pattern: /^(?:[\w:]+!\s*\{|(?:unsafe\s+)?extern\b|if\s+#)/ },
@@ -64,6 +61,8 @@ const GENERIC_TYPES = {
 /** `Option` and `Result` count as what they hold, so these methods give what they are called on. */
 const PASSING = anyWord('unwrap expect unwrap_or_default clone as_ref as_mut to_owned iter iter_mut into_iter')
 
+const typeArgumentsOf = (node: Node): Node[] => node.all('type_arguments/*').filter((each) => !each.is('lifetime'))
+
 /** In a pattern, a name with a capital is a constant or a variant, and declares nothing. */
 const variables = (nodes: Node[]): Node[] =>
   nodes.filter((node) => node.field !== 'type' && !(node.type === 'identifier' && /^[A-Z]/.test(node.text)))
@@ -77,7 +76,7 @@ function pathStart(node: Node): Row | undefined {
   const prefix = path.parent?.type === 'use_list' ? path.parent.get('../path') : undefined
   if (prefix) return node.type === 'self' ? undefined : { member: node, of: prefix }
   const isPath = path !== node || node.parent?.type === 'use_declaration' || node.source.startsWith('::', node.end)
-  return isPath && /^[a-z]/.test(node.text) ? { imports: { from: node.text, spelled: node } } : undefined
+  return isPath && /^[a-z]/.test(node.text) ? { imports: { from: node.text, word: node } } : undefined
 }
 
 /** A macro's arguments are only tokens, so what stands before and after a name says what it is. */
@@ -129,7 +128,7 @@ const GRAMMAR: Grammar = {
     'struct_item enum_item union_item': { declares: 'name', kind: 'type', opens: 'class' },
     'type_item associated_type': (node) => ({
       declares: 'name',
-      kind: /^(?:impl|trait)_item$/.test(node.get('../..')?.type ?? '') ? 'field' : 'type',
+      kind: node.get('../..')?.is('impl_item trait_item') ? 'field' : 'type',
       type: 'type',
     }),
     trait_item: { declares: 'name', kind: 'container', opens: 'class', bases: 'bounds/*' },
@@ -160,7 +159,7 @@ const GRAMMAR: Grammar = {
     'type_parameter constrained_type_parameter': { declares: 'name|left', type: 'bounds/*', form: 'generic' },
     'mut_pattern ref_pattern reference_pattern': (node) => ({ binds: variables(node.children) }),
     'tuple_pattern slice_pattern or_pattern captured_pattern struct_pattern tuple_struct_pattern': (node) =>
-      /^(?:Some|Ok)$/.test(node.get('type')?.text ?? '')
+      /^(?:Some|Ok)$/.test(node.textAt('type'))
         ? { binds: variables(node.children) }
         : { unpacks: variables(node.children) },
     field_pattern: (node) => ({
@@ -182,12 +181,7 @@ const GRAMMAR: Grammar = {
     'reference_type pointer_type type_cast_expression': { same: 'type' },
     'reference_expression try_expression await_expression parenthesized_expression unary_expression': { same: '-1' },
     'dynamic_type abstract_type generic_function': { same: '0' },
-    generic_type: (node) =>
-      generic(
-        node.get('type'),
-        node.all('type_arguments/*').filter(({ type }) => type !== 'lifetime'),
-        GENERIC_TYPES,
-      ),
+    generic_type: (node) => generic(node.get('type'), typeArgumentsOf(node), GENERIC_TYPES),
     array_type: { list: 'element' },
     index_expression: { item: '0' },
     'string_literal integer_literal primitive_type': { is: 'literal' },

@@ -2,12 +2,12 @@ import { LineIndex } from '../../base/lines.js'
 import { fileNameOf, folderOf, foldersAbove, isUnder, joinPath } from '../../base/paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import type { Import } from '../definition.js'
-import { firstFile, nearestFolderWith, perFile, textIn } from '../imports/files.js'
+import { firstFile, perFile, textIn } from '../imports/files.js'
 import { type Target, targetAt } from '../imports/locator.js'
 import type { Syntax } from '../language.js'
 import { Lexer } from '../syntax/lexer.js'
 import { anyOf, COMMENT, QUOTED } from '../syntax/patterns.js'
-import { isCrateRoot, librariesSeenBy, libraryIn } from './cargo.js'
+import { isCrateRoot, librariesSeenBy, libraryIn, packageFolderOf } from './cargo.js'
 
 /** A module: the file that holds its items, and the folder that holds its submodules. */
 interface Module {
@@ -154,7 +154,7 @@ export function locateUse(files: FileSource, fromPath: string, { specifier, name
       if (owner && isCrateRoot(files, owner.file)) return owner
       child = folder
     }
-    const library = libraryIn(files, nearestFolderWith(files, file, 'Cargo.toml') ?? '')
+    const library = libraryIn(files, packageFolderOf(files, file))
     return library ? moduleOf(library) : undefined
   }
 
@@ -165,7 +165,7 @@ export function locateUse(files: FileSource, fromPath: string, { specifier, name
     const isDeclared = declarationsIn(files, here.file).some(({ name }) => name === segment)
     // An inline module mostly sees its file's modules too, through `use super::*`.
     if (isDeclared) return childOf(here, segment) ?? childOf(moduleOf(here.file), segment)
-    const library = librariesSeenBy(files, here.file)(segment)
+    const library = librariesSeenBy(files, joinPath(packageFolderOf(files, here.file), 'Cargo.toml'))(segment)
     return library ? moduleOf(library) : undefined
   }
 

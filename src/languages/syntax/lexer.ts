@@ -69,15 +69,12 @@ export class Lexer {
 
   /** The end of what the sticky `pattern` matches at `at`, or else `at`. */
   skip(pattern: RegExp | undefined, at: number): number {
-    if (!pattern) return at
-    pattern.lastIndex = at
-    return pattern.test(this.text) ? pattern.lastIndex : at
+    return pattern && this.isAt(pattern, at) ? pattern.lastIndex : at
   }
 
   isAt(pattern: RegExp | undefined, at: number): boolean {
-    if (!pattern) return false
-    pattern.lastIndex = at
-    return pattern.test(this.text)
+    if (pattern) pattern.lastIndex = at
+    return pattern?.test(this.text) === true
   }
 
   /** The end of the comment, literal or directive that starts at `at`, or else `at`. */
@@ -143,10 +140,8 @@ function pairByIndentation(text: string, braces: readonly number[]): Map<number,
       continue
     }
     if (indent === line.length) {
-      const unclosed = open
-        .slice(-MAX_UNCLOSED)
-        .reverse()
-        .findIndex((brace) => brace.indent <= indent)
+      const innermostFirst = open.slice(-MAX_UNCLOSED).reverse()
+      const unclosed = innermostFirst.findIndex((brace) => brace.indent <= indent)
       if (open.at(-1 - unclosed)?.indent === indent && unclosed > 0) open.length -= unclosed
       else if (unclosed === 0 && open.at(-1)?.indent !== indent) continue
     }

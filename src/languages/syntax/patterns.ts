@@ -57,9 +57,14 @@ function nested(open: string, close: string, piece: string, longest: number): st
   return around(`|${around(`|${around('')}`)}`)
 }
 
-/** A string in which `code` matches the interpolations, where the same quote may stand. `stops` end one left open. */
-export const interpolated = (quote: string, code = `\\$${bracketedCode('{', '}')}`, stops = '\\n'): RegExp =>
-  regex`${quote}(?:[^${quote}\\$#${stops}]+|${code}|\\[\s\S]|[$#])*${quote}?`
+/**
+ * A string with interpolations, in which the same quote may stand. Each starts with one of the `openers`.
+ * The characters of `stops` end a string that is left open.
+ */
+export function interpolated(quote: string, openers = ['${'], stops = '\\n'): RegExp {
+  const code = openers.map(([mark, open = '']) => `\\${mark}${bracketedCode(open, open === '(' ? ')' : '}')}`)
+  return regex`${quote}(?:[^${quote}\\$#${stops}]+|${code.join('|')}|\\[\s\S]|[$#])*${quote}?`
+}
 
 const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r', '\n': '' }
 

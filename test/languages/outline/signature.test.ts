@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest'
+import { signatureOf } from '../../../src/languages/definition.js'
 import { outlineOf } from '../../../src/languages/outline/outline.js'
-import { signatureOf } from '../../../src/languages/outline/signature.js'
 
 it.each([
   ['a.ex', '@doc """\n    total([])\n"""\ndef total(lines) do\nend', 'def total(lines) do'],
