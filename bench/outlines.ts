@@ -4,7 +4,7 @@ import { basename } from 'node:path'
 import { memoize } from '../src/base/collections.js'
 import { outlineOf } from '../src/languages/outline/outline.js'
 import { columns } from '../src/output/graph-text.js'
-import { decodeText } from '../src/workspace/decode.js'
+import { decodeText } from '../src/workspace/file-content.js'
 import { percent, readArguments, readRecords } from './script.js'
 
 interface Parsed {

@@ -1,26 +1,16 @@
 import { createRequire } from 'node:module'
 import { fileURLToPath } from 'node:url'
-import { type Command, Plugin, run, settings } from '@oclif/core'
+import { type Command, Help, Plugin, run, settings } from '@oclif/core'
 import { withHelpFlag } from './cli/arguments.js'
 import { reportFailure } from './cli/failure.js'
-import CloseoutGate from './commands/closeout-gate.js'
-import Connect from './commands/connect.js'
-import ContextPreview from './commands/context-preview.js'
-import Doctor from './commands/doctor.js'
-import Graph from './commands/graph.js'
-import Hook from './commands/hook.js'
-import MapCommand from './commands/map.js'
-import Mcp from './commands/mcp.js'
-import PatternsList from './commands/patterns/list.js'
-import PatternsRecord from './commands/patterns/record.js'
-import RulesCorrect from './commands/rules/correct.js'
-import RulesList from './commands/rules/list.js'
-import RulesMigrate from './commands/rules/migrate.js'
-import Runpack from './commands/runpack.js'
-import SymbolCommand from './commands/symbol.js'
-import Verify from './commands/verify.js'
-
-export { GroupedHelp } from './cli/help.js'
+import { Hook, Mcp } from './commands/agents.js'
+import { CloseoutGate, Doctor, Runpack, Verify } from './commands/checks.js'
+import { Connect } from './commands/connect.js'
+import { ContextPreview } from './commands/context-preview.js'
+import { Graph } from './commands/graph.js'
+import { MapCommand, SymbolCommand } from './commands/lookups.js'
+import { PatternsList, PatternsRecord } from './commands/patterns.js'
+import { RulesCorrect, RulesList, RulesMigrate } from './commands/rules.js'
 
 const ALL_COMMANDS: Record<string, Command.Class> = {
   'context-preview': ContextPreview,
@@ -43,6 +33,26 @@ const ALL_COMMANDS: Record<string, Command.Class> = {
 
 /** oclif finds the commands here, which is much quicker than searching a folder for them. */
 export let COMMANDS = ALL_COMMANDS
+
+const GROUPS = {
+  'DAILY COMMANDS': ['context-preview', 'symbol', 'map', 'connect'],
+  'STARTED BY AN AGENT': ['mcp', 'hook'],
+  'FOR OPERATORS': ['doctor', 'runpack', 'verify', 'closeout-gate', 'graph', 'rules', 'patterns'],
+}
+
+/** oclif's own list is alphabetical, which hides the four commands that most people need. */
+export class GroupedHelp extends Help {
+  protected override async showRootHelp(): Promise<void> {
+    const summaryOf = (id: string): string | undefined =>
+      this.config.findCommand(id)?.summary ?? this.config.findTopic(id)?.description
+    const width = Math.max(...Object.values(GROUPS).flatMap((ids) => ids.map((id) => id.length)))
+    const groups = Object.entries(GROUPS).map(([heading, ids]) => {
+      const rows = ids.map((id) => [id.padEnd(width), summaryOf(id)])
+      return this.section(heading, this.renderList(rows, { indentation: 2 }))
+    })
+    this.log([this.config.pjson.description, this.section('USAGE', '$ ctx COMMAND [--help]'), ...groups].join('\n\n'))
+  }
+}
 
 /** Runs the command line. */
 export async function main(argv: string[]): Promise<void> {

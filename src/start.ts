@@ -1,7 +1,7 @@
 // The first script of the command line. It is small, so that git can start before the rest is even read.
 import { beforeSeparator } from './cli/arguments.js'
 import { askInAdvance } from './workspace/git/first-answers.js'
-import { statOf } from './workspace/stamp.js'
+import { statOf } from './workspace/read-file.js'
 
 // The main script takes these modules from this one, and so shares their state.
 export * from './workspace/git/first-answers.js'

@@ -4,7 +4,7 @@ import { languageOf } from '../../src/languages/index.js'
 import { outlineOf } from '../../src/languages/outline/outline.js'
 import { roleOf } from '../../src/languages/roles.js'
 import { suggestCommands } from '../../src/runners/suggest.js'
-import { ListedFiles } from '../../src/workspace/listed-files.js'
+import { FileSource } from '../../src/workspace/file-source.js'
 import { git } from './clone.js'
 import { ANSWER_ROLES, type Task, type TaskKind } from './task.js'
 
@@ -141,7 +141,7 @@ const QUESTIONS: Record<TaskKind, (clone: string, change: Change) => Question | 
   },
 }
 
-class CommitFiles extends ListedFiles {
+class CommitFiles extends FileSource {
   constructor(
     private readonly clone: string,
     private readonly commit: string,

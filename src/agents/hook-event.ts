@@ -1,7 +1,7 @@
 import { CtxError, tooLarge } from '../base/errors.js'
 import { isJsonObject, type JsonObject, parseJson } from '../base/jsonl.js'
 import { LIMITS } from '../base/limits.js'
-import { decodeText } from '../workspace/decode.js'
+import { decodeText } from '../workspace/file-content.js'
 
 /** An agent writes its event at once. One that then leaves stdin open must not hold up the prompt. */
 const SILENCE_MS = 2000

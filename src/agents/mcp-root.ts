@@ -4,9 +4,10 @@ import { unique } from '../base/collections.js'
 import { CtxError } from '../base/errors.js'
 import type { JsonObject } from '../base/jsonl.js'
 import { sensitiveClass } from '../privacy/sensitive.js'
-import { isIgnored } from '../workspace/git/ignored.js'
+import { isIgnored } from '../workspace/git/listing.js'
+import { exists } from '../workspace/read-file.js'
 import { commonFolderOf, gitTopLevel } from '../workspace/root.js'
-import { exists, insideRoot, realLocation } from '../workspace/user-paths.js'
+import { insideRoot, realLocation } from '../workspace/user-paths.js'
 import { mayBePath, unquoted } from './mcp-files.js'
 
 /** The arguments that may hold a path, alone or with lines after it. */

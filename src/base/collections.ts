@@ -39,30 +39,11 @@ export function fairShares(total: number, needs: readonly number[]): number[] {
   return shares
 }
 
+type Store<K, V> = Pick<Map<K, V>, 'has' | 'get'> & { set(key: K, value: V): void }
+
 /** `compute`, run at most once for each key. */
-export function memoize<K, V>(compute: (key: K) => V): (key: K) => V {
-  return remembering(new Map<K, V>(), compute)
-}
-
-/** The same, until a key is forgotten. A weak map would hold its values until the next full collection. */
-export function memoizeUntilForgotten<K, V>(
-  compute: (key: K) => V,
-): ((key: K) => V) & { forget(key: K): V | undefined } {
-  const known = new Map<K, V>()
-  const forget = (key: K): V | undefined => {
-    const value = known.get(key)
-    known.delete(key)
-    return value
-  }
-  return Object.assign(remembering(known, compute), { forget })
-}
-
-const remembering =
-  <K, V>(
-    known: { has(key: K): boolean; get(key: K): V | undefined; set(key: K, value: V): void },
-    compute: (key: K) => V,
-  ) =>
-  (key: K): V => {
+export function memoize<K, V>(compute: (key: K) => V, known: Store<K, V> = new Map()): (key: K) => V {
+  return (key) => {
     let value = known.get(key)
     if (value === undefined && !known.has(key)) {
       value = compute(key)
@@ -70,6 +51,21 @@ const remembering =
     }
     return value as V
   }
+}
+
+/** The same, for as long as the object that is the key lives. A server keeps its work this way. */
+export const memoizeWeakly = <K extends object, V>(compute: (key: K) => V) => memoize(compute, new WeakMap<K, V>())
+
+/** The same, until a key is forgotten. A weak map would hold its values until the next full collection. */
+export function memoizeUntilForgotten<K, V>(compute: (key: K) => V) {
+  const known = new Map<K, V>()
+  const forget = (key: K): V | undefined => {
+    const value = known.get(key)
+    known.delete(key)
+    return value
+  }
+  return Object.assign(memoize(compute, known), { forget })
+}
 
 /** `compute`, run on first use. */
 export function lazy<V>(compute: () => V): () => V {
@@ -89,20 +85,19 @@ export async function forEachAtOnce<T>(values: Iterable<T>, most: number, visit:
   await Promise.all(Array.from({ length: most }, work))
 }
 
-/** `compute`, run at most once for each object, for as long as that lives. A server keeps its work this way. */
-export function memoizeWeakly<K extends object, V>(compute: (key: K) => V): (key: K) => V {
-  return remembering(new WeakMap<K, V>(), compute)
-}
-
 export const sameItems = <T>(a: readonly T[], b: readonly T[]): boolean =>
   a.length === b.length && a.every((item, at) => item === b[at])
 
-/** How many of the items, which are in the order of `offsetOf`, start before `at`. */
-export function countBefore<T>(items: readonly T[], offsetOf: (item: T) => number, at: number): number {
+/** A binary search: how many of the items, which are sorted by `keyOf`, have a key below `key`. */
+export function countBefore<T, Key extends number | string>(
+  items: readonly T[],
+  keyOf: (item: T) => Key,
+  key: Key,
+): number {
   let [low, high] = [0, items.length]
   while (low < high) {
     const middle = (low + high) >>> 1
-    if (offsetOf(items[middle] as T) < at) low = middle + 1
+    if (keyOf(items[middle] as T) < key) low = middle + 1
     else high = middle
   }
   return low

@@ -23,3 +23,12 @@ export const tooLarge = (what: string, maxBytes: number): CtxError =>
     'input_too_large',
     `The ${what} is over ${describeBytes(maxBytes)}. Cut it down to the part that matters.`,
   )
+
+/** What `action` returns, or undefined if it throws. It is for a system call whose failure simply means "no". */
+export function attempt<T>(action: () => T): T | undefined {
+  try {
+    return action()
+  } catch {
+    return undefined
+  }
+}

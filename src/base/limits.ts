@@ -17,7 +17,7 @@ export const LIMITS = {
   recordDepth: 256,
 } as const
 
-/** The default caps of a bundle, for which its bars were set. */
+/** The default caps of a bundle, for which its thresholds were chosen. */
 export const USUAL_BUDGET = { maxItems: 24, maxBytes: 32 * KIB } as const
 
 export const maxBytesOf = (path: string): number => (isNotebook(path) ? LIMITS.notebookBytes : LIMITS.fileBytes)

@@ -1,7 +1,9 @@
+import { countBefore } from './collections.js'
+
 import type { LineRange } from './lines.js'
 
 /** `count` new lines, after the new text's first `afterLine`, stand for `oldCount` old ones after its `oldAfterLine`. */
-export interface Replacement {
+interface Replacement {
   afterLine: number
   count: number
   oldAfterLine: number
@@ -77,13 +79,8 @@ function longestRising(pairs: readonly Pair[]): Pair[] {
   type Chain = { pair: Pair; before: Chain | undefined }
   const ends: Chain[] = []
   for (const pair of pairs) {
-    let [low, high] = [0, ends.length]
-    while (low < high) {
-      const middle = (low + high) >>> 1
-      if ((ends[middle] as Chain).pair[1] < pair[1]) low = middle + 1
-      else high = middle
-    }
-    ends[low] = { pair, before: ends[low - 1] }
+    const at = countBefore(ends, (end) => end.pair[1], pair[1])
+    ends[at] = { pair, before: ends[at - 1] }
   }
   const rising: Pair[] = []
   for (let chain = ends.at(-1); chain; chain = chain.before) rising.push(chain.pair)

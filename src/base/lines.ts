@@ -1,3 +1,5 @@
+import { countBefore } from './collections.js'
+
 /** An inclusive run of lines, counted from 1. */
 export interface LineRange {
   firstLine: number
@@ -35,13 +37,7 @@ export class LineIndex {
 
   /** The line that holds `offset`. */
   at(offset: number): number {
-    let [low, high] = [1, this.starts.length]
-    while (low < high) {
-      const middle = (low + high) >>> 1
-      if ((this.starts[middle] as number) <= offset) low = middle + 1
-      else high = middle
-    }
-    return low
+    return countBefore(this.starts, (start) => start, offset + 1) || 1
   }
 
   /** The end of the text, for a line that it does not have. */

@@ -1,4 +1,4 @@
-// How each system spells a path. Nothing here asks the disk, so the rules of one system can be tested on another.
+// How each system writes a path. Nothing here asks the disk, so the rules of one system can be tested on another.
 
 import { posix } from 'node:path'
 import { escapeRegExp } from './words.js'
@@ -8,7 +8,7 @@ type Platform = NodeJS.Platform
 /** Whether it is absolute on any system, since a log or a report may come from another machine. */
 export const isAbsoluteAnywhere = (path: string): boolean => /^(?:[A-Za-z]:)?[\\/]/.test(path)
 
-/** What the spellings of one name share. Windows and macOS ignore letter case, and macOS how an accent is composed. */
+/** The form in which two names of one file are equal. Windows and macOS ignore letter case, and macOS how an accent is composed. */
 const folded = (name: string, platform: Platform): string =>
   platform === 'darwin' ? name.normalize().toLowerCase() : platform === 'win32' ? name.toLowerCase() : name
 
@@ -50,14 +50,14 @@ export function listedAs(path: string, listed: readonly string[], platform = pro
 export function rootPattern(root: string, platform: Platform): { source: string; flags: string } | undefined {
   const [top = '', ...names] = namesOf(root, platform)
   if (names.length === 0) return undefined
-  const spellings = (name: string): string =>
+  const patternOf = (name: string): string =>
     platform === 'darwin'
       ? `(?:${escapeRegExp(name.normalize('NFC'))}|${escapeRegExp(name.normalize('NFD'))})`
       : escapeRegExp(name)
   // JSON and string literals double a backslash.
   const slash = platform === 'win32' ? String.raw`(?:/|\\{1,2})` : '/'
   const isAliased = platform === 'darwin' && /^private\/(?:tmp|var|etc)$/.test(names.slice(0, 2).join('/'))
-  const folders = names.map((name, at) => (isAliased && at === 0 ? '(?:/private)?' : slash + spellings(name)))
+  const folders = names.map((name, at) => (isAliased && at === 0 ? '(?:/private)?' : slash + patternOf(name)))
   const start = top.startsWith('//')
     ? `(?:file:)?${slash}{2}${escapeRegExp(top.slice(2))}`
     : `(?:file://${top && String.raw`/|\\\\\?\\`})?${top}`

@@ -21,7 +21,7 @@ const ZONES: Record<string, number> = {
 }
 
 const LONGEST_TIME = 80
-/** Nearly every time is spelled this way, and up to the 28th `Date.parse` cannot misread it. */
+/** Nearly every time is written this way, and up to the 28th `Date.parse` cannot misread it. */
 const PLAIN_TIME =
   /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{1,9})?(?:Z|[+-][01]\d:[0-5]\d)$/
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[.,]* /
@@ -40,7 +40,7 @@ const CLOCK =
 const OFFSET = /^(?:utc|gmt)?([+-])(\d\d?)(?::?([0-5]\d))?(?: [a-z]{1,5}| ?\([a-z ]+\)|\[[\w/+-]+\])?$/
 
 /**
- * Epoch milliseconds for a time in RFC 3339 or another spelling with one reading. No zone means UTC.
+ * Epoch milliseconds for a time in RFC 3339 or another form that has only one reading. No zone means UTC.
  * `Date.parse` would guess at 01/02/2026, accept 30 February and use the machine's zone.
  */
 export function parseTime(value: unknown): number | undefined {

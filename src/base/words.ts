@@ -12,7 +12,7 @@ export const identifiersOf = (text: string): string[] => text.match(/[A-Za-z_]\w
 // biome-ignore lint/suspicious/noControlCharactersInRegex: everything in ASCII but letters and digits
 const PUNCTUATION = /[\x00-/:-`{-\x7f]/g
 
-/** One spelling for `QuerySet`, `query_set` and `queryset`. */
+/** `QuerySet`, `query_set` and `queryset` all become `queryset`. */
 export const squash = (name: string): string => foldAccents(name).toLowerCase().replace(PUNCTUATION, '')
 
 /** Drops accents, so that `café` and `cafe` are the same word. */
@@ -85,7 +85,7 @@ const STOP_WORDS = new Set(
 /** Words that say nothing about a task on their own. They still count inside an identifier. */
 export const isStopWord = (word: string): boolean => word.length < 2 || STOP_WORDS.has(word)
 
-/** The telling words of a text, in any script, each once and without its ending. */
+/** The stems of the words of a text, in any script, without stop words. */
 export function stemsOf(text: string): Set<string> {
   const stems = wordsOf(text).flatMap((word) => (isStopWord(word) ? [] : wordStem(word)))
   return new Set([...stems, ...foreignWordsOf(foldAccents(text))])

@@ -1,9 +1,8 @@
 import { forEachAtOnce, memoize } from '../base/collections.js'
 import { isJsonObject, parseJson } from '../base/jsonl.js'
 import { parseTime } from '../base/time.js'
-import { WITH_ALL_PATHS } from '../workspace/git/full-history.js'
 import type { Git } from '../workspace/git/git.js'
-import { type FullCommit, readLog } from '../workspace/git/history.js'
+import { type FullCommit, readLog, WITH_ALL_PATHS } from '../workspace/git/history.js'
 
 /** For each of `ids` that is closed at `head`, the commit in which the Beads file at `path` came to say so. */
 export async function closingCommits(

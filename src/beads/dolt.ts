@@ -1,8 +1,7 @@
 // When a Dolt database was last written. Opening it moves the times of its files, so those alone would make every
 // `bd list` look like a write. The format that is read here is internal to Dolt, and any other falls back on the times.
 import { basename, join } from 'node:path'
-import { readRegularFile } from '../workspace/read-file.js'
-import { namesIn, statOf } from '../workspace/stamp.js'
+import { namesIn, readRegularFile, statOf } from '../workspace/read-file.js'
 import { DOLT_FOLDERS } from './tracker.js'
 
 export interface LastWrite {

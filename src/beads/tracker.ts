@@ -1,9 +1,8 @@
 // What a `.beads` folder says about its tracker. The database is never queried, since even a read would write.
 import { basename, join, resolve } from 'node:path'
 import { isJsonObject, parseJson } from '../base/jsonl.js'
-import { decodeText } from '../workspace/decode.js'
-import { readRegularFile } from '../workspace/read-file.js'
-import { namesIn } from '../workspace/stamp.js'
+import { decodeText } from '../workspace/file-content.js'
+import { namesIn, readRegularFile } from '../workspace/read-file.js'
 
 export interface Tracker {
   /** False for a folder with neither settings nor a database. */

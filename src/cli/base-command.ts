@@ -3,15 +3,30 @@ import { CtxError } from '../base/errors.js'
 import { type OpenWorkspace, openForCommand } from '../library.js'
 import { type Paint, paintFor, toJson } from '../output/terminal.js'
 import { checkCap, resolveNow } from '../task/request.js'
-import { redirectedStdout } from '../workspace/stdout.js'
+import { redirectedStdout } from '../workspace/user-input.js'
 import { beforeSeparator } from './arguments.js'
 
 export const formatFlag = <const More extends string>(more: More[], description = 'The form of the output.') =>
   Flags.option({ options: ['text', 'json', ...more] as Array<'text' | 'json' | More>, default: 'text', description })()
 
+/** A flag that takes a value. The help shows `placeholder` in its place. */
+export const valueFlag = (placeholder: string, description: string, helpGroup?: string) =>
+  Flags.string({ helpValue: placeholder, description, helpGroup })
+
+/** The same for a flag that may be repeated, with one value each time. */
+export const listFlag = (placeholder: string, description: string, helpGroup?: string) =>
+  Flags.string({ helpValue: placeholder, description, helpGroup, multiple: true, multipleNonGreedy: true })
+
+/** Without `ignoreStdin`, oclif would wait for stdin in place of a missing argument. */
+export const argument = (description: string) => Args.string({ description, ignoreStdin: true })
+
+/** oclif's examples, from their commands by their descriptions. */
+export const examplesOf = (commands: Record<string, string>) =>
+  Object.entries(commands).map(([description, command]) => ({ description, command }))
+
 export const COMMON_FLAGS = {
   format: formatFlag([]),
-  root: Flags.string({ helpValue: 'DIR', description: 'The workspace. Default: the git top level, else this folder.' }),
+  root: valueFlag('DIR', 'The workspace. Default: the git top level, else this folder.'),
   now: Flags.string({
     helpValue: 'RFC3339',
     description: "The time to judge freshness by, in place of the clock's.",
@@ -21,13 +36,7 @@ export const COMMON_FLAGS = {
 
 export const LOOK_UP_FLAGS = { ...COMMON_FLAGS, format: formatFlag(['prompt'], 'A prompt is Markdown for a model.') }
 
-/** A command that speaks a protocol has no format to choose. */
-export const PROTOCOL_FLAGS = { ...COMMON_FLAGS, format: { ...COMMON_FLAGS.format, hidden: true } }
-
 export const APPLY_FLAG = Flags.boolean({ description: 'Write the change.' })
-
-export const scopeFlag = (description: string) =>
-  Flags.string({ helpValue: 'DOMAIN', description: `${description} Default: $CTX_SCOPE_DOMAIN.` })
 
 /** Several words count as one text, so it needs no quotes. */
 export const textArgument = (description: string) => Args.string({ description, required: true, ignoreStdin: true })

@@ -2,7 +2,7 @@ import { Args, Flags } from '@oclif/core'
 import { APPLY_FLAG, BaseCommand, COMMON_FLAGS } from '../cli/base-command.js'
 import { AGENT_NAMES, type AgentName } from '../connect/agents.js'
 
-export default class Connect extends BaseCommand {
+export class Connect extends BaseCommand {
   static override summary = 'Connect Claude Code, Codex or Gemini CLI in this project.'
   static override description =
     'It adds the MCP server and a few lines of instructions, and exits 1 if a file cannot be edited.'

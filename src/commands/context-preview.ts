@@ -1,85 +1,57 @@
-import { Args, Flags } from '@oclif/core'
+import { Flags } from '@oclif/core'
 import { CtxError } from '../base/errors.js'
 import { LIMITS } from '../base/limits.js'
 import { withTextJoined } from '../cli/arguments.js'
-import { BaseCommand, cap, LOOK_UP_FLAGS } from '../cli/base-command.js'
+import { argument, BaseCommand, cap, examplesOf, LOOK_UP_FLAGS, listFlag, valueFlag } from '../cli/base-command.js'
 import { renderPreviewText } from '../output/preview-text.js'
 import { renderPrompt } from '../output/prompt.js'
 import { readUserInput } from '../workspace/user-input.js'
 
-const signal = { helpGroup: 'SIGNAL' }
+/** The heading under which the help lists the flags that state a task. */
+const SIGNAL = 'SIGNAL'
 
-const paths = (helpValue: string, description: string, group?: typeof signal) =>
-  Flags.string({ ...group, helpValue, description, multiple: true, multipleNonGreedy: true })
-
-export default class ContextPreview extends BaseCommand {
+export class ContextPreview extends BaseCommand {
   static override summary = 'Show the code, tests, docs and beads to read for a task, and the commands that check it.'
   static override description =
     'Give at least one signal: words, a bead, changed paths, a failure or patterns. Nothing is written or run.'
   static override strict = false
 
-  static override examples = [
-    { description: 'Describe the task', command: 'ctx context-preview retry uploads after a timeout' },
-    {
-      description: 'Add the names that you guess',
-      command: "ctx context-preview retry uploads --grep 'retry_?upload' --grep backoff",
-    },
-    { description: 'Start from a Beads issue', command: 'ctx context-preview --bead bd-7k2.4' },
-    { description: 'See what a branch affects', command: 'ctx context-preview --changed-since main' },
-    {
-      description: 'Ask again, past what was read',
-      command: 'ctx context-preview retry uploads --within src --skip src/upload.ts:10-80',
-    },
-    {
-      description: 'Start from a failing test',
-      command: 'ctx context-preview --failing-command "pytest tests/test_tax.py -k vat"',
-    },
-    {
-      description: 'Read a log, and answer in JSON',
-      command: 'cargo test 2>&1 | ctx context-preview --failure-output - --format json',
-    },
-  ]
+  static override examples = examplesOf({
+    'Describe the task': 'ctx context-preview retry uploads after a timeout',
+    'Add the names that you guess': "ctx context-preview retry uploads --grep 'retry_?upload' --grep backoff",
+    'Start from a Beads issue': 'ctx context-preview --bead bd-7k2.4',
+    'See what a branch affects': 'ctx context-preview --changed-since main',
+    'Ask again, past what was read': 'ctx context-preview retry uploads --within src --skip src/upload.ts:10-80',
+    'Start from a failing test': 'ctx context-preview --failing-command "pytest tests/test_tax.py -k vat"',
+    'Read a log, and answer in JSON': 'cargo test 2>&1 | ctx context-preview --failure-output - --format json',
+  })
 
-  static override args = {
-    query: Args.string({ description: 'The task in words. After -- it may start with a dash.', ignoreStdin: true }),
-  }
+  static override args = { query: argument('The task in words. After -- it may start with a dash.') }
 
   static override flags = {
     ...LOOK_UP_FLAGS,
-    'query-file': Flags.string({
-      ...signal,
-      helpValue: 'FILE',
-      description: 'Read the task from a file, or from stdin for -.',
-    }),
-    bead: Flags.string({ ...signal, helpValue: 'ID', description: 'A Beads issue, by its whole or short id.' }),
-    'changed-path': paths('PATH', 'A changed file or folder. Repeatable.', signal),
-    'changed-since': Flags.string({
-      ...signal,
-      helpValue: 'REF',
-      description: 'Everything that differs from the merge base with REF, committed or not.',
-    }),
-    'failing-command': Flags.string({
-      ...signal,
-      helpValue: 'CMD',
-      description: 'A test command that fails. It is parsed, never run.',
-    }),
-    'failure-output': Flags.string({
-      ...signal,
-      helpValue: 'FILE',
-      description: 'A test or compiler log, or - for stdin.',
-    }),
-    grep: paths('PATTERN', "A guess at what the code spells, in ripgrep's syntax. Repeatable.", signal),
-    within: paths('PATH', 'Offer only items in this folder, file or glob. Repeatable.'),
-    skip: paths('PATH[:FIRST-LAST]', 'Leave out a file or lines that were read already. Repeatable.'),
+    'query-file': valueFlag('FILE', 'Read the task from a file, or from stdin for -.', SIGNAL),
+    bead: valueFlag('ID', 'A Beads issue, by its whole or short id.', SIGNAL),
+    'changed-path': listFlag('PATH', 'A changed file or folder. Repeatable.', SIGNAL),
+    'changed-since': valueFlag(
+      'REF',
+      'Everything that differs from the merge base with REF, committed or not.',
+      SIGNAL,
+    ),
+    'failing-command': valueFlag('CMD', 'A test command that fails. It is parsed, never run.', SIGNAL),
+    'failure-output': valueFlag('FILE', 'A test or compiler log, or - for stdin.', SIGNAL),
+    grep: listFlag('PATTERN', "A guess at what the code contains, in ripgrep's syntax. Repeatable.", SIGNAL),
+    within: listFlag('PATH', 'Offer only items in this folder, file or glob. Repeatable.'),
+    skip: listFlag('PATH[:FIRST-LAST]', 'Leave out a file or lines that were read already. Repeatable.'),
     'max-items': cap('--max-items', 'The most items and pointers to give (24).'),
     'max-bytes': cap(
       '--max-bytes',
-      'The most bytes for the selected lines, or a whole prompt (32768). More lowers the bar.',
+      'The most bytes for the selected lines, or a whole prompt (32768). More admits less likely lines.',
     ),
     excerpts: Flags.boolean({ description: 'Add the selected lines themselves, redacted.' }),
-    scope: Flags.string({ helpValue: 'DOMAIN', description: 'Offer only the rules of this domain.' }),
-    session: Flags.string({ helpValue: 'ID', description: "The agent's current session." }),
-    why: Flags.string({ helpValue: 'PATH', description: 'Explain how this file scored, and why it is in or out.' }),
+    scope: valueFlag('DOMAIN', 'Offer only the rules of this domain.'),
+    session: valueFlag('ID', "The agent's current session."),
+    why: valueFlag('PATH', 'Explain how this file scored, and why it is in or out.'),
     strict: Flags.boolean({ description: 'Exit 1 when the bundle is degraded.' }),
   }
 

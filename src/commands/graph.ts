@@ -1,22 +1,52 @@
 import { once } from 'node:events'
-import { Args, Flags } from '@oclif/core'
+import { Flags } from '@oclif/core'
 import { CtxError } from '../base/errors.js'
-import { BaseCommand, COMMON_FLAGS, formatFlag } from '../cli/base-command.js'
-import { ProgressBar } from '../cli/progress.js'
+import { argument, BaseCommand, COMMON_FLAGS, examplesOf, formatFlag } from '../cli/base-command.js'
 import { jsonPieces } from '../output/terminal.js'
 
-export default class Graph extends BaseCommand {
+const QUIET_FOR_MS = 1000
+const REDRAW_AFTER_MS = 100
+const BAR_WIDTH = 24
+const ERASE_LINE = '\r\x1b[K'
+
+interface Screen {
+  isTTY?: boolean
+  columns?: number
+  write(text: string): unknown
+}
+
+/** A bar that appears only on a terminal, and only once the work has taken long enough to wonder about. */
+export class ProgressBar {
+  #nextDrawAt = performance.now() + QUIET_FOR_MS
+  #isDrawn = false
+
+  constructor(private readonly screen: Screen) {}
+
+  /** It draws at once, because the work never leaves the event loop free for a timer. */
+  update(stage: string, done: number, total: number): void {
+    if (!this.screen.isTTY || process.env.TERM === 'dumb' || performance.now() < this.#nextDrawAt) return
+    this.#nextDrawAt = performance.now() + REDRAW_AFTER_MS
+    this.#isDrawn = true
+    const bar = '#'.repeat(Math.floor((BAR_WIDTH * done) / total)).padEnd(BAR_WIDTH, '-')
+    // A line that wraps could not be erased.
+    this.screen.write(ERASE_LINE + `[${bar}] ${stage} ${done}/${total}`.slice(0, (this.screen.columns || 80) - 1))
+  }
+
+  clear(): void {
+    if (this.#isDrawn) this.screen.write(ERASE_LINE)
+  }
+}
+
+export class Graph extends BaseCommand {
   static override summary = 'Show how files, symbols, tests, docs, beads and evidence are linked.'
 
-  static override examples = [
-    { description: 'Summarize the workspace', command: 'ctx graph' },
-    { description: 'Draw what a file touches', command: 'ctx graph src/tax.py --format dot | dot -Tsvg > tax.svg' },
-    { description: 'Go two links out from a bead', command: 'ctx graph bd-7k2.4 --depth 2 --format mermaid' },
-  ]
+  static override examples = examplesOf({
+    'Summarize the workspace': 'ctx graph',
+    'Draw what a file touches': 'ctx graph src/tax.py --format dot | dot -Tsvg > tax.svg',
+    'Go two links out from a bead': 'ctx graph bd-7k2.4 --depth 2 --format mermaid',
+  })
 
-  static override args = {
-    path: Args.string({ description: 'Only the part around this file, folder or bead.', ignoreStdin: true }),
-  }
+  static override args = { path: argument('Only the part around this file, folder or bead.') }
 
   static override flags = {
     ...COMMON_FLAGS,

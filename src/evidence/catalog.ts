@@ -3,7 +3,7 @@ import { describeBytes, LIMITS } from '../base/limits.js'
 import { extensionOf, fileNameOf, folderOf, joinPath } from '../base/paths.js'
 import { firstFew } from '../base/phrases.js'
 import type { FileSource } from '../workspace/file-source.js'
-import type { ChangedSince } from '../workspace/git/changed-since-commit.js'
+import type { ChangedSince } from '../workspace/git/diff.js'
 import { globMatcher, inputMatcher } from '../workspace/settings/globs.js'
 import { hasGenerationTime, parseEvidence } from './document.js'
 import {

@@ -2,7 +2,8 @@ import { fileNameOf } from '../base/paths.js'
 import { isOwnOutput } from '../evidence/own-output.js'
 import { languageOf } from '../languages/index.js'
 import { mayHaveClass, sensitiveClass, sensitiveClassOfContent } from '../privacy/sensitive.js'
-import { type Content, type ContentProblem, type ContentSource, perVersion } from '../workspace/file-content.js'
+import type { ContentSource } from '../workspace/disk-files.js'
+import { type Content, type ContentProblem, perVersion } from '../workspace/file-content.js'
 
 /** Only `text` is matched by its content. The rest is matched by path, or not at all. */
 export type ContentKind = 'text' | 'minified' | 'generated' | ContentProblem

@@ -7,7 +7,8 @@ import { languageOf } from '../languages/index.js'
 import { FileNames } from '../languages/names/file-names.js'
 import { roleOf } from '../languages/roles.js'
 import { MASK, maskSecrets } from '../privacy/redact.js'
-import { type Content, type ContentSource, perVersion, textOf } from '../workspace/file-content.js'
+import type { ContentSource } from '../workspace/disk-files.js'
+import { type Content, perVersion, textOf } from '../workspace/file-content.js'
 
 export type FactsOf = (path: string) => FileFacts
 

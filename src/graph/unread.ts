@@ -7,7 +7,7 @@ import { isDistinct } from '../base/words.js'
 import { familyOf, languageOf } from '../languages/index.js'
 import { occurrences } from '../languages/names/file-names.js'
 import { isCode, roleOf } from '../languages/roles.js'
-import type { ContentSource } from '../workspace/file-content.js'
+import type { ContentSource } from '../workspace/disk-files.js'
 
 /** Why code is not read as code, in the words of a note. */
 export const CAUSES = {

@@ -2,9 +2,9 @@ import { append, memoize, unique } from '../base/collections.js'
 import { extensionOf, folderOf, foldersFrom, joinPath } from '../base/paths.js'
 import { firstFew } from '../base/phrases.js'
 import type { Rule } from '../schemas/preview.js'
-import { decodeText } from '../workspace/decode.js'
+import { decodeText } from '../workspace/file-content.js'
+import type { FileSource } from '../workspace/file-source.js'
 import { readGuidanceFile, workspaceFile } from '../workspace/guidance/files.js'
-import type { ListedFiles } from '../workspace/listed-files.js'
 import type { PathTest } from '../workspace/settings/globs.js'
 import { frontMatterValues } from './front-matter.js'
 import { atAnyDepth, byGlobs, byIgnoreRules } from './rule-globs.js'
@@ -57,7 +57,7 @@ interface RuleFile {
 }
 
 /** Finds the rule files of other agents. They are pointed to and never quoted, since each agent loads its own. */
-export function ruleFilePointers(root: string, files: ListedFiles): (paths: readonly string[]) => Rule[] {
+export function ruleFilePointers(root: string, files: FileSource): (paths: readonly string[]) => Rule[] {
   const open = (path: string, folder: string, testOf: (text: string) => PathTest): RuleFile[] => {
     const file = workspaceFile(root, path)
     const text = decodeText(readGuidanceFile(file).bytes)

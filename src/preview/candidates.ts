@@ -13,8 +13,7 @@ import { FOLLOWED_GIVEN_FILES, type Leaders, type Round } from '../rank/signals/
 import type { CorpusFile } from '../search/corpus.js'
 import type { Scope } from '../task/scope.js'
 import type { Git } from '../workspace/git/git.js'
-import type { Commit } from '../workspace/git/history.js'
-import { readWritten } from '../workspace/git/patches.js'
+import { type Commit, readWritten } from '../workspace/git/history.js'
 
 export interface Candidates {
   files: CorpusFile[]

@@ -3,7 +3,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises'
 import { folderOf } from '../base/paths.js'
 import { type ContentKind, contentKindOf, isInputKind, isWithheld } from '../graph/content-kind.js'
 import { type Role, roleOf, subjectOf } from '../languages/roles.js'
-import type { ContentSource } from '../workspace/file-content.js'
+import type { ContentSource } from '../workspace/disk-files.js'
 import { TermCounts } from './term-counts.js'
 import type { Vocabulary } from './vocabulary.js'
 

@@ -10,7 +10,7 @@ import type { FactsOf, FileFacts, SourceFiles } from '../graph/file-facts.js'
 import type { Use } from '../graph/names/uses.js'
 import { isTestCode } from '../languages/definition.js'
 import { type Role, roleOf, subjectOf } from '../languages/roles.js'
-import type { ContentSource } from '../workspace/file-content.js'
+import type { ContentSource } from '../workspace/disk-files.js'
 import type { Changes } from './changes.js'
 import { diffPointers, type Pointer, type Query, queryOf } from './query.js'
 

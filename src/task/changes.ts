@@ -5,10 +5,14 @@ import { fileNameOf, foldersAbove, isUnder } from '../base/paths.js'
 import { type Comparison, compareWith, diffsOf, type HiddenChange } from '../graph/changes/edit.js'
 import { contentKindOf } from '../graph/content-kind.js'
 import type { Preview } from '../schemas/preview.js'
-import { blamingEmptiness } from '../workspace/empty.js'
-import { baseOf, pathsChangedSince, pathsCommittedSince } from '../workspace/git/diff.js'
-import { changedInSubmodules, submodulesChangedSince } from '../workspace/git/submodules.js'
-import type { Snapshot } from '../workspace/snapshot.js'
+import {
+  baseOf,
+  changedInSubmodules,
+  pathsChangedSince,
+  pathsCommittedSince,
+  submodulesChangedSince,
+} from '../workspace/git/diff.js'
+import { blamingEmptiness, type Snapshot } from '../workspace/snapshot.js'
 import { isLockedAway, locateUserPath } from '../workspace/user-paths.js'
 import type { PreviewRequest } from './request.js'
 

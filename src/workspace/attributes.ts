@@ -1,8 +1,6 @@
 import picomatch from 'picomatch'
-import { LIMITS } from '../base/limits.js'
 import { folderOf, foldersFrom, isUnder, joinPath } from '../base/paths.js'
-import { decodeText } from './decode.js'
-import { readRegularFile } from './read-file.js'
+import { readGitRules } from './file-content.js'
 import { gitTopLevel } from './root.js'
 import { pathFrom } from './user-paths.js'
 
@@ -29,19 +27,13 @@ export function generatedAttribute(root: string, paths: readonly string[]): (pat
 }
 
 function rulesIn(top: string, folder: string): Rule[] {
-  const read = readRegularFile(`${top}/${joinPath(folder, FILE_NAME)}`, { maxBytes: LIMITS.fileBytes, noFollow: true })
-  return Array.from(
-    (read.problem ? '' : decodeText(read.bytes)).matchAll(LINE),
-    ([, quoted, plain = '', sign, value]) => {
-      const pattern = (quoted ?? plain).replace(/[()|+]/g, '\\$&')
-      const matches = picomatch(
-        pattern.includes('/') ? pattern.replace(/^\/(?=.)/, '') : `**/${pattern}`,
-        AS_GIT_MATCHES,
-      )
-      return {
-        matches: (path) => isUnder(path, folder) && matches(folder === '' ? path : path.slice(folder.length + 1)),
-        value: sign === '!' ? undefined : sign === '' && value !== 'false',
-      }
-    },
-  )
+  const text = readGitRules(`${top}/${joinPath(folder, FILE_NAME)}`)
+  return [...text.matchAll(LINE)].map(([, quoted, plain = '', sign, value]) => {
+    const pattern = (quoted ?? plain).replace(/[()|+]/g, '\\$&')
+    const matches = picomatch(pattern.includes('/') ? pattern.replace(/^\/(?=.)/, '') : `**/${pattern}`, AS_GIT_MATCHES)
+    return {
+      matches: (path) => isUnder(path, folder) && matches(folder === '' ? path : path.slice(folder.length + 1)),
+      value: sign === '!' ? undefined : sign === '' && value !== 'false',
+    }
+  })
 }

@@ -3,19 +3,16 @@ import { lazy } from '../base/collections.js'
 import { LIMITS, maxBytesOf } from '../base/limits.js'
 import { folderOf } from '../base/paths.js'
 import { generatedAttribute } from './attributes.js'
-import { decodeText } from './decode.js'
-import { Derived } from './derived.js'
-import { type Content, type ContentSource, contentOf, hasBinaryName, textOf } from './file-content.js'
-import { FileMemory, type Version } from './file-memory.js'
+import { type Content, contentOf, decodeText, hasBinaryName, textOf } from './file-content.js'
+import { Derived, FileMemory, isSame, stampOf, type Version, wasSettledAt } from './file-memory.js'
+import { FileSource } from './file-source.js'
 import { Folders } from './folders.js'
-import { ListedFiles } from './listed-files.js'
-import { readRegularFile } from './read-file.js'
-import { isSame, stampOf, statOf, wasSettledAt } from './stamp.js'
+import { readRegularFile, statOf } from './read-file.js'
 
 /** A file that is too large to read as text is still searched for a name, up to this size. */
 const MAX_RAW_BYTES = 256 * 1024 * 1024
 
-/** What a single request may keep of the files that it only glances at. */
+/** What a single request may keep of the files that it only peeks at. */
 const KEPT_BYTES = 32 * 1024 * 1024
 
 /** For the files that there is no room to keep. Only the part that is written to takes memory. */
@@ -32,8 +29,11 @@ interface DiskOptions {
   isSensitive?: (path: string) => boolean
 }
 
+/** A `FileSource` that also gives bytes. */
+export type ContentSource = DiskFiles
+
 /** The listed files as one request sees them, each read when it is first needed. No symbolic link is ever followed. */
-export class DiskFiles extends ListedFiles implements ContentSource {
+export class DiskFiles extends FileSource {
   readonly folders: Folders
   readonly #memory: FileMemory
   /** The versions that this request has read or checked, and goes by to its end. */
@@ -58,10 +58,12 @@ export class DiskFiles extends ListedFiles implements ContentSource {
     return content.bytes && !this.isSensitive(path) ? textOf(content) : undefined
   }
 
+  /** Whether the settings list it in `sensitivePaths`, or this request withholds it. */
   isSensitive(path: string): boolean {
     return this.#withheld.has(path) || (this.options.isSensitive?.(path) ?? false)
   }
 
+  /** Treats the file as sensitive for the rest of this request. */
   withhold(path: string): void {
     this.#withheld.add(path)
   }
@@ -72,6 +74,7 @@ export class DiskFiles extends ListedFiles implements ContentSource {
     return bytes && decodeText(bytes)
   }
 
+  /** Read once and kept, whatever its size, so every later step sees the same version. */
   content(path: string): Content {
     if (!this.has(path)) return { problem: 'missing' }
     const { content } = this.#seen.get(path) ?? this.#open(path, () => true)
@@ -79,6 +82,7 @@ export class DiskFiles extends ListedFiles implements ContentSource {
     return content
   }
 
+  /** The same, but the file may not be kept, and its bytes are then valid only until the next call. */
   peek(path: string): Content {
     return (this.#seen.get(path) ?? this.#open(path, (bytes) => this.#memory.hasRoomFor(bytes))).content
   }
@@ -88,14 +92,16 @@ export class DiskFiles extends ListedFiles implements ContentSource {
     this.#memory.maxBytes ||= KEPT_BYTES
   }
 
+  /** The bytes of a file that has no text, so that it can still be searched for a name. */
   raw(path: string): Buffer | undefined {
     if (!this.has(path) || !this.folders.isReal(folderOf(path))) return undefined
     const read = readRegularFile(`${this.root}/${path}`, { maxBytes: MAX_RAW_BYTES, noFollow: true })
     if (read.problem) return undefined
-    // Without its NUL bytes, UTF-16 that has no mark spells its names as ASCII does.
+    // Without its NUL bytes, UTF-16 that has no byte-order mark contains its names as ASCII.
     return read.bytes.includes(0) ? Buffer.from(read.bytes.filter(Boolean)) : read.bytes
   }
 
+  /** Lets go of a file and what was worked out from it. A later call reads the file again. */
   release(path: string): void {
     this.#seen.delete(path)
     this.#memory.forget(path)

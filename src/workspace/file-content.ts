@@ -1,11 +1,10 @@
-import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js'
+import { isUtf8 } from 'node:buffer'
+import { legacyHookDecode as decode, getBOMEncoding } from '@exodus/bytes/encoding-lite.js'
 import { LIMITS } from '../base/limits.js'
 import { extensionOf, isNotebook } from '../base/paths.js'
-import { decodeText, toUtf8 } from './decode.js'
-import type { Derived } from './derived.js'
-import type { FileSource } from './file-source.js'
+import type { Derived } from './file-memory.js'
 import { notebookText } from './notebook.js'
-import type { ReadProblem } from './read-file.js'
+import { type ReadProblem, readRegularFile } from './read-file.js'
 
 /** `own_output` is the file that this run's stdout is redirected to. Only a notebook can be `malformed`. */
 export type ContentProblem = ReadProblem | 'binary' | 'malformed' | 'own_output'
@@ -20,6 +19,22 @@ export type Content = ({ bytes: Buffer; problem?: undefined } | { bytes?: undefi
 
 const [LF, CR] = [0x0a, 0x0d]
 
+/** The Encoding Standard's "decode": UTF-8, or what a byte-order mark says. Invalid bytes become U+FFFD. */
+export { decode }
+
+/** Text with LF line ends. */
+export const decodeText = (bytes: Buffer): string => decode(bytes).replaceAll('\r\n', '\n')
+
+/** The decoded text as UTF-8, which the scan reads. Bytes that would come back the same are not copied. */
+export const toUtf8 = (bytes: Buffer): Buffer =>
+  isUtf8(bytes) && !getBOMEncoding(bytes) ? bytes : Buffer.from(decode(bytes))
+
+/** The text of a `.gitignore` or `.gitattributes`, or '' if there is none. As in git, a link does not count. */
+export function readGitRules(file: string): string {
+  const read = readRegularFile(file, { maxBytes: LIMITS.fileBytes, noFollow: true })
+  return read.problem ? '' : decodeText(read.bytes)
+}
+
 /** `compute`, run once for each version of a file that is kept, and each time for any other. */
 export const perVersion =
   <Value>(compute: (path: string, content: Content) => Value) =>
@@ -29,24 +44,6 @@ export const perVersion =
 /** It is '' where there are no bytes. */
 export const textOf = ({ bytes, derived }: Content): string =>
   bytes ? (derived?.of(decodeText, bytes) ?? decodeText(bytes)) : ''
-
-/** A `FileSource` that also gives bytes. */
-export interface ContentSource extends FileSource {
-  /** Read once and kept, whatever its size, so every later step sees the same version. */
-  content(path: string): Content
-  /** The same, but the file may not be kept, and its bytes are then valid only until the next call. */
-  peek(path: string): Content
-  /** The bytes of a file that has no text, so that it can still be searched for a name. */
-  raw(path: string): Buffer | undefined
-  /** What follows from the list of paths alone. `compute` must be a named function, and runs once for each list. */
-  fromPaths<Value>(compute: (paths: readonly string[]) => Value): Value
-  /** Whether the settings list it in `sensitivePaths`, or this request withholds it. */
-  isSensitive(path: string): boolean
-  /** Treats the file as sensitive for the rest of this request. */
-  withhold(path: string): void
-  /** Lets go of a file and what was worked out from it. A later call reads the file again. */
-  release(path: string): void
-}
 
 /** Not worth opening. Any other binary file is found by its NUL bytes. */
 const BINARY_EXTENSIONS = new Set(
@@ -63,7 +60,7 @@ export function contentOf(path: string, raw: Buffer): Content {
     if (text === undefined) return { problem: 'malformed' }
     return text.length > LIMITS.fileBytes ? { problem: 'too_large' } : { bytes: Buffer.from(text) }
   }
-  // Half of the bytes of UTF-16 may be NUL, so a marked file is judged by its text.
+  // Half of the bytes of UTF-16 may be NUL, so a file with a byte-order mark is judged by its text.
   return isBinary(getBOMEncoding(raw) ? toUtf8(raw) : raw)
     ? { problem: 'binary' }
     : { bytes: withLineFeeds(toUtf8(raw)) }

@@ -1,7 +1,7 @@
+import type { Stats } from 'node:fs'
 import { detached } from '../base/words.js'
 import type { Content } from './file-content.js'
 import type { FileSource } from './file-source.js'
-import type { Stamp } from './stamp.js'
 
 /**
  * A file may take this share of the room that is left. So the room never runs out for small files, and those that are
@@ -10,6 +10,20 @@ import type { Stamp } from './stamp.js'
 const SHARE_OF_ROOM = 1 / 256
 /** A file's text, outline and names take several times its size, so only the files last studied keep them. */
 const MAX_STUDIED_BYTES = 10 * 1024 * 1024
+
+/** What tells one version of a file or folder from another. Undefined stands for one that is absent. */
+export type Stamp = Pick<Stats, 'ino' | 'size' | 'mtimeMs' | 'ctimeMs'>
+
+/** A file may be edited twice within one tick of its clock, so a younger one cannot be recognised by its times. */
+export const SETTLED_AFTER_MS = 2000
+
+export const stampOf = ({ ino, size, mtimeMs, ctimeMs }: Stamp): Stamp => ({ ino, size, mtimeMs, ctimeMs })
+
+/** Whoever sets a file's time of change back, sets its `ctime` forward. */
+export const isSame = (a: Stamp | undefined, b: Stamp | undefined): boolean =>
+  a?.ctimeMs === b?.ctimeMs && a?.mtimeMs === b?.mtimeMs && a?.size === b?.size && a?.ino === b?.ino
+
+export const wasSettledAt = ({ ctimeMs }: Stamp, time: number): boolean => time - ctimeMs >= SETTLED_AFTER_MS
 
 export interface Version {
   content: Content
@@ -28,7 +42,7 @@ export class FileMemory {
   readonly #studied = new Set<string>()
   #bytes = 0
 
-  /** `maxBytes` bounds the files that were only glanced at. */
+  /** `maxBytes` bounds the files that were only peeked at. */
   constructor(public maxBytes = 0) {}
 
   hasRoomFor(bytes: number): boolean {
@@ -65,5 +79,19 @@ export class FileMemory {
       studiedBytes += sizeOf(this.#versions.get(path))
       if (studiedBytes > MAX_STUDIED_BYTES) this.forget(path)
     }
+  }
+}
+
+/**
+ * What has been worked out from one thing that `WorkspaceMemory` holds: a version of a file, or a list of paths.
+ * It is let go with that thing, so nothing else ever has to be invalidated.
+ */
+export class Derived {
+  readonly #values = new Map<unknown, unknown>()
+
+  /** `compute` runs once. It is also the key, so it must be a named function, and `from` must be that one thing. */
+  of<From extends unknown[], Value>(compute: (...from: From) => Value, ...from: From): Value {
+    if (!this.#values.has(compute)) this.#values.set(compute, compute(...from))
+    return this.#values.get(compute) as Value
   }
 }

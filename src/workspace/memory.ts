@@ -1,13 +1,11 @@
 import { lazy, sameItems } from '../base/collections.js'
-import { Derived } from './derived.js'
-import { FileMemory } from './file-memory.js'
+import { Derived, FileMemory, SETTLED_AFTER_MS } from './file-memory.js'
 import type { Folders } from './folders.js'
 import type { Git } from './git/git.js'
 import { type Commit, readHistory } from './git/history.js'
 import { readRootCommit } from './git/identity.js'
 import { watchListing } from './git/listing-watch.js'
 import type { RepositoryState } from './git/repository.js'
-import { SETTLED_AFTER_MS } from './stamp.js'
 
 /** What every request first asks of git. */
 export interface GitAnswers {

@@ -1,5 +1,17 @@
-import { closeSync, constants, fstatSync, lstatSync, openSync, readSync, type Stats } from 'node:fs'
-import { systemCode } from '../base/errors.js'
+// The system calls that read the disk. None of them throws.
+import {
+  closeSync,
+  constants,
+  type Dirent,
+  fstatSync,
+  lstatSync,
+  openSync,
+  readdirSync,
+  readSync,
+  type Stats,
+  statSync,
+} from 'node:fs'
+import { attempt, systemCode } from '../base/errors.js'
 import { describeBytes } from '../base/limits.js'
 
 /** Why a file gave no bytes. */
@@ -50,3 +62,16 @@ export function readRegularFile(absolutePath: string, options: ReadOptions): Raw
     if (descriptor !== undefined) closeSync(descriptor)
   }
 }
+
+const QUIETLY = { throwIfNoEntry: false } as const
+
+export const statOf = (path: string, followsLinks = false): Stats | undefined =>
+  attempt(() => (followsLinks ? statSync : lstatSync)(path, QUIETLY))
+
+/** A link that leads nowhere exists too. */
+export const exists = (path: string): boolean => statOf(path) !== undefined
+
+/** A folder that cannot be listed has no entries. */
+export const entriesIn = (folder: string): Dirent[] => attempt(() => readdirSync(folder, { withFileTypes: true })) ?? []
+
+export const namesIn = (folder: string): string[] => entriesIn(folder).map(({ name }) => name)

@@ -1,23 +1,18 @@
-import { existsSync, realpathSync, statSync } from 'node:fs'
+import { existsSync, realpathSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
-import { CtxError } from '../base/errors.js'
-import { readRegularFile } from './read-file.js'
+import { attempt, CtxError } from '../base/errors.js'
+import { readRegularFile, statOf } from './read-file.js'
 import { currentFolder, realLocation } from './user-paths.js'
 
 /** The real path of `given`; without one, the git top level above the current folder, else the current folder. */
 export function resolveRoot(given?: string): string {
-  try {
-    // An empty value is most likely a variable that was not set, so it does not stand for the current folder.
-    const folder = realpathSync.native(resolve(given ?? '.'))
-    if (given !== '' && statSync(folder).isDirectory()) {
-      // simple-git and fast-glob ask for the current folder even when they are given another.
-      if (currentFolder() === undefined) process.chdir(folder)
-      return given === undefined ? (gitTopLevel(folder) ?? folder) : folder
-    }
-  } catch {
-    // Absent and unreachable get the same advice as not being a folder.
-  }
-  throw new CtxError('root_not_found', `The root "${given ?? '.'}" is not a folder. Pass an existing one to --root.`)
+  // An empty value is most likely a variable that was not set, so it does not stand for the current folder.
+  const folder = given === '' ? undefined : attempt(() => realpathSync.native(resolve(given ?? '.')))
+  if (folder === undefined || !statOf(folder)?.isDirectory())
+    throw new CtxError('root_not_found', `The root "${given ?? '.'}" is not a folder. Pass an existing one to --root.`)
+  // simple-git and fast-glob ask for the current folder even when they are given another.
+  if (currentFolder() === undefined) attempt(() => process.chdir(folder))
+  return given === undefined ? (gitTopLevel(folder) ?? folder) : folder
 }
 
 /** The nearest folder at or above `folder` that holds `.git`. */

@@ -1,15 +1,17 @@
 import type { Stats } from 'node:fs'
+import { basename } from 'node:path'
 import { lazy } from '../base/collections.js'
+import type { Diagnostic } from '../base/diagnostics.js'
 import { CtxError } from '../base/errors.js'
-import { Derived } from './derived.js'
 import { DiskFiles } from './disk-files.js'
+import { Derived } from './file-memory.js'
+import { foldersOf } from './file-source.js'
 import { Folders } from './folders.js'
 import { firstAnswers } from './git/first-answers.js'
 import { Git } from './git/git.js'
 import type { Commit } from './git/history.js'
 import { readOrigin, workspaceIdOf } from './git/identity.js'
 import { type RepositoryState, readUncommitted, type Uncommitted } from './git/repository.js'
-import { foldersOf } from './listed-files.js'
 import { type GitAnswers, WorkspaceMemory } from './memory.js'
 import { gitTopLevel } from './root.js'
 import { loadSettings, SETTINGS_PATH, type Settings, withNestedSettings } from './settings/settings.js'
@@ -106,3 +108,23 @@ async function askGit(git: Git, memory: WorkspaceMemory, options: SnapshotOption
   const [listed, state] = await Promise.all([first.listed, readPast()])
   return { ...state, listed, folders: new Folders(git.folder) }
 }
+
+/** A server that was started in the wrong folder would otherwise answer that nothing exists. */
+export function emptyWorkspace({ root, files }: Snapshot): Diagnostic[] {
+  if (files.paths.length > 0) return []
+  return [
+    {
+      reason: 'workspace_empty',
+      message: `The workspace is the folder "${basename(root) || root}", and it has no files, or only ignored ones.`,
+      action: "Start ctx in the project's folder, or name that with --root.",
+    },
+  ]
+}
+
+/** Where there are no files, that is the likelier cause of a path or commit that is refused, so it is said first. */
+export const blamingEmptiness =
+  (snapshot: Snapshot) =>
+  (error: unknown): never => {
+    const [empty] = emptyWorkspace(snapshot)
+    throw empty && error instanceof CtxError ? new CtxError(error.code, `${empty.message} ${error.message}`) : error
+  }

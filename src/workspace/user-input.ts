@@ -1,6 +1,6 @@
-import { createReadStream } from 'node:fs'
+import { createReadStream, fstatSync, type Stats } from 'node:fs'
 import { CtxError, systemCode, tooLarge } from '../base/errors.js'
-import { decodeText } from './decode.js'
+import { decodeText } from './file-content.js'
 import { listingOf } from './settings/settings.js'
 
 const FAULTS: Record<string, string> = { ENOENT: 'does not exist', EISDIR: 'is a folder', EACCES: 'may not be read' }
@@ -26,4 +26,10 @@ export async function readUserInput(file: string, what: string, maxBytes: number
     )
   }
   return decodeText(Buffer.concat(chunks))
+}
+
+/** The file that stdout is redirected to, if it is one. */
+export function redirectedStdout(): Stats | undefined {
+  const stats = fstatSync(process.stdout.fd)
+  return stats.isFile() ? stats : undefined
 }

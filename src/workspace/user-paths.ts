@@ -1,8 +1,9 @@
 import { lstatSync, realpathSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
 import { unique } from '../base/collections.js'
-import { systemCode } from '../base/errors.js'
+import { attempt, systemCode } from '../base/errors.js'
 import { belowRoot, withKnownAccents } from '../base/platform-paths.js'
+import { exists } from './read-file.js'
 
 /** Where a path that a user typed lies. `path` is relative to the root; it is undefined outside the root. */
 interface UserPath {
@@ -17,14 +18,14 @@ export function locateUserPath(typed: string, root: string, isKnown: (path: stri
   const here = currentFolder()
   // From inside the workspace the current folder is the likelier base. From outside, only an existing file counts.
   const bases = here === undefined ? [root] : insideRoot(here, root) === undefined ? [root, here] : [here, root]
-  const readings = unique([typed, slashed]).flatMap((spelling) =>
+  const readings = unique([typed, slashed]).flatMap((text) =>
     bases.map((base) => {
-      const given = resolve(base, spelling)
-      const below = isAbsolute(spelling) ? belowRoot(spelling, root) : undefined
+      const given = resolve(base, text)
+      const below = isAbsolute(text) ? belowRoot(text, root) : undefined
       const absolute = realLocation(resolve(root, below ?? given))
       const onDisk = insideRoot(absolute, root)
       const path = onDisk && withKnownAccents(onDisk, isKnown)
-      return { path, exists: exists(path ? join(root, path) : absolute), isSlashed: spelling === slashed }
+      return { path, exists: exists(path ? join(root, path) : absolute), isSlashed: text === slashed }
     }),
   )
   const inside = readings.filter(({ path }) => path !== undefined)
@@ -52,20 +53,14 @@ export function isLockedAway(absolute: string): boolean {
 /** The way from one folder to a path, with forward slashes. */
 export const pathFrom = (folder: string, absolute: string): string => relative(folder, absolute).replaceAll(sep, '/')
 
-/** A real path, relative to the root; undefined outside it. Unlike `belowRoot`, it allows no other spelling. */
+/** A real path, relative to the root; undefined outside it. Unlike `belowRoot`, it compares names exactly. */
 export function insideRoot(absolute: string, root: string): string | undefined {
   const path = pathFrom(root, absolute)
   return path === '..' || path.startsWith('../') || isAbsolute(path) ? undefined : path
 }
 
 /** Only the native call gives the letter case that the disk holds, and expands the short names of Windows. */
-export function realPath(path: string): string | undefined {
-  try {
-    return realpathSync.native(path)
-  } catch {
-    return undefined
-  }
-}
+export const realPath = (path: string): string | undefined => attempt(() => realpathSync.native(path))
 
 /** The path with its links resolved, as far as it exists. */
 export function realLocation(absolute: string): string {
@@ -78,19 +73,5 @@ export function realLocation(absolute: string): string {
   return absolute
 }
 
-export function exists(absolute: string): boolean {
-  try {
-    return lstatSync(absolute, { throwIfNoEntry: false }) !== undefined
-  } catch {
-    return false
-  }
-}
-
 /** The folder may have been removed since the process started. */
-export function currentFolder(): string | undefined {
-  try {
-    return process.cwd()
-  } catch {
-    return undefined
-  }
-}
+export const currentFolder = (): string | undefined => attempt(() => process.cwd())

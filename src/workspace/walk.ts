@@ -3,14 +3,14 @@ import { join } from 'node:path'
 import fastGlob from 'fast-glob'
 import ignore, { type Ignore } from 'ignore'
 import { systemCode } from '../base/errors.js'
-import { LIMITS } from '../base/limits.js'
 import { joinPath } from '../base/paths.js'
-import { decodeText } from './decode.js'
-import { readRegularFile } from './read-file.js'
+import { readGitRules } from './file-content.js'
 import { pathFrom } from './user-paths.js'
 
 /** With no git to say what is tracked, these are left out even when no ignore file names them. */
 const NEVER_LISTED = new Set(['.git', '.hg', '.svn', 'node_modules', '__pycache__', '.venv'])
+
+const AS_GIT_MATCHES = { ignorecase: false, allowRelativePaths: true }
 
 /** A plain star would miss some names with a line break in them. */
 const ANY_FILE = String.raw`**/+([\s\S])`
@@ -48,11 +48,8 @@ export function listWithoutGit(
     } catch (error) {
       if (systemCode(error) !== 'ENOENT') locked.push(folder)
     }
-    if (entries.some((entry) => entry.name === '.gitignore')) {
-      const read = readRegularFile(join(absolute, '.gitignore'), { maxBytes: LIMITS.fileBytes, noFollow: true })
-      if (!read.problem)
-        rules.set(folder, ignore({ ignorecase: false, allowRelativePaths: true }).add(decodeText(read.bytes)))
-    }
+    if (entries.some((entry) => entry.name === '.gitignore'))
+      rules.set(folder, ignore(AS_GIT_MATCHES).add(readGitRules(join(absolute, '.gitignore'))))
     const kept = entries.filter((entry) => {
       const path = joinPath(folder, entry.name)
       return !NEVER_LISTED.has(entry.name) && !isExcluded(path) && !isIgnored(entry.isDirectory() ? `${path}/` : path)

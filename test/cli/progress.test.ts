@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest'
-import { ProgressBar } from '../../src/cli/progress.js'
+import { ProgressBar } from '../../src/commands/graph.js'
 
 beforeEach(() => {
   vi.useFakeTimers().stubEnv('TERM', 'xterm')

@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { decodeText } from '../../src/workspace/decode.js'
-import { ListedFiles } from '../../src/workspace/listed-files.js'
+import { decodeText } from '../../src/workspace/file-content.js'
+import { FileSource } from '../../src/workspace/file-source.js'
 
-class MemoryFiles extends ListedFiles {
+class MemoryFiles extends FileSource {
   constructor(private readonly contents: Record<string, string>) {
     super(Object.keys(contents).sort())
   }

@@ -1,6 +1,6 @@
 import { chmodSync, existsSync, readFileSync, rmSync, utimesSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { changedSinceCommit } from '../../src/workspace/git/changed-since-commit.js'
+import { changedSinceCommit } from '../../src/workspace/git/diff.js'
 import { Git } from '../../src/workspace/git/git.js'
 import { folder, repository } from '../support/workspace.js'
 

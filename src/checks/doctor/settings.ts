@@ -1,10 +1,10 @@
 import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { CtxError } from '../../base/errors.js'
+import { exists } from '../../workspace/read-file.js'
 import { globMatcher } from '../../workspace/settings/globs.js'
 import { DEFAULT_SETTINGS, SETTINGS_PATH } from '../../workspace/settings/settings.js'
 import type { Snapshot } from '../../workspace/snapshot.js'
-import { exists } from '../../workspace/user-paths.js'
 import { detailOf, type Observation } from '../finding.js'
 
 const GLOB_KEYS = ['sensitivePaths', 'evidenceGlobs', 'providerGlobs'] as const

@@ -3,7 +3,7 @@ import { plural } from '../../base/phrases.js'
 import { whyNoBeads } from '../../beads/diagnostics.js'
 import { readBeadsFile } from '../../beads/export-file.js'
 import { type Bead, BLOCKING_TYPES, type Ledger } from '../../beads/ledger.js'
-import { isCommitted } from '../../workspace/git/full-history.js'
+import { isCommitted } from '../../workspace/git/history.js'
 import type { Outcome, Subject } from './subject.js'
 
 export function childBeadsClosed({ graph: { ledger }, epic, children, members }: Subject): Outcome {

@@ -1,7 +1,7 @@
 import { unique } from '../../base/collections.js'
 import { firstFew, plural } from '../../base/phrases.js'
 import { roleOf } from '../../languages/roles.js'
-import { remoteRefs, unpushedCommits } from '../../workspace/git/full-history.js'
+import { remoteRefs, unpushedCommits } from '../../workspace/git/history.js'
 import { inputMatcher } from '../../workspace/settings/globs.js'
 import { withoutLedger } from './beads.js'
 import type { Contract } from './contract.js'

@@ -5,7 +5,7 @@ import { wordOf } from '../../languages/definition.js'
 import { ImportResolver } from '../../languages/imports/resolver.js'
 import { familyOf, languageOf } from '../../languages/index.js'
 import { isChangeLog, isOwnSource, roleOf } from '../../languages/roles.js'
-import { ListedFiles } from '../../workspace/listed-files.js'
+import { FileSource } from '../../workspace/file-source.js'
 import { findWords, type WordHit } from '../find-words.js'
 import { Binder } from '../names/binder.js'
 import type { Defined } from '../names/meaning.js'
@@ -224,7 +224,7 @@ function binderWith(removed: readonly Defined[], graph: WorkspaceGraph): Binder 
     [...groupBy(removed, ({ path }) => path)].map(([path, all]) => [path, all.map(({ definition }) => definition)]),
   )
   const withDeleted = lazy(() => {
-    const listed = new (class extends ListedFiles {
+    const listed = new (class extends FileSource {
       text = (path: string): string | undefined => files.text(path)
     })(unique([...files.paths, ...gone.keys()]).sort())
     return new ImportResolver(listed, (path) => facts(path).raw)

@@ -1,8 +1,11 @@
-import { unique } from '../../base/collections.js'
+import { join } from 'node:path'
+import { lazy, memoize, unique } from '../../base/collections.js'
 import { CtxError } from '../../base/errors.js'
-import { listDifferences, merelyTouched } from './differences.js'
-import type { Git } from './git.js'
-import { isShallow } from './repository.js'
+import { foldersAbove } from '../../base/paths.js'
+import { statOf } from '../read-file.js'
+import { type Git, GitError } from './git.js'
+import { listWithGit, openSubmodule, type Submodule, submodulesAt } from './listing.js'
+import { isShallow, readUncommitted } from './repository.js'
 
 const DIFF_INDEX = [
   'diff-index',
@@ -55,7 +58,7 @@ async function whyNoBase(git: Git, reference: string, isKnown: boolean): Promise
     return `lies past the end of this shallow clone's history. ${deepen}`
   if (/^[\da-f]{7,64}$/i.test(start)) return `is not in this shallow clone, whose history is cut short. ${deepen}`
   const widen = 'run `git remote set-branches origin "*" && git fetch --unshallow`, and give it as origin/BRANCH'
-  return `is not in this shallow clone, which may lack other branches. If it is spelled right, ${widen}.`
+  return `is not in this shallow clone, which may lack other branches. If the name is right, ${widen}.`
 }
 
 /** The tracked paths whose content in the work tree differs from `commit`. `modified` differ from HEAD. */
@@ -83,4 +86,105 @@ export async function pathsChangedSince(git: Git, commit: string, modified: Prom
 export async function pathsCommittedSince(git: Git, commit: string): Promise<string[]> {
   const options = ['-r', '--relative', '--no-renames', '--name-only', '-z']
   return (await git.run('diff-tree', ...options, commit, 'HEAD', '--')).split('\0').slice(0, -1)
+}
+
+/** Git calls a file changed when only its time stamps differ, until a command that writes the index has looked at it. */
+interface Difference {
+  path: string
+  /** The commit's blob, when only the file's time stamps say that it differs. */
+  doubtfulBlob?: string
+  hasNewMode?: boolean
+}
+
+const RAW_ENTRY = /:(\d+) (\d+) ([\da-f]+) ([\da-f]+) (\w+)\0([^\0]*)\0/g
+/** Keeps a command line within every system's limit. */
+const PATHS_PER_CALL = 100
+
+async function listDifferences(git: Git, commit: string): Promise<Difference[]> {
+  // `dirty` compares a submodule's commit without starting git inside it, where its own filters would run.
+  const options = ['--raw', '-z', '--no-renames', '--relative', '--ignore-submodules=dirty']
+  const raw = await git.runOnWorkTree('diff-index', ...options, `${commit}^{commit}`, '--')
+  return [...raw.matchAll(RAW_ENTRY)].flatMap(([, oldMode, newMode, before = '', after = '', status, path = '']) => {
+    if (before === after && status === 'M') return []
+    return status === 'M' && /^0+$/.test(after)
+      ? { path, doubtfulBlob: before, hasNewMode: oldMode !== newMode }
+      : { path }
+  })
+}
+
+async function merelyTouched(git: Git, differences: Difference[]): Promise<Set<string>> {
+  // `hash-object` would follow a link, and wait on a FIFO.
+  const doubtful = differences.filter(
+    ({ path, doubtfulBlob }) => doubtfulBlob && statOf(join(git.folder, path))?.isFile(),
+  )
+  const touched = new Set<string>()
+  for (let start = 0; start < doubtful.length; start += PATHS_PER_CALL) {
+    const batch = doubtful.slice(start, start + PATHS_PER_CALL)
+    const blobs = (await git.runOnWorkTree('hash-object', '--', ...batch.map(({ path }) => path))).split('\n')
+    for (const [index, { path, doubtfulBlob }] of batch.entries()) if (blobs[index] === doubtfulBlob) touched.add(path)
+  }
+  return touched
+}
+
+/** The submodules whose commit differs from the one in `commit`, and whose files are not here to be compared. */
+export async function submodulesChangedSince(git: Git, commit: string): Promise<string[]> {
+  const options = ['--cached', '--raw', '-z', '--relative', '--no-renames', '--ignore-submodules=none']
+  const rows = (await git.tryRun('diff-index', ...options, commit, '--')) ?? ''
+  // Each change is its old and new mode, ids and status, and then its path.
+  const changes = [...rows.matchAll(/:(\d+ \d+) [^\0]*\0([^\0]*)\0/g)]
+  return changes.flatMap(([, modes = '', path = '']) =>
+    modes.includes('160000') && !openSubmodule(git, path) ? path : [],
+  )
+}
+
+/** The paths in checked-out submodules that differ from what `commit` records for them, untracked ones too. */
+export async function changedInSubmodules(git: Git, commit: string): Promise<string[]> {
+  const changedIn = async ({ inner, recorded }: Submodule): Promise<string[]> => {
+    if (!recorded) return listWithGit(inner)
+    const { modified, untracked } = await readUncommitted(inner, '')
+    // A shallow submodule may lack the recorded commit.
+    const tracked = await pathsChangedSince(inner, recorded, Promise.resolve(modified)).catch(() => modified)
+    return [...tracked, ...untracked, ...(await changedInSubmodules(inner, recorded))]
+  }
+  const submodules = await submodulesAt(git, commit)
+  const changed = await Promise.all(submodules.map((each) => changedIn(each).catch(() => [])))
+  return changed.flatMap((paths, at) => paths.map((path) => `${submodules[at]?.folder}/${path}`))
+}
+
+/**
+ * The files at or under `paths` whose content differs from `commit`, sorted. Uncommitted, new and deleted files count.
+ * Undefined when that cannot be told: there is no git, or this clone does not have the commit.
+ */
+export type ChangedSince = (commit: string, paths: readonly string[]) => Promise<string[] | undefined>
+
+/** A name such as `HEAD` moves, and anything else could be read as an option. */
+const COMMIT_ID = /^[\da-f]{4,64}$/i
+
+/** It remembers what git said, so make one for each request. */
+export function changedSinceCommit(git: Git | undefined): ChangedSince {
+  if (!git) return async () => undefined
+  const differencesFrom = memoize(async (commit: string): Promise<Difference[]> => {
+    const [own, inner] = await Promise.all([listDifferences(git, commit), changedInSubmodules(git, commit)])
+    return [...own, ...inner.map((path) => ({ path }))]
+  })
+  const untracked = lazy(() => git.run('ls-files', '--others', '--exclude-standard', '-z'))
+  return async (commit, paths) => {
+    if (!COMMIT_ID.test(commit)) return undefined
+    const wanted = new Set(paths)
+    // A changed submodule is listed as one entry, which stands for every path inside it.
+    const holders = new Set(paths.flatMap(foldersAbove))
+    const isWanted = ({ path }: Difference): boolean =>
+      path !== '' && (wanted.has(path) || holders.has(path) || foldersAbove(path).some((folder) => wanted.has(folder)))
+    try {
+      const [differences, others] = await Promise.all([differencesFrom(commit), untracked()])
+      const candidates = [...differences, ...others.split('\0').map((path) => ({ path }))].filter(isWanted)
+      const touched = await merelyTouched(git, candidates)
+      return unique(candidates.map(({ path }) => path))
+        .filter((path) => !touched.has(path))
+        .sort()
+    } catch (error) {
+      if (error instanceof GitError) return undefined
+      throw error
+    }
+  }
 }

@@ -1,3 +1,4 @@
+import { attempt } from '../../base/errors.js'
 import { gitTopLevel, resolveRoot } from '../root.js'
 import { Git } from './git.js'
 import { type Commit, readHistory } from './history.js'
@@ -15,26 +16,19 @@ let inAdvance: { root: string; answers: FirstAnswers } | undefined
 
 /** Asks before the request is known. The request reports a bad root or a failure of git, so this does not. */
 export function askInAdvance(givenRoot: string | undefined, withHistory: boolean): void {
-  try {
-    const root = resolveRoot(givenRoot)
-    if (gitTopLevel(root) === undefined) return
-    inAdvance = { root, answers: firstAnswers(new Git(root), withHistory) }
-    void Promise.allSettled(Object.values(inAdvance.answers))
-  } catch {
-    inAdvance = undefined
-  }
+  const root = attempt(() => resolveRoot(givenRoot))
+  if (root === undefined || gitTopLevel(root) === undefined) return
+  inAdvance = { root, answers: firstAnswers(new Git(root), withHistory) }
+  void Promise.allSettled(Object.values(inAdvance.answers))
 }
 
 /** Answers that were asked for in advance are given out once. */
 export function firstAnswers(git: Git, withHistory: boolean): FirstAnswers {
   const started = inAdvance?.root === git.folder ? inAdvance.answers : undefined
   inAdvance = undefined
+  if (started) return started
   // Each start of git holds this thread up, so the slow commands are started first.
-  return (
-    started ?? {
-      listed: listWithGit(git),
-      history: withHistory ? readHistory(git, 'HEAD') : undefined,
-      repository: readRepositoryState(git),
-    }
-  )
+  const listed = listWithGit(git)
+  const history = withHistory ? readHistory(git, 'HEAD') : undefined
+  return { listed, history, repository: readRepositoryState(git) }
 }

@@ -9,7 +9,7 @@ import type { Git } from './git.js'
 const ON_A_HOST = /^(?!file:)[^/\\]{2,}:|^[\\/]{2}/
 /** A URL with its scheme or user, unlike a shorthand such as `work:shop`. */
 const WRITTEN_OUT = /^(?!file:)\w+:\/\/|^[^/\\:]+@/
-const MAX_LOCAL_HOPS = 3
+const MAX_LOCAL_CLONES = 3
 
 /** `origin` is a remote's name or a root commit. Without one, the folder's name stands in. */
 export function workspaceIdOf(origin: string | undefined, root: string, prefix = ''): string {
@@ -21,20 +21,20 @@ export function workspaceIdOf(origin: string | undefined, root: string, prefix =
 
 /**
  * What all clones of one remote share, shallow or not: its `owner/repo`. The host is left out, since ssh aliases and
- * mirrors spell it differently. A clone of a folder takes after that folder. Undefined when there is no remote.
+ * mirrors write it differently. A clone of a folder has the origin of that folder. Undefined when there is no remote.
  */
-export async function readOrigin(git: Git, head: string, hops = 0): Promise<string | undefined> {
+export async function readOrigin(git: Git, head: string, depth = 0): Promise<string | undefined> {
   const listing = (await git.tryRun('config', '--get-regexp', String.raw`^remote\..*\.url$`)) ?? ''
   const written = mainRemote(listing.matchAll(/^remote\.(\S+)\.url (.+)/gm))
   // The user's `insteadOf` may send a URL to a mirror, so it is applied only to a shorthand, which needs it.
   const url = written === undefined || WRITTEN_OUT.test(written) ? written : await remoteUrl(git)
-  if (url === undefined || hops === MAX_LOCAL_HOPS) return undefined
+  if (url === undefined || depth === MAX_LOCAL_CLONES) return undefined
   if (ON_A_HOST.test(url))
     return `remote ${hostAndPath(url)
       .replace(/^[^/]*/, '')
       .toLowerCase()}`
   const source = git.at(resolve(gitTopLevel(git.folder) ?? git.folder, url.replace(/^file:\/\//, '')))
-  return (await readOrigin(source, head, hops + 1)) ?? readRootCommit(source, head)
+  return (await readOrigin(source, head, depth + 1)) ?? readRootCommit(source, head)
 }
 
 /** The commit that the first-parent line starts from. Finding it walks all of history. */

@@ -2,9 +2,11 @@
 import { readdirSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
+import { attempt } from '../../base/errors.js'
 import { folderOf, joinPath } from '../../base/paths.js'
+import { isSame, type Stamp, stampOf, wasSettledAt } from '../file-memory.js'
+import { statOf } from '../read-file.js'
 import { commonFolderOf, gitFolderOf, gitTopLevel } from '../root.js'
-import { isSame, type Stamp, stampOf, statOf, wasSettledAt } from '../stamp.js'
 import type { Git } from './git.js'
 
 const MAX_FOLDERS = 50_000
@@ -45,14 +47,12 @@ function walk(root: string, listed: readonly string[], ignored: string[]): strin
   const ignoreFiles: string[] = []
   for (const folder of folders) {
     if (closed.has(`${folder}/`) && !entered.has(folder)) continue
-    try {
-      for (const entry of readdirSync(`${root}/${folder}`, { withFileTypes: true })) {
-        if (entry.name === '.git' && folder !== '') return undefined
-        if (entry.name === '.gitignore') ignoreFiles.push(joinPath(folder, entry.name))
-        else if (entry.isDirectory() && entry.name !== '.git') folders.push(joinPath(folder, entry.name))
-      }
-    } catch {
-      return undefined
+    const entries = attempt(() => readdirSync(`${root}/${folder}`, { withFileTypes: true }))
+    if (!entries) return undefined
+    for (const entry of entries) {
+      if (entry.name === '.git' && folder !== '') return undefined
+      if (entry.name === '.gitignore') ignoreFiles.push(joinPath(folder, entry.name))
+      else if (entry.isDirectory() && entry.name !== '.git') folders.push(joinPath(folder, entry.name))
     }
     if (folders.length > MAX_FOLDERS) return undefined
   }

@@ -2,7 +2,7 @@ import { maxBytesOf } from '../../base/limits.js'
 import { isUnder } from '../../base/paths.js'
 import { type Content, contentOf, hasBinaryName } from '../file-content.js'
 import type { Git } from './git.js'
-import { submodulesAt } from './submodules.js'
+import { submodulesAt } from './listing.js'
 
 /** Past this many paths, the whole tree is listed, which keeps the command line within every system's limit. */
 const MAX_NAMED_PATHS = 100

@@ -15,7 +15,7 @@ export interface RepositoryState {
 }
 
 /** A git command that has stopped part-way, and waits for the user. */
-export type Operation = 'am' | 'rebase' | 'merge' | 'cherry-pick' | 'revert' | 'bisect'
+type Operation = 'am' | 'rebase' | 'merge' | 'cherry-pick' | 'revert' | 'bisect'
 
 /** The first that exists counts: `git am` uses a rebase's folder, and a rebase may stop in a merge or a cherry-pick. */
 const OPERATION_MARKERS: Record<string, Operation> = {

@@ -1,14 +1,18 @@
 import { existsSync } from 'node:fs'
 import { dirname, join, relative } from 'node:path'
-import { memoize } from '../../base/collections.js'
+import * as jsonc from 'jsonc-parser'
+import { memoize, unique } from '../../base/collections.js'
 import { CtxError } from '../../base/errors.js'
 import { LIMITS } from '../../base/limits.js'
-import { decodeText } from '../decode.js'
+import { foldersAbove, joinPath } from '../../base/paths.js'
+import { decodeText, textOf } from '../file-content.js'
 import { Git } from '../git/git.js'
+import { readOldFiles } from '../git/old-files.js'
 import { readSkipped } from '../git/repository.js'
-import { readRegularFile } from '../read-file.js'
+import { exists, readRegularFile } from '../read-file.js'
 import { gitFolderOf, gitTopLevel, isSparse, mainCheckoutOf } from '../root.js'
-import { exists, insideRoot, leadsOutOf, pathFrom, realLocation } from '../user-paths.js'
+import { insideRoot, leadsOutOf, pathFrom, realLocation } from '../user-paths.js'
+import { globMatcher } from './globs.js'
 import type { SettingsFile } from './schema.js'
 
 export const SETTINGS_PATH = '.ctx/config.json'
@@ -58,7 +62,7 @@ export function settingsReader(root: string): (folder: string, top?: string) => 
   }
 }
 
-/** Whether a sparse checkout may track a folder, told without git. An index spells each path, unless packed or split. */
+/** Whether a sparse checkout may track a folder. Its index contains each path as text, unless compressed or split. */
 function sparseIndexOf(top: string): (folder: string) => boolean {
   if (!isSparse(top)) return () => false
   const index = readRegularFile(join(gitFolderOf(top), 'index'), { maxBytes: 2 ** 31 })
@@ -68,8 +72,8 @@ function sparseIndexOf(top: string): (folder: string) => boolean {
 
 async function parseSettings(text: string, invalid: (fault: string) => CtxError): Promise<SettingsFile> {
   // Loaded here because most workspaces have no settings.
-  const [jsonc, { checkSettings, settingsSchema }] = await Promise.all([import('jsonc-parser'), import('./schema.js')])
-  const errors: import('jsonc-parser').ParseError[] = []
+  const { checkSettings, settingsSchema } = await import('./schema.js')
+  const errors: jsonc.ParseError[] = []
   let value: unknown
   try {
     value = jsonc.parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true })
@@ -98,4 +102,24 @@ async function parseSettings(text: string, invalid: (fault: string) => CtxError)
       : `a bad value for ${issue.path.length > 0 ? `"${issue.path.join('.')}"` : 'the whole file'} (${issue.message})`,
   )
   throw invalid(`has ${faults.join(' and ')}`)
+}
+
+/** Those of the paths that the settings of `commit` listed in `sensitivePaths`, in any folder above them. */
+export async function sensitiveAt(git: Git, commit: string, paths: readonly string[]): Promise<string[]> {
+  const prefix = pathFrom(gitTopLevel(git.folder) ?? git.folder, git.folder)
+  const fromTop = (path: string): string => joinPath(prefix, path)
+  const folders = unique(paths.flatMap((path) => foldersAbove(fromTop(path))))
+  const fileOf = (folder: string): string => pathFrom(`/${prefix}`, `/${joinPath(folder, SETTINGS_PATH)}`)
+  const files = await readOldFiles(git, commit, folders.map(fileOf))
+  if (files.size === 0) return []
+  const listed = folders.flatMap((folder) => {
+    // Settings that were broken still say what was meant to be private, so they are read as far as they go.
+    const globs: unknown = jsonc.parse(textOf(files.get(fileOf(folder)) ?? { problem: 'missing' }))?.sensitivePaths
+    const matches = globMatcher(
+      [globs].flat().filter((glob): glob is string => typeof glob === 'string' && glob !== ''),
+    )
+    const start = folder === '' ? '' : `${folder}/`
+    return paths.filter((path) => fromTop(path).startsWith(start) && matches(fromTop(path).slice(start.length)))
+  })
+  return unique(listed)
 }

@@ -10,7 +10,7 @@ const PLAIN_GROUP = /(?<![?*+@!\\])\(([^()|\\]*)\)/g
 const SEPARATOR = /(?<=[^/])\\|\\(?=\w)/g
 
 /**
- * A test for listed paths and globs. Each matches the path that it spells, whatever else it means as a glob, and covers
+ * A test for listed paths and globs. Each matches its own text as a path, whatever else it means as a glob, and covers
  * everything under a folder that it matches. As in .gitignore, one without a slash matches at any depth.
  */
 export function globMatcher(listed: readonly string[], atAnyDepth = true): PathTest {

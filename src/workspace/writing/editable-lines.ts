@@ -1,6 +1,6 @@
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js'
 import { CtxError } from '../../base/errors.js'
-import { decode } from '../decode.js'
+import { decode } from '../file-content.js'
 
 /** Replaces the line at `index`, or puts new lines after it. An index of -1 is the start of an empty file. */
 export type LineEdit = { index: number; replace: string } | { index: number; insert: string[] }

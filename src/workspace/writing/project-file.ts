@@ -3,10 +3,10 @@ import { lstatSync, rmdirSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { delimiter, dirname, join, resolve } from 'node:path'
 import fastGlob from 'fast-glob'
-import { CtxError } from '../../base/errors.js'
+import { attempt, CtxError } from '../../base/errors.js'
 import { workspaceFile } from '../guidance/files.js'
-import { describeProblem, readRegularFile } from '../read-file.js'
-import { exists, insideRoot, realPath } from '../user-paths.js'
+import { describeProblem, exists, readRegularFile } from '../read-file.js'
+import { insideRoot, realPath } from '../user-paths.js'
 import { replaceFile } from './replace-file.js'
 
 const MAX_BYTES = 8 * 1024 * 1024
@@ -52,11 +52,8 @@ export async function editProjectFile(
     const isRemoved = edited === undefined && file.location === resolve(root, path)
     return { bytes: Buffer.from(mark + (edited ?? ''), 'latin1'), isRemoved }
   })
-  try {
-    if (isRemoved && dirname(file.location) !== root) rmdirSync(dirname(file.location))
-  } catch {
-    // The folder holds other files.
-  }
+  // This fails, as it should, if the folder holds other files.
+  if (isRemoved && dirname(file.location) !== root) attempt(() => rmdirSync(dirname(file.location)))
   return true
 }
 
