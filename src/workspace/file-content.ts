@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer'
-import { legacyHookDecode as decode, getBOMEncoding } from '@exodus/bytes/encoding-lite.js'
+import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js'
 import { LIMITS } from '../base/limits.js'
 import { extensionOf, isNotebook } from '../base/paths.js'
 import type { Derived } from './file-memory.js'
@@ -20,7 +20,7 @@ export type Content = ({ bytes: Buffer; problem?: undefined } | { bytes?: undefi
 const [LF, CR] = [0x0a, 0x0d]
 
 /** The Encoding Standard's "decode": UTF-8, or what a byte-order mark says. Invalid bytes become U+FFFD. */
-export { decode }
+export const decode = (bytes: Uint8Array): string => legacyHookDecode(bytes)
 
 /** Text with LF line ends. */
 export const decodeText = (bytes: Buffer): string => decode(bytes).replaceAll('\r\n', '\n')

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { toUtf8 } from '../../src/workspace/file-content.js'
+import { decode, toUtf8 } from '../../src/workspace/file-content.js'
 import { loadSettings } from '../../src/workspace/settings/settings.js'
 import { folder } from '../support/workspace.js'
 
