@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process'
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { basename, resolve } from 'node:path'
 import { openWorkspace } from '../src/index.js'
-import type { SymbolReport } from '../src/schemas/symbol.js'
+import type { SymbolReport } from '../src/schemas/lookups.js'
 import { positiveInteger, quit, readArguments } from './script.js'
 import { type Answer, askServer } from './uses/answers.js'
 

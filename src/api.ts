@@ -1,8 +1,7 @@
 import type { MapRequest, SymbolRequest, SymbolsRequest } from './lookups/request.js'
 import type { Correction, Lesson } from './schemas/guidance.js'
-import type { MapReport } from './schemas/map.js'
+import type { MapReport, SymbolReport, SymbolReports } from './schemas/lookups.js'
 import type { Preview } from './schemas/preview.js'
-import type { SymbolReport, SymbolReports } from './schemas/symbol.js'
 import type { PreviewRequest } from './task/request.js'
 
 /** A workspace that answers requests. Every answer is redacted, and none comes from an outdated file. */

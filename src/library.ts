@@ -2,7 +2,7 @@ import type { Stats } from 'node:fs'
 import type { CorrectOptions, ScopedWorkspace, Workspace } from './api.js'
 import type { DoctorOptions } from './checks/doctor/doctor.js'
 import type { GateRequest } from './checks/gate/gate.js'
-import type { GraphOptions } from './checks/graph-report.js'
+import type { GraphOptions } from './checks/graph/report.js'
 import type { VerifyOptions } from './checks/verify/verify.js'
 import type { ConnectRequest } from './connect/connect.js'
 import type { GuidanceRequests } from './guidance/requests.js'
@@ -17,15 +17,11 @@ import {
   type SymbolsRequest,
 } from './lookups/request.js'
 import { buildPreview, type PreviewOptions } from './preview/preview.js'
+import type { Connection, DoctorReport, GraphReport, Runpack, Verification } from './schemas/checks.js'
 import type { CloseoutGate } from './schemas/closeout-gate.js'
-import type { Connection } from './schemas/connect.js'
-import type { DoctorReport, Runpack } from './schemas/doctor.js'
-import type { GraphReport } from './schemas/graph.js'
 import type { Correction, Lesson } from './schemas/guidance.js'
-import type { MapReport } from './schemas/map.js'
+import type { MapReport, SymbolReport, SymbolReports } from './schemas/lookups.js'
 import type { Preview } from './schemas/preview.js'
-import type { SymbolReport, SymbolReports } from './schemas/symbol.js'
-import type { Verification } from './schemas/verify.js'
 import { checkRequest, type PreviewRequest, resolveNow } from './task/request.js'
 import { WorkspaceMemory } from './workspace/memory.js'
 import { resolveRoot } from './workspace/root.js'
@@ -109,7 +105,7 @@ export class OpenWorkspace {
   }
 
   async graph(options: GraphOptions = {}): Promise<GraphReport> {
-    return (await import('./checks/graph-report.js')).buildGraphReport(await this.snapshot(), options)
+    return (await import('./checks/graph/report.js')).buildGraphReport(await this.snapshot(), options)
   }
 
   /** The parser starts while git lists the files, so that every later step can parse without waiting. */

@@ -1,8 +1,11 @@
-// When the hook speaks. Context that nobody asked for, and that is beside the point, does more harm than none.
+// What the hook should send, if anything. Irrelevant context that nobody asked for does more harm than none.
+
 import { identifiersOf, stemsOf } from '../base/words.js'
 import { roleOf } from '../languages/roles.js'
-import type { Preview, PreviewItem } from '../schemas/preview.js'
+import { ruleLine } from '../output/guidance-text.js'
+import type { Preview, PreviewItem, Rule } from '../schemas/preview.js'
 import { namesWrittenIn } from '../task/names.js'
+import { readRegularFile } from '../workspace/read-file.js'
 
 const READ_CHARACTERS = 4000
 
@@ -10,7 +13,7 @@ const READ_CHARACTERS = 4000
 const NOT_TYPED =
   /^\s*(?:<(?:task|system|command|local-command|bash|subagent|turn|environment|teammate|user-prompt-submit)[\w-]*[\s>]|\[Request interrupted|This session is being continued|\/[a-z][\w:-]*\s*$)/
 
-/** A correction can match the code as well as any task does. Only its grammar shows that the agent has that code already. */
+/** A correction matches code as well as a task does, but the agent has that code already. Only its wording gives it away. */
 const ABOUT_THE_LAST_TURN = [
   /^\W*(?:no+|nope|wait|stop|sorry|wrong|hmm+|actually)\s*[^\w\s]/i,
   /^\W*(?:please )?(?:don.?t|do not|undo|revert|leave|that.?s|that (?:is|was))\b/i,
@@ -25,7 +28,7 @@ const LEANS_ON_EARLIER = [
   /\b(?:it|that|this|there)(?:\W*$|[,.] | and )/i,
 ]
 
-/** Evidence is the chance that the best file needs an edit, times the prompt's words in it. A word of a name counts twice. */
+/** Evidence is the probability that the best file needs an edit, times the prompt's words in it. A word of a name counts twice. */
 const LEAST_EVIDENCE = { alone: 2.2, leaning: 5.5 }
 /** A long text shares a few words with any code, so it needs this share of its words, or this many. */
 const ENOUGH = { share: 0.45, words: 8 }
@@ -71,4 +74,18 @@ function showsWhatIsNamed(prompt: string, code: readonly PreviewItem[]): boolean
         : form === 'flag' && excerpt.includes(text)
     }),
   )
+}
+
+const MAX_TRANSCRIPT_BYTES = 64 << 20
+/** After these, Claude Code and Codex no longer hold what came before. */
+const COMPACTIONS = ['"subtype":"compact_boundary"', '"type":"compacted"']
+
+/** The rules that the agent's transcript does not show it to have been given. Nothing else is taken from it. */
+export function rulesNotYetGiven(rules: readonly Rule[], transcriptPath: string | undefined): Rule[] {
+  const read = transcriptPath && rules.length > 0 && readRegularFile(transcriptPath, { maxBytes: MAX_TRANSCRIPT_BYTES })
+  if (!read || read.problem) return [...rules]
+  const held = read.bytes.subarray(Math.max(0, ...COMPACTIONS.map((mark) => read.bytes.lastIndexOf(mark))))
+  // A pointer to a rule file ends in the files at hand, which differ from prompt to prompt.
+  const markOf = (rule: Rule): string => (rule.confidence === null ? `- ${rule.source_path} has rules` : ruleLine(rule))
+  return rules.filter((rule) => !held.includes(JSON.stringify(markOf(rule)).slice(1, -1)))
 }

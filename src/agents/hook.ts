@@ -1,15 +1,14 @@
-import { CtxError } from '../base/errors.js'
-import { isJsonObject, type JsonObject } from '../base/jsonl.js'
+import { CtxError, tooLarge } from '../base/errors.js'
+import { isJsonObject, type JsonObject, parseJson } from '../base/jsonl.js'
 import { LIMITS } from '../base/limits.js'
 import { type OpenWorkspace, openForCommand } from '../library.js'
 import { PROMPT_TITLE } from '../output/page.js'
 import { renderGuidancePrompt, renderPrompt, SMALLEST_PROMPT_BYTES } from '../output/prompt.js'
 import { redactDeep } from '../privacy/redact.js'
 import type { Preview, Rule } from '../schemas/preview.js'
+import { decodeText } from '../workspace/file-content.js'
 import { gitTopLevel, resolveRoot } from '../workspace/root.js'
-import { readHookEvent } from './hook-event.js'
-import { isLikelyRight, mayBeTask } from './hook-judgement.js'
-import { rulesNotYetGiven } from './transcript.js'
+import { isLikelyRight, mayBeTask, rulesNotYetGiven } from './hook-judgement.js'
 
 /** Past 10,000 characters Claude Code shows only a preview of the text, and Codex past about 2,500 tokens. */
 const MAX_REPLY_CHARACTERS = 8999
@@ -141,3 +140,41 @@ const textOf = (value: unknown): string | undefined =>
 
 const leftAlone = (cause: string): CtxError =>
   new CtxError('launch_left_alone', `The sub-agent starts without added context: its input ${cause}.`)
+
+/** An agent writes its event at once. One that then leaves stdin open must not hold up the prompt. */
+const SILENCE_MS = 2000
+const LONGEST_WAIT_MS = 10_000
+
+/** The JSON object on stdin. */
+async function readHookEvent(): Promise<JsonObject> {
+  const text = process.stdin.isTTY ? '' : decodeText(await readUntilSilent(process.stdin))
+  const { value, problem } = text.trim() === '' ? { value: undefined, problem: 'is missing' } : parseJson(text)
+  if (isJsonObject(value)) return value
+  throw new CtxError(
+    'bad_hook_event',
+    `The hook event on stdin ${problem ?? 'is not a JSON object'}. See "ctx hook --help" for how an agent runs this.`,
+  )
+}
+
+function readUntilSilent(input: NodeJS.ReadStream): Promise<Buffer> {
+  return new Promise((resolve, reject) => {
+    const chunks: Buffer[] = []
+    let size = 0
+    const finish = (): void => {
+      clearTimeout(silence)
+      clearTimeout(deadline)
+      input.destroy()
+      if (size > LIMITS.hookEventBytes) reject(tooLarge('hook event', LIMITS.hookEventBytes))
+      else resolve(Buffer.concat(chunks))
+    }
+    const silence = setTimeout(finish, SILENCE_MS)
+    const deadline = setTimeout(finish, LONGEST_WAIT_MS)
+    // An event that is too large is still read to its end, so that the agent's write does not fail.
+    input.on('data', (chunk: Buffer) => {
+      size += chunk.length
+      if (size <= LIMITS.hookEventBytes) chunks.push(chunk)
+      silence.refresh()
+    })
+    input.on('end', finish).on('error', finish)
+  })
+}

@@ -8,9 +8,8 @@ import { type OpenWorkspace, openForServer } from '../library.js'
 import { cut, withoutLocalPaths } from '../output/report.js'
 import { printable } from '../output/terminal.js'
 import { maskSecrets } from '../privacy/redact.js'
-import { fromClient } from './mcp-arguments.js'
-import { locateCall } from './mcp-root.js'
-import { ALL_TOOLS, DAILY_TOOLS, plain } from './mcp-tools.js'
+import { locateCall } from './mcp-paths.js'
+import { ALL_TOOLS, DAILY_TOOLS, fromClient, plain } from './mcp-tools.js'
 
 const annotations = { readOnlyHint: true, openWorldHint: false }
 /** Claude Code otherwise shows a model only the tool's name, until the model searches for it. */

@@ -1,4 +1,5 @@
-import type { Finding } from '../schemas/doctor.js'
+import { groupBy } from '../base/collections.js'
+import type { Finding } from '../schemas/checks.js'
 
 /** A finding, before it is given its category. */
 export type Observation = Omit<Finding, 'category' | 'fixability'>
@@ -14,10 +15,16 @@ export function firstLines(lines: readonly string[], most = MAX_DETAIL_LINES): s
 
 export const detailOf = (lines: readonly string[]): string => firstLines(lines).join('\n')
 
-/** How often each word occurs, in the order of `known`, without the words that do not occur. */
-export function tally(words: readonly string[], known: readonly string[]): Record<string, number> {
-  const counted = known.map((word) => [word, words.filter((each) => each === word).length] as const)
-  return Object.fromEntries(counted.filter(([, count]) => count > 0))
+/** How many items have each status, in the order of `known`. A status that none has is left out. */
+export function tally<T>(
+  items: readonly T[],
+  statusOf: (item: T) => string,
+  known: readonly string[],
+): Record<string, number> {
+  const groups = groupBy(items, statusOf)
+  return Object.fromEntries(
+    known.filter((status) => groups.has(status)).map((status) => [status, groups.get(status)?.length ?? 0]),
+  )
 }
 
 /** Such as `3 stale, 1 current`. */

@@ -1,6 +1,6 @@
 import { CtxError } from '../base/errors.js'
 import { publishReport } from '../output/report.js'
-import type { Change, Connection } from '../schemas/connect.js'
+import type { Change, Connection } from '../schemas/checks.js'
 import { workspaceFile } from '../workspace/guidance/files.js'
 import { exists } from '../workspace/read-file.js'
 import { editProjectFile, isHomeFolder, isOnPath, readProjectFile } from '../workspace/writing/project-file.js'

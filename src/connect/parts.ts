@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util'
 import type { JSONPath } from 'jsonc-parser'
 import { parse as parseToml, TomlError } from 'smol-toml'
 import { isJsonObject, type JsonObject } from '../base/jsonl.js'
-import type { PartName } from '../schemas/connect.js'
+import type { PartName } from '../schemas/checks.js'
 import { cannotEdit } from '../workspace/writing/project-file.js'
 import {
   type Agent,

@@ -22,3 +22,16 @@ export function nodeTypeOf(definition: Definition | undefined): NodeType {
 /** A node's id: its type, then its path or bead id, then its first line if it is part of a file. */
 export const nodeId = (type: NodeType, key: string, line?: number): string =>
   line === undefined ? `${type}:${key}` : `${type}:${key}:${line}`
+
+export const EDGE_TYPES = [
+  'contains',
+  'imports',
+  'references',
+  'tests',
+  'changed_with',
+  'mentions',
+  'cites',
+  'depends_on',
+] as const
+
+export type EdgeType = (typeof EDGE_TYPES)[number]

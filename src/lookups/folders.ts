@@ -5,7 +5,7 @@ import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { MAIN_FUNCTION } from '../languages/entry-points.js'
 import { languageOf } from '../languages/index.js'
 import { isPeripheral, type Role, roleOf } from '../languages/roles.js'
-import type { MapReport } from '../schemas/map.js'
+import type { MapReport } from '../schemas/lookups.js'
 
 /** What one look at a file tells. */
 export interface SeenFile {

@@ -3,7 +3,7 @@ import { contentKindOf } from '../graph/content-kind.js'
 import { factsOf } from '../graph/file-facts.js'
 import { CAUSES, incomplete, isCause, notOutlined } from '../graph/unread.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
-import type { OutlineEntry } from '../schemas/uses.js'
+import type { OutlineEntry } from '../schemas/common.js'
 import { signatureIn } from './quoting.js'
 
 const MAX_ENTRIES = 2000

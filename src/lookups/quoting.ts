@@ -6,7 +6,7 @@ import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { isNamed, signatureOf } from '../languages/definition.js'
 import { cut } from '../output/report.js'
 import { mapStrings, redactDeep } from '../privacy/redact.js'
-import type { ReportedUse } from '../schemas/uses.js'
+import type { ReportedUse } from '../schemas/common.js'
 
 const CHARACTERS: Record<string, number> = {
   text: 160,

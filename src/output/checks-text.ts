@@ -1,10 +1,8 @@
 // The text of doctor, runpack, the closeout gate, verify and connect.
 import { groupBy } from '../base/collections.js'
 import { plural } from '../base/phrases.js'
+import type { Change, Connection, DoctorReport, Finding, Runpack, Verification } from '../schemas/checks.js'
 import type { ChildArtifacts, CloseoutGate } from '../schemas/closeout-gate.js'
-import type { Change, Connection } from '../schemas/connect.js'
-import type { DoctorReport, Finding, Runpack } from '../schemas/doctor.js'
-import type { Verification } from '../schemas/verify.js'
 import { actionLines, joinLines, type Paint, printable, section, wrap } from './terminal.js'
 
 type Severity = Finding['severity']

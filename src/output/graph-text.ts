@@ -1,7 +1,7 @@
 import Table from 'cli-table3'
 import { addTo } from '../base/collections.js'
 import { plural } from '../base/phrases.js'
-import type { GraphReport, ReportedEdge, ReportedNode } from '../schemas/graph.js'
+import type { GraphReport, ReportedEdge, ReportedNode } from '../schemas/checks.js'
 import { cut } from './report.js'
 import { joinLines, type Paint, printable, problemLines, section, wrap } from './terminal.js'
 

@@ -1,6 +1,6 @@
 import { whileFitting } from '../base/lines.js'
 import { plural } from '../base/phrases.js'
-import type { MapReport } from '../schemas/map.js'
+import type { MapReport } from '../schemas/lookups.js'
 import { type LookUpFormat, lookUpPage, noteLines } from './page.js'
 
 const TITLES = {

@@ -2,8 +2,7 @@
 
 import type { Diagnostic } from '../base/diagnostics.js'
 import { firstFew, plural } from '../base/phrases.js'
-import type { MatchedFile } from '../schemas/matches.js'
-import type { Preview, PreviewItem } from '../schemas/preview.js'
+import type { MatchedFile, Preview, PreviewItem } from '../schemas/preview.js'
 import { patternLine, ruleLines } from './guidance-text.js'
 import { briefUses, hasSignal, MOST_POINTERS, nameOf, pointerLines, usesByFile } from './reading.js'
 

@@ -1,8 +1,8 @@
 import { groupBy } from '../base/collections.js'
 import { plural } from '../base/phrases.js'
 import { roleOf } from '../languages/roles.js'
+import type { ReportedUse } from '../schemas/common.js'
 import type { PreviewItem } from '../schemas/preview.js'
-import type { ReportedUse } from '../schemas/uses.js'
 import { cut } from './report.js'
 
 /** The items of one file, or one bead. */

@@ -5,7 +5,7 @@ import { firstFew } from '../base/phrases.js'
 import type { Affected } from '../graph/changes/affected.js'
 import type { Use } from '../graph/names/uses.js'
 import type { Quoter } from '../lookups/quoting.js'
-import type { Impact } from '../schemas/uses.js'
+import type { Impact } from '../schemas/common.js'
 
 /** For each item of the budget: how many entries are listed, and how many uses among them. */
 const PER_ITEM = { entries: 2, uses: 6 }

@@ -1,6 +1,6 @@
 import { z } from 'zod'
+import { count, strings } from './common.js'
 
-const strings = z.array(z.string())
 const statusSchema = z.enum(['pass', 'fail'])
 
 const childSchema = z.object({
@@ -14,7 +14,7 @@ const childSchema = z.object({
   code_paths: strings,
   test_paths: strings,
   docs_or_evidence_paths: strings,
-  path_count: z.int().nonnegative().describe('All of its paths. Each list of them holds at most 100.'),
+  path_count: count.describe('All of its paths. Each list of them holds at most 100.'),
   validation_commands: strings,
 })
 
@@ -59,3 +59,28 @@ export type ChildArtifacts = z.infer<typeof childSchema>
 export type QualityResult = z.infer<typeof qualityResultSchema>
 export type Check = z.infer<typeof checkSchema>
 export type CloseoutGate = z.infer<typeof closeoutGateSchema>
+
+const names = z.array(z.string().trim().min(1))
+
+/** The input of `ctx closeout-gate --contract`. Other keys are allowed, and play no part. */
+export const gateContractSchema = z
+  .object({
+    required_child_bead_ids: names.describe("Beads that must be closed, besides the epic's own children."),
+    required_check_ids: names.describe('The checks that must pass. The default is all built-in and defined ones.'),
+    required_quality_gate_ids: names.describe('The results that must be reported as passing.'),
+    required_remote_refs: names.describe('The remote-tracking refs that must hold HEAD, such as origin/main.'),
+    required_command_wrappers: z
+      .record(z.string().trim().min(1), z.string().trim().min(1))
+      .describe('What must stand before a program in a reported command: {"cargo": "rch exec --"}.'),
+    checks: z
+      .record(
+        z.string(),
+        z.strictObject({
+          paths: names.min(1).describe('Files, folders or globs that must each exist.'),
+          contains: z.array(z.string().min(1)).optional().describe('Texts that must each occur in one of those files.'),
+          description: z.string().optional(),
+        }),
+      )
+      .describe('Further checks, by id.'),
+  })
+  .partial()

@@ -1,10 +1,7 @@
 import { z } from 'zod'
 import { LESSON_STATES } from '../base/lesson-states.js'
-import { count } from './numbers.js'
-import { diagnosticSchema, patternSchema } from './preview.js'
-
-const applied = z.boolean().describe('False for a dry run, which writes nothing.')
-const diagnostics = z.array(diagnosticSchema)
+import { applied, count, diagnostics, line, strings } from './common.js'
+import { patternSchema } from './preview.js'
 
 const lessonSchema = z.object({
   text: z.string(),
@@ -12,7 +9,7 @@ const lessonSchema = z.object({
   state: z.enum(LESSON_STATES),
   confidence: z.number(),
   source_path: z.string(),
-  line: z.int().positive(),
+  line,
   date: z.string(),
   root_cause: z.string().nullable(),
   domain: z.string().nullable(),
@@ -60,7 +57,7 @@ export const recordingSchema = z.object({
   applied,
   source_path: z.string(),
   session_id: z.string(),
-  tags: z.array(z.string()),
+  tags: strings,
 })
 
 export type Lesson = z.infer<typeof lessonSchema>

@@ -1,15 +1,10 @@
 import { z } from 'zod'
 import { settingsSchema } from '../workspace/settings/schema.js'
-import { closeoutGateSchema } from './closeout-gate.js'
-import { connectionSchema } from './connect.js'
-import { doctorSchema, runpackSchema } from './doctor.js'
-import { gateContractSchema } from './gate-contract.js'
-import { graphSchema } from './graph.js'
+import { connectionSchema, doctorSchema, graphSchema, runpackSchema, verifySchema } from './checks.js'
+import { closeoutGateSchema, gateContractSchema } from './closeout-gate.js'
 import { correctionSchema, migrationSchema, patternListSchema, recordingSchema, ruleListSchema } from './guidance.js'
-import { mapSchema } from './map.js'
+import { mapSchema, symbolSchema } from './lookups.js'
 import { previewSchema } from './preview.js'
-import { symbolSchema } from './symbol.js'
-import { verifySchema } from './verify.js'
 
 const errorSchema = z.object({ error: z.object({ code: z.string(), message: z.string() }) })
 

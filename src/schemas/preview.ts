@@ -1,22 +1,56 @@
 import { z } from 'zod'
-import { DEGRADED_REASONS, NOTICE_REASONS } from '../base/diagnostics.js'
 import { BEAD_STATUSES } from '../beads/ledger.js'
 import { FRESHNESS_STATUSES } from '../evidence/catalog.js'
 import { NODE_TYPES } from '../graph/nodes.js'
 import { REDACTION_STATUSES } from '../privacy/redact.js'
-import { callersSchema, matchesSchema, undefinedNameSchema } from './matches.js'
-import { count, line } from './numbers.js'
-import { impactSchema } from './uses.js'
+import { count, degradedReasonsSchema, diagnostics, impactSchema, line, numberedLine, strings } from './common.js'
 
-export const degradedReasonsSchema = z.array(z.enum(DEGRADED_REASONS))
-
-export const diagnosticSchema = z.object({
-  reason: z.enum([...DEGRADED_REASONS, ...NOTICE_REASONS]),
-  source_path: z.string().optional(),
-  line: line.optional(),
-  message: z.string(),
-  action: z.string(),
+const matchedFileSchema = z.object({
+  source_path: z.string(),
+  line_count: count,
+  lines: z
+    .array(z.object({ line, within: z.string().nullable(), text: z.string().optional() }))
+    .describe('As many as fit. They have a text only with excerpts.'),
 })
+
+const matchesSchema = z.object({
+  complete: z.boolean().describe('Every matching line is listed.'),
+  patterns: z.array(
+    z.object({
+      pattern: z.string(),
+      line_count: count,
+      file_count: count,
+      closest_names: strings.optional().describe('For a guess that matched nothing.'),
+      sibling_of: z
+        .string()
+        .optional()
+        .describe('The name that is to be added, where this one is its nearest sibling.'),
+    }),
+  ),
+  files: z.array(matchedFileSchema).describe('Best first, with source before tests, fixtures and docs.'),
+})
+
+const callersSchema = z.object({
+  name: z.string(),
+  line_count: count.describe('The lines outside tests that certainly use it.'),
+  files: z.array(matchedFileSchema),
+})
+
+const undefinedNameSchema = z.object({
+  name: z.string(),
+  source_path: z.string().nullable().describe('Where it is used. Null for the text of a query.'),
+  line: line.nullable(),
+  closest_names: strings.optional(),
+  owner: z
+    .object({ name: z.string(), source_path: z.string(), line: line.nullable() })
+    .optional()
+    .describe('The type or module that lacks it.'),
+})
+
+export type MatchedFile = z.infer<typeof matchedFileSchema>
+export type Matches = z.infer<typeof matchesSchema>
+export type Callers = z.infer<typeof callersSchema>
+export type UndefinedName = z.infer<typeof undefinedNameSchema>
 
 const reasonsSchema = z
   .array(z.object({ signal: z.string(), points: z.number(), via: z.string() }))
@@ -52,11 +86,10 @@ export const itemSchema = z.object({
     .describe('With an excerpt: the lines that the change took out of it, up to 60 in one place.'),
   removed_count: count.optional().describe('How many there are in all.'),
   imports: z
-    .array(z.object({ line, text: z.string() }))
+    .array(numberedLine)
     .optional()
     .describe('With an excerpt from the likeliest file: its import lines, where they are short.'),
-  signature: z
-    .object({ line, text: z.string() })
+  signature: numberedLine
     .optional()
     .describe('The head of the long definition that the excerpt starts in the middle of.'),
   excerpt: z.string().optional(),
@@ -86,7 +119,7 @@ export const previewSchema = z.object({
   generated_at_utc: z.string(),
   status: z.enum(['ready', 'degraded']),
   degraded_reasons: degradedReasonsSchema,
-  diagnostics: z.array(diagnosticSchema),
+  diagnostics,
   diagnostic_count: count,
   command: z.object({
     invocation: z.string(),
@@ -97,14 +130,14 @@ export const previewSchema = z.object({
   request: z.object({
     query: z.string().nullable(),
     bead_id: z.string().nullable(),
-    changed_paths: z.array(z.string()),
+    changed_paths: strings,
     changed_path_count: count,
     changed_since: z.string().nullable(),
     failing_command: z.string().nullable(),
-    grep: z.array(z.string()),
+    grep: strings,
     scope: z.string().nullable(),
-    within: z.array(z.string()),
-    skip: z.array(z.string()),
+    within: strings,
+    skip: strings,
   }),
   graph: z.object({ nodes: count, edges: count, input_fingerprints: count }),
   bundle: z.object({
@@ -127,7 +160,7 @@ export const previewSchema = z.object({
     excluded_count: count,
     stale_evidence_suppressions: z.array(itemSchema),
     stale_evidence_suppression_count: count,
-    suggested_validation_commands: z.array(z.string()),
+    suggested_validation_commands: strings,
     rules: z.array(ruleSchema),
     patterns: z.array(patternSchema),
     redaction_summary: redactionSummarySchema,

@@ -1,7 +1,7 @@
 import { mkdirSync, rmSync, symlinkSync } from 'node:fs'
 import fc from 'fast-check'
 import { afterEach, describe, expect, test, vi } from 'vitest'
-import { previewRequestOf } from '../../src/agents/mcp-arguments.js'
+import { previewRequestOf } from '../../src/agents/mcp-tools.js'
 import { openForCommand } from '../../src/library.js'
 import { globMatcher } from '../../src/workspace/settings/globs.js'
 import { loadSettings } from '../../src/workspace/settings/settings.js'

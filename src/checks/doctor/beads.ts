@@ -7,7 +7,31 @@ import { describeTally, detailOf, MAX_LISTED, type Observation, tally } from '..
 /** The state of the tracker. A workspace with no Beads is healthy. */
 export function beadFindings(ledger: Ledger): Observation[] {
   if (ledger.state !== 'loaded') return [withoutExport(ledger)]
-  return [loaded(ledger), conflicts(ledger), stalledClaims(ledger), cycles(ledger), dangling(ledger)]
+  const { path, exportCommand } = ledger
+  const conflicts = ledger.conflictLines.map((line) => ({
+    text: `Conflict markers start at ${path}:${line}`,
+    path,
+    line,
+  }))
+  const stalled = ledger.beads.flatMap((bead) => {
+    const { status, why } = ledger.actionability(bead)
+    const problem = { text: `${bead.id} is ${why}`, bead_id: bead.id, assignee: bead.assignee ?? null }
+    return status === 'stalled_reopen_candidate' ? problem : []
+  })
+  const cycles = ledger.cycles().map((ids) => ({ text: [...ids, ids[0]].join(' -> '), bead_ids: ids }))
+  const dangling = ledger.danglingDependencies().map(({ bead, dependsOnId, type }) => {
+    const text = `${bead.id} depends on ${dependsOnId} (${type}), which is not in the file`
+    return { text, bead_id: bead.id, depends_on_id: dependsOnId, type }
+  })
+  const breakCycles = 'Remove one dependency from each cycle. Until then its beads wait for each other.'
+  const restore = `Remove the dependency, or export the missing bead: ${exportCommand}`
+  return [
+    loaded(ledger),
+    problems('conflict_markers', 'merge conflict', conflicts, 'Resolve the conflict, and commit the file.'),
+    problems('stalled_claims', 'stalled claim', stalled, 'Ask each owner, then update the bead or reopen it.'),
+    problems('dependency_cycles', 'dependency cycle', cycles, breakCycles),
+    problems('dangling_dependencies', 'dangling dependency', dangling, restore),
+  ]
 }
 
 function withoutExport(ledger: Ledger): Observation {
@@ -21,10 +45,7 @@ function withoutExport(ledger: Ledger): Observation {
 
 function loaded(ledger: Ledger): Observation {
   const { state, path, beads, conflictLines } = ledger
-  const statuses = tally(
-    beads.map((bead) => ledger.actionability(bead).status),
-    BEAD_STATUSES,
-  )
+  const statuses = tally(beads, (bead) => ledger.actionability(bead).status, BEAD_STATUSES)
   const badLines = ledger.faultCount - conflictLines.length
   const faults = ledger.diagnostics.filter(({ line }) => !conflictLines.includes(line ?? 0))
   const title = `${plural(beads.length, 'bead')} loaded from ${path}`
@@ -41,67 +62,12 @@ function loaded(ledger: Ledger): Observation {
   }
 }
 
-const conflicts = ({ conflictLines, path }: Ledger): Observation =>
-  problems(
-    'conflict_markers',
-    'merge conflict',
-    'Resolve the conflict, and commit the file.',
-    conflictLines,
-    (line) => ({
-      text: `Conflict markers start at ${path}:${line}`,
-      entry: { path, line },
-    }),
-  )
-
-const stalledClaims = (ledger: Ledger): Observation =>
-  problems(
-    'stalled_claims',
-    'stalled claim',
-    'Ask each owner, then update the bead or reopen it.',
-    ledger.beads.filter((bead) => ledger.actionability(bead).status === 'stalled_reopen_candidate'),
-    (bead) => ({
-      text: `${bead.id} is ${ledger.actionability(bead).why}`,
-      entry: { bead_id: bead.id, assignee: bead.assignee ?? null },
-    }),
-  )
-
-const cycles = (ledger: Ledger): Observation =>
-  problems(
-    'dependency_cycles',
-    'dependency cycle',
-    'Remove one dependency from each cycle. Until then its beads wait for each other.',
-    ledger.cycles(),
-    (ids) => ({ text: [...ids, ids[0]].join(' -> '), entry: { bead_ids: ids } }),
-  )
-
-const dangling = (ledger: Ledger): Observation =>
-  problems(
-    'dangling_dependencies',
-    'dangling dependency',
-    `Remove the dependency, or export the missing bead: ${ledger.exportCommand}`,
-    ledger.danglingDependencies(),
-    ({ bead, dependsOnId, type }) => ({
-      text: `${bead.id} depends on ${dependsOnId} (${type}), which is not in the file`,
-      entry: { bead_id: bead.id, depends_on_id: dependsOnId, type },
-    }),
-  )
-
-function problems<T>(
-  id: string,
-  noun: string,
-  remediation: string,
-  found: readonly T[],
-  describe: (each: T) => { text: string; entry: object },
-): Observation {
+/** The `text` of a problem is its line in the detail, and its other keys are its entry in the data. */
+function problems(id: string, noun: string, found: Array<{ text: string }>, remediation: string): Observation {
   const nouns = `${noun.replace(/y$/, 'ie')}s`
   if (found.length === 0) return { id, severity: 'pass', title: `No ${nouns}` }
-  const described = found.map(describe)
-  return {
-    id,
-    severity: 'warn',
-    title: `${found.length} ${found.length === 1 ? noun : nouns}`,
-    detail: detailOf(described.map(({ text }) => text)),
-    remediation,
-    data: { count: found.length, entries: described.slice(0, MAX_LISTED).map(({ entry }) => entry) },
-  }
+  const title = `${found.length} ${found.length === 1 ? noun : nouns}`
+  const detail = detailOf(found.map(({ text }) => text))
+  const entries = found.slice(0, MAX_LISTED).map(({ text: _, ...entry }) => entry)
+  return { id, severity: 'warn', title, detail, remediation, data: { count: found.length, entries } }
 }

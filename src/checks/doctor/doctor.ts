@@ -1,18 +1,17 @@
+import { setImmediate } from 'node:timers/promises'
 import { lazy } from '../../base/collections.js'
 import { CtxError } from '../../base/errors.js'
 import { loadLedger } from '../../beads/ledger.js'
 import { publishReport } from '../../output/report.js'
-import type { DoctorReport, Finding, Posture, Runpack } from '../../schemas/doctor.js'
+import type { DoctorReport, Finding, Posture, Runpack } from '../../schemas/checks.js'
 import { formatTime, resolveNow } from '../../task/request.js'
 import { loadSettings } from '../../workspace/settings/settings.js'
 import type { Snapshot } from '../../workspace/snapshot.js'
 import type { Observation } from '../finding.js'
 import { beadFindings } from './beads.js'
-import { connectionFindings } from './connections.js'
-import { takeInventory } from './inventory.js'
+import { configFindings, connectionFindings } from './config.js'
 import { postureFinding } from './posture.js'
-import { configFindings } from './settings.js'
-import { workspaceFindings } from './workspace.js'
+import { type Inventory, takeInventory, workspaceFindings } from './workspace.js'
 
 export interface DoctorOptions {
   /** Categories: `config`, `workspace` or `swarm`. The default is all of them. */
@@ -21,7 +20,7 @@ export interface DoctorOptions {
 }
 
 /** The workspace as doctor gets it. Taking the snapshot may fail, and that is a finding. */
-interface Patient {
+interface Examined {
   root: string
   snapshot(): Promise<Snapshot>
 }
@@ -29,23 +28,29 @@ interface Patient {
 const CATEGORIES = ['config', 'workspace', 'swarm'] as const
 
 /** Whether previews of this workspace can be trusted, and what to do where they cannot. The result is redacted. */
-export async function runDoctor(patient: Patient, options: DoctorOptions): Promise<DoctorReport> {
+export async function runDoctor(workspace: Examined, options: DoctorOptions): Promise<DoctorReport> {
   const categories = chosenCategories(options.only)
   const now = resolveNow(options.now)
-  const snapshot = await patient.snapshot().catch((error: unknown) => {
+  const snapshot = await workspace.snapshot().catch((error: unknown) => {
     if (error instanceof CtxError) return error
     throw error
   })
+  if (categories.includes('swarm') && !(snapshot instanceof CtxError)) {
+    // The pause lets `git status` start, so that it runs while the files are read. The trial reports its failure.
+    snapshot.uncommitted().catch(() => {})
+    await setImmediate()
+  }
   const inspect = lazy(async () => (snapshot instanceof CtxError ? snapshot : takeInventory(snapshot, now)))
-  // Settings that cannot be read may list the beads.
-  const beads = async (): Promise<Observation[]> => {
-    if (snapshot instanceof CtxError && snapshot.code === 'invalid_settings') return []
-    return beadFindings(loadLedger(patient.root, now, await loadSettings(patient.root)))
+  const beads = async (inventory: Inventory | CtxError): Promise<Observation[]> => {
+    if (!(inventory instanceof CtxError)) return beadFindings(inventory.graph.ledger)
+    // Settings that cannot be read might have marked the Beads file as private.
+    if (inventory.code === 'invalid_settings') return []
+    return beadFindings(loadLedger(workspace.root, now, await loadSettings(workspace.root)))
   }
   const examinations: Record<Finding['category'], () => Promise<Observation[]>> = {
-    config: async () => [...configFindings(snapshot), ...connectionFindings(patient.root)],
+    config: async () => [...configFindings(snapshot), ...connectionFindings(workspace.root)],
     workspace: async () => workspaceFindings(await inspect()),
-    swarm: async () => [await postureFinding(await inspect()), ...(await beads())],
+    swarm: async () => [await postureFinding(await inspect()), ...(await beads(await inspect()))],
   }
   const findings: Finding[] = []
   for (const category of categories) {
@@ -54,23 +59,18 @@ export async function runDoctor(patient: Patient, options: DoctorOptions): Promi
   const countOf = (wanted: Finding['severity']): number => findings.filter(({ severity }) => severity === wanted).length
   const summary = { pass: countOf('pass'), info: countOf('info'), warn: countOf('warn'), fail: countOf('fail') }
   const overall = summary.fail > 0 ? 'fail' : summary.warn > 0 ? 'warn' : 'pass'
-  return publishReport<DoctorReport>(
-    { schema: 'ctx.doctor.v1', generated_at_utc: formatTime(now), findings, summary, overall },
-    patient.root,
-  )
+  const head = { schema: 'ctx.doctor.v1', generated_at_utc: formatTime(now) } as const
+  return publishReport({ ...head, findings, summary, overall }, workspace.root)
 }
 
 /** The swarm findings in the shape that operators' runpack scripts read. */
-export async function buildRunpack(patient: Patient, options: Pick<DoctorOptions, 'now'>): Promise<Runpack> {
-  const { generated_at_utc, findings, summary, overall } = await runDoctor(patient, { ...options, only: ['swarm'] })
+export async function buildRunpack(workspace: Examined, options: Pick<DoctorOptions, 'now'>): Promise<Runpack> {
+  const { generated_at_utc, findings, summary, overall } = await runDoctor(workspace, { ...options, only: ['swarm'] })
   const [{ severity, title, detail = '', data }, ...others] = findings as [Finding, ...Finding[]]
   const posture = data as Posture
   const context_intelligence = { ...posture, coverage_status: posture.bundle.coverage_status, severity, title, detail }
-  return {
-    schema: 'ctx.runpack.v1',
-    generated_at_utc,
-    doctor_swarm: { overall, summary, context_intelligence, findings: others },
-  }
+  const doctor_swarm = { overall, summary, context_intelligence, findings: others }
+  return { schema: 'ctx.runpack.v1', generated_at_utc, doctor_swarm }
 }
 
 function chosenCategories(only: readonly string[] | undefined): Finding['category'][] {

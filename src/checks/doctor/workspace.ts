@@ -1,20 +1,52 @@
+import { append } from '../../base/collections.js'
 import { CtxError } from '../../base/errors.js'
 import { describeBytes, maxBytesOf } from '../../base/limits.js'
 import { plural } from '../../base/phrases.js'
-import { FRESHNESS_STATUSES } from '../../evidence/catalog.js'
+import { type Evidence, FRESHNESS_STATUSES } from '../../evidence/catalog.js'
+import { type ContentKind, contentKindOf, isWithheld } from '../../graph/content-kind.js'
+import { openGraph, type WorkspaceGraph } from '../../graph/workspace-graph.js'
 import { workspaceDiagnostics } from '../../preview/health.js'
 import { SETTINGS_PATH } from '../../workspace/settings/settings.js'
-import { emptyWorkspace } from '../../workspace/snapshot.js'
+import { emptyWorkspace, type Snapshot } from '../../workspace/snapshot.js'
 import { describeTally, detailOf, MAX_LISTED, type Observation, tally } from '../finding.js'
-import type { Inventory } from './inventory.js'
+
+/** A look at every input, where a preview looks only at those that bear on its request. */
+export interface Inventory {
+  snapshot: Snapshot
+  graph: WorkspaceGraph
+  now: number
+  pathsOfKind(...kinds: ContentKind[]): string[]
+  evidence: Evidence[]
+  /** The files whose content is never shown. */
+  withheld: string[]
+}
+
+export async function takeInventory(snapshot: Snapshot, now: number): Promise<Inventory> {
+  const { files } = snapshot
+  const graph = openGraph(snapshot, now)
+  const byKind = new Map<ContentKind, string[]>()
+  const withheld: string[] = []
+  for (const path of files.paths) {
+    const content = files.peek(path)
+    const kind = contentKindOf(path, content)
+    append(byKind, kind, path)
+    if (kind !== 'missing' && kind !== 'own_output' && isWithheld(path, content, files)) withheld.push(path)
+  }
+  const evidence = (await graph.evidence.assess(graph.evidence.paths())).map((entry) =>
+    // The reason for a status quotes the file.
+    graph.withholding(entry.path) ? { ...entry, why: 'its content is withheld' } : entry,
+  )
+  const pathsOfKind = (...kinds: ContentKind[]): string[] => kinds.flatMap((kind) => byKind.get(kind) ?? [])
+  return { snapshot, graph, now, pathsOfKind, evidence, withheld }
+}
+
+export const NO_GRAPH = 'semantic_graph_unavailable: No graph could be built, so no preview can run.'
 
 /** What can be read here: the files, git, the expected inputs and the evidence. */
 export function workspaceFindings(inventory: Inventory | CtxError): Observation[] {
   if (inventory instanceof CtxError) {
-    const detail = 'semantic_graph_unavailable: No graph could be built, so no preview can run.'
-    return [
-      { id: 'files', severity: 'fail', title: 'The files cannot be listed', detail, remediation: inventory.message },
-    ]
+    const title = 'The files cannot be listed'
+    return [{ id: 'files', severity: 'fail', title, detail: NO_GRAPH, remediation: inventory.message }]
   }
   return [files, git, expectedInputs, evidence, withheld].flatMap((examine) => examine(inventory) ?? [])
 }
@@ -31,13 +63,8 @@ function files({ pathsOfKind, snapshot }: Inventory): Observation {
   const about = { id: 'files', data: { text_count: read, path_only_count: byPath, unreadable_count: unread.length } }
   if (unread.length > 0) {
     const remediation = `Check their permissions, or add them to "excludes" in ${SETTINGS_PATH}.`
-    return {
-      ...about,
-      severity: 'warn',
-      title: `${title}; ${unread.length} not read`,
-      detail: detailOf(unread),
-      remediation,
-    }
+    const detail = detailOf(unread)
+    return { ...about, severity: 'warn', title: `${title}; ${unread.length} not read`, detail, remediation }
   }
   if (read > 0) return { ...about, severity: 'pass', title }
   const detail = emptyWorkspace(snapshot)[0]?.message
@@ -64,28 +91,18 @@ function expectedInputs({ snapshot }: Inventory): Observation | undefined {
   if (snapshot.settings.expectedInputs.length === 0) return undefined
   const missing = workspaceDiagnostics(snapshot).filter(({ reason }) => reason === 'semantic_graph_missing_inputs')
   if (!missing[0]) return { id, severity: 'pass', title: 'Every expected input is present' }
-  return {
-    id,
-    severity: 'warn',
-    title: `${plural(missing.length, 'expected input')} missing`,
-    detail: detailOf(missing.map(({ message }) => message)),
-    remediation: missing[0].action,
-  }
+  const detail = detailOf(missing.map(({ message }) => message))
+  const title = `${plural(missing.length, 'expected input')} missing`
+  return { id, severity: 'warn', title, detail, remediation: missing[0].action }
 }
 
 function evidence({ evidence: all }: Inventory): Observation {
   const id = 'evidence'
   if (all.length === 0) return { id, severity: 'info', title: 'This workspace has no evidence files' }
-  const counts = tally(
-    all.map(({ status }) => status),
-    FRESHNESS_STATUSES,
-  )
+  const counts = tally(all, ({ status }) => status, FRESHNESS_STATUSES)
   const entries = all.slice(0, MAX_LISTED).map(({ path, status, why }) => ({ path, freshness_status: status, why }))
-  const about = {
-    id,
-    title: `${counts.current ?? 0} of ${plural(all.length, 'evidence file')} current`,
-    data: { count: all.length, status_counts: counts, entries },
-  }
+  const title = `${counts.current ?? 0} of ${plural(all.length, 'evidence file')} current`
+  const about = { id, title, data: { count: all.length, status_counts: counts, entries } }
   // A historical snapshot is kept on purpose.
   const faulty = FRESHNESS_STATUSES.filter(
     (status) => status !== 'current' && status !== 'historical_snapshot',
@@ -101,10 +118,8 @@ function evidence({ evidence: all }: Inventory): Observation {
 
 function withheld({ graph, withheld: paths }: Inventory): Observation | undefined {
   const entries = paths.flatMap((path) => {
-    const withholding = graph.withholding(path)
-    return withholding
-      ? { path, redaction_status: withholding.status, sensitive_class: withholding.sensitiveClass }
-      : []
+    const why = graph.withholding(path)
+    return why ? { path, redaction_status: why.status, sensitive_class: why.sensitiveClass } : []
   })
   if (entries.length === 0) return undefined
   return {

@@ -4,6 +4,7 @@ import { closingCommits } from '../../beads/closing-commits.js'
 import { beadsNamedBy } from '../../beads/ids.js'
 import type { Bead, Ledger } from '../../beads/ledger.js'
 import { withoutBookkeeping } from '../../beads/work-commits.js'
+import type { EvidenceCatalog } from '../../evidence/catalog.js'
 import { contentKindOf } from '../../graph/content-kind.js'
 import type { WorkspaceGraph } from '../../graph/workspace-graph.js'
 import { roleOf } from '../../languages/roles.js'
@@ -11,7 +12,7 @@ import { suggestCommands } from '../../runners/suggest.js'
 import type { ChildArtifacts } from '../../schemas/closeout-gate.js'
 import { commitsHolding, type FullCommit } from '../../workspace/git/history.js'
 import type { Snapshot } from '../../workspace/snapshot.js'
-import type { Contract } from './contract.js'
+import type { Contract } from './gate.js'
 
 /** Each child's id, with the child and then all beads below it. A required child that does not exist has none. */
 export type Family = Map<string, Bead[]>
@@ -24,7 +25,7 @@ export function familyOf(
   ledger: Ledger,
   epic: Bead | undefined,
   gateBead: Bead | undefined,
-  required: readonly string[],
+  required: string[],
 ): Family {
   const isOutside = (bead: Bead): boolean => bead === epic || bead === gateBead
   const childrenOf = (bead: Bead): Bead[] =>
@@ -84,7 +85,7 @@ export async function mapChildren(
     const paths = unique(commits.flatMap((commit) => commit.paths))
       .filter(isArtifact)
       .sort()
-    const byKind = groupBy(paths, (path) => kindOf(path, graph))
+    const byKind = groupBy(paths, (path) => kindOf(path, graph.evidence))
     const [code = [], tests = [], docs = []] = (['code', 'test', 'doc'] as const).map((kind) => byKind.get(kind))
     return {
       bead_id: id,
@@ -103,9 +104,9 @@ export async function mapChildren(
   })
 }
 
-function kindOf(path: string, graph: WorkspaceGraph): 'code' | 'test' | 'doc' {
+function kindOf(path: string, evidence: EvidenceCatalog): 'code' | 'test' | 'doc' {
   const role = roleOf(path)
-  if (role === 'doc' || graph.evidence.isEvidence(path)) return 'doc'
+  if (role === 'doc' || evidence.isEvidence(path)) return 'doc'
   if (role === 'test' || (role === 'other' && TEST_FOLDER.test(path))) return 'test'
   return role === 'other' && PROSE.test(path) ? 'doc' : 'code'
 }

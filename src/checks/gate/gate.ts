@@ -1,19 +1,31 @@
+import type { z } from 'zod'
 import { unique } from '../../base/collections.js'
 import { CtxError } from '../../base/errors.js'
+import { isJsonObject } from '../../base/jsonl.js'
+import { LIMITS } from '../../base/limits.js'
 import type { Bead, Ledger } from '../../beads/ledger.js'
+import { parseEvidence } from '../../evidence/document.js'
 import { openGraph } from '../../graph/workspace-graph.js'
 import { publishReport } from '../../output/report.js'
-import type { Check, ChildArtifacts, CloseoutGate } from '../../schemas/closeout-gate.js'
+import { type Check, type ChildArtifacts, type CloseoutGate, gateContractSchema } from '../../schemas/closeout-gate.js'
 import { formatTime, resolveNow } from '../../task/request.js'
 import type { Snapshot } from '../../workspace/snapshot.js'
+import { readUserInput } from '../../workspace/user-input.js'
+import { locateUserPath } from '../../workspace/user-paths.js'
 import { firstLines } from '../finding.js'
-import { childArtifactMapping, childBeadsClosed, ledgerReconciled } from './beads.js'
+import {
+  type Checker,
+  childArtifactMapping,
+  childBeadsClosed,
+  definedCheck,
+  ledgerReconciled,
+  operatorDocs,
+  pushedCommits,
+  type Subject,
+} from './checks.js'
 import { familyOf, mapChildren } from './children.js'
-import { type Contract, loadContract } from './contract.js'
-import { definedCheck, operatorDocs, pushedCommits } from './file-checks.js'
 import { parseQualityResult, qualityGates } from './quality.js'
 import { readmeFreshness } from './readme.js'
-import type { Checker, Subject } from './subject.js'
 
 export interface GateRequest {
   epic: string
@@ -131,3 +143,35 @@ const withShortLists = (child: ChildArtifacts): ChildArtifacts => ({
   test_paths: child.test_paths.slice(0, MAX_LISTED),
   docs_or_evidence_paths: child.docs_or_evidence_paths.slice(0, MAX_LISTED),
 })
+
+export type Contract = z.infer<typeof gateContractSchema>
+
+const KEYS = Object.keys(gateContractSchema.shape)
+
+/** Reads the contract from `file`, which may be relative to the current folder or to the root. */
+async function loadContract(file: string, root: string): Promise<Contract> {
+  const refuse = (fault: string): CtxError =>
+    new CtxError('invalid_contract', `The contract "${file}" ${fault}. Correct it, or leave --contract out.`)
+  const { path, exists } = locateUserPath(file, root, () => false)
+  const place = file !== '-' && exists && path !== undefined ? `${root}/${path}` : file
+  const document = parseEvidence((await readUserInput(place, 'contract', LIMITS.recordBytes)).replaceAll('\x1a', ''))
+  if (typeof document === 'string') throw refuse(document)
+  const { value } = document
+  if (!isJsonObject(value)) throw refuse('is not a JSON object')
+  // A contract may hold other keys, but ignoring a misspelt requirement would let the gate pass without it.
+  for (const key of Object.keys(value)) {
+    const meant = KEYS.find((known) => known !== key && plainKey(known) === plainKey(key))
+    if (meant) throw refuse(`has the key "${key}", where "${meant}" seems to be meant`)
+  }
+  if (!KEYS.some((key) => key in value)) throw refuse(`has none of the keys ${KEYS.join(', ')}`)
+  const { data, error } = gateContractSchema.safeParse(value)
+  if (data) return data
+  throw refuse(`has a bad value for "${error.issues[0]?.path.join('.')}" (${error.issues[0]?.message})`)
+}
+
+/** Without case, separators, plurals and a final `id`. */
+const plainKey = (key: string): string =>
+  key
+    .toLowerCase()
+    .replace(/[^a-z]|s/g, '')
+    .replace(/id$/, '')

@@ -3,7 +3,7 @@ import { fileNameOf } from '../../base/paths.js'
 import { plural } from '../../base/phrases.js'
 import { splitCommands } from '../../runners/command-line/shell.js'
 import type { QualityResult } from '../../schemas/closeout-gate.js'
-import type { Outcome, Subject } from './subject.js'
+import type { Outcome, Subject } from './checks.js'
 
 const FLAG = '--quality-gate-result'
 
@@ -22,15 +22,11 @@ export function qualityGates({ contract, results }: Subject): Outcome {
       ),
     ),
   ]
-  return {
-    faults,
-    seen: [
-      results.length === 0
-        ? 'The contract requires no result.'
-        : `${plural(results.length, 'result')} reported, all passing.`,
-    ],
-    action: `Run the checks, and report each with ${FLAG} "id=pass:command".`,
-  }
+  const seen =
+    results.length === 0
+      ? 'The contract requires no result.'
+      : `${plural(results.length, 'result')} reported, all passing.`
+  return { faults, seen: [seen], action: `Run the checks, and report each with ${FLAG} "id=pass:command".` }
 }
 
 export function parseQualityResult(text: string): QualityResult {
@@ -38,10 +34,8 @@ export function parseQualityResult(text: string): QualityResult {
   const status = word.trim().toLowerCase()
   if (id.trim() !== '' && command.trim() !== '' && (status === 'pass' || status === 'fail'))
     return { id: id.trim(), status, command: command.trim() }
-  throw new CtxError(
-    'bad_quality_result',
-    `${FLAG} "${text}" cannot be read. Write it as "id=pass:command" or "id=fail:command".`,
-  )
+  const fix = 'Write it as "id=pass:command" or "id=fail:command".'
+  throw new CtxError('bad_quality_result', `${FLAG} "${text}" cannot be read. ${fix}`)
 }
 
 /** Whether some part of a shell line runs `program` with no `wrapper` before it. */

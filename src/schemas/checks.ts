@@ -1,7 +1,8 @@
 import { z } from 'zod'
 import { DEGRADED_REASONS } from '../base/diagnostics.js'
-import { count } from './numbers.js'
-import { diagnosticSchema, redactionSummarySchema } from './preview.js'
+import { EDGE_TYPES, NODE_TYPES } from '../graph/nodes.js'
+import { applied, count, degradedReasonsSchema, diagnostics, line, strings } from './common.js'
+import { itemSchema, redactionSummarySchema } from './preview.js'
 
 const counts = z.record(z.string(), count)
 const severitySchema = z.enum(['pass', 'info', 'warn', 'fail'])
@@ -16,8 +17,8 @@ const postureSchema = z.object({
   trial: z
     .object({
       drawn_from: z.array(z.enum(['uncommitted_paths', 'claimed_beads', 'last_commit', 'sample_file'])),
-      changed_paths: z.array(z.string()),
-      bead_ids: z.array(z.string()),
+      changed_paths: strings,
+      bead_ids: strings,
     })
     .describe('What the trial bundle was asked for.'),
   graph: z.object({
@@ -50,8 +51,8 @@ const postureSchema = z.object({
   }),
   redaction_summary: redactionSummarySchema,
   degraded_reasons: z.array(z.enum([...DEGRADED_REASONS, 'semantic_graph_unavailable'])),
-  diagnostics: z.array(diagnosticSchema),
-  recommended_actions: z.array(z.string()),
+  diagnostics,
+  recommended_actions: strings,
 })
 
 const findingSchema = z.object({
@@ -96,3 +97,88 @@ export type Posture = z.infer<typeof postureSchema>
 export type Finding = z.infer<typeof findingSchema>
 export type DoctorReport = z.infer<typeof doctorSchema>
 export type Runpack = z.infer<typeof runpackSchema>
+
+const reasonSchema = z.enum([
+  'workspace_id_changed',
+  'branch_changed',
+  'session_id_changed',
+  'input_fingerprint_changed',
+  'cache_ttl_expired',
+  'redaction_policy_changed',
+  'not_cacheable',
+])
+
+export const verifySchema = z.object({
+  schema: z.literal('ctx.verify.v1'),
+  generated_at_utc: z.string(),
+  valid: z.boolean(),
+  invalidation_reasons: z.array(reasonSchema),
+  changed_paths: strings,
+  degraded_reasons: degradedReasonsSchema,
+  details: z.array(z.object({ reason: reasonSchema, message: z.string() })),
+  checked_input_count: count,
+  expires_at_utc: z.string(),
+})
+
+export type Verification = z.infer<typeof verifySchema>
+
+const nodeSchema = z.object({
+  id: z.string(),
+  type: z.enum(NODE_TYPES),
+  title: z.string().describe("A name, a heading, a bead's title, or a whole command."),
+  source_path: z.string().optional().describe('Absent for a command.'),
+  line_start: line.optional().describe('Absent for a whole file, a bead and a command.'),
+  line_end: line.optional(),
+  ...itemSchema
+    .pick({
+      bead_id: true,
+      bead_actionability_status: true,
+      freshness_status: true,
+      redaction_status: true,
+      sensitive_class: true,
+    })
+    .partial().shape,
+})
+
+const edgeSchema = z.object({
+  from: z.string(),
+  to: z.string(),
+  type: z.enum(EDGE_TYPES),
+  commits: line.optional().describe('For changed_with: how many commits the two share.'),
+  dependency: z.string().optional().describe('For depends_on: its type, such as blocks or parent-child.'),
+})
+
+export const graphSchema = z.object({
+  schema: z.literal('ctx.graph.v1'),
+  generated_at_utc: z.string(),
+  around: z.object({ target: z.string(), depth: count }).nullable().describe('Null for the whole graph.'),
+  node_counts: z.record(z.enum(NODE_TYPES), count),
+  edge_counts: z.record(z.enum(EDGE_TYPES), count),
+  diagnostics,
+  nodes: z.array(nodeSchema),
+  edges: z.array(edgeSchema),
+})
+
+export type GraphReport = z.infer<typeof graphSchema>
+export type ReportedNode = z.infer<typeof nodeSchema>
+export type ReportedEdge = z.infer<typeof edgeSchema>
+
+const changeSchema = z.object({
+  part: z.enum(['server', 'instructions', 'hook']),
+  source_path: z.string(),
+  action: z.enum(['add', 'update', 'remove', 'keep', 'skip']).describe('A file that cannot be edited is skipped.'),
+  text: z.string().optional().describe('What is put in, or is left to be put in by hand.'),
+  reason: z.string().optional(),
+})
+
+export const connectionSchema = z.object({
+  schema: z.literal('ctx.connect.v1'),
+  agent: z.string(),
+  applied,
+  changes: z.array(changeSchema),
+  steps: strings.describe('What is left for the user to do.'),
+})
+
+export type Connection = z.infer<typeof connectionSchema>
+export type Change = z.infer<typeof changeSchema>
+export type PartName = Change['part']

@@ -1,14 +1,17 @@
-// Which folder a call is answered for. A model names it, so it must be part of the served repository.
+// The folder and the files that a call names. A model chooses them, so they must lie in the served repository, and may
+// not be private.
 import { dirname, isAbsolute, resolve } from 'node:path'
 import { unique } from '../base/collections.js'
 import { CtxError } from '../base/errors.js'
 import type { JsonObject } from '../base/jsonl.js'
-import { sensitiveClass } from '../privacy/sensitive.js'
+import { sensitiveClass, sensitiveClassOfContent } from '../privacy/sensitive.js'
+import { decodeText } from '../workspace/file-content.js'
 import { isIgnored } from '../workspace/git/listing.js'
+import { readGuidanceFile, workspaceFile } from '../workspace/guidance/files.js'
 import { exists } from '../workspace/read-file.js'
 import { commonFolderOf, gitTopLevel } from '../workspace/root.js'
+import { listingOf } from '../workspace/settings/settings.js'
 import { insideRoot, realLocation } from '../workspace/user-paths.js'
-import { mayBePath, unquoted } from './mcp-files.js'
 
 /** The arguments that may hold a path, alone or with lines after it. */
 const PATH_ARGUMENTS = ['query_file', 'changed_paths', 'failure_output', 'within', 'skip', 'why', 'path']
@@ -62,4 +65,56 @@ function otherWorktreeOf(location: string, served: string): string | undefined {
   if (realLocation(commonFolderOf(top)) === realLocation(commonFolderOf(servedTop))) return top
   // This may be a submodule of a worktree.
   return dirname(top) === top ? undefined : otherWorktreeOf(dirname(top), served)
+}
+
+const LONGEST_PATH = 1024
+/** A path from a root or a folder, or one that ends in an extension. A colon marks a line, a test or a message. */
+const ONLY_A_PATH = [
+  /^(?:file:\/\/|[a-z]:|~|\.\.?|\$\{?\w+\}?|%\w+%)?[\\/](?:[^\s:]+|[^:]+\.\w{1,5})$/i,
+  /^[^\s:()]*\.(?:[a-z\d]{1,6}|LOG|TXT)$/,
+]
+/** Most projects ignore their logs by name, which says nothing about their privacy. */
+const LOG_NAME = /\.(?:log|out)$/i
+
+const mayBePath = (text: string): boolean => text.length <= LONGEST_PATH && !text.includes('\n')
+
+const unquoted = (text: string): string => text.trim().replace(/^(["'`])(.*)\1$/, '$2')
+
+export async function queryText(root: string, named: string): Promise<string> {
+  const refusal = (cause: string): CtxError =>
+    new CtxError('unreadable_input', `The query file "${named}" is ${cause}. Give the task as query.`)
+  const file = await readUnlessPrivate(root, named)
+  // The answer repeats the query, so a file that the settings exclude would be shown.
+  if (!file || file.isExcluded) throw refusal('empty, private or not in the workspace')
+  if (await isIgnored(file.location, root)) throw refusal('ignored by git, so it may be private')
+  return file.content
+}
+
+/** `given` is the log, or its path. */
+export async function logText(root: string, given: string): Promise<string> {
+  const refusal = (cause: string): CtxError =>
+    new CtxError('unreadable_input', `failure_output is a path, and ${cause}. Pass the text of the log itself.`)
+  const named = unquoted(given)
+  const file = await readUnlessPrivate(root, named)
+  if (!file) {
+    if (!mayBePath(named) || !ONLY_A_PATH.some((form) => form.test(named))) return given
+    throw refusal('that file is absent, empty, private or outside the workspace')
+  }
+  if (await isIgnored(LOG_NAME.test(file.location) ? dirname(file.location) : file.location, root))
+    throw refusal('that file is ignored by git, so it may be private')
+  return file.content
+}
+
+async function readUnlessPrivate(
+  root: string,
+  named: string,
+): Promise<{ content: string; location: string; isExcluded: boolean } | undefined> {
+  if (!mayBePath(named)) return undefined
+  const file = workspaceFile(root, named)
+  const path = insideRoot(file.location, root) ?? ''
+  const content = decodeText(readGuidanceFile(file).bytes)
+  if (content === '') return undefined
+  const { isSensitive, isExcluded } = await listingOf(file.location)
+  const isPrivate = sensitiveClass(path) || sensitiveClassOfContent(path, content) || isSensitive
+  return isPrivate ? undefined : { content, location: file.location, isExcluded }
 }

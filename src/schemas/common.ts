@@ -1,6 +1,24 @@
 import { z } from 'zod'
+import { DEGRADED_REASONS, NOTICE_REASONS } from '../base/diagnostics.js'
 import { USE_KINDS } from '../graph/names/uses.js'
-import { count, line } from './numbers.js'
+
+export const count = z.int().nonnegative()
+export const line = z.int().positive()
+export const strings = z.array(z.string())
+export const numberedLine = z.object({ line, text: z.string() })
+export const applied = z.boolean().describe('False for a dry run, which writes nothing.')
+
+export const degradedReasonsSchema = z.array(z.enum(DEGRADED_REASONS))
+
+const diagnosticSchema = z.object({
+  reason: z.enum([...DEGRADED_REASONS, ...NOTICE_REASONS]),
+  source_path: z.string().optional(),
+  line: line.optional(),
+  message: z.string(),
+  action: z.string(),
+})
+
+export const diagnostics = z.array(diagnosticSchema)
 
 export const useSchema = z.object({
   source_path: z.string(),

@@ -1,7 +1,6 @@
 import { z } from 'zod'
-import { count, line } from './numbers.js'
-import { diagnosticSchema } from './preview.js'
-import { outlineSchema, useSchema } from './uses.js'
+import { count, diagnostics, line, numberedLine, outlineSchema, strings, useSchema } from './common.js'
+import { ruleSchema } from './preview.js'
 
 const definitionSchema = z.object({
   name: z.string(),
@@ -12,6 +11,8 @@ const definitionSchema = z.object({
   line_end: line,
 })
 
+const signedSchema = definitionSchema.extend({ signature: numberedLine })
+
 const reportSchema = z.object({
   schema: z.literal('ctx.symbol.v1'),
   generated_at_utc: z.string(),
@@ -21,24 +22,22 @@ const reportSchema = z.object({
     .describe(
       'A name that is not_defined is spelled by code, but defined nowhere in the workspace. A file has an outline.',
     ),
-  diagnostics: z.array(diagnosticSchema),
+  diagnostics,
   budget: z.object({ max_items: line, max_bytes: line }),
-  spellings: z
-    .array(z.string())
+  spellings: strings
     .optional()
     .describe(
       'Only for a flag, an environment variable or a settings key: its forms in the workspace. Its definitions are the lines that declare it, and a string in code is a reference.',
     ),
   definitions: z.array(
-    definitionSchema.extend({
-      signature: z.object({ line, text: z.string() }),
+    signedSchema.extend({
       use_count: count.describe('Its certain uses.'),
       excerpt: z.string().optional().describe('Its lines from line_start on, as far as max_bytes allows.'),
     }),
   ),
   definition_count: count,
   implementations: z
-    .array(definitionSchema.extend({ signature: z.object({ line, text: z.string() }) }))
+    .array(signedSchema)
     .describe('What implements or overrides it, and what it implements. They are not uses.'),
   uses: z.array(
     useSchema.extend({
@@ -53,12 +52,12 @@ const reportSchema = z.object({
   file_count: count.describe('The files that hold a use.'),
   unexamined_file_count: count.describe('Files past the limit of work. Their uses are listed, and none is certain.'),
   calls: z.array(definitionSchema.extend({ certain: z.boolean() })),
-  closest_names: z.array(z.string()),
+  closest_names: strings,
   unread_files: z
     .array(z.object({ source_path: z.string(), reason: z.enum(['generated', 'minified', 'malformed']) }))
     .describe('Where there is no definition: code that was not read, and may hold one.'),
   outline: outlineSchema.optional(),
-  suggested_validation_commands: z.array(z.string()),
+  suggested_validation_commands: strings,
 })
 
 const reportsSchema = z.object({ results: z.array(reportSchema) }).describe('For several names, in their order.')
@@ -67,3 +66,49 @@ export const symbolSchema = z.union([reportSchema, reportsSchema])
 
 export type SymbolReport = z.infer<typeof reportSchema>
 export type SymbolReports = z.infer<typeof reportsSchema>
+
+const sizeShape = {
+  file_count: count,
+  bytes: count.describe('Of its text files.'),
+  languages: strings.describe('The largest first.'),
+  summary: z.string().nullable().describe('A line from its README, manifest or module comment.'),
+}
+
+export const mapSchema = z.object({
+  schema: z.literal('ctx.map.v1'),
+  generated_at_utc: z.string(),
+  path: z.string(),
+  budget: z.object({ max_bytes: z.int().positive() }),
+  diagnostics,
+  ...sizeShape,
+  outline: outlineSchema.optional(),
+  folders: z.array(
+    z.object({ path: z.string(), role: z.enum(['source', 'test', 'doc', 'peripheral', 'other']), ...sizeShape }),
+  ),
+  folder_count: count.describe('The folders directly inside, listed or not.'),
+  files: z
+    .array(z.object({ source_path: z.string(), bytes: count }))
+    .describe('The largest source files directly inside.'),
+  source_file_count: count.describe('The source files directly inside, listed or not.'),
+  entry_points: z.array(
+    z.object({ source_path: z.string(), kind: z.enum(['executable', 'main', 'export']), name: z.string().optional() }),
+  ),
+  entry_point_count: count,
+  key_symbols: z.array(
+    z.object({
+      name: z.string(),
+      source_path: z.string(),
+      line_start: line,
+      signature: z.string(),
+      used_by: count.describe('How many of the sampled files use it.'),
+    }),
+  ),
+  sampled_file_count: count,
+  commands: z.array(z.object({ purpose: z.enum(['build', 'test', 'lint', 'typecheck']), command: z.string() })),
+  rules: z.array(ruleSchema),
+  rule_count: count,
+  ready_beads: z.array(z.object({ bead_id: z.string(), priority: count, title: z.string() })),
+  ready_bead_count: count,
+})
+
+export type MapReport = z.infer<typeof mapSchema>

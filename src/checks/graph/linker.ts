@@ -2,12 +2,38 @@ import { groupBy, lazy, memoize, unique } from '../../base/collections.js'
 import { folderOf, joinPath } from '../../base/paths.js'
 import { beadIdsIn } from '../../beads/ids.js'
 import type { Bead } from '../../beads/ledger.js'
+import type { History } from '../../graph/co-change.js'
+import { contentKindOf, isInputKind } from '../../graph/content-kind.js'
+import type { EdgeType } from '../../graph/nodes.js'
+import type { WorkspaceGraph } from '../../graph/workspace-graph.js'
+import type { Definition } from '../../languages/definition.js'
 import { languageOf } from '../../languages/index.js'
 import { roleOf } from '../../languages/roles.js'
-import type { History } from '../co-change.js'
-import { contentKindOf, isInputKind } from '../content-kind.js'
-import { beadUnit, fileUnit, isBeadUnit, keyOf, type Link, type Progress, type Unit } from '../edges.js'
-import type { WorkspaceGraph } from '../workspace-graph.js'
+
+/** A file or a bead. Distance in the graph is counted in these, and a file's definitions come with it. */
+export type Unit = `file:${string}` | `bead:${string}`
+
+export const fileUnit = (path: string): Unit => `file:${path}`
+export const beadUnit = (id: string): Unit => `bead:${id}`
+export const isBeadUnit = (unit: Unit): boolean => unit.startsWith('bead:')
+/** The path, or the bead's id. */
+export const keyOf = (unit: Unit): string => unit.slice(unit.indexOf(':') + 1)
+
+/** An edge that leads from a unit. */
+export interface Link {
+  type: EdgeType
+  to: Unit
+  /** The line that it starts from. Without one, it starts from the whole unit. */
+  line?: number
+  /** What it leads to. Without one, it leads to the whole unit. */
+  definition?: Definition
+  commits?: number
+  /** The type of a dependency between beads. */
+  dependency?: string
+}
+
+/** Told how far each long stage has come. */
+export type Progress = (stage: string, done: number, total: number) => void
 
 /** Two files belong together when they share some small commits, and those are a fair part of all that they have. */
 const CO_CHANGE = { leastCommits: 2, leastStrength: 0.6, leastShare: 0.3 }
@@ -16,61 +42,48 @@ const CO_CHANGE = { leastCommits: 2, leastStrength: 0.6, leastShare: 0.3 }
 export class Linker {
   /** Every file and bead. Evidence that is cited but absent is reached only through a link. */
   readonly units = lazy((): Unit[] => {
-    const { files, ledger } = this.graph
+    const { files, ledger, evidence } = this.graph
     const present = files.paths.filter((path, at) => {
       this.progress('Reading', at, files.paths.length)
       return this.isFile(path)
     })
-    return [
-      ...unique([...present, ...this.#expectedEvidence]).map(fileUnit),
-      ...ledger.beads.filter(isLive).map(({ id }) => beadUnit(id)),
-    ]
+    const expected = this.expectedInputs
+      .map((path) => joinPath(path.replaceAll('\\', '/')))
+      .filter((path) => !/[*?{]/.test(path) && evidence.isEvidence(path))
+    const beads = ledger.beads.filter(isLive).map(({ id }) => beadUnit(id))
+    return [...unique([...present, ...expected]).map(fileUnit), ...beads]
   })
 
   readonly kindOf = memoize((path: string) => contentKindOf(path, this.graph.files.peek(path)))
 
   readonly isFile = (path: string): boolean => this.graph.files.has(path) && isInputKind(this.kindOf(path))
 
-  readonly #expectedEvidence: string[]
-
   constructor(
     readonly graph: WorkspaceGraph,
     private readonly history: History,
-    expectedInputs: readonly string[],
+    private readonly expectedInputs: readonly string[],
     readonly progress: Progress,
-  ) {
-    this.#expectedEvidence = expectedInputs
-      .map((path) => joinPath(path.replaceAll('\\', '/')))
-      .filter((path) => !/[*?{]/.test(path) && graph.evidence.isEvidence(path))
-  }
+  ) {}
 
   /** The links that follow from paths, history and dependencies, for which no text is read. */
   outerLinks(unit: Unit): Link[] {
     const key = keyOf(unit)
-    return isBeadUnit(unit) ? this.#trackerLinks(key) : [...this.#twins(key), ...this.#partners(key)]
+    if (isBeadUnit(unit)) return this.#trackerLinks(key)
+    return [...toFiles('tests', this.graph.namesakes.sourcesOf(key).filter(this.isFile)), ...this.#changedWith(key)]
   }
 
   /** The links that its text makes. A withheld file makes none. */
   async innerLinks(unit: Unit): Promise<Link[]> {
-    const key = keyOf(unit)
-    return isBeadUnit(unit) ? this.#proseLinks(this.graph.ledger.get(key)?.text ?? '') : this.#fileLinks(key)
-  }
-
-  async #fileLinks(path: string): Promise<Link[]> {
     const { graph } = this
-    if (graph.evidence.isEvidence(path)) {
-      const [evidence] = graph.withholding(path) ? [] : await graph.evidence.assess([path])
-      return (evidence?.namedPaths ?? [])
-        .filter(this.isFile)
-        .map((named) => ({ type: 'mentions', to: fileUnit(named) }))
+    const key = keyOf(unit)
+    if (isBeadUnit(unit)) return this.#proseLinks(graph.ledger.get(key)?.text ?? '')
+    if (graph.evidence.isEvidence(key)) {
+      const [evidence] = graph.withholding(key) ? [] : await graph.evidence.assess([key])
+      return toFiles('mentions', evidence?.namedPaths.filter(this.isFile) ?? [])
     }
-    if (roleOf(path) !== 'doc') return this.#codeLinks(path)
-    const lines = graph.facts(path).text().split('\n')
-    const links: Link[] = []
-    lines.forEach((text, at) => {
-      for (const { type, to } of this.#proseLinks(text, path)) links.push({ type, to, line: at + 1 })
-    })
-    return links
+    if (roleOf(key) !== 'doc') return this.#codeLinks(key)
+    const lines = graph.facts(key).text().split('\n')
+    return lines.flatMap((text, at) => this.#proseLinks(text, key).map((link) => ({ ...link, line: at + 1 })))
   }
 
   #codeLinks(path: string): Link[] {
@@ -89,17 +102,10 @@ export class Linker {
       return (meant.length > 0 ? meant : group.slice(0, 1)).map(([target]) => target)
     })
     const unitOf = memoize(fileUnit)
-    return [
-      ...imported.map((target): Link => ({ type: 'imports', to: fileUnit(target) })),
-      ...references.map(
-        ({ path: target, line, definition }): Link => ({
-          type: 'references',
-          to: unitOf(target),
-          line,
-          definition,
-        }),
-      ),
-    ]
+    const uses = references.map(
+      ({ path: target, line, definition }): Link => ({ type: 'references', to: unitOf(target), line, definition }),
+    )
+    return [...toFiles('imports', imported), ...uses]
   }
 
   #proseLinks(text: string, fromPath?: string): Link[] {
@@ -108,15 +114,11 @@ export class Linker {
       const relative = fromPath === undefined ? '' : joinPath(folderOf(fromPath), written)
       return files.has(relative) ? relative : certainty === 1 ? path : []
     })
-    return [
-      ...evidence.citedIn(text, fromPath).map(({ path }): Link => ({ type: 'cites', to: fileUnit(path) })),
-      ...named
-        .filter((path) => path !== fromPath && this.isFile(path) && !evidence.isEvidence(path))
-        .map((path): Link => ({ type: 'mentions', to: fileUnit(path) })),
-      ...beadIdsIn(text, ledger)
-        .filter((id) => isLive(ledger.get(id)))
-        .map((id): Link => ({ type: 'mentions', to: beadUnit(id) })),
-    ]
+    const cited = evidence.citedIn(text, fromPath).map(({ path }) => path)
+    const mentioned = named.filter((path) => path !== fromPath && this.isFile(path) && !evidence.isEvidence(path))
+    const ids = beadIdsIn(text, ledger).filter((id) => isLive(ledger.get(id)))
+    const toBeads = ids.map((id): Link => ({ type: 'mentions', to: beadUnit(id) }))
+    return [...toFiles('cites', cited), ...toFiles('mentions', mentioned), ...toBeads]
   }
 
   #trackerLinks(id: string): Link[] {
@@ -129,27 +131,19 @@ export class Linker {
       ...bead.dependencies,
       ...(hasImplied ? [{ dependsOnId: implied.id, type: 'parent-child' }] : []),
     ]
-    const commitsByPath = groupBy(
-      this.history.commitsFor(id).flatMap(({ paths }) => paths),
-      (path) => path,
-    )
+    const changed = this.history.commitsFor(id).flatMap(({ paths }) => paths.filter(this.isFile))
     return [
       ...dependencies
         .filter(({ dependsOnId }) => isLive(ledger.get(dependsOnId)))
         .map(({ dependsOnId, type }): Link => ({ type: 'depends_on', to: beadUnit(dependsOnId), dependency: type })),
-      ...[...commitsByPath]
-        .filter(([path]) => this.isFile(path))
-        .map(([path, { length }]): Link => ({ type: 'changed_with', to: fileUnit(path), commits: length })),
+      ...[...groupBy(changed, fileUnit)].map(
+        ([to, { length }]): Link => ({ type: 'changed_with', to, commits: length }),
+      ),
     ]
   }
 
-  #twins(path: string): Link[] {
-    const sources = this.graph.namesakes.sourcesOf(path).filter(this.isFile)
-    return sources.map((source) => ({ type: 'tests', to: fileUnit(source) }))
-  }
-
   /** Each pair is linked once, from the path that sorts first. */
-  #partners(path: string): Link[] {
+  #changedWith(path: string): Link[] {
     const { history } = this
     return [...history.changedWith(path)]
       .filter(
@@ -165,3 +159,6 @@ export class Linker {
 }
 
 export const isLive = (bead: Bead | undefined): boolean => bead !== undefined && bead.status !== 'tombstone'
+
+const toFiles = (type: EdgeType, paths: readonly string[]): Link[] =>
+  paths.map((path) => ({ type, to: fileUnit(path) }))
