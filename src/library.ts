@@ -5,8 +5,8 @@ import type { GateRequest } from './checks/gate/gate.js'
 import type { GraphOptions } from './checks/graph/report.js'
 import type { VerifyOptions } from './checks/verify/verify.js'
 import type { ConnectRequest } from './connect/connect.js'
+import { checkDomain } from './guidance/lessons.js'
 import type { GuidanceRequests } from './guidance/requests.js'
-import { checkDomain } from './guidance/scope.js'
 import { startParser } from './languages/names/parser.js'
 import {
   checkMapRequest,

@@ -44,3 +44,11 @@ export interface Diagnostic {
 export function degradedReasons(diagnostics: readonly Diagnostic[]): DegradedReason[] {
   return DEGRADED_REASONS.filter((reason) => diagnostics.some((diagnostic) => diagnostic.reason === reason))
 }
+
+/** `problem` completes "Line 3 …". */
+export type LineFault = { line: number; problem: string }
+
+export function malformedLine(path: string, { line, problem }: LineFault, action: string): Diagnostic {
+  const message = `Line ${line} of ${path} ${problem}.`
+  return { reason: 'semantic_graph_malformed_inputs', source_path: path, line, message, action }
+}

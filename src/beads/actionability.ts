@@ -1,6 +1,5 @@
 import { lazy, memoize } from '../base/collections.js'
-import type { Bead, Dependency } from './bead.js'
-import { childrenOf, type Records } from './records.js'
+import { type Bead, childrenOf, type Dependency, type Records } from './bead.js'
 
 export const BEAD_STATUSES = [
   'actionable_open',

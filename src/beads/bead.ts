@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from 'node:util'
-import { isJsonObject, type JsonObject, parseJson } from '../base/jsonl.js'
+import { append } from '../base/collections.js'
+import { isJsonObject, type JsonlEntry, type JsonObject, parseJson, readJsonl } from '../base/jsonl.js'
 import { parseTime } from '../base/time.js'
 import { maskSecrets } from '../privacy/redact.js'
 
@@ -22,7 +23,7 @@ const TYPES_THAT_ARE_NOT_WORK = new Set(['gate', 'molecule', 'message', 'merge-r
 const DEFAULT_PRIORITY = 2
 const LONGEST_WORD = 'conditional-blocks'.length
 
-/** One issue record. Its long text stays in the file's bytes until it is asked for. */
+/** One issue record. What few requests need, such as its long text, stays in the file's bytes until it is asked for. */
 export class Bead {
   readonly title: string
   /** In lower case, with underscores. */
@@ -31,50 +32,50 @@ export class Bead {
   /** From 0, the most urgent, to 4. */
   readonly priority: number
   readonly assignee: string | undefined
-  readonly closeReason: string | undefined
   /** Epoch milliseconds, as are the other times. */
   readonly createdAt: number | undefined
   readonly updatedAt: number | undefined
-  /** The latest update, comment or heartbeat. */
-  readonly touchedAt: number | undefined
   readonly leaseExpiresAt: number | undefined
   readonly deferUntil: number | undefined
   readonly dependencies: readonly Dependency[]
-  readonly labels: readonly string[]
   /** What the record is, when the trackers never offer its kind as work: `a template`. */
   readonly notWork: string | undefined
   /** A field that decides readiness and could not be read. */
   readonly unreadableField: string | undefined
-  readonly #file: Buffer
-  readonly #start: number
-  readonly #end: number
+  readonly #json: Buffer
 
   constructor(
     readonly id: string,
     readonly line: number,
     record: JsonObject,
-    source: { file: Buffer; start: number; end: number },
+    json: Buffer,
   ) {
     this.title = (textOf(record.title) ?? '').replace(/\s{2,}|[^\S ]/g, ' ')
     this.status = textOf(record.deleted_at) ? 'tombstone' : (wordOf(record.status) ?? 'open').replace(/[- ]/g, '_')
     this.issueType = wordOf(record.issue_type) ?? 'task'
     this.priority = priorityOf(record.priority)
     this.assignee = textOf(record.assignee)
-    this.closeReason = textOf(record.close_reason)
     this.createdAt = parseTime(record.created_at)
     this.updatedAt = parseTime(record.updated_at) ?? this.createdAt
-    const commented = listOf(record.comments).flatMap((comment) => (isJsonObject(comment) ? comment.created_at : []))
-    const touches = [record.heartbeat_at, ...commented].map((time) => parseTime(time) ?? 0)
-    this.touchedAt = touches.reduce((a, b) => Math.max(a, b), this.updatedAt ?? 0) || undefined
     this.leaseExpiresAt = parseTime(record.lease_expires_at)
     this.deferUntil = parseTime(record.defer_until)
     this.dependencies = listOf(record.dependencies).flatMap((entry) => dependencyOf(entry) ?? [])
-    this.labels = listOf(record.labels).flatMap((label) => textOf(label) ?? [])
     this.notWork = notWork(this, record)
     this.unreadableField = unreadableField(this, record)
-    this.#file = source.file
-    this.#start = source.start
-    this.#end = source.end
+    this.#json = json
+  }
+
+  get closeReason(): string | undefined {
+    return textOf(this.#record().close_reason)
+  }
+
+  /** The latest update, comment or heartbeat. */
+  get touchedAt(): number | undefined {
+    const { comments, heartbeat_at } = this.#record()
+    const times = [heartbeat_at, ...listOf(comments).map((comment) => isJsonObject(comment) && comment.created_at)]
+    return (
+      times.reduce((latest: number, time) => Math.max(latest, parseTime(time) ?? 0), this.updatedAt ?? 0) || undefined
+    )
   }
 
   /** The title on the first line, then the description, design, acceptance criteria, notes and comments. */
@@ -92,7 +93,7 @@ export class Bead {
   }
 
   #record(): JsonObject {
-    return JSON.parse(this.#file.toString('utf8', this.#start, this.#end).trim())
+    return JSON.parse(this.#json.toString().trim())
   }
 }
 
@@ -134,7 +135,70 @@ function wordOf(value: unknown): string | undefined {
 }
 
 /** A log that was pasted into a bead may hold colour codes. */
-export const textOf = (value: unknown): string | undefined =>
-  (typeof value === 'string' && stripVTControlCharacters(value).trim()) || undefined
+function textOf(value: unknown): string | undefined {
+  if (typeof value !== 'string') return undefined
+  return (
+    (value.includes('\x1b') || value.includes('\x9b') ? stripVTControlCharacters(value) : value).trim() || undefined
+  )
+}
+
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : [])
 const isSet = (value: unknown): boolean => value === true || value === 1 || wordOf(value) === 'true'
+
+/** Everything in an export that does not depend on the time of asking. */
+export interface Records {
+  /** In the order of each id's first line. */
+  beads: readonly Bead[]
+  byId: ReadonlyMap<string, Bead>
+  /** The edges that point at each id. */
+  incoming: ReadonlyMap<string, readonly { from: Bead; type: string }[]>
+  /** The ids found on both sides of a merge conflict. */
+  conflicted: ReadonlySet<string>
+  /** The first faults, and how many there are in all. */
+  faults: readonly Fault[]
+  faultCount: number
+}
+
+type Fault = Exclude<JsonlEntry, { kind: 'record' }>
+
+/** Of each kind, so that many bad lines cannot hide a conflict. */
+const MAX_FAULTS = 10
+
+export function parseRecords(file: Buffer): Records {
+  const byId = new Map<string, Bead>()
+  const sides = { ours: new Set<string>(), theirs: new Set<string>() }
+  const faults: Fault[] = []
+  const counts = { malformed: 0, conflict: 0 }
+  const report = (fault: Fault): void => {
+    if (counts[fault.kind]++ < MAX_FAULTS) faults.push(fault)
+  }
+  for (const entry of readJsonl(file)) {
+    if (entry.kind !== 'record') {
+      report(entry)
+      continue
+    }
+    const { value, line, side, start, end } = entry
+    const id = textOf(value.id)
+    // Memories may be sensitive, and are never beads.
+    if ((textOf(value._type)?.toLowerCase() ?? 'issue') !== 'issue' || side === 'base') continue
+    if (id === undefined) {
+      if (!('_schema' in value)) report({ kind: 'malformed', line, problem: 'has no "id" string' })
+      continue
+    }
+    if (side) sides[side].add(id)
+    const bead = new Bead(id, line, value, file.subarray(start, end))
+    const earlier = byId.get(id)
+    if (!earlier || (bead.updatedAt ?? 0) >= (earlier.updatedAt ?? 0)) byId.set(id, bead)
+  }
+  const beads = [...byId.values()]
+  const incoming = new Map<string, { from: Bead; type: string }[]>()
+  for (const from of beads) {
+    for (const { dependsOnId, type } of from.dependencies) append(incoming, dependsOnId, { from, type })
+  }
+  const conflicted = new Set([...sides.ours].filter((id) => sides.theirs.has(id)))
+  return { beads, byId, incoming, conflicted, faults, faultCount: counts.malformed + counts.conflict }
+}
+
+/** The beads that name `id` as their parent. */
+export const childrenOf = (records: Records, id: string): Bead[] =>
+  (records.incoming.get(id) ?? []).filter((edge) => edge.type === 'parent-child').map((edge) => edge.from)

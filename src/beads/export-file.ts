@@ -1,34 +1,25 @@
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path'
 import { toUtf8 } from '../workspace/file-content.js'
-import { describeProblem, namesIn, readRegularFile, statOf } from '../workspace/read-file.js'
+import { describeProblem, namesIn, readRegularFile } from '../workspace/read-file.js'
 import { gitTopLevel, mainCheckoutOf } from '../workspace/root.js'
 import { insideRoot, pathFrom, realPath } from '../workspace/user-paths.js'
-import { type LastWrite, lastDoltWrite } from './dolt.js'
-import { readTracker, settingsText, type Tracker } from './tracker.js'
+import { type LastWrite, lastDoltWrite, readTracker, settingsText, type Tracker } from './tracker.js'
 
-type BeadsLocation = {
+interface Place {
   /** For display, and never absolute. */
   path: string
   /** The command that writes the file from the tracker's database. */
   exportCommand: string
   /** The tracker's folder, written as `path` is, when the export was found through it. */
   folderPath?: string
-} & (
-  | { state: 'absent' | 'no_export' }
-  | { state: 'unreadable'; problem: string; action: string }
-  | { state: 'found'; absolutePath: string; folder: string; database?: Tracker['database'] }
-)
+}
+type NoFile = { state: 'absent' | 'no_export' } | { state: 'unreadable'; problem: string; action: string }
+type Found = { state: 'found'; absolutePath: string; folder: string; database?: Tracker['database'] }
+/** `lastWrite` is known only for Dolt: `br` exports after each write, and touches its database on reads too. */
+type Loaded = { state: 'loaded'; bytes: Buffer; exportedAt: number; lastWrite: LastWrite | 'on_server' | undefined }
 
-export type BeadsFile =
-  | Exclude<BeadsLocation, { state: 'found' }>
-  | (Pick<BeadsLocation, 'path' | 'exportCommand' | 'folderPath'> & {
-      state: 'loaded'
-      bytes: Buffer
-      /** Epoch milliseconds. */
-      exportedAt: number
-      /** Known only for Dolt: `br` exports after each write, and touches its database on reads too. */
-      lastWrite: LastWrite | 'on_server' | undefined
-    })
+type BeadsLocation = Place & (NoFile | Found)
+export type BeadsFile = Place & (NoFile | Loaded)
 
 const DEFAULT_PATH = '.beads/issues.jsonl'
 const DEFAULT_LOCATION = { path: DEFAULT_PATH, exportCommand: `bd export -o ${DEFAULT_PATH}` }
@@ -36,7 +27,7 @@ const MAX_EXPORT_BYTES = 1024 ** 3
 const MAX_REDIRECTS = 10
 
 /** Finds the JSONL export that `bd` or `br` would use in `root`, from files alone. */
-export function locateBeads(root: string): BeadsLocation {
+function locateBeads(root: string): BeadsLocation {
   const realRoot = realPath(root) ?? resolve(root)
   const { BEADS_DIR, BEADS_JSONL } = process.env
   if (BEADS_JSONL) {
@@ -48,11 +39,8 @@ export function locateBeads(root: string): BeadsLocation {
   if (BEADS_DIR) {
     const folder = realPath(resolve(realRoot, BEADS_DIR))
     if (folder === undefined) return unreadable('BEADS_DIR names no folder', 'Correct or unset BEADS_DIR.')
-    return inFolder(
-      folder,
-      realRoot,
-      (file) => insideRoot(file, realRoot) ?? `$BEADS_DIR/${relativePath(folder, file)}`,
-    )
+    const display = (file: string): string => insideRoot(file, realRoot) ?? `$BEADS_DIR/${relativePath(folder, file)}`
+    return inFolder(folder, realRoot, display)
   }
   return inCheckout(realRoot)
 }
@@ -61,7 +49,8 @@ export function locateBeads(root: string): BeadsLocation {
 export function readBeadsFile(root: string): BeadsFile {
   const location = locateBeads(root)
   if (location.state !== 'found') return location
-  const { path, exportCommand, folderPath, absolutePath, folder, database } = location
+  const { absolutePath, folder, database, ...place } = location
+  const { path, exportCommand } = place
   const read = readRegularFile(absolutePath, { maxBytes: MAX_EXPORT_BYTES })
   if (read.problem) {
     const cause = describeProblem(read.problem, MAX_EXPORT_BYTES)
@@ -70,15 +59,8 @@ export function readBeadsFile(root: string): BeadsFile {
   }
   // `bd init` can leave an empty file that it never fills.
   if (read.bytes.length === 0 && database) return { state: 'no_export', path, exportCommand }
-  return {
-    state: 'loaded',
-    path,
-    exportCommand,
-    folderPath,
-    bytes: toUtf8(read.bytes),
-    exportedAt: statOf(absolutePath)?.mtimeMs ?? 0,
-    lastWrite: database === 'dolt' ? lastDoltWrite(folder) : database === 'server' ? 'on_server' : undefined,
-  }
+  const lastWrite = database === 'dolt' ? lastDoltWrite(folder) : database === 'server' ? 'on_server' : undefined
+  return { ...place, state: 'loaded', bytes: toUtf8(read.bytes), exportedAt: read.stats.mtimeMs, lastWrite }
 }
 
 function inCheckout(root: string): BeadsLocation {
@@ -117,21 +99,14 @@ function inFolder(start: string, checkout: string, display: (file: string) => st
   const absolutePath = realPath(file) ?? file
   if (!isInside(absolutePath, checkout) && !isInside(absolutePath, folder))
     return leavesRoot(isInside(file, checkout) || isInside(file, folder) ? path : 'The Beads export')
-  return {
-    state: 'found',
-    path: display(absolutePath),
-    exportCommand,
-    folderPath: display(folder),
-    absolutePath,
-    folder,
-    database,
-  }
+  const place = { path: display(absolutePath), exportCommand, folderPath: display(folder) }
+  return { ...place, state: 'found', absolutePath, folder, database }
 }
 
 /** Undefined when a redirect dangles or loops. */
 function followRedirects(start: string): string | undefined {
   let folder: string | undefined = start
-  for (let hops = 0; folder !== undefined && hops <= MAX_REDIRECTS; hops++) {
+  for (let followed = 0; folder !== undefined && followed <= MAX_REDIRECTS; followed++) {
     const target: string | undefined = settingsText(folder, 'redirect')
       .split('\n')
       .map((line) => line.trim())

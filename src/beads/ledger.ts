@@ -1,85 +1,84 @@
 import { groupBy, lazy, unique } from '../base/collections.js'
-import type { Diagnostic } from '../base/diagnostics.js'
+import { type Diagnostic, malformedLine } from '../base/diagnostics.js'
+import { plural } from '../base/phrases.js'
 import { isListed, type Settings } from '../workspace/settings/settings.js'
 import { type Actionability, BLOCKING_TYPES, Readiness } from './actionability.js'
-import type { Bead } from './bead.js'
+import { type Bead, childrenOf, parseRecords, type Records } from './bead.js'
 import { findCycles } from './cycles.js'
-import { diagnose, stalenessOf } from './diagnostics.js'
 import { type BeadsFile, readBeadsFile } from './export-file.js'
-import { childrenOf, parseRecords, type Records } from './records.js'
-import { type Resolution, resolveShortId } from './resolve.js'
+import { type Resolution, resolveShortId } from './ids.js'
 
 export { type Actionability, BEAD_STATUSES, type BeadStatus, BLOCKING_TYPES } from './actionability.js'
 export type { Bead, Dependency } from './bead.js'
 
 export type Relation = 'parent' | 'child' | 'blocker' | 'dependent' | 'sibling' | 'related'
 
-interface Parse {
-  bytes: Buffer
-  records: Records
-  readiness: Readiness
-}
-
 /** A server asks again and again, and comparing bytes is far cheaper than parsing them. */
-let lastParse: Parse | undefined
+let lastParse: { bytes: Buffer; records: Records } | undefined
+
+function recordsIn(file: BeadsFile): Records {
+  const bytes = file.state === 'loaded' ? file.bytes : Buffer.alloc(0)
+  if (!lastParse?.bytes.equals(bytes)) lastParse = { bytes, records: parseRecords(bytes) }
+  return lastParse.records
+}
 
 /** The workspace's beads as of `now`. A missing or broken export gives an empty ledger whose `state` says why. */
 export function loadLedger(root: string, now: number, settings?: Settings): Ledger {
-  let file = readBeadsFile(root)
-  if (file.state === 'loaded' && settings && isListed(settings, file.path)) {
-    const problem = `${file.path} is listed in "sensitivePaths" or "excludes"`
-    file = { ...file, state: 'unreadable', problem, action: 'Take it off that list to use beads.' }
-  }
-  const bytes = file.state === 'loaded' ? file.bytes : Buffer.alloc(0)
-  if (!lastParse?.bytes.equals(bytes)) {
-    const records = parseRecords(bytes)
-    lastParse = { bytes, records, readiness: new Readiness(records) }
-  }
-  return new Ledger(file, lastParse, now)
+  const file = readBeadsFile(root)
+  if (file.state !== 'loaded' || !settings || !isListed(settings, file.path)) return new Ledger(file, now)
+  const problem = `${file.path} is listed in "sensitivePaths" or "excludes"`
+  return new Ledger({ ...file, state: 'unreadable', problem, action: 'Take it off that list to use beads.' }, now)
 }
 
+/** The export is parsed only when a bead or a fault is first asked for. */
 export class Ledger {
   readonly state: BeadsFile['state']
   /** For display, and never absolute. It starts with `..` or `$` when the export lies outside the root. */
   readonly path: string
   readonly exportCommand: string
-  readonly beads: readonly Bead[]
   /** Set when the export may lag behind the tracker's database. */
   readonly staleness: Diagnostic | undefined
-  /** That, bad lines, conflict markers, or why the file is unreadable. Having no export is not a fault by itself. */
-  readonly diagnostics: Diagnostic[]
-  /** The lines on which the first merge conflicts start. */
-  readonly conflictLines: number[]
-  /** All bad lines and merge conflicts, listed or not. */
-  readonly faultCount: number
-  readonly #folderPath: string | undefined
-  readonly #records: Records
-  readonly #readiness: Readiness
-  readonly #now: number
+  readonly #records = lazy(() => recordsIn(this.file))
+  readonly #readiness = lazy(() => new Readiness(this.#records()))
   readonly #childrenById = lazy(() => groupBy(this.beads, parentById))
 
-  constructor(file: BeadsFile, { records, readiness }: Parse, now: number) {
+  constructor(
+    private readonly file: BeadsFile,
+    private readonly now: number,
+  ) {
     this.state = file.state
     this.path = file.path
     this.exportCommand = file.exportCommand
-    this.beads = records.beads
     this.staleness = stalenessOf(file, now)
-    this.diagnostics = [...(this.staleness ? [this.staleness] : []), ...diagnose(file, records)]
-    this.conflictLines = records.faults.filter((fault) => fault.kind === 'conflict').map((fault) => fault.line)
-    this.faultCount = records.faultCount
-    this.#folderPath = file.folderPath
-    this.#records = records
-    this.#readiness = readiness
-    this.#now = now
+  }
+
+  get beads(): readonly Bead[] {
+    return this.#records().beads
+  }
+
+  /** Staleness, bad lines, conflict markers, or why the file is unreadable. Having no export is not a fault by itself. */
+  get diagnostics(): Diagnostic[] {
+    return [...(this.staleness ? [this.staleness] : []), ...diagnose(this.file, this.#records())]
+  }
+
+  /** The lines on which the first merge conflicts start. */
+  get conflictLines(): number[] {
+    const { faults } = this.#records()
+    return faults.flatMap(({ kind, line }) => (kind === 'conflict' ? line : []))
+  }
+
+  /** All bad lines and merge conflicts, listed or not. */
+  get faultCount(): number {
+    return this.#records().faultCount
   }
 
   get(id: string): Bead | undefined {
-    return this.#records.byId.get(id)
+    return this.#records().byId.get(id)
   }
 
   /** Whether a path from the root is the export, or lies in this or another tracker's folder. */
   isTrackerFile(path: string): boolean {
-    return path === this.path || /(^|\/)\.beads\//.test(path) || path.startsWith(`${this.#folderPath ?? ''}/`)
+    return path === this.path || /(^|\/)\.beads\//.test(path) || path.startsWith(`${this.file.folderPath ?? ''}/`)
   }
 
   resolve(idOrShortId: string): Resolution {
@@ -88,37 +87,28 @@ export class Ledger {
   }
 
   actionability(bead: Bead): Actionability {
-    return this.#readiness.of(bead, this.#now)
+    return this.#readiness().of(bead, this.now)
   }
 
   /** Direct children, deleted ones included. A bead `x.1` that names no parent is a child of `x`. */
   children(bead: Bead): Bead[] {
-    const children = unique([...childrenOf(this.#records, bead.id), ...(this.#childrenById().get(bead.id) ?? [])])
+    const children = unique([...childrenOf(this.#records(), bead.id), ...(this.#childrenById().get(bead.id) ?? [])])
     return children.filter((child) => child !== bead)
   }
 
   /** The child that carries a bead's work now: one in progress, or else the most urgent that is ready. */
   workingChild(bead: Bead): Bead | undefined {
-    const withStatus = (status: Actionability['status']): Bead[] =>
-      this.children(bead)
-        .filter((child) => this.actionability(child).status === status)
-        .sort((a, b) => a.priority - b.priority)
-    return [
-      ...withStatus('claimed_in_progress'),
-      ...withStatus('stalled_reopen_candidate'),
-      ...withStatus('actionable_open'),
-    ][0]
+    const children = this.children(bead).sort((a, b) => a.priority - b.priority)
+    const statuses = ['claimed_in_progress', 'stalled_reopen_candidate', 'actionable_open']
+    return statuses.flatMap((status) => children.filter((child) => this.actionability(child).status === status))[0]
   }
 
   /** Each bead next to this one, once, under its closest relation and in that order. Deleted beads are left out. */
   neighbours(bead: Bead): { bead: Bead; relation: Relation }[] {
-    const incoming = this.#records.incoming.get(bead.id) ?? []
+    const incoming = this.#records().incoming.get(bead.id) ?? []
     const targets = (wanted: (type: string) => boolean): Bead[] =>
       bead.dependencies.flatMap(({ type, dependsOnId }) => (wanted(type) && this.get(dependsOnId)) || [])
-    const parents = unique([
-      ...targets((type) => type === 'parent-child'),
-      ...[this.get(parentById(bead))].flatMap((parent) => parent ?? []),
-    ])
+    const parents = unique(targets((type) => type === 'parent-child').concat(this.get(parentById(bead)) ?? []))
     const groups: [Relation, Bead[]][] = [
       ['parent', parents],
       ['child', this.children(bead)],
@@ -138,25 +128,17 @@ export class Ledger {
 
   /** Unfinished beads that wait for each other, as ids in order: each depends on the next, the last on the first. */
   cycles(): string[][] {
-    const edges = this.beads
-      .filter(isUnfinished)
-      .map((bead): [string, string[]] => [
-        bead.id,
-        bead.dependencies.filter(({ type }) => affectsReadiness(type)).map(({ dependsOnId }) => dependsOnId),
-      ])
-    return findCycles(new Map(edges))
+    const awaited = ({ dependencies }: Bead): string[] =>
+      dependencies.flatMap(({ type, dependsOnId }) => (affectsReadiness(type) ? dependsOnId : []))
+    return findCycles(new Map(this.beads.filter(isUnfinished).map((bead) => [bead.id, awaited(bead)])))
   }
 
   /** Edges of any type to an id that is not in the file. An `external:` target is not expected there. */
   danglingDependencies(): { bead: Bead; dependsOnId: string; type: string }[] {
-    return this.beads.flatMap((bead) =>
-      bead.dependencies
-        .filter(
-          ({ dependsOnId }) =>
-            bead.status !== 'tombstone' && !this.get(dependsOnId) && !dependsOnId.startsWith('external:'),
-        )
-        .map(({ dependsOnId, type }) => ({ bead, dependsOnId, type })),
-    )
+    return this.beads
+      .filter(({ status }) => status !== 'tombstone')
+      .flatMap((bead) => bead.dependencies.map(({ dependsOnId, type }) => ({ bead, dependsOnId, type })))
+      .filter(({ dependsOnId }) => !this.get(dependsOnId) && !dependsOnId.startsWith('external:'))
   }
 }
 
@@ -170,4 +152,51 @@ function parentById(bead: Bead): string {
   const isImplied =
     dot > 0 && /^\d+$/.test(bead.id.slice(dot + 1)) && !bead.dependencies.some(({ type }) => type === 'parent-child')
   return isImplied ? bead.id.slice(0, dot) : ''
+}
+
+const UNITS_MS = { day: 86_400_000, hour: 3_600_000, minute: 60_000, second: 1000 }
+
+/** `bd` exports only when asked to, so the file is compared with the database or, for a server, with the clock. */
+function stalenessOf(file: BeadsFile, now: number): Diagnostic | undefined {
+  if (file.state !== 'loaded' || file.lastWrite === undefined) return undefined
+  const { path, exportedAt, lastWrite, exportCommand } = file
+  const lag = lastWrite === 'on_server' ? now - exportedAt : lastWrite.at - exportedAt
+  if (lastWrite === 'on_server' ? lag < UNITS_MS.day : lag <= 0) return undefined
+  const [unit, unitMs] = Object.entries(UNITS_MS).find(([, ms]) => lag >= ms) ?? []
+  const age = unit && unitMs ? plural(Math.floor(lag / unitMs), unit) : 'less than a second'
+  const cause =
+    lastWrite === 'on_server'
+      ? `may be stale: it is ${age} old, and the beads live on a Dolt server`
+      : lastWrite.isExact
+        ? `is stale: the Dolt database was written ${age} after it`
+        : `may be stale: the Dolt database was in use ${age} after it`
+  return {
+    reason: 'beads_export_stale',
+    source_path: path,
+    message: `${path} ${cause}.`,
+    action: `Before you trust a bead's status, export the beads: ${exportCommand}`,
+  }
+}
+
+function diagnose(file: BeadsFile, { faults, faultCount }: Records): Diagnostic[] {
+  const source_path = file.path
+  if (file.state === 'unreadable') {
+    const { problem, action } = file
+    return [{ reason: 'semantic_graph_unreadable_inputs', source_path, message: `${problem}.`, action }]
+  }
+  const actions = {
+    malformed: `Repair the line, or write the file again with: ${file.exportCommand}`,
+    conflict: 'Resolve the merge conflict. Until then, beads on both sides of it are not offered as work.',
+  }
+  const listed = faults.map((fault) => malformedLine(file.path, fault, actions[fault.kind]))
+  if (faultCount === faults.length) return listed
+  const message = `Further bad lines in ${file.path}: ${faultCount - faults.length}.`
+  return [...listed, { reason: 'semantic_graph_malformed_inputs', source_path, message, action: actions.malformed }]
+}
+
+/** Why a ledger that is not loaded has no beads. */
+export function whyNoBeads(ledger: Ledger): Pick<Diagnostic, 'message' | 'action'> {
+  if (ledger.state === 'absent') return { message: 'This workspace has no Beads.', action: 'Set BEADS_DIR or --root.' }
+  const message = `The tracker has no export at ${ledger.path}.`
+  return ledger.diagnostics[0] ?? { message, action: `Export the beads: ${ledger.exportCommand}` }
 }

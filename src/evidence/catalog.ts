@@ -5,21 +5,19 @@ import { firstFew } from '../base/phrases.js'
 import type { FileSource } from '../workspace/file-source.js'
 import type { ChangedSince } from '../workspace/git/diff.js'
 import { globMatcher, inputMatcher } from '../workspace/settings/globs.js'
-import { hasGenerationTime, parseEvidence } from './document.js'
 import {
   commitOf,
   type Freshness,
+  finding,
   freshnessOf,
-  MISSING,
-  malformed,
-  NOT_CHECKED_OUT,
-  stale,
+  hasGenerationTime,
+  parseEvidence,
   summarize,
-} from './freshness.js'
+} from './document.js'
 import { type Mention, mentionsIn, pathsInJson } from './mentions.js'
 import { isOwnOutput } from './own-output.js'
 
-export { FRESHNESS_STATUSES, type FreshnessStatus } from './freshness.js'
+export { FRESHNESS_STATUSES, type FreshnessStatus } from './document.js'
 
 export interface Evidence extends Freshness {
   path: string
@@ -129,12 +127,15 @@ export class EvidenceCatalog {
     const text = this.#text(path)
     if (text === undefined && (!this.#files.has(path) || this.#options.isAbsent?.(path))) {
       const isSkipped = this.#files.has(path) && (await this.#options.skipped?.())?.has(path)
-      return { path, ...(isSkipped ? NOT_CHECKED_OUT : MISSING), summary: 'absent', namedPaths: [] }
+      const missing = isSkipped
+        ? finding('notCheckedOut', 'the file is not checked out')
+        : finding('absent', 'the file does not exist')
+      return { path, ...missing, summary: 'absent', namedPaths: [] }
     }
     const document =
       text === undefined ? `is unreadable, binary or over ${describeBytes(LIMITS.recordBytes)}` : parseEvidence(text)
     if (typeof document === 'string')
-      return { path, ...malformed(`the file ${document}`), summary: 'unreadable', namedPaths: [] }
+      return { path, ...finding('broken', `the file ${document}`), summary: 'unreadable', namedPaths: [] }
 
     const named = pathsInJson(document.value, (candidate) => this.#files.has(candidate))
     named.delete(path)
@@ -153,14 +154,11 @@ export class EvidenceCatalog {
     const changed = await this.#options.changedSince(commit, named)
     if (changed === undefined) {
       if (!named.some((candidate) => this.#files.has(candidate) || this.#files.isFolder(candidate))) return undefined
-      return {
-        status: 'freshness_unknown',
-        why: `${itsCommit} is not in the history here, so the paths that it names cannot be compared`,
-        action: 'Fetch that commit, or generate it again.',
-      }
+      const why = `${itsCommit} is not in the history here, so the paths that it names cannot be compared`
+      return finding('unknownCommit', why)
     }
     const others = changed.filter((file) => file !== path && !this.#isOwnOutput(file))
-    return others.length > 0 ? stale(`${firstFew(others, 1)} changed since ${itsCommit}`) : undefined
+    return others.length > 0 ? finding('stale', `${firstFew(others, 1)} changed since ${itsCommit}`) : undefined
   }
 
   #text(path: string): string | undefined {

@@ -1,11 +1,12 @@
 import { groupBy } from '../base/collections.js'
 import { isJsonObject, parseJson } from '../base/jsonl.js'
 import { describeBytes, LIMITS } from '../base/limits.js'
-
+import { parseTime } from '../base/time.js'
+import { maskSecrets } from '../privacy/redact.js'
 import { topLevelStrings } from './own-output.js'
 
-export interface Field {
-  /** As the file spells it. */
+interface Field {
+  /** As the file writes it. */
   key: string
   value: unknown
 }
@@ -17,11 +18,8 @@ export class EvidenceDocument {
   readonly #fields: Map<string, Field[]>
 
   constructor(readonly value: unknown) {
-    const entries = isJsonObject(value) ? Object.entries(value) : []
-    this.#fields = groupBy(
-      entries.map(([key, child]) => ({ key, value: child })),
-      ({ key }) => plainKey(key),
-    )
+    const fields = Object.entries(isJsonObject(value) ? value : {}).map(([key, child]) => ({ key, value: child }))
+    this.#fields = groupBy(fields, ({ key }) => plainKey(key))
   }
 
   /** The fields that are present, in the order of `keys`. */
@@ -77,11 +75,122 @@ function lineOfRepeatedKey(json: string): number | undefined {
       while (json[index] !== '"') index += json[index] === '\\' ? 2 : 1
       end = index
     } else if (character === ':') {
-      const spelled = json.slice(start + 1, end)
-      const key: string = spelled.includes('\\') ? JSON.parse(`"${spelled}"`) : spelled
+      const written = json.slice(start + 1, end)
+      const key: string = written.includes('\\') ? JSON.parse(`"${written}"`) : written
       if (objects.at(-1)?.has(key)) return json.slice(0, start).split('\n').length
       objects.at(-1)?.add(key)
     }
   }
   return undefined
 }
+
+/** In the order in which they are tried. Only `current` evidence can be selected. */
+export const FRESHNESS_STATUSES = [
+  'missing',
+  'malformed',
+  'historical_snapshot',
+  'uncertified',
+  'freshness_unknown',
+  'stale',
+  'current',
+] as const
+
+export type FreshnessStatus = (typeof FRESHNESS_STATUSES)[number]
+
+export interface Freshness {
+  status: FreshnessStatus
+  /** A short phrase, such as `verdict is "NO_GO"`. */
+  why: string
+  /** A sentence that says what to do; empty for current evidence. */
+  action: string
+}
+
+const VERDICT_KEYS = ['overall_verdict', 'verdict', 'overall_status']
+const PASSES = new Set(['certified', 'pass', 'passed', 'ok', 'go', 'success', 'ready'])
+const FAILURES = new Set(['fail', 'failed', 'failure', 'blocked', 'degraded', 'error'])
+const DAY_MS = 86_400_000
+const SHOWN_LENGTH = 48
+
+/** Each finding about evidence that is not current: its status, and what to do about it. */
+const FINDINGS = {
+  absent: ['missing', 'Generate it, or correct the text or setting that names it.'],
+  notCheckedOut: ['missing', 'Add its folder with `git sparse-checkout add`.'],
+  broken: ['malformed', 'Repair the file or generate it again.'],
+  badTime: ['malformed', 'Write the time as 2026-03-01T12:00:00Z, or generate the file again.'],
+  historical: ['historical_snapshot', 'Read it as history, and cite current evidence instead.'],
+  failing: ['uncertified', 'Fix what it reports, then generate it again.'],
+  noTime: ['freshness_unknown', 'Generate it again with a generated_at time.'],
+  futureTime: ['freshness_unknown', 'Check the clock and --now, or generate it again.'],
+  unknownCommit: ['freshness_unknown', 'Fetch that commit, or generate it again.'],
+  stale: ['stale', 'Generate it again.'],
+} as const
+
+export function finding(kind: keyof typeof FINDINGS, why: string): Freshness {
+  const [status, action] = FINDINGS[kind]
+  return { status, why, action }
+}
+
+/** What the document's own fields say. Evidence that is `current` here may still be stale by its commit. */
+export function freshnessOf(document: EvidenceDocument, now: number, staleAfterDays: number): Freshness {
+  const times = document.timeFields()
+  const badTime = times.find(({ value }) => parseTime(value) === undefined)
+  if (badTime) return finding('badTime', `${describe(badTime)}, which is no unambiguous time`)
+  const historical = document
+    .fields('claim_surface')
+    .find(({ value }) => /^historical(?:[_ -]?snapshot)?$/.test(wordOf(value)))
+  if (historical) return finding('historical', describe(historical))
+  const failing =
+    document.fields(...VERDICT_KEYS).find(({ value }) => !PASSES.has(wordOf(value))) ??
+    document.fields('status').find(({ value }) => FAILURES.has(wordOf(value)))
+  if (failing) return finding('failing', describe(failing))
+  const generatedAt = parseTime(times[0]?.value)
+  if (generatedAt === undefined) return finding('noTime', 'it has no generation time')
+  const time = new Date(generatedAt).toISOString().replace('.000', '')
+  if (generatedAt > now) return finding('futureTime', `its generation time, ${time}, is in the future`)
+  const age = `generated ${describeAge(now - generatedAt)} ago`
+  if (now - generatedAt > staleAfterDays * DAY_MS)
+    return finding('stale', `${age}, past the ${staleAfterDays}-day limit`)
+  return { status: 'current', why: age, action: '' }
+}
+
+/** The commit that the evidence was made at, as the file gives it. */
+export function commitOf(document: EvidenceDocument): string | undefined {
+  return document
+    .fields('commit', 'git_commit', 'git_sha')
+    .map(({ value }) => (isJsonObject(value) ? (value.sha ?? value.hash ?? value.id ?? 'unknown') : value))
+    .map((value) => (typeof value === 'number' ? String(value) : wordOf(value)))
+    .find((commit) => commit !== '')
+}
+
+/** One line of metadata. It never holds the body. */
+export function summarize(document: EvidenceDocument): string {
+  const [schema] = document.fields('schema')
+  const [verdict] = document.fields(...VERDICT_KEYS, 'status')
+  const generatedAt = parseTime(document.timeFields()[0]?.value)
+  const commit = commitOf(document)
+  const parts = [
+    typeof schema?.value === 'string' && shorten(schema.value),
+    typeof verdict?.value === 'string' && `${shorten(verdict.key)} ${shorten(verdict.value)}`,
+    generatedAt !== undefined && `generated ${new Date(generatedAt).toISOString().slice(0, 10)}`,
+    commit !== undefined && /^[\da-f]+$/.test(commit) && `commit ${commit.slice(0, 12)}`,
+  ]
+  return parts.filter(Boolean).join(', ') || 'no schema, verdict or generation time'
+}
+
+function describe({ key, value }: Field): string {
+  if (typeof value === 'object' && value !== null)
+    return `${shorten(key)} is ${Array.isArray(value) ? 'a list' : 'an object'}`
+  return `${shorten(key)} is ${typeof value === 'string' ? `"${shorten(value)}"` : value}`
+}
+
+function describeAge(ms: number): string {
+  const days = Math.floor(ms / DAY_MS)
+  return days === 0 ? 'less than a day' : days === 1 ? '1 day' : `${days} days`
+}
+
+function shorten(text: string): string {
+  const characters = [...maskSecrets(text.slice(0, 4096)).replace(/\s+/g, ' ').trim()]
+  return characters.length > SHOWN_LENGTH ? `${characters.slice(0, SHOWN_LENGTH - 1).join('')}…` : characters.join('')
+}
+
+const wordOf = (value: unknown): string => (typeof value === 'string' ? value.trim().toLowerCase() : '')

@@ -1,6 +1,7 @@
+import { lazy } from '../base/collections.js'
 import { joinPath } from '../base/paths.js'
 
-/** Something in a text that is spelled like a path. */
+/** Something in a text that looks like a path. */
 export interface Mention {
   /** With forward slashes, and without a line number or fragment. */
   path: string
@@ -12,7 +13,7 @@ const MAX_PATH_LENGTH = 400
 const URL = /(?:\b[a-z]{2,12}:\/\/|\bwww\.)[^\s)>\]"'`]*/gi
 const HTML_TAG = /<\/?(?:code|tt|b|i|em|strong|li|td|p|a|br)\b[^<>=]{0,8}>/g
 /** It takes in the characters of globs and placeholders, so that a part of one is never taken for a path. */
-const WORD = /[\p{L}\p{N}\p{M}_./\\@+~%*?$<>{}…#-]+/gu
+const WORD = lazy(() => /[\p{L}\p{N}\p{M}_./\\@+~%*?$<>{}…#-]+/gu)
 /** Chinese and Japanese prose runs into a path with no space between. */
 const ADJOINING_PROSE =
   /^[\u3040-\u30ff\u4e00-\u9fff]+(?=[A-Za-z]{2,40}\/)|(?<=\.[a-z]{1,8})[\u3040-\u30ff\u4e00-\u9fff].*/g
@@ -33,7 +34,7 @@ export function mentionsIn(line: string, exists: (mention: Mention) => boolean):
       mentions.push(mention)
       return ' '
     })
-  for (const { 0: word, index } of text.matchAll(WORD)) {
+  for (const { 0: word, index } of text.matchAll(WORD())) {
     if (word.length > MAX_PATH_LENGTH || !/[./\\]/.test(word)) continue
     const path = tidy(word)
     if (path !== '' && !NOT_LITERAL.test(path)) mentions.push({ path, isLink: text.endsWith('](', index) })
@@ -57,13 +58,13 @@ export function pathsInJson(value: unknown, exists: (path: string) => boolean): 
   collectStrings(value, strings)
   const paths = new Set<string>()
   for (const text of strings) {
-    const spellings = exists(text)
+    const written = exists(text)
       ? [text]
       : /[./\\]/.test(text)
         ? mentionsIn(text, ({ path }) => exists(path)).map(({ path }) => path)
         : []
-    for (const spelled of spellings) {
-      const path = spelled.startsWith('/') ? endOfAbsolutePath(spelled, exists) : joinPath(spelled)
+    for (const each of written) {
+      const path = each.startsWith('/') ? endOfAbsolutePath(each, exists) : joinPath(each)
       if (path && !path.startsWith('..')) paths.add(path)
     }
   }

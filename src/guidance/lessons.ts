@@ -1,4 +1,7 @@
 import { stripVTControlCharacters } from 'node:util'
+import { lazy } from '../base/collections.js'
+import type { LineFault } from '../base/diagnostics.js'
+import { CtxError } from '../base/errors.js'
 import { isJsonObject, type JsonObject, parseJson } from '../base/jsonl.js'
 import { LESSON_STATES } from '../base/lesson-states.js'
 
@@ -21,25 +24,24 @@ export interface ParsedLesson {
   isPendingApproval?: boolean
 }
 
-/** `problem` completes "Line 3 …". */
-export interface LessonFault {
-  line: number
-  problem: string
-}
-
-const HEADER =
-  /^\[(\d{4}-\d\d-\d\d)\]\s+\[([\p{L}\p{N}_]{1,99})(?::?([\d.]{0,99}))\]\s+([\p{L}\p{N}_][\p{L}\p{N}_/]*):\s+(\S.*)$/su
+const HEADER = lazy(
+  () =>
+    /^\[(\d{4}-\d\d-\d\d)\]\s+\[([\p{L}\p{N}_]{1,99})(?::?([\d.]{0,99}))\]\s+([\p{L}\p{N}_][\p{L}\p{N}_/]*):\s+(\S.*)$/su,
+)
 const DEFAULT_CONFIDENCE: Partial<Record<LessonState, number>> = { RULE: 0.9, PATTERN: 0.7, KILLED: 0, UNTESTABLE: 0 }
 
 const LEAD = String.raw`^[^\p{L}]{0,12}`
 const ANY_DATE = String.raw`\d{1,4}[-/.]\d\d?[-/.]\d{1,4}`
 const ANY_STATE = String.raw`\[\s?(?:${LESSON_STATES.join('|')})\b[^\]]{0,12}\](?!\()`
 /** A date and then a bracket, a date and then a category, or a state. A bullet or a number may come first. */
-const LESSON_LIKE = [
-  String.raw`${LEAD}${ANY_DATE}\]?\s{0,9}\[[a-z][^\]]{0,40}\](?!\()`,
-  String.raw`${LEAD}${ANY_DATE}\]\s{0,9}\S{1,40}:`,
-  String.raw`${LEAD}(?:\[[^\]]{0,40}\]\s{0,9})?${ANY_STATE}`,
-].map((source) => new RegExp(source, 'iu'))
+const LESSON_LIKE = lazy(() =>
+  [
+    String.raw`${LEAD}${ANY_DATE}\]?\s{0,9}\[[a-z][^\]]{0,40}\](?!\()`,
+    String.raw`${LEAD}${ANY_DATE}\]\s{0,9}\S{1,40}:`,
+    String.raw`${LEAD}(?:\[[^\]]{0,40}\]\s{0,9})?${ANY_STATE}`,
+  ].map((source) => new RegExp(source, 'iu')),
+)
+const looksLikeLesson = (line: string): boolean => LESSON_LIKE().some((sign) => sign.test(line))
 /** A whole header after other text. Metadata may quote one. */
 const BURIED_HEADER = new RegExp(String.raw`${ANY_DATE}\]\s{0,9}${ANY_STATE}`, 'i')
 const LIKELY_CAUSES: [sign: RegExp, cause: string][] = [
@@ -53,9 +55,9 @@ const LIKELY_CAUSES: [sign: RegExp, cause: string][] = [
 export const asPlainText = (text: string): string => stripVTControlCharacters(text).replaceAll('\u00a0', ' ')
 
 /** The lessons that Gradata's own parser finds, and the lines that it would lose without a word. */
-export function parseLessons(lines: readonly string[]): { lessons: ParsedLesson[]; faults: LessonFault[] } {
+export function parseLessons(lines: readonly string[]): { lessons: ParsedLesson[]; faults: LineFault[] } {
   const lessons: ParsedLesson[] = []
-  const faults: LessonFault[] = []
+  const faults: LineFault[] = []
   /** The lesson that indented lines belong to. */
   let open: ParsedLesson | undefined
   let followsLostLesson = false
@@ -65,13 +67,13 @@ export function parseLessons(lines: readonly string[]): { lessons: ParsedLesson[
     const report = (problem: string): void => void faults.push({ line: index + 1, problem })
     if (!raw.startsWith('  ')) open = undefined
     const lesson = open ? undefined : lessonOf(line, index)
-    if (line.includes('\ufffd') && (lesson || open || LESSON_LIKE.some((sign) => sign.test(line))))
+    if (line.includes('\ufffd') && (lesson || open || looksLikeLesson(line)))
       report('has bytes that are not UTF-8, which read as \ufffd: save the file as UTF-8')
     if (lesson) {
       lessons.push(lesson)
       open = lesson
       followsLostLesson = false
-    } else if (LESSON_LIKE.some((sign) => sign.test(line)) || (!open && BURIED_HEADER.test(line))) {
+    } else if (looksLikeLesson(line) || (!open && BURIED_HEADER.test(line))) {
       const cause = open ? 'it is indented under another' : LIKELY_CAUSES.find(([sign]) => sign.test(line))?.[1]
       report(`looks like a lesson, but ${cause ?? 'it lacks "CATEGORY: text"'}`)
       followsLostLesson = true
@@ -92,7 +94,7 @@ export function parseLessons(lines: readonly string[]): { lessons: ParsedLesson[
 }
 
 function lessonOf(line: string, index: number): ParsedLesson | undefined {
-  const [, date, word = '', number, category = '', description = ''] = HEADER.exec(line) ?? []
+  const [, date, word = '', number, category = '', description = ''] = HEADER().exec(line) ?? []
   const state = LESSON_STATES.find((each) => each === word.toUpperCase()) ?? 'INSTINCT'
   const confidence = number ? Math.min(1, Number(number)) : (DEFAULT_CONFIDENCE[state] ?? 0.5)
   if (date === undefined || Number.isNaN(confidence)) return undefined
@@ -115,3 +117,31 @@ function readScope(lesson: ParsedLesson, json: string, index: number): string | 
 }
 
 export const isGraduated = ({ state }: { state: string }): boolean => state === 'PATTERN' || state === 'RULE'
+
+/** The domain that was asked for, else the one that the environment hands down. */
+export function resolveDomain(given: string | undefined): string | undefined {
+  if (given !== undefined) return checkDomain(given)
+  return process.env.CTX_SCOPE_DOMAIN?.trim() || process.env.GRADATA_SCOPE_DOMAIN?.trim() || undefined
+}
+
+export function checkDomain(domain: unknown): string {
+  if (typeof domain === 'string' && domain.trim() !== '') return domain.trim()
+  throw new CtxError('empty_scope', 'The scope is empty. Name a domain, or leave --scope out.')
+}
+
+/** Scope is strict: the category never counts, and `codex` is not in `code`. With no domain, every lesson is in. */
+export function isInDomain(lesson: ParsedLesson, domain: string | undefined): boolean {
+  if (domain === undefined) return true
+  const wanted = domain.toLowerCase()
+  const appliesTo = scopeValue(lesson, 'applies_to')?.toLowerCase() ?? ''
+  return scopeValue(lesson, 'domain')?.toLowerCase() === wanted || `${appliesTo}:`.startsWith(`${wanted}:`)
+}
+
+/** Gradata writes an unset value as an empty string. */
+export function scopeValue({ scope }: ParsedLesson, key: 'domain' | 'applies_to'): string | null {
+  const value = scope[key]
+  return (typeof value === 'string' && value.trim()) || null
+}
+
+export const isScoped = (lesson: ParsedLesson): boolean =>
+  scopeValue(lesson, 'domain') !== null || scopeValue(lesson, 'applies_to') !== null

@@ -1,19 +1,18 @@
 import { applyEdits, modify } from 'jsonc-parser'
 import { parseDocument } from 'yaml'
+import { sum } from '../base/collections.js'
+import type { Diagnostic } from '../base/diagnostics.js'
 import { CtxError } from '../base/errors.js'
 import { isJsonObject } from '../base/jsonl.js'
 import type { Migration } from '../schemas/guidance.js'
 import { lessonFiles, readForEdit } from '../workspace/guidance/files.js'
 import type { Settings } from '../workspace/settings/settings.js'
 import type { LineEdit } from '../workspace/writing/editable-lines.js'
-import { changeFile } from './file-change.js'
-import { asPlainText, type LessonFault, type ParsedLesson, parseLessons } from './lessons.js'
-import { describe, malformedLesson } from './rules.js'
-import { isScoped } from './scope.js'
+import { changeFile } from './changes.js'
+import { asPlainText, isScoped, type ParsedLesson, parseLessons } from './lessons.js'
+import { describe, malformedLesson } from './offer.js'
 
 const AMBIGUOUS_CATEGORIES = new Set(['mixed', 'other', 'general', 'misc', 'unknown'])
-
-type FlagReason = Migration['flagged_lessons'][number]['reason']
 
 /** Gives each lesson that has no scope its category as a domain, in every lessons file. */
 export async function migrate(
@@ -25,50 +24,38 @@ export async function migrate(
   const { files, diagnostics } = lessonFiles(root, settings)
   // One file that cannot be read stops the run before another is changed.
   for (const file of files) readForEdit(file)
-  const total: Migration = {
+  const changes = []
+  for (const file of files) changes.push(await changeFile(file, apply, (lines) => plan(file.path, lines, domains)))
+  const flagged = changes.flatMap((change) => change.flagged)
+  return {
     schema: 'ctx.rules_migrate.v1',
     applied: apply,
-    migrated: 0,
-    flagged: 0,
-    skipped: 0,
-    flagged_lessons: [],
-    diff: '',
-    diagnostics,
+    migrated: sum(changes, ({ edits }) => edits.length),
+    flagged: flagged.length,
+    skipped: sum(changes, ({ skipped }) => skipped),
+    flagged_lessons: flagged,
+    diff: changes.map(({ diff }) => diff).join(''),
+    diagnostics: [...diagnostics, ...changes.flatMap(({ faults }) => faults)],
   }
-  for (const file of files) {
-    const { edits, flagged, skipped, faults, diff } = await changeFile(file, apply, (lines) => plan(lines, domains))
-    total.migrated += edits.length
-    total.flagged += flagged.length
-    total.skipped += skipped
-    total.diff += diff
-    for (const { lesson, reason } of flagged) total.flagged_lessons.push({ ...describe(lesson, file.path), reason })
-    for (const fault of faults) diagnostics.push(malformedLesson(file.path, fault))
-  }
-  return total
 }
 
-interface Plan {
-  edits: LineEdit[]
-  flagged: Array<{ lesson: ParsedLesson; reason: FlagReason }>
-  skipped: number
-  faults: LessonFault[]
-}
+type Plan = { edits: LineEdit[]; flagged: Migration['flagged_lessons']; skipped: number; faults: Diagnostic[] }
 
-function plan(lines: readonly string[], domains: Set<string> | undefined): Plan {
+function plan(path: string, lines: readonly string[], domains: Set<string> | undefined): Plan {
   const { lessons, faults } = parseLessons(lines)
-  const unscoped = lessons.filter((lesson) => !isScoped(lesson))
-  const result: Plan = { edits: [], flagged: [], skipped: lessons.length - unscoped.length, faults }
-  for (const lesson of unscoped) {
+  const [edits, flagged]: [Plan['edits'], Plan['flagged']] = [[], []]
+  for (const lesson of lessons.filter((each) => !isScoped(each))) {
     const domain = lesson.category.toLowerCase()
     const isAmbiguous = AMBIGUOUS_CATEGORIES.has(domain)
-    if (lesson.hasBrokenScope) result.flagged.push({ lesson, reason: 'unreadable_scope' })
-    else if (domains ? domains.has(domain) : !isAmbiguous) result.edits.push(withDomain(lesson, domain, lines))
-    else result.flagged.push({ lesson, reason: isAmbiguous ? 'ambiguous_category' : 'unknown_domain' })
+    const reason = lesson.hasBrokenScope ? 'unreadable_scope' : isAmbiguous ? 'ambiguous_category' : 'unknown_domain'
+    if (!lesson.hasBrokenScope && (domains?.has(domain) ?? !isAmbiguous)) edits.push(withDomain(lesson, domain, lines))
+    else flagged.push({ ...describe(lesson, path), reason })
   }
-  return result
+  const skipped = lessons.filter(isScoped).length
+  return { edits, flagged, skipped, faults: faults.map((fault) => malformedLesson(path, fault)) }
 }
 
-/** A scope that is there already gains the one key, and keeps its spelling. */
+/** A scope that is there already gains the one key, and is otherwise left as it was written. */
 function withDomain({ index, scopeIndex, scope }: ParsedLesson, domain: string, lines: readonly string[]): LineEdit {
   const whole = `  Scope: ${JSON.stringify({ ...scope, domain })}`
   if (scopeIndex === undefined) return { index, insert: [whole] }

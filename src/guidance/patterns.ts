@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util'
-import type { Diagnostic } from '../base/diagnostics.js'
+import { type Diagnostic, malformedLine } from '../base/diagnostics.js'
 import { type JsonlEntry, readJsonl } from '../base/jsonl.js'
 import { compareText } from '../base/paths.js'
 import type { Pattern } from '../schemas/preview.js'
@@ -41,18 +41,11 @@ function readObservations(root: string, settings: Settings): Observed {
   const file = observationsFile(root, settings)
   const { bytes, fault } = readGuidanceFile(file)
   const observed: Observed = { observations: [], diagnostics: fault ? [fault] : [] }
+  const action = 'Write each line as {"session_id":"…","observations":"…"}, or remove it.'
   for (const entry of readJsonl(toUtf8(bytes))) {
     const result = observationOf(entry)
     if (typeof result !== 'string') observed.observations.push(result)
-    else {
-      observed.diagnostics.push({
-        reason: 'semantic_graph_malformed_inputs',
-        source_path: file.path,
-        line: entry.line,
-        message: `Line ${entry.line} of ${file.path} ${result}.`,
-        action: 'Write each line as {"session_id":"…","observations":"…"}, or remove it.',
-      })
-    }
+    else observed.diagnostics.push(malformedLine(file.path, { line: entry.line, problem: result }, action))
   }
   return observed
 }

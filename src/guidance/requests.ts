@@ -2,13 +2,10 @@ import { renderGuidancePrompt } from '../output/prompt.js'
 import { redactDeep } from '../privacy/redact.js'
 import type { Correction, Migration, PatternList, Recording, RuleList } from '../schemas/guidance.js'
 import { loadSettings } from '../workspace/settings/settings.js'
-import { type CorrectionRequest, correct } from './correct.js'
-import { isGraduated } from './lessons.js'
-import { bestLessons, GUIDANCE_SHARE } from './offer.js'
+import { type CorrectionRequest, correct, record } from './changes.js'
+import { isGraduated, resolveDomain } from './lessons.js'
+import { bestLessons, GUIDANCE_SHARE, loadLessons } from './offer.js'
 import { loadPatterns } from './patterns.js'
-import { record } from './record.js'
-import { loadLessons } from './rules.js'
-import { resolveDomain } from './scope.js'
 
 const MAX_DIAGNOSTICS = 100
 

@@ -3,7 +3,7 @@ import { lazy } from '../base/collections.js'
 import { type Bare, type Binding, FALLBACK, literalsAt, opensBracedValue, QUOTE } from './literals.js'
 import { atMostWeak, HINT, strengthOf } from './names.js'
 import { execAt, indentAt, isAt, matchAt, matchesOf, type Offsets, type Pattern, sticky } from './spans.js'
-import { assignedValueOf } from './tuples.js'
+import { assignedValueOf } from './tables.js'
 
 const NAME = new RegExp(`(?:${HINT.source})(?:\\.?[\\w-]){0,64}`, 'gi')
 const NAME_START = /(?<=([\w.-]{0,48}))/y
@@ -42,7 +42,8 @@ const IN_SECTION = /(?<=(?:^|\n) {0,8}\[[\w ."-]{1,40}\]\r?\n(?: {0,8}[\w.-]{1,8
 /** The literals that are bound to a name that suggests a secret. In a settings file a bare word is a literal. */
 export function findBoundSecrets(text: string, path = ''): Offsets[] {
   const spans: Offsets[] = []
-  const [inSettings, inProse] = [SETTINGS_FILE.test(path), PROSE_FILE.test(path)]
+  const inSettings = path !== '' && SETTINGS_FILE.test(path)
+  const inProse = path !== '' && PROSE_FILE.test(path)
   for (const match of matchesOf(text, NAME)) {
     // Where a name only repeats, the value is what follows the last one.
     if (text.startsWith(match[0], NAME.lastIndex + 1) && text[NAME.lastIndex] === '=') continue
@@ -62,7 +63,7 @@ export function findBoundSecrets(text: string, path = ''): Offsets[] {
 function isSetting(text: string, start: number, inProse: boolean): boolean {
   if (!isAt(text, start, WORD_SETTING)) return false
   const word = matchAt(text, start, WORD_SETTING).split(/[ =]/).at(-1) ?? ''
-  // A variable in a sample of code would be spelled again nearby.
+  // A variable in a sample of code would occur again nearby.
   const isAlone = (): boolean => text.slice(Math.max(0, start - 2000), start + 2000).split(word).length === 2
   return isAt(text, start, IN_SECTION) || (inProse && !HINT.test(word) && isAlone())
 }

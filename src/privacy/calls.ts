@@ -58,13 +58,13 @@ export function findArguments(text: string): Offsets[] {
       nextHint = HINT.exec(text)?.index ?? Infinity
     }
     if (index - hint > REACH && !looksGenerated(value)) continue
-    if (PARAMETER.test(value) || text[index + value.length + 1] !== text[index]) continue
+    if (text[index + value.length + 1] !== text[index]) continue
     const call = callBefore(text.slice(Math.max(0, index - REACH), index).replace(/(?<!\w)[bru@]$/, ''))
     const isHinted = [call.head, call.earlier.at(-1) ?? '', call.keyword].some((part) => part.search(HINT) >= 0)
     const isLast = !/^\s*,/.test(text.slice(index + value.length + 2, index + value.length + 4))
     const strength = isHinted || looksGenerated(value) ? strengthIn(call, isLast) : undefined
     const name = call.earlier.at(-1) ?? ''
-    if (!strength || (strength === 'faint' && !looksGenerated(value))) continue
+    if (!strength || (strength === 'faint' && !looksGenerated(value)) || PARAMETER.test(value)) continue
     if (isSecretValue(value, { name, strength: strength === 'faint' ? 'key' : strength, bare: 'none' }))
       spans.push([index + 1, index + 1 + value.length])
   }

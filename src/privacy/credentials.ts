@@ -1,5 +1,6 @@
+import { lazy } from '../base/collections.js'
 import { matching, type Rule } from './rules.js'
-import { MASK } from './spans.js'
+import { MASK, spansOf } from './spans.js'
 import { isPlaceholder, looksIssued } from './values.js'
 
 // The optional backslashes are those that shell quoting adds. A URL that was taken for a path has lost a slash.
@@ -30,8 +31,10 @@ const SQL_PASSWORD =
   /(?:identified(?: with \w{1,40})? by|(?:with|encrypted|login) password) {1,8}'([^'\n]{1,256})(?=')/gi
 
 /** The words that restore a wallet. An assembler's mnemonic is far shorter. */
-const MNEMONIC =
-  /(?:mnemonic|(?:seed|recovery|backup)[ _-]?(?:phrase|words))\w{0,20}[^\n\p{L}]{1,8}(?:&?str(?:ing)? = )?\s{0,80}["'`]?((?:\p{L}{3,8}\s{1,20}){11,23}\p{L}{3,8})(?=["'`]|[ \t]*(?:$|[\r\n#]))/giu
+const MNEMONIC = lazy(
+  () =>
+    /(?:mnemonic|(?:seed|recovery|backup)[ _-]?(?:phrase|words))\w{0,20}[^\n\p{L}]{1,8}(?:&?str(?:ing)? = )?\s{0,80}["'`]?((?:\p{L}{3,8}\s{1,20}){11,23}\p{L}{3,8})(?=["'`]|[ \t]*(?:$|[\r\n#]))/giu,
+)
 
 const isLiteral = (value: string): boolean => !isPlaceholder(value) && !value.startsWith(MASK)
 
@@ -67,5 +70,5 @@ export const CREDENTIAL_RULES: Rule[] = [
   matching(PAIR_BEFORE_ENCODING, isLiteral, /base64/i),
   matching(ENCODED_PAIR, (word) => isLiteral(word) && !/^[a-z_-]+$/.test(word), /btoa|encode|auth\W|userpwd/i),
   matching(NETRC, isCredential),
-  matching(MNEMONIC, undefined, /mnemonic|(?:seed|recovery|backup)[ _-]?(?:phrase|words)/i),
+  { hint: /mnemonic|(?:seed|recovery|backup)[ _-]?(?:phrase|words)/i, find: (text) => spansOf(text, MNEMONIC()) },
 ]

@@ -6,16 +6,13 @@ import { outsideCode } from './code.js'
 import { COMMAND_RULES } from './commands.js'
 import { CREDENTIAL_RULES } from './credentials.js'
 import { findGenerated, findRepeats, findValues } from './generated.js'
-import { findSecretData } from './kubernetes.js'
 import { HINT } from './names.js'
-import { findUnderParents, WEB_KEY_RULE } from './parents.js'
-import { PRIVATE_KEY_RULE } from './private-keys.js'
+import { findSecretData, findUnderParents, WEB_KEY_RULE } from './parents.js'
 import { type Rule, ruleChooser } from './rules.js'
 import { SECRETLINT_RULES } from './secretlint.js'
 import { MASK, maskSpans, type Offsets, spansAround } from './spans.js'
-import { findInTables } from './tables.js'
+import { TABLE_RULES } from './tables.js'
 import { TOKEN_RULES } from './tokens.js'
-import { TUPLE_RULES } from './tuples.js'
 
 export { MASK } from './spans.js'
 
@@ -28,16 +25,15 @@ export const REDACTION_STATUSES = ['none', 'redacted', 'sensitive_omitted', 'uns
 export type RedactionStatus = (typeof REDACTION_STATUSES)[number]
 
 /** These know a secret by its shape, so they apply to code as well. */
-const BY_SHAPE = new Set([...TOKEN_RULES, PRIVATE_KEY_RULE])
+const BY_SHAPE = new Set(TOKEN_RULES)
 /** These go by what stands around a value, which in code is as often an identifier. */
 const BY_CONTEXT = new Set<Rule>([
   ...CREDENTIAL_RULES,
   ...COMMAND_RULES,
-  ...TUPLE_RULES,
+  ...TABLE_RULES,
   WEB_KEY_RULE,
   { hint: /Secret(?:List)?["']?,? *(?:#|$)/m, find: findSecretData },
   { hint: /["'`]/, find: findArguments },
-  { hint: HINT, find: findInTables },
   { hint: HINT, find: findBoundSecrets },
   { hint: /^/, find: findUnderParents },
   { hint: /[A-Z]/, find: findGenerated },

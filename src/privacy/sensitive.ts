@@ -1,6 +1,6 @@
 import { extensionOf, fileNameOf } from '../base/paths.js'
-import { findSecretData } from './kubernetes.js'
-import { findPrivateKeys } from './private-keys.js'
+import { findSecretData } from './parents.js'
+import { findPrivateKeys } from './tokens.js'
 
 export type SensitiveClass = 'env_file' | 'key_file' | 'kubernetes_secret' | 'terraform_state' | Recording
 type Recording = 'http_cassette' | 'raw_prompt' | 'model_response' | 'transcript'
@@ -8,7 +8,7 @@ type Recording = 'http_cassette' | 'raw_prompt' | 'model_response' | 'transcript
 /** Only data and prose can be a recording. Source code never is, whatever its name. */
 const DATA_EXTENSION = /^(?:json|jsonl|ndjson|ya?ml|txt|log|csv|xml|sse|history|)$/
 const PROSE_EXTENSIONS = new Set(['md', 'markdown'])
-const KEY_EXTENSIONS = new Set(['pem', 'key', 'p8', 'p12', 'pfx', 'jks', 'keystore', 'ppk', 'kdbx'])
+const KEY_EXTENSION = /\.(?:pem|key|p8|p12|pfx|jks|keystore|ppk|kdbx)$/
 
 const ENV_NAME = /^\.env(?:rc)?(?:$|[._-])|\.env$/
 const ENV_CODE = /\.(?:[cm]?[jt]sx?|py|rb|go|rs|php|md|rst)$/
@@ -43,9 +43,10 @@ const RECORDINGS: { kind: SensitiveClass; folder: RegExp; data: RegExp; prose?: 
     prose: /(?:^|[._-])transcript(?:[_-]\d[\w-]*)?\.md$|(?:^|\.)chat[._-]history\.md$/,
   },
 ]
-/** One quick test that nearly every path fails. */
-const RECORDING_HINT =
-  /cassette|vcr|recordings|nock|prompt|response|completion|llm|transcript|chat|conversation|history|\.claude|\.codex/
+/** One quick test that nearly every path fails. Each path that has a class passes it. */
+const PATH_HINT = new RegExp(
+  `${KEY_PATH.source}|${KEY_EXTENSION.source}|\\.(?:env|tfstate|har$|claude|codex)|cassette|vcr|recordings|nock|prompt|response|completion|llm|transcript|chat|conversation|history`,
+)
 /** Files that describe a folder of recordings, or build it. */
 const ABOUT_RECORDINGS =
   /^(?:readme|license|makefile|dockerfile|cmakelists|package|tsconfig|\.git)|schema\.(?:json|ya?ml)$/
@@ -53,16 +54,17 @@ const ABOUT_RECORDINGS =
 /** The class of a file that is never shown, by its path alone. */
 export function sensitiveClass(path: string): SensitiveClass | undefined {
   const lowered = path.toLowerCase()
+  if (!PATH_HINT.test(lowered)) return undefined
   const name = fileNameOf(lowered)
   const extension = extensionOf(name)
   if (ENV_NAME.test(name)) return TEMPLATE.test(name) || ENV_CODE.test(name) ? undefined : 'env_file'
-  if (KEY_EXTENSIONS.has(extension)) return 'key_file'
+  if (KEY_EXTENSION.test(`.${extension}`)) return 'key_file'
   if (/\.tfstate(?:$|[.~_-])/.test(name) && !ENV_CODE.test(name)) return 'terraform_state'
   if (extension === 'har') return 'http_cassette'
   const isProse = PROSE_EXTENSIONS.has(extension)
   if (!isProse && !DATA_EXTENSION.test(extension)) return undefined
   if (KEY_PATH.test(lowered) && !TEMPLATE.test(name)) return 'key_file'
-  if (!RECORDING_HINT.test(lowered) || ABOUT_RECORDINGS.test(name)) return undefined
+  if (ABOUT_RECORDINGS.test(name)) return undefined
   return RECORDINGS.find(({ kind, folder, data, prose }) =>
     isProse
       ? prose?.test(name) || (kind !== 'http_cassette' && folder.test(lowered))

@@ -44,8 +44,7 @@ export function* matchesOf(text: string, pattern: RegExp): Generator<RegExpExecA
 /** The spans of a global pattern's matches. With a group, which must end the match, only the group is the secret. */
 export function spansOf(text: string, pattern: RegExp, accept: (secret: string) => boolean = () => true): Offsets[] {
   const spans: Offsets[] = []
-  pattern.lastIndex = 0
-  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+  for (const match of matchesOf(text, pattern)) {
     const secret = match[1] ?? match[0]
     if (accept(secret)) spans.push([pattern.lastIndex - secret.length, pattern.lastIndex])
   }

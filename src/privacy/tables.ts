@@ -1,6 +1,9 @@
-// Finds the cells under a heading that names a secret: in Markdown, CSV, HTML or a program's output.
+// Finds the cells under a heading that names a secret: in Markdown, CSV, HTML, a program's output or tuples.
+
+import { lazy } from '../base/collections.js'
 import { atMostWeak, HINT, type Strength, strengthOf } from './names.js'
-import { isAt, matchAt, matchesOf, type Offsets } from './spans.js'
+import type { Rule } from './rules.js'
+import { execAt, isAt, matchAt, matchesOf, type Offsets } from './spans.js'
 import { isSecretValue } from './values.js'
 
 const LONGEST_HEADING = 1000
@@ -9,7 +12,7 @@ const HEADING = new RegExp(
   `(?:${HINT.source})[\\w ()-]{0,24}["'\`*\\]]{0,3}(?:[ ]{0,40}(?:[|│,;\\t)\\r\\n]|</t[hd]>)|  )`,
   'gi',
 )
-const LABEL = /^[\p{L}#_][\p{L}\d_ ./()#-]{0,40}$/u
+const LABEL = lazy(() => /^[\p{L}#_][\p{L}\d_ ./()#-]{0,40}$/u)
 /** The line between a heading and its rows, or between two rows. */
 const RULE = /^[\s|+:=─┼├┤-]*[=─-][\s|+:=─┼├┤-]*$/
 /** A line under a row or a heading is a row. */
@@ -31,9 +34,11 @@ type Layout = (typeof LAYOUTS)['pipes']
 const HTML_CELL = /<t[hd]\b[^>]{0,200}>(?:\s|<\w[^>]{0,200}>){0,40}([^<]*)/gi
 
 /** A place is empty where the column holds no secrets. */
-export type Columns = Array<{ name: string; strength: Strength } | undefined>
+type Columns = Array<{ name: string; strength: Strength } | undefined>
+/** The secrets of a table are added to its `spans`. */
+type Table = { text: string; columns: Columns; spans: Offsets[] }
 
-export function findInTables(text: string, path = ''): Offsets[] {
+function findInTables(text: string, path = ''): Offsets[] {
   const spans = findInHtml(text)
   const isData = /\.[ct]sv$/i.test(path)
   for (const match of matchesOf(text, HEADING)) {
@@ -53,7 +58,7 @@ export function findInTables(text: string, path = ''): Offsets[] {
       if (isPiped || isData) spans.push(...secretsIn(text, [undefined, ...columnsOf(names, true)], cells))
       const labels =
         isPiped || isData || layout === LAYOUTS.tabs ? names.filter(Boolean) : names.slice(Number(names[0] === ''))
-      if (labels.length < (isData || line.startsWith('|') ? 1 : 2) || !labels.every((name) => LABEL.test(name)))
+      if (labels.length < (isData || line.startsWith('|') ? 1 : 2) || !labels.every((name) => LABEL().test(name)))
         continue
       // Lists and aligned declarations in code look like these.
       const mayBeCode = !isPiped && !isData && (layout === LAYOUTS.aligned || /^[ \t]|[,;] /.test(line))
@@ -61,30 +66,17 @@ export function findInTables(text: string, path = ''): Offsets[] {
       const isRow = isPiped
         ? isAt(text, start, UNDER_ROW)
         : isData && isAt(text, start, /(?<=\n.{0,1000}[,;\t].{0,1000}\r?\n)/y)
+      const mayBeRagged = isData || !(mayBeCode || layout === LAYOUTS.pairs)
       if (!isRow && columns.some(Boolean))
-        HEADING.lastIndex = readRows(
-          text,
-          next,
-          columns,
-          spans,
-          layout,
-          isData || !(mayBeCode || layout === LAYOUTS.pairs),
-        )
+        HEADING.lastIndex = readRows({ text, spans, columns }, next, layout, mayBeRagged)
       break
     }
   }
   return spans
 }
 
-/** Adds the secrets of the rows from `from` on to `spans`, and gives the offset after the table. */
-function readRows(
-  text: string,
-  from: number,
-  columns: Columns,
-  spans: Offsets[],
-  layout: Layout,
-  mayBeRagged: boolean,
-): number {
+/** Reads the rows from `from` on, and gives the offset after the table. */
+function readRows({ text, spans, columns }: Table, from: number, layout: Layout, mayBeRagged = false): number {
   for (let at = from; at < text.length; ) {
     const line = matchAt(text, at, layout === LAYOUTS.commas || layout === LAYOUTS.semicolons ? RECORD : LINE)
     if (!RULE.test(line)) {
@@ -96,9 +88,6 @@ function readRows(
   }
   return text.length
 }
-
-export const tabbedRows = (text: string, from: number, columns: Columns, spans: Offsets[]): number =>
-  readRows(text, from, columns, spans, LAYOUTS.tabs, false)
 
 function findInHtml(text: string): Offsets[] {
   let offset = 0
@@ -116,7 +105,7 @@ function findInHtml(text: string): Offsets[] {
 }
 
 /** The secrets of one row. A cell is given with the quotes and padding around its value. */
-export const secretsIn = (text: string, columns: Columns, cells: Offsets[]): Offsets[] =>
+const secretsIn = (text: string, columns: Columns, cells: Offsets[]): Offsets[] =>
   cells.flatMap((cell, at): Offsets[] => {
     const column = columns[at]
     if (!column) return []
@@ -127,9 +116,9 @@ export const secretsIn = (text: string, columns: Columns, cells: Offsets[]): Off
     return !describes && isSecretValue(value, { ...column, bare: 'none' }) ? [[start, end]] : []
   })
 
-export function columnsOf(names: string[], isDoubtful = false): Columns {
+function columnsOf(names: string[], isDoubtful = false): Columns {
   return names.map((name) => {
-    const strength = HINT.test(name) && LABEL.test(name) ? strengthOf(name) : undefined
+    const strength = HINT.test(name) && LABEL().test(name) ? strengthOf(name) : undefined
     // A column headed "Pass" mostly holds verdicts, and one headed "Secret" the names of secrets.
     const isWeak = isDoubtful || /^(?:pass|secrets?)$/i.test(name) || name.split(' ').length > 3
     return strength && { name, strength: isWeak ? atMostWeak(strength) : strength }
@@ -155,4 +144,104 @@ function valueIn(text: string, [start, end]: Offsets): Offsets {
   const isWrapped = trimmed.length > mark.length && trimmed.endsWith(closer)
   const from = start + cell.length - cell.trimStart().length
   return isWrapped ? [from + mark.length, from + trimmed.length - closer.length] : [from, from + trimmed.length]
+}
+
+const GAP = String.raw`(?:\s|--[^\n]{0,200}\n){0,80}`
+const TABLE = String.raw`([^\s(]{1,120})\s{0,8}`
+const CREATE = new RegExp(String.raw`create table (?:if not exists )?${TABLE}(?=\()`, 'gi')
+/** The table, its columns if they are given, and whether the rows are lines of text. */
+const INSERT = new RegExp(
+  String.raw`(?:into|insert|copy)\s{1,8}${TABLE}(?:\(([^()]{1,2000})\))?${GAP}(?:values?${GAP}(?=\()|select(?= )|(from stdin;)\r?\n)`,
+  'gi',
+)
+const NAMES =
+  /\[\s{0,80}\[((?:\s?["'][\w ]{1,40}["'],?){2,40})\],\s{0,80}(?=\[)|parametrize\(\s{0,80}([^[\n]{1,200}),\s{0,80}\[\s{0,80}(?=\()/g
+const CELL =
+  /(?:'(?:[^'\\]|\\.){0,4000}'|"(?:[^"\\]|\\.){0,4000}"|\((?:[^()]|\([^()]{0,200}\)){0,400}\)|\[\w{1,64}\]|[^,;()[\]'"]){0,4000}/y
+/** Between two rows, or between a statement and the values of its placeholders. */
+const NEXT_ROW = new RegExp(String.raw`[)\]](?:;?["'\x60]{1,3})?\s{0,80},${GAP}\[?(?=[([])`, 'y')
+const LITERAL = /(["'])(?:(?!\1)[^\\]|\\.|'')*\1/
+
+/** Rows are also written as tuples under a list of names: in SQL's `INSERT`, in nested lists and in test cases. */
+export const TABLE_RULES: Rule[] = [
+  { hint: HINT, find: findInTables },
+  { hint: /(?:into|insert|copy)\s/i, find: findInSql },
+  { hint: /\[\s{0,80}\[\s?["']|parametrize\(/, find: findInLists },
+]
+
+function findInSql(text: string): Offsets[] {
+  const spans: Offsets[] = []
+  const unquoted = (name = ''): string => name.replace(/\W/g, '').toLowerCase()
+  // A dump names its columns only where it creates the table.
+  const created = new Map<string, Columns>()
+  for (const match of matchesOf(text, CREATE)) {
+    const cells = cellsAt(text, CREATE.lastIndex)
+    created.set(unquoted(match[1]), columnsOf(cells.map((cell) => /\w+/.exec(text.slice(...cell))?.[0] ?? '')))
+    CREATE.lastIndex = cells.at(-1)?.[1] ?? CREATE.lastIndex
+  }
+  for (const [, table, names, isText] of matchesOf(text, INSERT)) {
+    const columns = names ? listedColumns(names) : (created.get(unquoted(table)) ?? [])
+    INSERT.lastIndex = isText
+      ? readRows({ text, columns, spans }, INSERT.lastIndex, LAYOUTS.tabs)
+      : readTuples({ text, columns, spans }, INSERT.lastIndex)
+  }
+  return spans
+}
+
+function findInLists(text: string): Offsets[] {
+  const spans: Offsets[] = []
+  for (const [, heading, parameters = ''] of matchesOf(text, NAMES))
+    NAMES.lastIndex = readTuples({ text, columns: listedColumns(heading ?? parameters), spans }, NAMES.lastIndex)
+  return spans
+}
+
+const listedColumns = (names: string): Columns =>
+  columnsOf(names.split(',').map((name) => name.replace(/[^\w ]/g, '').trim()))
+
+/** Reads the rows from an opening bracket on, and gives the offset after them. */
+function readTuples({ text, columns, spans }: Table, from: number): number {
+  if (!columns.some(Boolean)) return from
+  for (let at = from; ; at = NEXT_ROW.lastIndex) {
+    const cells = cellsAt(text, at)
+    const literals = cells.map((cell) => literalIn(text, cell))
+    spans.push(...secretsIn(text, columns, literals))
+    const end = cells.at(-1)?.[1] ?? at
+    if (!isAt(text, end, NEXT_ROW)) return end
+  }
+}
+
+/** The names before this one, in an assignment to several. */
+const EARLIER_TARGETS =
+  /(?<=(?:^|[\n;])[ \t]{0,80}(?:(?:const|let|va[rl]|my|local) )?(?:list)?[([]?((?:[\w$@.]{1,64}, ?){0,8})[$@]?)/y
+const LATER_TARGETS = /[\w.]{1,64}((?:, ?[\w$@.]{1,64}){0,8})[)\]]? ?:?= ?(?:[([]\s{0,80})?/y
+
+/** For a name in `user, password = "ann", "…"`, the offset of its own value. */
+export function assignedValueOf(text: string, name: number): number | undefined {
+  const later = execAt(text, name, LATER_TARGETS)
+  const earlier = later ? execAt(text, name, EARLIER_TARGETS)?.[1] : undefined
+  if (!later || earlier === undefined) return undefined
+  const place = earlier.split(',').length - 1
+  const count = place + (later[1] ?? '').split(',').length
+  const from = name + later[0].length - 1
+  const rest = text.slice(from, from + 2000)
+  const cells = count > 1 ? cellsAt(rest, 0) : []
+  // The arguments of a call look the same, but for the keywords of the later ones.
+  if (cells.length < count || /^\s*\w+ ?=/.test(rest.slice(cells[1]?.[0]))) return undefined
+  return from + (cells[place] as Offsets)[0]
+}
+
+function cellsAt(text: string, bracket: number): Offsets[] {
+  const cells: Offsets[] = []
+  for (let at = bracket; cells.length === 0 || text[at] === ','; ) {
+    const start = at + 1
+    at = start + matchAt(text, start, CELL).length
+    cells.push([start, at])
+  }
+  return cells
+}
+
+/** Only a literal is a value here, also inside a call such as `crypt('…')`. */
+function literalIn(text: string, [start, end]: Offsets): Offsets {
+  const literal = LITERAL.exec(text.slice(start, end))
+  return literal ? [start + literal.index, start + literal.index + literal[0].length] : [end, end]
 }

@@ -1,7 +1,11 @@
 // Tells a value that may be a secret from the names, types and placeholders that stand in the same places.
+
+import { lazy } from '../base/collections.js'
 import type { Bare, Binding } from './literals.js'
 import { HINT, TELLING, wordsOf } from './names.js'
 import { MASK } from './spans.js'
+
+type Named = Omit<Binding, 'at'>
 
 /** Enough of a value to judge it by. */
 export const JUDGED_LENGTH = 160
@@ -48,13 +52,9 @@ export function looksGenerated(value: string): boolean {
 
 /** For a value that only its context suggests is a credential. */
 export function looksIssued(value: string): boolean {
-  if (value.length < 8 || /\s/.test(value) || isPlaceholder(value)) return false
-  return (
-    looksRandom(value) ||
-    looksGenerated(value) ||
-    (hasOddDigit(value) && /[a-z]/i.test(value)) ||
-    /^(?:[a-z]{24,}|[A-Z]{24,}|\d{16,})$/.test(value)
-  )
+  if (value.length < 8 || /\s/.test(value)) return false
+  const isOdd = (hasOddDigit(value) && /[a-z]/i.test(value)) || /^(?:[a-z]{24,}|[A-Z]{24,}|\d{16,})$/.test(value)
+  return (isOdd || looksRandom(value) || looksGenerated(value)) && !isPlaceholder(value)
 }
 
 /** A path, a URL, a file, a version, some lines of a file, or an environment variable: about a secret, but not one. */
@@ -64,14 +64,18 @@ const REFERENCE =
 const SELECTOR =
   /^[a-z]*[#.](?=[a-z_-]*(?:[pP]ass|[pP]w|[iI]nput|[fF]ield|[lL]ogin|[sS]ecret|[tT]oken|[kK]ey))[a-z][A-Za-z_-]*$|^\.[a-z]+-[a-z-]+$|^[a-z]*\[[a-z-]+[*^$]?=|^\/\/[a-z*]+\[/
 /** What a form or a prompt shows in place of a secret: its name in some language, or a word that asks for it. */
-const LABEL =
-  /^(?:Pass(?:wor[dt]|ord|phrase|code|e)|(?:Kenn|Wacht|Wag)woo?r[dt]|Senha|Contra[sz]\p{L}+|Palavra-passe|Adgangskode|Kodeord|Salasana|H[ae]slo|Geslo|Paro(?:la|le|ol|l)|Lozinka|Sandi|Sifre|Pasahitza|Pasvorto|Nenosiri|Cyfrinair|Clave|Geheim\p{L}*|Se[cg]re[td]o?|API-\p{L}+)\W*$|^\p{Lu}?\p{Ll}+ ?[:?>：] ?$|^[\P{ASCII}\s]+$|^\p{Lu}\p{Ll}*[^\p{ASCII}]\p{Ll}*$/u
+const LABEL = lazy(
+  () =>
+    /^(?:Pass(?:wor[dt]|ord|phrase|code|e)|(?:Kenn|Wacht|Wag)woo?r[dt]|Senha|Contra[sz]\p{L}+|Palavra-passe|Adgangskode|Kodeord|Salasana|H[ae]slo|Geslo|Paro(?:la|le|ol|l)|Lozinka|Sandi|Sifre|Pasahitza|Pasvorto|Nenosiri|Cyfrinair|Clave|Geheim\p{L}*|Se[cg]re[td]o?|API-\p{L}+)\W*$|^\p{Lu}?\p{Ll}+ ?[:?>：] ?$|^[\P{ASCII}\s]+$|^\p{Lu}\p{Ll}*[^\p{ASCII}]\p{Ll}*$/u,
+)
 const KEYWORD =
   /^(?:str|string|text|bytes|bool|boolean|int|integer|number|object|any|unknown|never|void|char|varchar|null|nil|none|undefined|true|false|yes|no|on|off|required|optional|nullable|sometimes|hashed|missing|invalid|incorrect|empty|unset|not set$|latest$|await|new|typeof|function|async|lambda|return|inherit|read|write|include|omit|same-origin|value|input|default|password|token|bearer|utf-?8|ascii|base64\w*|hex|nfk?[cd]|plain|(?:en|de)crypt(?:ed)?|passed|unused|argument|option|flag|override)(?:$|\|)|^(?:min|max):\d/i
 /** In `"password: " + x` the quote closes a string, and what follows is code. */
 const AFTER_STRING = /^(?:\s|[,+;.](?:[\s"'$]|$)|[+,][a-z][\w.]{0,40}[)+,(]|[)\]}]+(?:$|[\s,;.:]))/
-const SENTENCE =
-  /^\P{Ll}[\p{L}-]* \p{L}|\b(?:the|your?|must|is|are|be|to|of|for|not|and|too|no|cannot|should|required|invalid|[pP]ass(?:word|phrase)s?)\b|[:?.]\s*$| =|[({]/u
+const SENTENCE = lazy(
+  () =>
+    /^\P{Ll}[\p{L}-]* \p{L}|\b(?:the|your?|must|is|are|be|to|of|for|not|and|too|no|cannot|should|required|invalid|[pP]ass(?:word|phrase)s?)\b|[:?.]\s*$| =|[({]/u,
+)
 const EXPRESSION = /^[&*!@:(-]{0,3}[A-Za-z_$\\][\w$\\]*(?:[?!&]?\.[A-Za-z_#$]|::|->|!?\(|\[|<[\w&(['.]|\{)/
 /** How a collection, a pattern, a flag, a comment, a closure and a YAML alias start. */
 const SYNTAX = /^(?:[[{(<]|\w{0,3}\}|-?%>|\.[*+a-z]|--?[a-z]|- |\/[\^(\\[/*]|\||\*[\w-]+$|%\w[[(]|[a-z]+(?::[a-z]+)+$)/
@@ -83,7 +87,7 @@ const COMPOUND_NAME = /^(?=.*(?:_|Secret|Token|Key|Pass))(?!.*\d{3})[A-Za-z_]\w*
 const TYPE = /^(?:[A-Z][A-Za-z]*<[{[(]?$|(?:String|Int|ID|Boolean)!$|[\d_]+(?:[ui](?:size|\d{1,3})|f32|f64)$)/
 const PUNCTUATED = /^(?=.{8})[\w.-]*[a-z\d][!@#$%^&*]+[\w!@#$%^&*]+$/i
 
-/** Whether a value only spells its name again, as in `RESET_PASSWORD = "reset_password"`, or another such name. */
+/** Whether a value only repeats its name, as in `RESET_PASSWORD = "reset_password"`, or another such name. */
 function isEcho(value: string, name: string): boolean {
   if (!/^[A-Za-z_.:/ -]+\d?$/.test(value)) return false
   const own = wordsOf(name).join('')
@@ -94,36 +98,51 @@ function isEcho(value: string, name: string): boolean {
 }
 
 /** Whether the value of a binding is a secret. `after` is given for a value without quotes: it is what follows. */
-export function isSecretValue(value: string, { name, strength, bare }: Omit<Binding, 'at'>, after?: string): boolean {
-  if (value.length < 3 || value.includes(MASK) || isPlaceholder(value) || KEYWORD.test(value)) return false
-  if (SELECTOR.test(value) || /^[a-z@/-]+@\d+\.\d+\.\d/.test(value)) return false
-  if (REFERENCE.test(value) && !(value.startsWith('/') && looksRandom(value))) return false
-  if (after === undefined ? AFTER_STRING.test(value) : isCode(value, bare, after)) return false
-  // A message goes on after its first word, but so does a command after a flag.
-  if (bare !== 'word' && name[0] !== '-' && /^[a-z-]+$/i.test(value) && /^ [a-z]+ [a-z]/.test(after ?? '')) return false
-  if (bare === 'prose' && EXPRESSION.test(value) && !looksRandom(value)) return false
-  if (isEcho(value, name) || (/[$#]\{|\{\w*\}|\$\(|<%|\\\(/.test(value) && !looksRandom(value))) return false
+export function isSecretValue(value: string, binding: Named, after?: string): boolean {
+  // Most values under a weak name fail the first test, which spares the large patterns of the others.
+  return isOddEnough(value, binding) && !isOtherText(value, binding, after) && !isLabel(value, binding)
+}
+
+const isStrong = ({ strength, bare }: Named): boolean =>
+  bare !== 'prose' && (strength === 'password' || strength === 'key')
+
+/** The less a name says, the more its value must look like a secret. */
+function isOddEnough(value: string, binding: Named): boolean {
+  const { name, strength, bare } = binding
+  if (isStrong(binding)) return value.length >= (strength === 'password' ? 3 : /^[\d._]+$/.test(value) ? 12 : 6)
+  if (value.length < 6) return false
   if (bare === 'prose' && (strength === 'password' || (strength === 'key' && /passw/i.test(name))))
-    return value.length >= 6 && (hasOddDigit(value) || PUNCTUATED.test(value))
+    return hasOddDigit(value) || PUNCTUATED.test(value)
   // A hash after "auth" or "token" in a sentence is most likely a commit.
   if (bare === 'prose' && strength !== 'key' && /^[\da-f-]+$|\//.test(value)) return false
   if (strength === 'faint' || (bare === 'prose' && !/passw/i.test(name)))
     return /^[\w+/=:.$-]{16,}$/.test(value) ? looksRandom(value) : bare !== 'prose' && looksGenerated(value)
-  if (strength === 'weak' && /[{([/\\]|^[a-z]+\d?(?:[_.][a-z]+\d?)+$|^[a-z]+-\d{1,2}00?$/.test(value))
-    return looksIssued(value) && looksRandom(value)
-  if (strength === 'weak' && /^pass(?:word)?\d$/.test(value)) return false
-  if (strength === 'weak')
-    return (
-      looksIssued(value) ||
-      PUNCTUATED.test(value) ||
-      (/^[a-z]{3,}\d{3,}$|^[a-z]{6,}\d+$/i.test(value) && hasOddDigit(value))
-    )
+  if (/[{([/\\]|^[a-z]+\d?(?:[_.][a-z]+\d?)+$|^[a-z]+-\d{1,2}00?$/.test(value))
+    return looksRandom(value) && looksIssued(value)
+  if (/^pass(?:word)?\d$/.test(value)) return false
+  const isNumberedWord = /^[a-z]{3,}\d{3,}$|^[a-z]{6,}\d+$/i.test(value) && hasOddDigit(value)
+  return isNumberedWord || looksIssued(value) || PUNCTUATED.test(value)
+}
+
+/** Whether it is code, a placeholder or a reference. */
+function isOtherText(value: string, { name, bare }: Named, after?: string): boolean {
+  if (after === undefined ? AFTER_STRING.test(value) : isCode(value, bare, after)) return true
+  if (value.includes(MASK) || isPlaceholder(value) || KEYWORD.test(value)) return true
+  if (SELECTOR.test(value) || /^[a-z@/-]+@\d+\.\d+\.\d/.test(value)) return true
+  if (REFERENCE.test(value) && !(value.startsWith('/') && looksRandom(value))) return true
+  // A message goes on after its first word, but so does a command after a flag.
+  if (bare !== 'word' && name[0] !== '-' && /^[a-z-]+$/i.test(value) && /^ [a-z]+ [a-z]/.test(after ?? '')) return true
+  const isComputed = (bare === 'prose' && EXPRESSION.test(value)) || /[$#]\{|\{\w*\}|\$\(|<%|\\\(/.test(value)
+  return isEcho(value, name) || (isComputed && !looksRandom(value))
+}
+
+/** A strong name takes plain words too, but no label or message, such as "Enter your password", in any language. */
+function isLabel(value: string, binding: Named): boolean {
+  if (!isStrong(binding)) return false
   // One plain word under a plural names a group, as in `'passwords' => 'users'`.
-  if (/^passwords$/i.test(name) && /^[a-z]+s$/.test(value)) return false
-  // A label or a message, such as "Enter your password", in any language.
-  if (LABEL.test(value)) return false
-  if (/\s/.test(value)) return strength === 'password' && (!SENTENCE.test(value) || /phrase/i.test(name))
-  return strength === 'password' || value.length >= (/^[\d._]+$/.test(value) ? 12 : 6)
+  if ((/^passwords$/i.test(binding.name) && /^[a-z]+s$/.test(value)) || LABEL().test(value)) return true
+  if (!/\s/.test(value)) return false
+  return binding.strength === 'key' || (SENTENCE().test(value) && !/phrase/i.test(binding.name))
 }
 
 /** Without quotes a value may be a type, a variable or a call. Only its look and its place tell. */

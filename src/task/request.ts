@@ -2,7 +2,7 @@ import { unique } from '../base/collections.js'
 import { CtxError, tooLarge } from '../base/errors.js'
 import { LIMITS } from '../base/limits.js'
 import { parseTime } from '../base/time.js'
-import { checkDomain } from '../guidance/scope.js'
+import { checkDomain } from '../guidance/lessons.js'
 
 /** A task, and how to answer it. At least one of the first seven keys is needed. */
 export interface PreviewRequest {

@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs'
 import { basename } from 'node:path'
 import { afterEach, expect, test, vi } from 'vitest'
-import { locateBeads, readBeadsFile } from '../../src/beads/export-file.js'
+import { readBeadsFile } from '../../src/beads/export-file.js'
 import { folder, repository } from '../support/workspace.js'
 
 afterEach(() => vi.unstubAllEnvs())
@@ -91,7 +91,7 @@ test('the environment wins, and its paths are not shown', () => {
   vi.stubEnv('BEADS_DIR', other.path('tracker'))
   expect(found(root)).toEqual(['$BEADS_DIR/issues.jsonl', 'dir'])
   vi.stubEnv('BEADS_DIR', other.path('gone'))
-  expect(locateBeads(root)).toMatchObject({ state: 'unreadable', problem: 'BEADS_DIR names no folder' })
+  expect(readBeadsFile(root)).toMatchObject({ state: 'unreadable', problem: 'BEADS_DIR names no folder' })
   vi.stubEnv('BEADS_JSONL', other.path('one.jsonl'))
   expect(found(root)).toEqual(['$BEADS_JSONL', 'file'])
 })

@@ -135,10 +135,8 @@ describe('reading', () => {
       acceptance_criteria: 'a',
       comments: [{ text: 'c' }],
     }
-    const bead = ledgerOf([{ id: 'é' }, { id: 'x', title: 'Two\nlines', priority: 0, labels: ['ui'], ...fields }]).get(
-      'x',
-    )
-    expect(bead).toMatchObject({ line: 2, priority: 0, issueType: 'task', labels: ['ui'] })
+    const bead = ledgerOf([{ id: 'é' }, { id: 'x', title: 'Two\nlines', priority: 0, ...fields }]).get('x')
+    expect(bead).toMatchObject({ line: 2, priority: 0, issueType: 'task' })
     expect(bead.text).toBe('Two lines\nd\né\ng\na\nn\nc')
   })
 

@@ -1,8 +1,8 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
-import { frontMatterValues } from '../../src/guidance/front-matter.js'
 import { parseLessons } from '../../src/guidance/lessons.js'
 import { tagsOf } from '../../src/guidance/patterns.js'
+import { frontMatterValues } from '../../src/guidance/rule-files.js'
 import { linesOf, withEdits } from '../../src/workspace/writing/editable-lines.js'
 
 const parse = (text: string) => parseLessons(text.split('\n'))

@@ -1,7 +1,6 @@
 import { unique } from '../../base/collections.js'
 import { plural } from '../../base/phrases.js'
-import { whyNoBeads } from '../../beads/diagnostics.js'
-import { BEAD_STATUSES, type Ledger } from '../../beads/ledger.js'
+import { BEAD_STATUSES, type Ledger, whyNoBeads } from '../../beads/ledger.js'
 import { describeTally, detailOf, MAX_LISTED, type Observation, tally } from '../finding.js'
 
 /** The state of the tracker. A workspace with no Beads is healthy. */

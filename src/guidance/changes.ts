@@ -1,15 +1,33 @@
+// The changes that a user can ask for: a correction, and an observation. Each is only shown, unless it is applied.
+
 import { stripVTControlCharacters } from 'node:util'
+import { unique } from '../base/collections.js'
 import { CtxError, tooLarge } from '../base/errors.js'
 import { LIMITS } from '../base/limits.js'
 import { maskSecrets } from '../privacy/redact.js'
-import type { Correction } from '../schemas/guidance.js'
-import { lessonFiles, ownLessonsFile, readGuidanceFile } from '../workspace/guidance/files.js'
+import type { Correction, Recording } from '../schemas/guidance.js'
+import {
+  type GuidanceFile,
+  lessonFiles,
+  observationsFile,
+  ownLessonsFile,
+  readForEdit,
+  readGuidanceFile,
+} from '../workspace/guidance/files.js'
 import type { Settings } from '../workspace/settings/settings.js'
-import { type LineEdit, linesOf } from '../workspace/writing/editable-lines.js'
-import { changeFile } from './file-change.js'
-import { type LessonState, type ParsedLesson, parseLessons, splitRootCause } from './lessons.js'
-import { describe, lessonKey } from './rules.js'
-import { isInDomain, isScoped, scopeValue } from './scope.js'
+import { type LineEdit, linesOf, withEdits } from '../workspace/writing/editable-lines.js'
+import { replaceFile } from '../workspace/writing/replace-file.js'
+import {
+  isInDomain,
+  isScoped,
+  type LessonState,
+  type ParsedLesson,
+  parseLessons,
+  scopeValue,
+  splitRootCause,
+} from './lessons.js'
+import { describe, lessonKey } from './offer.js'
+import { tagsOf } from './patterns.js'
 
 export interface CorrectionRequest {
   text: string
@@ -98,4 +116,61 @@ function checkCategory(given: string): string {
   const category = String(given).trim().toUpperCase().replace(/[ -]+/g, '_')
   if (/^[\p{L}\p{N}_][\p{L}\p{N}_/]*$/u.test(category)) return category
   throw new CtxError('bad_category', `"${given}" cannot be a category. Use letters, digits, _ and /, as in TESTING.`)
+}
+
+/** Appends one observation, with its secrets masked. The result names its tags, and never repeats its text. */
+export async function record(
+  root: string,
+  settings: Settings,
+  request: { text: string; session: string; apply: boolean },
+): Promise<Recording> {
+  const session = request.session.trim()
+  if (session === '')
+    throw new CtxError('empty_session', "The session is empty. Give the agent's session id to --session.")
+  if (request.text.trim() === '')
+    throw new CtxError('empty_text', 'The observation is empty. Give one such as "[requested-tests] Asked for a test".')
+  if (Buffer.byteLength(request.text) > LIMITS.queryBytes) throw tooLarge('observation', LIMITS.queryBytes)
+  const observations = maskSecrets(stripVTControlCharacters(request.text).trim())
+  const file = observationsFile(root, settings)
+  const insert = [JSON.stringify({ session_id: session, observations })]
+  await changeFile(file, request.apply, (lines) => ({ edits: [{ index: lines.length - 1, insert }] }))
+  return {
+    schema: 'ctx.patterns_record.v1',
+    applied: request.apply,
+    source_path: file.path,
+    session_id: session,
+    tags: unique(tagsOf(observations)),
+  }
+}
+
+/** Works out the edits to a file, and makes them only if `apply` is true. They must be in the order of their lines. */
+export async function changeFile<T extends { edits: LineEdit[] }>(
+  file: GuidanceFile,
+  apply: boolean,
+  plan: (lines: readonly string[]) => T,
+): Promise<T & { diff: string }> {
+  const change = (old: Buffer): T & { diff: string; bytes: Buffer } => {
+    const lines = linesOf(old)
+    const planned = plan(lines)
+    return { ...planned, diff: diffOf(file.path, lines, planned.edits), bytes: withEdits(old, planned.edits) }
+  }
+  const trial = change(readForEdit(file))
+  if (file.isListed && trial.edits.length > 0) {
+    const message = `The settings list ${file.path}, so nothing in it would be read. Take it off that list.`
+    throw new CtxError('unreadable_input', message)
+  }
+  return apply && trial.edits.length > 0 ? replaceFile(file, change) : trial
+}
+
+function diffOf(path: string, lines: readonly string[], edits: readonly LineEdit[]): string {
+  let added = 0
+  const hunks = edits.flatMap((edit) => {
+    const [line, shifted] = [edit.index + 1, edit.index + 1 + added]
+    if ('replace' in edit) return [`@@ -${line} +${shifted} @@`, `-${lines[edit.index]}`, `+${edit.replace}`]
+    added += edit.insert.length
+    const inserted = edit.insert.map((text) => `+${text}`)
+    if (line === 0) return [`@@ -0,0 +1,${inserted.length} @@`, ...inserted]
+    return [`@@ -${line} +${shifted},${inserted.length + 1} @@`, ` ${lines[edit.index]}`, ...inserted]
+  })
+  return hunks.length === 0 ? '' : `${[`--- a/${path}`, `+++ b/${path}`, ...hunks].join('\n')}\n`
 }
