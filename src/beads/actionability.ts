@@ -44,7 +44,7 @@ export class Readiness {
     if (bead.status === 'tombstone') return { status: 'tombstone_reference_only', why: 'deleted' }
     if (bead.status === 'closed') return { status: 'closed_reference_only', why: 'closed' }
     if (bead.unreadableField) return unknown(`its ${bead.unreadableField} field cannot be read`)
-    if (/^(in_?progress|hooked)$/.test(bead.status)) return claim(bead, now)
+    if (/^(in_?progress|hooked)$/.test(bead.status)) return claimedOrStalled(bead, now)
     if (bead.status === 'draft') return { status: 'deferred', why: 'a draft, not ready for work' }
     // `bd` opens a deferred bead again once its date has passed.
     const wakes = bead.status === 'deferred' && (bead.deferUntil ?? Infinity) <= now
@@ -112,7 +112,7 @@ export class Readiness {
   }
 }
 
-function claim(bead: Bead, now: number): Actionability {
+function claimedOrStalled(bead: Bead, now: number): Actionability {
   const claimed = bead.assignee ? `claimed by ${bead.assignee}` : 'claimed'
   const hours = Math.floor((now - (bead.touchedAt ?? now)) / HOUR_MS)
   const isLeased = (bead.leaseExpiresAt ?? now) > now

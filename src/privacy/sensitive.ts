@@ -6,9 +6,10 @@ export type SensitiveClass = 'env_file' | 'key_file' | 'kubernetes_secret' | 'te
 type Recording = 'http_cassette' | 'raw_prompt' | 'model_response' | 'transcript'
 
 /** Only data and prose can be a recording. Source code never is, whatever its name. */
-const DATA_EXTENSION = /^(?:json|jsonl|ndjson|ya?ml|txt|log|csv|xml|sse|history|)$/
+const STRUCTURED_EXTENSIONS = new Set(['json', 'jsonl', 'ndjson', 'yaml', 'yml', 'log', 'sse', 'txt', ''])
+const DATA_EXTENSIONS = new Set([...STRUCTURED_EXTENSIONS, 'csv', 'xml', 'history'])
 const PROSE_EXTENSIONS = new Set(['md', 'markdown'])
-const KEY_EXTENSION = /\.(?:pem|key|p8|p12|pfx|jks|keystore|ppk|kdbx)$/
+const KEY_EXTENSIONS = new Set(['pem', 'key', 'p8', 'p12', 'pfx', 'jks', 'keystore', 'ppk', 'kdbx'])
 
 const ENV_NAME = /^\.env(?:rc)?(?:$|[._-])|\.env$/
 const ENV_CODE = /\.(?:[cm]?[jt]sx?|py|rb|go|rs|php|md|rst)$/
@@ -43,28 +44,28 @@ const RECORDINGS: { kind: SensitiveClass; folder: RegExp; data: RegExp; prose?: 
     prose: /(?:^|[._-])transcript(?:[_-]\d[\w-]*)?\.md$|(?:^|\.)chat[._-]history\.md$/,
   },
 ]
-/** One quick test that nearly every path fails. Each path that has a class passes it. */
-const PATH_HINT = new RegExp(
-  `${KEY_PATH.source}|${KEY_EXTENSION.source}|\\.(?:env|tfstate|har$|claude|codex)|cassette|vcr|recordings|nock|prompt|response|completion|llm|transcript|chat|conversation|history`,
-)
+/** One quick test that nearly every path fails. */
+const RECORDING_HINT =
+  /cassette|vcr|recordings|nock|prompt|response|completion|llm|transcript|chat|conversation|history|\.claude|\.codex/
 /** Files that describe a folder of recordings, or build it. */
 const ABOUT_RECORDINGS =
   /^(?:readme|license|makefile|dockerfile|cmakelists|package|tsconfig|\.git)|schema\.(?:json|ya?ml)$/
 
 /** The class of a file that is never shown, by its path alone. */
 export function sensitiveClass(path: string): SensitiveClass | undefined {
+  const extension = extensionOf(path)
+  const isProse = PROSE_EXTENSIONS.has(extension)
+  const isText = isProse || DATA_EXTENSIONS.has(extension)
+  // Most files are code, and the scan asks about each.
+  if (!isText && !KEY_EXTENSIONS.has(extension) && !/\.(?:env|tfstate|har$)/i.test(path)) return undefined
   const lowered = path.toLowerCase()
-  if (!PATH_HINT.test(lowered)) return undefined
   const name = fileNameOf(lowered)
-  const extension = extensionOf(name)
   if (ENV_NAME.test(name)) return TEMPLATE.test(name) || ENV_CODE.test(name) ? undefined : 'env_file'
-  if (KEY_EXTENSION.test(`.${extension}`)) return 'key_file'
+  if (KEY_EXTENSIONS.has(extension)) return 'key_file'
   if (/\.tfstate(?:$|[.~_-])/.test(name) && !ENV_CODE.test(name)) return 'terraform_state'
   if (extension === 'har') return 'http_cassette'
-  const isProse = PROSE_EXTENSIONS.has(extension)
-  if (!isProse && !DATA_EXTENSION.test(extension)) return undefined
-  if (KEY_PATH.test(lowered) && !TEMPLATE.test(name)) return 'key_file'
-  if (ABOUT_RECORDINGS.test(name)) return undefined
+  if (isText && KEY_PATH.test(lowered) && !TEMPLATE.test(name)) return 'key_file'
+  if (!isText || !RECORDING_HINT.test(lowered) || ABOUT_RECORDINGS.test(name)) return undefined
   return RECORDINGS.find(({ kind, folder, data, prose }) =>
     isProse
       ? prose?.test(name) || (kind !== 'http_cassette' && folder.test(lowered))
@@ -75,11 +76,10 @@ export function sensitiveClass(path: string): SensitiveClass | undefined {
 /** A recording shows what it is near its start. */
 const HEAD_LENGTH = 64 * 1024
 const OPENING_LENGTH = 512
-const STRUCTURED_EXTENSIONS = new Set(['json', 'jsonl', 'ndjson', 'yaml', 'yml', 'log', 'sse', 'txt', ''])
 
-/** A field of JSON or YAML, with a pattern for the start of its value. */
+/** A field of JSON or YAML, with a pattern for the start of its value. The search is quickest from the name. */
 const field = (name: string, value = ''): RegExp =>
-  new RegExp(`(?:"(?:${name})" ?|(?:^|[ \\n])(?:${name})): {0,2}${value}`)
+  new RegExp(`(?:${name})(?:(?<="(?:${name}))" ?|(?<=(?:^|[ \\n])(?:${name}))): {0,2}${value}`)
 
 /** Each row is a class and the marks that must all be present. */
 const CONTENT_MARKS: [SensitiveClass, RegExp, ...RegExp[]][] = [
@@ -138,13 +138,14 @@ export function sensitiveClassOfContent(path: string, text: string): SensitiveCl
   if (!STRUCTURED_EXTENSIONS.has(extension) || head.startsWith('#!')) return undefined
   if (head.startsWith('{') && head.includes('"private_key"') && holdsKey(head)) return 'key_file'
   const isData = /^ya?ml$/.test(extension) || /^(?:[[{]|data: |event: )/.test(head)
-  if (!isData || DESCRIPTION.test(head)) return undefined
+  if (!isData) return undefined
   // A document that only quotes an exchange as an example has other things to say first.
   const opening = /^(?:json|ya?ml)$/.test(extension) ? head.slice(0, OPENING_LENGTH) : head
-  return CONTENT_MARKS.find(
+  const found = CONTENT_MARKS.find(
     ([kind, first, ...others]) =>
       first.test(kind === 'http_cassette' ? head : opening) && others.every((mark) => mark.test(head)),
-  )?.[0]
+  )
+  return found && !DESCRIPTION.test(head) ? found[0] : undefined
 }
 
 const holdsKey = (text: string): boolean => text.includes('PRIVATE KEY') && findPrivateKeys(text).length > 0
