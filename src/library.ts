@@ -1,11 +1,9 @@
 import type { Stats } from 'node:fs'
-import type { CorrectOptions, ScopedWorkspace, Workspace } from './api.js'
 import type { DoctorOptions } from './checks/doctor/doctor.js'
 import type { GateRequest } from './checks/gate/gate.js'
 import type { GraphOptions } from './checks/graph/report.js'
 import type { VerifyOptions } from './checks/verify/verify.js'
 import type { ConnectRequest } from './connect/connect.js'
-import { checkDomain } from './guidance/lessons.js'
 import type { GuidanceRequests } from './guidance/requests.js'
 import { startParser } from './languages/names/parser.js'
 import {
@@ -19,30 +17,24 @@ import {
 import { buildPreview, type PreviewOptions } from './preview/preview.js'
 import type { Connection, DoctorReport, GraphReport, Runpack, Verification } from './schemas/checks.js'
 import type { CloseoutGate } from './schemas/closeout-gate.js'
-import type { Correction, Lesson } from './schemas/guidance.js'
 import type { MapReport, SymbolReport, SymbolReports } from './schemas/lookups.js'
 import type { Preview } from './schemas/preview.js'
-import { checkRequest, type PreviewRequest, resolveNow } from './task/request.js'
+import { checkRequest, type PreviewRequest } from './task/request.js'
 import { WorkspaceMemory } from './workspace/memory.js'
 import { resolveRoot } from './workspace/root.js'
 import { type Snapshot, type SnapshotOptions, takeSnapshot } from './workspace/snapshot.js'
 
-/** `root` defaults to the git top level above the current folder, else the current folder. */
-export function openWorkspace(root?: string): Workspace {
-  return viewOf(openForServer(root), undefined)
-}
-
-/** @internal A workspace for many requests. It keeps what it has read, and checks it before each use. */
+/** A workspace for many requests. It keeps what it has read, and checks it before each use. */
 export function openForServer(root: string | undefined): OpenWorkspace {
   return new OpenWorkspace(root, { memory: new WorkspaceMemory() })
 }
 
-/** @internal A workspace for one command. It remembers nothing, and leaves out the file that stdout is redirected to. */
+/** A workspace for one command. It remembers nothing, and leaves out the file that stdout is redirected to. */
 export function openForCommand(root: string | undefined, stdout: Stats | undefined): OpenWorkspace {
   return new OpenWorkspace(root, { stdout })
 }
 
-/** @internal All that commands, the hook and the server can ask. */
+/** All that commands, the hook and the server can ask. */
 export class OpenWorkspace {
   readonly root: string
   readonly #options: SnapshotOptions
@@ -115,27 +107,5 @@ export class OpenWorkspace {
       parses && startParser(),
     ])
     return snapshot
-  }
-}
-
-/** What a program sees of a workspace. A scoped view is the same, with its domain in every request. */
-function viewOf(workspace: OpenWorkspace, scope: string | undefined): Workspace {
-  const list = async (all: boolean): Promise<Lesson[]> =>
-    (await (await workspace.guidance()).listRules({ scope, all })).rules
-  return {
-    root: workspace.root,
-    preview: (request) => workspace.preview({ ...request, scope: scope ?? request?.scope }),
-    symbol: (request) => workspace.symbol(request),
-    symbols: (request) => workspace.symbols(request),
-    map: (request) => workspace.map(request),
-    rules: () => list(false),
-    lessons: () => list(true),
-    inject: async (task) => (await workspace.guidance()).inject({ scope, task }),
-    correct: async (text, { category, apply, now }: CorrectOptions = {}): Promise<Correction> =>
-      (await workspace.guidance()).correct({ text, scope, category, apply: apply === true, now: resolveNow(now) }),
-    scope(given): ScopedWorkspace {
-      const domain = checkDomain(given)
-      return { ...viewOf(workspace, domain), domain }
-    },
   }
 }

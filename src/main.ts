@@ -88,6 +88,6 @@ export async function main(argv: string[]): Promise<void> {
     await plugin.load()
     await run(withHelpFlag(argv), { root, plugins: new Map([[plugin.name, plugin]]) })
   } catch (error) {
-    await reportFailure(error, argv)
+    reportFailure(error, argv)
   }
 }

@@ -19,15 +19,14 @@ const LAYERS: Record<string, { why: string; uses: string; types?: string }> = {
   },
   'index.ts': {
     why: 'What other programs may import.',
-    uses: 'library.ts output',
-    types: 'api.ts lookups task schemas',
+    uses: 'library.ts task guidance output',
+    types: 'lookups schemas',
   },
   'library.ts': {
     why: 'The one way in, so that nothing goes around redaction.',
     uses: 'checks connect preview lookups task guidance languages workspace',
-    types: 'api.ts schemas',
+    types: 'schemas',
   },
-  'api.ts': { why: 'The public types.', uses: '', types: 'lookups task schemas' },
   checks: {
     why: 'The steps of doctor, runpack, verify, the gate and the graph report. They neither score nor search.',
     uses: 'connect preview task output schemas graph runners languages beads evidence privacy workspace',

@@ -40,7 +40,7 @@ const CLOCK =
 const OFFSET = /^(?:utc|gmt)?([+-])(\d\d?)(?::?([0-5]\d))?(?: [a-z]{1,5}| ?\([a-z ]+\)|\[[\w/+-]+\])?$/
 
 /**
- * Epoch milliseconds for a time in RFC 3339 or another form that has only one reading. No zone means UTC.
+ * Epoch milliseconds for a time in RFC 3339 or another unambiguous form. No zone means UTC.
  * `Date.parse` would guess at 01/02/2026, accept 30 February and use the machine's zone.
  */
 export function parseTime(value: unknown): number | undefined {

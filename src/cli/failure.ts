@@ -10,7 +10,7 @@ const BUG = 70
 const MAX_MESSAGE_CHARACTERS = 700
 
 /** Ends a failed run: one redacted line for wrong use, and a stack trace only for a bug. */
-export async function reportFailure(error: unknown, argv: string[]): Promise<void> {
+export function reportFailure(error: unknown, argv: string[]): void {
   const known =
     error instanceof CtxError
       ? unwrapped(error)

@@ -51,7 +51,7 @@ export class Hook extends BaseCommand {
       else await (await import('../agents/hook.js')).runHook(flags)
     } catch (error) {
       // No flags are passed on, since the agent would take an error in JSON for a reply.
-      await reportFailure(error, ['hook'])
+      reportFailure(error, ['hook'])
     }
   }
 }
