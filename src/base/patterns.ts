@@ -57,10 +57,14 @@ export function exactRegex(names: readonly string[]): string {
   return names.length > 1 ? `^(${alternatives})$` : `^${alternatives}$`
 }
 
+/** A wildcard pattern as a regular expression for a whole name. */
+export const wildcardRegex = (pattern: string): string =>
+  `^${escapeRegExp(pattern).replaceAll('\\*', '.*').replaceAll('\\?', '.')}$`
+
 /** A test for a whole name, where `*` is any text and `?` any character. */
 export function wildcardMatcher(pattern: string): Matcher {
   if (!/[*?]/.test(pattern)) return (text) => text === pattern
-  return regexMatcher(`^${escapeRegExp(pattern).replaceAll('\\*', '.*').replaceAll('\\?', '.')}$`)
+  return regexMatcher(wildcardRegex(pattern))
 }
 
 export const literalsOfWildcard = (pattern: string): string[] => pattern.split(/[*?]/).filter((part) => part !== '')

@@ -17,11 +17,16 @@ export const swift: Runner = {
   id: 'swift',
   sources: /\.swift$/,
   starts: /^swift test /,
-  valued: `--filter --skip --package-path -c --configuration --scratch-path --num-workers --xunit-output -j --jobs
-    -Xswiftc -Xcc -Xlinker --traits`,
+  valued: '-c --configuration --scratch-path --num-workers --xunit-output -j --jobs -Xswiftc -Xcc -Xlinker --traits',
   kept: '-c --configuration --traits',
   folderOptions: '--package-path',
-  filter: { only: '--filter', except: '--skip', repeated: 'some', namesOf: swiftIdsOf, separator: '/' },
+  filter: {
+    only: '--filter',
+    except: '--skip',
+    repeated: 'some',
+    namesOf: swiftIdsOf,
+    split: (literal) => literal.split('/'),
+  },
   select: (run) => run.addMatching((path) => isUnder(path, run.folder) && SWIFT_TEST.test(path)),
   skipped: { test: /\.disabled\(/ },
   log: () => ({
@@ -30,7 +35,6 @@ export const swift: Runner = {
       /^Test [Cc]ase '(?:-\[)?(?:\w+\.)?(?<dotted>\w+)[. ](?<name>\w+)(?:\]|\(\))?' failed/,
       /^[^ -~]{1,2} +Test "?(?<name>.+?)(?:"|\([\w:]*\)) recorded an issue .*?\bat (?<file>[^:]+\.swift):\d/,
     ],
-    dottedExtensions: ['swift'],
     frames: [
       /^[^ -~]{1,2} +Test .+ recorded an issue .*?\bat (?<file>[^:]+\.swift):(?<line>\d+)/,
       /^(?:\w+\/)?(?<file>[^/:]+\.swift):(?<line>\d+): (?:Fatal error|Precondition failed|Assertion failed)/,
@@ -41,10 +45,8 @@ export const swift: Runner = {
   }),
   home(files, path) {
     const [manifest = ''] = filesAbove(files, path, 'Package.swift')
-    const folder = folderOf(manifest)
-    return textIn(files, manifest).includes('.testTarget') && firstFileUnder(files, folder, SWIFT_TEST)
-      ? folder
-      : undefined
+    if (!textIn(files, manifest).includes('.testTarget')) return undefined
+    return firstFileUnder(files, folderOf(manifest), SWIFT_TEST) ? folderOf(manifest) : undefined
   },
   suggest({ files, path, folder, tests, kept }) {
     const patternOf = ({ parents, name }: Definition): string =>
@@ -86,7 +88,6 @@ export const zig: Runner = {
       // "While executing" also names the last test of a run that only ended badly.
       new RegExp(`^error: (?:while executing test )?'${ZIG_NAME}'(?: failed|(?:, the following command)? terminated)`),
     ],
-    dottedExtensions: ['zig'],
     frames: [/^(?:error: '.+' failed: )?(?<file>(?:[A-Za-z]:)?[^:]+\.zig):(?<line>\d+):\d+: 0x/],
     passed: /^\d+\/\d+ \S+test\..*\.\.\.(?:OK|SKIP)$/,
     traceStart: /^(?:\d+\/\d+ \S+test\.|thread \d+ panic)/,
@@ -131,6 +132,8 @@ function zigBuild({ files, path }: Project): Invocation | undefined {
   return step === undefined ? undefined : { folder: folderOf(build), words: ['zig', 'build', step] }
 }
 
+const HASKELL_FILTERS = '-m --match -p --pattern'
+
 /** A test program of a Haskell package. Its `text` is its part of the manifest. */
 type Suite = { packageName: string; name: string; home: string; folders: string[]; text: string }
 
@@ -150,12 +153,9 @@ export const haskell: Runner = {
     const named = suites.filter(({ name, packageName }) => names.includes(name) || names.includes(packageName))
     for (const suite of named.length > 0 ? named : suites) run.addMatching((path) => isInSuite(path, suite))
     const lists = options.values('--test-options --test-arguments --ta').flatMap(shellWords)
-    const filters = new Arguments([...options.values('--test-option'), ...lists], '-m --match -p --pattern').values(
-      '-m --match -p --pattern',
-    )
-    const titles = filters
-      .flatMap((filter) => filter.split(' || '))
-      .flatMap((filter) => filter.split('/').findLast(Boolean) ?? [])
+    const passed = new Arguments([...options.values('--test-option'), ...lists], HASKELL_FILTERS)
+    const filters = passed.values(HASKELL_FILTERS).flatMap((filter) => filter.split(' || '))
+    const titles = filters.flatMap((filter) => filter.split('/').findLast(Boolean) ?? [])
     run.requireAny(titles, (title, { parents, name }, path) =>
       [path.replaceAll('/', '.'), ...parents, name].join('/').includes(title),
     )

@@ -1,35 +1,36 @@
 import { unique } from '../base/collections.js'
 import { fileNameOf, folderOf, isUnder, joinPath, stemOf } from '../base/paths.js'
-import { exactRegex, literalsOfRegex, regexMatcher } from '../base/patterns.js'
+import { exactRegex, regexMatcher } from '../base/patterns.js'
 import { escapeRegExp } from '../base/words.js'
 import { filesAbove, nearestFolderWith, perFile, textIn } from '../languages/imports/files.js'
 import type { FileSource } from '../workspace/file-source.js'
 import { Arguments } from './command-line/arguments.js'
-import { type TestFilter, workspacePath } from './command-line/test-run.js'
+import { workspacePath } from './command-line/test-run.js'
 import { joinable, relativePath } from './project-files.js'
 import type { Invocation, Project, Runner } from './runner.js'
 
 const SOURCES = /\.(?:c|cc|cpp|cxx|cu)$/
-const VALUED = '-R --tests-regex -E --exclude-regex -L -LE -C --build-config --test-dir --preset --timeout'
+const VALUED = '-L -LE -C --build-config --test-dir --preset --timeout'
 
 export const ctest: Runner = {
   id: 'ctest',
   programs: ['ctest', 'cmake'],
   sources: /\.(?:c|cc|cpp|cxx|cu|h|hh|hpp|cmake)$|(?:^|\/)CMakeLists\.txt$/,
   valued: VALUED,
+  filter: {
+    only: '-R --tests-regex',
+    except: '-E --exclude-regex',
+    namesOf({ parents, name }, path, files) {
+      const { names } = registrationOf(files, path)
+      return names.length > 0 ? names : [stemOf(path), [...parents.slice(-1), name].join('.')]
+    },
+  },
   select(run, options) {
-    const pattern = options.last('-R --tests-regex') ?? ''
-    const [matches, isExcluded] = [regexMatcher(pattern), regexMatcher(options.last('-E --exclude-regex') ?? '^$')]
-    const isNamed = (path: string): boolean =>
-      SOURCES.test(path) && /test/i.test(path) && registrationOf(run.files, path).names.some(matches)
-    if (pattern) for (const path of run.files.paths.filter(isNamed)) run.paths.push(path)
-    run.nameFilters.push(...literalsOfRegex(pattern))
-    const selects: TestFilter = ({ parents, name }, path) => {
-      const { names } = registrationOf(run.files, path)
-      const all = names.length > 0 ? names : [stemOf(path), [...parents.slice(-1), name].join('.')]
-      return all.some(matches) && !all.some(isExcluded)
-    }
-    run.addMatching((path) => SOURCES.test(path), selects)
+    const pattern = options.last('-R --tests-regex')
+    const matches = regexMatcher(pattern ?? '')
+    const tests = pattern ? run.files.paths.filter((path) => SOURCES.test(path) && /test/i.test(path)) : []
+    for (const path of tests) if (registrationOf(run.files, path).names.some(matches)) run.addFile(path)
+    run.addMatching((path) => SOURCES.test(path))
   },
   skipped: { test: /DISABLED_/ },
   log: () => ({

@@ -5,8 +5,7 @@ import { namespaceIn } from '../languages/csharp.js'
 import type { Definition } from '../languages/definition.js'
 import { filesAbove, jsonIn, perFile, tableOf, textIn } from '../languages/imports/files.js'
 import type { FileSource } from '../workspace/file-source.js'
-import type { Arguments } from './command-line/arguments.js'
-import { evaluateCondition, termsOf } from './command-line/conditions.js'
+import { type Arguments, evaluateCondition, termsOf } from './command-line/arguments.js'
 import { type TestRun, workspacePath } from './command-line/test-run.js'
 import { firstOf, pathArgument, picking } from './project-files.js'
 import type { Builder, Invocation, Runner } from './runner.js'
@@ -33,7 +32,6 @@ export const dotnet: Runner = {
   skipped: { test: /\bSkip ?=|\[(?:Ignore|Explicit)\b/ },
   log: () => ({
     tests: [/^[Ff]ailed (?:(?<dotted>[\w.+]+)\.)?(?<name>\w+)(?: ?\(.*\))? (?:\[[^[\]]+\]|\([\dhms ]+\))$/],
-    dottedExtensions: ['cs'],
     frames: [/^at [^)]+\) in (?<file>.+):(?:line )?(?<line>\d+)$/],
     traceStart: /^[Ff]ailed /,
     messages: [/^Assert\.\w+.+/],

@@ -1,13 +1,14 @@
 import { unique } from '../base/collections.js'
 import type { FileSource } from '../workspace/file-source.js'
-import { callsOf, SCRIPT_TOOLS } from './command-line/calls.js'
+import { callsOf } from './command-line/calls.js'
 import { readRun, TestRun, workspacePath } from './command-line/test-run.js'
 import { RUNNERS } from './index.js'
 import { withPlainQuotes, withPlainSpaces } from './logs/lines.js'
 import { firstOf } from './project-files.js'
-import type { Call, Selection } from './runner.js'
+import type { Call } from './runner.js'
+import { SCRIPT_TOOLS } from './scripts.js'
 
-export interface FailingCommand extends Selection {
+export interface FailingCommand extends Pick<TestRun, 'paths' | 'missingPaths' | 'nameFilters' | 'covers' | 'selects'> {
   /** As given, but with the plain spaces and quotes that it had before it was pasted. */
   text: string
   /** Undefined when the command was not understood as a test run. */
@@ -20,9 +21,8 @@ export interface FailingCommand extends Selection {
 /** Reads what a command would test, without running it. `root` is the absolute root. */
 export function parseFailingCommand(given: string, files: FileSource, root: string): FailingCommand {
   // Beside straight quotes, a curly one is part of a title.
-  const command = withPlainSpaces(
-    /['"]/.test(given) ? given : given.replace(/(?<=[\s=])(?:“[^“”]*”|‘[^‘’]*’)/g, withPlainQuotes),
-  )
+  const plain = /['"]/.test(given) ? given : given.replace(/(?<=[\s=])(?:“[^“”]*”|‘[^‘’]*’)/g, withPlainQuotes)
+  const command = withPlainSpaces(plain)
   const calls = callsOf(command, { files, root, folder: '' })
   const known = calls.flatMap((call) => firstOf(RUNNERS, (runner) => readRun(call, runner)) ?? [])
   const runs = known.length > 0 ? known : calls.flatMap(readTestScript)
@@ -55,7 +55,7 @@ const SOURCE_FILE =
   /^[^\s=$*:]+\.(?:[cm]?[jt]sx?|py|rs|go|java|kt|scala|swift|dart|exs?|lua|zig|hs|rb|php|cs|c|cc|cpp|h|hpp|sh)$/
 
 /** The files among the words of a program that is not a test runner. */
-function namedFiles(call: Call): Selection {
+function namedFiles(call: Call): TestRun {
   const run = new TestRun('', call, SOURCE_FILE)
   const program = /[./]/.test(call.programPath) ? [call.programPath] : []
   for (const [index, word] of [...program, ...call.args].entries()) {

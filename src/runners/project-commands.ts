@@ -2,10 +2,10 @@ import { joinPath } from '../base/paths.js'
 import { jsonIn, stringsOf, tableOf, textIn } from '../languages/imports/files.js'
 import type { FileSource } from '../workspace/file-source.js'
 import { Arguments } from './command-line/arguments.js'
-import { callsOf, scriptCommand } from './command-line/calls.js'
+import { callsOf } from './command-line/calls.js'
 import { inFolder, quoteWords } from './command-line/shell.js'
 import type { Call } from './runner.js'
-import { packageIn, packageScripts } from './scripts/package-scripts.js'
+import { packageIn, packageScripts, scriptCommand } from './scripts.js'
 import { suggestCommands } from './suggest.js'
 
 export type Purpose = 'build' | 'test' | 'lint' | 'typecheck'
@@ -51,10 +51,8 @@ const TOOLS: Array<[purpose: Purpose, command: string, file: string, sign?: RegE
 /** The command for a purpose that the manifests in one folder give, for sh at the root. Their own scripts come first. */
 export function projectCommand(purpose: Purpose, folder: string, files: FileSource): string | undefined {
   const script = scriptCommand(files, folder, NAMES[purpose])
-  const tool = TOOLS.find(
-    ([own, , file, sign]) =>
-      own === purpose && files.has(joinPath(folder, file)) && (sign?.test(textIn(files, folder, file)) ?? true),
-  )
+  const tools = TOOLS.filter(([own, , file]) => own === purpose && files.has(joinPath(folder, file)))
+  const tool = tools.find(([, , file, sign]) => sign?.test(textIn(files, folder, file)) ?? true)
   const named = script?.words.join(' ') ?? tool?.[1]
   const command = purpose === 'typecheck' ? typeCheckCommand(files, folder, named) : named
   if (command !== undefined) return inFolder(folder, command)
@@ -80,13 +78,10 @@ export function typeCheckCommand(files: FileSource, folder: string, named: strin
   if (named !== undefined && (namedCompilers.length === 0 || namedCompilers.some(readsSources))) return named
 
   const scripts = [...packageIn(files, folder).scripts].map(([name, line]) => ({ name, calls: callsIn(line) }))
+  const checking = scripts.filter(({ name, calls }) => !/^(?:pre|post)/.test(name) && calls.some(isCheck))
+  const isOneOf = (forms: RegExp[], call: Call): boolean => forms.some((form) => form.test(lineOf(call)))
   const fitting = (...allowed: RegExp[]): string | undefined =>
-    scripts.find(
-      ({ name, calls }) =>
-        !/^(?:pre|post)/.test(name) &&
-        calls.some(isCheck) &&
-        calls.every((call) => isCheck(call) || allowed.some((form) => form.test(lineOf(call)))),
-    )?.name
+    checking.find(({ calls }) => calls.every((call) => isCheck(call) || isOneOf(allowed, call)))?.name
   const script = fitting(COMPANIONS) ?? fitting(COMPANIONS, LINTERS)
   if (script !== undefined) return quoteWords(packageScripts.commandFor(files, folder, [script])?.words ?? [])
 

@@ -23,7 +23,7 @@ export const rspec: Runner = {
   programs: ['rspec', 'ruby'],
   sources: /\.rb$/,
   testFile: /_spec\.rb$/,
-  valued: '-e --example -E --example-matches -f --format -r --require -I -t --tag -o --out --seed --order -P --pattern',
+  valued: '-f --format -r --require -I -t --tag -o --out --seed --order -P --pattern',
   filter: {
     only: '-e --example -E --example-matches',
     repeated: 'some',
@@ -63,7 +63,7 @@ export const minitest: Runner = {
       return key === undefined ? word : ({ TEST: [value], N: ['-n', value], TESTOPTS: shellWords(value) }[key] ?? [])
     })
   },
-  valued: '-n --name -e --exclude -s --seed -I -r',
+  valued: '-e --exclude -s --seed -I -r',
   filter: {
     only: '-n --name',
     asRegex: (text) =>

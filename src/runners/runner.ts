@@ -2,7 +2,7 @@ import type { Definition } from '../languages/definition.js'
 import type { FileSource } from '../workspace/file-source.js'
 import type { Arguments } from './command-line/arguments.js'
 import type { TestRun } from './command-line/test-run.js'
-import type { FailedTests } from './logs/failed-tests.js'
+import type { FailedTests } from './logs/log.js'
 import type { LogPaths } from './logs/log-paths.js'
 
 /** What is known about one test runner: how to read its commands and its logs, and how to write a command. */
@@ -17,8 +17,8 @@ export interface Runner {
   starts?: RegExp | ((call: Call) => string[] | undefined)
   /** Whether a command that starts so runs tests, where it may also do other things. */
   runsTests?(options: Arguments, call: Call): boolean
-  /** Its options that take a value, with spaces between. */
-  valued: string
+  /** Its options that take a value, with spaces between, beside those of `folderOptions` and `filter`. */
+  valued?: string
   /** The options without which other tests would not run either, such as build tags or a settings file. */
   kept?: string
   /** The options that change the folder in which it looks for tests. */
@@ -47,11 +47,11 @@ export interface NameFilter {
   /** A value as a regular expression, if it is not one already. A leading `(?i)` ignores case. */
   asRegex?(value: string, option: string): string
   /** The names that are matched. By default, that is a test's title after those of its suites. */
-  namesOf?(test: Definition, path: string): string[]
+  namesOf?(test: Definition, path: string, files: FileSource): string[]
   /** Whether the title of a test or of any suite around it is also matched by itself. */
   eachTitle?: boolean
-  /** What stands between the parts of a name. */
-  separator?: string
+  /** The names in a value's plain text, where it may join several. */
+  split?(literal: string): string[]
 }
 
 /**
@@ -65,8 +65,6 @@ export interface LogFormat {
   twoLineTests?: RegExp[]
   /** A line that gives the tests below it those of the groups that they lack. */
   heading?: RegExp
-  /** The extensions of the files that a dotted name may stand for. */
-  dottedExtensions?: string[]
   /** Its tests have titles, which a log may fill in or join to the titles around them. */
   hasTitles?: boolean
   /** A step of a trace, with the groups `file` and `line`, and perhaps a `className` with its package. */
@@ -92,7 +90,7 @@ export interface LogFormat {
   follow?(tests: FailedTests, paths: LogPaths, lines: readonly string[]): LogReader
 }
 
-interface LogReader {
+export interface LogReader {
   read?(line: string, index: number): void
   /** The file of a frame that its path alone does not tell. */
   locate?(file: string): string | undefined
@@ -122,20 +120,6 @@ export interface Call extends Place {
   launched: boolean
   /** The Python that was given `-m` or a script. */
   interpreter?: string
-}
-
-/** The tests that a command line asks for. */
-export interface Selection {
-  /** Existing workspace files that it names or that hold its target. */
-  paths: string[]
-  /** Files that it plainly names and that do not exist. */
-  missingPaths: string[]
-  /** The literal text of its test-name filters. */
-  nameFilters: string[]
-  /** By path alone: could the command run tests in this file? */
-  covers(path: string): boolean
-  /** Whether a test in a covered file passes the name filters. */
-  selects(path: string, test: Definition): boolean
 }
 
 export interface TestTarget {
@@ -199,14 +183,3 @@ export interface Suggestions {
   /** Without this key, the runner's general command. */
   suite?: Invocation | undefined
 }
-
-/** A tool that keeps shell commands under names. */
-export interface ScriptTool {
-  id: string
-  /** The shell lines that a call runs, if it is a call of this tool. */
-  expand(call: Call): Script[]
-  /** The command for the first of these scripts that `folder` has, by default those for tests. */
-  commandFor(files: FileSource, folder: string, names?: string[]): Invocation | undefined
-}
-
-export type Script = { name: string; folder: string; line: string }

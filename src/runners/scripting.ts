@@ -14,7 +14,7 @@ export const bats: Runner = {
   id: 'bats',
   sources: /\.(?:bats|sh|bash)$/,
   testFile: /\.bats$/,
-  valued: '-f --filter --filter-tags --filter-status -F --formatter --report-formatter -j --jobs -o --output',
+  valued: '--filter-tags --filter-status -F --formatter --report-formatter -j --jobs -o --output',
   filter: { only: '-f --filter', namesOf: ({ name }) => [name] },
   skipped: { test: /^[ \t]*skip\b/m, inBody: true },
   log: () => ({
@@ -51,8 +51,8 @@ export const busted: Runner = {
   id: 'busted',
   sources: /\.lua$|\.rockspec$/,
   testFile: /\.lua$/,
-  valued: `--filter --filter-out --name -p --pattern -o --output -C --directory -f --config-file -t --tags
-    --exclude-tags -m --lpath --cpath -r --run --repeat --seed --lang --loaders --helper --lua -e -Xoutput -Xhelper`,
+  valued: `--name -p --pattern -o --output -f --config-file -t --tags --exclude-tags -m --lpath --cpath -r --run
+    --repeat --seed --lang --loaders --helper --lua -e -Xoutput -Xhelper`,
   kept: '-m --lpath --cpath --helper --lua -f --config-file',
   folderOptions: '-C --directory',
   filter: { only: '--filter', except: '--filter-out', repeated: 'some', asRegex: fromLuaPattern },
@@ -138,8 +138,7 @@ export const phpunit: Runner = {
   programs: ['phpunit', 'php'],
   sources: /\.php$/,
   starts: /^(?:php )?artisan test |^(?:php (?:\S+ )*?)?(?:\S*[/-])?(?:phpunit(?:\.phar)?|paratest) /,
-  valued: `--filter -c --configuration --testsuite --group --exclude-group --bootstrap -d --log-junit
-    --coverage-clover`,
+  valued: '-c --configuration --testsuite --group --exclude-group --bootstrap -d --log-junit --coverage-clover',
   kept: '-c --configuration --bootstrap',
   filter: {
     only: '--filter',
@@ -149,12 +148,11 @@ export const phpunit: Runner = {
         ? `(?i)${text.split(/[#@]| with data set/)[0]?.replace(/^(?:\w+\\+)+(?=[A-Z])/, '')}`
         : fromRegexLiteral(text),
     namesOf: ({ parents, name }, path) => [`${parents.at(-1) ?? stemOf(path)}::${name}`],
-    separator: '::',
+    split: (literal) => literal.split('::'),
   },
   skipped: { test: /^[ \t]*(?:\$this->|self::|static::)markTest(?:Skipped|Incomplete)/m, inBody: true },
   log: () => ({
     tests: [/^\d+\) (?:\w+\\)*(?<dotted>\w+)::(?<name>\w+)(?: with data set .*)?$/],
-    dottedExtensions: ['php'],
     frames: [/^#\d+ (?<file>[^(]+)\((?<line>\d+)\): /],
     errors: [/^(?:PHP )?(?:Fatal error|Parse error|Warning):.* in (?<file>\S+) on line (?<line>\d+)/],
     messages: [/^Failed asserting .+/],
@@ -187,9 +185,8 @@ export const dart: Runner = {
   sources: /\.dart$|(?:^|\/)pubspec\.yaml$/,
   testFile: /_test\.dart$/,
   starts: /^(?:fvm )?(?:dart|flutter|pub)(?: pub)?(?: run)? test /,
-  valued: `-n --name -N --plain-name -t --tags -x --exclude-tags -p --platform -P --preset -j --concurrency -r
-    --reporter --file-reporter --timeout --total-shards --shard-index --test-randomize-ordering-seed -d --device-id
-    --dart-define --flavor`,
+  valued: `-t --tags -x --exclude-tags -p --platform -P --preset -j --concurrency -r --reporter --file-reporter
+    --timeout --total-shards --shard-index --test-randomize-ordering-seed -d --device-id --dart-define --flavor`,
   kept: '-p --platform -P --preset -d --device-id --dart-define --flavor',
   filter: {
     only: '-n --name -N --plain-name',

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { belowRoot, listedAs } from '../../src/base/platform-paths.js'
 import { withoutLocalPaths } from '../../src/output/report.js'
-import { locateFile } from '../../src/runners/logs/locate-file.js'
+import { locateFile } from '../../src/runners/logs/log-paths.js'
 import { takeSnapshot } from '../../src/workspace/snapshot.js'
 import { locateUserPath } from '../../src/workspace/user-paths.js'
 import { folder } from '../support/workspace.js'

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { parseFailingCommand } from '../../src/runners/failing-command.js'
-import { suggestCommands, type TestTarget } from '../../src/runners/suggest.js'
+import type { TestTarget } from '../../src/runners/runner.js'
+import { suggestCommands } from '../../src/runners/suggest.js'
 import { memoryFiles } from '../support/file-source.js'
 import { files, JAVA_TEST, KOTLIN_TEST, named } from './monorepo.js'
 

@@ -1,20 +1,9 @@
 import { fileNameOf } from '../../base/paths.js'
-import type { FileSource } from '../../workspace/file-source.js'
-import { firstOf } from '../project-files.js'
-import type { Call, Invocation, Place, Script, ScriptTool } from '../runner.js'
-import { denoTasks, packageScripts } from '../scripts/package-scripts.js'
-import { justRecipes, makeRecipes } from '../scripts/recipes.js'
+import type { Call, Place } from '../runner.js'
+import { scriptsOf } from '../scripts.js'
 import { Arguments, leadingOptionCount, lengthOfStart } from './arguments.js'
 import { isAssignment, splitCommands } from './shell.js'
 import { folderAfter } from './test-run.js'
-
-export const SCRIPT_TOOLS: ScriptTool[] = [packageScripts, denoTasks, justRecipes, makeRecipes]
-
-/** The command for the first of these scripts or recipes that `folder` has, by default those for tests. */
-export const scriptCommand = (files: FileSource, folder: string, names?: string[]): Invocation | undefined =>
-  firstOf(SCRIPT_TOOLS, (tool) => tool.commandFor(files, folder, names))
-
-const scriptsOf = (call: Call): Script[] => SCRIPT_TOOLS.flatMap((tool) => tool.expand(call))
 
 // Scripts can call each other without end, and one line can be of any length.
 const MOST_CALLS = 400
@@ -95,38 +84,28 @@ const WRAPPERS: Wrapper[] = [
   { starts: /^(?:c8|nyc) /, valued: '-r --reporter -x --exclude -n --include -o --lines', role: 'dropped' },
 ]
 
-const PYTHON = /^(?:python|pypy|py)[\d.]*$/
 const MOST_WRAPPERS = 32
 
 /** The call that `words` come to, once everything that only starts another program is taken off. */
-export function peelWrappers(words: string[], outer: Call): Call {
+function peelWrappers(words: string[], outer: Call): Call {
   const call = { ...outer, wrapper: [...outer.wrapper], environment: [...outer.environment] }
-  let rest = words
-  for (let peeled = 0; peeled < MOST_WRAPPERS; peeled++) {
-    const [first = '', ...args] = rest
-    const program = fileNameOf(first.replaceAll('\\', '/')).replace(/\.(?:exe|cmd|bat)$/i, '')
-    Object.assign(call, { program, programPath: first, args })
-    if (isAssignment(first)) {
-      // Nothing is expanded here, so a value that needs the shell cannot be written out again.
-      if (!/[$`]/.test(first)) keepAssignment(call, first)
-      rest = args
-    } else if (PYTHON.test(program) || (program === 'coverage' && args[0] === 'run')) {
-      if (program !== 'coverage') call.interpreter = first
-      rest = afterInterpreter(program === 'coverage' ? args.slice(1) : args)
-    } else {
-      const after = peelOne(call)
-      if (after === undefined) break
-      rest = after
-    }
+  let rest: string[] | undefined = words
+  for (let peeled = 0; rest && peeled < MOST_WRAPPERS; peeled++) {
+    const [programPath = '', ...args]: string[] = rest
+    const program = fileNameOf(programPath.replaceAll('\\', '/')).replace(/\.(?:exe|cmd|bat)$/i, '')
+    Object.assign(call, { program, programPath, args })
+    rest = isAssignment(programPath) ? afterAssignment(call) : afterWrapper(call)
   }
   return call
 }
 
-function keepAssignment(call: Call, assignment: string): void {
-  const last = call.wrapper.at(-1)
-  if (last !== undefined && last !== 'env' && !isAssignment(last)) call.wrapper.push('env')
-  call.wrapper.push(assignment)
-  call.environment.push(assignment)
+function afterAssignment({ programPath: assignment, args, wrapper, environment }: Call): string[] {
+  // Nothing is expanded here, so a value that needs the shell cannot be written out again.
+  if (/[$`]/.test(assignment)) return args
+  const last = wrapper.at(-1) ?? 'env'
+  wrapper.push(...(last === 'env' || isAssignment(last) ? [] : ['env']), assignment)
+  environment.push(assignment)
+  return args
 }
 
 /** The module or script that Python is given, and its arguments. */
@@ -136,7 +115,12 @@ function afterInterpreter(args: string[]): string[] {
   return joined ? [joined.slice(2), ...args.slice(args.indexOf(joined) + 1)] : rest
 }
 
-function peelOne(call: Call): string[] | undefined {
+function afterWrapper(call: Call): string[] | undefined {
+  if (call.program === 'coverage' && call.args[0] === 'run') return afterInterpreter(call.args.slice(1))
+  if (/^(?:python|pypy|py)[\d.]*$/.test(call.program)) {
+    call.interpreter = call.programPath
+    return afterInterpreter(call.args)
+  }
   const words = [call.program, ...call.args]
   for (const { starts, valued = '', operands = 0, role, folderOptions } of WRAPPERS) {
     const named = lengthOfStart(starts, words)

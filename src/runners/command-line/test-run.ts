@@ -4,8 +4,8 @@ import { literalsOfRegex, type Matcher, pathGlobMatcher, regexMatcher } from '..
 import { belowRoot, isAbsoluteAnywhere } from '../../base/platform-paths.js'
 import type { Definition } from '../../languages/definition.js'
 import type { FileSource } from '../../workspace/file-source.js'
-import { locateFile, locateFolder } from '../logs/locate-file.js'
-import type { Call, NameFilter, Place, Runner, Selection } from '../runner.js'
+import { locateFile, locateFolder } from '../logs/log-paths.js'
+import type { Call, NameFilter, Place, Runner } from '../runner.js'
 import { titleFilter } from '../titles.js'
 import { Arguments, lengthOfStart } from './arguments.js'
 
@@ -14,10 +14,11 @@ export type TestFilter = (test: Definition, path: string) => boolean
 /** A call as a test run of one runner. Undefined if it is none. */
 export function readRun(call: Call, runner: Runner): TestRun | undefined {
   const args = argumentsOf(call, runner)
-  const options = args && new Arguments(args, runner.valued)
+  const valued = [runner.valued, runner.folderOptions, runner.filter?.only, runner.filter?.except]
+  const options = args && new Arguments(args, valued.join(' ').trim())
   if (!options || runner.runsTests?.(options, call) === false) return undefined
   const run = new TestRun(runner.id, call, runner.testFile ?? runner.sources)
-  run.enter(options.last(runner.folderOptions))
+  run.folder = folderAfter(call, options.last(runner.folderOptions))
   run.kept = options.keep(runner.kept)
   if (runner.filter) addNameFilter(run, options, runner.filter)
   if (runner.select) runner.select(run, options)
@@ -33,29 +34,27 @@ function argumentsOf(call: Call, { id, starts }: Runner): string[] | undefined {
 }
 
 function addNameFilter(run: TestRun, options: Arguments, filter: NameFilter): void {
-  const { only, except, repeated, asRegex = (value) => value, namesOf, separator } = filter
+  const { only, except, repeated, asRegex = (value) => value, namesOf, split = (literal) => [literal] } = filter
   const patternsOf = (names?: string): string[] =>
-    options
-      .named(names)
-      .slice(repeated ? 0 : -1)
-      .map(({ name, value = '' }) => asRegex(value, name))
+    options.named(names).flatMap(({ name, value }) => (value ? asRegex(value, name) : []))
   const filterOf = (pattern: string): TestFilter => {
     if (!namesOf) return titleFilter(pattern, filter.eachTitle)
     const matches = regexMatcher(pattern)
-    return (test, path) => namesOf(test, path).some(matches)
+    return (test, path) => namesOf(test, path, run.files).some(matches)
   }
-  const literals = patternsOf(only).flatMap(literalsOfRegex)
-  const wanted = patternsOf(only).map(filterOf)
-  run.nameFilters.push(...(separator ? literals.flatMap((literal) => literal.split(separator)) : literals))
-  if (repeated === 'every') for (const each of wanted) run.require([each])
-  else run.require(wanted)
-  for (const isLeftOut of patternsOf(except).map(filterOf)) run.require([(test, path) => !isLeftOut(test, path)])
+  const [wanted = [], unwanted = []] = [only, except].map((names) => patternsOf(names).slice(repeated ? 0 : -1))
+  run.nameFilters.push(...wanted.flatMap(literalsOfRegex).flatMap(split))
+  if (repeated === 'every') for (const pattern of wanted) run.require([filterOf(pattern)])
+  else run.require(wanted.map(filterOf))
+  for (const isLeftOut of unwanted.map(filterOf)) run.require([(test, path) => !isLeftOut(test, path)])
 }
 
 /** Collects the files and tests that a command asks for. With no file or folder added, it covers its own folder. */
-export class TestRun implements Selection, Place {
+export class TestRun implements Place {
+  /** The files that it names or that hold its target, and those that it plainly names and that do not exist. */
   readonly paths: string[] = []
   readonly missingPaths: string[] = []
+  /** The plain text of its filters by name. */
   readonly nameFilters: string[] = []
   /** Its options that a suggested command keeps. */
   kept: string[] = []
@@ -77,19 +76,17 @@ export class TestRun implements Selection, Place {
     this.folder = call.folder
   }
 
+  /** Whether it could run tests of a file, judged by the path alone. */
   covers(path: string): boolean {
     if (!this.testFile.test(path) || this.excludes(path)) return false
     return this.parts.length > 0 ? this.parts.some(({ covers }) => covers(path)) : isUnder(path, this.folder)
   }
 
+  /** Whether a test in a covered file passes the filters. */
   selects(path: string, test: Definition): boolean {
     const isNamed = this.parts.some(({ covers, selects }) => covers(path) && (selects?.(test, path) ?? true))
     const passes = (filters: TestFilter[]): boolean => filters.some((filter) => filter(test, path))
     return (isNamed || this.parts.length === 0) && this.requirements.every(passes)
-  }
-
-  enter(argument: string | undefined): void {
-    this.folder = folderAfter(this, argument)
   }
 
   /** A test must pass one of the filters, if there are any. `literals` is the plain text in them. */
@@ -98,10 +95,9 @@ export class TestRun implements Selection, Place {
     this.nameFilters.push(...literals)
   }
 
-  /** The same for filters that are plain text. */
+  /** The same for filters that are texts, which `fits` tries on a test. */
   requireAny(texts: string[], fits: (text: string, test: Definition, path: string) => boolean): void {
-    const filters = texts.map((text): TestFilter => fits.bind(undefined, text))
-    this.require(filters, texts)
+    if (texts.length > 0) this.require([(test, path) => texts.some((text) => fits(text, test, path))], texts)
   }
 
   /** Adds a file, folder or glob as the user wrote it. False if it is none of them. */

@@ -5,20 +5,18 @@ import type { FileSource } from '../../workspace/file-source.js'
 import { folderAfter } from '../command-line/test-run.js'
 import { commandIn, joinable, pathArgument, picking, relativePath } from '../project-files.js'
 import type { Project, Runner } from '../runner.js'
-import { packageProgram } from '../scripts/package-scripts.js'
+import { packageProgram } from '../scripts.js'
 import { titlePattern, titlesOf } from '../titles.js'
-import { addPathFilters, importedRunner, JAVASCRIPT, packageArguments, type Setup } from './project.js'
+import { addPathFilters, importedRunner, packageRunner, type Setup } from './project.js'
 import { matchesGlobs, type Setting, settingsIn } from './settings.js'
 
 // Playwright and Cypress, which run only the files that their settings name.
 
 export const playwright: Runner = {
-  ...JAVASCRIPT,
-  id: 'playwright',
-  starts: (call) => packageArguments(call, 'playwright'),
+  ...packageRunner('playwright'),
   runsTests: ({ operands }) => operands[0] === 'test',
-  valued: `-g --grep --grep-invert -c --config --project --reporter -j --workers --retries --repeat-each --shard
-    --timeout --output --trace --max-failures --browser --global-timeout --tsconfig`,
+  valued: `-c --config --project --reporter -j --workers --retries --repeat-each --shard --timeout --output --trace
+    --max-failures --browser --global-timeout --tsconfig`,
   kept: '--project --browser',
   filter: { only: '-g --grep', except: '--grep-invert', asRegex: (text) => `(?i)${regexLiteral(text).pattern}` },
   select: (run, { operands }) => addPathFilters(run, operands.slice(1), 'regex'),
@@ -73,9 +71,7 @@ const DEFAULT_SPECS = { e2e: 'cypress/e2e/**/*.cy.*', component: '**/*.cy.*' }
 
 /** It reports as mocha does, and cannot select a test by name. */
 export const cypress: Runner = {
-  ...JAVASCRIPT,
-  id: 'cypress',
-  starts: (call) => packageArguments(call, 'cypress'),
+  ...packageRunner('cypress'),
   runsTests: ({ operands }) => operands[0] === 'run',
   valued: `-s --spec -b --browser -c --config -C --config-file -e --env -P --project -r --reporter -o
     --reporter-options -k --key --group -t --tag -p --port --ci-build-id`,

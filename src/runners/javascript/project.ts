@@ -10,11 +10,14 @@ import { callsOf } from '../command-line/calls.js'
 import { atLines, readRun, type TestRun } from '../command-line/test-run.js'
 import { joinable, pathArgument } from '../project-files.js'
 import type { Call, Invocation, Suggestions, Target } from '../runner.js'
-import { packageIn, packageManagerOf, packageScripts } from '../scripts/package-scripts.js'
+import { packageIn, packageManagerOf, packageScripts } from '../scripts.js'
 import { SKIPPED_TITLE, titlePattern, titlesOf } from '../titles.js'
 
 /** What the JavaScript runners have in common. */
 export const JAVASCRIPT = { sources: /\.[cm]?[jt]sx?$/, skipped: SKIPPED_TITLE }
+
+/** The same for a runner that is the program of a package. */
+export const packageRunner = (id: string) => ({ ...JAVASCRIPT, id, starts: (call: Call) => packageArguments(call, id) })
 
 export const NODE_VALUED = `-r --require --import --loader --experimental-loader --env-file -C --conditions --test-name-pattern
   --test-skip-pattern --test-reporter --test-reporter-destination --test-concurrency --test-timeout --test-shard`
@@ -32,7 +35,7 @@ export interface Setup {
 
 /** The arguments of a package's program, whether it is started by name or through node. */
 export function packageArguments(call: Call, program: string): string[] | undefined {
-  if (call.program.split('@')[0] === program) return call.args
+  if (call.program.replace(/^_|@.*/g, '') === program) return call.args
   if (call.program !== 'node') return undefined
   const [script = '', ...args] = call.args.slice(leadingOptionCount(call.args, NODE_VALUED))
   const isProgram = script.includes('node_modules') && fileNameOf(script).replace(/^_|\.[cm]?js$/g, '') === program
@@ -76,9 +79,8 @@ export const importedRunner = perFile((files, path): string | undefined => {
 const scriptCalls = perFile((files, folder): { script: string; call: Call }[] => {
   const scripts = [...packageIn(files, folder).scripts].filter(([name]) => /test|spec|unit|e2e|jest|mocha/.test(name))
   scripts.sort(([a], [b]) => Number(b === 'test') - Number(a === 'test'))
-  return scripts
-    .slice(0, 20)
-    .flatMap(([script, line]) => callsOf(line, { files, root: '', folder }).map((call) => ({ script, call })))
+  const place = { files, root: '', folder }
+  return scripts.slice(0, 20).flatMap(([script, line]) => callsOf(line, place).map((call) => ({ script, call })))
 })
 
 const RIVALS = ['vitest', 'jest', 'mocha']

@@ -5,16 +5,16 @@ import type { Definition } from '../../languages/definition.js'
 import { filesAbove, jsonIn, nearestFolderWith, stringsOf, tableOf } from '../../languages/imports/files.js'
 import { callsOf } from '../command-line/calls.js'
 import { readRun, workspacePath } from '../command-line/test-run.js'
-import type { FailedTest } from '../logs/failed-tests.js'
+import type { FailedTest } from '../logs/log.js'
 import { firstFileUnder, firstOf, picking, relativePath } from '../project-files.js'
 import type { Builder, Invocation, Project, Runner } from '../runner.js'
-import { DENO_SETTINGS, denoTasks, packageIn, packageProgram, packageScripts } from '../scripts/package-scripts.js'
+import { DENO_SETTINGS, denoTasks, packageIn, packageProgram, packageScripts } from '../scripts.js'
 import { fromRegexLiteral, titledTests, titleFilter, titlePattern } from '../titles.js'
 import {
   importedRunner,
   JAVASCRIPT,
   NODE_VALUED,
-  packageArguments,
+  packageRunner,
   pathsAnd,
   settingsFileOf,
   setupsFor,
@@ -25,9 +25,7 @@ import { matchesGlobs, settingsIn } from './settings.js'
 // mocha, and the runners that come with Node, Bun and Deno.
 
 export const mocha: Runner = {
-  ...JAVASCRIPT,
-  id: 'mocha',
-  starts: (call) => packageArguments(call, 'mocha') ?? packageArguments(call, '_mocha'),
+  ...packageRunner('mocha'),
   valued: `-g --grep -f --fgrep -r --require -R --reporter -O --reporter-option -t --timeout -s --slow -u --ui
     --config --extension --file --ignore --exclude --spec --loader --import -n --node-option -j --jobs --retries`,
   kept: '-r --require -u --ui --config --file --loader --import -n --node-option -t --timeout --exit',
@@ -133,8 +131,8 @@ export const bun: Runner = {
   ...JAVASCRIPT,
   id: 'bun',
   runsTests: ({ operands }) => operands[0] === 'test',
-  valued: `-t --test-name-pattern --timeout --rerun-each --retry --seed -r --preload --reporter --reporter-outfile
-    --cwd --coverage-reporter --coverage-dir --max-concurrency --env-file --conditions -d --define --tsconfig-override`,
+  valued: `--timeout --rerun-each --retry --seed -r --preload --reporter --reporter-outfile --coverage-reporter
+    --coverage-dir --max-concurrency --env-file --conditions -d --define --tsconfig-override`,
   kept: '-r --preload --timeout --env-file --conditions --tsconfig-override',
   folderOptions: '--cwd',
   filter: { only: '-t --test-name-pattern' },
@@ -158,10 +156,8 @@ export const bun: Runner = {
   suggest(target) {
     const [setup] = setupsFor(target)
     const asPath = (path: string): string => (path.startsWith('./') ? path : `./${path}`)
-    return (
-      setup &&
-      suggestJavaScript(target, setup, ['bun', 'test'], (paths, pattern) => pathsAnd('-t', paths.map(asPath), pattern))
-    )
+    const wordsFor = (paths: string[], pattern?: string): string[] => pathsAnd('-t', paths.map(asPath), pattern)
+    return setup && suggestJavaScript(target, setup, ['bun', 'test'], wordsFor)
   },
   general({ files, path }) {
     const folder = nearestFolderWith(files, path, 'bun.lock', 'bun.lockb', 'bunfig.toml')
@@ -180,7 +176,7 @@ export const deno: Runner = {
   ...JAVASCRIPT,
   id: 'deno',
   runsTests: ({ operands }) => operands[0] === 'test',
-  valued: '--filter -c --config --import-map --reporter --junit-path --seed --cert --location --ext --preload',
+  valued: '-c --config --import-map --reporter --junit-path --seed --cert --location --ext --preload',
   kept: '-c --config --import-map --preload',
   filter: {
     only: '--filter',

@@ -1,12 +1,12 @@
 import { fileNameOf, joinPath } from '../../base/paths.js'
-import { belowRoot, isAbsoluteAnywhere, withKnownAccents } from '../../base/platform-paths.js'
+import { belowRoot, isAbsoluteAnywhere, listedAs, withKnownAccents } from '../../base/platform-paths.js'
 import { filesEndingIn } from '../../languages/imports/files.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import { packagePrefixOf } from '../jvm/classes.js'
 import { firstOf } from '../project-files.js'
-import { locateFile, locateFolder } from './locate-file.js'
 
 const MOST_REMEMBERED = 5000
+const DOTTED_EXTENSIONS = ['.py', '.java', '.kt', '.scala', '.groovy', '.cs', '.php', '.swift', '.zig']
 
 /** Finds the workspace files behind the paths, modules and classes of one log. */
 export class LogPaths {
@@ -51,25 +51,20 @@ export class LogPaths {
     })
   }
 
-  /** The file of a Python module or a JVM class, from a dotted name that may go on to a class or method. */
-  dotted(name: string, extensions: readonly string[]): string | undefined {
-    return this.remember(`dotted ${name} ${extensions[0]}`, () => {
-      const parts = name.replace(/\$.*/, '').split('.').slice(0, 20)
-      for (const extension of extensions) {
-        for (let length = parts.length; length > 0; length--) {
-          const ending = `${parts.slice(0, length).join('/')}.${extension}`
-          // A namespace in C# or PHP need not be a folder.
-          const matches = /\.(?:cs|php)$/.test(ending)
-            ? this.files.named(fileNameOf(ending))
-            : filesEndingIn(this.files, ending)
-          if (matches.length === 1) return matches[0]
-          const mayBeElsewhere = matches.length === 0 && /^(?:kt|scala)$/.test(extension)
-          const elsewhere = mayBeElsewhere && this.inPackageOf(parts.slice(0, length).join('.'), fileNameOf(ending))
-          if (elsewhere) return elsewhere
-        }
-      }
-      return undefined
-    })
+  /** The file, among `sources`, of a module or class, from a dotted name that may go on to a class or method. */
+  dotted(name: string, sources = /^/): string | undefined {
+    const parts = name.replace(/\$.*/, '').split('.', 20)
+    const starts = parts.map((_, at) => parts.slice(0, parts.length - at).join('.'))
+    const withExtension = (extension: string): string | undefined =>
+      sources.test(extension) ? firstOf(starts, (start) => this.fileOf(start, extension)) : undefined
+    return this.remember(`dotted ${name} ${sources}`, () => firstOf(DOTTED_EXTENSIONS, withExtension))
+  }
+
+  private fileOf(name: string, extension: string): string | undefined {
+    const ending = name.replaceAll('.', '/') + extension
+    // A namespace in C# or PHP need not be a folder.
+    const all = /cs|php/.test(extension) ? this.files.named(fileNameOf(ending)) : filesEndingIn(this.files, ending)
+    return all.length === 0 && /kt|scala/.test(extension) ? this.inPackageOf(name, fileNameOf(ending)) : only(all)
   }
 
   remember(key: string, find: () => string | undefined): string | undefined {
@@ -84,4 +79,60 @@ function decodeUrl(url: string): string {
   } catch {
     return url
   }
+}
+
+/** Folders of installed packages. What follows one is the path that the package's own repository would have. */
+const INSTALLED = /^.*\/(?:site-packages|dist-packages)\/(?:[^/]+\.egg\/)?/
+
+/** Standard libraries, toolchains and other people's packages. */
+const FOREIGN = new RegExp(
+  [
+    String.raw`/node_modules/|/\.cargo/(?:registry|git)/|/\.rustup/|^/rustc/|/rustlib/|/pkg/mod/|/gems/|/vendor/`,
+    String.raw`/lib(?:64)?/(?:python|pypy)\d|/Python[\d.]*/(?:[\d.]+/\w+/)?Lib/|/(?:\w+conda\d?|envs/[^/]+)/[Ll]ib/|/lib/ruby/|/lib/(?:zig/)?(?:std|compiler)/.*\.zig$|/share/lua/|/\.pub-cache/|^/library/(?:core|std|alloc|test)/`,
+    String.raw`^/usr/(?:local/)?(?:include|lib|lib64|share|go)/|/(?:go|go[-\d][\d.]*|libexec|go/[\d.]+/\w+)/src/(?![^/]*\.[^/]*/)`,
+  ].join('|'),
+)
+
+/**
+ * The workspace file behind a path that a tool printed, perhaps in another folder or on another machine: the one file
+ * that shares the longest ending with it.
+ */
+export function locateFile(printed: string, files: FileSource, root: string): string | undefined {
+  const slashed = printed.replaceAll('\\', '/').replace(/^file:\/\//, '')
+  const written = withKnownAccents(slashed, (each) => files.named(fileNameOf(each)).length > 0)
+  const path = joinPath(written)
+  const sameName = files.named(fileNameOf(path))
+  if (sameName.length === 0) return undefined
+  const below = isAbsoluteAnywhere(written) ? belowRoot(written, root) : path
+  const [local, elsewhere] = [below ?? path, below === undefined]
+  const listed = elsewhere ? undefined : listedAs(local, sameName)
+  if (listed !== undefined) return listed
+
+  const installed = INSTALLED.exec(`/${local}`)
+  if (installed) {
+    const inPackage = `/${local}`.slice(installed[0].length)
+    // A module of one file could be anybody's, so it must sit where a project keeps what it installs.
+    const exact = [inPackage, `src/${inPackage}`, `lib/${inPackage}`].find((candidate) => files.has(candidate))
+    return exact ?? (inPackage.includes('/') ? only(filesEndingIn(files, inPackage)) : undefined)
+  }
+  if (FOREIGN.test(`/${local}`)) return undefined
+  if (!elsewhere) return only(filesEndingIn(files, local.replace(/^(?:\.\.\/)+/, '')))
+
+  const segments = path.split('/').slice(-40)
+  for (let start = 0; start < segments.length; start++) {
+    const ending = segments.slice(start).join('/')
+    if (files.has(ending)) return ending
+    const matches = filesEndingIn(files, ending)
+    // A bare name whose folder differs is another file.
+    if (matches.length > 0) return start < segments.length - 1 ? only(matches) : undefined
+  }
+  return undefined
+}
+
+const only = (paths: readonly string[]): string | undefined => (paths.length === 1 ? paths[0] : undefined)
+
+/** The workspace folder that a path from elsewhere ends in, or else the root. */
+export function locateFolder(printed: string, files: FileSource): string {
+  const segments = printed.split(/[\\/]/).slice(-12)
+  return segments.map((_, index) => joinPath(...segments.slice(index))).find((ending) => files.isFolder(ending)) ?? ''
 }

@@ -1,13 +1,24 @@
 import { groupBy } from '../../base/collections.js'
-import { folderOf, foldersAbove, joinPath } from '../../base/paths.js'
+import { folderOf, foldersAbove, isUnder, joinPath, stemOf } from '../../base/paths.js'
 import { literalsOfWildcard, type Matcher, wildcardMatcher } from '../../base/patterns.js'
 import type { Definition } from '../../languages/definition.js'
 import { filesAbove, textIn } from '../../languages/imports/files.js'
 import type { FileSource } from '../../workspace/file-source.js'
-import { type TestRun, workspacePath } from '../command-line/test-run.js'
+import type { Arguments } from '../command-line/arguments.js'
+import { folderAfter, type TestRun, workspacePath } from '../command-line/test-run.js'
 import { filesNamed, picking, relativePath } from '../project-files.js'
 import type { Invocation, Place, Project, Runner } from '../runner.js'
-import { classesIn, hasJvmTests, inModules, JVM_SOURCES, methodsOf, packagePrefixOf, SKIPPED_JUNIT } from './classes.js'
+import {
+  classesIn,
+  fullClassesIn,
+  hasJvmTests,
+  inModules,
+  JVM_SOURCES,
+  methodsOf,
+  packagePrefixOf,
+  SKIPPED_JUNIT,
+  testedBuild,
+} from './classes.js'
 
 export const maven: Runner = {
   id: 'maven',
@@ -21,7 +32,7 @@ export const maven: Runner = {
   valued: '-D --define -P --activate-profiles -pl --projects -f --file -s --settings -T --threads -rf',
   kept: '-o --offline -P --activate-profiles -s --settings',
   select(run, options) {
-    run.enter(options.last('-f --file')?.replace(/[^/]{0,100}\.xml$/, ''))
+    run.folder = folderAfter(run, options.last('-f --file')?.replace(/[^/]{0,100}\.xml$/, ''))
     const names = options.values('-pl --projects').flatMap((list) => list.split(','))
     const modules = names.flatMap((name) => modulesNamed(run, name))
     const isInModules = inModules(modules.length > 0 ? modules : [run.folder])
@@ -36,7 +47,6 @@ export const maven: Runner = {
       /^(?:\[ERROR\] )?(?<name>[^.()]+)\((?<dotted>[\w$]+\.[\w.$]+|\w+Test)\) +(?:-- )?Time elapsed.*<<< (?:FAILURE|ERROR)/,
       /^(?:\[ERROR\] )?(?:(?<dotted>[\w.$]+)\.)?(?<name>[^\s.:([{][^.:[{]*?)(?:(?<! )[([{]\S*(?: \S+){0,8}?(?<=[)\]}]))? +(?:-- )?Time elapsed.*<<< (?:FAILURE|ERROR)/,
     ],
-    dottedExtensions: ['java', 'kt', 'scala', 'groovy'],
     frames: [
       /^(?:\[\w+\] +)?(?:at )?(?:[\w.@-]*\/\/?)?(?<className>[A-Za-z][\w.$]*)\.[^.:[]+\((?<file>[\w$]+\.\w+):(?<line>\d+)\)/,
     ],
@@ -51,16 +61,14 @@ export const maven: Runner = {
     const named = [...groupBy(methods, ({ owner }) => owner)].map(
       ([owner, own]) => `${owner}#${own.map(({ method }) => method.replace(/[,+#!%]/g, '?')).join('+')}`,
     )
-    const classes = classesIn(target.files, target.path).map(
-      (name) => name + (target.text.includes('@Nested') ? '*' : ''),
-    )
+    const suffix = target.text.includes('@Nested') ? '*' : ''
+    const classes = classesIn(target.files, target.path).map((name) => name + suffix)
     return picking((...filters) => mavenCommand(target, target.folder, filters), named, classes)
   },
   general(project) {
     const { files, path } = project
-    const tested = filesAbove(files, path, 'pom.xml')
-      .map(folderOf)
-      .find((folder) => hasJvmTests(files, folder))
+    const modules = filesAbove(files, path, 'pom.xml').map(folderOf)
+    const tested = modules.find((folder) => hasJvmTests(files, folder))
     if (tested === undefined) return undefined
     // `-pl` leaves out the modules below the one that it names, so a parent's tests are run from the top.
     return mavenCommand(project, hasModules(files, tested) ? reactorOf(files, tested) : tested, [])
@@ -119,4 +127,71 @@ function mavenCommand({ files, kept }: Project, module: string, filters: string[
   // The other modules that are built have no test of that name, which is otherwise an error.
   if (hasModules(files, folder)) words.push('-Dsurefire.failIfNoSpecifiedTests=false', '-DfailIfNoTests=false')
   return { folder, words }
+}
+
+const MOST_IMPORTS = 40
+
+export const ant: Runner = {
+  id: 'ant',
+  sources: /\.java$|(?:^|\/)build\.xml$/,
+  testFile: JVM_SOURCES,
+  runsTests(options, call) {
+    const known = testTargets(buildIn(call.files, folderAfter(call, antFolderOf(options)))).map(([name]) => name)
+    return options.operands.some((target) => /test|junit/i.test(target) || known.includes(target))
+  },
+  valued: '-D -f -file -buildfile -lib -l -logfile -logger -listener -propertyfile',
+  kept: '-lib',
+  select(run, options) {
+    run.folder = folderAfter(run, antFolderOf(options))
+    // Each build has its own property for choosing a class.
+    const words = options.values('-D').flatMap((property) => property.split(/\W/).slice(1, 20))
+    for (const path of filesNamed(run.files, words, 'java')) if (isUnder(path, run.folder)) run.addFile(path)
+  },
+  skipped: SKIPPED_JUNIT,
+  log: () => ({
+    tests: [/^Testcase: (?<name>\w+)(?:\[.*\])?\((?<dotted>[\w.$]+)\):\s+(?:FAILED|Caused an ERROR)/],
+    traceStart: /^Testcase: /,
+    // The plain formatter lists every test, and gives the verdict of one that failed on the next line.
+    twoLineTests: [/^Testcase: (?<name>\w+)\b.* took .*\n(?:FAILED|Caused an ERROR)$/],
+    heading: /^Testsuite: (?<dotted>\S+)$/,
+  }),
+  home: (files, path) => testedBuild(files, path, 'build.xml'),
+  suggest(target) {
+    const { files, path, folder, kept } = target
+    if (!antSuite(target) || !methodsOf(target)) return undefined
+    for (const [name, body] of testTargets(buildIn(files, folder))) {
+      const byClass = /<test\s[^<>]{0,400}?\bname="\$\{([\w.-]+)\}"/.exec(body)?.[1]
+      const byFile = /"\*\*\/\$\{([\w.-]+)\}\.(?:java|class)"/.exec(body)?.[1]
+      const choice = byClass ? `-D${byClass}=${fullClassesIn(files, path)[0]}` : byFile && `-D${byFile}=${stemOf(path)}`
+      if (choice) return { file: { folder, words: ['ant', ...kept, name, choice] } }
+    }
+    return {}
+  },
+  general: antSuite,
+}
+
+const antFolderOf = (options: Arguments): string | undefined =>
+  options.last('-f -file -buildfile')?.replace(/[^/]{0,100}\.xml$/, '.')
+
+/** The text of build.xml and of the files that it imports. */
+function buildIn(files: FileSource, folder: string): string {
+  const own = textIn(files, folder, 'build.xml')
+  const imported = [...own.matchAll(/<import\s{1,9}file="([^"]{1,200})"/g)].slice(0, MOST_IMPORTS)
+  return [own, ...imported.map(([, path = '']) => textIn(files, folder, path))].join('\n')
+}
+
+/** The name and text of each target that runs tests. */
+function testTargets(build: string): [string, string][] {
+  const [, ...bodies] = build.split(/<target\s/)
+  const running = bodies.filter((body) => /<(?:junit|junitlauncher|testng)[\s>]/.test(body))
+  return running.map((body) => [/\bname="([^"]*)"/.exec(body)?.[1] ?? '', body])
+}
+
+function antSuite({ files, folder, kept }: Project): Invocation | undefined {
+  const build = buildIn(files, folder)
+  // A target whose name starts with a dash cannot be called from outside.
+  const name =
+    /<target\s[^<>]{0,400}?\bname="(test)"/.exec(build)?.[1] ??
+    testTargets(build).find(([each]) => /^\w/.test(each))?.[0]
+  return name === undefined ? undefined : { folder, words: ['ant', ...kept, name] }
 }
