@@ -176,7 +176,7 @@ function selectCargo(run: TestRun, options: Arguments): void {
     if (option === '--test' && found.length === 0 && /^[\w-]+$/.test(value))
       run.missingPaths.push(joinPath(crates.length === 1 ? (crates[0]?.folder ?? '') : run.folder, `tests/${value}.rs`))
   }
-  run.paths.push(...chosen.map(({ path }) => path))
+  for (const { path } of chosen) run.paths.push(path)
   chosen.push(...targets.filter(({ kind }) => options.has(flags[kind] ?? '')))
   const takesAll = options.has('--tests --all-targets') || !options.has([byName, ...Object.values(flags)].join(' '))
   const placeOf = memoize((path: string) => (takesAll ? homeOf(files, path) : homeAmong(files, chosen, path)))

@@ -10,13 +10,12 @@ import { joinable, relativePath } from './project-files.js'
 import type { Invocation, Project, Runner } from './runner.js'
 
 const SOURCES = /\.(?:c|cc|cpp|cxx|cu)$/
-const VALUED = '-L -LE -C --build-config --test-dir --preset --timeout'
 
 export const ctest: Runner = {
   id: 'ctest',
   programs: ['ctest', 'cmake'],
   sources: /\.(?:c|cc|cpp|cxx|cu|h|hh|hpp|cmake)$|(?:^|\/)CMakeLists\.txt$/,
-  valued: VALUED,
+  valued: '-L -LE -C --build-config --test-dir --preset --timeout',
   filter: {
     only: '-R --tests-regex',
     except: '-E --exclude-regex',
@@ -90,7 +89,7 @@ const addsTests = perFile((files, folder): boolean => {
 })
 
 function ctestCommand({ files, folder, failed }: Project, ...filter: string[]): Invocation {
-  const given = failed && new Arguments(failed.call.args, VALUED).last('--test-dir')
+  const given = failed && new Arguments(failed.call.args, ctest.valued).last('--test-dir')
   const used = failed && given !== undefined ? workspacePath(failed.call, given) : undefined
   // A build folder is ignored by git, so one that is listed holds something else.
   const isTaken = files.isFolder(joinPath(folder, 'build')) && !files.has(joinPath(folder, 'build/CMakeCache.txt'))

@@ -49,9 +49,8 @@ export const dotnet: Runner = {
     return { ...picking(command, named, isBase ? [] : [className]), suite: command() }
   },
   general({ files, path }) {
-    const tested = projectsIn(files, '').filter((each) =>
-      /Test\.Sdk|xunit|nunit|mstest|tunit/i.test(textIn(files, each)),
-    )
+    const hasTests = (each: string): boolean => /Test\.Sdk|xunit|nunit|mstest|tunit/i.test(textIn(files, each))
+    const tested = projectsIn(files, '').filter(hasTests)
     const own = projectOf(files, path)
     const using = own && tested.find((other) => other === own || textIn(files, other).includes(`${stemOf(own)}.csproj`))
     const project = using ?? tested[0]
@@ -72,7 +71,7 @@ function platformFolderOf(files: FileSource, project: string): string | undefine
   return tableOf(jsonIn(files, settings).test).runner === 'Microsoft.Testing.Platform' ? folderOf(settings) : undefined
 }
 
-/** On that platform each framework has filters of its own. Those of MSTest and NUnit are the old ones. */
+/** On that platform each framework has filters of its own. MSTest and NUnit keep `--filter`. */
 function filterWords(files: FileSource, project: string, names: string[]): string[] {
   if (names.length === 0) return []
   const settings = [project, ...filesAbove(files, project, 'Directory.Build.props')].map((path) => textIn(files, path))

@@ -9,11 +9,8 @@ import { Arguments, evaluateCondition, termsOf } from './command-line/arguments.
 import { type TestFilter, type TestRun, workspacePath } from './command-line/test-run.js'
 import type { FailedTests } from './logs/log.js'
 import { type LogPaths, locateFolder } from './logs/log-paths.js'
-import { ifTested, joinable, relativePath } from './project-files.js'
+import { hasTestFile, joinable, relativePath } from './project-files.js'
 import type { Builder, Call, LogReader, Project, Runner } from './runner.js'
-
-const VALUED = `-run -skip -bench -fuzz -tags -timeout -count -parallel -cpu -coverprofile -coverpkg -covermode -shuffle
-  -benchtime -fuzztime -ldflags -gcflags -mod -modfile -exec -vet -cpuprofile -memprofile -list -C`
 
 /** `go test` cannot take one file. More of its tests than this are named by how they start, and too many not at all. */
 const MOST_LISTED_TESTS = 6
@@ -26,7 +23,8 @@ export const go: Runner = {
   testFile: /_test\.go$/,
   starts: (call) =>
     testArguments(call)?.map((word) => word.replace(/^--?(?:test\.)?(?=\w)/, '-').replace(/^-p$/, '-parallel')),
-  valued: VALUED,
+  valued: `-run -skip -bench -fuzz -tags -timeout -count -parallel -cpu -coverprofile -coverpkg -covermode -shuffle
+    -benchtime -fuzztime -ldflags -gcflags -mod -modfile -exec -vet -cpuprofile -memprofile -list`,
   kept: '-tags -race -mod',
   folderOptions: '-C',
   select(run, options) {
@@ -75,7 +73,7 @@ export const go: Runner = {
   general(project) {
     const packages = project.path.endsWith('.go') && packageHasTests(project) ? packageOf(project) : './...'
     const module = { ...project, path: joinPath(project.folder, 'go.mod') }
-    return ifTested(project, []) && goCommand(module, [])?.(packages)
+    return hasTestFile(project) ? goCommand(module, [])?.(packages) : undefined
   },
 }
 
@@ -144,7 +142,7 @@ function filterWords(patterns: string[]): string[] {
 }
 
 function tagsOf({ kept }: Project): string[] {
-  const lists = new Arguments(kept, VALUED).values('-tags')
+  const lists = new Arguments(kept, go.valued).values('-tags')
   return lists.flatMap((list) => list.split(/[ ,]/)).filter((tag) => /^\w[\w.]*$/.test(tag))
 }
 
@@ -170,7 +168,7 @@ function goCommand(project: Project, tests: string[]): Builder | undefined {
   const needed = tagsToBuild(files, path, usual)
   if (!needed) return undefined
   const tags = unique([...usual, ...needed]).join(',')
-  const options = [...(tags ? ['-tags', tags] : []), ...new Arguments(kept, VALUED).keep('-race -mod')]
+  const options = [...(tags ? ['-tags', tags] : []), ...new Arguments(kept, go.valued).keep('-race -mod')]
   const lacksCgo =
     prescribed?.environment.includes('CGO_ENABLED=0') && /^\/\/go:build.*(?<!!)cgo/m.test(textIn(files, path))
   const switches = tests.flatMap((name) => switchesFor(files, path, name) ?? [])

@@ -58,11 +58,9 @@ export const picking = (build: Builder, tests: string[], file: string[]): Sugges
   file: joinable(build, file),
 })
 
-/** The command, if the runner has a test file in the project's folder, or in `subfolder` of that. */
-export function ifTested({ runner, files, folder }: Project, words: string[], subfolder = ''): Invocation | undefined {
-  const test = firstFileUnder(files, joinPath(folder, subfolder), runner.testFile ?? runner.sources)
-  return test === undefined ? undefined : { folder, words }
-}
+/** Whether the runner has a test file in the project's folder, or in `subfolder` of that. */
+export const hasTestFile = ({ runner, files, folder }: Project, subfolder = ''): boolean =>
+  firstFileUnder(files, joinPath(folder, subfolder), runner.testFile ?? runner.sources) !== undefined
 
 /** The first result that `find` has for any of the values. */
 export function firstOf<T, R>(values: Iterable<T>, find: (value: T) => R | undefined): R | undefined {

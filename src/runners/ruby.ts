@@ -6,7 +6,7 @@ import type { FileSource } from '../workspace/file-source.js'
 import type { Arguments } from './command-line/arguments.js'
 import { shellWords } from './command-line/shell.js'
 import { atLines, type TestRun } from './command-line/test-run.js'
-import { ifTested, picking, withTestLines } from './project-files.js'
+import { hasTestFile, picking, withTestLines } from './project-files.js'
 import type { Builder, Project, Runner } from './runner.js'
 import { fromRegexLiteral, withWildcards } from './titles.js'
 
@@ -46,7 +46,7 @@ export const rspec: Runner = {
     target.text.includes('minitest')
       ? undefined
       : picking(bundled(target, 'rspec'), [withTestLines(target)], [target.file]),
-  general: (project) => ifTested(project, [], 'spec') && bundled(project, 'rspec')(),
+  general: (project) => (hasTestFile(project, 'spec') ? bundled(project, 'rspec')() : undefined),
 }
 
 /** minitest and test-unit, started by ruby, rake or Rails. */

@@ -15,7 +15,7 @@ export interface Runner {
   testFile?: RegExp
   /** The first words of its commands, by default `id`, or a function that finds its arguments in a call. */
   starts?: RegExp | ((call: Call) => string[] | undefined)
-  /** Whether a command that starts so runs tests, where it may also do other things. */
+  /** Whether such a command runs tests, for a program that also does other things. */
   runsTests?(options: Arguments, call: Call): boolean
   /** Its options that take a value, with spaces between, beside those of `folderOptions` and `filter`. */
   valued?: string
@@ -63,7 +63,7 @@ export interface LogFormat {
   tests?: RegExp[]
   /** The same, for a line and the next one. */
   twoLineTests?: RegExp[]
-  /** A line that gives the tests below it those of the groups that they lack. */
+  /** A line whose groups, such as `file`, hold for the tests below it unless those have their own. */
   heading?: RegExp
   /** Its tests have titles, which a log may fill in or join to the titles around them. */
   hasTitles?: boolean

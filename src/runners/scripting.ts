@@ -4,7 +4,7 @@ import { escapeRegExp } from '../base/words.js'
 import { filesAbove, firstFile, nearestFolderWith, textIn } from '../languages/imports/files.js'
 import type { FileSource } from '../workspace/file-source.js'
 import { atLines } from './command-line/test-run.js'
-import { commandIn, firstFileUnder, ifTested, pathArgument, picking, withTestLines } from './project-files.js'
+import { commandIn, firstFileUnder, hasTestFile, pathArgument, picking, withTestLines } from './project-files.js'
 import type { Builder, Project, Runner } from './runner.js'
 import { fromRegexLiteral, PLACEHOLDER, SKIPPED_TITLE, titlePattern, titlesOf, withWildcards } from './titles.js'
 
@@ -128,7 +128,7 @@ export const mix: Runner = {
   home: ['mix.exs'],
   suggest: (target) =>
     picking(commandIn(target.folder, 'mix', 'test', ...target.kept), [withTestLines(target)], [target.file]),
-  general: (project) => ifTested(project, ['mix', 'test']),
+  general: (project) => (hasTestFile(project) ? { folder: project.folder, words: ['mix', 'test'] } : undefined),
 }
 
 const PHPUNIT_SETTINGS = ['phpunit.xml', 'phpunit.xml.dist', 'phpunit.dist.xml']
@@ -210,19 +210,21 @@ export const dart: Runner = {
   }),
   home: ['pubspec.yaml'],
   suggest(target) {
-    const { folder, file, text, kept } = target
+    const { file, text, kept } = target
     // A file without `main` holds tests for others to call.
     if (!/\bmain ?\(/.test(text)) return undefined
     const platform = /^@TestOn\(['"](?:browser|chrome|js)['"]/m.test(text) ? ['-p', 'chrome'] : []
-    const command = commandIn(folder, dartProgram(target), 'test', ...(kept.length > 0 ? kept : platform))
+    const command = dartCommand(target, kept.length > 0 ? kept : platform)
     const pattern = titlePattern(titlesOf(target))
     return picking(command, pattern ? [file, '--name', pattern] : [], [file])
   },
-  general: (project) => ifTested(project, [dartProgram(project), 'test'], 'test'),
+  general: (project) => (hasTestFile(project, 'test') ? dartCommand(project)() : undefined),
 }
 
-const dartProgram = ({ files, folder }: Project): string =>
-  /\bsdk: *['"]?flutter\b/.test(textIn(files, folder, 'pubspec.yaml')) ? 'flutter' : 'dart'
+function dartCommand({ files, folder }: Project, options: string[] = []): Builder {
+  const usesFlutter = /\bsdk: *['"]?flutter\b/.test(textIn(files, folder, 'pubspec.yaml'))
+  return commandIn(folder, usesFlutter ? 'flutter' : 'dart', 'test', ...options)
+}
 
 /** The file of `package:shop/tax.dart`, if the package is one of the workspace's. */
 function libraryFile(files: FileSource, uri: string): string | undefined {

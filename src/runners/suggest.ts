@@ -1,4 +1,4 @@
-import { groupBy, unique, uniqueBy } from '../base/collections.js'
+import { groupBy, memoize, unique, uniqueBy } from '../base/collections.js'
 import { contains } from '../base/lines.js'
 import { fileNameOf, foldersAbove } from '../base/paths.js'
 import type { Definition } from '../languages/definition.js'
@@ -10,7 +10,7 @@ import { readRun, type TestRun } from './command-line/test-run.js'
 import type { FailingCommand } from './failing-command.js'
 import { RUNNERS } from './index.js'
 import { firstOf, headOf, outlineIn, pathArgument, testsIn } from './project-files.js'
-import type { Call, Invocation, Prescription, Project, Runner, Suggestions, TestTarget } from './runner.js'
+import type { Invocation, Prescription, Project, Runner, Suggestions, TestTarget } from './runner.js'
 import { logicalLines, SCRIPT_TOOLS, scriptCommand } from './scripts.js'
 
 export interface SuggestedCommand {
@@ -194,9 +194,8 @@ function written(invocation: Invocation | undefined, context: SuggestionContext,
   const configured = setting && !` ${kept.join(' ')} `.includes(` ${setting.trim()} `) ? setting.trim() : ''
 
   const nameOf = (word: string): string => word.slice(0, word.indexOf('=') + 1)
-  const assignments = uniqueBy([...environment, ...(prescribed?.environment ?? [])], nameOf).filter(
-    (word) => !kept.some((other) => other.startsWith(nameOf(word))),
-  )
+  const wanted = uniqueBy([...environment, ...(prescribed?.environment ?? [])], nameOf)
+  const assignments = wanted.filter((word) => !kept.some((other) => other.startsWith(nameOf(word))))
   const prefix = [...assignments, ...kept, ...(failed?.launched ? [] : launcher)]
   // Only the shell reads assignments, so behind another program they need `env`.
   if (configured && isAssignment(prefix[0] ?? '')) prefix.unshift('env')
@@ -231,8 +230,8 @@ const LAUNCHER = /^(?:(?:uv|poetry|pipenv|pdm|hatch|rye|pixi) run|bundle exec)\b
  * form that it uses most. Commands that would run the file come before those that name other tests.
  */
 function prescriptionFor(path: string, runners: Runner[], files: FileSource): Prescription | undefined {
-  const runsOf = ({ call, kind }: Example): TestRun[] =>
-    path.includes(kind) ? runners.flatMap((runner) => readRun(call, runner) ?? []).slice(0, 1) : []
+  const runsOf = ({ runBy, kind }: Example): TestRun[] | TestRun =>
+    (path.includes(kind) && firstOf(runners, runBy)) || []
   const sources = foldersAbove(path).flatMap((folder) => examplesIn(files, folder).map((each) => each.flatMap(runsOf)))
   const covering = sources.map((runs) => runs.filter((run) => run.covers(path)))
   const runs = [...covering, ...sources].find((each) => each.length > 0) ?? []
@@ -253,12 +252,12 @@ function safePartsOf({ runner, call, kept }: TestRun): Prescription {
 }
 
 /** A call that a project gives as an example, and the special kind of test that it is for, if any. */
-type Example = { call: Call; kind: string }
+type Example = { runBy(runner: Runner): TestRun | undefined; kind: string }
 
 /** The calls of each guide, test recipe and test script of a folder, in that order. */
 const examplesIn = perFile((files, folder): Example[][] => {
   const examplesOf = (line: string, kind = SPECIAL_RUN.exec(line)?.[0].toLowerCase() ?? ''): Example[] =>
-    callsOf(line, { files, root: '', folder }).map((call) => ({ call, kind }))
+    callsOf(line, { files, root: '', folder }).map((call) => ({ runBy: memoize((by) => readRun(call, by)), kind }))
   const recipes = SCRIPT_TOOLS.flatMap((tool) => tool.commandFor(files, folder) ?? [])
   return [
     ...GUIDES.map((name) => commandsIn(textIn(files, folder, name)).flatMap((line) => examplesOf(line))),

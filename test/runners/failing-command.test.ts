@@ -210,3 +210,12 @@ test('survives any command', () => {
 test.each(HOSTILE_UNITS)('survives a run of %j in a command or a project file', (unit) =>
   expectToSurvive(unit, 2 ** 11),
 )
+
+test.each(['npx playwright test', 'npx vitest run', 'npx jest'])('%s reports a file that is absent', (start) => {
+  expect(parse(`${start} web/gone.spec.ts`).missingPaths).toEqual(['web/gone.spec.ts'])
+})
+
+test("Playwright's --grep-invert may be a regular expression literal", () => {
+  const { selects } = parse("npx playwright test --grep-invert '/OPENS/i'")
+  expect(['opens', 'closes'].map((title) => selects('web/page.spec.ts', named(title)))).toEqual([false, true])
+})

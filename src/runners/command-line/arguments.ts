@@ -6,7 +6,7 @@ export class Arguments {
   private readonly options: { name: string; value?: string }[] = []
 
   /** `valued` lists the options that take a value. Any other option is a switch. */
-  constructor(args: readonly string[], valued: string) {
+  constructor(args: readonly string[], valued = '') {
     const takesValue = new Set(valued.split(/\s+/))
     for (let at = 0; at < args.length; at++) {
       const word = args[at] ?? ''
@@ -74,15 +74,12 @@ const asSign = (token: string): string => (Object.hasOwn(OPERATORS, token) && OP
 export function evaluateCondition(tokens: readonly string[], isTrue: (term: string) => boolean): boolean {
   const queue = tokens.slice(0, MOST_TOKENS).map(asSign)
   const take = (token: string): boolean => queue[0] === token && queue.shift() !== undefined
-  const either = (): boolean => {
-    let result = both()
-    while (take('|')) result = both() || result
-    return result
-  }
-  const both = (): boolean => {
-    let result = term()
-    while (take('&')) result = term() && result
-    return result
+  const either = (): boolean => operandsOf('|', both).includes(true)
+  const both = (): boolean => !operandsOf('&', term).includes(false)
+  const operandsOf = (sign: string, next: () => boolean): boolean[] => {
+    const results = [next()]
+    while (take(sign)) results.push(next())
+    return results
   }
   const term = (): boolean => {
     if (take('!')) return !term()

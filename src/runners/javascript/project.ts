@@ -57,19 +57,13 @@ export function addPathFilters(run: TestRun, operands: string[], kind: 'part' | 
 
 const RUNNER_PACKAGE =
   /^(?:jsr:|npm:)?(vitest|@jest\/globals|node:test|mocha|@playwright\/test|bun:test|@std\/testing|ava|tape?|uvu)(?:$|(?<=testing)[/@])/
-const RUNNER_IDS: Record<string, string> = {
-  '@jest/globals': 'jest',
-  '@playwright/test': 'playwright',
-  'bun:test': 'bun',
-  '@std/testing': 'deno',
-}
 
 /** The runner that a test file imports or whose globals it uses, which may be one that is not known here. */
 export const importedRunner = perFile((files, path): string | undefined => {
   const text = textIn(files, path)
   // Only real imports count: a test of a tool may hold another runner's tests as strings.
   const name = importsOf(path, text).flatMap(({ specifier }) => RUNNER_PACKAGE.exec(specifier)?.[1] ?? [])[0]
-  if (name) return RUNNER_IDS[name] ?? name
+  if (name) return name === '@std/testing' ? 'deno' : (/jest|playwright|bun/.exec(name)?.[0] ?? name)
   if (/^[ \t]*Deno\.test\b/m.test(text)) return 'deno'
   const isCypress = /\.cy\.\w+$|(?:^|\/)cypress\//.test(path) || /^[ \t]*cy\.(?:visit|get|mount)\(/m.test(text)
   return isCypress ? 'cypress' : undefined
@@ -116,8 +110,10 @@ export function setupsFor({ runner, files, path, text, failed }: Target): Setup[
       const names = covers && !run.covers(joinPath(call.folder, 'any other.test.js'))
       return [{ ...setupOf(run), covers, names, isUsual: covers && script === 'test' }]
     })
-    const isOthers = scriptCalls(files, folder).some(({ call }) => testsByPath(call, path) && !readRun(call, runner))
-    if (!imported && isOthers && !runs.some(({ names }) => names)) return ran
+    const isForAnother = scriptCalls(files, folder).some(
+      ({ call }) => testsByPath(call, path) && !readRun(call, runner),
+    )
+    if (!imported && isForAnother && !runs.some(({ names }) => names)) return ran
     const hasRival = !imported && RIVALS.some((other) => other !== runner.id && isSetUp(files, folder, other))
     const hasSettings = isConfigured(files, folder, runner.id)
     if (hasSettings || runs.some(({ covers }) => covers || !hasRival)) {
@@ -145,7 +141,7 @@ export function setupsFor({ runner, files, path, text, failed }: Target): Setup[
   return folder === undefined ? ran : [...ran, { folder, options: [] }]
 }
 
-/** Whether a call gives some runner the file, or a folder that holds it. */
+/** Whether a call of any JavaScript runner names the file, or a folder that holds it. */
 const testsByPath = ({ program, args, folder }: Call, path: string): boolean =>
   (RIVALS.includes(program) || (program === 'bun' && args[0] === 'test')) &&
   args.some((word) => joinPath(word) !== '' && isUnder(path, joinPath(folder, word)))

@@ -99,7 +99,7 @@ export const nodeTest: Runner = {
           const location = /^location: ['"`](.+):\d+:\d+['"`]$/.exec(line)?.[1]
           test.path = (location && paths.file(location)) || test.path
           const isSuite = line === "failureType: 'subtestsFailed'"
-          if (isSuite) tests.remove(test)
+          if (isSuite) tests.found.delete(test)
           if (isSuite || line === '...') test = undefined
         },
       }

@@ -22,12 +22,10 @@ import {
 } from './project.js'
 import { matchesGlobs, Setting, settingsIn } from './settings.js'
 
-const VALUED = `-t --testNamePattern -c --config -r --root --dir --project --reporter --outputFile --environment --pool --mode
-  --shard --exclude --retry --bail --maxWorkers --testTimeout --workspace`
-
 export const vitest: Runner = {
   ...packageRunner('vitest'),
-  valued: VALUED,
+  valued: `-c --config -r --root --dir --project --reporter --outputFile --environment --pool --mode --shard --exclude
+    --retry --bail --maxWorkers --testTimeout --workspace`,
   kept: '-c --config -r --root --dir --environment --globals --mode --workspace',
   filter: { only: '-t --testNamePattern', split: (literal) => literal.split(' > ') },
   select(run, options) {
@@ -61,7 +59,7 @@ export const vitest: Runner = {
 
 /** Whether the literal values in a setup's settings let it see a file. */
 function vitestSees(files: FileSource, { folder, options }: Setup, path: string): boolean {
-  const given = new Arguments(options, VALUED)
+  const given = new Arguments(options, vitest.valued)
   const named = given.last('-c --config --workspace')
   const file = named ? joinPath(folder, named) : ownSettings(files, folder)
   const settings = settingsIn(files, file, given.last('--mode') ?? 'test')
@@ -145,7 +143,7 @@ const isPreset = ({ program, args }: Call): boolean =>
 
 /** Whether the literal values in a setup's settings let it see a file. */
 function jestSees(files: FileSource, { folder, options }: Setup, path: string): boolean {
-  const named = new Arguments(options, '-c --config').last('-c --config')
+  const named = new Arguments(options, jest.valued).last('-c --config')
   const file = named ? joinPath(folder, named) : settingsFileOf(files, folder, 'jest')
   const settings = file ? settingsIn(files, file) : settingsIn(files, joinPath(folder, 'package.json')).get('jest')
   const projects = settings?.get('projects')

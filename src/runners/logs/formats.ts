@@ -1,6 +1,5 @@
 import { lazy, unique } from '../../base/collections.js'
 import { RUNNERS } from '../index.js'
-import { firstOf } from '../project-files.js'
 import type { LogFormat } from '../runner.js'
 
 const QUOTED_SOURCE = /^(?:> )?\d+ ?\|(?:\s|$)/
@@ -29,7 +28,6 @@ const commonFormat = (): LogFormat => ({
 })
 
 const COMPARISON = /^(?:[Ee]xpected|Received|Actual|(?:but )?got|left|right): .+/
-const LONGEST_MESSAGE = 300
 
 /** The formats of all runners, and tables of their patterns. They are built when the first log is read. */
 export const logFormats = lazy(() => {
@@ -69,24 +67,3 @@ export const mayHoldFrame = (text: string): boolean =>
 /** Whether a runner that has this trait runs the file. */
 export const hasTrait = (trait: 'hasTitles' | 'isDeepestLast', path: string): boolean =>
   logFormats().formats.some((format) => format[trait] && format.sources?.test(path))
-
-type PrintedFrame = { file: string; line: number; className: string | undefined; standsAlone: boolean }
-
-/** The first place that a line of a log points to. */
-export function frameIn(line: string, previous: string): PrintedFrame | undefined {
-  const { formats, places } = logFormats()
-  if (!mayHoldFrame(line) || formats.some((format) => format.isNoFault?.(line, previous))) return undefined
-  for (const { form, standsAlone } of places) {
-    const { file, line: number, className } = form.exec(line)?.groups ?? {}
-    if (file !== undefined) return { file, line: Number(number), className, standsAlone }
-  }
-  return undefined
-}
-
-/** What a line of a log says went wrong. */
-export function messageIn(line: string, previous: string): string | undefined {
-  const { announcement, messages } = logFormats()
-  if (announcement.test(previous)) return line.slice(0, LONGEST_MESSAGE)
-  const match = firstOf(messages, (form) => form.exec(line) ?? undefined)
-  return (match?.[1] ?? match?.[0])?.slice(0, LONGEST_MESSAGE)
-}

@@ -3,7 +3,7 @@ import type { FileSource } from '../../workspace/file-source.js'
 import { firstOf, testsIn } from '../project-files.js'
 import type { LogFormat } from '../runner.js'
 import { fitsTemplate } from '../titles.js'
-import { frameIn, hasTrait, logFormats, mayHoldFrame, messageIn } from './formats.js'
+import { hasTrait, logFormats, mayHoldFrame } from './formats.js'
 import { linesOfLog, unpasted, withoutEscapes, withPlainSpaces } from './lines.js'
 import { LogPaths } from './log-paths.js'
 
@@ -25,6 +25,7 @@ type Groups = Record<string, string | undefined>
 
 const MOST_FRAMES = 200
 const MOST_MESSAGES = 20
+const LONGEST_MESSAGE = 300
 
 /** The frames of any text. Most requests have none, so a quick test comes before the formats are built and tried. */
 export const framesIn = (text: string, files: FileSource, root: string): Frame[] =>
@@ -32,7 +33,7 @@ export const framesIn = (text: string, files: FileSource, root: string): Frame[]
 
 /** Reads the frames, failing tests and messages of a test or compiler log. `root` is the absolute root. */
 export function parseFailureOutput(text: string, files: FileSource, root: string): FailureLog {
-  const { formats, passed, traceStart } = logFormats()
+  const { formats, passed, traceStart, places, announcement, messages: messageForms } = logFormats()
   const lines = formats.reduce(withoutPassedOutput, linesOfLog(text)).filter((line) => !passed.test(line))
   const paths = new LogPaths(files, root)
   const traces = new Traces()
@@ -53,14 +54,20 @@ export function parseFailureOutput(text: string, files: FileSource, root: string
 
   function readFrame(line: string): void {
     if (traceStart.test(line)) traces.end()
-    const frame = frameIn(line, previous)
-    if (!frame) return
-    const { file, className } = frame
-    const path = className
-      ? paths.inPackageOf(className, file)
-      : (paths.file(file) ?? readers.map((reader) => reader.locate?.(file)).find(Boolean))
-    if (path !== undefined) traces.add(path, frame.line, hasTrait('isDeepestLast', file))
-    if (frame.standsAlone) traces.end()
+    if (!mayHoldFrame(line) || formats.some((format) => format.isNoFault?.(line, previous))) return
+    const place = places.find(({ form }) => form.test(line))
+    const { file, line: number, className } = place?.form.exec(line)?.groups ?? {}
+    if (file === undefined) return
+    const located = (): string | undefined => paths.file(file) ?? firstOf(readers, (reader) => reader.locate?.(file))
+    const path = className ? paths.inPackageOf(className, file) : located()
+    if (path !== undefined) traces.add(path, Number(number), hasTrait('isDeepestLast', file))
+    if (place?.standsAlone) traces.end()
+  }
+
+  function readMessage(line: string): void {
+    const match = announcement.test(previous) ? [line] : messageForms.find((form) => form.test(line))?.exec(line)
+    const message = match?.[1] ?? match?.[0]
+    if (message) messages.add(message.slice(0, LONGEST_MESSAGE))
   }
 
   function readTest(kind: 'tests' | 'twoLineTests', text: string): void {
@@ -76,13 +83,11 @@ export function parseFailureOutput(text: string, files: FileSource, root: string
     readFrame(line)
     readTest('twoLineTests', `${line}\n${lines[index + 1] ?? ''}`)
     readTest('tests', line)
-    const message = messages.size < MOST_MESSAGES ? messageIn(line, previous) : undefined
-    if (message) messages.add(message)
+    if (messages.size < MOST_MESSAGES) readMessage(line)
     previous = line
   }
   traces.end()
-  const named = tests.list((path) => hasTrait('hasTitles', path))
-  return { frames: [...traces.frames.values()], tests: named, messages: [...messages] }
+  return { frames: [...traces.frames.values()], tests: tests.list(), messages: [...messages] }
 }
 
 /** The lines without what was printed by tests that passed. Those that try out error paths print whole traces. */
@@ -96,6 +101,7 @@ function withoutPassedOutput(lines: string[], { output }: LogFormat): string[] {
   })
 }
 
+/** Gives each frame its depth, once the end of its trace shows which way that runs. */
 class Traces {
   readonly frames = new Map<string, Frame>()
   private current: { path: string; line: number }[] = []
@@ -129,30 +135,26 @@ const MOST_TESTS = 100
 
 /** Collects the failing tests of a log. */
 export class FailedTests {
-  private readonly tests = new Set<FailedTest>()
+  readonly found = new Set<FailedTest>()
 
   constructor(private readonly paths: LogPaths) {}
 
   add(name: string, path?: string): FailedTest | undefined {
     // Node reports a file that fails to load as a test of that name.
-    if (this.tests.size >= MOST_TESTS || (!name.includes(' ') && this.paths.file(name) !== undefined)) return undefined
-    if ([...this.tests].some((test) => test.name === name && test.path === path)) return undefined
+    if (this.found.size >= MOST_TESTS || (!name.includes(' ') && this.paths.file(name) !== undefined)) return undefined
+    if ([...this.found].some((test) => test.name === name && test.path === path)) return undefined
     const test = path ? { name, path } : { name }
-    this.tests.add(test)
+    this.found.add(test)
     return test
   }
 
-  remove(test: FailedTest): void {
-    this.tests.delete(test)
-  }
-
-  /** The tests without repeats. In a file that `hasTitles`, a printed name is replaced by the title in the source. */
-  list(hasTitles: (path: string) => boolean): FailedTest[] {
-    const all = [...this.tests]
+  /** The tests without repeats. Where tests have titles, a printed name is replaced by the title in the source. */
+  list(): FailedTest[] {
+    const all = [...this.found]
     const renamed = all.flatMap(({ name, path }): FailedTest[] => {
       // A log names a test several times, and only some of them give its file.
       if (path === undefined) return all.some((other) => other.name === name && other.path) ? [] : [{ name }]
-      const titles = hasTitles(path) ? testsIn(this.paths.files, path).map((test) => test.name) : []
+      const titles = hasTrait('hasTitles', path) ? testsIn(this.paths.files, path).map((test) => test.name) : []
       return [{ name: titleFor(name, titles) ?? name, path }]
     })
     return uniqueBy(renamed, ({ name, path }) => `${name}\0${path}`)
