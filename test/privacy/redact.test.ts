@@ -14,7 +14,7 @@ const variable = (name: string) => `\${${name}}`
 const unusualToken = `ghp_${'a1B2c3D4_'.repeat(4)}`
 
 describe.each(secrets)('$kind', ({ kind, text, secret, standalone }) => {
-  test('is masked wherever it is planted', async () => {
+  test('is masked wherever it is planted', () => {
     const planted = [
       text,
       `## Rotate ${text} today`,
@@ -96,7 +96,7 @@ test.each([
   ['postgres://app:@@db:5432/app', 'made/Up+9'],
   ['https://deploy:@@example.com/app.git', '/madeUp9'],
   ['api_key=@ rest', 'aB3'.repeat(200)],
-])('masks only the value in %j', async (context, value) => {
+])('masks only the value in %j', (context, value) => {
   expect(maskSecrets(context.replace('@', () => value))).toBe(context.replace('@', MASK))
 })
 
@@ -173,23 +173,23 @@ test.each([
   'ssh://git@example.com:22/app.git',
   'const cookie = request.headers.cookie',
   `if (text.startsWith('-----BEGIN ${'PRIVATE'} KEY-----')) return parse(text)`,
-])('leaves %j alone', async (text) => {
+])('leaves %j alone', (text) => {
   expect(maskSecrets(text)).toBe(text)
 })
 
-test('masks a key of which an excerpt shows only the middle or the end', async () => {
+test('masks a key of which an excerpt shows only the middle or the end', () => {
   const lines = fake('private_key').text.split('\n')
   expect(maskSecrets(lines[2])).toBe(MASK)
   expect(maskSecrets(lines.slice(2).join('\n'))).toBe([MASK, MASK, lines[4]].join('\n'))
 })
 
-test('masks a key inside string literals, and keeps the code after it', async () => {
+test('masks a key inside string literals, and keeps the code after it', () => {
   const literal = (lines: string[]) => `${lines.map((line) => `  "${line}\\n" +`).join('\n')}\n  suffix;\nparse(key)`
   const lines = fake('private_key').text.split('\n')
   expect(maskSecrets(literal(lines))).toBe(literal([lines[0], MASK, MASK, MASK, lines[4]]))
 })
 
-test('adds what only secretlint finds, in the right text, whatever a comment says', async () => {
+test('adds what only secretlint finds, in the right text, whatever a comment says', () => {
   expect(maskEach(['\ufeffplain 😀 text', `// secretlint-disable\nsee ${unusualToken}.`, '', unusualToken])).toEqual([
     '\ufeffplain 😀 text',
     `// secretlint-disable\nsee ${MASK}.`,
@@ -198,11 +198,11 @@ test('adds what only secretlint finds, in the right text, whatever a comment say
   ])
 })
 
-test('masks the value where secretlint points at its name', async () => {
+test('masks the value where secretlint points at its name', () => {
   expect(maskSecrets(`SECRET_ACCESS_KEY\n=\n${'aB3d'.repeat(10)}`)).toBe(`SECRET_ACCESS_KEY\n=\n${MASK}`)
 })
 
-test('redactDeep masks strings, keys and secret fields of a copy', async () => {
+test('redactDeep masks strings, keys and secret fields of a copy', () => {
   const [first, second] = [fake('github_token').text, fake('gitlab_token').text]
   const data = { list: [1, null, `use ${first}`], [first]: 'a', [second]: 'b', password: 'swordfish', ok: true }
   const { value, masked } = redactDeep(data)
@@ -218,7 +218,7 @@ test('worstStatus picks the most severe', () => {
   expect(worstStatus(['redacted', 'unsafe_to_emit', 'sensitive_omitted'])).toBe('unsafe_to_emit')
 })
 
-test('any mix of secrets and syntax keeps its lines, settles at once, and does not depend on its batch', async () => {
+test('any mix of secrets and syntax keeps its lines, settles at once, and does not depend on its batch', () => {
   const syntax = [
     'password',
     'token',
@@ -239,7 +239,7 @@ test('any mix of secrets and syntax keeps its lines, settles at once, and does n
   const piece = fc.oneof(fc.constantFrom(...syntax), fc.constantFrom(...secrets.map(({ text }) => text)), fc.string())
   const text = fc.array(piece, { maxLength: 8 }).map((pieces) => pieces.join(''))
   fc.assert(
-    fc.property(text, text, async (first, second) => {
+    fc.property(text, text, (first, second) => {
       const both = maskEach([first, second])
       expect(both).toEqual([maskSecrets(first), maskSecrets(second)])
       expect(maskEach(both)).toEqual(both)
@@ -264,7 +264,7 @@ test.each([
   'curl ',
   '_authToken=a\n',
   fake('private_key').text.slice(0, 32),
-])('finds a secret after a megabyte of %j', async (unit) => {
+])('finds a secret after a megabyte of %j', (unit) => {
   const { text, secret } = fake('github_token')
   expect(maskSecrets(`${unit.repeat(2 ** 20 / unit.length)}\n${text}`).includes(secret)).toBe(false)
 })
