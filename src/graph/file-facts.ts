@@ -4,8 +4,10 @@ import { identifiersOf } from '../base/words.js'
 import { type Definition, type ImportStatement, isNamed } from '../languages/definition.js'
 import { type SourceFacts, sourceFacts } from '../languages/imports/resolver.js'
 import { languageOf } from '../languages/index.js'
+import { bodiesOf, type Need } from '../languages/names/bodies.js'
 import { FileNames } from '../languages/names/file-names.js'
 import { roleOf } from '../languages/roles.js'
+import { sourceLanguageOf } from '../privacy/code.js'
 import { MASK, maskSecrets } from '../privacy/redact.js'
 import type { ContentSource } from '../workspace/disk-files.js'
 import { type Content, perVersion, textOf } from '../workspace/file-content.js'
@@ -28,15 +30,19 @@ interface RawFacts extends SourceFacts {
 /** How many lines around a place are masked to see whether it may hold a secret. */
 const NEARBY = { before: 24, after: 3, bytes: 8000 }
 const MAX_CHECKED_MATCHES = 4
+/** A server is asked about many names, and each may need other bodies of a file. */
+const KEPT_READINGS = 3
 
 /**
  * What follows from one version of one file, each part worked out on first use. Masking is slow, so it is done only for
- * the parts outside `raw`, which are all safe to show. Line numbers are the same in both.
+ * the parts other than `raw`, `bodies` and `names`, which are all safe to show. Line numbers are the same in both.
  */
 export class FileFacts {
   readonly raw: RawFacts
   readonly #ofMasked = lazy((): SourceFacts => (this.isMasked() ? sourceFacts(this.path, this.text) : this.raw))
   readonly #isClean = memoize((text: string): boolean => maskSecrets(text) === text)
+  readonly #readings = new Map<string, FileNames>()
+  readonly #hasTitles = lazy(() => this.raw.outline().some((each) => this.#isTitled(each)))
   readonly #lineIndex = lazy(() => new LineIndex(this.raw.text()))
 
   constructor(
@@ -52,16 +58,29 @@ export class FileFacts {
   readonly lines = lazy((): Lines => (this.isMasked() ? new Lines(Buffer.from(this.text())) : this.raw.lines()))
   /** The definitions as patterns find them. */
   readonly outline = lazy((): Definition[] => this.raw.outline().map(this.masked))
-  /** Undefined for a file that is not code. It parses the file, so the parser must have been started. */
-  readonly names = lazy((): FileNames | undefined => {
+  readonly bodies = lazy(() => bodiesOf(this.raw.text(), sourceLanguageOf(this.path), this.raw.outline))
+
+  /**
+   * The names of the file, with those of the function bodies that are needed. Undefined for a file that is not code.
+   * They come from raw text, so a title or a string in them may hold a secret. The parser must have been started.
+   */
+  names(isNeeded: Need = () => true): FileNames | undefined {
     const language = languageOf(this.path)
-    return language && new FileNames(this.path, this.text(), language, this.outline)
-  })
+    if (!language) return undefined
+    const skipped = this.bodies().filter((body) => !isNeeded(body))
+    const key = skipped.map(({ start }) => start).join()
+    // In a language of data, such as shell, a bare word may be a secret too.
+    const source = sourceLanguageOf(this.path) ? this.raw : this
+    const names = this.#readings.get(key) ?? new FileNames(this.path, source.text(), language, source.outline, skipped)
+    this.#readings.set(key, names)
+    for (const oldest of [...this.#readings.keys()].slice(0, -KEPT_READINGS)) this.#readings.delete(oldest)
+    return names
+  }
 
   /** The definitions to state as fact. */
-  parsedOutline(): Definition[] {
-    return this.names()?.reading.outline ?? this.outline()
-  }
+  readonly parsedOutline = lazy(
+    (): Definition[] => this.names(() => false)?.reading.outline.map(this.masked) ?? this.outline(),
+  )
 
   imports(): ImportStatement[] {
     return this.#ofMasked().imports()
@@ -78,25 +97,28 @@ export class FileFacts {
 
   /** A definition of the raw text, safe to show. An identifier is never masked, but a heading or a test's title may be. */
   readonly masked = memoize((definition: Definition): Definition => {
-    const { name, parents, firstLine, preambleLines = 0 } = definition
-    const head = { firstLine, lastLine: firstLine + preambleLines + 1 }
-    const isQuoted = (): boolean =>
-      ['"', "'", '`'].some((quote) =>
-        this.raw
-          .lines()
-          .slice(head)
-          .includes(quote + name),
-      )
-    const isTitle = definition.kind === 'section' || (!isNamed(definition) && isQuoted())
-    const mayBeMasked = isTitle || [name, ...parents].some((each) => /[^\w$.:?!=]/.test(each))
+    const { name, parents, firstLine } = definition
+    const mayBeMasked =
+      this.#isTitled(definition) ||
+      [name, ...parents].some((each) => /[^\w$.:?!=]/.test(each)) ||
+      (parents.length > 0 && this.#hasTitles())
     if (!mayBeMasked || !this.isMasked()) return definition
+    const isVisible = (title: string, lines: LineRange): boolean => this.lines().slice(lines).includes(title)
+    const head = headOf(definition)
+    if (isVisible(name, head) && parents.every((parent) => isVisible(parent, { ...head, firstLine: 1 })))
+      return definition
     // The masked outline may be cut differently, so a title is only replaced by one that starts on the same line.
     const twin = this.#ofMasked()
       .outline()
       .find((each) => each.firstLine === firstLine)
-    const isSame = twin?.name === name && twin.parents.join() === parents.join()
-    return isSame ? definition : { ...definition, name: twin?.name ?? MASK, parents: twin?.parents ?? [] }
+    return { ...definition, name: twin?.name ?? MASK, parents: twin?.parents ?? [] }
   })
+
+  #isTitled(definition: Definition): boolean {
+    if (isNamed(definition)) return false
+    const head = this.raw.lines().slice(headOf(definition))
+    return definition.kind === 'section' || ['"', "'", '`'].some((quote) => head.includes(quote + definition.name))
+  }
 
   /** A line as a search may see it. The whole file is masked only if the lines around it seem to hold a secret. */
   searchableLine(line: number): string {
@@ -135,5 +157,10 @@ export class FileFacts {
     }
   }
 }
+
+const headOf = ({ firstLine, preambleLines = 0 }: Definition): LineRange => ({
+  firstLine,
+  lastLine: firstLine + preambleLines + 1,
+})
 
 export const factsOf = perVersion((path, content) => new FileFacts(path, content))

@@ -1,8 +1,9 @@
 import { groupBy, lazy, memoize, uniqueBy } from '../base/collections.js'
-import type { LineRange } from '../base/lines.js'
+import { type LineRange, overlaps } from '../base/lines.js'
 import { folderOf } from '../base/paths.js'
 import { isDistinct } from '../base/words.js'
 import { isNamed } from '../languages/definition.js'
+import type { Need } from '../languages/names/bodies.js'
 import type { FileNames } from '../languages/names/file-names.js'
 import type { Declaration, Name } from '../languages/names/reading.js'
 import { type Defined, keyOf, type Meaning } from './names/meaning.js'
@@ -28,11 +29,11 @@ export interface Unresolved {
 
 /** The edges from code to the definitions that it uses. `UseFinder` follows the same edges the other way. */
 export class References {
-  constructor(private readonly graph: WorkspaceGraph) {}
+  constructor(private readonly graph: Pick<WorkspaceGraph, 'binder' | 'files' | 'facts' | 'importedBy'>) {}
 
   /** Fields are left out, and an enum's member counts as a use of that member alone. */
   in(path: string, range?: LineRange): Reference[] {
-    const file = this.graph.facts(path).names()
+    const file = this.graph.binder.fileAt(path, within(range))
     if (!file) return []
     const guess = this.#guesser(file)
     return file.namesIn(range).flatMap((name): Reference | [] => {
@@ -47,7 +48,8 @@ export class References {
       if (all.some((other) => other !== target && (other.path !== target.path || keyOf(other) !== keyOf(target))))
         return []
       const certain = meaning.is === 'declared' && meaning.certain
-      return { path: target.path, definition, line: file.lineAt(name.at), isCall: name.role === 'call', certain }
+      const shown = this.graph.facts(target.path).masked(definition)
+      return { path: target.path, definition: shown, line: file.lineAt(name.at), isCall: name.role === 'call', certain }
     })
   }
 
@@ -56,7 +58,7 @@ export class References {
    * name is left out wherever a wildcard, a base type from outside or code that makes names could supply it.
    */
   unresolvedIn(path: string, range?: LineRange): Unresolved[] {
-    const file = this.graph.facts(path).names()
+    const file = this.graph.binder.fileAt(path, within(range))
     if (!file?.grammar) return []
     const { binder } = this.graph
     const { builtins } = file.grammar
@@ -116,8 +118,8 @@ export class References {
     const visible = lazy(() => [...groupBy([path, ...graph.importedBy(path).keys()], folderOf).values()])
     const declaredIn = (other: string, name: string): readonly Declaration[] => {
       const facts = graph.facts(other)
-      return graph.files.text(other)?.includes(name) && facts.outline().some((each) => each.name === name)
-        ? (facts.names()?.declared(name) ?? [])
+      return graph.files.text(other)?.includes(name) && facts.raw.outline().some((each) => each.name === name)
+        ? (graph.binder.fileAt(other)?.declared(name) ?? [])
         : []
     }
     return memoize((name: string) =>
@@ -133,6 +135,11 @@ export class References {
     )
   }
 }
+
+const within =
+  (range: LineRange | undefined): Need =>
+  ({ definition }) =>
+    !range || overlaps(definition, range)
 
 const isVariable = ({ declared, means }: Name): boolean =>
   !means && declared?.every(({ isLocal, form }) => isLocal && form !== 'import') === true

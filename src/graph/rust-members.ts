@@ -1,6 +1,6 @@
 // Rust gives a type methods in ways that the binder does not follow.
 
-import type { FileNames } from '../languages/names/file-names.js'
+import { containing, type FileNames } from '../languages/names/file-names.js'
 import { anyWord } from '../languages/names/grammar.js'
 import type { Declaration, Name } from '../languages/names/reading.js'
 import type { WorkspaceGraph } from './workspace-graph.js'
@@ -25,7 +25,7 @@ export function lacksRustMember(
   types: readonly Declaration[],
   { text, role }: Name,
   file: FileNames,
-  graph: WorkspaceGraph,
+  graph: Pick<WorkspaceGraph, 'binder' | 'facts'>,
 ): boolean {
   return (
     !STANDARD_MEMBERS.test(text) &&
@@ -35,10 +35,13 @@ export function lacksRustMember(
 }
 
 /** Whether a type, a trait or an `impl` block has only the members that it shows. */
-function isWrittenOut({ path, name, definition, bases = [], form }: Declaration, graph: WorkspaceGraph): boolean {
+function isWrittenOut(
+  { path, name, definition, bases = [], form }: Declaration,
+  graph: Pick<WorkspaceGraph, 'binder' | 'facts'>,
+): boolean {
   const file = graph.binder.fileAt(path)
   if (!file || !definition || file.reading.isDamaged) return false
-  const source = graph.facts(path).lines().text(definition)
+  const source = graph.facts(path).raw.lines().text(definition)
   const head = source.slice(0, source.search(/^\s*(?:pub\b|struct|enum|union|trait|impl|unsafe)/m))
   const attributes = [...head.matchAll(/#\[(\w+)/g)].map(([, word = '']) => word)
   const derives = [...head.matchAll(/derive\(([^)]*)/g)].flatMap(([, list = '']) => list.match(/\w+\b(?!::)/g) ?? [])
@@ -57,7 +60,7 @@ function isWrittenOut({ path, name, definition, bases = [], form }: Declaration,
 }
 
 /** A dependency's trait may add methods to every type. It shows as a wildcard, or as an import that is never named. */
-function importsForeignTrait(file: FileNames, { binder }: WorkspaceGraph): boolean {
+function importsForeignTrait(file: FileNames, { binder }: Pick<WorkspaceGraph, 'binder' | 'facts'>): boolean {
   const isForeign = (value: Declaration['type']): boolean => {
     const meaning = binder.evaluate(file, value)
     let start = value
@@ -68,7 +71,8 @@ function importsForeignTrait(file: FileNames, { binder }: WorkspaceGraph): boole
     form === 'import' &&
     /^[A-Z]/.test(name) &&
     !PLAIN_TRAITS.test(name) &&
-    file.spelled(name).every(({ role }) => role === 'import')
+    !file.skipped.some(containing(name)) &&
+    file.occurrencesOf(name).every(({ role }) => role === 'import')
   return (
     /\bas _\b/.test(file.text) ||
     file.reading.wildcards.some(({ of }) => isForeign(of)) ||

@@ -21,7 +21,7 @@ export function isSurelyLacking(
   { types, isProven }: Extract<Meaning, { is: 'lacking' }>,
   name: Name,
   file: FileNames,
-  graph: WorkspaceGraph,
+  graph: Pick<WorkspaceGraph, 'binder' | 'files' | 'facts'>,
 ): boolean {
   const { text, of } = name
   const { binder } = graph
@@ -35,7 +35,7 @@ export function isSurelyLacking(
   const definers = spellers.filter((path) =>
     graph
       .facts(path)
-      .outline()
+      .raw.outline()
       .some((each) => each.name === text),
   )
   const isDynamic = file.isExact && !file.grammar?.hasStaticModules

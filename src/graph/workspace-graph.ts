@@ -91,8 +91,8 @@ export class WorkspaceGraph {
 
   /** Lets go of a file and what was worked out from it. If it is needed later, it is read again. */
   release(path: string): void {
-    const file = this.facts.forget(path)?.names()
-    if (file) this.binder.forget(file)
+    this.facts.forget(path)
+    this.binder.forget(path)
     this.importedBy.forget(path)
     this.files.release(path)
   }

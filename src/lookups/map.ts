@@ -74,7 +74,7 @@ async function mapOf(request: MapRequest, snapshot: Snapshot): Promise<MapReport
   const core = files.filter(({ isCore, bytes }) => isCore && bytes > 0)
   const corePaths = new Set(core.map(({ path }) => path))
   const users = sampleOfUsers(base, files, snapshot, graph)
-  const quoter = new Quoter(graph)
+  const quoter = new Quoter(graph.binder)
   const ready = graph.ledger.beads
     .filter((bead) => graph.ledger.actionability(bead).status === 'actionable_open')
     .sort((a, b) => a.priority - b.priority || compareText(a.id, b.id))
@@ -204,16 +204,11 @@ function sampleOfUsers(
 
 function summaryOf(folder: string, graph: WorkspaceGraph): string | null {
   for (const path of summaryFilesOf(folder).filter((each) => graph.files.has(each))) {
-    const summary = summaryIn(
-      path,
-      maskSecrets(
-        graph
-          .facts(path)
-          .text()
-          .slice(0, 2 * HEAD_LENGTH),
-        path,
-      ).slice(0, HEAD_LENGTH),
-    )
+    const head = graph
+      .facts(path)
+      .raw.text()
+      .slice(0, 2 * HEAD_LENGTH)
+    const summary = summaryIn(path, maskSecrets(head, path).slice(0, HEAD_LENGTH))
     if (summary) return summary
   }
   return null

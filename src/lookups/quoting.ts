@@ -1,9 +1,11 @@
 import { memoize } from '../base/collections.js'
-import { holdsLine } from '../base/lines.js'
+import { holdsLine, oneLine } from '../base/lines.js'
+import type { Binder } from '../graph/names/binder.js'
 import { type Defined, qualifiedName } from '../graph/names/meaning.js'
 import type { Use } from '../graph/names/uses.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { isNamed, signatureOf } from '../languages/definition.js'
+import { languageOf } from '../languages/index.js'
 import { cut } from '../output/report.js'
 import { mapStrings, redactDeep } from '../privacy/redact.js'
 import type { ReportedUse } from '../schemas/common.js'
@@ -22,15 +24,24 @@ const LONGEST_LINE = 2000
 
 /** Quotes lines of the workspace, masked. */
 export class Quoter {
-  readonly linesOf = memoize((path: string): string[] => this.graph.facts(path).text().split('\n'))
+  readonly linesOf = memoize((path: string): string[] => this.binder.sources.facts(path).text().split('\n'))
 
-  constructor(private readonly graph: WorkspaceGraph) {}
+  constructor(private readonly binder: Binder) {}
 
   place({ path, line, kind, certain }: Use): ReportedUse {
-    const facts = this.graph.facts(path)
-    const holder = (facts.names() ? facts.parsedOutline() : []).findLast((each) => holdsLine(each, line))
+    const facts = this.binder.sources.facts(path)
+    // A file is not parsed only to name the definition around a line.
+    const outline = this.binder.parsedFileAt(path)?.reading.outline ?? (languageOf(path) ? facts.raw.outline() : [])
+    const around = outline.findLast((each) => holdsLine(each, line))
+    const holder = around && facts.masked(around)
     const within = holder ? (isNamed(holder) ? qualifiedName(holder) : holder.name) : null
     return { source_path: path, line, kind, within: within && cut(within, LONGEST_LINE), certain }
+  }
+
+  /** Whether the line has the word only under a mask. */
+  hides({ path, line }: Use, word: string): boolean {
+    const shown = this.linesOf(path)[line - 1] ?? ''
+    return !shown.includes(word) && this.binder.sources.facts(path).raw.lines().slice(oneLine(line)).includes(word)
   }
 
   line({ path, line }: Use): string {

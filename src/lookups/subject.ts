@@ -4,6 +4,7 @@ import { CtxError } from '../base/errors.js'
 import { firstFew } from '../base/phrases.js'
 import { contentKindOf } from '../graph/content-kind.js'
 import { findWords, type WordHit } from '../graph/find-words.js'
+import type { Binder } from '../graph/names/binder.js'
 import { definitionsAt, definitionsOf, symbolsOf } from '../graph/names/definitions.js'
 import { type Defined, qualifiedName } from '../graph/names/meaning.js'
 import { isCause, type Unread } from '../graph/unread.js'
@@ -19,7 +20,9 @@ export const MAX_DEFINITIONS = 20
 
 export interface Found {
   word: string
-  spellings: WordHit[]
+  /** It has read the files that define the word. */
+  binder: Binder
+  hits: WordHit[]
   symbols: Defined[][]
   /** The definitions of the name, where none has the owner or the file that was asked for. */
   namesakes: string[]
@@ -32,29 +35,33 @@ export function findSymbols(asked: string, { root, files }: Snapshot, graph: Wor
   const path = typedPath && locateUserPath(typedPath, root, (reading) => files.has(reading)).path
   if (typedPath && !(path && files.has(path)))
     throw new CtxError('bad_path', `"${typedPath}" is not a file of the workspace. Give a name, or path:line.`)
-  const atLine = path && line ? definitionsAt(path, Number(line), graph) : undefined
+  const atLine = path && line ? definitionsAt(path, Number(line), graph.binder) : undefined
   const owners = rest
     .replace(/\(\)$/, '')
     .split(/::|->|[.#\\]/)
     .filter(Boolean)
   const name = atLine ? atLine[0]?.definition.name : owners.pop()
   const word = wordOf(name ?? '')
+  const binder = graph.binder.about([word])
   const { hits: byWord, unread } = findWords([word], graph.files, /[\p{L}_$]/u.test(word) ? files.paths : [])
-  const spellings = byWord.get(word) ?? []
+  const hits = byWord.get(word) ?? []
   // What stands at a line of a file that is not read is not known, even by its name.
   const kind =
     path && atLine?.length === 0 && (graph.withholding(path) ? 'withheld' : contentKindOf(path, files.content(path)))
   if (kind && isCause(kind)) unread.push({ path, cause: kind })
-  if (atLine) return { word, spellings, symbols: symbolsOf(atLine), namesakes: [], unread }
+  if (atLine) return { word, binder, hits, symbols: symbolsOf(atLine), namesakes: [], unread }
   const all = definitionsOf(
     word,
     owners,
-    spellings.filter((each) => !path || each.path === path),
-    graph,
+    hits.filter((each) => !path || each.path === path),
+    binder,
   )
-  const others = all.length === 0 && (path || owners.length > 0) ? definitionsOf(word, [], spellings, graph) : []
-  const namesakes = unique(others.map(({ definition }) => qualifiedName(definition))).slice(0, MAX_DEFINITIONS)
-  return { word, spellings, symbols: symbolsOf(all), namesakes, unread }
+  const others = all.length === 0 && (path || owners.length > 0) ? definitionsOf(word, [], hits, binder) : []
+  const namesakes = unique(others.map((each) => qualifiedName(graph.facts(each.path).masked(each.definition)))).slice(
+    0,
+    MAX_DEFINITIONS,
+  )
+  return { word, binder, hits, symbols: symbolsOf(all), namesakes, unread }
 }
 
 /** The file that a name stands for. It is an error for a name that can only be a path, and is no one file's. */

@@ -3,15 +3,18 @@ import type { Diagnostic } from '../base/diagnostics.js'
 import { contains, holdsLine, whileFitting } from '../base/lines.js'
 import { firstFew, plural } from '../base/phrases.js'
 import { History } from '../graph/co-change.js'
+import type { SourceFiles } from '../graph/file-facts.js'
 import { closestNames } from '../graph/names/definitions.js'
 import { type Defined, symbolKey } from '../graph/names/meaning.js'
 import { findSetting } from '../graph/names/settings.js'
 import { inReadingOrder, type Use, UseFinder } from '../graph/names/uses.js'
+import { References } from '../graph/references.js'
 import { testsOf } from '../graph/test-choice.js'
 import { TestLinks } from '../graph/test-links.js'
 import { ableToUse, incomplete, isCodePath, notOutlined, type Unread, unreadNotes } from '../graph/unread.js'
 import { openGraph, type WorkspaceGraph } from '../graph/workspace-graph.js'
 import { familyOf } from '../languages/index.js'
+import { containing } from '../languages/names/file-names.js'
 import { isOwnSource, roleOf } from '../languages/roles.js'
 import { suggestCommands } from '../runners/suggest.js'
 import type { SymbolReport } from '../schemas/lookups.js'
@@ -90,20 +93,20 @@ function lookUp(name: string, snapshot: Snapshot, graph: WorkspaceGraph): Findin
   const file = named?.symbols.length ? undefined : fileAskedFor(name, named?.namesakes ?? [], snapshot)
   if (file !== undefined) return file
   const found = named ?? findSymbols(name, snapshot, graph)
-  const { word, spellings, symbols, namesakes } = found
-  const finder = new UseFinder(graph)
-  const implementations = symbols.length === 1 ? finder.implementationsOf(symbols[0]?.[0] as Defined, spellings) : []
-  const spelled = namesakes.length > 0 ? [] : finder.findAll(word, symbols, spellings, implementations)
+  const { word, hits, symbols, namesakes } = found
+  const finder = new UseFinder(found.binder)
+  const implementations = symbols.length === 1 ? finder.implementationsOf(symbols[0]?.[0] as Defined, hits) : []
+  const byName = namesakes.length > 0 ? [] : finder.findAll(word, symbols, hits, implementations)
   // A field may hold a setting, unless it was asked for by its type.
   const mayBeSetting = symbols.every(([first]) => first?.definition.kind === 'field' && name === word)
-  const setting = mayBeSetting ? findSetting(name, graph, finder) : undefined
+  const setting = mayBeSetting ? findSetting(name, finder) : undefined
   const { unexamined } = finder
   if (!setting) {
-    const uses = symbols.length > 0 || spelled.some(({ kind }) => kind !== 'text') ? spelled : []
+    const uses = symbols.length > 0 || byName.some(({ kind }) => kind !== 'text') ? byName : []
     return { ...found, uses, implementations, unexamined }
   }
-  const { declarations, unread, spellings: forms } = setting
-  const uses = inReadingOrder([...spelled.filter(({ certain }) => certain), ...setting.uses])
+  const { declarations, unread, forms } = setting
+  const uses = inReadingOrder([...byName.filter(({ certain }) => certain), ...setting.uses])
   const all = declarations.length > 0 ? [declarations] : []
   return { ...found, symbols: all, namesakes: [], unread, uses, implementations, forms, unexamined }
 }
@@ -114,7 +117,10 @@ async function describe(
   snapshot: Snapshot,
   graph: WorkspaceGraph,
 ): Promise<Omit<SymbolReport, 'schema' | 'generated_at_utc' | 'name' | 'budget'>> {
-  const { word, symbols, namesakes, uses, implementations, forms, unexamined } = finding
+  const { word, symbols, namesakes, implementations, forms, unexamined } = finding
+  const quoter = new Quoter(finding.binder)
+  // The text of a common word was not checked against masks, which a line that is listed must be.
+  const uses = finding.uses.filter((use, at) => at >= room.items || !quoter.hides(use, word))
   const only = symbols.length === 1 ? symbols[0] : undefined
   const counts = new Map<number | undefined, number>()
   for (const { symbol, certain } of uses) addTo(counts, only ? 0 : symbol, Number(certain))
@@ -122,7 +128,6 @@ async function describe(
     .flatMap((all, symbol) => all.map((defined) => ({ defined, symbol, count: counts.get(symbol) ?? 0 })))
     .sort((a, b) => Number(isOwnSource(b.defined.path)) - Number(isOwnSource(a.defined.path)) || b.count - a.count)
   const shown = ranked.slice(0, MAX_DEFINITIONS)
-  const quoter = new Quoter(graph)
   const excerptOf = excerptsWithin(room.excerptBytes, quoter)
   const context = { files: graph.files, wrappers: snapshot.settings.commandWrappers }
   return {
@@ -130,7 +135,7 @@ async function describe(
     diagnostics: await gapsOf(finding, room.items, snapshot, graph),
     ...(forms && { spellings: forms }),
     definitions: shown.map(({ defined, count }) => ({
-      ...placeOf(defined),
+      ...placeOf(defined, graph),
       signature: quoter.signature(defined),
       use_count: count,
       ...excerptOf(defined),
@@ -138,7 +143,7 @@ async function describe(
     definition_count: ranked.length,
     implementations: implementations
       .slice(0, room.items)
-      .map((defined) => ({ ...placeOf(defined), signature: quoter.signature(defined) })),
+      .map((defined) => ({ ...placeOf(defined, graph), signature: quoter.signature(defined) })),
     uses: uses.slice(0, room.items).map((use) => {
       const definition = only ? -1 : shown.findIndex(({ symbol }) => symbol === use.symbol)
       return {
@@ -153,7 +158,7 @@ async function describe(
     certain_count: uses.filter(({ certain }) => certain).length,
     file_count: new Set(uses.map(({ path }) => path)).size,
     unexamined_file_count: unexamined.size,
-    calls: only && !forms ? callsOf(only, graph) : [],
+    calls: only && !forms ? callsOf(only, new References({ ...graph, binder: finding.binder }), graph) : [],
     closest_names: symbols.length > 0 ? [] : namesakes.length > 0 ? namesakes : closestNames(word, graph),
     unread_files: symbols.length > 0 ? [] : unreadFiles(finding.unread),
     suggested_validation_commands:
@@ -168,20 +173,21 @@ async function describe(
 
 /** What the answer lacks. */
 async function gapsOf(
-  { word, spellings, symbols, unread, uses, implementations, forms, unexamined }: Finding,
+  { word, binder, hits, symbols, unread, uses, implementations, forms, unexamined }: Finding,
   maxItems: number,
   snapshot: Snapshot,
   graph: WorkspaceGraph,
 ): Promise<Diagnostic[]> {
   // Code in any language may use a setting.
   const homes = forms ? [] : symbols.flat().map(({ path }) => path)
-  const unoutlined = notOutlined(symbols.length > 0 ? [] : spellings.map(({ path }) => path), graph.files)
+  const unoutlined = notOutlined(symbols.length > 0 ? [] : hits.map(({ path }) => path), graph.files)
   const definitions = symbols.flat().length
   const mayUse = (path: string): boolean =>
     isCodePath(path) && (homes.length === 0 || homes.some((home) => familyOf(home) === familyOf(path)))
   // A definition may stand where the grammar gives up. With none found, any fault of a file may have hidden it.
   const rejected = uses.filter(({ path, line, kind }) => {
-    const faults = (kind !== 'text' && !unexamined.has(path) && graph.facts(path).names()?.reading.faults) || []
+    const faults =
+      (kind !== 'text' && !unexamined.has(path) && binder.fileAt(path, containing(word))?.reading.faults) || []
     return faults.some((lines) => symbols.length === 0 || holdsLine(lines, line))
   })
   const limits = [
@@ -196,7 +202,7 @@ async function gapsOf(
       ),
     unexamined.size > 0 &&
       incomplete(
-        `The name is so common that ${plural(unexamined.size, 'file')} that spell it were not read closely: none of their lines is certain, and one may be a definition.`,
+        `The name is so common that ${plural(unexamined.size, 'file')} that contain it were not read closely: none of their lines is certain, and one may be a definition.`,
         'Narrow the workspace with --root.',
       ),
     uses.length > maxItems &&
@@ -232,8 +238,11 @@ const unreadFiles = (unread: readonly Unread[]): SymbolReport['unread_files'] =>
     )
     .slice(0, MAX_UNREAD_FILES)
 
-function placeOf({ path, definition }: Defined): Omit<SymbolReport['calls'][number], 'certain'> {
-  const { name, parents, kind, firstLine, lastLine } = definition
+function placeOf(
+  { path, definition }: Defined,
+  { facts }: SourceFiles,
+): Omit<SymbolReport['calls'][number], 'certain'> {
+  const { name, parents, kind, firstLine, lastLine } = facts(path).masked(definition)
   return {
     name,
     ...(parents.length > 0 && { owner: parents.join('.') }),
@@ -256,16 +265,16 @@ function excerptsWithin(maxBytes: number, quoter: Quoter): (defined: Defined) =>
   }
 }
 
-function callsOf(symbol: Defined[], graph: WorkspaceGraph): SymbolReport['calls'] {
+function callsOf(symbol: Defined[], references: References, graph: SourceFiles): SymbolReport['calls'] {
   const calls = symbol
     .slice(0, MAX_DEFINITIONS)
     .flatMap(({ path, definition }) =>
-      graph.references
+      references
         .in(path, definition)
         .filter((call) => call.isCall && !(call.path === path && contains(definition, call.definition))),
     )
   return [...groupBy(calls, symbolKey).values()].map((alike) => ({
-    ...placeOf(alike[0] as Defined),
+    ...placeOf(alike[0] as Defined, graph),
     certain: alike.some(({ certain }) => certain),
   }))
 }

@@ -109,12 +109,12 @@ export async function listCallers(
   const hits = findWords([name], graph.files, searched.map(({ path }) => path).filter(isOwnSource)).hits.get(name) ?? []
   if (sum(hits, ({ bytes }) => bytes) > CALLERS.parsedBytes) return undefined
   await startParser()
-  const definition = graph
-    .facts(home)
-    .names()
+  const binder = graph.binder.about([name])
+  const definition = binder
+    .fileAt(home)
     ?.named(name)
     .find((each) => overlaps(each, outlined))
-  const uses = (definition ? new UseFinder(graph).find(name, [[{ path: home, definition }]], hits) : [])
+  const uses = (definition ? new UseFinder(binder).find(name, [[{ path: home, definition }]], hits) : [])
     .filter(({ kind, certain, path }) => certain && kind !== 'import' && isOwnSource(path))
     .filter(
       ({ path, line }) =>

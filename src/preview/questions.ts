@@ -23,9 +23,9 @@ export async function betterQuestion(
   await startParser()
   const { findSymbols } = await import('../lookups/subject.js')
   const { UseFinder } = await import('../graph/names/uses.js')
-  const { word, spellings, symbols } = findSymbols(question.name, snapshot, graph)
+  const { word, binder, hits, symbols } = findSymbols(question.name, snapshot, graph)
   if (symbols.length === 0) return []
-  const found = symbols.length === 1 ? new UseFinder(graph).find(word, symbols, spellings) : []
+  const found = symbols.length === 1 ? new UseFinder(binder).find(word, symbols, hits) : []
   const uses = found.filter(({ certain, kind }) => certain && kind !== 'import')
   const places = uses.map(({ path, line }) => `${path}:${line}`)
   const answer = uses.length > 0 ? `${question.name} is used at ${firstFew(places, NAMED_USES, 'line')}. ` : ''

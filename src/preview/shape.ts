@@ -76,7 +76,7 @@ export function shapePreview(outcome: Outcome, snapshot: Snapshot, graph: Worksp
       related_items: bundle.related.map((item) => writer.pointer(item)),
       ...outcome.leads,
       ...(impact && {
-        impact: listImpact(impact.affected, budget.maxItems, new Quoter(graph)),
+        impact: listImpact(impact.affected, budget.maxItems, new Quoter(impact.binder)),
         impact_count: impact.affected.length,
       }),
       excluded_items: firstOfEachReason<Exclusion>(bundle.exclusions, MAX_LISTED.exclusionsPerReason).map((entry) =>

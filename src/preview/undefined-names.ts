@@ -129,7 +129,7 @@ function isOwnProgram(program: string, { files, imports }: Pick<WorkspaceGraph, 
 function isOwnMember(text: string, owner: string, search: NameSearch, graph: WorkspaceGraph): boolean {
   const { binder, facts } = graph
   const types = unique(search.definitionsOf(owner).map(({ path }) => path)).flatMap((path) =>
-    (facts(path).names()?.named(owner) ?? []).filter(isType).map((definition) => ({ path, definition })),
+    (binder.fileAt(path)?.named(owner) ?? []).filter(isType).map((definition) => ({ path, definition })),
   )
   const lacks = (type: Defined): boolean => {
     const file = binder.fileAt(type.path)

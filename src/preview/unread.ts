@@ -137,7 +137,7 @@ function uncomparedNotes(files: readonly Unread[]): Diagnostic[] {
   ]
 }
 
-function limitNotes({ affected, unfollowed, untried, untied }: Impact, maxItems: number): Diagnostic[] {
+function limitNotes({ affected, unfollowed, untried, unresolved }: Impact, maxItems: number): Diagnostic[] {
   const unlisted = affected.slice(mostEntries(maxItems)).flatMap(({ name, uses }) => (uses.length > 0 ? name : []))
   const narrow = 'Ask ctx symbol for those that matter, or give fewer files with --changed-path.'
   const noteOn = (all: string[], noun: string, fault: string, action: string): Diagnostic | [] =>
@@ -145,7 +145,7 @@ function limitNotes({ affected, unfollowed, untried, untied }: Impact, maxItems:
   return [
     noteOn(unfollowed, 'changed name', 'The change is so large that no uses were looked up for', narrow),
     untried > 0 ? incomplete(`${untried} removed flags, variables or keys were not looked up.`, narrow) : [],
-    noteOn(untied, 'file', 'Changed names occur so often that their lines were not resolved in', narrow),
+    noteOn(unresolved, 'file', 'Changed names occur so often that their lines were not resolved in', narrow),
     noteOn(unlisted, 'more changed name', 'The impact has no room for the uses of', 'Raise --max-items.'),
   ].flat()
 }

@@ -169,7 +169,7 @@ async function readFailure(
       ? await compareWith(git, repository.head, [...tests.keys()].filter(snapshot.isInput), snapshot.files)
       : undefined
   // In a new file, every line would be marked.
-  const diffs = diffsOf((compared?.edits ?? []).filter(({ before }) => before.text() !== ''))
+  const diffs = diffsOf((compared?.edits ?? []).filter(({ before }) => before.raw.text() !== ''))
   const query = failingQuery({ tests, command, log, diffs }, graph)
   // A log in no known shape is still text about the fault, and its end is where that usually stands.
   const isUnread = log && query.body.trim() === '' && log.frames.length === 0

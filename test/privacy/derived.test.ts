@@ -25,6 +25,7 @@ function partsIn(output: string) {
   return parts.filter((part) => lowered.includes(part))
 }
 
+let edits = 0
 const versions = () =>
   Object.fromEntries(
     Object.entries({
@@ -34,6 +35,10 @@ const versions = () =>
       'ledger/store.py': 'def open_ledger():\n    config = {"api_key":\n        "§"}\n    return config\n',
       'tests/test_ledger.py':
         'from ledger.client import sync_ledger\n\ndef test_ledger():\n    page.fill("#password",\n        "§")\n    sync_ledger()\n',
+      'web/ledger.js': `export function totalOf(rows) {\n  return rows.length + ${edits++}\n}\n`,
+      'web/ledger.test.js':
+        "import { totalOf } from './ledger.js'\n\ndescribe('ledger with password=§', () => {\n  function sumRows() {\n    return totalOf([])\n  }\n  test('totals with api_key: §', () => {\n    expect(totalOf([1])).toBe(sumRows()) // password: §\n  })\n})\n",
+      'docs/totals.md': '# Ledger totals, password: §\n\nCall `totalOf` or `open_ledger`.\n',
       'ledger/users.csv': 'ledger,password\nann,§\nbob,§\n',
       'docs/ledger.md':
         '# Ledger\n\n| user | password |\n|---|---|\n| ann | § |\n\npassword = """\n§\n===\n\ndef §():\n"""\n',
@@ -62,7 +67,7 @@ workspace.write({ ...versions(), 'new.yml': plant('password: §\n') })
 const log = plant(
   'FAILED tests/test_ledger.py::test_ledger - ValueError: bad login\nE   ValueError: password:\n  "§"\n  File "ledger/client.py", line 6, in sync_ledger\n    smtp.login(user, "§")\n',
 )
-const changedPaths = ['db.yml', 'ledger', 'docs/ledger.md'].flatMap((path) => ['--changed-path', path])
+const changedPaths = ['db.yml', 'ledger', 'docs', 'web'].flatMap((path) => ['--changed-path', path])
 const wide = ['--excerpts', '--max-items', '100', '--why', 'db.yml']
 
 test('the search for parts finds them in any form', () => {
@@ -72,6 +77,7 @@ test('the search for parts finds them in any form', () => {
 
 const PREVIEWS = [
   ['ledger'],
+  ['Who calls `totalOf`?'],
   changedPaths,
   ['--changed-since', 'HEAD~1'],
   ['--changed-since', 'HEAD'],
@@ -84,19 +90,24 @@ const RUNS: Array<[args: string[], formats: string[]]> = [
       ['json', 'text', 'prompt'],
     ],
   ),
-  [
-    ['symbol', 'open_ledger', '--excerpts'],
-    ['json', 'text'],
-  ],
-  [
-    ['symbol', 'deploy_ledger', '--excerpts'],
-    ['json', 'text'],
-  ],
+  ...['open_ledger', 'deploy_ledger', 'totalOf', 'sumRows', 'Other.sumRows', 'web/ledger.test.js'].map(
+    (name): [string[], string[]] => [
+      ['symbol', name, '--excerpts'],
+      ['json', 'text'],
+    ],
+  ),
+  ...['map', 'graph'].flatMap((command) =>
+    ['web/ledger.test.js', 'docs/totals.md'].map((path): [string[], string[]] => [[command, path], ['json']]),
+  ),
   [['map'], ['json', 'text']],
   [['graph'], ['json', 'text']],
   [
     ['graph', 'docs/ledger.md'],
     ['json', 'text', 'dot', 'mermaid'],
+  ],
+  [
+    ['context-preview', ...wide, '--failing-command', 'npx vitest run web/ledger.test.js'],
+    ['json', 'text', 'prompt'],
   ],
   [['runpack'], ['json']],
 ]
@@ -139,6 +150,6 @@ test('a request that tests for a masked value gets the answer of a wrong guess',
   expect(answer(right)).toEqual(answer(wrong))
   const symbol = (name: string) =>
     ctx(workspace, ['symbol', name, '--format', 'json', '--now', NOW]).stdout.replaceAll(name, '')
-  for (const at of [0, 3, 5, 11]) expect(symbol(right[at])).toBe(symbol(wrong[at]))
-  expect(partsIn(symbol(right[11].slice(0, -1)))).toEqual([])
+  for (const at of [0, 3, 5, 7, 8, 9, 10, 15]) expect(symbol(right[at])).toBe(symbol(wrong[at]))
+  expect(partsIn(symbol(right[15].slice(0, -1)))).toEqual([])
 })

@@ -1,5 +1,5 @@
 import { groupBy, lazy, sum, unique } from '../../base/collections.js'
-import { holdsLine, LineIndex } from '../../base/lines.js'
+import { holdsLine, LineIndex, oneLine } from '../../base/lines.js'
 import { isDistinct } from '../../base/words.js'
 import { wordOf } from '../../languages/definition.js'
 import { ImportResolver } from '../../languages/imports/resolver.js'
@@ -7,17 +7,17 @@ import { familyOf, languageOf } from '../../languages/index.js'
 import { isChangeLog, isOwnSource, roleOf } from '../../languages/roles.js'
 import { FileSource } from '../../workspace/file-source.js'
 import { findWords, type WordHit } from '../find-words.js'
-import { Binder } from '../names/binder.js'
+import type { Binder } from '../names/binder.js'
 import type { Defined } from '../names/meaning.js'
 import { declaresFlag } from '../names/settings.js'
 import { inReadingOrder, type Use, UseFinder } from '../names/uses.js'
 import { ableToUse, type Unread } from '../unread.js'
 import type { WorkspaceGraph } from '../workspace-graph.js'
 import { attributesNaming } from './attributes.js'
-import { asTies, brokenTies } from './broken-ties.js'
 import { type ChangedSymbol, changedSymbols } from './definitions.js'
 import type { Edit } from './edit.js'
 import { shapeOf, strandedUses, survivorsOf } from './overloads.js'
+import { asUses, brokenOverrides } from './overrides.js'
 import { type RemovedString, removedStrings, typedAt } from './typed-strings.js'
 
 /** A name that a change touched, with the lines elsewhere that depend on it. */
@@ -35,6 +35,8 @@ export interface Affected {
 
 /** What a change affects, and what could not be looked at. */
 export interface Impact {
+  /** It has read the files of the uses. */
+  binder: Binder
   /** Most urgent first. */
   affected: Affected[]
   /** Changed code whose definitions were not compared. */
@@ -45,8 +47,8 @@ export interface Impact {
   unfollowed: string[]
   /** How many removed flags, variables and keys were not looked up. */
   untried: number
-  /** The files whose uses of a removed name or a new signature were not tied to it. */
-  untied: string[]
+  /** The files whose uses of a removed name or a new signature were not resolved. */
+  unresolved: string[]
 }
 
 const URGENCY = ['removed', 'signature', 'body'] as const
@@ -59,7 +61,8 @@ export function impactOf(all: readonly Edit[], graph: WorkspaceGraph): Impact {
   const [edits, tooMany] = within(
     MOST_BYTES.compared,
     all.toSorted((a, b) => isSource(b) - isSource(a)),
-    ({ path, before, after }) => (languageOf(path) && before.text() ? before.text().length + after.text().length : 0),
+    ({ path, before, after }) =>
+      languageOf(path) && before.raw.text() ? before.raw.text().length + after.raw.text().length : 0,
   )
   const changed = changedSymbols(edits)
   const { strings: removed, untried } = removedStrings(edits, graph)
@@ -71,10 +74,9 @@ export function impactOf(all: readonly Edit[], graph: WorkspaceGraph): Impact {
   const paths = graph.files.paths.filter((path) =>
     isCodeOnly ? families.has(familyOf(path)) : languageOf(path) || !isChangeLog(path),
   )
-  const { hits: spellings, unread } = findWords(words, graph.files, words.length > 0 ? paths : [])
+  const { hits, unread } = findWords(words, graph.files, words.length > 0 ? paths : [])
 
-  const costOf = (word: string): number =>
-    sum(spellings.get(word) ?? [], ({ bytes }) => bytes + graph.files.paths.length)
+  const costOf = (word: string): number => sum(hits.get(word) ?? [], ({ bytes }) => bytes + graph.files.paths.length)
   const placeOf = ({ change, hasMoved }: ChangedSymbol): number => URGENCY.indexOf(change) + (hasMoved ? 1.5 : 0)
   const [some, moreBodies] = within(
     MOST_BODIES,
@@ -84,10 +86,11 @@ export function impactOf(all: readonly Edit[], graph: WorkspaceGraph): Impact {
   const [symbols, moreSymbols] = within(MOST_BYTES.searched, some, (symbol) => costOf(wordFor(symbol)))
   const [strings, moreStrings] = within(MOST_BYTES.searched, removed, ({ written }) => costOf(written))
   const binder = binderWith(
+    [...symbols.map(wordFor), ...strings.map(({ written }) => written)],
     symbols.flatMap((symbol) => symbol.all.filter(({ isGone }) => isGone)),
     graph,
   )
-  const finder = new UseFinder(graph, binder)
+  const finder = new UseFinder(binder)
   const editOf = new Map(edits.map((edit) => [edit.path, edit]))
   const unwritten = (uses: Use[]): Use[] => uses.filter(({ path, line }) => !editOf.get(path)?.wrote(line))
 
@@ -95,31 +98,31 @@ export function impactOf(all: readonly Edit[], graph: WorkspaceGraph): Impact {
     const { change, all: definitions, hasMoved } = symbol
     const [defined] = definitions as [Defined]
     const word = wordFor(symbol)
-    const spelled = spellings.get(word) ?? []
-    // Even if no file spells the name, it may be used under another, as a C# attribute is.
-    const attributes = change === 'removed' && !hasMoved ? attributesNaming(defined, graph, binder) : []
-    const found = inReadingOrder([...finder.find(word, [definitions], spelled), ...attributes])
+    const ownHits = hits.get(word) ?? []
+    // Even if no file contains the name, it may be used under another, as a C# attribute is.
+    const attributes = change === 'removed' && !hasMoved ? attributesNaming(defined, binder) : []
+    const found = inReadingOrder([...finder.find(word, [definitions], ownHits), ...attributes])
     const { path, definition } = defined
-    const about = { name: definition.name, change, path, defined }
-    const isMember = change !== 'body' && definition.parents.length > 0 && spelled.length > 0 && !hasMoved
-    const tied = isMember ? finder.implementationsOf(defined, spelled, true) : []
+    const shown =
+      (defined.isGone ? editOf.get(path)?.before : editOf.get(path)?.after)?.masked(definition) ?? definition
+    const about = { name: shown.name, change, path, defined: { ...defined, definition: shown } }
+    const isMember = change !== 'body' && definition.parents.length > 0 && ownHits.length > 0 && !hasMoved
+    const related = isMember ? finder.implementationsOf(defined, ownHits, true) : []
     if (change !== 'removed') {
       const isOwn = (use: Use): boolean => use.path === path && holdsLine(definition, use.line)
       const matters = (use: Use): boolean =>
         use.kind === 'text' ? change !== 'body' && !isOwn(use) : use.kind !== 'import'
-      return { ...about, uses: unwritten([...asTies(tied, binder), ...found.filter(matters)]), broken: [] }
+      return { ...about, uses: unwritten([...asUses(related, binder), ...found.filter(matters)]), broken: [] }
     }
-    // What is still defined somewhere has moved, or has a namesake, so only a tie shows that a line is broken.
-    const namesakes = spelled.flatMap(
-      (each) => (finder.admits(each) && graph.facts(each.path).names()?.named(word)) || [],
-    )
+    // What is still defined somewhere has moved, or has a namesake, so only a match shows that a line is broken.
+    const namesakes = ownHits.flatMap((each) => (finder.admits(each) && binder.fileAt(each.path)?.named(word)) || [])
     const lives = namesakes.length > 0
     const edit = editOf.get(path)
-    const old = edit?.before.names()
-    const survivors = lives && !hasMoved ? survivorsOf(defined, spelled, binder) : []
+    const old = edit?.names()[0]
+    const survivors = lives && !hasMoved ? survivorsOf(defined, ownHits, binder) : []
     if (old && survivors.length > 0) {
       const stranded = strandedUses(
-        finder.find(word, [survivors], spelled),
+        finder.find(word, [survivors], ownHits),
         { all: definitions, file: old },
         survivors,
         binder,
@@ -127,14 +130,14 @@ export function impactOf(all: readonly Edit[], graph: WorkspaceGraph): Impact {
       const parted = definitions.flatMap((each) => {
         const isAlike = (other: Defined): boolean =>
           shapeOf(binder.fileAt(other.path), other.definition) === shapeOf(old, each.definition)
-        return asTies(brokenTies(each, tied.filter(isAlike), edit, binder, isAlike), binder)
+        return asUses(brokenOverrides(each, related.filter(isAlike), edit, binder, isAlike), binder)
       })
       const isOnlyOwner = namesakes.length === survivors.length
       const broken = stranded.filter((use) => use.isBroken && (isOnlyOwner || use.isBound))
       return { ...about, uses: unwritten([...parted, ...stranded]), broken: [...parted, ...broken] }
     }
     const uses = [
-      ...asTies(brokenTies(defined, tied, edit, binder), binder),
+      ...asUses(brokenOverrides(defined, related, edit, binder), binder),
       ...found.filter(({ certain, kind }) => certain || !(hasMoved || (lives && kind === 'text'))),
     ]
     const isTelling = (use: Use): boolean =>
@@ -144,7 +147,7 @@ export function impactOf(all: readonly Edit[], graph: WorkspaceGraph): Impact {
   })
   const named = new Set(ofSymbols.map(({ name }) => name))
   const ofStrings = strings.flatMap((removed): Affected | [] => {
-    const uses = named.has(removed.name) ? [] : unwritten(usesOfString(removed, spellings, graph))
+    const uses = named.has(removed.name) ? [] : unwritten(usesOfString(removed, hits, binder))
     return uses.length > 0 ? { name: removed.name, change: 'removed', path: removed.path, uses, broken: uses } : []
   })
   const urgencyOf = ({ change, uses, broken }: Affected): number => {
@@ -155,25 +158,28 @@ export function impactOf(all: readonly Edit[], graph: WorkspaceGraph): Impact {
     (a, b) => urgencyOf(a) - urgencyOf(b) || b.uses.length - a.uses.length,
   )
   const breaking = affected.flatMap(({ change, uses }) => (change === 'body' ? [] : uses))
-  // A new body breaks no caller, so code that spells a common name of one is not worth a note.
+  // A new body breaks no caller, so code that contains a common name of one is not worth a note.
   const telling = new Set([
     ...changed.filter((each) => each.change !== 'body' || isDistinct(wordFor(each))).map(wordFor),
     ...removed.map(({ written }) => written),
   ])
-  const spelling = unread
+  const withWords = unread
     .map((file) => ({ ...file, words: file.words?.filter((word) => telling.has(word)) }))
     .filter((file) => file.words?.length !== 0)
   return {
+    binder,
     affected,
     uncompared: tooMany.map(({ path }) => ({ path, cause: 'past_limit' })),
-    unread: ableToUse(spelling, removed.length > 0 ? [] : changed.map(({ all: [first] }) => first?.path ?? '')),
+    unread: ableToUse(withWords, removed.length > 0 ? [] : changed.map(({ all: [first] }) => first?.path ?? '')),
     unfollowed: unique([
       ...moreSymbols.map(wordFor),
       ...moreStrings.map(({ name }) => name),
       ...moreBodies.map(wordFor),
     ]),
     untried,
-    untied: unique(breaking.flatMap(({ path, kind }) => (kind !== 'text' && finder.unexamined.has(path) ? path : []))),
+    unresolved: unique(
+      breaking.flatMap(({ path, kind }) => (kind !== 'text' && finder.unexamined.has(path) ? path : [])),
+    ),
   }
 }
 
@@ -192,33 +198,34 @@ function within<T>(room: number, values: readonly T[], costOf: (value: T) => num
 /** None if the product still knows the string, and the change only stopped using it in one place. */
 function usesOfString(
   { name, written, path, successor, wasDeclared }: RemovedString,
-  spellings: Map<string, WordHit[]>,
-  graph: WorkspaceGraph,
+  hits: Map<string, WordHit[]>,
+  binder: Binder,
 ): Use[] {
   let [isStillKnown, isStillDeclared] = [false, false]
-  const uses = (spellings.get(written) ?? []).flatMap(({ path: user }) => {
-    const facts = graph.facts(user)
-    const text = facts.text()
+  const uses = (hits.get(written) ?? []).flatMap(({ path: user }) => {
+    const facts = binder.sources.facts(user)
+    const text = facts.raw.text()
     const lines = new LineIndex(text)
     return typedAt(text, written).flatMap((at): Use | [] => {
       const line = lines.at(at)
-      const around = facts.lines().text({ firstLine: Math.max(1, line - 1), lastLine: line })
+      const around = facts.raw.lines().text({ firstLine: Math.max(1, line - 1), lastLine: line })
       const isQuoted = text[at - 1] === '"' && text[at + written.length] === '"' && /flag/i.test(around)
       if (!text.endsWith(name, at + written.length) && !isQuoted) return []
-      const seen = facts.names()?.placeAt(at) ?? 'comment'
+      if (!facts.lines().slice(oneLine(line)).includes(written)) return []
+      const seen = binder.fileAt(user)?.placeAt(at) ?? 'comment'
       const isProduct = seen !== 'comment' && roleOf(user) === 'source'
       isStillKnown ||= isProduct
       isStillDeclared ||= isProduct && isOwnSource(user) && declaresFlag(around, name)
       return { path: user, line, kind: seen === 'name' ? 'reference' : 'text', certain: false }
     })
   })
-  const isRenamed = successor !== undefined && (spellings.get(successor) ?? []).every((other) => other.path === path)
+  const isRenamed = successor !== undefined && (hits.get(successor) ?? []).every((other) => other.path === path)
   return isStillDeclared || (isStillKnown && !wasDeclared && !isRenamed) ? [] : inReadingOrder(uses)
 }
 
 /** A binder that still knows what was removed, and the files that were deleted. */
-function binderWith(removed: readonly Defined[], graph: WorkspaceGraph): Binder {
-  if (removed.length === 0) return graph.binder
+function binderWith(words: readonly string[], removed: readonly Defined[], graph: WorkspaceGraph): Binder {
+  if (removed.length === 0) return graph.binder.about(words)
   const { files, facts } = graph
   const gone = new Map(
     [...groupBy(removed, ({ path }) => path)].map(([path, all]) => [path, all.map(({ definition }) => definition)]),
@@ -230,9 +237,7 @@ function binderWith(removed: readonly Defined[], graph: WorkspaceGraph): Binder 
     return new ImportResolver(listed, (path) => facts(path).raw)
   })
   const hasDeleted = [...gone.keys()].some((path) => !files.has(path))
-  return new Binder({
-    files,
-    facts,
+  return graph.binder.about(words, {
     gone,
     locate(path, imported) {
       const targets = graph.imports.locate(path, imported)

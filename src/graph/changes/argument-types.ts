@@ -79,7 +79,7 @@ function writtenType(
 
 /** The workspace's own types that a file means by a name. */
 function typesNamed(name: string, file: FileNames, binder: Binder): Declaration[] {
-  const [spelled] = file.spelled(name)
+  const [spelled] = file.occurrencesOf(name)
   const meaning = spelled ? binder.evaluate(file, spelled) : binder.modules.seen(file, name)
   return meaning?.is === 'declared' ? meaning.all.filter(({ definition }) => isType(definition)) : []
 }

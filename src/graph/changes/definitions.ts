@@ -33,7 +33,7 @@ export function changedSymbols(edits: readonly Edit[]): ChangedSymbol[] {
       return [{ change: 'removed', all, hasMoved: true }]
     const arrived = (arrivals.get(nameOf(all)) ?? []).filter(({ path }) => familyOf(path) === familyOf(edit.path))
     const [home, other] = unique(arrived.map(({ path }) => path))
-    const [old, now] = [edit.before.names(), editOf.get(home ?? '')?.after.names()]
+    const [old, now] = [edit.names()[0], editOf.get(home ?? '')?.names()[1]]
     const heads = (file: FileNames, some: Defined[]): string =>
       some.map(({ definition }) => headOf(file, definition)).join()
     const isReshaped =
@@ -49,20 +49,21 @@ export function changedSymbols(edits: readonly Edit[]): ChangedSymbol[] {
 const nameOf = ([first]: readonly Defined[]): string => (first ? qualifiedName(first.definition) : '')
 
 /** The definitions of `words` that are new to a file. */
-function arrivedIn({ path, before, after }: Edit, words: ReadonlySet<string>): Defined[] {
+function arrivedIn({ path, after, names }: Edit, words: ReadonlySet<string>): Defined[] {
   return [...(languageOf(path) ? after.raw.identifiers() : [])]
     .filter((word) => words.has(word))
     .flatMap((word) => {
-      const had = new Set(before.names()?.named(word).map(qualifiedName))
-      return (after.names()?.named(word) ?? []).filter((each) => !had.has(qualifiedName(each)))
+      const [old, now] = names()
+      const had = new Set(old?.named(word).map(qualifiedName))
+      return (now?.named(word) ?? []).filter((each) => !had.has(qualifiedName(each)))
     })
     .map((definition) => ({ path, definition }))
 }
 
 /** Compares the definitions of a file before and after. Comments and layout do not count. */
-function changedIn({ path, before, after, hunks, movedTo }: Edit): ChangedSymbol[] {
-  if (before.text() === '' || (hunks.length === 0 && !movedTo)) return []
-  const [old, now] = [before.names(), after.names()]
+function changedIn({ path, before, after, hunks, movedTo, names }: Edit): ChangedSymbol[] {
+  if (before.raw.text() === '' || (hunks.length === 0 && !movedTo)) return []
+  const [old, now] = names()
   if (!old || !now) return []
   const [was, is] = [groupBy(old.definitions(), qualifiedName), groupBy(now.definitions(), qualifiedName)]
   const lost = new Set([...was].flatMap(([name, all]) => lostAmong(all, is.get(name) ?? [], old, now)))
@@ -81,12 +82,12 @@ function changedIn({ path, before, after, hunks, movedTo }: Edit): ChangedSymbol
     if (definitions.every(isMinor) || !differs(bodyOf)) return []
     const all = current.map((definition) => ({ path, definition }))
     if (differs(headOf)) return { change: 'signature', all }
-    return first.kind === 'container' && after.parsedOutline().some(({ parents }) => parents.at(-1) === first.name)
+    return first.kind === 'container' && now.reading.outline.some(({ parents }) => parents.at(-1) === first.name)
       ? []
       : { change: 'body', all }
   })
-  const offered = new Set(passedOn(after))
-  const withdrawn = passedOn(before).filter((name) => !offered.has(name) && !was.has(name) && !is.has(name))
+  const offered = new Set(passedOn(after, now))
+  const withdrawn = passedOn(before, old).filter((name) => !offered.has(name) && !was.has(name) && !is.has(name))
   return [
     ...removed,
     ...compared,
@@ -110,15 +111,15 @@ function lostAmong(was: Definition[], is: Definition[], old: FileNames, now: Fil
 }
 
 /** The names that a file offers from other modules, or under an alias. */
-function passedOn(facts: FileFacts): string[] {
-  const reexported = facts
+function passedOn(facts: FileFacts, file: FileNames): string[] {
+  const reexported = facts.raw
     .imports()
     .filter(({ reexport }) => reexport)
     .flatMap(({ names, aliases }) => [
       ...names.filter((name) => ![...aliases.values()].includes(name)),
       ...aliases.keys(),
     ])
-  const listed = facts.names()?.reading.exports.keys() ?? []
+  const listed = file.reading.exports.keys()
   return unique([...reexported, ...listed]).filter((name) => /^(?!default$)[\w$]+$/.test(name))
 }
 

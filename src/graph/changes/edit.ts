@@ -1,5 +1,6 @@
 import { lazy } from '../../base/collections.js'
 import { type FileDiff, type Hunk, lineDiff } from '../../base/line-diff.js'
+import type { FileNames } from '../../languages/names/file-names.js'
 import { secretsOfChange } from '../../privacy/changes.js'
 import { maskValues } from '../../privacy/redact.js'
 import type { ContentSource } from '../../workspace/disk-files.js'
@@ -18,6 +19,8 @@ export interface Edit extends FileDiff {
   path: string
   before: FileFacts
   after: FileFacts
+  /** The names of both versions, without the function bodies that are the same in both. */
+  names(): [old: FileNames | undefined, now: FileNames | undefined]
   /** The values that the two versions together show to be secrets. */
   secrets(): ReadonlySet<string>
   /** Whether the change wrote this line of today's file. */
@@ -80,7 +83,11 @@ export async function compareWith(
     const written = lazy(
       () => new Set(hunks.flatMap(({ afterLine, count }) => Array.from({ length: count }, (_, at) => afterLine + at))),
     )
-    return { path, movedFrom, movedTo, hunks, before, after, secrets, wrote: (line) => written().has(line - 1) }
+    const names = lazy((): ReturnType<Edit['names']> => {
+      const [was, is] = [before, after].map((facts) => new Set(facts.bodies().map(({ source }) => source)))
+      return [before.names(({ source }) => !is?.has(source)), after.names(({ source }) => !was?.has(source))]
+    })
+    return { path, movedFrom, movedTo, hunks, before, after, names, secrets, wrote: (line) => written().has(line - 1) }
   })
   return { edits, unread, hidden }
 }

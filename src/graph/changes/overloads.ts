@@ -1,14 +1,14 @@
 // A name can outlive its definition: as another overload, or as the field beside a method. Its uses then seem to lead
 // there, and only their form shows which of them needed what was removed.
-import { oneLine } from '../../base/lines.js'
+import { holdsLine, oneLine } from '../../base/lines.js'
 import type { Definition } from '../../languages/definition.js'
 import { languageOf } from '../../languages/index.js'
 import type { FileNames } from '../../languages/names/file-names.js'
 import type { Name } from '../../languages/names/reading.js'
 import type { WordHit } from '../find-words.js'
 import type { Binder } from '../names/binder.js'
+import { Matcher } from '../names/matcher.js'
 import { type Defined, definedAmong, qualifiedName } from '../names/meaning.js'
-import { Ties } from '../names/ties.js'
 import type { Use } from '../names/uses.js'
 import { FIT, fitOf } from './argument-types.js'
 import { type Argument, argumentsAt, type List, type Parameter, parametersAt } from './signatures.js'
@@ -31,13 +31,13 @@ export function shapeOf(file: FileNames | undefined, definition: Definition): st
 }
 
 /** The members that still have the name of a removed one: in its type, in the other parts of that, or above it. */
-export function survivorsOf(removed: Defined, spellings: readonly WordHit[], binder: Binder): Defined[] {
+export function survivorsOf(removed: Defined, hits: readonly WordHit[], binder: Binder): Defined[] {
   const { path, definition } = removed
   if (!sharesNames(path) || !isMethodOrField(definition)) return []
   const { name, parents } = definition
   const line = binder.types.lineOf(binder.types.ownersOf(binder.declarationOf(removed)))
   const isSplit = binder.fileAt(path)?.text.includes(`partial class ${parents.at(-1)}`)
-  const parts = [path, ...(isSplit ? spellings.map((each) => each.path) : binder.modules.packages.definers(path, name))]
+  const parts = [path, ...(isSplit ? hits.map((each) => each.path) : binder.modules.packages.definers(path, name))]
   const own = parts.flatMap((part) =>
     (binder.fileAt(part)?.declared(name) ?? []).filter(({ key }) => key === qualifiedName(definition)),
   )
@@ -76,15 +76,18 @@ export function strandedUses(
     .flatMap(({ definition }) => memberIn(removed.file, definition))
   const word = removed.all[0]?.definition.name
   const isExtension = gone.some(({ parameters }) => parameters?.items[0]?.isReceiver)
-  const ties = new Ties(binder, [[...survivors]], [])
+  const matcher = new Matcher(binder, [[...survivors]], [])
 
   return uses.flatMap((use): StrandedUse | [] => {
-    const file = use.kind === 'text' || use.kind === 'import' ? undefined : binder.fileAt(use.path)
+    const file =
+      use.kind === 'text' || use.kind === 'import'
+        ? undefined
+        : binder.fileAt(use.path, ({ definition }) => holdsLine(definition, use.line))
     if (!file) return []
     // The line may also have a variable of the name, or a member of another type.
     const isMeant = (name: Name): boolean =>
       name.text === word
-        ? name.role !== 'declaration' && ties.of(file, name)?.certain === use.certain
+        ? name.role !== 'declaration' && matcher.of(file, name)?.certain === use.certain
         : name.role === 'call' && /^(?:this|super|base)$/.test(name.text)
     const verdicts = file
       .namesIn(oneLine(use.line))

@@ -78,7 +78,7 @@ function startsWithLibrary(key: string, path: string, graph: WorkspaceGraph): bo
   const prefix = /^(\w+)\./.exec(key)?.[1]
   return graph
     .facts(path)
-    .imports()
+    .raw.imports()
     .some((each) => each.specifier.split(/\W/)[0] === prefix && graph.imports.locate(path, each).length === 0)
 }
 

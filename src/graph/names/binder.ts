@@ -1,6 +1,7 @@
-import { memoizeUntilForgotten } from '../../base/collections.js'
+import { memoizeUntilForgotten, unique } from '../../base/collections.js'
 import { isType } from '../../languages/definition.js'
-import type { FileNames } from '../../languages/names/file-names.js'
+import type { Need } from '../../languages/names/bodies.js'
+import { containing, type FileNames } from '../../languages/names/file-names.js'
 import { type Declaration, type Name, type Value, WHOLE_MODULE } from '../../languages/names/reading.js'
 import { requestedFixture } from './fixtures.js'
 import { BUILT_IN, type Defined, declaredAs, either, type Meaning, OUTSIDE, opened, UNKNOWN } from './meaning.js'
@@ -13,7 +14,8 @@ const MAX_DEPTH = 120
 export class Binder {
   readonly modules: Modules
   readonly types: Types
-  readonly #known = memoizeUntilForgotten((_: FileNames) => new Map<Value, Meaning>())
+  readonly #known = memoizeUntilForgotten((_path: string) => new Map<Value, Meaning>())
+  readonly #files = new Map<string, FileNames | undefined>()
   #depth = 0
 
   constructor(readonly sources: Sources) {
@@ -21,8 +23,27 @@ export class Binder {
     this.types = new Types(sources, this)
   }
 
-  fileAt(path: string): FileNames | undefined {
-    return this.sources.facts(path).names()
+  /** A binder for a question about these words, which parses each file once for all of them. */
+  about(words: readonly string[], changes: Partial<Sources> = {}): Binder {
+    const needs = unique(words).map(containing)
+    return new Binder({ ...this.sources, ...changes, isNeeded: (body) => needs.some((need) => need(body)) })
+  }
+
+  /** All that a file declares outside its functions, and the names in those bodies that are needed. */
+  fileAt(path: string, isNeeded?: Need): FileNames | undefined {
+    const facts = this.sources.facts(path)
+    if (!this.#files.has(path))
+      this.#files.set(
+        path,
+        facts.names((body) => Boolean(this.sources.isNeeded?.(body) || isNeeded?.(body))),
+      )
+    const first = this.#files.get(path)
+    // A file that is parsed a second time is parsed whole, so that there is no third.
+    return isNeeded && first?.skipped.some(isNeeded) ? facts.names() : first
+  }
+
+  parsedFileAt(path: string): FileNames | undefined {
+    return this.#files.get(path)
   }
 
   declarationOf({ path, definition, isGone }: Defined): Declaration {
@@ -39,7 +60,7 @@ export class Binder {
 
   evaluate(file: FileNames | undefined, value: Value | undefined): Meaning {
     if (!file || !value) return UNKNOWN
-    const known = this.#known(file)
+    const known = this.#known(file.path)
     const found = known.get(value)
     if (found || this.#depth > MAX_DEPTH) return found ?? UNKNOWN
     // A value that is given in terms of itself finds this, and stops.
@@ -70,8 +91,9 @@ export class Binder {
   }
 
   /** Lets go of what was worked out about a file's own names. */
-  forget(file: FileNames): void {
-    this.#known.forget(file)
+  forget(path: string): void {
+    this.#known.forget(path)
+    this.#files.delete(path)
   }
 
   #evaluate(file: FileNames, value: Value): Meaning {

@@ -1,19 +1,20 @@
-import { groupBy, unique } from '../../base/collections.js'
+import { groupBy, sum, unique } from '../../base/collections.js'
 import { holdsLine } from '../../base/lines.js'
 import { compareText, fileNameOf, folderOf } from '../../base/paths.js'
 import { editDistance, escapeRegExp, squash } from '../../base/words.js'
 import { isNamed, isType, wordOf } from '../../languages/definition.js'
 import { languageOf } from '../../languages/index.js'
-import { isWordCharacter, looksDeclared } from '../../languages/names/file-names.js'
+import { containing, isWordCharacter, looksDeclared } from '../../languages/names/file-names.js'
 import type { Declaration } from '../../languages/names/reading.js'
-import { roleOf, subjectOf } from '../../languages/roles.js'
+import { isOwnSource, roleOf, subjectOf } from '../../languages/roles.js'
+import type { SourceFiles } from '../file-facts.js'
 import type { WordHit } from '../find-words.js'
-import type { WorkspaceGraph } from '../workspace-graph.js'
+import type { Binder } from './binder.js'
 import { type Defined, definedAmong, keyOf, qualifiedName, symbolKey } from './meaning.js'
 import { nearestFirst } from './uses.js'
 
 /** How much code is searched for a name's definitions, and how much of it is parsed with no sign of one. */
-const MOST_BYTES = { sketched: 4_000_000, parsed: 3_000_000 }
+const MOST_BYTES = { outlined: 4_000_000, parsed: 3_000_000, guessed: 200_000 }
 const MAX_CLOSEST = 5
 const MAX_NEAR_WORDS = 5000
 const COMPARED_LENGTH = 64
@@ -25,10 +26,11 @@ const COMPARED_LENGTH = 64
 export function definitionsOf(
   word: string,
   owners: readonly string[],
-  spellings: readonly WordHit[],
-  graph: WorkspaceGraph,
+  hits: readonly WordHit[],
+  binder: Binder,
 ): Defined[] {
-  const candidates = nearestFirst(spellings.filter(({ path }) => languageOf(path))).sort(
+  const { facts } = binder.sources
+  const candidates = nearestFirst(hits.filter(({ path }) => languageOf(path))).sort(
     (a, b) => Number(b.looksDeclared) - Number(a.looksDeclared),
   )
   // A member or a key starts its line, and an enum may have all its members on one.
@@ -36,32 +38,34 @@ export function definitionsOf(
     `^[ \\t]*(?:(?:\\w+ )?enum\\b.*\\b|(?:async|case) |\\*)?${escapeRegExp(word)}\\b(?:[ \\t]*(?:[,}]|$|= *\\S+$)|.*(?:=>|\\{$|: *(?:async )?function\\b))`,
     'm',
   )
-  const isLikely = ({ path, looksDeclared: isDeclared }: WordHit): boolean => {
-    const facts = graph.facts(path)
-    return isDeclared || facts.outline().some(({ name }) => wordOf(name) === word) || looksLikeMember.test(facts.text())
+  const isCommon = sum(candidates, ({ bytes }) => bytes) > MOST_BYTES.outlined
+  const isLikely = ({ path, bytes, looksDeclared: isDeclared }: WordHit): boolean => {
+    const { outline, text } = facts(path).raw
+    // A large bundle seems to declare every common word, and is slow to parse.
+    const mayGuess = !isCommon || bytes < MOST_BYTES.guessed || isOwnSource(path)
+    return (
+      (mayGuess && (isDeclared || looksLikeMember.test(text()))) || outline().some(({ name }) => wordOf(name) === word)
+    )
   }
   const declaredIn = (some: WordHit[]): Declaration[] =>
     some
-      .flatMap(({ path }) => graph.facts(path).names()?.declared(word) ?? [])
+      .flatMap(({ path }) => binder.fileAt(path, containing(word))?.declared(word) ?? [])
       .filter(
         (each) =>
           each.form !== 'extension' &&
           definedAmong([each]).some((defined) => isNamed(defined.definition) && isOwnedBy(defined, owners)),
       )
   const isMain = ({ isLocal, definition }: Declaration): boolean => !isLocal && definition?.kind !== 'field'
-  const likely = within(MOST_BYTES.sketched, candidates).filter(isLikely)
+  const likely = within(MOST_BYTES.outlined, candidates).filter(isLikely)
   const declared = declaredIn(likely)
   // A field that has the name of a method of its type is one symbol with it.
   const main = new Set(declared.filter(isMain).map(keyOf))
   const outlined = definedAmong(declared.filter((each) => main.has(keyOf(each))))
   if (outlined.length === 0) {
-    const spellsOwner = ({ path }: WordHit): boolean =>
-      graph
-        .facts(path)
-        .text()
-        .includes(owners.at(-1) ?? '')
+    const namesOwner = ({ path }: WordHit): boolean =>
+      owners.length === 0 || !!binder.sources.files.peek(path).bytes?.includes(owners.at(-1) ?? '')
     const rest = candidates.filter((each) => !likely.includes(each))
-    const all = declaredIn([...likely, ...within(MOST_BYTES.parsed, unique([...rest.filter(spellsOwner), ...rest]))])
+    const all = declaredIn([...likely, ...within(MOST_BYTES.parsed, unique([...rest.filter(namesOwner), ...rest]))])
     const isLesser = ({ isLocal, definition }: Declaration): boolean =>
       !isLocal || definition?.kind === 'function' || isType(definition)
     return definedAmong(all.filter(all.some(isMain) ? isMain : isLesser))
@@ -73,11 +77,11 @@ export function definitionsOf(
   return exact.length > 0 ? exact : whole
 }
 
-function within(bytes: number, spellings: readonly WordHit[]): WordHit[] {
+function within(bytes: number, hits: readonly WordHit[]): WordHit[] {
   let room = bytes
-  return spellings.filter((spelling) => {
-    room -= spelling.bytes
-    return room + spelling.bytes > 0
+  return hits.filter((hit) => {
+    room -= hit.bytes
+    return room + hit.bytes > 0
   })
 }
 
@@ -93,8 +97,8 @@ function isOwnedBy({ path, definition: { parents } }: Defined, owners: readonly 
 export const symbolsOf = (all: readonly Defined[]): Defined[][] => [...groupBy(all, symbolKey).values()]
 
 /** What a line defines, or else the innermost definition that holds it, with any overloads. */
-export function definitionsAt(path: string, line: number, graph: WorkspaceGraph): Defined[] {
-  const file = graph.facts(path).names()
+export function definitionsAt(path: string, line: number, binder: Binder): Defined[] {
+  const file = binder.fileAt(path, ({ definition }) => holdsLine(definition, line))
   const isInner = ({ at, definition }: Declaration): boolean =>
     file?.lineAt(at) === line && (definition?.kind === 'function' || isType(definition))
   const around = (file?.reading.declarations ?? []).filter((each) => {
@@ -120,8 +124,8 @@ export function definitionsAt(path: string, line: number, graph: WorkspaceGraph)
   return definedAmong(file?.declared(found?.name ?? '').filter(isAlike) ?? [])
 }
 
-/** The defined names that are spelled most like `word`. A near miss shares its start, its middle or its end. */
-export function closestNames(word: string, graph: WorkspaceGraph): string[] {
+/** The defined names that are most like `word`. A near miss shares its start, its middle or its end. */
+export function closestNames(word: string, graph: SourceFiles): string[] {
   const wanted = squash(word).slice(0, COMPARED_LENGTH)
   const size = Math.max(2, Math.min(6, wanted.length >> 1))
   const starts = [0, (wanted.length - size) >> 1, wanted.length - size]

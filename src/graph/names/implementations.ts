@@ -2,9 +2,9 @@ import { memoizeWeakly, unique, uniqueBy } from '../../base/collections.js'
 import { folderOf } from '../../base/paths.js'
 import { isType } from '../../languages/definition.js'
 import { familyOf, languageOf } from '../../languages/index.js'
+import { containing } from '../../languages/names/file-names.js'
 import type { Declaration } from '../../languages/names/reading.js'
 import { findWords, type WordHit } from '../find-words.js'
-import type { WorkspaceGraph } from '../workspace-graph.js'
 import type { Binder } from './binder.js'
 import { type Defined, declaredAs, definedAmong, keyOf, UNKNOWN } from './meaning.js'
 import { isConstructor } from './types.js'
@@ -14,7 +14,7 @@ const MAX_GENERATIONS = 6
 const isImplicit = ({ path }: Declaration): boolean => languageOf(path)?.grammar?.hasImplicitInterfaces === true
 const isInterface = ({ definition }: Declaration): boolean => definition?.kind === 'container'
 
-/** Ties interfaces, traits and overridden members to what implements them. */
+/** Relates interfaces, traits and overridden members to what implements them. */
 export class Implementations {
   /** The methods that a Go interface asks for. */
   readonly #asked = memoizeWeakly((type: Declaration) =>
@@ -33,7 +33,7 @@ export class Implementations {
   ) {}
 
   /** Whether one of two members implements or overrides the other, so that they must keep one name. */
-  areTied(a: Declaration, b: Declaration): boolean {
+  areRelated(a: Declaration, b: Declaration): boolean {
     if (isConstructor(a) || isConstructor(b)) return false
     const [ownersOfA, ownersOfB] = [this.binder.types.ownersOf(a), this.binder.types.ownersOf(b)]
     if (isImplicit(a) && (a.definition?.kind !== 'function' || b.definition?.kind !== 'function')) return false
@@ -42,7 +42,7 @@ export class Implementations {
 
   /** Whether a call of one member may run the other. A Go type may have an interface only as part of another type. */
   mayDispatch(a: Declaration, b: Declaration): boolean {
-    if (!isImplicit(a)) return this.areTied(a, b)
+    if (!isImplicit(a)) return this.areRelated(a, b)
     const owners = [a, b].flatMap((each) =>
       each.definition?.kind === 'function' ? this.binder.types.ownersOf(each) : [],
     )
@@ -61,24 +61,20 @@ export class Implementations {
   }
 
   /** What implements or overrides a definition, and what it implements. Only the files that are admitted are parsed. */
-  of(
-    defined: Defined,
-    graph: WorkspaceGraph,
-    admits: (spelling: WordHit) => boolean,
-    spellings?: readonly WordHit[],
-  ): Defined[] {
+  of(defined: Defined, admits: (hit: WordHit) => boolean, hits?: readonly WordHit[]): Defined[] {
     const own = this.binder.declarationOf(defined)
-    const kin = graph.files.paths.filter((path) => familyOf(path) === familyOf(own.path))
+    const { files } = this.binder.sources
+    const kin = files.paths.filter((path) => familyOf(path) === familyOf(own.path))
     const declared = (words: string[], isWanted: (word: string, each: Declaration) => boolean): Declaration[] =>
       [
-        ...(spellings && words.join() === own.name
-          ? new Map([[own.name, spellings]])
-          : findWords(words, graph.files, kin).hits),
+        ...(hits && words.join() === own.name ? new Map([[own.name, hits]]) : findWords(words, files, kin).hits),
       ].flatMap(([word, all]) =>
         all
           .filter((each) => familyOf(each.path) === familyOf(own.path) && admits(each))
           .flatMap(
-            ({ path }) => this.binder.fileAt(path)?.reading.declarations.filter((each) => isWanted(word, each)) ?? [],
+            ({ path }) =>
+              this.binder.fileAt(path, containing(word))?.reading.declarations.filter((each) => isWanted(word, each)) ??
+              [],
           ),
       )
     const named = (words: string[]): Declaration[] =>
@@ -86,19 +82,19 @@ export class Implementations {
     let found: Declaration[] = []
     if (!isType(own.definition)) {
       const namesakes = own.owner ? named([own.name]) : []
-      const tied = namesakes.filter((other) => this.areTied(own, other))
+      const related = namesakes.filter((other) => this.areRelated(own, other))
       // Whatever else implements the same interface must keep the name too.
-      const above = tied.filter((other) =>
+      const above = related.filter((other) =>
         this.implements(this.binder.types.ownersOf(own), this.binder.types.ownersOf(other)),
       )
-      found = [...tied, ...namesakes.filter((other) => above.some((each) => this.areTied(each, other)))]
+      found = [...related, ...namesakes.filter((other) => above.some((each) => this.areRelated(each, other)))]
     } else if (isImplicit(own)) {
       const methods = isInterface(own)
         ? this.#asked(own)
             .map(({ name }) => name)
             .sort((a, b) => b.length - a.length)
             .slice(0, 1)
-        : this.#methodsOf(own, graph)
+        : this.#methodsOf(own)
       const types = unique(named(methods).flatMap((method) => this.binder.types.ownersOf(method)))
       found = types.filter((other) => this.implements([own], [other]) || this.implements([other], [own]))
     } else {
@@ -119,10 +115,11 @@ export class Implementations {
     )
   }
 
-  #methodsOf({ path, name }: Declaration, graph: WorkspaceGraph): string[] {
+  #methodsOf({ path, name }: Declaration): string[] {
+    const { files, facts } = this.binder.sources
     return this.binder.modules.packages
       .filesIn(folderOf(path))
-      .flatMap((other) => (graph.files.text(other)?.includes(name) ? graph.facts(other).outline() : []))
+      .flatMap((other) => (files.text(other)?.includes(name) ? facts(other).raw.outline() : []))
       .flatMap((each) => (each.parents[0] === name ? each.name : []))
   }
 

@@ -5,9 +5,10 @@ import { jsonIn } from '../../languages/imports/files.js'
 import { isSample, type Target } from '../../languages/imports/locator.js'
 import { IMPLICIT } from '../../languages/imports/resolver.js'
 import { familyOf, languageOf } from '../../languages/index.js'
+import type { Need } from '../../languages/names/bodies.js'
 import type { FileNames } from '../../languages/names/file-names.js'
 import { type Declaration, type Value, WHOLE_MODULE } from '../../languages/names/reading.js'
-import type { FileSource } from '../../workspace/file-source.js'
+import type { ContentSource } from '../../workspace/disk-files.js'
 import type { FileFacts } from '../file-facts.js'
 import type { Binder } from './binder.js'
 import { declaredAs, either, type Meaning, qualifiedName, UNKNOWN } from './meaning.js'
@@ -15,14 +16,16 @@ import { Packages } from './packages.js'
 
 /** The code that names are looked up in. */
 export interface Sources {
-  files: FileSource
+  files: ContentSource
   facts(path: string): FileFacts
   locate(fromPath: string, imported: Import): Target[]
+  /** The function bodies that are parsed with the rest of their file. */
+  isNeeded?: Need
   /** What a change has removed from each file. A name means one of these only when it means nothing else. */
   gone?: ReadonlyMap<string, readonly Definition[]>
 }
 
-const MAX_HOPS = 12
+const MAX_DEPTH = 12
 /** What lets a module offer names that are not written in it. */
 const MADE_UP_NAMES =
   /\b(?:module\.exports|exports[.[,]|export\s*=|globals\(\)|__getattr__|sys\.modules|declare module)|^\w+! ?[({]/m
@@ -50,13 +53,13 @@ export class Modules {
     const { files } = this.sources
     return new Set(files.named('package.json').flatMap((path) => (isSample(path) ? [] : [jsonIn(files, path).name])))
   })
-  #hops = 0
+  #depth = 0
 
   constructor(
     private readonly sources: Sources,
     private readonly binder: Binder,
   ) {
-    this.packages = new Packages(sources.files, sources.facts)
+    this.packages = new Packages(sources, binder)
   }
 
   /** A name that no scope of a file declares. */
@@ -86,12 +89,12 @@ export class Modules {
   /** What the module or package of this file offers under a name. */
   offered(path: string, name: string): Meaning | undefined {
     const key = `${path}\0${name}`
-    if (this.#offers.has(key) || this.#hops > MAX_HOPS) return this.#offers.get(key)
+    if (this.#offers.has(key) || this.#depth > MAX_DEPTH) return this.#offers.get(key)
     // Modules that pass each other's names on find this, and stop.
     this.#offers.set(key, undefined)
-    this.#hops++
+    this.#depth++
     const meaning = this.#offer(path, name) ?? this.gone(path, '', name)
-    this.#hops--
+    this.#depth--
     this.#offers.set(key, meaning)
     return meaning
   }
@@ -181,7 +184,7 @@ export class Modules {
 
   /** It spares parsing most of the files behind a wildcard. */
   #mayOffer(path: string, name: string): boolean {
-    const facts = this.sources.facts(path)
+    const facts = this.sources.facts(path).raw
     const passesAll = ({ names, aliases, reexport }: Import): boolean =>
       names.length + aliases.size === 0 && (reexport || path.endsWith('.rs'))
     return (

@@ -46,7 +46,7 @@ export function mostUsed(
   for (const user of users) {
     const language = languageOf(user)
     const needsImports = language?.grammar && !language.grammar.hasImplicitThis
-    const facts = graph.facts(user)
+    const facts = graph.facts(user).raw
     const text = facts.text().slice(0, SEARCHED_LENGTH)
     const bare = lazy(
       () => new Set(text.match(/(?<![\w.])[A-Za-z]\w\w+/g)?.filter((name) => /^[A-Z]/.test(name) || isDistinct(name))),
@@ -64,7 +64,7 @@ export function mostUsed(
         if (!isWhole || needsImports) continue
         // A header's names are defined by the file of the same name.
         for (const module of (bySubject().get(squash(subjectOf(path))) ?? []).slice(0, 2)) {
-          for (const { name } of graph.facts(module).outline()) if (bare().has(name)) count(module, name, user)
+          for (const { name } of graph.facts(module).raw.outline()) if (bare().has(name)) count(module, name, user)
         }
       }
     }
@@ -72,8 +72,8 @@ export function mostUsed(
     else if (language?.hasImplicitImports) {
       // A file of that name is no proof here: Elixir's `Enum` is not a project's `enum.ex`.
       for (const { path, names } of graph.imports.locate(user, IMPLICIT)) {
-        const outline = names.length > 0 ? [] : graph.facts(path).outline()
-        const spelled = outline.filter(({ name, parents }) => parents.length === 0 && facts.raw.identifiers().has(name))
+        const outline = names.length > 0 ? [] : graph.facts(path).raw.outline()
+        const spelled = outline.filter(({ name, parents }) => parents.length === 0 && facts.identifiers().has(name))
         for (const name of [...names, ...spelled.map((each) => each.name)]) count(path, name, user)
       }
     } else {
@@ -128,7 +128,7 @@ function definitionOf(module: string, name: string, graph: WorkspaceGraph): Defi
   for (const path of [...paths, ...modules.packages.definers(module, name)]) {
     const alike = graph
       .facts(path)
-      .outline()
+      .raw.outline()
       .filter((each) => isNamed(each) && each.name === (origin ? origin.names[0] : name))
     const definition = alike.find(({ parents }) => parents.length === 0) ?? alike.find(isType)
     if (definition) return { path, definition }
@@ -141,7 +141,7 @@ function isEnumerated({ path, definition }: Defined, graph: WorkspaceGraph): boo
   const { kind, firstLine, preambleLines = 0 } = definition
   const line = graph
     .facts(path)
-    .lines()
+    .raw.lines()
     .text(oneLine(firstLine + preambleLines))
   return kind === 'value' && /^\s/.test(line)
 }

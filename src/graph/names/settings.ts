@@ -1,18 +1,18 @@
-// Follows a flag, an environment variable or a settings key, which no import ties to its uses, by its spellings.
+// Follows a flag, an environment variable or a settings key, which no import leads to, by the forms of its name.
 import { unique, uniqueBy } from '../../base/collections.js'
 import { LineIndex } from '../../base/lines.js'
 import type { Definition } from '../../languages/definition.js'
 import { languageOf } from '../../languages/index.js'
+import type { Body } from '../../languages/names/bodies.js'
 import { isCode, isOwnSource, isPeripheral, roleOf } from '../../languages/roles.js'
 import { findWords } from '../find-words.js'
 import type { Unread } from '../unread.js'
-import type { WorkspaceGraph } from '../workspace-graph.js'
 import type { Defined } from './meaning.js'
 import { inReadingOrder, nearestFirst, type Use, type UseFinder } from './uses.js'
 
 export interface Setting {
   /** The forms in which the workspace writes it. */
-  spellings: string[]
+  forms: string[]
   /** One line each. A variable of the environment is declared by nothing but the code that reads it. */
   declarations: Defined[]
   uses: Use[]
@@ -40,15 +40,15 @@ export const declaresFlag = (lines: string, name: string): boolean =>
     new RegExp(`["'](?:-\\w,? )?${name}["' =/]`).test(lines))
 
 /**
- * The setting that `asked` spells. A name with a dash can be nothing else. Any other is taken for one only if some
+ * The setting that `asked` names. A name with a dash can be nothing else. Any other is taken for one only if some
  * line declares it as a flag or a key, or reads it from the environment.
  */
-export function findSetting(asked: string, graph: WorkspaceGraph, finder: UseFinder): Setting | undefined {
+export function findSetting(asked: string, finder: UseFinder): Setting | undefined {
   if (!/^(?:--)?[A-Za-z][\w.-]*$/.test(asked)) return undefined
   const readings = readingsOf(asked)
   const isSure = asked.includes('-')
   if (readings[0]?.length === 1 && !isSure) return undefined
-  const all = readings.map((words) => placesOf(words, asked.includes('.'), graph, finder))
+  const all = readings.map((words) => placesOf(words, asked.includes('.'), finder))
   // A shorter reading counts only where it is declared: `SHOP_DRY_RUN` may be `--dry-run`, but not any `dryRun`.
   const places = all.flatMap((some, at) => (at === 0 || some.some(({ sign }) => sign) ? some : []))
   if (!isSure && !places.some(({ sign }) => sign)) return undefined
@@ -60,15 +60,15 @@ export function findSetting(asked: string, graph: WorkspaceGraph, finder: UseFin
     ({ path, line }) => `${line} ${path}`,
   )
   const isHead = new Set(heads.map(({ path, line }) => `${line} ${path}`))
-  const spellings = unique(places.map(({ spelled }) => spelled))
+  const forms = unique(places.map(({ form }) => form))
   return {
-    spellings,
-    declarations: heads.map(({ path, line, spelled }) => {
-      const definition: Definition = { name: spelled, kind: 'value', parents: [], firstLine: line, lastLine: line }
+    forms,
+    declarations: heads.map(({ path, line, form }) => {
+      const definition: Definition = { name: form, kind: 'value', parents: [], firstLine: line, lastLine: line }
       return { path, definition }
     }),
     uses: inReadingOrder(places.filter(({ path, line }) => !isHead.has(`${line} ${path}`))),
-    unread: findWords(unique([asked, ...spellings]), graph.files).unread,
+    unread: findWords(unique([asked, ...forms]), finder.binder.sources.files).unread,
   }
 }
 
@@ -83,11 +83,12 @@ function readingsOf(asked: string): string[][] {
 }
 
 interface Place extends Use {
-  spelled: string
+  form: string
   sign: Sign | undefined
 }
 
-function placesOf(words: string[], isDotted: boolean, graph: WorkspaceGraph, finder: UseFinder): Place[] {
+function placesOf(words: string[], isDotted: boolean, finder: UseFinder): Place[] {
+  const graph = finder.binder.sources
   const [last = '', above] = words.toReversed()
   const joined = words.join(isDotted ? '[-_.]?' : '[-_]?')
   const anyCase = joined.replace(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`)
@@ -98,40 +99,42 @@ function placesOf(words: string[], isDotted: boolean, graph: WorkspaceGraph, fin
     'g',
   )
   const quick = new RegExp(isDotted ? last : joined, 'i')
-  const spelling = graph.files.paths.flatMap((path) => {
+  const hits = graph.files.paths.flatMap((path) => {
     const text = graph.files.peek(path).bytes?.toString('latin1') ?? ''
     return quick.test(text) ? { path, bytes: text.length, looksDeclared: false } : []
   })
-  return nearestFirst(spelling).flatMap((each) => {
+  return nearestFirst(hits).flatMap((each) => {
     const { path } = each
     const facts = graph.facts(path)
-    const text = facts.text()
+    const text = facts.raw.text()
     const lines = new LineIndex(text)
     const isSettingsFile = SETTINGS_FILE.test(path) && roleOf(path) === 'other' && !isPeripheral(path, 'other')
-    return [...text.matchAll(pattern)].flatMap(({ 0: spelled, index: at }): Place | [] => {
+    return [...text.matchAll(pattern)].flatMap(({ 0: form, index: at }): Place | [] => {
       const before = text.slice(Math.max(0, at - LONGEST_LINE), at).replace(/^.*\n/s, '')
-      const after = /.*/.exec(text.slice(at + spelled.length, at + spelled.length + LONGEST_LINE))?.[0] ?? ''
+      const after = /.*/.exec(text.slice(at + form.length, at + form.length + LONGEST_LINE))?.[0] ?? ''
       const isKey = /^\s*(?:(?:pub|public|readonly) )?["']?$/.test(before) && /^["']?\??\s*(?::|=(?!=))/.test(after)
-      if (isDotted && spelled === last && !(isKey && SETTINGS_FILE.test(path) && isBelow(text, at, above))) return []
+      if (isDotted && form === last && !(isKey && SETTINGS_FILE.test(path) && isBelow(text, at, above))) return []
       // One plain word is a setting only where it is written as a flag, a key, a member or a string.
       const isMarked = isKey || /\w\.$/.test(before) || (/["'`]$/.test(before) && /^["'`]/.test(after))
-      if (words.length === 1 && !/^--|_/.test(spelled) && !isMarked) return []
+      if (words.length === 1 && !/^--|_/.test(form) && !isMarked) return []
       if (FILE_ENDING.test(after)) return []
       const line = lines.at(at)
-      const file = languageOf(path) && finder.admits(each) ? facts.names() : undefined
+      if (!facts.searchableLine(line).includes(form)) return []
+      const isNeeded = ({ source }: Body): boolean => quick.test(source)
+      const file = languageOf(path) && finder.admits(each) ? finder.binder.fileAt(path, isNeeded) : undefined
       if (languageOf(path) && !file) finder.unexamined.add(path)
       const isLive = isCode(roleOf(path)) ? file?.placeAt(at) !== 'comment' : isSettingsFile
-      const place = { path, line, spelled, certain: false }
+      const place = { path, line, form, certain: false }
       if (!isLive) return { ...place, kind: 'text', sign: undefined }
-      const around = facts.lines().text({ firstLine: Math.max(1, line - 1), lastLine: line })
-      const flag = spelled.startsWith('--') ? spelled : `--${spelled}`
-      const isField = file?.declared(spelled).some((one) => one.at === at && one.definition?.kind === 'field')
+      const around = facts.raw.lines().text({ firstLine: Math.max(1, line - 1), lastLine: line })
+      const flag = form.startsWith('--') ? form : `--${form}`
+      const isField = file?.declared(form).some((one) => one.at === at && one.definition?.kind === 'field')
       const signs: Record<Sign, boolean | undefined> = {
         flag:
           (declaresFlag(around, flag) && /["'](?:-\w,? )?$/.test(before)) ||
           ((isKey || isField) && /\bflags?\.|#\[(?:arg|clap|structopt)\b/i.test(around)),
         key: ((isKey || isField) && SETTINGS.test(path)) || /default\w*\(["']$/i.test(before),
-        environment: /^[A-Z\d_]+$/.test(spelled) && ENVIRONMENT.test(before),
+        environment: /^[A-Z\d_]+$/.test(form) && ENVIRONMENT.test(before),
       }
       const sign = (Object.keys(signs) as Sign[]).find((name) => signs[name])
       return { ...place, kind: 'reference', sign: isOwnSource(path) || isSettingsFile ? sign : undefined }

@@ -1,23 +1,23 @@
-import { groupBy, memoize } from '../../base/collections.js'
-import { holdsLine, LineIndex } from '../../base/lines.js'
+import { groupBy, lazy, memoize } from '../../base/collections.js'
+import { holdsLine, LineIndex, oneLine } from '../../base/lines.js'
 import { compareText, depthOf, foldersAbove, isUnder } from '../../base/paths.js'
 import { isDistinct } from '../../base/words.js'
 import { familyOf, languageOf } from '../../languages/index.js'
-import { type FileNames, occurrences } from '../../languages/names/file-names.js'
+import { containing, type FileNames, occurrences } from '../../languages/names/file-names.js'
 import { type Name, WHOLE_MODULE } from '../../languages/names/reading.js'
 import { isCode, isPeripheral, roleOf, subjectOf } from '../../languages/roles.js'
+import { textOf } from '../../workspace/file-content.js'
 import { findWords, type WordHit } from '../find-words.js'
-import type { WorkspaceGraph } from '../workspace-graph.js'
 import type { Binder } from './binder.js'
 import { Implementations } from './implementations.js'
+import { isAlias, type Match, Matcher } from './matcher.js'
 import type { Defined } from './meaning.js'
-import { isAlias, type Tie, Ties } from './ties.js'
 import { isConstructor } from './types.js'
 
 export const USE_KINDS = ['call', 'reference', 'import', 'implementation', 'text'] as const
 
-/** A line that spells a symbol's name, or an alias of it. */
-export interface Use extends Tie {
+/** A line that contains a symbol's name, or an alias of it. */
+export interface Use extends Match {
   path: string
   line: number
   kind: (typeof USE_KINDS)[number]
@@ -25,6 +25,8 @@ export interface Use extends Tie {
 
 /** How much code gets a close look, so that a name with thousands of uses is still answered quickly. */
 const EXAMINED_BYTES = 3_000_000
+/** A word that more files contain is no secret, so the files need not be masked to see where it stands. */
+const COMMON_WORD_FILES = 200
 /** How many times in a row a symbol may be given another name. */
 const MAX_RENAMINGS = 5
 /** What stands before a function's name in its own signatures and clauses. */
@@ -35,15 +37,12 @@ const QUALIFIER = /\b(?!Self\b)([A-Z]\w*|kwargs)(?:\.|#|::)$/
 
 /** Finds the uses of symbols. All that one finder is asked share one allowance of work. */
 export class UseFinder {
-  /** The files whose lines were listed without being tied. */
+  /** The files whose lines were listed without being resolved. */
   readonly unexamined = new Set<string>()
   readonly #examined = new Set<string>()
   #room = EXAMINED_BYTES
 
-  constructor(
-    private readonly graph: WorkspaceGraph,
-    private readonly binder: Binder = graph.binder,
-  ) {}
+  constructor(readonly binder: Binder) {}
 
   /** Whether the file gets a close look. */
   admits({ path, bytes }: WordHit): boolean {
@@ -55,37 +54,38 @@ export class UseFinder {
   }
 
   /**
-   * The uses of symbols that are all spelled `word`, in reading order. Each symbol is a list of its definitions. The
-   * members that are `tied` to them must keep their name, so the uses of those are possible ones.
+   * The uses of symbols that all have the name `word`, in reading order. Each symbol is a list of its definitions. The
+   * members that are `related` to them must keep their name, so the uses of those are possible ones.
    */
   findAll(
     word: string,
     symbols: readonly Defined[][],
-    spellings: readonly WordHit[],
-    tied: readonly Defined[] = [],
+    hits: readonly WordHit[],
+    related: readonly Defined[] = [],
   ): Use[] {
-    const homes = [...symbols.flat(), ...tied.filter(({ definition }) => definition.name === word)]
+    const { facts } = this.binder.sources
+    const homes = [...symbols.flat(), ...related.filter(({ definition }) => definition.name === word)]
     const families = new Set(homes.map(({ path }) => familyOf(path)))
-    const ties = new Ties(this.binder, symbols, tied)
-    const isOtherOwner = memoize((type: string) =>
-      spellings.some(({ path }) =>
-        this.graph
-          .facts(path)
-          .outline()
-          .some(({ name, parents }) => name === word && parents.at(-1) === type),
-      ),
-    )
-    const uses = nearestFirst(spellings, homes[0]?.path).flatMap((spelling) => {
-      const isKin = families.size === 0 || families.has(familyOf(spelling.path))
-      return this.#inFile(spelling, word, isKin ? ties : undefined, homes, isOtherOwner)
+    const matcher = new Matcher(this.binder, symbols, related)
+    const nearest = nearestFirst(hits, homes[0]?.path)
+    const allOwners = lazy(() => {
+      const outlined = nearest.filter(({ path, looksDeclared }) => looksDeclared || this.#examined.has(path))
+      const definitions = outlined.flatMap(({ path }) => (languageOf(path) ? facts(path).raw.outline() : []))
+      return new Set(definitions.flatMap(({ name, parents }) => (name === word ? parents.slice(-1) : [])))
     })
-    const examined = spellings
+    const isKin = ({ path }: WordHit): boolean => families.size === 0 || families.has(familyOf(path))
+    const isOtherOwner = (type: string): boolean => homes.length > 0 && allOwners().has(type)
+    const mayBeSecret = hits.length <= COMMON_WORD_FILES
+    const uses = nearest.flatMap((hit) =>
+      this.#inFile(hit, word, isKin(hit) ? matcher : undefined, homes, isOtherOwner, mayBeSecret),
+    )
+    const examined = hits
       .map(({ path }) => path)
       .filter((path) => this.#examined.has(path) && families.has(familyOf(path)))
     return inReadingOrder([
       ...uses,
       ...uses.flatMap((use) => this.#underUnsureAlias(use, word)),
-      ...this.#underOtherNames(word, examined, ties, families),
+      ...this.#underOtherNames(word, examined, matcher, families),
     ])
   }
 
@@ -95,30 +95,28 @@ export class UseFinder {
   }
 
   /** What implements or overrides a definition, and what it implements. With `isChanged`, as it was before. */
-  implementationsOf(defined: Defined, spellings?: readonly WordHit[], isChanged = false): Defined[] {
-    const admits = (spelling: WordHit): boolean => this.admits(spelling) || !this.unexamined.add(spelling.path)
-    return new Implementations(this.binder, isChanged ? defined.definition.name : undefined).of(
-      defined,
-      this.graph,
-      admits,
-      spellings,
-    )
+  implementationsOf(defined: Defined, hits?: readonly WordHit[], isChanged = false): Defined[] {
+    const admits = (hit: WordHit): boolean => this.admits(hit) || !this.unexamined.add(hit.path)
+    return new Implementations(this.binder, isChanged ? defined.definition.name : undefined).of(defined, admits, hits)
   }
 
   #inFile(
-    spelling: WordHit,
+    hit: WordHit,
     word: string,
-    ties: Ties | undefined,
+    matcher: Matcher | undefined,
     homes: readonly Defined[],
     isOtherOwner: (type: string) => boolean,
+    mayBeSecret: boolean,
   ): Use[] {
-    const { path } = spelling
-    const facts = this.graph.facts(path)
-    const text = facts.text()
+    const { path } = hit
+    const { files, facts } = this.binder.sources
     const language = languageOf(path)
-    if (language && !ties && !isDistinct(word)) return []
-    const file = language && text !== '' && this.admits(spelling) ? facts.names() : undefined
-    if (language && text !== '' && !file) this.unexamined.add(path)
+    if (language && !matcher && !isDistinct(word)) return []
+    const file = language && this.admits(hit) ? this.binder.fileAt(path, containing(word)) : undefined
+    if (language && !file) this.unexamined.add(path)
+    // Thousands of files may contain the word, so one that is not parsed is not kept either.
+    const text = file?.text ?? textOf(files.peek(path))
+    const isShown = (line: number): boolean => !mayBeSecret || facts(path).lines().slice(oneLine(line)).includes(word)
     const lines = new LineIndex(text)
     const own = homes.filter((home) => home.path === path && !home.isGone)
     // `empty?` is not `empty`.
@@ -133,7 +131,7 @@ export class UseFinder {
       if (type === undefined || owners.length === 0 || owners.includes(undefined)) return isProse && definesNamesake
       return !owners.includes(type) && ((isProse && !isDistinct(word)) || isOtherOwner(type))
     }
-    const names = new Map(file?.spelled(word).map((name) => [name.at, name]))
+    const names = new Map(file?.occurrencesOf(word).map((name) => [name.at, name]))
     return [...occurrences(text, word)].flatMap((at): Use | [] => {
       if (marks.length > 0 && marks.every((mark) => mark && text[at + word.length] !== mark)) return []
       const line = lines.at(at)
@@ -144,45 +142,48 @@ export class UseFinder {
       if (file ? !name : !language) {
         const isOwnComment = isInside && (file?.placeAt(at) === 'comment' || path.endsWith('.py'))
         const isName = isOwnComment || readsAsName(text, at, word, isCode(roleOf(path)))
-        return isName && !meansNamesake(at) ? { ...place, kind: 'text' } : []
+        return isName && !meansNamesake(at) && isShown(line) ? { ...place, kind: 'text' } : []
       }
-      if (!file || !name) return ties ? { ...place, kind: text[at + word.length] === '(' ? 'call' : 'reference' } : []
+      // A parsed identifier is never masked, but one that only patterns found may stand in a string.
+      if ((homes.length === 0 || !file || file.reading.isDamaged) && !isShown(line)) return []
+      if (!file || !name)
+        return matcher ? { ...place, kind: text[at + word.length] === '(' ? 'call' : 'reference' } : []
       // Languages call each other's code, by rules that are not known here.
       const mayBeBridged = (): boolean =>
         name.role !== 'declaration' && this.binder.meaningOf(file, name).is !== 'declared'
-      const tie = ties ? ties.of(file, name) : mayBeBridged() ? { certain: false } : undefined
-      return tie ? { ...place, ...tie, kind: kindOf(name) } : []
+      const match = matcher ? matcher.of(file, name) : mayBeBridged() ? { certain: false } : undefined
+      return match ? { ...place, ...match, kind: kindOf(name) } : []
     })
   }
 
   /**
-   * The lines that use the symbol without spelling it: under an alias that an import, an export or a constant gave it,
+   * The lines that use the symbol without its name: under an alias that an import, an export or a constant gave it,
    * as an attribute without its ending, or for a constructor by the name of a class.
    */
-  #underOtherNames(word: string, examined: string[], ties: Ties, families: Set<string>): Use[] {
-    const { files, facts } = this.graph
+  #underOtherNames(word: string, examined: string[], matcher: Matcher, families: Set<string>): Use[] {
+    const { files } = this.binder.sources
     const uses: Use[] = []
     const seen = new Set<string>()
-    /** The words that any file may use, each with the names to look at in a file that spells it. */
+    /** The words that any file may use, each with the names to look at in a file that contains it. */
     let spread = new Map<string, (path: string) => string[]>()
     const spreadWord = (name: string): void => void spread.set(name, () => [name])
 
-    const follow = (path: string, spelled: string, isKnown = false): void => {
-      const file = seen.has(`${path}\0${spelled}`) ? undefined : facts(path).names()
-      seen.add(`${path}\0${spelled}`)
+    const follow = (path: string, written: string, isKnown = false): void => {
+      const file = seen.has(`${path}\0${written}`) ? undefined : this.binder.fileAt(path, containing(written))
+      seen.add(`${path}\0${written}`)
       const leading = new Set<unknown>()
-      for (const name of file?.spelled(spelled) ?? []) {
+      for (const name of file?.occurrencesOf(written) ?? []) {
         const meaning = this.binder.meaningOf(file as FileNames, name)
-        const made = ties.toConstructed(meaning)
+        const made = matcher.toConstructed(meaning)
         const isMade =
           made &&
           (name.role === 'call'
-            ? !file?.text.startsWith('().', name.at + 5) || spelled !== 'super'
-            : file?.text.startsWith('.new', name.at + spelled.length))
-        const tie = isMade ? made : ties.toMeaning(meaning, name)
-        if (tie && !isKnown)
-          uses.push({ ...tie, path, line: file?.lineAt(name.at) ?? 0, kind: isMade ? 'call' : kindOf(name) })
-        if (tie || made || ties.isTarget(meaning)) leading.add(name).add(name.means)
+            ? !file?.text.startsWith('().', name.at + 5) || written !== 'super'
+            : file?.text.startsWith('.new', name.at + written.length))
+        const match = isMade ? made : matcher.toMeaning(meaning, name)
+        if (match && !isKnown)
+          uses.push({ ...match, path, line: file?.lineAt(name.at) ?? 0, kind: isMade ? 'call' : kindOf(name) })
+        if (match || made || matcher.isTarget(meaning)) leading.add(name).add(name.means)
         if (made) for (const own of ['super', 'this', 'base', 'cls']) follow(path, own)
       }
       leading.delete(undefined)
@@ -192,24 +193,24 @@ export class UseFinder {
         const isRenamed =
           form === 'import'
             ? type?.is === 'import'
-              ? type.imported.names[0] === spelled
+              ? type.imported.names[0] === written
               : leading.has(type)
             : isAlias(declaration) && leading.has(type)
-        const isHeir = ties.targets.some(isConstructor) && bases?.some((base) => leading.has(base))
-        if (name === spelled || !(isRenamed || isHeir)) continue
+        const isHeir = matcher.targets.some(isConstructor) && bases?.some((base) => leading.has(base))
+        if (name === written || !(isRenamed || isHeir)) continue
         follow(path, name)
         if (!isLocal || (form === 'import' && !file.grammar?.hasExports && file.reading.top.has(name))) spreadWord(name)
       }
       for (const [alias, value] of file.reading.exports) {
-        if (alias === spelled || value.is !== 'name' || value.text !== spelled) continue
-        // Whoever imports a module's one value gives it any name, but spells the module's.
+        if (alias === written || value.is !== 'name' || value.text !== written) continue
+        // Whoever imports a module's one value gives it any name, but names the module.
         if (alias !== 'default' && alias !== WHOLE_MODULE) spreadWord(alias)
         else spread.set(subjectOf(path), (user) => this.#namesForModule(user, subjectOf(path)))
       }
     }
 
     for (const path of examined) follow(path, word, true)
-    for (const { path, name, definition } of ties.targets) {
+    for (const { path, name, definition } of matcher.targets) {
       const suffix = languageOf(path)?.grammar?.attributeSuffix
       if (suffix && name.endsWith(suffix)) spreadWord(name.slice(0, -suffix.length))
       if (name === 'default') spread.set(subjectOf(path), (user) => this.#namesForModule(user, subjectOf(path)))
@@ -219,11 +220,11 @@ export class UseFinder {
       const asked = spread
       spread = new Map()
       const kin = files.paths.filter((path) => families.has(familyOf(path)))
-      for (const [name, spellings] of findWords([...asked.keys()], files, kin).hits) {
-        for (const spelling of nearestFirst(spellings, ties.targets[0]?.path)) {
-          const names = asked.get(name)?.(spelling.path) ?? []
-          if (names.length > 0 && !this.admits(spelling)) this.unexamined.add(spelling.path)
-          else for (const each of names) follow(spelling.path, each)
+      for (const [name, hits] of findWords([...asked.keys()], files, kin).hits) {
+        for (const hit of nearestFirst(hits, matcher.targets[0]?.path)) {
+          const names = asked.get(name)?.(hit.path) ?? []
+          if (names.length > 0 && !this.admits(hit)) this.unexamined.add(hit.path)
+          else for (const each of names) follow(hit.path, each)
         }
       }
     }
@@ -232,22 +233,31 @@ export class UseFinder {
 
   /** Where an import may be of the symbol and renames it, each use of the new name may be of the symbol too. */
   #underUnsureAlias({ path, line, kind, certain }: Use, word: string): Use[] {
-    const file = kind === 'import' && !certain ? this.graph.facts(path).names() : undefined
+    const file = kind === 'import' && !certain ? this.binder.fileAt(path, containing(word)) : undefined
     if (!file) return []
     return file.reading.declarations
       .filter(
         ({ name, at, type }) =>
           type?.is === 'import' && type.imported.names[0] === word && name !== word && file.lineAt(at) === line,
       )
-      .flatMap((alias) => file.spelled(alias.name).filter(({ declared }) => declared?.includes(alias)))
+      .flatMap(({ name, at }) =>
+        (this.binder.fileAt(path, containing(name))?.occurrencesOf(name) ?? []).filter(({ declared }) =>
+          declared?.some((each) => each.at === at),
+        ),
+      )
       .map((name) => ({ path, line: file.lineAt(name.at), kind: kindOf(name), certain: false }))
   }
 
   /** The names that a file gives to the one value of a module that is called `subject`. */
   #namesForModule(path: string, subject: string): string[] {
-    const facts = this.graph.facts(path)
-    if (!facts.imports().some(({ specifier }) => specifier.includes(subject))) return []
-    const given = facts.names()?.reading.declarations.flatMap(({ name, type }) => {
+    if (
+      !this.binder.sources
+        .facts(path)
+        .raw.imports()
+        .some(({ specifier }) => specifier.includes(subject))
+    )
+      return []
+    const given = this.binder.fileAt(path, containing(subject))?.reading.declarations.flatMap(({ name, type }) => {
       const imported = type?.is === 'import' ? type.imported : undefined
       return imported?.specifier.includes(subject) && (imported.names[0] ?? 'default') === 'default' ? name : []
     })
@@ -266,12 +276,12 @@ function readsAsName(text: string, at: number, word: string, isInCode: boolean):
 }
 
 /** Source before tests, and within each the files that share the most folders with `home`. */
-export function nearestFirst(spellings: readonly WordHit[], home = ''): WordHit[] {
+export function nearestFirst(hits: readonly WordHit[], home = ''): WordHit[] {
   const folders = foldersAbove(home)
   const distance = memoize((path: string) =>
     path === home ? -1 : 100 * placeOf(path) + folders.findIndex((folder) => isUnder(path, folder)),
   )
-  return spellings.toSorted((a, b) => distance(a.path) - distance(b.path))
+  return hits.toSorted((a, b) => distance(a.path) - distance(b.path))
 }
 
 function placeOf(path: string): number {

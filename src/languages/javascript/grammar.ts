@@ -135,6 +135,7 @@ export const javascriptGrammar = (...parsers: string[]): Grammar => ({
   parsers,
   rewrite: (code) => code.replace(UNPARSED, (found) => found.replace(/./g, ' ')).replace(BEFORE_SIGNATURE, ';'),
   builtinValues: anyWord('JSON Math Object Array String Number Promise Reflect Date Symbol Map Set RegExp console'),
+  affectsOutside: /(?<!\b(?:const|let|var) |[\w$])[\w$]+ *(?:\|\||\?\?)?=(?![=>])|\b(?:it|test|describe|suite)[.(]/,
   isDuckTyped: true,
   names: /^(?:\w*identifier\w*|this|super|this_type)$/,
   givenMembers: anyWord('constructor prototype name length toString valueOf hasOwnProperty call apply bind then'),

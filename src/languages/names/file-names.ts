@@ -1,8 +1,8 @@
 import { countBefore, groupBy, lazy, unique } from '../../base/collections.js'
-import type { LineRange } from '../../base/lines.js'
-import { LineIndex } from '../../base/lines.js'
-import { type Definition, isNamed } from '../definition.js'
+import { LineIndex, type LineRange } from '../../base/lines.js'
+import { type Definition, isNamed, wordOf } from '../definition.js'
 import type { Language } from '../language.js'
+import type { Body, Need } from './bodies.js'
 import type { Grammar } from './grammar.js'
 import { readSource } from './read.js'
 import type { Declaration, Name, Reading } from './reading.js'
@@ -15,6 +15,12 @@ export function* occurrences(text: string, word: string): Generator<number> {
     if (!isWordCharacter(text[at - 1]) && !isWordCharacter(text[at + word.length])) yield at
   }
 }
+
+/** Needs the bodies that contain a word, or that belong to a definition of that name. */
+export const containing =
+  (word: string): Need =>
+  ({ source, definition }) =>
+    definition.parents.includes(word) || !occurrences(source, word).next().done
 
 const BEFORE_DECLARED =
   /(?<=(?:\b(?:func|function|def|fn|fun|class|struct|interface|trait|enum|record|type|const|let|var|val|module)\*?[ \t]+(?:[{[]?[\w$, ]{0,200})?|^func \([^)\n]*\) |^))/my
@@ -32,22 +38,26 @@ export function looksDeclared(text: string, at: number): boolean {
 /** The names of one source file, and what it declares. */
 export class FileNames {
   readonly reading: Reading
+  /** The bodies that were not parsed. Their names, variables and comments are not in the reading. */
+  readonly skipped: readonly Body[]
   /** Undefined where the file was read by patterns, so that its variables and types are not known. */
   readonly grammar: Grammar | undefined
   readonly #lines: LineIndex
   readonly #byName = lazy(() => groupBy(this.reading.declarations, ({ name }) => name))
   readonly #byOwner = lazy(() => groupBy(this.reading.declarations, ({ ownerKey, name }) => `${ownerKey} ${name}`))
   readonly #byDefinition = lazy(() => new Map(this.reading.declarations.map((each) => [each.definition, each])))
-  readonly #spelled = lazy(() => groupBy(this.reading.names, ({ text }) => text))
+  readonly #byText = lazy(() => groupBy(this.reading.names, ({ text }) => text))
 
   constructor(
     readonly path: string,
     readonly text: string,
     readonly language: Language,
-    sketch: () => Definition[],
+    outline: () => Definition[],
+    skipped: readonly Body[],
   ) {
-    const reading = readSource(path, text, language, sketch)
+    const reading = readSource(path, text, language, outline, skipped)
     this.reading = reading
+    this.skipped = reading.skipped
     this.grammar = reading.isParsed ? language.grammar : undefined
     this.#lines = new LineIndex(text)
   }
@@ -77,13 +87,16 @@ export class FileNames {
     return this.#byOwner().get(`${key} ${name}`) ?? []
   }
 
+  /** The definition may come from another reading of the same text. */
   declarationOf(definition: Definition): Declaration | undefined {
-    return this.#byDefinition().get(definition)
+    const isSame = ({ definition: other }: Declaration): boolean =>
+      other?.firstLine === definition.firstLine && other.kind === definition.kind
+    return this.#byDefinition().get(definition) ?? this.declared(wordOf(definition.name)).findLast(isSame)
   }
 
   /** Where the code has this name. */
-  spelled(word: string): readonly Name[] {
-    return this.#spelled().get(word) ?? []
+  occurrencesOf(word: string): readonly Name[] {
+    return this.#byText().get(word) ?? []
   }
 
   namesIn(range: LineRange | undefined): Name[] {

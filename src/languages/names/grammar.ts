@@ -12,6 +12,8 @@ export interface Grammar {
   names: RegExp
   /** By node type. A key may list several, with spaces between them. */
   rows: Record<string, Row | ((node: Node, path: string) => Row | Row[] | undefined)>
+  /** What a function's body may do to the names outside it, such as to assign one. Such a body is always parsed. */
+  affectsOutside?: RegExp
   /** What needs no import. Without it, no bare name is said to be undefined. */
   builtins?: RegExp
   /** The built-in types and objects whose members are all the language's own. */

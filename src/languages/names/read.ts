@@ -2,6 +2,7 @@ import { append } from '../../base/collections.js'
 import { contains, holdsLine, LineIndex } from '../../base/lines.js'
 import type { Definition } from '../definition.js'
 import { codeOf, type Language } from '../language.js'
+import { type Body, without } from './bodies.js'
 import { parse } from './parser.js'
 import { declareSketched, readByPatterns, scanNames } from './pattern-reader.js'
 import type { Name, Reading } from './reading.js'
@@ -10,21 +11,27 @@ import { TreeReader } from './tree-reader.js'
 
 const MAX_FAULTS = 100
 
-/** Reads a source file from its syntax tree, or by patterns where it can have none. */
+/**
+ * Reads a source file from its syntax tree, or by patterns where it can have none. The `skipped` bodies are not parsed,
+ * unless the rest then has a syntax error.
+ */
 export function readSource(
   path: string,
   text: string,
   language: Language,
-  sketch: () => Definition[],
-): Reading & { isParsed: boolean } {
+  outline: () => Definition[],
+  skipped: readonly Body[],
+): Reading & { isParsed: boolean; skipped: readonly Body[] } {
   const { grammar } = language
-  const code = grammar?.rewrite?.(codeOf(text, language)) ?? codeOf(text, language)
+  const kept = without(skipped, codeOf(text, language), language)
+  const code = grammar?.rewrite?.(kept) ?? kept
   let tree: Tree | undefined
   for (const parser of grammar?.parsers ?? []) {
     const other = tree?.faults.length === 0 ? undefined : parse(parser, code)
     if (other && (!tree || other.faults.length < tree.faults.length)) tree = other
   }
-  if (!tree || !grammar) return { ...readByPatterns(path, text, language, sketch()), isParsed: false }
+  if (skipped.length > 0 && tree?.faults.length !== 0) return readSource(path, text, language, outline, [])
+  if (!tree || !grammar) return { ...readByPatterns(path, text, language, outline()), isParsed: false, skipped }
   const reading = new TreeReader(path, code, tree, language, grammar).read()
   const lines = new LineIndex(text)
   const faults = [...new Set(tree.faults.map(({ start }) => lines.at(start)))].slice(0, MAX_FAULTS)
@@ -35,9 +42,9 @@ export function readSource(
   if (language.templateOf) addNames(reading, namesInTemplate(path, text, language, reading))
   // A syntax error can hide definitions or move their ends, and so can a macro. Patterns go by the layout.
   const hidden =
-    faults.length > 0 || language.partsOf || language.hasMacros ? mend(reading, sketch(), faults, language) : []
+    faults.length > 0 || language.partsOf || language.hasMacros ? mend(reading, outline(), faults, language) : []
   declareSketched(path, text, hidden, { ...reading, names: hidden.length > 0 ? reading.names : [] })
-  return { ...reading, outline: tidy([...reading.outline, ...hidden]), isParsed: true }
+  return { ...reading, outline: tidy([...reading.outline, ...hidden]), isParsed: true, skipped }
 }
 
 /** An error may leave a block open, so that the parser takes the definitions after it for that block's own. */
@@ -68,16 +75,16 @@ function namesInTemplate(path: string, text: string, language: Language, { top }
 }
 
 /** Gives each definition with a fault in it the end that patterns find, and returns those that the tree lacks. */
-function mend(reading: Reading, sketch: Definition[], faults: number[], language: Language): Definition[] {
+function mend(reading: Reading, outline: Definition[], faults: number[], language: Language): Definition[] {
   const keyOf = ({ name, firstLine, preambleLines = 0 }: Definition): string => `${firstLine + preambleLines} ${name}`
   const known = new Map(
     reading.outline.flatMap((each) => [[keyOf(each), each] as const, [`${each.lastLine} ${each.name}`, each] as const]),
   )
-  return sketch.filter((sketched) => {
-    const parsed = known.get(keyOf(sketched)) ?? known.get(`${sketched.lastLine} ${sketched.name}`)
-    if (parsed && faults.some((line) => holdsLine(parsed, line) || holdsLine(sketched, line)))
-      parsed.lastLine = Math.max(parsed.firstLine, sketched.lastLine)
-    return !parsed && (faults.length > 0 || sketched.kind === 'section' || language.hasMacros)
+  return outline.filter((matched) => {
+    const parsed = known.get(keyOf(matched)) ?? known.get(`${matched.lastLine} ${matched.name}`)
+    if (parsed && faults.some((line) => holdsLine(parsed, line) || holdsLine(matched, line)))
+      parsed.lastLine = Math.max(parsed.firstLine, matched.lastLine)
+    return !parsed && (faults.length > 0 || matched.kind === 'section' || language.hasMacros)
   })
 }
 

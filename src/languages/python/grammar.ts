@@ -125,6 +125,7 @@ export const pythonGrammar: Grammar = {
     isinstance issubclass iter len list locals map max memoryview min next object oct open ord pow print property quit
     range repr reversed round set setattr slice sorted staticmethod str sum super tuple type vars zip`),
   builtinValues: anyWord('dict list set frozenset tuple str bytes int float bool'),
+  affectsOutside: /\bself\.\w+[^=\n(]{0,200}=(?!=)|\b(?:as|for) self\.|\bglobal /,
   isDuckTyped: true,
   givenMembers: /^__\w+__$|^mro$/,
   hidesLocalsFromSignature: true,

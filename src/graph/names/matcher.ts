@@ -13,7 +13,7 @@ import { type Defined, keyOf, type Meaning, symbolKey } from './meaning.js'
 import { isConstructor } from './types.js'
 
 /** How a name in code stands to the symbols that are asked about. */
-export interface Tie {
+export interface Match {
   certain: boolean
   /** The symbol's place in the list, where the name can mean only one of them. */
   symbol?: number
@@ -21,19 +21,19 @@ export interface Tie {
   isRemote?: boolean
 }
 
-const POSSIBLE: Tie = { certain: false }
-const REMOTE: Tie = { certain: false, isRemote: true }
+const POSSIBLE: Match = { certain: false }
+const REMOTE: Match = { certain: false, isRemote: true }
 const LOADS_MODULES = /\b(?:import_module|__import__|sys\.modules|(?:import|require)\(\s*[^\s'"]|import\.meta\.glob)/
 /** With more symbols than this, inheritance is not worth following. */
 const MAX_DISPATCHED = 8
 const MAX_ALIASES = 4
 
-/** Ties names to a list of symbols, all of one name. Only a name that is known to mean something else has no tie. */
-export class Ties {
+/** Matcher names to a list of symbols, all of one name. Only a name that is known to mean something else has no match. */
+export class Matcher {
   readonly targets: Declaration[]
   readonly #places: Map<string, number>
   readonly #implementations: Implementations
-  readonly #tied: Set<string>
+  readonly #related: Set<string>
   /** Whether a file loads modules by computed names, or names this module other than to take some names from it. */
   readonly #mayHoldModule = memoizeWeakly((file: FileNames) =>
     memoize((path: string) => {
@@ -47,17 +47,17 @@ export class Ties {
   constructor(
     private readonly binder: Binder,
     symbols: readonly Defined[][],
-    tied: readonly Defined[],
+    related: readonly Defined[],
   ) {
-    this.#tied = new Set(tied.map(symbolKey))
+    this.#related = new Set(related.map(symbolKey))
     const declared = symbols.map((all) => all.map((defined) => binder.declarationOf(defined)))
     this.#places = new Map(declared.flatMap((all, at) => all.map((each) => [placeKey(each), at] as const)))
     this.targets = declared.flatMap((all) => all.slice(0, 1))
     this.#implementations = new Implementations(binder)
   }
 
-  /** The tie of a name that is spelled as the symbols are. */
-  of(file: FileNames, name: Name): Tie | undefined {
+  /** The match of a name that is spelled as the symbols are. */
+  of(file: FileNames, name: Name): Match | undefined {
     const meaning = this.binder.meaningOf(file, name)
     const sure = this.toMeaning(meaning, name) ?? (name.role === 'call' ? this.toConstructed(meaning) : undefined)
     if (sure) return sure
@@ -77,29 +77,29 @@ export class Ties {
     return meaning.is === 'declared' && this.#places.has(placeKey(meaning.all[0] as Declaration))
   }
 
-  /** The tie of a name that leads to one of the symbols, perhaps through a constant such as `const peel = strip`. */
-  toMeaning(meaning: Meaning, name: Name, aliases = 0): Tie | undefined {
+  /** The match of a name that leads to one of the symbols, perhaps through a constant such as `const peel = strip`. */
+  toMeaning(meaning: Meaning, name: Name, aliases = 0): Match | undefined {
     if (meaning.is !== 'declared' || (name.role === 'declaration' && !name.isRequest)) return undefined
-    const tie = this.#toAll(meaning.all, meaning.certain)
-    const alias = tie || aliases > MAX_ALIASES ? undefined : meaning.all.find(isAlias)
+    const match = this.#toAll(meaning.all, meaning.certain)
+    const alias = match || aliases > MAX_ALIASES ? undefined : meaning.all.find(isAlias)
     const original =
       alias && this.toMeaning(this.binder.evaluate(this.binder.fileAt(alias.path), alias.type), name, aliases + 1)
     // Such a line runs the symbol, but need not change with its name.
     return (
-      tie ??
+      match ??
       (original && this.targets.some(({ definition }) => definition?.kind === 'function' || isType(definition))
         ? { ...original, certain: false }
         : undefined)
     )
   }
 
-  /** The tie of a class whose constructor is one of the symbols. */
-  toConstructed(meaning: Meaning): Tie | undefined {
+  /** The match of a class whose constructor is one of the symbols. */
+  toConstructed(meaning: Meaning): Match | undefined {
     const isAsked = meaning.is === 'declared' && this.targets.some(isConstructor)
     return isAsked ? this.#toAll(this.binder.types.constructorsOf(meaning.all), meaning.certain) : undefined
   }
 
-  #toAll(all: readonly Declaration[], certain: boolean): Tie | undefined {
+  #toAll(all: readonly Declaration[], certain: boolean): Match | undefined {
     const [symbol, other] = new Set(all.flatMap((each) => this.#places.get(placeKey(each)) ?? []))
     if (symbol === undefined) return undefined
     return other === undefined && new Set(all.map(keyOf)).size === 1 ? { certain, symbol } : POSSIBLE
@@ -118,10 +118,10 @@ export class Ties {
           // `value.name = () => {}` defines a function, and also sets a member of the value.
           if (name.of && !first.owner && isMember(target)) return true
           const mayImplement = mayOverride || (mayStandIn && isLiteralMember(first, this.binder))
-          return mayImplement && !this.#implementations.areTied(first, target)
+          return mayImplement && !this.#implementations.areRelated(first, target)
         }
         const isRelated = (each: Declaration): boolean =>
-          this.#tied.has(keyOf(each)) ||
+          this.#related.has(keyOf(each)) ||
           this.#implementations.mayDispatch(each, target) ||
           this.#implementations.areSiblings(each, target)
         if ((!meaning.certain || meaning.isOpen) && canReach(file, name, target)) return true

@@ -6,7 +6,7 @@ import type { Use } from '../names/uses.js'
 import type { Edit } from './edit.js'
 
 /** The lines on which these definitions have their names. */
-export const asTies = (all: readonly Defined[], binder: Binder): Use[] =>
+export const asUses = (all: readonly Defined[], binder: Binder): Use[] =>
   all.map((each) => ({
     path: each.path,
     line: binder.fileAt(each.path)?.lineAt(binder.declarationOf(each).at) ?? each.definition.firstLine,
@@ -15,13 +15,13 @@ export const asTies = (all: readonly Defined[], binder: Binder): Use[] =>
   }))
 
 /**
- * Of the members that were `tied` to a removed one, those that are now at fault. A rename parts it from all above and
+ * Of the members that were `related` to a removed one, those that are now at fault. A rename parts it from all above and
  * below it. A deletion matters only to an interface that nothing else satisfies, and to what says that it overrides.
  * `isAlike` tells the removed member from its overloads.
  */
-export function brokenTies(
+export function brokenOverrides(
   removed: Defined,
-  tied: readonly Defined[],
+  related: readonly Defined[],
   edit: Edit | undefined,
   binder: Binder,
   isAlike: (other: Defined) => boolean = () => true,
@@ -46,7 +46,7 @@ export function brokenTies(
     )
   }
 
-  return tied.filter((each) => {
+  return related.filter((each) => {
     const other = binder.declarationOf(each)
     if (implementations.implements(owners, types.ownersOf(other)))
       return isRenamed || (isAbstract(other) && !isStillThere)
@@ -57,8 +57,8 @@ export function brokenTies(
 }
 
 /** Whether its type has gained a member whose signature differs from its own only in the name. */
-function hasSuccessor({ definition }: Defined, { before, after }: Edit): boolean {
-  const [old, now] = [before.names(), after.names()]
+function hasSuccessor({ definition }: Defined, edit: Edit): boolean {
+  const [old, now] = edit.names()
   if (!old || !now) return false
   const had = new Set(old.definitions().map(qualifiedName))
   const head = old.codeOf(definition, 'head')
