@@ -50,12 +50,16 @@ function isSessionCookie(pair: string): boolean {
     : !/^(?:path|domain)$/i.test(name) && looksIssued(value)
 }
 
-const USER_IN_URL = /:\/\S{0,400}@|:\\\/\S{0,400}@/
+const USER_IN_URL = /:\/\\?\/?[^\s/]{0,400}@|:\\\/\\?\/?[^\s/]{0,400}@/
 
 /** Credentials that are known by their place in a URL, an HTTP header or a statement. */
 export const CREDENTIAL_RULES: Rule[] = [
   matching(URL_PASSWORD, (password) => isLiteral(password.replace(/\\$/, '')), USER_IN_URL),
-  matching(URL_PASSWORD_WITH_SLASH, (password) => isLiteral(password) && /[A-Z\d+=]/.test(password), USER_IN_URL),
+  matching(
+    URL_PASSWORD_WITH_SLASH,
+    (password) => isLiteral(password) && /[A-Z\d+=]/.test(password),
+    /:\/\/[\w%+-]{2,64}:/,
+  ),
   matching(URL_TOKEN, looksIssued, USER_IN_URL),
   matching(SIGNED_URL, looksIssued),
   matching(GO_DSN_PASSWORD, isLiteral, /@(?:tcp|unix)\(/),
