@@ -1,4 +1,3 @@
-import { memoize } from '../base/collections.js'
 import { extensionOf, fileNameOf, folderOf, stemOf } from '../base/paths.js'
 import { importsOf } from './imports/extract.js'
 import { LANGUAGES, languageOf } from './index.js'
@@ -18,13 +17,6 @@ const CHANGE_LOG = /(^|\/)(change(log|s)|history|news|release[-_]?notes|releases
 const SIDE_FOLDER =
   /(^|\/)(examples?|samples?|demos?|bench(es|marks?)?|vendor(ed)?|third[-_]?party|externals?|deps|node_modules|legacy[^/]*|docs?|website|scripts|artifacts|\.[^/]+)\//
 
-/** What the folders on a path say about its files. Every path of a workspace is asked about, and most share a folder. */
-const traitsOfFolder = memoize((folder: string) => ({
-  isTest: TEST_FOLDER.test(`${folder}/`),
-  isFixture: FIXTURE_FOLDER.test(`${folder}/`),
-  isSide: SIDE_FOLDER.test(`${folder}/`),
-}))
-
 /** The role by path alone. Only the graph knows which files are evidence. */
 export function roleOf(path: string): Role {
   const extension = extensionOf(path)
@@ -34,18 +26,18 @@ export function roleOf(path: string): Role {
     PROSE.has(extension) ||
     (extension === 'txt' && DOC_FOLDER.test(path)) ||
     (extension === '' && fileNameOf(path) === 'README')
+  // Every path of a workspace is asked about, so the extension decides before any pattern is tried.
   if (!isCode && !isProse) return 'other'
-  const { isTest, isFixture } = traitsOfFolder(folderOf(path))
-  if (!isCode) return isTest || isFixture || CHANGE_LOG.test(path) ? 'other' : 'doc'
-  if (isTest) return isFixture ? 'other' : 'test'
+  const isTest = TEST_FOLDER.test(path)
+  if (!isCode) return isTest || FIXTURE_FOLDER.test(path) || CHANGE_LOG.test(path) ? 'other' : 'doc'
+  if (isTest) return FIXTURE_FOLDER.test(path) ? 'other' : 'test'
   return (language?.testFiles ?? TEST_NAME).test(path) ? 'test' : 'source'
 }
 
 /** Whether a file lies beside the product, not in it: an example, a vendored copy, a fixture. It still ranks, lower. */
 export function isPeripheral(path: string, role: Role): boolean {
   if (role === 'doc') return SIDE_FOLDER.test(path.replace(DOC_FOLDER, '$1'))
-  const { isTest, isFixture, isSide } = traitsOfFolder(folderOf(path))
-  return isSide || isFixture || (role === 'other' && isTest)
+  return (role === 'other' && TEST_FOLDER.test(path)) || SIDE_FOLDER.test(path) || FIXTURE_FOLDER.test(path)
 }
 
 const COPIED_FOLDER =
@@ -66,9 +58,8 @@ const FOLDER_STEMS = new Set(['test', 'tests', 'README', ...LANGUAGES.flatMap(({
 /** What a file is about by its name: its stem, or its folder's name for an `index.ts` or a `mod.rs`. */
 export function subjectOf(path: string): string {
   const stem = stemOf(path)
-  const folder = folderOf(path).replace(/(^|\/)(src|tests?|__tests__)$/, '')
-  const standsForFolder = FOLDER_STEMS.has(stem) || FOLDER_STEMS.has(fileNameOf(path))
-  return standsForFolder && folder !== '' ? folder.slice(folder.lastIndexOf('/') + 1) : stem
+  if (!FOLDER_STEMS.has(stem) && !FOLDER_STEMS.has(fileNameOf(path))) return stem
+  return fileNameOf(folderOf(path).replace(/(^|\/)(src|tests?|__tests__)$/, '')) || stem
 }
 
 /** The packages of model vendors, as the supported languages import them. */

@@ -51,6 +51,7 @@ function wholeSpansOf(lines: Lines, outline: readonly Definition[], firstLine = 
 
 /** Parts of at most `maxLines`. `endOf` gives the last line of the part that starts at a line. */
 function cutSpan(lines: Lines, span: Span, maxLines: number, endOf: (firstLine: number) => number): Span[] {
+  if (lengthOf(span) <= maxLines) return [span]
   const parts: Span[] = []
   for (let first = span.firstLine; first <= span.lastLine; first++) {
     if (lines.isBlank(first)) continue

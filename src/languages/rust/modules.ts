@@ -96,7 +96,9 @@ export const declarationsIn = perFile((files, path): Declaration[] => {
   /** The inline modules around the place that has been reached. */
   let open: Array<{ declared: Declaration; end: number }> = []
   let [attributes, reached] = ['', 0]
-  for (const { 0: token, 1: name, index } of lexer.inCode(text.matchAll(ATTRIBUTE_OR_MODULE))) {
+  const tokens = [...text.matchAll(ATTRIBUTE_OR_MODULE)]
+  const untilLastModule = tokens.slice(0, tokens.findLastIndex((token) => token[1]) + 1)
+  for (const { 0: token, 1: name, index } of lexer.inCode(untilLastModule)) {
     // The attributes so far belonged to some other item.
     if (lexer.skip(VISIBILITY, lexer.nextCode(reached)) < index) attributes = ''
     reached = index + token.length
