@@ -53,12 +53,7 @@ export function readByPatterns(path: string, text: string, language: Language, o
   const reading = { ...emptyReading(true), ...scanNames(text, language), outline }
   const lines = new LineIndex(text)
   const holders: Array<Value | undefined> = []
-  for (const declaration of declareSketched(
-    path,
-    text,
-    [...outline, ...enumMembers(text, reading, outline)],
-    reading,
-  )) {
+  for (const declaration of declareAll(path, text, [...outline, ...enumMembers(text, reading, outline)], reading)) {
     const { definition, owner } = declaration
     const self: Value | undefined = isType(definition) ? { is: 'declared', declaration } : owner
     for (let line = definition.firstLine; line <= definition.lastLine; line++) holders[line] = self
@@ -131,7 +126,7 @@ function enumMembers(text: string, { names, comments }: Reading, outline: Defini
 type Defined = Declaration & { definition: Definition }
 
 /** Adds definitions that patterns found to a reading, each at the first place in its lines where its name stands. */
-export function declareSketched(path: string, text: string, outline: Definition[], reading: Reading): Defined[] {
+export function declareAll(path: string, text: string, outline: Definition[], reading: Reading): Defined[] {
   const lines = new LineIndex(text)
   const words = new Map(reading.names.toReversed().map((name) => [`${lines.at(name.at)} ${name.text}`, name]))
   const byKey = new Map(reading.declarations.map((declaration) => [declaration.key, declaration]))

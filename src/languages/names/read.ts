@@ -4,7 +4,7 @@ import type { Definition } from '../definition.js'
 import { codeOf, type Language } from '../language.js'
 import { type Body, without } from './bodies.js'
 import { parse } from './parser.js'
-import { declareSketched, readByPatterns, scanNames } from './pattern-reader.js'
+import { declareAll, readByPatterns, scanNames } from './pattern-reader.js'
 import type { Name, Reading } from './reading.js'
 import type { Tree } from './tree.js'
 import { TreeReader } from './tree-reader.js'
@@ -43,7 +43,7 @@ export function readSource(
   // A syntax error can hide definitions or move their ends, and so can a macro. Patterns go by the layout.
   const hidden =
     faults.length > 0 || language.partsOf || language.hasMacros ? mend(reading, outline(), faults, language) : []
-  declareSketched(path, text, hidden, { ...reading, names: hidden.length > 0 ? reading.names : [] })
+  declareAll(path, text, hidden, { ...reading, names: hidden.length > 0 ? reading.names : [] })
   return { ...reading, outline: tidy([...reading.outline, ...hidden]), isParsed: true, skipped }
 }
 
