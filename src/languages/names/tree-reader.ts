@@ -126,7 +126,10 @@ export class TreeReader {
 
   #enter(node: Node, row: Row, outer: Context, declaration: Declaration | undefined): Context {
     const { opens, lists } = row
-    const context = { ...outer, holder: declaration ?? outer.holder, isImport: outer.isImport || row.isImport === true }
+    // Each key is written out. Adding keys to a spread copy makes a new hidden class each time, which fills the heap.
+    const { scope, parents, level, owner, self, inferred, isSlight } = outer
+    const [holder, isImport] = [declaration ?? outer.holder, outer.isImport || row.isImport === true]
+    const context: Context = { scope, parents, level, holder, owner, self, inferred, isImport, isSlight }
     const definition = declaration?.definition
     if (definition && definition.parents.length < MAX_PARENTS)
       context.parents = [...definition.parents, definition.name]
@@ -264,7 +267,7 @@ export class TreeReader {
     const firstLine = lines.at(start)
     const preamble = this.source.slice(Math.max(start, declaration.at - MAX_PREAMBLE_LENGTH), declaration.at)
     const mayBeTest = named.kind === 'function' && !declaration.isLocal
-    const isTest = mayBeTest && this.language.isTest?.({ ...named, path: this.path, preamble })
+    const isTest = mayBeTest && this.language.isTest?.({ path: this.path, preamble, ...named })
     const definition: Definition = {
       name: detached(named.name),
       kind: isTest ? 'test' : named.kind,
