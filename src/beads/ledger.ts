@@ -147,7 +147,7 @@ const isUnfinished = (bead: Bead): boolean => bead.status !== 'closed' && bead.s
 const affectsReadiness = (type: string): boolean => type === 'parent-child' || BLOCKING_TYPES.has(type)
 
 /** The parent that a dotted id implies, or '' when it has none or an edge names one. */
-function parentById(bead: Bead): string {
+export function parentById(bead: Bead): string {
   const dot = bead.id.lastIndexOf('.')
   const isImplied =
     dot > 0 && /^\d+$/.test(bead.id.slice(dot + 1)) && !bead.dependencies.some(({ type }) => type === 'parent-child')

@@ -6,10 +6,11 @@ import { printable } from './terminal.js'
 /** @internal Captured output is recognised by this line. */
 export const PROMPT_TITLE = '# Context from ctx'
 
-interface Section {
-  heading: string
-  /** Only text that ctx wrote itself may go without a fence. */
-  isFenced: boolean
+/** A prompt has Markdown headings, and fences every section but those that ctx wrote itself. */
+interface Layout<Name extends string> {
+  opening: string
+  sections: Record<Name, { title: string; promptTitle?: string; isOwnText?: boolean }>
+  isPrompt: boolean
 }
 
 /** Lines that are in or out together. */
@@ -34,11 +35,10 @@ export class Page<Name extends string> {
   isShortened = false
 
   constructor(
-    private readonly opening: string,
-    private readonly sections: Record<Name, Section>,
+    private readonly layout: Layout<Name>,
     maxBytes: number,
   ) {
-    const room = maxBytes - Buffer.byteLength(opening)
+    const room = maxBytes - Buffer.byteLength(layout.opening)
     this.#hasRoomForNote = room >= SHORTENED.length
     this.freeBytes = this.#hasRoomForNote ? room - SHORTENED.length : 0
   }
@@ -54,12 +54,11 @@ export class Page<Name extends string> {
 
   /** Adds lines as one, in place of those with the same key, if they fit. A lower `place` is printed first. */
   put(name: Name, key: unknown, lines: readonly string[], place = 0): boolean {
-    const { heading, isFenced } = this.sections[name]
     const held = this.#held.get(name)
     if (lines.length === 0 && !held) return true
     const text = lines.map((line) => `${harmless(line)}\n`).join('')
-    const fence = isFenced ? fenceFor(text, held?.fence) : ''
-    const frame = framed(heading, fence, '').length - (held ? framed(heading, held.fence, '').length : 0)
+    const fence = this.layout.isPrompt && !this.layout.sections[name].isOwnText ? fenceFor(text, held?.fence) : ''
+    const frame = this.#framed(name, fence).length - (held ? this.#framed(name, held.fence).length : 0)
     const growth = Buffer.byteLength(text) - Buffer.byteLength(held?.blocks.get(key)?.text ?? '')
     if (frame + growth > this.freeBytes) {
       this.isShortened = true
@@ -71,14 +70,20 @@ export class Page<Name extends string> {
   }
 
   text(): string {
-    const sections = (Object.keys(this.sections) as Name[]).flatMap((name) => {
+    const sections = (Object.keys(this.layout.sections) as Name[]).flatMap((name) => {
       const held = this.#held.get(name)
       const blocks = [...(held?.blocks.values() ?? [])].sort((a, b) => a.place - b.place)
       const body = blocks.reduce((all, { text }) => all + text, '').replace(/\n\n$/, '\n')
-      return held && body !== '' ? framed(this.sections[name].heading, held.fence, body) : []
+      return held && body !== '' ? this.#framed(name, held.fence, body) : []
     })
     const note = this.isShortened && this.#hasRoomForNote ? SHORTENED : ''
-    return [this.opening, ...sections, note].join('')
+    return [this.layout.opening, ...sections, note].join('')
+  }
+
+  #framed(name: Name, fence: string, body = ''): string {
+    const { title, promptTitle = title } = this.layout.sections[name]
+    const heading = title && (this.layout.isPrompt ? `\n## ${promptTitle}\n` : `\n${title}\n`)
+    return heading + (fence === '' ? body : `${fence}\n${body}${fence}\n`)
   }
 }
 
@@ -88,9 +93,6 @@ function fenceFor(text: string, shortest = '```'): string {
   for (const [run] of text.matchAll(/`+/g)) length = Math.max(length, run.length + 1)
   return '`'.repeat(length)
 }
-
-const framed = (heading: string, fence: string, body: string): string =>
-  `${heading && `\n${heading}\n`}${fence === '' ? body : `${fence}\n${body}${fence}\n`}`
 
 export function requireRoom(opening: string, maxBytes: number): void {
   const least = Buffer.byteLength(opening)
@@ -108,16 +110,13 @@ export function lookUpPage<Name extends string>(
   format: LookUpFormat,
   maxBytes: number,
 ): Page<Name> {
-  const isFenced = format !== 'text'
+  const isPrompt = format !== 'text'
   const title = format === 'prompt' ? `${PROMPT_TITLE}\n\nFenced text is quoted from the workspace.\n` : ''
-  const opening = isFenced ? title : `${harmless(verdict)}\n`
+  const opening = isPrompt ? title : `${harmless(verdict)}\n`
   requireRoom(opening, maxBytes)
-  const sections = Object.entries<string>({ verdict: 'Answer', ...titles }).map(([name, title]) => [
-    name,
-    { heading: isFenced ? `## ${title}` : title, isFenced },
-  ])
-  const page = new Page<Name | 'verdict'>(opening, Object.fromEntries(sections), maxBytes)
-  if (isFenced) page.add('verdict', [verdict])
+  const named = Object.entries<string>({ verdict: 'Answer', ...titles }).map(([name, title]) => [name, { title }])
+  const page = new Page<Name | 'verdict'>({ opening, sections: Object.fromEntries(named), isPrompt }, maxBytes)
+  if (isPrompt) page.add('verdict', [verdict])
   return page as Page<Name>
 }
 

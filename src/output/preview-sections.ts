@@ -8,7 +8,7 @@ import { briefUses, hasSignal, MOST_POINTERS, nameOf, pointerLines, usesByFile }
 
 interface Section {
   title: string
-  /** A model is told more than a person needs. */
+  /** A longer title, for a model. */
   promptTitle?: string
   /** It quotes nothing from the workspace, so a prompt need not fence it. */
   isOwnText?: true

@@ -14,9 +14,8 @@ import {
   labelOf,
   MOST_POINTERS,
   numberedLines,
-  placeOf,
+  placesOf,
   pointerLines,
-  rangeOf,
 } from './reading.js'
 
 const OPENING = `${PROMPT_TITLE}
@@ -27,12 +26,7 @@ This is advisory. Fenced text is quoted from the workspace.
 /** @internal */
 export const SMALLEST_PROMPT_BYTES = Buffer.byteLength(OPENING)
 
-const LAYOUT = Object.fromEntries(
-  Object.entries(SECTIONS).map(([name, { title, promptTitle = title, isOwnText }]) => [
-    name,
-    { heading: promptTitle && `## ${promptTitle}`, isFenced: !isOwnText },
-  ]),
-) as Record<SectionName, { heading: string; isFenced: boolean }>
+const LAYOUT = { opening: OPENING, sections: SECTIONS, isPrompt: true }
 
 /** This many of each get room before the bulk of the excerpts. */
 const FIRST = { commands: 2, pointers: 2, cautions: 3 }
@@ -48,10 +42,18 @@ export function renderPrompt(preview: Preview, options: { maxBytes?: number } = 
   const { bundle, degraded_reasons: reasons } = preview
   const maxBytes = options.maxBytes ?? bundle.budget.max_bytes
   requireRoom(OPENING, maxBytes)
-  const page = new Page(OPENING, LAYOUT, maxBytes)
-  const reading = new Reading(page, bundle.selected_items)
-  const entries = (name: SectionName): Array<string | string[]> =>
-    SECTIONS[name].entries?.(preview, reading.shown) ?? []
+  const page = new Page(LAYOUT, maxBytes)
+  const order = entriesOf(bundle.selected_items).map(({ best }) => keyOf(best))
+  let shown: PreviewItem[] = []
+  /** An item joins its file's block, in place of an earlier form of itself, if the block still fits. */
+  const show = (item: PreviewItem): boolean => {
+    const all = [...shown.filter(({ node_id }) => node_id !== item.node_id), item]
+    const key = keyOf(item)
+    const fits = page.put('items', key, blockOf(entryOf(all.filter((each) => keyOf(each) === key))), order.indexOf(key))
+    if (fits) shown = all
+    return fits
+  }
+  const entries = (name: SectionName): Array<string | string[]> => SECTIONS[name].entries?.(preview, shown) ?? []
   const add = (name: SectionName, from = 0, to?: number): void => page.add(name, entries(name).slice(from, to))
   const tasks = bundle.selected_items.filter(isTask)
   const [best, ...others] = bundle.selected_items.filter((item) => !isTask(item))
@@ -64,8 +66,10 @@ export function renderPrompt(preview: Preview, options: { maxBytes?: number } = 
   const degraded = reasons.length > 0 && page.put('cautions', 0, [`This bundle is degraded: ${reasons.join(', ')}.`])
   add('urgent', 0, FIRST.cautions)
   page.add('why', whyLines(preview))
-  for (const task of tasks) page.put('task', task, [headOf(entryOf([task]))])
-  if (best) reading.add({ ...best, excerpt: undefined })
+  const putTask = (task: PreviewItem, ...lines: string[]): boolean =>
+    page.put('task', task, [headOf(entryOf([task])), ...lines])
+  for (const task of tasks) putTask(task)
+  if (best) show({ ...best, excerpt: undefined })
   add('rules')
   add('commands', 0, FIRST.commands)
   add('patterns')
@@ -73,7 +77,7 @@ export function renderPrompt(preview: Preview, options: { maxBytes?: number } = 
   add('urgent', FIRST.cautions)
   // Each change is named at once, so that one whose lines then find no room is not lost in silence.
   for (const item of others.filter((each) => each.excerpt !== undefined && hasSignal(each, 'changed_file')))
-    reading.add({ ...item, excerpt: undefined, title: `${item.title} (left out for room)` })
+    show({ ...item, excerpt: undefined, title: `${item.title} (left out for room)` })
   page.add('cautions', cautions.slice(0, FIRST.cautions))
   add('undefined')
   add('matches', 0, matches?.patterns.length)
@@ -82,13 +86,12 @@ export function renderPrompt(preview: Preview, options: { maxBytes?: number } = 
   for (const lines of entries('impact'))
     if (page.freeBytes - [lines].flat().join('\n').length >= impactFloor) page.add('impact', [lines])
   for (const task of tasks) {
-    const putText = (text: string): boolean =>
-      page.put('task', task, [headOf(entryOf([task])), ...text.split('\n'), ''])
+    const putText = (text: string): boolean => putTask(task, ...text.split('\n'), '')
     if (task.excerpt && !putText(task.excerpt)) putText(`${startOf(task.excerpt, LEADING_SHARE * page.freeBytes)}\n...`)
   }
-  if (best?.excerpt !== undefined && !reading.add(best)) reading.add(cutShort(best, LEADING_SHARE * page.freeBytes))
+  if (best?.excerpt !== undefined && !show(best)) show(cutShort(best, LEADING_SHARE * page.freeBytes))
   page.put('pointers', 0, pointerLines(related.slice(0, FIRST.pointers)))
-  const unfitted = others.filter((item) => !reading.add(item) && !reading.has(item))
+  const unfitted = others.filter((item) => !show(item) && !shown.some(({ node_id }) => node_id === item.node_id))
   if (!page.put('pointers', 0, pointerLines([...unfitted, ...related.slice(0, MOST_POINTERS)])))
     page.put('pointers', 0, pointerLines(unfitted))
   page.add('cautions', cautions.slice(FIRST.cautions))
@@ -101,57 +104,24 @@ export function renderPrompt(preview: Preview, options: { maxBytes?: number } = 
 
 /** @internal Rules and patterns without a bundle; '' when there are none, or none fit. */
 export function renderGuidancePrompt(guidance: { rules: Rule[]; patterns: Pattern[] }, maxBytes: number): string {
-  const page = new Page(OPENING, LAYOUT, maxBytes)
+  const page = new Page(LAYOUT, maxBytes)
   page.add('rules', ruleLines(guidance.rules))
   page.add('patterns', guidance.patterns.map(patternLine))
   return page.isEmpty ? '' : page.text()
 }
 
-/** The files of a prompt. Items come best first, and each joins its file's block if that still fits. */
-class Reading {
-  readonly #shown = new Map<string, PreviewItem[]>()
-  readonly #places: Map<string, number>
-
-  constructor(
-    private readonly page: Page<SectionName>,
-    items: readonly PreviewItem[],
-  ) {
-    this.#places = new Map(entriesOf(items).map(({ best }, place) => [keyOf(best), place]))
-  }
-
-  get shown(): PreviewItem[] {
-    return [...this.#shown.values()].flat()
-  }
-
-  has({ node_id }: PreviewItem): boolean {
-    return this.shown.some((item) => item.node_id === node_id)
-  }
-
-  /** An item takes the place of an earlier form of itself. */
-  add(item: PreviewItem): boolean {
-    const key = keyOf(item)
-    const items = [...(this.#shown.get(key) ?? []).filter(({ node_id }) => node_id !== item.node_id), item]
-    const entry = entryOf(items)
-    const lines = quoted(entry)
-    const block = [headOf(entry), ...lines, ...(lines.length > 0 ? [''] : [])]
-    const fits = this.page.put('items', key, block, this.#places.get(key))
-    if (fits) this.#shown.set(key, items)
-    return fits
-  }
-}
-
-const quoted = ({ pieces }: Entry): string[] =>
-  numberedLines(pieces).map(([number, text, mark = '']) =>
+/** A file's heading and its numbered lines. */
+function blockOf(entry: Entry): string[] {
+  const lines = numberedLines(entry.pieces).map(([number, text, mark = '']) =>
     number || mark ? `${number ?? ''}${mark}${text && `\t${text}`}` : text,
   )
+  return [headOf(entry), ...lines, ...(lines.length > 0 ? [''] : [])]
+}
 
 /** Lines that are shown need no title. */
 function headOf({ best, pieces }: Entry): string {
-  const parts = pieces.map((piece, at) => {
-    const isShown = piece.excerpt !== undefined && piece.line_start !== null
-    return `${at === 0 ? placeOf(piece) : rangeOf(piece)} ${isShown ? '' : labelOf(piece)}`.trimEnd()
-  })
-  return `${parts.join('; ')} - ${best.reason}`
+  const isShown = (piece: PreviewItem): boolean => piece.excerpt !== undefined && piece.line_start !== null
+  return `${placesOf(pieces, (piece) => (isShown(piece) ? '' : labelOf(piece)))} - ${best.reason}`
 }
 
 function whyLines({ why }: Preview): string[] {

@@ -60,12 +60,15 @@ export function labelOf(item: PreviewItem): string {
 export const MOST_POINTERS = 8
 const POINTER_LABEL_CHARACTERS = 44
 
-/** Each file once: `path:10-40 name; 50-60 other`. A label is short, and is not repeated. */
+/** The pieces of one file, as `path:10-40 name; 50-60 other`. */
+export const placesOf = (pieces: PreviewItem[], label: (piece: PreviewItem, at: number) => string): string =>
+  pieces.map((piece, at) => `${at === 0 ? placeOf(piece) : rangeOf(piece)} ${label(piece, at)}`.trimEnd()).join('; ')
+
+/** A line for each file. A label is short, and is not repeated. */
 export const pointerLines = (items: readonly PreviewItem[]): string[] =>
   entriesOf(items).map(({ pieces }) => {
     const labels = pieces.map((piece) => cut(labelOf(piece), POINTER_LABEL_CHARACTERS))
-    const said = (at: number): string => (labels[at] === labels[at - 1] ? '' : ` ${labels[at]}`)
-    return pieces.map((piece, at) => `${at === 0 ? placeOf(piece) : rangeOf(piece)}${said(at)}`.trimEnd()).join('; ')
+    return placesOf(pieces, (_, at) => (labels[at] === labels[at - 1] ? '' : (labels[at] ?? '')))
   })
 
 /** The excerpts of a file's pieces, after its imports. One that starts inside a definition is led by its signature. */

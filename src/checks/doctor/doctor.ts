@@ -19,7 +19,7 @@ export interface DoctorOptions {
   now?: string | Date
 }
 
-/** The workspace as doctor gets it. Taking the snapshot may fail, and that is a finding. */
+/** Taking the snapshot may fail, and that is a finding. */
 interface Examined {
   root: string
   snapshot(): Promise<Snapshot>

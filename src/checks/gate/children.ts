@@ -119,9 +119,9 @@ function commandsFor(
   const present = paths.filter((path) => files.has(path))
   const sourcePaths = present.filter((path) => roleOf(path) === 'source').slice(0, MAX_TEST_FILES)
   const isTest = (path: string): boolean => roleOf(path) === 'test'
-  const twins = (): string[] =>
+  const namedForCode = (): string[] =>
     sourcePaths.flatMap((path) => [...namesakes.twinsOf(path)].sort((a, b) => b[1] - a[1])[0]?.[0] ?? [])
-  const tests = present.some(isTest) ? present.filter(isTest) : unique(twins())
+  const tests = present.some(isTest) ? present.filter(isTest) : unique(namedForCode())
   if (tests.length + sourcePaths.length === 0) return []
   const targets = tests.slice(0, MAX_TEST_FILES).map((path) => ({ path, tests: [] }))
   return suggestCommands(targets, { files, wrappers, sourcePaths }).map(({ command }) => command)

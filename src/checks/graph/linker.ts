@@ -1,7 +1,7 @@
 import { groupBy, lazy, memoize, unique } from '../../base/collections.js'
 import { folderOf, joinPath } from '../../base/paths.js'
 import { beadIdsIn } from '../../beads/ids.js'
-import type { Bead } from '../../beads/ledger.js'
+import { type Bead, parentById } from '../../beads/ledger.js'
 import type { History } from '../../graph/co-change.js'
 import { contentKindOf, isInputKind } from '../../graph/content-kind.js'
 import type { EdgeType } from '../../graph/nodes.js'
@@ -125,12 +125,7 @@ export class Linker {
     const { ledger } = this.graph
     const bead = ledger.get(id) as Bead
     // A dotted id implies a parent that no dependency need name.
-    const implied = ledger.get(id.slice(0, Math.max(0, id.lastIndexOf('.'))))
-    const hasImplied = implied && /\.\d+$/.test(id) && !bead.dependencies.some(({ type }) => type === 'parent-child')
-    const dependencies = [
-      ...bead.dependencies,
-      ...(hasImplied ? [{ dependsOnId: implied.id, type: 'parent-child' }] : []),
-    ]
+    const dependencies = [...bead.dependencies, { dependsOnId: parentById(bead), type: 'parent-child' }]
     const changed = this.history.commitsFor(id).flatMap(({ paths }) => paths.filter(this.isFile))
     return [
       ...dependencies
