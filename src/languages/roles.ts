@@ -1,5 +1,5 @@
 import { extensionOf, fileNameOf, folderOf, stemOf } from '../base/paths.js'
-import { importsOf } from './imports/extract.js'
+import { importsOf } from './imports/resolver.js'
 import { LANGUAGES, languageOf } from './index.js'
 
 /** What a file is for. `other` is configuration, data, fixtures and everything else. */

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
-import { importsOf } from '../../src/languages/imports/extract.js'
+import { importsOf } from '../../src/languages/imports/resolver.js'
 import { familyOf, LANGUAGES, languageOf } from '../../src/languages/index.js'
 import { outlineOf } from '../../src/languages/outline/outline.js'
 import {

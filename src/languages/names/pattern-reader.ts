@@ -1,7 +1,7 @@
 import { append } from '../../base/collections.js'
 import { LineIndex, oneLine } from '../../base/lines.js'
 import { type Definition, isNamed, isType, wordOf } from '../definition.js'
-import { importsOf } from '../imports/extract.js'
+import { importsOf } from '../imports/resolver.js'
 import { codeOf, type Language } from '../language.js'
 import { Lexer } from '../syntax/lexer.js'
 import {

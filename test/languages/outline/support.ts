@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
 import { expect } from 'vitest'
 import { factsOf } from '../../../src/graph/file-facts.js'
-import { importsOf } from '../../../src/languages/imports/extract.js'
+import { importsOf } from '../../../src/languages/imports/resolver.js'
 import { outlineOf } from '../../../src/languages/outline/outline.js'
 
 export const FIXTURES = fileURLToPath(new URL('../fixtures/', import.meta.url))
