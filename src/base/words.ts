@@ -1,5 +1,7 @@
 // How text is cut into words. wasm/count-terms.ts cuts ASCII the same way.
 
+import { distance } from 'fastest-levenshtein'
+
 const WORD = /[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g
 
 /** The lower-case ASCII words of `text`, with identifiers split: `parseHTTPReply2` is parse, http, reply, 2. */
@@ -117,21 +119,7 @@ export const isTelling = (label: string): boolean =>
   label.split(' ').every((word) => !IN_ANY_PATH.has(word.toLowerCase()) && !/^\d+$/.test(word))
 
 /** How many characters must be added, dropped or replaced to turn one text into the other. */
-export function editDistance(a: string, b: string): number {
-  const row: number[] = []
-  for (let column = 0; column <= b.length; column++) row.push(column)
-  for (let index = 0; index < a.length; index++) {
-    let diagonal = index
-    let left = index + 1
-    for (let column = 1; column <= b.length; column++) {
-      const above = row[column] ?? 0
-      left = Math.min(above + 1, left + 1, diagonal + (a[index] === b[column - 1] ? 0 : 1))
-      row[column] = left
-      diagonal = above
-    }
-  }
-  return row[b.length] ?? 0
-}
+export const editDistance: (a: string, b: string) => number = distance
 
 /** A copy of a slice, which would otherwise keep all the text that it was cut from alive. */
 export const detached = (slice: string): string => ` ${slice}`.slice(1)
