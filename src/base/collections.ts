@@ -1,4 +1,3 @@
-/** Appends `value` to the list that `map` holds for `key`. */
 export function append<K, V>(map: Map<K, V[]>, key: K, value: V): void {
   const list = map.get(key)
   if (list) list.push(value)

@@ -18,13 +18,12 @@ export function systemCode(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined
 }
 
-export const tooLarge = (what: string, maxBytes: number): CtxError =>
-  new CtxError(
-    'input_too_large',
-    `The ${what} is over ${describeBytes(maxBytes)}. Cut it down to the part that matters.`,
-  )
+export function tooLarge(what: string, maxBytes: number): CtxError {
+  const message = `The ${what} is over ${describeBytes(maxBytes)}. Cut it down to the part that matters.`
+  return new CtxError('input_too_large', message)
+}
 
-/** What `action` returns, or undefined if it throws. It is for a system call whose failure simply means "no". */
+/** What `action` returns, or undefined if it throws. It is for a call whose failure simply means "no". */
 export function attempt<T>(action: () => T): T | undefined {
   try {
     return action()

@@ -1,5 +1,4 @@
 import { countBefore } from './collections.js'
-
 import type { LineRange } from './lines.js'
 
 /** `count` new lines, after the new text's first `afterLine`, stand for `oldCount` old ones after its `oldAfterLine`. */

@@ -1,6 +1,6 @@
 // How text is cut into words. wasm/count-terms.ts cuts ASCII the same way.
 
-import { distance } from 'fastest-levenshtein'
+export { distance as editDistance } from 'fastest-levenshtein'
 
 const WORD = /[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g
 
@@ -117,9 +117,6 @@ const IN_ANY_PATH = new Set(
 /** Whether a word or phrase tells a reader why something matches. One that any path holds does not. */
 export const isTelling = (label: string): boolean =>
   label.split(' ').every((word) => !IN_ANY_PATH.has(word.toLowerCase()) && !/^\d+$/.test(word))
-
-/** How many characters must be added, dropped or replaced to turn one text into the other. */
-export const editDistance: (a: string, b: string) => number = distance
 
 /** A copy of a slice, which would otherwise keep all the text that it was cut from alive. */
 export const detached = (slice: string): string => ` ${slice}`.slice(1)

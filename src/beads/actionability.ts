@@ -27,20 +27,49 @@ const HOUR_MS = 3_600_000
 const STALLED_AFTER_HOURS = 24
 
 /** Whether a bead can be worked on. Where `bd` and `br` disagree on edges, it takes the reading that is not actionable. */
-export class Readiness {
-  readonly #blocked = lazy(() => this.#findBlocked())
-  readonly #children = memoize((id: string) => {
-    const all = childrenOf(this.records, id)
-    return {
-      open: all.find((child) => !this.#isDone(child)),
-      anyClosed: all.some((child) => child.status === 'closed'),
-    }
+export function readinessOf(records: Records, now: number): (bead: Bead) => Actionability {
+  const isDone = (bead: Bead): boolean => isFinished(bead) && !records.conflicted.has(bead.id)
+  const children = memoize((id: string) => {
+    const all = childrenOf(records, id)
+    return { open: all.find((child) => !isDone(child)), anyClosed: all.some((child) => child.status === 'closed') }
   })
 
-  constructor(private readonly records: Records) {}
+  const obstacleOf = ({ dependsOnId: id, type, anyChild }: Dependency): string | undefined => {
+    if (!BLOCKING_TYPES.has(type)) return undefined
+    const target = records.byId.get(id)
+    if (!target) return `blocked by ${id} (${id.startsWith('external:') ? 'in another project' : 'not in the file'})`
+    if (records.conflicted.has(id)) return `blocked by ${id} (in a merge conflict)`
+    if (!isFinished(target)) return `blocked by ${id} (${target.status})`
+    if (type !== 'waits-for') return undefined
+    const { open, anyClosed } = children(id)
+    return open && !(anyChild && anyClosed) ? `waits for ${open.id}, a child of ${id}` : undefined
+  }
 
-  of(bead: Bead, now: number): Actionability {
-    if (this.records.conflicted.has(bead.id)) return unknown('on both sides of a merge conflict')
+  const blockers = lazy(() => {
+    const blocked = new Map<Bead, string>()
+    for (const bead of records.beads) {
+      const why = bead.dependencies.map(obstacleOf).find(Boolean)
+      if (why) blocked.set(bead, why)
+    }
+    // Iterating a Map also visits the entries added on the way, so this reaches every descendant once.
+    for (const parent of blocked.keys())
+      for (const child of childrenOf(records, parent.id))
+        if (!blocked.has(child)) blocked.set(child, `its parent ${parent.id} is blocked`)
+    return blocked
+  })
+
+  const deferralOf = (bead: Bead): string | undefined => {
+    const parents = bead.dependencies.filter(({ type }) => type === 'parent-child')
+    for (const holder of [bead, ...parents.map(({ dependsOnId }) => records.byId.get(dependsOnId))]) {
+      if (holder?.deferUntil === undefined || holder.deferUntil <= now) continue
+      const until = `deferred until ${new Date(holder.deferUntil).toISOString().replace('.000', '')}`
+      return holder === bead ? until : `its parent ${holder.id} is ${until}`
+    }
+    return undefined
+  }
+
+  return (bead) => {
+    if (records.conflicted.has(bead.id)) return unknown('on both sides of a merge conflict')
     if (bead.status === 'tombstone') return { status: 'tombstone_reference_only', why: 'deleted' }
     if (bead.status === 'closed') return { status: 'closed_reference_only', why: 'closed' }
     if (bead.unreadableField) return unknown(`its ${bead.unreadableField} field cannot be read`)
@@ -48,73 +77,27 @@ export class Readiness {
     if (bead.status === 'draft') return { status: 'deferred', why: 'a draft, not ready for work' }
     // `bd` opens a deferred bead again once its date has passed.
     const wakes = bead.status === 'deferred' && (bead.deferUntil ?? Infinity) <= now
-    if (bead.status === 'deferred' && !wakes)
-      return { status: 'deferred', why: this.#deferral(bead, now) ?? 'marked deferred' }
-    const blocker = this.#blocked().get(bead)
+    if (bead.status === 'deferred' && !wakes) return { status: 'deferred', why: deferralOf(bead) ?? 'marked deferred' }
+    const blocker = blockers().get(bead)
     if (bead.status === 'blocked') return { status: 'blocked', why: blocker ?? 'marked blocked' }
     if (bead.notWork) return unknown(`${bead.notWork}, so never offered as work`)
     if (bead.status !== 'open' && !wakes)
       return unknown(`has the unknown status ${JSON.stringify(bead.status.slice(0, 40))}`)
     if (blocker) return { status: 'blocked', why: blocker }
-    const deferral = this.#deferral(bead, now)
+    const deferral = deferralOf(bead)
     if (deferral) return { status: 'deferred', why: deferral }
     // This does not pass down to the children, which are the work that the epic waits for.
-    const child = bead.issueType === 'epic' ? this.#children(bead.id).open : undefined
+    const child = bead.issueType === 'epic' ? children(bead.id).open : undefined
     if (child) return { status: 'blocked', why: `an epic that waits for its child ${child.id}` }
     return { status: 'actionable_open', why: `${wakes ? 'past its deferral' : 'open'}, with no open blocker` }
   }
-
-  #findBlocked(): Map<Bead, string> {
-    const blocked = new Map<Bead, string>()
-    for (const bead of this.records.beads) {
-      for (const dependency of bead.dependencies) {
-        const why = blocked.has(bead) ? undefined : this.#obstacle(dependency)
-        if (why) blocked.set(bead, why)
-      }
-    }
-    // Iterating a Map also visits the entries added on the way, so this reaches every descendant once.
-    for (const parent of blocked.keys()) {
-      for (const child of childrenOf(this.records, parent.id)) {
-        if (!blocked.has(child)) blocked.set(child, `its parent ${parent.id} is blocked`)
-      }
-    }
-    return blocked
-  }
-
-  #obstacle({ dependsOnId, type, anyChild }: Dependency): string | undefined {
-    if (!BLOCKING_TYPES.has(type)) return undefined
-    const target = this.records.byId.get(dependsOnId)
-    if (!target) {
-      return `blocked by ${dependsOnId} (${dependsOnId.startsWith('external:') ? 'in another project' : 'not in the file'})`
-    }
-    if (!this.#isDone(target)) {
-      return `blocked by ${target.id} (${this.records.conflicted.has(target.id) ? 'in a merge conflict' : target.status})`
-    }
-    if (type !== 'waits-for') return undefined
-    const { open, anyClosed } = this.#children(target.id)
-    return open && !(anyChild && anyClosed) ? `waits for ${open.id}, a child of ${target.id}` : undefined
-  }
-
-  #deferral(bead: Bead, now: number): string | undefined {
-    const parents = bead.dependencies.flatMap(({ type, dependsOnId }) =>
-      type === 'parent-child' ? (this.records.byId.get(dependsOnId) ?? []) : [],
-    )
-    for (const holder of [bead, ...parents]) {
-      if (holder.deferUntil === undefined || holder.deferUntil <= now) continue
-      const until = `deferred until ${new Date(holder.deferUntil).toISOString().replace('.000', '')}`
-      return holder === bead ? until : `its parent ${holder.id} is ${until}`
-    }
-    return undefined
-  }
-
-  #isDone(bead: Bead): boolean {
-    return (bead.status === 'closed' || bead.status === 'tombstone') && !this.records.conflicted.has(bead.id)
-  }
 }
+
+export const isFinished = ({ status }: Bead): boolean => status === 'closed' || status === 'tombstone'
 
 function claimedOrStalled(bead: Bead, now: number): Actionability {
   const claimed = bead.assignee ? `claimed by ${bead.assignee}` : 'claimed'
-  const hours = Math.floor((now - (bead.touchedAt ?? now)) / HOUR_MS)
+  const hours = Math.floor((now - (bead.touchedAt || now)) / HOUR_MS)
   const isLeased = (bead.leaseExpiresAt ?? now) > now
   if (isLeased || hours < STALLED_AFTER_HOURS) return { status: 'claimed_in_progress', why: claimed }
   const idle = hours < 48 ? `${hours} hours` : `${Math.floor(hours / 24)} days`

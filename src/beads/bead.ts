@@ -9,7 +9,7 @@ export interface Dependency {
   dependsOnId: string
   type: string
   /** For `waits-for`: one closed child of the target is enough. */
-  anyChild?: true
+  anyChild?: boolean
 }
 
 const HEADINGS = {
@@ -69,16 +69,14 @@ export class Bead {
     return textOf(this.#record().close_reason)
   }
 
-  /** The latest update, comment or heartbeat. */
-  get touchedAt(): number | undefined {
+  /** The latest update, comment or heartbeat; 0 if there is none. */
+  get touchedAt(): number {
     const { comments, heartbeat_at } = this.#record()
     const times = [heartbeat_at, ...listOf(comments).map((comment) => isJsonObject(comment) && comment.created_at)]
-    return (
-      times.reduce((latest: number, time) => Math.max(latest, parseTime(time) ?? 0), this.updatedAt ?? 0) || undefined
-    )
+    return times.reduce((latest: number, time) => Math.max(latest, parseTime(time) ?? 0), this.updatedAt ?? 0)
   }
 
-  /** The title on the first line, then the description, design, acceptance criteria, notes and comments. */
+  /** The title on the first line, then the sections. */
   get text(): string {
     return [this.title, ...this.sections.map(([, text]) => text)].join('\n')
   }
@@ -104,9 +102,7 @@ function dependencyOf(entry: unknown): Dependency | undefined {
   const type = wordOf(entry.type) ?? 'blocks'
   if (type !== 'waits-for') return { dependsOnId, type }
   const metadata = typeof entry.metadata === 'string' ? parseJson(entry.metadata).value : entry.metadata
-  return isJsonObject(metadata) && metadata.gate === 'any-children'
-    ? { dependsOnId, type, anyChild: true }
-    : { dependsOnId, type }
+  return { dependsOnId, type, anyChild: isJsonObject(metadata) && metadata.gate === 'any-children' }
 }
 
 function notWork(bead: Bead, record: JsonObject): string | undefined {
@@ -137,9 +133,8 @@ function wordOf(value: unknown): string | undefined {
 /** A log that was pasted into a bead may hold colour codes. */
 function textOf(value: unknown): string | undefined {
   if (typeof value !== 'string') return undefined
-  return (
-    (value.includes('\x1b') || value.includes('\x9b') ? stripVTControlCharacters(value) : value).trim() || undefined
-  )
+  const hasCodes = value.includes('\x1b') || value.includes('\x9b')
+  return (hasCodes ? stripVTControlCharacters(value) : value).trim() || undefined
 }
 
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : [])

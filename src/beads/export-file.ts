@@ -1,9 +1,9 @@
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path'
-import { toUtf8 } from '../workspace/file-content.js'
+import { readSettingsText, toUtf8 } from '../workspace/file-content.js'
 import { describeProblem, namesIn, readRegularFile } from '../workspace/read-file.js'
 import { gitTopLevel, mainCheckoutOf } from '../workspace/root.js'
 import { insideRoot, pathFrom, realPath } from '../workspace/user-paths.js'
-import { type LastWrite, lastDoltWrite, readTracker, settingsText, type Tracker } from './tracker.js'
+import { type LastWrite, lastDoltWrite, readTracker, type Tracker } from './tracker.js'
 
 interface Place {
   /** For display, and never absolute. */
@@ -49,8 +49,7 @@ function locateBeads(root: string): BeadsLocation {
 export function readBeadsFile(root: string): BeadsFile {
   const location = locateBeads(root)
   if (location.state !== 'found') return location
-  const { absolutePath, folder, database, ...place } = location
-  const { path, exportCommand } = place
+  const { absolutePath, folder, database, path, exportCommand } = location
   const read = readRegularFile(absolutePath, { maxBytes: MAX_EXPORT_BYTES })
   if (read.problem) {
     const cause = describeProblem(read.problem, MAX_EXPORT_BYTES)
@@ -60,7 +59,7 @@ export function readBeadsFile(root: string): BeadsFile {
   // `bd init` can leave an empty file that it never fills.
   if (read.bytes.length === 0 && database) return { state: 'no_export', path, exportCommand }
   const lastWrite = database === 'dolt' ? lastDoltWrite(folder) : database === 'server' ? 'on_server' : undefined
-  return { ...place, state: 'loaded', bytes: toUtf8(read.bytes), exportedAt: read.stats.mtimeMs, lastWrite }
+  return { ...location, state: 'loaded', bytes: toUtf8(read.bytes), exportedAt: read.stats.mtimeMs, lastWrite }
 }
 
 function inCheckout(root: string): BeadsLocation {
@@ -107,7 +106,7 @@ function inFolder(start: string, checkout: string, display: (file: string) => st
 function followRedirects(start: string): string | undefined {
   let folder: string | undefined = start
   for (let followed = 0; folder !== undefined && followed <= MAX_REDIRECTS; followed++) {
-    const target: string | undefined = settingsText(folder, 'redirect')
+    const target: string | undefined = readSettingsText(join(folder, 'redirect'))
       .split('\n')
       .map((line) => line.trim())
       .find((line) => line !== '' && !line.startsWith('#'))
@@ -119,12 +118,9 @@ function followRedirects(start: string): string | undefined {
   return undefined
 }
 
-const unreadable = (problem: string, action: string): BeadsLocation => ({
-  state: 'unreadable',
-  ...DEFAULT_LOCATION,
-  problem,
-  action,
-})
+function unreadable(problem: string, action: string): BeadsLocation {
+  return { ...DEFAULT_LOCATION, state: 'unreadable', problem, action }
+}
 
 const leavesRoot = (what: string): BeadsLocation =>
   unreadable(`${what} leads out of the workspace`, 'Name a tracker elsewhere with BEADS_DIR or .beads/redirect.')

@@ -1,8 +1,8 @@
-import { groupBy, lazy, unique } from '../base/collections.js'
+import { groupBy, lazy, unique, uniqueBy } from '../base/collections.js'
 import { type Diagnostic, malformedLine } from '../base/diagnostics.js'
 import { plural } from '../base/phrases.js'
 import { isListed, type Settings } from '../workspace/settings/settings.js'
-import { type Actionability, BLOCKING_TYPES, Readiness } from './actionability.js'
+import { type Actionability, BLOCKING_TYPES, isFinished, readinessOf } from './actionability.js'
 import { type Bead, childrenOf, parseRecords, type Records } from './bead.js'
 import { findCycles } from './cycles.js'
 import { type BeadsFile, readBeadsFile } from './export-file.js'
@@ -11,7 +11,7 @@ import { type Resolution, resolveShortId } from './ids.js'
 export { type Actionability, BEAD_STATUSES, type BeadStatus, BLOCKING_TYPES } from './actionability.js'
 export type { Bead, Dependency } from './bead.js'
 
-export type Relation = 'parent' | 'child' | 'blocker' | 'dependent' | 'sibling' | 'related'
+type Relation = 'parent' | 'child' | 'blocker' | 'dependent' | 'sibling' | 'related'
 
 /** A server asks again and again, and comparing bytes is far cheaper than parsing them. */
 let lastParse: { bytes: Buffer; records: Records } | undefined
@@ -39,7 +39,7 @@ export class Ledger {
   /** Set when the export may lag behind the tracker's database. */
   readonly staleness: Diagnostic | undefined
   readonly #records = lazy(() => recordsIn(this.file))
-  readonly #readiness = lazy(() => new Readiness(this.#records()))
+  readonly #readiness = lazy(() => readinessOf(this.#records(), this.now))
   readonly #childrenById = lazy(() => groupBy(this.beads, parentById))
 
   constructor(
@@ -63,8 +63,7 @@ export class Ledger {
 
   /** The lines on which the first merge conflicts start. */
   get conflictLines(): number[] {
-    const { faults } = this.#records()
-    return faults.flatMap(({ kind, line }) => (kind === 'conflict' ? line : []))
+    return this.#records().faults.flatMap(({ kind, line }) => (kind === 'conflict' ? line : []))
   }
 
   /** All bad lines and merge conflicts, listed or not. */
@@ -87,7 +86,7 @@ export class Ledger {
   }
 
   actionability(bead: Bead): Actionability {
-    return this.#readiness().of(bead, this.now)
+    return this.#readiness()(bead)
   }
 
   /** Direct children, deleted ones included. A bead `x.1` that names no parent is a child of `x`. */
@@ -117,20 +116,15 @@ export class Ledger {
       ['related', [...targets(() => true), ...incoming.map(({ from }) => from)]],
       ['sibling', parents.flatMap((parent) => this.children(parent))],
     ]
-    const relations = new Map<Bead, Relation>()
-    for (const [relation, others] of groups) {
-      for (const other of others) {
-        if (other !== bead && other.status !== 'tombstone' && !relations.has(other)) relations.set(other, relation)
-      }
-    }
-    return [...relations].map(([other, relation]) => ({ bead: other, relation }))
+    const all = groups.flatMap(([relation, others]) => others.map((other) => ({ bead: other, relation })))
+    return uniqueBy(all, (each) => each.bead).filter((each) => each.bead !== bead && each.bead.status !== 'tombstone')
   }
 
   /** Unfinished beads that wait for each other, as ids in order: each depends on the next, the last on the first. */
   cycles(): string[][] {
     const awaited = ({ dependencies }: Bead): string[] =>
       dependencies.flatMap(({ type, dependsOnId }) => (affectsReadiness(type) ? dependsOnId : []))
-    return findCycles(new Map(this.beads.filter(isUnfinished).map((bead) => [bead.id, awaited(bead)])))
+    return findCycles(new Map(this.beads.filter((bead) => !isFinished(bead)).map((bead) => [bead.id, awaited(bead)])))
   }
 
   /** Edges of any type to an id that is not in the file. An `external:` target is not expected there. */
@@ -141,8 +135,6 @@ export class Ledger {
       .filter(({ dependsOnId }) => !this.get(dependsOnId) && !dependsOnId.startsWith('external:'))
   }
 }
-
-const isUnfinished = (bead: Bead): boolean => bead.status !== 'closed' && bead.status !== 'tombstone'
 
 const affectsReadiness = (type: string): boolean => type === 'parent-child' || BLOCKING_TYPES.has(type)
 
@@ -170,12 +162,8 @@ function stalenessOf(file: BeadsFile, now: number): Diagnostic | undefined {
       : lastWrite.isExact
         ? `is stale: the Dolt database was written ${age} after it`
         : `may be stale: the Dolt database was in use ${age} after it`
-  return {
-    reason: 'beads_export_stale',
-    source_path: path,
-    message: `${path} ${cause}.`,
-    action: `Before you trust a bead's status, export the beads: ${exportCommand}`,
-  }
+  const action = `Before you trust a bead's status, export the beads: ${exportCommand}`
+  return { reason: 'beads_export_stale', source_path: path, message: `${path} ${cause}.`, action }
 }
 
 function diagnose(file: BeadsFile, { faults, faultCount }: Records): Diagnostic[] {

@@ -1,7 +1,7 @@
 // What a `.beads` folder says about its tracker. The database is never queried, since even a read would write.
 import { basename, join, resolve } from 'node:path'
 import { isJsonObject, parseJson } from '../base/jsonl.js'
-import { decodeText } from '../workspace/file-content.js'
+import { readSettingsText } from '../workspace/file-content.js'
 import { namesIn, readRegularFile, statOf } from '../workspace/read-file.js'
 
 export interface Tracker {
@@ -20,9 +20,9 @@ const NOT_ISSUES = /^(?:deletions|interactions|sync_base|beads\.(?:base|left|rig
 
 export function readTracker(folder: string): Tracker {
   const names = namesIn(folder)
-  const { value } = parseJson(settingsText(folder, 'metadata.json'))
+  const { value } = parseJson(readSettingsText(join(folder, 'metadata.json')))
   const metadata = isJsonObject(value) ? value : {}
-  const config = settingsText(folder, 'config.yaml')
+  const config = readSettingsText(join(folder, 'config.yaml'))
   const database = databaseIn(names, String(metadata.dolt_mode || yamlSetting(config, 'dolt.mode')))
   const namesSqlite = /\.db$/.test(String(metadata.database)) && metadata.backend !== 'dolt'
   return {
@@ -57,11 +57,6 @@ function yamlSetting(yaml: string, wanted: string): string | undefined {
   return undefined
 }
 
-export function settingsText(folder: string, name: string): string {
-  const read = readRegularFile(join(folder, name), { maxBytes: 1024 ** 2, noFollow: true })
-  return read.problem ? '' : decodeText(read.bytes)
-}
-
 export interface LastWrite {
   /** Epoch milliseconds. Nothing was written later. */
   at: number
@@ -86,11 +81,10 @@ export function lastDoltWrite(beadsFolder: string): LastWrite {
   const homes = DOLT_FOLDERS.map((name) => join(beadsFolder, name))
   const stored = [...homes, ...homes.flatMap(entriesOf)].flatMap((each) => entriesOf(join(each, '.dolt/noms')))
   const data = stored.filter((file) => DATA_FILE.test(basename(file)))
-  return (data.length > 0 ? data : [...homes, ...stored])
-    .map(
-      (path) => (basename(path) === JOURNAL && recordedIn(path)) || { at: statOf(path)?.mtimeMs ?? 0, isExact: false },
-    )
-    .reduce((latest, write) => (write.at > latest.at ? write : latest))
+  const writeOf = (path: string): LastWrite =>
+    (basename(path) === JOURNAL && recordedIn(path)) || { at: statOf(path)?.mtimeMs ?? 0, isExact: false }
+  const writes = (data.length > 0 ? data : [...homes, ...stored]).map(writeOf)
+  return writes.reduce((latest, write) => (write.at > latest.at ? write : latest))
 }
 
 function recordedIn(journal: string): LastWrite | undefined {

@@ -2,6 +2,7 @@ import { forEachAtOnce, lazy, memoize, unique } from '../base/collections.js'
 import { describeBytes, LIMITS } from '../base/limits.js'
 import { extensionOf, fileNameOf, folderOf, joinPath } from '../base/paths.js'
 import { firstFew } from '../base/phrases.js'
+import type { ContentProblem } from '../workspace/file-content.js'
 import type { FileSource } from '../workspace/file-source.js'
 import type { ChangedSince } from '../workspace/git/diff.js'
 import { globMatcher, inputMatcher } from '../workspace/settings/globs.js'
@@ -16,8 +17,6 @@ import {
 } from './document.js'
 import { type Mention, mentionsIn, pathsInJson } from './mentions.js'
 import { isOwnOutput } from './own-output.js'
-
-export { FRESHNESS_STATUSES, type FreshnessStatus } from './document.js'
 
 export interface Evidence extends Freshness {
   path: string
@@ -35,10 +34,9 @@ interface EvidenceOptions {
   changedSince: ChangedSince
   /** For a file that `FileSource.text` does not give: one past its size limit, or one that is not listed. */
   read?: (path: string) => string | undefined
-  /** Whether this run's output is being written to the file, which is still empty. */
-  isStdout?: (path: string) => boolean
-  /** Git also lists files that are not on disk: deleted ones, and the `skipped` ones of a sparse checkout. */
-  isAbsent?: (path: string) => boolean
+  /** Why a listed file has no content. It may be this run's own output, or not on disk although git lists it. */
+  problemOf?: (path: string) => ContentProblem | undefined
+  /** The files that a sparse checkout leaves out. */
   skipped?: () => Promise<Set<string> | undefined>
 }
 
@@ -51,51 +49,44 @@ const ASSESSED_AT_ONCE = 8
 
 /** Which files are evidence, who cites them, and whether each can be believed today. */
 export class EvidenceCatalog {
-  readonly #files: FileSource
-  readonly #options: EvidenceOptions
   readonly #matchesGlob: (path: string) => boolean
   readonly #isDatedDoc = memoize((path: string) => {
     const text = this.#text(path)
     return text !== undefined && hasGenerationTime(text) && !isOwnOutput(text)
   })
   readonly #isOwnOutput = memoize(
-    (path: string) => this.#options.isStdout?.(path) || isOwnOutput(this.#text(path) ?? ''),
+    (path: string) => this.options.problemOf?.(path) === 'own_output' || isOwnOutput(this.#text(path) ?? ''),
   )
   readonly #assessOne = memoize((path: string) => this.#judge(path))
-  readonly #paths = lazy(() =>
-    unique([
-      ...this.#files.paths,
-      ...this.#options.expectedInputs
-        .filter((path) => !/[*?{]/.test(path) && !this.#files.paths.some(inputMatcher(path)))
-        .map((path) => joinPath(path.replaceAll('\\', '/'))),
-    ])
-      .filter((path) => this.isEvidence(path) && !this.#isOwnOutput(path))
-      .sort(),
-  )
 
-  constructor(files: FileSource, options: EvidenceOptions) {
-    this.#files = files
-    this.#options = options
+  /** All evidence that is listed or that the settings expect, sorted. */
+  readonly paths = lazy((): readonly string[] => {
+    const unlisted = this.options.expectedInputs
+      .filter((path) => !/[*?{]/.test(path) && !this.files.paths.some(inputMatcher(path)))
+      .map((path) => joinPath(path.replaceAll('\\', '/')))
+    const candidates = unique([...this.files.paths, ...unlisted])
+    return candidates.filter((path) => this.isEvidence(path) && !this.#isOwnOutput(path)).sort()
+  })
+
+  constructor(
+    private readonly files: FileSource,
+    private readonly options: EvidenceOptions,
+  ) {
     this.#matchesGlob = globMatcher(options.evidenceGlobs)
   }
 
   /** The path need not exist. Only JSON under `docs/` is read, so elsewhere the caller must rule out own output. */
   isEvidence(path: string): boolean {
-    if (this.#matchesGlob(path)) return !this.#files.isFolder(path)
+    if (this.#matchesGlob(path)) return !this.files.isFolder(path)
     if (extensionOf(path) !== 'json' || MANIFEST.test(path)) return false
-    return EVIDENCE_FOLDER.test(path) || (DOCS_FOLDER.test(path) && this.#files.has(path) && this.#isDatedDoc(path))
-  }
-
-  /** All evidence that is listed or that the settings expect, sorted. */
-  paths(): string[] {
-    return [...this.#paths()]
+    return EVIDENCE_FOLDER.test(path) || (DOCS_FOLDER.test(path) && this.files.has(path) && this.#isDatedDoc(path))
   }
 
   /** The evidence, present or absent, that a doc, bead or request names: each path once for each line it is on. */
   citedIn(text: string, fromPath?: string): { path: string; line: number }[] {
-    const hint = this.#options.evidenceGlobs.length > 0 ? /[./]/ : /\.json/i
+    const hint = this.options.evidenceGlobs.length > 0 ? /[./]/ : /\.json/i
     if (!hint.test(text)) return []
-    const isListed = (mention: Mention): boolean => readings(mention, fromPath).some((path) => this.#files.has(path))
+    const isListed = (mention: Mention): boolean => readings(mention, fromPath).some((path) => this.files.has(path))
     return text.split('\n').flatMap((lineText, index) => {
       if (!hint.test(lineText)) return []
       return unique(mentionsIn(lineText, isListed).flatMap((mention) => this.#resolve(mention, fromPath) ?? []))
@@ -112,12 +103,12 @@ export class EvidenceCatalog {
 
   #resolve(mention: Mention, fromPath: string | undefined): string | undefined {
     const candidates = readings(mention, fromPath)
-    const listed = candidates.find((path) => this.#files.has(path))
+    const listed = candidates.find((path) => this.files.has(path))
     if (listed !== undefined) return listed
     if (mention.isLink) return candidates[0]
     // Prose often gives only the end of a path. A plain name such as `results.json` could be any file.
     const ending = `/${joinPath(mention.path)}`
-    const endings = this.#files.named(fileNameOf(ending)).filter((path) => path.endsWith(ending))
+    const endings = this.files.named(fileNameOf(ending)).filter((path) => path.endsWith(ending))
     if (endings.length > 0) return endings.length === 1 && /[/_-]/.test(mention.path) ? endings[0] : undefined
     const isAbsentFile = mention.path.includes('/') && !mention.path.startsWith('/') && extensionOf(mention.path) !== ''
     return isAbsentFile ? candidates[0] : undefined
@@ -125,8 +116,8 @@ export class EvidenceCatalog {
 
   async #judge(path: string): Promise<Evidence> {
     const text = this.#text(path)
-    if (text === undefined && (!this.#files.has(path) || this.#options.isAbsent?.(path))) {
-      const isSkipped = this.#files.has(path) && (await this.#options.skipped?.())?.has(path)
+    if (text === undefined && (!this.files.has(path) || this.options.problemOf?.(path) === 'missing')) {
+      const isSkipped = this.files.has(path) && (await this.options.skipped?.())?.has(path)
       const missing = isSkipped
         ? finding('notCheckedOut', 'the file is not checked out')
         : finding('absent', 'the file does not exist')
@@ -137,23 +128,23 @@ export class EvidenceCatalog {
     if (typeof document === 'string')
       return { path, ...finding('broken', `the file ${document}`), summary: 'unreadable', namedPaths: [] }
 
-    const named = pathsInJson(document.value, (candidate) => this.#files.has(candidate))
+    const named = pathsInJson(document.value, (candidate) => this.files.has(candidate))
     named.delete(path)
-    let freshness = freshnessOf(document, this.#options.now, this.#options.staleAfterDays)
+    let freshness = freshnessOf(document, this.options.now, this.options.staleAfterDays)
     const commit = commitOf(document)
     if (freshness.status === 'current' && commit !== undefined && named.size > 0) {
       freshness = (await this.#outdatedByContent(path, commit, [...named])) ?? freshness
     }
-    const namedPaths = [...named].filter((candidate) => this.#files.has(candidate)).sort()
+    const namedPaths = [...named].filter((candidate) => this.files.has(candidate)).sort()
     return { path, ...freshness, summary: summarize(document), namedPaths }
   }
 
   /** `named` holds absent paths too, because deleting a file changes it. */
   async #outdatedByContent(path: string, commit: string, named: string[]): Promise<Freshness | undefined> {
     const itsCommit = /^[\da-f]+$/.test(commit) ? `commit ${commit.slice(0, 12)}` : 'its commit'
-    const changed = await this.#options.changedSince(commit, named)
+    const changed = await this.options.changedSince(commit, named)
     if (changed === undefined) {
-      if (!named.some((candidate) => this.#files.has(candidate) || this.#files.isFolder(candidate))) return undefined
+      if (!named.some((candidate) => this.files.has(candidate) || this.files.isFolder(candidate))) return undefined
       const why = `${itsCommit} is not in the history here, so the paths that it names cannot be compared`
       return finding('unknownCommit', why)
     }
@@ -162,7 +153,7 @@ export class EvidenceCatalog {
   }
 
   #text(path: string): string | undefined {
-    return this.#files.text(path) ?? this.#options.read?.(path)
+    return this.files.text(path) ?? this.options.read?.(path)
   }
 }
 

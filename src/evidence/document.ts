@@ -1,6 +1,8 @@
+import { visit } from 'jsonc-parser'
 import { groupBy } from '../base/collections.js'
 import { isJsonObject, parseJson } from '../base/jsonl.js'
 import { describeBytes, LIMITS } from '../base/limits.js'
+import { plural } from '../base/phrases.js'
 import { parseTime } from '../base/time.js'
 import { maskSecrets } from '../privacy/redact.js'
 import { topLevelStrings } from './own-output.js'
@@ -14,27 +16,19 @@ interface Field {
 const TIME_KEYS = ['generated_at', 'generated_at_utc', 'generated', 'verified_at_utc', 'last_verified_utc']
 
 /** Parsed evidence. Its top-level keys match in any case and style, so `generatedAt` is `generated_at`. */
-export class EvidenceDocument {
-  readonly #fields: Map<string, Field[]>
+function documentOf(value: unknown) {
+  const all = Object.entries(isJsonObject(value) ? value : {}).map(([key, child]): Field => ({ key, value: child }))
+  const byKey = groupBy(all, ({ key }) => plainKey(key))
+  const fields = (...keys: string[]): Field[] => keys.flatMap((key) => byKey.get(plainKey(key)) ?? [])
+  return { value, fields, times: fields(...TIME_KEYS).filter(shouldHoldTime) }
+}
 
-  constructor(readonly value: unknown) {
-    const fields = Object.entries(isJsonObject(value) ? value : {}).map(([key, child]) => ({ key, value: child }))
-    this.#fields = groupBy(fields, ({ key }) => plainKey(key))
-  }
+type EvidenceDocument = ReturnType<typeof documentOf>
 
-  /** The fields that are present, in the order of `keys`. */
-  fields(...keys: string[]): Field[] {
-    return keys.flatMap((key) => this.#fields.get(plainKey(key)) ?? [])
-  }
-
-  /** The fields that should hold a generation time. A bare `generated` may also be a flag, a count or a list. */
-  timeFields(): Field[] {
-    return this.fields(...TIME_KEYS).filter(({ key, value }) =>
-      plainKey(key) === 'generated'
-        ? typeof value === 'string' || (typeof value === 'number' && value >= 1e9)
-        : value !== null,
-    )
-  }
+/** A bare `generated` may also be a flag, a count or a list. */
+function shouldHoldTime({ key, value }: Field): boolean {
+  if (plainKey(key) !== 'generated') return value !== null
+  return typeof value === 'string' || (typeof value === 'number' && value >= 1e9)
 }
 
 const plainKey = (key: string): string => key.toLowerCase().replace(/[_ -]/g, '')
@@ -47,7 +41,7 @@ export function parseEvidence(text: string): EvidenceDocument | string {
   if (problem) return problem
   // `JSON.parse` keeps the last of two values, so a second verdict could hide the first.
   const line = lineOfRepeatedKey(text)
-  return line === undefined ? new EvidenceDocument(value) : `repeats a key on line ${line}`
+  return line === undefined ? documentOf(value) : `repeats a key on line ${line}`
 }
 
 /** Whether JSON has a generation time. Broken JSON that seems to is evidence too, and fails closed. */
@@ -55,33 +49,23 @@ export function hasGenerationTime(text: string): boolean {
   if (!/"(?:generated(?:[_ -]?at(?:[_ -]?utc)?)?|verified_?at_?utc|last_?verified_?utc)"\s{0,80}:/i.test(text))
     return false
   // The time is mostly among the first fields, which spares parsing a large report.
-  if (new EvidenceDocument(Object.fromEntries(topLevelStrings(text.slice(0, 1024)))).timeFields().length > 0)
-    return true
+  if (documentOf(Object.fromEntries(topLevelStrings(text.slice(0, 1024)))).times.length > 0) return true
   const { value, problem } = parseJson(text)
-  return problem !== undefined || new EvidenceDocument(value).timeFields().length > 0
+  return problem !== undefined || documentOf(value).times.length > 0
 }
 
-/** For text that is known to be JSON, where a colon outside a string always follows a key. */
 function lineOfRepeatedKey(json: string): number | undefined {
   const objects: Set<string>[] = []
-  let start = 0
-  let end = 0
-  for (let index = 0; index < json.length; index++) {
-    const character = json[index]
-    if (character === '{') objects.push(new Set())
-    else if (character === '}') objects.pop()
-    else if (character === '"') {
-      start = index++
-      while (json[index] !== '"') index += json[index] === '\\' ? 2 : 1
-      end = index
-    } else if (character === ':') {
-      const written = json.slice(start + 1, end)
-      const key: string = written.includes('\\') ? JSON.parse(`"${written}"`) : written
-      if (objects.at(-1)?.has(key)) return json.slice(0, start).split('\n').length
+  let found: number | undefined
+  visit(json, {
+    onObjectBegin: () => void objects.push(new Set()),
+    onObjectEnd: () => void objects.pop(),
+    onObjectProperty(key, _offset, _length, line) {
+      if (objects.at(-1)?.has(key)) found ??= line + 1
       objects.at(-1)?.add(key)
-    }
-  }
-  return undefined
+    },
+  })
+  return found
 }
 
 /** In the order in which they are tried. Only `current` evidence can be selected. */
@@ -131,32 +115,29 @@ export function finding(kind: keyof typeof FINDINGS, why: string): Freshness {
 }
 
 /** What the document's own fields say. Evidence that is `current` here may still be stale by its commit. */
-export function freshnessOf(document: EvidenceDocument, now: number, staleAfterDays: number): Freshness {
-  const times = document.timeFields()
+export function freshnessOf({ times, fields }: EvidenceDocument, now: number, staleAfterDays: number): Freshness {
   const badTime = times.find(({ value }) => parseTime(value) === undefined)
   if (badTime) return finding('badTime', `${describe(badTime)}, which is no unambiguous time`)
-  const historical = document
-    .fields('claim_surface')
-    .find(({ value }) => /^historical(?:[_ -]?snapshot)?$/.test(wordOf(value)))
+  const historical = fields('claim_surface').find(({ value }) => /^historical(?:[_ -]?snapshot)?$/.test(wordOf(value)))
   if (historical) return finding('historical', describe(historical))
   const failing =
-    document.fields(...VERDICT_KEYS).find(({ value }) => !PASSES.has(wordOf(value))) ??
-    document.fields('status').find(({ value }) => FAILURES.has(wordOf(value)))
+    fields(...VERDICT_KEYS).find(({ value }) => !PASSES.has(wordOf(value))) ??
+    fields('status').find(({ value }) => FAILURES.has(wordOf(value)))
   if (failing) return finding('failing', describe(failing))
   const generatedAt = parseTime(times[0]?.value)
   if (generatedAt === undefined) return finding('noTime', 'it has no generation time')
   const time = new Date(generatedAt).toISOString().replace('.000', '')
   if (generatedAt > now) return finding('futureTime', `its generation time, ${time}, is in the future`)
-  const age = `generated ${describeAge(now - generatedAt)} ago`
+  const days = Math.floor((now - generatedAt) / DAY_MS)
+  const age = `generated ${days === 0 ? 'less than a day' : plural(days, 'day')} ago`
   if (now - generatedAt > staleAfterDays * DAY_MS)
     return finding('stale', `${age}, past the ${staleAfterDays}-day limit`)
   return { status: 'current', why: age, action: '' }
 }
 
 /** The commit that the evidence was made at, as the file gives it. */
-export function commitOf(document: EvidenceDocument): string | undefined {
-  return document
-    .fields('commit', 'git_commit', 'git_sha')
+export function commitOf({ fields }: EvidenceDocument): string | undefined {
+  return fields('commit', 'git_commit', 'git_sha')
     .map(({ value }) => (isJsonObject(value) ? (value.sha ?? value.hash ?? value.id ?? 'unknown') : value))
     .map((value) => (typeof value === 'number' ? String(value) : wordOf(value)))
     .find((commit) => commit !== '')
@@ -166,7 +147,7 @@ export function commitOf(document: EvidenceDocument): string | undefined {
 export function summarize(document: EvidenceDocument): string {
   const [schema] = document.fields('schema')
   const [verdict] = document.fields(...VERDICT_KEYS, 'status')
-  const generatedAt = parseTime(document.timeFields()[0]?.value)
+  const generatedAt = parseTime(document.times[0]?.value)
   const commit = commitOf(document)
   const parts = [
     typeof schema?.value === 'string' && shorten(schema.value),
@@ -181,11 +162,6 @@ function describe({ key, value }: Field): string {
   if (typeof value === 'object' && value !== null)
     return `${shorten(key)} is ${Array.isArray(value) ? 'a list' : 'an object'}`
   return `${shorten(key)} is ${typeof value === 'string' ? `"${shorten(value)}"` : value}`
-}
-
-function describeAge(ms: number): string {
-  const days = Math.floor(ms / DAY_MS)
-  return days === 0 ? 'less than a day' : days === 1 ? '1 day' : `${days} days`
 }
 
 function shorten(text: string): string {

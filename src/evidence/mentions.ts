@@ -58,12 +58,8 @@ export function pathsInJson(value: unknown, exists: (path: string) => boolean): 
   collectStrings(value, strings)
   const paths = new Set<string>()
   for (const text of strings) {
-    const written = exists(text)
-      ? [text]
-      : /[./\\]/.test(text)
-        ? mentionsIn(text, ({ path }) => exists(path)).map(({ path }) => path)
-        : []
-    for (const each of written) {
+    if (!exists(text) && !/[./\\]/.test(text)) continue
+    for (const { path: each } of exists(text) ? [{ path: text }] : mentionsIn(text, ({ path }) => exists(path))) {
       const path = each.startsWith('/') ? endOfAbsolutePath(each, exists) : joinPath(each)
       if (path && !path.startsWith('..')) paths.add(path)
     }

@@ -100,15 +100,12 @@ export class WorkspaceGraph {
 
 /** The graph of a snapshot, with beads and evidence judged as of `now`. */
 export function openGraph({ root, files, settings, git }: Snapshot, now: number): WorkspaceGraph {
-  const read = (path: string): string | undefined => files.record(path)
-  const isStdout = (path: string): boolean => files.content(path).problem === 'own_output'
   const evidence = new EvidenceCatalog(files, {
     ...settings,
     now,
     changedSince: changedSinceCommit(git),
-    read,
-    isStdout,
-    isAbsent: (path) => files.content(path).problem === 'missing',
+    read: (path) => files.record(path),
+    problemOf: (path) => files.content(path).problem,
     skipped: lazy(async () => git && readSkipped(git).catch(() => undefined)),
   })
   return new WorkspaceGraph(files, loadLedger(root, now, settings), evidence, settings)

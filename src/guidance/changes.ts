@@ -23,6 +23,7 @@ import {
   type LessonState,
   type ParsedLesson,
   parseLessons,
+  resolveDomain,
   scopeValue,
   splitRootCause,
 } from './lessons.js'
@@ -31,17 +32,20 @@ import { tagsOf } from './patterns.js'
 
 export interface CorrectionRequest {
   text: string
-  domain: string | undefined
-  category: string | undefined
+  scope?: string
+  category?: string
   apply: boolean
   now: number
 }
+
+export type RecordRequest = { text: string; session: string; apply: boolean }
 
 const CONFIDENCE = { first: 0.5, step: 0.1, pattern: 0.6, rule: 0.9 }
 
 /** Notes a correction as a new lesson or, if it was made before, raises that lesson's confidence where it stands. */
 export async function correct(root: string, settings: Settings, request: CorrectionRequest): Promise<Correction> {
-  const { domain, apply } = request
+  const { apply } = request
+  const domain = resolveDomain(request.scope)
   const text = checkText(request.text)
   const category = checkCategory(request.category ?? 'GENERAL')
   const findIn = (lines: readonly string[]): ParsedLesson | undefined => earlierLesson(lines, text, domain)
@@ -68,11 +72,8 @@ interface Planned {
 function append(added: string[], lines: readonly string[]): Planned {
   const insert = lines.at(-1)?.trim() || lines.at(-1)?.startsWith('  ') ? ['', ...added] : added
   const lesson = parseLessons(insert).lessons[0] as ParsedLesson
-  return {
-    action: 'added',
-    lesson: { ...lesson, index: lines.length + lesson.index },
-    edits: [{ index: lines.length - 1, insert }],
-  }
+  const index = lines.length + lesson.index
+  return { action: 'added', lesson: { ...lesson, index }, edits: [{ index: lines.length - 1, insert }] }
 }
 
 function reinforce(lesson: ParsedLesson, header: string): Planned {
@@ -82,11 +83,8 @@ function reinforce(lesson: ParsedLesson, header: string): Planned {
   const isHeld = lesson.isPendingApproval || lesson.scope.correction_scope === 'one_off'
   const state = lesson.state === 'RULE' || isHeld ? lesson.state : earned
   const replace = stripVTControlCharacters(header).replace(/(\]\s+\[)[^\]]*/, `$1${state}:${confidence.toFixed(2)}`)
-  return {
-    action: 'reinforced',
-    lesson: { ...lesson, state, confidence },
-    edits: replace === header ? [] : [{ index: lesson.index, replace }],
-  }
+  const edits = replace === header ? [] : [{ index: lesson.index, replace }]
+  return { action: 'reinforced', lesson: { ...lesson, state, confidence }, edits }
 }
 
 /** A lesson that was killed or archived stays so, and the correction starts anew. */
@@ -119,11 +117,7 @@ function checkCategory(given: string): string {
 }
 
 /** Appends one observation, with its secrets masked. The result names its tags, and never repeats its text. */
-export async function record(
-  root: string,
-  settings: Settings,
-  request: { text: string; session: string; apply: boolean },
-): Promise<Recording> {
+export async function record(root: string, settings: Settings, request: RecordRequest): Promise<Recording> {
   const session = request.session.trim()
   if (session === '')
     throw new CtxError('empty_session', "The session is empty. Give the agent's session id to --session.")

@@ -1,8 +1,7 @@
 import { applyEdits, modify } from 'jsonc-parser'
 import { parseDocument } from 'yaml'
 import { sum } from '../base/collections.js'
-import type { Diagnostic } from '../base/diagnostics.js'
-import { CtxError } from '../base/errors.js'
+import { attempt, CtxError } from '../base/errors.js'
 import { isJsonObject } from '../base/jsonl.js'
 import type { Migration } from '../schemas/guidance.js'
 import { lessonFiles, readForEdit } from '../workspace/guidance/files.js'
@@ -39,11 +38,10 @@ export async function migrate(
   }
 }
 
-type Plan = { edits: LineEdit[]; flagged: Migration['flagged_lessons']; skipped: number; faults: Diagnostic[] }
-
-function plan(path: string, lines: readonly string[], domains: Set<string> | undefined): Plan {
+function plan(path: string, lines: readonly string[], domains: Set<string> | undefined) {
   const { lessons, faults } = parseLessons(lines)
-  const [edits, flagged]: [Plan['edits'], Plan['flagged']] = [[], []]
+  const edits: LineEdit[] = []
+  const flagged: Migration['flagged_lessons'] = []
   for (const lesson of lessons.filter((each) => !isScoped(each))) {
     const domain = lesson.category.toLowerCase()
     const isAmbiguous = AMBIGUOUS_CATEGORIES.has(domain)
@@ -72,22 +70,16 @@ function withDomain({ index, scopeIndex, scope }: ParsedLesson, domain: string, 
 function parseDomains(text: string): Set<string> {
   const plain = text.replace(/#.*/g, '')
   const isPlain = !/^[ \t]{0,80}(?:-|domains:)|[[{]|:(?:\s|$)/m.test(plain)
-  const value = isPlain ? plain.split(/[\s,]+/) : yamlValue(text)
+  const value = isPlain ? plain.split(/[\s,]+/) : attempt(() => yamlValue(text))
   const list = isJsonObject(value) ? value.domains : value
   const names = Array.isArray(list) && list.every((name) => typeof name === 'string') ? list : []
   const domains = new Set(names.map((name) => name.trim().toLowerCase()).filter((name) => name !== ''))
   if (domains.size > 0) return domains
-  throw new CtxError(
-    'bad_domains_file',
-    'The domains file holds no list of names. Write one on each line, or a YAML list under "domains".',
-  )
+  const fix = 'Write one on each line, or a YAML list under "domains".'
+  throw new CtxError('bad_domains_file', `The domains file holds no list of names. ${fix}`)
 }
 
 function yamlValue(text: string): unknown {
-  try {
-    const document = parseDocument(text, { schema: 'failsafe' })
-    return document.errors.length === 0 ? document.toJS() : undefined
-  } catch {
-    return undefined
-  }
+  const document = parseDocument(text, { schema: 'failsafe' })
+  return document.errors.length === 0 ? document.toJS() : undefined
 }

@@ -1,4 +1,4 @@
-import { addTo, sum } from '../base/collections.js'
+import { addTo, sum, uniqueBy } from '../base/collections.js'
 import { type Diagnostic, type LineFault, malformedLine } from '../base/diagnostics.js'
 import { stemsOf } from '../base/words.js'
 import { patternLine } from '../output/guidance-text.js'
@@ -22,12 +22,6 @@ export interface Guidance {
   masked: number
 }
 
-export interface GuidanceOffer {
-  diagnostics: Diagnostic[]
-  /** What is offered with a bundle of these paths, within `room` bytes. */
-  forPaths(paths: readonly string[], room: number): Guidance
-}
-
 /** Rules and patterns take at most this share of a bundle's bytes. */
 export const GUIDANCE_SHARE = 0.25
 const MAX_LESSONS = 5
@@ -38,7 +32,7 @@ const CANDIDATE_LESSONS = 20
 export async function offerGuidance(
   { root, settings, files }: Snapshot,
   request: { task: string; domain: string | undefined; session: string | undefined },
-): Promise<GuidanceOffer> {
+) {
   const loaded = loadLessons(root, settings, request.domain)
   const { patterns, diagnostics } = await loadPatterns(root, settings, request.session)
   const best = bestLessons(loaded.lessons, request.task, CANDIDATE_LESSONS)
@@ -48,7 +42,8 @@ export async function offerGuidance(
   const pointersTo = ruleFilePointers(root, files)
   return {
     diagnostics: [...loaded.diagnostics, ...diagnostics],
-    forPaths(paths, room) {
+    /** What is offered with a bundle of these paths, within `room` bytes. */
+    forPaths(paths: readonly string[], room: number): Guidance {
       let bytes = 0
       const take = <T>(entries: readonly T[], most: number, textOf: (entry: T) => string): T[] => {
         const taken: T[] = []
@@ -70,21 +65,14 @@ export async function offerGuidance(
 
 /** The graduated lessons that suit a task best. One that is written down twice is offered once. */
 export function bestLessons(lessons: readonly Lesson[], task: string, most = MAX_LESSONS): Rule[] {
-  const best = new Map<string, Rule>()
-  for (const { text, category, state, confidence, source_path } of byRelevance(lessons.filter(isGraduated), task)) {
-    if (best.size === most) break
-    if (text !== '' && !best.has(lessonKey(text)))
-      best.set(lessonKey(text), { text, category, state, confidence, source_path })
-  }
-  return [...best.values()]
+  const ranked = byRelevance(lessons.filter(isGraduated), task).filter(({ text }) => text !== '')
+  return uniqueBy(ranked, ({ text }) => lessonKey(text))
+    .slice(0, most)
+    .map(({ text, category, state, confidence, source_path }) => ({ text, category, state, confidence, source_path }))
 }
 
 /** The lessons of a domain, graduated or not, in the order of their files. */
-export function loadLessons(
-  root: string,
-  settings: Settings,
-  domain: string | undefined,
-): { lessons: Lesson[]; diagnostics: Diagnostic[] } {
+export function loadLessons(root: string, settings: Settings, domain: string | undefined) {
   const { files, diagnostics } = lessonFiles(root, settings)
   const lessons = files.flatMap((file) => {
     const { bytes, fault } = readGuidanceFile(file)

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util'
-import { type Diagnostic, malformedLine } from '../base/diagnostics.js'
+import { malformedLine } from '../base/diagnostics.js'
 import { type JsonlEntry, readJsonl } from '../base/jsonl.js'
 import { compareText } from '../base/paths.js'
 import type { Pattern } from '../schemas/preview.js'
@@ -17,18 +17,14 @@ const TAG = String.raw`\[[a-z][a-z\d]{1,30}(?:-[a-z][a-z\d]{1,30}){1,7}\]`
 const TAGS = new RegExp(String.raw`(?<![\w[\]!\\])(?:${TAG}){1,8}(?![([]|: ?(?:https?:|[./#<]))`, 'g')
 
 /** The action tags that recur in other sessions than `currentSession`, most frequent first. */
-export async function loadPatterns(
-  root: string,
-  settings: Settings,
-  currentSession: string | undefined,
-): Promise<{ patterns: Pattern[]; diagnostics: Diagnostic[] }> {
+export async function loadPatterns(root: string, settings: Settings, currentSession: string | undefined) {
   const sources = [readObservations(root, settings), await readLore(root, settings)]
   const sessionsByTag = new Map<string, Set<string>>()
   for (const { session, text } of sources.flatMap(({ observations }) => observations)) {
     if (session === currentSession?.trim()) continue
     for (const tag of tagsOf(text)) sessionsByTag.set(tag, (sessionsByTag.get(tag) ?? new Set()).add(session))
   }
-  const patterns = Array.from(sessionsByTag, ([tag, sessions]) => ({ tag, sessions: sessions.size }))
+  const patterns: Pattern[] = Array.from(sessionsByTag, ([tag, sessions]) => ({ tag, sessions: sessions.size }))
     .filter(({ sessions }) => sessions >= LEAST_SESSIONS)
     .sort((a, b) => b.sessions - a.sessions || compareText(a.tag, b.tag))
   return { patterns: patterns.slice(0, MAX_PATTERNS), diagnostics: sources.flatMap(({ diagnostics }) => diagnostics) }

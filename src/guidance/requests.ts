@@ -2,7 +2,7 @@ import { renderGuidancePrompt } from '../output/prompt.js'
 import { redactDeep } from '../privacy/redact.js'
 import type { Correction, Migration, PatternList, Recording, RuleList } from '../schemas/guidance.js'
 import { loadSettings } from '../workspace/settings/settings.js'
-import { type CorrectionRequest, correct, record } from './changes.js'
+import { type CorrectionRequest, correct, type RecordRequest, record } from './changes.js'
 import { isGraduated, resolveDomain } from './lessons.js'
 import { bestLessons, GUIDANCE_SHARE, loadLessons } from './offer.js'
 import { loadPatterns } from './patterns.js'
@@ -34,9 +34,8 @@ export class GuidanceRequests {
     return renderGuidancePrompt({ rules, patterns }, request.maxBytes ?? GUIDANCE_SHARE * settings.maxBytes)
   }
 
-  async correct({ scope, ...request }: Omit<CorrectionRequest, 'domain'> & { scope?: string }): Promise<Correction> {
-    const domain = resolveDomain(scope)
-    return redacted(await correct(this.root, await loadSettings(this.root), { ...request, domain }))
+  async correct(request: CorrectionRequest): Promise<Correction> {
+    return redacted(await correct(this.root, await loadSettings(this.root), request))
   }
 
   async migrate(request: { domainsText: string | undefined; apply: boolean }): Promise<Migration> {
@@ -45,7 +44,7 @@ export class GuidanceRequests {
     return redacted(await migrate(this.root, await loadSettings(this.root), request))
   }
 
-  async record(request: { text: string; session: string; apply: boolean }): Promise<Recording> {
+  async record(request: RecordRequest): Promise<Recording> {
     return redacted(await record(this.root, await loadSettings(this.root), request))
   }
 }

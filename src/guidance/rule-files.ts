@@ -97,7 +97,7 @@ const GLOB_LIMITS = { characters: 500, wildcards: 5, wildcardsInName: 3 }
 
 /** A path must match one of the globs, and none of those that start with `!`. */
 function byGlobs(globs: readonly string[]): PathTest {
-  const testOf = (glob: string): PathTest => globTest(glob, { withContents: true })
+  const testOf = (glob: string): PathTest => globTest(glob, true)
   const included = globs.filter((glob) => !glob.startsWith('!')).map(testOf)
   const excluded = globs.filter((glob) => glob.startsWith('!')).map(testOf)
   return (path) => included.some((test) => test(path)) && !excluded.some((test) => test(path))
@@ -114,7 +114,7 @@ function byIgnoreRules(globs: readonly string[]): PathTest {
 const atAnyDepth = (glob: string): string => (glob.includes('/') ? glob : glob.replace(/^!?/, '$&**/'))
 
 /** Brackets and braces are also tried as plain characters, since routes and templates are named with them. */
-function globTest(written: string, { withContents = false } = {}): PathTest {
+function globTest(written: string, withContents = false): PathTest {
   const glob = written
     .normalize()
     .replace(/^!?(\.?\/)?/, '')

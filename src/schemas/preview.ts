@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { BEAD_STATUSES } from '../beads/ledger.js'
-import { FRESHNESS_STATUSES } from '../evidence/catalog.js'
+import { FRESHNESS_STATUSES } from '../evidence/document.js'
 import { NODE_TYPES } from '../graph/nodes.js'
 import { REDACTION_STATUSES } from '../privacy/redact.js'
 import { count, degradedReasonsSchema, diagnostics, impactSchema, line, numberedLine, strings } from './common.js'

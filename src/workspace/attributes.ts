@@ -1,6 +1,6 @@
 import picomatch from 'picomatch'
 import { folderOf, foldersFrom, isUnder, joinPath } from '../base/paths.js'
-import { readGitRules } from './file-content.js'
+import { readSettingsText } from './file-content.js'
 import { gitTopLevel } from './root.js'
 import { pathFrom } from './user-paths.js'
 
@@ -27,7 +27,7 @@ export function generatedAttribute(root: string, paths: readonly string[]): (pat
 }
 
 function rulesIn(top: string, folder: string): Rule[] {
-  const text = readGitRules(`${top}/${joinPath(folder, FILE_NAME)}`)
+  const text = readSettingsText(`${top}/${joinPath(folder, FILE_NAME)}`)
   return [...text.matchAll(LINE)].map(([, quoted, plain = '', sign, value]) => {
     const pattern = (quoted ?? plain).replace(/[()|+]/g, '\\$&')
     const matches = picomatch(pattern.includes('/') ? pattern.replace(/^\/(?=.)/, '') : `**/${pattern}`, AS_GIT_MATCHES)

@@ -29,8 +29,8 @@ export const decodeText = (bytes: Buffer): string => decode(bytes).replaceAll('\
 export const toUtf8 = (bytes: Buffer): Buffer =>
   isUtf8(bytes) && !getBOMEncoding(bytes) ? bytes : Buffer.from(decode(bytes))
 
-/** The text of a `.gitignore` or `.gitattributes`, or '' if there is none. As in git, a link does not count. */
-export function readGitRules(file: string): string {
+/** The text of a file such as `.gitignore` or a tracker's config, or '' if there is none. A link does not count. */
+export function readSettingsText(file: string): string {
   const read = readRegularFile(file, { maxBytes: LIMITS.fileBytes, noFollow: true })
   return read.problem ? '' : decodeText(read.bytes)
 }

@@ -1,3 +1,4 @@
+import { attempt } from '../base/errors.js'
 import { isJsonObject } from '../base/jsonl.js'
 import { LineIndex } from '../base/lines.js'
 
@@ -10,12 +11,10 @@ const INLINE_DATA = /(?<=;base64,)[\w+/=]{100,}/g
  * one, they push those after them down. Undefined for a text that is no notebook.
  */
 export function notebookText(json: string): string | undefined {
-  try {
+  return attempt(() => {
     const { cells } = json.trim() === '' ? { cells: [] } : JSON.parse(json)
     return Array.isArray(cells) && cells.every(isJsonObject) ? layOut(cells, json) : undefined
-  } catch {
-    return undefined
-  }
+  })
 }
 
 function layOut(cells: Record<string, unknown>[], json: string): string {

@@ -23,9 +23,8 @@ export async function matchingLines<Key>(
 ): Promise<Map<Key, number[]>> {
   // Few requests need these, and every start would pay for them.
   const [{ createInterface }, { text }] = await Promise.all([import('node:readline'), import('node:stream/consumers')])
-  const child = spawn(ripgrepPath(), [...OPTIONS, casing, ...patterns.map((each) => `--regexp=${each}`), '-'], {
-    env: {},
-  })
+  const expressions = patterns.map((each) => `--regexp=${each}`)
+  const child = spawn(ripgrepPath(), [...OPTIONS, casing, ...expressions, '-'], { env: {} })
   const sent: Array<{ key: Key; start: number }> = []
   function* input(): Generator<Buffer> {
     let start = 0

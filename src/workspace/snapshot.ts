@@ -72,17 +72,11 @@ export async function takeSnapshot(root: string, options: SnapshotOptions = {}):
     const fix = `Narrow it with --root, or set "excludes" or "maxFiles" in ${SETTINGS_PATH}.`
     throw new CtxError('too_many_files', `The workspace holds more than ${settings.maxFiles} files. ${fix}`)
   }
-  const { isSensitive } = settings
+  const disk = { memory: options.memory?.files, derived: list.derived, folders, stdout }
   return {
     root,
     settings,
-    files: new DiskFiles(root, list.paths, {
-      memory: options.memory?.files,
-      derived: list.derived,
-      folders,
-      stdout,
-      isSensitive,
-    }),
+    files: new DiskFiles(root, list.paths, { ...disk, isSensitive: settings.isSensitive }),
     git,
     repository,
     gitProblem,
@@ -111,14 +105,9 @@ async function askGit(git: Git, memory: WorkspaceMemory, options: SnapshotOption
 
 /** A server that was started in the wrong folder would otherwise answer that nothing exists. */
 export function emptyWorkspace({ root, files }: Snapshot): Diagnostic[] {
-  if (files.paths.length > 0) return []
-  return [
-    {
-      reason: 'workspace_empty',
-      message: `The workspace is the folder "${basename(root) || root}", and it has no files, or only ignored ones.`,
-      action: "Start ctx in the project's folder, or name that with --root.",
-    },
-  ]
+  const message = `The workspace is the folder "${basename(root) || root}", and it has no files, or only ignored ones.`
+  const action = "Start ctx in the project's folder, or name that with --root."
+  return files.paths.length > 0 ? [] : [{ reason: 'workspace_empty', message, action }]
 }
 
 /** Where there are no files, that is the likelier cause of a path or commit that is refused, so it is said first. */

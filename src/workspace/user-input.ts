@@ -20,10 +20,8 @@ export async function readUserInput(file: string, what: string, maxBytes: number
   } catch (error) {
     if (error instanceof CtxError) throw error
     const code = systemCode(error) ?? 'no reason given'
-    throw new CtxError(
-      'unreadable_input',
-      `The ${what} file "${file}" ${FAULTS[code] ?? `cannot be read (${code})`}. Name a readable file, or - for stdin.`,
-    )
+    const fault = FAULTS[code] ?? `cannot be read (${code})`
+    throw new CtxError('unreadable_input', `The ${what} file "${file}" ${fault}. Name a readable file, or - for stdin.`)
   }
   return decodeText(Buffer.concat(chunks))
 }

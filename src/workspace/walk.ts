@@ -4,7 +4,7 @@ import fastGlob from 'fast-glob'
 import ignore, { type Ignore } from 'ignore'
 import { systemCode } from '../base/errors.js'
 import { joinPath } from '../base/paths.js'
-import { readGitRules } from './file-content.js'
+import { readSettingsText } from './file-content.js'
 import { pathFrom } from './user-paths.js'
 
 /** With no git to say what is tracked, these are left out even when no ignore file names them. */
@@ -49,7 +49,7 @@ export function listWithoutGit(
       if (systemCode(error) !== 'ENOENT') locked.push(folder)
     }
     if (entries.some((entry) => entry.name === '.gitignore'))
-      rules.set(folder, ignore(AS_GIT_MATCHES).add(readGitRules(join(absolute, '.gitignore'))))
+      rules.set(folder, ignore(AS_GIT_MATCHES).add(readSettingsText(join(absolute, '.gitignore'))))
     const kept = entries.filter((entry) => {
       const path = joinPath(folder, entry.name)
       return !NEVER_LISTED.has(entry.name) && !isExcluded(path) && !isIgnored(entry.isDirectory() ? `${path}/` : path)

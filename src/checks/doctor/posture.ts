@@ -3,7 +3,7 @@ import type { DegradedReason, Diagnostic } from '../../base/diagnostics.js'
 import { CtxError } from '../../base/errors.js'
 import { plural } from '../../base/phrases.js'
 import type { Bead } from '../../beads/ledger.js'
-import { FRESHNESS_STATUSES } from '../../evidence/catalog.js'
+import { FRESHNESS_STATUSES } from '../../evidence/document.js'
 import type { ContentKind } from '../../graph/content-kind.js'
 import { isOwnSource } from '../../languages/roles.js'
 import { missingExpectedInputs } from '../../preview/health.js'
@@ -173,7 +173,7 @@ async function drawTrial(inventory: Inventory): Promise<Trial> {
   const uncommitted = [...modified, ...untracked].filter(isPresent)
   const claimed = graph.ledger.beads
     .filter((bead) => /^(claimed|stalled)/.test(graph.ledger.actionability(bead).status))
-    .sort((a, b) => (b.touchedAt ?? 0) - (a.touchedAt ?? 0))
+    .sort((a, b) => b.touchedAt - a.touchedAt)
     .slice(0, MAX_BEADS)
   const sources: Trial['described']['drawn_from'] = []
   if (uncommitted.length > 0) sources.push('uncommitted_paths')

@@ -4,17 +4,12 @@ import { CtxError } from '../../base/errors.js'
 import { foldersAbove } from '../../base/paths.js'
 import { statOf } from '../read-file.js'
 import { type Git, GitError } from './git.js'
-import { listWithGit, openSubmodule, type Submodule, submodulesAt } from './listing.js'
+import { listWithGit, openSubmodule, SUBMODULE_MODE, type Submodule, submodulesAt } from './listing.js'
 import { isShallow, readUncommitted } from './repository.js'
 
-const DIFF_INDEX = [
-  'diff-index',
-  '--relative',
-  '--no-renames',
-  '--no-ext-diff',
-  '--no-textconv',
-  '--ignore-submodules=all',
-]
+/** Paths are from the root, and a move is a deletion and an addition. */
+const PLAIN_PATHS = ['--relative', '--no-renames', '-z']
+const DIFF_INDEX = ['diff-index', ...PLAIN_PATHS, '--no-ext-diff', '--no-textconv', '--ignore-submodules=all']
 
 const refuse = (fault: string): CtxError => new CtxError('bad_revision', `--changed-since ${fault}`)
 
@@ -65,7 +60,7 @@ async function whyNoBase(git: Git, reference: string, isKnown: boolean): Promise
 export async function pathsChangedSince(git: Git, commit: string, modified: Promise<string[]>): Promise<string[]> {
   try {
     // Unlike --name-only, --numstat compares content, so a file that was merely touched is left out.
-    const rows = await git.runOnWorkTree(...DIFF_INDEX, '--numstat', '-z', commit, '--')
+    const rows = await git.runOnWorkTree(...DIFF_INDEX, '--numstat', commit, '--')
     const paths = rows.split('\0').flatMap((row) => /^[\d-]+\t[\d-]+\t(.+)$/s.exec(row)?.[1] ?? [])
     // It does not compare a file that is binary, by its content or by the user's settings, and counts it as `-`.
     const binary = new Set(rows.split('\0').flatMap((row) => /^-\t-\t(.+)$/s.exec(row)?.[1] ?? []))
@@ -75,7 +70,7 @@ export async function pathsChangedSince(git: Git, commit: string, modified: Prom
     return paths.filter((path) => !touched.has(path))
   } catch (error) {
     // A partial clone lacks old content, and one unreadable file stops git too. Ids can be compared without either.
-    const staged = await git.tryRun(...DIFF_INDEX, '--cached', '--name-only', '-z', commit, '--')
+    const staged = await git.tryRun(...DIFF_INDEX, '--cached', '--name-only', commit, '--')
     if (staged !== undefined) return unique([...staged.split('\0').slice(0, -1), ...(await modified)])
     const cause = (error as Error).message
     throw new CtxError('git_failed', `git could not compare the work tree (${cause}). Use --changed-path instead.`)
@@ -84,7 +79,7 @@ export async function pathsChangedSince(git: Git, commit: string, modified: Prom
 
 /** The paths that differ between `commit` and HEAD. A submodule is one path. */
 export async function pathsCommittedSince(git: Git, commit: string): Promise<string[]> {
-  const options = ['-r', '--relative', '--no-renames', '--name-only', '-z']
+  const options = ['-r', '--name-only', ...PLAIN_PATHS]
   return (await git.run('diff-tree', ...options, commit, 'HEAD', '--')).split('\0').slice(0, -1)
 }
 
@@ -96,19 +91,19 @@ interface Difference {
   hasNewMode?: boolean
 }
 
+/** The old and new mode, the old and new id, the status and the path. */
 const RAW_ENTRY = /:(\d+) (\d+) ([\da-f]+) ([\da-f]+) (\w+)\0([^\0]*)\0/g
 /** Keeps a command line within every system's limit. */
 const PATHS_PER_CALL = 100
 
 async function listDifferences(git: Git, commit: string): Promise<Difference[]> {
   // `dirty` compares a submodule's commit without starting git inside it, where its own filters would run.
-  const options = ['--raw', '-z', '--no-renames', '--relative', '--ignore-submodules=dirty']
+  const options = ['--raw', ...PLAIN_PATHS, '--ignore-submodules=dirty']
   const raw = await git.runOnWorkTree('diff-index', ...options, `${commit}^{commit}`, '--')
   return [...raw.matchAll(RAW_ENTRY)].flatMap(([, oldMode, newMode, before = '', after = '', status, path = '']) => {
     if (before === after && status === 'M') return []
-    return status === 'M' && /^0+$/.test(after)
-      ? { path, doubtfulBlob: before, hasNewMode: oldMode !== newMode }
-      : { path }
+    if (status !== 'M' || !/^0+$/.test(after)) return { path }
+    return { path, doubtfulBlob: before, hasNewMode: oldMode !== newMode }
   })
 }
 
@@ -128,12 +123,10 @@ async function merelyTouched(git: Git, differences: Difference[]): Promise<Set<s
 
 /** The submodules whose commit differs from the one in `commit`, and whose files are not here to be compared. */
 export async function submodulesChangedSince(git: Git, commit: string): Promise<string[]> {
-  const options = ['--cached', '--raw', '-z', '--relative', '--no-renames', '--ignore-submodules=none']
+  const options = ['--cached', '--raw', ...PLAIN_PATHS, '--ignore-submodules=none']
   const rows = (await git.tryRun('diff-index', ...options, commit, '--')) ?? ''
-  // Each change is its old and new mode, ids and status, and then its path.
-  const changes = [...rows.matchAll(/:(\d+ \d+) [^\0]*\0([^\0]*)\0/g)]
-  return changes.flatMap(([, modes = '', path = '']) =>
-    modes.includes('160000') && !openSubmodule(git, path) ? path : [],
+  return [...rows.matchAll(RAW_ENTRY)].flatMap(([, oldMode, newMode, , , , path = '']) =>
+    [oldMode, newMode].includes(SUBMODULE_MODE) && !openSubmodule(git, path) ? path : [],
   )
 }
 
@@ -179,9 +172,7 @@ export function changedSinceCommit(git: Git | undefined): ChangedSince {
       const [differences, others] = await Promise.all([differencesFrom(commit), untracked()])
       const candidates = [...differences, ...others.split('\0').map((path) => ({ path }))].filter(isWanted)
       const touched = await merelyTouched(git, candidates)
-      return unique(candidates.map(({ path }) => path))
-        .filter((path) => !touched.has(path))
-        .sort()
+      return unique(candidates.flatMap(({ path }) => (touched.has(path) ? [] : path))).sort()
     } catch (error) {
       if (error instanceof GitError) return undefined
       throw error

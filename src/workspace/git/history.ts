@@ -69,8 +69,7 @@ export async function isCommitted(git: Git, path: string): Promise<boolean> {
 
 /** The remote-tracking refs, as `origin/main`. Nothing is fetched. */
 export async function remoteRefs(git: Git): Promise<string[]> {
-  const listed = (await git.tryRun('for-each-ref', '--format=%(refname:lstrip=2)', 'refs/remotes/')) ?? ''
-  return listed.split('\n').filter((name) => name !== '')
+  return (await git.tryRun('for-each-ref', '--format=%(refname:lstrip=2)', 'refs/remotes/'))?.match(/[^\n]+/g) ?? []
 }
 
 /** The commits up to `head` that a remote-tracking ref lacks, newest first. With no ref, those that all of them lack. */
@@ -87,11 +86,7 @@ export interface Written {
 }
 
 /** What the commits wrote into the paths. Whatever git cannot give, as in a partial clone, is simply absent. */
-export async function readWritten(
-  git: Git,
-  commits: readonly string[],
-  paths: readonly string[],
-): Promise<Map<string, Written[]>> {
+export async function readWritten(git: Git, commits: readonly string[], paths: readonly string[]) {
   const written = new Map<string, Written[]>()
   if (commits.length === 0) return written
   const log = await git.tryRun('log', '--no-walk=unsorted', '--format=%x1e%H', '-U1', ...commits, '--', ...paths)

@@ -13,10 +13,8 @@ const MAX_LOCAL_CLONES = 3
 
 /** `origin` is a remote's name or a root commit. Without one, the folder's name stands in. */
 export function workspaceIdOf(origin: string | undefined, root: string, prefix = ''): string {
-  return createHash('sha256')
-    .update(`${origin ?? `folder ${basename(root)}`}\n${prefix}`)
-    .digest('hex')
-    .slice(0, 32)
+  const identity = `${origin ?? `folder ${basename(root)}`}\n${prefix}`
+  return createHash('sha256').update(identity).digest('hex').slice(0, 32)
 }
 
 /**
@@ -29,10 +27,8 @@ export async function readOrigin(git: Git, head: string, depth = 0): Promise<str
   // The user's `insteadOf` may send a URL to a mirror, so it is applied only to a shorthand, which needs it.
   const url = written === undefined || WRITTEN_OUT.test(written) ? written : await remoteUrl(git)
   if (url === undefined || depth === MAX_LOCAL_CLONES) return undefined
-  if (ON_A_HOST.test(url))
-    return `remote ${hostAndPath(url)
-      .replace(/^[^/]*/, '')
-      .toLowerCase()}`
+  const path = hostAndPath(url).replace(/^[^/]*/, '')
+  if (ON_A_HOST.test(url)) return `remote ${path.toLowerCase()}`
   const source = git.at(resolve(gitTopLevel(git.folder) ?? git.folder, url.replace(/^file:\/\//, '')))
   return (await readOrigin(source, head, depth + 1)) ?? readRootCommit(source, head)
 }

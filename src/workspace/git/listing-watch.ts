@@ -3,8 +3,9 @@ import { readdirSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
 import { attempt } from '../../base/errors.js'
-import { folderOf, joinPath } from '../../base/paths.js'
+import { joinPath } from '../../base/paths.js'
 import { isSame, type Stamp, stampOf, wasSettledAt } from '../file-memory.js'
+import { foldersOf } from '../file-source.js'
 import { statOf } from '../read-file.js'
 import { commonFolderOf, gitFolderOf, gitTopLevel } from '../root.js'
 import type { Git } from './git.js'
@@ -38,10 +39,8 @@ export async function watchListing(
 
 /** The folders that git looks into, and their ignore files. A folder's stamp changes when an entry comes or goes. */
 function walk(root: string, listed: readonly string[], ignored: string[]): string[] | undefined {
-  const entered = new Set([''])
   // Git names what is in a folder that holds only ignored files, but not what is in one that is ignored itself.
-  for (const path of [...listed, ...ignored.map((each) => each.replace(/\/$/, ''))])
-    for (let folder = folderOf(path); !entered.has(folder); folder = folderOf(folder)) entered.add(folder)
+  const entered = foldersOf([...listed, ...ignored.map((each) => each.replace(/\/$/, ''))])
   const closed = new Set(ignored)
   const folders = ['']
   const ignoreFiles: string[] = []

@@ -6,7 +6,7 @@ import { gitTopLevel } from '../root.js'
 import { leadsOutOf, pathFrom } from '../user-paths.js'
 import { Git } from './git.js'
 
-const SUBMODULE_MODE = '160000'
+export const SUBMODULE_MODE = '160000'
 
 /** Exactly what git lists, tracked or not, with the files of submodules and untracked repositories under their paths. */
 export async function listWithGit(git: Git): Promise<string[]> {

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
-import type { Diagnostic } from '../../base/diagnostics.js'
+import type { DegradedReason, Diagnostic } from '../../base/diagnostics.js'
 import { CtxError } from '../../base/errors.js'
 import { describeProblem, readRegularFile } from '../read-file.js'
 import { SETTINGS_PATH, type Settings } from '../settings/settings.js'
@@ -48,19 +48,16 @@ export function lessonFiles(root: string, settings: Settings): { files: Guidance
   const fileName = variable === 'BRAIN_LESSONS_PATH' ? '' : '/lessons.md'
   const location = realLocation(target + fileName)
   const path = insideRoot(location, root) ?? `${variable ? `$${variable}` : '<brainDir>'}${fileName}`
-  if (existsSync(target))
-    return {
-      files: location === own.location ? [own] : [own, checked({ path, location }, root, settings)],
-      diagnostics: [],
-    }
+  const others = location === own.location ? [] : [checked({ path, location }, root, settings)]
+  if (existsSync(target)) return { files: [own, ...others], diagnostics: [] }
   const source = variable ?? `"brainDir" in ${SETTINGS_PATH}`
   const message = `The brain that ${source} names does not exist.`
-  return {
-    files: [own],
-    diagnostics: [
-      { reason: 'semantic_graph_missing_inputs', source_path: path, message, action: `Correct or remove ${source}.` },
-    ],
-  }
+  return { files: [own], diagnostics: [badSetting('semantic_graph_missing_inputs', path, message, source)] }
+}
+
+/** `source` is the variable or the setting that names the path. */
+export function badSetting(reason: DegradedReason, source_path: string, message: string, source: string): Diagnostic {
+  return { reason, source_path, message, action: `Correct or remove ${source}.` }
 }
 
 /** A path from the settings or the environment: absolute, relative to the root, or under `~`. */
@@ -69,21 +66,17 @@ export const resolveSetting = (root: string, path: string): string =>
 
 /** An absent file is an empty one. */
 export function readGuidanceFile(file: GuidanceFile): { bytes: Buffer; fault?: Diagnostic } {
-  const nothing = Buffer.alloc(0)
-  const fault = (cause: string, action = 'Make it an ordinary, readable file.'): Diagnostic => ({
-    reason: 'semantic_graph_unreadable_inputs',
-    source_path: file.path,
-    message: `${file.path} cannot be read (${cause}).`,
-    action,
-  })
-  if (file.leavesRoot) return { bytes: nothing, fault: fault('a link leads out of the workspace') }
+  const bytes = Buffer.alloc(0)
+  const failed = (cause: string, action = 'Make it an ordinary, readable file.') => {
+    const message = `${file.path} cannot be read (${cause}).`
+    const fault: Diagnostic = { reason: 'semantic_graph_unreadable_inputs', source_path: file.path, message, action }
+    return { bytes, fault }
+  }
+  if (file.leavesRoot) return failed('a link leads out of the workspace')
   const read = readRegularFile(file.location, { maxBytes: MAX_GUIDANCE_BYTES, noFollow: true })
-  if (!read.problem)
-    return file.isListed
-      ? { bytes: nothing, fault: fault('the settings list it', 'Take it off that list.') }
-      : { bytes: read.bytes }
-  if (read.problem === 'missing') return { bytes: nothing }
-  return { bytes: nothing, fault: fault(describeProblem(read.problem, MAX_GUIDANCE_BYTES)) }
+  if (read.problem === 'missing') return { bytes }
+  if (read.problem) return failed(describeProblem(read.problem, MAX_GUIDANCE_BYTES))
+  return file.isListed ? failed('the settings list it', 'Take it off that list.') : { bytes: read.bytes }
 }
 
 /** What cannot be read must not be replaced, so here a fault is an error. */

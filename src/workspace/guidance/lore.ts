@@ -3,13 +3,13 @@ import { homedir } from 'node:os'
 import { join } from 'node:path'
 import type { Database, SqlValue } from 'sql.js'
 import { lazy } from '../../base/collections.js'
-import type { Diagnostic } from '../../base/diagnostics.js'
+import type { DegradedReason, Diagnostic } from '../../base/diagnostics.js'
 import { Git } from '../git/git.js'
 import { hostAndPath, remoteUrl } from '../git/identity.js'
 import { gitTopLevel } from '../root.js'
 import { SETTINGS_PATH, type Settings } from '../settings/settings.js'
 import { insideRoot, realLocation } from '../user-paths.js'
-import { resolveSetting } from './files.js'
+import { badSetting, resolveSetting } from './files.js'
 import { readSqliteImage } from './sqlite-image.js'
 
 /** What was noted in one session. */
@@ -31,16 +31,11 @@ export async function readLore(root: string, { lore }: Settings): Promise<Observ
   if (named === false) return { observations: [], diagnostics: [] }
   const location = realLocation(named === true ? usualLocation() : resolveSetting(root, named))
   const source = process.env.LORE_DB_PATH ? 'LORE_DB_PATH' : `"lore" in ${SETTINGS_PATH}`
-  const fault = (reason: Diagnostic['reason'], cause: string): Observed => {
-    const source_path = insideRoot(location, root) ?? (process.env.LORE_DB_PATH ? '$LORE_DB_PATH' : '<lore>')
-    const diagnostic = {
-      reason,
-      source_path,
-      message: `Lore's database ${cause}.`,
-      action: `Correct or remove ${source}.`,
-    }
-    return { observations: [], diagnostics: [diagnostic] }
-  }
+  const path = insideRoot(location, root) ?? (process.env.LORE_DB_PATH ? '$LORE_DB_PATH' : '<lore>')
+  const fault = (reason: DegradedReason, cause: string): Observed => ({
+    observations: [],
+    diagnostics: [badSetting(reason, path, `Lore's database ${cause}.`, source)],
+  })
   const image = readSqliteImage(location)
   if (image === 'missing') return fault('semantic_graph_missing_inputs', 'does not exist')
   if (typeof image === 'string')
@@ -68,13 +63,11 @@ async function observationsOf(database: Database, root: string): Promise<Observa
   if (!tables.includes('projects') || !tables.includes('distillations')) throw new Error("it lacks Lore's tables")
   // Aliases and remotes came with later versions of the schema.
   const hasRemotes = rows("SELECT name FROM pragma_table_info('projects')").flat().includes('git_remote')
-  const byPath = (sql: string): SqlValue | undefined => rows(sql, root)[0]?.[0]
-  const project =
-    byPath('SELECT id FROM projects WHERE path = ?') ??
-    (tables.includes('project_path_aliases')
-      ? byPath('SELECT project_id FROM project_path_aliases WHERE path = ?')
-      : undefined) ??
-    (hasRemotes ? rows('SELECT id FROM projects WHERE git_remote = ?', await remoteOf(root))[0]?.[0] : undefined)
+  const lookUp = (sql: string, key: SqlValue): SqlValue | undefined => rows(sql, key)[0]?.[0]
+  let project = lookUp('SELECT id FROM projects WHERE path = ?', root)
+  if (tables.includes('project_path_aliases'))
+    project ??= lookUp('SELECT project_id FROM project_path_aliases WHERE path = ?', root)
+  if (hasRemotes) project ??= lookUp('SELECT id FROM projects WHERE git_remote = ?', await remoteOf(root))
   return rows('SELECT session_id, observations FROM distillations WHERE project_id = ?', project ?? null).map(
     ([session, text]) => ({ session: String(session), text: String(text ?? '') }),
   )

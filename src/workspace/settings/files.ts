@@ -115,9 +115,7 @@ export async function sensitiveAt(git: Git, commit: string, paths: readonly stri
   const listed = folders.flatMap((folder) => {
     // Settings that were broken still say what was meant to be private, so they are read as far as they go.
     const globs: unknown = jsonc.parse(textOf(files.get(fileOf(folder)) ?? { problem: 'missing' }))?.sensitivePaths
-    const matches = globMatcher(
-      [globs].flat().filter((glob): glob is string => typeof glob === 'string' && glob !== ''),
-    )
+    const matches = globMatcher([globs].flat().flatMap((glob) => (typeof glob === 'string' && glob) || []))
     const start = folder === '' ? '' : `${folder}/`
     return paths.filter((path) => fromTop(path).startsWith(start) && matches(fromTop(path).slice(start.length)))
   })

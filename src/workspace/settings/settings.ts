@@ -37,14 +37,9 @@ export async function loadSettings(root: string): Promise<Settings> {
   const read = settingsReader(root)
   const places = placesFrom(root)
   const files = await Promise.all(places.map(([folder]) => read(folder)))
-  const none: Settings = {
-    ...DEFAULT_SETTINGS,
-    ...files[0],
-    sources: [],
-    isSensitive: () => false,
-    isExcluded: () => false,
-  }
-  return places.reduce((settings, place, at) => withLists(settings, files[at], place, root), none)
+  const never: PathTest = () => false
+  const own: Settings = { ...DEFAULT_SETTINGS, ...files[0], sources: [], isSensitive: never, isExcluded: never }
+  return places.reduce((settings, place, at) => withLists(settings, files[at], place, root), own)
 }
 
 /** Adds the lists of the settings that lie below the root, in any of `folders`. */
