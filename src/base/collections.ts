@@ -101,3 +101,12 @@ export function countBefore<T, Key extends number | string>(
   }
   return low
 }
+
+/** The first result that `find` has for any of the values. */
+export function firstOf<T, R>(values: Iterable<T>, find: (value: T) => R | undefined): R | undefined {
+  for (const value of values) {
+    const found = find(value)
+    if (found !== undefined) return found
+  }
+  return undefined
+}

@@ -50,3 +50,8 @@ export const isUnder = (path: string, folder: string): boolean =>
 
 /** An order that does not depend on the locale. */
 export const compareText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0)
+
+export function relativePath(folder: string, path: string): string {
+  if (isUnder(path, folder)) return joinPath(path.slice(folder.length))
+  return `../${relativePath(joinPath(folder, '..'), path)}`
+}

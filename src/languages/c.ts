@@ -1,6 +1,5 @@
-import { folderOf, joinPath } from '../base/paths.js'
-import { firstFile } from './imports/files.js'
-import { nearestEndingIn, searchPath, targetAt } from './imports/locator.js'
+import { folderOf } from '../base/paths.js'
+import { nearestEndingIn, searchPath, targetAt } from './imports/files.js'
 import { defineLanguage, type Patterns, type Traits } from './language.js'
 import { anyOf, COMMENT, GENERICS, NAME, QUOTED, regex, WORD } from './syntax/patterns.js'
 
@@ -15,9 +14,9 @@ const CPP: Traits = {
   testFiles: /(?:[._-](?:unit)?tests?|[a-z\d]Tests?|(?:^|\/)(?:tests?|(?:test|tst)[_-][^/]*))\.(?:c|cc|cpp|cxx)$/,
   // Only the build knows the include path, so the usual folders are tried, then the nearest file that fits.
   locate(files, fromPath, { specifier }) {
-    const beside = firstFile(files, [joinPath(folderOf(fromPath), specifier)])
+    const beside = files.firstIn(folderOf(fromPath), specifier)
     if (beside || SYSTEM_HEADER.test(specifier)) return targetAt(beside)
-    const usual = firstFile(files, searchPath(fromPath, ['', 'include', 'src'], specifier))
+    const usual = files.first(searchPath(fromPath, ['', 'include', 'src'], specifier))
     return targetAt(usual ?? nearestEndingIn(files, specifier, fromPath))
   },
 }

@@ -1,7 +1,5 @@
-import { groupBy, memoizeWeakly } from '../base/collections.js'
-import type { FileSource } from '../workspace/file-source.js'
-import { filesIn, foldersOf, perFile, textIn } from './imports/files.js'
-import { classesUsed, targetAt } from './imports/locator.js'
+import { groupBy } from '../base/collections.js'
+import { classesUsed, foldersOf, perFile, perSource, targetAt } from './imports/files.js'
 import { defineLanguage, type Patterns } from './language.js'
 import { anyWord, forEach, type Grammar, generic, type Row, typed } from './names/grammar.js'
 import type { Node } from './names/tree.js'
@@ -20,7 +18,7 @@ export const csharp = defineLanguage(patterns, {
     if (/^System(?:\.|$)/.test(specifier)) return []
     const inNamespace = foldersByNamespace(files)
       .get(specifier)
-      ?.flatMap((folder) => filesIn(files, folder, '.cs'))
+      ?.flatMap((folder) => files.inFolder(folder, '.cs'))
     if (inNamespace) return classesUsed(files, inNamespace, fromPath)
     // `using static` and aliases name a class.
     const dot = specifier.lastIndexOf('.')
@@ -63,13 +61,13 @@ function patterns(): Patterns {
   }
 }
 
-export const namespaceIn = perFile((files, path) => /^[ \t]*namespace\s+([\w.]+)/m.exec(textIn(files, path))?.[1])
+export const namespaceIn = perFile((files, path) => /^[ \t]*namespace\s+([\w.]+)/m.exec(files.textIn(path))?.[1])
 
 /** Any file may declare any namespace, but those of a folder nearly always share one. So one file a folder is read. */
-const foldersByNamespace = memoizeWeakly((files: FileSource) =>
+const foldersByNamespace = perSource((files) =>
   groupBy(foldersOf(files), (folder) => {
     // The first may be a file such as AssemblyInfo.cs, which has no namespace.
-    const first = filesIn(files, folder, '.cs').find((path, at) => at < 3 && namespaceIn(files, path))
+    const first = files.inFolder(folder, '.cs').find((path, at) => at < 3 && namespaceIn(files, path))
     return first && namespaceIn(files, first)
   }),
 )

@@ -1,22 +1,18 @@
-import { groupBy, memoizeWeakly } from '../base/collections.js'
-import { folderOf, joinPath } from '../base/paths.js'
+import { groupBy } from '../base/collections.js'
+import { folderOf } from '../base/paths.js'
 import type { FileSource } from '../workspace/file-source.js'
-import { readNames } from './imports/clauses.js'
 import { declarationsOf, declaring, namesUsed } from './imports/declarations.js'
-import { capturedIn, firstFile, perFile, textIn } from './imports/files.js'
-import { nearest } from './imports/locator.js'
-import { defineLanguage, type Patterns } from './language.js'
-import { outlineOf } from './outline/outline.js'
+import { capturedIn, nearest, perFile, perSource } from './imports/files.js'
+import { defineLanguage, type Patterns, readNames } from './language.js'
+import { outlineIn } from './outline/outline.js'
 import { anyOf, bracketed, COMMENT, GENERICS, interpolated, NAME, QUOTED, regex } from './syntax/patterns.js'
-
-const TEST_FILES = /_test\.dart$/
 
 export const dart = defineLanguage(patterns, {
   id: 'dart',
   extensions: ['dart'],
-  testFiles: TEST_FILES,
+  testFiles: /_test\.dart$/,
   locate(files, fromPath, { specifier, names }) {
-    const path = fileAt(files, fromPath, specifier)
+    const path = dartFileAt(files, fromPath, specifier)
     if (!path) return []
     const taken = names.length > 0 ? names : namesUsed(files, fromPath)
     return [{ path, names }, ...declaring(passedOnBy(files, path), taken, fromPath)]
@@ -48,7 +44,7 @@ function patterns(): Patterns {
       { pattern: /^(?:import|export|part|library)\b/ },
       { kind: 'container', pattern: classLike },
       { kind: 'type', pattern: regex`typedef\s+${type}${name}(?:${GENERICS})?\s*[=(]` },
-      { within: ['top'], opens: 'suite', files: TEST_FILES, pattern: regex`${type}\bmain\s*\(` },
+      { within: ['top'], opens: 'suite', needsTestFile: true, pattern: regex`${type}\bmain\s*\(` },
       { kind: 'test', within: tests, pattern: /^(?:test|testWidgets|testGoldens|blocTest)\s*[(<]/ },
       { kind: 'suite', within: tests, pattern: /^group\s*\(/ },
       { within: tests, opens: 'block', pattern: /^(?:for|if)\b/ },
@@ -75,26 +71,24 @@ function patterns(): Patterns {
 
 const PASSED_ON = /^(?:export|part)\s+['"]([^'"\n]{1,500})['"]/gm
 
-const manifestsByName = memoizeWeakly((files: FileSource) =>
-  groupBy(files.named('pubspec.yaml'), (path) => /^name:[ \t]*['"]?(\w+)/m.exec(textIn(files, path))?.[1]),
+const manifestsByName = perSource((files) =>
+  groupBy(files.named('pubspec.yaml'), (path) => /^name:[ \t]*['"]?(\w+)/m.exec(files.textIn(path))?.[1]),
 )
 
-function fileAt(files: FileSource, fromPath: string, uri: string): string | undefined {
+/** The file of a relative path, or of `package:shop/tax.dart` if that package is one of the workspace's. */
+export function dartFileAt(files: FileSource, fromPath: string, uri: string): string | undefined {
   const [, name, inside = ''] = /^package:(\w+)\/(.*)/.exec(uri) ?? []
-  if (!name) return firstFile(files, [joinPath(folderOf(fromPath), uri)])
+  if (!name) return files.firstIn(folderOf(fromPath), uri)
   const manifest = nearest(manifestsByName(files).get(name) ?? [], fromPath)
-  return manifest && firstFile(files, [joinPath(folderOf(manifest), 'lib', inside)])
+  return manifest && files.firstIn(folderOf(manifest), `lib/${inside}`)
 }
-
-const namesDefinedIn = perFile((files, path) =>
-  outlineOf(path, textIn(files, path)).flatMap(({ name, parents }) => (parents.length === 0 ? name : [])),
-)
 
 /** What a library offers from its parts, and from the libraries that it exports. */
 const passedOnBy = perFile((files, library) => {
   const reached = new Set([library])
   for (const path of reached)
-    for (const uri of capturedIn(files, path, PASSED_ON)) reached.add(fileAt(files, path, uri) ?? path)
+    for (const uri of capturedIn(files, path, PASSED_ON)) reached.add(dartFileAt(files, path, uri) ?? path)
   reached.delete(library)
-  return declarationsOf([...reached], (path) => namesDefinedIn(files, path))
+  const namesIn = (path: string) => outlineIn(files, path).flatMap(({ name, parents }) => (parents[0] ? [] : name))
+  return declarationsOf([...reached], namesIn)
 })

@@ -1,10 +1,7 @@
-import { append, memoizeWeakly, unique } from '../base/collections.js'
-import type { FileSource } from '../workspace/file-source.js'
-import { moduleClause } from './imports/clauses.js'
+import { append, unique } from '../base/collections.js'
 import { type Declarations, declaring } from './imports/declarations.js'
-import { capturedIn, textIn } from './imports/files.js'
-import { targetAt } from './imports/locator.js'
-import { defineLanguage, type ImportClause, type Language, type Patterns } from './language.js'
+import { capturedIn, perSource, targetAt } from './imports/files.js'
+import { defineLanguage, type ImportClause, type Language, moduleClause, type Patterns } from './language.js'
 import { Lexer } from './syntax/lexer.js'
 import { anyOf, COMMENT, interpolated, QUOTED, regex, WORD } from './syntax/patterns.js'
 
@@ -19,7 +16,7 @@ export const elixir: Language = defineLanguage(patterns, {
   isClause: (preamble) => !/^\s*@(?:doc|spec)\b/m.test(preamble),
   locate(files, fromPath, { specifier }) {
     const modules = modulesOf(files)
-    const wanted = specifier === '' ? modulesNamedIn(textIn(files, fromPath)) : [specifier]
+    const wanted = specifier === '' ? modulesNamedIn(files.textIn(fromPath)) : [specifier]
     // A module that is defined inside another is in that one's file.
     const known = wanted.map((name) => (modules.has(name) ? name : name.replace(/^(\w+\..*)\.\w+$/, '$1')))
     return declaring(modules, new Set(known), fromPath).flatMap(({ path }) => targetAt(path))
@@ -73,7 +70,7 @@ function readDirective([, module = '', several, alias]: RegExpExecArray): Import
   return [moduleClause(module, undefined, alias)]
 }
 
-const modulesOf = memoizeWeakly((files: FileSource) => {
+const modulesOf = perSource((files) => {
   const modules: Declarations = new Map()
   for (const path of files.paths.filter((each) => /(?<!_test)\.exs?$/.test(each)))
     for (const name of capturedIn(files, path, /^def(?:module|protocol)[ (]([\w.]+)/gm)) append(modules, name, path)

@@ -1,6 +1,6 @@
 import { fileNameOf, folderOf, joinPath } from '../base/paths.js'
 import type { FileSource } from '../workspace/file-source.js'
-import { jsonIn, stringsOf, tableOf, textIn, tomlIn } from './imports/files.js'
+import { jsonIn, stringsOf, tableOf, tomlIn } from './imports/files.js'
 import { IMPLICIT, type ImportResolver } from './imports/resolver.js'
 
 /** Where a program starts, or what a package offers to its users. */
@@ -48,13 +48,11 @@ export function entryPointsDeclaredBy(path: string, files: FileSource, resolver:
     case '__main__.py':
       return [{ path, kind: 'main' }]
     case '__init__.py':
-      return files.has(joinPath(folderOf(folder), '__init__.py'))
-        ? []
-        : [{ path, kind: 'export', name: fileNameOf(folder) }]
+      return files.firstIn(folderOf(folder), '__init__.py') ? [] : [{ path, kind: 'export', name: fileNameOf(folder) }]
     case 'Cargo.toml':
       return exported('src/lib.rs')
     case 'go.mod':
-      return exported(`${/^module \S*?([\w-]+)(?:\/v\d+)?$/m.exec(textIn(files, path))?.[1]}.go`)
+      return exported(`${/^module \S*?([\w-]+)(?:\/v\d+)?$/m.exec(files.textIn(path))?.[1]}.go`)
     default:
       return path.endsWith('.gemspec') ? exported(`lib/${fileNameOf(path).replace(/gemspec$/, 'rb')}`) : []
   }

@@ -1,26 +1,22 @@
-import { memoizeWeakly, sum } from '../base/collections.js'
+import { sum } from '../base/collections.js'
 import { folderOf, isUnder, joinPath } from '../base/paths.js'
 import type { FileSource } from '../workspace/file-source.js'
-import { filesAbove, filesIn, perFile, textIn } from './imports/files.js'
-import { isSample, nearest, targetAt } from './imports/locator.js'
+import { isSample, nearest, perFile, perSource, targetAt } from './imports/files.js'
 import { defineLanguage, type Patterns } from './language.js'
 import { anyWord, type Grammar, type Row, unquoted } from './names/grammar.js'
 import type { Node } from './names/tree.js'
 import { anyOf, COMMENT, NAME, QUOTED, regex, WORD } from './syntax/patterns.js'
 
-const TEST_FILES = /_test\.go$/
-
 export const go = defineLanguage(patterns, {
   id: 'go',
   extensions: ['go'],
-  testFiles: TEST_FILES,
+  testFiles: /_test\.go$/,
   folderIsPackage: true,
-  isTest: ({ path, name }) =>
-    TEST_FILES.test(path) && /^(?!TestMain$)(?:Test|Benchmark|Fuzz|Example)(?![a-z])/.test(name),
+  isTest: ({ isTestFile, name }) => isTestFile && /^(?!TestMain$)(?:Test|Benchmark|Fuzz|Example)(?![a-z])/.test(name),
   locate(files, fromPath, { specifier }) {
     const folder = goPackageFolder(files, folderOf(fromPath), specifier)
-    const paths = folder === undefined ? [] : filesIn(files, folder, '.go')
-    return paths.flatMap((path) => (TEST_FILES.test(path) ? [] : targetAt(path)))
+    const paths = folder === undefined ? [] : files.inFolder(folder, '.go')
+    return paths.flatMap((path) => (path.endsWith('_test.go') ? [] : targetAt(path)))
   },
 })
 
@@ -77,15 +73,14 @@ export function goPackageFolder(files: FileSource, from: string, importPath: str
   return used.find(exists) ?? nearest(others(), joinPath(from, 'go.mod')) ?? used[0]
 }
 
-const allModules = memoizeWeakly((files: FileSource) =>
+const allModules = perSource((files) =>
   files.named('go.mod').flatMap((path) => (isSample(path) ? [] : moduleIn(files, folderOf(path)))),
 )
 
 /** The modules that a folder's code is built with, in the order in which Go prefers those of one name. */
 const modulesUsedIn = perFile((files, folder): Module[] => {
-  const place = joinPath(folder, 'go.mod')
-  const own = filesAbove(files, place, 'go.mod').slice(0, 1).map(folderOf)
-  const [work = ''] = filesAbove(files, place, 'go.work')
+  const own = files.above(folder, 'go.mod').slice(0, 1).map(folderOf)
+  const [work = ''] = files.above(folder, 'go.work')
   const members = directives(files, work, 'use').map(([path = '']) => joinPath(folderOf(work), path))
   const isInWorkspace = own.every((module) => members.includes(module))
   const main = isInWorkspace ? [...own, ...members] : own
@@ -107,7 +102,7 @@ const replacedIn = perFile((files, path): Module[] =>
 
 /** The words of each directive with this verb in a go.mod or go.work, whether it stands alone or in a block. */
 function directives(files: FileSource, path: string, verb: string): string[][] {
-  const text = textIn(files, path).replace(/\/\/.*/g, '')
+  const text = files.textIn(path).replace(/\/\/.*/g, '')
   return [...text.matchAll(new RegExp(String.raw`^[ \t]*${verb}\b[ \t]*(?:\(([^)]*)|(.*))`, 'gm'))]
     .flatMap(([, block, line = '']) => (block ?? line).split('\n'))
     .map((line) => Array.from(line.matchAll(/"([^"]*)"|\S+/g), ([word, quoted]) => quoted ?? word))

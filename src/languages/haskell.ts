@@ -1,5 +1,4 @@
-import { filesEndingIn, perFile, textIn } from './imports/files.js'
-import { nearest, targetAt } from './imports/locator.js'
+import { nearest, perFile, targetAt } from './imports/files.js'
 import { defineLanguage, type ImportClause, type Patterns } from './language.js'
 import { anyOf, bracketed, nesting, QUOTED, regex } from './syntax/patterns.js'
 
@@ -11,7 +10,7 @@ export const haskell = defineLanguage(patterns, {
   isClause: () => true,
   locate(files, fromPath, { specifier, names }) {
     const stem = specifier.replaceAll('.', '/')
-    const paths = ['hs', 'hsc'].flatMap((extension) => filesEndingIn(files, `${stem}.${extension}`))
+    const paths = ['hs', 'hsc'].flatMap((extension) => files.endingIn(`${stem}.${extension}`))
     // `Shop/Types.hs` also ends as the module `Types` would.
     const declared = paths.filter((path) => (moduleIn(files, path) ?? specifier) === specifier)
     return targetAt(nearest(declared, fromPath), names)
@@ -84,4 +83,4 @@ function readImport({ 1: specifier = '', 2: alias, 3: list = '', input }: RegExp
   return [{ specifier, names, reexport, aliases: new Map(alias && !reexport ? [[alias, '*']] : []) }]
 }
 
-const moduleIn = perFile((files, path) => /^module\s+([\w.]+)/m.exec(textIn(files, path))?.[1])
+const moduleIn = perFile((files, path) => /^module\s+([\w.]+)/m.exec(files.textIn(path))?.[1])

@@ -1,20 +1,17 @@
-import { filesIn, foldersOf, perFile } from './imports/files.js'
-import { classesUsed, nearestEndingIn, targetAt } from './imports/locator.js'
+import { classesUsed, foldersOf, nearestEndingIn, perFile, targetAt } from './imports/files.js'
 import { defineLanguage, type Patterns } from './language.js'
 import { anyWord, forEach, type Grammar, generic, type Row, typed } from './names/grammar.js'
 import type { Node } from './names/tree.js'
 import { AT_ATTRIBUTE, anyOf, COMMENT, NAME, QUOTED, regex } from './syntax/patterns.js'
 
-const TEST_FILES = /(?:(?:Tests?|TestCase|[a-z\d]IT)|(?:^|\/)Test[A-Z][^/]*)\.java$/
-
 export const java = defineLanguage(patterns, {
   id: 'java',
   extensions: ['java'],
-  testFiles: TEST_FILES,
+  testFiles: /(?:(?:Tests?|TestCase|[a-z\d]IT)|(?:^|\/)Test[A-Z][^/]*)\.java$/,
   folderIsPackage: true,
-  isTest: ({ path, name, preamble }) =>
+  isTest: ({ isTestFile, name, preamble }) =>
     /(?<![{\w])@(?:\w+\.)*(?:Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Theory)\b/.test(preamble) ||
-    (/^test[A-Z_]/.test(name) && TEST_FILES.test(path)),
+    (/^test[A-Z_]/.test(name) && isTestFile),
   locate(files, fromPath, { specifier, names }) {
     const segments = specifier.split('.')
     // A nested class is in the file of the outermost one, whose name is the first with a capital.
@@ -65,7 +62,7 @@ function patterns(): Patterns {
 
 /** A package is often spread over several source roots, such as `main` and `test`. */
 const packageFiles = perFile((files, path) =>
-  foldersOf(files).flatMap((folder) => (`/${folder}`.endsWith(`/${path}`) ? filesIn(files, folder, '.java') : [])),
+  foldersOf(files).flatMap((folder) => (`/${folder}`.endsWith(`/${path}`) ? files.inFolder(folder, '.java') : [])),
 )
 
 const GENERIC_TYPES = { wrappers: /(?!)/, lists: anyWord('List ArrayList Set Collection Iterable') }

@@ -1,19 +1,16 @@
-import { moduleClause } from './imports/clauses.js'
 import { locateInPackage } from './imports/declarations.js'
-import { defineLanguage, type Patterns } from './language.js'
+import { defineLanguage, moduleClause, type Patterns } from './language.js'
 import { anyOf, bracketed, COMMENT, GENERICS, interpolated, QUOTED, regex, WORD } from './syntax/patterns.js'
-
-const TEST_FILES = /(?:Tests?|TestCase|Spec|[a-z\d]IT)\.kts?$|(?:^|\/)src\/\w+Test\//
 
 export const kotlin = defineLanguage(patterns, {
   id: 'kotlin',
   extensions: ['kt', 'kts'],
-  testFiles: TEST_FILES,
+  testFiles: /(?:Tests?|TestCase|Spec|[a-z\d]IT)\.kts?$|(?:^|\/)src\/\w+Test\//,
   folderIsPackage: true,
   constructorName: 'constructor',
-  isTest: ({ path, name, preamble }) =>
+  isTest: ({ isTestFile, name, preamble }) =>
     /(?<![[\w])@(?:\w+\.)*(?:Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate)\b/.test(preamble) ||
-    (/^test[A-Z_]/.test(name) && TEST_FILES.test(path)),
+    (/^test[A-Z_]/.test(name) && isTestFile),
   locate: locateInPackage,
   hasImplicitImports: true,
 })
@@ -56,7 +53,7 @@ function patterns(): Patterns {
       { kind: 'test', within: specs, pattern: regex`(?<name>${QUOTED.double})\s*(?:\{|\.config\b)` },
       { kind: 'suite', within: specs, pattern: suite },
       { kind: 'suite', within: specs, pattern: regex`(?<name>${QUOTED.double})\s*(?:-|should|[wW]hen)\s*\{` },
-      { within: ['member'], opens: 'suite', files: TEST_FILES, pattern: /^init\s*\{/ },
+      { within: ['member'], opens: 'suite', needsTestFile: true, pattern: /^init\s*\{/ },
       { kind: 'function', within: ['member'], pattern: /^(?<name>init)\s*\{/ },
     ],
     imports: [

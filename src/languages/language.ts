@@ -1,10 +1,12 @@
-import { lazy } from '../base/collections.js'
+import { append, lazy } from '../base/collections.js'
 import { LineIndex } from '../base/lines.js'
+import type { FileSource } from '../workspace/file-source.js'
 import type { Definition, Import } from './definition.js'
-import type { Locator } from './imports/locator.js'
+import type { Target } from './imports/files.js'
 import type { Grammar } from './names/grammar.js'
 import type { StatementReader } from './outline/statements.js'
 import type { Lexer } from './syntax/lexer.js'
+import { matchAtStart, regex, WORD } from './syntax/patterns.js'
 
 /** Everything that is known about one programming language. CONTRIBUTING.md says how to add one. */
 export type Language = Traits & Patterns
@@ -33,7 +35,7 @@ export interface Traits {
   /** For a component: its text with all but the template's expressions blanked, and the names that those may declare. */
   templateOf?(text: string, path: string): { code: string; variables: Set<string> }
   /** Whether a function is a test, by the comments and attributes above it too. A call or a macro needs a rule. */
-  isTest?(candidate: { path: string; name: string; parents: readonly string[]; preamble: string }): boolean
+  isTest?(candidate: { path: string; isTestFile: boolean; name: string; parents: string[]; preamble: string }): boolean
   /** A function that fills most of a file serves as a module, so what it holds is listed. */
   hasFactories?: boolean
   /** Signatures with no body may come before a function, and are part of it. */
@@ -53,13 +55,16 @@ export interface Traits {
   hasMacros?: boolean
 }
 
+/** One language's way from an import to the files that it names. Re-exports are not its concern. */
+export type Locator = (files: FileSource, fromPath: string, imported: Import) => Target[]
+
 export interface Patterns {
   syntax: Syntax
   /** The first rule that fits a statement says what it defines. */
   rules: readonly Rule[]
   imports: readonly ImportPattern[]
   /** What its syntax tree means. Without one, outlines and references rest on the patterns alone. */
-  grammar?: Grammar | undefined
+  grammar?: Grammar
 }
 
 /** A script of a component, or a cell of a notebook. */
@@ -70,7 +75,7 @@ export interface Part {
   /** It is itself listed in the outline. */
   section?: { name: string; lastLine: number }
   /** Why its end is only a guess. */
-  fault?: string | undefined
+  fault?: string
 }
 
 /** Just enough of the syntax to tell where a statement ends. Every pattern here is sticky. */
@@ -122,8 +127,8 @@ export interface Rule {
   within?: readonly Scope[]
   /** The scope of its body, or `same` for that of the statement. Only containers and suites are opened by default. */
   opens?: Scope | 'same'
-  /** It holds only in the files whose path matches. */
-  files?: RegExp
+  /** It holds only in the language's `testFiles`. */
+  needsTestFile?: boolean
   /** The statement tells of the next one, as Elixir's `@doc` does, or else of the function above that it names. */
   isPreamble?: boolean
   /** It does not fit a mere declaration. */
@@ -132,7 +137,7 @@ export interface Rule {
   trailingName?: RegExp
 }
 
-export interface ImportPattern {
+interface ImportPattern {
   /** `^` matches on each line. A match that starts inside a comment or a string is passed over. */
   pattern: RegExp
   /** By default, the first group is the specifier. */
@@ -161,4 +166,64 @@ export function codeOf(text: string, language: Language): string {
   for (const part of placedParts(text, language))
     if (part.offset >= code.length && part.offset < text.length) code += blankTo(part.offset) + part.code
   return code + blankTo(text.length)
+}
+
+/** `a, b as c` takes the names `a` and `b`, the second under an alias. */
+export function readNames(list: string): { names: string[]; aliases: Map<string, string> } {
+  const names: string[] = []
+  const aliases = new Map<string, string>()
+  for (const item of list.split(',')) {
+    const [, name, alias] = matchAtStart(LISTED_NAME, item.trim()) ?? []
+    if (name) names.push(name)
+    if (name && alias) aliases.set(alias, name)
+  }
+  return { names, aliases }
+}
+
+const LISTED_NAME = regex`(${WORD})(?:\s+as\s+(${WORD}))?`
+
+/** A module, or one name from it, which the file may know by an alias. */
+export const moduleClause = (specifier: string, name?: string, alias?: string): ImportClause => ({
+  specifier,
+  names: name ? [name] : [],
+  aliases: new Map(alias ? [[alias, name ?? '*']] : []),
+})
+
+const MAX_PATH_SEGMENTS = 32
+
+/**
+ * Flattens `a::{b, c::{d as e, *}}`, as Rust and PHP write imports, into one clause for each module.
+ * A path's last segment counts as a name taken from the rest; `self` and `*` take the whole module.
+ */
+export function readUseTree(tree: string, separator: string): ImportClause[] {
+  const namesByModule = new Map<string, string[]>()
+  const wholeModules = new Set<string>()
+  const prefixes: string[][] = []
+  let path: string[] = []
+  const aliasesByModule = new Map<string, [string, string][]>()
+  let renaming = false
+  for (const token of `${tree},`.match(/\/\/.*|(?:r#)?[\w\u00aa-\uffff]+|[{},*]/g) ?? []) {
+    if (token.startsWith('//')) continue
+    const prefix = prefixes.at(-1) ?? []
+    if (token === '{') {
+      prefixes.push([...prefix, ...path].slice(0, MAX_PATH_SEGMENTS))
+      path = []
+    } else if (token === ',' || token === '}') {
+      const name = path.pop()
+      const module = prefix.concat(path).join(separator)
+      if (name === '*' || name === 'self') wholeModules.add(module)
+      else if (name && module) append(namesByModule, module, name)
+      else if (name) wholeModules.add(name)
+      if (token === '}') prefixes.pop()
+      path = []
+      renaming = false
+    } else if (token === 'as') renaming = true
+    else if (renaming)
+      append(aliasesByModule, [...prefix, ...path.slice(0, -1)].join(separator), [token, path.at(-1) ?? ''])
+    else if (path.length < MAX_PATH_SEGMENTS) path.push(token.replace('r#', ''))
+  }
+  const clauses: ImportClause[] = Array.from(wholeModules, (specifier) => ({ specifier }))
+  for (const [specifier, names] of namesByModule)
+    clauses.push({ specifier, names, aliases: new Map(aliasesByModule.get(specifier)) })
+  return clauses.filter(({ specifier }) => specifier !== '')
 }

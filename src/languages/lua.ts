@@ -1,24 +1,20 @@
-import { moduleClause } from './imports/clauses.js'
-import { firstFile } from './imports/files.js'
-import { nearestEndingIn, searchPath, targetAt } from './imports/locator.js'
-import { defineLanguage, type Patterns } from './language.js'
+import { nearestEndingIn, searchPath, targetAt } from './imports/files.js'
+import { defineLanguage, moduleClause, type Patterns } from './language.js'
 import { anyOf, NAME, QUOTED, regex } from './syntax/patterns.js'
-
-const TEST_FILES = /(?:_spec|_test|\.spec|\.test|(?:^|\/)test_[^/]*)\.luau?$/
 
 export const lua = defineLanguage(patterns, {
   id: 'lua',
   extensions: ['lua', 'luau'],
-  testFiles: TEST_FILES,
+  testFiles: /(?:_spec|_test|\.spec|\.test|(?:^|\/)test_[^/]*)\.luau?$/,
   folderStems: ['init.lua'],
-  isTest: ({ path, name }) => /^test/i.test(name) && TEST_FILES.test(path),
+  isTest: ({ isTestFile, name }) => /^test/i.test(name) && isTestFile,
   locate(files, fromPath, { specifier, names }) {
     const module = specifier.includes('/') ? specifier : specifier.replaceAll('.', '/')
     const endings = [`${module}.lua`, `${module}/init.lua`, `${module}.luau`]
     const usual = searchPath(fromPath, ['lua', 'src', 'lib', ''], ...endings).filter((path) => path !== fromPath)
     // A single word that is found nowhere usual is a library's name.
     const elsewhere = (end: string) => nearestEndingIn(files, module.includes('/') ? end : `lua/${end}`, fromPath)
-    return targetAt(firstFile(files, usual) ?? endings.map(elsewhere).find(Boolean), names)
+    return targetAt(files.first(usual) ?? endings.map(elsewhere).find(Boolean), names)
   },
 })
 

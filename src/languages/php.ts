@@ -1,24 +1,20 @@
 import { fileNameOf, folderOf, joinPath } from '../base/paths.js'
 import type { FileSource } from '../workspace/file-source.js'
-import { readUseTree } from './imports/clauses.js'
-import { filesAbove, firstFile, jsonIn, perFile, stringsOf, tableOf } from './imports/files.js'
-import { nearestEndingIn, targetAt } from './imports/locator.js'
-import { defineLanguage, type Patterns } from './language.js'
+import { jsonIn, nearestEndingIn, perFile, stringsOf, tableOf, targetAt } from './imports/files.js'
+import { defineLanguage, type Patterns, readUseTree } from './language.js'
 import { anyOf, COMMENT, NAME, QUOTED, regex } from './syntax/patterns.js'
-
-const TEST_FILES = /(?:Test|Cest|Spec)\.php$/
 
 export const php = defineLanguage(patterns, {
   id: 'php',
   extensions: ['php'],
-  testFiles: TEST_FILES,
+  testFiles: /(?:Test|Cest|Spec)\.php$/,
   constructorName: '__construct',
-  isTest: ({ path, name, parents, preamble }) =>
+  isTest: ({ isTestFile, name, parents, preamble }) =>
     /@test\b|#\[(?:\\?\w+\\)*Test[\],]/.test(preamble) ||
-    (name.startsWith('test') && (TEST_FILES.test(path) || /Test(?:Case)?$/.test(parents.at(-1) ?? ''))),
+    (name.startsWith('test') && (isTestFile || /Test(?:Case)?$/.test(parents.at(-1) ?? ''))),
   locate(files, fromPath, { specifier, names }) {
     if (specifier.endsWith('.php'))
-      return targetAt(firstFile(files, [joinPath(folderOf(fromPath), specifier), joinPath(specifier)]))
+      return targetAt(files.first([joinPath(folderOf(fromPath), specifier), joinPath(specifier)]))
     if (names.length === 0) return targetAt(classFile(files, fromPath, specifier), [specifier])
     return names.flatMap((name) => targetAt(classFile(files, fromPath, `${specifier}\\${name}`), [name]))
   },
@@ -70,14 +66,14 @@ const rootsOf = perFile((files, manifest) =>
 function classFile(files: FileSource, fromPath: string, qualifiedName: string): string | undefined {
   const file = `${qualifiedName.replaceAll('\\', '/')}.php`
   // A bare name is a trait from the same namespace, or a built-in class.
-  if (!file.includes('/')) return firstFile(files, [joinPath(folderOf(fromPath), file)])
+  if (!file.includes('/')) return files.firstIn(folderOf(fromPath), file)
   const mappedBy = (manifest: string): string[] =>
     rootsOf(files, manifest).flatMap(({ prefix, folder }) =>
       file.startsWith(prefix) ? joinPath(folderOf(manifest), folder, file.slice(prefix.length)) : [],
     )
   // The importer's own manifests come first, then those of any file that has the class's name.
   for (const path of [fromPath, ...files.named(fileNameOf(file))]) {
-    const found = firstFile(files, filesAbove(files, path, 'composer.json').flatMap(mappedBy))
+    const found = files.first(files.above(path, 'composer.json').flatMap(mappedBy))
     if (found) return found
   }
   return nearestEndingIn(files, file, fromPath)

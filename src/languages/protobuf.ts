@@ -1,4 +1,4 @@
-import { nearestEndingIn, targetAt } from './imports/locator.js'
+import { nearestEndingIn, targetAt } from './imports/files.js'
 import { defineLanguage, type Patterns } from './language.js'
 import { anyOf, COMMENT, NAME, QUOTED, regex } from './syntax/patterns.js'
 

@@ -1,23 +1,19 @@
 import { joinPath } from '../base/paths.js'
-import { firstFile } from './imports/files.js'
-import { nearestEndingIn, searchPath, targetAt } from './imports/locator.js'
+import { nearestEndingIn, searchPath, targetAt } from './imports/files.js'
 import { defineLanguage, type Patterns } from './language.js'
 import { anyOf, COMMENT, NAME, QUOTED, regex } from './syntax/patterns.js'
-
-const TEST_FILES = /(?:_spec|_test|(?:^|\/)test_[^/]*)\.rb$/
 
 export const ruby = defineLanguage(patterns, {
   id: 'ruby',
   extensions: ['rb', 'rake', 'gemspec'],
-  testFiles: TEST_FILES,
+  testFiles: /(?:_spec|_test|(?:^|\/)test_[^/]*)\.rb$/,
   constructorName: 'initialize',
-  isTest: ({ path, name, parents }) =>
-    name.startsWith('test_') && (TEST_FILES.test(path) || /Test/.test(parents.join())),
+  isTest: ({ isTestFile, name, parents }) => name.startsWith('test_') && (isTestFile || /Test/.test(parents.join())),
   locate(files, fromPath, { specifier }) {
     const file = specifier.endsWith('.rb') ? specifier : `${specifier}.rb`
-    if (specifier.startsWith('.')) return targetAt(firstFile(files, [joinPath(fromPath, '..', file), joinPath(file)]))
+    if (specifier.startsWith('.')) return targetAt(files.first([joinPath(fromPath, '..', file), joinPath(file)]))
     const usual = [...searchPath(fromPath, ['lib', 'spec', 'test'], file), file]
-    return targetAt(firstFile(files, usual) ?? nearestEndingIn(files, `lib/${file}`, fromPath))
+    return targetAt(files.first(usual) ?? nearestEndingIn(files, `lib/${file}`, fromPath))
   },
 })
 

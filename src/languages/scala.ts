@@ -1,6 +1,5 @@
-import { readNames } from './imports/clauses.js'
 import { locateInPackage } from './imports/declarations.js'
-import { defineLanguage, type ImportClause, type Patterns } from './language.js'
+import { defineLanguage, type ImportClause, type Patterns, readNames } from './language.js'
 import { AT_ATTRIBUTE, anyOf, bracketed, COMMENT, interpolated, QUOTED, regex, WORD } from './syntax/patterns.js'
 
 export const scala = defineLanguage(patterns, {

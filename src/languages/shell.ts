@@ -1,19 +1,16 @@
-import { firstFile } from './imports/files.js'
-import { nearestEndingIn, searchPath, targetAt } from './imports/locator.js'
+import { nearestEndingIn, searchPath, targetAt } from './imports/files.js'
 import { defineLanguage, type Patterns, type Traits } from './language.js'
 import { anyOf, bracketedCode, interpolated, QUOTED, regex } from './syntax/patterns.js'
-
-const TEST_FILES = /\.bats$|(?:[._-](?:test|spec)|(?:^|\/)test_[^/]*)\.(?:ba|z|k)?sh$/
 
 const SHELL: Traits = {
   id: 'shell',
   extensions: ['sh', 'bash', 'zsh', 'ksh', 'bats'],
-  testFiles: TEST_FILES,
-  isTest: ({ path, name }) => /^test[_A-Z]/.test(name) && TEST_FILES.test(path) && !path.endsWith('.bats'),
+  testFiles: /\.bats$|(?:[._-](?:test|spec)|(?:^|\/)test_[^/]*)\.(?:ba|z|k)?sh$/,
+  isTest: ({ path, isTestFile, name }) => /^test[_A-Z]/.test(name) && isTestFile && !path.endsWith('.bats'),
   locate(files, fromPath, { specifier }) {
     if (/^[/~]/.test(specifier)) return []
     // Bats adds the extension to what it loads.
-    const above = firstFile(files, searchPath(fromPath, [''], `${specifier}.bash`, specifier))
+    const above = files.first(searchPath(fromPath, [''], `${specifier}.bash`, specifier))
     return targetAt(above ?? nearestEndingIn(files, specifier.replace(/^(?:\.\.?\/)+/, ''), fromPath))
   },
 }

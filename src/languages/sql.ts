@@ -1,6 +1,6 @@
 import { defineLanguage, type Patterns } from './language.js'
 import { type Statement, StatementReader } from './outline/statements.js'
-import { anyOf, regex } from './syntax/patterns.js'
+import { anyOf, regex, trimEnd } from './syntax/patterns.js'
 
 export const sql = defineLanguage(patterns, {
   id: 'sql',
@@ -84,6 +84,6 @@ class SqlReader extends StatementReader {
           isOpen = !lexer.isAt(/\s*['$]/y, at + 1) && !lexer.isAt(/\s+(?:not\s+)?(?:null|distinct)\b/iy, at + 1)
       }
     }
-    return { preambleStart: start, start, end: this.trimEnd(start, Math.min(at + 1, limit)) }
+    return { preambleStart: start, start, end: trimEnd(text, Math.min(at + 1, limit), start + 1) }
   }
 }

@@ -1,22 +1,19 @@
-import { memoizeWeakly, unique } from '../base/collections.js'
+import { unique } from '../base/collections.js'
 import { fileNameOf, folderOf, foldersAbove, isUnder, joinPath } from '../base/paths.js'
 import type { FileSource } from '../workspace/file-source.js'
 import { declarationsOf, declaring, namesUsed } from './imports/declarations.js'
-import { capturedIn, perFile, textIn } from './imports/files.js'
-import { nearest } from './imports/locator.js'
+import { capturedIn, nearest, perFile, perSource } from './imports/files.js'
 import { defineLanguage, type Patterns } from './language.js'
 import { AT_ATTRIBUTE, anyOf, bracketed, COMMENT, interpolated, QUOTED, regex, WORD } from './syntax/patterns.js'
-
-const TEST_FILES = /(?:Tests?|TestCase|Spec)\.swift$|(?:^|\/)\w*Tests\//
 
 export const swift = defineLanguage(patterns, {
   id: 'swift',
   extensions: ['swift'],
-  testFiles: TEST_FILES,
+  testFiles: /(?:Tests?|TestCase|Spec)\.swift$|(?:^|\/)\w*Tests\//,
   folderIsPackage: true,
   constructorName: 'init',
-  isTest: ({ path, name, parents, preamble }) =>
-    /@Test\b/.test(preamble) || (name.startsWith('test') && parents.length > 0 && TEST_FILES.test(path)),
+  isTest: ({ isTestFile, name, parents, preamble }) =>
+    /@Test\b/.test(preamble) || (name.startsWith('test') && parents.length > 0 && isTestFile),
   // An import names a whole module, so it leads to those of its files that declare a name which is used.
   locate(files, fromPath, { specifier }) {
     const folder = specifier === '' ? ownFolder(files, fromPath) : nearest(foldersNamed(files, specifier), fromPath)
@@ -67,7 +64,7 @@ const DECLARED =
   /^(?:(?!private |fileprivate )@?\w+ ){0,5}(?:class|struct|enum|protocol|actor|typealias|func|let|var) (\w+)/gm
 
 const sourcesUnder = perFile((files, folder) => files.under(folder).filter((path) => path.endsWith('.swift')))
-const sourceFolders = memoizeWeakly((files: FileSource) => unique(sourcesUnder(files, '').flatMap(foldersAbove)))
+const sourceFolders = perSource((files) => unique(sourcesUnder(files, '').flatMap(foldersAbove)))
 
 const declaredIn = perFile((files, folder) =>
   declarationsOf(sourcesUnder(files, folder), (path) => capturedIn(files, path, DECLARED)),
@@ -84,10 +81,10 @@ const ownFolder = (files: FileSource, path: string): string =>
   /^(?:.*\/)?(?:Sources|Tests)\/[^/]+(?=\/)|^[^/]+(?=\/)/.exec(path)?.[0] ??
   ''
 
-const targetsOf = memoizeWeakly((files: FileSource) => {
+const targetsOf = perSource((files) => {
   const call = new RegExp(regex`\.(target|executableTarget|testTarget|macro)(${bracketed('(', ')', 3000)})`, 'g')
   return files.named('Package.swift').flatMap((manifest) =>
-    [...textIn(files, manifest).matchAll(call)].flatMap(([, kind, settings = '']) => {
+    [...files.textIn(manifest).matchAll(call)].flatMap(([, kind, settings = '']) => {
       const name = /\bname:\s*"([^"]+)"/.exec(settings)?.[1]
       const path = /\bpath:\s*"([^"]+)"/.exec(settings)?.[1] ?? `${kind === 'testTarget' ? 'Tests' : 'Sources'}/${name}`
       const folder = joinPath(folderOf(manifest), path)

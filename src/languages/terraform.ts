@@ -1,6 +1,5 @@
 import { folderOf, joinPath } from '../base/paths.js'
-import { filesIn } from './imports/files.js'
-import { targetAt } from './imports/locator.js'
+import { targetAt } from './imports/files.js'
 import { defineLanguage, type Patterns } from './language.js'
 import { anyOf, COMMENT, interpolated, regex } from './syntax/patterns.js'
 
@@ -10,7 +9,7 @@ export const terraform = defineLanguage(patterns, {
   testFiles: /\.tftest\.hcl$/,
   folderIsPackage: true,
   locate: (files, fromPath, { specifier }) =>
-    filesIn(files, joinPath(folderOf(fromPath), specifier), '.tf').flatMap((path) => targetAt(path)),
+    files.inFolder(joinPath(folderOf(fromPath), specifier), '.tf').flatMap((path) => targetAt(path)),
 })
 
 function patterns(): Patterns {

@@ -1,8 +1,6 @@
 import { folderOf, joinPath } from '../base/paths.js'
-import { moduleClause } from './imports/clauses.js'
-import { filesAbove, firstFile, textIn } from './imports/files.js'
-import { targetAt } from './imports/locator.js'
-import { defineLanguage, type Patterns } from './language.js'
+import { targetAt } from './imports/files.js'
+import { defineLanguage, moduleClause, type Patterns } from './language.js'
 import { anyOf, QUOTED, regex } from './syntax/patterns.js'
 
 export const zig = defineLanguage(patterns, {
@@ -13,10 +11,8 @@ export const zig = defineLanguage(patterns, {
     if (/^(?:std|builtin|root)$/.test(specifier)) return []
     const candidates = /\.z(?:ig|on)$/.test(specifier)
       ? [joinPath(folderOf(fromPath), specifier)]
-      : filesAbove(files, fromPath, 'build.zig').flatMap((script) =>
-          moduleFiles(script, textIn(files, script), specifier),
-        )
-    return targetAt(firstFile(files, candidates), names)
+      : files.above(fromPath, 'build.zig').flatMap((script) => moduleFiles(script, files.textIn(script), specifier))
+    return targetAt(files.first(candidates), names)
   },
   hasReexports: true,
 })

@@ -2,10 +2,10 @@
 import { type ParseError, parse as parseJsonc } from 'jsonc-parser'
 import { parse as parseToml } from 'smol-toml'
 import type { Diagnostic } from '../base/diagnostics.js'
+import { attempt } from '../base/errors.js'
 import { fileNameOf, isUnder } from '../base/paths.js'
 import { firstFew } from '../base/phrases.js'
 import { incomplete, isCodePath, sourceFiles } from '../graph/unread.js'
-import { parsed } from '../languages/imports/files.js'
 import { ignoredRepositories } from '../workspace/folders.js'
 import { openSubmodule, readSubmoduleFolders } from '../workspace/git/listing.js'
 import { readSkipped } from '../workspace/git/repository.js'
@@ -68,16 +68,15 @@ export function skippedRepositories(snapshot: Snapshot, base = ''): Diagnostic[]
 const isJsonc = (text: string): boolean => {
   const errors: ParseError[] = []
   return (
-    parsed((each) => parseJsonc(each, errors, { allowTrailingComma: true }) ?? {}, text) !== undefined &&
-    errors.length === 0
+    attempt(() => parseJsonc(text, errors, { allowTrailingComma: true }) ?? {}) !== undefined && errors.length === 0
   )
 }
 
 /** The manifests that a map reads, and whether a text is valid as one. */
 const MANIFESTS: Array<[name: RegExp, isValid: (text: string) => boolean]> = [
-  [/^(?:package|composer)\.json$/, (text) => parsed(JSON.parse, text) !== undefined],
+  [/^(?:package|composer)\.json$/, (text) => attempt(() => JSON.parse(text)) !== undefined],
   [/^(?:[jt]sconfig\.json|deno\.jsonc?)$/, isJsonc],
-  [/^(?:pyproject|Cargo)\.toml$/, (text) => parsed(parseToml, text) !== undefined],
+  [/^(?:pyproject|Cargo)\.toml$/, (text) => attempt(() => parseToml(text)) !== undefined],
   [/^go\.mod$/, (text) => /^\s*module\b/m.test(text)],
   [/^(?:(?:GNU)?[Mm]akefile|[Jj]ustfile|setup\.cfg|pom\.xml)$/, () => true],
 ]

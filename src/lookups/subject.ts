@@ -10,7 +10,6 @@ import { type Defined, qualifiedName } from '../graph/names/meaning.js'
 import { isCause, type Unread } from '../graph/unread.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { wordOf } from '../languages/definition.js'
-import { filesEndingIn } from '../languages/imports/files.js'
 import { languageOf } from '../languages/index.js'
 import { roleOf } from '../languages/roles.js'
 import type { Snapshot } from '../workspace/snapshot.js'
@@ -74,7 +73,7 @@ export function fileAskedFor(
   const isPath = /[/\\]/.test(name)
   const hasExtension = languageOf(name) !== undefined || roleOf(name) === 'doc'
   if (path !== undefined && files.has(path) && (isPath || !/^\w+$/.test(name))) return path
-  const alike = isPath || name.includes('.') ? filesEndingIn(files, name.replaceAll('\\', '/')) : []
+  const alike = isPath || name.includes('.') ? files.endingIn(name.replaceAll('\\', '/')) : []
   if (alike.length === 1) return alike[0]
   const refuse = (fault: string): CtxError => new CtxError('bad_path', `"${name}" ${fault}`)
   if (alike.length > 1) throw refuse(`is the name of several files. Give one of them: ${firstFew(alike, 5)}.`)

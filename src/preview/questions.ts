@@ -2,7 +2,7 @@ import type { Diagnostic } from '../base/diagnostics.js'
 import { firstFew } from '../base/phrases.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { startParser } from '../languages/names/parser.js'
-import { quoteWords } from '../runners/command-line/shell.js'
+import { quoteWords } from '../runners/command-line/arguments.js'
 import type { Snapshot } from '../workspace/snapshot.js'
 
 const NAMED_USES = 5

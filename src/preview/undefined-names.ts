@@ -7,7 +7,6 @@ import { isSurelyLacking } from '../graph/supplied-names.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { isType } from '../languages/definition.js'
 import { entryPointsDeclaredBy } from '../languages/entry-points.js'
-import { textIn } from '../languages/imports/files.js'
 import { languageOf } from '../languages/index.js'
 import { startParser } from '../languages/names/parser.js'
 import { isCode } from '../languages/roles.js'
@@ -121,7 +120,7 @@ function isOwnProgram(program: string, { files, imports }: Pick<WorkspaceGraph, 
   return (
     declared.some(({ kind, name }) => kind === 'executable' && name === program) ||
     files.isFolder(`cmd/${program}`) ||
-    textIn(files, 'Cargo.toml').includes(`\nname = "${program}"`)
+    files.textIn('Cargo.toml').includes(`\nname = "${program}"`)
   )
 }
 

@@ -1,14 +1,14 @@
 import { memoize, unique } from '../base/collections.js'
-import { folderOf, isUnder, joinPath } from '../base/paths.js'
+import { folderOf, isUnder, joinPath, relativePath } from '../base/paths.js'
 import { literalsOfRegex, pathGlobMatcher, regexMatcher, wildcardMatcher, wildcardRegex } from '../base/patterns.js'
 import type { Definition } from '../languages/definition.js'
-import { nearestFolderWith, perFile, stringsOf, tableOf, textIn } from '../languages/imports/files.js'
+import { perFile, stringsOf, tableOf } from '../languages/imports/files.js'
 import { allCrates, type CargoTarget, type Crate, crateIn, crateOf, manifestIn } from '../languages/rust/cargo.js'
 import { declarationsIn, findModule, type ModulePlace } from '../languages/rust/modules.js'
 import type { FileSource } from '../workspace/file-source.js'
 import { Arguments, evaluateCondition, wantedTermsOf } from './command-line/arguments.js'
 import { type TestRun, workspacePath } from './command-line/test-run.js'
-import { commandIn, headOf, joinable, relativePath, testsIn } from './project-files.js'
+import { commandIn, headOf, joinable, testsIn } from './project-files.js'
 import type { Builder, Invocation, Place, Project, Runner, Suggestions, Target } from './runner.js'
 
 const CARGO_VALUED = `-p --package --exclude --test --bin --example --bench -F --features --manifest-path --target
@@ -129,7 +129,7 @@ function generalCargo(project: Project): Invocation | undefined {
 const hasTests = (files: FileSource, { folder, targets }: Crate): boolean =>
   targets.some(({ kind }) => kind === 'test') ||
   files.under(joinPath(folder, 'src')).some((path) => {
-    const text = path.endsWith('.rs') ? textIn(files, path) : ''
+    const text = path.endsWith('.rs') ? files.textIn(path) : ''
     return HOLDS_TESTS.test(text) || /^[ \t]*\/\/[/!] ```/m.test(text)
   })
 
@@ -213,7 +213,7 @@ function tokensOfFilterset(filterset: string): string[] {
 function selectedCrates(place: Place, options: Arguments): Crate[] {
   const { files } = place
   const manifest = workspacePath(place, options.last('--manifest-path') ?? 'Cargo.toml') ?? 'Cargo.toml'
-  const folder = nearestFolderWith(files, manifest, 'Cargo.toml')
+  const folder = files.nearestFolderWith(manifest, 'Cargo.toml')
   const named = (flags: string): Crate[] => {
     const matchers = options.values(flags).map((spec) => wildcardMatcher(spec.split('@')[0] ?? ''))
     return matchers.length > 0 ? allCrates(files).filter(({ name }) => matchers.some((matches) => matches(name))) : []
@@ -252,9 +252,7 @@ const membersOf = perFile((files, folder): Crate[] => {
   const matchers = stringsOf(members).map((glob) => pathGlobMatcher(joinPath(glob)))
   const isExcluded = (path: string): boolean => stringsOf(exclude).some((other) => isUnder(path, joinPath(other)))
   const isMember = (path: string): boolean => path === '' || (matchers.some((fits) => fits(path)) && !isExcluded(path))
-  const homes = files.named('Cargo.toml').map(folderOf)
-  const inside = homes.filter((home) => isUnder(home, folder) && isMember(relativePath(folder, home)))
-  return inside.flatMap((home) => crateIn(files, home) ?? [])
+  return allCrates(files).filter(({ folder: home }) => isUnder(home, folder) && isMember(relativePath(folder, home)))
 })
 
 /** The packages that cargo takes in `folder` when none is named. */

@@ -1,12 +1,11 @@
 import { unique } from '../base/collections.js'
-import { fileNameOf, folderOf, isUnder, joinPath, stemOf } from '../base/paths.js'
+import { fileNameOf, folderOf, isUnder, joinPath, relativePath, stemOf } from '../base/paths.js'
 import { escapeRegExp } from '../base/words.js'
 import type { Definition } from '../languages/definition.js'
-import { filesAbove, perFile, textIn } from '../languages/imports/files.js'
+import { perSource } from '../languages/imports/files.js'
 import type { FileSource } from '../workspace/file-source.js'
-import { Arguments } from './command-line/arguments.js'
-import { shellWords } from './command-line/shell.js'
-import { commandIn, firstFileUnder, joinable, picking, relativePath, testsIn } from './project-files.js'
+import { Arguments, shellWords } from './command-line/arguments.js'
+import { commandIn, joinable, picking, testsIn } from './project-files.js'
 import type { Builder, Invocation, Project, Runner } from './runner.js'
 
 // The runners of Swift, Zig and Haskell.
@@ -44,9 +43,9 @@ export const swift: Runner = {
     messages: [/^[^ -~]{1,2} +Test .+?\.swift:\d+:\d+: (.+)/, /\.swift:\d+: ((?:Fatal error|Precondition failed).*)/],
   }),
   home(files, path) {
-    const [manifest = ''] = filesAbove(files, path, 'Package.swift')
-    if (!textIn(files, manifest).includes('.testTarget')) return undefined
-    return firstFileUnder(files, folderOf(manifest), SWIFT_TEST) ? folderOf(manifest) : undefined
+    const [manifest = ''] = files.above(path, 'Package.swift')
+    if (!files.textIn(manifest).includes('.testTarget')) return undefined
+    return files.firstUnder(folderOf(manifest), SWIFT_TEST) ? folderOf(manifest) : undefined
   },
   suggest({ files, path, folder, tests, kept }) {
     const patternOf = ({ parents, name }: Definition): string =>
@@ -104,7 +103,7 @@ export const zig: Runner = {
     }
     const suite = zigBuild(target)
     if (!suite) return undefined
-    const canName = titles.length === 1 && textIn(files, suite.folder, 'build.zig').includes('"test-filter"')
+    const canName = titles.length === 1 && files.textIn(suite.folder, 'build.zig').includes('"test-filter"')
     return canName ? { tests: { ...suite, words: [...suite.words, `-Dtest-filter=${titles[0]}`] } } : {}
   },
   general: zigBuild,
@@ -114,7 +113,7 @@ export const zig: Runner = {
 function standsAlone(files: FileSource, path: string): boolean {
   const reached = new Set([path])
   for (const each of reached) {
-    const text = textIn(files, each)
+    const text = files.textIn(each)
     if (text.includes('@cImport') || reached.size > MOST_IMPORTED_FILES) return false
     for (const [, name = ''] of text.matchAll(/@import\("([^"\n]{1,300})"\)/g)) {
       const imported = joinPath(folderOf(each), name)
@@ -126,8 +125,8 @@ function standsAlone(files: FileSource, path: string): boolean {
 }
 
 function zigBuild({ files, path }: Project): Invocation | undefined {
-  const [build = ''] = filesAbove(files, path, 'build.zig')
-  const steps = [...textIn(files, build).matchAll(/\.step\(\s{0,40}"([\w:-]{0,40}test[\w:-]{0,40})"/g)]
+  const [build = ''] = files.above(path, 'build.zig')
+  const steps = [...files.textIn(build).matchAll(/\.step\(\s{0,40}"([\w:-]{0,40}test[\w:-]{0,40})"/g)]
   const step = (steps.find(([, name]) => name === 'test') ?? steps[0])?.[1]
   return step === undefined ? undefined : { folder: folderOf(build), words: ['zig', 'build', step] }
 }
@@ -149,7 +148,7 @@ export const haskell: Runner = {
     --ghc-options --project-file --stack-yaml --resolver --snapshot`,
   select(run, options) {
     const names = options.operands.slice(1).map((target) => target.split(':').at(-1))
-    const suites = suitesIn(run.files, '')
+    const suites = suitesIn(run.files)
     const named = suites.filter(({ name, packageName }) => names.includes(name) || names.includes(packageName))
     for (const suite of named.length > 0 ? named : suites) run.addMatching((path) => isInSuite(path, suite))
     const lists = options.values('--test-options --test-arguments --ta').flatMap(shellWords)
@@ -171,7 +170,7 @@ export const haskell: Runner = {
   }),
   suggest(target) {
     const { files, path, tests } = target
-    const suite = suitesIn(files, '').find((each) => isInSuite(path, each))
+    const suite = suitesIn(files).find((each) => isInSuite(path, each))
     if (!suite) return undefined
     const command = suiteCommand(target, suite.home, `${suite.packageName}:test:${suite.name}`)
     const whole = { file: command(), suite: command() }
@@ -182,7 +181,7 @@ export const haskell: Runner = {
       return canName ? { ...whole, tests: command(`--pattern=/${titles.join('/ || /')}/`) } : whole
     }
     // hspec-discover puts the tests of `Shop/TaxSpec.hs` under `Shop.Tax`.
-    const folder = suite.folders.find((each) => textIn(files, each, 'Spec.hs').includes('hspec-discover'))
+    const folder = suite.folders.find((each) => files.textIn(each, 'Spec.hs').includes('hspec-discover'))
     const module = folder === undefined ? undefined : /^(\w.*)Spec\.hs$/.exec(relativePath(folder, path))?.[1]
     return {
       tests: suite.text.includes('hspec') ? command(...titles.map((title) => `--match=${title}`)) : undefined,
@@ -191,7 +190,7 @@ export const haskell: Runner = {
     }
   },
   general(project) {
-    const suite = suitesIn(project.files, '').findLast(({ home }) => isUnder(project.path, home))
+    const suite = suitesIn(project.files).findLast(({ home }) => isUnder(project.path, home))
     return suite && suiteCommand(project, suite.home, suite.packageName)()
   },
 }
@@ -199,11 +198,11 @@ export const haskell: Runner = {
 const isInSuite = (path: string, { folders }: Suite): boolean => folders.some((folder) => isUnder(path, folder))
 
 /** From Cabal files, or else from the package.yaml that they are made from. */
-const suitesIn = perFile((files): Suite[] =>
+const suitesIn = perSource((files): Suite[] =>
   files.paths.flatMap((path) => {
     const isCabal = path.endsWith('.cabal')
     if (!isCabal && fileNameOf(path) !== 'package.yaml') return []
-    const [home, manifest] = [folderOf(path), textIn(files, path)]
+    const [home, manifest] = [folderOf(path), files.textIn(path)]
     const packageName = /^name: *(\S+)/im.exec(manifest)?.[1] ?? ''
     const sections = manifest.split(/^(?=[A-Za-z])/m)
     const texts = isCabal
@@ -218,7 +217,7 @@ const suitesIn = perFile((files): Suite[] =>
 )
 
 function suiteCommand({ files, failed }: Project, folder: string, target: string): Builder {
-  const has = (name: string): boolean => filesAbove(files, joinPath(folder, name), name).length > 0
+  const has = (name: string): boolean => files.above(folder, name).length > 0
   const usesStack = failed ? failed.call.program === 'stack' : has('stack.yaml') && !has('cabal.project')
   const cabal = commandIn(folder, 'cabal', 'test', target, '--test-show-details=direct')
   return (...options) => {

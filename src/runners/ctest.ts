@@ -1,12 +1,12 @@
 import { unique } from '../base/collections.js'
-import { fileNameOf, folderOf, isUnder, joinPath, stemOf } from '../base/paths.js'
+import { fileNameOf, folderOf, isUnder, joinPath, relativePath, stemOf } from '../base/paths.js'
 import { exactRegex, regexMatcher } from '../base/patterns.js'
 import { escapeRegExp } from '../base/words.js'
-import { filesAbove, nearestFolderWith, perFile, textIn } from '../languages/imports/files.js'
+import { perFile } from '../languages/imports/files.js'
 import type { FileSource } from '../workspace/file-source.js'
 import { Arguments } from './command-line/arguments.js'
 import { workspacePath } from './command-line/test-run.js'
-import { joinable, relativePath } from './project-files.js'
+import { joinable } from './project-files.js'
 import type { Invocation, Project, Runner } from './runner.js'
 
 const SOURCES = /\.(?:c|cc|cpp|cxx|cu)$/
@@ -41,8 +41,8 @@ export const ctest: Runner = {
     messages: [/: (Assertion .+)/],
   }),
   home(files, path) {
-    const top = filesAbove(files, path, 'CMakeLists.txt').at(-1) ?? ''
-    const isEnabled = /enable_testing|include ?\(CTest/i.test(textIn(files, top))
+    const top = files.above(path, 'CMakeLists.txt').at(-1) ?? ''
+    const isEnabled = /enable_testing|include ?\(CTest/i.test(files.textIn(top))
     return isEnabled && addsTests(files, folderOf(top)) ? folderOf(top) : undefined
   },
   suggest(target) {
@@ -57,7 +57,7 @@ export const ctest: Runner = {
 
 /** The commands of a CMakeLists.txt, each as its name and arguments. */
 const commandsIn = perFile((files, folder): string[][] => {
-  const text = textIn(files, folder, 'CMakeLists.txt').replace(/#.*/g, '')
+  const text = files.textIn(folder, 'CMakeLists.txt').replace(/#.*/g, '')
   return [...text.matchAll(/\b(\w{1,60}) ?\(([^()]*)\)/g)].map(([, name = '', args = '']) => [
     name.toLowerCase(),
     ...(args.match(/[^\s"]+/g) ?? []),
@@ -66,7 +66,7 @@ const commandsIn = perFile((files, folder): string[][] => {
 
 /** The `add_test` names that run the program built from a file, or whether its tests are listed at build time. */
 function registrationOf(files: FileSource, path: string): { names: string[]; discovered: boolean } {
-  const commands = commandsIn(files, nearestFolderWith(files, path, 'CMakeLists.txt') ?? '')
+  const commands = commandsIn(files, files.nearestFolderWith(path, 'CMakeLists.txt') ?? '')
   const building = commands.filter(([, ...args]) => args.map(fileNameOf).includes(fileNameOf(path)))
   const programs = building.filter(([name]) => name === 'add_executable').map(([, program]) => program)
   const using = commands.filter(([, ...args]) => args.some((word) => programs.includes(word)))
@@ -85,7 +85,7 @@ function registrationOf(files: FileSource, path: string): { names: string[]; dis
 /** Whether any command registers a test, be it through a function of the project's own. */
 const addsTests = perFile((files, folder): boolean => {
   const lists = files.under(folder).filter((path) => /(?:CMakeLists\.txt|\.cmake)$/.test(path))
-  return lists.some((path) => /^[ \t]*(?!enable_testing)\w{0,60}test\w{0,60} ?\(/im.test(textIn(files, path)))
+  return lists.some((path) => /^[ \t]*(?!enable_testing)\w{0,60}test\w{0,60} ?\(/im.test(files.textIn(path)))
 })
 
 function ctestCommand({ files, folder, failed }: Project, ...filter: string[]): Invocation {

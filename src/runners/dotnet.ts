@@ -1,13 +1,13 @@
-import { unique } from '../base/collections.js'
+import { firstOf, unique } from '../base/collections.js'
 import { folderOf, foldersAbove, isUnder, stemOf } from '../base/paths.js'
 import { literalsOfWildcard, type Matcher, wildcardMatcher } from '../base/patterns.js'
 import { namespaceIn } from '../languages/csharp.js'
 import type { Definition } from '../languages/definition.js'
-import { filesAbove, jsonIn, perFile, tableOf, textIn } from '../languages/imports/files.js'
+import { jsonIn, perSource, tableOf } from '../languages/imports/files.js'
 import type { FileSource } from '../workspace/file-source.js'
 import { type Arguments, evaluateCondition, termsOf } from './command-line/arguments.js'
 import { type TestRun, workspacePath } from './command-line/test-run.js'
-import { firstOf, pathArgument, picking } from './project-files.js'
+import { pathArgument, picking } from './project-files.js'
 import type { Builder, Invocation, Runner } from './runner.js'
 
 export const dotnet: Runner = {
@@ -49,10 +49,10 @@ export const dotnet: Runner = {
     return { ...picking(command, named, isBase ? [] : [className]), suite: command() }
   },
   general({ files, path }) {
-    const hasTests = (each: string): boolean => /Test\.Sdk|xunit|nunit|mstest|tunit/i.test(textIn(files, each))
-    const tested = projectsIn(files, '').filter(hasTests)
+    const hasTests = (each: string): boolean => /Test\.Sdk|xunit|nunit|mstest|tunit/i.test(files.textIn(each))
+    const tested = projectsIn(files).filter(hasTests)
     const own = projectOf(files, path)
-    const using = own && tested.find((other) => other === own || textIn(files, other).includes(`${stemOf(own)}.csproj`))
+    const using = own && tested.find((other) => other === own || files.textIn(other).includes(`${stemOf(own)}.csproj`))
     const project = using ?? tested[0]
     return project === undefined ? undefined : dotnetCommand(files, project)
   },
@@ -67,14 +67,14 @@ function dotnetCommand(files: FileSource, project: string, ...words: string[]): 
 
 /** The folder of the global.json that chooses Microsoft.Testing.Platform for a project. */
 function platformFolderOf(files: FileSource, project: string): string | undefined {
-  const [settings = ''] = filesAbove(files, project, 'global.json')
+  const [settings = ''] = files.above(project, 'global.json')
   return tableOf(jsonIn(files, settings).test).runner === 'Microsoft.Testing.Platform' ? folderOf(settings) : undefined
 }
 
 /** On that platform each framework has filters of its own. MSTest and NUnit keep `--filter`. */
 function filterWords(files: FileSource, project: string, names: string[]): string[] {
   if (names.length === 0) return []
-  const settings = [project, ...filesAbove(files, project, 'Directory.Build.props')].map((path) => textIn(files, path))
+  const settings = [project, ...files.above(project, 'Directory.Build.props')].map((path) => files.textIn(path))
   const uses = (framework: RegExp): boolean =>
     platformFolderOf(files, project) !== undefined && settings.some((text) => framework.test(text))
   if (uses(/"xunit/i)) return names.flatMap((name) => ['--filter-method', `*${name}*`])
@@ -85,10 +85,10 @@ function filterWords(files: FileSource, project: string, names: string[]): strin
   return ['--filter', names.map((name) => `FullyQualifiedName~${name}`).join('|')]
 }
 
-const projectsIn = perFile((files) => files.paths.filter((path) => /\.(?:cs|fs|vb)proj$/.test(path)))
+const projectsIn = perSource((files) => files.paths.filter((path) => /\.(?:cs|fs|vb)proj$/.test(path)))
 
 const projectOf = (files: FileSource, path: string): string | undefined =>
-  firstOf(foldersAbove(path), (folder) => projectsIn(files, '').find((project) => folderOf(project) === folder))
+  firstOf(foldersAbove(path), (folder) => projectsIn(files).find((project) => folderOf(project) === folder))
 
 function addFilters(run: TestRun, options: Arguments): void {
   const classOf = ({ parents }: Definition, path: string): string =>

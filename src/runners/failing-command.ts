@@ -1,10 +1,9 @@
-import { unique } from '../base/collections.js'
+import { firstOf, unique } from '../base/collections.js'
 import type { FileSource } from '../workspace/file-source.js'
 import { callsOf } from './command-line/calls.js'
 import { readRun, TestRun, workspacePath } from './command-line/test-run.js'
 import { RUNNERS } from './index.js'
 import { withPlainQuotes, withPlainSpaces } from './logs/lines.js'
-import { firstOf } from './project-files.js'
 import type { Call } from './runner.js'
 import { SCRIPT_TOOLS } from './scripts.js'
 

@@ -1,15 +1,15 @@
 import { groupBy, unique } from '../base/collections.js'
-import { folderOf, isUnder, joinPath, stemOf } from '../base/paths.js'
+import { folderOf, isUnder, joinPath, relativePath, stemOf } from '../base/paths.js'
 import { literalsOfRegex, type Matcher, regexMatcher } from '../base/patterns.js'
 import type { Definition } from '../languages/definition.js'
 import { goPackageFolder } from '../languages/go.js'
-import { filesIn, nearestFolderWith, perFile, textIn } from '../languages/imports/files.js'
+import { perFile } from '../languages/imports/files.js'
 import type { FileSource } from '../workspace/file-source.js'
 import { Arguments, evaluateCondition, termsOf } from './command-line/arguments.js'
 import { type TestFilter, type TestRun, workspacePath } from './command-line/test-run.js'
 import type { FailedTests } from './logs/log.js'
 import { type LogPaths, locateFolder } from './logs/log-paths.js'
-import { hasTestFile, joinable, relativePath } from './project-files.js'
+import { hasTestFile, joinable } from './project-files.js'
 import type { Builder, Call, LogReader, Project, Runner } from './runner.js'
 
 /** `go test` cannot take one file. More of its tests than this are named by how they start, and too many not at all. */
@@ -67,7 +67,7 @@ export const go: Runner = {
     return {
       tests: named.length > 0 ? goCommand(target, named)?.(home, ...filterWords(named)) : undefined,
       file: starts.length <= MOST_LISTED_STARTS ? joinable(filtered, [home, ...starts]) : joinable(command, [home]),
-      suite: filesIn(files, folderOf(path), '_test.go').length > 1 ? command(home) : undefined,
+      suite: files.inFolder(folderOf(path), '_test.go').length > 1 ? command(home) : undefined,
     }
   },
   general(project) {
@@ -88,14 +88,14 @@ function addPackages(run: TestRun, pattern: string): void {
   const { files } = run
   const start = pattern.replace(/\/?\.\.\.$/, '')
   const folder = /^(?:[./]|$)/.test(start) ? workspacePath(run, start) : goPackageFolder(files, run.folder, start)
-  const moduleOf = (path: string): string | undefined => nearestFolderWith(files, path, 'go.mod')
+  const moduleOf = (path: string): string | undefined => files.nearestFolderWith(path, 'go.mod')
   if (pattern.endsWith('.go')) run.addPaths([pattern])
   else if (folder === undefined) run.addMatching(() => false)
   else if (!files.isFolder(folder)) run.addMissing(start)
   else if (start === pattern) run.addMatching((path) => folderOf(path) === folder)
   else {
     // `./...` stops at a nested module.
-    const module = files.has('go.work') ? undefined : moduleOf(joinPath(folder, 'go.mod'))
+    const module = files.has('go.work') ? undefined : moduleOf(folder)
     run.addMatching((path) => isUnder(path, folder) && (module === undefined || moduleOf(path) === module))
   }
 }
@@ -151,7 +151,7 @@ function packageHasTests(project: Project): boolean {
   const { files, path } = project
   const runsOne = (other: string): boolean =>
     functionsIn(files, other).some((name) => switchesFor(files, other, name)?.length === 0)
-  const others = filesIn(files, folderOf(path), '_test.go')
+  const others = files.inFolder(folderOf(path), '_test.go')
   return others.some((other) => tagsToBuild(files, other, tagsOf(project))?.length === 0 && runsOne(other))
 }
 
@@ -170,7 +170,7 @@ function goCommand(project: Project, tests: string[]): Builder | undefined {
   const tags = unique([...usual, ...needed]).join(',')
   const options = [...(tags ? ['-tags', tags] : []), ...new Arguments(kept, go.valued).keep('-race -mod')]
   const lacksCgo =
-    prescribed?.environment.includes('CGO_ENABLED=0') && /^\/\/go:build.*(?<!!)cgo/m.test(textIn(files, path))
+    prescribed?.environment.includes('CGO_ENABLED=0') && /^\/\/go:build.*(?<!!)cgo/m.test(files.textIn(path))
   const switches = tests.flatMap((name) => switchesFor(files, path, name) ?? [])
   const environment = lacksCgo ? ['CGO_ENABLED=1', ...switches] : switches
   return (...words) => ({ folder, environment, words: ['go', 'test', ...options, ...words] })
@@ -187,7 +187,7 @@ function followPackages(tests: FailedTests, paths: LogPaths, lines: readonly str
   let test = ''
   /** The index of the line that ends the package being read. */
   let end = -1
-  const declares = (path: string): boolean => textIn(files, path).includes(`func ${test}(`)
+  const declares = (path: string): boolean => files.textIn(path).includes(`func ${test}(`)
   const declaring = (name: string): string | undefined => files.named(name).slice(0, MOST_SAME_NAMES).find(declares)
   const packageFolder = (name: string): string | undefined =>
     paths.remember(`package ${name}`, () => goPackageFolder(files, '', name) ?? locateFolder(name, files))
@@ -201,7 +201,7 @@ function followPackages(tests: FailedTests, paths: LogPaths, lines: readonly str
       const printed = home ?? PACKAGE_RESULT.exec(lines[end] ?? '')?.[1]
       const folder = printed && packageFolder(printed)
       paths.folder = folder ?? ''
-      const find = (): string | undefined => filesIn(files, paths.folder, '_test.go').find(declares)
+      const find = (): string | undefined => files.inFolder(paths.folder, '_test.go').find(declares)
       if (failed) tests.add(name, folder === undefined ? undefined : paths.remember(`test ${folder} ${name}`, find))
     },
     locate: (file) => (file.endsWith('.go') ? paths.remember(`go ${file} ${test}`, () => declaring(file)) : undefined),
@@ -219,7 +219,7 @@ function tagsToBuild(files: FileSource, path: string, given: string[] = []): str
   const [, ...suffixes] = stemOf(path.replace(/_test\.go$/, '.go')).split('_')
   const platform = HOLDS.test(suffixes.at(-1) ?? '') ? suffixes.slice(-2) : suffixes.slice(-1)
   if (platform.some((word) => OTHER_PLATFORM.test(word))) return undefined
-  const tokens = constraintOf(textIn(files, path)).match(/[\w.]+|&&|\|\||[!()]/g) ?? []
+  const tokens = constraintOf(files.textIn(path)).match(/[\w.]+|&&|\|\||[!()]/g) ?? []
   const isFree = (tag: string): boolean => !HOLDS.test(tag) && !OTHER_PLATFORM.test(tag) && tag !== 'ignore'
   let choices: string[][] = [[]]
   const free = unique(termsOf(tokens)).filter(isFree).slice(0, MOST_TAGS)
@@ -245,7 +245,7 @@ const STEP =
 
 /** The source of each function of a file, by its name. */
 const functionsOf = perFile((files, path) => {
-  const [, ...sources] = textIn(files, path).split(/^func /m)
+  const [, ...sources] = files.textIn(path).split(/^func /m)
   return new Map(sources.map((source) => [/^[\p{L}\p{N}_]*/u.exec(source)?.[0] ?? '', source]))
 })
 
@@ -267,7 +267,7 @@ const switchesIn = perFile((files, path) => {
 })
 
 const sharedHelpers = perFile(
-  (files, folder) => new Map(filesIn(files, folder, '_test.go').flatMap((path) => [...functionsOf(files, path)])),
+  (files, folder) => new Map(files.inFolder(folder, '_test.go').flatMap((path) => [...functionsOf(files, path)])),
 )
 
 function switchOf(condition: string, why: string): string[] | undefined {

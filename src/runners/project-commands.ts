@@ -1,9 +1,8 @@
 import { joinPath } from '../base/paths.js'
-import { jsonIn, stringsOf, tableOf, textIn } from '../languages/imports/files.js'
+import { jsonIn, stringsOf, tableOf } from '../languages/imports/files.js'
 import type { FileSource } from '../workspace/file-source.js'
-import { Arguments } from './command-line/arguments.js'
+import { Arguments, inFolder, quoteWords } from './command-line/arguments.js'
 import { callsOf } from './command-line/calls.js'
-import { inFolder, quoteWords } from './command-line/shell.js'
 import type { Call } from './runner.js'
 import { packageIn, packageScripts, scriptCommand } from './scripts.js'
 import { suggestCommands } from './suggest.js'
@@ -52,7 +51,7 @@ const TOOLS: Array<[purpose: Purpose, command: string, file: string, sign?: RegE
 export function projectCommand(purpose: Purpose, folder: string, files: FileSource): string | undefined {
   const script = scriptCommand(files, folder, NAMES[purpose])
   const tools = TOOLS.filter(([own, , file]) => own === purpose && files.has(joinPath(folder, file)))
-  const tool = tools.find(([, , file, sign]) => sign?.test(textIn(files, folder, file)) ?? true)
+  const tool = tools.find(([, , file, sign]) => sign?.test(files.textIn(folder, file)) ?? true)
   const named = script?.words.join(' ') ?? tool?.[1]
   const command = purpose === 'typecheck' ? typeCheckCommand(files, folder, named) : named
   if (command !== undefined) return inFolder(folder, command)
@@ -72,7 +71,7 @@ const LINTERS = /^(?:eslint|oxlint|biome|prettier|stylelint) (?!.*--(?:fix|write
  * The command that checks the types of a JavaScript package. `named` is the script whose name promises that. Any other
  * script counts if it does nothing but check, and the one that does least besides goes first.
  */
-export function typeCheckCommand(files: FileSource, folder: string, named: string | undefined): string | undefined {
+function typeCheckCommand(files: FileSource, folder: string, named: string | undefined): string | undefined {
   const callsIn = (line: string): Call[] => callsOf(line, { files, root: '/', folder })
   const namedCompilers = callsIn(named ?? '').filter(({ program }) => COMPILERS.test(program))
   if (named !== undefined && (namedCompilers.length === 0 || namedCompilers.some(readsSources))) return named

@@ -1,14 +1,9 @@
-import { isUnder, joinPath } from '../base/paths.js'
+import { joinPath, relativePath } from '../base/paths.js'
 import type { Definition } from '../languages/definition.js'
-import { linesOf, perFile, textIn } from '../languages/imports/files.js'
-import { outlineOf } from '../languages/outline/outline.js'
+import { linesOf, perFile } from '../languages/imports/files.js'
+import { outlineIn } from '../languages/outline/outline.js'
 import type { FileSource } from '../workspace/file-source.js'
 import type { Builder, Invocation, Project, Suggestions, Target } from './runner.js'
-
-export function relativePath(folder: string, path: string): string {
-  if (isUnder(path, folder)) return joinPath(path.slice(folder.length))
-  return `../${relativePath(joinPath(folder, '..'), path)}`
-}
 
 /** A path as an argument for a program that runs in `folder`, where it cannot be taken for an option. */
 export function pathArgument(folder: string, path: string): string {
@@ -22,8 +17,6 @@ export function headOf(files: FileSource, path: string, test: Definition): strin
   return lines.join('\n').slice(0, 4000)
 }
 
-export const outlineIn = perFile((files, path) => outlineOf(path, textIn(files, path)))
-
 export const testsIn = perFile((files, path) => outlineIn(files, path).filter(({ kind }) => kind === 'test'))
 
 /** The file with a line for each test. It is that of the statement, as a comment's or tag's selects the test before. */
@@ -35,13 +28,6 @@ export function withTestLines({ files, path, file, tests }: Target): string {
   })
   return [file, ...lines].join(':')
 }
-
-export const firstFileUnder = (files: FileSource, folder: string, pattern: RegExp): string | undefined =>
-  files.under(folder).find((path) => pattern.test(path))
-
-/** The files of any of these names, each with any of the extensions. */
-export const filesNamed = (files: FileSource, stems: string[], ...extensions: string[]): string[] =>
-  stems.flatMap((stem) => extensions.flatMap((extension) => files.named(`${stem}.${extension}`)))
 
 /** The builder of commands that run in `folder` and begin with `start`. */
 export function commandIn(folder: string, ...start: string[]): Builder {
@@ -60,13 +46,4 @@ export const picking = (build: Builder, tests: string[], file: string[]): Sugges
 
 /** Whether the runner has a test file in the project's folder, or in `subfolder` of that. */
 export const hasTestFile = ({ runner, files, folder }: Project, subfolder = ''): boolean =>
-  firstFileUnder(files, joinPath(folder, subfolder), runner.testFile ?? runner.sources) !== undefined
-
-/** The first result that `find` has for any of the values. */
-export function firstOf<T, R>(values: Iterable<T>, find: (value: T) => R | undefined): R | undefined {
-  for (const value of values) {
-    const found = find(value)
-    if (found !== undefined) return found
-  }
-  return undefined
-}
+  files.firstUnder(joinPath(folder, subfolder), runner.testFile ?? runner.sources) !== undefined

@@ -1,12 +1,11 @@
 import { unique } from '../base/collections.js'
-import { fileNameOf, folderOf, foldersAbove, isUnder, joinPath, stemOf } from '../base/paths.js'
+import { fileNameOf, folderOf, foldersAbove, isUnder, joinPath, relativePath, stemOf } from '../base/paths.js'
 import { wildcardMatcher, wildcardRegex } from '../base/patterns.js'
 import type { Definition } from '../languages/definition.js'
-import { filesAbove, filesEndingIn, firstFile, nearestFolderWith, textIn } from '../languages/imports/files.js'
 import type { FileSource } from '../workspace/file-source.js'
 import { evaluateCondition, wantedTermsOf } from './command-line/arguments.js'
 import { type TestFilter, type TestRun, workspacePath } from './command-line/test-run.js'
-import { commandIn, firstFileUnder, pathArgument, picking, relativePath } from './project-files.js'
+import { commandIn, pathArgument, picking } from './project-files.js'
 import type { Builder, NameFilter, Project, Runner, Target } from './runner.js'
 
 /** A skip with no condition, or one that holds until a variable of the environment is set. */
@@ -21,18 +20,18 @@ const PYTHON = {
     test: new RegExp(String.raw`^[ \t]{0,40}@[\w.]{0,40}${SKIP}`, 'm'),
     file: new RegExp(String.raw`^(?:pytestmark = \[?\s{0,40}pytest\.mark|pytest)\.${SKIP}`, 'm'),
   },
-  home: (files: FileSource, path: string): string => nearestFolderWith(files, path, ...SETTINGS) ?? '',
+  home: (files: FileSource, path: string): string => files.nearestFolderWith(path, ...SETTINGS) ?? '',
 }
 
 const LOCKFILES = ['uv.lock', 'poetry.lock', 'pdm.lock', 'Pipfile']
 
 /** Whether a file of one of these names, in a folder above `path`, has the pattern. */
 const isMentioned = (files: FileSource, path: string, names: string[], pattern: RegExp): boolean =>
-  foldersAbove(path).some((folder) => names.some((name) => pattern.test(textIn(files, folder, name))))
+  foldersAbove(path).some((folder) => names.some((name) => pattern.test(files.textIn(folder, name))))
 
 /** Runs Python in the project's environment. */
 function pythonCommand({ files, folder, failed, prescribed }: Project, ...start: string[]): Builder {
-  const [lockfile = ''] = filesAbove(files, joinPath(folder, 'setup.py'), ...LOCKFILES)
+  const [lockfile = ''] = files.above(folder, ...LOCKFILES)
   const tool = stemOf(lockfile).replace('Pipfile', 'pipenv')
   // Whoever ran the failing command without a launcher has the environment active already.
   const launcher = failed ? [] : prescribed?.launcher.length ? prescribed.launcher : tool ? [tool, 'run'] : []
@@ -41,9 +40,9 @@ function pythonCommand({ files, folder, failed, prescribed }: Project, ...start:
   const isElsewhere = used?.includes('/') && !used.startsWith('/') && failed?.call.folder !== folder
   const python = (!isElsewhere && used) || (launched ? 'python' : 'python3')
   const source = joinPath(folder, 'src')
-  const isSourceLayout = !files.has(`${source}/__init__.py`) && firstFileUnder(files, source, PYTHON.sources)
+  const isSourceLayout = !files.has(`${source}/__init__.py`) && files.firstUnder(source, PYTHON.sources)
   const isOnPath =
-    start.includes('pytest') && SETTINGS.some((name) => /^pythonpath\b/m.test(textIn(files, folder, name)))
+    start.includes('pytest') && SETTINGS.some((name) => /^pythonpath\b/m.test(files.textIn(folder, name)))
   // A launcher installs the project. Without one, its src folder may not be importable.
   const environment = isSourceLayout && !launched && !isOnPath ? ['PYTHONPATH=src'] : []
   return (...picks) => ({ folder, environment, launcher, words: [python, ...start, ...picks] })
@@ -63,7 +62,7 @@ const isInTestCase = (text: string, { parents: [owner, ...inner] }: Definition):
 function namedBy(files: FileSource, names: string[]): TestFilter {
   return ({ parents, name }, path) => {
     if (names.every((each, index) => each === [...parents, name][index])) return true
-    const bases = basesOf(textIn(files, path), names[0]).split(/\W+/)
+    const bases = basesOf(files.textIn(path), names[0]).split(/\W+/)
     return bases.includes(parents[0] ?? '\0') && (names.length === 1 || names[1] === name)
   }
 }
@@ -128,9 +127,9 @@ export const pytest: Runner = {
     return { ...picking(command, named, [file]), suite }
   },
   general(project) {
-    const test = firstFileUnder(project.files, project.folder, PYTEST_FILE)
+    const test = project.files.firstUnder(project.folder, PYTEST_FILE)
     if (test === undefined || (project.path === '' && !isUsed(project))) return undefined
-    const fits = isUsed({ ...project, path: test }) || !/unittest|django/.test(textIn(project.files, test))
+    const fits = isUsed({ ...project, path: test }) || !/unittest|django/.test(project.files.textIn(test))
     return fits ? pytestCommand(project)() : undefined
   },
 }
@@ -141,7 +140,7 @@ function splitNodeId(nodeId: string): { file: string; names: string[] } {
 }
 
 function isUsed({ files, path, failed, prescribed }: Project): boolean {
-  if (failed || prescribed || nearestFolderWith(files, path, 'conftest.py', 'pytest.ini') !== undefined) return true
+  if (failed || prescribed || files.nearestFolderWith(path, 'conftest.py', 'pytest.ini') !== undefined) return true
   return isMentioned(files, path, [...SETTINGS, ...REQUIREMENTS, 'Pipfile'], /pytest/)
 }
 
@@ -156,11 +155,11 @@ function pytestCommand(project: Project): Builder {
 
 /** `-m "not slow"` deselects a marked test even when it is named, and a coverage floor fails any small run. */
 function settingOverrides({ files, folder, text }: Target): string[] {
-  const settings = SETTINGS.map((name) => textIn(files, folder, name)).join('\n')
+  const settings = SETTINGS.map((name) => files.textIn(folder, name)).join('\n')
   const expression = /^addopts[\s\S]{0,600}?-m["', =\\]{1,6}([^"'\n]{1,200})/m.exec(settings)?.[1] ?? ''
   const isDeselected = [...expression.matchAll(/not (\w+)/g)].some(([, marker]) => text.includes(`mark.${marker}`))
   const measures = /^addopts[\s\S]{0,600}?--cov\b/m.test(settings)
-  const hasFloor = measures && /fail[-_]under/.test(settings + textIn(files, folder, '.coveragerc'))
+  const hasFloor = measures && /fail[-_]under/.test(settings + files.textIn(folder, '.coveragerc'))
   return [...(isDeselected ? ['-m', ''] : []), ...(hasFloor ? ['--no-cov'] : [])]
 }
 
@@ -181,7 +180,7 @@ export const unittest: Runner = {
   starts(call) {
     if (call.program === 'unittest') return call.args
     const script = call.program.endsWith('.py') ? workspacePath(call, call.programPath) : undefined
-    return script !== undefined && textIn(call.files, script).includes('unittest.main(') ? call.args : undefined
+    return script !== undefined && call.files.textIn(script).includes('unittest.main(') ? call.args : undefined
   },
   valued: '-s -p -t --start-directory --pattern --top-level-directory --durations',
   filter: KEYWORD,
@@ -218,8 +217,8 @@ export const unittest: Runner = {
     return { tests: discover(...file, ...named), file: discover(...file), suite }
   },
   general(project) {
-    const test = firstFileUnder(project.files, project.folder, UNITTEST_FILE) ?? ''
-    return textIn(project.files, test).includes('unittest') ? discoverIn(project, folderOf(test))() : undefined
+    const test = project.files.firstUnder(project.folder, UNITTEST_FILE) ?? ''
+    return project.files.textIn(test).includes('unittest') ? discoverIn(project, folderOf(test))() : undefined
   },
 }
 
@@ -262,12 +261,12 @@ export const django: Runner = {
 }
 
 function scriptFor(path: string, { files, failed }: Project): string | undefined {
-  const folder = nearestFolderWith(files, path, 'manage.py', 'runtests.py')
+  const folder = files.nearestFolderWith(path, 'manage.py', 'runtests.py')
   if (folder === undefined) return undefined
   if (!failed && isMentioned(files, path, SETTINGS, /pytest-django|^DJANGO_SETTINGS_MODULE/m)) return undefined
   const runsDjango = (text: string): boolean => /django/i.test(text) && !/^import pytest/m.test(text)
   const scripts = ['runtests.py', 'manage.py'].map((name) => joinPath(folder, name))
-  return scripts.find((script) => runsDjango(textIn(files, script)))
+  return scripts.find((script) => runsDjango(files.textIn(script)))
 }
 
 function djangoCommand(script: string, project: Project): Builder {
@@ -307,8 +306,8 @@ function addLabel(run: TestRun, label: string): string[] {
       return []
     }
     const inPackage = /^[A-Z]/.test(names[0] ?? '') ? [`${here}/__init__.py`] : []
-    const elsewhere = files.isFolder(here) ? [] : filesEndingIn(files, `${module}.py`)
-    const file = firstFile(files, [`${here}.py`, ...inPackage, ...(elsewhere.length === 1 ? elsewhere : [])])
+    const elsewhere = files.isFolder(here) ? [] : files.endingIn(`${module}.py`)
+    const file = files.first([`${here}.py`, ...inPackage, ...(elsewhere.length === 1 ? elsewhere : [])])
     if (file === undefined) continue
     run.addFile(file, namedBy(files, names))
     return names

@@ -1,10 +1,9 @@
 import { joinPath } from '../base/paths.js'
 import { exactRegex, regexLiteral } from '../base/patterns.js'
 import { escapeRegExp } from '../base/words.js'
-import { filesAbove, linesOf, nearestFolderWith, textIn } from '../languages/imports/files.js'
+import { linesOf } from '../languages/imports/files.js'
 import type { FileSource } from '../workspace/file-source.js'
-import type { Arguments } from './command-line/arguments.js'
-import { shellWords } from './command-line/shell.js'
+import { type Arguments, shellWords } from './command-line/arguments.js'
 import { atLines, type TestRun } from './command-line/test-run.js'
 import { hasTestFile, picking, withTestLines } from './project-files.js'
 import type { Builder, Project, Runner } from './runner.js'
@@ -15,7 +14,7 @@ const MINITEST_FILE = /(?:^|\/)(?:test|spec)_(?!helper)[^/]*\.rb$|_(?:test|spec)
 /** The folder that holds a file's `spec` or `test` folder. */
 const rubyHome = (files: FileSource, path: string): string =>
   /^(.*?)(?:^|\/)(?:spec|test)\//.exec(path)?.[1] ??
-  nearestFolderWith(files, path, 'Gemfile', 'Rakefile', '.rspec') ??
+  files.nearestFolderWith(path, 'Gemfile', 'Rakefile', '.rspec') ??
   ''
 
 export const rspec: Runner = {
@@ -93,14 +92,14 @@ export const minitest: Runner = {
   general(project) {
     const { files, folder } = project
     if (isRails(project)) return { folder, words: ['bin/rails', 'test'] }
-    return textIn(files, folder, 'Rakefile').includes('TestTask') ? bundled(project, 'rake')('test') : undefined
+    return files.textIn(folder, 'Rakefile').includes('TestTask') ? bundled(project, 'rake')('test') : undefined
   },
 }
 
 const isRails = ({ files, folder }: Project): boolean => files.has(joinPath(folder, 'bin/rails'))
 
 function bundled({ files, folder }: Project, ...start: string[]): Builder {
-  const launcher = filesAbove(files, joinPath(folder, 'Gemfile'), 'Gemfile').length > 0 ? ['bundle', 'exec'] : []
+  const launcher = files.above(folder, 'Gemfile').length > 0 ? ['bundle', 'exec'] : []
   return (...picks) => ({ folder, launcher, words: [...start, ...picks] })
 }
 

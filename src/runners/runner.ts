@@ -178,8 +178,8 @@ export type Builder = (...picks: string[]) => Invocation
 
 /** From narrow to wide. Each is left out where it would run no test. `tests` is not used for a target that has none. */
 export interface Suggestions {
-  tests?: Invocation | undefined
-  file?: Invocation | undefined
+  tests?: Invocation
+  file?: Invocation
   /** Without this key, the runner's general command. */
-  suite?: Invocation | undefined
+  suite?: Invocation
 }

@@ -1,10 +1,10 @@
 import { fileNameOf, folderOf, joinPath, stemOf } from '../base/paths.js'
 import { regexLiteral } from '../base/patterns.js'
 import { escapeRegExp } from '../base/words.js'
-import { filesAbove, firstFile, nearestFolderWith, textIn } from '../languages/imports/files.js'
+import { dartFileAt } from '../languages/dart.js'
 import type { FileSource } from '../workspace/file-source.js'
 import { atLines } from './command-line/test-run.js'
-import { commandIn, firstFileUnder, hasTestFile, pathArgument, picking, withTestLines } from './project-files.js'
+import { commandIn, hasTestFile, pathArgument, picking, withTestLines } from './project-files.js'
 import type { Builder, Project, Runner } from './runner.js'
 import { fromRegexLiteral, PLACEHOLDER, SKIPPED_TITLE, titlePattern, titlesOf, withWildcards } from './titles.js'
 
@@ -33,7 +33,7 @@ export const bats: Runner = {
     return { ...picking(command, [file, '-f', patterns.join('|')], [file]), suite }
   },
   general({ files }) {
-    const test = firstFileUnder(files, '', /^(?:tests?\/)?[^/]+\.bats$/)
+    const test = files.firstUnder('', /^(?:tests?\/)?[^/]+\.bats$/)
     return test === undefined ? undefined : batsCommand(files)(pathArgument('', folderOf(test)))
   },
 }
@@ -41,7 +41,7 @@ export const bats: Runner = {
 /** Many projects keep a copy of bats of their own. */
 function batsCommand(files: FileSource): Builder {
   const copies = ['test', 'tests', 'test/libs', 'tests/libs'].map((home) => `${home}/bats/bin/bats`)
-  return commandIn('', firstFile(files, copies) ?? 'bats')
+  return commandIn('', files.first(copies) ?? 'bats')
 }
 
 const LUA_SPEC = /_spec\.lua$/
@@ -74,8 +74,8 @@ export const busted: Runner = {
   general({ files, path }) {
     const folder = bustedHome(files, path)
     if (folder === undefined) return undefined
-    const searched = files.has(joinPath(folder, '.busted')) ? folder : joinPath(folder, 'spec')
-    return firstFileUnder(files, searched, LUA_SPEC) ? { folder, words: ['busted'] } : undefined
+    const searched = files.firstIn(folder, '.busted') ? folder : joinPath(folder, 'spec')
+    return files.firstUnder(searched, LUA_SPEC) ? { folder, words: ['busted'] } : undefined
   },
 }
 
@@ -89,7 +89,7 @@ function fromLuaPattern(pattern: string): string {
 /** Without settings, busted looks in `spec/`. Specs elsewhere mostly test an editor's plugin, and need the editor. */
 function bustedHome(files: FileSource, path: string): string | undefined {
   const beside = /^(.*?)(?:^|\/)spec\//.exec(path)?.[1] ?? (LUA_SPEC.test(path) ? undefined : '')
-  return nearestFolderWith(files, path, '.busted') ?? beside
+  return files.nearestFolderWith(path, '.busted') ?? beside
 }
 
 export const mix: Runner = {
@@ -158,7 +158,7 @@ export const phpunit: Runner = {
     messages: [/^Failed asserting .+/],
     announcement: /^\d+\) [\w\\]+::\w+/,
   }),
-  home: (files, path) => nearestFolderWith(files, path, ...PHPUNIT_SETTINGS, 'composer.json') ?? '',
+  home: (files, path) => files.nearestFolderWith(path, ...PHPUNIT_SETTINGS, 'composer.json') ?? '',
   suggest({ files, path, folder, file, text, tests, failed, kept }) {
     if (!/extends [\w\\]{0,200}Test/.test(text) || /^abstract class/m.test(text)) return undefined
     const command = commandIn(folder, phpunitIn(files, folder), ...(failed?.call.folder === folder ? kept : []))
@@ -168,14 +168,14 @@ export const phpunit: Runner = {
     return { tests: command('--filter', filter, file), file: command(file), suite }
   },
   general({ files, path }) {
-    const folder = nearestFolderWith(files, path, ...PHPUNIT_SETTINGS)
+    const folder = files.nearestFolderWith(path, ...PHPUNIT_SETTINGS)
     return folder === undefined ? undefined : { folder, words: [phpunitIn(files, folder)] }
   },
 }
 
 function phpunitIn(files: FileSource, folder: string): string {
-  const [manifest = ''] = filesAbove(files, joinPath(folder, 'composer.json'), 'composer.json')
-  const isInstalled = /phpunit\/phpunit|testbench/.test(textIn(files, manifest))
+  const [manifest = ''] = files.above(folder, 'composer.json')
+  const isInstalled = /phpunit\/phpunit|testbench/.test(files.textIn(manifest))
   return isInstalled ? pathArgument(folder, joinPath(folderOf(manifest), 'vendor/bin/phpunit')) : 'phpunit'
 }
 
@@ -206,7 +206,7 @@ export const dart: Runner = {
     errors: [/^(?<file>\S+\.dart):(?<line>\d+):\d+: Error: /],
     traceStart: /^(?:\d+:\d\d \+\d|❌ |══╡ )/,
     announcement: /^\d+:\d\d \+\d.*\[E\]$|^The following \w+ was thrown/,
-    follow: (_, paths) => ({ locate: (uri) => paths.remember(uri, () => libraryFile(paths.files, uri)) }),
+    follow: (_, paths) => ({ locate: (uri) => paths.remember(uri, () => dartFileAt(paths.files, '', uri)) }),
   }),
   home: ['pubspec.yaml'],
   suggest(target) {
@@ -222,14 +222,6 @@ export const dart: Runner = {
 }
 
 function dartCommand({ files, folder }: Project, options: string[] = []): Builder {
-  const usesFlutter = /\bsdk: *['"]?flutter\b/.test(textIn(files, folder, 'pubspec.yaml'))
+  const usesFlutter = /\bsdk: *['"]?flutter\b/.test(files.textIn(folder, 'pubspec.yaml'))
   return commandIn(folder, usesFlutter ? 'flutter' : 'dart', 'test', ...options)
-}
-
-/** The file of `package:shop/tax.dart`, if the package is one of the workspace's. */
-function libraryFile(files: FileSource, uri: string): string | undefined {
-  const [, name, inside = ''] = /^package:(\w+)\/(.+)/.exec(uri) ?? []
-  const declares = (path: string): boolean => /^name:[ \t]*['"]?(\w+)/m.exec(textIn(files, path))?.[1] === name
-  const manifests = name ? files.named('pubspec.yaml').filter(declares) : []
-  return manifests.map((path) => joinPath(folderOf(path), 'lib', inside)).find((path) => files.has(path))
 }

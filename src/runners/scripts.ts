@@ -1,19 +1,10 @@
+import { firstOf } from '../base/collections.js'
 import { folderOf, foldersFrom, joinPath } from '../base/paths.js'
 import { wildcardMatcher } from '../base/patterns.js'
-import {
-  filesAbove,
-  jsonIn,
-  nearestFolderWith,
-  perFile,
-  stringsOf,
-  tableOf,
-  textIn,
-} from '../languages/imports/files.js'
+import { jsonIn, perFile, stringsOf, tableOf } from '../languages/imports/files.js'
 import type { FileSource } from '../workspace/file-source.js'
-import { Arguments, leadingOptionCount } from './command-line/arguments.js'
-import { isAssignment, quoteWords, shellWords, splitCommands } from './command-line/shell.js'
+import { Arguments, isAssignment, leadingOptionCount, quoteWords, shellWords } from './command-line/arguments.js'
 import { folderAfter, workspacePath } from './command-line/test-run.js'
-import { firstOf } from './project-files.js'
 import type { Call, Invocation } from './runner.js'
 
 /** A tool that keeps shell commands under names. */
@@ -72,7 +63,7 @@ function managerScripts(call: Call): Script[] {
   const start = folderAfter(call, options.last('--prefix -C --dir --cwd'))
   const members = [...(member ? [member] : []), ...options.values('--workspace -w --filter -F')]
   if (options.has('-r --recursive --workspaces -ws')) members.push('*')
-  const here = nearestFolderWith(files, joinPath(start, 'package.json'), 'package.json') ?? start
+  const here = files.nearestFolderWith(start, 'package.json') ?? start
   return (members.length > 0 ? membersNamed(files, start, members) : [here]).flatMap((folder): Script[] => {
     const script = isExec ? undefined : packageIn(files, folder).scripts.get(name)
     if (script !== undefined) return [{ name, folder, line: `${script} ${quoteWords(args)}` }]
@@ -128,7 +119,7 @@ export const denoTasks: ScriptTool = {
   expand({ program, args: [verb, ...rest], files, folder }) {
     if (program !== 'deno' || verb !== 'task') return []
     const [name = '', ...args] = rest.slice(leadingOptionCount(rest, '-c --config --cwd -f --filter'))
-    const [settings = ''] = filesAbove(files, joinPath(folder, 'deno.json'), ...DENO_SETTINGS)
+    const [settings = ''] = files.above(folder, ...DENO_SETTINGS)
     const line = taskIn(files, settings, name)
     return line === undefined ? [] : [{ name, folder: folderOf(settings), line: `${line} ${quoteWords(args)}` }]
   },
@@ -210,12 +201,12 @@ const makeRecipes: ScriptTool = {
 }
 
 const makefileIn = (files: FileSource, folder: string): string =>
-  ['GNUmakefile', 'makefile', 'Makefile'].map((name) => joinPath(folder, name)).find((path) => files.has(path)) ?? ''
+  files.firstIn(folder, 'GNUmakefile', 'makefile', 'Makefile') ?? ''
 
 const readMakefile = perFile((files, path): RecipeBook => {
   const book: RecipeBook = { recipes: new Map(), variables: new Map() }
   let current: Recipe[] = []
-  for (const line of logicalLines(textIn(files, path))) {
+  for (const line of logicalLines(files.textIn(path))) {
     const [, name, operator, value = ''] = /^(?:export |override )?(\w+)\s*([:?+]{0,2})=([^#]*)/.exec(line) ?? []
     const [, goals, prerequisites = '', inline] = /^([^\s:#=.][^:#=]*)::?([^;#=]*)(?:;(.*)|#|$)/.exec(line) ?? []
     if (line.startsWith('\t')) for (const recipe of current) recipe.lines.push(line)
@@ -249,7 +240,7 @@ const justRecipes: ScriptTool = {
     const count = leadingOptionCount(call.args, JUST_VALUED)
     const options = new Arguments(call.args.slice(0, count), JUST_VALUED)
     const start = folderAfter(call, options.last('-d --working-directory'))
-    const folder = nearestFolderWith(call.files, joinPath(start, 'justfile'), ...JUSTFILES) ?? start
+    const folder = call.files.nearestFolderWith(start, ...JUSTFILES) ?? start
     const book = readJustfile(call.files, folder)
     const [name = [...book.recipes.keys()][0] ?? '', ...args] = call.args.slice(count)
     const variables = new Map(book.variables)
@@ -266,11 +257,11 @@ const justRecipes: ScriptTool = {
 const readJustfile = perFile((files, folder): RecipeBook => {
   const book: RecipeBook = { recipes: new Map(), variables: new Map() }
   let current: Recipe | undefined
-  for (const line of logicalLines(JUSTFILES.map((name) => textIn(files, folder, name)).join('\n'))) {
+  for (const line of logicalLines(JUSTFILES.map((name) => files.textIn(folder, name)).join('\n'))) {
     const [, variable, value = ''] = /^(?:export )?([\w-]+) *:=(.*)/.exec(line) ?? []
     const [, name, parameters = '', prerequisites = ''] = /^@?([\w-]+)( [^:]*)?:(.*)/.exec(line) ?? []
     if (/^\s/.test(line)) current?.lines.push(line)
-    else if (variable !== undefined) book.variables.set(variable, splitCommands(value)[0]?.[0] ?? '')
+    else if (variable !== undefined) book.variables.set(variable, shellWords(value)[0] ?? '')
     else if (name !== undefined && !prerequisites.startsWith('=')) {
       current = { parameters: shellWords(parameters), prerequisites: shellWords(prerequisites), lines: [] }
       book.recipes.set(name, current)

@@ -1,15 +1,16 @@
-import { groupBy, memoize, unique, uniqueBy } from '../base/collections.js'
+import { firstOf, groupBy, memoize, unique, uniqueBy } from '../base/collections.js'
 import { contains } from '../base/lines.js'
 import { fileNameOf, foldersAbove } from '../base/paths.js'
 import type { Definition } from '../languages/definition.js'
-import { nearestFolderWith, perFile, textIn } from '../languages/imports/files.js'
+import { perFile } from '../languages/imports/files.js'
+import { outlineIn } from '../languages/outline/outline.js'
 import type { FileSource } from '../workspace/file-source.js'
+import { inFolder, isAssignment, quoteWords } from './command-line/arguments.js'
 import { callsOf } from './command-line/calls.js'
-import { inFolder, isAssignment, quoteWords } from './command-line/shell.js'
 import { readRun, type TestRun } from './command-line/test-run.js'
 import type { FailingCommand } from './failing-command.js'
 import { RUNNERS } from './index.js'
-import { firstOf, headOf, outlineIn, pathArgument, testsIn } from './project-files.js'
+import { headOf, pathArgument, testsIn } from './project-files.js'
 import type { Invocation, Prescription, Project, Runner, Suggestions, TestTarget } from './runner.js'
 import { logicalLines, SCRIPT_TOOLS, scriptCommand } from './scripts.js'
 
@@ -19,11 +20,11 @@ export interface SuggestedCommand {
   paths: string[]
 }
 
-export interface SuggestionContext {
+interface SuggestionContext {
   files: FileSource
   /** Shell text to put before a program, such as `{"cargo": "rch exec --"}`. */
   wrappers: Record<string, string>
-  failing?: FailingCommand | undefined
+  failing?: FailingCommand
   sourcePaths: string[]
 }
 
@@ -117,7 +118,7 @@ const programsOf = ({ id, programs = [id] }: Runner): string[] => programs
 /** Undefined if the runner has no home for the path. */
 function projectFor(runner: Runner, path: string, { files, failing }: SuggestionContext): Project | undefined {
   const { home = () => '' } = runner
-  const folder = Array.isArray(home) ? nearestFolderWith(files, path, ...home) : home(files, path)
+  const folder = Array.isArray(home) ? files.nearestFolderWith(path, ...home) : home(files, path)
   if (folder === undefined) return undefined
   const failed = failing?.runs.find((run) => run.runner === runner.id)
   const rivals = RUNNERS.filter((other) => programsOf(other)[0] === programsOf(runner)[0])
@@ -140,7 +141,7 @@ function planFor(target: TestTarget, context: SuggestionContext): Plan | undefin
     if (!project) return undefined
     const running = withoutSkipped(target.tests, project)
     const tests = running?.slice(0, MOST_NAMED_TESTS) ?? []
-    const [text, file] = [textIn(context.files, path), pathArgument(project.folder, path)]
+    const [text, file] = [context.files.textIn(path), pathArgument(project.folder, path)]
     const found = runner.suggest({ ...project, tests, text, file })
     if (!found || !running) return found && { project }
     const suite = 'suite' in found ? found.suite : runner.general?.(project)
@@ -150,7 +151,7 @@ function planFor(target: TestTarget, context: SuggestionContext): Plan | undefin
 
 /** The tests that the source does not mark as skipped. Undefined if no test of the file would run. */
 function withoutSkipped(tests: Definition[], { runner, files, path }: Project): Definition[] | undefined {
-  const [marks, text] = [runner.skipped, textIn(files, path)]
+  const [marks, text] = [runner.skipped, files.textIn(path)]
   if (marks?.file?.test(text)) return undefined
   if (!marks?.test.test(text)) return tests
   // A mark stands above or beside the name of a test, or of the class or suite around it.
@@ -260,9 +261,9 @@ const examplesIn = perFile((files, folder): Example[][] => {
     callsOf(line, { files, root: '', folder }).map((call) => ({ runBy: memoize((by) => readRun(call, by)), kind }))
   const recipes = SCRIPT_TOOLS.flatMap((tool) => tool.commandFor(files, folder) ?? [])
   return [
-    ...GUIDES.map((name) => commandsIn(textIn(files, folder, name)).flatMap((line) => examplesOf(line))),
+    ...GUIDES.map((name) => commandsIn(files.textIn(folder, name)).flatMap((line) => examplesOf(line))),
     ...recipes.map(({ words }) => examplesOf(quoteWords(words))),
-    ...SCRIPTS.map((name) => examplesOf(textIn(files, folder, name), '')),
+    ...SCRIPTS.map((name) => examplesOf(files.textIn(folder, name), '')),
   ]
 })
 

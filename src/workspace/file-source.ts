@@ -1,5 +1,5 @@
-import { countBefore, groupBy } from '../base/collections.js'
-import { fileNameOf, folderOf } from '../base/paths.js'
+import { countBefore, groupBy, memoize } from '../base/collections.js'
+import { fileNameOf, folderOf, foldersFrom, joinPath } from '../base/paths.js'
 import { Derived } from './file-memory.js'
 
 const membersOf = (paths: readonly string[]): Set<string> => new Set(paths)
@@ -14,6 +14,14 @@ export function foldersOf(paths: readonly string[]): ReadonlySet<string> {
 
 /** The workspace's paths and texts, which is all that most steps see of the disk. Each table is built on first use. */
 export abstract class FileSource {
+  private readonly ownFiles = memoize((folder: string) =>
+    this.under(folder).filter((path) => !path.includes('/', folder.length + 1)),
+  )
+  /** The files whose paths end in these whole names, such as `shop/Tax.java`. */
+  readonly endingIn = memoize((ending: string) =>
+    this.named(fileNameOf(ending)).filter((path) => `/${path}`.endsWith(`/${ending}`)),
+  )
+
   constructor(
     /** Every listed file, sorted. */
     readonly paths: readonly string[],
@@ -47,5 +55,39 @@ export abstract class FileSource {
   /** The listed files with this exact file name, such as `package.json`. */
   named(fileName: string): readonly string[] {
     return this.fromPaths(byNameOf).get(fileName) ?? []
+  }
+
+  /** The text at the joined path; empty when there is none. */
+  textIn(...parts: string[]): string {
+    return this.text(joinPath(...parts)) ?? ''
+  }
+
+  /** The first of the paths that is listed. */
+  first(paths: readonly string[]): string | undefined {
+    return paths.find((path) => this.has(path))
+  }
+
+  /** The first of the named files that a folder has. */
+  firstIn(folder: string, ...names: string[]): string | undefined {
+    return this.first(names.map((name) => joinPath(folder, name)))
+  }
+
+  firstUnder(folder: string, pattern: RegExp): string | undefined {
+    return this.under(folder).find((path) => pattern.test(path))
+  }
+
+  /** The files directly in a folder that have this ending. */
+  inFolder(folder: string, ending = ''): string[] {
+    return this.ownFiles(folder).filter((path) => path.endsWith(ending))
+  }
+
+  /** In each folder at or above `path`, nearest first, the first file that has one of the names. */
+  above(path: string, ...names: string[]): string[] {
+    return foldersFrom(path).flatMap((folder) => this.firstIn(folder, ...names) ?? [])
+  }
+
+  /** The nearest folder at or above `path` that holds one of the named files. */
+  nearestFolderWith(path: string, ...names: string[]): string | undefined {
+    return foldersFrom(path).find((folder) => this.firstIn(folder, ...names))
   }
 }

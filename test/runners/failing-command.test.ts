@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { quoteWords, splitCommands } from '../../src/runners/command-line/shell.js'
+import { quoteWords, splitCommands } from '../../src/runners/command-line/arguments.js'
 import { parseFailingCommand } from '../../src/runners/failing-command.js'
 import { COMMAND_STARTS, exercise, expectToSurvive, HOSTILE_UNITS } from './hostile.js'
 import { files, JAVA_TEST, KOTLIN_TEST, named } from './monorepo.js'

@@ -1,7 +1,7 @@
 import { CtxError } from '../../base/errors.js'
 import { fileNameOf } from '../../base/paths.js'
 import { plural } from '../../base/phrases.js'
-import { splitCommands } from '../../runners/command-line/shell.js'
+import { splitCommands } from '../../runners/command-line/arguments.js'
 import type { QualityResult } from '../../schemas/closeout-gate.js'
 import type { Outcome, Subject } from './checks.js'
 

@@ -1,7 +1,7 @@
 import { unique } from '../../base/collections.js'
 import { folderOf } from '../../base/paths.js'
 import type { Definition } from '../../languages/definition.js'
-import type { Target } from '../../languages/imports/locator.js'
+import type { Target } from '../../languages/imports/files.js'
 import { languageOf } from '../../languages/index.js'
 import type { Declaration } from '../../languages/names/reading.js'
 

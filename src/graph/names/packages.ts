@@ -1,6 +1,5 @@
 import { append, lazy, memoize } from '../../base/collections.js'
 import { extensionOf, folderOf } from '../../base/paths.js'
-import { filesIn } from '../../languages/imports/files.js'
 import { familyOf, languageOf } from '../../languages/index.js'
 import type { Declaration } from '../../languages/names/reading.js'
 import type { Binder } from './binder.js'
@@ -52,7 +51,7 @@ export class Packages {
   ) {}
 
   filesIn(folder: string): string[] {
-    return filesIn(this.sources.files, folder, '').filter((path) => languageOf(path)?.folderIsPackage)
+    return this.sources.files.inFolder(folder).filter((path) => languageOf(path)?.folderIsPackage)
   }
 
   /** The declarations of `name` outside functions, members too, that a file sees. */

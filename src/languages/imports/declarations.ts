@@ -1,12 +1,11 @@
-import { append, groupBy, memoizeWeakly, unique } from '../../base/collections.js'
+import { append, groupBy, unique } from '../../base/collections.js'
 import { stemOf } from '../../base/paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import type { Import } from '../definition.js'
 import { languageOf } from '../index.js'
 import type { Language } from '../language.js'
 import { scanNames } from '../names/pattern-reader.js'
-import { capturedIn, filesIn, foldersOf, perFile, textIn } from './files.js'
-import { nearest, type Target, targetAt } from './locator.js'
+import { capturedIn, foldersOf, nearest, perFile, perSource, type Target, targetAt } from './files.js'
 
 /** The files of a package or module by the names that they declare. */
 export type Declarations = Map<string, string[]>
@@ -32,7 +31,7 @@ export function declaring(declarations: Declarations, names: Iterable<string>, f
 
 /** The names in a file's code that may come from another file. A plain word counts only where it is called. */
 export const namesUsed = perFile((files, path) => {
-  const { names } = scanNames(textIn(files, path), languageOf(path) as Language)
+  const { names } = scanNames(files.textIn(path), languageOf(path) as Language)
   return new Set(names.flatMap(({ text, role, of }) => (/[A-Z]/.test(text) || (role === 'call' && !of) ? text : [])))
 })
 
@@ -51,10 +50,17 @@ const packagesOf = perFile((files, path) => {
   return clauses.map((_, at) => clauses.slice(0, clauses.length - at).join('.'))
 })
 
-const filesByPackage = memoizeWeakly((files: FileSource) => {
+/** The package that a file declares, or else the one that its place implies, with a closing dot. */
+export function packagePrefixOf(files: FileSource, path: string): string {
+  const [declared] = packagesOf(files, path)
+  const folder = /(?:^|\/)src\/\w+\/(?:java|kotlin|groovy|scala)\/(.*\/)/.exec(path)?.[1] ?? ''
+  return declared ? `${declared}.` : folder.replaceAll('/', '.')
+}
+
+const filesByPackage = perSource((files) => {
   const packages = new Map<string, string[][]>()
   for (const folder of foldersOf(files)) {
-    const paths = ['.kt', '.scala', '.java'].flatMap((ending) => filesIn(files, folder, ending))
+    const paths = ['.kt', '.scala', '.java'].flatMap((ending) => files.inFolder(folder, ending))
     const names = paths.slice(0, SAMPLED_FILES).map((path) => packagesOf(files, path)[0] ?? '')
     for (const name of unique(names)) append(packages, name, paths)
   }

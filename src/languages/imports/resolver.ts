@@ -2,24 +2,20 @@ import { lazy, memoize, unique } from '../../base/collections.js'
 import { LineIndex } from '../../base/lines.js'
 import { detached } from '../../base/words.js'
 import type { FileSource } from '../../workspace/file-source.js'
-import type { Definition, Import, ImportStatement } from '../definition.js'
+import type { Import, ImportStatement } from '../definition.js'
 import { languageOf } from '../index.js'
 import { placedParts } from '../language.js'
 import { outlineOf } from '../outline/outline.js'
 import { Lexer } from '../syntax/lexer.js'
-import { filesAbove } from './files.js'
-import type { Target } from './locator.js'
+import type { Target } from './files.js'
 
-export interface SourceFacts {
-  /** The definitions as patterns find them: quick, and good enough to rank by. */
-  outline(): Definition[]
-  imports(): ImportStatement[]
-}
-
-export const sourceFacts = (path: string, text: () => string): SourceFacts => ({
+/** What patterns find in a file: quick, and good enough to rank by. */
+export const sourceFacts = (path: string, text: () => string) => ({
   outline: lazy(() => outlineOf(path, text())),
   imports: lazy(() => importsOf(path, text())),
 })
+
+export type SourceFacts = ReturnType<typeof sourceFacts>
 
 export const IMPLICIT: Import = { specifier: '', names: [], line: 1, reexport: false, aliases: new Map() }
 const MAX_REEXPORT_DEPTH = 5
@@ -42,7 +38,7 @@ export class ImportResolver {
   importedFiles(path: string): Map<string, string[]> {
     const namesByPath = new Map<string, string[]>()
     const { sharedImportFiles, hasImplicitImports } = languageOf(path) ?? {}
-    const sources = [path, ...(sharedImportFiles ? filesAbove(this.files, path, ...sharedImportFiles) : [])]
+    const sources = [path, ...(sharedImportFiles ? this.files.above(path, ...sharedImportFiles) : [])]
     const imports = sources.flatMap(this.importsIn).concat(hasImplicitImports ? IMPLICIT : [])
     for (const target of imports.flatMap((imported) => this.targets(path, imported))) {
       namesByPath.set(target.path, unique([...(namesByPath.get(target.path) ?? []), ...target.names]))

@@ -1,5 +1,4 @@
-import { readNames } from '../imports/clauses.js'
-import { defineLanguage, type Patterns, type Traits } from '../language.js'
+import { defineLanguage, type Patterns, readNames, type Traits } from '../language.js'
 import { AT_ATTRIBUTE, anyOf, COMMENT, GENERICS, NAME, QUOTED, regex, WORD } from '../syntax/patterns.js'
 import { javascriptGrammar, SUITE_CALL, TEST_CALL } from './grammar.js'
 import { locateModule } from './locator.js'

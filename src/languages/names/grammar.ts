@@ -53,9 +53,9 @@ export type Ref = string | Node | Node[] | undefined
 export interface Row {
   /** The names or patterns that it declares. With a `kind`, they are definitions. */
   declares?: Ref
-  kind?: Definition['kind'] | undefined
+  kind?: Definition['kind']
   /** The name of a definition that is not a word of the code, such as a test's title. */
-  title?: string | undefined
+  title?: string
   /** The type or value of what it declares; for a function, its result. */
   type?: Ref
   /** What it declares is an item of this. */
@@ -76,9 +76,9 @@ export interface Row {
   /** These names ask for pytest fixtures. */
   requests?: Ref
   /** The statement whose lines the definition takes, where that is more than this node. */
-  span?: Node | undefined
+  span?: Node
   /** Who sees what it declares: by default all of the scope; else the whole `function`, or only what comes `later`. */
-  seen?: 'function' | 'later' | 'signature' | undefined
+  seen?: 'function' | 'later' | 'signature'
   /** It says that these names are not local to the function. */
   outer?: Ref
 
@@ -88,9 +88,9 @@ export interface Row {
    */
   opens?: 'block' | 'function' | 'class' | 'module' | 'members' | 'own members'
   /** What it does within that scope, as a loop declares its variable there. */
-  inside?: Row | undefined
+  inside?: Row
   /** How what it holds is listed: as at the `same` level, as the `inner` functions of a suite, or `never`. */
-  lists?: 'same' | 'inner' | 'never' | undefined
+  lists?: 'same' | 'inner' | 'never'
   /** `this` in it is that of the code around it. */
   keepsThis?: boolean
   /** A decorator or attribute that stands before its definition's node. */

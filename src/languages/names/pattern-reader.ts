@@ -4,16 +4,7 @@ import { type Definition, isNamed, isType, wordOf } from '../definition.js'
 import { importsOf } from '../imports/resolver.js'
 import { codeOf, type Language } from '../language.js'
 import { Lexer } from '../syntax/lexer.js'
-import {
-  type Declaration,
-  emptyReading,
-  importOf,
-  type Name,
-  nameAt,
-  type Reading,
-  UNKNOWN_VALUE,
-  type Value,
-} from './reading.js'
+import { type Declaration, emptyReading, importOf, type Name, nameAt, type Reading, UNKNOWN_VALUE } from './reading.js'
 
 const WORD = /[\w$\u00c0-\uffff]+/y
 const SELF = /^(?:\$?this|self|Self|static)$/
@@ -52,10 +43,10 @@ export function scanNames(text: string, language: Language, source = codeOf(text
 export function readByPatterns(path: string, text: string, language: Language, outline: Definition[]): Reading {
   const reading = { ...emptyReading(true), ...scanNames(text, language), outline }
   const lines = new LineIndex(text)
-  const holders: Array<Value | undefined> = []
+  const holders: Array<Name['within']> = []
   for (const declaration of declareAll(path, text, [...outline, ...enumMembers(text, reading, outline)], reading)) {
     const { definition, owner } = declaration
-    const self: Value | undefined = isType(definition) ? { is: 'declared', declaration } : owner
+    const self: Name['within'] = isType(definition) ? { is: 'declared', declaration } : owner
     for (let line = definition.firstLine; line <= definition.lastLine; line++) holders[line] = self
   }
   const statements = importsOf(path, text)
@@ -138,7 +129,7 @@ export function declareAll(path: string, text: string, outline: Definition[], re
     const ownerKey = parents.join('.')
     const held = byKey.get(ownerKey)
     const named = parents.length > 0 ? nameAt(parents.at(-1) ?? '', 0) : undefined
-    const owner: Value | undefined = held ? { is: 'declared', declaration: held } : named
+    const owner: Declaration['owner'] = held ? { is: 'declared', declaration: held } : named
     const key = [...parents, definition.name].join('.')
     const declaration = { path, name, at: word?.at ?? 0, from: 0, definition, isLocal: false, key, ownerKey, owner }
     byKey.set(key, declaration)

@@ -39,13 +39,13 @@ export interface Name {
   /** A `label` is the key of an item or the name of an argument. */
   role: 'reference' | 'call' | 'import' | 'declaration' | 'label'
   /** What it is a member of. */
-  of?: Value | undefined
+  of?: Value
   /** What it stands for by its place alone, as in an import, or `this`. */
-  means?: Value | undefined
+  means?: Value
   /** The declarations of the innermost scope that has any. */
-  declared?: Declaration[] | undefined
+  declared?: Declaration[]
   /** The type in whose body it stands. */
-  within?: Value | undefined
+  within?: Value
   /** It stands where only a type can. */
   isType?: boolean
   /** The scopes around it are not known, so it may be a variable that was not seen. */
@@ -64,37 +64,37 @@ export interface Declaration {
   /** The offset from which code sees it. */
   from: number
   /** Where its signature ends. */
-  headEnd?: number | undefined
+  headEnd?: number
   /** A plain variable or an import has none. */
-  definition?: Definition | undefined
+  definition?: Definition
   /** It stands inside a function. */
   isLocal: boolean
   /** Its members have this as their `ownerKey`. Outside a function, it is the dotted name. */
   key: string
   /** Empty at the top level, and undefined where only a scope holds it. */
-  ownerKey?: string | undefined
-  owner?: Value | undefined
+  ownerKey?: string
+  owner?: Value
   /** Its type or value; for a function, that of its result. */
-  type?: Value | undefined
+  type?: Value
   /** Its `type` is the value that it is given, and no annotation. */
   isGiven?: boolean
   /** It may hold or return a value of another type than its `type`: it is assigned again, narrowed or overridden. */
-  mayVary?: boolean | undefined
+  mayVary?: boolean
   /** It can be called on types that do not declare it, as an extension method can. */
-  isLoose?: boolean | undefined
-  isFixture?: boolean | undefined
-  bases?: Value[] | undefined
+  isLoose?: boolean
+  isFixture?: boolean
+  bases?: Value[]
   /** For a class with no name, the type in whose body it stands. */
-  within?: Value | undefined
+  within?: Value
   /** It is an alias of an object type, or holds an object, and so has members of its own. */
   hasMembers?: boolean
-  arity?: number | undefined
+  arity?: number
   /**
    * An `import` is just another name for its `type`. An `extension` block adds members to its `type`. A `getter` is a
    * function that is read like a field. An `alias` is a name by which only a framework knows its `type`. A `generic` is
    * a type parameter, and a `type` is no value, though a value may have its name.
    */
-  form?: 'import' | 'extension' | 'getter' | 'alias' | 'generic' | 'type' | undefined
+  form?: 'import' | 'extension' | 'getter' | 'alias' | 'generic' | 'type'
   /** A change has removed it. */
   isGone?: boolean
 }

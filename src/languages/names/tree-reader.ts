@@ -3,6 +3,7 @@ import { LineIndex } from '../../base/lines.js'
 import { detached } from '../../base/words.js'
 import { type Definition, isMinor, wordOf } from '../definition.js'
 import type { Language } from '../language.js'
+import { trimEnd } from '../syntax/patterns.js'
 import type { Grammar, Row } from './grammar.js'
 import { type Declaration, emptyReading, type Name, type Reading, UNKNOWN_VALUE, type Value } from './reading.js'
 import { type Node, Preambles, type Tree } from './tree.js'
@@ -15,13 +16,13 @@ interface Context {
   /** What is listed here: everything, only the `inner` functions and types, tests alone, or nothing. */
   level: 'top' | 'inner' | 'local' | 'never'
   /** The innermost declaration around it. */
-  holder?: Declaration | undefined
+  holder?: Declaration
   /** What the definitions here are members of. */
-  owner?: Declaration | undefined
+  owner?: Declaration
   /** What `this` is. */
-  self?: Value | undefined
+  self?: Value
   /** The function whose result is not declared, and so is what it returns. */
-  inferred?: Value[] | undefined
+  inferred?: Value[]
   isImport?: boolean
   /** Its definitions are too small to be listed in the outline. */
   isSlight?: boolean
@@ -267,13 +268,15 @@ export class TreeReader {
     const firstLine = lines.at(start)
     const preamble = this.source.slice(Math.max(start, declaration.at - MAX_PREAMBLE_LENGTH), declaration.at)
     const mayBeTest = named.kind === 'function' && !declaration.isLocal
-    const isTest = mayBeTest && this.language.isTest?.({ path: this.path, preamble, ...named })
+    const { path, language } = this
+    const isTest =
+      mayBeTest && language.isTest?.({ path, isTestFile: language.testFiles.test(path), preamble, ...named })
     const definition: Definition = {
       name: detached(named.name),
       kind: isTest ? 'test' : named.kind,
       parents: named.parents,
       firstLine,
-      lastLine: lines.at(Math.max(span.start, this.#preambles.trimEnd(span.end) - 1)),
+      lastLine: lines.at(Math.max(span.start, trimEnd(this.source, span.end) - 1)),
       preambleLines: lines.at(declaration.at) - firstLine,
     }
     // Signatures with no body, and the function that follows them, are one definition.
@@ -285,7 +288,7 @@ export class TreeReader {
     declaration.name = wordOf(definition.name)
     declaration.headEnd = node.get('body|value/body|right/body|value|right')?.start
     if (declaration.isLocal) return undefined
-    const isSignature = this.language.hasOverloadSignatures && node.type.endsWith('signature')
+    const isSignature = language.hasOverloadSignatures && node.type.endsWith('signature')
     this.#signature = isSignature ? declaration.definition : undefined
     declaration.key = [...named.parents, named.name].join('.')
     return isOverload ? undefined : definition

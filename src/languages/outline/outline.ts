@@ -2,6 +2,7 @@ import { memoize } from '../../base/collections.js'
 import { LineIndex } from '../../base/lines.js'
 import { detached } from '../../base/words.js'
 import type { Definition } from '../definition.js'
+import { perFile } from '../imports/files.js'
 import { languageOf } from '../index.js'
 import type { Language, Rule, Scope } from '../language.js'
 import { Lexer } from '../syntax/lexer.js'
@@ -39,6 +40,7 @@ export function outlineOf(path: string, text: string): Definition[] {
 /** Names the statements that define something, by the language's rules. */
 function outlineOfCode(path: string, text: string, language: Language): Definition[] {
   const lines = new LineIndex(text)
+  const isTestFile = language.testFiles.test(path)
   const definitions: Definition[] = []
   /** The last line that a finished definition has taken. Two on one line would overlap, so the first keeps it. */
   let takenLine = 0
@@ -48,7 +50,7 @@ function outlineOfCode(path: string, text: string, language: Language): Definiti
     let preambleStart: number | undefined
     const rules = rulesOf(language)(scope)
     for (const statement of statements) {
-      const match = matchRule(rules, path, text, statement)
+      const match = matchRule(rules, isTestFile, text, statement)
       if (match?.rule.isPreamble) {
         if (signature && signature.name === match.name) takenLine = signature.lastLine = lines.at(statement.end - 1)
         else preambleStart ??= statement.preambleStart
@@ -86,7 +88,7 @@ function outlineOfCode(path: string, text: string, language: Language): Definiti
     const parents = owner ? [...outer, owner] : outer
     const { start, preambleStart } = statement
     const preamble = text.slice(Math.max(preambleStart, start - MAX_PREAMBLE_LENGTH), start)
-    const isTest = rule.kind === 'function' && language.isTest?.({ path, name, parents, preamble })
+    const isTest = rule.kind === 'function' && language.isTest?.({ path, isTestFile, name, parents, preamble })
     const preambleLines = Math.max(0, lines.at(start) - firstLine)
     return { name, kind: isTest ? 'test' : rule.kind, parents, firstLine, lastLine, preambleLines }
   }
@@ -121,11 +123,11 @@ const rulesOf = memoize(({ rules }: Language) =>
   ),
 )
 
-function matchRule(rules: readonly Rule[], path: string, text: string, statement: Statement): Match | undefined {
+function matchRule(rules: readonly Rule[], isTestFile: boolean, text: string, statement: Statement): Match | undefined {
   const { start, end, argumentsStart } = statement
   const head = text.slice(start, Math.min(end, start + HEAD_LENGTH))
   for (const rule of rules) {
-    if ((rule.needsBody && !statement.body) || rule.files?.test(path) === false) continue
+    if ((rule.needsBody && !statement.body) || (rule.needsTestFile && !isTestFile)) continue
     const match = matchAtStart(rule.pattern, head)
     if (!match) continue
     let name = match.groups?.name
@@ -137,3 +139,5 @@ function matchRule(rules: readonly Rule[], path: string, text: string, statement
   }
   return undefined
 }
+
+export const outlineIn = perFile((files, path) => outlineOf(path, files.textIn(path)))

@@ -1,7 +1,7 @@
 import { memoize } from '../../base/collections.js'
 import type { Scope } from '../language.js'
 import { type Lexer, pairBraces } from '../syntax/lexer.js'
-import { isDocComment } from '../syntax/patterns.js'
+import { isDocComment, trimEnd } from '../syntax/patterns.js'
 
 /** One statement, as offsets into the text. */
 export interface Statement {
@@ -11,7 +11,7 @@ export interface Statement {
   /** Exclusive. */
   end: number
   /** Just inside the parenthesis of its last call, where a test has its title. */
-  argumentsStart?: number | undefined
+  argumentsStart?: number
   /** The statements in its body, if it has one. */
   body?: ((scope: Scope) => Statement[]) | undefined
 }
@@ -86,13 +86,6 @@ export abstract class StatementReader {
       at = this.lexer.next(this.bracket, at + 1)
     return at + 1
   }
-
-  /** `end`, moved back over white space, but not to `start`. */
-  protected trimEnd(start: number, end: number): number {
-    let at = end
-    while (at > start + 1 && this.text.charCodeAt(at - 1) <= 32) at--
-    return at
-  }
 }
 
 const BLANK_LINE = /\n[ \t]*\n/y
@@ -110,7 +103,7 @@ export class BraceReader extends StatementReader {
   read(start: number, limit: number, scope: Scope): Statement {
     const { lexer, text, punctuation } = this
     const directiveEnd = Math.min(lexer.skip(lexer.syntax.directive, start), limit)
-    if (directiveEnd > start) return { preambleStart: start, start, end: this.trimEnd(start, directiveEnd) }
+    if (directiveEnd > start) return { preambleStart: start, start, end: trimEnd(text, directiveEnd, start + 1) }
 
     let argumentsStart: number | undefined
     let depth = 0
@@ -122,14 +115,14 @@ export class BraceReader extends StatementReader {
       const from = at
       punctuation.lastIndex = at
       at = punctuation.test(text) ? Math.min(punctuation.lastIndex - 1, limit) : limit
-      const trimmed = depth === 0 ? this.trimEnd(from - 1, at) : from
+      const trimmed = depth === 0 ? trimEnd(text, at, from) : from
       if (trimmed > from) codeEnd = trimmed
       if (at === limit) break
       const character = text.charAt(at)
       if (lexer.syntax.openers.includes(character)) {
         const isCode = !lexer.isAt(lexer.syntax.comment, at)
         const end = Math.min(Math.max(at + 1, lexer.skipInert(at)), limit)
-        if (depth === 0 && isCode) codeEnd = this.trimEnd(at, end)
+        if (depth === 0 && isCode) codeEnd = trimEnd(text, end, at + 1)
         at = end - 1
         continue
       }
@@ -147,7 +140,7 @@ export class BraceReader extends StatementReader {
       else if (character === '{') {
         const close = this.pairs.get(at)
         if (close !== undefined && close < limit) {
-          const isLiteral = BEFORE_LITERAL.includes(text.charAt(this.trimEnd(start, at) - 1))
+          const isLiteral = BEFORE_LITERAL.includes(text.charAt(trimEnd(text, at, start + 1) - 1))
           if (depth === 0 || (!isLiteral && close - at > bodyEnd - bodyStart)) [bodyStart, bodyEnd] = [at + 1, close]
           at = close
         }
@@ -158,7 +151,7 @@ export class BraceReader extends StatementReader {
       if (depth === 0 && (character === ';' || character === '}' || (character === ',' && scope === 'property'))) break
     }
 
-    const end = Math.max(start + 1, depth > 0 ? this.trimEnd(start, Math.min(at + 1, limit)) : codeEnd)
+    const end = Math.max(start + 1, depth > 0 ? trimEnd(text, Math.min(at + 1, limit), start + 1) : codeEnd)
     const hasBody = bodyEnd > 0 || (argumentsStart !== undefined && lexer.syntax.endsAtLineEnd && text[end - 1] === ')')
     const body = (inner: Scope): Statement[] =>
       inner.endsWith('group')
@@ -249,11 +242,12 @@ export class IndentReader extends StatementReader {
 
   /** Comments after the last line of code belong to what follows, unless they are indented as the body is. */
   private trimComments(start: number, from: number, indent: number): number {
-    for (let end = this.trimEnd(start, from); ; ) {
-      const lineStart = this.text.lastIndexOf('\n', end - 1) + 1
+    const { text } = this
+    for (let end = trimEnd(text, from, start + 1); ; ) {
+      const lineStart = text.lastIndexOf('\n', end - 1) + 1
       const first = this.lexer.skip(INDENT, lineStart)
       if (lineStart <= start || !this.lexer.isAt(this.aside, first) || first - lineStart > indent) return end
-      end = this.trimEnd(start, lineStart)
+      end = trimEnd(text, lineStart, start + 1)
     }
   }
 }

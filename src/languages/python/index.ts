@@ -1,27 +1,23 @@
-import { groupBy, memoizeWeakly, unique } from '../../base/collections.js'
+import { groupBy, unique } from '../../base/collections.js'
 import { LineIndex } from '../../base/lines.js'
 import { fileNameOf, folderOf, foldersFrom, joinPath } from '../../base/paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import type { Import } from '../definition.js'
-import { readNames } from '../imports/clauses.js'
-import { firstFile, perFile, textIn } from '../imports/files.js'
-import { isSample, nearest, nearestEndingIn, type Target, targetAt } from '../imports/locator.js'
-import { defineLanguage, type Part, type Patterns } from '../language.js'
+import { isSample, nearest, nearestEndingIn, perFile, perSource, type Target, targetAt } from '../imports/files.js'
+import { defineLanguage, type Part, type Patterns, readNames } from '../language.js'
 import { AT_ATTRIBUTE, anyOf, COMMENT, NAME, QUOTED, regex } from '../syntax/patterns.js'
 import { pythonGrammar } from './grammar.js'
-
-const TEST_FILES = /(?:^|\/)(?:test_[^/]*|[^/]*_tests?|tests?)\.py$/
 
 export const python = defineLanguage(patterns, {
   id: 'python',
   extensions: ['py', 'pyi', 'pyw'],
-  testFiles: TEST_FILES,
+  testFiles: /(?:^|\/)(?:test_[^/]*|[^/]*_tests?|tests?)\.py$/,
   folderStems: ['__init__'],
   constructorName: '__init__',
-  isTest: ({ path, name, parents, preamble }) =>
+  isTest: ({ path, isTestFile, name, parents, preamble }) =>
     name.startsWith('test') &&
     !/@[\w.]*(?:fixture|property)\b/.test(preamble) &&
-    (TEST_FILES.test(path) ||
+    (isTestFile ||
       (parents.length === 0 ? name.startsWith('test_') : /Test/.test(parents.join()) || /(?:^|\/)tests?\//.test(path))),
   locate,
   hasReexports: true,
@@ -74,7 +70,7 @@ const ROOTS_SETTING =
 
 /** The folders that the settings files of a folder put on the search path. */
 const declaredRoots = perFile((files, folder): string[] =>
-  SETTINGS.flatMap((name) => [...textIn(files, folder, name).replace(/#.*/g, '').matchAll(ROOTS_SETTING)])
+  SETTINGS.flatMap((name) => [...files.textIn(folder, name).replace(/#.*/g, '').matchAll(ROOTS_SETTING)])
     .flatMap(([, value = '']) => [...value.matchAll(/"([^"\n]*)"|'([^'\n]*)'|[^\s,[]+/g)])
     .map(([word, double, single]) => joinPath(folder, double ?? single ?? word)),
 )
@@ -83,7 +79,7 @@ const isPackage = (files: FileSource, folder: string): boolean => files.has(join
 
 const moduleAt = perFile((files, path) => {
   const plain = ['py', 'pyi', 'pyx'].map((extension) => `${path}.${extension}`)
-  return firstFile(files, [joinPath(path, PACKAGE_FILE), ...plain, joinPath(path, '__init__.pyi')])
+  return files.first([joinPath(path, PACKAGE_FILE), ...plain, joinPath(path, '__init__.pyi')])
 })
 
 /** The folders that may be on the search path. One inside a package is not, or its `json.py` would hide the real one. */
@@ -95,7 +91,7 @@ const rootsFor = perFile((files, folder) => {
 })
 
 /** Packages elsewhere in the workspace, as the other members of a monorepo are. */
-const outermostPackages = memoizeWeakly((files: FileSource) => {
+const outermostPackages = perSource((files) => {
   const folders = files.named(PACKAGE_FILE).flatMap((path) => (isSample(path) ? [] : folderOf(path)))
   const outermost = folders.filter((folder) => !isPackage(files, folderOf(folder)))
   return groupBy(outermost, fileNameOf)

@@ -1,7 +1,7 @@
 import { memoize } from '../../base/collections.js'
 import { folderOf, joinPath, stemOf } from '../../base/paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
-import { filesAbove, perFile, stringsOf, type Table, tableOf, tomlIn } from '../imports/files.js'
+import { perFile, stringsOf, type Table, tableOf, tomlIn } from '../imports/files.js'
 
 export interface Crate {
   name: string
@@ -22,7 +22,7 @@ export interface CargoTarget {
 }
 
 /** The folder of the package that holds a file, or else the root. */
-export const packageFolderOf = perFile((files, path) => folderOf(filesAbove(files, path, 'Cargo.toml')[0] ?? ''))
+export const packageFolderOf = perFile((files, path) => files.nearestFolderWith(path, 'Cargo.toml') ?? '')
 
 export const crateOf = (files: FileSource, path: string): Crate | undefined =>
   crateIn(files, packageFolderOf(files, path))
@@ -95,21 +95,19 @@ export const isCrateRoot = perFile((files, file): boolean => {
 /** The root file of the library in the package whose manifest is in `folder`. */
 export function libraryIn(files: FileSource, folder: string): string | undefined {
   const [path = 'src/lib.rs'] = stringsOf(tableOf(manifestIn(files, folder).lib).path)
-  return files.has(joinPath(folder, path)) ? joinPath(folder, path) : undefined
+  return files.firstIn(folder, path)
 }
 
 /** The root files of the crates that a package knows, by name: its own, and its dependencies in the workspace. */
-export const librariesSeenBy = perFile((files, manifest) =>
-  memoize((name: string) => findLibrary(files, name, manifest)),
-)
+export const librariesSeenBy = perFile((files, home) => memoize((name: string) => findLibrary(files, name, home)))
 
-function findLibrary(files: FileSource, name: string, file: string): string | undefined {
+function findLibrary(files: FileSource, name: string, home: string): string | undefined {
   /** A dependency may be a package under another name, and a patch then gives the package's own. */
   const names = new Set([name])
   const isName = (other = ''): boolean => names.has(other.replaceAll('-', '_'))
   const hasName = (manifest: Table): boolean =>
     isName(stringsOf([tableOf(manifest.lib).name, tableOf(manifest.package).name])[0])
-  for (const folder of filesAbove(files, file, 'Cargo.toml').map(folderOf)) {
+  for (const folder of files.above(home, 'Cargo.toml').map(folderOf)) {
     const manifest = manifestIn(files, folder)
     if (hasName(manifest)) return libraryIn(files, folder)
     const sections = [manifest, manifest.workspace, ...Object.values(tableOf(manifest.target))].map(tableOf)
@@ -120,7 +118,7 @@ function findLibrary(files: FileSource, name: string, file: string): string | un
       if (isName(key)) for (const real of stringsOf(tableOf(dependency).package)) names.add(real.replaceAll('-', '_'))
       const [other] = stringsOf(tableOf(dependency).path).map((path) => joinPath(folder, path))
       if (other !== undefined && (isName(key) || hasName(manifestIn(files, other))))
-        return files.has(joinPath(other, 'Cargo.toml')) ? libraryIn(files, other) : undefined
+        return files.firstIn(other, 'Cargo.toml') ? libraryIn(files, other) : undefined
     }
   }
   return undefined

@@ -1,5 +1,4 @@
-import { readUseTree } from '../imports/clauses.js'
-import { defineLanguage, type Patterns } from '../language.js'
+import { defineLanguage, type Patterns, readUseTree } from '../language.js'
 import { anyWord, type Grammar, generic, type Row } from '../names/grammar.js'
 import type { Node } from '../names/tree.js'
 import { NAME, regex } from '../syntax/patterns.js'

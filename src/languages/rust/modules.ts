@@ -2,8 +2,7 @@ import { LineIndex } from '../../base/lines.js'
 import { fileNameOf, folderOf, foldersAbove, isUnder, joinPath } from '../../base/paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import type { Import } from '../definition.js'
-import { firstFile, perFile, textIn } from '../imports/files.js'
-import { type Target, targetAt } from '../imports/locator.js'
+import { perFile, type Target, targetAt } from '../imports/files.js'
 import type { Syntax } from '../language.js'
 import { Lexer } from '../syntax/lexer.js'
 import { anyOf, COMMENT, QUOTED } from '../syntax/patterns.js'
@@ -14,7 +13,7 @@ interface Module {
   file: string
   folder: string
   /** For one that is written inside its file, as `mod tests {…}` is. */
-  inline?: Declaration | undefined
+  inline?: Declaration
 }
 
 /** Where a file sits in the module tree of a cargo target. */
@@ -62,7 +61,7 @@ function submodule(files: FileSource, parent: Module, name: string, declared?: D
   const folder = joinPath(parent.folder, name)
   if (declared?.inline) return { file: parent.file, folder: moved ?? folder, inline: declared }
   if (moved !== undefined && files.has(moved)) return { file: moved, folder: folderOf(moved) }
-  const file = firstFile(files, [`${folder}.rs`, `${folder}/mod.rs`])
+  const file = files.first([`${folder}.rs`, `${folder}/mod.rs`])
   return file === undefined ? undefined : { file, folder }
 }
 
@@ -89,7 +88,7 @@ export const VISIBILITY = /(?:pub\s*(?:\([^()]{0,200}\)\s*)?)?/y
 const ATTRIBUTE_OR_MODULE = /#\[[^\]]{0,2000}\]|\bmod\s+(?:r#)?(\w+)\s*[;{]/g
 
 export const declarationsIn = perFile((files, path): Declaration[] => {
-  const text = textIn(files, path)
+  const text = files.textIn(path)
   if (!/\bmod\s/.test(text)) return []
   const [lexer, lines] = [new Lexer(text, RUST_SYNTAX), new LineIndex(text)]
   const declarations: Declaration[] = []
@@ -167,7 +166,7 @@ export function locateUse(files: FileSource, fromPath: string, { specifier, name
     const isDeclared = declarationsIn(files, here.file).some(({ name }) => name === segment)
     // An inline module mostly sees its file's modules too, through `use super::*`.
     if (isDeclared) return childOf(here, segment) ?? childOf(moduleOf(here.file), segment)
-    const library = librariesSeenBy(files, joinPath(packageFolderOf(files, here.file), 'Cargo.toml'))(segment)
+    const library = librariesSeenBy(files, packageFolderOf(files, here.file))(segment)
     return library ? moduleOf(library) : undefined
   }
 
@@ -176,7 +175,7 @@ export function locateUse(files: FileSource, fromPath: string, { specifier, name
     (each) => each.inline && each.line <= line && line <= each.lastLine,
   )
   const here = moduleIn(fromPath, around)
-  if (specifier.endsWith('.rs')) return targetAt(firstFile(files, [joinPath(pathBaseOf(here), specifier)]), names)
+  if (specifier.endsWith('.rs')) return targetAt(files.firstIn(pathBaseOf(here), specifier), names)
   const [first = '', ...rest] = specifier.split('::')
   let module = startOf(here, first)
   for (const segment of rest) {

@@ -83,3 +83,10 @@ export function unquote(name: string): string {
 export const isDocComment = (comment: string): boolean =>
   /^(?:\/\*\*(?![*/])|\/\/\/(?!\/| <reference))/.test(comment) &&
   !/copyright|licen[cs]e|@(?:file|module|package|typedef|callback|jest-|vitest-|jsx|flow)/i.test(comment)
+
+/** `end`, moved back over white space, but no further than `least`. */
+export function trimEnd(text: string, end: number, least = 0): number {
+  let at = end
+  while (at > least && text.charCodeAt(at - 1) <= 32) at--
+  return at
+}

@@ -1,8 +1,7 @@
 import { fileNameOf } from '../../base/paths.js'
 import type { Call, Place } from '../runner.js'
 import { scriptsOf } from '../scripts.js'
-import { Arguments, leadingOptionCount, lengthOfStart } from './arguments.js'
-import { isAssignment, splitCommands } from './shell.js'
+import { Arguments, isAssignment, leadingOptionCount, lengthOfStart, splitCommands } from './arguments.js'
 import { folderAfter } from './test-run.js'
 
 // Scripts can call each other without end, and one line can be of any length.
@@ -134,4 +133,16 @@ function afterWrapper(call: Call): string[] | undefined {
     return words.slice(end)
   }
   return undefined
+}
+
+export const NODE_VALUED = `-r --require --import --loader --experimental-loader --env-file -C --conditions --test-name-pattern
+  --test-skip-pattern --test-reporter --test-reporter-destination --test-concurrency --test-timeout --test-shard`
+
+/** The arguments of a package's program, whether it is started by name or through node. */
+export function packageArguments(call: Call, program: string): string[] | undefined {
+  if (call.program.replace(/^_|@.*/g, '') === program) return call.args
+  if (call.program !== 'node') return undefined
+  const [script = '', ...args] = call.args.slice(leadingOptionCount(call.args, NODE_VALUED))
+  const isProgram = script.includes('node_modules') && fileNameOf(script).replace(/^_|\.[cm]?js$/g, '') === program
+  return isProgram ? args : undefined
 }

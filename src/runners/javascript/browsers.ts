@@ -1,9 +1,8 @@
-import { fileNameOf, folderOf, foldersAbove, isUnder, joinPath } from '../../base/paths.js'
+import { fileNameOf, folderOf, foldersAbove, isUnder, joinPath, relativePath } from '../../base/paths.js'
 import { regexLiteral, regexMatcher } from '../../base/patterns.js'
-import { filesIn, nearestFolderWith } from '../../languages/imports/files.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import { folderAfter } from '../command-line/test-run.js'
-import { commandIn, joinable, pathArgument, picking, relativePath } from '../project-files.js'
+import { commandIn, joinable, pathArgument, picking } from '../project-files.js'
 import type { Project, Runner } from '../runner.js'
 import { packageProgram } from '../scripts.js'
 import { titlePattern, titlesOf } from '../titles.js'
@@ -113,14 +112,15 @@ function kindOf(files: FileSource, file: string, path: string): string | undefin
 /** The runner's settings files above a file: the nearest first, and there the usual name first. */
 const settingsFilesAbove = ({ runner, files, path }: Project): string[] =>
   foldersAbove(path).flatMap((folder) =>
-    filesIn(files, folder, '')
+    files
+      .inFolder(folder)
       .filter((each) => fileNameOf(each).startsWith(runner.id) && /\.config\.(?:\w+\.)?[cm]?[jt]s$/.test(each))
       .sort((a, b) => a.length - b.length),
   )
 
 /** Where the runner is started, and the option for a settings file that it would not find by itself. */
 function setupOf({ files, path }: Project, settings: string | undefined, option: string): Setup {
-  if (settings === undefined) return { folder: nearestFolderWith(files, path, 'package.json') ?? '', options: [] }
+  if (settings === undefined) return { folder: files.nearestFolderWith(path, 'package.json') ?? '', options: [] }
   const name = fileNameOf(settings)
   return { folder: folderOf(settings), options: /^[a-z]+\.config\.\w+$/.test(name) ? [] : [`${option}=${name}`] }
 }

@@ -1,26 +1,23 @@
 import { unique } from '../../base/collections.js'
-import { fileNameOf, foldersAbove, isUnder, joinPath } from '../../base/paths.js'
+import { foldersAbove, isUnder, joinPath } from '../../base/paths.js'
 import { regexMatcher } from '../../base/patterns.js'
 import { escapeRegExp } from '../../base/words.js'
-import { filesIn, nearestFolderWith, perFile, textIn } from '../../languages/imports/files.js'
+import { perFile } from '../../languages/imports/files.js'
 import { importsOf } from '../../languages/imports/resolver.js'
 import type { FileSource } from '../../workspace/file-source.js'
-import { leadingOptionCount } from '../command-line/arguments.js'
-import { callsOf } from '../command-line/calls.js'
+import { callsOf, packageArguments } from '../command-line/calls.js'
 import { atLines, readRun, type TestRun } from '../command-line/test-run.js'
 import { joinable, pathArgument } from '../project-files.js'
 import type { Call, Invocation, Suggestions, Target } from '../runner.js'
 import { packageIn, packageManagerOf, packageScripts } from '../scripts.js'
 import { SKIPPED_TITLE, titlePattern, titlesOf } from '../titles.js'
+import { settingsFileOf, viteSettingsIn } from './settings.js'
 
 /** What the JavaScript runners have in common. */
 export const JAVASCRIPT = { sources: /\.[cm]?[jt]sx?$/, skipped: SKIPPED_TITLE }
 
 /** The same for a runner that is the program of a package. */
 export const packageRunner = (id: string) => ({ ...JAVASCRIPT, id, starts: (call: Call) => packageArguments(call, id) })
-
-export const NODE_VALUED = `-r --require --import --loader --experimental-loader --env-file -C --conditions --test-name-pattern
-  --test-skip-pattern --test-reporter --test-reporter-destination --test-concurrency --test-timeout --test-shard`
 
 /** How a project starts a runner. */
 export interface Setup {
@@ -31,15 +28,6 @@ export interface Setup {
   call?: Call
   /** Whether the package's `test` script runs the file in this way. */
   isUsual?: boolean
-}
-
-/** The arguments of a package's program, whether it is started by name or through node. */
-export function packageArguments(call: Call, program: string): string[] | undefined {
-  if (call.program.replace(/^_|@.*/g, '') === program) return call.args
-  if (call.program !== 'node') return undefined
-  const [script = '', ...args] = call.args.slice(leadingOptionCount(call.args, NODE_VALUED))
-  const isProgram = script.includes('node_modules') && fileNameOf(script).replace(/^_|\.[cm]?js$/g, '') === program
-  return isProgram ? args : undefined
 }
 
 /** Adds operands that are each a path, perhaps with a line, or else a part of a path or a regular expression. */
@@ -60,7 +48,7 @@ const RUNNER_PACKAGE =
 
 /** The runner that a test file imports or whose globals it uses, which may be one that is not known here. */
 export const importedRunner = perFile((files, path): string | undefined => {
-  const text = textIn(files, path)
+  const text = files.textIn(path)
   // Only real imports count: a test of a tool may hold another runner's tests as strings.
   const name = importsOf(path, text).flatMap(({ specifier }) => RUNNER_PACKAGE.exec(specifier)?.[1] ?? [])[0]
   if (name) return name === '@std/testing' ? 'deno' : (/jest|playwright|bun/.exec(name)?.[0] ?? name)
@@ -78,14 +66,6 @@ const scriptCalls = perFile((files, folder): { script: string; call: Call }[] =>
 })
 
 const RIVALS = ['vitest', 'jest', 'mocha']
-const OWN_SETTINGS = /(?:^|\/)(?:(vitest|jest)\.(?:config|workspace)|\.(mocha)rc)\.\w+$/
-
-/** The settings file that a runner finds by itself in a folder. */
-export const settingsFileOf = (files: FileSource, folder: string, id: string): string | undefined =>
-  filesIn(files, folder, '').findLast((path) => OWN_SETTINGS.exec(path)?.includes(id))
-
-export const viteSettingsIn = (folder: string): string[] =>
-  ['ts', 'js', 'mts', 'mjs'].map((end) => joinPath(folder, `vite.config.${end}`))
 
 /**
  * The ways in which the project may run `path` with `runner`, likeliest first. They come from the nearest folder that
@@ -137,7 +117,7 @@ export function setupsFor({ runner, files, path, text, failed }: Target): Setup[
       ? files.has(joinPath(folder, 'package.json')) && packageManagerOf(files, folder) === 'bun'
       : packageIn(files, folder).dependencies.has(runner.id),
   )
-  const folder = declaring ?? (imported && (nearestFolderWith(files, path, 'package.json') ?? ''))
+  const folder = declaring ?? (imported && (files.nearestFolderWith(path, 'package.json') ?? ''))
   return folder === undefined ? ran : [...ran, { folder, options: [] }]
 }
 
@@ -148,30 +128,32 @@ const testsByPath = ({ program, args, folder }: Call, path: string): boolean =>
 
 function isConfigured(files: FileSource, folder: string, id: string): boolean {
   if (settingsFileOf(files, folder, id) !== undefined || Object.hasOwn(packageIn(files, folder).fields, id)) return true
-  return id === 'vitest' && viteSettingsIn(folder).some((path) => /\btest:/.test(textIn(files, path)))
+  return id === 'vitest' && viteSettingsIn(folder).some((path) => /\btest:/.test(files.textIn(path)))
 }
 
 const isSetUp = (files: FileSource, folder: string, id: string): boolean =>
   isConfigured(files, folder, id) || scriptCalls(files, folder).some(({ call }) => packageArguments(call, id))
 
-/** The commands of a setup. `wordsFor` gives the words that run some files, or all, and only the tests of a pattern. */
-export function suggestJavaScript(
-  target: Target,
-  { folder, environment, options, isUsual }: Setup,
-  start: string[],
-  wordsFor: (paths: string[], pattern?: string) => string[],
-  titles = titlesOf(target),
-): Suggestions {
-  const file = pathArgument(folder, target.path)
-  const command = (last: string[]): Invocation => ({ folder, environment, words: [...start, ...options, ...last] })
-  return {
-    tests: titles.length > 0 ? command(wordsFor([file], titlePattern(titles))) : undefined,
-    // Node runs a file whose name starts with a dash only by itself.
-    file: file.startsWith('./-') ? command(wordsFor([file])) : joinable((...all) => command(wordsFor(all)), [file]),
-    suite: (isUsual && packageScripts.commandFor(target.files, folder)) || command(wordsFor([])),
-  }
+/** How a runner is told what to run. */
+interface Usage {
+  start: string[]
+  /** The option that takes a pattern for titles. */
+  option: string
+  /** The words for some files, or for all, and for that option with its pattern. By default, these in that order. */
+  wordsFor?(paths: string[], filter: string[]): string[]
 }
 
-/** The paths, and the option for a pattern if there is one. */
-export const pathsAnd = (option: string, paths: string[], pattern?: string): string[] =>
-  pattern ? [...paths, option, pattern] : paths
+export function suggestJavaScript(target: Target, setup: Setup, usage: Usage, titles = titlesOf(target)): Suggestions {
+  const { folder, environment, options, isUsual } = setup
+  const file = pathArgument(folder, target.path)
+  const command = (paths: string[], filter: string[] = []): Invocation => {
+    const last = usage.wordsFor?.(paths, filter) ?? [...paths, ...filter]
+    return { folder, environment, words: [...usage.start, ...options, ...last] }
+  }
+  return {
+    tests: titles.length > 0 ? command([file], [usage.option, titlePattern(titles)]) : undefined,
+    // Node runs a file whose name starts with a dash only by itself.
+    file: file.startsWith('./-') ? command([file]) : joinable((...all) => command(all), [file]),
+    suite: (isUsual && packageScripts.commandFor(target.files, folder)) || command([]),
+  }
+}

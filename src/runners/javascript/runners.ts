@@ -1,26 +1,18 @@
-import { foldersAbove, isUnder } from '../../base/paths.js'
+import { firstOf } from '../../base/collections.js'
+import { foldersAbove, isUnder, relativePath } from '../../base/paths.js'
 import { literalsOfRegex } from '../../base/patterns.js'
 import { escapeRegExp } from '../../base/words.js'
 import type { Definition } from '../../languages/definition.js'
-import { filesAbove, jsonIn, nearestFolderWith, stringsOf, tableOf } from '../../languages/imports/files.js'
-import { callsOf } from '../command-line/calls.js'
+import { jsonIn, stringsOf, tableOf } from '../../languages/imports/files.js'
+import { callsOf, NODE_VALUED } from '../command-line/calls.js'
 import { readRun, workspacePath } from '../command-line/test-run.js'
 import type { FailedTest } from '../logs/log.js'
-import { firstFileUnder, firstOf, picking, relativePath } from '../project-files.js'
+import { picking } from '../project-files.js'
 import type { Builder, Invocation, Project, Runner } from '../runner.js'
 import { DENO_SETTINGS, denoTasks, packageIn, packageProgram, packageScripts } from '../scripts.js'
 import { fromRegexLiteral, titledTests, titleFilter, titlePattern } from '../titles.js'
-import {
-  importedRunner,
-  JAVASCRIPT,
-  NODE_VALUED,
-  packageRunner,
-  pathsAnd,
-  settingsFileOf,
-  setupsFor,
-  suggestJavaScript,
-} from './project.js'
-import { matchesGlobs, settingsIn } from './settings.js'
+import { importedRunner, JAVASCRIPT, packageRunner, setupsFor, suggestJavaScript } from './project.js'
+import { matchesGlobs, settingsFileOf, settingsIn } from './settings.js'
 
 // mocha, and the runners that come with Node, Bun and Deno.
 
@@ -57,8 +49,7 @@ export const mocha: Runner = {
     const settings = settingsIn(files, settingsFileOf(files, setup.folder, 'mocha') ?? '')
     const ignored = ['ignore', 'exclude'].flatMap((key) => settings.get(key)?.strings ?? [])
     if (matchesGlobs(ignored, relativePath(setup.folder, path))) return undefined
-    const start = packageProgram(files, setup.folder, 'mocha')
-    return suggestJavaScript(target, setup, start, (paths, pattern) => pathsAnd('--grep', paths, pattern))
+    return suggestJavaScript(target, setup, { start: packageProgram(files, setup.folder, 'mocha'), option: '--grep' })
   },
 }
 
@@ -113,15 +104,15 @@ export const nodeTest: Runner = {
     const needsTsx = setup.call ? setup.call.program === 'tsx' : hasTsx && /tsx?$/.test(path)
     const start = needsTsx ? packageProgram(files, setup.folder, 'tsx') : ['node']
     // Node 22's runner drops the `./`, and its child then takes the path for an option. A test file also runs alone.
-    const wordsFor = (paths: string[], pattern?: string): string[] => [
+    const wordsFor = (paths: string[], filter: string[]): string[] => [
       ...(paths[0]?.startsWith('./-') ? [] : ['--test']),
-      ...(pattern ? [`--test-name-pattern=${pattern}`] : []),
+      ...(filter.length > 0 ? [filter.join('=')] : []),
       ...paths,
     ]
     // A subtest is only reached when the test around it is selected too.
     const hasSubtests = /\w\.test\(\s{0,20}['"`]/.test(text)
     const titles = titledTests(target).flatMap(({ parents, name }) => (hasSubtests ? [...parents, name] : name))
-    return suggestJavaScript(target, setup, start, wordsFor, titles)
+    return suggestJavaScript(target, setup, { start, option: '--test-name-pattern', wordsFor }, titles)
   },
 }
 
@@ -156,16 +147,16 @@ export const bun: Runner = {
   suggest(target) {
     const [setup] = setupsFor(target)
     const asPath = (path: string): string => (path.startsWith('./') ? path : `./${path}`)
-    const wordsFor = (paths: string[], pattern?: string): string[] => pathsAnd('-t', paths.map(asPath), pattern)
-    return setup && suggestJavaScript(target, setup, ['bun', 'test'], wordsFor)
+    const wordsFor = (paths: string[], filter: string[]): string[] => [...paths.map(asPath), ...filter]
+    return setup && suggestJavaScript(target, setup, { start: ['bun', 'test'], option: '-t', wordsFor })
   },
   general({ files, path }) {
-    const folder = nearestFolderWith(files, path, 'bun.lock', 'bun.lockb', 'bunfig.toml')
-    const home = nearestFolderWith(files, path, 'package.json') ?? ''
+    const folder = files.nearestFolderWith(path, 'bun.lock', 'bun.lockb', 'bunfig.toml')
+    const home = files.nearestFolderWith(path, 'package.json') ?? ''
     if (folder === undefined || [home, folder].some((each) => packageScripts.commandFor(files, each))) return undefined
-    const first = firstFileUnder(files, folder, BUN_TEST)
+    const first = files.firstUnder(folder, BUN_TEST)
     if (first === undefined || (importedRunner(files, first) ?? 'bun') !== 'bun') return undefined
-    return { folder: firstFileUnder(files, home, BUN_TEST) ? home : folder, words: ['bun', 'test'] }
+    return { folder: files.firstUnder(home, BUN_TEST) ? home : folder, words: ['bun', 'test'] }
   },
 }
 
@@ -195,11 +186,11 @@ export const deno: Runner = {
     traceStart: /^error: /,
     messages: [/^TS\d+ \[ERROR\]: .+/],
   }),
-  home: (files, path) => nearestFolderWith(files, path, ...DENO_SETTINGS) ?? '',
+  home: (files, path) => files.nearestFolderWith(path, ...DENO_SETTINGS) ?? '',
   suggest(target) {
     const { files, path, folder, file } = target
     if (importedRunner(files, path) !== 'deno') return undefined
-    const { exclude, test } = jsonIn(files, filesAbove(files, path, ...DENO_SETTINGS)[0] ?? '')
+    const { exclude, test } = jsonIn(files, files.above(path, ...DENO_SETTINGS)[0] ?? '')
     if (matchesGlobs([exclude, tableOf(test).exclude].flatMap(stringsOf), relativePath(folder, path))) return undefined
     // Its expressions are Rust's, which have no `[^]`.
     const pattern = titlePattern(titledTests(target).map(outermostTitle)).replaceAll('[^]', '(?s:.)')
@@ -207,7 +198,7 @@ export const deno: Runner = {
     return { ...picking(denoCommand(target), named, [file]), suite: denoSuite(target) }
   },
   general(project) {
-    const has = (...names: string[]): boolean => filesAbove(project.files, project.path, ...names).length > 0
+    const has = (...names: string[]): boolean => project.files.above(project.path, ...names).length > 0
     return has(...DENO_SETTINGS) && !has('package.json') ? denoSuite(project) : undefined
   },
 }
@@ -216,7 +207,7 @@ export const deno: Runner = {
 const outermostTitle = ({ parents, name }: Definition): string => parents[0] ?? name
 
 function denoSuite(project: Project): Invocation | undefined {
-  const hasTests = firstFileUnder(project.files, project.folder, /(?:^|[/._])test\.[cm]?[jt]sx?$|__tests__\//)
+  const hasTests = project.files.firstUnder(project.folder, /(?:^|[/._])test\.[cm]?[jt]sx?$|__tests__\//)
   return denoTasks.commandFor(project.files, project.folder) ?? (hasTests ? denoCommand(project)() : undefined)
 }
 

@@ -1,6 +1,6 @@
 import { foldersAbove, joinPath } from '../../base/paths.js'
 import { pathGlobMatcher } from '../../base/patterns.js'
-import { perFile, textIn } from '../../languages/imports/files.js'
+import { perFile } from '../../languages/imports/files.js'
 import type { FileSource } from '../../workspace/file-source.js'
 
 /** What can be seen of an object or a value in a settings file without running it. */
@@ -49,7 +49,7 @@ const BY_MODE = new RegExp(String.raw`\bmode ([!=])== ['"](\w+)['"]\s*\?\s*(${VA
 
 /** A JavaScript or JSON settings file, with what it chooses by Vite's `mode`. One that is absent is empty. */
 export function settingsIn(files: FileSource, path: string, mode = ''): Setting {
-  const text = textIn(files, path).slice(0, LONGEST_SETTINGS)
+  const text = files.textIn(path).slice(0, LONGEST_SETTINGS)
   const choose = (_: string, sign: string, name: string, yes: string, no: string): string =>
     (name === mode) === (sign === '=') ? yes : no
   return parsedSettings(files, text.replace(BY_MODE, choose))
@@ -84,3 +84,12 @@ export function matchesGlobs(globs: readonly string[], path: string): boolean {
   const matches = (glob: string): boolean => [path, ...foldersAbove(path)].some(pathGlobMatcher(joinPath(glob)))
   return globs.some(matches) && !globs.some((glob) => glob.startsWith('!') && matches(glob.slice(1)))
 }
+
+const OWN_SETTINGS = /(?:^|\/)(?:(vitest|jest)\.(?:config|workspace)|\.(mocha)rc)\.\w+$/
+
+/** The settings file that a runner finds by itself in a folder. */
+export const settingsFileOf = (files: FileSource, folder: string, id: string): string | undefined =>
+  files.inFolder(folder).findLast((path) => OWN_SETTINGS.exec(path)?.includes(id))
+
+export const viteSettingsIn = (folder: string): string[] =>
+  ['ts', 'js', 'mts', 'mjs'].map((end) => joinPath(folder, `vite.config.${end}`))

@@ -1,26 +1,13 @@
-import { fileNameOf, folderOf, foldersAbove, isUnder, joinPath } from '../../base/paths.js'
+import { fileNameOf, folderOf, foldersAbove, isUnder, joinPath, relativePath } from '../../base/paths.js'
 import { pathGlobMatcher, regexMatcher } from '../../base/patterns.js'
-import { filesIn, firstFile, textIn } from '../../languages/imports/files.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import { Arguments, leadingOptionCount } from '../command-line/arguments.js'
+import { NODE_VALUED, packageArguments } from '../command-line/calls.js'
 import { folderAfter } from '../command-line/test-run.js'
-import { relativePath } from '../project-files.js'
 import type { Call, Runner } from '../runner.js'
 import { packageProgram } from '../scripts.js'
-import {
-  addPathFilters,
-  JAVASCRIPT,
-  NODE_VALUED,
-  packageArguments,
-  packageRunner,
-  pathsAnd,
-  type Setup,
-  settingsFileOf,
-  setupsFor,
-  suggestJavaScript,
-  viteSettingsIn,
-} from './project.js'
-import { matchesGlobs, Setting, settingsIn } from './settings.js'
+import { addPathFilters, packageRunner, type Setup, setupsFor, suggestJavaScript } from './project.js'
+import { matchesGlobs, Setting, settingsFileOf, settingsIn, viteSettingsIn } from './settings.js'
 
 export const vitest: Runner = {
   ...packageRunner('vitest'),
@@ -47,13 +34,13 @@ export const vitest: Runner = {
     const setups = setupsFor(target)
     const folder = setups[0]?.folder
     if (folder === undefined) return undefined
-    const names = filesIn(files, folder, '').map(fileNameOf)
+    const names = files.inFolder(folder).map(fileNameOf)
     const configs = names.filter((name) => /^vitest\..*config\..*[jt]s$/.test(name))
     const others = configs.map((name) => ({ folder, options: [`--config=${name}`] }))
     const setup = [...setups, ...others].find((candidate) => vitestSees(files, candidate, path))
     if (!setup) return undefined
     const start = [...packageProgram(files, setup.folder, 'vitest'), 'run']
-    return suggestJavaScript(target, setup, start, (paths, pattern) => pathsAnd('-t', paths, pattern))
+    return suggestJavaScript(target, setup, { start, option: '-t' })
   },
 }
 
@@ -63,7 +50,7 @@ function vitestSees(files: FileSource, { folder, options }: Setup, path: string)
   const named = given.last('-c --config --workspace')
   const file = named ? joinPath(folder, named) : ownSettings(files, folder)
   const settings = settingsIn(files, file, given.last('--mode') ?? 'test')
-  if (/^[ \t]*if \(import\.meta\.vitest\b/m.test(textIn(files, path))) return true
+  if (/^[ \t]*if \(import\.meta\.vitest\b/m.test(files.textIn(path))) return true
   const root = given.last('--dir -r --root')
   if (root !== undefined) return vitestProjectSees(settings, joinPath(folder, root), path, '.')
   const test = settings.get('test')
@@ -85,7 +72,7 @@ function vitestSees(files: FileSource, { folder, options }: Setup, path: string)
 }
 
 const ownSettings = (files: FileSource, folder: string): string =>
-  settingsFileOf(files, folder, 'vitest') ?? firstFile(files, viteSettingsIn(folder)) ?? ''
+  settingsFileOf(files, folder, 'vitest') ?? files.first(viteSettingsIn(folder)) ?? ''
 
 function vitestProjectSees(project: Setting, folder: string, path: string, root?: string, parent?: Setting): boolean {
   const test = project.get('test') ?? new Setting()
@@ -100,8 +87,7 @@ function vitestProjectSees(project: Setting, folder: string, path: string, root?
 }
 
 export const jest: Runner = {
-  ...JAVASCRIPT,
-  id: 'jest',
+  ...packageRunner('jest'),
   starts: (call) => (isPreset(call) ? call.args.slice(1) : packageArguments(call, 'jest')),
   valued: `-c --config --rootDir --testPathPattern --testPathPatterns --env -w --testEnvironment --maxWorkers
     --reporters --selectProjects --projects --shard --testTimeout --outputFile --testMatch --testPathIgnorePatterns
@@ -125,9 +111,9 @@ export const jest: Runner = {
   suggest(target) {
     const setup = setupsFor(target).find((each) => jestSees(target.files, each, target.path))
     // Without this option a path is a regular expression, and `[id].test.js` would match nothing.
-    const wordsFor = (paths: string[], pattern?: string): string[] =>
-      paths.length > 0 ? ['--runTestsByPath', ...pathsAnd('-t', paths, pattern)] : []
-    return setup && suggestJavaScript(target, setup, startOf(target.files, setup), wordsFor)
+    const wordsFor = (paths: string[], filter: string[]): string[] =>
+      paths.length > 0 ? ['--runTestsByPath', ...paths, ...filter] : []
+    return setup && suggestJavaScript(target, setup, { start: startOf(target.files, setup), option: '-t', wordsFor })
   },
 }
 

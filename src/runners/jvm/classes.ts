@@ -2,40 +2,28 @@ import { unique } from '../../base/collections.js'
 import { isUnder, stemOf } from '../../base/paths.js'
 import type { Matcher } from '../../base/patterns.js'
 import type { Definition } from '../../languages/definition.js'
-import { nearestFolderWith, textIn } from '../../languages/imports/files.js'
+import { packagePrefixOf } from '../../languages/imports/declarations.js'
 import type { FileSource } from '../../workspace/file-source.js'
-import { firstFileUnder } from '../project-files.js'
 import type { Target } from '../runner.js'
 
-export const JVM_SOURCES = /\.(?:java|kt|groovy|scala)$/
-
-export const SKIPPED_JUNIT = { test: /@(?:Disabled|Ignore|EnabledIfEnvironmentVariable)\b/ }
+/** What the JVM's build tools have in common. */
+export const JVM = {
+  testFile: /\.(?:java|kt|groovy|scala)$/,
+  skipped: { test: /@(?:Disabled|Ignore|EnabledIfEnvironmentVariable)\b/ },
+}
 
 export const hasJvmTests = (files: FileSource, folder: string): boolean =>
-  firstFileUnder(files, folder, /(?:^|\/)(?:tests?|\w+Test)\/.*\.(?:java|kt|groovy|scala)$/) !== undefined
-
-/** The nearest folder that has a build file of this name, if it has tests. */
-export function testedBuild(files: FileSource, path: string, name: string): string | undefined {
-  const folder = nearestFolderWith(files, path, name)
-  return folder !== undefined && hasJvmTests(files, folder) ? folder : undefined
-}
+  files.firstUnder(folder, /(?:^|\/)(?:tests?|\w+Test)\/.*\.(?:java|kt|groovy|scala)$/) !== undefined
 
 /** A test for the files that are in one of the modules, but not among its main sources. */
 export function inModules(folders: string[]): Matcher {
   return (path) => !/(?:^|\/)src\/main\//.test(path) && folders.some((folder) => isUnder(path, folder))
 }
 
-/** The package that a file declares, or else the one that its place implies, with a closing dot. */
-export function packagePrefixOf(files: FileSource, path: string): string {
-  const declared = [...textIn(files, path).matchAll(/^package +(?!object\b)([\w.]+)/gm)].map(([, name]) => `${name}.`)
-  const folder = /(?:^|\/)src\/\w+\/(?:java|kotlin|groovy|scala)\/(.*\/)/.exec(path)?.[1] ?? ''
-  return declared.join('') || folder.replaceAll('/', '.')
-}
-
 /** The outermost classes of a file that can be run. In Kotlin and Scala they need not have the file's name. */
 export function classesIn(files: FileSource, path: string): string[] {
   if (!/\.(?:kt|scala)$/.test(path)) return [stemOf(path)]
-  const found = textIn(files, path).matchAll(/^(?:(?:final|open|public|internal) ){0,3}(?:class|object) (\w+)/gm)
+  const found = files.textIn(path).matchAll(/^(?:(?:final|open|public|internal) ){0,3}(?:class|object) (\w+)/gm)
   const declared = Array.from(found, ([, name = '']) => name)
   const named = declared.filter((name) => /(?:Tests?|Spec|Suite|IT)$|^Test/.test(name))
   return unique(named.length > 0 ? named : declared)
@@ -57,3 +45,7 @@ export function methodsOf({ path, text, tests }: Target): { owner: string; metho
   const suffix = /@RunWith\(\w{0,40}Param/.test(text) ? '*' : ''
   return tests.map((test) => ({ owner: classOf(test, path), method: test.name + suffix }))
 }
+
+/** The files of any of these names, each with any of the extensions. */
+export const filesNamed = (files: FileSource, stems: string[], ...extensions: string[]): string[] =>
+  stems.flatMap((stem) => extensions.flatMap((extension) => files.named(`${stem}.${extension}`)))

@@ -1,25 +1,14 @@
 import { unique } from '../../base/collections.js'
-import { isUnder, joinPath, stemOf } from '../../base/paths.js'
+import { isUnder, joinPath, relativePath, stemOf } from '../../base/paths.js'
 import { literalsOfWildcard, wildcardMatcher, wildcardRegex } from '../../base/patterns.js'
-import { filesAbove, nearestFolderWith, textIn } from '../../languages/imports/files.js'
+import { packagePrefixOf } from '../../languages/imports/declarations.js'
 import type { FileSource } from '../../workspace/file-source.js'
-import { Arguments } from '../command-line/arguments.js'
-import { shellWords } from '../command-line/shell.js'
+import { Arguments, shellWords } from '../command-line/arguments.js'
 import { folderAfter } from '../command-line/test-run.js'
-import { filesNamed, pathArgument, picking, relativePath } from '../project-files.js'
+import { pathArgument, picking } from '../project-files.js'
 import type { Builder, Invocation, Project, Runner } from '../runner.js'
 import { PLACEHOLDER } from '../titles.js'
-import {
-  classOf,
-  fullClassesIn,
-  hasJvmTests,
-  inModules,
-  JVM_SOURCES,
-  methodsOf,
-  packagePrefixOf,
-  SKIPPED_JUNIT,
-  testedBuild,
-} from './classes.js'
+import { classOf, filesNamed, fullClassesIn, hasJvmTests, inModules, JVM, methodsOf } from './classes.js'
 
 const BUILD_FILES = ['build.gradle', 'build.gradle.kts']
 const SETTINGS_FILES = ['settings.gradle', 'settings.gradle.kts']
@@ -28,10 +17,10 @@ const GRADLE_FILES = [...BUILD_FILES, ...SETTINGS_FILES]
 const isTestTask = (task: string): boolean => /(?:^|:)(?:test|check|build)$|Test$/.test(task)
 
 export const gradle: Runner = {
+  ...JVM,
   id: 'gradle',
   programs: ['gradle', 'gradlew'],
   sources: /\.(?:java|kts?|groovy|scala|gradle)$/,
-  testFile: JVM_SOURCES,
   starts: /^gradlew? /,
   runsTests: (options) => options.operands.some(isTestTask) && !options.values('-x').includes('test'),
   valued: '-x --exclude-task -D -P --console',
@@ -57,7 +46,6 @@ export const gradle: Runner = {
     const mayMatchOthers = patterns.some((pattern) => /.\*.|[^.]\*$/.test(pattern))
     if (run.paths.length === 0 || mayMatchOthers) run.addMatching(isInProjects)
   },
-  skipped: SKIPPED_JUNIT,
   log: () => ({
     // A Kotlin name may hold spaces and brackets, and a multiplatform build adds its target.
     tests: [
@@ -77,7 +65,7 @@ export const gradle: Runner = {
   general(project) {
     const { files, path } = project
     // A module without tests of its own is checked by those of the others.
-    const builds = filesAbove(files, path, ...GRADLE_FILES)
+    const builds = files.above(path, ...GRADLE_FILES)
     const tested = [path, ...builds].find((each) => hasJvmTests(files, moduleOf(files, each)))
     return tested === undefined ? undefined : gradleCommand({ ...project, path: tested }, [])
   },
@@ -85,17 +73,17 @@ export const gradle: Runner = {
 
 /** A subproject that its parent configures has no build file of its own. */
 function moduleOf(files: FileSource, path: string): string {
-  const built = nearestFolderWith(files, path, ...GRADLE_FILES) ?? ''
+  const built = files.nearestFolderWith(path, ...GRADLE_FILES) ?? ''
   const home = joinPath(/^(.*?)(?:^|\/)src\//.exec(path)?.[1] ?? built)
   return isUnder(home, built) ? home : built
 }
 
 function gradleCommand({ files, path, kept }: Project, patterns: string[]): Invocation {
-  const built = nearestFolderWith(files, path, ...GRADLE_FILES) ?? ''
-  const folder = nearestFolderWith(files, path, ...SETTINGS_FILES) ?? built
-  const settings = SETTINGS_FILES.map((name) => textIn(files, folder, name)).join('\n')
+  const built = files.nearestFolderWith(path, ...GRADLE_FILES) ?? ''
+  const folder = files.nearestFolderWith(path, ...SETTINGS_FILES) ?? built
+  const settings = SETTINGS_FILES.map((name) => files.textIn(folder, name)).join('\n')
   const name = relativePath(folder, moduleOf(files, path)).replaceAll('/', ':')
-  const isAndroid = BUILD_FILES.some((file) => /^android ?\{/m.test(textIn(files, built, file)))
+  const isAndroid = BUILD_FILES.some((file) => /^android ?\{/m.test(files.textIn(built, file)))
   const sourceSet = /(?:^|\/)src\/(test|\w+Test)\//.exec(path)?.[1]?.replace('commonTest', 'jvmTest') ?? 'test'
   const task = isAndroid ? 'testDebugUnitTest' : sourceSet
   const isListed = [`'${name}'`, `"${name}"`, `':${name}'`, `":${name}"`].some((quoted) => settings.includes(quoted))
@@ -103,7 +91,7 @@ function gradleCommand({ files, path, kept }: Project, patterns: string[]): Invo
   const rootTask = patterns.length > 0 && settings.includes('include') ? `:${task}` : task
   const unlisted = built === folder ? [rootTask] : ['-p', pathArgument(folder, built), task]
   const tasks = isListed ? [`:${name}:${task}`] : unlisted
-  const program = files.has(joinPath(folder, 'gradlew')) ? './gradlew' : 'gradle'
+  const program = files.firstIn(folder, 'gradlew') ? './gradlew' : 'gradle'
   return { folder, words: [program, ...kept, ...tasks, ...patterns.flatMap((pattern) => ['--tests', pattern])] }
 }
 
@@ -111,10 +99,10 @@ function gradleCommand({ files, path, kept }: Project, patterns: string[]): Invo
 const TEST_TASK = /^\+? ?(?:([\w-]+) ?\/ ?)?(?:\w+ ?[/:] ?)?test(?:Only|Quick|Full|-only)?(?: (.*))?$/s
 
 export const sbt: Runner = {
+  ...JVM,
   id: 'sbt',
   programs: ['sbt', 'sbtn'],
   sources: /\.(?:scala|java|sbt)$/,
-  testFile: JVM_SOURCES,
   // The first test task is read as a command of its own, with its project as the first operand.
   starts({ program, args }) {
     const commands = /^sbt[nx]?$/.test(program) ? args.flatMap((word) => word.split(';')) : []
@@ -128,7 +116,7 @@ export const sbt: Runner = {
     for (const pattern of patterns) {
       const [fits, word = ''] = [wildcardMatcher(pattern), pattern.match(/\w+/g)?.at(-1)]
       const covers = (path: string): boolean =>
-        isInProject(path) && textIn(files, path).includes(word) && fullClassesIn(files, path).some(fits)
+        isInProject(path) && files.textIn(path).includes(word) && fullClassesIn(files, path).some(fits)
       run.addMatching(covers)
       run.paths.push(...files.named(`${word}.scala`).filter(covers))
     }
@@ -151,13 +139,13 @@ export const sbt: Runner = {
     announcement: /\*\*\* FAILED \*\*\*(?: \([\w ,]+\))?$/,
     messages: [/^==> X .*?\ds ([\w.$]+: .*)/],
   }),
-  home: (files, path) => testedBuild(files, path, 'build.sbt'),
+  home: ['build.sbt'],
   suggest(target) {
     const { files, path, folder, text, tests } = target
     const classes = fullClassesIn(files, path)
-    if (classes.length === 0) return undefined
+    if (classes.length === 0 || !hasJvmTests(files, folder)) return undefined
     const frameworksIn = (source: string): string[] => unique(source.match(/munit|scalatest/g) ?? [])
-    const [framework, other] = frameworksIn(frameworksIn(text).length > 0 ? text : textIn(files, folder, 'build.sbt'))
+    const [framework, other] = frameworksIn(frameworksIn(text).length > 0 ? text : files.textIn(folder, 'build.sbt'))
     const canName = framework && !other && tests.every(({ name }) => name.search(PLACEHOLDER) < 0)
     const [option, start] = framework === 'munit' ? ['', '*'] : ['-z ', '']
     const filters = tests.map(({ name }) => option + JSON.stringify(start + name))
@@ -165,16 +153,18 @@ export const sbt: Runner = {
     return picking(only, canName ? [...classes, '--', ...filters] : [], classes)
   },
   general(project) {
-    const properties = textIn(project.files, project.folder, 'project/build.properties')
+    const properties = project.files.textIn(project.folder, 'project/build.properties')
     const major = Number(/^[ \t]*sbt\.version[ \t]*[=:][ \t]*(\d+)/m.exec(properties)?.[1])
     // From sbt 2, `test` passes over the tests that succeeded before.
-    return sbtCommand(project, major >= 2 ? 'testFull' : 'test')
+    return hasJvmTests(project.files, project.folder)
+      ? sbtCommand(project, major >= 2 ? 'testFull' : 'test')
+      : undefined
   },
 }
 
 /** The subprojects that build.sbt gives a name and a folder. Of one for several platforms, the JVM's is taken. */
 function projectsIn(files: FileSource, build: string): { id: string; folder: string }[] {
-  const definitions = textIn(files, build, 'build.sbt').split(/^lazy val /m)
+  const definitions = files.textIn(build, 'build.sbt').split(/^lazy val /m)
   return definitions.flatMap((text) => {
     const [, id, kind] = /^`?([\w-]+)`?(?:: \w+)? {0,20}=\s{0,20}\(?(project|crossProject)\b/.exec(text) ?? []
     if (id === undefined) return []

@@ -1,30 +1,20 @@
 import { groupBy } from '../../base/collections.js'
-import { folderOf, foldersAbove, isUnder, joinPath, stemOf } from '../../base/paths.js'
+import { folderOf, foldersAbove, isUnder, relativePath, stemOf } from '../../base/paths.js'
 import { literalsOfWildcard, type Matcher, wildcardMatcher } from '../../base/patterns.js'
 import type { Definition } from '../../languages/definition.js'
-import { filesAbove, textIn } from '../../languages/imports/files.js'
+import { packagePrefixOf } from '../../languages/imports/declarations.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import type { Arguments } from '../command-line/arguments.js'
 import { folderAfter, type TestRun, workspacePath } from '../command-line/test-run.js'
-import { filesNamed, picking, relativePath } from '../project-files.js'
+import { picking } from '../project-files.js'
 import type { Invocation, Place, Project, Runner } from '../runner.js'
-import {
-  classesIn,
-  fullClassesIn,
-  hasJvmTests,
-  inModules,
-  JVM_SOURCES,
-  methodsOf,
-  packagePrefixOf,
-  SKIPPED_JUNIT,
-  testedBuild,
-} from './classes.js'
+import { classesIn, filesNamed, fullClassesIn, hasJvmTests, inModules, JVM, methodsOf } from './classes.js'
 
 export const maven: Runner = {
+  ...JVM,
   id: 'maven',
   programs: ['mvn', 'mvnw'],
   sources: /\.(?:java|kt|groovy|scala)$|(?:^|\/)pom\.xml$/,
-  testFile: JVM_SOURCES,
   starts: /^mvn[wd]? /,
   runsTests: (options) =>
     options.operands.some((goal) => /(?:^|[:-])(?:test|verify|package|install)$/.test(goal)) &&
@@ -41,7 +31,6 @@ export const maven: Runner = {
     if (filters.every((filter) => filter.startsWith('!'))) run.addMatching(isInModules)
     for (const filter of filters) addFilter(run, filter, isInModules)
   },
-  skipped: SKIPPED_JUNIT,
   log: () => ({
     tests: [
       /^(?:\[ERROR\] )?(?<name>[^.()]+)\((?<dotted>[\w$]+\.[\w.$]+|\w+Test)\) +(?:-- )?Time elapsed.*<<< (?:FAILURE|ERROR)/,
@@ -67,7 +56,7 @@ export const maven: Runner = {
   },
   general(project) {
     const { files, path } = project
-    const modules = filesAbove(files, path, 'pom.xml').map(folderOf)
+    const modules = files.above(path, 'pom.xml').map(folderOf)
     const tested = modules.find((folder) => hasJvmTests(files, folder))
     if (tested === undefined) return undefined
     // `-pl` leaves out the modules below the one that it names, so a parent's tests are run from the top.
@@ -102,25 +91,25 @@ function modulesNamed(place: Place, name: string): string[] {
   if (/^[!-]/.test(name)) return []
   if (!name.includes(':')) return [workspacePath(place, name) ?? place.folder]
   const artifactOf = (pom: string): string | undefined =>
-    /<artifactId>([^<]*)</.exec(textIn(place.files, pom).split('</parent>').at(-1) ?? '')?.[1]
+    /<artifactId>([^<]*)</.exec(place.files.textIn(pom).split('</parent>').at(-1) ?? '')?.[1]
   const poms = place.files.named('pom.xml')
   return poms.filter((pom) => artifactOf(pom) === name.split(':').at(-1)).map(folderOf)
 }
 
-const hasModules = (files: FileSource, folder: string): boolean => textIn(files, folder, 'pom.xml').includes('<module>')
+const hasModules = (files: FileSource, folder: string): boolean => files.textIn(folder, 'pom.xml').includes('<module>')
 
 /** The outermost project that builds `module`. */
 function reactorOf(files: FileSource, module: string): string {
   let reactor = module
   for (const folder of foldersAbove(module)) {
-    if (textIn(files, folder, 'pom.xml').includes(`<module>${relativePath(folder, reactor)}<`)) reactor = folder
+    if (files.textIn(folder, 'pom.xml').includes(`<module>${relativePath(folder, reactor)}<`)) reactor = folder
   }
   return reactor
 }
 
 function mavenCommand({ files, kept }: Project, module: string, filters: string[]): Invocation {
   const folder = reactorOf(files, module)
-  const words = [files.has(joinPath(folder, 'mvnw')) ? './mvnw' : 'mvn', ...kept, 'test']
+  const words = [files.firstIn(folder, 'mvnw') ? './mvnw' : 'mvn', ...kept, 'test']
   if (folder !== module) words.push('-pl', relativePath(folder, module), '-am')
   if (filters.length === 0) return { folder, words }
   words.push(`-Dtest=${filters.join(',')}`)
@@ -132,9 +121,9 @@ function mavenCommand({ files, kept }: Project, module: string, filters: string[
 const MOST_IMPORTS = 40
 
 export const ant: Runner = {
+  ...JVM,
   id: 'ant',
   sources: /\.java$|(?:^|\/)build\.xml$/,
-  testFile: JVM_SOURCES,
   runsTests(options, call) {
     const known = testTargets(buildIn(call.files, folderAfter(call, antFolderOf(options)))).map(([name]) => name)
     return options.operands.some((target) => /test|junit/i.test(target) || known.includes(target))
@@ -147,7 +136,6 @@ export const ant: Runner = {
     const words = options.values('-D').flatMap((property) => property.split(/\W/).slice(1, 20))
     for (const path of filesNamed(run.files, words, 'java')) if (isUnder(path, run.folder)) run.addFile(path)
   },
-  skipped: SKIPPED_JUNIT,
   log: () => ({
     tests: [/^Testcase: (?<name>\w+)(?:\[.*\])?\((?<dotted>[\w.$]+)\):\s+(?:FAILED|Caused an ERROR)/],
     traceStart: /^Testcase: /,
@@ -155,7 +143,7 @@ export const ant: Runner = {
     twoLineTests: [/^Testcase: (?<name>\w+)\b.* took .*\n(?:FAILED|Caused an ERROR)$/],
     heading: /^Testsuite: (?<dotted>\S+)$/,
   }),
-  home: (files, path) => testedBuild(files, path, 'build.xml'),
+  home: ['build.xml'],
   suggest(target) {
     const { files, path, folder, kept } = target
     if (!antSuite(target) || !methodsOf(target)) return undefined
@@ -175,9 +163,9 @@ const antFolderOf = (options: Arguments): string | undefined =>
 
 /** The text of build.xml and of the files that it imports. */
 function buildIn(files: FileSource, folder: string): string {
-  const own = textIn(files, folder, 'build.xml')
+  const own = files.textIn(folder, 'build.xml')
   const imported = [...own.matchAll(/<import\s{1,9}file="([^"]{1,200})"/g)].slice(0, MOST_IMPORTS)
-  return [own, ...imported.map(([, path = '']) => textIn(files, folder, path))].join('\n')
+  return [own, ...imported.map(([, path = '']) => files.textIn(folder, path))].join('\n')
 }
 
 /** The name and text of each target that runs tests. */
@@ -193,5 +181,5 @@ function antSuite({ files, folder, kept }: Project): Invocation | undefined {
   const name =
     /<target\s[^<>]{0,400}?\bname="(test)"/.exec(build)?.[1] ??
     testTargets(build).find(([each]) => /^\w/.test(each))?.[0]
-  return name === undefined ? undefined : { folder, words: ['ant', ...kept, name] }
+  return name !== undefined && hasJvmTests(files, folder) ? { folder, words: ['ant', ...kept, name] } : undefined
 }

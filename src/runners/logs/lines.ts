@@ -102,7 +102,7 @@ interface Cut {
  * The lines without the times, steps and service names that stand before them. No list of these could be complete, so
  * they are learnt from the log: a prefix is what neighbouring lines share, and what hides a known form on one of them.
  */
-export function withoutPrefixes(lines: string[]): string[] {
+function withoutPrefixes(lines: string[]): string[] {
   const prefixes = new Set<string>()
   /** The shapes that lead to a prefix. */
   const openings = new Set([''])

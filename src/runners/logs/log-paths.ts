@@ -1,9 +1,9 @@
+import { firstOf } from '../../base/collections.js'
+import { attempt } from '../../base/errors.js'
 import { fileNameOf, joinPath } from '../../base/paths.js'
 import { belowRoot, isAbsoluteAnywhere, listedAs, withKnownAccents } from '../../base/platform-paths.js'
-import { filesEndingIn } from '../../languages/imports/files.js'
+import { packagePrefixOf } from '../../languages/imports/declarations.js'
 import type { FileSource } from '../../workspace/file-source.js'
-import { packagePrefixOf } from '../jvm/classes.js'
-import { firstOf } from '../project-files.js'
 
 const MOST_REMEMBERED = 5000
 const DOTTED_EXTENSIONS = ['.py', '.java', '.kt', '.scala', '.groovy', '.cs', '.php', '.swift', '.zig']
@@ -30,12 +30,13 @@ export class LogPaths {
     // In Kotlin and Scala a file need not be in the folder of its package.
     const declares = (path: string): boolean =>
       !path.endsWith('.java') && packagePrefixOf(this.files, path) === className.replace(/[^.]*$/, '')
-    const find = (): string | undefined => filesEndingIn(this.files, ending)[0] ?? this.files.named(file).find(declares)
+    const find = (): string | undefined => this.files.endingIn(ending)[0] ?? this.files.named(file).find(declares)
     return this.remember(`class ${ending}`, find)
   }
 
   file(printed: string): string | undefined {
-    const written = printed.startsWith('file:') ? decodeUrl(printed) : printed
+    const decoded = (): string => decodeURIComponent(printed.replace(/^file:\/\//, ''))
+    const written = printed.startsWith('file:') ? (attempt(decoded) ?? printed) : printed
     if (isAbsoluteAnywhere(written)) return this.path(written)
     // A function's name or other words may stand before the path, which may itself hold spaces and brackets.
     const starts = [...written.matchAll(/[ (['"`=]/g)].slice(-6).map(({ index }) => index + 1)
@@ -63,21 +64,13 @@ export class LogPaths {
   private fileOf(name: string, extension: string): string | undefined {
     const ending = name.replaceAll('.', '/') + extension
     // A namespace in C# or PHP need not be a folder.
-    const all = /cs|php/.test(extension) ? this.files.named(fileNameOf(ending)) : filesEndingIn(this.files, ending)
+    const all = /cs|php/.test(extension) ? this.files.named(fileNameOf(ending)) : this.files.endingIn(ending)
     return all.length === 0 && /kt|scala/.test(extension) ? this.inPackageOf(name, fileNameOf(ending)) : only(all)
   }
 
   remember(key: string, find: () => string | undefined): string | undefined {
     if (!this.known.has(key) && this.known.size < MOST_REMEMBERED) this.known.set(key, find())
     return this.known.get(key)
-  }
-}
-
-function decodeUrl(url: string): string {
-  try {
-    return decodeURIComponent(url.replace(/^file:\/\//, ''))
-  } catch {
-    return url
   }
 }
 
@@ -112,17 +105,17 @@ export function locateFile(printed: string, files: FileSource, root: string): st
   if (installed) {
     const inPackage = `/${local}`.slice(installed[0].length)
     // A module of one file could be anybody's, so it must sit where a project keeps what it installs.
-    const exact = [inPackage, `src/${inPackage}`, `lib/${inPackage}`].find((candidate) => files.has(candidate))
-    return exact ?? (inPackage.includes('/') ? only(filesEndingIn(files, inPackage)) : undefined)
+    const exact = files.first([inPackage, `src/${inPackage}`, `lib/${inPackage}`])
+    return exact ?? (inPackage.includes('/') ? only(files.endingIn(inPackage)) : undefined)
   }
   if (FOREIGN.test(`/${local}`)) return undefined
-  if (!elsewhere) return only(filesEndingIn(files, local.replace(/^(?:\.\.\/)+/, '')))
+  if (!elsewhere) return only(files.endingIn(local.replace(/^(?:\.\.\/)+/, '')))
 
   const segments = path.split('/').slice(-40)
   for (let start = 0; start < segments.length; start++) {
     const ending = segments.slice(start).join('/')
     if (files.has(ending)) return ending
-    const matches = filesEndingIn(files, ending)
+    const matches = files.endingIn(ending)
     // A bare name whose folder differs is another file.
     if (matches.length > 0) return start < segments.length - 1 ? only(matches) : undefined
   }

@@ -1,6 +1,6 @@
-import { uniqueBy } from '../../base/collections.js'
+import { firstOf, uniqueBy } from '../../base/collections.js'
 import type { FileSource } from '../../workspace/file-source.js'
-import { firstOf, testsIn } from '../project-files.js'
+import { testsIn } from '../project-files.js'
 import type { LogFormat } from '../runner.js'
 import { fitsTemplate } from '../titles.js'
 import { hasTrait, logFormats, mayHoldFrame } from './formats.js'
