@@ -51,7 +51,7 @@ export const go: Runner = {
   home: ['go.mod'],
   suggest(target) {
     const { files, path, tests } = target
-    const running = functionsIn(files, path).filter((name) => switchesFor(files, path, name))
+    const running = functionsIn(files, path).filter((name) => switchesIn(files, path)(name))
     const [home, command] = [packageOf(target), goCommand(target, running)]
     if (!command) return undefined
     if (running.length === 0) {
@@ -150,7 +150,7 @@ function tagsOf({ kept }: Project): string[] {
 function packageHasTests(project: Project): boolean {
   const { files, path } = project
   const runsOne = (other: string): boolean =>
-    functionsIn(files, other).some((name) => switchesFor(files, other, name)?.length === 0)
+    functionsIn(files, other).some((name) => switchesIn(files, other)(name)?.length === 0)
   const others = files.inFolder(folderOf(path), '_test.go')
   return others.some((other) => tagsToBuild(files, other, tagsOf(project))?.length === 0 && runsOne(other))
 }
@@ -171,7 +171,7 @@ function goCommand(project: Project, tests: string[]): Builder | undefined {
   const options = [...(tags ? ['-tags', tags] : []), ...new Arguments(kept, go.valued).keep('-race -mod')]
   const lacksCgo =
     prescribed?.environment.includes('CGO_ENABLED=0') && /^\/\/go:build.*(?<!!)cgo/m.test(files.textIn(path))
-  const switches = tests.flatMap((name) => switchesFor(files, path, name) ?? [])
+  const switches = tests.flatMap((name) => switchesIn(files, path)(name) ?? [])
   const environment = lacksCgo ? ['CGO_ENABLED=1', ...switches] : switches
   return (...words) => ({ folder, environment, words: ['go', 'test', ...options, ...words] })
 }
@@ -249,13 +249,10 @@ const functionsOf = perFile((files, path) => {
   return new Map(sources.map((source) => [/^[\p{L}\p{N}_]*/u.exec(source)?.[0] ?? '', source]))
 })
 
-/** The variables to set so that a test does not skip itself. Undefined if it skips whatever a command could set. */
-const switchesFor = (files: FileSource, path: string, name: string): string[] | undefined =>
-  switchesIn(files, path)(name, 0)
-
+/** For each test of a file, the variables to set so that it does not skip itself. Undefined if it skips regardless. */
 const switchesIn = perFile((files, path) => {
   const known = new Map<string, string[] | undefined>()
-  return function visit(name: string, depth: number): string[] | undefined {
+  return function visit(name: string, depth = 0): string[] | undefined {
     if (known.has(name) || depth > MOST_DEPTH) return known.has(name) ? known.get(name) : []
     const source = functionsOf(files, path).get(name) ?? sharedHelpers(files, folderOf(path)).get(name) ?? ''
     const needs = Array.from(source.matchAll(STEP), ({ groups: { condition, why = '', helper } = {} }) =>

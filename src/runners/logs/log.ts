@@ -133,7 +133,6 @@ export interface FailedTest {
 
 const MOST_TESTS = 100
 
-/** Collects the failing tests of a log. */
 export class FailedTests {
   readonly found = new Set<FailedTest>()
 
