@@ -140,26 +140,14 @@ function textOf(value: unknown): string | undefined {
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : [])
 const isSet = (value: unknown): boolean => value === true || value === 1 || wordOf(value) === 'true'
 
-/** Everything in an export that does not depend on the time of asking. */
-export interface Records {
-  /** In the order of each id's first line. */
-  beads: readonly Bead[]
-  byId: ReadonlyMap<string, Bead>
-  /** The edges that point at each id. */
-  incoming: ReadonlyMap<string, readonly { from: Bead; type: string }[]>
-  /** The ids found on both sides of a merge conflict. */
-  conflicted: ReadonlySet<string>
-  /** The first faults, and how many there are in all. */
-  faults: readonly Fault[]
-  faultCount: number
-}
-
+export type Records = ReturnType<typeof parseRecords>
 type Fault = Exclude<JsonlEntry, { kind: 'record' }>
 
 /** Of each kind, so that many bad lines cannot hide a conflict. */
 const MAX_FAULTS = 10
 
-export function parseRecords(file: Buffer): Records {
+/** Everything in an export that does not depend on the time of asking. Beads are in the order of their first lines. */
+export function parseRecords(file: Buffer) {
   const byId = new Map<string, Bead>()
   const sides = { ours: new Set<string>(), theirs: new Set<string>() }
   const faults: Fault[] = []
@@ -186,6 +174,7 @@ export function parseRecords(file: Buffer): Records {
     if (!earlier || (bead.updatedAt ?? 0) >= (earlier.updatedAt ?? 0)) byId.set(id, bead)
   }
   const beads = [...byId.values()]
+  /** The edges that point at each id. */
   const incoming = new Map<string, { from: Bead; type: string }[]>()
   for (const from of beads) {
     for (const { dependsOnId, type } of from.dependencies) append(incoming, dependsOnId, { from, type })

@@ -3,7 +3,7 @@ import { readSettingsText, toUtf8 } from '../workspace/file-content.js'
 import { describeProblem, namesIn, readRegularFile } from '../workspace/read-file.js'
 import { gitTopLevel, mainCheckoutOf } from '../workspace/root.js'
 import { insideRoot, pathFrom, realPath } from '../workspace/user-paths.js'
-import { type LastWrite, lastDoltWrite, readTracker, type Tracker } from './tracker.js'
+import { type Database, type LastWrite, lastDoltWrite, readTracker } from './tracker.js'
 
 interface Place {
   /** For display, and never absolute. */
@@ -14,7 +14,7 @@ interface Place {
   folderPath?: string
 }
 type NoFile = { state: 'absent' | 'no_export' } | { state: 'unreadable'; problem: string; action: string }
-type Found = { state: 'found'; absolutePath: string; folder: string; database?: Tracker['database'] }
+type Found = { state: 'found'; absolutePath: string; folder: string; database?: Database }
 /** `lastWrite` is known only for Dolt: `br` exports after each write, and touches its database on reads too. */
 type Loaded = { state: 'loaded'; bytes: Buffer; exportedAt: number; lastWrite: LastWrite | 'on_server' | undefined }
 
@@ -90,10 +90,10 @@ function inFolder(start: string, checkout: string, display: (file: string) => st
     const redirect = display(join(start, 'redirect'))
     return unreadable(`${redirect} leads to no Beads folder`, `Correct or remove ${redirect}.`)
   }
-  const { exists, tool, database, exports: candidates } = readTracker(folder)
+  const { exists, isBr, database, exports: candidates } = readTracker(folder)
   const file = candidates.find((candidate) => realPath(candidate) !== undefined)
   const path = display(file ?? candidates[0] ?? folder)
-  const exportCommand = tool === 'br' ? 'br sync --flush-only' : `bd export -o ${shellWord(path)}`
+  const exportCommand = isBr ? 'br sync --flush-only' : `bd export -o ${shellWord(path)}`
   if (file === undefined) return { state: exists ? 'no_export' : 'absent', path, exportCommand }
   const absolutePath = realPath(file) ?? file
   if (!isInside(absolutePath, checkout) && !isInside(absolutePath, folder))

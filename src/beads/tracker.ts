@@ -4,21 +4,15 @@ import { isJsonObject, parseJson } from '../base/jsonl.js'
 import { readSettingsText } from '../workspace/file-content.js'
 import { namesIn, readRegularFile, statOf } from '../workspace/read-file.js'
 
-export interface Tracker {
-  /** False for a folder with neither settings nor a database. */
-  exists: boolean
-  tool: 'bd' | 'br'
-  /** `server` is a Dolt server with no data in this folder. */
-  database: 'dolt' | 'sqlite' | 'server' | undefined
-  /** The absolute paths at which the export may lie, in order. */
-  exports: string[]
-}
+/** `server` is a Dolt server with no data in this folder. */
+export type Database = 'dolt' | 'sqlite' | 'server' | undefined
 
 const DOLT_FOLDERS = ['embeddeddolt', 'dolt', 'proxieddb']
 /** Logs and merge leftovers that lie beside the export. Old metadata sometimes names one by mistake. */
 const NOT_ISSUES = /^(?:deletions|interactions|sync_base|beads\.(?:base|left|right))\.jsonl$/
 
-export function readTracker(folder: string): Tracker {
+/** `exports` are the absolute paths at which the export may lie, in order. */
+export function readTracker(folder: string) {
   const names = namesIn(folder)
   const { value } = parseJson(readSettingsText(join(folder, 'metadata.json')))
   const metadata = isJsonObject(value) ? value : {}
@@ -27,7 +21,7 @@ export function readTracker(folder: string): Tracker {
   const namesSqlite = /\.db$/.test(String(metadata.database)) && metadata.backend !== 'dolt'
   return {
     exists: database !== undefined || names.includes('metadata.json') || names.includes('config.yaml'),
-    tool: database === 'sqlite' || (database === undefined && namesSqlite) ? 'br' : 'bd',
+    isBr: database === 'sqlite' || (database === undefined && namesSqlite),
     database,
     exports: [metadata.jsonl_export, yamlSetting(config, 'export.path')]
       .filter((name): name is string => typeof name === 'string' && name !== '' && name !== 'issues.jsonl')
@@ -37,7 +31,7 @@ export function readTracker(folder: string): Tracker {
   }
 }
 
-function databaseIn(names: readonly string[], doltMode: string): Tracker['database'] {
+function databaseIn(names: readonly string[], doltMode: string): Database {
   if (DOLT_FOLDERS.some((name) => names.includes(name))) return 'dolt'
   if (/server$/i.test(doltMode)) return 'server'
   return names.some((name) => /^(?!vc\.db$|.*\.backup).*\.db$/.test(name)) ? 'sqlite' : undefined

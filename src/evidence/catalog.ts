@@ -6,6 +6,7 @@ import type { ContentProblem } from '../workspace/file-content.js'
 import type { FileSource } from '../workspace/file-source.js'
 import type { ChangedSince } from '../workspace/git/diff.js'
 import { globMatcher, inputMatcher } from '../workspace/settings/globs.js'
+import type { Settings } from '../workspace/settings/settings.js'
 import {
   commitOf,
   type Freshness,
@@ -26,10 +27,7 @@ export interface Evidence extends Freshness {
   namedPaths: string[]
 }
 
-interface EvidenceOptions {
-  evidenceGlobs: readonly string[]
-  expectedInputs: readonly string[]
-  staleAfterDays: number
+interface EvidenceOptions extends Pick<Settings, 'evidenceGlobs' | 'expectedInputs' | 'staleAfterDays'> {
   now: number
   changedSince: ChangedSince
   /** For a file that `FileSource.text` does not give: one past its size limit, or one that is not listed. */

@@ -70,10 +70,8 @@ export function pathsInJson(value: unknown, exists: (path: string) => boolean): 
 /** Tools often record absolute paths of the machine that ran them. A bare file name would match by accident. */
 function endOfAbsolutePath(absolute: string, exists: (path: string) => boolean): string | undefined {
   const segments = absolute.split('/')
-  return segments
-    .slice(0, -1)
-    .map((_, index) => segments.slice(index).join('/'))
-    .find(exists)
+  const endings = segments.slice(0, -1).map((_, index) => segments.slice(index).join('/'))
+  return endings.find(exists)
 }
 
 function collectStrings(value: unknown, strings: Set<string>): void {

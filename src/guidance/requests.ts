@@ -59,7 +59,4 @@ interface InjectRequest {
 
 const redacted = <T>(result: T): T => redactDeep(result).value
 
-const capped = <T>(diagnostics: T[]): { diagnostics: T[]; diagnostic_count: number } => ({
-  diagnostics: diagnostics.slice(0, MAX_DIAGNOSTICS),
-  diagnostic_count: diagnostics.length,
-})
+const capped = <T>(all: T[]) => ({ diagnostics: all.slice(0, MAX_DIAGNOSTICS), diagnostic_count: all.length })

@@ -1,4 +1,4 @@
-// The last net: a word that only a generator would write, in a statement that speaks of a secret or beside a user.
+// Finds the words that look generated and stand in a statement that speaks of a secret, or beside a user.
 import { HINT, TELLING, USER } from './names.js'
 import { type Offsets, spansOf } from './spans.js'
 import { looksGenerated, looksIssued, looksRandom } from './values.js'

@@ -76,7 +76,7 @@ export function literalsAt(text: string, binding: Binding): Offsets[] {
   return spans
 }
 
-/** A lexer has tokens too, and a deployment lists its secrets by name, so elements must look the part. */
+/** A lexer has tokens too, and a deployment lists its secrets by name, so an element must look like a secret. */
 function elementsAt(text: string, list: Binding): Offsets[] {
   const spans: Offsets[] = []
   for (let at = list.at, misses = 0; misses < 16; ) {

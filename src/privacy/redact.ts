@@ -45,7 +45,7 @@ export const rulesFor = ruleChooser(RULES)
 
 /** A mask can lay bare the edge of the next secret, so masking repeats until nothing changes. */
 const MAX_ROUNDS = 8
-/** No secret and its context are shorter, unless a path is its context. */
+/** A shorter text cannot hold both a secret and the name that marks it, unless the file's path does the marking. */
 const SHORTEST_SECRET = 7
 /** How far around a mask the next round looks first. */
 const NEAR = 1000

@@ -2,17 +2,13 @@ import picomatch from 'picomatch'
 import { folderOf, foldersFrom, isUnder, joinPath } from '../base/paths.js'
 import { readSettingsText } from './file-content.js'
 import { gitTopLevel } from './root.js'
+import type { PathTest } from './settings/globs.js'
 import { pathFrom } from './user-paths.js'
 
 const FILE_NAME = '.gitattributes'
 /** A pattern, and the last mention of the attribute on its line. */
 const LINE = /^[ \t]*(?:"([^"\n]+)"|([^\s#"!]\S*))[ \t](?:.*[ \t])?([-!]?)linguist-generated(?:=(\S*))?(?!\S)/gm
 const AS_GIT_MATCHES = { dot: true, nobrace: true, noextglob: true, nonegate: true, strictSlashes: true }
-
-interface Rule {
-  matches(path: string): boolean
-  value: boolean | undefined
-}
 
 /** What the `.gitattributes` files in and above the root say of a path's `linguist-generated`, if anything. */
 export function generatedAttribute(root: string, paths: readonly string[]): (path: string) => boolean | undefined {
@@ -26,7 +22,7 @@ export function generatedAttribute(root: string, paths: readonly string[]): (pat
   return (path) => rules.findLast(({ matches }) => matches(prefix === '' ? path : `${prefix}/${path}`))?.value
 }
 
-function rulesIn(top: string, folder: string): Rule[] {
+function rulesIn(top: string, folder: string): { matches: PathTest; value: boolean | undefined }[] {
   const text = readSettingsText(`${top}/${joinPath(folder, FILE_NAME)}`)
   return [...text.matchAll(LINE)].map(([, quoted, plain = '', sign, value]) => {
     const pattern = (quoted ?? plain).replace(/[()|+]/g, '\\$&')

@@ -87,7 +87,7 @@ export class DiskFiles extends FileSource {
     return (this.#seen.get(path) ?? this.#open(path, (bytes) => this.#memory.hasRoomFor(bytes))).content
   }
 
-  /** For a request that goes through the files more than once. Any other would only pay for keeping them. */
+  /** Keeps the files that are peeked at. It is only worth the memory for a request that reads them more than once. */
   keepPeeked(): void {
     this.#memory.maxBytes ||= KEPT_BYTES
   }

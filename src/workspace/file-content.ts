@@ -41,7 +41,7 @@ export const perVersion =
   (path: string, content: Content): Value =>
     content.derived ? content.derived.of(compute, path, content) : compute(path, content)
 
-/** It is '' where there are no bytes. */
+/** The decoded text, or '' for a file that has none. */
 export const textOf = ({ bytes, derived }: Content): string =>
   bytes ? (derived?.of(decodeText, bytes) ?? decodeText(bytes)) : ''
 
@@ -53,7 +53,6 @@ const BINARY_EXTENSIONS = new Set(
 
 export const hasBinaryName = (path: string): boolean => BINARY_EXTENSIONS.has(extensionOf(path))
 
-/** What a file's bytes hold. */
 export function contentOf(path: string, raw: Buffer): Content {
   if (isNotebook(path)) {
     const text = notebookText(decodeText(raw))

@@ -19,7 +19,7 @@ export const SETTLED_AFTER_MS = 2000
 
 export const stampOf = ({ ino, size, mtimeMs, ctimeMs }: Stamp): Stamp => ({ ino, size, mtimeMs, ctimeMs })
 
-/** Whoever sets a file's time of change back, sets its `ctime` forward. */
+/** `ctime` is compared too, because it moves even when a program restores the file's `mtime`. */
 export const isSame = (a: Stamp | undefined, b: Stamp | undefined): boolean =>
   a?.ctimeMs === b?.ctimeMs && a?.mtimeMs === b?.mtimeMs && a?.size === b?.size && a?.ino === b?.ino
 

@@ -21,7 +21,7 @@ export class Folders {
 /** Clones in these are a tool's own, not the user's work. */
 const TOOL_FOLDER = /^(?:[._]|(?:node_modules|vendor|deps|Pods|Carthage|build|dist|target|venv)$)/
 const MAX_DEPTH = 4
-/** Every preview looks, so it must be quick. */
+/** Every preview runs this search, so it must be quick. */
 const MAX_READ_FOLDERS = 150
 
 /** The repositories near the root that lie in ignored folders, and so have no listed file. */

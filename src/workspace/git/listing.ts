@@ -24,14 +24,11 @@ export async function listWithGit(git: Git): Promise<string[]> {
     // A merge conflict lists a path once for each side.
     else if (path !== '' && path !== paths.at(-1)) paths.push(path)
   }
-  const nested = await Promise.all(unique(submodules).map((folder) => listSubmodule(git, folder)))
-  return paths.concat(nested.flat())
-}
-
-async function listSubmodule(parent: Git, folder: string): Promise<string[]> {
-  const git = openSubmodule(parent, folder)
-  const paths = git ? await listWithGit(git).catch(() => []) : []
-  return paths.map((path) => `${folder}/${path}`)
+  const nested = unique(submodules).map(async (folder) => {
+    const inner = openSubmodule(git, folder)
+    return (inner ? await listWithGit(inner).catch(() => []) : []).map((path) => `${folder}/${path}`)
+  })
+  return paths.concat((await Promise.all(nested)).flat())
 }
 
 /** Undefined for one that is not checked out, or that a link has replaced. */
