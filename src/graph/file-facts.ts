@@ -1,11 +1,12 @@
 import { lazy, memoize } from '../base/collections.js'
 import { LineIndex, type LineRange, Lines, oneLine } from '../base/lines.js'
 import { identifiersOf } from '../base/words.js'
-import { type Definition, type ImportStatement, isNamed } from '../languages/definition.js'
+import { type Definition, isNamed } from '../languages/definition.js'
 import { type SourceFacts, sourceFacts } from '../languages/imports/resolver.js'
 import { languageOf } from '../languages/index.js'
 import { bodiesOf, type Need } from '../languages/names/bodies.js'
 import { FileNames } from '../languages/names/file-names.js'
+import { outlineOf } from '../languages/outline/outline.js'
 import { roleOf } from '../languages/roles.js'
 import { sourceLanguageOf } from '../privacy/code.js'
 import { MASK, maskSecrets } from '../privacy/redact.js'
@@ -39,7 +40,7 @@ const KEPT_READINGS = 3
  */
 export class FileFacts {
   readonly raw: RawFacts
-  readonly #ofMasked = lazy((): SourceFacts => (this.isMasked() ? sourceFacts(this.path, this.text) : this.raw))
+  readonly #maskedOutline = lazy(() => outlineOf(this.path, this.text()))
   readonly #isClean = memoize((text: string): boolean => maskSecrets(text) === text)
   readonly #readings = new Map<string, FileNames>()
   readonly #hasTitles = lazy(() => this.raw.outline().some((each) => this.#isTitled(each)))
@@ -82,12 +83,13 @@ export class FileFacts {
     (): Definition[] => this.names(() => false)?.reading.outline.map(this.masked) ?? this.outline(),
   )
 
-  imports(): ImportStatement[] {
-    return this.#ofMasked().imports()
-  }
-
   tests(): Definition[] {
     return this.raw.outline().flatMap((each) => (each.kind === 'test' ? this.masked(each) : []))
+  }
+
+  /** Whether a line has the text outside any mask. */
+  shows(line: number, text: string): boolean {
+    return this.lines().slice(oneLine(line)).includes(text)
   }
 
   /** Whether a secret was masked in these lines, or anywhere in the file. */
@@ -108,9 +110,7 @@ export class FileFacts {
     if (isVisible(name, head) && parents.every((parent) => isVisible(parent, { ...head, firstLine: 1 })))
       return definition
     // The masked outline may be cut differently, so a title is only replaced by one that starts on the same line.
-    const twin = this.#ofMasked()
-      .outline()
-      .find((each) => each.firstLine === firstLine)
+    const twin = this.#maskedOutline().find((each) => each.firstLine === firstLine)
     return { ...definition, name: twin?.name ?? MASK, parents: twin?.parents ?? [] }
   })
 

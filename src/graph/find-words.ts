@@ -1,12 +1,13 @@
 // The one search for whole words in all files. It says what it could not search.
 import { append, unique } from '../base/collections.js'
-import { escapeRegExp } from '../base/words.js'
+import { detached, escapeRegExp } from '../base/words.js'
+import { familyOf } from '../languages/index.js'
 import { looksDeclared } from '../languages/names/file-names.js'
 import { roleOf } from '../languages/roles.js'
 import type { ContentSource } from '../workspace/disk-files.js'
 import type { Content } from '../workspace/file-content.js'
-import { contentKindOf, isWithheld, secretClassOf } from './content-kind.js'
-import { isCause, isCodePath, type Unread } from './unread.js'
+import { type ContentKind, contentKindOf, isWithheld, secretClassOf } from './content-kind.js'
+import { asLatin1, isCause, isCodePath, type Unread } from './unread.js'
 
 /** A file whose raw text contains a word. */
 export interface WordHit {
@@ -22,17 +23,24 @@ export interface FoundWords {
   unread: Unread[]
 }
 
+/** The words that have a match of `part` in them, in any case, and that `accepts` takes. */
+export interface WordPart {
+  part: string
+  accepts?(word: string): boolean
+}
+
 /** With more words, it is quicker to look up each word of the text than to try each of them at every place. */
 const MAX_CHOICES = 200
 
 /** One pass over the files. A withheld file is never searched. */
-export function findWords(words: readonly string[], files: ContentSource, paths = files.paths): FoundWords {
-  const wordsIn = wordMatcher(unique(words.filter(Boolean)))
+export function findWords(wanted: readonly string[] | WordPart, files: ContentSource, paths = files.paths): FoundWords {
+  const words = 'part' in wanted ? [] : unique(wanted.filter(Boolean))
+  const wordsIn = wordMatcher(words, 'part' in wanted ? wanted : undefined)
   const hits = new Map<string, WordHit[]>()
   const unread: Array<Unread & { looksDeclared?: boolean }> = []
   for (const path of paths) {
     const content = files.peek(path)
-    const kind = isWithheld(path, content, files) ? 'withheld' : contentKindOf(path, content)
+    const kind = visibleKindOf(path, content, files)
     if (kind === 'text') {
       const bytes = content.bytes?.length ?? 0
       for (const [word, looksDeclared] of wordsIn(content.bytes)) append(hits, word, { path, bytes, looksDeclared })
@@ -49,25 +57,42 @@ export function findWords(words: readonly string[], files: ContentSource, paths 
   return { hits, unread: unread.sort((a, b) => Number(b.looksDeclared ?? 0) - Number(a.looksDeclared ?? 0)) }
 }
 
+/** The kind of a file's content, unless the file is withheld. */
+export const visibleKindOf = (path: string, content: Content, files: ContentSource): ContentKind | 'withheld' =>
+  isWithheld(path, content, files) ? 'withheld' : contentKindOf(path, content)
+
 /** Gives the words that a text contains, each with whether it looks declared there. */
-function wordMatcher(words: readonly string[]): (bytes: Buffer | undefined) => Map<string, boolean> {
+function wordMatcher(
+  words: readonly string[],
+  partial?: WordPart,
+): (bytes: Buffer | undefined) => Map<string, boolean> {
   // Bytes are searched as they are, one character each, which spares decoding them.
-  const byBytes = new Map(words.map((word) => [Buffer.from(word).toString('latin1'), word]))
+  const byBytes = new Map(words.map((word) => [asLatin1(word), word]))
   const longestFirst = [...byBytes.keys()].sort((a, b) => b.length - a.length)
   const odd = longestFirst.filter((word) => /[^\w$]/.test(word))
   const choices = words.length > MAX_CHOICES ? [...odd.map(escapeRegExp), '[\\w$]+'] : longestFirst.map(escapeRegExp)
-  const anyWord = new RegExp(`(?:${choices.join('|')})(?![\\w$])`, 'g')
+  const anyWord = partial
+    ? new RegExp(`(?:${partial.part})[\\w$]*(?<=([\\w$]+))`, 'gi')
+    : new RegExp(`(${choices.join('|') || '(?!)'})(?![\\w$])`, 'g')
   return (bytes) => {
     const found = new Map<string, boolean>()
-    if (!bytes || words.length === 0 || (words.length === 1 && !bytes.includes(words[0] as string))) return found
+    if (!bytes || (words.length === 1 && !bytes.includes(words[0] as string))) return found
     const text = bytes.toString('latin1')
     for (let match = anyWord.exec(text); match; match = anyWord.exec(text)) {
-      const word = byBytes.get(match[0])
-      if (word !== undefined && !found.get(word) && !/[\w$]/.test(text.charAt(match.index - 1)))
-        found.set(word, looksDeclared(text, match.index))
+      const written = match[1] as string
+      const at = anyWord.lastIndex - written.length
+      const word = partial ? detached(written) : byBytes.get(written)
+      if (word === undefined || found.get(word) || /[\w$]/.test(text.charAt(at - 1))) continue
+      if (partial?.accepts?.(word) !== false) found.set(word, looksDeclared(text, at))
     }
     return found
   }
+}
+
+/** The files whose code can use that of these files. */
+export const pathsLike = (homes: ReadonlyArray<{ path: string }>, files: ContentSource): string[] => {
+  const families = new Set(homes.map(({ path }) => familyOf(path)))
+  return files.paths.filter((path) => families.has(familyOf(path)))
 }
 
 /** Whether a withheld file is configuration that may set one of the words. Keys and recordings set nothing. */

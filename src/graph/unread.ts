@@ -96,7 +96,7 @@ function containingNote(alike: readonly Unread[], files: ContentSource): Diagnos
   const places = alike.map(({ path, cause, words = [] }, at) => {
     const bytes = at < NAMED_FILES ? (files.peek(path).bytes ?? files.raw(path)) : undefined
     const text = bytes?.toString('latin1') ?? ''
-    const count = sum(words.slice(0, NAMED_WORDS), (word) => sum(occurrences(text, asBytes(word)), () => 1))
+    const count = sum(words.slice(0, NAMED_WORDS), (word) => sum(occurrences(text, asLatin1(word)), () => 1))
     return `${path} (${CAUSES[cause]}, ${plural(count, 'time')}${words.length > NAMED_WORDS ? ' or more' : ''})`
   })
   const names = firstFew([...new Set(alike.flatMap(({ words = [] }) => words))], NAMED_WORDS)
@@ -108,4 +108,5 @@ function containingNote(alike: readonly Unread[], files: ContentSource): Diagnos
   )
 }
 
-const asBytes = (word: string): string => Buffer.from(word).toString('latin1')
+/** A word as it stands in bytes that are read one character each. */
+export const asLatin1 = (word: string): string => Buffer.from(word).toString('latin1')

@@ -46,9 +46,10 @@ export class WorkspaceGraph {
     this.binder = new Binder({
       files,
       facts: this.facts,
+      importedBy: this.importedBy,
       locate: (path, imported) => this.imports.locate(path, imported),
     })
-    this.references = new References(this)
+    this.references = new References(this.binder)
   }
 
   /** A file that is withheld, or matched by path only, has no text, and so no facts. */

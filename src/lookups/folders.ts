@@ -1,11 +1,11 @@
 import { addTo, groupBy, sum } from '../base/collections.js'
 import { compareText, joinPath } from '../base/paths.js'
 import { type ContentKind, contentKindOf, isWithheld } from '../graph/content-kind.js'
-import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { MAIN_FUNCTION } from '../languages/entry-points.js'
 import { languageOf } from '../languages/index.js'
 import { isPeripheral, type Role, roleOf } from '../languages/roles.js'
 import type { MapReport } from '../schemas/lookups.js'
+import type { ContentSource } from '../workspace/disk-files.js'
 
 /** What one look at a file tells. */
 export interface SeenFile {
@@ -17,8 +17,6 @@ export interface SeenFile {
   /** Source of the product itself. */
   isCore: boolean
   hasMain: boolean
-  /** It spells the word that was asked for. */
-  hasWord: boolean
 }
 
 export interface Folder {
@@ -35,22 +33,14 @@ const LEAST_OPENED_SHARE = 0.15
 const WAY_SHARE = 0.95
 const LEAST_LANGUAGE_SHARE = 0.05
 
-export function lookAt(path: string, base: string, graph: WorkspaceGraph, word?: string): SeenFile {
-  const content = graph.files.peek(path)
+export function lookAt(path: string, base: string, files: ContentSource): SeenFile {
+  const content = files.peek(path)
   const kind = contentKindOf(path, content)
-  const bytes = kind === 'text' && !isWithheld(path, content, graph.files) ? content.bytes : undefined
+  const bytes = kind === 'text' && !isWithheld(path, content, files) ? content.bytes : undefined
   const role = roleOf(path)
   const isCore = role === 'source' && !isPeripheral(path.slice(base.length), role) && !INSTALLER.test(path)
   const hasMain = isCore && !!bytes?.includes('ain') && MAIN_FUNCTION.test(bytes.toString('latin1'))
-  return {
-    path,
-    role,
-    kind,
-    bytes: bytes?.length ?? 0,
-    isCore,
-    hasMain,
-    hasWord: word !== undefined && !!bytes?.includes(word),
-  }
+  return { path, role, kind, bytes: bytes?.length ?? 0, isCore, hasMain }
 }
 
 const coreBytes = ({ files }: Folder): number => sum(files, ({ isCore, bytes }) => (isCore ? bytes : 0))

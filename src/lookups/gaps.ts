@@ -16,6 +16,12 @@ import type { Snapshot } from '../workspace/snapshot.js'
 const NAMED = 5
 const SILENCE = `To silence this, add them to "excludes" in ${SETTINGS_PATH}.`
 
+export const incompleteIf = (isSo: boolean, ...note: Parameters<typeof incomplete>): Diagnostic[] =>
+  isSo ? [incomplete(...note)] : []
+
+export const cutNote = (count: number, most: number, what: string, action: string): Diagnostic[] =>
+  incompleteIf(count > most, `Only the first ${most} of ${count} ${what} are listed.`, action)
+
 /** The code under `base` that is not on disk, or in folders that may not be opened. `matters` is asked of each file. */
 export async function absentCode(snapshot: Snapshot, base: string, matters = isCodePath): Promise<Diagnostic[]> {
   const { git, files, root, lockedFolders } = snapshot
@@ -24,17 +30,13 @@ export async function absentCode(snapshot: Snapshot, base: string, matters = isC
     (path) => isUnder(path, base) && files.has(path) && matters(path) && files.peek(path).problem === 'missing',
   )
   const locked = lockedFolders.filter((folder) => isUnder(folder, base) && isOpen(folder, snapshot))
+  const sparse = `${sourceFiles(absent.length, 'is', 'are')} outside the sparse checkout, and so not searched.`
+  const widen = 'Widen it with `git sparse-checkout add`, or search them with `git grep --cached`.'
+  const forbidden = `These folders may not be read: ${firstFew(locked, NAMED)}.`
   return [
-    absent.length > 0
-      ? incomplete(
-          `${sourceFiles(absent.length, 'is', 'are')} outside the sparse checkout, and so not searched.`,
-          'Widen it with `git sparse-checkout add`, or search them with `git grep --cached`.',
-        )
-      : [],
-    locked.length > 0
-      ? incomplete(`These folders may not be read: ${firstFew(locked, NAMED)}.`, `Check their permissions. ${SILENCE}`)
-      : [],
-  ].flat()
+    ...incompleteIf(absent.length > 0, sparse, widen),
+    ...incompleteIf(locked.length > 0, forbidden, `Check their permissions. ${SILENCE}`),
+  ]
 }
 
 const isOpen = (folder: string, { isInput, settings }: Snapshot): boolean =>
@@ -46,23 +48,17 @@ export async function absentSubmodules(snapshot: Snapshot, base: string): Promis
   const folders = (git ? await readSubmoduleFolders(git) : []).filter(
     (folder) => git && isUnder(folder, base) && isOpen(folder, snapshot) && !openSubmodule(git, folder),
   )
-  if (folders.length === 0) return []
   const message = `These submodules are not checked out, and so not searched: ${firstFew(folders, NAMED)}.`
-  return [incomplete(message, `Run \`git submodule update --init\`. ${SILENCE}`, folders[0])]
+  return incompleteIf(folders.length > 0, message, `Run \`git submodule update --init\`. ${SILENCE}`, folders[0])
 }
 
 export function skippedRepositories(snapshot: Snapshot, base = ''): Diagnostic[] {
   const folders = ignoredRepositories(snapshot).filter((folder) => isUnder(folder, base))
-  const [first] = folders
-  if (first === undefined) return []
-  return [
-    {
-      reason: 'nested_repository_skipped',
-      source_path: first,
-      message: `Git ignores these nested repositories, so they were not searched: ${firstFew(folders, 8)}.`,
-      action: `To search one, pass its folder as --root. ${SILENCE}`,
-    },
-  ]
+  const message = `Git ignores these nested repositories, so they were not searched: ${firstFew(folders, 8)}.`
+  const action = `To search one, pass its folder as --root. ${SILENCE}`
+  return folders
+    .slice(0, 1)
+    .map((source_path) => ({ reason: 'nested_repository_skipped', source_path, message, action }))
 }
 
 const isJsonc = (text: string): boolean => {
@@ -88,10 +84,9 @@ export function brokenManifests(paths: readonly string[], { files, settings }: S
     if (!isValid || settings.isSensitive(path) || /^(?:missing|symlink)$/.test(files.content(path).problem ?? ''))
       return []
     const text = files.text(path)
-    return text !== undefined && isValid(text)
-      ? []
-      : `${path} ${text === undefined ? 'cannot be read' : 'does not parse'}`
+    if (text === undefined) return `${path} cannot be read`
+    return isValid(text) ? [] : `${path} does not parse`
   })
   const message = `Commands and entry points may be missing: ${firstFew(broken, NAMED)}.`
-  return broken.length > 0 ? [incomplete(message, 'Repair each, and ask again.')] : []
+  return incompleteIf(broken.length > 0, message, 'Repair each, and ask again.')
 }

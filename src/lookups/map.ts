@@ -2,6 +2,7 @@ import { groupBy, uniqueBy } from '../base/collections.js'
 import type { Diagnostic } from '../base/diagnostics.js'
 import { CtxError } from '../base/errors.js'
 import { compareText, depthOf, fileNameOf, folderOf, foldersFrom, isUnder, joinPath } from '../base/paths.js'
+import type { SourceFiles } from '../graph/file-facts.js'
 import { mostUsed } from '../graph/names/most-used.js'
 import { isCause, isCodePath, type Unread, unreadNotes } from '../graph/unread.js'
 import { openGraph, type WorkspaceGraph } from '../graph/workspace-graph.js'
@@ -10,18 +11,17 @@ import { type EntryPoint, entryPointsDeclaredBy } from '../languages/entry-point
 import { familyOf, languageOf } from '../languages/index.js'
 import { isPeripheral, roleOf } from '../languages/roles.js'
 import { summaryFilesOf, summaryIn } from '../languages/summary.js'
-import { maskSecrets } from '../privacy/redact.js'
 import { type Purpose, projectCommand } from '../runners/project-commands.js'
 import { suggestCommands } from '../runners/suggest.js'
 import type { MapReport } from '../schemas/lookups.js'
 import { formatTime, resolveNow } from '../task/request.js'
+import type { ContentSource } from '../workspace/disk-files.js'
 import { isListed } from '../workspace/settings/settings.js'
 import { blamingEmptiness, emptyWorkspace, type Snapshot } from '../workspace/snapshot.js'
 import { locateUserPath } from '../workspace/user-paths.js'
 import { foldersIn, foldersToShow, lookAt, roleOfFolder, type SeenFile, sizeOf } from './folders.js'
 import { absentCode, absentSubmodules, brokenManifests, skippedRepositories } from './gaps.js'
-import { outlineOfFile } from './outline.js'
-import { publishLookUp, Quoter } from './quoting.js'
+import { outlineOfFile, publishLookUp, Quoter } from './quoting.js'
 import type { MapRequest } from './request.js'
 
 const DEFAULT_MAX_BYTES = 8192
@@ -62,18 +62,18 @@ async function mapOf(request: MapRequest, snapshot: Snapshot): Promise<MapReport
     budget: { max_bytes: request.maxBytes ?? DEFAULT_MAX_BYTES },
   } as const
   if (snapshot.files.has(base)) {
-    const size = sizeOf({ path: base, files: [lookAt(base, '', graph)] })
-    return publishLookUp({ ...head, ...size, ...outlineOfFile(base, graph), ...NO_FOLDER }, graph, base)
+    const size = sizeOf({ path: base, files: [lookAt(base, '', graph.files)] })
+    return publishLookUp({ ...head, ...size, ...outlineOfFile(base, graph.files), ...NO_FOLDER }, graph, base)
   }
   const isShown = (path: string): boolean => !snapshot.settings.isSensitive(path)
   const files = snapshot.files
     .under(base)
     .filter(isShown)
-    .map((path) => lookAt(path, base, graph))
+    .map((path) => lookAt(path, base, graph.files))
   const whole = { path: base, files }
   const core = files.filter(({ isCore, bytes }) => isCore && bytes > 0)
   const corePaths = new Set(core.map(({ path }) => path))
-  const users = sampleOfUsers(base, files, snapshot, graph)
+  const users = sampleOfUsers(base, files, graph.files)
   const quoter = new Quoter(graph.binder)
   const ready = graph.ledger.beads
     .filter((bead) => graph.ledger.actionability(bead).status === 'actionable_open')
@@ -84,10 +84,8 @@ async function mapOf(request: MapRequest, snapshot: Snapshot): Promise<MapReport
     .filter(({ path }) => folderOf(path) === base)
     .sort((a, b) => isMain(b) - isMain(a) || b.bytes - a.bytes)
   const entryPoints = entryPointsOf(base, files, graph)
-  const rules = ruleFilePointers(
-    snapshot.root,
-    snapshot.files,
-  )(files.map(({ path }) => path))
+  const rulesFor = ruleFilePointers(snapshot.root, snapshot.files)
+  const rules = rulesFor(files.map(({ path }) => path))
     .filter(({ source_path }) => isShown(source_path))
     .sort((a, b) => depthOf(a.source_path) - depthOf(b.source_path))
   const report: MapReport = {
@@ -107,14 +105,8 @@ async function mapOf(request: MapRequest, snapshot: Snapshot): Promise<MapReport
     entry_points: entryPoints.slice(0, MOST.entryPoints),
     entry_point_count: entryPoints.length,
     key_symbols: mostUsed(users, (path) => corePaths.has(path), MOST.symbols, graph).map((symbol) => {
-      const { line, text } = quoter.signature(symbol)
-      return {
-        name: symbol.definition.name,
-        source_path: symbol.path,
-        line_start: line,
-        signature: text,
-        used_by: symbol.users,
-      }
+      const { line: line_start, text: signature } = quoter.signature(symbol)
+      return { name: symbol.definition.name, source_path: symbol.path, line_start, signature, used_by: symbol.users }
     }),
     sampled_file_count: users.length,
     commands: commandsOf(base, core, snapshot),
@@ -141,21 +133,16 @@ function pathAskedFor(typed: string | undefined, { root, files }: Snapshot): str
 /** What the map lacks. Generated code is counted like any file, and nobody starts there, so it is no gap. */
 async function gapsOf(
   base: string,
-  seen: readonly SeenFile[],
+  seen: SeenFile[],
   snapshot: Snapshot,
-  graph: WorkspaceGraph,
+  { ledger }: WorkspaceGraph,
 ): Promise<Diagnostic[]> {
   const { files, settings } = snapshot
-  const unread = [
-    ...seen.flatMap(({ path, kind, isCore }): Unread | [] =>
-      isCore && isCause(kind) && kind !== 'generated' && kind !== 'minified' ? { path, cause: kind } : [],
-    ),
-    ...files
-      .under(base)
-      .flatMap((path): Unread | [] =>
-        settings.isSensitive(path) && isCodePath(path) ? { path, cause: 'withheld' } : [],
-      ),
-  ]
+  const unread = seen.flatMap(({ path, kind, isCore }): Unread | [] =>
+    isCore && isCause(kind) && kind !== 'generated' && kind !== 'minified' ? { path, cause: kind } : [],
+  )
+  for (const path of files.under(base))
+    if (settings.isSensitive(path) && isCodePath(path)) unread.push({ path, cause: 'withheld' })
   const above = new Set(foldersFrom(base))
   const manifests = files.paths.filter(
     (path) => above.has(folderOf(path)) || (isUnder(path, base) && isOwn(path, base)),
@@ -163,10 +150,10 @@ async function gapsOf(
   return [
     ...emptyWorkspace(snapshot),
     ...brokenManifests(manifests, snapshot),
-    ...unreadNotes(unread, graph.files),
+    ...unreadNotes(unread, files),
     ...(await absentCode(snapshot, base)),
     ...(await absentSubmodules(snapshot, base)),
-    ...(isListed(settings, graph.ledger.path) ? [] : graph.ledger.diagnostics),
+    ...(isListed(settings, ledger.path) ? [] : ledger.diagnostics),
     ...skippedRepositories(snapshot, base),
   ]
 }
@@ -175,40 +162,22 @@ const isOwn = (path: string, base: string): boolean =>
   roleOf(path) !== 'test' && !isPeripheral(path.slice(base.length), 'other')
 
 /** The files whose uses are counted: evenly spread over the source that is in the folder or names it, then its tests. */
-function sampleOfUsers(
-  base: string,
-  inside: readonly SeenFile[],
-  { files }: Snapshot,
-  graph: WorkspaceGraph,
-): string[] {
+function sampleOfUsers(base: string, inside: readonly SeenFile[], files: ContentSource): string[] {
   const outside = files.paths
     .filter((path) => !isUnder(path, base) && languageOf(path) && roleOf(path) === 'source')
-    .map((path) => lookAt(path, '', graph, fileNameOf(base)))
-  const code = [...inside, ...outside.filter(({ hasWord }) => hasWord)].filter(
+    .flatMap((path) => (files.peek(path).bytes?.includes(fileNameOf(base)) ? lookAt(path, '', files) : []))
+  const code = [...inside, ...outside].filter(
     ({ path, bytes }) => bytes > 0 && bytes <= LARGEST_SAMPLED && languageOf(path),
   )
-  const spread = (some: SeenFile[], most: number): string[] =>
-    some.flatMap(({ path }, at) => ((at * most) % some.length < most ? path : []))
-  const source = spread(
-    code.filter(({ isCore }) => isCore),
-    MOST.sampledFiles,
-  )
-  return [
-    ...source,
-    ...spread(
-      code.filter(({ role }) => role === 'test'),
-      Math.max(0, MOST.sampledFiles / 3 - source.length),
-    ),
-  ]
+  const spread = (isTaken: (file: SeenFile) => boolean, most: number): string[] =>
+    code.filter(isTaken).flatMap(({ path }, at, all) => ((at * most) % all.length < most ? path : []))
+  const source = spread(({ isCore }) => isCore, MOST.sampledFiles)
+  return [...source, ...spread(({ role }) => role === 'test', Math.max(0, MOST.sampledFiles / 3 - source.length))]
 }
 
-function summaryOf(folder: string, graph: WorkspaceGraph): string | null {
-  for (const path of summaryFilesOf(folder).filter((each) => graph.files.has(each))) {
-    const head = graph
-      .facts(path)
-      .raw.text()
-      .slice(0, 2 * HEAD_LENGTH)
-    const summary = summaryIn(path, maskSecrets(head, path).slice(0, HEAD_LENGTH))
+function summaryOf(folder: string, { files, facts }: SourceFiles): string | null {
+  for (const path of summaryFilesOf(folder).filter((each) => files.has(each))) {
+    const summary = summaryIn(path, facts(path).text().slice(0, HEAD_LENGTH))
     if (summary) return summary
   }
   return null
@@ -237,12 +206,9 @@ function commandsOf(base: string, core: readonly SeenFile[], { files, settings }
     const own = folders.map((folder) => projectCommand(purpose, folder, files)).find(Boolean)
     if (own !== undefined || purpose !== 'test') return own
     // A file of the main language, as if it stood in the folder itself, is asked for its project's tests.
-    const largest = [...groupBy(core, ({ path }) => languageOf(path) && familyOf(path)).values()].sort(
-      (a, b) => b.length - a.length,
-    )[0]
-    const sourcePaths = largest?.[0]
-      ? [joinPath(base, fileNameOf(largest[0].path)), largest[0].path]
-      : [joinPath(base, 'any')]
+    const byFamily = groupBy(core, ({ path }) => languageOf(path) && familyOf(path))
+    const [[sample] = []] = [...byFamily.values()].sort((a, b) => b.length - a.length)
+    const sourcePaths = sample ? [joinPath(base, fileNameOf(sample.path)), sample.path] : [joinPath(base, 'any')]
     return suggestCommands([], { files, wrappers: settings.commandWrappers, sourcePaths })[0]?.command
   }
   return (['build', 'test', 'lint', 'typecheck'] as const).flatMap((purpose) => {

@@ -1,14 +1,18 @@
 import { memoize } from '../base/collections.js'
+import type { Diagnostic } from '../base/diagnostics.js'
 import { holdsLine, oneLine } from '../base/lines.js'
+import { factsOf, type SourceFiles } from '../graph/file-facts.js'
+import { visibleKindOf } from '../graph/find-words.js'
 import type { Binder } from '../graph/names/binder.js'
 import { type Defined, qualifiedName } from '../graph/names/meaning.js'
 import type { Use } from '../graph/names/uses.js'
-import type { WorkspaceGraph } from '../graph/workspace-graph.js'
-import { isNamed, signatureOf } from '../languages/definition.js'
+import { CAUSES, incomplete, isCause, notOutlined } from '../graph/unread.js'
+import { type Definition, isNamed, signatureOf } from '../languages/definition.js'
 import { languageOf } from '../languages/index.js'
 import { cut } from '../output/report.js'
 import { mapStrings, redactDeep } from '../privacy/redact.js'
-import type { ReportedUse } from '../schemas/common.js'
+import type { OutlineEntry, ReportedUse } from '../schemas/common.js'
+import type { ContentSource } from '../workspace/disk-files.js'
 
 const CHARACTERS: Record<string, number> = {
   text: 160,
@@ -24,12 +28,12 @@ const LONGEST_LINE = 2000
 
 /** Quotes lines of the workspace, masked. */
 export class Quoter {
-  readonly linesOf = memoize((path: string): string[] => this.binder.sources.facts(path).text().split('\n'))
+  readonly linesOf = memoize((path: string): string[] => this.binder.facts(path).text().split('\n'))
 
   constructor(private readonly binder: Binder) {}
 
   place({ path, line, kind, certain }: Use): ReportedUse {
-    const facts = this.binder.sources.facts(path)
+    const facts = this.binder.facts(path)
     // A file is not parsed only to name the definition around a line.
     const outline = this.binder.parsedFileAt(path)?.reading.outline ?? (languageOf(path) ? facts.raw.outline() : [])
     const around = outline.findLast((each) => holdsLine(each, line))
@@ -40,8 +44,8 @@ export class Quoter {
 
   /** Whether the line has the word only under a mask. */
   hides({ path, line }: Use, word: string): boolean {
-    const shown = this.linesOf(path)[line - 1] ?? ''
-    return !shown.includes(word) && this.binder.sources.facts(path).raw.lines().slice(oneLine(line)).includes(word)
+    const facts = this.binder.facts(path)
+    return !facts.shows(line, word) && facts.raw.lines().slice(oneLine(line)).includes(word)
   }
 
   line({ path, line }: Use): string {
@@ -53,10 +57,7 @@ export class Quoter {
   }
 }
 
-export function signatureIn(
-  lines: readonly string[],
-  definition: Defined['definition'],
-): { line: number; text: string } {
+function signatureIn(lines: readonly string[], definition: Definition): { line: number; text: string } {
   const { line, text } = signatureOf(definition, lines)
   return { line, text: text.trim().replace(/\s*(?:=>\s*)?[{:]$/, '') }
 }
@@ -65,9 +66,56 @@ export function signatureIn(
  * The last step before an answer leaves the program: redact every string, and only then cut the long ones. `subject`
  * is the file that was asked about, if one was.
  */
-export async function publishLookUp<T>(draft: T, graph: WorkspaceGraph, subject = ''): Promise<T> {
-  return shortened(redactDeep(draft, { maskedTexts: (path) => [graph.maskedText(path || subject)] }).value)
+export function publishLookUp<T>(draft: T, { files, facts }: SourceFiles, subject = ''): T {
+  const maskedTexts = (path: string): string[] => (files.has(path || subject) ? [facts(path || subject).text()] : [])
+  const { value } = redactDeep(draft, { maskedTexts })
+  return mapStrings(value, (text, field = '') => cut(text, CHARACTERS[field] ?? text.length)) as T
 }
 
-export const shortened = <T>(redacted: T): T =>
-  mapStrings(redacted, (text, field = '') => cut(text, CHARACTERS[field] ?? text.length)) as T
+/** A definition that is safe to show, in the shape of the answers. */
+export function shapeOfDefinition({
+  name,
+  parents,
+  kind,
+  firstLine,
+  lastLine,
+}: Definition): Omit<OutlineEntry, 'signature'> {
+  return {
+    name,
+    ...(parents.length > 0 && { owner: parents.join('.') }),
+    kind,
+    line_start: firstLine,
+    line_end: lastLine,
+  }
+}
+
+const MAX_ENTRIES = 2000
+
+/** The definitions, tests or headings of one file. Generated code is outlined too, since it was asked for by name. */
+export function outlineOfFile(
+  path: string,
+  files: ContentSource,
+): { outline: OutlineEntry[]; diagnostics: Diagnostic[] } {
+  const content = files.content(path)
+  const kind = visibleKindOf(path, content, files)
+  if (kind !== 'text' && kind !== 'generated') {
+    const action = kind === 'withheld' ? 'Ask someone who may read it.' : 'Look at it by hand.'
+    const cause = isCause(kind) ? CAUSES[kind] : kind.replaceAll('_', ' ')
+    return { outline: [], diagnostics: [incomplete(`${path} was not outlined: it is ${cause}.`, action, path)] }
+  }
+  const facts = factsOf(path, content)
+  const lines = facts.text().split('\n')
+  const all = facts.parsedOutline()
+  const diagnostics = notOutlined([path], files).map(({ cause }) =>
+    incomplete(`The outline of ${path} may lack definitions (${CAUSES[cause]}).`, 'Read the file.', path),
+  )
+  const rest = all[MAX_ENTRIES]
+  if (rest) {
+    const message = `Only the first ${MAX_ENTRIES} of ${all.length} definitions are listed.`
+    diagnostics.push(incomplete(message, `Read from line ${rest.firstLine} on, or ask ctx symbol for a name.`, path))
+  }
+  const outline = all
+    .slice(0, MAX_ENTRIES)
+    .map((each) => ({ ...shapeOfDefinition(each), signature: signatureIn(lines, each).text }))
+  return { outline, diagnostics }
+}

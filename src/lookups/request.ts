@@ -1,6 +1,6 @@
-import { CtxError, tooLarge } from '../base/errors.js'
+import { CtxError } from '../base/errors.js'
 import { LIMITS } from '../base/limits.js'
-import { checkCap } from '../task/request.js'
+import { checkCap, checkKeys, checkSize } from '../task/request.js'
 
 const MAX_NAMES = 20
 
@@ -49,15 +49,7 @@ export function checkSymbolsRequest(request: SymbolsRequest): void {
 export const checkMapRequest = (request: MapRequest): void => checkLookUp(request, 'path', ['maxBytes', 'now'])
 
 function checkLookUp(request: SymbolRequest | MapRequest, subject: string, others: string[]): void {
-  if (typeof request !== 'object' || request === null)
-    throw new CtxError('bad_request', `The request must be an object, such as {${subject}: "…"}.`)
-  const known = [subject, ...others]
-  for (const [key, value] of Object.entries(request)) {
-    if (!known.includes(key))
-      throw new CtxError('bad_request', `The request has the unknown key "${key}". Known keys: ${known.join(', ')}.`)
-    if (key !== subject || value === undefined) continue
-    if (typeof value !== 'string') throw new CtxError('bad_request', `The request's "${key}" must be a string.`)
-    if (Buffer.byteLength(value) > LIMITS.nameBytes) throw tooLarge(key, LIMITS.nameBytes)
-  }
+  checkKeys(request, [subject], others)
+  checkSize(subject, (request as Record<string, string | undefined>)[subject], LIMITS.nameBytes)
   checkCap('--max-bytes', request.maxBytes)
 }

@@ -4,6 +4,7 @@ import { contains, holdsLine, whileFitting } from '../base/lines.js'
 import { firstFew, plural } from '../base/phrases.js'
 import { History } from '../graph/co-change.js'
 import type { SourceFiles } from '../graph/file-facts.js'
+import type { Binder } from '../graph/names/binder.js'
 import { closestNames } from '../graph/names/definitions.js'
 import { type Defined, symbolKey } from '../graph/names/meaning.js'
 import { findSetting } from '../graph/names/settings.js'
@@ -11,7 +12,7 @@ import { inReadingOrder, type Use, UseFinder } from '../graph/names/uses.js'
 import { References } from '../graph/references.js'
 import { testsOf } from '../graph/test-choice.js'
 import { TestLinks } from '../graph/test-links.js'
-import { ableToUse, incomplete, isCodePath, notOutlined, type Unread, unreadNotes } from '../graph/unread.js'
+import { ableToUse, isCodePath, notOutlined, type Unread, unreadNotes } from '../graph/unread.js'
 import { openGraph, type WorkspaceGraph } from '../graph/workspace-graph.js'
 import { familyOf } from '../languages/index.js'
 import { containing } from '../languages/names/file-names.js'
@@ -20,11 +21,10 @@ import { suggestCommands } from '../runners/suggest.js'
 import type { SymbolReport } from '../schemas/lookups.js'
 import { formatTime, resolveNow } from '../task/request.js'
 import { blamingEmptiness, emptyWorkspace, type Snapshot } from '../workspace/snapshot.js'
-import { absentCode, absentSubmodules, skippedRepositories } from './gaps.js'
-import { outlineOfFile } from './outline.js'
-import { publishLookUp, Quoter } from './quoting.js'
+import { absentCode, absentSubmodules, cutNote, incompleteIf, skippedRepositories } from './gaps.js'
+import { outlineOfFile, publishLookUp, Quoter, shapeOfDefinition } from './quoting.js'
 import type { SymbolsRequest } from './request.js'
-import { type Found, fileAskedFor, findSymbols, MAX_DEFINITIONS } from './subject.js'
+import { binderFor, type Found, fileAskedFor, findSymbols, MAX_DEFINITIONS } from './subject.js'
 
 const DEFAULT_BUDGET = { maxItems: 200, maxBytes: 12_000 }
 const MAX_UNREAD_FILES = 5
@@ -45,6 +45,8 @@ const NO_SYMBOL = {
   unexamined_file_count: 0,
 }
 
+type Call = SymbolReport['calls'][number]
+
 /** All that is known of a name, before it is cut to a budget. */
 interface Finding extends Found {
   uses: Use[]
@@ -64,7 +66,8 @@ async function reportsOf(request: SymbolsRequest, snapshot: Snapshot): Promise<S
   const { maxItems = DEFAULT_BUDGET.maxItems, maxBytes = DEFAULT_BUDGET.maxBytes } = request
   const graph = openGraph(snapshot, now)
   const names = unique(request.names.map((name) => name.trim()))
-  const findings = names.map((name) => lookUp(name, snapshot, graph))
+  const binder = binderFor(names, graph.binder)
+  const findings = names.map((name) => lookUp(name, snapshot, binder))
   const shares = fairShares(
     maxItems,
     findings.map((each) => (typeof each === 'string' ? 0 : Math.max(each.uses.length, each.implementations.length))),
@@ -80,21 +83,21 @@ async function reportsOf(request: SymbolsRequest, snapshot: Snapshot): Promise<S
     const room = { items: shares[at] as number, excerptBytes: request.excerpts ? maxBytes / names.length : 0 }
     const body =
       typeof finding === 'string'
-        ? { status: 'file' as const, ...outlineOfFile(finding, graph), ...NO_SYMBOL }
-        : await describe(finding, room, snapshot, graph)
-    reports.push(await publishLookUp({ ...head, ...body }, graph, typeof finding === 'string' ? finding : ''))
+        ? { status: 'file' as const, ...outlineOfFile(finding, graph.files), ...NO_SYMBOL }
+        : await describe(finding, room, snapshot, graph, binder)
+    reports.push(publishLookUp({ ...head, ...body }, graph, typeof finding === 'string' ? finding : ''))
   }
   return reports
 }
 
 /** What a name is, or the path of the file that it stands for. */
-function lookUp(name: string, snapshot: Snapshot, graph: WorkspaceGraph): Finding | string {
-  const named = /^[^:]*\/[^:]*$/.test(name) ? undefined : findSymbols(name, snapshot, graph)
+function lookUp(name: string, snapshot: Snapshot, binder: Binder): Finding | string {
+  const named = /^[^:]*\/[^:]*$/.test(name) ? undefined : findSymbols(name, snapshot, binder)
   const file = named?.symbols.length ? undefined : fileAskedFor(name, named?.namesakes ?? [], snapshot)
   if (file !== undefined) return file
-  const found = named ?? findSymbols(name, snapshot, graph)
+  const found = named ?? findSymbols(name, snapshot, binder)
   const { word, hits, symbols, namesakes } = found
-  const finder = new UseFinder(found.binder)
+  const finder = new UseFinder(binder)
   const implementations = symbols.length === 1 ? finder.implementationsOf(symbols[0]?.[0] as Defined, hits) : []
   const byName = namesakes.length > 0 ? [] : finder.findAll(word, symbols, hits, implementations)
   // A field may hold a setting, unless it was asked for by its type.
@@ -116,10 +119,11 @@ async function describe(
   room: { items: number; excerptBytes: number },
   snapshot: Snapshot,
   graph: WorkspaceGraph,
+  binder: Binder,
 ): Promise<Omit<SymbolReport, 'schema' | 'generated_at_utc' | 'name' | 'budget'>> {
   const { word, symbols, namesakes, implementations, forms, unexamined } = finding
-  const quoter = new Quoter(finding.binder)
-  // The text of a common word was not checked against masks, which a line that is listed must be.
+  const quoter = new Quoter(binder)
+  // The finder does not check a common word against masks, so the lines that are listed are checked here.
   const uses = finding.uses.filter((use, at) => at >= room.items || !quoter.hides(use, word))
   const only = symbols.length === 1 ? symbols[0] : undefined
   const counts = new Map<number | undefined, number>()
@@ -129,10 +133,13 @@ async function describe(
     .sort((a, b) => Number(isOwnSource(b.defined.path)) - Number(isOwnSource(a.defined.path)) || b.count - a.count)
   const shown = ranked.slice(0, MAX_DEFINITIONS)
   const excerptOf = excerptsWithin(room.excerptBytes, quoter)
+  const isOne = only && !forms
+  const tests = isOne ? testsOf(only, uses, new TestLinks(graph, new History([], graph.ledger), []), graph.facts) : []
   const context = { files: graph.files, wrappers: snapshot.settings.commandWrappers }
+  const commands = isOne ? suggestCommands(tests, { ...context, sourcePaths: only.map(({ path }) => path) }) : []
   return {
     status: only ? 'found' : symbols.length > 0 ? 'ambiguous' : uses.length > 0 ? 'not_defined' : 'unknown',
-    diagnostics: await gapsOf(finding, room.items, snapshot, graph),
+    diagnostics: await gapsOf(finding, room.items, snapshot, binder),
     ...(forms && { spellings: forms }),
     definitions: shown.map(({ defined, count }) => ({
       ...placeOf(defined, graph),
@@ -158,30 +165,23 @@ async function describe(
     certain_count: uses.filter(({ certain }) => certain).length,
     file_count: new Set(uses.map(({ path }) => path)).size,
     unexamined_file_count: unexamined.size,
-    calls: only && !forms ? callsOf(only, new References({ ...graph, binder: finding.binder }), graph) : [],
+    calls: isOne ? callsOf(only, binder) : [],
     closest_names: symbols.length > 0 ? [] : namesakes.length > 0 ? namesakes : closestNames(word, graph),
     unread_files: symbols.length > 0 ? [] : unreadFiles(finding.unread),
-    suggested_validation_commands:
-      only && !forms
-        ? suggestCommands(testsOf(only, uses, new TestLinks(graph, new History([], graph.ledger), []), graph.facts), {
-            ...context,
-            sourcePaths: only.map(({ path }) => path),
-          }).map(({ command }) => command)
-        : [],
+    suggested_validation_commands: commands.map(({ command }) => command),
   }
 }
 
 /** What the answer lacks. */
 async function gapsOf(
-  { word, binder, hits, symbols, unread, uses, implementations, forms, unexamined }: Finding,
+  { word, hits, symbols, unread, uses, implementations, forms, unexamined }: Finding,
   maxItems: number,
   snapshot: Snapshot,
-  graph: WorkspaceGraph,
+  binder: Binder,
 ): Promise<Diagnostic[]> {
   // Code in any language may use a setting.
   const homes = forms ? [] : symbols.flat().map(({ path }) => path)
-  const unoutlined = notOutlined(symbols.length > 0 ? [] : hits.map(({ path }) => path), graph.files)
-  const definitions = symbols.flat().length
+  const unoutlined = notOutlined(symbols.length > 0 ? [] : hits.map(({ path }) => path), binder.files)
   const mayUse = (path: string): boolean =>
     isCodePath(path) && (homes.length === 0 || homes.some((home) => familyOf(home) === familyOf(path)))
   // A definition may stand where the grammar gives up. With none found, any fault of a file may have hidden it.
@@ -190,36 +190,31 @@ async function gapsOf(
       (kind !== 'text' && !unexamined.has(path) && binder.fileAt(path, containing(word))?.reading.faults) || []
     return faults.some((lines) => symbols.length === 0 || holdsLine(lines, line))
   })
+  const places = firstFew(
+    rejected.map(({ path, line }) => `${path}:${line}`),
+    MAX_UNREAD_FILES,
+  )
   const limits = [
-    rejected.length > 0 &&
-      incomplete(
-        `The name stands in code that could not be parsed, where a definition may be missed: ${firstFew(
-          rejected.map(({ path, line }) => `${path}:${line}`),
-          MAX_UNREAD_FILES,
-        )}.`,
-        'Read those lines. They have a syntax error, or syntax that is newer than the parser.',
-        rejected[0]?.path,
-      ),
-    unexamined.size > 0 &&
-      incomplete(
-        `The name is so common that ${plural(unexamined.size, 'file')} that contain it were not read closely: none of their lines is certain, and one may be a definition.`,
-        'Narrow the workspace with --root.',
-      ),
-    uses.length > maxItems &&
-      incomplete(`Only the first ${maxItems} of ${uses.length} uses are listed.`, 'Raise --max-items and --max-bytes.'),
-    implementations.length > maxItems &&
-      incomplete(`Only ${maxItems} of ${implementations.length} implementations are listed.`, 'Raise --max-items.'),
-    definitions > MAX_DEFINITIONS &&
-      incomplete(
-        `Only ${MAX_DEFINITIONS} of ${definitions} definitions are listed.`,
-        'Ask for one as Owner.name or path:name.',
-      ),
-  ].filter((note) => note !== false)
+    incompleteIf(
+      rejected.length > 0,
+      `The name stands in code that could not be parsed, where a definition may be missed: ${places}.`,
+      'Read those lines. They have a syntax error, or syntax that is newer than the parser.',
+      rejected[0]?.path,
+    ),
+    incompleteIf(
+      unexamined.size > 0,
+      `The name is so common that ${plural(unexamined.size, 'file')} that contain it were not read closely: none of their lines is certain, and one may be a definition.`,
+      'Narrow the workspace with --root.',
+    ),
+    cutNote(uses.length, maxItems, 'uses', 'Raise --max-items and --max-bytes.'),
+    cutNote(implementations.length, maxItems, 'implementations', 'Raise --max-items.'),
+    cutNote(symbols.flat().length, MAX_DEFINITIONS, 'definitions', 'Ask for one as Owner.name or path:name.'),
+  ].flat()
   return [
     ...emptyWorkspace(snapshot),
     ...unreadNotes(
       [...ableToUse(unread, homes), ...unoutlined.map((each) => ({ ...each, words: [word] }))],
-      graph.files,
+      binder.files,
     ),
     ...limits,
     ...(await absentCode(snapshot, '', mayUse)),
@@ -238,43 +233,29 @@ const unreadFiles = (unread: readonly Unread[]): SymbolReport['unread_files'] =>
     )
     .slice(0, MAX_UNREAD_FILES)
 
-function placeOf(
-  { path, definition }: Defined,
-  { facts }: SourceFiles,
-): Omit<SymbolReport['calls'][number], 'certain'> {
-  const { name, parents, kind, firstLine, lastLine } = facts(path).masked(definition)
-  return {
-    name,
-    ...(parents.length > 0 && { owner: parents.join('.') }),
-    kind: kind as SymbolReport['calls'][number]['kind'],
-    source_path: path,
-    line_start: firstLine,
-    line_end: lastLine,
-  }
+function placeOf({ path, definition }: Defined, { facts }: SourceFiles): Omit<Call, 'certain'> {
+  const { line_start, line_end, kind, ...named } = shapeOfDefinition(facts(path).masked(definition))
+  return { ...named, kind: kind as Call['kind'], source_path: path, line_start, line_end }
 }
 
 /** Gives the first lines of each definition, until the bytes are spent. */
 function excerptsWithin(maxBytes: number, quoter: Quoter): (defined: Defined) => { excerpt?: string } {
   const fits = whileFitting(maxBytes)
   return ({ path, definition }) => {
-    const lines = quoter
-      .linesOf(path)
-      .slice(definition.firstLine - 1, definition.lastLine)
-      .filter(fits)
+    const own = quoter.linesOf(path).slice(definition.firstLine - 1, definition.lastLine)
+    const lines = own.filter(fits)
     return lines.length > 0 ? { excerpt: lines.join('\n') } : {}
   }
 }
 
-function callsOf(symbol: Defined[], references: References, graph: SourceFiles): SymbolReport['calls'] {
-  const calls = symbol
-    .slice(0, MAX_DEFINITIONS)
-    .flatMap(({ path, definition }) =>
-      references
-        .in(path, definition)
-        .filter((call) => call.isCall && !(call.path === path && contains(definition, call.definition))),
-    )
+function callsOf(symbol: Defined[], binder: Binder): Call[] {
+  const references = new References(binder)
+  const calls = symbol.slice(0, MAX_DEFINITIONS).flatMap(({ path, definition }) => {
+    const isInner = (call: Defined): boolean => call.path === path && contains(definition, call.definition)
+    return references.in(path, definition).filter((call) => call.isCall && !isInner(call))
+  })
   return [...groupBy(calls, symbolKey).values()].map((alike) => ({
-    ...placeOf(alike[0] as Defined, graph),
+    ...placeOf(alike[0] as Defined, binder),
     certain: alike.some(({ certain }) => certain),
   }))
 }

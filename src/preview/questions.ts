@@ -21,9 +21,10 @@ export async function betterQuestion(
   if (question.about === 'map')
     return note('', 'ctx map', 'gives an overview: folders, entry points, key definitions and commands')
   await startParser()
-  const { findSymbols } = await import('../lookups/subject.js')
+  const { binderFor, findSymbols } = await import('../lookups/subject.js')
   const { UseFinder } = await import('../graph/names/uses.js')
-  const { word, binder, hits, symbols } = findSymbols(question.name, snapshot, graph)
+  const binder = binderFor([question.name], graph.binder)
+  const { word, hits, symbols } = findSymbols(question.name, snapshot, binder)
   if (symbols.length === 0) return []
   const found = symbols.length === 1 ? new UseFinder(binder).find(word, symbols, hits) : []
   const uses = found.filter(({ certain, kind }) => certain && kind !== 'import')

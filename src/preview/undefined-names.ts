@@ -3,7 +3,7 @@ import { fileNameOf } from '../base/paths.js'
 import { editDistance, squash } from '../base/words.js'
 import { findWords } from '../graph/find-words.js'
 import type { Defined } from '../graph/names/meaning.js'
-import { isSurelyLacking } from '../graph/supplied-names.js'
+import { isSurelyLacking } from '../graph/references.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { isType } from '../languages/definition.js'
 import { entryPointsDeclaredBy } from '../languages/entry-points.js'
@@ -138,7 +138,7 @@ function isOwnMember(text: string, owner: string, search: NameSearch, graph: Wor
       true,
     )
     if (!file || meaning.is !== 'lacking' || file.grammar?.builtins?.test(owner)) return false
-    return isSurelyLacking(meaning, { is: 'name', text, at: 0, role: 'call' }, file, graph)
+    return isSurelyLacking(meaning, { is: 'name', text, at: 0, role: 'call' }, file, binder)
   }
   const importsNamesake = ({ path }: CorpusFile): boolean =>
     facts(path)

@@ -65,14 +65,7 @@ const OTHER_KEYS = [...Object.keys(LIST_KEYS), 'maxItems', 'maxBytes', 'excerpts
 
 /** Throws a `CtxError` for a request that cannot be answered. */
 export function checkRequest(request: PreviewRequest): void {
-  if (typeof request !== 'object' || request === null)
-    throw new CtxError('bad_request', 'The request must be an object, such as {query: "…"}.')
-  const known: string[] = [...TEXT_KEYS, ...OTHER_KEYS]
-  const unknown = Object.keys(request).find((key) => !known.includes(key))
-  if (unknown)
-    throw new CtxError('bad_request', `The request has the unknown key "${unknown}". Known keys: ${known.join(', ')}.`)
-  const notText = TEXT_KEYS.find((key) => request[key] !== undefined && typeof request[key] !== 'string')
-  if (notText) throw new CtxError('bad_request', `The request's "${notText}" must be a string.`)
+  checkKeys(request, TEXT_KEYS, OTHER_KEYS)
   const { query, bead, changedPaths = [], changedSince, failingCommand, failureOutput } = request
   for (const [key, what] of Object.entries(LIST_KEYS)) {
     const { [key as keyof typeof LIST_KEYS]: given = [] } = request
@@ -121,7 +114,20 @@ export function checkCap(flag: string, value: unknown): void {
   )
 }
 
-function checkSize(what: string, text: string | undefined, maxBytes: number): void {
+/** Refuses what is not an object, a key that is not known, and a value of `textKeys` that is not a string. */
+export function checkKeys(request: unknown, textKeys: readonly string[], otherKeys: readonly string[]): void {
+  if (typeof request !== 'object' || request === null)
+    throw new CtxError('bad_request', `The request must be an object, such as {${textKeys[0]}: "…"}.`)
+  const known = [...textKeys, ...otherKeys]
+  for (const [key, value] of Object.entries(request)) {
+    if (!known.includes(key))
+      throw new CtxError('bad_request', `The request has the unknown key "${key}". Known keys: ${known.join(', ')}.`)
+    if (textKeys.includes(key) && value !== undefined && typeof value !== 'string')
+      throw new CtxError('bad_request', `The request's "${key}" must be a string.`)
+  }
+}
+
+export function checkSize(what: string, text: string | undefined, maxBytes: number): void {
   if (text !== undefined && Buffer.byteLength(text) > maxBytes) throw tooLarge(what, maxBytes)
 }
 

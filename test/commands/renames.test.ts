@@ -120,7 +120,7 @@ describe('a setting', () => {
     ['SHOP_DRY_RUN', 'cmd/main.go:3', 'cmd/main.go:4 README.md:2'],
     ['redis.host', 'config.yml:5', 'src/tool.py:2 README.md:2'],
     ['retryUpload', '', ''],
-  ])('%s is followed across its spellings', async (name, declared, used) => {
+  ])('%s is followed across its forms', async (name, declared, used) => {
     const { definitions, uses } = await openWorkspace(folder(FILES).root).symbol({ name })
     expect(definitions.map(({ source_path, line_start }) => `${source_path}:${line_start}`).join(' ')).toBe(declared)
     expect(placesOf(uses).join(' ')).toBe(used)
@@ -138,8 +138,11 @@ describe('removed_name_still_used', () => {
   async function warningsAfter(files: Record<string, string>, path: string, from: string | RegExp, to: string) {
     const workspace = repository(files).write({ [path]: files[path].replaceAll(from, to) })
     const { diagnostics, bundle } = await openWorkspace(workspace.root).preview({ changedSince: 'HEAD' })
-    const ties = bundle.impact.flatMap(({ uses }) => uses.filter(({ kind }) => kind === 'implementation'))
-    return { warnings: diagnostics.filter(({ reason }) => reason === 'removed_name_still_used'), ties: placesOf(ties) }
+    const overrides = bundle.impact.flatMap(({ uses }) => uses.filter(({ kind }) => kind === 'implementation'))
+    return {
+      warnings: diagnostics.filter(({ reason }) => reason === 'removed_name_still_used'),
+      overrides: placesOf(overrides),
+    }
   }
   const TS = {
     'a.ts': 'export interface Store {\n  load(): void\n}\nexport class Base {\n  save() {}\n}\n',
@@ -171,15 +174,15 @@ describe('removed_name_still_used', () => {
     ['an abstract method is left bare', PYTHON, 'b.py', '    def load(self): pass\n', '', ['a.py:3']],
     ['what is marked as overridden is deleted', JAVA, 'Base.java', '  void load() {}\n', '', ['Disk.java:3']],
     ['a trait loses a method', RUST, 'src/lib.rs', '    fn load(&self);\n', '', ['src/lib.rs:5']],
-  ])('follows ties where %s', async (_, files, path, from, to, expected) => {
-    const { warnings, ties } = await warningsAfter(files, path, from, to)
-    expect([ties, placesOf(warnings)]).toEqual([expected, expected.slice(0, 1)])
+  ])('follows overrides where %s', async (_, files, path, from, to, expected) => {
+    const { warnings, overrides } = await warningsAfter(files, path, from, to)
+    expect([overrides, placesOf(warnings)]).toEqual([expected, expected.slice(0, 1)])
   })
 
   test('is no warning for a new signature, whose interface is listed', async () => {
     expect(await warningsAfter(STORE, 'disk/a.go', 'id int', 'id, most int')).toEqual({
       warnings: [],
-      ties: ['store.go:3', 'mem/a.go:3'],
+      overrides: ['store.go:3', 'mem/a.go:3'],
     })
   })
 

@@ -8,7 +8,7 @@ import { type Files, folder } from '../support/workspace.js'
 
 /** For each file, its uses of definitions in other files, as "line path#name". */
 async function usesAcross(files: Files): Promise<string[][]> {
-  const references = new References(openGraph(await takeSnapshot(folder(files).root), 0))
+  const references = new References(openGraph(await takeSnapshot(folder(files).root), 0).binder)
   return Object.keys(files).map((from) =>
     references
       .in(from)

@@ -271,12 +271,12 @@ test.each([
   ],
 ])('implementations are listed apart from uses: %s', async (_, files, expected) => {
   const workspace = openWorkspace(folder(files).root)
-  for (const [name, tied] of Object.entries(expected)) {
+  for (const [name, listed] of Object.entries(expected)) {
     const { implementations, uses } = await workspace.symbol({ name })
     expect(
       implementations.map(({ owner, name: own }) => (owner ? `${owner}.${own}` : own)),
       name,
-    ).toEqual(tied)
+    ).toEqual(listed)
     if (/\W/.test(name)) expect(uses, name).toEqual([])
   }
 })

@@ -1,23 +1,22 @@
-import { groupBy, lazy, sum, unique } from '../../base/collections.js'
-import { holdsLine, LineIndex, oneLine } from '../../base/lines.js'
+import { append, sum, unique } from '../../base/collections.js'
+import { holdsLine, LineIndex } from '../../base/lines.js'
 import { isDistinct } from '../../base/words.js'
-import { wordOf } from '../../languages/definition.js'
+import { type Definition, wordOf } from '../../languages/definition.js'
 import { ImportResolver } from '../../languages/imports/resolver.js'
-import { familyOf, languageOf } from '../../languages/index.js'
+import { languageOf } from '../../languages/index.js'
 import { isChangeLog, isOwnSource, roleOf } from '../../languages/roles.js'
 import { FileSource } from '../../workspace/file-source.js'
-import { findWords, type WordHit } from '../find-words.js'
+import { findWords, pathsLike, type WordHit } from '../find-words.js'
 import type { Binder } from '../names/binder.js'
 import type { Defined } from '../names/meaning.js'
+import type { Sources } from '../names/modules.js'
 import { declaresFlag } from '../names/settings.js'
-import { inReadingOrder, type Use, UseFinder } from '../names/uses.js'
+import { inReadingOrder, type Use, UseFinder, within } from '../names/uses.js'
 import { ableToUse, type Unread } from '../unread.js'
 import type { WorkspaceGraph } from '../workspace-graph.js'
-import { attributesNaming } from './attributes.js'
 import { type ChangedSymbol, changedSymbols } from './definitions.js'
 import type { Edit } from './edit.js'
-import { shapeOf, strandedUses, survivorsOf } from './overloads.js'
-import { asUses, brokenOverrides } from './overrides.js'
+import { asUses, brokenOverrides, shapeOf, strandedUses, survivorsOf } from './members.js'
 import { type RemovedString, removedStrings, typedAt } from './typed-strings.js'
 
 /** A name that a change touched, with the lines elsewhere that depend on it. */
@@ -56,7 +55,7 @@ const URGENCY = ['removed', 'signature', 'body'] as const
 const MOST_BYTES = { compared: 24_000_000, searched: 300_000_000 }
 const MOST_BODIES = 48
 
-export function impactOf(all: readonly Edit[], graph: WorkspaceGraph): Impact {
+export function impactOf(all: readonly Edit[], graph: Pick<WorkspaceGraph, 'files' | 'binder'>): Impact {
   const isSource = ({ path }: Edit): number => Number(roleOf(path) === 'source')
   const [edits, tooMany] = within(
     MOST_BYTES.compared,
@@ -65,15 +64,14 @@ export function impactOf(all: readonly Edit[], graph: WorkspaceGraph): Impact {
       languageOf(path) && before.raw.text() ? before.raw.text().length + after.raw.text().length : 0,
   )
   const changed = changedSymbols(edits)
-  const { strings: removed, untried } = removedStrings(edits, graph)
+  const { strings: removed, untried } = removedStrings(edits, graph.binder.sources)
   const wordFor = ({ all: [first] }: ChangedSymbol): string => wordOf(first?.definition.name ?? '')
   const words = [...changed.map(wordFor), ...removed.flatMap(({ written, successor = '' }) => [written, successor])]
   // A new body concerns only code, and a change log is right to keep an old name.
-  const families = new Set(edits.map(({ path }) => familyOf(path)))
   const isCodeOnly = removed.length === 0 && changed.every(({ change }) => change === 'body')
-  const paths = graph.files.paths.filter((path) =>
-    isCodeOnly ? families.has(familyOf(path)) : languageOf(path) || !isChangeLog(path),
-  )
+  const paths = isCodeOnly
+    ? pathsLike(edits, graph.files)
+    : graph.files.paths.filter((path) => languageOf(path) || !isChangeLog(path))
   const { hits, unread } = findWords(words, graph.files, words.length > 0 ? paths : [])
 
   const costOf = (word: string): number => sum(hits.get(word) ?? [], ({ bytes }) => bytes + graph.files.paths.length)
@@ -85,11 +83,9 @@ export function impactOf(all: readonly Edit[], graph: WorkspaceGraph): Impact {
   )
   const [symbols, moreSymbols] = within(MOST_BYTES.searched, some, (symbol) => costOf(wordFor(symbol)))
   const [strings, moreStrings] = within(MOST_BYTES.searched, removed, ({ written }) => costOf(written))
-  const binder = binderWith(
-    [...symbols.map(wordFor), ...strings.map(({ written }) => written)],
-    symbols.flatMap((symbol) => symbol.all.filter(({ isGone }) => isGone)),
-    graph,
-  )
+  const gone = symbols.flatMap((symbol) => symbol.all.filter(({ isGone }) => isGone))
+  const followed = [...symbols.map(wordFor), ...strings.map(({ written }) => written)]
+  const binder = graph.binder.about(followed, gone.length > 0 ? withRemoved(gone, graph.binder.sources) : {})
   const finder = new UseFinder(binder)
   const editOf = new Map(edits.map((edit) => [edit.path, edit]))
   const unwritten = (uses: Use[]): Use[] => uses.filter(({ path, line }) => !editOf.get(path)?.wrote(line))
@@ -99,12 +95,10 @@ export function impactOf(all: readonly Edit[], graph: WorkspaceGraph): Impact {
     const [defined] = definitions as [Defined]
     const word = wordFor(symbol)
     const ownHits = hits.get(word) ?? []
-    // Even if no file contains the name, it may be used under another, as a C# attribute is.
-    const attributes = change === 'removed' && !hasMoved ? attributesNaming(defined, binder) : []
-    const found = inReadingOrder([...finder.find(word, [definitions], ownHits), ...attributes])
+    const found = finder.find(word, [definitions], ownHits)
     const { path, definition } = defined
-    const shown =
-      (defined.isGone ? editOf.get(path)?.before : editOf.get(path)?.after)?.masked(definition) ?? definition
+    const edit = editOf.get(path)
+    const shown = edit?.[defined.isGone ? 'before' : 'after'].masked(definition) ?? definition
     const about = { name: shown.name, change, path, defined: { ...defined, definition: shown } }
     const isMember = change !== 'body' && definition.parents.length > 0 && ownHits.length > 0 && !hasMoved
     const related = isMember ? finder.implementationsOf(defined, ownHits, true) : []
@@ -114,19 +108,13 @@ export function impactOf(all: readonly Edit[], graph: WorkspaceGraph): Impact {
         use.kind === 'text' ? change !== 'body' && !isOwn(use) : use.kind !== 'import'
       return { ...about, uses: unwritten([...asUses(related, binder), ...found.filter(matters)]), broken: [] }
     }
-    // What is still defined somewhere has moved, or has a namesake, so only a match shows that a line is broken.
+    // What is still defined somewhere has moved, or has a namesake, so only a certain use shows that a line is broken.
     const namesakes = ownHits.flatMap((each) => (finder.admits(each) && binder.fileAt(each.path)?.named(word)) || [])
     const lives = namesakes.length > 0
-    const edit = editOf.get(path)
     const old = edit?.names()[0]
     const survivors = lives && !hasMoved ? survivorsOf(defined, ownHits, binder) : []
     if (old && survivors.length > 0) {
-      const stranded = strandedUses(
-        finder.find(word, [survivors], ownHits),
-        { all: definitions, file: old },
-        survivors,
-        binder,
-      )
+      const stranded = strandedUses(finder.find(word, [survivors], ownHits), definitions, old, survivors, binder)
       const parted = definitions.flatMap((each) => {
         const isAlike = (other: Defined): boolean =>
           shapeOf(binder.fileAt(other.path), other.definition) === shapeOf(old, each.definition)
@@ -159,12 +147,12 @@ export function impactOf(all: readonly Edit[], graph: WorkspaceGraph): Impact {
   )
   const breaking = affected.flatMap(({ change, uses }) => (change === 'body' ? [] : uses))
   // A new body breaks no caller, so code that contains a common name of one is not worth a note.
-  const telling = new Set([
+  const noted = new Set([
     ...changed.filter((each) => each.change !== 'body' || isDistinct(wordFor(each))).map(wordFor),
     ...removed.map(({ written }) => written),
   ])
   const withWords = unread
-    .map((file) => ({ ...file, words: file.words?.filter((word) => telling.has(word)) }))
+    .map((file) => ({ ...file, words: file.words?.filter((word) => noted.has(word)) }))
     .filter((file) => file.words?.length !== 0)
   return {
     binder,
@@ -183,18 +171,6 @@ export function impactOf(all: readonly Edit[], graph: WorkspaceGraph): Impact {
   }
 }
 
-/** The values that are taken while their costs have not used up `room`, and the rest. What costs nothing is taken. */
-function within<T>(room: number, values: readonly T[], costOf: (value: T) => number): [taken: T[], left: T[]] {
-  const parts: [T[], T[]] = [[], []]
-  let spent = 0
-  for (const value of values) {
-    const cost = costOf(value)
-    parts[cost === 0 || spent < room ? 0 : 1].push(value)
-    spent += cost
-  }
-  return parts
-}
-
 /** None if the product still knows the string, and the change only stopped using it in one place. */
 function usesOfString(
   { name, written, path, successor, wasDeclared }: RemovedString,
@@ -203,7 +179,7 @@ function usesOfString(
 ): Use[] {
   let [isStillKnown, isStillDeclared] = [false, false]
   const uses = (hits.get(written) ?? []).flatMap(({ path: user }) => {
-    const facts = binder.sources.facts(user)
+    const facts = binder.facts(user)
     const text = facts.raw.text()
     const lines = new LineIndex(text)
     return typedAt(text, written).flatMap((at): Use | [] => {
@@ -211,7 +187,7 @@ function usesOfString(
       const around = facts.raw.lines().text({ firstLine: Math.max(1, line - 1), lastLine: line })
       const isQuoted = text[at - 1] === '"' && text[at + written.length] === '"' && /flag/i.test(around)
       if (!text.endsWith(name, at + written.length) && !isQuoted) return []
-      if (!facts.lines().slice(oneLine(line)).includes(written)) return []
+      if (!facts.shows(line, written)) return []
       const seen = binder.fileAt(user)?.placeAt(at) ?? 'comment'
       const isProduct = seen !== 'comment' && roleOf(user) === 'source'
       isStillKnown ||= isProduct
@@ -223,25 +199,19 @@ function usesOfString(
   return isStillDeclared || (isStillKnown && !wasDeclared && !isRenamed) ? [] : inReadingOrder(uses)
 }
 
-/** A binder that still knows what was removed, and the files that were deleted. */
-function binderWith(words: readonly string[], removed: readonly Defined[], graph: WorkspaceGraph): Binder {
-  if (removed.length === 0) return graph.binder.about(words)
-  const { files, facts } = graph
-  const gone = new Map(
-    [...groupBy(removed, ({ path }) => path)].map(([path, all]) => [path, all.map(({ definition }) => definition)]),
-  )
-  const withDeleted = lazy(() => {
-    const listed = new (class extends FileSource {
-      text = (path: string): string | undefined => files.text(path)
-    })(unique([...files.paths, ...gone.keys()]).sort())
-    return new ImportResolver(listed, (path) => facts(path).raw)
-  })
-  const hasDeleted = [...gone.keys()].some((path) => !files.has(path))
-  return graph.binder.about(words, {
-    gone,
-    locate(path, imported) {
-      const targets = graph.imports.locate(path, imported)
-      return targets.length > 0 || !hasDeleted ? targets : withDeleted().locate(path, imported)
-    },
-  })
+/** What a binder needs to still know the removed definitions, and the files that were deleted. */
+function withRemoved(removed: readonly Defined[], { files, facts, locate }: Sources): Partial<Sources> {
+  const gone = new Map<string, Definition[]>()
+  for (const { path, definition } of removed) append(gone, path, definition)
+  const deleted = [...gone.keys()].filter((path) => !files.has(path))
+  if (deleted.length === 0) return { gone }
+  const listed = new (class extends FileSource {
+    text = (path: string): string | undefined => files.text(path)
+  })([...files.paths, ...deleted].sort())
+  const withDeleted = new ImportResolver(listed, (path) => facts(path).raw)
+  const locateAny: Sources['locate'] = (path, imported) => {
+    const targets = locate(path, imported)
+    return targets.length > 0 ? targets : withDeleted.locate(path, imported)
+  }
+  return { gone, locate: locateAny }
 }

@@ -5,7 +5,7 @@ import type { FileNames } from '../../languages/names/file-names.js'
 import type { FileFacts } from '../file-facts.js'
 import { type Defined, qualifiedName } from '../names/meaning.js'
 import type { Edit } from './edit.js'
-import { isMethodOrField, shapeOf, sharesNames } from './overloads.js'
+import { isMethodOrField, shapeOf, sharesNames } from './members.js'
 
 /** What a change did to one symbol. */
 export interface ChangedSymbol {

@@ -1,5 +1,8 @@
-import { lazy } from '../../base/collections.js'
+import { addTo, append, groupBy, lazy } from '../../base/collections.js'
 import { type FileDiff, type Hunk, lineDiff } from '../../base/line-diff.js'
+import { fileNameOf } from '../../base/paths.js'
+import { identifiersOf } from '../../base/words.js'
+import { familyOf } from '../../languages/index.js'
 import type { FileNames } from '../../languages/names/file-names.js'
 import { secretsOfChange } from '../../privacy/changes.js'
 import { maskValues } from '../../privacy/redact.js'
@@ -11,8 +14,6 @@ import { sensitiveAt } from '../../workspace/settings/settings.js'
 import { contentKindOf, isWithheld } from '../content-kind.js'
 import { type FileFacts, factsOf } from '../file-facts.js'
 import { isCause, isCodePath, type Unread } from '../unread.js'
-import { movesAmong } from './moves.js'
-import { copiesOfWithheld, type Versions } from './withheld.js'
 
 /** One changed file, as it was and as it is. */
 export interface Edit extends FileDiff {
@@ -38,6 +39,13 @@ export interface Comparison {
 
 /** `same_text` is a change of mode, encoding or line ends alone. */
 export type HiddenChange = Unread['cause'] | 'same_text' | 'symlink' | 'withheld_before' | 'copy_of_withheld'
+
+/** One changed file. */
+interface Versions {
+  path: string
+  old: Content
+  now: Content
+}
 
 const NOTHING: Content = { problem: 'missing' }
 
@@ -66,9 +74,7 @@ export async function compareWith(
     if (why) hidden.set(path, why)
     return !isSame && !cause && (old.bytes ?? now.bytes) !== undefined
   })
-  const only = (side: 'old' | 'now', other: 'old' | 'now'): Map<string, string> =>
-    new Map(versions.flatMap((each) => (each[other].bytes ? [] : [[each.path, textOf(each[side])]])))
-  const origins = movesAmong(only('old', 'now'), only('now', 'old'))
+  const origins = movesAmong(versions)
   const targets = new Map([...origins].map(([to, from]) => [from, to]))
   const edits = versions.map(({ path, old: own, now }): Edit => {
     const [movedFrom, movedTo] = [origins.get(path), targets.get(path)]
@@ -104,7 +110,7 @@ function withholdEitherSide(
     else if (wereSensitive.has(path) || isWithheld(path, old, files)) causes.set(path, 'withheld_before')
   }
   const [withheld, shown] = [all.filter(({ path }) => causes.has(path)), all.filter(({ path }) => !causes.has(path))]
-  for (const path of copiesOfWithheld(shown, withheld)) causes.set(path, 'copy_of_withheld')
+  for (const { path } of copiesOfWithheld(shown, withheld)) causes.set(path, 'copy_of_withheld')
   for (const path of causes.keys()) files.withhold(path)
   return causes
 }
@@ -131,3 +137,103 @@ function hunksOf(old: string, now: string, maskedOld: () => string): Hunk[] {
 /** The same as plain data, by path. */
 export const diffsOf = (edits: readonly Edit[]): Map<string, FileDiff> =>
   new Map(edits.map(({ path, hunks, movedFrom, movedTo }) => [path, { hunks, movedFrom, movedTo }]))
+
+/** The share of their words that a deleted and a new file must have in common to be one. */
+const LEAST_LIKENESS = 0.5
+/** A word that more new files have does not help to find the right one. */
+const MAX_HOLDERS = 16
+const MAX_COMPARED = 4
+
+/** For each new file that is a deleted one under another path, that path. */
+function movesAmong(versions: readonly Versions[]): Map<string, string> {
+  const [deleted, added] = [versions.filter(({ now }) => !now.bytes), versions.filter(({ old }) => !old.bytes)]
+  const origins = new Map<string, string>()
+  if (deleted.length === 0) return origins
+  const wordsOf = (path: string, content: Content) => new Set([fileNameOf(path), ...identifiersOf(textOf(content))])
+  const news = added.map(({ path, now }) => ({ path, items: wordsOf(path, now) }))
+  const holdersOf = indexOf(news)
+  const pairs = deleted.flatMap(({ path: from, old }) => {
+    const words = [...wordsOf(from, old)]
+    const votes = new Map<(typeof news)[number], number>()
+    for (const holders of words.map(holdersOf))
+      if (holders.length <= MAX_HOLDERS) for (const holder of holders) addTo(votes, holder, 1 / holders.length)
+    return [...votes]
+      .filter(([{ path }]) => familyOf(path) === familyOf(from))
+      .sort((a, b) => b[1] - a[1])
+      .slice(0, MAX_COMPARED)
+      .map(([{ path: to, items }]) => {
+        const shared = words.filter((word) => items.has(word)).length
+        return { from, to, likeness: (2 * shared) / (words.length + items.size) }
+      })
+  })
+  const taken = new Set<string>()
+  for (const { from, to, likeness } of pairs.sort((a, b) => b.likeness - a.likeness)) {
+    if (likeness < LEAST_LIKENESS || taken.has(from) || origins.has(to)) continue
+    taken.add(from)
+    origins.set(to, from)
+  }
+  return origins
+}
+
+/** A new or deleted file is a copy of a withheld one if this share of the lines of either stands in the other. */
+const COPIED_SHARE = 0.5
+/** A shorter line, such as a closing bracket, is in too many files to tell. */
+const SHORTEST_LINE = 6
+
+/** The new and deleted files among `shown` that have the content of one of the `withheld`, as after a rename. */
+function copiesOfWithheld(shown: readonly Versions[], withheld: readonly Versions[]): Versions[] {
+  const linesOf = (content: Content): Set<string> => {
+    const lines = textOf(content).split('\n')
+    return new Set(lines.map((line) => line.trim()).filter(({ length }) => length >= SHORTEST_LINE))
+  }
+  const holdersOf = indexOf(withheld.flatMap(({ old, now }) => [{ items: linesOf(old) }, { items: linesOf(now) }]))
+  return shown.filter(({ old, now }) => {
+    const lines = withheld.length === 0 || (old.bytes && now.bytes) ? [] : [...linesOf(old.bytes ? old : now)]
+    const shared = groupBy(lines.flatMap(holdersOf), ({ items }) => items)
+    return [...shared].some(([secret, { length }]) => length >= COPIED_SHARE * Math.min(secret.size, lines.length))
+  })
+}
+
+/** Looks up which of the holders have an item. */
+function indexOf<Holder extends { items: Set<string> }>(holders: readonly Holder[]): (item: string) => Holder[] {
+  const byItem = new Map<string, Holder[]>()
+  for (const holder of holders) for (const item of holder.items) append(byItem, item, holder)
+  return (item) => byItem.get(item) ?? []
+}
+
+const INDENT_COUNTS = /\.(?:pyi?|ya?ml|hs|ipynb)$|(?:^|\/)Makefile$/
+const DOCSTRING = /(?<=^|:[ \t\r]*\n)\s*r?("""|''')[\s\S]*?\1/g
+/** A space in a string is no layout. */
+const TOKEN = /"[^"\n]*"|'[^'\n]*'|`[^`]*`|\S/g
+
+/** The hunks that change only comments or layout. */
+export function wordingHunks({ path, before, after, hunks, names }: Edit): Set<Hunk> {
+  if (before.raw.text() === '' || after.raw.text() === '') return new Set()
+  const [old, now] = [codeLines(before, names()[0]), codeLines(after, names()[1])]
+  const token = INDENT_COUNTS.test(path) ? new RegExp(`^[ \\t]+(?=\\S)|${TOKEN.source}`, 'gm') : TOKEN
+  const codeOf = (lines: string[]): string => (lines.join('\n').match(token) ?? []).join('').replace(/,(?=[)\]}])/g, '')
+  let growth = 0
+  return new Set(
+    hunks.filter(({ afterLine, count, removed }) => {
+      const was = old.slice(afterLine - growth, afterLine - growth + removed.length)
+      growth += count - removed.length
+      // A new password is no wording, even in a comment.
+      const isMasked = (): boolean =>
+        count > 0 && after.isMasked({ firstLine: afterLine + 1, lastLine: afterLine + count })
+      return codeOf(was) === codeOf(now.slice(afterLine, afterLine + count)) && !isMasked()
+    }),
+  )
+}
+
+/** The file's lines without their comments. */
+function codeLines({ path, raw }: FileFacts, file: FileNames | undefined): string[] {
+  const lineEndsOf = (comment: string): string => comment.replace(/[^\n]+/g, '')
+  const text = file?.text ?? raw.text()
+  let [code, from] = ['', 0]
+  for (const { start, end } of file?.reading.comments ?? []) {
+    code += text.slice(from, start) + lineEndsOf(text.slice(start, end))
+    from = end
+  }
+  code += text.slice(from)
+  return (/\.pyi?$/.test(path) ? code.replace(DOCSTRING, lineEndsOf) : code).split('\n')
+}

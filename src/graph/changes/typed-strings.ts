@@ -3,8 +3,9 @@ import { oneLine } from '../../base/lines.js'
 import { languageOf } from '../../languages/index.js'
 import { occurrences } from '../../languages/names/file-names.js'
 import { isPeripheral, roleOf } from '../../languages/roles.js'
+import { isAt } from '../../privacy/spans.js'
+import type { Sources } from '../names/modules.js'
 import { BARE_FLAG, declaresFlag, SETTINGS, SETTINGS_FILE } from '../names/settings.js'
-import type { WorkspaceGraph } from '../workspace-graph.js'
 import type { Edit } from './edit.js'
 
 /** A flag, a settings key or an environment variable that a change took out of a file. */
@@ -12,7 +13,7 @@ export interface RemovedString {
   path: string
   /** As users type it. */
   name: string
-  /** As the code spells it, which for a flag may be without its dashes. */
+  /** As the code writes it, which for a flag may be without its dashes. */
   written: string
   /** What took its place on a line that is otherwise the same. */
   successor: string | undefined
@@ -28,6 +29,7 @@ const LABEL = /(?<=^\s*)[a-z][a-z\d]*(?:[_-][a-z][a-z\d]*|[A-Z][a-z\d]+)+(?=\??\
 /** A flag that is only passed on, or shown as an example, is another program's. */
 const COMPARES_FLAG =
   /(?:==|\bcase|\bwhen|includes\(|has\(|^)\s*["']?(?:-\w["']? ?[|,] ?["']?)?--[\w-]+(?:["']\s*(?:[):|&]|=>|in\b|$)|\))|["']--[\w-]+["'] in\b/
+const [AFTER_DASH, BEFORE_DASH] = [/(?<=\w-)/y, /-\w/y]
 const OWN_SETTINGS = /config|settings|options|defaults|propert/i
 /** Each costs a search of the changed text. */
 const MAX_STRINGS = 2000
@@ -35,21 +37,20 @@ const MAX_STRINGS = 2000
 /** The strings that users type and that the edits leave in none of the changed product files. */
 export function removedStrings(
   edits: readonly Edit[],
-  graph: WorkspaceGraph,
+  sources: Sources,
 ): { strings: RemovedString[]; untried: number } {
-  const isForeign = (path: string) => (key: string) => startsWithLibrary(key, path, graph)
   const isProduct = (path: string): boolean =>
     !isPeripheral(path, 'source') &&
     (roleOf(path) === 'source' || (SETTINGS_FILE.test(path) && SETTINGS.test(path) && roleOf(path) === 'other'))
   const product = edits.filter(({ path }) => isProduct(path))
   const added = product.map(({ hunks, after }) => hunks.map((hunk) => addedBy(hunk, after)).join('\n')).join('\n')
-  const isAdded = memoize((written: string) => spells(added, written))
+  const isAdded = memoize((written: string) => typedAt(added, written).length > 0)
   let room = MAX_STRINGS
   const removed = product.flatMap(({ path, hunks, after }) => {
-    const isKept = memoize((written: string) => spells(after.text(), written))
+    const isKept = memoize((written: string) => typedAt(after.text(), written).length > 0)
     return hunks.flatMap((hunk) =>
       hunk.removed.flatMap((line, at) =>
-        stringsIn(line, path, isForeign(path)).flatMap(({ name, written }) => {
+        stringsIn(line, path, sources).flatMap(({ name, written }) => {
           const around = `${hunk.removed[at - 1] ?? after.lines().text(oneLine(hunk.afterLine))} ${line}`
           const wasDeclared = declaresFlag(around, name)
           if (name.startsWith('--') && !wasDeclared && !COMPARES_FLAG.test(line)) return []
@@ -74,12 +75,10 @@ const addedBy = ({ afterLine, count }: Edit['hunks'][number], after: Edit['after
   after.lines().text({ firstLine: afterLine + 1, lastLine: afterLine + count })
 
 /** Whether a key such as `rack.session` starts with the name of a package that the file takes from outside. */
-function startsWithLibrary(key: string, path: string, graph: WorkspaceGraph): boolean {
+function startsWithLibrary(key: string, path: string, { facts, locate }: Sources): boolean {
   const prefix = /^(\w+)\./.exec(key)?.[1]
-  return graph
-    .facts(path)
-    .raw.imports()
-    .some((each) => each.specifier.split(/\W/)[0] === prefix && graph.imports.locate(path, each).length === 0)
+  const imports = facts(path).raw.imports()
+  return imports.some((each) => each.specifier.split(/\W/)[0] === prefix && locate(path, each).length === 0)
 }
 
 /** Whether the line only clears the key, or hands it to another program. Whoever reads it there is not affected. */
@@ -95,24 +94,19 @@ function onlyHandsOn(line: string, key: string): boolean {
   )
 }
 
-function stringsIn(
-  line: string,
-  path: string,
-  isForeign: (key: string) => boolean,
-): Array<{ name: string; written: string }> {
+function stringsIn(line: string, path: string, sources: Sources): Array<{ name: string; written: string }> {
   if (line.length > 500 || /^\s*(?:\/\/|\/?\*|# |-- |import\b|from\b)|\brequire\(/.test(line)) return []
   const bare = line.match(BARE_FLAG) ?? []
   const isSetting = SETTINGS.test(path) || SETTINGS.test(line)
-  const others = [
-    FLAG,
-    VARIABLE,
-    ...(isSetting ? [KEY] : []),
-    ...(SETTINGS.test(path) || !languageOf(path) ? [LABEL] : []),
-  ]
+  const hasLabels = SETTINGS.test(path) || !languageOf(path)
+  const others = [FLAG, VARIABLE, ...(isSetting ? [KEY] : []), ...(hasLabels ? [LABEL] : [])]
     .flatMap((shape) => line.match(shape) ?? [])
     .filter((name) => !bare.some((flag) => flag === name) && !/\.(?:json|[jt]s|py|go|md|ya?ml|toml|txt)$/.test(name))
     // In the project's own settings, a key may well be named after a library, as `redis.host` is.
-    .filter((name) => !onlyHandsOn(line, name) && (OWN_SETTINGS.test(`${path} ${line}`) || !isForeign(name)))
+    .filter(
+      (name) =>
+        !onlyHandsOn(line, name) && (OWN_SETTINGS.test(`${path} ${line}`) || !startsWithLibrary(name, path, sources)),
+    )
   return [
     ...bare.map((written) => ({ name: `--${written}`, written })),
     ...others.map((name) => ({ name, written: name })),
@@ -121,10 +115,4 @@ function stringsIn(
 
 /** The offsets at which a text has the string whole: `--top` is not in `--top-files`. */
 export const typedAt = (text: string, name: string): number[] =>
-  [...occurrences(text, name)].filter(
-    (at) =>
-      !/^-\w/.test(text.slice(at + name.length, at + name.length + 2)) &&
-      !/\w-$/.test(text.slice(Math.max(0, at - 2), at)),
-  )
-
-const spells = (text: string, name: string): boolean => typedAt(text, name).length > 0
+  [...occurrences(text, name)].filter((at) => !isAt(text, at, AFTER_DASH) && !isAt(text, at + name.length, BEFORE_DASH))

@@ -1,9 +1,12 @@
 import { memoizeUntilForgotten, unique } from '../../base/collections.js'
+import { holdsLine } from '../../base/lines.js'
+import { foldersAbove, joinPath } from '../../base/paths.js'
 import { isType } from '../../languages/definition.js'
-import type { Need } from '../../languages/names/bodies.js'
+import type { Body, Need } from '../../languages/names/bodies.js'
 import { containing, type FileNames } from '../../languages/names/file-names.js'
 import { type Declaration, type Name, type Value, WHOLE_MODULE } from '../../languages/names/reading.js'
-import { requestedFixture } from './fixtures.js'
+import type { ContentSource } from '../../workspace/disk-files.js'
+import type { FactsOf } from '../file-facts.js'
 import { BUILT_IN, type Defined, declaredAs, either, type Meaning, OUTSIDE, opened, UNKNOWN } from './meaning.js'
 import { asGone, Modules, type Sources } from './modules.js'
 import { Types } from './types.js'
@@ -12,15 +15,17 @@ const MAX_DEPTH = 120
 
 /** Says what a name means where it stands: by scope, then by imports, and for a member by the type of its receiver. */
 export class Binder {
-  readonly modules: Modules
-  readonly types: Types
+  readonly modules: Modules = new Modules(this)
+  readonly types: Types = new Types(this)
+  readonly files: ContentSource
+  readonly facts: FactsOf
   readonly #known = memoizeUntilForgotten((_path: string) => new Map<Value, Meaning>())
   readonly #files = new Map<string, FileNames | undefined>()
   #depth = 0
 
   constructor(readonly sources: Sources) {
-    this.modules = new Modules(sources, this)
-    this.types = new Types(sources, this)
+    this.files = sources.files
+    this.facts = sources.facts
   }
 
   /** A binder for a question about these words, which parses each file once for all of them. */
@@ -31,15 +36,11 @@ export class Binder {
 
   /** All that a file declares outside its functions, and the names in those bodies that are needed. */
   fileAt(path: string, isNeeded?: Need): FileNames | undefined {
-    const facts = this.sources.facts(path)
-    if (!this.#files.has(path))
-      this.#files.set(
-        path,
-        facts.names((body) => Boolean(this.sources.isNeeded?.(body) || isNeeded?.(body))),
-      )
+    const isParsed = (body: Body): boolean => Boolean(this.sources.isNeeded?.(body) || isNeeded?.(body))
+    if (!this.#files.has(path)) this.#files.set(path, this.facts(path).names(isParsed))
     const first = this.#files.get(path)
     // A file that is parsed a second time is parsed whole, so that there is no third.
-    return isNeeded && first?.skipped.some(isNeeded) ? facts.names() : first
+    return isNeeded && first?.skipped.some(isNeeded) ? this.facts(path).names() : first
   }
 
   parsedFileAt(path: string): FileNames | undefined {
@@ -179,4 +180,34 @@ function narrowed(meaning: Meaning, { role, isType: wantsType = false }: Name): 
   if (meaning.is !== 'declared' || meaning.all.length < 2 || role === 'import') return meaning
   const all = meaning.all.filter(({ form, definition }) => (wantsType ? isType(definition) : form !== 'type'))
   return all.length > 0 ? { ...meaning, all } : meaning
+}
+
+/** The decorators of a removed function are not known, so it may have been one. */
+export const mayBeFixture = ({ isFixture, isGone, definition }: Declaration): boolean =>
+  isFixture === true || (isGone === true && /^(?:function|value)$/.test(definition?.kind ?? ''))
+
+/** pytest hands a test the fixtures that it names. It looks in the class, in the module, then in each `conftest.py` from the nearest upwards. */
+function requestedFixture(binder: Binder, file: FileNames, { text, at, within }: Name): Meaning {
+  const line = file.lineAt(at)
+  // A fixture that asks for its own name gets the one that it overrides.
+  const isAsking = ({ path, definition }: Declaration): boolean =>
+    path === file.path && definition !== undefined && holdsLine(definition, line)
+  const inModule = (path: string): Array<Meaning | undefined> => [
+    declaredAs(binder.fileAt(path)?.ownedBy('', text) ?? []),
+    binder.modules.offered(path, text),
+    binder.modules.gone(path, '', text),
+  ]
+  const conftests = foldersAbove(file.path)
+    .map((folder) => joinPath(folder, 'conftest.py'))
+    .filter((path) => binder.files.has(path) || binder.sources.gone?.has(path))
+  const candidates = [
+    binder.types.member(binder.evaluate(file, within), text),
+    ...[file.path, ...conftests].flatMap(inModule),
+  ]
+  const fixtures = candidates.flatMap((each) =>
+    each?.is === 'declared' ? (declaredAs(each.all.filter((one) => mayBeFixture(one) && !isAsking(one))) ?? []) : [],
+  )
+  const found = fixtures.find((each) => each.is === 'declared' && !each.all[0]?.isGone) ?? fixtures[0] ?? UNKNOWN
+  // Outside a test's own module, the answer depends on which test is running.
+  return file.language.testFiles.test(file.path) && !conftests.includes(file.path) ? found : opened(found)
 }

@@ -1,22 +1,23 @@
-import { groupBy, sum, unique } from '../../base/collections.js'
+import { groupBy, memoize, sum, unique } from '../../base/collections.js'
 import { holdsLine } from '../../base/lines.js'
 import { compareText, fileNameOf, folderOf } from '../../base/paths.js'
 import { editDistance, escapeRegExp, squash } from '../../base/words.js'
 import { isNamed, isType, wordOf } from '../../languages/definition.js'
 import { languageOf } from '../../languages/index.js'
-import { containing, isWordCharacter, looksDeclared } from '../../languages/names/file-names.js'
+import { containing } from '../../languages/names/file-names.js'
 import type { Declaration } from '../../languages/names/reading.js'
 import { isOwnSource, roleOf, subjectOf } from '../../languages/roles.js'
 import type { SourceFiles } from '../file-facts.js'
-import type { WordHit } from '../find-words.js'
+import { findWords, type WordHit } from '../find-words.js'
 import type { Binder } from './binder.js'
 import { type Defined, definedAmong, keyOf, qualifiedName, symbolKey } from './meaning.js'
-import { nearestFirst } from './uses.js'
+import { nearestFirst, within } from './uses.js'
 
-/** How much code is searched for a name's definitions, and how much of it is parsed with no sign of one. */
+/** How much code is outlined in search of a name's definitions, and how much is parsed with no sign of one. */
 const MOST_BYTES = { outlined: 4_000_000, parsed: 3_000_000, guessed: 200_000 }
 const MAX_CLOSEST = 5
-const MAX_NEAR_WORDS = 5000
+/** The share of a name's letters that may differ in a near miss. */
+const MAX_DISTANCE = 0.45
 const COMPARED_LENGTH = 64
 
 /**
@@ -29,7 +30,7 @@ export function definitionsOf(
   hits: readonly WordHit[],
   binder: Binder,
 ): Defined[] {
-  const { facts } = binder.sources
+  const { facts } = binder
   const candidates = nearestFirst(hits.filter(({ path }) => languageOf(path))).sort(
     (a, b) => Number(b.looksDeclared) - Number(a.looksDeclared),
   )
@@ -38,7 +39,7 @@ export function definitionsOf(
     `^[ \\t]*(?:(?:\\w+ )?enum\\b.*\\b|(?:async|case) |\\*)?${escapeRegExp(word)}\\b(?:[ \\t]*(?:[,}]|$|= *\\S+$)|.*(?:=>|\\{$|: *(?:async )?function\\b))`,
     'm',
   )
-  const isCommon = sum(candidates, ({ bytes }) => bytes) > MOST_BYTES.outlined
+  const isCommon = sum(candidates, sizeOf) > MOST_BYTES.outlined
   const isLikely = ({ path, bytes, looksDeclared: isDeclared }: WordHit): boolean => {
     const { outline, text } = facts(path).raw
     // A large bundle seems to declare every common word, and is slow to parse.
@@ -56,16 +57,17 @@ export function definitionsOf(
           definedAmong([each]).some((defined) => isNamed(defined.definition) && isOwnedBy(defined, owners)),
       )
   const isMain = ({ isLocal, definition }: Declaration): boolean => !isLocal && definition?.kind !== 'field'
-  const likely = within(MOST_BYTES.outlined, candidates).filter(isLikely)
+  const likely = within(MOST_BYTES.outlined, candidates, sizeOf)[0].filter(isLikely)
   const declared = declaredIn(likely)
   // A field that has the name of a method of its type is one symbol with it.
   const main = new Set(declared.filter(isMain).map(keyOf))
   const outlined = definedAmong(declared.filter((each) => main.has(keyOf(each))))
   if (outlined.length === 0) {
     const namesOwner = ({ path }: WordHit): boolean =>
-      owners.length === 0 || !!binder.sources.files.peek(path).bytes?.includes(owners.at(-1) ?? '')
+      owners.length === 0 || !!binder.files.peek(path).bytes?.includes(owners.at(-1) ?? '')
     const rest = candidates.filter((each) => !likely.includes(each))
-    const all = declaredIn([...likely, ...within(MOST_BYTES.parsed, unique([...rest.filter(namesOwner), ...rest]))])
+    const [more] = within(MOST_BYTES.parsed, unique([...rest.filter(namesOwner), ...rest]), sizeOf)
+    const all = declaredIn([...likely, ...more])
     const isLesser = ({ isLocal, definition }: Declaration): boolean =>
       !isLocal || definition?.kind === 'function' || isType(definition)
     return definedAmong(all.filter(all.some(isMain) ? isMain : isLesser))
@@ -77,13 +79,7 @@ export function definitionsOf(
   return exact.length > 0 ? exact : whole
 }
 
-function within(bytes: number, hits: readonly WordHit[]): WordHit[] {
-  let room = bytes
-  return hits.filter((hit) => {
-    room -= hit.bytes
-    return room + hit.bytes > 0
-  })
-}
+const sizeOf = ({ bytes }: WordHit): number => bytes
 
 function isOwnedBy({ path, definition: { parents } }: Defined, owners: readonly string[]): boolean {
   const owner = owners.at(-1)
@@ -125,41 +121,27 @@ export function definitionsAt(path: string, line: number, binder: Binder): Defin
 }
 
 /** The defined names that are most like `word`. A near miss shares its start, its middle or its end. */
-export function closestNames(word: string, graph: SourceFiles): string[] {
+export function closestNames(word: string, { files, facts }: SourceFiles): string[] {
   const wanted = squash(word).slice(0, COMPARED_LENGTH)
+  if (wanted.length < 3) return []
   const size = Math.max(2, Math.min(6, wanted.length >> 1))
   const starts = [0, (wanted.length - size) >> 1, wanted.length - size]
-  const parts = unique(starts.map((start) => [...wanted.slice(start, start + size)].join('_?')))
-  if (wanted.length < 3) return []
-  const anyPart = new RegExp(parts.join('|'), 'gi')
-  const homes = new Map<string, Set<string>>()
-  for (const path of graph.files.paths.filter((each) => languageOf(each) && roleOf(each) === 'source')) {
-    const text = graph.files.peek(path).bytes?.toString('latin1') ?? ''
-    for (let match = anyPart.exec(text); match; match = anyPart.exec(text)) {
-      let [start, end] = [match.index, anyPart.lastIndex]
-      while (isWordCharacter(text[start - 1])) start--
-      while (isWordCharacter(text[end])) end++
-      anyPart.lastIndex = end
-      const isHead = looksDeclared(text, start) || /^\(.*\{\r?\n/.test(text.slice(end, end + 200))
-      const name = text.slice(start, end)
-      if (isHead && (homes.has(name) || homes.size < MAX_NEAR_WORDS))
-        homes.set(name, (homes.get(name) ?? new Set()).add(path))
-    }
-  }
-  const defines = (path: string, name: string): boolean =>
-    graph
-      .facts(path)
-      .outline()
-      .some((definition) => isNamed(definition) && definition.name === name)
-  return [...homes.keys()]
-    .map((name) => {
-      const other = squash(name).slice(0, COMPARED_LENGTH)
-      const distance = editDistance(wanted, other) / Math.max(wanted.length, other.length)
-      return { name, distance: other.includes(wanted) ? distance / 2 : distance }
-    })
-    .filter(({ distance }) => distance <= 0.45)
-    .sort((a, b) => a.distance - b.distance || compareText(a.name, b.name))
+  const part = unique(starts.map((start) => [...wanted.slice(start, start + size)].join('_?'))).join('|')
+  const distanceOf = memoize((name: string): number => {
+    const other = squash(name).slice(0, COMPARED_LENGTH)
+    const distance = editDistance(wanted, other) / Math.max(wanted.length, other.length)
+    return other.includes(wanted) ? distance / 2 : distance
+  })
+  const sources = files.paths.filter((path) => languageOf(path) && roleOf(path) === 'source')
+  const { hits } = findWords({ part, accepts: (name) => distanceOf(name) <= MAX_DISTANCE }, files, sources)
+  return [...hits]
+    .map(([name, all]) => ({ name, homes: all.filter(({ looksDeclared }) => looksDeclared).slice(0, 8) }))
+    .filter(({ homes }) => homes.length > 0)
+    .sort((a, b) => distanceOf(a.name) - distanceOf(b.name) || compareText(a.name, b.name))
     .slice(0, 4 * MAX_CLOSEST)
-    .flatMap(({ name }) => ([...(homes.get(name) ?? [])].slice(0, 8).some((path) => defines(path, name)) ? name : []))
+    .flatMap(({ name, homes }) => {
+      const outlines = homes.flatMap(({ path }) => facts(path).raw.outline())
+      return outlines.some((each) => isNamed(each) && each.name === name) ? name : []
+    })
     .slice(0, MAX_CLOSEST)
 }

@@ -4,7 +4,7 @@ import { isType } from '../../languages/definition.js'
 import { familyOf, languageOf } from '../../languages/index.js'
 import { containing } from '../../languages/names/file-names.js'
 import type { Declaration } from '../../languages/names/reading.js'
-import { findWords, type WordHit } from '../find-words.js'
+import { findWords, pathsLike, type WordHit } from '../find-words.js'
 import type { Binder } from './binder.js'
 import { type Defined, declaredAs, definedAmong, keyOf, UNKNOWN } from './meaning.js'
 import { isConstructor } from './types.js'
@@ -63,19 +63,15 @@ export class Implementations {
   /** What implements or overrides a definition, and what it implements. Only the files that are admitted are parsed. */
   of(defined: Defined, admits: (hit: WordHit) => boolean, hits?: readonly WordHit[]): Defined[] {
     const own = this.binder.declarationOf(defined)
-    const { files } = this.binder.sources
-    const kin = files.paths.filter((path) => familyOf(path) === familyOf(own.path))
+    const kin = pathsLike([own], this.binder.files)
+    const hitsOf = (words: string[]): Map<string, readonly WordHit[]> =>
+      hits && words.join() === own.name ? new Map([[own.name, hits]]) : findWords(words, this.binder.files, kin).hits
     const declared = (words: string[], isWanted: (word: string, each: Declaration) => boolean): Declaration[] =>
-      [
-        ...(hits && words.join() === own.name ? new Map([[own.name, hits]]) : findWords(words, files, kin).hits),
-      ].flatMap(([word, all]) =>
+      [...hitsOf(words)].flatMap(([word, all]) =>
         all
           .filter((each) => familyOf(each.path) === familyOf(own.path) && admits(each))
-          .flatMap(
-            ({ path }) =>
-              this.binder.fileAt(path, containing(word))?.reading.declarations.filter((each) => isWanted(word, each)) ??
-              [],
-          ),
+          .flatMap(({ path }) => this.binder.fileAt(path, containing(word))?.reading.declarations ?? [])
+          .filter((each) => isWanted(word, each)),
       )
     const named = (words: string[]): Declaration[] =>
       declared(words, (word, { name, owner }) => name === word && owner !== undefined)
@@ -89,12 +85,9 @@ export class Implementations {
       )
       found = [...related, ...namesakes.filter((other) => above.some((each) => this.areRelated(each, other)))]
     } else if (isImplicit(own)) {
-      const methods = isInterface(own)
-        ? this.#asked(own)
-            .map(({ name }) => name)
-            .sort((a, b) => b.length - a.length)
-            .slice(0, 1)
-        : this.#methodsOf(own)
+      // Whatever implements an interface has its longest method, which few other types have.
+      const asked = this.#asked(own).map(({ name }) => name)
+      const methods = isInterface(own) ? asked.sort((a, b) => b.length - a.length).slice(0, 1) : this.#methodsOf(own)
       const types = unique(named(methods).flatMap((method) => this.binder.types.ownersOf(method)))
       found = types.filter((other) => this.implements([own], [other]) || this.implements([other], [own]))
     } else {
@@ -108,17 +101,15 @@ export class Implementations {
       }
       found.push(...this.binder.types.lineOf([own]).filter(({ form }) => form !== 'extension'))
     }
-    return definedAmong(
-      uniqueBy(found, ({ path, at }) => `${path} ${at}`).filter(
-        (each) => keyOf(each) !== keyOf(own) && !(own.isGone && each.key === own.key),
-      ),
-    )
+    const isOther = (each: Declaration): boolean => keyOf(each) !== keyOf(own) && !(own.isGone && each.key === own.key)
+    return definedAmong(uniqueBy(found, ({ path, at }) => `${path} ${at}`).filter(isOther))
   }
 
   #methodsOf({ path, name }: Declaration): string[] {
-    const { files, facts } = this.binder.sources
-    return this.binder.modules.packages
-      .filesIn(folderOf(path))
+    const { files, facts } = this.binder
+    return files
+      .inFolder(folderOf(path))
+      .filter((other) => other.endsWith('.go'))
       .flatMap((other) => (files.text(other)?.includes(name) ? facts(other).raw.outline() : []))
       .flatMap((each) => (each.parents[0] === name ? each.name : []))
   }

@@ -6,13 +6,12 @@ import { isMinor, isType } from '../../languages/definition.js'
 import { type FileNames, occurrences } from '../../languages/names/file-names.js'
 import type { Declaration, Name, Value } from '../../languages/names/reading.js'
 import { subjectOf } from '../../languages/roles.js'
-import type { Binder } from './binder.js'
-import { mayBeFixture } from './fixtures.js'
+import { type Binder, mayBeFixture } from './binder.js'
 import { Implementations } from './implementations.js'
-import { type Defined, keyOf, type Meaning, symbolKey } from './meaning.js'
+import { type Defined, keyOf, type Meaning, type MeaningOf, symbolKey } from './meaning.js'
 import { isConstructor } from './types.js'
 
-/** How a name in code stands to the symbols that are asked about. */
+/** How surely a name in code refers to one of the symbols that are asked about. */
 export interface Match {
   certain: boolean
   /** The symbol's place in the list, where the name can mean only one of them. */
@@ -24,11 +23,13 @@ export interface Match {
 const POSSIBLE: Match = { certain: false }
 const REMOTE: Match = { certain: false, isRemote: true }
 const LOADS_MODULES = /\b(?:import_module|__import__|sys\.modules|(?:import|require)\(\s*[^\s'"]|import\.meta\.glob)/
+/** What stands before an attribute's name. A bracket that follows a value is an index. */
+const IN_ATTRIBUTE_LIST = /(?:^|[\s(,<{\]])\[\s*(?:\w+\s*:\s*|[^\][;]*,\s*)?[\w.]*$/
 /** With more symbols than this, inheritance is not worth following. */
 const MAX_DISPATCHED = 8
 const MAX_ALIASES = 4
 
-/** Matcher names to a list of symbols, all of one name. Only a name that is known to mean something else has no match. */
+/** Matches names against symbols that all have one name. Only a name that is known to mean something else has no match. */
 export class Matcher {
   readonly targets: Declaration[]
   readonly #places: Map<string, number>
@@ -56,7 +57,7 @@ export class Matcher {
     this.#implementations = new Implementations(binder)
   }
 
-  /** The match of a name that is spelled as the symbols are. */
+  /** The match of a name that is written as the symbols' own. */
   of(file: FileNames, name: Name): Match | undefined {
     const meaning = this.binder.meaningOf(file, name)
     const sure = this.toMeaning(meaning, name) ?? (name.role === 'call' ? this.toConstructed(meaning) : undefined)
@@ -85,18 +86,24 @@ export class Matcher {
     const original =
       alias && this.toMeaning(this.binder.evaluate(this.binder.fileAt(alias.path), alias.type), name, aliases + 1)
     // Such a line runs the symbol, but need not change with its name.
-    return (
-      match ??
-      (original && this.targets.some(({ definition }) => definition?.kind === 'function' || isType(definition))
-        ? { ...original, certain: false }
-        : undefined)
-    )
+    const isRun =
+      original && this.targets.some(({ definition }) => definition?.kind === 'function' || isType(definition))
+    return match ?? (isRun ? { ...original, certain: false } : undefined)
   }
 
   /** The match of a class whose constructor is one of the symbols. */
   toConstructed(meaning: Meaning): Match | undefined {
     const isAsked = meaning.is === 'declared' && this.targets.some(isConstructor)
     return isAsked ? this.#toAll(this.binder.types.constructorsOf(meaning.all), meaning.certain) : undefined
+  }
+
+  /** `[Audit]` may be a use of a removed `AuditAttribute`, unless it leads to another class. A library may have one too. */
+  toRemovedAttribute(file: FileNames, { text, role, at }: Name, meaning: Meaning): Match | undefined {
+    const suffix = file.grammar?.attributeSuffix
+    if (!suffix || role !== 'call' || !this.targets.some(({ name, isGone }) => isGone && name === text + suffix))
+      return undefined
+    const isOther = meaning.is === 'declared' && meaning.all.some(({ bases = [] }) => bases.length > 0)
+    return !isOther && IN_ATTRIBUTE_LIST.test(file.text.slice(Math.max(0, at - 200), at)) ? POSSIBLE : undefined
   }
 
   #toAll(all: readonly Declaration[], certain: boolean): Match | undefined {
@@ -150,12 +157,7 @@ export class Matcher {
   }
 
   /** Whether a name that seems to be another package's may be the target all the same. */
-  #mayBeInside(
-    file: FileNames,
-    name: Name,
-    meaning: Extract<Meaning, { is: 'outside' }>,
-    target: Declaration,
-  ): boolean {
+  #mayBeInside(file: FileNames, name: Name, meaning: MeaningOf<'outside'>, target: Declaration): boolean {
     const receiver = this.binder.evaluate(file, name.of)
     const { specifier } = !meaning.specifier && receiver.is === 'outside' ? receiver : meaning
     const isStatic = file.grammar !== undefined && !file.grammar.isDuckTyped

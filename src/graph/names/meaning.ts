@@ -30,12 +30,18 @@ export type Meaning =
   | { is: 'lacking'; types: Declaration[]; module?: string; isProven: boolean }
   | { is: 'unknown' }
 
+export type MeaningOf<Kind extends Meaning['is']> = Extract<Meaning, { is: Kind }>
+
 export const OUTSIDE: Meaning = { is: 'outside' }
 export const BUILT_IN: Meaning = { is: 'outside', isBuiltIn: true }
 export const UNKNOWN: Meaning = { is: 'unknown' }
 
 export const declaredAs = (all: readonly Declaration[], certain = true): Meaning | undefined =>
   all.length > 0 ? { is: 'declared', all: [...all], certain } : undefined
+
+/** The declarations that a meaning leads to, if any. */
+export const declarationsIn = (meaning: Meaning | undefined): Declaration[] =>
+  meaning?.is === 'declared' ? meaning.all : []
 
 /** Keeps where a meaning leads, but no longer rules out that it leads elsewhere too. */
 export const opened = (meaning: Meaning): Meaning =>

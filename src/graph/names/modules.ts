@@ -1,5 +1,6 @@
-import { groupBy, lazy, memoizeWeakly } from '../../base/collections.js'
-import { folderOf } from '../../base/paths.js'
+import { append, groupBy, lazy, memoize, memoizeWeakly, unique } from '../../base/collections.js'
+import { compareText, extensionOf, folderOf } from '../../base/paths.js'
+import { detached } from '../../base/words.js'
 import { type Definition, type Import, wordOf } from '../../languages/definition.js'
 import { isSample, jsonIn, type Target } from '../../languages/imports/files.js'
 import { IMPLICIT } from '../../languages/imports/resolver.js'
@@ -7,16 +8,15 @@ import { familyOf, languageOf } from '../../languages/index.js'
 import type { Need } from '../../languages/names/bodies.js'
 import type { FileNames } from '../../languages/names/file-names.js'
 import { type Declaration, type Value, WHOLE_MODULE } from '../../languages/names/reading.js'
-import type { ContentSource } from '../../workspace/disk-files.js'
-import type { FileFacts } from '../file-facts.js'
+import { outlineOf } from '../../languages/outline/outline.js'
+import type { Content } from '../../workspace/file-content.js'
+import type { SourceFiles } from '../file-facts.js'
 import type { Binder } from './binder.js'
 import { declaredAs, either, type Meaning, qualifiedName, UNKNOWN } from './meaning.js'
-import { Packages } from './packages.js'
 
 /** The code that names are looked up in. */
-export interface Sources {
-  files: ContentSource
-  facts(path: string): FileFacts
+export interface Sources extends SourceFiles {
+  importedBy(path: string): ReadonlyMap<string, unknown>
   locate(fromPath: string, imported: Import): Target[]
   /** The function bodies that are parsed with the rest of their file. */
   isNeeded?: Need
@@ -35,7 +35,7 @@ export class Modules {
   readonly #offers = new Map<string, Meaning | undefined>()
   readonly #gone = lazy(() =>
     groupBy(
-      [...(this.sources.gone ?? [])].flatMap(([path, all]) => all.map((definition) => asGone(path, definition))),
+      [...(this.binder.sources.gone ?? [])].flatMap(([path, all]) => all.map((definition) => asGone(path, definition))),
       ({ ownerKey, name }: Declaration) => `${ownerKey} ${name}`,
     ),
   )
@@ -49,16 +49,13 @@ export class Modules {
     )
   })
   readonly #packageNames = lazy(() => {
-    const { files } = this.sources
+    const { files } = this.binder
     return new Set(files.named('package.json').flatMap((path) => (isSample(path) ? [] : [jsonIn(files, path).name])))
   })
   #depth = 0
 
-  constructor(
-    private readonly sources: Sources,
-    private readonly binder: Binder,
-  ) {
-    this.packages = new Packages(sources, binder)
+  constructor(private readonly binder: Binder) {
+    this.packages = new Packages(binder)
   }
 
   /** A name that no scope of a file declares. */
@@ -72,7 +69,7 @@ export class Modules {
   }
 
   imported(file: FileNames, imported: Import): Meaning {
-    const targets = this.sources.locate(file.path, imported)
+    const targets = this.binder.sources.locate(file.path, imported)
     const [first] = targets
     const { specifier } = imported
     // The build of one of the workspace's packages may make a module from any of its sources.
@@ -125,7 +122,7 @@ export class Modules {
   }
 
   goneMembersOf({ path, key }: Declaration): readonly Definition[] {
-    return this.sources.gone?.get(path)?.filter(({ parents }) => parents.join('.') === key) ?? []
+    return this.binder.sources.gone?.get(path)?.filter(({ parents }) => parents.join('.') === key) ?? []
   }
 
   #isOfOwnPackage({ path }: FileNames, specifier: string): boolean {
@@ -142,7 +139,7 @@ export class Modules {
     const own = this.#own(file, name, file.language.hasReexports && !file.grammar?.hasExports)
     if (own && own.is !== 'unknown') return own
     const [inner] = file.grammar?.packageFile?.test(path)
-      ? this.sources.locate(path, { ...IMPLICIT, specifier: '.', names: [name] })
+      ? this.binder.sources.locate(path, { ...IMPLICIT, specifier: '.', names: [name] })
       : []
     const passed = file.reading.wildcards.filter(({ isOffered }) => isOffered)
     return (
@@ -183,15 +180,11 @@ export class Modules {
 
   /** It spares parsing most of the files behind a wildcard. */
   #mayOffer(path: string, name: string): boolean {
-    const facts = this.sources.facts(path).raw
+    const { text, imports } = this.binder.facts(path).raw
     const passesAll = ({ names, aliases, reexport }: Import): boolean =>
       names.length + aliases.size === 0 && (reexport || path.endsWith('.rs'))
-    return (
-      this.sources.gone?.has(path) ||
-      path.endsWith('.go') ||
-      facts.text().includes(name) ||
-      facts.imports().some(passesAll)
-    )
+    const isUnread = this.binder.sources.gone?.has(path) || path.endsWith('.go')
+    return isUnread || text().includes(name) || imports().some(passesAll)
   }
 }
 
@@ -202,17 +195,70 @@ export function asGone(path: string, definition: Definition): Declaration {
     (of, text) => ({ is: 'name', text, at: 0, role: 'reference', of }),
     undefined,
   )
-  const key = qualifiedName(definition)
-  return {
-    path,
-    name: wordOf(name),
-    at: 0,
-    from: 0,
-    definition,
-    isLocal: false,
-    isGone: true,
-    key,
-    ownerKey: parents.join('.'),
-    owner,
+  const place = { path, at: 0, from: 0, key: qualifiedName(definition), ownerKey: parents.join('.') }
+  return { ...place, name: wordOf(name), definition, owner, isLocal: false, isGone: true }
+}
+
+/** After this many searches of a folder, outlining all of it is cheaper. */
+const MAX_SEARCHES = 40
+const HEAD_BYTES = 20_000
+/** An outline has only the first name of `var a, b`. */
+const LISTED_NAMES = /^(?:var |const |\t)\w+((?:, \w+)+)(?=[ \t]*(?:$|=| [\w*[]))/gm
+
+/** A package has many files, so these names are kept without the text that they came from. */
+function namesIn(path: string, { bytes }: Content): string[] {
+  const text = bytes?.toString() ?? ''
+  const listed = path.endsWith('.go') ? [...text.matchAll(LISTED_NAMES)] : []
+  const names = outlineOf(path, text).map(({ name }) => name)
+  return unique([...names, ...listed.flatMap(([, more = '']) => more.split(', ').map(detached))])
+}
+
+/** The definitions in the files that see each other without an import. Only a file that defines a name is parsed. */
+class Packages {
+  readonly nameOf = memoize((path: string) => {
+    const head = this.binder.files.content(path).bytes?.toString('utf8', 0, HEAD_BYTES) ?? ''
+    return languageOf(path)?.grammar?.packageClause?.exec(head)?.[1]
+  })
+
+  readonly #definersIn = memoize((folder: string) => {
+    const { files } = this.binder
+    const all = files.inFolder(folder).filter((path) => languageOf(path)?.folderIsPackage && !files.isSensitive(path))
+    const byName = new Map<string, string[]>()
+    const pending = new Set(all)
+    let searches = 0
+    return memoize((name: string): string[] => {
+      const outlinesAll = ++searches > MAX_SEARCHES
+      for (const path of pending) {
+        if (!outlinesAll && !files.content(path).bytes?.includes(name)) continue
+        pending.delete(path)
+        for (const each of namesIn(path, files.content(path))) append(byName, each, path)
+      }
+      return (byName.get(name) ?? []).toSorted(compareText)
+    })
+  })
+
+  constructor(private readonly binder: Binder) {}
+
+  /** The declarations of `name` outside functions, members too, that a file sees. */
+  named(path: string, name: string): Declaration[] {
+    return this.definers(path, name)
+      .flatMap((other) => this.binder.fileAt(other)?.declared(name) ?? [])
+      .filter(({ definition, isLocal }) => definition && !isLocal)
+  }
+
+  /** The files that a file sees, and whose outline has the name. */
+  definers(path: string, name: string): string[] {
+    const language = languageOf(path)
+    if (!language?.folderIsPackage) return []
+    const own = this.nameOf(path)
+    const isStrict = language.grammar?.hasStaticModules
+    const isTest = (file: string): boolean => languageOf(file)?.testFiles.test(file) === true
+    const beside = this.#definersIn(folderOf(path))(name)
+      .filter((other) => familyOf(other) === familyOf(path) && (isTest(path) || !isTest(other)))
+      .filter((other) => !isStrict || this.nameOf(other) === own)
+    if (beside.length > 0 || isStrict || own === undefined) return beside
+    // A package may be spread over several source roots, and a namespace sees those around it.
+    const apart = this.binder.files.named(`${name}.${extensionOf(path)}`)
+    return apart.filter((other) => `${own}.`.startsWith(`${this.nameOf(other)}.`))
   }
 }

@@ -1,147 +1,118 @@
-import { groupBy, lazy, memoize, sum } from '../../base/collections.js'
+import { addTo, groupBy, lazy, memoize, sum, unique } from '../../base/collections.js'
 import { oneLine } from '../../base/lines.js'
-import { compareText, folderOf } from '../../base/paths.js'
-import { isDistinct, squash } from '../../base/words.js'
+import { compareText } from '../../base/paths.js'
+import { escapeRegExp, isDistinct, squash } from '../../base/words.js'
 import { isNamed, isType } from '../../languages/definition.js'
 import { IMPLICIT } from '../../languages/imports/resolver.js'
 import { familyOf, languageOf } from '../../languages/index.js'
 import { roleOf, subjectOf } from '../../languages/roles.js'
 import type { WorkspaceGraph } from '../workspace-graph.js'
-import { type Defined, definedAmong, homeOf, symbolKey } from './meaning.js'
+import { type Defined, declarationsIn, definedAmong, homeOf, symbolKey } from './meaning.js'
 
 /** Only the start of a file is searched for names. */
 const SEARCHED_LENGTH = 12_000
-/** Of the names that most files spell, this many are followed to their definitions. */
-const MAX_FOLLOWED = 80
-const MAX_FOLLOWED_IN_PACKAGE = 20
+/** Of the names that most files contain, this many are followed to their definitions. */
+const MAX_FOLLOWED = { inAll: 80, inPackage: 20 }
 /** Constants say less about the code than its types and functions do. */
 const MAX_VALUES = 4
 
-interface Candidate {
-  /** The file that is asked for the name. */
-  module: string
-  name: string
-  users: Set<string>
-}
+/** A name that `user` seems to take from `module`. */
+type Taken = { user: string; module: string; name: string }
 
-/** The definitions that most of the `users` use, by their imports and the names that they spell. */
+/** The definitions that most of the `users` use, by their imports and the names that they contain. */
 export function mostUsed(
   users: readonly string[],
   isWanted: (path: string) => boolean,
   most: number,
   graph: WorkspaceGraph,
 ): Array<Defined & { users: number }> {
-  const candidates = new Map<string, Candidate>()
+  const sources = lazy(() => graph.files.paths.filter((path) => languageOf(path) && roleOf(path) === 'source'))
+  const bySubject = lazy(() => groupBy(sources(), (path) => squash(subjectOf(path))))
+  const taken = users.flatMap((user) => takenBy(user, (name) => bySubject().get(squash(name)) ?? [], graph))
   const home = memoize(homeOf)
-  const count = (module: string, name: string, user: string): void => {
-    const key = `${home(module)}\0${name}`
-    if (!candidates.get(key)?.users.add(user)) candidates.set(key, { module, name, users: new Set([user]) })
-  }
-  const bySubject = lazy(() =>
-    groupBy(
-      graph.files.paths.filter((path) => languageOf(path) && roleOf(path) === 'source'),
-      (path) => squash(subjectOf(path)),
-    ),
-  )
-  for (const user of users) {
-    const language = languageOf(user)
-    const needsImports = language?.grammar && !language.grammar.hasImplicitThis
-    const facts = graph.facts(user).raw
-    const text = facts.text().slice(0, SEARCHED_LENGTH)
-    const bare = lazy(
-      () => new Set(text.match(/(?<![\w.])[A-Za-z]\w\w+/g)?.filter((name) => /^[A-Z]/.test(name) || isDistinct(name))),
-    )
-    for (const imported of facts.imports().filter(({ reexport }) => !reexport)) {
-      for (const { path, names } of graph.imports.locate(user, imported).slice(0, 1)) {
-        const qualifiers = [...imported.aliases.keys(), imported.specifier.split(/[./:]/).at(-1) ?? ''].filter((word) =>
-          /^\w+$/.test(word),
-        )
-        const isWhole = names.length === 0 || names[0] === 'default'
-        const members = isWhole
-          ? qualifiers.flatMap((word) => text.match(new RegExp(`(?<=\\b${word}(?:\\.|::))\\w+`, 'g')) ?? [])
-          : []
-        for (const name of [...names, ...members]) count(path, name, user)
-        if (!isWhole || needsImports) continue
-        // A header's names are defined by the file of the same name.
-        for (const module of (bySubject().get(squash(subjectOf(path))) ?? []).slice(0, 2)) {
-          for (const { name } of graph.facts(module).raw.outline()) if (bare().has(name)) count(module, name, user)
-        }
-      }
-    }
-    if (needsImports) for (const name of language?.folderIsPackage ? bare() : []) count(user, name, user)
-    else if (language?.hasImplicitImports) {
-      // A file of that name is no proof here: Elixir's `Enum` is not a project's `enum.ex`.
-      for (const { path, names } of graph.imports.locate(user, IMPLICIT)) {
-        const outline = names.length > 0 ? [] : graph.facts(path).raw.outline()
-        const spelled = outline.filter(({ name, parents }) => parents.length === 0 && facts.identifiers().has(name))
-        for (const name of [...names, ...spelled.map((each) => each.name)]) count(path, name, user)
-      }
-    } else {
-      for (const name of bare()) {
-        const [module, other] = (bySubject().get(squash(name)) ?? []).filter(
-          (path) => familyOf(path) === familyOf(user),
-        )
-        if (module && !other) count(module, name, user)
-      }
-    }
-  }
-
-  const found: Array<Defined & { users: Set<string> }> = []
-  const followed = new Map<string, number>()
-  const likeliest = [...candidates.values()]
+  const likeliest = [...groupBy(taken, ({ module, name }) => `${home(module)}\0${name}`).values()]
+    .map((alike) => ({ ...(alike[0] as Taken), users: unique(alike.map(({ user }) => user)) }))
     .filter(({ module }) => isWanted(module))
-    .sort((a, b) => b.users.size - a.users.size || compareText(a.name, b.name))
+    .sort((a, b) => b.users.length - a.users.length || compareText(a.name, b.name))
+  const found: Array<Defined & { users: string[] }> = []
+  const followed = new Map<string, number>()
   for (const { module, name, users: own } of likeliest) {
-    if (found.length >= 2 * most || sum(followed.values(), Number) >= MAX_FOLLOWED) break
-    const times = followed.get(folderOf(module)) ?? 0
-    if (times >= MAX_FOLLOWED_IN_PACKAGE && languageOf(module)?.grammar?.hasImplicitInterfaces && followed.size > 1)
+    if (found.length >= 2 * most || sum(followed.values(), Number) >= MAX_FOLLOWED.inAll) break
+    // The variables of a large Go package would otherwise crowd out all other names.
+    if ((followed.get(home(module)) ?? 0) >= MAX_FOLLOWED.inPackage && home(module) !== module && followed.size > 1)
       continue
-    followed.set(folderOf(module), times + 1)
+    addTo(followed, home(module), 1)
     const defined = definitionOf(module, name, graph)
-    if (defined && isWanted(defined.path) && !isEnumerated(defined, graph)) found.push({ ...defined, users: own })
+    if (defined && isWanted(defined.path))
+      found.push({ ...defined, users: own.filter((user) => user !== defined.path) })
   }
   let values = 0
   return [...groupBy(found, symbolKey).values()]
-    .map((alike) => {
-      const { path, definition } = alike[0] as Defined
-      return {
-        path,
-        definition,
-        users: new Set(alike.flatMap((each) => [...each.users].filter((user) => user !== path))).size,
-      }
-    })
+    .map((alike) => ({ ...(alike[0] as Defined), users: new Set(alike.flatMap((each) => each.users)).size }))
     .filter((each) => each.users > 0)
     .sort((a, b) => b.users - a.users)
     .filter(({ definition }) => definition.kind !== 'value' || ++values <= MAX_VALUES)
     .slice(0, most)
 }
 
-/** What a module offers under a name. Sketches are enough for a count, so only a default export is parsed. */
-function definitionOf(module: string, name: string, graph: WorkspaceGraph): Defined | undefined {
-  const { modules } = graph.binder
-  if (name === 'default') {
-    const meaning = modules.offered(module, name)
-    return meaning?.is === 'declared' ? definedAmong(meaning.all)[0] : undefined
-  }
-  const origin = languageOf(module)?.hasReexports ? graph.imports.originsIn(module)(name) : undefined
-  const paths = languageOf(module)?.grammar?.hasImplicitInterfaces ? [] : [origin?.path ?? module]
-  for (const path of [...paths, ...modules.packages.definers(module, name)]) {
-    const alike = graph
-      .facts(path)
+function takenBy(user: string, filesNamed: (name: string) => string[], { facts, imports }: WorkspaceGraph): Taken[] {
+  const { grammar, folderIsPackage, hasImplicitImports } = languageOf(user) ?? {}
+  const needsImports = grammar && !grammar.hasImplicitThis
+  const { raw } = facts(user)
+  const text = raw.text().slice(0, SEARCHED_LENGTH)
+  const bare = new Set(
+    text.match(/(?<![\w.])[A-Za-z]\w\w+/g)?.filter((name) => /^[A-Z]/.test(name) || isDistinct(name)),
+  )
+  const from = (module: string, names: Iterable<string>): Taken[] => [...names].map((name) => ({ user, module, name }))
+  const outlinedIn = (module: string): string[] =>
+    facts(module)
       .raw.outline()
-      .filter((each) => isNamed(each) && each.name === (origin ? origin.names[0] : name))
-    const definition = alike.find(({ parents }) => parents.length === 0) ?? alike.find(isType)
-    if (definition) return { path, definition }
-  }
-  return undefined
+      .map(({ name }) => name)
+  const imported = raw.imports().flatMap((statement) => {
+    const [target] = statement.reexport ? [] : imports.locate(user, statement)
+    if (!target || (target.names[0] ?? 'default') !== 'default') return target ? from(target.path, target.names) : []
+    const qualifiers = [...statement.aliases.keys(), statement.specifier.split(/[./:]/).at(-1) ?? '']
+    const members = qualifiers.flatMap(
+      (word) => text.match(new RegExp(`(?<=\\b${escapeRegExp(word)}(?:\\.|::))\\w+`, 'g')) ?? [],
+    )
+    // A header's names are defined by the file of the same name.
+    const twins = needsImports ? [] : filesNamed(subjectOf(target.path)).slice(0, 2)
+    const included = twins.flatMap((module) =>
+      from(
+        module,
+        outlinedIn(module).filter((name) => bare.has(name)),
+      ),
+    )
+    return [...from(target.path, [...target.names, ...members]), ...included]
+  })
+  if (needsImports) return [...imported, ...from(user, folderIsPackage ? bare : [])]
+  // A file of that name is no proof where imports are implicit: Elixir's `Enum` is not a project's `enum.ex`.
+  const implicit = hasImplicitImports
+    ? imports
+        .locate(user, IMPLICIT)
+        .flatMap(({ path, names }) =>
+          from(path, names.length > 0 ? names : outlinedIn(path).filter((name) => raw.identifiers().has(name))),
+        )
+    : [...bare].flatMap((name) => {
+        const [module, other] = filesNamed(name).filter((path) => familyOf(path) === familyOf(user))
+        return module && !other ? from(module, [name]) : []
+      })
+  return [...imported, ...implicit]
 }
 
-/** One of a group of constants, as Go writes an enum. */
-function isEnumerated({ path, definition }: Defined, graph: WorkspaceGraph): boolean {
-  const { kind, firstLine, preambleLines = 0 } = definition
-  const line = graph
-    .facts(path)
-    .raw.lines()
-    .text(oneLine(firstLine + preambleLines))
-  return kind === 'value' && /^\s/.test(line)
+/** What a module offers under a name. Outlines are enough for a count, so only a default export is parsed. */
+function definitionOf(module: string, name: string, { binder, facts, imports }: WorkspaceGraph): Defined | undefined {
+  if (name === 'default') return definedAmong(declarationsIn(binder.modules.offered(module, name)))[0]
+  const origin = languageOf(module)?.hasReexports ? imports.originsIn(module)(name) : undefined
+  const paths = homeOf(module) === module ? [origin?.path ?? module] : []
+  for (const path of [...paths, ...binder.modules.packages.definers(module, name)]) {
+    const { outline, lines } = facts(path).raw
+    const alike = outline().filter((each) => isNamed(each) && each.name === (origin ? origin.names[0] : name))
+    const definition = alike.find(({ parents }) => parents.length === 0) ?? alike.find(isType)
+    if (!definition) continue
+    // An indented constant is one of a group, as Go writes an enum.
+    const head = lines().text(oneLine(definition.firstLine + (definition.preambleLines ?? 0)))
+    return definition.kind === 'value' && /^\s/.test(head) ? undefined : { path, definition }
+  }
+  return undefined
 }

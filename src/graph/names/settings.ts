@@ -1,6 +1,7 @@
 // Follows a flag, an environment variable or a settings key, which no import leads to, by the forms of its name.
 import { unique, uniqueBy } from '../../base/collections.js'
 import { LineIndex } from '../../base/lines.js'
+import { compareText } from '../../base/paths.js'
 import type { Definition } from '../../languages/definition.js'
 import { languageOf } from '../../languages/index.js'
 import type { Body } from '../../languages/names/bodies.js'
@@ -53,13 +54,13 @@ export function findSetting(asked: string, finder: UseFinder): Setting | undefin
   const places = all.flatMap((some, at) => (at === 0 || some.some(({ sign }) => sign) ? some : []))
   if (!isSure && !places.some(({ sign }) => sign)) return undefined
   const declared = places.filter(({ sign }) => sign === 'flag' || sign === 'key')
+  const lineOf = ({ path, line }: Use): string => `${line} ${path}`
+  const signed = declared.length > 0 ? declared : places.filter(({ sign }) => sign)
   const heads = uniqueBy(
-    (declared.length > 0 ? declared : places.filter(({ sign }) => sign)).sort(
-      (a, b) => Number(b.sign === 'flag') - Number(a.sign === 'flag'),
-    ),
-    ({ path, line }) => `${line} ${path}`,
+    signed.sort((a, b) => Number(b.sign === 'flag') - Number(a.sign === 'flag')),
+    lineOf,
   )
-  const isHead = new Set(heads.map(({ path, line }) => `${line} ${path}`))
+  const isHead = new Set(heads.map(lineOf))
   const forms = unique(places.map(({ form }) => form))
   return {
     forms,
@@ -67,8 +68,8 @@ export function findSetting(asked: string, finder: UseFinder): Setting | undefin
       const definition: Definition = { name: form, kind: 'value', parents: [], firstLine: line, lastLine: line }
       return { path, definition }
     }),
-    uses: inReadingOrder(places.filter(({ path, line }) => !isHead.has(`${line} ${path}`))),
-    unread: findWords(unique([asked, ...forms]), finder.binder.sources.files).unread,
+    uses: inReadingOrder(places.filter((place) => !isHead.has(lineOf(place)))),
+    unread: findWords(unique([asked, ...forms]), finder.binder.files).unread,
   }
 }
 
@@ -88,7 +89,7 @@ interface Place extends Use {
 }
 
 function placesOf(words: string[], isDotted: boolean, finder: UseFinder): Place[] {
-  const graph = finder.binder.sources
+  const { binder } = finder
   const [last = '', above] = words.toReversed()
   const joined = words.join(isDotted ? '[-_.]?' : '[-_]?')
   const anyCase = joined.replace(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`)
@@ -98,14 +99,13 @@ function placesOf(words: string[], isDotted: boolean, finder: UseFinder): Place[
     `(?<![\\w-])(?:--(?:no-)?${joined}|[A-Z\\d]{2,20}_${words.join('_').toUpperCase()}|${anyCase}${nested})(?!\\w|-\\w)`,
     'g',
   )
-  const quick = new RegExp(isDotted ? last : joined, 'i')
-  const hits = graph.files.paths.flatMap((path) => {
-    const text = graph.files.peek(path).bytes?.toString('latin1') ?? ''
-    return quick.test(text) ? { path, bytes: text.length, looksDeclared: false } : []
-  })
+  const part = isDotted ? last : joined
+  const quick = new RegExp(part, 'i')
+  const found = [...findWords({ part }, binder.files).hits.values()].flat()
+  const hits = uniqueBy(found, ({ path }) => path).sort((a, b) => compareText(a.path, b.path))
   return nearestFirst(hits).flatMap((each) => {
     const { path } = each
-    const facts = graph.facts(path)
+    const facts = binder.facts(path)
     const text = facts.raw.text()
     const lines = new LineIndex(text)
     const isSettingsFile = SETTINGS_FILE.test(path) && roleOf(path) === 'other' && !isPeripheral(path, 'other')
@@ -119,9 +119,9 @@ function placesOf(words: string[], isDotted: boolean, finder: UseFinder): Place[
       if (words.length === 1 && !/^--|_/.test(form) && !isMarked) return []
       if (FILE_ENDING.test(after)) return []
       const line = lines.at(at)
-      if (!facts.searchableLine(line).includes(form)) return []
+      if (!facts.shows(line, form)) return []
       const isNeeded = ({ source }: Body): boolean => quick.test(source)
-      const file = languageOf(path) && finder.admits(each) ? finder.binder.fileAt(path, isNeeded) : undefined
+      const file = languageOf(path) && finder.admits(each) ? binder.fileAt(path, isNeeded) : undefined
       if (languageOf(path) && !file) finder.unexamined.add(path)
       const isLive = isCode(roleOf(path)) ? file?.placeAt(at) !== 'comment' : isSettingsFile
       const place = { path, line, form, certain: false }

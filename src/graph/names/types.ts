@@ -3,9 +3,20 @@ import { folderOf, isUnder } from '../../base/paths.js'
 import { isType } from '../../languages/definition.js'
 import { languageOf } from '../../languages/index.js'
 import { type Declaration, WHOLE_MODULE } from '../../languages/names/reading.js'
+import { asLatin1 } from '../unread.js'
 import type { Binder } from './binder.js'
-import { BUILT_IN, declaredAs, either, keyOf, type Meaning, OUTSIDE, opened, UNKNOWN } from './meaning.js'
-import type { Sources } from './modules.js'
+import {
+  BUILT_IN,
+  declarationsIn,
+  declaredAs,
+  either,
+  keyOf,
+  type Meaning,
+  type MeaningOf,
+  OUTSIDE,
+  opened,
+  UNKNOWN,
+} from './meaning.js'
 
 const MAX_ANCESTORS = 40
 const MAX_STEPS = 12
@@ -27,23 +38,22 @@ export function isConstructor({ path, name, definition }: Declaration): boolean 
   return owner !== undefined && name === (constructorName ?? (grammar?.hasStaticModules ? undefined : owner))
 }
 
-/** What members a value has, and how types stand to each other. */
+/** What members a value has, and which types extend which. */
 export class Types {
   readonly #bases = memoizeWeakly((type: Declaration) =>
     (type.bases ?? []).map((base) => this.#settled(this.binder.evaluate(this.binder.fileAt(type.path), base))),
   )
   /** The files that may add members to a Rust type: those of its crate that have an `impl` of its name. */
   readonly #extenders = memoize((crate: string) => {
-    const paths = this.sources.files.paths.filter((path) => path.endsWith('.rs') && isUnder(path, crate))
-    const heads = paths.map((path) => [path, this.sources.files.text(path)?.match(IMPL)?.join() ?? ''] as const)
-    return memoize((name: string) => heads.flatMap(([path, head]) => (head.includes(name) ? path : [])))
+    const paths = this.binder.files.paths.filter((path) => path.endsWith('.rs') && isUnder(path, crate))
+    const heads = paths.map(
+      (path) => [path, this.binder.files.peek(path).bytes?.toString('latin1').match(IMPL)?.join() ?? ''] as const,
+    )
+    return memoize((name: string) => heads.flatMap(([path, head]) => (head.includes(asLatin1(name)) ? path : [])))
   })
   #steps = 0
 
-  constructor(
-    private readonly sources: Sources,
-    private readonly binder: Binder,
-  ) {}
+  constructor(private readonly binder: Binder) {}
 
   member(receiver: Meaning, name: string, isCall = false): Meaning {
     const { modules } = this.binder
@@ -88,10 +98,7 @@ export class Types {
   lineOf(types: readonly Declaration[]): Declaration[] {
     const line = new Set(types)
     for (const type of line) {
-      const next = [
-        ...this.#partsOf(type),
-        ...this.#bases(type).flatMap((base) => (base.is === 'declared' ? base.all : [])),
-      ]
+      const next = [...this.#partsOf(type), ...this.#bases(type).flatMap(declarationsIn)]
       for (const each of line.size < MAX_ANCESTORS ? next : []) line.add(each)
     }
     return [...line]
@@ -105,14 +112,13 @@ export class Types {
   }
 
   ownersOf({ path, owner }: Declaration): Declaration[] {
-    const meaning = this.binder.evaluate(this.binder.fileAt(path), owner)
-    return meaning.is === 'declared' ? meaning.all : []
+    return declarationsIn(this.binder.evaluate(this.binder.fileAt(path), owner))
   }
 
   /** Whether one of the `heirs` extends or implements one of the `types`, as it declares. */
   inherits(heirs: readonly Declaration[], types: readonly Declaration[]): boolean {
     const wanted = new Set(types.map(keyOf))
-    const bases = heirs.flatMap(this.#bases).flatMap((base) => (base.is === 'declared' ? base.all : []))
+    const bases = heirs.flatMap(this.#bases).flatMap(declarationsIn)
     return this.lineOf(bases).some((ancestor) => wanted.has(keyOf(ancestor)))
   }
 
@@ -142,10 +148,7 @@ export class Types {
   }
 
   /** Takes one step from each declaration. Aliases may go round in a circle, so the steps are counted. */
-  #stepping(
-    { all, certain, isOpen }: Extract<Meaning, { is: 'declared' }>,
-    step: (each: Declaration) => Meaning,
-  ): Meaning {
+  #stepping({ all, certain, isOpen }: MeaningOf<'declared'>, step: (each: Declaration) => Meaning): Meaning {
     if (this.#steps > MAX_STEPS) return UNKNOWN
     // Many ways to go make each of them shorter.
     this.#steps += Math.min(all.length, MAX_STEPS / 3)
@@ -157,7 +160,7 @@ export class Types {
 
   #memberOf(receiver: Declaration, name: string, isCall: boolean): Meaning {
     const line = this.lineOf([receiver])
-    for (const withGone of this.sources.gone ? [false, true] : [false]) {
+    for (const withGone of this.binder.sources.gone ? [false, true] : [false]) {
       for (const type of line) {
         const own = this.#ownMembers(type, name, withGone).filter(
           (each) => each.name !== type.name || !isConstructor(each),
@@ -195,10 +198,7 @@ export class Types {
 
   /** The blocks that add members to a Rust type, or for such a block its type. */
   #partsOf(type: Declaration): Declaration[] {
-    const extended = (block: Declaration): Declaration[] => {
-      const meaning = this.#typeOf(block)
-      return meaning.is === 'declared' ? meaning.all : []
-    }
+    const extended = (block: Declaration): Declaration[] => declarationsIn(this.#typeOf(block))
     if (type.form === 'extension') return extended(type)
     if (!languageOf(type.path)?.grammar?.hasCrates || !isType(type.definition)) return []
     const crate = /^(.*)(?:^|\/)src\//.exec(type.path)?.[1] ?? folderOf(type.path)

@@ -1,13 +1,13 @@
 import { groupBy, lazy, memoize } from '../../base/collections.js'
-import { holdsLine, LineIndex, oneLine } from '../../base/lines.js'
+import { holdsLine, LineIndex } from '../../base/lines.js'
 import { compareText, depthOf, foldersAbove, isUnder } from '../../base/paths.js'
 import { isDistinct } from '../../base/words.js'
 import { familyOf, languageOf } from '../../languages/index.js'
-import { containing, type FileNames, occurrences } from '../../languages/names/file-names.js'
+import { containing, occurrences } from '../../languages/names/file-names.js'
 import { type Name, WHOLE_MODULE } from '../../languages/names/reading.js'
 import { isCode, isPeripheral, roleOf, subjectOf } from '../../languages/roles.js'
 import { textOf } from '../../workspace/file-content.js'
-import { findWords, type WordHit } from '../find-words.js'
+import { findWords, pathsLike, type WordHit } from '../find-words.js'
 import type { Binder } from './binder.js'
 import { Implementations } from './implementations.js'
 import { isAlias, type Match, Matcher } from './matcher.js'
@@ -23,7 +23,15 @@ export interface Use extends Match {
   kind: (typeof USE_KINDS)[number]
 }
 
-/** How much code gets a close look, so that a name with thousands of uses is still answered quickly. */
+interface Question {
+  word: string
+  homes: readonly Defined[]
+  /** The types of the workspace that have a member of this name. */
+  allOwners(): ReadonlySet<string>
+  mayBeSecret: boolean
+}
+
+/** How much code is parsed, so that a name with thousands of uses is still answered quickly. */
 const EXAMINED_BYTES = 3_000_000
 /** A word that more files contain is no secret, so the files need not be masked to see where it stands. */
 const COMMON_WORD_FILES = 200
@@ -35,7 +43,7 @@ const CLAUSE_START = /(?:\n|\bdef\w* |@spec |\{-# \w+ )$/
 /** What may be a type, or is by custom a dictionary, before a member's name. */
 const QUALIFIER = /\b(?!Self\b)([A-Z]\w*|kwargs)(?:\.|#|::)$/
 
-/** Finds the uses of symbols. All that one finder is asked share one allowance of work. */
+/** Finds the uses of symbols. The questions to one finder share one limit on the code that is parsed. */
 export class UseFinder {
   /** The files whose lines were listed without being resolved. */
   readonly unexamined = new Set<string>()
@@ -44,7 +52,7 @@ export class UseFinder {
 
   constructor(readonly binder: Binder) {}
 
-  /** Whether the file gets a close look. */
+  /** Whether the file may be parsed. It then counts towards the limit. */
   admits({ path, bytes }: WordHit): boolean {
     if (this.#examined.has(path)) return true
     if (this.#room <= 0) return false
@@ -57,35 +65,27 @@ export class UseFinder {
    * The uses of symbols that all have the name `word`, in reading order. Each symbol is a list of its definitions. The
    * members that are `related` to them must keep their name, so the uses of those are possible ones.
    */
-  findAll(
-    word: string,
-    symbols: readonly Defined[][],
-    hits: readonly WordHit[],
-    related: readonly Defined[] = [],
-  ): Use[] {
-    const { facts } = this.binder.sources
+  findAll(word: string, symbols: readonly Defined[][], hits: readonly WordHit[], related: Defined[] = []): Use[] {
     const homes = [...symbols.flat(), ...related.filter(({ definition }) => definition.name === word)]
     const families = new Set(homes.map(({ path }) => familyOf(path)))
+    const isKin = (path: string): boolean => families.has(familyOf(path))
     const matcher = new Matcher(this.binder, symbols, related)
-    const nearest = nearestFirst(hits, homes[0]?.path)
     const allOwners = lazy(() => {
-      const outlined = nearest.filter(({ path, looksDeclared }) => looksDeclared || this.#examined.has(path))
-      const definitions = outlined.flatMap(({ path }) => (languageOf(path) ? facts(path).raw.outline() : []))
+      const likely = hits.filter(
+        ({ path, looksDeclared }) => languageOf(path) && (looksDeclared || this.#examined.has(path)),
+      )
+      const definitions = likely.flatMap(({ path }) => this.binder.facts(path).raw.outline())
       return new Set(definitions.flatMap(({ name, parents }) => (name === word ? parents.slice(-1) : [])))
     })
-    const isKin = ({ path }: WordHit): boolean => families.size === 0 || families.has(familyOf(path))
-    const isOtherOwner = (type: string): boolean => homes.length > 0 && allOwners().has(type)
-    const mayBeSecret = hits.length <= COMMON_WORD_FILES
-    const uses = nearest.flatMap((hit) =>
-      this.#inFile(hit, word, isKin(hit) ? matcher : undefined, homes, isOtherOwner, mayBeSecret),
+    const question = { word, homes, allOwners, mayBeSecret: hits.length <= COMMON_WORD_FILES }
+    const uses = nearestFirst(hits, homes[0]?.path).flatMap((hit) =>
+      this.#inFile(hit, question, homes.length === 0 || isKin(hit.path) ? matcher : undefined),
     )
-    const examined = hits
-      .map(({ path }) => path)
-      .filter((path) => this.#examined.has(path) && families.has(familyOf(path)))
+    const examined = hits.flatMap(({ path }) => (this.#examined.has(path) && isKin(path) ? path : []))
     return inReadingOrder([
       ...uses,
       ...uses.flatMap((use) => this.#underUnsureAlias(use, word)),
-      ...this.#underOtherNames(word, examined, matcher, families),
+      ...this.#underOtherNames(word, examined, matcher),
     ])
   }
 
@@ -100,23 +100,17 @@ export class UseFinder {
     return new Implementations(this.binder, isChanged ? defined.definition.name : undefined).of(defined, admits, hits)
   }
 
-  #inFile(
-    hit: WordHit,
-    word: string,
-    matcher: Matcher | undefined,
-    homes: readonly Defined[],
-    isOtherOwner: (type: string) => boolean,
-    mayBeSecret: boolean,
-  ): Use[] {
+  /** There is no `matcher` for a file in another language than the definitions. */
+  #inFile(hit: WordHit, { word, homes, allOwners, mayBeSecret }: Question, matcher: Matcher | undefined): Use[] {
     const { path } = hit
-    const { files, facts } = this.binder.sources
+    const { files, facts } = this.binder
     const language = languageOf(path)
     if (language && !matcher && !isDistinct(word)) return []
     const file = language && this.admits(hit) ? this.binder.fileAt(path, containing(word)) : undefined
     if (language && !file) this.unexamined.add(path)
     // Thousands of files may contain the word, so one that is not parsed is not kept either.
     const text = file?.text ?? textOf(files.peek(path))
-    const isShown = (line: number): boolean => !mayBeSecret || facts(path).lines().slice(oneLine(line)).includes(word)
+    const isShown = (line: number): boolean => !mayBeSecret || facts(path).shows(line, word)
     const lines = new LineIndex(text)
     const own = homes.filter((home) => home.path === path && !home.isGone)
     // `empty?` is not `empty`.
@@ -129,7 +123,7 @@ export class UseFinder {
       // A string may be looked up at run time, so a guess is not enough to leave it out.
       const isProse = !file || file.placeAt(at) === 'comment'
       if (type === undefined || owners.length === 0 || owners.includes(undefined)) return isProse && definesNamesake
-      return !owners.includes(type) && ((isProse && !isDistinct(word)) || isOtherOwner(type))
+      return !owners.includes(type) && ((isProse && !isDistinct(word)) || allOwners().has(type))
     }
     const names = new Map(file?.occurrencesOf(word).map((name) => [name.at, name]))
     return [...occurrences(text, word)].flatMap((at): Use | [] => {
@@ -160,42 +154,43 @@ export class UseFinder {
    * The lines that use the symbol without its name: under an alias that an import, an export or a constant gave it,
    * as an attribute without its ending, or for a constructor by the name of a class.
    */
-  #underOtherNames(word: string, examined: string[], matcher: Matcher, families: Set<string>): Use[] {
-    const { files } = this.binder.sources
+  #underOtherNames(word: string, examined: string[], matcher: Matcher): Use[] {
     const uses: Use[] = []
     const seen = new Set<string>()
     /** The words that any file may use, each with the names to look at in a file that contains it. */
     let spread = new Map<string, (path: string) => string[]>()
     const spreadWord = (name: string): void => void spread.set(name, () => [name])
+    // Whoever imports a module's one value gives it any name, but must name the module.
+    const spreadModule = (subject: string): void =>
+      void spread.set(subject, (user) => this.#namesForModule(user, subject))
 
     const follow = (path: string, written: string, isKnown = false): void => {
       const file = seen.has(`${path}\0${written}`) ? undefined : this.binder.fileAt(path, containing(written))
       seen.add(`${path}\0${written}`)
+      if (!file) return
+      /** The names and values that lead to a symbol, so that whatever is given one of them is an alias. */
       const leading = new Set<unknown>()
-      for (const name of file?.occurrencesOf(written) ?? []) {
-        const meaning = this.binder.meaningOf(file as FileNames, name)
+      for (const name of file.occurrencesOf(written)) {
+        const meaning = this.binder.meaningOf(file, name)
         const made = matcher.toConstructed(meaning)
+        const isSuperObject = written === 'super' && file.text.startsWith('().', name.at + written.length)
         const isMade =
-          made &&
-          (name.role === 'call'
-            ? !file?.text.startsWith('().', name.at + 5) || written !== 'super'
-            : file?.text.startsWith('.new', name.at + written.length))
-        const match = isMade ? made : matcher.toMeaning(meaning, name)
+          made && (name.role === 'call' ? !isSuperObject : file.text.startsWith('.new', name.at + written.length))
+        const match = isMade
+          ? made
+          : (matcher.toMeaning(meaning, name) ?? matcher.toRemovedAttribute(file, name, meaning))
         if (match && !isKnown)
-          uses.push({ ...match, path, line: file?.lineAt(name.at) ?? 0, kind: isMade ? 'call' : kindOf(name) })
+          uses.push({ ...match, path, line: file.lineAt(name.at), kind: isMade ? 'call' : kindOf(name) })
         if (match || made || matcher.isTarget(meaning)) leading.add(name).add(name.means)
         if (made) for (const own of ['super', 'this', 'base', 'cls']) follow(path, own)
       }
       leading.delete(undefined)
-      if (!file) return
       for (const declaration of leading.size > 0 ? file.reading.declarations : []) {
         const { name, form, type, bases, isLocal } = declaration
         const isRenamed =
-          form === 'import'
-            ? type?.is === 'import'
-              ? type.imported.names[0] === written
-              : leading.has(type)
-            : isAlias(declaration) && leading.has(type)
+          form === 'import' && type?.is === 'import'
+            ? type.imported.names[0] === written
+            : (form === 'import' || isAlias(declaration)) && leading.has(type)
         const isHeir = matcher.targets.some(isConstructor) && bases?.some((base) => leading.has(base))
         if (name === written || !(isRenamed || isHeir)) continue
         follow(path, name)
@@ -203,9 +198,8 @@ export class UseFinder {
       }
       for (const [alias, value] of file.reading.exports) {
         if (alias === written || value.is !== 'name' || value.text !== written) continue
-        // Whoever imports a module's one value gives it any name, but names the module.
         if (alias !== 'default' && alias !== WHOLE_MODULE) spreadWord(alias)
-        else spread.set(subjectOf(path), (user) => this.#namesForModule(user, subjectOf(path)))
+        else spreadModule(subjectOf(path))
       }
     }
 
@@ -213,14 +207,14 @@ export class UseFinder {
     for (const { path, name, definition } of matcher.targets) {
       const suffix = languageOf(path)?.grammar?.attributeSuffix
       if (suffix && name.endsWith(suffix)) spreadWord(name.slice(0, -suffix.length))
-      if (name === 'default') spread.set(subjectOf(path), (user) => this.#namesForModule(user, subjectOf(path)))
+      if (name === 'default') spreadModule(subjectOf(path))
       if (definition && name === languageOf(path)?.constructorName) spreadWord(definition.parents.at(-1) ?? '')
     }
     for (let round = 0; round < MAX_RENAMINGS && spread.size > 0; round++) {
       const asked = spread
       spread = new Map()
-      const kin = files.paths.filter((path) => families.has(familyOf(path)))
-      for (const [name, hits] of findWords([...asked.keys()], files, kin).hits) {
+      const kin = pathsLike(matcher.targets, this.binder.files)
+      for (const [name, hits] of findWords([...asked.keys()], this.binder.files, kin).hits) {
         for (const hit of nearestFirst(hits, matcher.targets[0]?.path)) {
           const names = asked.get(name)?.(hit.path) ?? []
           if (names.length > 0 && !this.admits(hit)) this.unexamined.add(hit.path)
@@ -235,28 +229,19 @@ export class UseFinder {
   #underUnsureAlias({ path, line, kind, certain }: Use, word: string): Use[] {
     const file = kind === 'import' && !certain ? this.binder.fileAt(path, containing(word)) : undefined
     if (!file) return []
-    return file.reading.declarations
-      .filter(
-        ({ name, at, type }) =>
-          type?.is === 'import' && type.imported.names[0] === word && name !== word && file.lineAt(at) === line,
-      )
-      .flatMap(({ name, at }) =>
-        (this.binder.fileAt(path, containing(name))?.occurrencesOf(name) ?? []).filter(({ declared }) =>
-          declared?.some((each) => each.at === at),
-        ),
-      )
-      .map((name) => ({ path, line: file.lineAt(name.at), kind: kindOf(name), certain: false }))
+    return file.reading.declarations.flatMap(({ name, at, type }) => {
+      if (type?.is !== 'import' || type.imported.names[0] !== word || name === word || file.lineAt(at) !== line)
+        return []
+      return (this.binder.fileAt(path, containing(name))?.occurrencesOf(name) ?? [])
+        .filter(({ declared }) => declared?.some((each) => each.at === at))
+        .map((use) => ({ path, line: file.lineAt(use.at), kind: kindOf(use), certain: false }))
+    })
   }
 
   /** The names that a file gives to the one value of a module that is called `subject`. */
   #namesForModule(path: string, subject: string): string[] {
-    if (
-      !this.binder.sources
-        .facts(path)
-        .raw.imports()
-        .some(({ specifier }) => specifier.includes(subject))
-    )
-      return []
+    const imports = this.binder.facts(path).raw.imports()
+    if (!imports.some(({ specifier }) => specifier.includes(subject))) return []
     const given = this.binder.fileAt(path, containing(subject))?.reading.declarations.flatMap(({ name, type }) => {
       const imported = type?.is === 'import' ? type.imported : undefined
       return imported?.specifier.includes(subject) && (imported.names[0] ?? 'default') === 'default' ? name : []
@@ -301,4 +286,16 @@ export function inReadingOrder(uses: readonly Use[]): Use[] {
       (a, b) =>
         tierOf(a) - tierOf(b) || place(a.path) - place(b.path) || compareText(a.path, b.path) || a.line - b.line,
     )
+}
+
+/** The values that are taken while their costs have not used up `room`, and the rest. What costs nothing is taken. */
+export function within<T>(room: number, values: readonly T[], costOf: (value: T) => number): [taken: T[], left: T[]] {
+  const parts: [T[], T[]] = [[], []]
+  let spent = 0
+  for (const value of values) {
+    const cost = costOf(value)
+    parts[cost === 0 || spent < room ? 0 : 1].push(value)
+    spent += cost
+  }
+  return parts
 }

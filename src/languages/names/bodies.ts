@@ -35,12 +35,8 @@ export function bodiesOf(text: string, language: Language | undefined, outline: 
     if (from === 0 || body === '' || grammar.affectsOutside?.test(body)) return []
     // In these languages, a result that is not declared is worked out from the body.
     if (grammar.isDuckTyped && /\breturn\b/.test(body) && !DECLARES_RESULT.test(head.slice(-200))) return []
-    return {
-      definition,
-      source: text.slice(lines.start(firstLine), offset) + source,
-      start: offset + from,
-      end: offset + to,
-    }
+    const whole = text.slice(lines.start(firstLine), offset + source.length)
+    return { definition, source: whole, start: offset + from, end: offset + to }
   })
 }
 

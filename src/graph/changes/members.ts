@@ -1,24 +1,28 @@
+// What the removal of a member breaks, beyond the lines that plainly use it.
+//
 // A name can outlive its definition: as another overload, or as the field beside a method. Its uses then seem to lead
 // there, and only their form shows which of them needed what was removed.
+
 import { holdsLine, oneLine } from '../../base/lines.js'
 import type { Definition } from '../../languages/definition.js'
 import { languageOf } from '../../languages/index.js'
 import type { FileNames } from '../../languages/names/file-names.js'
-import type { Name } from '../../languages/names/reading.js'
+import type { Declaration, Name } from '../../languages/names/reading.js'
 import type { WordHit } from '../find-words.js'
 import type { Binder } from '../names/binder.js'
+import { Implementations } from '../names/implementations.js'
 import { Matcher } from '../names/matcher.js'
-import { type Defined, definedAmong, qualifiedName } from '../names/meaning.js'
+import { type Defined, declaredAs, definedAmong, qualifiedName, UNKNOWN } from '../names/meaning.js'
 import type { Use } from '../names/uses.js'
-import { FIT, fitOf } from './argument-types.js'
-import { type Argument, argumentsAt, type List, type Parameter, parametersAt } from './signatures.js'
+import { argumentsAt, FIT, fitOf, type ParameterList, parametersAt } from './arguments.js'
+import type { Edit } from './edit.js'
 
 /** The languages in which several members of a type can have one name. Rust allows only a field and a method. */
 export const sharesNames = (path: string): boolean => /^(?:java|csharp|kotlin|rust)$/.test(languageOf(path)?.id ?? '')
 
 export const isMethodOrField = ({ kind }: Definition): boolean => /^(?:function|field|value)$/.test(kind)
 
-function parametersOf(file: FileNames, definition: Definition): List<Parameter> | undefined {
+function parametersOf(file: FileNames, definition: Definition): ParameterList | undefined {
   const { at = 0, name = '' } = file.declarationOf(definition) ?? {}
   return definition.kind === 'function' ? parametersAt(file, at + name.length) : undefined
 }
@@ -56,13 +60,14 @@ export interface StrandedUse extends Use {
 interface Member {
   file: FileNames
   definition: Definition
-  parameters: List<Parameter> | undefined
+  parameters: ParameterList | undefined
 }
 
 /** Of the `uses` that seem to lead to the survivors, those that none of them plainly accepts and a removed one may. */
 export function strandedUses(
   uses: readonly Use[],
-  removed: { all: readonly Defined[]; file: FileNames },
+  removed: readonly Defined[],
+  old: FileNames,
   survivors: readonly Defined[],
   binder: Binder,
 ): StrandedUse[] {
@@ -71,10 +76,10 @@ export function strandedUses(
   const left = survivors.flatMap(({ path, definition }) => memberIn(binder.fileAt(path), definition))
   const shapes = new Set(left.map(({ file, definition }) => shapeOf(file, definition)))
   // The calls of an override go on to what it overrode.
-  const gone = removed.all
-    .filter(({ definition }) => !shapes.has(shapeOf(removed.file, definition)) && !overrides(removed.file, definition))
-    .flatMap(({ definition }) => memberIn(removed.file, definition))
-  const word = removed.all[0]?.definition.name
+  const gone = removed
+    .filter(({ definition }) => !shapes.has(shapeOf(old, definition)) && !overrides(old, definition))
+    .flatMap(({ definition }) => memberIn(old, definition))
+  const word = removed[0]?.definition.name
   const isExtension = gone.some(({ parameters }) => parameters?.items[0]?.isReceiver)
   const matcher = new Matcher(binder, [[...survivors]], [])
 
@@ -111,40 +116,99 @@ function overrides(file: FileNames, definition: Definition): boolean {
 }
 
 function fitOfUse(name: Name, file: FileNames, member: Member, binder: Binder): number {
+  const { parameters, definition } = member
+  const owner = definition.parents.at(-1)
   const call = argumentsAt(file, name.at + name.text.length)
   const isReference = file.text.endsWith('::', name.at) || file.text.startsWith('::<', name.at + name.text.length)
   if (file.language.id === 'rust')
-    return (call !== undefined || isReference) === (member.definition.kind === 'function') ? FIT.yes : FIT.no
-  const { parameters } = member
+    return (call !== undefined || isReference) === (definition.kind === 'function') ? FIT.yes : FIT.no
   // Outside Java, a method's bare name may be a delegate, and a field may be called.
   const mismatch = member.file.language.id === 'java' && file.language.id === 'java' ? FIT.no : FIT.maybe
   if (!parameters) return call || isReference ? mismatch : FIT.yes
   if (!call) return isReference ? FIT.maybe : mismatch
-  if (file.language.id === 'csharp' && call.typeCount > 0 && name.text !== member.definition.parents.at(-1))
+  if (file.language.id === 'csharp' && call.typeCount > 0 && name.text !== owner)
     if (call.typeCount !== parameters.typeCount) return FIT.no
-  const isOnValue = name.of && !(name.of.is === 'name' && name.of.text === member.definition.parents.at(-1))
+  const isOnValue = name.of && !(name.of.is === 'name' && name.of.text === owner)
   const wanted = parameters.items.filter(({ isReceiver }) => !(isReceiver && isOnValue))
-  return fitOfArguments(call.items, wanted, (argument, { type }) => fitOf(argument, file, type, member.file, binder))
-}
-
-function fitOfArguments(
-  given: readonly Argument[],
-  wanted: readonly Parameter[],
-  fitAt: (argument: Argument, parameter: Parameter) => number,
-): number {
+  const given = call.items
   const taken = given.map(({ label, text }, at) => {
     if (label !== undefined) return wanted.find(({ name }) => name === label)
     if (text === '{}' && at < wanted.length) return wanted.at(-1)
     return wanted.slice(0, at).find(({ isRest }) => isRest) ?? wanted[at]
   })
   if (wanted.some((each) => !each.isOptional && !each.isRest && !taken.includes(each))) return FIT.no
-  const fits = taken.map((parameter, at) => {
-    if (!parameter) return FIT.no
-    const own = fitAt(given[at] as Argument, parameter)
+  const fits = given.map((argument, at) => {
+    const { type, isRest } = taken[at] ?? {}
     // An array may stand for all the rest.
-    return parameter.isRest
-      ? Math.max(own, fitAt(given[at] as Argument, { ...parameter, type: `${parameter.type}[]` }))
-      : own
+    const types = type === undefined ? [] : isRest ? [type, `${type}[]`] : [type]
+    return Math.max(FIT.no, ...types.map((each) => fitOf(argument, file, each, member.file, binder)))
   })
   return Math.min(FIT.yes, ...fits)
+}
+
+/** The lines on which these definitions have their names. */
+export const asUses = (all: readonly Defined[], binder: Binder): Use[] =>
+  all.map((each) => ({
+    path: each.path,
+    line: binder.fileAt(each.path)?.lineAt(binder.declarationOf(each).at) ?? each.definition.firstLine,
+    kind: 'implementation',
+    certain: true,
+  }))
+
+/**
+ * Of the members that were `related` to a removed one, those that are now at fault. A rename separates it from all that
+ * it overrides or that override it. A deletion matters only to an interface that nothing else satisfies, and to what says that it overrides.
+ * `isAlike` tells the removed member from its overloads.
+ */
+export function brokenOverrides(
+  removed: Defined,
+  related: readonly Defined[],
+  edit: Edit | undefined,
+  binder: Binder,
+  isAlike: (other: Defined) => boolean = () => true,
+): Defined[] {
+  const { types } = binder
+  const implementations = new Implementations(binder)
+  const own = binder.declarationOf(removed)
+  const owners = types.ownersOf(own)
+  const inherited = types.member(declaredAs(owners) ?? UNKNOWN, own.name, true)
+  const isStillThere =
+    inherited.is === 'declared' &&
+    inherited.all.some((each) => !each.isGone && !isAbstract(each) && definedAmong([each]).every(isAlike))
+  const isRenamed = edit !== undefined && hasSuccessor(removed, edit)
+
+  function codeOf({ path, definition }: Declaration, part: 'head' | 'whole'): string {
+    return (definition && binder.fileAt(path)?.codeOf(definition, part)) ?? ''
+  }
+  function isAbstract(member: Declaration): boolean {
+    return (
+      member.headEnd === undefined ||
+      /^@[\w.]*abstract|:(?:\.\.\.|raiseNotImplementedError.*)$/.test(codeOf(member, 'whole'))
+    )
+  }
+
+  return related.filter((each) => {
+    const other = binder.declarationOf(each)
+    if (implementations.implements(owners, types.ownersOf(other)))
+      return isRenamed || (isAbstract(other) && !isStillThere)
+    if (!implementations.implements(types.ownersOf(other), owners)) return false
+    const saysSo = other.path.endsWith('.rs') || /^@[\w.]*override/i.test(codeOf(other, 'whole'))
+    return isRenamed || (!isStillThere && (saysSo || codeOf(other, 'head').split(other.name)[0]?.includes('override')))
+  })
+}
+
+/** Whether its type has gained a member whose signature differs from its own only in the name. */
+function hasSuccessor({ definition }: Defined, edit: Edit): boolean {
+  const [old, now] = edit.names()
+  if (!old || !now) return false
+  const had = new Set(old.definitions().map(qualifiedName))
+  const head = old.codeOf(definition, 'head')
+  return now
+    .definitions()
+    .some(
+      (each) =>
+        each.parents.join() === definition.parents.join() &&
+        !had.has(qualifiedName(each)) &&
+        now.codeOf(each, 'head').replace(each.name, definition.name) === head,
+    )
 }
