@@ -25,14 +25,12 @@ import { resolveRoot } from './workspace/root.js'
 import { type Snapshot, type SnapshotOptions, takeSnapshot } from './workspace/snapshot.js'
 
 /** A workspace for many requests. It keeps what it has read, and checks it before each use. */
-export function openForServer(root: string | undefined): OpenWorkspace {
-  return new OpenWorkspace(root, { memory: new WorkspaceMemory() })
-}
+export const openForServer = (root: string | undefined): OpenWorkspace =>
+  new OpenWorkspace(root, { memory: new WorkspaceMemory() })
 
 /** A workspace for one command. It remembers nothing, and leaves out the file that stdout is redirected to. */
-export function openForCommand(root: string | undefined, stdout: Stats | undefined): OpenWorkspace {
-  return new OpenWorkspace(root, { stdout })
-}
+export const openForCommand = (root: string | undefined, stdout: Stats | undefined): OpenWorkspace =>
+  new OpenWorkspace(root, { stdout })
 
 /** All that commands, the hook and the server can ask. */
 export class OpenWorkspace {

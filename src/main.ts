@@ -3,32 +3,30 @@ import { fileURLToPath } from 'node:url'
 import { type Command, Help, Plugin, run, settings } from '@oclif/core'
 import { withHelpFlag } from './cli/arguments.js'
 import { reportFailure } from './cli/failure.js'
-import { Hook, Mcp } from './commands/agents.js'
-import { CloseoutGate, Doctor, Runpack, Verify } from './commands/checks.js'
-import { Connect } from './commands/connect.js'
-import { ContextPreview } from './commands/context-preview.js'
-import { Graph } from './commands/graph.js'
-import { MapCommand, SymbolCommand } from './commands/lookups.js'
-import { PatternsList, PatternsRecord } from './commands/patterns.js'
-import { RulesCorrect, RulesList, RulesMigrate } from './commands/rules.js'
+import { connect, hook, mcp } from './commands/agents.js'
+import { closeoutGate, doctor, runpack, verify } from './commands/checks.js'
+import { contextPreview } from './commands/context-preview.js'
+import { graph } from './commands/graph.js'
+import { patternsList, patternsRecord, rulesCorrect, rulesList, rulesMigrate } from './commands/guidance.js'
+import { map, symbol } from './commands/lookups.js'
 
 const ALL_COMMANDS: Record<string, Command.Class> = {
-  'context-preview': ContextPreview,
-  symbol: SymbolCommand,
-  map: MapCommand,
-  connect: Connect,
-  mcp: Mcp,
-  hook: Hook,
-  doctor: Doctor,
-  runpack: Runpack,
-  verify: Verify,
-  'closeout-gate': CloseoutGate,
-  graph: Graph,
-  'rules:list': RulesList,
-  'rules:correct': RulesCorrect,
-  'rules:migrate': RulesMigrate,
-  'patterns:list': PatternsList,
-  'patterns:record': PatternsRecord,
+  'context-preview': contextPreview,
+  symbol,
+  map,
+  connect,
+  mcp,
+  hook,
+  doctor,
+  runpack,
+  verify,
+  'closeout-gate': closeoutGate,
+  graph,
+  'rules:list': rulesList,
+  'rules:correct': rulesCorrect,
+  'rules:migrate': rulesMigrate,
+  'patterns:list': patternsList,
+  'patterns:record': patternsRecord,
 }
 
 /** oclif finds the commands here, which is much quicker than searching a folder for them. */
@@ -88,6 +86,7 @@ export async function main(argv: string[]): Promise<void> {
     await plugin.load()
     await run(withHelpFlag(argv), { root, plugins: new Map([[plugin.name, plugin]]) })
   } catch (error) {
-    reportFailure(error, argv)
+    // A hook's flags are not passed on, since the agent would take an error in JSON for a reply.
+    reportFailure(error, argv[0] === 'hook' ? ['hook'] : argv)
   }
 }

@@ -43,18 +43,9 @@ async function replyTo(event: JsonObject, options: HookOptions): Promise<string 
   const input = isJsonObject(event.tool_input) ? event.tool_input : {}
   const [session, scope] = [textOf(event.session_id), textOf(input.scope_domain)]
   const open = (): OpenWorkspace => openForCommand(options.root ?? rootAbove(textOf(event.cwd)), undefined)
+  const request = { scope, session, maxItems: MAX_ITEMS, excerpts: true, now: options.now }
   const previewOf = (prompt: string): Promise<Preview> =>
-    open().preview(
-      {
-        query: prompt.slice(0, MAX_QUERY_CHARACTERS),
-        scope,
-        session,
-        maxItems: MAX_ITEMS,
-        excerpts: true,
-        now: options.now,
-      },
-      { withoutId: true },
-    )
+    open().preview({ ...request, query: prompt.slice(0, MAX_QUERY_CHARACTERS) }, { withoutId: true })
   const reply = (fields: JsonObject): JsonObject => ({ hookSpecificOutput: { hookEventName: name, ...fields } })
   const asContext = (additionalContext: string): JsonObject => reply({ additionalContext })
 

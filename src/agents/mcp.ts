@@ -2,19 +2,15 @@ import { PassThrough } from 'node:stream'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { type CallToolResult, McpServer } from '@modelcontextprotocol/server'
 import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio'
-import { CtxError } from '../base/errors.js'
 import { LIMITS } from '../base/limits.js'
 import { type OpenWorkspace, openForServer } from '../library.js'
-import { cut, withoutLocalPaths } from '../output/report.js'
-import { printable } from '../output/terminal.js'
-import { maskSecrets } from '../privacy/redact.js'
+import { failureOf } from '../output/report.js'
 import { locateCall } from './mcp-paths.js'
 import { ALL_TOOLS, DAILY_TOOLS, fromClient, plain } from './mcp-tools.js'
 
 const annotations = { readOnlyHint: true, openWorldHint: false }
 /** Claude Code otherwise shows a model only the tool's name, until the model searches for it. */
 const ALWAYS_LOAD = { 'anthropic/alwaysLoad': true }
-const MAX_ERROR_CHARACTERS = 700
 /** The transport closes on a longer message. This leaves room for the largest log that a request may hold. */
 const MAX_MESSAGE_BYTES = 4 * LIMITS.failureOutputBytes
 
@@ -69,12 +65,9 @@ function serverFor(served: OpenWorkspace, { version, tools, now }: ServerOptions
   return server
 }
 
-async function toolError(error: unknown, root: string): Promise<CallToolResult> {
-  const isKnown = error instanceof CtxError
-  const redacted = maskSecrets(isKnown ? error.message : ((error as Error).stack ?? String(error)))
-  if (!isKnown) process.stderr.write(`ctx: this is a bug in ctx.\n${redacted}\n`)
-  const message = isKnown ? `${error.code}: ${inToolWords(redacted)}` : `internal_error: ${redacted.split('\n')[0]}`
-  return { ...plain(cut(printable(withoutLocalPaths(message, root)), MAX_ERROR_CHARACTERS)), isError: true }
+function toolError(error: unknown, root: string): CallToolResult {
+  const { code, message } = failureOf(error, root)
+  return { ...plain(`${code}: ${inToolWords(message)}`), isError: true }
 }
 
 /** The library's errors name flags, and the caller knows them as arguments. */

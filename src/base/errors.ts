@@ -13,6 +13,12 @@ export class CtxError extends Error {
   }
 }
 
+/** For a `catch` that expects a `CtxError`. Any other error is a bug, and is thrown again. */
+export function unlessBug(error: unknown): CtxError {
+  if (error instanceof CtxError) return error
+  throw error
+}
+
 /** The `code` of a failed system call, such as `ENOENT`. */
 export function systemCode(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined

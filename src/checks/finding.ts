@@ -1,4 +1,3 @@
-import { groupBy } from '../base/collections.js'
 import type { Finding } from '../schemas/checks.js'
 
 /** A finding, before it is given its category. */
@@ -15,17 +14,20 @@ export function firstLines(lines: readonly string[], most = MAX_DETAIL_LINES): s
 
 export const detailOf = (lines: readonly string[]): string => firstLines(lines).join('\n')
 
-/** How many items have each status, in the order of `known`. A status that none has is left out. */
-export function tally<T>(
+/** How many items have each status, in the order of `known`. */
+export function countBy<T, Status extends string>(
   items: readonly T[],
-  statusOf: (item: T) => string,
-  known: readonly string[],
-): Record<string, number> {
-  const groups = groupBy(items, statusOf)
-  return Object.fromEntries(
-    known.filter((status) => groups.has(status)).map((status) => [status, groups.get(status)?.length ?? 0]),
-  )
+  statusOf: (item: T) => Status,
+  known: readonly Status[],
+): Record<Status, number> {
+  const counts = Object.fromEntries(known.map((status) => [status, 0])) as Record<Status, number>
+  for (const item of items) counts[statusOf(item)]++
+  return counts
 }
+
+/** The same, without the statuses that no item has. */
+export const tally = <T>(...counted: Parameters<typeof countBy<T, string>>): Record<string, number> =>
+  Object.fromEntries(Object.entries(countBy(...counted)).filter(([, count]) => count > 0))
 
 /** Such as `3 stale, 1 current`. */
 export const describeTally = (counts: Record<string, number>): string =>

@@ -1,30 +1,19 @@
 import { Errors } from '@oclif/core'
 import { CtxError } from '../base/errors.js'
-import { cut, withoutLocalPaths } from '../output/report.js'
-import { printable, toJson } from '../output/terminal.js'
-import { maskSecrets } from '../privacy/redact.js'
+import { failureOf } from '../output/report.js'
+import { toJson } from '../output/terminal.js'
 import { beforeSeparator } from './arguments.js'
 
 const WRONG_USE = 2
 const BUG = 70
-const MAX_MESSAGE_CHARACTERS = 700
 
 /** Ends a failed run: one redacted line for wrong use, and a stack trace only for a bug. */
 export function reportFailure(error: unknown, argv: string[]): void {
-  const known =
-    error instanceof CtxError
-      ? unwrapped(error)
-      : error instanceof Errors.CLIError
-        ? usageError(error, argv)
-        : undefined
-  const redacted = maskSecrets(
-    known?.message ?? (error instanceof Error ? (error.stack ?? error.message) : String(error)),
-  )
-  process.exitCode = known ? WRONG_USE : BUG
-  const message = known ? cut(printable(withoutLocalPaths(redacted, '')), MAX_MESSAGE_CHARACTERS) : redacted
-  process.stderr.write(known ? `ctx: ${message}\n` : `ctx: this is a bug in ctx.\n${message}\n`)
-  if (wantsJson(argv))
-    process.stdout.write(toJson({ error: { code: known?.code ?? 'internal_error', message: message.split('\n')[0] } }))
+  const cause = error instanceof Errors.CLIError ? usageError(error, argv) : error
+  const failure = failureOf(cause instanceof CtxError ? unwrapped(cause) : cause, '')
+  process.exitCode = cause instanceof CtxError ? WRONG_USE : BUG
+  if (cause instanceof CtxError) process.stderr.write(`ctx: ${failure.message}\n`)
+  if (wantsJson(argv)) process.stdout.write(toJson({ error: failure }))
 }
 
 /** oclif puts lines of its own around an error that a flag's parser throws. */
@@ -40,14 +29,10 @@ function usageError({ message }: Error, argv: string[]): CtxError {
     .replace(/\.$/, '')
   if (argv[0]?.startsWith('-'))
     return new CtxError('bad_usage', `Flags such as ${argv[0]} go after the command. Run "ctx --help" for the list.`)
-  if (/^command .* not found$/i.test(cause))
-    return new CtxError(
-      'unknown_command',
-      `The ${cause
-        .replace(/^Command/, 'command')
-        .replace(/ not found$/, '')
-        .replace(/^(command [a-z-]+):(?=[a-z-]+$)/, '$1 ')} does not exist. Run "ctx --help" for the list.`,
-    )
+  // oclif joins a topic and its command with a colon.
+  const unknown = /^command (.*) not found$/i.exec(cause)?.[1]?.replace(/^([a-z-]+):(?=[a-z-]+$)/, '$1 ')
+  if (unknown !== undefined)
+    return new CtxError('unknown_command', `The command ${unknown} does not exist. Run "ctx --help" for the list.`)
   const dashHint =
     argv[0] === 'context-preview' && cause.startsWith('Nonexistent flag')
       ? ' Put query text that starts with a dash after "--".'

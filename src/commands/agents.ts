@@ -1,57 +1,69 @@
-import { Flags } from '@oclif/core'
-import { BaseCommand, COMMON_FLAGS, examplesOf, valueFlag } from '../cli/base-command.js'
-import { reportFailure } from '../cli/failure.js'
-import { AGENT_NAMES, AGENTS, hookSettingsOf } from '../connect/agents.js'
+import { Args, Flags } from '@oclif/core'
+import { APPLY_FLAG, COMMON_FLAGS, command, valueFlag } from '../cli/command.js'
+import { AGENT_NAMES, AGENTS, type AgentName, hookSettingsOf } from '../connect/agents.js'
+import { renderConnection } from '../output/checks-text.js'
 import { toJson } from '../output/terminal.js'
 
 /** A command that speaks a protocol has no format to choose. */
-const PROTOCOL_FLAGS = { ...COMMON_FLAGS, format: { ...COMMON_FLAGS.format, hidden: true } }
+const HIDDEN_FORMAT = { ...COMMON_FLAGS.format, hidden: true }
 
-export class Mcp extends BaseCommand {
-  static override summary = 'Serve context, symbol and map over MCP on stdio.'
-
-  static override flags = {
-    ...PROTOCOL_FLAGS,
+export const mcp = command({
+  summary: 'Serve context, symbol and map over MCP on stdio.',
+  flags: {
+    format: HIDDEN_FORMAT,
     tools: Flags.option({
       options: ['daily', 'all'] as const,
       default: 'daily',
       description: 'With all, also context_preview, doctor and rules.',
     })(),
-  }
-
-  async run(): Promise<void> {
-    const { flags } = await this.parse(Mcp)
+  },
+  async run({ flags, version }) {
     const { serve } = await import('../agents/mcp.js')
-    serve({ ...flags, version: this.config.version })
-  }
-}
+    serve({ ...flags, version })
+  },
+})
 
-export class Hook extends BaseCommand {
-  static override summary = "Answer an agent's hook event, from stdin."
-  static override description = 'It always exits 0.'
-
-  static override examples = examplesOf({
+export const hook = command({
+  summary: "Answer an agent's hook event, from stdin.",
+  description: 'It always exits 0.',
+  examples: {
     'Print the settings to paste': 'ctx hook --print-config claude',
-  })
-
-  static override flags = {
-    ...PROTOCOL_FLAGS,
+  },
+  flags: {
+    format: HIDDEN_FORMAT,
     root: valueFlag('DIR', "The workspace. Default: that of the event's cwd."),
     'print-config': Flags.option({
       options: AGENT_NAMES,
       description: "Only print this agent's settings.",
     })(),
-  }
+  },
+  async run({ flags }) {
+    const agent = flags['print-config']
+    if (agent) process.stdout.write(toJson(hookSettingsOf(AGENTS[agent])))
+    else await (await import('../agents/hook.js')).runHook(flags)
+  },
+})
 
-  async run(): Promise<void> {
-    try {
-      const { flags } = await this.parse(Hook)
-      const agent = flags['print-config']
-      if (agent) process.stdout.write(toJson(hookSettingsOf(AGENTS[agent])))
-      else await (await import('../agents/hook.js')).runHook(flags)
-    } catch (error) {
-      // No flags are passed on, since the agent would take an error in JSON for a reply.
-      reportFailure(error, ['hook'])
-    }
-  }
-}
+export const connect = command({
+  summary: 'Connect Claude Code, Codex or Gemini CLI in this project.',
+  description: 'It adds the MCP server and a few lines of instructions, and exits 1 if a file cannot be edited.',
+  examples: ['ctx connect claude --hook --apply', 'ctx connect codex --remove --apply'],
+  args: {
+    agent: Args.string({
+      description: 'claude, codex or gemini.',
+      options: [...AGENT_NAMES],
+      required: true,
+      ignoreStdin: true,
+    }),
+  },
+  flags: {
+    apply: APPLY_FLAG,
+    hook: Flags.boolean({ description: 'Add the hook too, which answers a task unasked.' }),
+    remove: Flags.boolean({ description: 'Take it all out again.' }),
+  },
+  async run({ args, flags, open, print }) {
+    const connection = await open().connect({ ...flags, agent: args.agent as AgentName })
+    const isPartial = connection.changes.some(({ action }) => action === 'skip')
+    print(connection, renderConnection, isPartial)
+  },
+})

@@ -1,97 +1,67 @@
 import { Flags } from '@oclif/core'
 import { CtxError } from '../base/errors.js'
 import { LIMITS } from '../base/limits.js'
-import { argument, BaseCommand, COMMON_FLAGS, examplesOf, listFlag, valueFlag } from '../cli/base-command.js'
+import { argument, command, listFlag, valueFlag } from '../cli/command.js'
+import { renderDoctorText, renderGateText, renderRunpackText, renderVerifyText } from '../output/checks-text.js'
 import { readUserInput } from '../workspace/user-input.js'
 
-export class Doctor extends BaseCommand {
-  static override summary = 'Check the workspace, and say what is connected.'
-  static override description = 'It exits 1 only when no preview could run.'
-
-  static override examples = examplesOf({
+export const doctor = command({
+  summary: 'Check the workspace, and say what is connected.',
+  description: 'It exits 1 only when no preview could run.',
+  examples: {
     'Check everything': 'ctx doctor',
     'Check a trial bundle and the Beads': 'ctx doctor --only swarm --format json',
-  })
+  },
+  flags: {
+    only: Flags.string({ helpValue: 'LIST', multiple: true, description: 'Some of config, workspace and swarm.' }),
+  },
+  async run({ flags, open, print }) {
+    const report = await open().doctor(flags)
+    print(report, renderDoctorText, report.overall === 'fail')
+  },
+})
 
-  static override flags = {
-    ...COMMON_FLAGS,
-    only: Flags.string({
-      helpValue: 'LIST',
-      multiple: true,
-      description: 'Some of config, workspace and swarm.',
-    }),
-  }
-
-  async run(): Promise<void> {
-    const { flags } = await this.parse(Doctor)
-    const { renderDoctorText } = await import('../output/checks-text.js')
-    const report = await this.open(flags.root).doctor({ only: flags.only, now: flags.now })
-    this.print(flags.format, report, renderDoctorText)
-    this.failIf(report.overall === 'fail')
-  }
-}
-
-export class Runpack extends BaseCommand {
-  static override summary = "Give doctor's swarm findings as a runpack."
-  static override examples = examplesOf({
+export const runpack = command({
+  summary: "Give doctor's swarm findings as a runpack.",
+  examples: {
     'Save a runpack': 'ctx runpack --format json > runpack.json',
-  })
-  static override flags = COMMON_FLAGS
+  },
+  async run({ flags, open, print }) {
+    const report = await open().runpack(flags)
+    print(report, renderRunpackText, report.doctor_swarm.overall === 'fail')
+  },
+})
 
-  async run(): Promise<void> {
-    const { flags } = await this.parse(Runpack)
-    const { renderRunpackText } = await import('../output/checks-text.js')
-    const runpack = await this.open(flags.root).runpack({ now: flags.now })
-    this.print(flags.format, runpack, renderRunpackText)
-    this.failIf(runpack.doctor_swarm.overall === 'fail')
-  }
-}
-
-export class Verify extends BaseCommand {
-  static override summary = 'Check whether a saved preview still holds.'
-  static override description = 'It exits 1 if not.'
-
-  static override usage = 'verify FILE [--session ID] [--format text|json] [--root DIR] [--now RFC3339]'
-
-  static override examples = examplesOf({
+export const verify = command({
+  summary: 'Check whether a saved preview still holds.',
+  description: 'It exits 1 if not.',
+  usage: 'verify FILE [--session ID] [--format text|json] [--root DIR] [--now RFC3339]',
+  examples: {
     'Capture a preview': 'ctx context-preview --format json --bead bd-7k2 > preview.json',
     'Check it later': 'ctx verify preview.json',
-  })
-
-  static override args = { file: argument('A preview in JSON, or - for stdin.') }
-
-  static override flags = {
-    ...COMMON_FLAGS,
+  },
+  args: { file: argument('A preview in JSON, or - for stdin.') },
+  flags: {
     session: valueFlag('ID', 'Turn down a preview that was not made for this session.'),
-  }
+  },
+  async run({ args: { file }, flags, open, print }) {
+    const missing = 'There is no preview to check. Name a file that holds one in JSON, or - for stdin.'
+    if (file === undefined) throw new CtxError('bad_usage', missing)
+    const text = await readUserInput(file, 'preview', LIMITS.recordBytes)
+    const name = file === '-' ? 'The input' : `"${file}"`
+    const result = await open().verify(text, { ...flags, name })
+    print(result, renderVerifyText, !result.valid)
+  },
+})
 
-  async run(): Promise<void> {
-    const { args, flags } = await this.parse(Verify)
-    if (args.file === undefined)
-      throw new CtxError(
-        'bad_usage',
-        'There is no preview to check. Name a file that holds one in JSON, or - for stdin.',
-      )
-    const { renderVerifyText } = await import('../output/checks-text.js')
-    const text = await readUserInput(args.file, 'preview', LIMITS.recordBytes)
-    const name = args.file === '-' ? 'The input' : `"${args.file}"`
-    const result = await this.open(flags.root).verify(text, { name, session: flags.session, now: flags.now })
-    this.print(flags.format, result, renderVerifyText)
-    this.failIf(!result.valid)
-  }
-}
-
-export class CloseoutGate extends BaseCommand {
-  static override summary = 'Check whether an epic may close.'
-  static override description = 'It exits 1 if not, and lists follow-up beads.'
-
-  static override examples = examplesOf({
+export const closeoutGate = command({
+  summary: 'Check whether an epic may close.',
+  description: 'It exits 1 if not, and lists follow-up beads.',
+  examples: {
     'Apply the built-in checks': 'ctx closeout-gate --epic bd-7k2 --quality-gate-result ci=pass:make',
     'Apply a contract': 'ctx closeout-gate --epic bd-7k2 --contract docs/gate.json',
-  })
-
-  static override flags = {
-    ...COMMON_FLAGS,
+  },
+  flags: {
     epic: Flags.string({ required: true, helpValue: 'ID', description: 'The epic, by its whole or short id.' }),
     'gate-bead': valueFlag('ID', 'The bead for this closeout itself, which may still be open.'),
     contract: valueFlag('FILE', 'What is required, in JSON, or - for stdin.'),
@@ -99,19 +69,10 @@ export class CloseoutGate extends BaseCommand {
       'RESULT',
       'A check that you ran, as "id=pass:command" or "id=fail:command". Repeatable.',
     ),
-  }
-
-  async run(): Promise<void> {
-    const { flags } = await this.parse(CloseoutGate)
-    const { renderGateText } = await import('../output/checks-text.js')
-    const gate = await this.open(flags.root).closeoutGate({
-      epic: flags.epic,
-      gateBead: flags['gate-bead'],
-      contractFile: flags.contract,
-      qualityResults: flags['quality-gate-result'],
-      now: flags.now,
-    })
-    this.print(flags.format, gate, renderGateText)
-    this.failIf(gate.status === 'fail')
-  }
-}
+  },
+  async run({ flags, open, print }) {
+    const request = { ...flags, gateBead: flags['gate-bead'], qualityResults: flags['quality-gate-result'] }
+    const gate = await open().closeoutGate(request)
+    print(gate, renderGateText, gate.status === 'fail')
+  },
+})

@@ -1,22 +1,19 @@
 import { Flags } from '@oclif/core'
 import { CtxError } from '../base/errors.js'
 import { LIMITS } from '../base/limits.js'
-import { withTextJoined } from '../cli/arguments.js'
-import { argument, BaseCommand, cap, examplesOf, LOOK_UP_FLAGS, listFlag, valueFlag } from '../cli/base-command.js'
+import { argument, cap, command, listFlag, PROMPT_FORMAT, readIfNamed, valueFlag } from '../cli/command.js'
 import { renderPreviewText } from '../output/preview-text.js'
 import { renderPrompt } from '../output/prompt.js'
-import { readUserInput } from '../workspace/user-input.js'
 
 /** The heading under which the help lists the flags that state a task. */
 const SIGNAL = 'SIGNAL'
 
-export class ContextPreview extends BaseCommand {
-  static override summary = 'Show the code, tests, docs and beads to read for a task, and the commands that check it.'
-  static override description =
-    'Give at least one signal: words, a bead, changed paths, a failure or patterns. Nothing is written or run.'
-  static override strict = false
-
-  static override examples = examplesOf({
+export const contextPreview = command({
+  summary: 'Show the code, tests, docs and beads to read for a task, and the commands that check it.',
+  description:
+    'Give at least one signal: words, a bead, changed paths, a failure or patterns. Nothing is written or run.',
+  variadic: 'text',
+  examples: {
     'Describe the task': 'ctx context-preview retry uploads after a timeout',
     'Add the names that you guess': "ctx context-preview retry uploads --grep 'retry_?upload' --grep backoff",
     'Start from a Beads issue': 'ctx context-preview --bead bd-7k2.4',
@@ -24,12 +21,10 @@ export class ContextPreview extends BaseCommand {
     'Ask again, past what was read': 'ctx context-preview retry uploads --within src --skip src/upload.ts:10-80',
     'Start from a failing test': 'ctx context-preview --failing-command "pytest tests/test_tax.py -k vat"',
     'Read a log, and answer in JSON': 'cargo test 2>&1 | ctx context-preview --failure-output - --format json',
-  })
-
-  static override args = { query: argument('The task in words. After -- it may start with a dash.') }
-
-  static override flags = {
-    ...LOOK_UP_FLAGS,
+  },
+  args: { query: argument('The task in words. After -- it may start with a dash.') },
+  flags: {
+    format: PROMPT_FORMAT,
     'query-file': valueFlag('FILE', 'Read the task from a file, or from stdin for -.', SIGNAL),
     bead: valueFlag('ID', 'A Beads issue, by its whole or short id.', SIGNAL),
     'changed-path': listFlag('PATH', 'A changed file or folder. Repeatable.', SIGNAL),
@@ -53,43 +48,33 @@ export class ContextPreview extends BaseCommand {
     session: valueFlag('ID', "The agent's current session."),
     why: valueFlag('PATH', 'Explain how this file scored, and why it is in or out.'),
     strict: Flags.boolean({ description: 'Exit 1 when the bundle is degraded.' }),
-  }
-
-  async run(): Promise<void> {
-    const { flags, args } = await this.parse(ContextPreview, withTextJoined(this.argv, ContextPreview.flags))
+  },
+  async run({ args, flags, open, print }) {
     const isPiped = args.query === '-' && flags['query-file'] === undefined
     const queryFile = isPiped ? '-' : flags['query-file']
     const logFile = flags['failure-output']
-    if (queryFile === '-' && logFile === '-') {
-      throw new CtxError(
-        'bad_usage',
-        'The query and --failure-output cannot both come from stdin. Put one of them in a file.',
-      )
+    const clash = 'The query and --failure-output cannot both come from stdin. Put one of them in a file.'
+    if (queryFile === '-' && logFile === '-') throw new CtxError('bad_usage', clash)
+    const filed = await readIfNamed(queryFile, 'query', LIMITS.queryBytes)
+    const workspace = open()
+    const { bead, grep, within, skip, excerpts, scope, session, why, now, format } = flags
+    const sameName = { bead, grep, within, skip, excerpts, scope, session, why, now }
+    const request = {
+      ...sameName,
+      query: [isPiped ? '' : args.query, filed].filter(Boolean).join('\n') || undefined,
+      changedPaths: flags['changed-path'],
+      changedSince: flags['changed-since'],
+      failingCommand: flags['failing-command'],
+      failureOutput: await readIfNamed(logFile, 'failure output', LIMITS.failureOutputBytes),
+      maxItems: flags['max-items'],
+      maxBytes: flags['max-bytes'],
     }
-    const filed = queryFile === undefined ? '' : await readUserInput(queryFile, 'query', LIMITS.queryBytes)
-    const preview = await this.open(flags.root).preview(
-      {
-        query: [isPiped ? '' : (args.query ?? ''), filed].filter((text) => text !== '').join('\n') || undefined,
-        bead: flags.bead,
-        changedPaths: flags['changed-path'],
-        changedSince: flags['changed-since'],
-        failingCommand: flags['failing-command'],
-        failureOutput:
-          logFile === undefined ? undefined : await readUserInput(logFile, 'failure output', LIMITS.failureOutputBytes),
-        grep: flags.grep,
-        within: flags.within,
-        skip: flags.skip,
-        maxItems: flags['max-items'],
-        maxBytes: flags['max-bytes'],
-        excerpts: flags.excerpts,
-        scope: flags.scope,
-        session: flags.session,
-        why: flags.why,
-        now: flags.now,
-      },
-      { withBeadText: flags.excerpts || flags.format === 'prompt', withoutId: flags.format !== 'json' },
-    )
-    this.print(flags.format, preview, flags.format === 'prompt' ? () => renderPrompt(preview) : renderPreviewText)
-    this.failIf(flags.strict && preview.status === 'degraded')
-  }
-}
+    const isPrompt = format === 'prompt'
+    const preview = await workspace.preview(request, {
+      withBeadText: excerpts || isPrompt,
+      withoutId: format !== 'json',
+    })
+    const render = isPrompt ? () => renderPrompt(preview) : renderPreviewText
+    print(preview, render, flags.strict && preview.status === 'degraded')
+  },
+})

@@ -1,7 +1,7 @@
 import { once } from 'node:events'
 import { Flags } from '@oclif/core'
 import { CtxError } from '../base/errors.js'
-import { argument, BaseCommand, COMMON_FLAGS, examplesOf, formatFlag } from '../cli/base-command.js'
+import { argument, command, formatFlag } from '../cli/command.js'
 import { jsonPieces } from '../output/terminal.js'
 
 const QUIET_FOR_MS = 1000
@@ -37,19 +37,15 @@ export class ProgressBar {
   }
 }
 
-export class Graph extends BaseCommand {
-  static override summary = 'Show how files, symbols, tests, docs, beads and evidence are linked.'
-
-  static override examples = examplesOf({
+export const graph = command({
+  summary: 'Show how files, symbols, tests, docs, beads and evidence are linked.',
+  examples: {
     'Summarize the workspace': 'ctx graph',
     'Draw what a file touches': 'ctx graph src/tax.py --format dot | dot -Tsvg > tax.svg',
     'Go two links out from a bead': 'ctx graph bd-7k2.4 --depth 2 --format mermaid',
-  })
-
-  static override args = { path: argument('Only the part around this file, folder or bead.') }
-
-  static override flags = {
-    ...COMMON_FLAGS,
+  },
+  args: { path: argument('Only the part around this file, folder or bead.') },
+  flags: {
     format: formatFlag(['dot', 'mermaid']),
     depth: Flags.custom<number>({
       helpValue: 'N',
@@ -59,20 +55,17 @@ export class Graph extends BaseCommand {
         throw new CtxError('bad_usage', `--depth must be a whole number, not "${text}". Give one such as 2.`)
       },
     })(),
-  }
-
-  async run(): Promise<void> {
-    const { args, flags } = await this.parse(Graph)
+  },
+  async run({ args, flags: { depth, now, format }, open, print }) {
     const bar = new ProgressBar(process.stderr)
-    const report = await this.open(flags.root)
-      .graph({ around: args.path, depth: flags.depth, now: flags.now, onProgress: bar.update.bind(bar) })
+    const report = await open()
+      .graph({ around: args.path, depth, now, onProgress: bar.update.bind(bar) })
       .finally(() => bar.clear())
-    const { format } = flags
     if (format === 'json') {
       for (const piece of jsonPieces(report)) if (!process.stdout.write(piece)) await once(process.stdout, 'drain')
       return
     }
     const { renderDot, renderGraphText, renderMermaid } = await import('../output/graph-text.js')
-    this.print(format, report, format === 'dot' ? renderDot : format === 'mermaid' ? renderMermaid : renderGraphText)
-  }
-}
+    print(report, { text: renderGraphText, dot: renderDot, mermaid: renderMermaid }[format])
+  },
+})

@@ -59,7 +59,6 @@ export const SERVER_VARIABLES = [
   'SUDO_UID',
 ]
 
-export const UNGUARDED_HOOK_COMMAND = 'ctx hook'
 /**
  * Runs `ctx hook` where ctx is installed, and is silent elsewhere. Teammates share this one line, and their agents give
  * it to a POSIX shell or to PowerShell, which have no `if` in common. So each shell sees the other's half as a comment:
@@ -122,15 +121,9 @@ export const AGENTS: Record<AgentName, Agent> = {
   },
 }
 
-export const hookHandlerOf = (agent: Agent, command = HOOK_COMMAND): JsonObject => ({
-  type: 'command',
-  command,
-  timeout: agent.hookTimeout,
-})
-
-export const hookEntryOf = (agent: Agent, event: string): JsonObject => ({
+export const hookEntryOf = (agent: Agent, event: string, command = HOOK_COMMAND): JsonObject => ({
   ...agent.hookEvents[event],
-  hooks: [hookHandlerOf(agent)],
+  hooks: [{ type: 'command', command, timeout: agent.hookTimeout }],
 })
 
 /** The hook's settings, as they stand in the agent's file. */

@@ -1,4 +1,4 @@
-import { CtxError } from '../base/errors.js'
+import { CtxError, unlessBug } from '../base/errors.js'
 import { publishReport } from '../output/report.js'
 import type { Change, Connection } from '../schemas/checks.js'
 import { workspaceFile } from '../workspace/guidance/files.js'
@@ -29,13 +29,12 @@ export async function connect(root: string, request: ConnectRequest): Promise<Co
   const steps = remove ? [] : stepsLeft(root, agent, parts)
   const changes: Change[] = []
   for (const part of parts) {
-    const outcome = await (remove ? takeOut(root, part, apply, agent) : putIn(root, part, apply)).catch(
-      (error: unknown): Outcome => {
-        if (!(error instanceof CtxError)) throw error
-        const reason = error.code === 'cannot_edit' ? `${part.path} ${error.message}.` : error.message
-        return { action: 'skip', reason, ...(!remove && { text: part.text }) }
-      },
-    )
+    const edit = remove ? takeOut(root, part, apply, agent) : putIn(root, part, apply)
+    const outcome = await edit.catch((error: unknown): Outcome => {
+      const { code, message } = unlessBug(error)
+      const reason = code === 'cannot_edit' ? `${part.path} ${message}.` : message
+      return { action: 'skip', reason, ...(!remove && { text: part.text }) }
+    })
     if (outcome) changes.push({ part: part.name, source_path: part.path, ...outcome })
   }
   return publishReport({ schema: 'ctx.connect.v1', agent: request.agent, applied: apply, changes, steps }, root)

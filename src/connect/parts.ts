@@ -2,19 +2,11 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { JSONPath } from 'jsonc-parser'
 import { parse as parseToml, TomlError } from 'smol-toml'
+import { attempt } from '../base/errors.js'
 import { isJsonObject, type JsonObject } from '../base/jsonl.js'
 import type { PartName } from '../schemas/checks.js'
 import { cannotEdit } from '../workspace/writing/project-file.js'
-import {
-  type Agent,
-  HOOK_COMMAND,
-  hookEntryOf,
-  hookHandlerOf,
-  hookSettingsOf,
-  SERVER,
-  SERVER_VARIABLES,
-  UNGUARDED_HOOK_COMMAND,
-} from './agents.js'
+import { type Agent, HOOK_COMMAND, hookEntryOf, hookSettingsOf, SERVER, SERVER_VARIABLES } from './agents.js'
 import { findInstructions, INSTRUCTIONS, withInstructions, withoutInstructions } from './instructions.js'
 import { readJson, withMember, withoutMember, withValue } from './json-edit.js'
 import { type FileText, newlineOf, splice, withoutParagraph, withParagraph } from './text.js'
@@ -46,6 +38,7 @@ const STARTS_CTX = /(?:^|[\s/\\"'])(?:ctx(?:\.cmd|\.git)?|bin[/\\]run\.js)["']?\
 
 const objectOf = (value: unknown): JsonObject => (isJsonObject(value) ? value : {})
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : [])
+const objectsIn = (value: unknown): JsonObject[] => listOf(value).map(objectOf)
 
 /** Whether a server or a hook starts that command of ctx, by any path or launcher. */
 function runs(entry: unknown, subcommand: 'mcp' | 'hook'): boolean {
@@ -92,12 +85,8 @@ const TOML_SERVER: Omit<Part, 'name' | 'path'> = {
   add(text) {
     if (text && TOML_SERVER.isIn(text)) return withVariables(text)
     const added = withParagraph(text, SERVER_TABLE)
-    try {
-      readToml(added)
-    } catch {
-      throw cannotEdit('has another server named "ctx", or "mcp_servers" as an inline table')
-    }
-    return added
+    if (attempt(() => readToml(added))) return added
+    throw cannotEdit('has another server named "ctx", or "mcp_servers" as an inline table')
   },
   // It goes by the table, not by markers: Codex would write new tables between those.
   remove(text) {
@@ -136,26 +125,23 @@ interface Handler {
   isAsAdded: boolean
 }
 
+/** The commands that `connect` writes or once wrote. */
+const ADDED_COMMANDS = [HOOK_COMMAND, 'ctx hook']
+
 /** The handlers in one of the agent's files that run `ctx hook`. */
 export function handlersIn(agent: Agent, path: string, text: FileText): Handler[] {
-  const added = [HOOK_COMMAND, UNGUARDED_HOOK_COMMAND].map((command) => hookHandlerOf(agent, command))
-  return Object.entries(objectOf(readSettings(path, text).hooks)).flatMap(([event, entries]) =>
-    listOf(entries).flatMap((entry, index) => {
-      const { hooks, ...filter } = objectOf(entry)
-      const isUsualPlace = path.endsWith('.json') && isDeepStrictEqual(filter, agent.hookEvents[event])
-      return listOf(hooks).flatMap((handler, position, all) =>
-        runs(handler, 'hook')
-          ? {
-              event,
-              command: objectOf(handler).command,
-              at: ['hooks', event, index, 'hooks', position],
-              isAlone: all.length === 1,
-              isAsAdded: isUsualPlace && added.some((each) => isDeepStrictEqual({ ...objectOf(handler) }, each)),
-            }
-          : [],
-      )
-    }),
-  )
+  return Object.entries(objectOf(readSettings(path, text).hooks)).flatMap(([event, entries]) => {
+    const isUsualPlace = path.endsWith('.json') && Object.hasOwn(agent.hookEvents, event)
+    const added = isUsualPlace ? ADDED_COMMANDS.map((command) => hookEntryOf(agent, event, command)) : []
+    return objectsIn(entries).flatMap((entry, index) =>
+      objectsIn(entry.hooks).flatMap((handler, position, all) => {
+        if (!runs(handler, 'hook')) return []
+        const at = ['hooks', event, index, 'hooks', position]
+        const isAsAdded = added.some((each) => isDeepStrictEqual({ ...entry, hooks: [{ ...handler }] }, each))
+        return { event, command: handler.command, at, isAlone: all.length === 1, isAsAdded }
+      }),
+    )
+  })
 }
 
 /** The hook in one file. `events` are those that it is to be added to, unless the file has them. */

@@ -72,9 +72,8 @@ export function instructionFilesOf(root: string, agent: Agent): InstructionFiles
   const settings = ifReadable(() => readSettings(serverFile, decoded(readProjectFile(root, serverFile)))) ?? {}
   const names = agent.instructionFiles(settings)
   // While the agent reads its fallback, a new file of its own would hide the user's rules there.
-  const existing = [...names, ...(fallback && !liesAtOrAbove(root, fallback.hiddenBy) ? [fallback.file] : [])].filter(
-    isThere,
-  )
+  const readFallback = fallback && !liesAtOrAbove(root, fallback.hiddenBy) ? [fallback.file] : []
+  const existing = [...names, ...readFallback].filter(isThere)
   const own = existing[0] ?? (names.includes(usualInstructionFile) ? undefined : names[0]) ?? usualInstructionFile
   const importsOf = (from: string): string[] =>
     (agent.followsImports ? importsIn(ifReadable(() => readProjectFile(root, from))) : [])
@@ -84,11 +83,8 @@ export function instructionFilesOf(root: string, agent: Agent): InstructionFiles
   // Links may give one file several names, and imports may form a cycle.
   const seen = new Set<string>()
   const isNew = (path: string): boolean => seen.size < seen.add(workspaceFile(root, path).location).size
-  const read = [
-    own,
-    ...(agent.readsFirstOnly ? [] : existing),
-    ...findProjectFiles(root, otherInstructionFiles),
-  ].filter(isNew)
+  const others = findProjectFiles(root, otherInstructionFiles)
+  const read = [own, ...(agent.readsFirstOnly ? [] : existing), ...others].filter(isNew)
   for (const path of read) read.push(...importsOf(path).filter(isNew))
   const hidden = [...names, ...(fallback ? [fallback.file] : [])].filter(isThere).filter(isNew)
   // Another agent's file that this one imports is shared, and lines in both would be read twice.

@@ -1,6 +1,5 @@
 import { CtxError } from '../base/errors.js'
-import { LIMITS } from '../base/limits.js'
-import { checkCap, checkKeys, checkSize } from '../task/request.js'
+import { badRequest, COMMON_CHECKS, checkKeys, textCheck } from '../task/request.js'
 
 const MAX_NAMES = 20
 
@@ -31,25 +30,19 @@ export interface MapRequest {
 
 /** Throws a `CtxError` for a request that cannot be answered. */
 export function checkSymbolRequest(request: SymbolRequest): void {
-  checkLookUp(request, 'name', ['maxItems', 'maxBytes', 'excerpts', 'now'])
+  checkKeys(request, { name: textCheck('name'), ...COMMON_CHECKS })
   if (!request.name?.trim())
     throw new CtxError('no_signal', 'There is no name to look up. Give one such as Cart.total.')
-  checkCap('--max-items', request.maxItems)
 }
 
 export function checkSymbolsRequest(request: SymbolsRequest): void {
   const { names, ...rest } = { ...request }
   if (!Array.isArray(names) || 'name' in rest)
-    throw new CtxError('bad_request', 'The request must have "names", a list such as ["Cart.total"], and no "name".')
+    throw badRequest('The request must have "names", a list such as ["Cart.total"], and no "name".')
   if (names.length > MAX_NAMES)
-    throw new CtxError('bad_request', `There are ${names.length} names. Give at most ${MAX_NAMES} in one call.`)
+    throw badRequest(`There are ${names.length} names. Give at most ${MAX_NAMES} in one call.`)
   for (const name of names.length > 0 ? names : ['']) checkSymbolRequest({ ...rest, name })
 }
 
-export const checkMapRequest = (request: MapRequest): void => checkLookUp(request, 'path', ['maxBytes', 'now'])
-
-function checkLookUp(request: SymbolRequest | MapRequest, subject: string, others: string[]): void {
-  checkKeys(request, [subject], others)
-  checkSize(subject, (request as Record<string, string | undefined>)[subject], LIMITS.nameBytes)
-  checkCap('--max-bytes', request.maxBytes)
-}
+export const checkMapRequest = (request: MapRequest): void =>
+  checkKeys(request, { path: textCheck('path'), maxBytes: COMMON_CHECKS.maxBytes, now: COMMON_CHECKS.now })

@@ -1,13 +1,27 @@
 import { memoize } from '../base/collections.js'
+import { CtxError } from '../base/errors.js'
+import { subjectLine } from '../base/lines.js'
 import { rootPattern } from '../base/platform-paths.js'
-import { mapStrings, redactDeep } from '../privacy/redact.js'
+import { mapStrings, maskSecrets, redactDeep } from '../privacy/redact.js'
+import { printable } from './terminal.js'
 
 const MAX_STRING_CHARACTERS = 4000
 
 /** The last step before an operator's report leaves the program: redact every string, and only then cut long ones. */
-export async function publishReport<T>(draft: T, root: string): Promise<T> {
+export function publishReport<T>(draft: T, root: string): T {
   const { value } = redactDeep(draft)
   return mapStrings(value, (text) => cut(relativeToRoot(text, root), MAX_STRING_CHARACTERS)) as T
+}
+
+const MAX_ERROR_CHARACTERS = 700
+
+/** An error as one redacted line. The stack trace of a bug goes to stderr. */
+export function failureOf(error: unknown, root: string): { code: string; message: string } {
+  const isKnown = error instanceof CtxError
+  const redacted = maskSecrets(isKnown ? error.message : ((error as Error | undefined)?.stack ?? String(error)))
+  if (!isKnown) process.stderr.write(`ctx: this is a bug in ctx.\n${redacted}\n`)
+  const line = printable(withoutLocalPaths(isKnown ? redacted : subjectLine(redacted), root))
+  return { code: isKnown ? error.code : 'internal_error', message: cut(line, MAX_ERROR_CHARACTERS) }
 }
 
 export function cut(text: string, most: number): string {

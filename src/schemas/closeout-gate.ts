@@ -84,3 +84,5 @@ export const gateContractSchema = z
       .describe('Further checks, by id.'),
   })
   .partial()
+
+export type Contract = z.infer<typeof gateContractSchema>

@@ -29,7 +29,7 @@ export const useSchema = z.object({
       'A text is a comment, a string or a document. An implementation, only in an impact, is a member that it implements or that implements it.',
     ),
   within: z.string().nullable().describe('The definition or test that holds the line.'),
-  certain: z.boolean().describe('Imports or scope tie the line to the definition.'),
+  certain: z.boolean().describe('Imports or scope resolve the name on this line to the definition.'),
 })
 
 export const impactSchema = z.object({

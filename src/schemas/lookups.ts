@@ -20,7 +20,7 @@ const reportSchema = z.object({
   status: z
     .enum(['found', 'ambiguous', 'not_defined', 'unknown', 'file'])
     .describe(
-      'A name that is not_defined is spelled by code, but defined nowhere in the workspace. A file has an outline.',
+      'A name that is not_defined occurs in code, but defined nowhere in the workspace. A file has an outline.',
     ),
   diagnostics,
   budget: z.object({ max_items: line, max_bytes: line }),

@@ -37,68 +37,81 @@ export interface PreviewRequest {
   now?: string | Date
 }
 
-const TEXT_KEYS = [
-  'query',
-  'bead',
-  'changedSince',
-  'failingCommand',
-  'failureOutput',
-  'scope',
-  'session',
-  'why',
-] as const
-const NAME_FLAGS = {
-  bead: '--bead',
-  changedSince: '--changed-since',
-  scope: '--scope',
-  session: '--session',
-  why: '--why',
-}
 const MAX_PATTERNS = 32
-const LIST_KEYS = {
-  changedPaths: 'changed path',
-  grep: 'value of --grep',
-  within: 'value of --within',
-  skip: 'value of --skip',
+
+/** Throws a `CtxError` for a value that its key may not have. */
+type Check = (value: unknown, key: string) => void
+
+export const badRequest = (fault: string): CtxError => new CtxError('bad_request', fault)
+
+/** `what` names the value in the error for one that is too large. */
+export const textCheck =
+  (what: string, maxBytes: number = LIMITS.nameBytes): Check =>
+  (value, key) => {
+    if (typeof value !== 'string') throw badRequest(`The request's "${key}" must be a string.`)
+    if (Buffer.byteLength(value) > maxBytes) throw tooLarge(what, maxBytes)
+  }
+
+const listCheck =
+  (what: string): Check =>
+  (value, key) => {
+    if (!Array.isArray(value) || value.some((each) => typeof each !== 'string'))
+      throw badRequest(`The request's "${key}" must be a list of strings.`)
+    for (const each of value) textCheck(what)(each, key)
+  }
+
+/** The keys that several kinds of request have. `now` is checked where it is read. */
+export const COMMON_CHECKS = {
+  maxItems: (value) => checkCap('--max-items', value),
+  maxBytes: (value) => checkCap('--max-bytes', value),
+  excerpts: () => {},
+  now: () => {},
+} satisfies Record<string, Check>
+
+const PREVIEW_CHECKS: Record<keyof PreviewRequest, Check> = {
+  query: textCheck('query', LIMITS.queryBytes),
+  bead: textCheck('value of --bead'),
+  changedSince: textCheck('value of --changed-since'),
+  failingCommand: textCheck('failing command', LIMITS.queryBytes),
+  failureOutput: textCheck('failure output', LIMITS.failureOutputBytes),
+  scope: textCheck('value of --scope'),
+  session: textCheck('value of --session'),
+  why: textCheck('value of --why'),
+  changedPaths: listCheck('changed path'),
+  grep: (value, key) => listCheck('value of --grep')(typeof value === 'string' ? [value] : value, key),
+  within: listCheck('value of --within'),
+  skip: listCheck('value of --skip'),
+  ...COMMON_CHECKS,
 }
-const OTHER_KEYS = [...Object.keys(LIST_KEYS), 'maxItems', 'maxBytes', 'excerpts', 'now']
+
+/** A request is an object with no other keys than those of `checks`, whose first is its subject. */
+export function checkKeys(request: unknown, checks: Record<string, Check>): void {
+  const known = Object.keys(checks)
+  if (typeof request !== 'object' || request === null)
+    throw badRequest(`The request must be an object, such as {${known[0]}: "…"}.`)
+  for (const [key, value] of Object.entries(request)) {
+    if (!known.includes(key))
+      throw badRequest(`The request has the unknown key "${key}". Known keys: ${known.join(', ')}.`)
+    if (value !== undefined) checks[key]?.(value, key)
+  }
+}
 
 /** Throws a `CtxError` for a request that cannot be answered. */
 export function checkRequest(request: PreviewRequest): void {
-  checkKeys(request, TEXT_KEYS, OTHER_KEYS)
+  checkKeys(request, PREVIEW_CHECKS)
   const { query, bead, changedPaths = [], changedSince, failingCommand, failureOutput } = request
-  for (const [key, what] of Object.entries(LIST_KEYS)) {
-    const { [key as keyof typeof LIST_KEYS]: given = [] } = request
-    const paths = key === 'grep' && typeof given === 'string' ? [given] : given
-    if (!Array.isArray(paths) || paths.some((path) => typeof path !== 'string'))
-      throw new CtxError('bad_request', `The request's "${key}" must be a list of strings.`)
-    for (const path of paths) checkSize(what, path, LIMITS.nameBytes)
-  }
   const patterns = patternsOf(request)
-  if (patterns.length > MAX_PATTERNS)
-    throw new CtxError(
-      'input_too_large',
-      `There are over ${MAX_PATTERNS} patterns. Keep the likeliest, or join some with |.`,
-    )
+  const tooMany = `There are over ${MAX_PATTERNS} patterns. Keep the likeliest, or join some with |.`
+  if (patterns.length > MAX_PATTERNS) throw new CtxError('input_too_large', tooMany)
   if (patterns.some((pattern) => /[\0\n]/.test(pattern)))
     throw new CtxError('bad_pattern', 'A --grep pattern matches within one line, so it cannot hold a line end or NUL.')
-  if (
-    ![query, bead, ...changedPaths, changedSince, failingCommand, failureOutput, ...patterns].some((signal) =>
-      signal?.trim(),
-    )
-  ) {
+  const given = [query, bead, ...changedPaths, changedSince, failingCommand, failureOutput, ...patterns]
+  if (!given.some((signal) => signal?.trim())) {
     const signals = '--grep, query text, --bead, --changed-path, --changed-since, --failing-command or --failure-output'
     // Many runners print their failures to stderr, which a pipe leaves behind.
     const cause = failureOutput === undefined ? '' : ': the failure output is empty (a pipe needs 2>&1)'
     throw new CtxError('no_signal', `There is no task to find context for${cause}. Give ${signals}.`)
   }
-  checkCap('--max-items', request.maxItems)
-  checkCap('--max-bytes', request.maxBytes)
-  checkSize('query', query, LIMITS.queryBytes)
-  checkSize('failing command', failingCommand, LIMITS.queryBytes)
-  checkSize('failure output', failureOutput, LIMITS.failureOutputBytes)
-  for (const [key, flag] of Object.entries(NAME_FLAGS))
-    checkSize(`value of ${flag}`, request[key as keyof typeof NAME_FLAGS], LIMITS.nameBytes)
   if (request.scope !== undefined) checkDomain(request.scope)
 }
 
@@ -108,27 +121,8 @@ export const patternsOf = ({ grep = [] }: PreviewRequest): string[] =>
 
 export function checkCap(flag: string, value: unknown): void {
   if (value === undefined || (Number.isSafeInteger(value) && (value as number) > 0)) return
-  throw new CtxError(
-    'bad_cap',
-    `${flag} must be a positive integer, not "${String(value)}". Give one such as 24, or leave it out.`,
-  )
-}
-
-/** Refuses what is not an object, a key that is not known, and a value of `textKeys` that is not a string. */
-export function checkKeys(request: unknown, textKeys: readonly string[], otherKeys: readonly string[]): void {
-  if (typeof request !== 'object' || request === null)
-    throw new CtxError('bad_request', `The request must be an object, such as {${textKeys[0]}: "…"}.`)
-  const known = [...textKeys, ...otherKeys]
-  for (const [key, value] of Object.entries(request)) {
-    if (!known.includes(key))
-      throw new CtxError('bad_request', `The request has the unknown key "${key}". Known keys: ${known.join(', ')}.`)
-    if (textKeys.includes(key) && value !== undefined && typeof value !== 'string')
-      throw new CtxError('bad_request', `The request's "${key}" must be a string.`)
-  }
-}
-
-export function checkSize(what: string, text: string | undefined, maxBytes: number): void {
-  if (text !== undefined && Buffer.byteLength(text) > maxBytes) throw tooLarge(what, maxBytes)
+  const fix = 'Give one such as 24, or leave it out.'
+  throw new CtxError('bad_cap', `${flag} must be a positive integer, not "${String(value)}". ${fix}`)
 }
 
 /** Epoch milliseconds. */

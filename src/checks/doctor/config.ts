@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { unique } from '../../base/collections.js'
-import { CtxError } from '../../base/errors.js'
+import { CtxError, unlessBug } from '../../base/errors.js'
 import { AGENT_NAMES, AGENTS, type AgentName, SERVER } from '../../connect/agents.js'
 import { type Flaw, instructionsPart, type Part } from '../../connect/parts.js'
 import { ifReadable, instructionFilesOf, isPresent, partsOf, syntaxStep } from '../../connect/project.js'
@@ -67,8 +67,8 @@ function connectionOf(root: string, name: AgentName): Observation | undefined {
       text = readProjectFile(root, part.path)
       return part.isIn(text)
     } catch (error) {
-      if (!(error instanceof CtxError)) throw error
-      if (text?.includes('ctx')) faults.add(`${part.path} ${error.message}`)
+      const { message } = unlessBug(error)
+      if (text?.includes('ctx')) faults.add(`${part.path} ${message}`)
       return false
     }
   })

@@ -1,13 +1,13 @@
 import { setImmediate } from 'node:timers/promises'
 import { lazy } from '../../base/collections.js'
-import { CtxError } from '../../base/errors.js'
+import { CtxError, unlessBug } from '../../base/errors.js'
 import { loadLedger } from '../../beads/ledger.js'
 import { publishReport } from '../../output/report.js'
 import type { DoctorReport, Finding, Posture, Runpack } from '../../schemas/checks.js'
 import { formatTime, resolveNow } from '../../task/request.js'
 import { loadSettings } from '../../workspace/settings/settings.js'
 import type { Snapshot } from '../../workspace/snapshot.js'
-import type { Observation } from '../finding.js'
+import { countBy, type Observation } from '../finding.js'
 import { beadFindings } from './beads.js'
 import { configFindings, connectionFindings } from './config.js'
 import { postureFinding } from './posture.js'
@@ -19,11 +19,7 @@ export interface DoctorOptions {
   now?: string | Date
 }
 
-/** Taking the snapshot may fail, and that is a finding. */
-interface Examined {
-  root: string
-  snapshot(): Promise<Snapshot>
-}
+type Examined = { root: string; snapshot(): Promise<Snapshot> }
 
 const CATEGORIES = ['config', 'workspace', 'swarm'] as const
 
@@ -31,10 +27,8 @@ const CATEGORIES = ['config', 'workspace', 'swarm'] as const
 export async function runDoctor(workspace: Examined, options: DoctorOptions): Promise<DoctorReport> {
   const categories = chosenCategories(options.only)
   const now = resolveNow(options.now)
-  const snapshot = await workspace.snapshot().catch((error: unknown) => {
-    if (error instanceof CtxError) return error
-    throw error
-  })
+  // A snapshot that cannot be taken is a finding.
+  const snapshot = await workspace.snapshot().catch(unlessBug)
   if (categories.includes('swarm') && !(snapshot instanceof CtxError)) {
     // The pause lets `git status` start, so that it runs while the files are read. The trial reports its failure.
     snapshot.uncommitted().catch(() => {})
@@ -56,8 +50,7 @@ export async function runDoctor(workspace: Examined, options: DoctorOptions): Pr
   for (const category of categories) {
     for (const seen of await examinations[category]()) findings.push({ category, ...seen, fixability: 'notfixable' })
   }
-  const countOf = (wanted: Finding['severity']): number => findings.filter(({ severity }) => severity === wanted).length
-  const summary = { pass: countOf('pass'), info: countOf('info'), warn: countOf('warn'), fail: countOf('fail') }
+  const summary = countBy(findings, ({ severity }) => severity, ['pass', 'info', 'warn', 'fail'])
   const overall = summary.fail > 0 ? 'fail' : summary.warn > 0 ? 'warn' : 'pass'
   const head = { schema: 'ctx.doctor.v1', generated_at_utc: formatTime(now) } as const
   return publishReport({ ...head, findings, summary, overall }, workspace.root)
@@ -77,9 +70,6 @@ function chosenCategories(only: readonly string[] | undefined): Finding['categor
   if (only === undefined || only.length === 0) return [...CATEGORIES]
   const words = only.flatMap((list) => list.toLowerCase().split(/[,\s]+/)).filter((word) => word !== '')
   const unknown = words.length === 0 ? '' : words.find((word) => !CATEGORIES.some((category) => category === word))
-  if (unknown !== undefined) {
-    const given = only.join(',')
-    throw new CtxError('bad_category', `--only "${given}" is not a list of categories. Use ${CATEGORIES.join(', ')}.`)
-  }
-  return CATEGORIES.filter((category) => words.includes(category))
+  if (unknown === undefined) return CATEGORIES.filter((category) => words.includes(category))
+  throw new CtxError('bad_category', `--only "${only}" is not a list of categories. Use ${CATEGORIES.join(', ')}.`)
 }

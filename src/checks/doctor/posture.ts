@@ -38,10 +38,8 @@ export async function postureFinding(inventory: Inventory | CtxError): Promise<O
   const id = 'context_intelligence'
   if (inventory instanceof CtxError) {
     const { message: remediation } = inventory
-    const data = {
-      ...postureOf({ drawn_from: [], changed_paths: [], bead_ids: [] }),
-      recommended_actions: [remediation],
-    }
+    const noTrial = { drawn_from: [], changed_paths: [], bead_ids: [] }
+    const data = { ...postureOf(noTrial), recommended_actions: [remediation] }
     return { id, severity: 'fail', title: 'Context intelligence is unavailable', detail: NO_GRAPH, remediation, data }
   }
   const { request, described } = await drawTrial(inventory)
@@ -175,7 +173,7 @@ async function drawTrial(inventory: Inventory): Promise<Trial> {
     .filter((bead) => /^(claimed|stalled)/.test(graph.ledger.actionability(bead).status))
     .sort((a, b) => b.touchedAt - a.touchedAt)
     .slice(0, MAX_BEADS)
-  const sources: Trial['described']['drawn_from'] = []
+  const sources: Posture['trial']['drawn_from'] = []
   if (uncommitted.length > 0) sources.push('uncommitted_paths')
   if (claimed.length > 0) sources.push('claimed_beads')
   if (sources.length > 0) return trialOf(sources, uncommitted, claimed)

@@ -5,11 +5,13 @@ import { readBeadsFile } from '../../beads/export-file.js'
 import { type Bead, BLOCKING_TYPES, type Ledger, whyNoBeads } from '../../beads/ledger.js'
 import type { WorkspaceGraph } from '../../graph/workspace-graph.js'
 import { roleOf } from '../../languages/roles.js'
-import type { ChildArtifacts, QualityResult } from '../../schemas/closeout-gate.js'
+import type { Check, ChildArtifacts, Contract, QualityResult } from '../../schemas/closeout-gate.js'
 import { isCommitted, remoteRefs, unpushedCommits } from '../../workspace/git/history.js'
 import { inputMatcher } from '../../workspace/settings/globs.js'
 import type { Snapshot } from '../../workspace/snapshot.js'
-import type { Contract } from './gate.js'
+import { firstLines } from '../finding.js'
+import { qualityGates } from './quality.js'
+import { readmeFreshness } from './readme.js'
 
 /** All that the checks judge. */
 export interface Subject {
@@ -30,18 +32,63 @@ export interface Subject {
 export interface Outcome {
   faults: string[]
   /** What a passing check has seen. */
-  seen: string[]
+  seen?: string[]
   /** What to do about the faults. */
   action: string
 }
 
-export type Checker = (subject: Subject) => Outcome | Promise<Outcome>
+type Checker = (subject: Subject) => Outcome | Promise<Outcome>
 
-export function childBeadsClosed({ graph: { ledger }, epic, children, members }: Subject): Outcome {
+const BUILT_IN = new Map<string, Checker>([
+  ['child_beads_closed', childBeadsClosed],
+  ['child_artifact_mapping', childArtifactMapping],
+  ['operator_docs', operatorDocs],
+  ['readme_freshness', readmeFreshness],
+  ['bead_ledger_reconciled', ledgerReconciled],
+  ['pushed_commits', pushedCommits],
+  ['quality_gates', qualityGates],
+])
+
+const MAX_EVIDENCE_LINES = 100
+
+export async function runChecks(subject: Subject): Promise<Check[]> {
+  const { contract, epic, results } = subject
+  const listed = contract.required_check_ids ?? []
+  const required = unique(listed.length > 0 ? listed : [...BUILT_IN.keys(), ...Object.keys(contract.checks ?? {})])
+  // What the contract or the caller states is enforced even where the list of checks leaves it out.
+  const implied = Object.entries({
+    child_beads_closed: !epic || contract.required_child_bead_ids?.length,
+    pushed_commits: contract.required_remote_refs?.length,
+    quality_gates: results.length || contract.required_quality_gate_ids?.length,
+  }).flatMap(([id, isStated]) => (isStated && !required.includes(id) ? id : []))
+  const checks = await Promise.all([...required, ...implied].map((id) => runCheck(id, subject)))
+  return checks.filter(({ id, status }) => status === 'fail' || required.includes(id))
+}
+
+export function checkersOf(id: string, { checks = {} }: Contract): Checker[] {
+  const definition = Object.hasOwn(checks, id) ? checks[id] : undefined
+  return [BUILT_IN.get(id) ?? [], definition ? definedCheck(definition) : []].flat()
+}
+
+async function runCheck(id: string, subject: Subject): Promise<Check> {
+  const outcomes = await Promise.all(checkersOf(id, subject.contract).map((check) => check(subject)))
+  if (outcomes.length === 0) {
+    const action = 'Define each under "checks" in the contract, or take it out of "required_check_ids".'
+    return { id, status: 'fail', evidence: [`${id} is required, but nothing defines it.`], action }
+  }
+  const failing = outcomes.filter(({ faults }) => faults.length > 0)
+  const lines =
+    failing.length === 0 ? outcomes.flatMap(({ seen = [] }) => seen) : failing.flatMap(({ faults }) => faults)
+  const evidence = firstLines(lines, MAX_EVIDENCE_LINES)
+  if (failing.length === 0) return { id, status: 'pass', evidence }
+  return { id, status: 'fail', evidence, action: failing.map(({ action }) => action).join(' ') }
+}
+
+function childBeadsClosed({ graph: { ledger }, epic, children, members }: Subject): Outcome {
   if (!epic) return withoutLedger(ledger)
   if (children.length === 0) {
     const action = 'Check the id, or list its beads under "required_child_bead_ids" in a contract.'
-    return { faults: [`${epic.id} has no children.`], seen: [], action }
+    return { faults: [`${epic.id} has no children.`], action }
   }
   const unfinished = members.flatMap((bead) => {
     const { status, why } = ledger.actionability(bead)
@@ -55,7 +102,7 @@ export function childBeadsClosed({ graph: { ledger }, epic, children, members }:
   }
 }
 
-export function childArtifactMapping(subject: Subject): Outcome {
+function childArtifactMapping(subject: Subject): Outcome {
   const { children } = subject
   if (!subject.epic || children.length === 0) return childBeadsClosed(subject)
   const faults = children.flatMap(({ bead_id, commit, close_reason, path_count }) => {
@@ -71,7 +118,7 @@ export function childArtifactMapping(subject: Subject): Outcome {
   }
 }
 
-export async function ledgerReconciled({ snapshot, graph, epic, gateBead, members }: Subject): Promise<Outcome> {
+async function ledgerReconciled({ snapshot, graph, epic, gateBead, members }: Subject): Promise<Outcome> {
   const { ledger } = graph
   if (!epic) return withoutLedger(ledger)
   const records = [epic, ...(gateBead && gateBead !== epic ? [gateBead] : []), ...members]
@@ -101,9 +148,8 @@ function badLines(root: string, ledger: Ledger, records: readonly Bead[]): strin
     const isForeign =
       /"id" ?: ?"[^"]{1,200}"/.test(text) &&
       !records.some(({ id }) => text.includes(`"${id}"`) || text.includes(`"${id}.`))
-    return isForeign
-      ? []
-      : `Line ${entry.line} of ${ledger.path} ${entry.kind === 'record' ? 'has no "id"' : entry.problem}.`
+    const problem = entry.kind === 'record' ? 'has no "id"' : entry.problem
+    return isForeign ? [] : `Line ${entry.line} of ${ledger.path} ${problem}.`
   })
 }
 
@@ -121,12 +167,12 @@ function recordFaults(bead: Bead, ledger: Ledger, closing: ReadonlySet<string | 
 
 function withoutLedger(ledger: Ledger): Outcome {
   const { message, action } = whyNoBeads(ledger)
-  return { faults: [message], seen: [], action }
+  return { faults: [message], action }
 }
 
 const DOCS_NAMED = 3
 
-export function operatorDocs({ epic, children, graph: { files, ledger } }: Subject): Outcome {
+function operatorDocs({ epic, children, graph: { files, ledger } }: Subject): Outcome {
   if (!epic) return withoutLedger(ledger)
   const changed = unique(children.flatMap((child) => child.docs_or_evidence_paths)).filter(
     (path) => roleOf(path) === 'doc',
@@ -141,12 +187,12 @@ export function operatorDocs({ epic, children, graph: { files, ledger } }: Subje
 }
 
 /** The children's commits lie in HEAD's history, so they are pushed when HEAD is. */
-export async function pushedCommits({ snapshot, contract, children }: Subject): Promise<Outcome> {
+async function pushedCommits({ snapshot, contract, children }: Subject): Promise<Outcome> {
   const { git, repository, gitProblem } = snapshot
-  if (gitProblem) return { faults: [`git could not be used (${gitProblem}).`], seen: [], action: 'Make git work here.' }
+  if (gitProblem) return { faults: [`git could not be used (${gitProblem}).`], action: 'Make git work here.' }
   const action = 'Push, or fetch if that was done from elsewhere. Only local remote-tracking refs are read.'
   const head = repository?.head
-  if (!git || !head) return { faults: ['There are no commits.'], seen: [], action: 'Commit the work, and push it.' }
+  if (!git || !head) return { faults: ['There are no commits.'], action: 'Commit the work, and push it.' }
   const known = await remoteRefs(git)
   const required = (contract.required_remote_refs ?? []).map((ref) => ref.replace(/^(refs\/)?remotes\//, ''))
   const faultOf = async (ref?: string): Promise<string[]> => {
@@ -166,7 +212,7 @@ export async function pushedCommits({ snapshot, contract, children }: Subject): 
 }
 
 /** A check of the contract's own: each path exists, and each text occurs in one of them. */
-export const definedCheck =
+const definedCheck =
   ({ paths, contains = [] }: NonNullable<Contract['checks']>[string]): Checker =>
   ({ graph }) => {
     const { files } = graph

@@ -8,13 +8,12 @@ import { contentKindOf } from '../../graph/content-kind.js'
 import type { WorkspaceGraph } from '../../graph/workspace-graph.js'
 import { roleOf } from '../../languages/roles.js'
 import { suggestCommands } from '../../runners/suggest.js'
-import type { ChildArtifacts } from '../../schemas/closeout-gate.js'
+import type { ChildArtifacts, Contract } from '../../schemas/closeout-gate.js'
 import { commitsHolding, type FullCommit } from '../../workspace/git/history.js'
 import type { Snapshot } from '../../workspace/snapshot.js'
-import type { Contract } from './gate.js'
 
 /** Each child's id, with the child and then all beads below it. A required child that does not exist has none. */
-export type Family = Map<string, Bead[]>
+type Family = Map<string, Bead[]>
 
 const TEST_FOLDER = /(^|\/)(tests?|__tests__|specs?|testdata|fixtures?)\//
 const PROSE = /\.(md|mdx|markdown|rst|adoc)$|(^|\/)docs?\//i

@@ -1,4 +1,3 @@
-import type { z } from 'zod'
 import { unique } from '../../base/collections.js'
 import { CtxError } from '../../base/errors.js'
 import { isJsonObject } from '../../base/jsonl.js'
@@ -7,45 +6,31 @@ import type { Bead, Ledger } from '../../beads/ledger.js'
 import { parseEvidence } from '../../evidence/document.js'
 import { openGraph } from '../../graph/workspace-graph.js'
 import { publishReport } from '../../output/report.js'
-import { type Check, type ChildArtifacts, type CloseoutGate, gateContractSchema } from '../../schemas/closeout-gate.js'
+import {
+  type ChildArtifacts,
+  type CloseoutGate,
+  type Contract,
+  gateContractSchema,
+} from '../../schemas/closeout-gate.js'
 import { formatTime, resolveNow } from '../../task/request.js'
 import type { Snapshot } from '../../workspace/snapshot.js'
 import { readUserInput } from '../../workspace/user-input.js'
 import { locateUserPath } from '../../workspace/user-paths.js'
 import { firstLines } from '../finding.js'
-import {
-  type Checker,
-  childArtifactMapping,
-  childBeadsClosed,
-  definedCheck,
-  ledgerReconciled,
-  operatorDocs,
-  pushedCommits,
-  type Subject,
-} from './checks.js'
+import { checkersOf, runChecks } from './checks.js'
 import { familyOf, mapChildren } from './children.js'
-import { parseQualityResult, qualityGates } from './quality.js'
-import { readmeFreshness } from './readme.js'
+import { parseQualityResult } from './quality.js'
 
 export interface GateRequest {
   epic: string
   /** The bead for the closeout itself. It is no child, and may still be open. */
   gateBead?: string
-  contractFile?: string
+  /** The path of the contract's file. */
+  contract?: string
   /** Each as `id=pass:command`. */
   qualityResults?: readonly string[]
   now?: string | Date
 }
-
-const BUILT_IN = new Map<string, Checker>([
-  ['child_beads_closed', childBeadsClosed],
-  ['child_artifact_mapping', childArtifactMapping],
-  ['operator_docs', operatorDocs],
-  ['readme_freshness', readmeFreshness],
-  ['bead_ledger_reconciled', ledgerReconciled],
-  ['pushed_commits', pushedCommits],
-  ['quality_gates', qualityGates],
-])
 
 const PURPOSE = 'prompt_to_artifact_context_intelligence_closeout_gate_not_source_of_truth'
 const MAX_LISTED = 100
@@ -54,7 +39,7 @@ const MAX_LISTED = 100
 export async function runGate(request: GateRequest, snapshot: Snapshot): Promise<CloseoutGate> {
   const now = resolveNow(request.now)
   const results = (request.qualityResults ?? []).map(parseQualityResult)
-  const contract = request.contractFile === undefined ? {} : await loadContract(request.contractFile, snapshot.root)
+  const contract = request.contract === undefined ? {} : await loadContract(request.contract, snapshot.root)
   const graph = openGraph(snapshot, now)
   const epic = findBead('--epic', request.epic, graph.ledger)
   const gateBead = request.gateBead === undefined ? undefined : findBead('--gate-bead', request.gateBead, graph.ledger)
@@ -105,46 +90,12 @@ function findBead(flag: string, id: string, ledger: Ledger): Bead | undefined {
   throw new CtxError('bead_not_found', `${flag}: no bead in ${ledger.path} has the id ${id}. ${hint}${bad}`)
 }
 
-async function runChecks(subject: Subject): Promise<Check[]> {
-  const { contract, epic, results } = subject
-  const listed = contract.required_check_ids ?? []
-  const required = unique(listed.length > 0 ? listed : [...BUILT_IN.keys(), ...Object.keys(contract.checks ?? {})])
-  // What the contract or the caller states is enforced even where the list of checks leaves it out.
-  const implied = Object.entries({
-    child_beads_closed: !epic || contract.required_child_bead_ids?.length,
-    pushed_commits: contract.required_remote_refs?.length,
-    quality_gates: results.length || contract.required_quality_gate_ids?.length,
-  }).flatMap(([id, isStated]) => (isStated && !required.includes(id) ? id : []))
-  const checks = await Promise.all([...required, ...implied].map((id) => runCheck(id, subject)))
-  return checks.filter(({ id, status }) => status === 'fail' || required.includes(id))
-}
-
-function checkersOf(id: string, { checks = {} }: Contract): Checker[] {
-  const definition = Object.hasOwn(checks, id) ? checks[id] : undefined
-  return [BUILT_IN.get(id) ?? [], definition ? definedCheck(definition) : []].flat()
-}
-
-async function runCheck(id: string, subject: Subject): Promise<Check> {
-  const outcomes = await Promise.all(checkersOf(id, subject.contract).map((check) => check(subject)))
-  if (outcomes.length === 0) {
-    const action = 'Define each under "checks" in the contract, or take it out of "required_check_ids".'
-    return { id, status: 'fail', evidence: [`${id} is required, but nothing defines it.`], action }
-  }
-  const failing = outcomes.filter(({ faults }) => faults.length > 0)
-  const lines = failing.length === 0 ? outcomes.flatMap(({ seen }) => seen) : failing.flatMap(({ faults }) => faults)
-  const evidence = firstLines(lines, MAX_LISTED)
-  if (failing.length === 0) return { id, status: 'pass', evidence }
-  return { id, status: 'fail', evidence, action: failing.map(({ action }) => action).join(' ') }
-}
-
 const withShortLists = (child: ChildArtifacts): ChildArtifacts => ({
   ...child,
   code_paths: child.code_paths.slice(0, MAX_LISTED),
   test_paths: child.test_paths.slice(0, MAX_LISTED),
   docs_or_evidence_paths: child.docs_or_evidence_paths.slice(0, MAX_LISTED),
 })
-
-export type Contract = z.infer<typeof gateContractSchema>
 
 const KEYS = Object.keys(gateContractSchema.shape)
 

@@ -14,8 +14,8 @@ const LINK =
 export async function readmeFreshness({ snapshot: { files, root }, graph }: Subject): Promise<Outcome> {
   const [path] = files.paths.filter((each) => README.test(each)).sort((a, b) => folderOf(a).length - folderOf(b).length)
   const text = path === undefined ? undefined : files.text(path)
-  if (path === undefined) return { faults: ['There is no README.'], seen: [], action: 'Write one.' }
-  if (text === undefined) return { faults: [`${path} is withheld or cannot be read.`], seen: [], action: 'Write one.' }
+  if (path === undefined) return { faults: ['There is no README.'], action: 'Write one.' }
+  if (text === undefined) return { faults: [`${path} is withheld or cannot be read.`], action: 'Write one.' }
   const links = localLinks(text, path)
   const broken = links.filter(({ target }) => !locateUserPath(`${root}/${target}`, root, () => false).exists)
   const cited = await graph.evidence.assess(unique(graph.evidence.citedIn(text, path).map((each) => each.path)))

@@ -12,6 +12,7 @@ import type { GraphReport, ReportedNode } from '../../schemas/checks.js'
 import { formatTime, resolveNow } from '../../task/request.js'
 import type { Snapshot } from '../../workspace/snapshot.js'
 import { locateUserPath } from '../../workspace/user-paths.js'
+import { countBy } from '../finding.js'
 import { assemble } from './assemble.js'
 import { beadUnit, fileUnit, isLive, Linker, type Progress, type Unit } from './linker.js'
 import { reachAll, reachAround } from './reach.js'
@@ -48,8 +49,8 @@ export async function buildGraphReport(snapshot: Snapshot, options: GraphOptions
     schema: 'ctx.graph.v1' as const,
     generated_at_utc: formatTime(now),
     around: start ? { target: start.name, depth } : null,
-    node_counts: countByType(NODE_TYPES, nodes),
-    edge_counts: countByType(EDGE_TYPES, edges),
+    node_counts: countBy(nodes, ({ type }) => type, NODE_TYPES),
+    edge_counts: countBy(edges, ({ type }) => type, EDGE_TYPES),
     diagnostics: diagnostics.slice(0, MAX_DIAGNOSTICS),
   }
   const published = edges.map(({ from, to, type, commits, dependency }) => {
@@ -57,7 +58,7 @@ export async function buildGraphReport(snapshot: Snapshot, options: GraphOptions
     if (commits) return { ...edge, commits }
     return dependency ? { ...edge, dependency: cut(maskSecrets(dependency), MAX_TITLE_CHARACTERS) } : edge
   })
-  return { ...(await publishReport(head, root)), nodes, edges: published }
+  return { ...publishReport(head, root), nodes, edges: published }
 }
 
 /** A path wins over a bead of the same name. */
@@ -115,10 +116,4 @@ function publishNodes(nodes: ReportedNode[], root: string, progress: Progress): 
     node.bead_id &&= safe(node.bead_id)
     if (safe(key) !== key || safe(title) !== title) node.redaction_status ??= 'redacted'
   }
-}
-
-function countByType<T extends string>(types: readonly T[], entries: Array<{ type: T }>): Record<T, number> {
-  const counts = Object.fromEntries(types.map((type) => [type, 0])) as Record<T, number>
-  for (const { type } of entries) counts[type]++
-  return counts
 }

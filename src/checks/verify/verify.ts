@@ -70,10 +70,8 @@ export async function verifyCapture(text: string, snapshot: Snapshot, options: V
   return publishReport(draft, snapshot.root)
 }
 
-async function workspaceMismatch(
-  id: string,
-  { git, repository, root, workspaceId }: Snapshot,
-): Promise<string | false> {
+async function workspaceMismatch(id: string, snapshot: Snapshot): Promise<string | false> {
+  const { git, repository, root, workspaceId } = snapshot
   if (id === (await workspaceId())) return false
   // A capture may come from a copy that has no remote, and then its id is that of the root commit.
   const rootCommit = git && repository?.head && (await readRootCommit(git, repository.head))
