@@ -2,7 +2,7 @@ import type { Stats } from 'node:fs'
 import type { DoctorOptions } from './checks/doctor/doctor.js'
 import type { GateRequest } from './checks/gate/gate.js'
 import type { GraphOptions } from './checks/graph/report.js'
-import type { VerifyOptions } from './checks/verify/verify.js'
+import type { VerifyOptions } from './checks/verify.js'
 import type { ConnectRequest } from './connect/connect.js'
 import type { GuidanceRequests } from './guidance/requests.js'
 import { startParser } from './languages/names/parser.js'
@@ -85,7 +85,7 @@ export class OpenWorkspace {
 
   /** `capture` is the text of a preview in JSON. */
   async verify(capture: string, options: VerifyOptions): Promise<Verification> {
-    const { verifyCapture } = await import('./checks/verify/verify.js')
+    const { verifyCapture } = await import('./checks/verify.js')
     return verifyCapture(capture, await this.snapshot(false), options)
   }
 

@@ -122,9 +122,8 @@ async function largestReply(wrap: (context: string) => JsonObject, context: Cont
   return undefined
 }
 
-function rootAbove(folder: string | undefined): string | undefined {
-  return folder === undefined ? undefined : (gitTopLevel(resolveRoot(folder)) ?? folder)
-}
+const rootAbove = (folder: string | undefined): string | undefined =>
+  folder && (gitTopLevel(resolveRoot(folder)) ?? folder)
 
 const textOf = (value: unknown): string | undefined =>
   typeof value === 'string' && value.trim() !== '' ? value : undefined
@@ -141,10 +140,8 @@ async function readHookEvent(): Promise<JsonObject> {
   const text = process.stdin.isTTY ? '' : decodeText(await readUntilSilent(process.stdin))
   const { value, problem } = text.trim() === '' ? { value: undefined, problem: 'is missing' } : parseJson(text)
   if (isJsonObject(value)) return value
-  throw new CtxError(
-    'bad_hook_event',
-    `The hook event on stdin ${problem ?? 'is not a JSON object'}. See "ctx hook --help" for how an agent runs this.`,
-  )
+  const fix = 'See "ctx hook --help" for how an agent runs this.'
+  throw new CtxError('bad_hook_event', `The hook event on stdin ${problem ?? 'is not a JSON object'}. ${fix}`)
 }
 
 function readUntilSilent(input: NodeJS.ReadStream): Promise<Buffer> {

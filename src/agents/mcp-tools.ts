@@ -172,7 +172,6 @@ function resultOf<T extends Record<string, unknown>>(
   result: T,
   renderText: (result: T, paint: Paint) => string,
 ): CallToolResult {
-  return format === 'json'
-    ? { ...plain(JSON.stringify(result)), structuredContent: result }
-    : plain(renderText(result, paintFor({})))
+  if (format === 'json') return { ...plain(JSON.stringify(result)), structuredContent: result }
+  return plain(renderText(result, paintFor({})))
 }

@@ -50,15 +50,14 @@ function serverFor(served: OpenWorkspace, { version, tools, now }: ServerOptions
   for (const [name, { description, input, answer }] of Object.entries(tools === 'all' ? ALL_TOOLS : DAILY_TOOLS)) {
     const listed = { description, inputSchema: fromClient(input), annotations }
     server.registerTool(name, name === 'context' ? { ...listed, _meta: ALWAYS_LOAD } : listed, (given, { mcpReq }) => {
-      // The pause lets waiting cancellations be read. The SDK sends no reply to a cancelled call.
-      last = last
-        .then(() => sleep(1))
-        .then(async () => {
-          if (mcpReq.signal.aborted) return { content: [] }
-          const call = await locateCall(served.root, given)
-          return answer(call.input, workspaceAt(call.root), now)
-        })
-        .catch((error) => toolError(error, served.root))
+      const takeTurn = async (): Promise<CallToolResult> => {
+        // The pause lets waiting cancellations be read. The SDK sends no reply to a cancelled call.
+        await sleep(1)
+        if (mcpReq.signal.aborted) return { content: [] }
+        const call = await locateCall(served.root, given)
+        return answer(call.input, workspaceAt(call.root), now)
+      }
+      last = last.then(takeTurn).catch((error) => toolError(error, served.root))
       return last
     })
   }

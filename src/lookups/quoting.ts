@@ -11,7 +11,8 @@ import { type Definition, isNamed, signatureOf } from '../languages/definition.j
 import { languageOf } from '../languages/index.js'
 import { cut } from '../output/report.js'
 import { mapStrings, redactDeep } from '../privacy/redact.js'
-import type { OutlineEntry, ReportedUse } from '../schemas/common.js'
+import type { ReportedUse } from '../schemas/common.js'
+import type { OutlineEntry } from '../schemas/lookups.js'
 import type { ContentSource } from '../workspace/disk-files.js'
 
 const CHARACTERS: Record<string, number> = {

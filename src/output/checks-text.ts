@@ -6,6 +6,7 @@ import type { ChildArtifacts, CloseoutGate } from '../schemas/closeout-gate.js'
 import { actionLines, joinLines, type Paint, printable, section, wrap } from './terminal.js'
 
 type Severity = Finding['severity']
+type ShownFinding = Pick<Finding, 'severity' | 'title' | 'detail' | 'remediation'>
 
 const COLOURS = { pass: 'green', info: 'cyan', warn: 'yellow', fail: 'red' } as const
 const INDENT = 8
@@ -14,10 +15,7 @@ const paintVerdict = (severity: Severity, paint: Paint, word: string = severity)
   paint[COLOURS[severity]].bold(word)
 
 /** Each finding with its verdict in the margin, then what was seen and what to do. */
-function findingLines(
-  findings: Pick<Finding, 'severity' | 'title' | 'detail' | 'remediation'>[],
-  paint: Paint,
-): string[] {
+function findingLines(findings: ShownFinding[], paint: Paint): string[] {
   return findings.flatMap(({ severity, title, detail = '', remediation = '' }) => {
     const [first = '', ...rest] = wrap(title, INDENT)
     const facts = detail.split('\n').flatMap((fact) => wrap(fact, INDENT + 2, INDENT))

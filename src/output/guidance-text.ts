@@ -51,12 +51,10 @@ export function renderPatternList({ patterns, diagnostics }: PatternList, paint:
 
 export function renderRecording({ applied, source_path, tags }: Recording): string {
   const tagged = `Tags: ${tags.map((tag) => `[${tag}]`).join(' ')}`
+  const untagged = 'It holds no tag such as [requested-tests], so it counts towards no pattern.'
   return joinLines([
     `ctx patterns record: ${applied ? 'added' : 'would be added'} to ${source_path}`,
-    ...wrap(
-      tags.length > 0 ? tagged : 'It holds no tag such as [requested-tests], so it counts towards no pattern.',
-      0,
-    ),
+    ...wrap(tags.length > 0 ? tagged : untagged, 0),
     ...(applied ? [] : [DRY_RUN]),
   ])
 }

@@ -22,12 +22,8 @@ export function renderMap(report: MapReport, format: LookUpFormat): string {
   const { outline, diagnostics, budget } = report
   if (outline) return renderOutline('map', report.path, report, format, budget.max_bytes)
   const symbols = `${TITLES.symbols}, in a sample of ${plural(report.sampled_file_count, 'file')}`
-  const page = lookUpPage(
-    `ctx map: ${sizeOf(report)}, in ${report.path}`,
-    { ...TITLES, symbols },
-    format,
-    budget.max_bytes,
-  )
+  const verdict = `ctx map: ${sizeOf(report)}, in ${report.path}`
+  const page = lookUpPage(verdict, { ...TITLES, symbols }, format, budget.max_bytes)
   const depthOf = (path: string): number => report.folders.filter((other) => path.startsWith(`${other.path}/`)).length
   const unlisted = report.folder_count - report.folders.filter(({ path }) => depthOf(path) === 0).length
   const folders = report.folders.map(

@@ -13,8 +13,8 @@ export interface Entry {
   pieces: PreviewItem[]
 }
 
-/** A line that the change wrote is marked `+`. One without a number was removed, if it is marked `-`, or else stands for a gap. */
-export type NumberedLine = [number: number | undefined, text: string, mark?: '+' | '-']
+/** An added line is marked `+` and a removed one `-`. A line with neither a number nor a mark stands for a gap. */
+type NumberedLine = [number: number | undefined, text: string, mark?: '+' | '-']
 
 export const keyOf = (item: PreviewItem): string => item.bead_id ?? item.source_path
 

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { DEGRADED_REASONS } from '../base/diagnostics.js'
 import { EDGE_TYPES, NODE_TYPES } from '../graph/nodes.js'
-import { applied, count, degradedReasonsSchema, diagnostics, line, strings } from './common.js'
+import { applied, count, degradedReasonsSchema, diagnostics, headOf, line, strings } from './common.js'
 import { itemSchema, redactionSummarySchema } from './preview.js'
 
 const counts = z.record(z.string(), count)
@@ -70,16 +70,14 @@ const summarySchema = z.object({ pass: count, info: count, warn: count, fail: co
 const overallSchema = z.enum(['pass', 'warn', 'fail'])
 
 export const doctorSchema = z.object({
-  schema: z.literal('ctx.doctor.v1'),
-  generated_at_utc: z.string(),
+  ...headOf('ctx.doctor.v1'),
   findings: z.array(findingSchema),
   summary: summarySchema,
   overall: overallSchema,
 })
 
 export const runpackSchema = z.object({
-  schema: z.literal('ctx.runpack.v1'),
-  generated_at_utc: z.string(),
+  ...headOf('ctx.runpack.v1'),
   doctor_swarm: z.object({
     overall: overallSchema,
     summary: summarySchema,
@@ -109,8 +107,7 @@ const reasonSchema = z.enum([
 ])
 
 export const verifySchema = z.object({
-  schema: z.literal('ctx.verify.v1'),
-  generated_at_utc: z.string(),
+  ...headOf('ctx.verify.v1'),
   valid: z.boolean(),
   invalidation_reasons: z.array(reasonSchema),
   changed_paths: strings,
@@ -149,8 +146,7 @@ const edgeSchema = z.object({
 })
 
 export const graphSchema = z.object({
-  schema: z.literal('ctx.graph.v1'),
-  generated_at_utc: z.string(),
+  ...headOf('ctx.graph.v1'),
   around: z.object({ target: z.string(), depth: count }).nullable().describe('Null for the whole graph.'),
   node_counts: z.record(z.enum(NODE_TYPES), count),
   edge_counts: z.record(z.enum(EDGE_TYPES), count),

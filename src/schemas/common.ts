@@ -8,6 +8,9 @@ export const strings = z.array(z.string())
 export const numberedLine = z.object({ line, text: z.string() })
 export const applied = z.boolean().describe('False for a dry run, which writes nothing.')
 
+/** The keys that open a report. */
+export const headOf = <Id extends string>(id: Id) => ({ schema: z.literal(id), generated_at_utc: z.string() })
+
 export const degradedReasonsSchema = z.array(z.enum(DEGRADED_REASONS))
 
 const diagnosticSchema = z.object({
@@ -44,19 +47,5 @@ export const impactSchema = z.object({
   uses: z.array(useSchema).describe('Code before docs, without the lines that the change edited.'),
 })
 
-export const outlineSchema = z
-  .array(
-    z.object({
-      name: z.string(),
-      owner: z.string().optional().describe('What it is a member of.'),
-      kind: z.enum(['function', 'container', 'type', 'value', 'test', 'suite', 'section', 'field', 'enum_member']),
-      line_start: line,
-      line_end: line,
-      signature: z.string(),
-    }),
-  )
-  .describe('Only where a file was asked for: its definitions, tests or headings, in their order.')
-
-export type OutlineEntry = z.infer<typeof outlineSchema>[number]
 export type ReportedUse = z.infer<typeof useSchema>
 export type Impact = z.infer<typeof impactSchema>

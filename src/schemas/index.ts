@@ -29,11 +29,6 @@ const SCHEMAS = {
   'gate-contract': gateContractSchema,
 }
 
-export type SchemaName = keyof typeof SCHEMAS
-
 /** Outputs may gain keys in a later release, so only the settings' schema forbids unknown ones. */
-export const jsonSchemas = (): Array<[SchemaName, object]> =>
-  Object.entries(SCHEMAS).map(([name, schema]) => [
-    name as SchemaName,
-    z.toJSONSchema(schema, { target: 'draft-7', io: 'input' }),
-  ])
+export const jsonSchemas = (): Array<[name: string, schema: object]> =>
+  Object.entries(SCHEMAS).map(([name, schema]) => [name, z.toJSONSchema(schema, { target: 'draft-7', io: 'input' })])

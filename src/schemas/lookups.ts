@@ -1,21 +1,30 @@
 import { z } from 'zod'
-import { count, diagnostics, line, numberedLine, outlineSchema, strings, useSchema } from './common.js'
+import { count, diagnostics, headOf, line, numberedLine, strings, useSchema } from './common.js'
 import { ruleSchema } from './preview.js'
+
+const SYMBOL_KINDS = ['function', 'container', 'type', 'value', 'field', 'enum_member'] as const
 
 const definitionSchema = z.object({
   name: z.string(),
   owner: z.string().optional().describe('What it is a member of.'),
-  kind: z.enum(['function', 'container', 'type', 'value', 'field', 'enum_member']),
+  kind: z.enum(SYMBOL_KINDS),
   source_path: z.string(),
   line_start: line,
   line_end: line,
 })
 
+const outlineEntrySchema = definitionSchema
+  .omit({ source_path: true })
+  .extend({ kind: z.enum([...SYMBOL_KINDS, 'test', 'suite', 'section']), signature: z.string() })
+
+const outlineSchema = z
+  .array(outlineEntrySchema)
+  .describe('Only where a file was asked for: its definitions, tests or headings, in their order.')
+
 const signedSchema = definitionSchema.extend({ signature: numberedLine })
 
 const reportSchema = z.object({
-  schema: z.literal('ctx.symbol.v1'),
-  generated_at_utc: z.string(),
+  ...headOf('ctx.symbol.v1'),
   name: z.string().describe('As it was asked for.'),
   status: z
     .enum(['found', 'ambiguous', 'not_defined', 'unknown', 'file'])
@@ -64,6 +73,7 @@ const reportsSchema = z.object({ results: z.array(reportSchema) }).describe('For
 
 export const symbolSchema = z.union([reportSchema, reportsSchema])
 
+export type OutlineEntry = z.infer<typeof outlineEntrySchema>
 export type SymbolReport = z.infer<typeof reportSchema>
 export type SymbolReports = z.infer<typeof reportsSchema>
 
@@ -75,10 +85,9 @@ const sizeShape = {
 }
 
 export const mapSchema = z.object({
-  schema: z.literal('ctx.map.v1'),
-  generated_at_utc: z.string(),
+  ...headOf('ctx.map.v1'),
   path: z.string(),
-  budget: z.object({ max_bytes: z.int().positive() }),
+  budget: z.object({ max_bytes: line }),
   diagnostics,
   ...sizeShape,
   outline: outlineSchema.optional(),

@@ -110,11 +110,8 @@ function kindOf(path: string, evidence: EvidenceCatalog): 'code' | 'test' | 'doc
 }
 
 /** The commands that run a child's tests as they are today, or else those named for its code. */
-function commandsFor(
-  paths: string[],
-  { files, namesakes }: WorkspaceGraph,
-  wrappers: Record<string, string>,
-): string[] {
+function commandsFor(paths: string[], graph: WorkspaceGraph, wrappers: Record<string, string>): string[] {
+  const { files, namesakes } = graph
   const present = paths.filter((path) => files.has(path))
   const sourcePaths = present.filter((path) => roleOf(path) === 'source').slice(0, MAX_TEST_FILES)
   const isTest = (path: string): boolean => roleOf(path) === 'test'

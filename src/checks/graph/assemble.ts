@@ -13,7 +13,7 @@ import { isBeadUnit, keyOf, type Link, type Unit } from './linker.js'
 import type { Reach } from './reach.js'
 
 /** A node where it stands in the graph. */
-export interface Vertex {
+interface Vertex {
   /** Until it is published, its `id` is the path or bead id that the real one is made from. */
   node: ReportedNode
   parent: Vertex | undefined

@@ -1,16 +1,23 @@
-import { unique, uniqueBy } from '../../base/collections.js'
-import { degradedReasons } from '../../base/diagnostics.js'
-import { openGraph, type WorkspaceGraph } from '../../graph/workspace-graph.js'
-import { publishReport } from '../../output/report.js'
-import { contentHash, type Input, inputFingerprint } from '../../preview/fingerprint.js'
-import { workspaceDiagnostics } from '../../preview/health.js'
-import { MASK, maskSecrets, REDACTION_POLICY_VERSION } from '../../privacy/redact.js'
-import type { Verification } from '../../schemas/checks.js'
-import { formatTime, resolveNow } from '../../task/request.js'
-import { readRootCommit, workspaceIdOf } from '../../workspace/git/identity.js'
-import { isShallow } from '../../workspace/git/repository.js'
-import type { Snapshot } from '../../workspace/snapshot.js'
-import { type Capture, type CapturedItem, readCapture } from './capture.js'
+import { stripVTControlCharacters } from 'node:util'
+import { z } from 'zod'
+import { unique, uniqueBy } from '../base/collections.js'
+import { degradedReasons } from '../base/diagnostics.js'
+import { CtxError } from '../base/errors.js'
+import { isJsonObject } from '../base/jsonl.js'
+import { parseTime } from '../base/time.js'
+import { parseEvidence } from '../evidence/document.js'
+import { isOwnOutput } from '../evidence/own-output.js'
+import { openGraph, type WorkspaceGraph } from '../graph/workspace-graph.js'
+import { publishReport } from '../output/report.js'
+import { contentHash, type Input, inputFingerprint } from '../preview/fingerprint.js'
+import { workspaceDiagnostics } from '../preview/health.js'
+import { MASK, maskSecrets, REDACTION_POLICY_VERSION } from '../privacy/redact.js'
+import type { Verification } from '../schemas/checks.js'
+import { itemSchema, previewSchema } from '../schemas/preview.js'
+import { formatTime, resolveNow } from '../task/request.js'
+import { readRootCommit, workspaceIdOf } from '../workspace/git/identity.js'
+import { isShallow } from '../workspace/git/repository.js'
+import type { Snapshot } from '../workspace/snapshot.js'
 
 export interface VerifyOptions {
   /** What to call the capture in an error. */
@@ -34,7 +41,7 @@ export async function verifyCapture(text: string, snapshot: Snapshot, options: V
   const branch = snapshot.repository?.branch ?? null
   // Beads and evidence are judged as of the capture, so that only a change of content can alter their status.
   const graph = openGraph(snapshot, capture.generated_at_utc + REST_OF_SECOND_MS)
-  const { changes, count } = await findChangedInputs(capture, graph)
+  const { changes, count } = await findChangedInputs(capture.bundle, graph)
   // For each reason, what is wrong, if anything is.
   const faults: Record<Detail['reason'], false | string | string[]> = {
     workspace_id_changed: await workspaceMismatch(policy.workspace_id, snapshot),
@@ -91,19 +98,11 @@ function isSameName(captured: string | null, current: string | null): boolean {
   return captured === redacted || (captured.length === Buffer.byteLength(redacted) && couldBe(captured, redacted))
 }
 
-interface InputChange {
-  path?: string
-  message: string
-}
-
-/** How the inputs that a preview selected differ from what they were. */
-async function findChangedInputs(
-  { bundle }: Capture,
-  graph: WorkspaceGraph,
-): Promise<{ changes: InputChange[]; count: number }> {
+/** How the inputs that a preview selected differ from what they were, and how many there are. */
+async function findChangedInputs(bundle: Capture['bundle'], graph: WorkspaceGraph) {
   const items = uniqueBy(bundle.selected_items, keyOf)
   const located = items.map((item) => ({ item, inputs: locate(item, graph) }))
-  const changes: InputChange[] = []
+  const changes: Array<{ path?: string; message: string }> = []
   for (const { item, inputs } of located) {
     const [input] = inputs
     const change = await changeOf(item, input, graph)
@@ -170,4 +169,60 @@ function couldBe(captured: string, actual: string): boolean {
     position = found + part.length
   }
   return position < name.length - last.length
+}
+
+const time = z
+  .string()
+  .transform(parseTime)
+  .pipe(z.number({ error: 'not a time' }))
+
+/** Only what is compared, so that a preview from another release can still be checked. */
+const captureSchema = z.object({
+  generated_at_utc: time,
+  bundle: z.object({
+    selected_items: z.array(
+      itemSchema.pick({
+        source_path: true,
+        content_sha256: true,
+        bead_id: true,
+        bead_actionability_status: true,
+        freshness_status: true,
+      }),
+    ),
+    redaction_summary: z.object({ policy_version: z.string() }),
+    invalidation_policy: previewSchema.shape.bundle.shape.invalidation_policy.extend({ expires_at_utc: time }),
+  }),
+})
+
+type Capture = z.infer<typeof captureSchema>
+type CapturedItem = Capture['bundle']['selected_items'][number]
+
+const PREVIEW_SCHEMA = previewSchema.shape.schema.value
+
+/** The preview in a saved text, or an error that says what the text is instead. */
+export function readCapture(saved: string, name: string): Capture {
+  const fix = 'Capture one with "ctx context-preview --format json … > FILE".'
+  const refuse = (fault: string): CtxError =>
+    new CtxError('not_a_preview', `${name} is not a captured preview: it ${fault}. ${fix}`)
+  // A pager or `jq -C` leaves colours, and cmd.exe may end a file with Ctrl-Z.
+  const text = stripVTControlCharacters(saved).replaceAll('\x1a', '').trim()
+  if (!text.startsWith('{') && isOwnOutput(text)) throw refuse('is output for reading, which holds no fingerprints')
+  const document = parseEvidence(withoutSurroundings(text))
+  if (typeof document === 'string') throw refuse(document)
+  const { value } = document
+  if (!isJsonObject(value)) throw refuse('is not a JSON object')
+  if (isJsonObject(value.error)) throw refuse('holds the error of a run that failed')
+  if (typeof value.schema !== 'string') throw refuse('has no "schema"')
+  if (value.schema !== PREVIEW_SCHEMA) throw refuse(`has the schema "${value.schema}", not "${PREVIEW_SCHEMA}"`)
+  const { data, error } = captureSchema.safeParse(value)
+  if (data) return data
+  throw refuse(`has a missing or bad "${error.issues[0]?.path.join('.')}"`)
+}
+
+/** `npm run` prints a banner first, and a capture pasted from a chat is in a fence. */
+function withoutSurroundings(text: string): string {
+  const start = text.search(/^\{/m)
+  const end = text.lastIndexOf('\n}')
+  if (start < 0 || text.startsWith('[')) return text
+  return end > start ? text.slice(start, end + 2) : text.slice(start)
 }
