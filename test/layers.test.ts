@@ -11,7 +11,7 @@ const LAYERS: Record<string, { why: string; uses: string; types?: string }> = {
   'start.ts': { why: 'It starts git before the rest is loaded.', uses: 'cli workspace' },
   'main.ts': { why: 'It starts oclif with the commands.', uses: 'commands cli' },
   commands: { why: 'Flags in, one library call, print.', uses: 'cli agents connect output task workspace' },
-  cli: { why: 'What all commands share.', uses: 'library.ts output task privacy workspace' },
+  cli: { why: 'What all commands share.', uses: 'library.ts output task workspace' },
   agents: {
     why: 'A protocol in, one library call, a reply.',
     uses: 'library.ts task output languages privacy workspace',

@@ -310,7 +310,9 @@ describe("Codex's env_vars", () => {
     const source = readdirSync(`${PROJECT}src`, { recursive: true, encoding: 'utf8' })
       .filter((file) => file.endsWith('.ts'))
       .map((file) => readFileSync(`${PROJECT}src/${file}`, 'utf8'))
-    const lines = source.flatMap((text) => text.match(/.*(?:process\.env|\benv\.GIT_).*/g) ?? [])
+    const lines = source
+      .flatMap((text) => text.match(/.*(?:process\.env|\benv\.GIT_).*/g) ?? [])
+      .filter((line) => !/^\s*process\.env\.\w+ = '\w+'$/.test(line))
     const read = new Set(lines.join('\n').match(/(?<=env\.|')[A-Z][A-Z_]+\b|\b[A-Z][A-Z_]+(?=.* } = process\.env)/g))
     expect(read).toContain('BEADS_DIR')
     expect(
