@@ -15,18 +15,20 @@ export interface Reach {
 
 /** Past this many names, looking for them in a text costs more than reading its links. */
 const MAX_SOUGHT_NAMES = 200
-/** Linking a file can reopen the files just before it, so each is released a second time, this many files later. */
-const NEIGHBOURS = 60
+/** Linking a file can reopen any file before it, so all of those are released again this many times on the way. */
+const SWEEPS = 50
+const LEAST_UNITS_PER_SWEEP = 60
 
 /** A file's links are found when they are asked for, and the file is let go before the next is read. */
 export function reachAll(linker: Linker): Reach {
   const units = linker.units()
+  const perSweep = Math.max(LEAST_UNITS_PER_SWEEP, Math.ceil(units.length / SWEEPS))
   async function* links(): AsyncGenerator<[Unit, Link[]]> {
     for (const [at, unit] of units.entries()) {
       linker.progress('Linking', at, units.length)
       yield [unit, linker.outerLinks(unit).concat(await linker.innerLinks(unit))]
-      for (const done of [unit, units[at - NEIGHBOURS]])
-        if (done && !isBeadUnit(done)) linker.graph.release(keyOf(done))
+      const done = (at + 1) % perSweep === 0 ? units.slice(0, at + 1) : [unit]
+      for (const each of done) if (!isBeadUnit(each)) linker.graph.release(keyOf(each))
     }
   }
   return { opened: new Set(units), links: links() }
