@@ -15,8 +15,9 @@ const password = fc
 const unused = fc.sample(fc.noBias(password), { seed: 18, numRuns: 200 })
 const planted: string[] = []
 
-/** Puts a new secret in the place of each `§`. */
-const plant = (text: string) => text.replaceAll('§', () => planted[planted.push(unused.pop()) - 1])
+/** Puts a new secret in the place of each `§`. A `¶` repeats the last one, which only its whole file shows to be secret. */
+const plant = (text: string) =>
+  text.replace(/[§¶]/g, (mark) => (mark === '§' ? planted[planted.push(unused.pop()) - 1] : planted.at(-1)))
 
 /** The planted secrets, or their words or stems, that an output holds in any case. */
 function partsIn(output: string) {
@@ -37,7 +38,7 @@ const versions = () =>
         'from ledger.client import sync_ledger\n\ndef test_ledger():\n    page.fill("#password",\n        "§")\n    sync_ledger()\n',
       'web/ledger.js': `export function totalOf(rows) {\n  return rows.length + ${edits++}\n}\n`,
       'web/ledger.test.js':
-        "import { totalOf } from './ledger.js'\n\ndescribe('ledger with password=§', () => {\n  function sumRows() {\n    return totalOf([])\n  }\n  test('totals with api_key: §', () => {\n    expect(totalOf([1])).toBe(sumRows()) // password: §\n  })\n})\n",
+        "import { totalOf } from './ledger.js'\n\ndescribe('ledger with password=§', () => {\n  function sumRows() {\n    return totalOf([])\n  }\n  test('totals with api_key: §', () => {\n    expect(totalOf([1])).toBe(sumRows()) // password: §\n  })\n})\n\nconst password = '§'\n\ndescribe('¶', () => {\n  function oneRow() {\n    return totalOf(['¶'])\n  }\n  test('as ¶', () => oneRow())\n})\n",
       'docs/totals.md': '# Ledger totals, password: §\n\nCall `totalOf` or `open_ledger`.\n',
       'ledger/users.csv': 'ledger,password\nann,§\nbob,§\n',
       'docs/ledger.md':
@@ -90,7 +91,7 @@ const RUNS: Array<[args: string[], formats: string[]]> = [
       ['json', 'text', 'prompt'],
     ],
   ),
-  ...['open_ledger', 'deploy_ledger', 'totalOf', 'sumRows', 'Other.sumRows', 'web/ledger.test.js'].map(
+  ...['open_ledger', 'deploy_ledger', 'totalOf', 'oneRow', 'Other.oneRow', 'web/ledger.test.js'].map(
     (name): [string[], string[]] => [
       ['symbol', name, '--excerpts'],
       ['json', 'text'],
@@ -150,6 +151,6 @@ test('a request that tests for a masked value gets the answer of a wrong guess',
   expect(answer(right)).toEqual(answer(wrong))
   const symbol = (name: string) =>
     ctx(workspace, ['symbol', name, '--format', 'json', '--now', NOW]).stdout.replaceAll(name, '')
-  for (const at of [0, 3, 5, 7, 8, 9, 10, 15]) expect(symbol(right[at])).toBe(symbol(wrong[at]))
-  expect(partsIn(symbol(right[15].slice(0, -1)))).toEqual([])
+  for (const at of [0, 3, 5, 7, 8, 9, 10, 16]) expect(symbol(right[at])).toBe(symbol(wrong[at]))
+  expect(partsIn(symbol(right[16].slice(0, -1)))).toEqual([])
 })
