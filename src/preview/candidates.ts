@@ -21,7 +21,7 @@ export interface Candidates {
   features: QueryFeatures[]
 }
 
-const NO_LEADERS: Leaders = { source: [], test: [], doc: [] }
+const NO_LEADERS: Leaders = { source: [], test: [] }
 
 /**
  * Picks the files that get a closer look, and reads their features. A first round finds the leaders by the request
@@ -35,17 +35,13 @@ export function findCandidates(found: SearchResult, scope: Scope, graph: Workspa
     const [sources, tests] = [leaders.source.map(([path]) => path), leaders.test.map(([path]) => path)]
     const paths = candidates.map(({ path }) => path)
     openFiles([...given, ...paths], found, graph)
-    // Resolving every import is slow, so for a mere match, only those that contain its module's name are looked at.
-    const imports = (path: string, target: string): boolean =>
-      familyOf(path) === familyOf(target) &&
-      (given.includes(target) ? graph.importedBy(path).has(target) : graph.importsByName(path, target))
+    const importersOf = (target: string): string[] =>
+      paths.filter((path) => familyOf(path) === familyOf(target) && graph.importedBy(path).has(target))
     return {
       candidates,
       leaders,
       imports: new Map([...given, ...sources, ...tests].map((path) => [path, [...graph.importedBy(path).keys()]])),
-      importers: new Map(
-        [...given, ...sources].map((target) => [target, paths.filter((path) => imports(path, target))]),
-      ),
+      importers: new Map(given.map((target) => [target, importersOf(target)])),
     }
   }
   const firstRounds = found.matches.map((match) => {

@@ -1,6 +1,5 @@
 import { sum } from '../base/collections.js'
 import { type LineRange, oneLine } from '../base/lines.js'
-import { identifiersOf } from '../base/words.js'
 import { isNamed } from '../languages/definition.js'
 import type { Piece } from '../languages/outline/pieces.js'
 import { PRESENCE } from '../search/term-counts.js'
@@ -48,7 +47,7 @@ interface Verdict {
   evidenceOf(at: number): Reason[]
 }
 
-const FROM_OUTSIDE = /^(?:next_to|near|in_matching|pattern_near|owner)|_changed|_commit$/
+const FROM_OUTSIDE = /^(?:next_to|in_matching|owner)|_changed|_commit$/
 /** Fewer points than this come from a stray word. */
 const LEAST_OWN_POINTS = 0.5
 
@@ -81,15 +80,13 @@ function bestLine(path: string, { firstLine, lastLine }: LineRange, matches: rea
 
 const MAX_LEADS = 3
 
-/** The best-matching lines of the likeliest source files. */
+/** The best-matching definitions of the likeliest source files. */
 export function leadsOf(files: readonly RankedFile[], match: QueryMatch): Lead[] {
   return files
     .filter(({ role, given }) => role === 'source' && !given)
     .slice(0, MAX_LEADS)
     .flatMap(({ path, probability }) => {
-      const span = match.found.spans(path)[bestIndex(match.spanScores('words')(path))]
-      if (!span) return []
-      const name = span.definition && isNamed(span.definition) ? span.definition.name : undefined
-      return { path, probability, name, identifiers: new Set(identifiersOf(match.found.file(path).lines.text(span))) }
+      const { definition } = match.found.spans(path)[bestIndex(match.spanScores('words')(path))] ?? {}
+      return definition && isNamed(definition) ? { path, probability, name: definition.name } : []
     })
 }

@@ -8,7 +8,7 @@ import type { Query } from '../task/query.js'
 import type { SearchResult } from './search-result.js'
 
 /** The parts of a request that are matched apart from each other. */
-export type Part = 'title' | 'words' | 'titlePhrases' | 'phrases' | 'identifiers' | 'context'
+export type Part = 'title' | 'words' | 'phrases' | 'identifiers' | 'context'
 
 export interface NamedDefinition {
   definition: Definition
@@ -55,7 +55,6 @@ export class QueryMatch {
     const fields: Record<Part, Field[]> = {
       title: [title.words],
       words: [body.words],
-      titlePhrases: [title.phrases, title.identifiers],
       phrases: [body.phrases],
       identifiers: [body.identifiers],
       context: [context.words, context.identifiers],

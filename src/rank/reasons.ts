@@ -30,12 +30,11 @@ export function mergeReasons(lists: readonly Reason[][]): Reason[] {
 }
 
 /** A name, a trace or an import tells a reader more than shared words do, even with fewer points. */
-const DIRECT =
-  /(?<!owner_|by_)named|given|depends|pointed|trace|_log|twin|quoted|import|^pattern_(?!near|span)|request|_file$|tests_selected/
+const DIRECT = /named|depends|pointed|trace|_log|twin|quoted|import|^pattern_(?!span)|request|_file$/
 /** These only say that something near by matches. */
-const INDIRECT = /_like$|_changed|^(ne(xt_to|ar)|pattern_near|spell|in_matching|called_by|shares_names|commit_|owner_)/
+const INDIRECT = /_changed|^(next_to|near|uses_lead|in_matching|called_by|shares_names|commit_|owner_)/
 /** These tell what a file's text holds, which would read as if it stood in the lines shown. */
-const ABOUT_OTHER_LINES = /^(title_|all_|context_|identifiers|span_|quoted|defin|pattern_|calls_)/
+const ABOUT_OTHER_LINES = /^(title_|all_|context_|identifiers|span_|quoted|defin|pattern_)/
 /** With fewer points than this, what the lines hold says less than the reasons of their file. */
 const LEAST_POINTS = 0.3
 

@@ -1,4 +1,4 @@
-import type { Role } from '../languages/roles.js'
+import { isCode, type Role } from '../languages/roles.js'
 import type { Corpus, CorpusFile } from '../search/corpus.js'
 import { type QueryFeatures, reasonsFor, type SignalReader, scaleOf, shareOfScale, weightOf } from './files.js'
 import { scoreOf, softmax } from './reasons.js'
@@ -6,10 +6,10 @@ import { FILE_SIGNALS } from './signals/index.js'
 import { type Leaders, type Reading, type Round, Tally } from './signals/signal.js'
 
 /** How many files of each role get a closer look. */
-const PLACES: Record<Role, number> = { source: 26, test: 11, doc: 4, evidence: 3, other: 3 }
+const PLACES: Record<Role, number> = { source: 14, test: 6, doc: 3, evidence: 3, other: 2 }
 /** The closer look is capped by size too. The first few of each role are exempt. */
 const MAX_CANDIDATE_WORDS = 350_000
-const SURE_PLACES: Record<Role, number> = { source: 12, test: 4, doc: 2, evidence: 2, other: 1 }
+const SURE_PLACES: Record<Role, number> = { source: 10, test: 4, doc: 2, evidence: 2, other: 1 }
 
 /** Files that are not on offer still lead to others, and to the commands. */
 const BRIDGE_PLACES: Record<Role, number> = { source: 6, test: 4, doc: 1, evidence: 0, other: 0 }
@@ -74,7 +74,7 @@ function addPoints(values: Float64Array, factor: number, scores: Float64Array, h
   }
 }
 
-const LEADERS: Partial<Record<Role, number>> = { source: 4, test: 4, doc: 2 }
+const MAX_LEADERS = 4
 /** The edges of a less likely file carry too few points to be worth following. */
 const LEAST_LEADER_PROBABILITY = 0.05
 /** How many files each spread signal may bring into the second round. */
@@ -88,10 +88,10 @@ export function leadersOf(features: QueryFeatures, candidates: readonly CorpusFi
     return files
       .map(({ path }, at): [string, number] => [path, probabilities[at] as number])
       .sort((a, b) => b[1] - a[1])
-      .slice(0, LEADERS[role])
+      .slice(0, MAX_LEADERS)
       .filter(([, probability], place) => place === 0 || probability >= LEAST_LEADER_PROBABILITY)
   }
-  return { source: ofRole('source'), test: ofRole('test'), doc: ofRole('doc') }
+  return { source: ofRole('source'), test: ofRole('test') }
 }
 
 /** The files that the leaders' edges lead to most strongly. */
@@ -103,7 +103,7 @@ export function newcomersOf(reader: SignalReader, round: Round): CorpusFile[] {
       return (reading instanceof Tally ? [...reading.entries] : [])
         .sort((a, b) => b[1].total - a[1].total)
         .flatMap(([path]) => found.corpus.byPath.get(path) ?? [])
-        .filter(({ role, path }) => role in LEADERS && !query.anchors.includes(path))
+        .filter(({ role, path }) => (isCode(role) || role === 'doc') && !query.anchors.includes(path))
         .slice(0, NEWCOMERS_PER_SIGNAL)
     },
   )

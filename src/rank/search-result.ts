@@ -63,10 +63,7 @@ export class SearchResult {
     this.spans(path).flatMap(({ definition }, at) => (this.#isInlineTest(path, definition) ? at : [])),
   )
 
-  /** The term counts of each name that a file defines. */
-  readonly definitionCounts = memoize((path: string) => this.countEach(this.ownDefinitions(path), ({ name }) => name))
-
-  /** The same names as one text, with a word between them so that no phrase spans two. */
+  /** The term counts of those names as one text, with a word between them so that no phrase spans two. */
   readonly allNameCounts = memoize((path: string) =>
     this.countEach([this.ownDefinitions(path)], (own) => own.map(({ name }) => name).join(' x ')),
   )

@@ -1,37 +1,26 @@
 import { groupBy, sum } from '../../base/collections.js'
 import { squash } from '../../base/words.js'
 import { isNamed } from '../../languages/definition.js'
-import type { CorpusFile } from '../../search/corpus.js'
-import type { NamedDefinition, Part, QueryMatch } from '../query-match.js'
+import type { NamedDefinition, Part } from '../query-match.js'
 import { bestIndex, type FileSignal, NAME_SHAPE, perCandidate, tally } from './signal.js'
 
 /** The length, in words, of all the names that a typical file defines. */
 const ALL_NAMES_SHAPE = { k1: 1, b: 0.4, usualLength: 70 }
 
-const nameScores = (match: QueryMatch, part: Part, { path }: CorpusFile): Float64Array =>
-  match.found.definitionCounts(path).bm25(match.weights(part), NAME_SHAPE)
-
-const bestName =
-  (match: QueryMatch, part: Part) =>
-  (file: CorpusFile): string => {
-    const best = bestIndex(nameScores(match, part, file))
-    const definition = match.found.ownDefinitions(file.path)[best]
-    if (!definition || isNamed(definition)) return definition ? `defines ${definition.name}` : ''
-    return match.found.definitionCounts(file.path).describe('has a test or heading about', best, match.weights(part))
-  }
-
-const inBestName = (part: Part): FileSignal => ({
-  kind: 'evidence',
-  read: (match) =>
-    perCandidate((file) => nameScores(match, part, file).reduce((a, b) => Math.max(a, b), 0), bestName(match, part)),
-})
-
 const inAllNames = (part: Part): FileSignal => ({
   kind: 'evidence',
-  read: (match) =>
+  read: ({ found, weights }) =>
     perCandidate(
-      ({ path }) => match.found.allNameCounts(path).bm25(match.weights(part), ALL_NAMES_SHAPE)[0] ?? 0,
-      bestName(match, part),
+      ({ path }) => found.allNameCounts(path).bm25(weights(part), ALL_NAMES_SHAPE)[0] ?? 0,
+      ({ path }) => {
+        const own = found.ownDefinitions(path)
+        const counts = found.countEach(own, ({ name }) => name)
+        const best = bestIndex(counts.bm25(weights(part), NAME_SHAPE))
+        if (!own[best]) return ''
+        return isNamed(own[best])
+          ? `defines ${own[best].name}`
+          : counts.describe('has a test or heading about', best, weights(part))
+      },
     ),
 })
 
@@ -44,12 +33,12 @@ const definesNamed = (weightOf: (named: NamedDefinition) => number): FileSignal 
         match.namedDefinitions(path).flatMap((named) => (weightOf(named) > 0 ? { named, path, role } : [])),
       )
       for (const definers of groupBy(found, ({ named }) => squash(named.definition.name)).values()) {
-        const rivals = Math.max(
+        const sources = Math.max(
           1,
           sum(definers, ({ role }) => Number(role === 'source')),
         )
         for (const { path, role, named } of definers) {
-          const share = role === 'source' ? rivals : 2 * definers.length
+          const share = role === 'source' ? sources : 2 * definers.length
           findings.add(path, (weightOf(named) * named.strength) / share, `defines ${named.definition.name}`)
         }
       }
@@ -62,9 +51,6 @@ const isTopLevelType = ({ definition }: NamedDefinition): boolean =>
 
 /** What a file calls the things that it defines. */
 export const DEFINITION_SIGNALS = {
-  definition_title: inBestName('title'),
-  definition_words: inBestName('words'),
-  definitions_title: inAllNames('title'),
   definitions_words: inAllNames('words'),
   definitions_phrases: inAllNames('phrases'),
   defines_named: definesNamed(() => 1),

@@ -1,17 +1,17 @@
-import { groupBy, sum, unique } from '../../base/collections.js'
+import { sum, unique } from '../../base/collections.js'
 import { identifiersOf, squash } from '../../base/words.js'
 import type { CoChange } from '../../graph/co-change.js'
 import type { CorpusFile } from '../../search/corpus.js'
 import { PRESENCE, TermCounts } from '../../search/term-counts.js'
 import { Vocabulary } from '../../search/vocabulary.js'
 import type { QueryMatch } from '../query-match.js'
-import { bestIndex, type Round, type Tally } from './signal.js'
+import { type FileSignal, FOLLOWED_GIVEN_FILES, type Round, type Tally, tally } from './signal.js'
 
 /** Files to start from, each with how much it counts. */
-export type Seeds = ReadonlyArray<[path: string, weight: number]>
+type Seeds = ReadonlyArray<[path: string, weight: number]>
 
 /** One kind of edge. It credits the files that the seeds lead to, each by up to its seed's weight. */
-export type Edge = (findings: Tally, seeds: Seeds, match: QueryMatch, round: Round) => void
+type Edge = (findings: Tally, seeds: Seeds, match: QueryMatch, round: Round) => void
 
 const fromEach =
   (
@@ -27,14 +27,14 @@ const fromEach =
 /** A file that leads to many others says less about each. */
 const sharedOut = (count: number): number => count ** -0.35
 
-export const saturated = (amount: number): number => amount / (1 + amount)
+const saturated = (amount: number): number => amount / (1 + amount)
 
-export const coChange = (measure: (link: CoChange, ownCommits: number, otherCommits: number) => number): Edge =>
+const coChange = (measure: (link: CoChange) => number): Edge =>
   fromEach((from, { found }) => {
     const own = found.history.agesOf(from).length
     return [...found.history.changedWith(from)].map(([path, link]) => [
       path,
-      measure(link, own, found.history.agesOf(path).length),
+      measure(link),
       `changed with ${from} in ${link.together} of ${own} commits`,
     ])
   })
@@ -54,49 +54,21 @@ const namesake = (wantsTwins: boolean): Edge =>
   })
 
 /** A source file's test by name, or a test's source file. */
-export const twin = namesake(true)
-export const otherNamesake = namesake(false)
+const twin = namesake(true)
+const otherNamesake = namesake(false)
 
-export const imported = fromEach((from, _, { imports }) => {
+const imported = fromEach((from, _, { imports }) => {
   const targets = imports.get(from) ?? []
   return targets.map((path) => [path, sharedOut(targets.length), `is imported by ${from}`])
 })
 
-export const importing = fromEach((from, _, { importers }) => {
+const importing = fromEach((from, _, { importers }) => {
   const users = importers.get(from) ?? []
   return users.map((path) => [path, sharedOut(users.length), `imports ${from}`])
 })
 
-/** The candidates that use the definition with which a seed matches the request best. */
-export const calling = fromEach((from, match, { candidates }) => {
-  const { found } = match
-  const bestNames = (['title', 'words'] as const).map(
-    (part) => found.spans(from)[bestIndex(match.spanScores(part)(from))]?.definition?.name ?? '',
-  )
-  return unique(bestNames.filter((name) => /^\w{5,}$/.test(name))).flatMap((name) => {
-    const word = new RegExp(`\\b${name}\\b`)
-    const users = candidates.filter(({ path }) => path !== from && word.test(found.file(path).text))
-    return users.map(({ path }): [string, number, string] => [
-      path,
-      0.7 / Math.sqrt(users.length),
-      `contains ${name}, which ${from} defines`,
-    ])
-  })
-})
-
-const FILE_NAME = /(?<![\w./-])[\w./-]{3,200}\.[a-z]{1,4}\b/g
-
-export const named = fromEach((from, { found }) => {
-  const mentions = found.scan.mentions.in(found.file(from).text.slice(0, 30_000).match(FILE_NAME)?.join(' ') ?? '')
-  return [...groupBy(mentions, ({ path }) => path)].map(([path, [first]]) => [
-    path,
-    (first?.certainty ?? 0) * sharedOut(mentions.length),
-    `is named in ${from}`,
-  ])
-})
-
 /** How much of its path each candidate shares with a seed, from the start. */
-export const near = fromEach((from, _, { candidates }) => {
+const near = fromEach((from, _, { candidates }) => {
   const segmentsOf = (path: string): string[] => path.replace(/\.\w+$/, '').split(/[/_]/)
   const own = segmentsOf(from)
   return candidates.map(({ path }) => {
@@ -109,7 +81,7 @@ export const near = fromEach((from, _, { candidates }) => {
 const MAX_COMPARED_NAMES = 900
 
 /** The candidates that use the same uncommon identifiers as a seed. A second count of their bytes finds those. */
-export const alike: Edge = (findings, seeds, { found }, { candidates }) => {
+const alike: Edge = (findings, seeds, { found }, { candidates }) => {
   if (seeds.length === 0 || candidates.length === 0) return
   const vocabulary = new Vocabulary()
   const seedTerms = seeds.map(([from]) =>
@@ -131,3 +103,53 @@ export const alike: Edge = (findings, seeds, { found }, { candidates }) => {
     })
   })
 }
+
+type Origin = { kind: FileSignal['kind']; seeds(match: QueryMatch, round: Round): Seeds }
+
+const anchors = (most: number): Origin => ({
+  kind: 'evidence',
+  seeds: ({ query }) =>
+    query.anchors.slice(0, most).map((path) => [path, 1 / Math.sqrt(Math.min(most, query.anchors.length))]),
+})
+
+const openedAnchors = anchors(FOLLOWED_GIVEN_FILES)
+/** History is cheap enough for many more files than are opened. */
+const allAnchors = anchors(200)
+const sources: Origin = { kind: 'spread', seeds: (_, { leaders }) => leaders.source }
+const tests: Origin = { kind: 'spread', seeds: (_, { leaders }) => leaders.test }
+
+const along = ({ kind, seeds }: Origin, edge: Edge, more: Partial<FileSignal> = {}): FileSignal => ({
+  kind,
+  absolute: true,
+  read: (match, round) => tally((findings) => edge(findings, seeds(match, round), match, round)),
+  ...more,
+})
+
+const everTogether = coChange(({ strength }) => saturated(strength))
+const latelyTogether = coChange(({ recentStrength }) => saturated(recentStrength))
+
+/** Edges from the files that the request gives. */
+export const ANCHOR_SIGNALS = {
+  changed_with: along(allAnchors, everTogether, { screen: 5, least: 0.3 }),
+  changed_last_with: along(
+    allAnchors,
+    coChange(({ latestStrength }) => latestStrength),
+    { screen: 4 },
+  ),
+  twin: along(openedAnchors, twin, { screen: 5 }),
+  namesake: along(openedAnchors, otherNamesake, { screen: 3, least: 0.3 }),
+  imported: along(openedAnchors, imported, { screen: 3, least: 0.4 }),
+  importing: along(openedAnchors, importing, { least: 0.4 }),
+  shares_names: along(openedAnchors, alike, { absolute: false }),
+  nearby: along(openedAnchors, near, { kind: 'prior' }),
+} satisfies Record<string, FileSignal>
+
+/** Edges from the files that lead the first round. A matching test is a bridge to the source. */
+export const SPREAD_SIGNALS = {
+  twin_of_match: along(sources, twin, { least: 0.3 }),
+  changed_lately_with_match: along(sources, latelyTogether),
+  imported_by_match: along(sources, imported),
+  twin_of_test: along(tests, twin, { least: 0.25 }),
+  imported_by_test: along(tests, imported, { least: 0.25 }),
+  changed_with_test: along(tests, everTogether, { absolute: false }),
+} satisfies Record<string, FileSignal>

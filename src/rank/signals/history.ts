@@ -14,31 +14,24 @@ function credit(findings: Tally, commit: Commit, amount: number, via: string): v
   for (const path of commit.paths) findings.add(path, amount / Math.sqrt(commit.paths.length), via)
 }
 
-/** The best of `scores`, by place, each as a steep share of the best of all. */
-function mostSimilar(
-  scores: Float64Array,
-  isWanted: (index: number) => boolean,
-): Array<[index: number, share: number]> {
-  const ranked = bestIndices(scores, MOST_SIMILAR, isWanted)
-  return ranked.map((index) => [index, ((scores[index] as number) / (scores[ranked[0] ?? 0] as number)) ** 3])
-}
-
-/** `halfAge` is the age, in commits, at which a match counts half. */
-const similarCommits = (part: Part, screen: number, halfAge = Infinity): FileSignal => ({
+/** The files of the commits whose messages are most like the title. A match that is ten commits old counts a fifth less. */
+const similarCommits: FileSignal = {
   kind: 'evidence',
-  screen,
-  read: (match) =>
+  screen: 2.5,
+  read: ({ found, emphasis }) =>
     tally((findings) => {
-      const { commits } = match.found.history
-      const counts = match.found.messages()
-      const scores = counts.bm25(times(match.emphasis(part), counts.rarity()), MESSAGE_SHAPE)
-      for (let age = 0; age < scores.length; age++) (scores[age] as number) /= Math.cbrt(1 + age / halfAge)
-      for (const [age, share] of mostSimilar(scores, (at) => commits[at]?.paths.length !== 0)) {
-        const commit = commits[age] as Commit
-        credit(findings, commit, share, `changed in the similar commit ${describeCommit(commit)}`)
+      const { commits } = found.history
+      const scores = found
+        .messages()
+        .bm25(times(emphasis('title'), found.messages().rarity()), MESSAGE_SHAPE)
+        .map((score, age) => (score > 0 && commits[age]?.paths.length ? score / Math.cbrt(1 + age / 10) : 0))
+      const ages = bestIndices(scores, MOST_SIMILAR)
+      for (const age of ages) {
+        const [commit, share] = [commits[age] as Commit, (scores[age] as number) / (scores[ages[0] ?? 0] as number)]
+        credit(findings, commit, share ** 3, `changed in the similar commit ${describeCommit(commit)}`)
       }
     }),
-})
+}
 
 const beadCommits = (weightsOf: (match: QueryMatch) => Iterable<[id: string, weight: number]>): FileSignal => ({
   kind: 'evidence',
@@ -50,17 +43,6 @@ const beadCommits = (weightsOf: (match: QueryMatch) => Iterable<[id: string, wei
       }
     }),
 })
-
-function similarBeads(match: QueryMatch): Array<[string, number]> {
-  if (match.query.kind !== 'bead') return []
-  const { found } = match
-  const idOf = (index: number): string => found.scan.ledger.beads[index]?.id ?? ''
-  const scores = found.beadTitles().bm25(times(match.emphasis('title'), found.beadTitles().rarity()), MESSAGE_SHAPE)
-  return mostSimilar(scores, (index) => found.history.commitsFor(idOf(index)).length > 0).map(([index, share]) => [
-    idOf(index),
-    share,
-  ])
-}
 
 /** `halfAge` is the age, in commits, at which a change counts half. */
 const recency = (halfAge: number, screen?: number): FileSignal => ({
@@ -105,30 +87,14 @@ const commitWords = (part: Part, table: 'messages' | 'subjects', b: number): Fil
   },
 })
 
-const churn = (weightOf: (age: number, files: number) => number, screen?: number): FileSignal => ({
-  kind: 'prior',
-  screen,
-  read: ({ found: { history } }) => {
-    const weights = history.commits.map(({ paths }, age) => weightOf(age, paths.length))
-    return {
-      value: ({ path }) => Math.log1p(sum(history.agesOf(path), (age) => weights[age] as number)),
-      via: ({ path }) => `changed in ${history.agesOf(path).length} of the last ${history.commits.length} commits`,
-    }
-  },
-})
-
 /** What past commits say. */
 export const HISTORY_SIGNALS = {
-  similar_commits: similarCommits('words', 1.5),
-  similar_recent_commits: similarCommits('title', 1.5, 10),
+  similar_recent_commits: similarCommits,
   commit_subjects: commitWords('title', 'subjects', 0.1),
   commit_words: commitWords('words', 'messages', 0.05),
   commit_phrases: commitWords('phrases', 'messages', 0.02),
   bead_commits: { ...beadCommits(({ query }) => [...query.beads].slice(0, 1)), least: 0.6 },
   neighbour_commits: beadCommits(({ query }) => [...query.beads].slice(1)),
-  similar_bead_commits: beadCommits(similarBeads),
   just_changed: recency(2),
-  recently_changed: recency(30, 1),
-  recent_churn: churn((age, files) => 30 / files / (5 + age)),
-  churn: churn((age) => 0.5 ** (age / 200), 1),
+  recently_changed: recency(30, 2),
 } satisfies Record<string, FileSignal>

@@ -1,11 +1,10 @@
 import { DEFINITION_SIGNALS } from './definitions.js'
+import { ANCHOR_SIGNALS, SPREAD_SIGNALS } from './edges.js'
 import { HISTORY_SIGNALS } from './history.js'
-import { ANCHOR_SIGNALS, SPREAD_SIGNALS } from './links.js'
 import { PATH_SIGNALS } from './paths.js'
-import { PATTERN_SIGNALS } from './patterns.js'
 import { PRIOR_SIGNALS } from './priors.js'
 import type { FileSignal } from './signal.js'
-import { TEXT_SIGNALS } from './text.js'
+import { PATTERN_SIGNALS, TEXT_SIGNALS } from './text.js'
 
 const FAMILIES = {
   text: TEXT_SIGNALS,
@@ -24,10 +23,6 @@ export type FileSignalName = {
 
 /** Every signal that scores a file. A new one needs a row in weights.ts, which the refit then fills. */
 export const FILE_SIGNALS = Object.values(FAMILIES).flatMap(Object.entries) as Array<[FileSignalName, FileSignal]>
-
-/** A reason that comes from no fitted signal, such as `changed_file`, is a family of its own. */
-export const familyOf = (signal: string): string =>
-  Object.entries(FAMILIES).find(([, signals]) => signal in signals)?.[0] ?? signal
 
 const PRIORS = new Set<string>(FILE_SIGNALS.flatMap(([name, { kind }]) => (kind === 'prior' ? name : [])))
 

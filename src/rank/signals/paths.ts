@@ -1,69 +1,9 @@
-import { memoize, sum } from '../../base/collections.js'
-import { fileNameOf, folderOf } from '../../base/paths.js'
+import { sum } from '../../base/collections.js'
 import { wordStem, wordsOf } from '../../base/words.js'
 import type { Mention } from '../../graph/mentions.js'
-import { subjectOf } from '../../languages/roles.js'
 import { PRESENCE, times } from '../../search/term-counts.js'
 import { originOf, type QueryKind } from '../../task/query.js'
-import type { Part } from '../query-match.js'
 import { bm25Reading, type FileSignal, NAME_SHAPE, perCandidate, tally } from './signal.js'
-
-const inFileName = (part: Part): FileSignal => ({
-  kind: 'evidence',
-  screen: 1.5,
-  read: (match) => {
-    const weights = times(match.emphasis(part), match.found.corpus.names.rarity())
-    return bm25Reading(match.found.corpus.names, weights, NAME_SHAPE, 'is named for')
-  },
-})
-
-const inFolders = (part: Part): FileSignal => ({
-  kind: 'evidence',
-  screen: 0.5,
-  read: (match) => {
-    const weights = times(match.emphasis(part), match.found.corpus.folders.rarity())
-    return bm25Reading(match.found.corpus.folders, weights, PRESENCE, 'lies under')
-  },
-})
-
-/** The request uses every word of the file's name. */
-const wholeFileName = (part: Part): FileSignal => ({
-  kind: 'evidence',
-  absolute: true,
-  screen: 1,
-  read: (match) => {
-    const { names } = match.found.corpus
-    const found = names.bm25(match.emphasis(part).map(Math.sign), PRESENCE)
-    return {
-      value: ({ index }) => Math.min(1, (found[index] as number) / ((names.lengths[index] as number) || 1)) ** 2,
-      via: ({ index }) => names.describe('is named for', index, match.emphasis(part)),
-    }
-  },
-})
-
-/** Names abbreviate words and run them together: `dep` for dependency, `docfields` for field. */
-const resembling = (nameOf: (path: string) => string): FileSignal => ({
-  kind: 'evidence',
-  read: (match) => {
-    const weights = match.weights('title')
-    const words = match.found.corpus.vocabulary.labels.flatMap((label, term) =>
-      weights[term] ? { word: label, stem: wordStem(label), weight: weights[term] } : [],
-    )
-    const ofPiece = memoize((piece: string): number => {
-      const own = wordStem(piece)
-      return sum(words, ({ word, stem, weight }) => {
-        if (stem === own) return 0
-        if (stem.length >= 4 && piece.includes(stem)) return weight * Math.min(1, 0.3 + stem.length / piece.length)
-        if (piece.length >= 3 && word.startsWith(own)) return weight * 0.7
-        return own.length >= 4 && word.includes(own) ? weight * 0.5 : 0
-      })
-    })
-    return perCandidate(
-      ({ path }) => sum(wordsOf(nameOf(path)), ofPiece),
-      ({ path }) => `has a name, ${nameOf(path)}, like the request's words`,
-    )
-  },
-})
 
 const mentioned = (form: Mention['form'], least: number): FileSignal => ({
   kind: 'evidence',
@@ -101,14 +41,32 @@ const KIND_OF_WORK = /^(fix|feat|bug|refact)/
 
 /** What a file and its folders are called, and whether the request points to it. */
 export const PATH_SIGNALS = {
-  file_name_title: inFileName('title'),
-  file_name_words: inFileName('words'),
-  folder_title: inFolders('title'),
-  folder_words: inFolders('words'),
-  whole_name_title: wholeFileName('title'),
-  whole_name_words: wholeFileName('words'),
-  file_name_like: resembling(subjectOf),
-  folder_like: resembling((path) => fileNameOf(folderOf(path))),
+  file_name_words: {
+    kind: 'evidence',
+    screen: 3,
+    read: ({ emphasis, found: { corpus } }) =>
+      bm25Reading(corpus.names, times(emphasis('words'), corpus.names.rarity()), NAME_SHAPE, 'is named for'),
+  },
+  folder_words: {
+    kind: 'evidence',
+    screen: 1,
+    read: ({ emphasis, found: { corpus } }) =>
+      bm25Reading(corpus.folders, times(emphasis('words'), corpus.folders.rarity()), PRESENCE, 'lies under'),
+  },
+  // The title has every word of the file's name.
+  whole_name_title: {
+    kind: 'evidence',
+    absolute: true,
+    screen: 2,
+    read: ({ emphasis, found }) => {
+      const { names } = found.corpus
+      const counts = names.bm25(emphasis('title').map(Math.sign), PRESENCE)
+      return {
+        value: ({ index }) => Math.min(1, (counts[index] as number) / ((names.lengths[index] as number) || 1)) ** 2,
+        via: ({ index }) => names.describe('is named for', index, emphasis('title')),
+      }
+    },
+  },
   area_named: {
     kind: 'evidence',
     absolute: true,

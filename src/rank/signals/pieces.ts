@@ -1,23 +1,20 @@
-import { addTo, sum } from '../../base/collections.js'
+import { addTo } from '../../base/collections.js'
 import { overlaps } from '../../base/lines.js'
-import { identifiersOf, squash } from '../../base/words.js'
+import { identifiersOf } from '../../base/words.js'
 import { isNamed, isTestCode } from '../../languages/definition.js'
 import { lengthOf, type Piece } from '../../languages/outline/pieces.js'
 import { PRESENCE } from '../../search/term-counts.js'
 import { originOf } from '../../task/query.js'
+import type { Commit } from '../../workspace/git/history.js'
 import type { Part } from '../query-match.js'
-import { PIECE_TIES } from './piece-ties.js'
+import { describeCommit } from './history.js'
 import { type PieceSheet, type PieceSignal, saturated } from './sheet.js'
-import { bestIndex, NAME_SHAPE } from './signal.js'
+import { bestIndex, bestIndices, NAME_SHAPE } from './signal.js'
+import { rarityOf } from './text.js'
 
 const matching = (part: Part): PieceSignal => ({
   read: (sheet) => sheet.matches(part),
   via: (sheet, at) => sheet.counts.describe('mentions', at, sheet.weights(part)),
-})
-
-const covering = (part: Part): PieceSignal => ({
-  ...matching(part),
-  read: (sheet) => [...sheet.counts.bm25(sheet.match.shares(part), PRESENCE)],
 })
 
 const namedFor = (part: Part): PieceSignal => ({
@@ -29,19 +26,8 @@ const each = (value: (piece: Piece, sheet: PieceSheet, at: number) => number | b
   read: (sheet) => sheet.pieces.map((piece, at) => Number(value(piece, sheet, at))),
 })
 
-function namingOf({ members }: Piece, { match }: PieceSheet, titleOnly: boolean): number[] {
-  return members
-    .map((member) => match.naming(member))
-    .map(({ inTitle, strength }) => (inTitle || !titleOnly ? saturated(strength, 4) : 0))
-}
-
-const spelledOut = (titleOnly: boolean): PieceSignal => ({
-  ...each((piece, sheet) => Math.max(0, ...namingOf(piece, sheet, titleOnly))),
-  via: (sheet, at) => {
-    const piece = sheet.pieces[at] as Piece
-    return `defines ${piece.members[bestIndex(namingOf(piece, sheet, titleOnly))]?.name}`
-  },
-})
+const namingOf = ({ members }: Piece, { match }: PieceSheet): number[] =>
+  members.map((member) => saturated(match.naming(member).strength, 4))
 
 const pointersAt = ({ match, file }: PieceSheet, piece: Piece) =>
   match.query.pointers.filter((pointer) => pointer.path === file.path && overlaps(pointer, piece))
@@ -55,21 +41,14 @@ function heatOfDefinition({ pieces, heat }: PieceSheet): number[] {
   return pieces.map(({ definition }) => hottest.get(definition) ?? 0)
 }
 
-/** The few pieces with the most of something, each with its amount. */
-const leading = ({ pieces }: PieceSheet, amounts: number[], least: number): Array<[Piece, number]> =>
-  pieces
-    .map((piece, at): [Piece, number] => [piece, amounts[at] as number])
-    .filter(([{ shape }, amount]) => amount > least && shape !== 'header')
-    .sort((a, b) => b[1] - a[1])
-    .slice(0, 4)
-
-const hottest = (sheet: PieceSheet): Array<[Piece, number]> => leading(sheet, sheet.heat(), 0.4)
-
-function usedBy(sheet: PieceSheet, users: Array<[Piece, number]>): number[] {
+/** How much the few best-matching pieces use what each piece defines. */
+function usedByHottest(sheet: PieceSheet): number[] {
+  const heat = sheet.heat().map((amount, at) => (amount > 0.4 && sheet.pieces[at]?.shape !== 'header' ? amount : 0))
   const used = new Map<string, number>()
-  for (const [piece, amount] of users) {
+  for (const at of bestIndices(heat, 4)) {
+    const piece = sheet.pieces[at] as Piece
     for (const name of new Set(identifiersOf(sheet.text(piece))))
-      if (name !== piece.definition?.name) addTo(used, name, amount)
+      if (name !== piece.definition?.name) addTo(used, name, heat[at] as number)
   }
   return sheet.pieces.map(({ members }) => Math.min(1, Math.max(0, ...members.map(({ name }) => used.get(name) ?? 0))))
 }
@@ -91,26 +70,79 @@ function belongsTo({ pieces }: PieceSheet, at: number): string {
   return definition && isNamed(definition) && !isTestCode(definition) ? `belongs to ${definition.parents.at(-1)}` : ''
 }
 
+/** One finding: the piece's place, how much it counts, and the fact. */
+type Finding = [at: number, amount: number, via: string]
+
+/** A signal that adds up findings, and explains a piece by its strongest. */
+function fromFindings(find: (sheet: PieceSheet) => Finding[]): PieceSignal {
+  return {
+    read(sheet) {
+      const totals = sheet.pieces.map(() => 0)
+      for (const [at, amount] of find(sheet)) (totals[at] as number) += amount
+      return totals.map((total) => 2 * saturated(total, 1))
+    },
+    via(sheet, at) {
+      const own = find(sheet).filter(([place]) => place === at)
+      return own[bestIndex(own.map(([, amount]) => amount))]?.[2] ?? ''
+    },
+  }
+}
+
+/** The rarity of a pattern which one file in 150 matches. */
+const USUAL_RARITY = 5
+
+/** `pieces` of the file's pieces hold a match of the pattern. */
+const matched = (amountOf: (rarity: number, pieces: number) => number): PieceSignal =>
+  fromFindings(({ match: { found }, file, placesOf }) =>
+    found.scan.hits.flatMap((hits) => {
+      const places = placesOf(hits.lines.get(file.path) ?? [])
+      const amount = places.length > 0 ? amountOf(rarityOf(hits, found) / USUAL_RARITY, places.length) : 0
+      return places.map((at): Finding => [at, amount, `matches ${hits.pattern}`])
+    }),
+  )
+
+/** A commit that wrote all over the file says little about one piece. */
+const edited = (amountOf: (age: number, sheet: PieceSheet) => number): PieceSignal =>
+  fromFindings((sheet) =>
+    sheet.around.edits.flatMap(({ age, lines }) => {
+      const places = sheet.placesOf(lines)
+      const via = `changed in ${describeCommit(sheet.match.found.history.commits[age] as Commit)}`
+      return places.map((at): Finding => [at, amountOf(age, sheet) / places.length ** 0.3, via])
+    }),
+  )
+
+/** The pieces that contain the name of another likely file's best match. A short name such as `run` turns up anywhere. */
+const usingLeads = ({ around, file, match, pieces, text }: PieceSheet): Finding[] =>
+  around.leads.flatMap(({ name, probability, path }) => {
+    if (path === file.path || name.length <= 4 || !match.found.file(file.path).text.includes(name)) return []
+    const isUser = (piece: Piece): boolean =>
+      piece.shape !== 'header' &&
+      piece.definition?.name !== name &&
+      text(piece).includes(name) &&
+      identifiersOf(text(piece)).includes(name)
+    const places = pieces.flatMap((piece, at) => (isUser(piece) ? at : []))
+    return places.map(
+      (at): Finding => [at, probability / Math.sqrt(places.length), `contains ${name}, which ${path} defines`],
+    )
+  })
+
 const SIGNALS = {
   lines_title: matching('title'),
   lines_words: matching('words'),
-  lines_title_phrases: matching('titlePhrases'),
-  lines_phrases: matching('phrases'),
   lines_identifiers: matching('identifiers'),
   lines_context: matching('context'),
-  lines_coverage: covering('title'),
-  lines_words_coverage: covering('words'),
-  lines_context_coverage: covering('context'),
-  lines_context_best: { ...matching('context'), read: (sheet) => sheet.matches('context').map((heat) => heat ** 4) },
+  lines_words_coverage: {
+    ...matching('words'),
+    read: (sheet) => [...sheet.counts.bm25(sheet.match.shares('words'), PRESENCE)],
+  },
   symbol_title: namedFor('title'),
   symbol_context: namedFor('context'),
-  symbol_named: spelledOut(false),
-  symbol_title_named: spelledOut(true),
-  owner_named: {
-    ...each(
-      ({ definition }, { match }) => match.terms.names.get(squash(definition?.parents.at(-1) ?? ''))?.isCode ?? false,
-    ),
-    via: belongsTo,
+  symbol_named: {
+    ...each((piece, sheet) => Math.max(0, ...namingOf(piece, sheet))),
+    via: (sheet, at) => {
+      const piece = sheet.pieces[at] as Piece
+      return `defines ${piece.members[bestIndex(namingOf(piece, sheet))]?.name}`
+    },
   },
   owner_title: {
     read: (sheet) =>
@@ -137,30 +169,22 @@ const SIGNALS = {
     ...each((_, sheet, at) => Math.max(sheet.heat()[at - 1] ?? 0, sheet.heat()[at + 1] ?? 0)),
     via: () => 'lies next to matching lines',
   },
-  near_match: {
-    ...each((_, sheet, at) => sum([-4, -3, -2, -1, 1, 2, 3, 4], (d) => sheet.heat()[at + d] ?? 0) / 4),
-    via: () => 'lies next to matching lines',
-  },
   in_matching_symbol: { read: heatOfDefinition, via: () => 'is in a definition that matches' },
-  called_by_match: { read: (sheet) => usedBy(sheet, hottest(sheet)), via: () => 'is named in matching lines' },
-  called_by_named: {
-    read: (sheet) => usedBy(sheet, leading(sheet, spelledOut(false).read(sheet), 0.3)),
-    via: () => 'is named in a definition that the task names',
-  },
-  ...PIECE_TIES,
+  called_by_match: { read: usedByHottest, via: () => 'is named in matching lines' },
+  pattern_matched: matched((rarity) => 0.5 * rarity),
+  pattern_singles_out: matched((_, pieces) => 1 / pieces),
+  lines_just_changed: edited((age) => 2 / (2 + age)),
+  lines_recently_changed: edited((age) => 20 / (20 + age)),
+  lines_of_similar_commit: edited((age, { match }) => match.commitLikeness()[age] as number),
+  uses_lead: fromFindings(usingLeads),
   piece_length: each((piece) => Math.log(1 + lengthOf(piece)) / Math.log(45)),
   piece_logic: each(
     (piece, sheet) => Math.log1p(sheet.text(piece).match(/\b(?:if|elif|else|case|match|switch)\b/g)?.length ?? 0) / 2,
   ),
   piece_ends_file: each((_, { pieces }, at) => at === pieces.length - 1),
-  piece_is_first: each((_, { pieces }, at) => at === (pieces[0]?.shape === 'header' ? 1 : 0)),
-  piece_outside_symbols: each((piece) => !piece.definition),
   piece_is_header: each(({ shape }) => shape === 'header'),
-  piece_ends_long: each(({ shape, lastLine, definition }) => shape === 'part' && lastLine === definition?.lastLine),
   piece_is_function: each(({ definition }) => definition?.kind === 'function'),
-  piece_is_private: each(({ definition }) => /^_[a-z]/.test(definition?.name ?? '')),
   piece_is_class_body: each(({ definition }) => definition?.kind === 'container'),
-  piece_is_inline_test: each(({ definition }, { file }) => file.role === 'source' && isTestCode(definition)),
   piece_is_comment: each((piece, sheet) => (sheet.file.role === 'doc' ? 0 : commentShare(sheet.text(piece)))),
 } satisfies Record<string, PieceSignal>
 

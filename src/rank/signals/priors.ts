@@ -1,5 +1,4 @@
 import { sum } from '../../base/collections.js'
-import { stemOf } from '../../base/paths.js'
 import { isPeripheral } from '../../languages/roles.js'
 import type { CorpusFile } from '../../search/corpus.js'
 import { type FileSignal, perCandidate } from './signal.js'
@@ -49,6 +48,4 @@ export const PRIOR_SIGNALS = {
     ...trait(({ path, role }) => -Number(isPeripheral(path, role)), 'is an example, a fixture or a vendored copy', 1.5),
     least: 0.15,
   },
-  is_index: trait(({ path }) => /^(index|__init__|mod|lib)$/.test(stemOf(path)), 'is a package index'),
-  is_declaration: trait(({ path }) => /\.(d\.ts|pyi|h|hpp)$/.test(path), 'holds declarations'),
 } satisfies Record<string, FileSignal>

@@ -1,17 +1,14 @@
-import { lazy, memoize, sum } from '../../base/collections.js'
-import { identifiersOf } from '../../base/words.js'
+import { countBefore, lazy, memoize, sum, unique } from '../../base/collections.js'
 import { isTestCode } from '../../languages/definition.js'
 import type { Piece } from '../../languages/outline/pieces.js'
 import type { CorpusFile } from '../../search/corpus.js'
 import type { TermCounts } from '../../search/term-counts.js'
 import { type Part, type QueryMatch, SPAN_SHAPE } from '../query-match.js'
 
-/** The best-matching lines of a likely file. */
+/** The best-matching definition of a likely file. */
 export interface Lead {
   path: string
-  /** Of the definition that holds them. */
-  name: string | undefined
-  identifiers: Set<string>
+  name: string
   probability: number
 }
 
@@ -70,20 +67,14 @@ export class PieceSheet {
 
   readonly text = memoize((piece: Piece): string => this.match.found.file(this.file.path).lines.text(piece))
 
-  readonly identifiers = lazy(() => this.pieces.map((piece) => new Set(identifiersOf(this.text(piece)))))
-
-  /** The place of the piece that holds each line, for the lines that one does. */
-  placesOf(lines: readonly number[]): number[] {
-    return lines.flatMap((line) => this.#placeOfLine().get(line) ?? [])
-  }
-
-  readonly #placeOfLine = lazy(() => {
-    const places = new Map<number, number>()
-    this.pieces.forEach(({ firstLine, lastLine }, at) => {
-      for (let line = firstLine; line <= lastLine; line++) places.set(line, at)
-    })
-    return places
-  })
+  /** The places of the pieces that hold these lines, each once. */
+  readonly placesOf = (lines: readonly number[]): number[] =>
+    unique(
+      lines.flatMap((line) => {
+        const at = countBefore(this.pieces, ({ lastLine }) => lastLine, line)
+        return (this.pieces[at]?.firstLine ?? Infinity) <= line ? at : []
+      }),
+    )
 
   /** As shares of the best. */
   scaled(values: ArrayLike<number>): number[] {

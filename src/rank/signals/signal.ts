@@ -3,7 +3,7 @@ import type { Bm25Shape, TermCounts, TermWeights } from '../../search/term-count
 import type { QueryMatch } from '../query-match.js'
 
 /** The likeliest files of each role so far, with their probabilities. */
-export type Leaders = Record<'source' | 'test' | 'doc', Array<[path: string, probability: number]>>
+export type Leaders = Record<'source' | 'test', Array<[path: string, probability: number]>>
 
 /** One round of ranking a query: the files in the running, and the import edges among them. */
 export interface Round {
@@ -12,7 +12,7 @@ export interface Round {
   leaders: Leaders
   /** What each given or leading file imports. */
   imports: Map<string, string[]>
-  /** The candidates that import each given file or leading source. */
+  /** The candidates that import each given file. */
   importers: Map<string, string[]>
 }
 
@@ -106,11 +106,11 @@ export function bestIndex(values: ArrayLike<number>): number {
 }
 
 /** The places of the `most` largest values above 0, largest first, without sorting the rest. */
-export function bestIndices(values: ArrayLike<number>, most: number, isWanted?: (index: number) => boolean): number[] {
+export function bestIndices(values: ArrayLike<number>, most: number): number[] {
   const best: number[] = []
   for (let index = 0, least = 0; index < values.length; index++) {
     const value = values[index] as number
-    if (value <= least || (isWanted && !isWanted(index))) continue
+    if (value <= least) continue
     let place = Math.min(best.length, most - 1)
     for (; place > 0 && (values[best[place - 1] as number] as number) < value; place--)
       best[place] = best[place - 1] as number
