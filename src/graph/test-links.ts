@@ -74,16 +74,16 @@ export class TestLinks {
     return links.flatMap(({ path }) => (this.graph.importedBy(path).has(helper) ? path : []))
   }
 
-  /** The tests in a file that contain the name of one of the definitions, provided that each has such a test. */
+  /** The tests in a file that are or use one of the definitions, provided that each has such a test. */
   testsUsing(definitions: ReadonlyArray<Definition | undefined>, path: string): Definition[] {
     const facts = this.graph.facts(path)
     const { lines, outline } = facts.raw
     const users = unique(definitions)
       .slice(0, MAX_CHECKED_DEFINITIONS)
       .map((definition) => {
-        if (!definition || !lines().bytes.includes(definition.name)) return []
+        if (!definition || !(outline().includes(definition) || lines().bytes.includes(definition.name))) return []
         const word = wholeWords(definition.name)
-        return outline().filter((each) => each.kind === 'test' && word.test(lines().text(each)))
+        return outline().filter((each) => each.kind === 'test' && (each === definition || word.test(lines().text(each))))
       })
     return users.every((found) => found.length > 0) ? unique(users.flat()) : []
   }
