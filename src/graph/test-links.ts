@@ -83,7 +83,9 @@ export class TestLinks {
       .map((definition) => {
         if (!definition || !(outline().includes(definition) || lines().bytes.includes(definition.name))) return []
         const word = wholeWords(definition.name)
-        return outline().filter((each) => each.kind === 'test' && (each === definition || word.test(lines().text(each))))
+        return outline().filter(
+          (each) => each.kind === 'test' && (each === definition || word.test(lines().text(each))),
+        )
       })
     return users.every((found) => found.length > 0) ? unique(users.flat()) : []
   }

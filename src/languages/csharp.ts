@@ -102,7 +102,7 @@ function usingDirective(node: Node): Row {
 const GRAMMAR: Grammar = {
   parsers: ['c-sharp'],
   names: /^(?:identifier|this|base|implicit_parameter)$/,
-  rewrite: (code) => code.replace(/(?<=^[ \t]*)extension(?=\s*[<(][^;{}=]{0,500}\{)/gm, EXTENSION),
+  rewrite: (code) => code.replace(/extension(?<=^[ \t]{0,80}extension)(?=\s*[<(][^;{}=]{0,500}\{)/gm, EXTENSION),
   hasImplicitThis: true,
   attributeSuffix: 'Attribute',
   packageClause: /^[ \t]*namespace[ \t]+([\w.]+)/m,

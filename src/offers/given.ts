@@ -67,17 +67,8 @@ export const editedHelpers: OfferSource = (input, earlier) => {
   const tests = earlier.filter(isFailingTest)
   const used = new Set(tests.flatMap(({ file, range }) => (range ? identifiersOf(file.lines.text(range)) : [])))
   const edits = queriesOf(input.found, 'failing').flatMap(({ diffs }) => diffPointers(diffs, 'is not committed yet'))
-  const isHelper = ({ definitions }: Offer): boolean =>
-    tests.length === 0 || definitions.some(({ name }) => used.has(name))
-  const distanceOf = (at: Offer): number =>
-    isHelper(at)
-      ? 0
-      : Math.min(...tests.map((test) => Math.abs((test.range?.firstLine ?? 0) - (at.range?.firstLine ?? 0))))
-  return inContext(input, edits, () => 0)
-    .filter(
-      ({ file, range, definitions }) =>
-        range && definitions.length > 0 && !liesIn(tests, { ...range, path: file.path }),
-    )
-    .sort((a, b) => distanceOf(a) - distanceOf(b))
-    .map((offer, nth) => ({ ...offer, need: (isHelper(offer) ? NEEDS.helper : 0.04) / (1 + nth) }))
+  return inContext(input, edits, () => NEEDS.helper)
+    .filter(({ definitions }) => definitions.some(({ name }) => tests.length === 0 || used.has(name)))
+    .filter(({ file, range }) => range && !liesIn(tests, { ...range, path: file.path }))
+    .map((offer, nth) => ({ ...offer, need: offer.need / (1 + nth) }))
 }

@@ -30,8 +30,6 @@ export const NEEDS = {
   usedByCode: 0.25,
   usedByTest: 0.35,
   usedByTestElsewhere: 0.15,
-  /** A function of the same name in another likely file. */
-  twin: 0.2,
   /** These get a short test or section quoted, and a longer one pointed to. */
   testOfChange: 0.1,
   test: 0.025,
@@ -48,7 +46,7 @@ export const FACTORS = {
   /** It is a test inside a source file. That may be edited, but the work starts in the code. */
   inlineTest: 0.3,
   /** A changed path without a diff says little about which lines matter. */
-  noDiff: 0.5,
+  noDiff: 0.44,
   /** Beside an exact answer, little else is wanted. */
   besideAnswer: 0.05,
   /** The request matches too weakly for the probabilities to hold. */

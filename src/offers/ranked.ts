@@ -68,9 +68,11 @@ function offersOfPieces(file: Candidate, pieces: readonly RankedPiece[], fileNee
       focusLine: piece.focusLine,
     }
   }
-  const body = pieces.filter(
-    ({ shape, definition }) => shape !== 'header' && !(file.role === 'source' && definition?.kind === 'suite'),
-  )
+  // The head of a block of inline tests says nothing, and neither do the imports.
+  const opensTests = ({ definition }: RankedPiece): boolean =>
+    file.role === 'source' &&
+    (definition?.kind === 'suite' || (definition?.kind === 'container' && isTestCode(definition)))
+  const body = pieces.filter((piece) => piece.shape !== 'header' && !opensTests(piece))
   // A function in parts is offered whole too, since a reader who has most of one goes back for the rest.
   const parted = groupBy(
     body.filter(

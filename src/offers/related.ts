@@ -82,21 +82,6 @@ export const usedDefinitions: OfferSource = (input) =>
     }),
   )
 
-/** A function's namesakes in the other likely files: another backend, or a copy, that needs the same edit. */
-export const twins: OfferSource = (input) => {
-  const seed = [...input.references.keys()].find((offer) => !isFailingTest(offer))
-  const [own] = seed?.definitions ?? []
-  if (!seed || own?.kind !== 'function' || !isDistinct(own.name)) return []
-  const others = input.files.targets.slice(0, NEAR_FILES).filter((file) => file !== seed.file)
-  const found = others.flatMap(({ path }) =>
-    input.found
-      .ownDefinitions(path)
-      .flatMap((each) => (each.name === own.name && each.kind === 'function' ? { ...each, path } : [])),
-  )
-  const need = (seed.need * NEEDS.twin) / found.length
-  return found.flatMap((twin) => wholeAround(input, { ...twin, need, why: `defines ${own.name} too`, origin: 'edge' }))
-}
-
 /** A test or doc that does not use the subject must hold this much of the request to go with the code. */
 const COVERAGE = { least: 0.5, full: 0.9 }
 const USUAL_NAME = /^(__\w+__|constructor|new|init|run|main|get|set)$/

@@ -6,7 +6,7 @@ import { lengthOf, SCRAP_LINES } from '../languages/outline/pieces.js'
 import { brokenLines, changedLines, editedHelpers, failingTests, faults, lackingPlaces } from './given.js'
 import { exactAnswers, namedDefinitions, namedFiles, patternDefinitions, quotedMessages, siblingFlag } from './named.js'
 import { rankedPieces } from './ranked.js'
-import { nearestDoc, nearestTest, twins, usedDefinitions } from './related.js'
+import { nearestDoc, nearestTest, usedDefinitions } from './related.js'
 import type { OfferInput, OfferSource } from './source.js'
 
 /** What the request singles out comes first, since the ranking's guesses make way for it. */
@@ -27,7 +27,7 @@ export const DIRECT_OFFERS: OfferSource[] = [
 ]
 
 /** These need the edges from the likeliest direct offers. */
-export const RELATED_OFFERS: OfferSource[] = [usedDefinitions, twins, nearestTest, nearestDoc]
+export const RELATED_OFFERS: OfferSource[] = [usedDefinitions, nearestTest, nearestDoc]
 
 /** The `earlier` offers, and those of each source in turn. */
 export function offersOf(sources: readonly OfferSource[], input: OfferInput, earlier: readonly Offer[] = []): Offer[] {

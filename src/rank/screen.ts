@@ -1,12 +1,16 @@
 import { isCode, type Role } from '../languages/roles.js'
 import type { Corpus, CorpusFile } from '../search/corpus.js'
+import { isOneLine } from '../task/query.js'
 import { type QueryFeatures, reasonsFor, type SignalReader, scaleOf, shareOfScale, weightOf } from './files.js'
 import { scoreOf, softmax } from './reasons.js'
 import { FILE_SIGNALS } from './signals/index.js'
 import { type Leaders, type Reading, type Round, Tally } from './signals/signal.js'
 
-/** How many files of each role get a closer look. */
-const PLACES: Record<Role, number> = { source: 14, test: 6, doc: 3, evidence: 3, other: 2 }
+/** How many files of each role get a closer look. One line of words matches few files well, so it needs fewer. */
+const PLACES: Record<'oneLine' | 'other', Record<Role, number>> = {
+  oneLine: { source: 16, test: 6, doc: 2, evidence: 3, other: 2 },
+  other: { source: 22, test: 9, doc: 3, evidence: 3, other: 2 },
+}
 /** The closer look is capped by size too. The first few of each role are exempt. */
 const MAX_CANDIDATE_WORDS = 350_000
 const SURE_PLACES: Record<Role, number> = { source: 10, test: 4, doc: 2, evidence: 2, other: 1 }
@@ -39,6 +43,7 @@ export function screenCandidates(reader: SignalReader, isOffered: (path: string)
     .filter((at) => hasEvidence[at] && shares[at])
     .sort((a, b) => (scores[b] as number) - (scores[a] as number))
   const taken = { source: 0, test: 0, doc: 0, evidence: 0, other: 0 }
+  const places = PLACES[isOneLine(match.query) ? 'oneLine' : 'other']
   const bridges = { ...taken }
   let words = 0
   return ranked
@@ -46,7 +51,7 @@ export function screenCandidates(reader: SignalReader, isOffered: (path: string)
     .filter(({ role, index, path }) => {
       if (!isOffered(path)) return bridges[role]++ < BRIDGE_PLACES[role]
       const length = corpus.bodies.lengths[index] as number
-      if (taken[role] >= PLACES[role] || (taken[role] >= SURE_PLACES[role] && words + length > MAX_CANDIDATE_WORDS))
+      if (taken[role] >= places[role] || (taken[role] >= SURE_PLACES[role] && words + length > MAX_CANDIDATE_WORDS))
         return false
       taken[role]++
       words += length
