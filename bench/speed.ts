@@ -9,9 +9,11 @@ import { ctxCommand, type Job, type Timing, timeJobs } from './speed/measure.js'
 import { requestsFor } from './speed/requests.js'
 
 const { values: flags, positionals: clones } = readArguments(
-  'npm run bench:speed -- CLONE... [--runs N] [--codegraph EXECUTABLE]',
+  'npm run bench:speed -- CLONE... [--runs N] [--only NAME,NAME] [--against OTHER/bin/run.js] [--codegraph EXECUTABLE]',
   {
     runs: { type: 'string', default: '9' },
+    only: { type: 'string' },
+    against: { type: 'string' },
     codegraph: { type: 'string' },
   },
 )
@@ -23,11 +25,14 @@ for (const clone of clones.map((path) => resolve(path))) {
   const words = query.split(' ').flatMap((word) => ['-e', word])
   const ripgrep = ['rg', '-ic', '--no-ignore', ...words, '.']
   const jobs: Job[] = [
-    ...Object.entries(requests).map(([name, args]) => ({
-      name: `ctx, ${name}`,
-      folder: clone,
-      commands: [ctxCommand(args)],
-    })),
+    ...Object.entries(requests)
+      .filter(([name]) => flags.only?.split(',').includes(name) ?? true)
+      .flatMap(([name, args]) => [
+        { name: `ctx, ${name}`, folder: clone, commands: [ctxCommand(args)] },
+        ...(flags.against
+          ? [{ name: `other ctx, ${name}`, folder: clone, commands: [ctxCommand(args, resolve(flags.against))] }]
+          : []),
+      ]),
     { name: 'rg', folder: clone, commands: [ripgrep] },
     { name: 'floor: node and rg', folder: clone, commands: [[process.execPath, '-e', '0'], ripgrep] },
     { name: 'git log', folder: clone, commands: [['git', 'log', '-n', '2000', '--name-only', '--no-renames']] },
@@ -54,14 +59,14 @@ function besideCodegraph(executable: string, clone: string, query: string, jobs:
 }
 
 function table(timings: Timing[]): string {
-  const baselines = timings.filter(({ name }) => !/^ctx|first answer/.test(name))
-  const rows = timings.map(({ name, wallMs, cpuMs, peakMb }) => [
-    name,
-    ...[wallMs, cpuMs, peakMb].map((value) => value.toFixed(0)),
-    ...baselines.map((baseline) => (name.startsWith('ctx') ? (wallMs / baseline.wallMs).toFixed(2) : '')),
-  ])
-  return columns([
-    ['', 'wall ms', 'CPU ms', 'peak MB', ...baselines.map(({ name }) => `/ ${name.split(/[:,]/)[0]}`)],
-    ...rows,
-  ]).join('\n')
+  const baselines = timings.filter(({ name }) => !/ctx|first answer/.test(name))
+  const rows = timings.map(({ name, wallMs, cpuMs, peakMb }) => {
+    const other = timings.find((each) => each.name === `other ${name}`)
+    const ratios = [other, ...baselines].map((each) =>
+      each && name.startsWith('ctx') ? (wallMs / each.wallMs).toFixed(2) : '',
+    )
+    return [name, ...[wallMs, cpuMs, peakMb].map((value) => value.toFixed(0)), ...ratios]
+  })
+  const headings = ['other', ...baselines.map(({ name }) => name.split(/[:,]/)[0])].map((name) => `/ ${name}`)
+  return columns([['', 'wall ms', 'CPU ms', 'peak MB', ...headings], ...rows]).join('\n')
 }

@@ -52,7 +52,7 @@ for (const { name, path, line, references, declarations } of answers) {
   const atLine = await ask(line)
   const report = atLine.definitions.some((each) => name.includes(each.name)) ? atLine : await ask(name)
   // Some servers count an overload or an override among the references, where ctx lists it apart.
-  const tied = [...report.definitions, ...report.implementations].flatMap(signaturesOf)
+  const listedApart = [...report.definitions, ...report.implementations].flatMap(signaturesOf)
   const uses = report.uses
     .map((use) => ({ ...use, place: `${use.source_path}:${use.line}` }))
     .filter(({ place }) => isJudged(place))
@@ -67,7 +67,7 @@ for (const { name, path, line, references, declarations } of answers) {
   const right = (some: typeof uses): number => some.filter(({ place }) => truth.has(place)).length
   const [code, certain] = [uses.filter(({ kind }) => kind !== 'text'), uses.filter((use) => use.certain)]
   totals.true += truth.size
-  const missed = references.filter((place) => !tied.includes(place) && !uses.some((use) => use.place === place))
+  const missed = references.filter((place) => !listedApart.includes(place) && !uses.some((use) => use.place === place))
   totals.found += truth.size - missed.length
   totals.code += code.length
   totals.codeRight += right(code)

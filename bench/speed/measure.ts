@@ -18,16 +18,16 @@ export interface Timing {
   peakMb: number
 }
 
-export const ctxCommand = ([command = '', ...args]: string[]): string[] => [
+export const ctxCommand = ([command = '', ...args]: string[], executable = inProject('bin/run.js')): string[] => [
   process.execPath,
-  inProject('bin/run.js'),
+  executable,
   command,
   '--format',
   'json',
   ...args,
 ]
 
-/** The jobs take turns, so that a slow spell of the machine falls on all of them alike. */
+/** The jobs take turns, so that a slow minute of the machine falls on all of them alike. */
 export function timeJobs(jobs: readonly Job[], runs: number): Timing[] {
   const rounds = Array.from({ length: runs }, () => jobs.map(runOnce))
   return jobs.map(({ name }, at) => {

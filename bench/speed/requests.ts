@@ -1,3 +1,6 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { dirname, join } from 'node:path'
 import { isStopWord, wordsOf } from '../../src/base/words.js'
 import { loadLedger } from '../../src/beads/ledger.js'
 import { languageOf } from '../../src/languages/index.js'
@@ -28,16 +31,30 @@ export async function requestsFor(clone: string): Promise<{ query: string; reque
   return {
     query,
     requests: {
-      'short query': ['context-preview', '--', query],
-      'bug report': [
+      words: ['context-preview', '--', query],
+      report: [
         'context-preview',
         '--',
         `${commit.message}\n\nIt goes wrong somewhere around here:\n\n\`\`\`\n${pasted}\n\`\`\`\n`,
       ],
-      'changed path': ['context-preview', '--changed-path', path],
+      path: ['context-preview', '--changed-path', path],
       ...(bead && { bead: ['context-preview', '--bead', bead.id] }),
-      ...(defined && { symbol: ['symbol', defined.name] }),
+      review: ['context-preview', '--changed-since', `${commit.id}~1`],
+      failure: ['context-preview', '--failure-output', logFor(path, defined?.firstLine ?? 1)],
+      ...(defined && {
+        grep: ['context-preview', '--grep', defined.name, '--', query],
+        symbol: ['symbol', defined.name],
+      }),
       map: ['map'],
+      doctor: ['doctor'],
     },
   }
+}
+
+/** A file with a compiler's error at one line. */
+function logFor(path: string, line: number): string {
+  const log = join(mkdtempSync(join(tmpdir(), 'ctx-speed-')), 'failure.log')
+  writeFileSync(log, `${path}:${line}:1: error: this does not compile\n`)
+  process.once('exit', () => rmSync(dirname(log), { recursive: true }))
+  return log
 }
