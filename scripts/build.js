@@ -1,9 +1,9 @@
 // Builds dist/. With --for-tests it leaves out the type declarations, and does nothing if dist/ is current.
+import { execFileSync } from 'node:child_process'
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
 import { build } from 'esbuild'
 import { buildBundles, COMMON } from './build-bundles.js'
-import { buildCache } from './build-cache.js'
 import { buildKernel } from './build-kernel.js'
 import { buildNotices } from './build-notices.js'
 import { buildTypes } from './build-types.js'
@@ -34,6 +34,6 @@ if (isForTests && existsSync(STAMP) && readFileSync(STAMP, 'utf8') === stamp) pr
 rmSync('dist', { recursive: true, force: true })
 const [bundled] = await Promise.all([buildBundles(), buildSchemas()])
 buildNotices(bundled)
-buildCache()
+execFileSync(process.execPath, ['scripts/build-cache.js'], { stdio: ['ignore', 'ignore', 'inherit'] })
 if (!isForTests) buildTypes()
 writeFileSync(STAMP, stamp)

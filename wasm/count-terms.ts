@@ -1,10 +1,7 @@
 // `countPlainly` of src/search/counter.ts in AssemblyScript, which scripts/build-kernel.js compiles.
 // A plain loop loses most of its time to branches that it cannot predict. This one finds the words of 64 bytes at
-// once, and looks closer only at those that pass a filter.
+// once, and looks closer only at those whose first three characters may start a term.
 
-// biome-ignore-all lint/correctness/noPrecisionLoss: AssemblyScript has 64-bit integers
-
-const FILTER_BITS: u64 = 17
 const MAX_TERMS: usize = 8192
 /** Room for the most terms that a request may have, with each form of each word. */
 const MAX_TABLE_BITS: u32 = 18
@@ -12,11 +9,12 @@ const BLOCK: usize = 64
 const UNDERSCORE: u8 = 95
 const MARKS_END: u32 = 0x370
 const DROPPED: u32 = 1
-const CASE_BITS: u64 = 0x2020202020202020
+const ANY: u32 = 0xffffffff
 
 // The layout of memory. V8 answers a larger one with a full garbage collection.
+/** For each first and second character of a form, one bit for each third. A character is its low five bits. */
 const FILTER: usize = 1024
-const COUNTS: usize = FILTER + (1 << (<usize>FILTER_BITS - 3))
+const COUNTS: usize = FILTER + 4 * 32 * 32
 
 export const LETTERS: usize = COUNTS + 4 * MAX_TERMS
 export const RESULT: usize = LETTERS + 4096
@@ -38,8 +36,12 @@ export function clearTerms(keys: u32): void {
 
 /** The input holds the form. */
 export function addForm(length: usize, term: i32): void {
-  const bit = filterBit(headOf(INPUT, length), length)
-  store<u8>(FILTER + (bit >> 3), load<u8>(FILTER + (bit >> 3)) | (1 << (<u8>(bit & 7))))
+  const first = <u32>load<u8>(INPUT)
+  const second = <u32>load<u8>(INPUT + 1)
+  // An identifier may have an underscore between any two characters of its form.
+  if (length === 1) for (let any: u32 = 0; any < 32; any++) allow(first, any, ANY)
+  else allow(first, second, length === 2 ? ANY : (1 << (<u32>load<u8>(INPUT + 2))) | (1 << (<u32>UNDERSCORE)))
+  allow(first, UNDERSCORE, (1 << second) | (1 << (<u32>UNDERSCORE)))
   put(hashOf(INPUT, INPUT + length), term)
 }
 
@@ -101,18 +103,11 @@ function count(first: usize, end: usize): u32 {
   let lower: u64 = 0
   let upper: u64 = 0
   let digit: u64 = 0
-  let openStart = first
-  let lastStop = first
   // The last word that was a term, and its place among the words.
   let previous: i32 = -1
   let previousPlace: u32 = 0
-  // The identifier that the last word belongs to.
-  let nameStart = first
-  let nameHead: u64 = 0
-  let nameLength: usize = 0
-  let nameIsCompound = false
 
-  for (let block = first; block <= end; block += BLOCK) {
+  for (let block = first; block < end; block += BLOCK) {
     let afterLower = lower >> 63
     let afterUpper = upper >> 63
     let afterDigit = digit >> 63
@@ -123,43 +118,70 @@ function count(first: usize, end: usize): u32 {
     afterLower |= lower << 1
     afterUpper |= upper << 1
     afterDigit |= digit << 1
-    const isLowerNext = <u64>(block + BLOCK < end) & <u64>(<u32>load<u8>(block + BLOCK) - 97 < 26)
-    const beforeLower = (lower >> 1) | (isLowerNext << 63)
+    const beforeLower = (lower >> 1) | ((<u64>(block + BLOCK < end) & <u64>isLower(block + BLOCK)) << 63)
     // In HTTPReply, the R belongs to the next word.
     const starts = (upper & (~afterUpper | beforeLower)) | (lower & ~(afterLower | afterUpper)) | (digit & ~afterDigit)
-    let stops = (afterLower | afterUpper | afterDigit) & (starts | ~(lower | upper | digit))
+    const stops = starts | ~(lower | upper | digit)
 
-    for (; stops !== 0; stops &= stops - 1) {
-      const stop = block + <usize>ctz(stops)
-      const earlier = starts & ((stops & -stops) - 1)
-      const start = select(block + 63 - <usize>clz(earlier), openStart, earlier !== 0)
-      const size = stop - start
-      const head = headOf(start, size)
-
-      const gap = start - lastStop
-      const isAfterUnderscore = <u32>(load<u8>(start - 1) === UNDERSCORE)
-      let continues = <u32>(gap <= isAfterUnderscore) & <u32>(words > 0)
-      if (isAfterUnderscore & <u32>(gap > 1) & <u32>(words > 0)) continues = <u32>isAllUnderscores(lastStop, start)
-      if (<u32>nameIsCompound & (continues ^ 1) & mayBeTerm(nameHead, nameLength)) add(termAt(nameStart, lastStop))
-      nameHead = select(nameHead | select(head << (8 * <u64>nameLength), <u64>0, nameLength < 8), head, continues)
-      nameLength = select(nameLength + size, size, continues)
-      nameStart = select(nameStart, start, continues)
-      nameIsCompound = <bool>continues
-      lastStop = stop
-      words++
-
-      if (!mayBeTerm(head, size)) continue
+    for (let rest = starts; rest !== 0; rest &= rest - 1) {
+      const offset = ctz(rest)
+      const start = block + <usize>offset
+      const head = load<u32>(start)
+      if (((load<u32>(filterAt(head, head >> 8)) >> (head >> 16)) & 1) === 0) continue
+      const later = (stops >> offset) >> 1
+      const stop = later !== 0 ? start + 1 + <usize>ctz(later) : endOfWord(start, end)
+      if (stop < end && isInName(stop) && startsName(start, first)) addName(start, stop, end)
       const term = termAt(start, stop)
       if (term < 0) continue
       add(term)
-      if (previous >= 0 && previousPlace + 1 === words) add(find(~(((previous + 1) << 16) | term)))
+      const place = words + <u32>popcnt(starts ^ rest)
+      if (previous >= 0 && previousPlace + 1 === place) add(find(~(((previous + 1) << 16) | term)))
       previous = term
-      previousPlace = words
+      previousPlace = place
     }
-    if (starts !== 0) openStart = block + 63 - <usize>clz(starts)
+    words += <u32>popcnt(starts)
   }
-  if (nameIsCompound) add(termAt(nameStart, lastStop))
   return words
+}
+
+/** For a word that runs past its block. */
+function endOfWord(start: usize, end: usize): usize {
+  let at = start + 1
+  if (isDigit(start)) while (at < end && isDigit(at)) at++
+  else if (at < end && isLower(at)) while (at < end && isLower(at)) at++
+  else if (isUpper(start)) while (at < end && isUpper(at) && !(at + 1 < end && isLower(at + 1))) at++
+  return at
+}
+
+function startsName(start: usize, first: usize): bool {
+  let at = start
+  while (at > first && load<u8>(at - 1) === UNDERSCORE) at--
+  return at === first || !isInName(at - 1)
+}
+
+/** Counts the identifier that starts with the word from `start` to `stop`, if it has further words. */
+function addName(start: usize, stop: usize, end: usize): void {
+  let at = stop
+  while (at < end && load<u8>(at) === UNDERSCORE) at++
+  if (at === end || !isInName(at)) return
+  while (at < end && isInName(at)) at++
+  add(termAt(start, at))
+}
+
+function isLower(at: usize): bool {
+  return <u32>load<u8>(at) - 97 < 26
+}
+
+function isUpper(at: usize): bool {
+  return <u32>load<u8>(at) - 65 < 26
+}
+
+function isDigit(at: usize): bool {
+  return <u32>load<u8>(at) - 48 < 10
+}
+
+function isInName(at: usize): bool {
+  return <bool>(<u32>((<u32>load<u8>(at) | 32) - 97 < 26) | <u32>isDigit(at) | <u32>(load<u8>(at) === UNDERSCORE))
 }
 
 function bytesInRange(block: usize, first: i8, size: i8): u64 {
@@ -177,23 +199,12 @@ function laneInRange(at: usize, first: i8, size: i8): u64 {
   return <u64>i8x16.bitmask(i8x16.lt_s(moved, i8x16.splat(-128 + size)))
 }
 
-/** A word's first eight bytes, in lower case. */
-function headOf(start: usize, size: usize): u64 {
-  return (load<u64>(start) | CASE_BITS) & (u64.MAX_VALUE >> (64 - 8 * <u64>min<usize>(size, 8)))
+function filterAt(first: u32, second: u32): usize {
+  return FILTER + 4 * (((first & 31) << 5) | (second & 31))
 }
 
-function filterBit(head: u64, size: usize): usize {
-  return <usize>(((head + <u64>size) * 0x1e3779b97f4a7c15) >> (64 - FILTER_BITS))
-}
-
-function mayBeTerm(head: u64, size: usize): u32 {
-  const bit = filterBit(head, size)
-  return (<u32>load<u8>(FILTER + (bit >> 3)) >> <u32>(bit & 7)) & 1
-}
-
-function isAllUnderscores(start: usize, stop: usize): bool {
-  for (let at = start; at < stop; at++) if (load<u8>(at) !== UNDERSCORE) return false
-  return true
+function allow(first: u32, second: u32, thirds: u32): void {
+  store<u32>(filterAt(first, second), load<u32>(filterAt(first, second)) | thirds)
 }
 
 function termAt(start: usize, stop: usize): i32 {

@@ -4,12 +4,18 @@ export const folderOf = (path: string): string => path.slice(0, Math.max(0, path
 
 export const fileNameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1)
 
+/** The scan asks about each path several times in a row. */
+const last = { path: '', extension: '' }
+
 /** The last extension in lower case, without its dot; '' for `Makefile` and `.gitignore`. */
 export function extensionOf(path: string): string {
-  // It is asked very often, and a loop is several times quicker than `lastIndexOf`.
-  let dot = path.length - 1
-  while (dot > 0 && path[dot] !== '.' && path[dot] !== '/') dot--
-  return dot > 0 && path[dot] === '.' && path[dot - 1] !== '/' ? path.slice(dot + 1).toLowerCase() : ''
+  if (path !== last.path) {
+    const dot = path.lastIndexOf('.')
+    const hasOne = dot > 0 && path[dot - 1] !== '/' && !path.includes('/', dot)
+    last.path = path
+    last.extension = hasOne ? path.slice(dot + 1).toLowerCase() : ''
+  }
+  return last.extension
 }
 
 export const isNotebook = (path: string): boolean => extensionOf(path) === 'ipynb'

@@ -10,12 +10,12 @@ import type { Effect } from './packer.js'
 /**
  * `callBytes` is what a further call costs the reader, as bytes of reading. Each guess costs more than the one before:
  * at `longBytes` the price of a byte has doubled, and it then climbs steeply. A report or a bead is a `long` reader, with
- * more to find.
+ * more to find. Lines that do not match the task themselves read as filler, so they cost `indirectPrice` times as much.
  */
 const READERS = {
-  short: { callBytes: 55_000, longBytes: 7500 },
-  long: { callBytes: 115_000, longBytes: 8350 },
-  review: { callBytes: 100_000, longBytes: 7000 },
+  short: { callBytes: 55_000, longBytes: 7500, indirectPrice: 7 },
+  long: { callBytes: 115_000, longBytes: 8350, indirectPrice: 14 },
+  review: { callBytes: 100_000, longBytes: 7000, indirectPrice: Infinity },
 }
 const STEEPNESS = 8
 /** Under this probability no file stands out, and `longBytes` shrinks to this share. */
@@ -51,7 +51,7 @@ export function worthTestOf(
   { reader, targets, offers }: Pick<Material, 'reader' | 'targets' | 'offers'>,
   patience: number,
 ): (offer: Offer, effect: Effect) => boolean {
-  const { callBytes, longBytes } = READERS[reader]
+  const { callBytes, longBytes, indirectPrice } = READERS[reader]
   const changeBytes = sum(offers, ({ file, range, origin }) => (origin === 'change' ? sizeOf(file, range) : 0))
   const usual = {
     short: (targets[0]?.probability ?? 1) < DOUBT.probability ? DOUBT.share * longBytes : longBytes,
@@ -60,13 +60,11 @@ export function worthTestOf(
   }[reader]
   return (offer, { added, taken, item }) => {
     if (offer.need === 1 || (added === 0 && item)) return true
-    // Beside a change, lines that do not bear on it are only filler.
-    if (offer.isIndirect && reader === 'review') return false
     const need = offer.need * patience ** 2
     const isFunction = offer.definitions.some(({ kind }) => kind === 'function' || kind === 'test')
     const form = !item || lengthOf(item) >= SCRAP_LINES ? 'guess' : isFunction ? 'tinyFunction' : 'scrap'
     const long = patience * (!isFirm(offer) ? usual : offer.origin === 'change' ? FIRM.ofChange : FIRM.longBytes)
-    const price = priceOf(added) * (1 + ((taken + added) / long) ** STEEPNESS)
+    const price = priceOf(added) * (offer.isIndirect ? indirectPrice : 1) * (1 + ((taken + added) / long) ** STEEPNESS)
     return need >= Math.max(LEAST_NEED[form], offer.isIndirect ? LEAST_NEED.indirect : 0) && need * callBytes >= price
   }
 }

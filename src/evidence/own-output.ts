@@ -2,6 +2,8 @@ import { stripVTControlCharacters } from 'node:util'
 
 const HEAD_LENGTH = 2048
 const GATE_SCHEMA = 'pi.context_intelligence.closeout_gate.v1'
+/** Any of the forms below, or a colour code. The scan asks about every file. */
+const POSSIBLE_START = /^\s*(?:[^\s -~]|\{|(?:\/\/ |%% |# Context from )?ctx)/
 const TEXT_OUTPUT =
   /^(?:ctx context-preview:|ctx symbol: \w+, |ctx map: \d+ file|ctx (?:doctor|runpack|verify|closeout-gate): (?:pass|warn|fail|valid|invalid)\b|# Context from ctx(?![\w-]))/
 const GRAPH_OUTPUT = /^(?:ctx graph: \d+ node|(?:\/\/|%%) ctx graph\r?\n)/
@@ -12,7 +14,7 @@ const JSON_TOKEN = /"((?:[^"\\]|\\.)*)(?:"(?:\s*:\s*"([^"\\]*)")?|$)|[{}[\]]/gs
 
 /** Whether a file that starts this way is captured output of ctx, which is never an input. */
 export function isOwnOutput(head: string): boolean {
-  if (!head.includes('ctx') && !head.includes('"bundle"')) return false
+  if (!POSSIBLE_START.test(head) || !/ctx|"bundle"/.test(head)) return false
   const text = stripVTControlCharacters(head.slice(0, HEAD_LENGTH)).trimStart()
   if (TEXT_OUTPUT.test(text) || GRAPH_OUTPUT.test(text) || SORTED_PREVIEW.test(text)) return true
   if (!text.startsWith('{') || !text.includes('"ctx')) return false

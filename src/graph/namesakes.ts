@@ -16,7 +16,7 @@ export class Namesakes {
   readonly #lowerSubjects = lazy(() =>
     this.#bySubject().map(([subject]) => subject.toLowerCase().replace(/[_.-]/g, '')),
   )
-  readonly #byWords = lazy(() => groupBy(this.#bySubject(), ([subject]) => this.#words(subject).join('')))
+  readonly #byName = lazy(() => groupBy(this.paths, (path) => this.#nameOf(path)))
   readonly #stem = memoize(wordStem)
   readonly #words = memoize((text: string): string[] =>
     wordsOf(text)
@@ -48,14 +48,17 @@ export class Namesakes {
     return new Map([...this.of(path)].filter(([other]) => roleOf(other) === wanted))
   }
 
-  /** The nearest source files of its language that have just the name of a test. */
-  sourcesOf(test: string): string[] {
-    const name = roleOf(test) === 'test' ? this.#words(subjectOf(test)).join('') : ''
-    const sources = ((name !== '' && this.#byWords().get(name)) || [])
-      .flatMap(([, paths]) => paths)
-      .filter((path) => roleOf(path) === 'source' && familyOf(path) === familyOf(test))
+  /** The nearest source files of its language that have just the name of a test. `among` spares an index of all names. */
+  sourcesOf(test: string, among?: readonly string[]): string[] {
+    const name = roleOf(test) === 'test' ? this.#nameOf(test) : ''
+    const named = among?.filter((path) => this.#nameOf(path) === name) ?? this.#byName().get(name) ?? []
+    const sources = named.filter((path) => name && roleOf(path) === 'source' && familyOf(path) === familyOf(test))
     const nearest = sources.reduce((most, path) => Math.max(most, this.#nearness(test, path)), 0)
     return sources.filter((path) => this.#nearness(test, path) === nearest)
+  }
+
+  #nameOf(path: string): string {
+    return this.#words(subjectOf(path)).join('')
   }
 
   #nearness(path: string, other: string): number {

@@ -132,9 +132,8 @@ export class TestLinks {
 
   /** `s3/test_client.py` checks `s3/client.py`, however many names it shares with `ftp/client.py`. */
   #hasCloserTwin(test: string, source: string): boolean {
-    if (this.graph.files.named(fileNameOf(source)).length < 2) return false
-    const closest = this.namesakes.sourcesOf(test)
-    return !closest.includes(source) && closest.some((other) => fileNameOf(other) === fileNameOf(source))
+    const closest = this.namesakes.sourcesOf(test, this.graph.files.named(fileNameOf(source)))
+    return closest.length > 0 && !closest.includes(source)
   }
 
   /** The names that are distinct enough not to turn up in a test by accident. */

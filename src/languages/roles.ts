@@ -9,7 +9,7 @@ export type Role = 'source' | 'test' | 'doc' | 'evidence' | 'other'
 const OTHER_CODE = new Set('erl ml clj pl r jl nim m mm ps1 pyx tcl groovy sol fs vb cu'.split(' '))
 const PROSE = new Set(['md', 'mdx', 'markdown', 'rst', 'adoc'])
 
-const TEST_FOLDER = /(^|\/)(tests?|__tests__|specs?|testing|e2e|[\w.]+\.Tests?)\//
+const TEST_FOLDER = /(^|\/)(tests?|__tests__|specs?|testing|e2e)\/|\w\.Tests?\//
 const TEST_NAME = /[._-](test|spec)\.\w+$|[a-z](Test|Tests|Spec)\.\w+$/
 const FIXTURE_FOLDER = /(^|\/)(fixtures?|__fixtures__|testdata|test[-_]data|__snapshots__|snapshots|golden)\//
 const DOC_FOLDER = /(^|\/)(docs?|documentation)\//

@@ -58,6 +58,8 @@ export async function findOffers(
   }
   add([...queries.flatMap(({ dependents }) => dependents.map(({ path }) => path)), ...namedPaths(found, files)])
   await parseWhereNeeded(files, maxItems, graph)
+  // This needs no history, so it is done while git reads that.
+  for (const { path } of files.withPieces(maxItems)) found.pieceCounts(path)
 
   const input: OfferInput = {
     found,

@@ -67,6 +67,7 @@ export async function buildPreview(
   const rules = await offerGuidance(snapshot, { task: task.text, domain, session: request.session })
   const evidence = new EvidenceSorter(graph, scope, bestScore)
   const notes = [...beads.notes, ...(await evidence.matching(found.matches, ranking))]
+  const gaps = [...skippedFolders(found.scan), ...skippedRepositories(snapshot), ...workspaceDiagnostics(snapshot)]
   const offering = await findOffers(ranking, shortlist, pastEdits, budget.maxItems, graph)
   const { offers, tests } = offering
 
@@ -100,9 +101,7 @@ export async function buildPreview(
     ...claimNotices(found, bead, [...changes.files, ...tests.sourcePaths.slice(0, 1)]),
     ...rules.diagnostics,
     ...malformedFiles(items, found.corpus, graph.facts),
-    ...skippedFolders(found.scan),
-    ...skippedRepositories(snapshot),
-    ...workspaceDiagnostics(snapshot),
+    ...gaps,
     ...changedWhileRead(items, snapshot),
   ]
 

@@ -64,8 +64,13 @@ const ABOUT_THE_WHOLE = new RegExp(
   'i',
 )
 
+/** Each form above has one of these. The forms are slow to compile, and most queries need none. */
+const HINT =
+  /call|us(?:e|ing|age)|import|invo|referen|depend|defin|declar|break|repo|code|project|workspace|app|overview|structure|layout|architecture|where/i
+
 export function questionIn(query = ''): Question | undefined {
   const text = query.length > LONGEST_QUESTION ? '' : query.trim().replace(/\s+/g, ' ')
+  if (!HINT.test(text)) return undefined
   const name = ABOUT_USES.map((form) => form.exec(text)?.[1]).find(Boolean)
   return name ? { about: 'symbol', name } : ABOUT_THE_WHOLE.test(text) ? { about: 'map' } : undefined
 }

@@ -120,14 +120,16 @@ const DESCRIPTION = field('\\$schema|openapi|swagger')
 
 const TELLING_START = /^\s*(?:[[{]|-{4}|PuTTY|Bag |data: |event: )/
 
-/** Whether a file that starts with these few characters can have a class by its content. Hardly any code can. */
-export const mayHaveClass = (path: string, start: string): boolean =>
-  TELLING_START.test(start) || YAML_PATH.test(path) || start.trimStart().length < 8
+const FIRST_BYTES = new Set(Buffer.from('[{-PBde \t\r\n'))
+
+/** Whether a file that starts with this byte can have a class by its content. Hardly any code can. */
+export const mayHaveClass = (path: string, first: number): boolean =>
+  FIRST_BYTES.has(first) || first > 0x7f || YAML_PATH.test(path)
 
 /** The class of a file whose name is innocent, by what it holds. Code and docs have their secrets masked instead. */
 export function sensitiveClassOfContent(path: string, text: string): SensitiveClass | undefined {
   const head = text.slice(0, HEAD_LENGTH).trimStart()
-  if (!mayHaveClass(path, head)) return undefined
+  if (!TELLING_START.test(head) && !YAML_PATH.test(path)) return undefined
   if (head.startsWith('PuTTY-User-Key-File-') || (/^(?:-{4,5} ?BEGIN|Bag Attributes)/.test(head) && holdsKey(head)))
     return 'key_file'
   const isJson = /^[[{]/.test(head)

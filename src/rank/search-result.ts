@@ -27,7 +27,7 @@ export class SearchResult {
   readonly matches: QueryMatch[]
   readonly corpus: Scan['corpus']
   readonly history: Scan['history']
-  readonly messages = lazy(() => this.countEach(this.history.commits, ({ message }) => message))
+  readonly messages = (): TermCounts => this.scan.messages
   readonly subjects = lazy(() => this.countEach(this.history.commits, ({ message }) => subjectLine(message)))
   readonly beadTitles = lazy(() => this.countEach(this.scan.ledger.beads, ({ title }) => title))
 

@@ -1,5 +1,5 @@
 import { groupBy, unique } from '../base/collections.js'
-import { folderOf, isUnder, joinPath, relativePath, stemOf } from '../base/paths.js'
+import { fileNameOf, folderOf, isUnder, joinPath, relativePath, stemOf } from '../base/paths.js'
 import { literalsOfRegex, type Matcher, regexMatcher } from '../base/patterns.js'
 import type { Definition } from '../languages/definition.js'
 import { goPackageFolder } from '../languages/go.js'
@@ -254,7 +254,7 @@ const switchesIn = perFile((files, path) => {
   const known = new Map<string, string[] | undefined>()
   return function visit(name: string, depth = 0): string[] | undefined {
     if (known.has(name) || depth > MOST_DEPTH) return known.has(name) ? known.get(name) : []
-    const source = functionsOf(files, path).get(name) ?? sharedHelpers(files, folderOf(path)).get(name) ?? ''
+    const source = functionsOf(files, path).get(name) ?? sharedHelper(files, folderOf(path), name) ?? ''
     const needs = Array.from(source.matchAll(STEP), ({ groups: { condition, why = '', helper } = {} }) =>
       helper ? visit(helper, depth + 1) : condition === undefined ? undefined : switchOf(condition, why),
     )
@@ -263,9 +263,12 @@ const switchesIn = perFile((files, path) => {
   }
 })
 
-const sharedHelpers = perFile(
-  (files, folder) => new Map(files.inFolder(folder, '_test.go').flatMap((path) => [...functionsOf(files, path)])),
-)
+function sharedHelper(files: FileSource, folder: string, name: string): string | undefined {
+  const tests = files.inFolder(folder, '_test.go')
+  const likelyFirst = [...tests.filter((path) => /helper|util|common|setup/.test(fileNameOf(path))), ...tests]
+  const home = likelyFirst.find((path) => files.textIn(path).includes(`\nfunc ${name}(`))
+  return home && functionsOf(files, home).get(name)
+}
 
 function switchOf(condition: string, why: string): string[] | undefined {
   const [, name, test = ''] = /^(?:\w+ := )?os\.Getenv\("(\w+)"\)(?:; \w+)? (!= "\w+"|== "")$/.exec(condition) ?? []

@@ -1,4 +1,4 @@
-import { firstOf, groupBy, memoize, unique, uniqueBy } from '../base/collections.js'
+import { firstOf, groupBy, lazy, memoize, unique, uniqueBy } from '../base/collections.js'
 import { contains } from '../base/lines.js'
 import { fileNameOf, foldersAbove } from '../base/paths.js'
 import type { Definition } from '../languages/definition.js'
@@ -233,9 +233,13 @@ const LAUNCHER = /^(?:(?:uv|poetry|pipenv|pdm|hatch|rye|pixi) run|bundle exec)\b
 function prescriptionFor(path: string, runners: Runner[], files: FileSource): Prescription | undefined {
   const runsOf = ({ runBy, kind }: Example): TestRun[] | TestRun =>
     (path.includes(kind) && firstOf(runners, runBy)) || []
-  const sources = foldersAbove(path).flatMap((folder) => examplesIn(files, folder).map((each) => each.flatMap(runsOf)))
-  const covering = sources.map((runs) => runs.filter((run) => run.covers(path)))
-  const runs = [...covering, ...sources].find((each) => each.length > 0) ?? []
+  const sources = foldersAbove(path).flatMap((folder) => examplesIn(files, folder))
+  const firstRuns = (keeps: (run: TestRun) => boolean): TestRun[] | undefined =>
+    firstOf(sources, (examples) => {
+      const kept = examples().flatMap(runsOf).filter(keeps)
+      return kept.length > 0 ? kept : undefined
+    })
+  const runs = firstRuns((run) => run.covers(path)) ?? firstRuns(() => true) ?? []
   const forms = groupBy(runs.map(safePartsOf), (form) => JSON.stringify(form))
   return [...forms.values()].sort((a, b) => b.length - a.length)[0]?.[0]
 }
@@ -255,17 +259,18 @@ function safePartsOf({ runner, call, kept }: TestRun): Prescription {
 /** A call that a project gives as an example, and the special kind of test that it is for, if any. */
 type Example = { runBy(runner: Runner): TestRun | undefined; kind: string }
 
-/** The calls of each guide, test recipe and test script of a folder, in that order. */
-const examplesIn = perFile((files, folder): Example[][] => {
+/** The calls of each guide, test recipe and test script of a folder, in that order. Each is read on first use. */
+const examplesIn = perFile((files, folder): Array<() => Example[]> => {
   const examplesOf = (line: string, kind = SPECIAL_RUN.exec(line)?.[0].toLowerCase() ?? ''): Example[] =>
     callsOf(line, { files, root: '', folder }).map((call) => ({ runBy: memoize((by) => readRun(call, by)), kind }))
-  const recipes = SCRIPT_TOOLS.flatMap((tool) => tool.commandFor(files, folder) ?? [])
   return [
-    ...GUIDES.map((name) => commandsIn(files.textIn(folder, name)).flatMap((line) => examplesOf(line))),
-    ...recipes.map(({ words }) => examplesOf(quoteWords(words))),
-    ...SCRIPTS.map((name) => examplesOf(files.textIn(folder, name), '')),
-  ]
+    ...GUIDES.map((name) => () => commandsIn(files.textIn(folder, name)).flatMap((line) => examplesOf(line))),
+    ...SCRIPT_TOOLS.map((tool) => () => examplesOf(quoteWords(tool.commandFor(files, folder)?.words ?? []))),
+    ...SCRIPTS.map((name) => () => examplesOf(files.textIn(folder, name), '')),
+  ].map(lazy)
 })
+
+const mayRunTests = (line: string): boolean => line.includes(' ') && /test|spec|jest|mocha|unit|check|verify/.test(line)
 
 /** The code in Markdown that may run tests, but for what the text warns against. */
 function commandsIn(markdown: string): string[] {
@@ -276,17 +281,16 @@ function commandsIn(markdown: string): string[] {
     const isCode = isFenced || /^(?: {4}|\t)[^`]*$/.test(line)
     if (/^(?:```|~~~)/.test(text)) isFenced = !isFenced
     else if (isCode && !text.startsWith('#')) {
-      if (!FORBIDS.test(`${lead} ${text.split(' #')[1] ?? ''}`)) commands.push(text)
+      if (mayRunTests(text) && !FORBIDS.test(`${lead} ${text.split(' #')[1] ?? ''}`)) commands.push(text)
     } else if (text !== '') {
       const parts = text.split('`')
       // Only the clause that leads to a command speaks of it.
       const clauseBefore = (at: number): string => parts[at - 1]?.split(/[.;,] /).at(-1) ?? ''
       const isAdvised = (at: number): boolean => !FORBIDS.test(clauseBefore(at)) && !FAILS.test(parts[at + 1] ?? '')
-      if (!isCode) commands.push(...parts.filter((_, at) => at % 2 === 1 && isAdvised(at)))
+      if (!isCode) commands.push(...parts.filter((part, at) => at % 2 === 1 && mayRunTests(part) && isAdvised(at)))
       lead = clauseBefore(parts.length)
     }
   }
-  const forTests = commands.filter((line) => / /.test(line) && /test|spec|jest|mocha|unit|check|verify/.test(line))
   // A placeholder such as `<file>` becomes a variable, so that it is neither read as a redirection nor copied.
-  return forTests.slice(0, MOST_LINES).map((line) => line.replace(/<[\w ./-]+>/g, '$$X'))
+  return commands.slice(0, MOST_LINES).map((line) => line.replace(/<[\w ./-]+>/g, '$$X'))
 }

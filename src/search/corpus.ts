@@ -29,7 +29,7 @@ export interface Corpus {
 }
 
 /** Git stalls once its pipe is full, so the event loop gets a turn to drain it after this many files. */
-const FILES_PER_TURN = 32
+const FILES_PER_TURN = 64
 const NO_BYTES = Buffer.alloc(0)
 
 export async function readCorpus(

@@ -1,6 +1,6 @@
 import { addTo, lazy } from '../base/collections.js'
 import { foldAccents, wordsOf } from '../base/words.js'
-import { KERNEL_BYTES } from './kernel-bytes.js'
+import { KERNEL_BYTES, PLAIN_LETTERS } from './kernel-bytes.js'
 import { pairKey, type TermId, type Vocabulary } from './vocabulary.js'
 
 /**
@@ -74,7 +74,7 @@ class Kernel {
   #vocabulary: Vocabulary | undefined
 
   constructor() {
-    new Uint16Array(this.#memory, this.#wasm.LETTERS.value).set(plainLetters())
+    new Uint16Array(this.#memory, this.#wasm.LETTERS.value).set(PLAIN_LETTERS)
   }
 
   count(bytes: Buffer, bounds: readonly number[], vocabulary: Vocabulary, take: TakeCount): boolean {
@@ -94,23 +94,6 @@ class Kernel {
     for (const [key, term] of pairs) this.#wasm.addPair(key, term)
     this.#vocabulary = vocabulary
   }
-}
-
-const FIRST_MARK = 0x300
-const MARKS_END = 0x370
-const DROPPED = 1
-
-/**
- * For each accented letter its one or two ASCII letters, low byte first, and 0 for any other. It covers the code points
- * up to the end of the combining marks, and then the 256 from U+1E00.
- */
-function plainLetters(): Uint16Array {
-  const points = Array.from({ length: MARKS_END + 0x100 }, (_, at) => (at < MARKS_END ? at : at - MARKS_END + 0x1e00))
-  const letters = points.map((point) => (point < 0xc0 ? '' : String.fromCharCode(point)))
-  return Uint16Array.from(foldAccents(letters.join(' ')).split(' '), (plain, at) => {
-    if (at >= FIRST_MARK && at < MARKS_END) return DROPPED
-    return /^[a-z]{1,2}$/i.test(plain) ? plain.charCodeAt(0) | (plain.charCodeAt(1) << 8) : 0
-  })
 }
 
 const kernel = lazy((): Kernel | undefined => {

@@ -4,21 +4,24 @@ import { append } from '../base/collections.js'
 import { escapeRegExp, wordStem, wordsOf } from '../base/words.js'
 import type { FactsOf } from '../graph/file-facts.js'
 import type { Corpus, CorpusFile } from './corpus.js'
+import type { TermCounts } from './term-counts.js'
 import type { TermId } from './vocabulary.js'
 
 /** A word that more files hold is no secret. Two words in a row are one only if hardly any file holds them. */
 const MAX_HOLDERS = { word: 200, phrase: 2 }
-/** Nor is a word that this many files show. */
+/** Nor is a word that this many files, or the messages of this many commits, show. */
 const SHOWN_BY = 3
 /** A long request has many rare words. The search ends after this many checks that find nothing hidden. */
 const MAX_CLEAN_CHECKS = 32
 
 /** Takes the words that stand only under a mask out of the counts. It returns the files that hide any. */
-export function dropMaskedWords({ bodies, names, files, vocabulary }: Corpus, factsOf: FactsOf): Set<string> {
+export function dropMaskedWords(corpus: Corpus, messages: TermCounts, factsOf: FactsOf): Set<string> {
+  const { bodies, names, files, vocabulary } = corpus
   const { labels } = vocabulary
-  const inNames = names.frequencies()
+  const [inNames, inMessages] = [names.frequencies(), messages.frequencies()]
+  const isKnown = (term: TermId): boolean => inNames[term] !== 0 || (inMessages[term] as number) >= SHOWN_BY
   const isRare = Float64Array.from(bodies.frequencies(), (found, term) =>
-    Number(!inNames[term] && found <= MAX_HOLDERS[labels[term]?.includes(' ') ? 'phrase' : 'word']),
+    Number(!isKnown(term) && found <= MAX_HOLDERS[labels[term]?.includes(' ') ? 'phrase' : 'word']),
   )
   const holders = new Map<TermId, number[]>()
   for (let text = 0; text < bodies.size; text++)

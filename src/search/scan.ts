@@ -17,6 +17,7 @@ import { grep, type Hits } from './grep.js'
 import { dropMaskedWords } from './masked-words.js'
 import { NameSearch } from './name-search.js'
 import { siblingHits } from './siblings.js'
+import { TermCounts } from './term-counts.js'
 import { type QueryTerms, termsOf } from './terms.js'
 import { Vocabulary } from './vocabulary.js'
 
@@ -43,6 +44,8 @@ export interface Scan {
   /** The lines of the task's rare names and literals. */
   rare: Hits[]
   history: History
+  /** The terms in each commit's message, by its age. */
+  messages: TermCounts
   ledger: Ledger
   mentions: Mentions
   namesakes: Namesakes
@@ -74,10 +77,15 @@ export async function scanWorkspace(task: Task, snapshot: Snapshot, graph: Works
     skipped.clear()
     corpus = await corpusWithout(skipped)
   }
+  const history = new History(withoutPaths(await snapshot.history(), corpus.savedOutput), ledger)
+  const messages = TermCounts.of(
+    vocabulary,
+    history.commits.map(({ message }) => message),
+  )
   // The words of a change come from masked text, and so hold no secret.
   const hiding = task.queries.every(({ kind }) => kind === 'changed')
     ? new Set<string>()
-    : dropMaskedWords(corpus, facts)
+    : dropMaskedWords(corpus, messages, facts)
   const search = new NameSearch(corpus, graph)
   const definitionsIn = ({ names }: Query): Map<string, Defined[]> => {
     const own = names.filter(({ form }) => form === 'name').slice(0, MAX_LOOKED_UP_NAMES)
@@ -91,10 +99,9 @@ export async function scanWorkspace(task: Task, snapshot: Snapshot, graph: Works
   // With patterns, the caller has said which lines it wants listed.
   const rare = patterns.length > 0 ? [] : search.rareLines(written)
   const hits = await grep(patterns, corpus, graph)
-  const history = new History(withoutPaths(await snapshot.history(), corpus.savedOutput), ledger)
   if (flag) hits.push(...siblingHits(flag.text, history.commits, search))
   const namesakes = skipped.size > 0 ? new Namesakes([...corpus.byPath.keys()]) : graph.namesakes
-  return { queries, corpus, hiding, skipped, hits, rare, history, ledger, mentions, namesakes }
+  return { queries, corpus, hiding, skipped, hits, rare, history, messages, ledger, mentions, namesakes }
 }
 
 /** The large vendored and fixture folders that nothing in the request points to, with their numbers of files. */

@@ -19,6 +19,7 @@ export function generatedAttribute(root: string, paths: readonly string[]): (pat
   const rules = [...foldersFrom(prefix), ...inside]
     .sort((a, b) => a.length - b.length)
     .flatMap((folder) => rulesIn(top, folder))
+  if (rules.length === 0) return () => undefined
   return (path) => rules.findLast(({ matches }) => matches(prefix === '' ? path : `${prefix}/${path}`))?.value
 }
 

@@ -7,7 +7,7 @@ import { type Content, contentOf, decodeText, hasBinaryName, textOf } from './fi
 import { Derived, FileMemory, isSame, stampOf, type Version, wasSettledAt } from './file-memory.js'
 import { FileSource } from './file-source.js'
 import { Folders } from './folders.js'
-import { readRegularFile, statOf } from './read-file.js'
+import { readRegularFile, readSmallFile, statOf } from './read-file.js'
 
 /** A file that is too large to read as text is still searched for a name, up to this size. */
 const MAX_RAW_BYTES = 256 * 1024 * 1024
@@ -84,7 +84,8 @@ export class DiskFiles extends FileSource {
 
   /** The same, but the file may not be kept, and its bytes are then valid only until the next call. */
   peek(path: string): Content {
-    return (this.#seen.get(path) ?? this.#open(path, (bytes) => this.#memory.hasRoomFor(bytes))).content
+    const seen = this.#seen.get(path)?.content
+    return seen ?? this.#peekUnkept(path) ?? this.#open(path, (bytes) => this.#memory.hasRoomFor(bytes)).content
   }
 
   /** Keeps the files that are peeked at. It is only worth the memory for a request that reads them more than once. */
@@ -111,6 +112,16 @@ export class DiskFiles extends FileSource {
   changedSinceRead(path: string): boolean {
     const stamp = this.#seen.get(path)?.stamp
     return stamp !== undefined && !isSame(stamp, statOf(`${this.root}/${path}`))
+  }
+
+  /** Where no file is kept and none is stdout, nothing has to be known of a file but its bytes. */
+  #peekUnkept(path: string): Content | undefined {
+    const isPlain = this.#memory.maxBytes === 0 && !this.options.stdout && !hasBinaryName(path)
+    const bytes = isPlain && this.folders.isReal(folderOf(path)) && readSmallFile(`${this.root}/${path}`, scratch())
+    if (!bytes) return undefined
+    const content = contentOf(path, bytes)
+    content.isGenerated = this.#generated()(path)
+    return content
   }
 
   #open(path: string, mayKeep: (bytes: number) => boolean): Version {

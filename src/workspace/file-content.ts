@@ -26,8 +26,9 @@ export const decode = (bytes: Uint8Array): string => legacyHookDecode(bytes)
 export const decodeText = (bytes: Buffer): string => decode(bytes).replaceAll('\r\n', '\n')
 
 /** The decoded text as UTF-8, which the scan reads. Bytes that would come back the same are not copied. */
-export const toUtf8 = (bytes: Buffer): Buffer =>
-  isUtf8(bytes) && !getBOMEncoding(bytes) ? bytes : Buffer.from(decode(bytes))
+export const toUtf8 = (bytes: Buffer): Buffer => (isUtf8(bytes) && !hasMark(bytes) ? bytes : Buffer.from(decode(bytes)))
+
+const hasMark = (bytes: Buffer): boolean => (bytes[0] ?? 0) > 0x7f && getBOMEncoding(bytes) !== null
 
 /** The text of a file such as `.gitignore` or a tracker's config, or '' if there is none. A link does not count. */
 export function readSettingsText(file: string): string {
@@ -60,9 +61,8 @@ export function contentOf(path: string, raw: Buffer): Content {
     return text.length > LIMITS.fileBytes ? { problem: 'too_large' } : { bytes: Buffer.from(text) }
   }
   // Half of the bytes of UTF-16 may be NUL, so a file with a byte-order mark is judged by its text.
-  return isBinary(getBOMEncoding(raw) ? toUtf8(raw) : raw)
-    ? { problem: 'binary' }
-    : { bytes: withLineFeeds(toUtf8(raw)) }
+  const marked = hasMark(raw) ? toUtf8(raw) : undefined
+  return isBinary(marked ?? raw) ? { problem: 'binary' } : { bytes: withLineFeeds(marked ?? toUtf8(raw)) }
 }
 
 /** Source code may hold a stray NUL in a string. Binary data holds many. */

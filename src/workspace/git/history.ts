@@ -20,26 +20,38 @@ const MAX_MESSAGE_CHARACTERS = 2000
 
 /** The latest commits, newest first, without merges. Whatever cannot be read is simply absent. */
 export async function readHistory(git: Git, head: string): Promise<Commit[]> {
-  const commits = await readLog(git, [`-n${HISTORY_COMMITS}`, '--no-merges', head], MAX_PATHS_PER_COMMIT + 1)
-  return commits.map(({ id, time, message, paths, hasParent }) => ({
-    id,
-    time,
-    message: message.slice(0, MAX_MESSAGE_CHARACTERS).trimEnd(),
-    paths: hasParent && paths.length <= MAX_PATHS_PER_COMMIT ? paths : [],
-  }))
+  const commits = await readLog(git, [`-n${HISTORY_COMMITS}`, '--no-merges', head])
+  for (const commit of commits) {
+    const { message, paths, hasParent } = commit
+    if (message.length > MAX_MESSAGE_CHARACTERS) commit.message = message.slice(0, MAX_MESSAGE_CHARACTERS).trimEnd()
+    if (!hasParent || paths.length > MAX_PATHS_PER_COMMIT) commit.paths = []
+  }
+  return commits
 }
 
+/** Each field ends in a NUL, which no message or path can hold. An empty field opens a commit. */
+const LOG_FORMAT = ['--name-only', '-z', '--format=%x00%H%x00%ct%x00%P%x00%B']
+
 /** The commits that the arguments of `git log` select. */
-export async function readLog(git: Git, selection: string[], mostPaths?: number): Promise<FullCommit[]> {
-  const options = ['--name-only', '-z', '--format=%x1e%x1f%H %ct %P;%B']
-  const log = await git.tryRun('log', ...options, ...selection, '--')
-  return (log ?? '').split('\x1e\x1f').flatMap((record) => {
-    const [header = '', ...names] = record.split('\0', mostPaths && mostPaths + 1)
-    const [start, id, time, parents] = /^([0-9a-f]{40,64}) (\d+) ([0-9a-f ]*);/.exec(header) ?? []
-    if (!start || !id) return []
-    const paths = names.map((name, index) => (index === 0 ? name.slice(1) : name)).filter((name) => name !== '')
-    return { id, time: Number(time), message: header.slice(start.length).trim(), paths, hasParent: parents !== '' }
-  })
+export async function readLog(git: Git, selection: string[]): Promise<FullCommit[]> {
+  const fields = ((await git.tryRun('log', ...LOG_FORMAT, ...selection, '--')) ?? '').split('\0')
+  const commits: FullCommit[] = []
+  for (let at = 1; at + 4 < fields.length; ) {
+    const end = fields.indexOf('', at + 4)
+    const paths = fields.slice(at + 4, end)
+    // A line feed sets the first path apart from the message.
+    if (paths[0]) paths[0] = paths[0].slice(1)
+    const message = (fields[at + 3] as string).trim()
+    commits.push({
+      id: fields[at] as string,
+      time: Number(fields[at + 1]),
+      message,
+      paths,
+      hasParent: !!fields[at + 2],
+    })
+    at = end + 1 || fields.length
+  }
+  return commits
 }
 
 export const WITH_ALL_PATHS = '--diff-merges=first-parent'
