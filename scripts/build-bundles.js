@@ -67,6 +67,25 @@ const withoutKeyFileReader = {
     ),
 }
 
+/**
+ * Stand-ins for packages that take milliseconds to load, and whose answer is not wanted. With DEBUG set, simple-git
+ * would print git's raw output. oclif asks whether it runs under WSL only to name the platform.
+ */
+const STAND_INS = {
+  debug: `const debug = () => Object.assign(() => {}, { extend: debug, namespace: '' })
+    module.exports = Object.assign(debug, { formatters: {} })`,
+  'wsl-utils': 'export const isWsl = false',
+}
+
+const withStandIns = {
+  name: 'with-stand-ins',
+  setup(bundler) {
+    const filter = new RegExp(`^(${Object.keys(STAND_INS).join('|')})$`)
+    bundler.onResolve({ filter }, ({ path }) => ({ path, namespace: 'stand-in' }))
+    bundler.onLoad({ filter, namespace: 'stand-in' }, ({ path }) => ({ contents: STAND_INS[path] }))
+  },
+}
+
 /** How the TypeScript compiler has written each of oclif's imports. */
 const COMPILED_IMPORT = /^(?:const|var) (\w+_\d) = ((?:__import\w+\()?require\("[^"]+"\)\)?);$/gm
 
@@ -112,7 +131,7 @@ export async function buildBundles() {
     outdir: 'dist',
     metafile: true,
     mainFields: ['module', 'main'],
-    plugins: [lazyImportsInOclif, rarePackagesApart(wanted)],
+    plugins: [withStandIns, lazyImportsInOclif, rarePackagesApart(wanted)],
   }
   const results = await Promise.all([
     buildLibrary(product),
@@ -155,7 +174,9 @@ async function buildScript(name, entry, product) {
   })
   // esbuild leaves other characters in patterns, and just one makes V8 decode the script and keep it at twice the size.
   const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`
-  writeFileSync(`dist/${name}.cjs`, readFileSync(`dist/${name}.cjs`, 'utf8').replace(/[\u0080-\uffff]/g, escaped))
+  const script = readFileSync(`dist/${name}.cjs`, 'utf8').replace(/[\u0080-\uffff]/g, escaped)
+  // The bytecode follows a copy of the script, and V8 would copy bytecode that is not aligned.
+  writeFileSync(`dist/${name}.cjs`, script.padEnd(8 * Math.ceil(script.length / 8), '\n'))
   return result
 }
 

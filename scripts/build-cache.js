@@ -1,16 +1,17 @@
 // Saves V8's bytecode for the command line's scripts. Bytecode takes time to load, so the main script keeps only that of
-// the functions that the daily commands run. It learns those by running them, on this project's own files.
-import { readFileSync, writeFileSync } from 'node:fs'
+// the functions that the daily commands run. It learns those by running them, in a sample workspace.
+import { readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { setFlagsFromString } from 'node:v8'
 import { compile, pathOf, prepare } from '../bin/load.js'
+import { writeSampleWorkspace } from './sample-workspace.js'
 
 const DAILY_COMMANDS = [
-  ['context-preview', 'mask private keys that are cut short'],
-  ['context-preview', '--format=json', '--grep=outlineOf', '`maskSecrets` leaks at src/privacy/redact.ts:70'],
-  ['context-preview', '--format=prompt', '--excerpts', '--within=test/languages', 'go python rust java sample'],
-  ['context-preview', '--changed-path=src/base/paths.ts', '--changed-path=test/languages/fixtures'],
-  ['context-preview', '--failing-command=npx vitest run test/build.test.ts'],
-  ['symbol', 'maskSecrets'],
+  ...['go', 'ts', 'py', 'rs', 'java'].map((folder) => ['context-preview', `--within=${folder}`, 'round the tax down']),
+  ['context-preview', '--format=json', '--grep=cents', 'Tax\n\n`roundTax` fails at ts/tax.ts:4 with a password'],
+  ['context-preview', '--format=prompt', '--excerpts', '--bead=shop-1'],
+  ['context-preview', '--changed-since=HEAD'],
+  ['context-preview', '--failing-command=pytest py/test_tax.py'],
+  ['symbol', 'roundTax', 'RoundTax', 'round_tax'],
   ['map'],
 ]
 
@@ -24,10 +25,14 @@ const start = compile(pathOf('start'), readFileSync(pathOf('start')))
 setFlagsFromString('--lazy')
 save(pathOf('start'), start)
 
+// Each command adds a listener to these.
+for (const stream of [process.stdout, process.stderr]) stream.setMaxListeners(Infinity)
 prepare('start').run()
 const cli = prepare('cli')
 const { main } = cli.run()
-for (const argv of DAILY_COMMANDS) await main([...argv, '--root=.'])
+const root = writeSampleWorkspace()
+for (const argv of DAILY_COMMANDS) await main([...argv, `--root=${root}`])
+rmSync(root, { recursive: true, force: true })
 save(pathOf('cli'), cli.script)
 // A command that fails here only leaves the cache less complete.
 process.exitCode = 0

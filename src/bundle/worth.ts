@@ -13,7 +13,7 @@ import type { Effect } from './packer.js'
  * more to find. Lines that do not match the task themselves read as filler, so they cost `indirectPrice` times as much.
  */
 const READERS = {
-  short: { callBytes: 55_000, longBytes: 7500, indirectPrice: 7 },
+  short: { callBytes: 40_000, longBytes: 7500, indirectPrice: 5 },
   long: { callBytes: 115_000, longBytes: 8350, indirectPrice: 14 },
   review: { callBytes: 100_000, longBytes: 7000, indirectPrice: Infinity },
 }
@@ -23,7 +23,7 @@ export const DOUBT = { probability: 1 / 3, share: 0.6 }
 /** A small change gets a small answer: its `longBytes` is these bytes, and twice its own size. */
 const SMALL_CHANGE = { bytes: 2300, times: 2 }
 /** Each item costs its heading. Most of a long one is not what the reader wants, so at this size it costs double. */
-const ITEM = { bytes: 150, longBytes: 5000 }
+const ITEM = { bytes: 60, longBytes: 5000 }
 /** Lines that the request singles out with this need are no guess, so their price climbs only at these larger sizes. */
 const FIRM = { need: 0.3, longBytes: 12_000, ofChange: 24_000 }
 /** A guess must be this likely to be quoted at all. An indirect one must be likelier, and so must a line or two alone. */
@@ -38,10 +38,10 @@ const worthOf = ({ file, range, need }: Offer): number => need / priceOf(sizeOf(
 const isFirm = ({ origin, need }: Offer): boolean => need === 1 || (origin !== 'ranking' && need >= FIRM.need)
 
 /** What is known to matter keeps its order and comes first. */
-export const inOrderOfWorth = (offers: readonly Offer[]): Offer[] => [
-  ...offers.filter(isFirm),
-  ...offers.filter((offer) => !isFirm(offer)).sort((a, b) => worthOf(b) - worthOf(a)),
-]
+export function inOrderOfWorth(offers: readonly Offer[]): Offer[] {
+  const guesses = offers.filter((offer) => !isFirm(offer)).map((offer) => ({ offer, worth: worthOf(offer) }))
+  return [...offers.filter(isFirm), ...guesses.sort((a, b) => b.worth - a.worth).map(({ offer }) => offer)]
+}
 
 /** The budget as a multiple of the usual one. A caller who raises it wants more. */
 export const patienceOf = (maxBytes: number): number => Math.max(1, maxBytes / USUAL_BUDGET.maxBytes)

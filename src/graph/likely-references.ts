@@ -39,7 +39,7 @@ export function likelyReferences(path: string, range: LineRange, graph: Workspac
   const qualifiers = new Set(words.map(({ qualifier }) => qualifier))
   const visible = language.folderIsPackage
     ? [
-        ...graph.files.paths.filter((other) => folderOf(other) === folderOf(path) && other !== path),
+        ...graph.files.inFolder(folderOf(path)).filter((other) => other !== path),
         ...[...imported.keys()].filter((other) => qualifiers.has(fileNameOf(folderOf(other)))),
       ]
     : [...imported.keys()]

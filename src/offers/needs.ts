@@ -27,7 +27,7 @@ export const NEEDS = {
   /** The lines of an existing flag that is like the one to be added. */
   sibling: 0.4,
   /** Shared among the definitions that the likeliest lines or the failing test use. */
-  usedByCode: 0.25,
+  usedByCode: 0.18,
   usedByTest: 0.35,
   usedByTestElsewhere: 0.15,
   /** These get a short test or section quoted, and a longer one pointed to. */

@@ -15,7 +15,7 @@ import type { OfferSource } from './source.js'
 /** A change edits about this many pieces of a file. */
 const EDITED_PIECES = 2.4
 /** How much of its need a far less likely piece loses when the best one is certain. */
-const ONE_PLACE_LOSS = 0.7
+const ONE_PLACE_LOSS = 0.4
 
 export const rankedPieces: OfferSource = (input, earlier) => {
   const { files, found, maxItems } = input

@@ -1,3 +1,4 @@
+import { firstOf } from '../base/collections.js'
 import type { Diagnostic } from '../base/diagnostics.js'
 import { firstFew } from '../base/phrases.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
@@ -65,12 +66,15 @@ const ABOUT_THE_WHOLE = new RegExp(
 )
 
 /** Each form above has one of these. The forms are slow to compile, and most queries need none. */
-const HINT =
-  /call|us(?:e|ing|age)|import|invo|referen|depend|defin|declar|break|repo|code|project|workspace|app|overview|structure|layout|architecture|where/i
+const HINTS = {
+  uses: /\b(?:wh(?:o|at|ich|ere)|how|is|that|any\w+|call\w*|usages|references)\b|\b(?:us|ref|invo|defin)\w+ (?:of|to|for) /i,
+  whole:
+    /(?:this|the|our|whole|entire) (?:repo|code|proj|works|mono|app)|overview|structure|layout|architecture|where/i,
+}
 
 export function questionIn(query = ''): Question | undefined {
   const text = query.length > LONGEST_QUESTION ? '' : query.trim().replace(/\s+/g, ' ')
-  if (!HINT.test(text)) return undefined
-  const name = ABOUT_USES.map((form) => form.exec(text)?.[1]).find(Boolean)
-  return name ? { about: 'symbol', name } : ABOUT_THE_WHOLE.test(text) ? { about: 'map' } : undefined
+  const name = HINTS.uses.test(text) && firstOf(ABOUT_USES, (form) => form.exec(text)?.[1])
+  if (name) return { about: 'symbol', name }
+  return HINTS.whole.test(text) && ABOUT_THE_WHOLE.test(text) ? { about: 'map' } : undefined
 }

@@ -11,9 +11,9 @@ const PLACES: Record<'oneLine' | 'other', Record<Role, number>> = {
   oneLine: { source: 16, test: 6, doc: 2, evidence: 3, other: 2 },
   other: { source: 22, test: 9, doc: 3, evidence: 3, other: 2 },
 }
-/** The closer look is capped by size too. The first few of each role are exempt. */
-const MAX_CANDIDATE_WORDS = 350_000
-const SURE_PLACES: Record<Role, number> = { source: 10, test: 4, doc: 2, evidence: 2, other: 1 }
+/** After the first few of its role, a file must have this share of the best source's points, and fit within these words. */
+const LATER_PLACES = { share: 0.6, words: 70_000 }
+const SURE_PLACES: Record<Role, number> = { source: 8, test: 2, doc: 1, evidence: 2, other: 1 }
 
 /** Files that are not on offer still lead to others, and to the commands. */
 const BRIDGE_PLACES: Record<Role, number> = { source: 6, test: 4, doc: 1, evidence: 0, other: 0 }
@@ -45,14 +45,15 @@ export function screenCandidates(reader: SignalReader, isOffered: (path: string)
   const taken = { source: 0, test: 0, doc: 0, evidence: 0, other: 0 }
   const places = PLACES[isOneLine(match.query) ? 'oneLine' : 'other']
   const bridges = { ...taken }
+  const best = scores[ranked.find((at) => files[at]?.role === 'source') ?? -1] ?? 0
   let words = 0
   return ranked
     .map((at) => files[at] as CorpusFile)
     .filter(({ role, index, path }) => {
       if (!isOffered(path)) return bridges[role]++ < BRIDGE_PLACES[role]
       const length = corpus.bodies.lengths[index] as number
-      if (taken[role] >= places[role] || (taken[role] >= SURE_PLACES[role] && words + length > MAX_CANDIDATE_WORDS))
-        return false
+      const isWorthIt = (scores[index] as number) >= LATER_PLACES.share * best && words + length <= LATER_PLACES.words
+      if (taken[role] >= (isWorthIt ? places : SURE_PLACES)[role]) return false
       taken[role]++
       words += length
       return true
