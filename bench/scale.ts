@@ -130,7 +130,7 @@ for (const { unit, size, fill, commands } of CASES.filter(({ unit }) => units.le
     })
     const rows = commands.map((name) => {
       const jobs = folders.map((folder) => ({ name, folder, commands: [ctxCommand(COMMANDS[name])] }))
-      const [small, large] = timeJobs(jobs, runs) as [Timing, Timing]
+      const [small, large] = timeJobs(Array(runs).fill(jobs)) as [Timing, Timing]
       if (large.wallMs > MOST_GROWTH * small.wallMs) process.exitCode = 1
       const ratios = [large.wallMs / small.wallMs, large.cpuMs / small.cpuMs].map((ratio) => ratio.toFixed(1))
       return [name, ...[small.wallMs, large.wallMs, small.peakMb, large.peakMb].map((n) => n.toFixed(0)), ...ratios]

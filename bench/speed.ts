@@ -6,7 +6,7 @@ import { git } from './replay/clone.js'
 import { positiveInteger, quit, readArguments } from './script.js'
 import { CODEGRAPH_OFFLINE, inCopyOf } from './speed/codegraph.js'
 import { ctxCommand, type Job, type Timing, timeJobs } from './speed/measure.js'
-import { requestsFor } from './speed/requests.js'
+import { type Requests, requestsFor } from './speed/requests.js'
 
 const { values: flags, positionals: clones } = readArguments(
   'npm run bench:speed -- CLONE... [--runs N] [--only NAME,NAME] [--against OTHER/bin/run.js] [--codegraph EXECUTABLE]',
@@ -21,40 +21,42 @@ const runs = positiveInteger('--runs', flags.runs)
 
 for (const clone of clones.map((path) => resolve(path))) {
   if (!existsSync(join(clone, '.git'))) quit(`${clone} is not a clone with a work tree.`)
-  const { query, requests } = await requestsFor(clone)
-  const words = query.split(' ').flatMap((word) => ['-e', word])
-  const ripgrep = ['rg', '-ic', '--no-ignore', ...words, '.']
-  const jobs: Job[] = [
-    ...Object.entries(requests)
-      .filter(([name]) => flags.only?.split(',').includes(name) ?? true)
-      .flatMap(([name, args]) => [
-        { name: `ctx, ${name}`, folder: clone, commands: [ctxCommand(args)] },
-        ...(flags.against
-          ? [{ name: `other ctx, ${name}`, folder: clone, commands: [ctxCommand(args, resolve(flags.against))] }]
-          : []),
-      ]),
-    { name: 'rg', folder: clone, commands: [ripgrep] },
-    { name: 'floor: node and rg', folder: clone, commands: [[process.execPath, '-e', '0'], ripgrep] },
-    { name: 'git log', folder: clone, commands: [['git', 'log', '-n', '2000', '--name-only', '--no-renames']] },
-  ]
+  const rounds = await requestsFor(clone, runs)
   const timings = flags.codegraph
-    ? await besideCodegraph(resolve(flags.codegraph), clone, query, jobs)
-    : timeJobs(jobs, runs)
-  console.log(
-    `\n${clone}: ${git(clone, 'ls-files')?.trim().split('\n').length} files, median of ${runs} runs, query "${query}"`,
-  )
+    ? await besideCodegraph(resolve(flags.codegraph), clone, rounds)
+    : timeJobs(rounds.map((round) => jobsOf(round, clone)))
+  console.log(`\n${clone}: ${git(clone, 'ls-files')?.trim().split('\n').length} files, median of ${runs} changes`)
   console.log(table(timings))
 }
 
-function besideCodegraph(executable: string, clone: string, query: string, jobs: Job[]): Promise<Timing[]> {
+function jobsOf({ query, requests }: Requests, folder: string): Job[] {
+  const ripgrep = ['rg', '-ic', '--no-ignore', ...query.split(' ').flatMap((word) => ['-e', word]), '.']
+  return [
+    ...Object.entries(requests)
+      .filter(([name]) => flags.only?.split(',').includes(name) ?? true)
+      .flatMap(([name, args]) => [
+        { name: `ctx, ${name}`, folder, commands: [ctxCommand(args)] },
+        ...(flags.against
+          ? [{ name: `other ctx, ${name}`, folder, commands: [ctxCommand(args, resolve(flags.against))] }]
+          : []),
+      ]),
+    { name: 'rg', folder, commands: [ripgrep] },
+    { name: 'floor: node and rg', folder, commands: [[process.execPath, '-e', '0'], ripgrep] },
+    { name: 'git log', folder, commands: [['git', 'log', '-n', '2000', '--name-only', '--no-renames']] },
+  ]
+}
+
+function besideCodegraph(executable: string, clone: string, rounds: Requests[]): Promise<Timing[]> {
   return inCopyOf(clone, (folder) => {
-    const explore = [executable, 'explore', query]
-    const base = { folder, environment: CODEGRAPH_OFFLINE }
-    const first = timeJobs(
-      [{ ...base, name: 'codegraph, first answer (1 run)', commands: [[executable, 'init'], explore] }],
-      1,
-    )
-    return [...timeJobs([...jobs, { ...base, name: 'codegraph, ready index', commands: [explore] }], runs), ...first]
+    const job = (name: string, ...commands: string[][]): Job => ({
+      name: `codegraph, ${name}`,
+      folder,
+      environment: CODEGRAPH_OFFLINE,
+      commands: commands.map((args) => [executable, ...args]),
+    })
+    const first = timeJobs([[job('first answer (1 run)', ['init'], ['explore', rounds[0]?.query ?? ''])]])
+    const jobs = rounds.map((round) => [...jobsOf(round, clone), job('ready index', ['explore', round.query])])
+    return [...timeJobs(jobs), ...first]
   })
 }
 

@@ -55,7 +55,7 @@ export async function sampleOf(task: Task, snapshot: Snapshot): Promise<Sample> 
   const { files } = rankFiles(features, all)
   const edited = Object.keys(task.hunks).filter((path) => found.corpus.byPath.has(path))
   openFiles(edited, found, graph)
-  const edits = await pastEditsOf(edited, found, snapshot.git)
+  const edits = await pastEditsOf(edited, found, snapshot.patches)
   const leads = leadsOf(files, match)
   const candidates = files
     .filter(({ given }) => !given)

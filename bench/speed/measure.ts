@@ -27,10 +27,10 @@ export const ctxCommand = ([command = '', ...args]: string[], executable = inPro
   ...args,
 ]
 
-/** The jobs take turns, so that a slow minute of the machine falls on all of them alike. */
-export function timeJobs(jobs: readonly Job[], runs: number): Timing[] {
-  const rounds = Array.from({ length: runs }, () => jobs.map(runOnce))
-  return jobs.map(({ name }, at) => {
+/** Each round has the same jobs, which take turns, so that a slow minute of the machine falls on all of them alike. */
+export function timeJobs(jobsByRound: ReadonlyArray<readonly Job[]>): Timing[] {
+  const rounds = jobsByRound.map((jobs) => jobs.map(runOnce))
+  return (jobsByRound[0] ?? []).map(({ name }, at) => {
     const own = rounds.map((round) => round[at] as Timing)
     return {
       name,

@@ -49,7 +49,7 @@ function isMinified(bytes: Buffer, isCode: boolean): boolean {
 /** The class of a file that is never shown, whatever the settings say. */
 export const secretClassOf = perVersion((path, { bytes }): string | undefined => {
   const byPath = sensitiveClass(path)
-  if (byPath || !bytes || !mayHaveClass(path, bytes[0] ?? 0)) return byPath
+  if (byPath || !bytes || !mayHaveClass(path, bytes)) return byPath
   return sensitiveClassOfContent(path, bytes.toString('utf8', 0, RECORDING_HEAD_BYTES))
 })
 

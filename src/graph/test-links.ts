@@ -61,7 +61,7 @@ export class TestLinks {
   /** Where the language is not known, or the tests have no form that we know, a test file counts by its name. */
   holdsTests(path: string): boolean {
     const language = languageOf(path)
-    return this.#hasTests(path) || (roleOf(path) === 'test' && (language?.testFiles.test(path) ?? true))
+    return (roleOf(path) === 'test' && (language?.testFiles.test(path) ?? true)) || this.#hasTests(path)
   }
 
   likenessOfNames(source: string, test: string): number {

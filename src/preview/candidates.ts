@@ -12,7 +12,7 @@ import type { PastEdit } from '../rank/signals/sheet.js'
 import { FOLLOWED_GIVEN_FILES, type Leaders, type Round } from '../rank/signals/signal.js'
 import type { CorpusFile } from '../search/corpus.js'
 import type { Scope } from '../task/scope.js'
-import type { Git } from '../workspace/git/git.js'
+import type { Waiting } from '../workspace/git/git.js'
 import { type Commit, readWritten } from '../workspace/git/history.js'
 
 export interface Candidates {
@@ -99,18 +99,15 @@ const COMPARED_BYTES = 1_000_000
 const SHORTEST_LINE = 10
 
 /** Where the commits that bear on the task wrote in each file, newest first. Lines are known again by their text. */
-export async function readPastEdits(
-  { found, targets }: Shortlist,
-  git: Git | undefined,
-): Promise<Map<string, PastEdit[]>> {
+export async function readPastEdits({ found, targets }: Shortlist, patches: Waiting): Promise<Map<string, PastEdit[]>> {
   const paths = targets.slice(0, FILES).flatMap((file) => (hasLines(file) ? file.path : []))
-  return pastEditsOf(paths, found, git)
+  return pastEditsOf(paths, found, patches)
 }
 
 export async function pastEditsOf(
   paths: readonly string[],
   found: SearchResult,
-  git: Git | undefined,
+  patches: Waiting,
 ): Promise<Map<string, PastEdit[]>> {
   const { matches } = found
   const { commits } = found.history
@@ -127,11 +124,11 @@ export async function pastEditsOf(
     ]).slice(0, Math.ceil(COMPARED_BYTES / (found.file(path).lines.bytes.length + 1)))
   })
   const ageOf = new Map(ages.sort((a, b) => a - b).map((age) => [(commits[age] as Commit).id, age]))
-  const written = git ? await readWritten(git, [...ageOf.keys()], paths) : undefined
+  const written = await readWritten(patches, [...ageOf.keys()], paths)
   return new Map(
     paths.map((path) => {
-      const lineOf = distinctLines(written?.has(path) ? found.file(path).text : '')
-      const edits = (written?.get(path) ?? []).map(({ commit, lines }) => ({
+      const lineOf = distinctLines(written.has(path) ? found.file(path).text : '')
+      const edits = (written.get(path) ?? []).map(({ commit, lines }) => ({
         age: ageOf.get(commit) ?? 0,
         lines: lines.flatMap((text) => lineOf.get(text) || []),
       }))

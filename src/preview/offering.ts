@@ -58,8 +58,11 @@ export async function findOffers(
   }
   add([...queries.flatMap(({ dependents }) => dependents.map(({ path }) => path)), ...namedPaths(found, files)])
   await parseWhereNeeded(files, maxItems, graph)
-  // This needs no history, so it is done while git reads that.
+  const rankedTests = ranking.files.flatMap(({ role, path }) => (role === 'test' ? path : []))
+  const links = new TestLinks(graph, found.history, rankedTests, found.scan.namesakes)
+  // These are needed later, and are worked out while git reads the history of the lines.
   for (const { path } of files.withPieces(maxItems)) found.pieceCounts(path)
+  if (files.bestSource && !files.isReview) links.of(files.bestSource)
 
   const input: OfferInput = {
     found,
@@ -80,8 +83,7 @@ export async function findOffers(
     input.references.set(seed, references)
     add(mostUsed(seed, references, found).map(([used]) => used.path))
   }
-  const rankedTests = ranking.files.flatMap(({ role, path }) => (role === 'test' ? path : []))
-  const tests = findTests(files, subject, new TestLinks(graph, found.history, rankedTests, found.scan.namesakes), graph)
+  const tests = findTests(files, subject, links, graph)
   input.testFile = tests.targets[0]?.path
   add(input.testFile ? [input.testFile] : [])
   const offers = offersOf(RELATED_OFFERS, input, direct).flatMap((offer) =>

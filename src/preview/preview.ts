@@ -57,7 +57,7 @@ export async function buildPreview(
   const shortlist = new Shortlist(ranking.files, found, scope)
 
   // Gather what goes with the files, while git reads the history of the likeliest lines.
-  const pastEdits = readPastEdits(shortlist, snapshot.git)
+  const pastEdits = readPastEdits(shortlist, snapshot.patches)
   const bestScore = Math.max(1, shortlist.all.find(({ path }) => scope.offers(path))?.score ?? 0)
   const beadLeads = findBeadLeads(found, bead, changes.files).filter((lead) => lead.bead === bead || !scope.isNarrowed)
   const beads = beadNotes(beadLeads, graph.ledger, {

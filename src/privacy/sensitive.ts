@@ -122,9 +122,11 @@ const TELLING_START = /^\s*(?:[[{]|-{4}|PuTTY|Bag |data: |event: )/
 
 const FIRST_BYTES = new Set(Buffer.from('[{-PBde \t\r\n'))
 
-/** Whether a file that starts with this byte can have a class by its content. Hardly any code can. */
-export const mayHaveClass = (path: string, first: number): boolean =>
-  FIRST_BYTES.has(first) || first > 0x7f || YAML_PATH.test(path)
+/** Whether a file can have a class by its content. Hardly any code can, which its first byte shows. */
+export function mayHaveClass(path: string, bytes: Buffer): boolean {
+  const start = FIRST_BYTES.has(bytes[0] ?? 0) || (bytes[0] ?? 0) > 0x7f ? bytes.toString('utf8', 0, 32) : undefined
+  return (start !== undefined && (TELLING_START.test(start) || start.trimStart().length < 8)) || YAML_PATH.test(path)
+}
 
 /** The class of a file whose name is innocent, by what it holds. Code and docs have their secrets masked instead. */
 export function sensitiveClassOfContent(path: string, text: string): SensitiveClass | undefined {

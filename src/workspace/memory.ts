@@ -1,7 +1,7 @@
 import { lazy, sameItems } from '../base/collections.js'
 import { Derived, FileMemory, SETTLED_AFTER_MS } from './file-memory.js'
 import type { Folders } from './folders.js'
-import type { Git } from './git/git.js'
+import type { Git, Waiting } from './git/git.js'
 import { type Commit, readHistory } from './git/history.js'
 import { readRootCommit } from './git/identity.js'
 import { watchListing } from './git/listing-watch.js'
@@ -14,6 +14,7 @@ export interface GitAnswers {
   repository: RepositoryState
   /** Both are undefined before the first commit. */
   past: Past | undefined
+  patches?: Waiting | undefined
   origin: (() => Promise<string | undefined>) | undefined
 }
 

@@ -8,8 +8,8 @@ import { Derived } from './file-memory.js'
 import { foldersOf } from './file-source.js'
 import { Folders } from './folders.js'
 import { firstAnswers } from './git/first-answers.js'
-import { Git } from './git/git.js'
-import type { Commit } from './git/history.js'
+import { Git, type Waiting } from './git/git.js'
+import { type Commit, startPatches } from './git/history.js'
 import { readOrigin, workspaceIdOf } from './git/identity.js'
 import { type RepositoryState, readUncommitted, type Uncommitted } from './git/repository.js'
 import { type GitAnswers, WorkspaceMemory } from './memory.js'
@@ -31,6 +31,8 @@ export interface Snapshot {
   /** Whether a path, present or not, is of the sort that gets ranked. */
   isInput(path: string): boolean
   history(): Promise<Commit[]>
+  /** For `readWritten`, once. */
+  patches: Waiting
   uncommitted(): Promise<Uncommitted>
   workspaceId(): Promise<string>
 }
@@ -83,6 +85,7 @@ export async function takeSnapshot(root: string, options: SnapshotOptions = {}):
     lockedFolders,
     isInput,
     history: async () => (await past?.history()) ?? [],
+    patches: async (lines) => git && (answers?.patches ?? startPatches(git))(lines),
     uncommitted: lazy(async () =>
       git && repository ? readUncommitted(git, repository.prefix) : { modified: [], untracked: [] },
     ),
@@ -100,7 +103,7 @@ async function askGit(git: Git, memory: WorkspaceMemory, options: SnapshotOption
     return { repository, past, origin: past && lazy(() => readOrigin(git, past.head)) }
   }
   const [listed, state] = await Promise.all([first.listed, readPast()])
-  return { ...state, listed, folders: new Folders(git.folder) }
+  return { ...state, listed, patches: first.patches, folders: new Folders(git.folder) }
 }
 
 /** A server that was started in the wrong folder would otherwise answer that nothing exists. */

@@ -3,7 +3,7 @@ import { chmodSync, existsSync, symlinkSync, utimesSync } from 'node:fs'
 import { afterEach, describe, expect, test, vi } from 'vitest'
 import { pathsChangedSince } from '../../src/workspace/git/diff.js'
 import { Git } from '../../src/workspace/git/git.js'
-import { commitsHolding, readHistory, readWritten } from '../../src/workspace/git/history.js'
+import { commitsHolding, readHistory, readWritten, startPatches } from '../../src/workspace/git/history.js'
 import { readOrigin } from '../../src/workspace/git/identity.js'
 import { ctx, NOW } from '../support/ctx.js'
 import { bead, dependsOn } from '../support/health.js'
@@ -156,7 +156,7 @@ describe("the user's config and environment", () => {
       readings.push({
         history: await readHistory(git, 'HEAD'),
         found: await commitsHolding(git, 'HEAD', ['Start', '(s-e.1)']),
-        written: await readWritten(git, ids, ['shop', 'docs', 'vendor']),
+        written: await readWritten(startPatches(git), ids, ['shop', 'docs', 'vendor']),
       })
     }
     expect(readings[0].found).toHaveLength(2)

@@ -1,7 +1,7 @@
 import { attempt } from '../../base/errors.js'
 import { gitTopLevel, resolveRoot } from '../root.js'
-import { Git } from './git.js'
-import { type Commit, readHistory } from './history.js'
+import { Git, type Waiting } from './git.js'
+import { type Commit, readHistory, startPatches } from './history.js'
 import { listWithGit } from './listing.js'
 import { type RepositoryState, readRepositoryState } from './repository.js'
 
@@ -10,6 +10,7 @@ interface FirstAnswers {
   listed: Promise<string[]>
   history: Promise<Commit[]> | undefined
   repository: Promise<RepositoryState>
+  patches?: Waiting
 }
 
 let inAdvance: { root: string; answers: FirstAnswers } | undefined
@@ -18,7 +19,11 @@ let inAdvance: { root: string; answers: FirstAnswers } | undefined
 export function askInAdvance(givenRoot: string | undefined, withHistory: boolean): void {
   const root = attempt(() => resolveRoot(givenRoot))
   if (root === undefined || gitTopLevel(root) === undefined) return
-  inAdvance = { root, answers: firstAnswers(new Git(root), withHistory) }
+  const git = new Git(root)
+  inAdvance = {
+    root,
+    answers: { ...firstAnswers(git, withHistory), ...(withHistory && { patches: startPatches(git) }) },
+  }
   void Promise.allSettled(Object.values(inAdvance.answers))
 }
 

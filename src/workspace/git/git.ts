@@ -1,4 +1,7 @@
+import type { ChildProcess } from 'node:child_process'
+import { subscribe, unsubscribe } from 'node:diagnostics_channel'
 import { accessSync, constants } from 'node:fs'
+import type { Socket } from 'node:net'
 import { devNull, homedir } from 'node:os'
 import { delimiter, dirname, isAbsolute, join, relative } from 'node:path'
 import { type SimpleGit, simpleGit } from 'simple-git'
@@ -65,6 +68,15 @@ const NEEDS_2_31 = '--config-env=core.quotePath=CTX_QUOTE_PATH'
 /** A git command that failed, or a `git` that could not be started. */
 export class GitError extends Error {}
 
+/** A command that has been started. It takes the rest of its arguments once, and gives undefined for a failure. */
+export type Waiting = (lines: readonly string[]) => Promise<string | undefined>
+
+interface StartOptions {
+  filters?: Record<string, string>
+  input?: string
+  onStart?(child: ChildProcess | undefined): void
+}
+
 /** Runs read-only git commands in one folder, with nothing from the repository's config executed. */
 export class Git {
   readonly #blankedFilters = lazy(() => this.#findFilters())
@@ -94,12 +106,33 @@ export class Git {
    * Pass `--ignore-submodules=all`, since a submodule has filters of its own. Never use `diff`: it writes the index.
    */
   async runOnWorkTree(...args: string[]): Promise<string> {
-    return this.#spawn(args, await this.#blankedFilters())
+    return this.#spawn(args, { filters: await this.#blankedFilters() })
+  }
+
+  /**
+   * Starts a command that waits for more arguments, and gives the function that sends them. The more memory this
+   * process holds, the longer it takes to start another. A command that is left waiting ends with this process.
+   */
+  standBy(...args: string[]): Waiting {
+    let output: Promise<string | undefined>
+    const started = new Promise<ChildProcess | undefined>((onStart) => {
+      output = this.#spawn([...args, '--stdin'], { onStart }).catch(() => void onStart(undefined))
+    })
+    const hold = (child: ChildProcess | undefined, how: 'ref' | 'unref'): void => {
+      for (const handle of child ? [child, ...(child.stdio as unknown as Socket[])] : []) handle[how]()
+    }
+    void started.then((child) => hold(child, 'unref'))
+    return async (lines) => {
+      const child = await started
+      hold(child, 'ref')
+      child?.stdin?.on('error', () => {}).end(lines.map((line) => `${line}\n`).join(''))
+      return output
+    }
   }
 
   /** The objects with these ids, as `cat-file --batch` prints them. */
   readObjects(ids: readonly string[]): Promise<Buffer> {
-    return this.#start((git) => git.binaryCatFile(['--batch']), {}, `${ids.join('\n')}\n`)
+    return this.#start((git) => git.binaryCatFile(['--batch']), { input: `${ids.join('\n')}\n` })
   }
 
   async #findFilters(): Promise<Record<string, string>> {
@@ -114,10 +147,10 @@ export class Git {
     return blanked
   }
 
-  async #spawn([command = '', ...args]: string[], filters: Record<string, string> = {}): Promise<string> {
+  async #spawn([command = '', ...args]: string[], options: StartOptions = {}): Promise<string> {
     const words = [NEEDS_2_31, command, ...(FIXED_OPTIONS[command] ?? []), ...args]
     try {
-      return await this.#start((git) => git.raw(words), filters)
+      return await this.#start((git) => git.raw(words), options)
     } catch (error) {
       if (!(error as Error).message.includes(NEEDS_2_31)) throw error
       const version = await this.#start((git) => git.raw('--version'), {})
@@ -125,10 +158,16 @@ export class Git {
     }
   }
 
-  async #start<T>(ask: (git: SimpleGit) => Promise<T>, filters: Record<string, string>, input?: string): Promise<T> {
+  async #start<T>(ask: (git: SimpleGit) => Promise<T>, { filters = {}, input, onStart }: StartOptions): Promise<T> {
     const program = this.program()
     if (!program) throw new GitError('the git program was not found on the PATH, outside the workspace')
     const environment = gitEnvironment(program, filters)
+    // simple-git does not hand out the process that it starts, but Node announces each.
+    let latest: ChildProcess | undefined
+    const note = (message: unknown): void => {
+      latest = (message as { process: ChildProcess }).process
+    }
+    if (onStart) subscribe('child_process', note)
     try {
       const git = simpleGit({
         baseDir: this.folder,
@@ -144,12 +183,17 @@ export class Git {
         // By default a command that fails without a message counts as a success.
         errors: (error, result) => error ?? (result.exitCode === 0 ? undefined : new Error(`exit ${result.exitCode}`)),
       })
-      // simple-git waits 50 ms for the output of a command that has printed nothing, even once its pipes have closed.
-      git.outputHandler((_, stdout) => stdout.once('end', () => stdout.emit('data', Buffer.alloc(0))))
+      git.outputHandler((_, stdout) => {
+        onStart?.(latest)
+        // simple-git waits 50 ms for the output of a command that has printed nothing, even once its pipes have closed.
+        stdout.once('end', () => stdout.emit('data', Buffer.alloc(0)))
+      })
       return await ask(git.env(environment))
     } catch (error) {
       const message = error instanceof Error ? error.message : String(error)
       throw new GitError(message.trim().split('\n')[0])
+    } finally {
+      unsubscribe('child_process', note)
     }
   }
 }

@@ -1,5 +1,5 @@
 import { append } from '../../base/collections.js'
-import type { Git } from './git.js'
+import type { Git, Waiting } from './git.js'
 import { isShallow } from './repository.js'
 
 export interface Commit {
@@ -97,11 +97,14 @@ export interface Written {
   lines: string[]
 }
 
+/** The command that `readWritten` needs. */
+export const startPatches = (git: Git): Waiting => git.standBy('log', '--no-walk=unsorted', '--format=%x1e%H', '-U1')
+
 /** What the commits wrote into the paths. Whatever git cannot give, as in a partial clone, is simply absent. */
-export async function readWritten(git: Git, commits: readonly string[], paths: readonly string[]) {
+export async function readWritten(patches: Waiting, commits: readonly string[], paths: readonly string[]) {
   const written = new Map<string, Written[]>()
   if (commits.length === 0) return written
-  const log = await git.tryRun('log', '--no-walk=unsorted', '--format=%x1e%H', '-U1', ...commits, '--', ...paths)
+  const log = await patches([...commits, '--', ...paths.map((path) => path.replace(/[\r\n]/g, '?'))])
   for (const record of (log ?? '').split(/^\p{Cc}(?=[0-9a-f]{40,64}\n)/mu)) {
     const commit = record.slice(0, record.indexOf('\n'))
     for (const patch of record.split(/^diff --git .*\n/m).slice(1)) {
