@@ -102,8 +102,9 @@ const filesNamedBy = (match: QueryMatch): string[] =>
 export const namedFiles: OfferSource = (input) =>
   input.found.matches.flatMap((match) => {
     const files = filesNamedBy(match).flatMap((path) => input.files.at(path) ?? [])
-    const [need, why] = [NEEDS.named.prose / files.length ** CROWDING, `is named in ${originOf(match.query)}`]
+    const need = NEEDS.named.prose / files.length ** CROWDING
     return files.flatMap(({ path, lines }) => {
+      const why = match.query.pointers.find((at) => at.path === path)?.why ?? `is named in ${originOf(match.query)}`
       const whole = { path, need, why, firstLine: 1, lastLine: lines.count }
       return lines.count > 0 && lines.bytes.length <= SHORT_FILE_BYTES ? offerOf(input, whole, whole, []) : []
     })

@@ -15,6 +15,8 @@ const PLACES: Record<'oneLine' | 'other', Record<Role, number>> = {
 const LATER_PLACES = { share: 0.6, words: 70_000 }
 const SURE_PLACES: Record<Role, number> = { source: 8, test: 2, doc: 1, evidence: 2, other: 1 }
 
+/** A withheld file is only reported, so it takes no place from one that can be quoted. */
+const WITHHELD_PLACES = 4
 /** Files that are not on offer still lead to others, and to the commands. */
 const BRIDGE_PLACES: Record<Role, number> = { source: 6, test: 4, doc: 1, evidence: 0, other: 0 }
 
@@ -46,10 +48,11 @@ export function screenCandidates(reader: SignalReader, isOffered: (path: string)
   const places = PLACES[isOneLine(match.query) ? 'oneLine' : 'other']
   const bridges = { ...taken }
   const best = scores[ranked.find((at) => files[at]?.role === 'source') ?? -1] ?? 0
-  let words = 0
+  let [words, withheld] = [0, 0]
   return ranked
     .map((at) => files[at] as CorpusFile)
-    .filter(({ role, index, path }) => {
+    .filter(({ role, index, path, isWithheld }) => {
+      if (isWithheld && isOffered(path)) return withheld++ < WITHHELD_PLACES
       if (!isOffered(path)) return bridges[role]++ < BRIDGE_PLACES[role]
       const length = corpus.bodies.lengths[index] as number
       const isWorthIt = (scores[index] as number) >= LATER_PLACES.share * best && words + length <= LATER_PLACES.words

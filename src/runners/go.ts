@@ -266,7 +266,9 @@ const switchesIn = perFile((files, path) => {
 function sharedHelper(files: FileSource, folder: string, name: string): string | undefined {
   const tests = files.inFolder(folder, '_test.go')
   const likelyFirst = [...tests.filter((path) => /helper|util|common|setup/.test(fileNameOf(path))), ...tests]
-  const home = likelyFirst.find((path) => files.textIn(path).includes(`\nfunc ${name}(`))
+  const home = likelyFirst.find(
+    (path) => files.textIn(path).includes(`func ${name}(`) && functionsOf(files, path).has(name),
+  )
   return home && functionsOf(files, home).get(name)
 }
 

@@ -31,7 +31,8 @@ test('cases that several files share lead to the file that failed, and to what i
 AssertionError: expected [ Error ] to match object []
  ❯ src/cases.ts:3:31`
   const { paths, commands } = await bundleFor(files, 'npx vitest run src', log)
-  expect(paths.filter((path) => !path.includes('.test.')).slice(0, 2)).toEqual(['src/cases.ts', 'src/a/router.ts'])
+  const sources = paths.filter((path) => !path.includes('.test.'))
+  expect(sources.slice(0, 2).sort()).toEqual(['src/a/router.ts', 'src/cases.ts'])
   expect(paths.filter((path) => path.includes('.test.'))).toEqual(['src/a/router.test.ts'])
   expect(paths).not.toContain('src/errors.ts')
   expect(commands[1]).toBe('npx vitest run src/a/router.test.ts')

@@ -1,7 +1,6 @@
 import type { ChildProcess } from 'node:child_process'
 import { subscribe, unsubscribe } from 'node:diagnostics_channel'
 import { accessSync, constants } from 'node:fs'
-import type { Socket } from 'node:net'
 import { devNull, homedir } from 'node:os'
 import { delimiter, dirname, isAbsolute, join, relative } from 'node:path'
 import { type SimpleGit, simpleGit } from 'simple-git'
@@ -119,7 +118,10 @@ export class Git {
       output = this.#spawn([...args, '--stdin'], { onStart }).catch(() => void onStart(undefined))
     })
     const hold = (child: ChildProcess | undefined, how: 'ref' | 'unref'): void => {
-      for (const handle of child ? [child, ...(child.stdio as unknown as Socket[])] : []) handle[how]()
+      for (const handle of child
+        ? [child, ...(child.stdio as unknown as Array<Pick<ChildProcess, 'ref' | 'unref'>>)]
+        : [])
+        handle[how]()
     }
     void started.then((child) => hold(child, 'unref'))
     return async (lines) => {
