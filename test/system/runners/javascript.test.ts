@@ -25,6 +25,7 @@ test("vitest runs awkward and templated titles with a member's second settings f
       'packages/my shop/vitest.slow.config.js': "export default { test: { include: ['slow/**/*.test.js'] } }\n",
       'packages/my shop/tax.js': `export ${VAT}`,
       'packages/my shop/slow/tax.test.js': `import { describe, expect, it } from 'vitest'
+import { vat } from '../tax.js'
 
 describe('vat', () => {
   it(${TITLE}, () => {
@@ -75,6 +76,7 @@ describe('vat', () => {
 })
 
 const SUITE = `import assert from 'node:assert'
+import { vat } from '../tax.js'
 
 describe('vat', () => {
   it(${TITLE}, () => {
@@ -142,6 +144,7 @@ test('Deno runs an awkward title with the permissions of the test task', () => {
       'deno.json': '{"tasks": {"test": "NET=50 deno test --allow-env"}}',
       'tax.js': `export ${VAT}`,
       'tax_test.js': `import assert from 'node:assert'
+import { vat } from './tax.js'
 
 Deno.test(${TITLE}, () => {
   assert.equal(vat(Number(Deno.env.get('NET'))), 10)
@@ -163,6 +166,7 @@ test('Playwright runs a tagged title in a bracketed path of a vitest project', (
       'playwright.config.js': "export default { testDir: 'e2e', projects: [{ name: 'plain' }] }\n",
       'tax.js': `export ${VAT}`,
       'e2e/[id]/tax.spec.js': `import { expect, test } from '@playwright/test'
+import { vat } from '../../tax.js'
 
 test(${TITLE}, { tag: '@money' }, () => {
   expect(vat(50)).toBe(10)
