@@ -13,9 +13,10 @@ import type { Effect } from './packer.js'
  * more to find. Lines that do not match the task themselves read as filler, so they cost `indirectPrice` times as much.
  */
 const READERS = {
-  short: { callBytes: 40_000, longBytes: 7500, indirectPrice: 5 },
-  long: { callBytes: 115_000, longBytes: 8350, indirectPrice: 14 },
-  review: { callBytes: 100_000, longBytes: 7000, indirectPrice: Infinity },
+  short: { callBytes: 46_000, longBytes: 6800, indirectPrice: 5 },
+  guided: { callBytes: 50_000, longBytes: 7500, indirectPrice: 5 },
+  long: { callBytes: 100_000, longBytes: 8000, indirectPrice: 14 },
+  review: { callBytes: 70_000, longBytes: 7000, indirectPrice: Infinity },
 }
 const STEEPNESS = 8
 /** Under this probability no file stands out, and `longBytes` shrinks to this share. */
@@ -53,11 +54,11 @@ export function worthTestOf(
 ): (offer: Offer, effect: Effect) => boolean {
   const { callBytes, longBytes, indirectPrice } = READERS[reader]
   const changeBytes = sum(offers, ({ file, range, origin }) => (origin === 'change' ? sizeOf(file, range) : 0))
-  const usual = {
-    short: (targets[0]?.probability ?? 1) < DOUBT.probability ? DOUBT.share * longBytes : longBytes,
-    long: longBytes,
-    review: Math.min(longBytes, SMALL_CHANGE.bytes + SMALL_CHANGE.times * changeBytes),
-  }[reader]
+  const isInDoubt = reader !== 'long' && (targets[0]?.probability ?? 1) < DOUBT.probability
+  const usual =
+    reader === 'review'
+      ? Math.min(longBytes, SMALL_CHANGE.bytes + SMALL_CHANGE.times * changeBytes)
+      : longBytes * (isInDoubt ? DOUBT.share : 1)
   return (offer, { added, taken, item }) => {
     if (offer.need === 1 || (added === 0 && item)) return true
     const need = offer.need * patience ** 2

@@ -65,7 +65,7 @@ interface TaskKind {
 
 export const TASK_KINDS: Record<QueryKind, TaskKind> = {
   short: { edits: { source: 1 }, reader: 'short', trustsTrace: true, isOnePlace: true },
-  guided: { edits: { source: 1 }, reader: 'short', trustsTrace: true },
+  guided: { edits: { source: 1 }, reader: 'guided', trustsTrace: true },
   report: { edits: { source: 1 }, reader: 'long', trustsTrace: false },
   bead: { edits: { source: 1, test: 0.5 }, reader: 'long', trustsTrace: true },
   failing: { edits: { source: 1 }, reader: 'short', trustsTrace: true },

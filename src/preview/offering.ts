@@ -93,8 +93,9 @@ export async function findOffers(
   const [ranked, offered] = [new Set(ranking.files.map(({ path }) => path)), new Set(offers.map(({ file }) => file))]
   const isLeft = (file: Candidate): boolean =>
     scope.offers(file.path) && (offered.has(file) || (ranked.has(file.path) && !scope.skippedLines.has(file.path)))
-  const isLong = queries.some(({ kind }) => TASK_KINDS[kind].reader === 'long')
-  const reader = offers.some(({ origin }) => origin === 'change') ? 'review' : isLong ? 'long' : 'short'
+  const readers = queries.map(({ kind }) => TASK_KINDS[kind].reader)
+  const widest = (['long', 'guided'] as const).find((each) => readers.includes(each)) ?? 'short'
+  const reader = offers.some(({ origin }) => origin === 'change') ? 'review' : widest
   return {
     reader,
     files: files.all.filter(isLeft),

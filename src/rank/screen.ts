@@ -6,8 +6,12 @@ import { scoreOf, softmax } from './reasons.js'
 import { FILE_SIGNALS } from './signals/index.js'
 import { type Leaders, type Reading, type Round, Tally } from './signals/signal.js'
 
-/** How many files of each role get a closer look. One line of words matches few files well, so it needs fewer. */
-const PLACES: Record<'oneLine' | 'other', Record<Role, number>> = {
+/**
+ * How many files of each role get a closer look. One line of words matches few files well, so it needs fewer. A failing
+ * test often shares few words with its fault, so it needs more, and all of its places are filled.
+ */
+const PLACES: Record<'oneLine' | 'failing' | 'other', Record<Role, number>> = {
+  failing: { source: 30, test: 9, doc: 3, evidence: 3, other: 2 },
   oneLine: { source: 16, test: 6, doc: 2, evidence: 3, other: 2 },
   other: { source: 22, test: 9, doc: 3, evidence: 3, other: 2 },
 }
@@ -45,7 +49,8 @@ export function screenCandidates(reader: SignalReader, isOffered: (path: string)
     .filter((at) => hasEvidence[at] && shares[at])
     .sort((a, b) => (scores[b] as number) - (scores[a] as number))
   const taken = { source: 0, test: 0, doc: 0, evidence: 0, other: 0 }
-  const places = PLACES[isOneLine(match.query) ? 'oneLine' : 'other']
+  const isFailure = match.query.kind === 'failing'
+  const places = PLACES[isFailure ? 'failing' : isOneLine(match.query) ? 'oneLine' : 'other']
   const bridges = { ...taken }
   const best = scores[ranked.find((at) => files[at]?.role === 'source') ?? -1] ?? 0
   let [words, withheld] = [0, 0]
@@ -56,7 +61,7 @@ export function screenCandidates(reader: SignalReader, isOffered: (path: string)
       if (!isOffered(path)) return bridges[role]++ < BRIDGE_PLACES[role]
       const length = corpus.bodies.lengths[index] as number
       const isWorthIt = (scores[index] as number) >= LATER_PLACES.share * best && words + length <= LATER_PLACES.words
-      if (taken[role] >= (isWorthIt ? places : SURE_PLACES)[role]) return false
+      if (taken[role] >= (isWorthIt || isFailure ? places : SURE_PLACES)[role]) return false
       taken[role]++
       words += length
       return true

@@ -8,7 +8,7 @@ import type { PieceSignalName } from './signals/pieces.js'
 type Row = readonly [short: number, report: number, bead: number, changed: number, failing: number, guided: number]
 
 export const FILE_WEIGHTS: Record<FileSignalName, Row> = {
-  title_words: [0.4, 0.86, 0.51, 0, 0, 0.4],
+  title_words: [0.55, 0.86, 0.51, 0, 0, 0.55],
   all_words: [0.33, 0.15, 0.33, 0, 0.43, 0.33],
   all_breadth: [0.32, 0, 0.16, 0, 0.2, 0.32],
   context_words: [0.39, 0.1, 0.2, 0.39, 0, 0.39],
@@ -52,7 +52,7 @@ export const FILE_WEIGHTS: Record<FileSignalName, Row> = {
   commit_phrases: [0.29, 0, 0.33, 0.23, 0, 0.29],
   bead_commits: [0.6, 0.6, 0.6, 0.6, 0.6, 0.6],
   neighbour_commits: [0.54, 0.54, 0.51, 0.54, 0.54, 0.54],
-  just_changed: [0.95, 0, 0.92, 1.11, 0.26, 0.95],
+  just_changed: [0.75, 0, 0.92, 1.11, 0.26, 0.75],
   recently_changed: [0.84, 0.13, 0.2, 0.83, 0.56, 0.84],
   twin_of_match: [0.3, 0.3, 0.52, 0.58, 0.3, 0.3],
   changed_lately_with_match: [0.82, 0.63, 0.61, 0.86, 1.32, 0.82],
