@@ -101,6 +101,8 @@ const COMMANDS = {
 }
 type Command = keyof typeof COMMANDS
 
+const asJson = (name: Command): string[] => ctxCommand([...COMMANDS[name], '--format=json'])
+
 const ON_CODE = (Object.keys(COMMANDS) as Command[]).filter((name) => name !== 'bead')
 
 const CASES: Array<{ unit: string; size: number; fill(folder: string, count: number): void; commands: Command[] }> = [
@@ -124,12 +126,12 @@ for (const { unit, size, fill, commands } of CASES.filter(({ unit }) => units.le
       const folder = join(parent, String(count))
       git(parent, 'init', '--quiet', folder)
       fill(folder, count)
-      const [node = '', ...args] = ctxCommand(COMMANDS.query)
+      const [node = '', ...args] = asJson('query')
       write(folder, '.git/preview.json', execFileSync(node, args, { cwd: folder, encoding: 'utf8' }))
       return folder
     })
     const rows = commands.map((name) => {
-      const jobs = folders.map((folder) => ({ name, folder, commands: [ctxCommand(COMMANDS[name])] }))
+      const jobs = folders.map((folder) => ({ name, folder, commands: [asJson(name)] }))
       const [small, large] = timeJobs(Array(runs).fill(jobs)) as [Timing, Timing]
       if (large.wallMs > MOST_GROWTH * small.wallMs) process.exitCode = 1
       const ratios = [large.wallMs / small.wallMs, large.cpuMs / small.cpuMs].map((ratio) => ratio.toFixed(1))

@@ -14,6 +14,8 @@ async function start(argv) {
   const { main } = cli.run()
   await nextTurn()
   await main(argv)
+  // Left to itself, Node takes its heap apart before it ends. A server goes on until its input ends.
+  if (argv[0] !== 'mcp') process.stdout.write('', () => process.stderr.write('', () => process.exit()))
 }
 
 void start(process.argv.slice(2))

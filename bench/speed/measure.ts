@@ -18,12 +18,9 @@ export interface Timing {
   peakMb: number
 }
 
-export const ctxCommand = ([command = '', ...args]: string[], executable = inProject('bin/run.js')): string[] => [
+export const ctxCommand = (args: string[], executable = inProject('bin/run.js')): string[] => [
   process.execPath,
   executable,
-  command,
-  '--format',
-  'json',
   ...args,
 ]
 
@@ -48,7 +45,8 @@ function runOnce({ name, folder, commands, environment }: Job): Timing {
     // Node cannot see a child's resource use, so GNU time reports it. Output is read, as a real caller would read it.
     const run = spawnSync('time', ['-f', '%U %S %M', ...command], {
       cwd: folder,
-      env: { ...process.env, ...environment },
+      // Node would read these certificates at each start, though no tool here opens a connection.
+      env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined, ...environment },
       stdio: ['ignore', 'pipe', 'pipe'],
       maxBuffer: 2 ** 30,
     })

@@ -24,8 +24,16 @@ const SELF = /^(?:this|self|Self|cls|static)$/
 const MAX_DEFINING_FILES = 2
 /** Other files are outlined up to these bytes, since each is needed for only one definition. */
 const MAX_OUTLINED_BYTES = 200_000
+/** A package may have hundreds of files, all visible. Only this many are searched. */
+const MAX_SEARCHED_FILES = 80
 
-export function likelyReferences(path: string, range: LineRange, graph: WorkspaceGraph): Reference[] {
+/** `relevance` says which of the visible files to search, where there are too many. */
+export function likelyReferences(
+  path: string,
+  range: LineRange,
+  graph: WorkspaceGraph,
+  relevance: (path: string) => number,
+): Reference[] {
   const language = languageOf(path)
   if (!language) return []
   const { raw } = graph.facts(path)
@@ -44,7 +52,10 @@ export function likelyReferences(path: string, range: LineRange, graph: Workspac
       ]
     : [...imported.keys()]
   const foreign = unique(words.flatMap(({ name }) => (own.has(name) ? [] : name)))
-  const { hits } = findWords(foreign, graph.files, visible.filter(isOwnSource))
+  const sources = visible.filter(isOwnSource)
+  const best = new Set(sources.toSorted((a, b) => relevance(b) - relevance(a)).slice(0, MAX_SEARCHED_FILES))
+  const searched = sources.filter((other) => best.has(other))
+  const { hits } = findWords(foreign, graph.files, searched)
   let room = MAX_OUTLINED_BYTES
   const outlined = new Set<string>()
 

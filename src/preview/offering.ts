@@ -1,5 +1,5 @@
 // Opens what the table of offers needs, and runs it.
-import { memoize, sum, unique } from '../base/collections.js'
+import { lazy, memoize, sum, unique } from '../base/collections.js'
 import { type LineRange, overlaps } from '../base/lines.js'
 import type { Material } from '../bundle/bundle.js'
 import { type Candidate, hasLines } from '../bundle/candidate.js'
@@ -20,6 +20,7 @@ import type { Ranking } from '../rank/files.js'
 import { leadsOf, rankPieces } from '../rank/pieces.js'
 import type { QueryMatch } from '../rank/query-match.js'
 import type { PastEdit } from '../rank/signals/sheet.js'
+import { PRESENCE } from '../search/term-counts.js'
 import { openFiles } from './candidates.js'
 import { findTests, type Tests } from './tests.js'
 
@@ -77,9 +78,12 @@ export async function findOffers(
     ? undefined
     : likeliestOf(direct, files).find(({ need, file }) => need >= SUBJECT_NEED && file.path === files.bestSource)
 
+  const wordScores = lazy(() => found.corpus.bodies.bm25((found.matches[0] as QueryMatch).weights('words'), PRESENCE))
   for (const seed of seedsOf(direct, files)) {
     const [{ path }, range] = [seed.file, seed.range as LineRange]
-    const references = isFailingTest(seed) ? graph.references.in(path, range) : likelyReferences(path, range, graph)
+    const references = isFailingTest(seed)
+      ? graph.references.in(path, range)
+      : likelyReferences(path, range, graph, (other) => wordScores()[found.corpus.byPath.get(other)?.index ?? -1] ?? 0)
     input.references.set(seed, references)
     add(mostUsed(seed, references, found).map(([used]) => used.path))
   }

@@ -8,7 +8,7 @@ import { Shortlist } from '../offers/shortlist.js'
 import { claimNotices, findBeadLeads } from '../rank/beads.js'
 import { rankFiles } from '../rank/files.js'
 import { SearchResult } from '../rank/search-result.js'
-import { suggestCommands } from '../runners/suggest.js'
+import { readGuides, suggestCommands } from '../runners/suggest.js'
 import type { Preview } from '../schemas/preview.js'
 import { scanWorkspace } from '../search/scan.js'
 import { type PreviewRequest, resolveNow } from '../task/request.js'
@@ -48,9 +48,11 @@ export async function buildPreview(
   const workspaceId = withoutId ? '' : snapshot.workspaceId()
   const graph = openGraph(snapshot, now)
 
-  // Read the task, scan for it, open the candidates and rank them.
+  // Read the task and scan for it while git reads the log. Then open the candidates and rank them.
   const task = await readTask(request, snapshot, graph)
   const { bead, failing, changes, scope, impact } = task
+  const rules = await offerGuidance(snapshot, { task: task.text, domain, session: request.session })
+  const workspaceGaps = [...skippedRepositories(snapshot), ...workspaceDiagnostics(snapshot)]
   const found = new SearchResult(await scanWorkspace(task, snapshot, graph))
   const candidates = findCandidates(found, scope, graph)
   const ranking = rankFiles(candidates.features, candidates.files, scope.offers)
@@ -64,10 +66,9 @@ export async function buildPreview(
     bestScore,
     textWithin: withBeadText ? budget.maxBytes : undefined,
   })
-  const rules = await offerGuidance(snapshot, { task: task.text, domain, session: request.session })
   const evidence = new EvidenceSorter(graph, scope, bestScore)
   const notes = [...beads.notes, ...(await evidence.matching(found.matches, ranking))]
-  const gaps = [...skippedFolders(found.scan), ...skippedRepositories(snapshot), ...workspaceDiagnostics(snapshot)]
+  if (shortlist.bestSource) readGuides(shortlist.bestSource, graph.files)
   const offering = await findOffers(ranking, shortlist, pastEdits, budget.maxItems, graph)
   const { offers, tests } = offering
 
@@ -101,7 +102,8 @@ export async function buildPreview(
     ...claimNotices(found, bead, [...changes.files, ...tests.sourcePaths.slice(0, 1)]),
     ...rules.diagnostics,
     ...malformedFiles(items, found.corpus, graph.facts),
-    ...gaps,
+    ...skippedFolders(found.scan),
+    ...workspaceGaps,
     ...changedWhileRead(items, snapshot),
   ]
 

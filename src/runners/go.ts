@@ -187,7 +187,7 @@ function followPackages(tests: FailedTests, paths: LogPaths, lines: readonly str
   let test = ''
   /** The index of the line that ends the package being read. */
   let end = -1
-  const declares = (path: string): boolean => files.textIn(path).includes(`func ${test}(`)
+  const declares = (path: string): boolean => files.contains(path, `func ${test}(`)
   const declaring = (name: string): string | undefined => files.named(name).slice(0, MOST_SAME_NAMES).find(declares)
   const packageFolder = (name: string): string | undefined =>
     paths.remember(`package ${name}`, () => goPackageFolder(files, '', name) ?? locateFolder(name, files))
@@ -266,9 +266,7 @@ const switchesIn = perFile((files, path) => {
 function sharedHelper(files: FileSource, folder: string, name: string): string | undefined {
   const tests = files.inFolder(folder, '_test.go')
   const likelyFirst = [...tests.filter((path) => /helper|util|common|setup/.test(fileNameOf(path))), ...tests]
-  const home = likelyFirst.find(
-    (path) => files.textIn(path).includes(`func ${name}(`) && functionsOf(files, path).has(name),
-  )
+  const home = likelyFirst.find((path) => files.contains(path, `func ${name}(`) && functionsOf(files, path).has(name))
   return home && functionsOf(files, home).get(name)
 }
 

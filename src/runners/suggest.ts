@@ -113,6 +113,15 @@ function fileCommands(plans: Plan[], context: SuggestionContext): Written[] {
   })
 }
 
+/** Reads how the project says that a file's tests are run, so that a caller can get this done while it waits for git. */
+export function readGuides(path: string, files: FileSource): void {
+  const runners = RUNNERS.filter((runner) => runner.sources.test(path))
+  firstOf(
+    foldersAbove(path).flatMap((folder) => examplesIn(files, folder)),
+    (examples) => examples().find(({ runBy }) => firstOf(runners, runBy)),
+  )
+}
+
 const programsOf = ({ id, programs = [id] }: Runner): string[] => programs
 
 /** Undefined if the runner has no home for the path. */

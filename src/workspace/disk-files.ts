@@ -58,6 +58,11 @@ export class DiskFiles extends FileSource {
     return content.bytes && !this.isSensitive(path) ? textOf(content) : undefined
   }
 
+  /** This neither decodes the file nor keeps it. */
+  override contains(path: string, part: string): boolean {
+    return this.has(path) && !this.isSensitive(path) && (this.peek(path).bytes?.includes(part) ?? false)
+  }
+
   /** Whether the settings list it in `sensitivePaths`, or this request withholds it. */
   isSensitive(path: string): boolean {
     return this.#withheld.has(path) || (this.options.isSensitive?.(path) ?? false)

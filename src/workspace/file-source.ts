@@ -62,6 +62,11 @@ export abstract class FileSource {
     return this.text(joinPath(...parts)) ?? ''
   }
 
+  /** Whether the file's text has these characters in one line. */
+  contains(path: string, part: string): boolean {
+    return this.textIn(path).includes(part)
+  }
+
   /** The first of the paths that is listed. */
   first(paths: readonly string[]): string | undefined {
     return paths.find((path) => this.has(path))
