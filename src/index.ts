@@ -1,6 +1,6 @@
 // What other programs may import.
 import { checkDomain } from './guidance/lessons.js'
-import { type OpenWorkspace, openForServer } from './library.js'
+import { type OpenWorkspace, openForProgram } from './library.js'
 import type { MapRequest, SymbolRequest, SymbolsRequest } from './lookups/request.js'
 import type { Correction, Lesson } from './schemas/guidance.js'
 import type { MapReport, SymbolReport, SymbolReports } from './schemas/lookups.js'
@@ -54,7 +54,7 @@ export interface CorrectOptions {
 
 /** `root` defaults to the git top level above the current folder, else the current folder. */
 export function openWorkspace(root?: string): Workspace {
-  return viewOf(openForServer(root), undefined)
+  return viewOf(openForProgram(root), undefined)
 }
 
 /** What a program sees of a workspace. A scoped view is the same, with its domain in every request. */

@@ -1,4 +1,7 @@
 import type { Stats } from 'node:fs'
+import { isFinished } from './beads/actionability.js'
+import { beadIdsIn } from './beads/ids.js'
+import { type Bead, loadLedger } from './beads/ledger.js'
 import type { DoctorOptions } from './checks/doctor/doctor.js'
 import type { GateRequest } from './checks/gate/gate.js'
 import type { GraphOptions } from './checks/graph/report.js'
@@ -20,33 +23,52 @@ import type { CloseoutGate } from './schemas/closeout-gate.js'
 import type { MapReport, SymbolReport, SymbolReports } from './schemas/lookups.js'
 import type { Preview } from './schemas/preview.js'
 import { checkRequest, type PreviewRequest } from './task/request.js'
-import { WorkspaceMemory } from './workspace/memory.js'
-import { resolveRoot } from './workspace/root.js'
+import { WorkspaceMemory } from './workspace/memory/memory.js'
+import { gitTopLevel, resolveRoot } from './workspace/root.js'
+import { loadSettings } from './workspace/settings/settings.js'
 import { type Snapshot, type SnapshotOptions, takeSnapshot } from './workspace/snapshot.js'
 
-/** A workspace for many requests. It keeps what it has read, and checks it before each use. */
+/** A workspace for a program, which may make many requests. It keeps what it has read, and checks it before each use. */
+export const openForProgram = (root: string | undefined): OpenWorkspace =>
+  new OpenWorkspace(root, (real) => ({ memory: new WorkspaceMemory(real, false) }))
+
+/** The same, where many requests are certain. */
 export const openForServer = (root: string | undefined): OpenWorkspace =>
-  new OpenWorkspace(root, { memory: new WorkspaceMemory() })
+  new OpenWorkspace(root, (real) => ({ memory: new WorkspaceMemory(real, true) }))
 
 /** A workspace for one command. It remembers nothing, and leaves out the file that stdout is redirected to. */
 export const openForCommand = (root: string | undefined, stdout: Stats | undefined): OpenWorkspace =>
-  new OpenWorkspace(root, { stdout })
+  new OpenWorkspace(root, () => ({ stdout }))
 
 /** All that commands, the hook and the server can ask. */
 export class OpenWorkspace {
   readonly root: string
   readonly #options: SnapshotOptions
 
-  constructor(root: string | undefined, options: SnapshotOptions) {
+  constructor(root: string | undefined, optionsFor: (root: string) => SnapshotOptions) {
     this.root = resolveRoot(root)
-    this.#options = options
+    this.#options = optionsFor(this.root)
   }
 
   async preview(request: PreviewRequest, options?: PreviewOptions): Promise<Preview> {
     checkRequest(request)
     // A task in words needs no parser, and any step that does starts it.
     const parses = Boolean(request.changedSince || request.failingCommand)
-    return buildPreview(request, await this.snapshot(true, parses), options)
+    return this.#answer(async () => buildPreview(request, await this.snapshot(true, parses), options))
+  }
+
+  /** Gets ready for the first request, and gives way to it. */
+  async warmUp(): Promise<void> {
+    const { warmUp } = await import('./preview/warm-up.js')
+    // Without git, this may be any folder, and far too large to read unasked.
+    if (gitTopLevel(this.root)) await warmUp(await this.snapshot(true, false), (query) => this.preview({ query }))
+  }
+
+  /** The ids of the workspace's beads that a text names, unfinished ones first. */
+  async beadsNamedIn(text: string): Promise<string[]> {
+    const ledger = loadLedger(this.root, Date.now(), await loadSettings(this.root))
+    const isDone = (id: string): number => Number(isFinished(ledger.get(id) as Bead))
+    return beadIdsIn(text, ledger).sort((a, b) => isDone(a) - isDone(b))
   }
 
   async symbol(request: SymbolRequest): Promise<SymbolReport> {
@@ -58,13 +80,13 @@ export class OpenWorkspace {
   async symbols(request: SymbolsRequest): Promise<SymbolReports> {
     checkSymbolsRequest(request)
     const { buildSymbolReports } = await import('./lookups/symbol.js')
-    return { results: await buildSymbolReports(request, await this.snapshot(false)) }
+    return { results: await this.#answer(async () => buildSymbolReports(request, await this.snapshot(false))) }
   }
 
   async map(request: MapRequest = {}): Promise<MapReport> {
     checkMapRequest(request)
     const { buildMap } = await import('./lookups/map.js')
-    return buildMap(request, await this.snapshot(false))
+    return this.#answer(async () => buildMap(request, await this.snapshot(false)))
   }
 
   async connect(request: ConnectRequest): Promise<Connection> {
@@ -72,11 +94,11 @@ export class OpenWorkspace {
   }
 
   async doctor(options: DoctorOptions = {}): Promise<DoctorReport> {
-    return (await import('./checks/doctor/doctor.js')).runDoctor(this, options)
+    return this.#answer(async () => (await import('./checks/doctor/doctor.js')).runDoctor(this, options))
   }
 
   async runpack(options: Pick<DoctorOptions, 'now'> = {}): Promise<Runpack> {
-    return (await import('./checks/doctor/doctor.js')).buildRunpack(this, options)
+    return this.#answer(async () => (await import('./checks/doctor/doctor.js')).buildRunpack(this, options))
   }
 
   async guidance(): Promise<GuidanceRequests> {
@@ -105,5 +127,10 @@ export class OpenWorkspace {
       parses && startParser(),
     ])
     return snapshot
+  }
+
+  /** The index does not change while a request is being answered. */
+  #answer<Answer>(request: () => Promise<Answer>): Promise<Answer> {
+    return this.#options.memory?.idle.during(request) ?? request()
   }
 }

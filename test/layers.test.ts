@@ -24,7 +24,7 @@ const LAYERS: Record<string, { why: string; uses: string; types?: string }> = {
   },
   'library.ts': {
     why: 'The one way in, so that nothing goes around redaction.',
-    uses: 'checks connect preview lookups task guidance languages workspace',
+    uses: 'checks connect preview lookups task guidance languages beads workspace',
     types: 'schemas',
   },
   checks: {

@@ -10,26 +10,33 @@ const UNDERSCORE: u8 = 95
 const MARKS_END: u32 = 0x370
 const DROPPED: u32 = 1
 const ANY: u32 = 0xffffffff
+const MULTIPLIER: u64 = ((<u64>0x9e3779b9) << 32) | 0x7f4a7c15
+const TERM_BITS: u64 = 0xffff
 
 // The layout of memory. V8 answers a larger one with a full garbage collection.
 /** For each first and second character of a form, one bit for each third. A character is its low five bits. */
 const FILTER: usize = 1024
 const COUNTS: usize = FILTER + 4 * 32 * 32
 
-export const LETTERS: usize = COUNTS + 4 * MAX_TERMS
+/** One bit for each term that has been counted. */
+const FOUND: usize = COUNTS + 4 * MAX_TERMS
+
+export const LETTERS: usize = FOUND + MAX_TERMS / 8
 export const RESULT: usize = LETTERS + 4096
-const ENTRIES: usize = RESULT + 4
-/** Open addressing: a key, then its term plus one. A word's key is its hash, and a pair's is made of its two terms. */
+/** Open addressing: 48 bits of a hash, above its term plus one. A pair's hash is made of its two terms. */
 const TABLE: usize = RESULT + 4 * MAX_TERMS
 export const INPUT: usize = TABLE + (8 << MAX_TABLE_BITS)
 export const END: usize = INPUT + (8 << 20)
 
 let shift: u32 = 0
-let entryCount: usize = 0
+let lastTerm: usize = 0
+/** While the words are being listed: where the next hash goes. */
+let listEnd: usize = 0
 
 /** Makes room for this many forms and pairs. A sparse table ends most look-ups at their first slot. */
 export function clearTerms(keys: u32): void {
   shift = max(32 - MAX_TABLE_BITS, clz((4 * keys) | 1023))
+  lastTerm = 0
   memory.fill(FILTER, 0, COUNTS - FILTER)
   memory.fill(TABLE, 0, 8 << (32 - shift))
 }
@@ -46,20 +53,44 @@ export function addForm(length: usize, term: i32): void {
 }
 
 export function addPair(key: i32, term: i32): void {
-  put(~key, term)
+  put(pairHash(key), term)
 }
 
-/** Gives the number of words in a range of the input. It leaves the number of entries, then each term with its count. */
+/**
+ * Gives the number of words in a range of the input. It leaves the number of entries, then each term with its count, in
+ * the order of the terms.
+ */
 export function countTerms(start: usize, end: usize): u32 {
-  entryCount = 0
   const words = count(INPUT + start, dropAccents(INPUT + start, INPUT + end))
-  store<u32>(RESULT, <u32>entryCount)
-  for (let entry = ENTRIES; entry < ENTRIES + 4 * entryCount; entry += 4) {
-    const term = load<u32>(entry)
-    store<u32>(entry, (term << 16) | min(load<u32>(COUNTS + 4 * term), 0xffff))
-    store<u32>(COUNTS + 4 * term, 0)
+  let entries: u32 = 0
+  for (let first: usize = 0; first <= lastTerm; first += 64) {
+    for (let rest = load<u64>(FOUND + first / 8); rest !== 0; rest &= rest - 1) {
+      const term = first + <usize>ctz(rest)
+      store<u32>(RESULT + 4 * ++entries, (term << 16) | min(load<u32>(COUNTS + 4 * term), 0xffff))
+      store<u32>(COUNTS + 4 * term, 0)
+    }
+    store<u64>(FOUND + first / 8, 0)
   }
+  store<u32>(RESULT, entries)
   return words
+}
+
+/**
+ * Lists the hash of each word and each identifier of the input, from the offset `to` on, and gives the offset of the
+ * list's end. An identifier's hash is odd. It clears the terms, and leaves out what does not fit in the input.
+ */
+export function listWords(end: usize, to: usize): usize {
+  memory.fill(FILTER, 0xff, COUNTS - FILTER)
+  listEnd = INPUT + to
+  count(INPUT, dropAccents(INPUT, INPUT + end))
+  const listed = listEnd - INPUT
+  listEnd = 0
+  return listed
+}
+
+/** Replaces the form in the input by its hash. */
+export function hashForm(length: usize): void {
+  store<u64>(INPUT, hashOf(INPUT, INPUT + length))
 }
 
 /** Puts the plain letters at LETTERS in place of accented ones, and gives the new end. */
@@ -131,11 +162,11 @@ function count(first: usize, end: usize): u32 {
       const later = (stops >> offset) >> 1
       const stop = later !== 0 ? start + 1 + <usize>ctz(later) : endOfWord(start, end)
       if (stop < end && isInName(stop) && startsName(start, first)) addName(start, stop, end)
-      const term = termAt(start, stop)
+      const term = termAt(start, stop, false)
       if (term < 0) continue
       add(term)
       const place = words + <u32>popcnt(starts ^ rest)
-      if (previous >= 0 && previousPlace + 1 === place) add(find(~(((previous + 1) << 16) | term)))
+      if (previous >= 0 && previousPlace + 1 === place) add(find(pairHash(((previous + 1) << 16) | term)))
       previous = term
       previousPlace = place
     }
@@ -165,7 +196,7 @@ function addName(start: usize, stop: usize, end: usize): void {
   while (at < end && load<u8>(at) === UNDERSCORE) at++
   if (at === end || !isInName(at)) return
   while (at < end && isInName(at)) at++
-  add(termAt(start, at))
+  add(termAt(start, at, true))
 }
 
 function isLower(at: usize): bool {
@@ -207,42 +238,48 @@ function allow(first: u32, second: u32, thirds: u32): void {
   store<u32>(filterAt(first, second), load<u32>(filterAt(first, second)) | thirds)
 }
 
-function termAt(start: usize, stop: usize): i32 {
-  return find(hashOf(start, stop))
+function termAt(start: usize, stop: usize, isName: bool): i32 {
+  const hash = hashOf(start, stop)
+  if (listEnd === 0) return find(hash)
+  if (listEnd < END) store<u64>(listEnd, hash | <u64>isName)
+  listEnd += 8
+  return -1
 }
 
-function hashOf(start: usize, stop: usize): i32 {
-  let hash: i32 = 0
+/** It is wide enough that no word of a workspace is taken for another. */
+function hashOf(start: usize, stop: usize): u64 {
+  let hash: u64 = 0
   for (let at = start; at < stop; at++) {
     const byte = load<u8>(at)
-    hash = select(hash, hash * 0x01000193 + <i32>(byte | 32), byte === UNDERSCORE)
+    hash = select(hash, (hash + <u64>(byte | 32)) * MULTIPLIER, byte === UNDERSCORE)
   }
-  return hash
+  return hash & ~TERM_BITS
 }
 
-/** -1 for a key that is no term's. */
-function find(key: i32): i32 {
-  return load<i32>(slotOf(key), 4) - 1
+function pairHash(key: i32): u64 {
+  return (<u64>key * MULTIPLIER) & ~TERM_BITS
 }
 
-function put(key: i32, term: i32): void {
-  const slot = slotOf(key)
-  store<i32>(slot, key)
-  store<i32>(slot, term + 1, 4)
+/** -1 for a hash that is no term's. */
+function find(hash: u64): i32 {
+  return <i32>load<u16>(slotOf(hash)) - 1
 }
 
-/** The slot that holds `key`, or else the empty one where it would go. */
-function slotOf(key: i32): usize {
-  let slot = (<u32>key * 0x9e3779b1) >> shift
-  while (load<i32>(TABLE + 8 * slot, 4) !== 0 && load<i32>(TABLE + 8 * slot) !== key)
+function put(hash: u64, term: i32): void {
+  store<u64>(slotOf(hash), hash | <u64>(term + 1))
+  lastTerm = max(lastTerm, <usize>term)
+}
+
+/** The slot that holds `hash`, or else the empty one where it would go. */
+function slotOf(hash: u64): usize {
+  let slot = <u32>(hash >> 32) >> shift
+  while (load<u16>(TABLE + 8 * slot) !== 0 && (load<u64>(TABLE + 8 * slot) & ~TERM_BITS) !== hash)
     slot = (slot + 1) & (u32.MAX_VALUE >> shift)
   return TABLE + 8 * slot
 }
 
 function add(term: i32): void {
   if (term < 0) return
-  const seen = load<u32>(COUNTS + 4 * term)
-  store<u32>(COUNTS + 4 * term, seen + 1)
-  store<u32>(ENTRIES + 4 * entryCount, term)
-  entryCount += <usize>(seen === 0)
+  store<u32>(COUNTS + 4 * term, load<u32>(COUNTS + 4 * term) + 1)
+  store<u8>(FOUND + (term >> 3), load<u8>(FOUND + (term >> 3)) | (1 << (<u8>(term & 7))))
 }

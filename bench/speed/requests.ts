@@ -16,6 +16,9 @@ const PASTED_LINES = 40
 /** Typical requests of each kind, as arguments of `ctx`. `query` is their task in words. */
 export interface Requests {
   query: string
+  /** A file that the change edits, and a function that it defines. */
+  path: string
+  name: string
   requests: Record<string, string[]>
 }
 
@@ -47,7 +50,7 @@ export async function requestsFor(clone: string, count: number): Promise<Request
       map: ['map'],
       doctor: ['doctor'],
     }
-    if (changes.push({ query, requests }) === count) return changes
+    if (changes.push({ query, path, name: defined.name, requests }) === count) return changes
   }
   return quit(`${clone} has fewer than ${count} commits that edit source and describe it in ${QUERY_WORDS} words.`)
 }

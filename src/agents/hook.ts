@@ -1,14 +1,17 @@
-import { CtxError, tooLarge } from '../base/errors.js'
-import { isJsonObject, type JsonObject, parseJson } from '../base/jsonl.js'
+// The reply to an agent's event, whether that comes to `ctx hook` or to the server.
+import { lazy } from '../base/collections.js'
+import { CtxError } from '../base/errors.js'
+import { isJsonObject, type JsonObject } from '../base/jsonl.js'
 import { LIMITS } from '../base/limits.js'
-import { type OpenWorkspace, openForCommand } from '../library.js'
+import type { OpenWorkspace } from '../library.js'
 import { PROMPT_TITLE } from '../output/page.js'
 import { renderGuidancePrompt, renderPrompt, SMALLEST_PROMPT_BYTES } from '../output/prompt.js'
 import { redactDeep } from '../privacy/redact.js'
 import type { Preview, Rule } from '../schemas/preview.js'
-import { decodeText } from '../workspace/file-content.js'
+import { namesWrittenIn } from '../task/names.js'
 import { gitTopLevel, resolveRoot } from '../workspace/root.js'
-import { isLikelyRight, mayBeTask, rulesNotYetGiven } from './hook-judgement.js'
+import { isLikelyRight, rulesNotYetGiven } from './hook-judgement.js'
+import { leansOnEarlier, mayBeTask, typedPartOf, withoutPleasantries } from './prompt-text.js'
 
 /** Past 10,000 characters Claude Code shows only a preview of the text, and Codex past about 2,500 tokens. */
 const MAX_REPLY_CHARACTERS = 8999
@@ -24,44 +27,44 @@ const MAX_POINTERS = 4
 const MAX_QUOTED_BYTES = 5000
 const ESCAPING_NOTE = '\nAbove, &lt; and &gt; stand for the angle brackets that the files have.\n'
 
-interface HookOptions {
-  root?: string
-  now?: string
-}
+/** Opens the workspace of an event. `rootOfEvent` gives the git top level above its folder, if it names one. */
+type Opener = (rootOfEvent: () => string | undefined) => Promise<OpenWorkspace>
 
 /** Text for the model within a size; '' when there is none. */
 type Context = (maxBytes: number) => string | Promise<string>
 
-/** Reads one event from stdin, and writes the reply if there is one. */
-export async function runHook(options: HookOptions): Promise<void> {
-  const reply = await replyTo(await readHookEvent(), options)
-  if (reply) process.stdout.write(reply)
-}
-
-async function replyTo(event: JsonObject, options: HookOptions): Promise<string | undefined> {
+export async function replyTo(event: JsonObject, opener: Opener, now?: string): Promise<string | undefined> {
   const name = textOf(event.hook_event_name)
   const input = isJsonObject(event.tool_input) ? event.tool_input : {}
   const [session, scope] = [textOf(event.session_id), textOf(input.scope_domain)]
-  const open = (): OpenWorkspace => openForCommand(options.root ?? rootAbove(textOf(event.cwd)), undefined)
-  const request = { scope, session, maxItems: MAX_ITEMS, excerpts: true, now: options.now }
-  const previewOf = (prompt: string): Promise<Preview> =>
-    open().preview({ ...request, query: prompt.slice(0, MAX_QUERY_CHARACTERS) }, { withoutId: true })
+  const open = lazy(() => opener(() => rootAbove(textOf(event.cwd))))
+  const beadIn = async (text: string): Promise<string | undefined> =>
+    /\w-\w/.test(text) ? (await (await open()).beadsNamedIn(text))[0] : undefined
+  /** The preview for a task, and whether it is worth sending. */
+  async function answer(text: string, bead: string | undefined): Promise<{ preview: Preview; isWanted: boolean }> {
+    const task = withoutPleasantries(text)
+    // A bead says more than the words around its id, unless those name code.
+    const query = bead && namesWrittenIn(task).length === 0 ? undefined : task
+    const request = { query, bead, scope, session, maxItems: MAX_ITEMS, excerpts: true, now }
+    const preview = await (await open()).preview(request, { withoutId: true })
+    return { preview, isWanted: bead !== undefined || isLikelyRight(task, preview, leansOnEarlier(text)) }
+  }
   const reply = (fields: JsonObject): JsonObject => ({ hookSpecificOutput: { hookEventName: name, ...fields } })
   const asContext = (additionalContext: string): JsonObject => reply({ additionalContext })
 
   if (name === 'UserPromptSubmit' || name === 'BeforeAgent') {
-    const prompt = textOf(event.prompt)
+    const typed = typedPartOf(textOf(event.prompt) ?? '').slice(0, MAX_QUERY_CHARACTERS)
     // Codex sends a sub-agent's task as a prompt, and it gets its rules whatever that says.
     const isLaunch = textOf(event.agent_id) !== undefined
-    if (prompt === undefined || !(isLaunch || mayBeTask(prompt))) return undefined
-    const preview = await previewOf(prompt)
-    const isWanted = isLikelyRight(prompt, preview)
+    const bead = await beadIn(typed)
+    if (typed === '' || !(isLaunch || bead || mayBeTask(typed))) return undefined
+    const { preview, isWanted } = await answer(typed, bead)
     if (!isWanted && !isLaunch) return undefined
     const rules = rulesNotYetGiven(preview.bundle.rules, isLaunch ? undefined : textOf(event.transcript_path))
     return largestReply(asContext, isWanted ? bundleOf(preview, rules, name === 'BeforeAgent') : lessonsOf(rules))
   }
   if (name === 'SubagentStart' || name === 'SessionStart') {
-    const guidance = await open().guidance()
+    const guidance = await (await open()).guidance()
     const patternsFor = name === 'SessionStart' ? { session } : undefined
     return largestReply(asContext, (maxBytes) =>
       guidance.inject({ scope, task: textOf(event.agent_type), patternsFor, maxBytes }),
@@ -73,11 +76,11 @@ async function replyTo(event: JsonObject, options: HookOptions): Promise<string 
   // The reply replaces the tool's input, so it must repeat all of it. Masking a secret there would change the task.
   if (JSON.stringify(input).length > MAX_REPLY_CHARACTERS) throw leftAlone('is too long to be repeated in a reply')
   if (redactDeep(input).masked > 0) throw leftAlone('seems to hold a secret, which a reply would repeat')
-  const preview = await previewOf(prompt)
+  const { preview, isWanted } = await answer(prompt, await beadIn(prompt))
   const { rules } = preview.bundle
   return largestReply(
     (context) => reply({ updatedInput: { ...input, prompt: `${prompt}\n\n${context}` } }),
-    isLikelyRight(prompt, preview) ? bundleOf(preview, rules) : lessonsOf(rules),
+    isWanted ? bundleOf(preview, rules) : lessonsOf(rules),
   )
 }
 
@@ -130,39 +133,3 @@ const textOf = (value: unknown): string | undefined =>
 
 const leftAlone = (cause: string): CtxError =>
   new CtxError('launch_left_alone', `The sub-agent starts without added context: its input ${cause}.`)
-
-/** An agent writes its event at once. One that then leaves stdin open must not hold up the prompt. */
-const SILENCE_MS = 2000
-const LONGEST_WAIT_MS = 10_000
-
-/** The JSON object on stdin. */
-async function readHookEvent(): Promise<JsonObject> {
-  const text = process.stdin.isTTY ? '' : decodeText(await readUntilSilent(process.stdin))
-  const { value, problem } = text.trim() === '' ? { value: undefined, problem: 'is missing' } : parseJson(text)
-  if (isJsonObject(value)) return value
-  const fix = 'See "ctx hook --help" for how an agent runs this.'
-  throw new CtxError('bad_hook_event', `The hook event on stdin ${problem ?? 'is not a JSON object'}. ${fix}`)
-}
-
-function readUntilSilent(input: NodeJS.ReadStream): Promise<Buffer> {
-  return new Promise((resolve, reject) => {
-    const chunks: Buffer[] = []
-    let size = 0
-    const finish = (): void => {
-      clearTimeout(silence)
-      clearTimeout(deadline)
-      input.destroy()
-      if (size > LIMITS.hookEventBytes) reject(tooLarge('hook event', LIMITS.hookEventBytes))
-      else resolve(Buffer.concat(chunks))
-    }
-    const silence = setTimeout(finish, SILENCE_MS)
-    const deadline = setTimeout(finish, LONGEST_WAIT_MS)
-    // An event that is too large is still read to its end, so that the agent's write does not fail.
-    input.on('data', (chunk: Buffer) => {
-      size += chunk.length
-      if (size <= LIMITS.hookEventBytes) chunks.push(chunk)
-      silence.refresh()
-    })
-    input.on('end', finish).on('error', finish)
-  })
-}

@@ -44,6 +44,10 @@ export async function locateCall(served: string, given: JsonObject): Promise<{ r
   return { root, input }
 }
 
+/** The root for a hook's event, given the git top level above the agent's folder. */
+export const rootFor = async (served: string, top: string | undefined): Promise<string> =>
+  top === undefined || top === (gitTopLevel(served) ?? served) ? served : allowedRoot(served, top)
+
 async function allowedRoot(served: string, named: string): Promise<string> {
   const folder = realLocation(resolve(served, named))
   const base = otherWorktreeOf(folder, served) ?? served

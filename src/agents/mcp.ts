@@ -1,11 +1,13 @@
 import { PassThrough } from 'node:stream'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { type CallToolResult, McpServer } from '@modelcontextprotocol/server'
+import { type CallToolResult, type JSONRPCMessage, McpServer } from '@modelcontextprotocol/server'
 import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio'
+import { z } from 'zod'
 import { LIMITS } from '../base/limits.js'
 import { type OpenWorkspace, openForServer } from '../library.js'
 import { failureOf } from '../output/report.js'
-import { locateCall } from './mcp-paths.js'
+import { replyTo } from './hook.js'
+import { locateCall, rootFor } from './mcp-paths.js'
 import { ALL_TOOLS, DAILY_TOOLS, fromClient, plain } from './mcp-tools.js'
 
 const annotations = { readOnlyHint: true, openWorldHint: false }
@@ -13,6 +15,10 @@ const annotations = { readOnlyHint: true, openWorldHint: false }
 const ALWAYS_LOAD = { 'anthropic/alwaysLoad': true }
 /** The transport closes on a longer message. This leaves room for the largest log that a request may hold. */
 const MAX_MESSAGE_BYTES = 4 * LIMITS.failureOutputBytes
+
+/** By then the client has had its first replies. */
+const WARM_UP_AFTER_MS = 100
+const HOOK_TOOL = 'hook'
 
 const INSTRUCTIONS = `ctx reads this repository as it is now. Plain grep is fine for a name that you know.
 - context: for unfamiliar code, a bead, a failure or a review. Add the names that you guess as grep. After editing, changed_since says what you broke.
@@ -33,7 +39,18 @@ export function serve(options: ServerOptions): void {
   // The SDK drops unanswered calls when its input ends, and a script closes stdin as soon as it has written them.
   const input = process.stdin.pipe(new PassThrough(), { end: false })
   const transport = new StdioServerTransport(input, process.stdout, { maxBufferSize: MAX_MESSAGE_BYTES })
+  const send = transport.send.bind(transport)
+  transport.send = (message) => send(withoutHookTool(message))
   serveStdio(() => serverFor(workspace, options), { transport })
+  // A request would report the same fault.
+  setTimeout(() => workspace.warmUp().catch(() => {}), WARM_UP_AFTER_MS).unref()
+}
+
+/** The hook's tool is for the agent and not for its model. The SDK lists each tool that can be called. */
+function withoutHookTool(message: JSONRPCMessage): JSONRPCMessage {
+  if (!('result' in message) || !Array.isArray(message.result.tools)) return message
+  const tools = message.result.tools.filter(({ name }) => name !== HOOK_TOOL)
+  return { ...message, result: { ...message.result, tools } }
 }
 
 function serverFor(served: OpenWorkspace, { version, tools, now }: ServerOptions): McpServer {
@@ -47,20 +64,35 @@ function serverFor(served: OpenWorkspace, { version, tools, now }: ServerOptions
   }
   // Calls take turns: they share what has been read, and none would finish sooner beside another.
   let last: Promise<CallToolResult> = Promise.resolve({ content: [] })
+  function inTurn(signal: AbortSignal, answer: () => Promise<CallToolResult>): Promise<CallToolResult> {
+    // The pause lets waiting cancellations be read. The SDK sends no reply to a cancelled call.
+    last = last
+      .then(() => sleep(1))
+      .then(() => (signal.aborted ? { content: [] } : answer()))
+      .catch((error) => toolError(error, served.root))
+    return last
+  }
   for (const [name, { description, input, answer }] of Object.entries(tools === 'all' ? ALL_TOOLS : DAILY_TOOLS)) {
     const listed = { description, inputSchema: fromClient(input), annotations }
-    server.registerTool(name, name === 'context' ? { ...listed, _meta: ALWAYS_LOAD } : listed, (given, { mcpReq }) => {
-      const takeTurn = async (): Promise<CallToolResult> => {
-        // The pause lets waiting cancellations be read. The SDK sends no reply to a cancelled call.
-        await sleep(1)
-        if (mcpReq.signal.aborted) return { content: [] }
+    server.registerTool(name, name === 'context' ? { ...listed, _meta: ALWAYS_LOAD } : listed, (given, { mcpReq }) =>
+      inTurn(mcpReq.signal, async () => {
         const call = await locateCall(served.root, given)
         return answer(call.input, workspaceAt(call.root), now)
-      }
-      last = last.then(takeTurn).catch((error) => toolError(error, served.root))
-      return last
-    })
+      }),
+    )
   }
+  server.registerTool(HOOK_TOOL, { inputSchema: z.looseObject({}), annotations }, (event, { mcpReq }) =>
+    inTurn(mcpReq.signal, async () => {
+      const reply = await replyTo(
+        event,
+        async (rootOfEvent) => workspaceAt(await rootFor(served.root, rootOfEvent())),
+        now,
+      )
+        // As with the command, a fault goes to stderr. An agent would show a tool's error at each prompt.
+        .catch((error) => void process.stderr.write(`ctx hook: ${failureOf(error, served.root).message}\n`))
+      return plain(reply ?? '')
+    }),
+  )
   return server
 }
 

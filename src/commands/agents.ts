@@ -40,7 +40,7 @@ export const hook = command({
   async run({ flags }) {
     const agent = flags['print-config']
     if (agent) process.stdout.write(toJson(hookSettingsOf(AGENTS[agent])))
-    else await (await import('../agents/hook.js')).runHook(flags)
+    else await (await import('../agents/hook-command.js')).runHook(flags)
   },
 })
 

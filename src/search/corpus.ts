@@ -1,10 +1,11 @@
-// The one pass that reads every file, and counts the request's terms in it.
+// The one pass over every file, which counts the request's terms in it or takes them from a server's index.
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { folderOf } from '../base/paths.js'
 import { type ContentKind, contentKindOf, isInputKind, isWithheld } from '../graph/content-kind.js'
 import { type Role, roleOf, subjectOf } from '../languages/roles.js'
 import type { ContentSource } from '../workspace/disk-files.js'
 import { TermCounts } from './term-counts.js'
+import { indexOf } from './term-index.js'
 import type { Vocabulary } from './vocabulary.js'
 
 /** A file of the corpus. `index` is its place in each table of counts. */
@@ -31,6 +32,7 @@ export interface Corpus {
 /** Git stalls once its pipe is full, so the event loop gets a turn to drain it after this many files. */
 const FILES_PER_TURN = 64
 const NO_BYTES = Buffer.alloc(0)
+const NO_ENTRIES = [0]
 
 export async function readCorpus(
   paths: readonly string[],
@@ -41,17 +43,37 @@ export async function readCorpus(
   const files: CorpusFile[] = []
   const bodies = new TermCounts(vocabulary)
   const savedOutput = new Set<string>()
-  for (const path of paths) {
+  const index = indexOf(source)
+  const rows = index?.lookUp(vocabulary) ?? []
+  const unindexed: string[] = []
+  /** It gives undefined for a file that must be read. */
+  function fromIndex(path: string): Pick<CorpusFile, 'kind' | 'isWithheld'> | undefined {
+    const file = index?.fileAt(path, source)
+    if (!file) return void unindexed.push(path)
+    const withheld = file.isSecret || source.isSensitive(path)
+    const text = withheld ? undefined : file.text
+    if (file.kind === 'text' && !withheld && !(text && (file.isAscii || vocabulary.leadBytes.size === 0)))
+      return undefined
+    if (isInputKind(file.kind)) bodies.append(text?.words ?? 0, (text && rows[text.id]) ?? NO_ENTRIES)
+    return { kind: file.kind, isWithheld: withheld }
+  }
+  function fromDisk(path: string): Pick<CorpusFile, 'kind' | 'isWithheld'> {
     const content = source.peek(path)
     const kind = contentKindOf(path, content)
+    const withheld = isInputKind(kind) && isWithheld(path, content, source)
+    if (isInputKind(kind)) bodies.add((kind === 'text' && !withheld && content.bytes) || NO_BYTES)
+    return { kind, isWithheld: withheld }
+  }
+  let readCount = 0
+  for (const path of paths) {
+    const known = index && fromIndex(path)
+    const { kind, isWithheld } = known ?? fromDisk(path)
     if (kind === 'own_output') savedOutput.add(path)
     if (!isInputKind(kind)) continue
-    const withheld = isWithheld(path, content, source)
-    bodies.add((kind === 'text' && !withheld && content.bytes) || NO_BYTES)
-    const role = isEvidence(path) ? 'evidence' : roleOf(path)
-    files.push({ index: files.length, path, role, kind, isWithheld: withheld })
-    if (files.length % FILES_PER_TURN === 0) await nextTurn()
+    files.push({ index: files.length, path, role: isEvidence(path) ? 'evidence' : roleOf(path), kind, isWithheld })
+    if (!known && ++readCount % FILES_PER_TURN === 0) await nextTurn()
   }
+  if (index) source.memory?.idle.start(index.update(unindexed, source))
   const read = files.map(({ path }) => path)
   return {
     vocabulary,

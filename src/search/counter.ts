@@ -5,11 +5,13 @@ import { pairKey, type TermId, type Vocabulary } from './vocabulary.js'
 
 /**
  * Takes the count of one text: its length in words, and its entries after their number. An entry has a term in its high
- * half, and how often it occurs in its low half. The next count may overwrite them.
+ * half, and how often it occurs in its low half. They are sorted, and the next count may overwrite them.
  */
 export type TakeCount = (words: number, entries: ArrayLike<number>) => void
 
-const entryOf = (term: TermId, times: number): number => (term << 16) | Math.min(times, 0xffff)
+const inOrder = (entries: number[]): number[] => [entries.length, ...entries.sort((a, b) => a - b)]
+
+export const entryOf = (term: TermId, times: number): number => (term << 16) | Math.min(times, 0xffff)
 
 /** Counts the terms of a vocabulary in ranges of UTF-8 in any script. `bounds` has the start and the end of each. */
 export function countTerms(bytes: Buffer, bounds: readonly number[], vocabulary: Vocabulary, take: TakeCount): void {
@@ -24,7 +26,7 @@ export function countTerms(bytes: Buffer, bounds: readonly number[], vocabulary:
     const extraWords = mayHoldForeignWords(folded, vocabulary) ? (folded.length - text.length) >> 2 : 0
     const takeAll: TakeCount = (words, entries) => {
       const latin = Array.prototype.slice.call(entries, 1, 1 + (entries[0] as number))
-      take(words + extraWords, [foreign.length + latin.length, ...foreign, ...latin])
+      take(words + extraWords, inOrder([...foreign, ...latin]))
     }
     if (!countInKernel(folded, [0, folded.length], vocabulary, takeAll)) countPlainly(text, vocabulary, takeAll)
   }
@@ -49,7 +51,7 @@ export function countPlainly(text: string, { forms, pairs }: Vocabulary, take: T
     if (parts.length > 1) note(forms.get(parts.join('')))
     words += parts.length
   }
-  take(words, [times.size, ...Array.from(times, (entry) => entryOf(...entry))])
+  take(words, inOrder(Array.from(times, (entry) => entryOf(...entry))))
 }
 
 interface Exports extends Record<'LETTERS' | 'RESULT' | 'INPUT' | 'END', { value: number }> {
@@ -58,6 +60,8 @@ interface Exports extends Record<'LETTERS' | 'RESULT' | 'INPUT' | 'END', { value
   addForm(length: number, term: number): void
   addPair(key: number, term: number): void
   countTerms(start: number, end: number): number
+  listWords(end: number, to: number): number
+  hashForm(length: number): void
 }
 
 /** Node has this global, but only the types for browsers declare it. */
@@ -66,11 +70,12 @@ declare const WebAssembly: {
   Instance: new (module: object) => { exports: Exports }
 }
 
-class Kernel {
+export class Kernel {
   readonly #wasm = new WebAssembly.Instance(new WebAssembly.Module(Buffer.from(KERNEL_BYTES, 'base64'))).exports
   readonly #memory = this.#wasm.memory.buffer
   readonly #result = new Uint32Array(this.#memory, this.#wasm.RESULT.value)
   readonly #input = Buffer.from(this.#memory).subarray(this.#wasm.INPUT.value, this.#wasm.END.value)
+  readonly #halves = new Uint32Array(this.#memory, this.#input.byteOffset, this.#input.length / 4)
   #vocabulary: Vocabulary | undefined
 
   constructor() {
@@ -87,6 +92,25 @@ class Kernel {
     return true
   }
 
+  /**
+   * The hashes of a text's words, each as its low and its high half. An odd one is that of an identifier of several
+   * words. They are valid until the next call, and undefined if there are too many.
+   */
+  listWords(bytes: Buffer): Uint32Array | undefined {
+    const start = 8 * Math.ceil(bytes.length / 8)
+    if (start >= this.#input.length) return undefined
+    this.#input.set(bytes)
+    this.#vocabulary = undefined
+    const end = this.#wasm.listWords(bytes.length, start)
+    return end > this.#input.length ? undefined : this.#halves.subarray(start / 4, end / 4)
+  }
+
+  /** The two halves of a form's hash, valid until the next call. */
+  hashOf(form: string): Uint32Array {
+    this.#wasm.hashForm(this.#input.write(form))
+    return this.#halves
+  }
+
   #use(vocabulary: Vocabulary): void {
     const { forms, pairs } = vocabulary
     this.#wasm.clearTerms(forms.size + pairs.size)
@@ -96,7 +120,7 @@ class Kernel {
   }
 }
 
-const kernel = lazy((): Kernel | undefined => {
+export const kernel = lazy((): Kernel | undefined => {
   try {
     return new Kernel()
   } catch {

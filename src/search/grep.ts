@@ -1,8 +1,8 @@
 import { memoize } from '../base/collections.js'
 import { CtxError } from '../base/errors.js'
-import type { Lines } from '../base/lines.js'
+import { Lines } from '../base/lines.js'
 import { escapeRegExp } from '../base/words.js'
-import { factsOf, type SourceFiles } from '../graph/file-facts.js'
+import { FileFacts, type SourceFiles } from '../graph/file-facts.js'
 import { isCode } from '../languages/roles.js'
 import { MASK } from '../privacy/redact.js'
 import { matchingLines, PatternError } from '../workspace/ripgrep.js'
@@ -19,6 +19,7 @@ export interface Hits {
   siblingOf?: string
 }
 
+const MAX_KEPT_FILES = 200
 /** It is no character, so nothing matches it, unless a pattern switches Unicode off. */
 const NO_CHARACTER = 0xff
 const SWITCHES_UNICODE_OFF = /\(\?[a-zA-Z]*-[a-zA-Z]*u/
@@ -33,12 +34,9 @@ export async function grep(patterns: readonly string[], corpus: Corpus, source: 
     isCode(role) && (kind === 'generated' || kind === 'minified')
   const made = new Set(corpus.files.filter(isMadeCode).map(({ path }) => path))
   const paths = corpus.files.flatMap(({ path, kind }) => (kind === 'text' || made.has(path) ? path : []))
-  const linesOf = memoize((path: string): Lines => {
-    if (!made.has(path) || corpus.byPath.get(path)?.isWithheld) return source.facts(path).lines()
-    return factsOf(path, source.files.content(path)).lines()
-  })
+  const bytesOf = (path: string): Buffer => source.files.peek(path).bytes ?? Buffer.alloc(0)
   function* unmasked(): Generator<[string, Buffer]> {
-    for (const path of paths) yield [path, source.files.peek(path).bytes ?? Buffer.alloc(0)]
+    for (const path of paths) yield [path, bytesOf(path)]
   }
   // Smart case is decided for all patterns together, so here each is tried both ways.
   const eitherCase = patterns.flatMap((pattern) => [pattern, `(?i)${pattern}`])
@@ -49,6 +47,14 @@ export async function grep(patterns: readonly string[], corpus: Corpus, source: 
         // Alone, the pattern that is at fault is refused again, and named.
         (error) => (error instanceof PatternError ? paths : Promise.reject(error)),
       )
+  /** Of many files, only those that have a mask are kept. The others are read again. */
+  const keptLines = memoize((path: string): Lines | undefined => {
+    if (corpus.byPath.get(path)?.isWithheld || (suspects.length <= MAX_KEPT_FILES && !made.has(path)))
+      return source.facts(path).lines()
+    const facts = new FileFacts(path, { bytes: bytesOf(path) })
+    return facts.isMasked() ? facts.lines() : undefined
+  })
+  const linesOf = (path: string): Lines => keptLines(path) ?? new Lines(bytesOf(path))
   function* masked(): Generator<[string, Buffer]> {
     for (const path of suspects) yield [path, withoutMasks(linesOf(path))]
   }
@@ -58,11 +64,7 @@ export async function grep(patterns: readonly string[], corpus: Corpus, source: 
     const [lines, unlisted] = [new Map<string, number[]>(), new Map<string, number>()]
     for (const [path, starts] of found) {
       if (made.has(path)) unlisted.set(path, starts.length)
-      else
-        lines.set(
-          path,
-          starts.map((start) => linesOf(path).at(start)),
-        )
+      else lines.set(path, starts.map(Lines.prototype.at, linesOf(path)))
     }
     hits.push({ pattern, lines, unlisted })
   }

@@ -64,10 +64,8 @@ export async function scanWorkspace(task: Task, snapshot: Snapshot, graph: Works
   const written = task.queries.flatMap(({ names }) => names)
   const flag = written.find(({ form, place }) => form === 'flag' && place === 'title')
   if (flag || patterns.length > 0) snapshot.files.keepPeeked()
-  const corpusWithout = (folders: Map<string, number>): Promise<Corpus> => {
-    const paths = [...folders.keys()].reduce((left, folder) => withoutFolder(left, folder), files.paths)
-    return readCorpus(paths, files, vocabulary, (path) => graph.evidence.isEvidence(path))
-  }
+  const corpusWithout = (folders: Map<string, number>): Promise<Corpus> =>
+    readCorpus(withoutFolders(files.paths, folders), files, vocabulary, (path) => graph.evidence.isEvidence(path))
   const skipped = foldersToSkip(task, snapshot, mentions)
   let corpus = await corpusWithout(skipped)
   // A name that no other file has can only be meant there.
@@ -110,9 +108,9 @@ function foldersToSkip(
   { files }: Snapshot,
   mentions: Mentions,
 ): Map<string, number> {
-  const skipped = new Map<string, number>()
-  const isPointedTo = (folder: string, inside: readonly string[]): boolean =>
-    (scope.isNarrowed && inside.some(scope.offers)) ||
+  const isPointedTo = (folder: string): boolean =>
+    patterns.length > 0 ||
+    (scope.isNarrowed && files.under(folder).some(scope.offers)) ||
     queries.some(({ anchors, pointers, dependents, body, bodyIsCode }) => {
       const named = bodyIsCode
         ? []
@@ -123,23 +121,31 @@ function foldersToSkip(
         (!bodyIsCode && body.includes(folder.includes('/') ? folder : `${folder}/`))
       )
     })
-  for (let at = 0; patterns.length === 0 && at < files.paths.length - LARGE_FOLDER_FILES; at++) {
-    const folder = copiedFolderOf(files.paths[at] as string)
-    if (folder === undefined) continue
-    const inside = files.under(folder)
-    if (inside.length > LARGE_FOLDER_FILES && !isPointedTo(folder, inside)) skipped.set(folder, inside.length)
-    at += inside.length - 1
-  }
-  return skipped
+  return new Map([...files.fromPaths(largeFolders)].filter(([folder]) => !isPointedTo(folder)))
 }
 
 /** The paths are sorted, so those of a folder stand together. '0' is the character after '/'. */
-function withoutFolder(paths: readonly string[], folder: string): readonly string[] {
-  const [start, end] = [`${folder}/`, `${folder}0`].map((bound) =>
-    countBefore(paths, (path) => Number(path >= bound), 1),
-  )
-  return [...paths.slice(0, start), ...paths.slice(end)]
+const boundsOf = (paths: readonly string[], folder: string): number[] =>
+  [`${folder}/`, `${folder}0`].map((bound) => countBefore(paths, (path) => path, bound))
+
+/** The large vendored and fixture folders, with their numbers of files. */
+export function largeFolders(paths: readonly string[]): Map<string, number> {
+  const large = new Map<string, number>()
+  for (let at = 0; at < paths.length - LARGE_FOLDER_FILES; at++) {
+    const folder = copiedFolderOf(paths[at] as string)
+    if (folder === undefined) continue
+    const [start = 0, end = 0] = boundsOf(paths, folder)
+    if (end - start > LARGE_FOLDER_FILES) large.set(folder, end - start)
+    at = end - 1
+  }
+  return large
 }
+
+export const withoutFolders = (paths: readonly string[], folders: Map<string, number>): readonly string[] =>
+  [...folders.keys()].reduce((left, folder) => {
+    const [start, end] = boundsOf(left, folder)
+    return left.slice(0, start).concat(left.slice(end))
+  }, paths)
 
 /** History as if these files had never been committed, so that to save a preview does not change the next one. */
 function withoutPaths(commits: Commit[], saved: ReadonlySet<string>): Commit[] {

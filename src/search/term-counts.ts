@@ -50,7 +50,7 @@ export class TermCounts {
 
   /** Adds a text for each range of the bytes, given by its start and its end. The ranges must not overlap. */
   add(bytes: Buffer, bounds = [0, bytes.length]): this {
-    countTerms(bytes, bounds, this.vocabulary, this.#append)
+    countTerms(bytes, bounds, this.vocabulary, this.append)
     return this
   }
 
@@ -59,7 +59,8 @@ export class TermCounts {
     countTerms(bytes, [0, bytes.length], this.vocabulary, (_, entries) => this.#put(text, entries))
   }
 
-  readonly #append: TakeCount = (words, entries) => this.#put(this.lengths.push(words) - 1, entries)
+  /** Adds a text that is counted already. */
+  readonly append: TakeCount = (words, entries) => this.#put(this.lengths.push(words) - 1, entries)
 
   #put(text: number, entries: ArrayLike<number>): void {
     const count = entries[0] as number

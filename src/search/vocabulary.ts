@@ -73,3 +73,5 @@ export class Vocabulary {
 }
 
 export const pairKey = (first: TermId, second: TermId): number => ((first + 1) << 16) | second
+
+export const pairOf = (key: number): [TermId, TermId] => [(key >> 16) - 1, key & 0xffff]

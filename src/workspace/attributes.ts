@@ -1,6 +1,8 @@
 import picomatch from 'picomatch'
+import { lazy } from '../base/collections.js'
 import { folderOf, foldersFrom, isUnder, joinPath } from '../base/paths.js'
 import { readSettingsText } from './file-content.js'
+import type { FileSource } from './file-source.js'
 import { gitTopLevel } from './root.js'
 import type { PathTest } from './settings/globs.js'
 import { pathFrom } from './user-paths.js'
@@ -10,21 +12,35 @@ const FILE_NAME = '.gitattributes'
 const LINE = /^[ \t]*(?:"([^"\n]+)"|([^\s#"!]\S*))[ \t](?:.*[ \t])?([-!]?)linguist-generated(?:=(\S*))?(?!\S)/gm
 const AS_GIT_MATCHES = { dot: true, nobrace: true, noextglob: true, nonegate: true, strictSlashes: true }
 
-/** What the `.gitattributes` files in and above the root say of a path's `linguist-generated`, if anything. */
-export function generatedAttribute(root: string, paths: readonly string[]): (path: string) => boolean | undefined {
-  const top = gitTopLevel(root) ?? root
-  const prefix = pathFrom(top, root)
-  const inside = paths.filter((path) => path.endsWith(`/${FILE_NAME}`)).map((path) => joinPath(prefix, folderOf(path)))
-  // A deeper file overrides one above it, and a later line an earlier one.
-  const rules = [...foldersFrom(prefix), ...inside]
-    .sort((a, b) => a.length - b.length)
-    .flatMap((folder) => rulesIn(top, folder))
-  if (rules.length === 0) return () => undefined
-  return (path) => rules.findLast(({ matches }) => matches(prefix === '' ? path : `${prefix}/${path}`))?.value
+export interface Attributes {
+  /** It changes whenever a rule does. */
+  key: string
+  /** What they say of a path's `linguist-generated`, if anything. */
+  isGenerated(path: string): boolean | undefined
 }
 
-function rulesIn(top: string, folder: string): { matches: PathTest; value: boolean | undefined }[] {
-  const text = readSettingsText(`${top}/${joinPath(folder, FILE_NAME)}`)
+const attributeFilesAmong = (paths: readonly string[]): string[] =>
+  paths.filter((path) => path.endsWith(`/${FILE_NAME}`))
+
+/** The `.gitattributes` files in and above the root. */
+export function readAttributes(root: string, files: FileSource): Attributes {
+  const top = gitTopLevel(root) ?? root
+  const prefix = pathFrom(top, root)
+  const inside = files.fromPaths(attributeFilesAmong).map((path) => joinPath(prefix, folderOf(path)))
+  // A deeper file overrides one above it, and a later line an earlier one.
+  const texts = [...foldersFrom(prefix), ...inside]
+    .sort((a, b) => a.length - b.length)
+    .map((folder) => ({ folder, text: readSettingsText(`${top}/${joinPath(folder, FILE_NAME)}`) }))
+    .filter(({ text }) => text.includes('linguist-generated'))
+  const rules = lazy(() => texts.flatMap(({ folder, text }) => rulesIn(text, folder)))
+  return {
+    key: JSON.stringify(texts),
+    isGenerated: (path) =>
+      rules().findLast(({ matches }) => matches(prefix === '' ? path : `${prefix}/${path}`))?.value,
+  }
+}
+
+function rulesIn(text: string, folder: string): { matches: PathTest; value: boolean | undefined }[] {
   return [...text.matchAll(LINE)].map(([, quoted, plain = '', sign, value]) => {
     const pattern = (quoted ?? plain).replace(/[()|+]/g, '\\$&')
     const matches = picomatch(pattern.includes('/') ? pattern.replace(/^\/(?=.)/, '') : `**/${pattern}`, AS_GIT_MATCHES)

@@ -2,11 +2,14 @@ import type { Stats } from 'node:fs'
 import { lazy } from '../base/collections.js'
 import { LIMITS, maxBytesOf } from '../base/limits.js'
 import { folderOf } from '../base/paths.js'
-import { generatedAttribute } from './attributes.js'
-import { type Content, contentOf, decodeText, hasBinaryName, textOf } from './file-content.js'
-import { Derived, FileMemory, isSame, stampOf, type Version, wasSettledAt } from './file-memory.js'
+import { readAttributes } from './attributes.js'
+import type { Derived } from './derived.js'
+import { type Content, type ContentProblem, contentOf, decodeText, hasBinaryName, textOf } from './file-content.js'
 import { FileSource } from './file-source.js'
 import { Folders } from './folders.js'
+import type { WorkspaceMemory } from './memory/memory.js'
+import { isSame, type Stamp } from './memory/stamps.js'
+import { type Version, Versions } from './memory/versions.js'
 import { readRegularFile, readSmallFile, statOf } from './read-file.js'
 
 /** A file that is too large to read as text is still searched for a name, up to this size. */
@@ -20,7 +23,7 @@ const scratch = lazy(() => Buffer.allocUnsafeSlow(LIMITS.fileBytes))
 
 interface DiskOptions {
   /** What earlier requests read, and what they worked out from the same list of paths. */
-  memory?: FileMemory
+  memory?: WorkspaceMemory
   derived?: Derived
   folders?: Folders
   /** The file that stdout is redirected to. */
@@ -29,18 +32,23 @@ interface DiskOptions {
   isSensitive?: (path: string) => boolean
 }
 
+interface Read {
+  content: Content
+  stamp?: Stamp
+}
+
 /** A `FileSource` that also gives bytes. */
 export type ContentSource = DiskFiles
 
 /** The listed files as one request sees them, each read when it is first needed. No symbolic link is ever followed. */
 export class DiskFiles extends FileSource {
   readonly folders: Folders
-  readonly #memory: FileMemory
-  /** The versions that this request has read or checked, and goes by to its end. */
-  readonly #seen = new Map<string, Version>()
+  readonly memory: WorkspaceMemory | undefined
+  readonly #versions: Versions
+  /** What this request has read or checked, and goes by to its end. */
+  readonly #seen = new Map<string, Read>()
   readonly #withheld = new Set<string>()
-  readonly #startedAt = Date.now()
-  readonly #generated = lazy(() => generatedAttribute(this.root, this.paths))
+  readonly #attributes = lazy(() => readAttributes(this.root, this))
 
   constructor(
     private readonly root: string,
@@ -49,8 +57,9 @@ export class DiskFiles extends FileSource {
   ) {
     super(paths, options.derived)
     this.folders = options.folders ?? new Folders(root)
-    this.#memory = options.memory ?? new FileMemory()
-    this.#memory.tidy(this)
+    this.memory = options.memory
+    this.#versions = this.memory?.versions ?? new Versions(root)
+    this.memory?.keepOnly(paths, this.#attributes().key, (path) => this.has(path))
   }
 
   text(path: string): string | undefined {
@@ -75,27 +84,42 @@ export class DiskFiles extends FileSource {
 
   /** The text of a record file, whose limit is higher than that of source. */
   record(path: string): string | undefined {
-    const { bytes } = this.has(path) ? this.#read(path, LIMITS.recordBytes).content : { bytes: undefined }
+    const read = this.has(path) ? this.#read(path, LIMITS.recordBytes) : undefined
+    const bytes = read && !read.problem ? contentOf(path, read.bytes).bytes : undefined
     return bytes && decodeText(bytes)
   }
 
   /** Read once and kept, whatever its size, so every later step sees the same version. */
   content(path: string): Content {
     if (!this.has(path)) return { problem: 'missing' }
-    const { content } = this.#seen.get(path) ?? this.#open(path, () => true)
-    this.#memory.noteStudied(path)
+    const { content } = this.#seen.get(path) ?? this.#open(path, true)
+    this.#versions.noteOpened(path)
     return content
   }
 
   /** The same, but the file may not be kept, and its bytes are then valid only until the next call. */
   peek(path: string): Content {
     const seen = this.#seen.get(path)?.content
-    return seen ?? this.#peekUnkept(path) ?? this.#open(path, (bytes) => this.#memory.hasRoomFor(bytes)).content
+    return seen ?? this.#peekUnkept(path) ?? this.#open(path, false).content
+  }
+
+  /** The file's version, if that is known without reading it. */
+  versionOf(path: string, alwaysLooks = false): Version | undefined {
+    const version = this.#versions.current(path, alwaysLooks)
+    return version && this.folders.isReal(version.folder) ? version : undefined
+  }
+
+  /** The content as it is now, with its version. A request may go by an older one. */
+  readVersion(path: string): { content: Content; version: Version | undefined } {
+    this.#seen.delete(path)
+    const { content } = this.#open(path, false)
+    this.#seen.delete(path)
+    return { content, version: this.versionOf(path) }
   }
 
   /** Keeps the files that are peeked at. It is only worth the memory for a request that reads them more than once. */
   keepPeeked(): void {
-    this.#memory.maxBytes ||= KEPT_BYTES
+    this.#versions.maxBytes ||= KEPT_BYTES
   }
 
   /** The bytes of a file that has no text, so that it can still be searched for a name. */
@@ -110,7 +134,7 @@ export class DiskFiles extends FileSource {
   /** Lets go of a file and what was worked out from it. A later call reads the file again. */
   release(path: string): void {
     this.#seen.delete(path)
-    this.#memory.forget(path)
+    this.#versions.release(path)
   }
 
   /** Whether the file on disk is no longer the version that this request read. */
@@ -121,50 +145,50 @@ export class DiskFiles extends FileSource {
 
   /** Where no file is kept and none is stdout, nothing has to be known of a file but its bytes. */
   #peekUnkept(path: string): Content | undefined {
-    const isPlain = this.#memory.maxBytes === 0 && !this.options.stdout && !hasBinaryName(path)
+    const isPlain = this.#versions.maxBytes === 0 && !this.options.stdout && !hasBinaryName(path)
     const bytes = isPlain && this.folders.isReal(folderOf(path)) && readSmallFile(`${this.root}/${path}`, scratch())
     if (!bytes) return undefined
     const content = contentOf(path, bytes)
-    content.isGenerated = this.#generated()(path)
+    content.isGenerated = this.#attributes().isGenerated(path)
     return content
   }
 
-  #open(path: string, mayKeep: (bytes: number) => boolean): Version {
-    let version = this.#recall(path)
-    if (!version) {
+  /** A file that gets a closer look is always kept, and never trusted to the events alone. */
+  #open(path: string, isCloseLook: boolean): Read {
+    const mayKeep = (bytes: number): boolean => isCloseLook || this.#versions.hasRoomFor(bytes)
+    let version = this.versionOf(path, isCloseLook)
+    if (!version?.content) {
       const allocate = (size: number): Buffer =>
         mayKeep(size) || size > LIMITS.fileBytes ? Buffer.allocUnsafe(size) : scratch()
-      version = this.#read(path, maxBytesOf(path), allocate)
-      version.content.isGenerated = this.#generated()(path)
-      if (version.content.bytes && !mayKeep(version.stamp?.size ?? 0)) return version
-      version.content.derived = new Derived()
-      if (version.stamp) this.#memory.remember(path, version)
+      const readAt = Date.now()
+      const read = this.#read(path, maxBytesOf(path), allocate)
+      if (read.problem) return this.#goBy(path, { content: read })
+      const content = contentOf(path, read.bytes)
+      content.isGenerated = this.#attributes().isGenerated(path)
+      const keeps = !content.bytes || mayKeep(read.stats.size)
+      if (!keeps && !this.memory) return { content }
+      version = this.#versions.note(path, read.stats, content, keeps, readAt)
+      if (!version.content) return { content }
     }
-    this.#seen.set(path, version)
-    return version
+    return this.#goBy(path, { content: version.content, stamp: version.stamp })
   }
 
-  /** The version that an earlier request read, if it still holds. Its attribute may change while it stays the same. */
-  #recall(path: string): Version | undefined {
-    const known = this.#memory.get(path)
-    if (!known) return undefined
-    const holds =
-      known.isSettled &&
-      known.content.isGenerated === this.#generated()(path) &&
-      this.folders.isReal(folderOf(path)) &&
-      isSame(known.stamp, statOf(`${this.root}/${path}`))
-    if (!holds) this.#memory.forget(path)
-    return holds ? known : undefined
+  #goBy(path: string, read: Read): Read {
+    this.#seen.set(path, read)
+    return read
   }
 
-  #read(path: string, maxBytes: number, allocate?: (size: number) => Buffer): Version {
-    if (!this.folders.isReal(folderOf(path))) return { content: { problem: 'missing' } }
-    if (hasBinaryName(path)) return { content: { problem: 'binary' } }
+  #read(
+    path: string,
+    maxBytes: number,
+    allocate?: (size: number) => Buffer,
+  ): { bytes: Buffer; stats: Stats; problem?: undefined } | { problem: ContentProblem } {
+    if (!this.folders.isReal(folderOf(path))) return { problem: 'missing' }
+    if (hasBinaryName(path)) return { problem: 'binary' }
     const read = readRegularFile(`${this.root}/${path}`, { maxBytes, noFollow: true, allocate })
-    if (read.problem) return { content: read }
-    const { bytes, stats } = read
     const { stdout } = this.options
-    if (stdout?.ino === stats.ino && stdout.dev === stats.dev) return { content: { problem: 'own_output' } }
-    return { content: contentOf(path, bytes), stamp: stampOf(stats), isSettled: wasSettledAt(stats, this.#startedAt) }
+    return !read.problem && stdout?.ino === read.stats.ino && stdout.dev === read.stats.dev
+      ? { problem: 'own_output' }
+      : read
   }
 }

@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer'
 import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js'
 import { LIMITS } from '../base/limits.js'
 import { extensionOf, isNotebook } from '../base/paths.js'
-import type { Derived } from './file-memory.js'
+import type { Derived } from './derived.js'
 import { notebookText } from './notebook.js'
 import { type ReadProblem, readRegularFile } from './read-file.js'
 

@@ -1,6 +1,6 @@
 import { countBefore, groupBy, memoize } from '../base/collections.js'
 import { fileNameOf, folderOf, foldersFrom, joinPath } from '../base/paths.js'
-import { Derived } from './file-memory.js'
+import { Derived } from './derived.js'
 
 const membersOf = (paths: readonly string[]): Set<string> => new Set(paths)
 const byNameOf = (paths: readonly string[]): Map<string, string[]> => groupBy(paths, fileNameOf)

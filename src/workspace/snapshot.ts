@@ -4,15 +4,15 @@ import { lazy } from '../base/collections.js'
 import type { Diagnostic } from '../base/diagnostics.js'
 import { CtxError } from '../base/errors.js'
 import { DiskFiles } from './disk-files.js'
-import { Derived } from './file-memory.js'
 import { foldersOf } from './file-source.js'
 import { Folders } from './folders.js'
-import { firstAnswers } from './git/first-answers.js'
+import { askGit } from './git/answers.js'
 import { Git, type Waiting } from './git/git.js'
 import { type Commit, startPatches } from './git/history.js'
-import { readOrigin, workspaceIdOf } from './git/identity.js'
+import { workspaceIdOf } from './git/identity.js'
 import { type RepositoryState, readUncommitted, type Uncommitted } from './git/repository.js'
-import { type GitAnswers, WorkspaceMemory } from './memory.js'
+import type { WorkspaceMemory } from './memory/memory.js'
+import { PathList } from './path-list.js'
 import { gitTopLevel } from './root.js'
 import { loadSettings, SETTINGS_PATH, type Settings, withNestedSettings } from './settings/settings.js'
 
@@ -52,13 +52,18 @@ const OWN_FOLDERS = /(^|\/)\.(ctx|beads)\//
 export async function takeSnapshot(root: string, options: SnapshotOptions = {}): Promise<Snapshot> {
   let settings = await loadSettings(root)
   const isInput = (path: string): boolean => !OWN_FOLDERS.test(path) && !settings.isExcluded(path)
-  const { memory = new WorkspaceMemory(), stdout } = options
+  const { memory, stdout, eagerHistory = false } = options
   const asked = gitTopLevel(root) === undefined ? undefined : new Git(root)
   let gitProblem: string | undefined
-  const answers = await (asked && memory.gitAnswers(asked, () => askGit(asked, memory, options)))?.catch((error) => {
+  // History that is to be kept must be that of a known commit, so there it is read only once HEAD is known.
+  const asking = memory
+    ? memory.begin(asked, (git, past) => askGit(git, false, past))
+    : asked && askGit(asked, eagerHistory)
+  const answers = await asking?.catch((error) => {
     gitProblem = (error as Error).message
   })
   const { repository, past, origin, listed = [], folders = new Folders(root) } = answers ?? {}
+  if (eagerHistory) void past?.history()
   const git = answers ? asked : undefined
   const lockedFolders: string[] = []
   // Git lists nothing under a root that it ignores.
@@ -66,15 +71,15 @@ export async function takeSnapshot(root: string, options: SnapshotOptions = {}):
     listed.length > 0 || repository?.prefix === ''
       ? listed
       : (await import('./walk.js')).listWithoutGit(root, (path) => !isInput(path), settings.maxFiles, lockedFolders)
-  let list = memory.listOf(all.filter(isInput).sort())
-  const { isExcluded } = settings
+  const { excludesKey } = settings
+  let list = (memory?.listOf(all) ?? new PathList(all.sort())).where(excludesKey, isInput)
   settings = await withNestedSettings(settings, folders, list.derived.of(foldersOf, list.paths))
-  if (settings.isExcluded !== isExcluded) list = { paths: list.paths.filter(isInput), derived: new Derived() }
+  if (settings.excludesKey !== excludesKey) list = list.where(settings.excludesKey, isInput)
   if (list.paths.length > settings.maxFiles) {
     const fix = `Narrow it with --root, or set "excludes" or "maxFiles" in ${SETTINGS_PATH}.`
     throw new CtxError('too_many_files', `The workspace holds more than ${settings.maxFiles} files. ${fix}`)
   }
-  const disk = { memory: options.memory?.files, derived: list.derived, folders, stdout }
+  const disk = { memory, derived: list.derived, folders, stdout }
   return {
     root,
     settings,
@@ -91,19 +96,6 @@ export async function takeSnapshot(root: string, options: SnapshotOptions = {}):
     ),
     workspaceId: async () => workspaceIdOf((await origin?.()) ?? (await past?.rootCommit()), root, repository?.prefix),
   }
-}
-
-async function askGit(git: Git, memory: WorkspaceMemory, options: SnapshotOptions): Promise<GitAnswers> {
-  // The log is the slowest answer. Unless it is to be kept, it need not wait to learn which commit HEAD is.
-  const first = firstAnswers(git, Boolean(options.eagerHistory && !options.memory))
-  const readPast = async (): Promise<Omit<GitAnswers, 'listed' | 'folders'>> => {
-    const repository = await first.repository
-    const past = repository.head === undefined ? undefined : memory.pastOf(git, repository.head, first.history)
-    if (options.eagerHistory) void past?.history()
-    return { repository, past, origin: past && lazy(() => readOrigin(git, past.head)) }
-  }
-  const [listed, state] = await Promise.all([first.listed, readPast()])
-  return { ...state, listed, patches: first.patches, folders: new Folders(git.folder) }
 }
 
 /** A server that was started in the wrong folder would otherwise answer that nothing exists. */

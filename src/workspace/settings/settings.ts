@@ -25,6 +25,8 @@ export interface Settings extends Values {
   sources: string[]
   isSensitive: PathTest
   isExcluded: PathTest
+  /** It changes whenever `isExcluded` does. */
+  excludesKey: string
 }
 
 export const DEFAULT_SETTINGS: Values = {
@@ -46,7 +48,14 @@ export async function loadSettings(root: string): Promise<Settings> {
   const places = placesFrom(root)
   const files = await Promise.all(places.map(([folder]) => read(folder)))
   const never: PathTest = () => false
-  const own: Settings = { ...DEFAULT_SETTINGS, ...files[0], sources: [], isSensitive: never, isExcluded: never }
+  const own: Settings = {
+    ...DEFAULT_SETTINGS,
+    ...files[0],
+    sources: [],
+    isSensitive: never,
+    isExcluded: never,
+    excludesKey: '',
+  }
   return places.reduce((settings, place, at) => withLists(settings, files[at], place, root), own)
 }
 
@@ -90,6 +99,7 @@ function withLists(settings: Settings, file: SettingsFile | undefined, [folder, 
     sources: [...settings.sources, joinPath(pathFrom(root, folder), SETTINGS_PATH)],
     isSensitive: adding(settings.isSensitive, [...sensitivePaths, ...targets]),
     isExcluded: adding(settings.isExcluded, excludes),
+    excludesKey: settings.excludesKey + (excludes.length > 0 ? JSON.stringify([folder, twin, excludes]) : ''),
   }
 }
 

@@ -1,0 +1,81 @@
+import { sameItems } from '../../base/collections.js'
+import { Derived } from '../derived.js'
+import type { GitAnswers, Past } from '../git/answers.js'
+import type { Git } from '../git/git.js'
+import { PathList } from '../path-list.js'
+import { FolderEvents } from './events.js'
+import { IdleWork } from './idle.js'
+import { ListingCheck } from './listing.js'
+import { Versions } from './versions.js'
+
+const MAX_FILE_BYTES = 80 * 1024 * 1024
+
+/** A workspace that a program has let go of gives back its watches. */
+const abandoned = new FinalizationRegistry((events: FolderEvents) => events.close())
+
+/** All that a process keeps of a workspace between requests. Each part is checked before it is used again. */
+export class WorkspaceMemory {
+  readonly versions: Versions
+  readonly idle = new IdleWork()
+  /** What higher layers keep, such as the index of terms. They check it against `versions`. */
+  readonly derived = new Derived()
+  /** Watches and the index pay only from a second request on, which a library's caller may never make. */
+  #requests: number
+  readonly #events: FolderEvents
+  readonly #listing: ListingCheck
+  #answers: Promise<GitAnswers | undefined> = Promise.resolve(undefined)
+  #past: Past | undefined
+  #list: { from: readonly string[]; sorted: PathList } | undefined
+  #inUse: { paths: readonly string[]; attributes: string } | undefined
+
+  constructor(root: string, isLongLived: boolean) {
+    const events = new FolderEvents(root)
+    this.#events = events
+    this.#listing = new ListingCheck(events)
+    this.#requests = Number(isLongLived)
+    this.versions = new Versions(root, MAX_FILE_BYTES, (stats) => events.covers(stats))
+    abandoned.register(this, events)
+  }
+
+  get isLongLived(): boolean {
+    return this.#requests > 1
+  }
+
+  /**
+   * Starts a request. It gives git's last answers if nothing that they depend on has changed, else those of `ask`.
+   * Requests take turns at this, since each event is told only once.
+   */
+  begin(git: Git | undefined, ask: (git: Git, past?: Past) => Promise<GitAnswers>): Promise<GitAnswers | undefined> {
+    const refresh = async (last: GitAnswers | undefined): Promise<GitAnswers | undefined> => {
+      this.#requests++
+      const changed = await this.#events.take()
+      const holds = this.#listing.holds(changed)
+      // Where git lists nothing, the files are found by a walk, and their folders are not watched.
+      const isListed = Boolean(git && last?.listed.length)
+      this.versions.begin(isListed && holds ? changed : undefined)
+      if (!git || (isListed && holds)) return git && last
+      const askedAt = Date.now()
+      const answers = ask(git, this.#past)
+      const listed = answers.then(({ listed }) => listed).catch(() => [])
+      if (this.isLongLived) await this.#listing.follow(git, listed, askedAt)
+      this.#past = (await answers).past
+      return answers
+    }
+    this.#answers = this.#answers.then(refresh, () => refresh(undefined))
+    return this.#answers
+  }
+
+  listOf(paths: readonly string[]): PathList {
+    if (this.#list?.from === paths) return this.#list.sorted
+    const [sorted, last] = [paths.toSorted(), this.#list?.sorted]
+    this.#list = { from: paths, sorted: last && sameItems(sorted, last.paths) ? last : new PathList(sorted) }
+    return this.#list.sorted
+  }
+
+  /** Forgets the files that are no longer listed, and all files if what `.gitattributes` says of them has changed. */
+  keepOnly(paths: readonly string[], attributes: string, has: (path: string) => boolean): void {
+    if (attributes !== this.#inUse?.attributes) this.versions.keepOnly(() => false)
+    else if (paths !== this.#inUse.paths) this.versions.keepOnly(has)
+    this.#inUse = { paths, attributes }
+  }
+}
