@@ -57,11 +57,13 @@ export class OpenWorkspace {
     return this.#answer(async () => buildPreview(request, await this.snapshot(true, parses), options))
   }
 
-  /** Gets ready for the first request, and gives way to it. */
-  async warmUp(): Promise<void> {
-    const { warmUp } = await import('./preview/warm-up.js')
+  /** Gets ready for the first request. It stops rehearsing once `isAsked` tells of one. */
+  async warmUp(isAsked: () => boolean): Promise<void> {
     // Without git, this may be any folder, and far too large to read unasked.
-    if (gitTopLevel(this.root)) await warmUp(await this.snapshot(true, false), (query) => this.preview({ query }))
+    if (!gitTopLevel(this.root)) return
+    const { warmUp } = await import('./preview/warm-up.js')
+    const rehearse = (query: string) => this.preview({ query, excerpts: true }, { withoutId: true })
+    await warmUp(await this.snapshot(true, false), rehearse, isAsked)
   }
 
   /** The ids of the workspace's beads that a text names, unfinished ones first. */

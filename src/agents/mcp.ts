@@ -41,9 +41,13 @@ export function serve(options: ServerOptions): void {
   const transport = new StdioServerTransport(input, process.stdout, { maxBufferSize: MAX_MESSAGE_BYTES })
   const send = transport.send.bind(transport)
   transport.send = (message) => send(withoutHookTool(message))
-  serveStdio(() => serverFor(workspace, options), { transport })
+  let isAsked = false
+  const onCall = (): void => {
+    isAsked = true
+  }
+  serveStdio(() => serverFor(workspace, options, onCall), { transport })
   // A request would report the same fault.
-  setTimeout(() => workspace.warmUp().catch(() => {}), WARM_UP_AFTER_MS).unref()
+  setTimeout(() => workspace.warmUp(() => isAsked).catch(() => {}), WARM_UP_AFTER_MS).unref()
 }
 
 /** The hook's tool is for the agent and not for its model. The SDK lists each tool that can be called. */
@@ -53,7 +57,7 @@ function withoutHookTool(message: JSONRPCMessage): JSONRPCMessage {
   return { ...message, result: { ...message.result, tools } }
 }
 
-function serverFor(served: OpenWorkspace, { version, tools, now }: ServerOptions): McpServer {
+function serverFor(served: OpenWorkspace, { version, tools, now }: ServerOptions, onCall: () => void): McpServer {
   const server = new McpServer({ name: 'ctx', version }, { instructions: INSTRUCTIONS })
   // Each open workspace keeps files in memory, so only the last other root stays open.
   let other = served
@@ -65,6 +69,7 @@ function serverFor(served: OpenWorkspace, { version, tools, now }: ServerOptions
   // Calls take turns: they share what has been read, and none would finish sooner beside another.
   let last: Promise<CallToolResult> = Promise.resolve({ content: [] })
   function inTurn(signal: AbortSignal, answer: () => Promise<CallToolResult>): Promise<CallToolResult> {
+    onCall()
     // The pause lets waiting cancellations be read. The SDK sends no reply to a cancelled call.
     last = last
       .then(() => sleep(1))

@@ -1,4 +1,4 @@
-import { append, lazy, memoize } from '../base/collections.js'
+import { append, lazy, memoize, memoizeWeakly } from '../base/collections.js'
 import { beadsNamedBy } from '../beads/ids.js'
 import type { Ledger } from '../beads/ledger.js'
 import type { Commit } from '../workspace/git/history.js'
@@ -17,10 +17,16 @@ export interface CoChange {
 
 const HALF_AGE = 15
 
+const agesByPathIn = memoizeWeakly((commits: readonly Commit[]) => {
+  const ages = new Map<string, number[]>()
+  commits.forEach(({ paths }, age) => {
+    for (const path of paths) append(ages, path, age)
+  })
+  return ages
+})
+
 /** History by file and by bead. A commit's age is its place in the log, from 0. */
 export class History {
-  readonly #agesByPath = new Map<string, number[]>()
-
   readonly #commitsByBead = lazy(() => {
     const commits = new Map<string, Commit[]>()
     for (const commit of this.commits) for (const id of beadsNamedBy(commit, this.ledger)) append(commits, id, commit)
@@ -30,15 +36,11 @@ export class History {
   constructor(
     readonly commits: readonly Commit[],
     private readonly ledger: Ledger,
-  ) {
-    commits.forEach(({ paths }, age) => {
-      for (const path of paths) append(this.#agesByPath, path, age)
-    })
-  }
+  ) {}
 
   /** The ages of the commits that touched `path`, newest first. */
   agesOf(path: string): readonly number[] {
-    return this.#agesByPath.get(path) ?? []
+    return agesByPathIn(this.commits).get(path) ?? []
   }
 
   /** The commits that name a bead, newest first. */

@@ -1,4 +1,4 @@
-import { lazy, memoize, memoizeUntilForgotten } from '../base/collections.js'
+import { lazy, memoize, memoizeUntilForgotten, memoizeWeakly } from '../base/collections.js'
 import { fileNameOf, folderOf } from '../base/paths.js'
 import { type Ledger, loadLedger } from '../beads/ledger.js'
 import { EvidenceCatalog } from '../evidence/catalog.js'
@@ -21,6 +21,7 @@ import { References } from './references.js'
 
 const mentionsOf = (paths: readonly string[]): Mentions => new Mentions(paths)
 const namesakesOf = (paths: readonly string[]): Namesakes => new Namesakes(paths)
+const isProvider = memoizeWeakly(({ path, raw }: FileFacts): boolean => isProviderModule(path, raw.text))
 
 /** The workspace's nodes and edges, worked out only where a question reaches. */
 export class WorkspaceGraph {
@@ -73,9 +74,9 @@ export class WorkspaceGraph {
     return this.files.isSensitive(path) ? { status: 'sensitive_omitted', sensitiveClass: 'sensitive_path' } : undefined
   })
 
-  readonly isProviderSurface = memoize(
-    (path: string): boolean => this.#isProvider(path) || isProviderModule(path, this.facts(path).raw.text),
-  )
+  isProviderSurface(path: string): boolean {
+    return this.#isProvider(path) || isProvider(this.facts(path))
+  }
 
   /** The workspace files that `path` imports, each with the names that it takes. */
   readonly importedBy = memoizeUntilForgotten((path: string): Map<string, string[]> => {

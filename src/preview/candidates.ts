@@ -1,5 +1,6 @@
 // Opens the files that ranking needs, so that ranking itself opens none.
-import { unique } from '../base/collections.js'
+import { memoizeWeakly, unique } from '../base/collections.js'
+import type { Lines } from '../base/lines.js'
 import { hasLines } from '../bundle/candidate.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { familyOf } from '../languages/index.js'
@@ -127,10 +128,9 @@ export async function pastEditsOf(
   const written = await readWritten(patches, [...ageOf.keys()], paths)
   return new Map(
     paths.map((path) => {
-      const lineOf = distinctLines(written.has(path) ? found.file(path).text : '')
       const edits = (written.get(path) ?? []).map(({ commit, lines }) => ({
         age: ageOf.get(commit) ?? 0,
-        lines: lines.flatMap((text) => lineOf.get(text) || []),
+        lines: lines.flatMap((text) => distinctLines(found.file(path).lines).get(text) || []),
       }))
       return [path, edits.filter(({ lines }) => lines.length > 0)]
     }),
@@ -138,11 +138,14 @@ export async function pastEditsOf(
 }
 
 /** The number of each line by its text, or 0 where several lines have that text. */
-function distinctLines(text: string): Map<string, number> {
+const distinctLines = memoizeWeakly(({ bytes }: Lines): Map<string, number> => {
   const numbers = new Map<string, number>()
-  text.split('\n').forEach((whole, at) => {
-    const line = whole.trim()
-    if (line.length >= SHORTEST_LINE) numbers.set(line, numbers.has(line) ? 0 : at + 1)
-  })
+  bytes
+    .toString()
+    .split('\n')
+    .forEach((whole, at) => {
+      const line = whole.trim()
+      if (line.length >= SHORTEST_LINE) numbers.set(line, numbers.has(line) ? 0 : at + 1)
+    })
   return numbers
-}
+})

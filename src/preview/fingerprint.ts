@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto'
 import { unique } from '../base/collections.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
+import { perVersion } from '../workspace/file-content.js'
 
 export const CACHE_TTL_SECONDS = 900
 
@@ -12,6 +13,8 @@ export interface Input {
 
 const sha256 = (content: string | Buffer): string => createHash('sha256').update(content).digest('hex')
 
+const hashOf = perVersion((_, { bytes }) => (bytes ? sha256(bytes) : null))
+
 /** Null for what is absent, is not text, or is withheld: a short secret could be guessed from its hash. */
 export function contentHash({ path, beadId }: Input, graph: WorkspaceGraph): string | null {
   if (beadId !== undefined) {
@@ -20,8 +23,7 @@ export function contentHash({ path, beadId }: Input, graph: WorkspaceGraph): str
       ? sha256(JSON.stringify([bead.text, bead.status, bead.assignee, bead.dependencies, bead.deferUntil]))
       : null
   }
-  const { bytes } = graph.files.content(path)
-  return bytes && !graph.withholding(path) ? sha256(bytes) : null
+  return graph.withholding(path) ? null : hashOf(path, graph.files.content(path))
 }
 
 /** One hash over the selected inputs, whatever their order and however many items each gave. */

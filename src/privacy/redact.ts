@@ -1,5 +1,6 @@
 import { memoize, sum } from '../base/collections.js'
 import { isJsonObject } from '../base/jsonl.js'
+import { detached } from '../base/words.js'
 import { findBoundSecrets } from './bindings.js'
 import { findArguments } from './calls.js'
 import { outsideCode } from './code.js'
@@ -63,9 +64,20 @@ export interface Sources {
 /** A signature is joined into one line, and may be cut. */
 const withoutLayout = (text: string): string => text.replace(/[\s,…]+/g, '')
 
+/** Short texts that hold no secret. A server's answers repeat most of their keys, paths and reasons. */
+const plainTexts = new Set<string>()
+const PLAIN_TEXTS = { count: 5000, characters: 200 }
+
+function maskAndNote(text: string): string {
+  const safe = maskSecrets(text)
+  if (plainTexts.size === PLAIN_TEXTS.count) plainTexts.clear()
+  if (safe === text && text.length <= PLAIN_TEXTS.characters) plainTexts.add(detached(text))
+  return safe
+}
+
 /** A copy of JSON-like data with every string and key redacted, and how many of them changed. */
 export function redactDeep<T>(value: T, sources?: Sources): { value: T; masked: number } {
-  const mask = memoize((text: string) => maskSecrets(text))
+  const mask = memoize((text: string) => (plainTexts.has(text) ? text : maskAndNote(text)))
   const textsOf = memoize((path: string) => sources?.maskedTexts(path).map(withoutLayout) ?? [])
   let masked = 0
   const copy = mapStrings(value, (text, field, path = '') => {

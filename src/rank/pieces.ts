@@ -58,17 +58,23 @@ function judge(sheet: PieceSheet): Verdict {
     return { signal, via, weight, values: weight === 0 ? [] : read(sheet) }
   })
   const own = columns.filter(({ signal, via }) => via && !FROM_OUTSIDE.test(signal))
-  const pointsIn = (some: typeof columns, at: number): number =>
-    sum(some, ({ weight, values }) => weight * (values[at] ?? 0))
+  const [points, ownPoints] = [totalsOf(columns, sheet.pieces.length), totalsOf(own, sheet.pieces.length)]
   return {
-    matchesItself: (at) => pointsIn(own, at) >= LEAST_OWN_POINTS,
-    shares: softmax(sheet.pieces.map((_, at) => pointsIn(columns, at))),
+    matchesItself: (at) => (ownPoints[at] as number) >= LEAST_OWN_POINTS,
+    shares: softmax([...points]),
     coverage: sheet.counts.bm25(sheet.match.shares('title'), PRESENCE),
     evidenceOf: (at) =>
       columns.flatMap(({ signal, via, weight, values: { [at]: value } }) =>
         via && value ? { signal, points: weight * value, via: () => via(sheet, at) } : [],
       ),
   }
+}
+
+function totalsOf(columns: ReadonlyArray<{ weight: number; values: number[] }>, length: number): Float64Array {
+  const totals = new Float64Array(length)
+  for (const { weight, values } of columns)
+    for (let at = 0; at < values.length; at++) totals[at] = (totals[at] as number) + weight * (values[at] as number)
+  return totals
 }
 
 function bestLine(path: string, { firstLine, lastLine }: LineRange, matches: readonly QueryMatch[]): number {

@@ -1,4 +1,4 @@
-import { lazy, memoize, sum } from '../base/collections.js'
+import { lazy, memoize, memoizeWeakly, sum } from '../base/collections.js'
 import { type LineRange, type Lines, subjectLine } from '../base/lines.js'
 import { type Definition, isTestCode } from '../languages/definition.js'
 import { headerOf } from '../languages/outline/header.js'
@@ -20,6 +20,19 @@ export interface OpenedFile {
   withholding: Withholding | undefined
 }
 
+const subjectOf = ({ message }: { message: string }): string => subjectLine(message)
+const titleOf = ({ title }: { title: string }): string => title
+
+/** How a file is cut up. A server keeps that for as long as it keeps the file's lines and outline. */
+const cutsOf = memoizeWeakly((lines: Lines) =>
+  memoizeWeakly((outline: readonly Definition[]) => ({
+    spans: lazy(() => spansOf(lines, outline)),
+    pieces: memoize((path: string) =>
+      piecesOf(lines, outline, isCode(roleOf(path)) ? headerOf(path, lines).lastLine : 0),
+    ),
+  })),
+)
+
 /** A scan and the files that were opened for it, with the counts that follow from them. Nothing here reads a file. */
 export class SearchResult {
   readonly opened = new Map<string, OpenedFile>()
@@ -28,8 +41,8 @@ export class SearchResult {
   readonly corpus: Scan['corpus']
   readonly history: Scan['history']
   readonly messages = (): TermCounts => this.scan.messages
-  readonly subjects = lazy(() => this.countEach(this.history.commits, ({ message }) => subjectLine(message)))
-  readonly beadTitles = lazy(() => this.countEach(this.scan.ledger.beads, ({ title }) => title))
+  readonly subjects = lazy(() => TermCounts.ofKept(this.corpus.vocabulary, this.history.commits, subjectOf))
+  readonly beadTitles = lazy(() => TermCounts.ofKept(this.corpus.vocabulary, this.scan.ledger.beads, titleOf))
 
   constructor(readonly scan: Scan) {
     this.corpus = scan.corpus
@@ -43,12 +56,9 @@ export class SearchResult {
     return file
   }
 
-  readonly spans = memoize((path: string) => spansOf(this.file(path).lines, this.file(path).outline))
-
-  readonly pieces = memoize((path: string) => {
-    const { lines, outline } = this.file(path)
-    return piecesOf(lines, outline, isCode(roleOf(path)) ? headerOf(path, lines).lastLine : 0)
-  })
+  readonly #cuts = memoize((path: string) => cutsOf(this.file(path).lines)(this.file(path).outline))
+  readonly spans = (path: string) => this.#cuts(path).spans()
+  readonly pieces = (path: string) => this.#cuts(path).pieces(path)
 
   readonly spanCounts = memoize((path: string) => this.countRanges(path, this.spans(path)))
   readonly pieceCounts = memoize((path: string) => this.countRanges(path, this.pieces(path)))

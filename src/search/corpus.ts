@@ -47,7 +47,7 @@ export async function readCorpus(
   const rows = index?.lookUp(vocabulary) ?? []
   const unindexed: string[] = []
   /** It gives undefined for a file that must be read. */
-  function fromIndex(path: string): Pick<CorpusFile, 'kind' | 'isWithheld'> | undefined {
+  function fromIndex(path: string): Omit<CorpusFile, 'index' | 'path'> | undefined {
     const file = index?.fileAt(path, source)
     if (!file) return void unindexed.push(path)
     const withheld = file.isSecret || source.isSensitive(path)
@@ -55,33 +55,49 @@ export async function readCorpus(
     if (file.kind === 'text' && !withheld && !(text && (file.isAscii || vocabulary.leadBytes.size === 0)))
       return undefined
     if (isInputKind(file.kind)) bodies.append(text?.words ?? 0, (text && rows[text.id]) ?? NO_ENTRIES)
-    return { kind: file.kind, isWithheld: withheld }
+    return { role: file.role, kind: file.kind, isWithheld: withheld }
   }
-  function fromDisk(path: string): Pick<CorpusFile, 'kind' | 'isWithheld'> {
+  function fromDisk(path: string): Omit<CorpusFile, 'index' | 'path'> {
     const content = source.peek(path)
     const kind = contentKindOf(path, content)
     const withheld = isInputKind(kind) && isWithheld(path, content, source)
     if (isInputKind(kind)) bodies.add((kind === 'text' && !withheld && content.bytes) || NO_BYTES)
-    return { kind, isWithheld: withheld }
+    return { role: roleOf(path), kind, isWithheld: withheld }
   }
   let readCount = 0
   for (const path of paths) {
     const known = index && fromIndex(path)
-    const { kind, isWithheld } = known ?? fromDisk(path)
+    const { role, kind, isWithheld } = known ?? fromDisk(path)
     if (kind === 'own_output') savedOutput.add(path)
     if (!isInputKind(kind)) continue
-    files.push({ index: files.length, path, role: isEvidence(path) ? 'evidence' : roleOf(path), kind, isWithheld })
+    files.push({ index: files.length, path, role: isEvidence(path) ? 'evidence' : role, kind, isWithheld })
     if (!known && ++readCount % FILES_PER_TURN === 0) await nextTurn()
   }
-  if (index) source.memory?.idle.start(index.update(unindexed, source))
-  const read = files.map(({ path }) => path)
+  void index?.update(unindexed, source)
+  const tables = tablesOf(files, source.memory?.derived.of(lastTables))
   return {
     vocabulary,
-    files,
-    byPath: new Map(files.map((file) => [file.path, file])),
+    ...tables,
     bodies,
-    folders: TermCounts.of(vocabulary, read.map(folderOf)),
-    names: TermCounts.of(vocabulary, read.map(subjectOf)),
+    folders: TermCounts.ofKept(vocabulary, tables.files, folderOfFile),
+    names: TermCounts.ofKept(vocabulary, tables.files, subjectOfFile),
     savedOutput,
   }
+}
+
+const folderOfFile = ({ path }: CorpusFile): string => folderOf(path)
+const subjectOfFile = ({ path }: CorpusFile): string => subjectOf(path)
+
+type Tables = Pick<Corpus, 'files' | 'byPath'>
+
+const lastTables = (): Tables => ({ files: [], byPath: new Map() })
+
+/** A server mostly finds the same files as the last time, and so can use all that it has worked out from that list. */
+function tablesOf(files: CorpusFile[], last = lastTables()): Tables {
+  const isAsLast = ({ index, path, role, kind, isWithheld }: CorpusFile): boolean => {
+    const old = last.files[index] as CorpusFile
+    return old.path === path && old.role === role && old.kind === kind && old.isWithheld === isWithheld
+  }
+  if (files.length === last.files.length && files.every(isAsLast)) return last
+  return Object.assign(last, { files, byPath: new Map(files.map((file) => [file.path, file])) })
 }

@@ -55,6 +55,8 @@ export interface Scan {
 const LARGE_FOLDER_FILES = 1000
 const MAX_LOOKED_UP_NAMES = 16
 
+const messageOf = ({ message }: Commit): string => message
+
 /** Scans the workspace once for the terms of all queries. */
 export async function scanWorkspace(task: Task, snapshot: Snapshot, graph: WorkspaceGraph): Promise<Scan> {
   const { files, facts, ledger, mentions } = graph
@@ -76,10 +78,7 @@ export async function scanWorkspace(task: Task, snapshot: Snapshot, graph: Works
     corpus = await corpusWithout(skipped)
   }
   const history = new History(withoutPaths(await snapshot.history(), corpus.savedOutput), ledger)
-  const messages = TermCounts.of(
-    vocabulary,
-    history.commits.map(({ message }) => message),
-  )
+  const messages = TermCounts.ofKept(vocabulary, history.commits, messageOf)
   // The words of a change come from masked text, and so hold no secret.
   const hiding = task.queries.every(({ kind }) => kind === 'changed')
     ? new Set<string>()

@@ -1,4 +1,4 @@
-import { lazy } from '../base/collections.js'
+import { lazy, memoizeWeakly } from '../base/collections.js'
 import { countTerms, type TakeCount } from './counter.js'
 import type { TermId, Vocabulary } from './vocabulary.js'
 
@@ -17,6 +17,24 @@ export interface Bm25Shape {
 /** Each term counts once, with its full weight. */
 export const PRESENCE: Bm25Shape = { k1: 0, b: 0 }
 
+type Joined = [bytes: Buffer, bounds: number[]]
+
+/** Texts are counted as ranges of one buffer, since a call for each would cost more than the counting. */
+function joined(texts: readonly string[]): Joined {
+  const whole = texts.join(' ')
+  const bytes = Buffer.from(whole)
+  const bounds: number[] = []
+  let start = 0
+  for (const text of texts) {
+    const end = start + (bytes.length === whole.length ? text.length : Buffer.byteLength(text))
+    bounds.push(start, end)
+    start = end + 1
+  }
+  return [bytes, bounds]
+}
+
+const joinedOf = memoizeWeakly((_: object) => new Map<unknown, Joined>())
+
 /** The term counts of a list of texts: files, paths, commit messages or spans. It keeps counts, never text. */
 export class TermCounts {
   /** In words, by text. */
@@ -30,18 +48,15 @@ export class TermCounts {
 
   constructor(readonly vocabulary: Vocabulary) {}
 
-  /** The texts are counted as ranges of one buffer, since a call for each would cost more than the counting. */
   static of(vocabulary: Vocabulary, texts: readonly string[]): TermCounts {
-    const joined = texts.join(' ')
-    const bytes = Buffer.from(joined)
-    const bounds: number[] = []
-    let start = 0
-    for (const text of texts) {
-      const end = start + (bytes.length === joined.length ? text.length : Buffer.byteLength(text))
-      bounds.push(start, end)
-      start = end + 1
-    }
-    return new TermCounts(vocabulary).add(bytes, bounds)
+    return new TermCounts(vocabulary).add(...joined(texts))
+  }
+
+  /** One text for each entry of a list that a server may keep. `textOf` must be a named function. */
+  static ofKept<T>(vocabulary: Vocabulary, list: readonly T[], textOf: (entry: T) => string): TermCounts {
+    const known = joinedOf(list)
+    if (!known.has(textOf)) known.set(textOf, joined(list.map(textOf)))
+    return new TermCounts(vocabulary).add(...(known.get(textOf) as Joined))
   }
 
   get size(): number {

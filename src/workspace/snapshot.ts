@@ -90,7 +90,7 @@ export async function takeSnapshot(root: string, options: SnapshotOptions = {}):
     lockedFolders,
     isInput,
     history: async () => (await past?.history()) ?? [],
-    patches: async (lines) => git && (answers?.patches ?? startPatches(git))(lines),
+    patches: async (lines) => git && ((await memory?.patches(lines)) ?? (answers?.patches ?? startPatches(git))(lines)),
     uncommitted: lazy(async () =>
       git && repository ? readUncommitted(git, repository.prefix) : { modified: [], untracked: [] },
     ),

@@ -1,9 +1,12 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { foldAccents, wordsOf } from '../../src/base/words.js'
-import { countInKernel, countPlainly } from '../../src/search/counter.js'
+import { countInKernel, countPlainly, kernel } from '../../src/search/counter.js'
+import { Postings } from '../../src/search/postings.js'
 import { TermCounts } from '../../src/search/term-counts.js'
+import { termsOf } from '../../src/search/terms.js'
 import { Vocabulary } from '../../src/search/vocabulary.js'
+import { queryOf } from '../../src/task/query.js'
 
 /** A vocabulary of the terms that `define` adds, and a function that counts them in a text. */
 function counting(define: (vocabulary: Vocabulary) => Array<number | undefined>) {
@@ -28,7 +31,7 @@ const anyText = fc.string({
 test('the kernel counts the same words, pairs and whole identifiers as the plain count, in any text', () => {
   const counted = (count: (take) => unknown) => {
     const all = []
-    count((words, entries) => all.push({ words, entries: Array.from(entries.slice(1, 1 + entries[0])).sort() }))
+    count((words, entries) => all.push({ words, entries: Array.from(entries.slice(1, 1 + entries[0])) }))
     return all
   }
   fc.assert(
@@ -51,6 +54,21 @@ test('the kernel counts the same words, pairs and whole identifiers as the plain
     }),
     { seed: 9, numRuns: 1000 },
   )
+})
+
+test('the index gives the counts that reading each text gives', () => {
+  const postings = new Postings(kernel())
+  const repeated = fc.tuple(anyText, fc.constantFrom(1, 1, 300)).map(([text, times]) => `${text} `.repeat(times))
+  const texts = fc.sample(repeated, { seed: 4, numRuns: 60 })
+  const indexed = texts.map((text) => postings.add(Buffer.from(text)))
+  for (const body of texts) {
+    const vocabulary = new Vocabulary()
+    termsOf(queryOf('short', { title: body.slice(0, 99), body: `${body.slice(0, 200)} querying sets` }), vocabulary)
+    const rows = postings.lookUp(vocabulary)
+    const read = []
+    for (const text of texts) countPlainly(text, vocabulary, (words, entries) => read.push([words, entries]))
+    expect(indexed.map(({ id, words }) => [words, rows[id] ?? [0]])).toEqual(read)
+  }
 })
 
 test('the kernel holds the largest vocabulary', () => {

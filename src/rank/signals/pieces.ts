@@ -1,8 +1,9 @@
-import { addTo } from '../../base/collections.js'
+import { addTo, memoize } from '../../base/collections.js'
 import { overlaps } from '../../base/lines.js'
 import { identifiersOf } from '../../base/words.js'
 import { isNamed, isTestCode } from '../../languages/definition.js'
 import { lengthOf, type Piece } from '../../languages/outline/pieces.js'
+import { roleOf } from '../../languages/roles.js'
 import { PRESENCE } from '../../search/term-counts.js'
 import { originOf } from '../../task/query.js'
 import type { Commit } from '../../workspace/git/history.js'
@@ -25,6 +26,15 @@ const namedFor = (part: Part): PieceSignal => ({
 const each = (value: (piece: Piece, sheet: PieceSheet, at: number) => number | boolean): PieceSignal => ({
   read: (sheet) => sheet.pieces.map((piece, at) => Number(value(piece, sheet, at))),
 })
+
+/** A signal that follows from the text of each piece alone, which a server therefore works out once. */
+function ofText(value: (text: string, path: string) => number): PieceSignal {
+  const known = new WeakMap<readonly Piece[], number[]>()
+  return {
+    read: ({ pieces, text, file }) =>
+      memoize(() => pieces.map((piece) => value(text(piece), file.path)), known)(pieces),
+  }
+}
 
 const namingOf = ({ members }: Piece, { match }: PieceSheet): number[] =>
   members.map((member) => saturated(match.naming(member).strength, 4))
@@ -178,14 +188,12 @@ const SIGNALS = {
   lines_of_similar_commit: edited((age, { match }) => match.commitLikeness()[age] as number),
   uses_lead: fromFindings(usingLeads),
   piece_length: each((piece) => Math.log(1 + lengthOf(piece)) / Math.log(45)),
-  piece_logic: each(
-    (piece, sheet) => Math.log1p(sheet.text(piece).match(/\b(?:if|elif|else|case|match|switch)\b/g)?.length ?? 0) / 2,
-  ),
+  piece_logic: ofText((text) => Math.log1p(text.match(/\b(?:if|elif|else|case|match|switch)\b/g)?.length ?? 0) / 2),
   piece_ends_file: each((_, { pieces }, at) => at === pieces.length - 1),
   piece_is_header: each(({ shape }) => shape === 'header'),
   piece_is_function: each(({ definition }) => definition?.kind === 'function'),
   piece_is_class_body: each(({ definition }) => definition?.kind === 'container'),
-  piece_is_comment: each((piece, sheet) => (sheet.file.role === 'doc' ? 0 : commentShare(sheet.text(piece)))),
+  piece_is_comment: ofText((text, path) => (roleOf(path) === 'doc' ? 0 : commentShare(text))),
 } satisfies Record<string, PieceSignal>
 
 /** Roughly how much of a text is comment or prose: the lines that start like a comment, or hold no code marks. */

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import { attempt } from '../../base/errors.js'
 
 /** A request that arrives meanwhile waits no longer than this, and for the step that is under way. */
@@ -5,41 +6,22 @@ const SLICE_MS = 4
 
 /** Runs work between requests. It never keeps the process alive. */
 export class IdleWork {
-  #requests = 0
-  #steps: Iterator<unknown> | undefined
-  #timer: NodeJS.Timeout | undefined
+  readonly #requests = new Set<Promise<unknown>>()
 
-  /** The work pauses until the request is answered. */
-  async during<Answer>(request: () => Promise<Answer>): Promise<Answer> {
-    this.#requests++
-    try {
-      return await request()
-    } finally {
-      this.#requests--
-      this.#resume()
+  /** All work pauses until the request is answered. */
+  during<Answer>(request: () => Promise<Answer>): Promise<Answer> {
+    const answer = request().finally(() => this.#requests.delete(answer))
+    this.#requests.add(answer)
+    return answer
+  }
+
+  /** Runs a step, again and again for as long as it gives true. No answer depends on it, so a fault only ends it. */
+  async repeat(step: () => unknown): Promise<void> {
+    for (;;) {
+      await Promise.allSettled(this.#requests)
+      await sleep(0, undefined, { ref: false })
+      for (const end = performance.now() + SLICE_MS; this.#requests.size === 0 && performance.now() < end; )
+        if (attempt(step) !== true) return
     }
-  }
-
-  /** Takes the place of any earlier work. */
-  start(steps: Iterator<unknown>): void {
-    this.#steps = steps
-    this.#resume()
-  }
-
-  #resume(): void {
-    if (this.#steps) this.#timer ??= setTimeout(() => this.#runSlice()).unref()
-  }
-
-  #runSlice(): void {
-    this.#timer = undefined
-    if (this.#requests > 0) return
-    const end = performance.now() + SLICE_MS
-    while (this.#steps && performance.now() < end) if (this.#isDone(this.#steps)) this.#steps = undefined
-    this.#resume()
-  }
-
-  /** No answer depends on this work, so a fault only ends it. */
-  #isDone(steps: Iterator<unknown>): boolean {
-    return attempt(() => steps.next().done) ?? true
   }
 }

@@ -1,7 +1,8 @@
 import { sameItems } from '../../base/collections.js'
 import { Derived } from '../derived.js'
 import type { GitAnswers, Past } from '../git/answers.js'
-import type { Git } from '../git/git.js'
+import type { Git, Waiting } from '../git/git.js'
+import { startPatches } from '../git/history.js'
 import { PathList } from '../path-list.js'
 import { FolderEvents } from './events.js'
 import { IdleWork } from './idle.js'
@@ -25,6 +26,7 @@ export class WorkspaceMemory {
   readonly #listing: ListingCheck
   #answers: Promise<GitAnswers | undefined> = Promise.resolve(undefined)
   #past: Past | undefined
+  #standBy: { git: Git; waiting: Waiting } | undefined
   #list: { from: readonly string[]; sorted: PathList } | undefined
   #inUse: { paths: readonly string[]; attributes: string } | undefined
 
@@ -63,6 +65,20 @@ export class WorkspaceMemory {
     }
     this.#answers = this.#answers.then(refresh, () => refresh(undefined))
     return this.#answers
+  }
+
+  /** From now on, a git command for `patches` waits between requests, since a large process is slow to start another. */
+  standBy(git: Git): void {
+    this.#standBy = { git, waiting: this.#standBy?.waiting ?? startPatches(git) }
+  }
+
+  /** Undefined where no command was waiting, or it failed. */
+  readonly patches: Waiting = async (lines) => {
+    const { git, waiting } = this.#standBy ?? {}
+    if (!git || !waiting) return undefined
+    this.#standBy = undefined
+    void this.idle.repeat(() => this.standBy(git))
+    return waiting(lines)
   }
 
   listOf(paths: readonly string[]): PathList {

@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest'
 import { perVersion } from '../../src/workspace/file-content.js'
-import { WorkspaceMemory } from '../../src/workspace/memory.js'
+import { WorkspaceMemory } from '../../src/workspace/memory/memory.js'
 import { takeSnapshot } from '../../src/workspace/snapshot.js'
 import { folder } from '../support/workspace.js'
 
@@ -11,7 +11,7 @@ afterEach(() => void vi.useRealTimers())
 /** Each request studies some files, and says for which of them the work had to be done. */
 function server(contents: Record<string, string>) {
   const workspace = folder(contents)
-  const memory = new WorkspaceMemory()
+  const memory = new WorkspaceMemory(workspace.root, true)
   const worked: string[] = []
   const study = perVersion((path) => worked.push(path))
   const request = async (...paths: string[]) => {
@@ -30,16 +30,16 @@ test('work on a file is done again only once the file has changed', async () => 
   expect(await request('a.txt', 'b.txt')).toEqual(['a.txt'])
 })
 
-test('a file that was written a moment ago is not trusted to stay the same', async () => {
-  vi.useRealTimers()
-  const { request } = server({ 'a.txt': 'one' })
+test('a file that is saved again as it was keeps the work on it', async () => {
+  const { workspace, request } = server({ 'a.txt': 'one' })
   await request('a.txt')
-  expect(await request('a.txt')).toEqual(['a.txt'])
+  workspace.write({ 'a.txt': 'one' })
+  expect(await request('a.txt')).toEqual([])
 })
 
 test('past the bound, the work on the file that was studied longest ago is let go', async () => {
   const paths = ['a.txt', 'b.txt', 'c.txt']
-  const { request } = server(Object.fromEntries(paths.map((path) => [path, 'word\n'.repeat(800_000)])))
+  const { request } = server(Object.fromEntries(paths.map((path) => [path, 'word\n'.repeat(500_000)])))
   await request(...paths)
   await request('a.txt', 'b.txt', 'c.txt', 'a.txt')
   expect(await request(...paths)).toEqual(['b.txt'])

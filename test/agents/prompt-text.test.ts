@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { mayBeTask } from '../../src/agents/hook-judgement.js'
+import { mayBeTask, typedPartOf } from '../../src/agents/prompt-text.js'
 
 test.each([
   "No, that's wrong. Don't change the output format, just keep the old behaviour",
@@ -12,7 +12,7 @@ test.each([
   '/clear',
   'continue',
 ])('%j is no task, whatever the workspace holds', (prompt) => {
-  expect(mayBeTask(prompt)).toBe(false)
+  expect(mayBeTask(typedPartOf(prompt))).toBe(false)
 })
 
 test.each([
@@ -23,5 +23,5 @@ test.each([
   'Uploads hang\n\nThe log says: you passed a closed stream',
   '上传超时后重试',
 ])('%j is left to the evidence', (prompt) => {
-  expect(mayBeTask(prompt)).toBe(true)
+  expect(mayBeTask(typedPartOf(prompt))).toBe(true)
 })
