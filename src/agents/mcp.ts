@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { type CallToolResult, type JSONRPCMessage, McpServer } from '@modelcontextprotocol/server'
 import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio'
 import { z } from 'zod'
+import { type JsonObject, parseJson } from '../base/jsonl.js'
 import { LIMITS } from '../base/limits.js'
 import { type OpenWorkspace, openForServer } from '../library.js'
 import { failureOf } from '../output/report.js'
@@ -86,8 +87,9 @@ function serverFor(served: OpenWorkspace, { version, tools, now }: ServerOptions
       }),
     )
   }
-  server.registerTool(HOOK_TOOL, { inputSchema: z.looseObject({}), annotations }, (event, { mcpReq }) =>
+  server.registerTool(HOOK_TOOL, { inputSchema: z.looseObject({}), annotations }, (given, { mcpReq }) =>
     inTurn(mcpReq.signal, async () => {
+      const event = eventOf(given, mcpReq._meta?.threadId)
       const reply = await replyTo(
         event,
         async (rootOfEvent) => workspaceAt(await rootFor(served.root, rootOfEvent())),
@@ -99,6 +101,17 @@ function serverFor(served: OpenWorkspace, { version, tools, now }: ServerOptions
     }),
   )
   return server
+}
+
+/** Claude Code sends each field as a string. Codex cannot pass on `agent_id`, but gives a sub-agent its own thread. */
+function eventOf(given: JsonObject, thread: unknown): JsonObject {
+  const { tool_input: input, session_id: session } = given
+  const isSubAgent = typeof thread === 'string' && session !== undefined && thread !== session
+  return {
+    ...(isSubAgent && { agent_id: thread }),
+    ...given,
+    tool_input: typeof input === 'string' ? parseJson(input).value : input,
+  }
 }
 
 function toolError(error: unknown, root: string): CallToolResult {

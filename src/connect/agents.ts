@@ -10,8 +10,11 @@ export interface Agent {
   serverFile: string
   /** The hook is added to the first. The agent also runs the hooks of the others. */
   hookFiles: [string, ...string[]]
-  /** The events that run the hook, each with the `matcher` of its tools if it has one. */
-  hookEvents: Record<string, { matcher?: string }>
+  /**
+   * The events that run the hook, each with the `matcher` of its tools if it has one. Where the agent can send an event
+   * to the server, `fields` are those that it passes on, beside `EVENT_FIELDS`.
+   */
+  hookEvents: Record<string, { matcher?: string; fields?: string[] }>
   /** In the agent's own unit. */
   hookTimeout: number
   /** The instructions files, in order of preference. `settings` are those of `serverFile`. */
@@ -37,6 +40,31 @@ export interface Agent {
 
 export const SERVER = { command: 'ctx', args: ['mcp'] }
 
+/** The reply to each request that an agent needs, for its hook to call a server without tools. Any other is refused. */
+const EMPTY_REPLIES = {
+  'tools/call': '"result":{"content":[]}',
+  'tools/list': '"result":{"tools":[]}',
+  initialize:
+    '"result":{"protocolVersion":"2025-06-18","capabilities":{},"serverInfo":{"name":"no ctx","version":"0"}}',
+  method: '"error":{"code":-32601,"message":"ctx is not installed"}',
+}
+
+const STAND_IN = [
+  'while read -r line; do case $line in',
+  ...Object.entries(EMPTY_REPLIES).map(([word, reply]) => `*'"${word}"'*) reply='${reply}';;`),
+  '*) continue;; esac;',
+  String.raw`printf '%s\n' "$line" | sed -n 's/.*[{,]"id":\([^,}]*\).*/{"jsonrpc":"2.0","id":\1,'"$reply"'}/p'; done`,
+].join(' ')
+
+/**
+ * An agent reports a hook's missing server at each prompt. So where there is no ctx, a loop stands in for it, and
+ * answers with nothing. Every teammate has git, which brings a POSIX shell even to Windows.
+ */
+export const GUARDED_SERVER = {
+  command: 'git',
+  args: ['-c', `alias.ctx-or-nothing=!command -v ctx >/dev/null && exec ctx mcp; ${STAND_IN}`, 'ctx-or-nothing'],
+}
+
 /** The variables that ctx reads, beside those that every agent gives to a server, such as PATH and HOME. */
 export const SERVER_VARIABLES = [
   'BEADS_DIR',
@@ -53,7 +81,7 @@ export const SERVER_VARIABLES = [
   'GIT_CONFIG_SYSTEM',
   'GIT_CONFIG_NOSYSTEM',
   'GIT_CONFIG_PARAMETERS',
-  'GIT_CONFIG_COUNT',
+  // With GIT_CONFIG_COUNT, git would refuse to start the server unless it got every pair.
   'GIT_CONFIG_KEY_0',
   'GIT_CONFIG_VALUE_0',
   'SUDO_UID',
@@ -78,7 +106,10 @@ export const AGENTS: Record<AgentName, Agent> = {
     serverFile: '.mcp.json',
     hookFiles: ['.claude/settings.json', '.claude/settings.local.json'],
     // A sub-agent gets its rules with its bundle, so `SubagentStart` would repeat them.
-    hookEvents: { UserPromptSubmit: {}, PreToolUse: { matcher: 'Agent|Task' } },
+    hookEvents: {
+      UserPromptSubmit: { fields: ['prompt'] },
+      PreToolUse: { matcher: 'Agent|Task', fields: ['tool_name', 'tool_input'] },
+    },
     hookTimeout: HOOK_SECONDS,
     instructionFiles: () => ['CLAUDE.md', '.claude/CLAUDE.md'],
     usualInstructionFile: 'CLAUDE.md',
@@ -86,12 +117,14 @@ export const AGENTS: Record<AgentName, Agent> = {
     fallback: { file: 'AGENTS.md', hiddenBy: ['CLAUDE.md', '.claude/CLAUDE.md', 'CLAUDE.local.md'] },
     followsImports: true,
     serverStep: 'Start Claude Code here, and accept the server "ctx" when it asks.',
+    hookStep:
+      'Tell teammates to accept the server too, even without ctx: a hook whose server was declined shows an error.',
   },
   codex: {
     title: 'Codex',
     serverFile: '.codex/config.toml',
     hookFiles: ['.codex/hooks.json', '.codex/config.toml'],
-    hookEvents: { UserPromptSubmit: {} },
+    hookEvents: { UserPromptSubmit: { fields: ['prompt'] } },
     hookTimeout: HOOK_SECONDS,
     instructionFiles: (settings) => [
       'AGENTS.override.md',
@@ -121,12 +154,34 @@ export const AGENTS: Record<AgentName, Agent> = {
   },
 }
 
-export const hookEntryOf = (agent: Agent, event: string, command = HOOK_COMMAND): JsonObject => ({
-  ...agent.hookEvents[event],
-  hooks: [{ type: 'command', command, timeout: agent.hookTimeout }],
+/** Every event has these. Codex fails a hook that asks for a field which its event lacks. */
+const EVENT_FIELDS = ['hook_event_name', 'cwd', 'session_id', 'transcript_path']
+
+export const commandHandler = (agent: Agent, command = HOOK_COMMAND): JsonObject => ({
+  type: 'command',
+  command,
+  timeout: agent.hookTimeout,
 })
 
+/** The handler that sends an event to the server, or else the one that starts a command. */
+export function handlerOf(agent: Agent, event: string, viaServer: boolean): JsonObject {
+  const fields = agent.hookEvents[event]?.fields
+  if (!viaServer || !fields) return commandHandler(agent)
+  const input = Object.fromEntries([...EVENT_FIELDS, ...fields].map((field) => [field, `\${${field}}`]))
+  return { type: 'mcp_tool', server: 'ctx', tool: 'hook', input, timeout: agent.hookTimeout }
+}
+
+export function hookEntryOf(agent: Agent, event: string, handler: JsonObject): JsonObject {
+  const matcher = agent.hookEvents[event]?.matcher
+  return { ...(matcher && { matcher }), hooks: [handler] }
+}
+
 /** The hook's settings, as they stand in the agent's file. */
-export const hookSettingsOf = (agent: Agent): JsonObject => ({
-  hooks: Object.fromEntries(Object.keys(agent.hookEvents).map((event) => [event, [hookEntryOf(agent, event)]])),
+export const hookSettingsOf = (agent: Agent, viaServer = false): JsonObject => ({
+  hooks: Object.fromEntries(
+    Object.keys(agent.hookEvents).map((event) => [
+      event,
+      [hookEntryOf(agent, event, handlerOf(agent, event, viaServer))],
+    ]),
+  ),
 })

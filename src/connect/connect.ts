@@ -5,9 +5,11 @@ import { workspaceFile } from '../workspace/guidance/files.js'
 import { exists } from '../workspace/read-file.js'
 import { editProjectFile, isHomeFolder, isOnPath, readProjectFile } from '../workspace/writing/project-file.js'
 import { AGENTS, type Agent, type AgentName, SERVER } from './agents.js'
+import { hookPart } from './hook-part.js'
 import { findInstructions, withInstructions } from './instructions.js'
-import { hookPart, instructionsPart, type Part, serverPart } from './parts.js'
-import { ifReadable, instructionFilesOf, isPresent, partsOf, syntaxStep } from './project.js'
+import { instructionsPart, type Part } from './parts.js'
+import { canUseServer, ifReadable, instructionFilesOf, isPresent, partsOf, syntaxStep } from './project.js'
+import { serverPart } from './server-part.js'
 
 export interface ConnectRequest {
   agent: AgentName
@@ -24,7 +26,10 @@ export async function connect(root: string, request: ConnectRequest): Promise<Co
     throw new CtxError('bad_usage', 'This is your home folder, whose settings hold everywhere. Run this in a project.')
   const { apply = false, hook = false, remove = false } = request
   const agent = AGENTS[request.agent]
-  const parts = remove ? partsToRemove(root, agent) : partsOf(root, agent).filter(({ name }) => hook || name !== 'hook')
+  const viaServer = hook && (await canUseServer(root, agent))
+  const parts = remove
+    ? partsToRemove(root, agent)
+    : partsOf(root, agent, viaServer).filter(({ name }) => hook || name !== 'hook')
   // These come before the edits, so that a dry run gives the same steps.
   const steps = remove ? [] : stepsLeft(root, agent, parts)
   const changes: Change[] = []

@@ -47,11 +47,18 @@ export function withMember(text: FileText, path: JSONPath, value: unknown): stri
   throw cannotEdit(`already has a "${path.join('.')}" that is something else`)
 }
 
-/** Puts `value` in the place of what `path` holds. */
-export function withValue(text: string, path: JSONPath, value: string): string {
+/** Puts `value` in the place of what `path` holds, on one line if that was on one. */
+export function withValue(text: string, path: JSONPath, value: unknown): string {
   const node = nodeAt(text, path)
-  return splice(text, node.offset, endOf(node), JSON.stringify(value))
+  const indent = /[\r\n]([ \t]*)[^\r\n]*$/.exec(text.slice(node.offset, endOf(node)))?.[1]
+  return splice(text, node.offset, endOf(node), indent === undefined ? inOneLine(value) : inLines(value, indent, text))
 }
+
+const inOneLine = (value: unknown): string => JSON.stringify(value, null, 1).replace(/\n */g, ' ')
+
+/** With the line ends and the indentation of `text`. */
+const inLines = (value: unknown, indent: string, text: string): string =>
+  JSON.stringify(value, null, /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ').replaceAll('\n', newlineOf(text) + indent)
 
 /** Undoes `withMember`: the objects and lists that were made for the member go with it. */
 export function withoutMember(text: string, path: JSONPath): FileText {
@@ -102,7 +109,7 @@ function wasMadeFor(member: Node, text: string): boolean {
 /** The new member is laid out as the last one is: on a line of its own, or on the same line. */
 function appended(text: string, parent: Node, label: string, value: unknown): string {
   const last = parent.children?.at(-1)
-  const inline = label + JSON.stringify(value, null, 1).replace(/\n */g, ' ')
+  const inline = label + inOneLine(value)
   if (!last) return splice(text, parent.offset + 1, parent.offset + 1, inline)
   const lineStart = Math.max(text.lastIndexOf('\n', last.offset), text.lastIndexOf('\r', last.offset)) + 1
   const indent = text.slice(lineStart, last.offset)
@@ -113,8 +120,7 @@ function appended(text: string, parent: Node, label: string, value: unknown): st
   const end = filled + text.slice(filled, closing).search(/[\r\n]/)
   const isOneToALine = /^[ \t]*$/.test(indent) && end >= filled
   if (!isOneToALine || (comma !== undefined && !hasComma)) return splice(text, endOf(last), endOf(last), `, ${inline}`)
-  const step = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  '
-  const lines = `\n${label}${JSON.stringify(value, null, step)}`.replaceAll('\n', newlineOf(text) + indent)
+  const lines = newlineOf(text) + indent + label + inLines(value, indent, text)
   const added = splice(text, end, end, hasComma ? `${lines},` : lines)
   return hasComma ? added : splice(added, endOf(last), endOf(last), ',')
 }

@@ -1,13 +1,15 @@
 // Which files of a project an agent reads, and what they hold now.
 import { dirname, posix } from 'node:path'
-import { CtxError } from '../base/errors.js'
+import { CtxError, unlessBug } from '../base/errors.js'
 import { parseJson } from '../base/jsonl.js'
 import { workspaceFile } from '../workspace/guidance/files.js'
 import { exists } from '../workspace/read-file.js'
-import { findProjectFiles, isHomeFolder, readProjectFile } from '../workspace/writing/project-file.js'
+import { editProjectFile, findProjectFiles, isHomeFolder, readProjectFile } from '../workspace/writing/project-file.js'
 import type { Agent } from './agents.js'
+import { callsServer, handlersIn, hookPart } from './hook-part.js'
 import { importsIn } from './instructions.js'
-import { handlersIn, hookPart, instructionsPart, type Part, readSettings, serverPart } from './parts.js'
+import { instructionsPart, type Part, readSettings } from './parts.js'
+import { isGuarded, serverPart } from './server-part.js'
 import { decoded } from './text.js'
 
 /** The value, or undefined where a file cannot be read. An edit of that file gives the cause. */
@@ -32,12 +34,27 @@ export function syntaxStep(root: string, agent: Agent, { path }: Part): string |
     : undefined
 }
 
-/** Each part where the agent finds it now, which may be in several files, or else where it belongs. */
-export const partsOf = (root: string, agent: Agent): Part[] => [
-  serverPart(agent),
-  ...instructionsParts(root, agent),
-  ...hookParts(root, agent),
-]
+/**
+ * Each part where the agent finds it now, which may be in several files, or else where it belongs. `viaServer` says
+ * whether the hook is to call the server, and by default follows the server's entry as it is.
+ */
+export const partsOf = (
+  root: string,
+  agent: Agent,
+  viaServer = ifReadable(() => isGuarded(agent, readProjectFile(root, agent.serverFile))) ?? false,
+): Part[] => [serverPart(agent, viaServer), ...instructionsParts(root, agent), ...hookParts(root, agent, viaServer)]
+
+/** Whether the hook would call the server. It does not where either was written by hand, or cannot be edited. */
+export async function canUseServer(root: string, agent: Agent): Promise<boolean> {
+  const [server, edited] = [serverPart(agent, true), (part: Part): string => part.add(readProjectFile(root, part.path))]
+  const calls = (part: Part): boolean | undefined =>
+    ifReadable(() => handlersIn(agent, part.path, edited(part)).some(({ settings }) => callsServer(settings)))
+  if (!hookParts(root, agent, true).some(calls)) return false
+  return editProjectFile(root, server.path, false, server.add).then(
+    () => isGuarded(agent, edited(server)),
+    (error) => !unlessBug(error),
+  )
+}
 
 function instructionsParts(root: string, agent: Agent): Part[] {
   const { usual, read } = instructionFilesOf(root, agent)
@@ -46,7 +63,7 @@ function instructionsParts(root: string, agent: Agent): Part[] {
 }
 
 /** An event that no file has is added beside the others, so a hook that was moved to a personal file stays there. */
-function hookParts(root: string, agent: Agent): Part[] {
+function hookParts(root: string, agent: Agent, viaServer: boolean): Part[] {
   const eventsIn = (path: string): string[] =>
     ifReadable(() => handlersIn(agent, path, readProjectFile(root, path)))?.map(({ event }) => event) ?? []
   const holders = agent.hookFiles.filter((path) => eventsIn(path).length > 0)
@@ -54,7 +71,7 @@ function hookParts(root: string, agent: Agent): Part[] {
   const target = holders.find((path) => path.endsWith('.json')) ?? agent.hookFiles[0]
   return agent.hookFiles
     .filter((path) => holders.includes(path) || (path === target && missing.length > 0))
-    .map((path) => hookPart(agent, path, path === target ? missing : []))
+    .map((path) => hookPart(agent, path, path === target ? missing : [], viaServer))
 }
 
 interface InstructionFiles {

@@ -3,7 +3,7 @@ import { delimiter } from 'node:path'
 import { parse as parseJsonc } from 'jsonc-parser'
 import { parse as parseToml } from 'smol-toml'
 import { describe, expect, test } from 'vitest'
-import { HOOK_COMMAND, SERVER_VARIABLES } from '../../src/connect/agents.js'
+import { GUARDED_SERVER, HOOK_COMMAND, SERVER_VARIABLES } from '../../src/connect/agents.js'
 import { INSTRUCTIONS } from '../../src/connect/instructions.js'
 import { ctx, ctxJson, PROJECT } from '../support/ctx.js'
 import { fakeSecrets } from '../support/fake-secrets.js'
@@ -35,20 +35,21 @@ describe.each([
 
   test('is connected only with --apply, once, and leaves nothing behind', () => {
     const workspace = folder()
-    expect(ctx(workspace, ['connect', agent, '--hook']).stdout).toMatch(/Add --apply.*"mcp".*Plain grep.*ctx hook/s)
+    expect(ctx(workspace, ['connect', agent, '--hook']).stdout).toMatch(/Add --apply.*mcp.*Plain grep.*"hooks"/s)
     expect(contentOf(workspace)).toEqual({})
 
     expect(actionsOf(connect(workspace, agent))).toEqual([`add ${serverFile}`, `add ${instructionsFile}`])
-    expect(JSON.stringify(contentOf(workspace))).not.toContain('ctx hook')
+    expect(JSON.stringify(contentOf(workspace))).not.toContain('hook')
+    expect(serversIn(contentOf(workspace)[serverFile]).ctx).toMatchObject(SERVER)
     connect(workspace, agent, '--hook')
     const connected = contentOf(workspace)
     expect(serversIn(connected[serverFile])).toEqual({
-      ctx: agent === 'codex' ? { ...SERVER, env_vars: SERVER_VARIABLES } : SERVER,
+      ctx: { claude: GUARDED_SERVER, codex: { ...GUARDED_SERVER, env_vars: SERVER_VARIABLES }, gemini: SERVER }[agent],
     })
     expect(connected[instructionsFile].trimEnd().split('\n')).toHaveLength(6)
-    expect(JSON.parse(connected[hookFile]).hooks).toEqual(
-      JSON.parse(ctx(workspace, ['hook', '--print-config', agent]).stdout).hooks,
-    )
+    const handlers = Object.values(JSON.parse(connected[hookFile]).hooks).map(([{ hooks }]) => hooks[0].type)
+    expect(handlers).toEqual({ claude: ['mcp_tool', 'mcp_tool'], codex: ['mcp_tool'], gemini: ['command'] }[agent])
+    expect(actionsOf(connect(workspace, agent)).join()).toMatch(/^keep \S+,keep \S+$/)
 
     expect(actionsOf(connect(workspace, agent, '--hook')).join()).toMatch(/^keep \S+,keep \S+,keep \S+$/)
     expect(ctx(workspace, ['connect', agent, '--remove']).stdout).toContain('would remove')
@@ -61,7 +62,15 @@ describe.each([
     const workspace = folder()
     connect(workspace, agent, '--hook')
     const current = contentOf(workspace)
-    const old = { [hookFile]: current[hookFile].replaceAll(HOOK_COMMAND, 'ctx hook') }
+    const printed = ctx(workspace, ['hook', '--print-config', agent]).stdout
+    const server = {
+      claude: `${JSON.stringify({ mcpServers: { ctx: SERVER } }, null, 2)}\n`,
+      codex: '[mcp_servers.ctx]\ncommand = "ctx"\nargs = ["mcp"]\n',
+    }[agent]
+    const old = {
+      ...(server && { [serverFile]: server }),
+      [hookFile]: (server ? printed : current[hookFile]).replaceAll(HOOK_COMMAND, 'ctx hook'),
+    }
     expect(findingOf(workspace, agent).severity).toBe('pass')
     expect(findingOf(workspace.write(old), agent)).toMatchObject({
       severity: 'warn',
@@ -96,8 +105,8 @@ describe.each([
     expect(connect(workspace, agent, '--hook').status).toBe(0)
     const after = contentOf(workspace)
     expect(after[instructionsFile].startsWith(before[instructionsFile])).toBe(true)
-    expect(after[serverFile]).toMatch(/"db".* last.*"ctx"/s)
-    expect(after[hookFile]).toMatch(/"lint".*ctx hook/s)
+    expect(after[serverFile]).toMatch(/"db".* last.*ctx/s)
+    expect(after[hookFile]).toMatch(/"lint".*(ctx hook|"tool": "hook")/s)
     for (const path of [serverFile, instructionsFile, hookFile])
       expect(/(?<!\r)\n/.test(after[path]), path).toBe(/(?<!\r)\n/.test(before[path]))
     connect(workspace, agent, '--remove')
@@ -123,6 +132,26 @@ test.each([
   expect([status, json.changes.map(({ action }) => action).sort()]).toEqual([1, ['add', 'skip']])
   expect(json.changes.find(({ action }) => action === 'skip').reason).toMatch(cause)
   expect(readFileSync(workspace.path(path))).toEqual(Buffer.from(content))
+})
+
+test.each([
+  ['was written by hand', '{"mcpServers": {"context": {"command": "npx", "args": ["ctx", "mcp"]}}}'],
+  ['cannot be edited', '{'],
+])('the hook starts a command where the server %s', (_, text) => {
+  const workspace = folder({ '.mcp.json': text })
+  connect(workspace, 'claude', '--hook')
+  const after = contentOf(workspace)
+  expect(after['.mcp.json']).toBe(text)
+  expect(after['.claude/settings.json']).toBe(ctx(workspace, ['hook', '--print-config', 'claude']).stdout)
+})
+
+test('doctor warns of a hook that calls a server which a teammate cannot start', () => {
+  const workspace = folder()
+  connect(workspace, 'claude', '--hook')
+  workspace.write({ '.mcp.json': JSON.stringify({ mcpServers: { ctx: SERVER } }) })
+  expect(findingOf(workspace, 'claude').detail).toContain('unguarded')
+  connect(workspace, 'claude', '--hook')
+  expect(findingOf(workspace, 'claude').severity).toBe('pass')
 })
 
 test('connect and doctor say that Claude Code ignores a file with comments', () => {
@@ -276,7 +305,7 @@ describe('a hook that was moved', () => {
 
   test('to the local settings is found there, and not added again', () => {
     const workspace = folder({ [local]: printed() })
-    expect(actionsOf(connect(workspace, 'claude', '--hook')).slice(2)).toEqual([`keep ${local}`])
+    expect(actionsOf(connect(workspace, 'claude', '--hook')).slice(2)).toEqual([`update ${local}`])
     expect(contentOf(workspace)[shared]).toBeUndefined()
     expect(findingOf(workspace, 'claude')).toMatchObject({ severity: 'pass', data: { hook: local } })
     expect(actionsOf(connect(workspace, 'claude', '--remove'))).toContain(`remove ${local}`)
@@ -289,7 +318,7 @@ describe('a hook that was moved', () => {
       [shared]: JSON.stringify({ hooks: { PreToolUse } }),
       [local]: JSON.stringify({ hooks: { UserPromptSubmit } }),
     })
-    expect(actionsOf(connect(workspace, 'claude', '--hook')).slice(2)).toEqual([`keep ${shared}`, `keep ${local}`])
+    expect(actionsOf(connect(workspace, 'claude', '--hook')).slice(2)).toEqual([`update ${shared}`, `update ${local}`])
   })
 
   test("into Codex's config.toml is found, and left", () => {
@@ -317,7 +346,7 @@ describe("Codex's env_vars", () => {
     expect(read).toContain('BEADS_DIR')
     expect(
       [...read].filter(
-        (name) => !/^(?:PATH|PATHEXT|SHELL|TERM|NO_COLOR)$/.test(name) && !SERVER_VARIABLES.includes(name),
+        (name) => !/^(?:PATH|PATHEXT|SHELL|TERM|NO_COLOR|GIT_CONFIG_COUNT)$/.test(name) && !SERVER_VARIABLES.includes(name),
       ),
     ).toEqual([])
   })

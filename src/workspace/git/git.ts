@@ -215,11 +215,16 @@ function gitEnvironment({ searchPath }: Program, filters: Record<string, string>
   return environment
 }
 
-/** The values of `safe.directory` in the user's environment, and in the `-c` of a git that started this process. */
+/**
+ * The values of `safe.directory` in the user's environment, and in the `-c` of a git that started this process.
+ * Under Codex, a server gets only the first numbered pair, and not their count.
+ */
 function trustedFolders(): string[] {
   const { env } = process
-  const counted = Array.from({ length: Math.min(Number(env.GIT_CONFIG_COUNT), Object.keys(env).length) }, (_, at) =>
-    env[`GIT_CONFIG_KEY_${at}`]?.toLowerCase() === 'safe.directory' ? (env[`GIT_CONFIG_VALUE_${at}`] ?? []) : [],
+  const counted = Array.from(
+    { length: Math.min(Number(env.GIT_CONFIG_COUNT ?? 1), Object.keys(env).length) },
+    (_, at) =>
+      env[`GIT_CONFIG_KEY_${at}`]?.toLowerCase() === 'safe.directory' ? (env[`GIT_CONFIG_VALUE_${at}`] ?? []) : [],
   )
   const passed = (env.GIT_CONFIG_PARAMETERS ?? '').matchAll(/(?:^| )'safe\.directory(?:'='|=)([^']*)'(?= |$)/gi)
   return [...counted.flat(), ...[...passed].map(([, folder = '']) => folder)]
