@@ -6,36 +6,44 @@ import { ruleLine } from '../output/guidance-text.js'
 import type { Preview, PreviewItem, Rule } from '../schemas/preview.js'
 import { namesWrittenIn } from '../task/names.js'
 import { readRegularFile } from '../workspace/read-file.js'
-import { READ_CHARACTERS } from './prompt-text.js'
+import { subjectOf } from './prompt-text.js'
 
-/** Evidence is the probability that the best file needs an edit, times the prompt's words in it. A word of a name counts twice. */
-const LEAST_EVIDENCE = { alone: 2.2, leaning: 5.5 }
-/** A long text shares a few words with any code, so it needs this share of its words, or this many. */
-const ENOUGH = { share: 0.45, words: 8 }
+/**
+ * The points for each of the prompt's words in a place, and how many words count there. A word that the code lacks never
+ * counts against it, so the language around the words does not matter. docs/agents.md says how these were fitted.
+ */
+const WORDS = {
+  inPrompt: { points: 0.55, most: 8 },
+  inBestFile: { points: 1.15, most: 4 },
+  inItsNames: { points: 0.5, most: 3 },
+  inOtherFiles: { points: 1.2, most: 3 },
+}
+const POINTS = { chance: 1.25, isOpen: 1.4, needed: 6.3 }
 
-/** Whether the code that a preview quotes is likely to be what the prompt is about. */
-export function isLikelyRight(
-  prompt: string,
-  { bundle, degraded_reasons: reasons }: Preview,
-  isLeaning: boolean,
-): boolean {
+/** Whether the code that a preview quotes is likely to be what a task is about. `doubt` is what its wording costs. */
+export function isLikelyRight(task: string, { bundle }: Preview, doubt: number, editorNote: string): boolean {
   const code = bundle.selected_items.filter(
     ({ excerpt, line_start, source_path }) => excerpt && line_start && ['source', 'test'].includes(roleOf(source_path)),
   )
-  if (showsWhatIsNamed(prompt, code)) return true
-  const [best] = bundle.selected_items
-  if (!best || !code.includes(best) || reasons.includes('context_low_confidence')) return false
-  const pieces = code.filter(({ source_path }) => source_path === best.source_path)
-  const start = prompt.slice(0, READ_CHARACTERS)
-  const asked = [...stemsOf(start)]
-  const countIn = (key: 'excerpt' | 'title'): number => {
-    const held = stemsOf([best.source_path, ...pieces.map((piece) => piece[key])].join('\n'))
-    return asked.filter((stem) => held.has(stem)).length
+  if (showsWhatIsNamed(task, code)) return true
+  const [best] = code
+  const subject = subjectOf(task)
+  const countIn = (items: PreviewItem[], key: 'excerpt' | 'title'): number => {
+    const held = stemsOf(items.flatMap((item) => [item.source_path, item[key]]).join('\n'))
+    return subject.filter((stem) => held.has(stem)).length
   }
-  const shared = countIn('excerpt')
-  const evidence = (bundle.best_chance ?? 0) * (shared + countIn('title'))
-  const least = isLeaning ? LEAST_EVIDENCE.leaning : LEAST_EVIDENCE.alone
-  return shared >= Math.min(ENOUGH.words, ENOUGH.share * asked.length) && evidence >= least
+  const own = code.filter(({ source_path }) => source_path === best?.source_path)
+  const inBestFile = countIn(own, 'excerpt')
+  if (!best || inBestFile === 0) return false
+  const pointsFor = (count: number, { points, most }: typeof WORDS.inPrompt): number => points * Math.min(most, count)
+  const evidence =
+    pointsFor(subject.length, WORDS.inPrompt) +
+    pointsFor(inBestFile, WORDS.inBestFile) +
+    pointsFor(countIn(own, 'title'), WORDS.inItsNames) +
+    pointsFor(countIn(code, 'excerpt') - inBestFile, WORDS.inOtherFiles) +
+    POINTS.chance * best.chance +
+    POINTS.isOpen * Number(editorNote.includes(`/${best.source_path}`))
+  return evidence - doubt >= POINTS.needed
 }
 
 /** The prompt writes a name as code, and the bundle has its definition; or a path or a flag, and it has its lines. */

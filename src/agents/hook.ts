@@ -11,7 +11,7 @@ import type { Preview, Rule } from '../schemas/preview.js'
 import { namesWrittenIn } from '../task/names.js'
 import { gitTopLevel, resolveRoot } from '../workspace/root.js'
 import { isLikelyRight, rulesNotYetGiven } from './hook-judgement.js'
-import { leansOnEarlier, mayBeTask, typedPartOf, withoutPleasantries } from './prompt-text.js'
+import { doubtOf, editorNoteOf, mayBeTask, typedPartOf, withoutPleasantries } from './prompt-text.js'
 
 /** Past 10,000 characters Claude Code shows only a preview of the text, and Codex past about 2,500 tokens. */
 const MAX_REPLY_CHARACTERS = 8999
@@ -41,13 +41,19 @@ export async function replyTo(event: JsonObject, opener: Opener, now?: string): 
   const beadIn = async (text: string): Promise<string | undefined> =>
     /\w-\w/.test(text) ? (await (await open()).beadsNamedIn(text))[0] : undefined
   /** The preview for a task, and whether it is worth sending. */
-  async function answer(text: string, bead: string | undefined): Promise<{ preview: Preview; isWanted: boolean }> {
+  async function answer(
+    text: string,
+    bead: string | undefined,
+    isLaunch: boolean,
+  ): Promise<{ preview: Preview; isWanted: boolean }> {
     const task = withoutPleasantries(text)
     // A bead says more than the words around its id, unless those name code.
     const query = bead && namesWrittenIn(task).length === 0 ? undefined : task
     const request = { query, bead, scope, session, maxItems: MAX_ITEMS, excerpts: true, now }
     const preview = await (await open()).preview(request, { withoutId: true })
-    return { preview, isWanted: bead !== undefined || isLikelyRight(task, preview, leansOnEarlier(text)) }
+    // What a sub-agent is launched with is a task, however it is worded.
+    const isRight = isLikelyRight(task, preview, isLaunch ? 0 : doubtOf(task), editorNoteOf(textOf(event.prompt) ?? ''))
+    return { preview, isWanted: bead !== undefined || isRight }
   }
   const reply = (fields: JsonObject): JsonObject => ({ hookSpecificOutput: { hookEventName: name, ...fields } })
   const asContext = (additionalContext: string): JsonObject => reply({ additionalContext })
@@ -58,7 +64,7 @@ export async function replyTo(event: JsonObject, opener: Opener, now?: string): 
     const isLaunch = textOf(event.agent_id) !== undefined
     const bead = await beadIn(typed)
     if (typed === '' || !(isLaunch || bead || mayBeTask(typed))) return undefined
-    const { preview, isWanted } = await answer(typed, bead)
+    const { preview, isWanted } = await answer(typed, bead, isLaunch)
     if (!isWanted && !isLaunch) return undefined
     const rules = rulesNotYetGiven(preview.bundle.rules, isLaunch ? undefined : textOf(event.transcript_path))
     return largestReply(asContext, isWanted ? bundleOf(preview, rules, name === 'BeforeAgent') : lessonsOf(rules))
@@ -76,7 +82,7 @@ export async function replyTo(event: JsonObject, opener: Opener, now?: string): 
   // The reply replaces the tool's input, so it must repeat all of it. Masking a secret there would change the task.
   if (JSON.stringify(input).length > MAX_REPLY_CHARACTERS) throw leftAlone('is too long to be repeated in a reply')
   if (redactDeep(input).masked > 0) throw leftAlone('seems to hold a secret, which a reply would repeat')
-  const { preview, isWanted } = await answer(prompt, await beadIn(prompt))
+  const { preview, isWanted } = await answer(prompt, await beadIn(prompt), true)
   const { rules } = preview.bundle
   return largestReply(
     (context) => reply({ updatedInput: { ...input, prompt: `${prompt}\n\n${context}` } }),

@@ -1,9 +1,10 @@
 // What the wording of a prompt tells, before any file is read.
 import { CHAT_WORDS, TASK_WORDS } from '../base/chat-words.js'
-import { foreignWordsOf, isStopWord, stemsOf, wordsOf } from '../base/words.js'
+import { sum } from '../base/collections.js'
+import { foreignWordsOf, isStopWord, stemsOf, wordStem, wordsOf } from '../base/words.js'
 import { namesWrittenIn } from '../task/names.js'
 
-export const READ_CHARACTERS = 4000
+const READ_CHARACTERS = 4000
 
 /** What an editor or the agent adds around the user's words. */
 const ADDED_BLOCK = /<(ide_\w+|system[-_]reminder|attached_files|additional_data)\b[^>]*>[\s\S]*?(?:<\/\1>|$)/g
@@ -19,6 +20,10 @@ export function typedPartOf(prompt: string): string {
   return NOT_TYPED.test(typed) ? '' : typed
 }
 
+/** What an editor says of the file that is open. It has that file's path, with forward slashes. */
+export const editorNoteOf = (prompt: string): string =>
+  (/<ide_(?:opened_file|selection)>(.*)/.exec(prompt)?.[1] ?? '').replaceAll('\\', '/')
+
 /** A correction matches code as well as a task does, but the agent has that code already. Only its wording gives it away. */
 const ABOUT_THE_LAST_TURN = [
   /^\W*(?:no+|nope|wait|stop|sorry|wrong|hmm+|actually)\s*[^\w\s]/i,
@@ -27,24 +32,55 @@ const ABOUT_THE_LAST_TURN = [
   /\byou(?:.ve| have| just)* (?:\w+ed|broke|forgot|made|wrote|left|put|did(?:n.t)?)\b|\bdid you\b/i,
 ]
 
-/** A reply, a chore or a comparison with something earlier. Its words may be about what the agent has in hand. */
-const LEANS_ON_EARLIER = [
-  /^\W*(?:ok(?:ay)?|yes|yeah|fine|good|great|looks|not|but|and|keep|it|that|this|I|run|check|commit|push|git)\b/i,
-  /\b(?:still|again|back|as before|as it was|your|there instead|the (?:same|first|second|previous|last|other|old|existing))\b/i,
+/** Forms that are much commoner in talk than in a task, each with the evidence that it takes to outweigh it. */
+const CONVERSATIONAL: Array<[form: RegExp, points: number]> = [
+  [/(?<!\b(?:can|could|would|will) )\byou\b|\b(?:your|me|my)\b/i, 2.75],
+  [/\bI(?:['’](?:ll|m|ve)| (?:don|have|had|just))|\bmyself\b/, 2.75],
+  [
+    /^[^\p{L}]*(?:thanks?|thx|nice|great|good|perfect|yes|yeah|keep|merci|parfait|oui|non,|danke|ja|nee|nein|gracias|perfecto|sí|sim|não,|valeu|obrigad[oa]|спасибо|да|нет|ありがとう|谢谢|好的|不对)(?![a-zа-я])/iu,
+    2.75,
+  ],
+  [
+    /difference between|in general|generally|pros and cons|when should (?:I|you|one)|\bvs\.? |which is better|best practice/i,
+    3.75,
+  ],
 ]
+const SESSION_WORD = { points: 1.65, most: 3 }
 
 /** What follows the first paragraph is often pasted, and is not said to the agent. */
 const saidIn = (typed: string): string => typed.slice(0, READ_CHARACTERS).split(/\n\s*\n/, 1)[0] ?? ''
 
+/** Words about the session and its chores. Programmers keep most of them in English, whatever their language. */
+const ABOUT_THE_SESSION = new Set(
+  `amend approach approve ask branch change checkout cherry ci commit conflict conversation diff draft earlier git last
+  master merge message plan pr previous pull push question rebase rerun revert review run said ship squash stash step
+  summarize summary test try typecheck undo`
+    .split(/\s+/)
+    .map(wordStem),
+)
+const ABOUT_NOTHING = new Set([...CHAT_WORDS, ...TASK_WORDS, 'explain', 'next'].map(wordStem))
+
+/** The stems of a prompt that may be about the code. */
+export const subjectOf = (typed: string): string[] =>
+  [...stemsOf(typed.slice(0, READ_CHARACTERS))].filter(
+    (stem) => !ABOUT_NOTHING.has(stem) && !ABOUT_THE_SESSION.has(stem),
+  )
+
 /** False where the wording alone rules out an answer. */
 export function mayBeTask(typed: string): boolean {
   if (ABOUT_THE_LAST_TURN.some((form) => form.test(saidIn(typed)))) return false
-  const task = withoutPleasantries(typed).slice(0, READ_CHARACTERS)
-  return stemsOf(task).size > 1 || namesWrittenIn(task).length > 0
+  return subjectOf(typed).length > 1 || namesWrittenIn(typed).length > 0
 }
 
-export const leansOnEarlier = (typed: string): boolean =>
-  LEANS_ON_EARLIER.some((form) => form.test(saidIn(withoutPleasantries(typed))))
+/** How much the wording speaks for talk and against a task, on the scale of the evidence. */
+export function doubtOf(task: string): number {
+  const said = saidIn(task)
+  const sessionWords = sum(stemsOf(said), (stem) => Number(ABOUT_THE_SESSION.has(stem)))
+  return (
+    sum(CONVERSATIONAL, ([form, points]) => (form.test(said) ? points : 0)) +
+    SESSION_WORD.points * Math.min(SESSION_WORD.most, sessionWords)
+  )
+}
 
 const saysNothing = (clause: string): boolean =>
   foreignWordsOf(clause).length === 0 &&

@@ -7,7 +7,7 @@ import { cleanEnvironment, ctx, EXECUTABLE } from '../support/ctx.js'
 import { fakeSecrets } from '../support/fake-secrets.js'
 import { expectHookWorksIn } from '../support/hook-shell.js'
 import { LESSONS, lesson, OBSERVATIONS, observations, TWO_DOMAINS } from '../support/lessons.js'
-import { shop } from '../support/shop.js'
+import { beadsFile, shop } from '../support/shop.js'
 import { folder } from '../support/workspace.js'
 
 const TASK = 'Fix the vat rate in shop/tax.py'
@@ -79,6 +79,54 @@ describe('a prompt', () => {
       'review my changes',
     ])
       expect(ask(prompt), prompt).toBeUndefined()
+  })
+
+  describe('in a garden', () => {
+    const garden = () =>
+      shop({
+        'garden/irrigation.py':
+          'def rotate_zones(zones):\n    """The irrigation rotation: each zone takes its turn."""\n    return zones[1:] + zones[:1]\n',
+        '.beads/issues.jsonl': beadsFile(
+          { id: 'bd-7k2', title: 'The irrigation skips the last zone' },
+          { id: 'bd-old', title: 'Round the vat', status: 'closed' },
+        ),
+      })
+    const opened = '<ide_opened_file>The user opened the file /p/garden/irrigation.py in the IDE.</ide_opened_file>'
+    const question = 'how does the irrigation rotation of the zones work'
+
+    it("gets a bead's bundle for its id, and an open bead's before a closed one's", () => {
+      const workspace = garden()
+      for (const prompt of ['work on bd-7k2', 'Fix BD-7K2.', 'bd-7k2', 'bd-old is done, now bd-7k2', '做一下bd-7k2'])
+        expect(send(workspace, 'UserPromptSubmit', { prompt }), prompt).toMatch(
+          /skips the last zone.*def rotate_zones/s,
+        )
+      expect(launch(workspace, { prompt: 'Do bd-7k2.' }).prompt).toContain('def rotate_zones')
+      for (const prompt of ['work on bd-9z9', '<task-notification>bd-7k2 is done</task-notification>'])
+        expect(send(workspace, 'UserPromptSubmit', { prompt }), prompt).toBeUndefined()
+    })
+
+    it("gets the same answer with a closing request, or inside an editor's additions", () => {
+      const workspace = garden()
+      const answer = send(workspace, 'UserPromptSubmit', { prompt: question })
+      expect(answer).toContain('def rotate_zones')
+      for (const prompt of [
+        `${question}, fix it`,
+        `${question}? Can you look into it? Thanks!`,
+        `${opened}\n${question}`,
+        `${question}\n<system-reminder>Round the vat.</system-reminder>`,
+        `# Context from my IDE setup:\n\n## Active file: shop/tax.py\n\n## My request for Codex:\n${question}`,
+      ])
+        expect(send(workspace, 'UserPromptSubmit', { prompt }), prompt).toBe(answer)
+      expect(send(workspace, 'UserPromptSubmit', { prompt: `${opened} thanks, looks good` })).toBeUndefined()
+    })
+
+    it.each([
+      "comment fonctionne la rotation d'irrigation des zones ?",
+      'wie funktioniert die Rotation der zones bei der irrigation?',
+      'irrigation 的 zone rotation 是怎么实现的？',
+    ])('gets the same file for %j', (prompt) => {
+      expect(send(garden(), 'UserPromptSubmit', { prompt })).toContain('def rotate_zones')
+    })
   })
 
   it('tells Gemini what its escaping does to quoted code', () => {

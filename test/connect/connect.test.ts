@@ -346,7 +346,8 @@ describe("Codex's env_vars", () => {
     expect(read).toContain('BEADS_DIR')
     expect(
       [...read].filter(
-        (name) => !/^(?:PATH|PATHEXT|SHELL|TERM|NO_COLOR|GIT_CONFIG_COUNT)$/.test(name) && !SERVER_VARIABLES.includes(name),
+        (name) =>
+          !/^(?:PATH|PATHEXT|SHELL|TERM|NO_COLOR|GIT_CONFIG_COUNT)$/.test(name) && !SERVER_VARIABLES.includes(name),
       ),
     ).toEqual([])
   })
