@@ -131,8 +131,7 @@ export class OpenWorkspace {
     return snapshot
   }
 
-  /** The index does not change while a request is being answered. */
   #answer<Answer>(request: () => Promise<Answer>): Promise<Answer> {
-    return this.#options.memory?.idle.during(request) ?? request()
+    return this.#options.memory?.during(request) ?? request()
   }
 }

@@ -47,8 +47,9 @@ const CONVERSATIONAL: Array<[form: RegExp, points: number]> = [
 ]
 const SESSION_WORD = { points: 1.65, most: 3 }
 
-/** What follows the first paragraph is often pasted, and is not said to the agent. */
-const saidIn = (typed: string): string => typed.slice(0, READ_CHARACTERS).split(/\n\s*\n/, 1)[0] ?? ''
+/** What follows the first paragraph is often pasted. Neither that nor a quotation is said to the agent. */
+const saidIn = (typed: string): string =>
+  (typed.slice(0, READ_CHARACTERS).split(/\n\s*\n/, 1)[0] ?? '').replace(/"[^"\n]*"|`[^`\n]*`/g, ' ')
 
 /** Words about the session and its chores. Programmers keep most of them in English, whatever their language. */
 const ABOUT_THE_SESSION = new Set(

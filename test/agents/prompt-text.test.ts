@@ -20,6 +20,7 @@ test.each([
   'stop words are counted twice',
   'can you make the uploader retry on timeouts',
   'parseRemote',
+  'where is the "Did you mean" text built',
   'Uploads hang\n\nThe log says: you passed a closed stream',
   '上传超时后重试',
 ])('%j is left to the evidence', (prompt) => {

@@ -11,7 +11,7 @@ afterEach(() => void vi.useRealTimers())
 /** Each request studies some files, and says for which of them the work had to be done. */
 function server(contents: Record<string, string>) {
   const workspace = folder(contents)
-  const memory = new WorkspaceMemory(workspace.root, true)
+  const memory = new WorkspaceMemory(workspace.root, false)
   const worked: string[] = []
   const study = perVersion((path) => worked.push(path))
   const request = async (...paths: string[]) => {
@@ -39,7 +39,7 @@ test('a file that is saved again as it was keeps the work on it', async () => {
 
 test('past the bound, the work on the file that was studied longest ago is let go', async () => {
   const paths = ['a.txt', 'b.txt', 'c.txt']
-  const { request } = server(Object.fromEntries(paths.map((path) => [path, 'word\n'.repeat(500_000)])))
+  const { request } = server(Object.fromEntries(paths.map((path) => [path, 'word\n'.repeat(1_000_000)])))
   await request(...paths)
   await request('a.txt', 'b.txt', 'c.txt', 'a.txt')
   expect(await request(...paths)).toEqual(['b.txt'])

@@ -1,12 +1,14 @@
 import { groupBy, lazy, memoize } from '../../base/collections.js'
 import { holdsLine, LineIndex } from '../../base/lines.js'
 import { compareText, depthOf, foldersAbove, isUnder } from '../../base/paths.js'
-import { isDistinct } from '../../base/words.js'
+import { detached, isDistinct } from '../../base/words.js'
+import type { Definition } from '../../languages/definition.js'
 import { familyOf, languageOf } from '../../languages/index.js'
 import { containing, occurrences } from '../../languages/names/file-names.js'
 import { type Name, WHOLE_MODULE } from '../../languages/names/reading.js'
+import { outlineOf } from '../../languages/outline/outline.js'
 import { isCode, isPeripheral, roleOf, subjectOf } from '../../languages/roles.js'
-import { textOf } from '../../workspace/file-content.js'
+import { decodeText } from '../../workspace/file-content.js'
 import { findWords, pathsLike, type WordHit } from '../find-words.js'
 import type { Binder } from './binder.js'
 import { Implementations } from './implementations.js'
@@ -74,8 +76,11 @@ export class UseFinder {
       const likely = hits.filter(
         ({ path, looksDeclared }) => languageOf(path) && (looksDeclared || this.#examined.has(path)),
       )
-      const definitions = likely.flatMap(({ path }) => this.binder.facts(path).raw.outline())
-      return new Set(definitions.flatMap(({ name, parents }) => (name === word ? parents.slice(-1) : [])))
+      const outlineAt = (path: string): Definition[] =>
+        this.#examined.has(path) ? this.binder.facts(path).raw.outline() : outlineOf(path, this.#unkeptText(path))
+      const ownersIn = ({ path }: WordHit): string[] =>
+        outlineAt(path).flatMap(({ name, parents }) => (name === word ? parents.slice(-1).map(detached) : []))
+      return new Set(likely.flatMap(ownersIn))
     })
     const question = { word, homes, allOwners, mayBeSecret: hits.length <= COMMON_WORD_FILES }
     const uses = nearestFirst(hits, homes[0]?.path).flatMap((hit) =>
@@ -100,16 +105,21 @@ export class UseFinder {
     return new Implementations(this.binder, isChanged ? defined.definition.name : undefined).of(defined, admits, hits)
   }
 
+  /** Thousands of files may contain the word, so one that is not parsed is not kept either. */
+  #unkeptText(path: string): string {
+    const { bytes } = this.binder.files.peek(path)
+    return bytes ? decodeText(bytes) : ''
+  }
+
   /** There is no `matcher` for a file in another language than the definitions. */
   #inFile(hit: WordHit, { word, homes, allOwners, mayBeSecret }: Question, matcher: Matcher | undefined): Use[] {
     const { path } = hit
-    const { files, facts } = this.binder
+    const { facts } = this.binder
     const language = languageOf(path)
     if (language && !matcher && !isDistinct(word)) return []
     const file = language && this.admits(hit) ? this.binder.fileAt(path, containing(word)) : undefined
     if (language && !file) this.unexamined.add(path)
-    // Thousands of files may contain the word, so one that is not parsed is not kept either.
-    const text = file?.text ?? textOf(files.peek(path))
+    const text = file?.text ?? this.#unkeptText(path)
     const isShown = (line: number): boolean => !mayBeSecret || facts(path).shows(line, word)
     const lines = new LineIndex(text)
     const own = homes.filter((home) => home.path === path && !home.isGone)

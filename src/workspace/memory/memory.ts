@@ -5,11 +5,12 @@ import type { Git, Waiting } from '../git/git.js'
 import { startPatches } from '../git/history.js'
 import { PathList } from '../path-list.js'
 import { FolderEvents } from './events.js'
+import { trimHeap } from './heap.js'
 import { IdleWork } from './idle.js'
 import { ListingCheck } from './listing.js'
 import { Versions } from './versions.js'
 
-const MAX_FILE_BYTES = 80 * 1024 * 1024
+const MAX_FILE_BYTES = 48 * 1024 * 1024
 
 /** A workspace that a program has let go of gives back its watches. */
 const abandoned = new FinalizationRegistry((events: FolderEvents) => events.close())
@@ -30,17 +31,27 @@ export class WorkspaceMemory {
   #list: { from: readonly string[]; sorted: PathList } | undefined
   #inUse: { paths: readonly string[]; attributes: string } | undefined
 
-  constructor(root: string, isLongLived: boolean) {
+  constructor(
+    root: string,
+    private readonly isServer: boolean,
+  ) {
     const events = new FolderEvents(root)
     this.#events = events
     this.#listing = new ListingCheck(events)
-    this.#requests = Number(isLongLived)
+    this.#requests = Number(isServer)
     this.versions = new Versions(root, MAX_FILE_BYTES, (stats) => events.covers(stats))
     abandoned.register(this, events)
   }
 
   get isLongLived(): boolean {
     return this.#requests > 1
+  }
+
+  /** The index does not change while a request is being answered. */
+  during<Answer>(request: () => Promise<Answer>): Promise<Answer> {
+    const answer = this.idle.during(request)
+    if (this.isServer) trimHeap(this).catch(() => {})
+    return answer
   }
 
   /**

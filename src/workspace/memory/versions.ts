@@ -12,7 +12,7 @@ import { isSame, type Stamp, stampOf, wasSettledAt } from './stamps.js'
  */
 const SHARE_OF_ROOM = 1 / 256
 /** A file's text, outline and names take several times its size, so only the files last opened keep them. */
-const MAX_OPENED_BYTES = 6 * 1024 * 1024
+const MAX_OPENED_BYTES = 12 * 1024 * 1024
 
 /** One version of a file. It is the same object for as long as the file's content is the same. */
 export interface Version {
@@ -55,10 +55,15 @@ export class Versions {
     this.#request++
     if (!changed) this.#watchedSince = this.#request
     for (const path of changed ?? []) Object.assign(this.#byPath.get(path) ?? {}, { checkedIn: 0, isSettled: false })
+    this.keepOpened(MAX_OPENED_BYTES)
+  }
+
+  /** Lets go of the files that were opened longest ago, down to this size. */
+  keepOpened(maxBytes: number): void {
     let openedBytes = 0
     for (const path of [...this.#opened].reverse()) {
       openedBytes += sizeOf(this.#byPath.get(path))
-      if (openedBytes > MAX_OPENED_BYTES) this.release(path)
+      if (openedBytes > maxBytes) this.release(path)
     }
   }
 
