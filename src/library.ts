@@ -62,7 +62,7 @@ export class OpenWorkspace {
     // Without git, this may be any folder, and far too large to read unasked.
     if (!gitTopLevel(this.root)) return
     const { warmUp } = await import('./preview/warm-up.js')
-    const rehearse = (query: string) => this.preview({ query, excerpts: true }, { withoutId: true })
+    const rehearse = (query: string) => this.preview({ query, excerpts: true }, { withoutHashes: true })
     await warmUp(await this.snapshot(true, false), rehearse, isAsked)
   }
 

@@ -50,7 +50,7 @@ export async function replyTo(event: JsonObject, opener: Opener, now?: string): 
     // A bead says more than the words around its id, unless those name code.
     const query = bead && namesWrittenIn(task).length === 0 ? undefined : task
     const request = { query, bead, scope, session, maxItems: MAX_ITEMS, excerpts: true, now }
-    const preview = await (await open()).preview(request, { withoutId: true })
+    const preview = await (await open()).preview(request, { withoutHashes: true })
     // What a sub-agent is launched with is a task, however it is worded.
     const isRight = isLikelyRight(task, preview, isLaunch ? 0 : doubtOf(task), editorNoteOf(textOf(event.prompt) ?? ''))
     return { preview, isWanted: bead !== undefined || isRight }

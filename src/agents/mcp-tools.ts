@@ -119,7 +119,7 @@ export const DAILY_TOOLS: Record<string, Tool> = {
     async answer(input, workspace, now) {
       const asked = { max_bytes: ANSWER_BYTES, ...input, excerpts: true, now }
       const request = await previewRequestOf(asked, workspace.root)
-      return plain(renderPrompt(await workspace.preview(request, { withoutId: true })))
+      return plain(renderPrompt(await workspace.preview(request, { withoutHashes: true })))
     },
   }),
   symbol: tool({

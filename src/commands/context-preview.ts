@@ -72,7 +72,7 @@ export const contextPreview = command({
     const isPrompt = format === 'prompt'
     const preview = await workspace.preview(request, {
       withBeadText: excerpts || isPrompt,
-      withoutId: format !== 'json',
+      withoutHashes: format !== 'json',
     })
     const render = isPrompt ? () => renderPrompt(preview) : renderPreviewText
     print(preview, render, flags.strict && preview.status === 'degraded')

@@ -25,7 +25,7 @@ const MAX_DEFINING_FILES = 2
 /** Other files are outlined up to these bytes, since each is needed for only one definition. */
 const MAX_OUTLINED_BYTES = 200_000
 /** A package may have hundreds of files, all visible. Only this many are searched. */
-const MAX_SEARCHED_FILES = 80
+const MAX_SEARCHED_FILES = 50
 
 /** `relevance` says which of the visible files to search, where there are too many. */
 export function likelyReferences(

@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto'
 import { unique } from '../base/collections.js'
+import { sha256 } from '../base/hash.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { perVersion } from '../workspace/file-content.js'
 
@@ -10,8 +10,6 @@ export interface Input {
   path: string
   beadId?: string | undefined
 }
-
-const sha256 = (content: string | Buffer): string => createHash('sha256').update(content).digest('hex')
 
 const hashOf = perVersion((_, { bytes }) => (bytes ? sha256(bytes) : null))
 

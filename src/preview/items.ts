@@ -1,4 +1,4 @@
-import { memoize, unique } from '../base/collections.js'
+import { unique } from '../base/collections.js'
 import { oneLine } from '../base/lines.js'
 import { firstFew } from '../base/phrases.js'
 import type { Exclusion, Item } from '../bundle/item.js'
@@ -18,9 +18,10 @@ export const tokensOf = (bytes: number): number => Math.ceil(bytes / BYTES_PER_T
 
 /** Writes a bundle's items in the shape of the JSON output. */
 export class ItemWriter {
-  readonly #fileHash = memoize((path: string) => contentHash({ path }, this.graph))
-
-  constructor(private readonly graph: WorkspaceGraph) {}
+  constructor(
+    private readonly graph: WorkspaceGraph,
+    private readonly withHashes: boolean,
+  ) {}
 
   selected(item: Item, withExcerpt: boolean): PreviewItem {
     const { range, path } = item
@@ -71,9 +72,7 @@ export class ItemWriter {
       estimated_bytes: item.bytes,
       estimated_tokens: tokensOf(item.bytes),
       redaction_status: item.withholding?.status ?? 'none',
-      content_sha256: item.bead
-        ? contentHash({ path: item.path, beadId: item.bead.id }, this.graph)
-        : this.#fileHash(item.path),
+      content_sha256: this.withHashes ? contentHash({ path: item.path, beadId: item.bead?.id }, this.graph) : null,
       ...(item.summary !== undefined && { summary: item.summary }),
       ...(item.freshness && { freshness_status: item.freshness }),
       ...(item.bead && { bead_id: item.bead.id, bead_actionability_status: item.bead.status }),

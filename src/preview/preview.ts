@@ -31,21 +31,21 @@ import { explainPath } from './why.js'
 export interface PreviewOptions {
   /** Give the requested bead's text even without excerpts, as a prompt does. */
   withBeadText?: boolean
-  /** Leave `workspace_id` empty. Only JSON shows it, and finding it can take a walk through all of history. */
-  withoutId?: boolean
+  /** Leave the hashes empty. Only JSON shows them, and `workspace_id` can take a walk through all of history. */
+  withoutHashes?: boolean
 }
 
 /** Answers a checked request. The result is redacted and ready to leave the program. */
 export async function buildPreview(
   request: PreviewRequest,
   snapshot: Snapshot,
-  { withBeadText = request.excerpts, withoutId }: PreviewOptions = {},
+  { withBeadText = request.excerpts, withoutHashes }: PreviewOptions = {},
 ): Promise<Preview> {
   const { settings } = snapshot
   const now = resolveNow(request.now)
   const budget = { maxItems: request.maxItems ?? settings.maxItems, maxBytes: request.maxBytes ?? settings.maxBytes }
   const domain = resolveDomain(request.scope)
-  const workspaceId = withoutId ? '' : snapshot.workspaceId()
+  const workspaceId = withoutHashes ? undefined : snapshot.workspaceId()
   const graph = openGraph(snapshot, now)
 
   // Read the task and scan for it while git reads the log. Then open the candidates and rank them.

@@ -32,7 +32,8 @@ export interface Outcome {
   commands: SuggestedCommand[]
   guidance: Guidance
   diagnostics: Diagnostic[]
-  workspaceId: string
+  /** Undefined where no hash is wanted. */
+  workspaceId: string | undefined
   why: Preview['why']
 }
 
@@ -43,12 +44,12 @@ export function shapePreview(outcome: Outcome, snapshot: Snapshot, graph: Worksp
   const { request, now, budget, bundle, suppressions, guidance, diagnostics, why } = outcome
   const { bead, changes, impact } = outcome.task
   const degraded = degradedReasons(diagnostics)
-  const writer = new ItemWriter(graph)
+  const withHashes = outcome.workspaceId !== undefined
+  const writer = new ItemWriter(graph, withHashes)
   const selected = bundle.items.map((item) => writer.selected(item, request.excerpts ?? false))
   const besideItems = guidance.bytes + (request.excerpts ? sum(bundle.items, (item) => item.extraBytes ?? 0) : 0)
-  const fingerprint = inputFingerprint(
-    selected.map((item) => ({ path: item.source_path, beadId: item.bead_id, hash: item.content_sha256 })),
-  )
+  const inputs = selected.map((item) => ({ path: item.source_path, beadId: item.bead_id, hash: item.content_sha256 }))
+  const fingerprint = withHashes ? inputFingerprint(inputs) : { sha256: '', count: 0 }
   return {
     schema: 'ctx.context_bundle_preview.v1',
     generated_at_utc: formatTime(now),
@@ -92,7 +93,7 @@ export function shapePreview(outcome: Outcome, snapshot: Snapshot, graph: Worksp
       patterns: guidance.patterns,
       redaction_summary: { ...withheldSummary(bundle), masked_strings: guidance.masked },
       invalidation_policy: {
-        workspace_id: outcome.workspaceId,
+        workspace_id: outcome.workspaceId ?? '',
         branch: snapshot.repository?.branch ?? null,
         session_id: request.session ?? null,
         input_fingerprint_sha256: fingerprint.sha256,

@@ -77,17 +77,26 @@ export function sensitiveClass(path: string): SensitiveClass | undefined {
 const HEAD_LENGTH = 64 * 1024
 const OPENING_LENGTH = 512
 
-/** A field of JSON or YAML, with a pattern for the start of its value. The search is quickest from the name. */
-const field = (name: string, value = ''): RegExp =>
-  new RegExp(`(?:${name})(?:(?<="(?:${name}))" ?|(?<=(?:^|[ \\n])(?:${name}))): {0,2}${value}`)
+type Mark = Pick<RegExp, 'test'>
+
+/**
+ * A field of JSON or YAML that has one of the names, with a pattern for the start of its value. The search is quickest
+ * from the name. Most texts lack the name, and are spared compiling the pattern.
+ */
+function field(names: string, value = ''): Mark {
+  const starts = names.split('|').flatMap((each) => [`${each}:`, `${each}"`])
+  const name = names.replace('$', '\\$')
+  const pattern = new RegExp(`(?:${name})(?:(?<="(?:${name}))" ?|(?<=(?:^|[ \\n])(?:${name}))): {0,2}${value}`)
+  return { test: (text) => starts.some((start) => text.includes(start)) && pattern.test(text) }
+}
 
 /** Each row is a class and the marks that must all be present. */
-const CONTENT_MARKS: [SensitiveClass, RegExp, ...RegExp[]][] = [
+const CONTENT_MARKS: [SensitiveClass, Mark, ...Mark[]][] = [
   [
     'http_cassette',
-    field('(?:http_)?interactions|entries', '[[\\n]'),
+    field('http_interactions|interactions|entries', '[[\\n]'),
     field('request', '[{\\n]'),
-    field('ur[il]', '["\']?https?:'),
+    field('uri|url', '["\']?https?:'),
     field('method'),
   ],
   ['http_cassette', field('scope', '"https?:'), field('rawHeaders'), field('response')],
@@ -116,7 +125,7 @@ const JSON_SECRET = [
 ]
 const YAML_PATH = /\.ya?ml(?:$|[.~][^/]{0,16}$)/i
 /** Schemas, API descriptions and evaluation settings quote the same fields without being recordings. */
-const DESCRIPTION = field('\\$schema|openapi|swagger')
+const DESCRIPTION = field('$schema|openapi|swagger')
 
 const TELLING_START = /^\s*(?:[[{]|-{4}|PuTTY|Bag |data: |event: )/
 

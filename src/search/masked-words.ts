@@ -27,13 +27,14 @@ export function dropMaskedWords(corpus: Corpus, messages: TermCounts, factsOf: F
   for (let text = 0; text < bodies.size; text++)
     bodies.forEachWeighted(text, isRare, (term) => append(holders, term, text))
   const hiding = new Set<string>()
+  // Any file may show a word. A short one is the quickest to check, and data is slow, since it is masked whole.
+  const costOf = (text: number): number => (bodies.lengths[text] as number) * (files[text]?.role === 'other' ? 10 : 1)
   let clean = 0
   for (const [term, texts] of [...holders].sort(([a, ofA], [b, ofB]) => ofA.length - ofB.length || a - b)) {
     const label = labels[term] as string
     const pattern = new RegExp(wordsOf(label).map(wordStem).join('.{0,8}') || escapeRegExp(label), 'i')
     let shown = 0
-    // Any file may show the word, and a short one is the quickest to check.
-    for (const text of texts.sort((a, b) => (bodies.lengths[a] as number) - (bodies.lengths[b] as number))) {
+    for (const text of texts.sort((a, b) => costOf(a) - costOf(b))) {
       if (shown === SHOWN_BY || clean === MAX_CLEAN_CHECKS) break
       const { path } = files[text] as CorpusFile
       if (hiding.has(path) || factsOf(path).mayHide(pattern)) {

@@ -168,7 +168,7 @@ export class UseFinder {
     const uses: Use[] = []
     const seen = new Set<string>()
     /** The words that any file may use, each with the names to look at in a file that contains it. */
-    let spread = new Map<string, (path: string) => string[]>()
+    let spread = new Map<string, (hit: WordHit) => string[]>()
     const spreadWord = (name: string): void => void spread.set(name, () => [name])
     // Whoever imports a module's one value gives it any name, but must name the module.
     const spreadModule = (subject: string): void =>
@@ -217,7 +217,7 @@ export class UseFinder {
     for (const { path, name, definition } of matcher.targets) {
       const suffix = languageOf(path)?.grammar?.attributeSuffix
       if (suffix && name.endsWith(suffix)) spreadWord(name.slice(0, -suffix.length))
-      if (name === 'default') spreadModule(subjectOf(path))
+      if (name === 'default' && languageOf(path)?.grammar?.hasExports) spreadModule(subjectOf(path))
       if (definition && name === languageOf(path)?.constructorName) spreadWord(definition.parents.at(-1) ?? '')
     }
     for (let round = 0; round < MAX_RENAMINGS && spread.size > 0; round++) {
@@ -226,7 +226,7 @@ export class UseFinder {
       const kin = pathsLike(matcher.targets, this.binder.files)
       for (const [name, hits] of findWords([...asked.keys()], this.binder.files, kin).hits) {
         for (const hit of nearestFirst(hits, matcher.targets[0]?.path)) {
-          const names = asked.get(name)?.(hit.path) ?? []
+          const names = asked.get(name)?.(hit) ?? []
           if (names.length > 0 && !this.admits(hit)) this.unexamined.add(hit.path)
           else for (const each of names) follow(hit.path, each)
         }
@@ -249,10 +249,12 @@ export class UseFinder {
   }
 
   /** The names that a file gives to the one value of a module that is called `subject`. */
-  #namesForModule(path: string, subject: string): string[] {
+  #namesForModule(hit: WordHit, subject: string): string[] {
+    const { path } = hit
     const imports = this.binder.facts(path).raw.imports()
     if (!imports.some(({ specifier }) => specifier.includes(subject))) return []
-    const given = this.binder.fileAt(path, containing(subject))?.reading.declarations.flatMap(({ name, type }) => {
+    const file = this.admits(hit) ? this.binder.fileAt(path, containing(subject)) : undefined
+    const given = file?.reading.declarations.flatMap(({ name, type }) => {
       const imported = type?.is === 'import' ? type.imported : undefined
       return imported?.specifier.includes(subject) && (imported.names[0] ?? 'default') === 'default' ? name : []
     })

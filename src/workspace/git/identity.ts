@@ -1,6 +1,6 @@
 // Which repository a workspace is, so that a preview from one clone can be verified in another.
-import { createHash } from 'node:crypto'
 import { basename, resolve } from 'node:path'
+import { sha256 } from '../../base/hash.js'
 import { compareText } from '../../base/paths.js'
 import { gitTopLevel } from '../root.js'
 import type { Git } from './git.js'
@@ -14,7 +14,7 @@ const MAX_LOCAL_CLONES = 3
 /** `origin` is a remote's name or a root commit. Without one, the folder's name stands in. */
 export function workspaceIdOf(origin: string | undefined, root: string, prefix = ''): string {
   const identity = `${origin ?? `folder ${basename(root)}`}\n${prefix}`
-  return createHash('sha256').update(identity).digest('hex').slice(0, 32)
+  return sha256(identity).slice(0, 32)
 }
 
 /**

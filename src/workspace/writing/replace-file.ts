@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto'
 import * as fs from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
@@ -30,6 +29,8 @@ interface Replacement {
  * another writer's temporary file: if that writer is still alive, its rename fails and it starts again.
  */
 export async function replaceFile<T extends Replacement>(file: GuidanceFile, change: (old: Buffer) => T): Promise<T> {
+  // Every command loads this file, and that module is slow to load.
+  const { randomBytes } = await import('node:crypto')
   const lock = join(dirname(file.location), `.${basename(file.location)}.lock`)
   for (const deadline = Date.now() + GIVE_UP_AFTER_MS; Date.now() < deadline; await sleep(5 + 45 * Math.random())) {
     const temp = join(lock, `${process.pid}-${randomBytes(6).toString('hex')}`)
