@@ -140,7 +140,10 @@ export class DiskFiles extends FileSource {
   /** Whether the file on disk is no longer the version that this request read. */
   changedSinceRead(path: string): boolean {
     const stamp = this.#seen.get(path)?.stamp
-    return stamp !== undefined && !isSame(stamp, statOf(`${this.root}/${path}`))
+    if (stamp === undefined || isSame(stamp, statOf(`${this.root}/${path}`))) return false
+    // No event may have told of it, and the next request must not go by that version again.
+    this.#versions.current(path, true)
+    return true
   }
 
   /** Where no file is kept and none is stdout, nothing has to be known of a file but its bytes. */

@@ -1,4 +1,4 @@
-import {
+import fs, {
   appendFileSync,
   cpSync,
   linkSync,
@@ -9,6 +9,7 @@ import {
   symlinkSync,
   utimesSync,
 } from 'node:fs'
+import { syncBuiltinESMExports } from 'node:module'
 import { setTimeout as sleep } from 'node:timers/promises'
 import fc from 'fast-check'
 import { afterEach, beforeEach, expect, test, vi } from 'vitest'
@@ -19,24 +20,26 @@ import { beadsFile, SHOP, shop } from '../support/shop.js'
 import { folder } from '../support/workspace.js'
 
 /** How the watches behave, and the calls that the product has made on files. */
-const disk = vi.hoisted(() => ({ watches: 'work', opened: [], statted: [] }))
+const disk = { watches: 'work', opened: [], statted: [] }
 
-vi.mock('node:fs', async (original) => {
-  const fs = await original()
+beforeEach(() => {
+  const { watch, openSync, lstatSync } = fs
   const noting =
     (list, call) =>
-    (path, ...rest) => {
-      list.push(String(path))
-      return call(path, ...rest)
-    }
-  return {
-    ...fs,
-    openSync: noting(disk.opened, fs.openSync),
-    lstatSync: noting(disk.statted, fs.lstatSync),
+    (path, ...rest) =>
+      list.push(String(path)) && call(path, ...rest)
+  Object.assign(fs, {
+    openSync: noting(disk.opened, openSync),
+    lstatSync: noting(disk.statted, lstatSync),
     watch(path, options, listener) {
       if (disk.watches === 'run out' && path.endsWith('/shop')) throw Object.assign(new Error(), { code: 'ENOSPC' })
-      return fs.watch(path, options, disk.watches === 'give no events' ? () => {} : listener)
+      return watch(path, options, disk.watches === 'give no events' ? () => {} : listener)
     },
+  })
+  syncBuiltinESMExports()
+  return () => {
+    Object.assign(fs, { watch, openSync, lstatSync })
+    syncBuiltinESMExports()
   }
 })
 
@@ -186,6 +189,16 @@ test('an edit through a hard link outside the workspace is seen', async () => {
   await settle()
   appendFileSync(outside, textWith('narwhal'))
   expect(selectedPaths(await ask({ query: 'narwhal' }))).toContain('zoo/linked.py')
+})
+
+test('a quoted file that changed without an event is reported, and is right the next time', async () => {
+  const { workspace, ask } = await watched()
+  const outside = folder().path('link.py')
+  linkSync(workspace.path('zoo/quiet.py'), outside)
+  appendFileSync(outside, '    narwhal = 1\n')
+  const request = { query: 'feed sloths', excerpts: true }
+  expect(JSON.stringify(await ask(request))).toMatch(/narwhal|changed while it was being read/)
+  expect(JSON.stringify(await ask(request))).toContain('narwhal')
 })
 
 test('a root that is replaced by another folder is read anew', async () => {
