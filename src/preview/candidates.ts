@@ -124,13 +124,17 @@ export async function pastEditsOf(
       ...all.slice(0, COMMITS.latest),
     ]).slice(0, Math.ceil(COMPARED_BYTES / (found.file(path).lines.bytes.length + 1)))
   })
-  const ageOf = new Map(ages.sort((a, b) => a - b).map((age) => [(commits[age] as Commit).id, age]))
-  const written = await readWritten(patches, [...ageOf.keys()], paths)
+  const asked = unique(ages.sort((a, b) => a - b)).map((age) => ({ age, commit: commits[age] as Commit }))
+  const writtenBy = await readWritten(
+    patches,
+    asked.map(({ commit }) => commit),
+    paths,
+  )
   return new Map(
     paths.map((path) => {
-      const edits = (written.get(path) ?? []).map(({ commit, lines }) => ({
-        age: ageOf.get(commit) ?? 0,
-        lines: lines.flatMap((text) => distinctLines(found.file(path).lines).get(text) || []),
+      const edits = asked.map(({ age, commit }) => ({
+        age,
+        lines: writtenBy(commit, path).flatMap((text) => distinctLines(found.file(path).lines).get(text) || []),
       }))
       return [path, edits.filter(({ lines }) => lines.length > 0)]
     }),

@@ -31,7 +31,12 @@ export function rankPieces(file: RankedFile, around: Surroundings, found: Search
   const { matches } = found
   const verdicts = matches.map((match) => judge(new PieceSheet(match, file, around)))
   return found.pieces(file.path).map((piece, at) => ({
-    ...piece,
+    // A spread is several times slower, and a large file has thousands of pieces.
+    firstLine: piece.firstLine,
+    lastLine: piece.lastLine,
+    shape: piece.shape,
+    definition: piece.definition,
+    members: piece.members,
     share: sum(verdicts, ({ shares }) => shares[at] as number) / verdicts.length,
     coverage: verdicts.reduce((most, { coverage }) => Math.max(most, coverage[at] as number), 0),
     matchesItself: verdicts.some(({ matchesItself }) => matchesItself(at)),

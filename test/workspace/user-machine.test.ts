@@ -3,7 +3,7 @@ import { chmodSync, existsSync, symlinkSync, utimesSync } from 'node:fs'
 import { afterEach, describe, expect, test, vi } from 'vitest'
 import { pathsChangedSince } from '../../src/workspace/git/diff.js'
 import { Git } from '../../src/workspace/git/git.js'
-import { commitsHolding, readHistory, readWritten, startPatches } from '../../src/workspace/git/history.js'
+import { commitsHolding, readHistory, readLog, readWritten, startPatches } from '../../src/workspace/git/history.js'
 import { readOrigin } from '../../src/workspace/git/identity.js'
 import { ctx, NOW } from '../support/ctx.js'
 import { bead, dependsOn } from '../support/health.js'
@@ -148,19 +148,21 @@ describe("the user's config and environment", () => {
 
   test('change nothing that is read from history, even where no answer would show it', async () => {
     const workspace = busyShop()
-    const ids = workspace.git('rev-list', 'HEAD').split('\n')
+    const paths = workspace.git('ls-files').split('\n')
     const readings = []
     for (const env of homes()) {
       for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value)
       const git = new Git(workspace.root)
+      const commits = await readLog(git, ['HEAD'])
+      const writtenBy = await readWritten(startPatches(git), commits, paths)
       readings.push({
         history: await readHistory(git, 'HEAD'),
         found: await commitsHolding(git, 'HEAD', ['Start', '(s-e.1)']),
-        written: await readWritten(startPatches(git), ids, ['shop', 'docs', 'vendor']),
+        written: new Map(paths.map((path) => [path, commits.map((commit) => writtenBy(commit, path))])),
       })
     }
     expect(readings[0].found).toHaveLength(2)
-    expect(readings[0].written.get('shop/tax.py')).toHaveLength(2)
+    expect(readings[0].written.get('shop/tax.py').filter((lines) => lines.length > 0)).toHaveLength(2)
     expect(readings[1]).toEqual(readings[0])
   })
 

@@ -1,4 +1,5 @@
-import { append } from '../../base/collections.js'
+import { memoizeWeakly, unique } from '../../base/collections.js'
+import { detached } from '../../base/words.js'
 import type { Git, Waiting } from './git.js'
 import { isShallow } from './repository.js'
 
@@ -91,26 +92,36 @@ export async function unpushedCommits(git: Git, head: string, ref?: string): Pro
   return (listed ?? head).split('\n').filter((id) => id !== '')
 }
 
-/** The lines that one commit wrote into one file, and those right beside them, without their indentation. */
-export interface Written {
-  commit: string
-  lines: string[]
-}
-
 /** The command that `readWritten` needs. */
 export const startPatches = (git: Git): Waiting => git.standBy('log', '--no-walk=unsorted', '--format=%x1e%H', '-U1')
 
-/** What the commits wrote into the paths. Whatever git cannot give, as in a partial clone, is simply absent. */
-export async function readWritten(patches: Waiting, commits: readonly string[], paths: readonly string[]) {
-  const written = new Map<string, Written[]>()
-  if (commits.length === 0) return written
-  const log = await patches([...commits, '--', ...paths.map((path) => path.replace(/[\r\n]/g, '?'))])
+/** A server keeps what it has read of a commit for as long as it keeps the commit, unless that is long. */
+const knownOf = memoizeWeakly((_: Commit) => new Map<string, string>())
+const MAX_KEPT_CHARACTERS = 8000
+
+/**
+ * The lines that each commit wrote into each of the paths, and those right beside them, without their indentation.
+ * Whatever git cannot give, as in a partial clone, is simply absent.
+ */
+export async function readWritten(
+  patches: Waiting,
+  commits: readonly Commit[],
+  paths: readonly string[],
+): Promise<(commit: Commit, path: string) => string[]> {
+  const unknownIn = (commit: Commit): string[] =>
+    paths.filter((path) => commit.paths.includes(path) && !knownOf(commit).has(path))
+  const asked = new Map(commits.filter((commit) => unknownIn(commit).length > 0).map((commit) => [commit.id, commit]))
+  const patterns = unique([...asked.values()].flatMap(unknownIn)).map((path) => path.replace(/[\r\n]/g, '?'))
+  const log = asked.size > 0 ? await patches([...asked.keys(), '--', ...patterns]) : undefined
+  const read = new Map<string, string>()
   for (const record of (log ?? '').split(/^\p{Cc}(?=[0-9a-f]{40,64}\n)/mu)) {
-    const commit = record.slice(0, record.indexOf('\n'))
+    const commit = asked.get(record.slice(0, record.indexOf('\n')))
     for (const patch of record.split(/^diff --git .*\n/m).slice(1)) {
       const [head = '', ...lines] = patch.match(/^[+ ].*/gm) ?? []
-      append(written, head.slice('+++ '.length).trimEnd(), { commit, lines: lines.map((line) => line.slice(1).trim()) })
+      const [path, text] = [head.slice('+++ '.length).trimEnd(), lines.map((line) => line.slice(1).trim()).join('\n')]
+      read.set(`${commit?.id} ${path}`, text)
+      if (commit && text.length <= MAX_KEPT_CHARACTERS) knownOf(commit).set(detached(path), detached(text))
     }
   }
-  return written
+  return (commit, path) => (read.get(`${commit.id} ${path}`) ?? knownOf(commit).get(path))?.split('\n') ?? []
 }
