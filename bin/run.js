@@ -15,7 +15,13 @@ async function start(argv) {
   await nextTurn()
   await main(argv)
   // Left to itself, Node takes its heap apart before it ends. A server goes on until its input ends.
-  if (argv[0] !== 'mcp') process.stdout.write('', () => process.stderr.write('', () => process.exit()))
+  if (argv[0] === 'mcp') return
+  for (const stream of [process.stdout, process.stderr]) {
+    if (stream.writableLength > 0) await new Promise((done) => stream.write('', done))
+  }
+  // A write that failed is reported in the next turn.
+  await nextTurn()
+  process.exit()
 }
 
 void start(process.argv.slice(2))

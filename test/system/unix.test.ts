@@ -55,6 +55,17 @@ test('a full disk gives one line', () => {
   expect({ status, stderr }).toEqual({ status: 2, stderr: 'ctx: the output could not be written (ENOSPC).\n' })
 })
 
+test('a slow reader gets all of an output that is larger than its pipe', () => {
+  const code = Array.from({ length: 1000 }, (_, index) => `def step_${index}():\n    pass\n`).join('')
+  const { stdout } = spawnSync(
+    'sh',
+    ['-c', '"$@" | { sleep 2; cat; }', 'sh', process.execPath, EXECUTABLE, 'graph', '--format', 'json'],
+    { ...inside(repository({ 'steps.py': code })), maxBuffer: Infinity },
+  )
+  expect(stdout.length).toBeGreaterThan(2 ** 17)
+  expect(JSON.stringify(JSON.parse(stdout))).toContain('step_999')
+})
+
 test.each([
   ['in git', repository],
   ['outside git', folder],
