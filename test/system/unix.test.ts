@@ -56,13 +56,23 @@ test('a full disk gives one line', () => {
 })
 
 test('a slow reader gets all of an output that is larger than its pipe', () => {
-  const code = Array.from({ length: 1000 }, (_, index) => `def step_${index}():\n    pass\n`).join('')
+  const code = Array.from({ length: 1000 }, (_, index) => `def step_${index}():\n    walk()\n`).join('')
   const { stdout } = spawnSync(
     'sh',
-    ['-c', '"$@" | { sleep 2; cat; }', 'sh', process.execPath, EXECUTABLE, 'graph', '--format', 'json'],
-    { ...inside(repository({ 'steps.py': code })), maxBuffer: Infinity },
+    [
+      '-c',
+      '"$@" | { sleep 2; cat; }',
+      'sh',
+      process.execPath,
+      EXECUTABLE,
+      'symbol',
+      'walk',
+      '--max-items=1000',
+      '--format=json',
+    ],
+    inside(repository({ 'steps.py': `def walk():\n    pass\n${code}` })),
   )
-  expect(stdout.length).toBeGreaterThan(2 ** 17)
+  expect(stdout.length).toBeGreaterThan(2 ** 16)
   expect(JSON.stringify(JSON.parse(stdout))).toContain('step_999')
 })
 
