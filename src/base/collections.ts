@@ -110,3 +110,15 @@ export function firstOf<T, R>(values: Iterable<T>, find: (value: T) => R | undef
   }
   return undefined
 }
+
+/** The values that are taken while their costs have not used up `room`, and the rest. What costs nothing is taken. */
+export function within<T>(room: number, values: readonly T[], costOf: (value: T) => number): [taken: T[], left: T[]] {
+  const parts: [T[], T[]] = [[], []]
+  let spent = 0
+  for (const value of values) {
+    const cost = costOf(value)
+    parts[cost === 0 || spent < room ? 0 : 1].push(value)
+    spent += cost
+  }
+  return parts
+}

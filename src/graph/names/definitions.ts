@@ -1,4 +1,4 @@
-import { groupBy, memoize, sum, unique } from '../../base/collections.js'
+import { groupBy, memoize, sum, unique, within } from '../../base/collections.js'
 import { holdsLine } from '../../base/lines.js'
 import { compareText, fileNameOf, folderOf } from '../../base/paths.js'
 import { editDistance, escapeRegExp, squash } from '../../base/words.js'
@@ -11,7 +11,7 @@ import type { SourceFiles } from '../file-facts.js'
 import { findWords, type WordHit } from '../find-words.js'
 import type { Binder } from './binder.js'
 import { type Defined, definedAmong, keyOf, qualifiedName, symbolKey } from './meaning.js'
-import { nearestFirst, within } from './uses.js'
+import { nearestFirst } from './uses.js'
 
 /** How much code is outlined in search of a name's definitions, and how much is parsed with no sign of one. */
 const MOST_BYTES = { outlined: 4_000_000, parsed: 3_000_000, guessed: 200_000 }
