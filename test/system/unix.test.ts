@@ -7,6 +7,8 @@ import { folder, repository } from '../support/workspace.js'
 
 const PREVIEW = [EXECUTABLE, 'context-preview', '--format', 'json']
 const inside = ({ root }: { root: string }) => ({ cwd: root, env: cleanEnvironment(), encoding: 'utf8' }) as const
+const redirected = (to: string, args: string[], workspace: { root: string }) =>
+  spawnSync('sh', ['-c', `"$@" ${to}`, 'sh', process.execPath, ...args], inside(workspace))
 
 describe('an unreadable folder', () => {
   // Root reads everything, unless it gives up the capabilities that let it.
@@ -47,30 +49,16 @@ describe('an unreadable folder', () => {
 })
 
 test('a full disk gives one line', () => {
-  const { status, stderr } = spawnSync(
-    'sh',
-    ['-c', '"$@" > /dev/full', 'sh', process.execPath, ...PREVIEW, 'vat'],
-    inside(shop()),
-  )
+  const { status, stderr } = redirected('> /dev/full', [...PREVIEW, 'vat'], shop())
   expect({ status, stderr }).toEqual({ status: 2, stderr: 'ctx: the output could not be written (ENOSPC).\n' })
 })
 
 test('a slow reader gets all of an output that is larger than its pipe', () => {
   const code = Array.from({ length: 1000 }, (_, index) => `def step_${index}():\n    walk()\n`).join('')
-  const { stdout } = spawnSync(
-    'sh',
-    [
-      '-c',
-      '"$@" | { sleep 2; cat; }',
-      'sh',
-      process.execPath,
-      EXECUTABLE,
-      'symbol',
-      'walk',
-      '--max-items=1000',
-      '--format=json',
-    ],
-    inside(repository({ 'steps.py': `def walk():\n    pass\n${code}` })),
+  const { stdout } = redirected(
+    '| { sleep 2; cat; }',
+    [EXECUTABLE, 'symbol', 'walk', '--max-items=1000', '--format=json'],
+    repository({ 'steps.py': `def walk():\n    pass\n${code}` }),
   )
   expect(stdout.length).toBeGreaterThan(2 ** 16)
   expect(JSON.stringify(JSON.parse(stdout))).toContain('step_999')
