@@ -12,7 +12,7 @@ export type { MapRequest, SymbolRequest, SymbolsRequest } from './lookups/reques
 export { renderPrompt } from './output/prompt.js'
 export type { Correction, Lesson } from './schemas/guidance.js'
 export type { MapReport, SymbolReport, SymbolReports } from './schemas/lookups.js'
-export type { Pattern, Preview, PreviewItem, Rule } from './schemas/preview.js'
+export type { LooseEnd, Pattern, Preview, PreviewItem, Rule } from './schemas/preview.js'
 export type { PreviewRequest } from './task/request.js'
 
 /** A workspace that answers requests. Every answer is redacted, and none comes from an outdated file. */

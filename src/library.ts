@@ -17,11 +17,12 @@ import {
   type SymbolRequest,
   type SymbolsRequest,
 } from './lookups/request.js'
+import { uncommittedLooseEnds } from './preview/loose-ends.js'
 import { buildPreview, type PreviewOptions } from './preview/preview.js'
 import type { Connection, DoctorReport, GraphReport, Runpack, Verification } from './schemas/checks.js'
 import type { CloseoutGate } from './schemas/closeout-gate.js'
 import type { MapReport, SymbolReport, SymbolReports } from './schemas/lookups.js'
-import type { Preview } from './schemas/preview.js'
+import type { LooseEnd, Preview } from './schemas/preview.js'
 import { checkRequest, type PreviewRequest } from './task/request.js'
 import { WorkspaceMemory } from './workspace/memory/memory.js'
 import { gitTopLevel, resolveRoot } from './workspace/root.js'
@@ -71,6 +72,10 @@ export class OpenWorkspace {
     const ledger = loadLedger(this.root, Date.now(), await loadSettings(this.root))
     const isDone = (id: string): number => Number(isFinished(ledger.get(id) as Bead))
     return beadIdsIn(text, ledger).sort((a, b) => isDone(a) - isDone(b))
+  }
+
+  async uncommittedLooseEnds(): Promise<LooseEnd[]> {
+    return this.#answer(async () => uncommittedLooseEnds(await this.snapshot(false, false)))
   }
 
   async symbol(request: SymbolRequest): Promise<SymbolReport> {

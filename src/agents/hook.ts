@@ -5,13 +5,15 @@ import { isJsonObject, type JsonObject } from '../base/jsonl.js'
 import { LIMITS } from '../base/limits.js'
 import type { OpenWorkspace } from '../library.js'
 import { PROMPT_TITLE } from '../output/page.js'
-import { renderGuidancePrompt, renderPrompt, SMALLEST_PROMPT_BYTES } from '../output/prompt.js'
+import { LOOSE_ENDS_TITLE, renderGuidancePrompt, renderPrompt, SMALLEST_PROMPT_BYTES } from '../output/prompt.js'
 import { redactDeep } from '../privacy/redact.js'
 import type { Preview, Rule } from '../schemas/preview.js'
 import { namesWrittenIn } from '../task/names.js'
 import { gitTopLevel, resolveRoot } from '../workspace/root.js'
-import { isLikelyRight, rulesNotYetGiven } from './hook-judgement.js'
+import { isLikelyRight } from './hook-judgement.js'
+import { STOP_EVENTS, stopReason } from './hook-stop.js'
 import { doubtOf, editorNoteOf, mayBeTask, typedPartOf, withoutPleasantries } from './prompt-text.js'
+import { rulesNotYetGiven } from './transcript.js'
 
 /** Past 10,000 characters Claude Code shows only a preview of the text, and Codex past about 2,500 tokens. */
 const MAX_REPLY_CHARACTERS = 8999
@@ -58,7 +60,11 @@ export async function replyTo(event: JsonObject, opener: Opener, now?: string): 
   const reply = (fields: JsonObject): JsonObject => ({ hookSpecificOutput: { hookEventName: name, ...fields } })
   const asContext = (additionalContext: string): JsonObject => reply({ additionalContext })
 
+  if (STOP_EVENTS.includes(name ?? ''))
+    return largestReply((reason) => ({ decision: 'block', reason }), await stopReason(event, open))
   if (name === 'UserPromptSubmit' || name === 'BeforeAgent') {
+    // Gemini CLI sends the reply to a stop back as a prompt.
+    if (textOf(event.prompt)?.includes(LOOSE_ENDS_TITLE)) return undefined
     const typed = typedPartOf(textOf(event.prompt) ?? '').slice(0, MAX_QUERY_CHARACTERS)
     // Codex sends a sub-agent's task as a prompt, and it gets its rules whatever that says.
     const isLaunch = textOf(event.agent_id) !== undefined

@@ -21,6 +21,7 @@ export const NOTICE_REASONS = [
   'beads_export_stale',
   'workspace_empty',
   'removed_name_still_used',
+  'change_without_test',
   'answer_incomplete',
   'better_question',
   'changes_not_shown',

@@ -1,3 +1,4 @@
+import picomatch from 'picomatch'
 import { RE2JS } from 're2js'
 import { escapeRegExp } from './words.js'
 
@@ -69,18 +70,21 @@ export function wildcardMatcher(pattern: string): Matcher {
 
 export const literalsOfWildcard = (pattern: string): string[] => pattern.split(/[*?]/).filter((part) => part !== '')
 
-const GLOB_SYNTAX: Record<string, string> = { '**/': '(?:.*/)?', '**': '.*', '*': '[^/]*', '?': '[^/]' }
+/** What picomatch adds to keep a wildcard from matching nothing, `.` or `..`. No path of a workspace has those. */
+const DOT_GUARD = /\(\?!(?:\(\?:\^\|\\\/\))?\\\.\{1,2\}\(\?:\\\/\|\$\)\)|\(\?=\.\)/g
 
-/** A test for a path glob that, unlike picomatch, cannot be made to hang. */
+/** A test for a path glob as vitest and jest read it, with picomatch. Unlike its own matcher, this cannot be made to hang. */
 export function pathGlobMatcher(glob: string): Matcher {
-  const syntax = /([?*+@])\(([^()]*)\)|\{([^{}]*)\}|\[[\w-]+\]|\*\*\/?|./gs
-  const translate = (text: string): string =>
-    text.replace(syntax, (part, repeat?: string, group?: string, list?: string) => {
-      const choices = group?.split('|') ?? list?.split(',')
-      if (choices) return `(?:${choices.map(translate).join('|')})${repeat?.replace('@', '') ?? ''}`
-      return GLOB_SYNTAX[part] ?? (part.length > 1 ? part : escapeRegExp(part))
-    })
-  return regexMatcher(`^${translate(glob.slice(0, LONGEST_PATTERN))}$`)
+  const pattern = picomatch.makeRe(glob.slice(0, LONGEST_PATTERN) || '.', { dot: true, nonegate: true })
+  const source = pattern.source
+    .replace(DOT_GUARD, '')
+    .replaceAll('(?:.)*?', '.*')
+    .replaceAll('(?:.*)', '.*')
+    .replaceAll('*?', '*')
+  // Only a backtracking engine can run `!(…)`, which is safe with few wildcards and no repeated group.
+  const isSafe =
+    glob.includes('!(') && glob.split(/\*+/).length <= 5 && !/[*+]\(|\)[*+]/.test(glob.replace(/\)\*/g, ')'))
+  return isSafe ? (path) => pattern.test(path) : regexMatcher(source)
 }
 
 /** The expression and flags of `/…/i`, or the text itself. */

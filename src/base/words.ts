@@ -127,3 +127,16 @@ export const escapeRegExp = (text: string): string => text.replace(/[.*+?^${}()|
 /** Whether a name has several words, and so is unlikely to occur by accident. */
 export const isDistinct = (name: string): boolean =>
   name.length > 6 && /[a-z\d][A-Z]|[a-z\d][_-][a-z]|[A-Z\d]_[A-Z]/.test(name)
+
+/** Whether the part, which stands at `at`, starts and ends where a word does. */
+export const isWholeAt = (text: string, at: number, part: string): boolean =>
+  !/\w\w/.test(text.charAt(at - 1) + part.charAt(0)) && !/\w\w/.test(part.slice(-1) + text.charAt(at + part.length))
+
+export function hasWhole(text: string, part: string): boolean {
+  for (let at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + 1)) if (isWholeAt(text, at, part)) return true
+  return false
+}
+
+/** What the quotes of a line hold. */
+export const literalsOf = (line: string): string[] =>
+  Array.from(line.matchAll(/(["'`])((?:\\.|(?!\1)[^\\]){0,1000})\1/g), (match) => match[2] as string)

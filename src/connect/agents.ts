@@ -109,6 +109,8 @@ export const AGENTS: Record<AgentName, Agent> = {
     hookEvents: {
       UserPromptSubmit: { fields: ['prompt'] },
       PreToolUse: { matcher: 'Agent|Task', fields: ['tool_name', 'tool_input'] },
+      Stop: { fields: ['stop_hook_active'] },
+      SubagentStop: { fields: ['stop_hook_active', 'agent_id', 'agent_type', 'agent_transcript_path'] },
     },
     hookTimeout: HOOK_SECONDS,
     instructionFiles: () => ['CLAUDE.md', '.claude/CLAUDE.md'],
@@ -124,7 +126,11 @@ export const AGENTS: Record<AgentName, Agent> = {
     title: 'Codex',
     serverFile: '.codex/config.toml',
     hookFiles: ['.codex/hooks.json', '.codex/config.toml'],
-    hookEvents: { UserPromptSubmit: { fields: ['prompt'] } },
+    hookEvents: {
+      UserPromptSubmit: { fields: ['prompt'] },
+      Stop: { fields: ['stop_hook_active'] },
+      SubagentStop: { fields: ['stop_hook_active', 'agent_id', 'agent_transcript_path'] },
+    },
     hookTimeout: HOOK_SECONDS,
     instructionFiles: (settings) => [
       'AGENTS.override.md',
@@ -142,7 +148,7 @@ export const AGENTS: Record<AgentName, Agent> = {
     title: 'Gemini CLI',
     serverFile: '.gemini/settings.json',
     hookFiles: ['.gemini/settings.json'],
-    hookEvents: { BeforeAgent: {} },
+    hookEvents: { BeforeAgent: {}, AfterAgent: {} },
     // Gemini CLI counts in milliseconds.
     hookTimeout: 1000 * HOOK_SECONDS,
     instructionFiles: ({ context }) => namesIn((context as JsonObject | undefined)?.fileName ?? 'GEMINI.md'),

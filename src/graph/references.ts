@@ -7,7 +7,7 @@ import type { Need } from '../languages/names/bodies.js'
 import { containing, type FileNames } from '../languages/names/file-names.js'
 import { anyWord } from '../languages/names/grammar.js'
 import type { Declaration, Name, Value } from '../languages/names/reading.js'
-import { findWords, pathsLike } from './find-words.js'
+import { findWords, pathsLike, wholeWords } from './find-words.js'
 import type { Binder } from './names/binder.js'
 import { type Defined, declarationsIn, definedAmong, keyOf, type MeaningOf } from './names/meaning.js'
 
@@ -63,7 +63,11 @@ export class References {
    */
   unresolvedIn(path: string, range?: LineRange): Unresolved[] {
     const file = this.binder.fileAt(path, within(range))
-    if (!file?.grammar) return []
+    return file ? this.unresolvedAmong(file, file.namesIn(range)) : []
+  }
+
+  unresolvedAmong(file: FileNames, names: readonly Name[]): Unresolved[] {
+    if (!file.grammar) return []
     const { binder } = this
     const { builtins } = file.grammar
     const isClosed = lazy(() => !file.reading.isDamaged && binder.modules.isClosed(file, false))
@@ -76,7 +80,7 @@ export class References {
       if (!answers.has(key)) answers.set(key, isSurelyLacking(meaning, { ...name, text }, file, binder))
       return answers.get(key) === true
     }
-    const found = file.namesIn(range).flatMap((name): Unresolved | [] => {
+    const found = names.flatMap((name): Unresolved | [] => {
       if (name.role === 'declaration' || (name.role === 'label' && !name.of) || isVariable(name)) return []
       const meaning = binder.evaluate(file, name)
       const place = { name: name.text, line: file.lineAt(name.at) }
@@ -162,6 +166,12 @@ export function isSurelyLacking(meaning: MeaningOf<'lacking'>, name: Name, file:
     binder.types.inherits(binder.types.lineOf(binder.types.ownersOf(member)), types)
   // The binder takes the result of calling an object for that object.
   const isCallable = binder.types.member({ is: 'declared', all: types, certain: true }, '__call__').is === 'declared'
+  // A Go struct has each type that it embeds as a member of that name.
+  const embeds = ({ path, definition }: Declaration): boolean =>
+    path.endsWith('.go') &&
+    definition !== undefined &&
+    wholeWords(text).test(binder.facts(path).raw.lines().text(definition))
+  if (binder.types.lineOf(types).some(embeds)) return false
   if (isOfSelf || isCallable || GIVEN_MEMBERS.test(text)) return false
   if (namesakes.some((member) => member.isLoose || isOfHeir(member))) return false
   if (!isRustMember) return true

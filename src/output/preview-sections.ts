@@ -1,8 +1,9 @@
 // What a preview says beside its items. The text and the prompt both lay out these sections.
 
+import { groupBy } from '../base/collections.js'
 import type { Diagnostic } from '../base/diagnostics.js'
 import { firstFew, plural } from '../base/phrases.js'
-import type { MatchedFile, Preview, PreviewItem } from '../schemas/preview.js'
+import type { LooseEnd, MatchedFile, Preview, PreviewItem } from '../schemas/preview.js'
 import { patternLine, ruleLines } from './guidance-text.js'
 import { briefUses, hasSignal, MOST_POINTERS, nameOf, pointerLines, usesByFile } from './reading.js'
 
@@ -18,8 +19,13 @@ interface Section {
 
 /** In a prompt's order. Each renderer fills those without `entries` in its own way. */
 const TABLE = {
+  looseEnds: {
+    title: 'Loose ends',
+    promptTitle: 'Loose ends: what the change has probably forgotten',
+    entries: ({ bundle }) => looseEndBlocks(bundle.loose_ends ?? [], bundle.loose_end_count),
+  },
   confidence: { title: '', isOwnText: true, entries: confidenceLines },
-  urgent: { title: 'First', entries: ({ diagnostics }) => diagnostics.filter(isUrgent).map(noteLine) },
+  urgent: { title: 'First', entries: urgentLines },
   task: { title: 'The task' },
   rules: { title: 'Rules', promptTitle: "The project's rules", entries: ({ bundle }) => ruleLines(bundle.rules) },
   patterns: {
@@ -72,6 +78,29 @@ const URGENT = [
 ]
 
 export const isUrgent = ({ reason }: Diagnostic): boolean => URGENT.includes(reason)
+
+/** A note on a removed name would only repeat the loose end at its place. */
+function urgentLines({ diagnostics, bundle }: Preview): string[] {
+  const isRepeat = ({ reason, source_path, line }: Diagnostic): boolean =>
+    reason === 'removed_name_still_used' &&
+    (bundle.loose_ends ?? []).some((end) => end.source_path === source_path && end.line === line)
+  return diagnostics.filter((note) => isUrgent(note) && !isRepeat(note)).map(noteLine)
+}
+
+/** Each fact once, with its places below it. */
+export function looseEndBlocks(listed: readonly LooseEnd[], count = listed.length): string[][] {
+  const blocks = Array.from(
+    groupBy(listed, ({ kind, message }) => `${kind}: ${message}`),
+    ([fact, ends]) => [
+      fact,
+      ...Array.from(
+        groupBy(ends, ({ source_path }) => source_path),
+        ([path, own]) => `  ${path}:${own.map(({ line }) => line).join(', ')}`,
+      ),
+    ],
+  )
+  return count > listed.length ? [...blocks, [`Not listed: ${plural(count - listed.length, 'more place')}.`]] : blocks
+}
 
 /** These notes are printed without their action, which would only repeat the message. */
 const PLAIN = [

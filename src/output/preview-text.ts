@@ -22,8 +22,11 @@ export function renderPreviewText(preview: Preview, paint: Paint): string {
   // A command is never wrapped, so that it can be copied.
   const commands = linesOf('commands').map((command) => `  ${paint.green(printable(command))}`)
   const verdict = paint[status === 'ready' ? 'green' : 'yellow'].bold(status)
+  const looseEnds = bundle.loose_end_count ? `${plural(bundle.loose_end_count, 'loose end')}, ` : ''
   return joinLines([
-    `ctx context-preview: ${verdict}, ${entries.length} to read, ${plural(commands.length, 'command')}`,
+    `ctx context-preview: ${verdict}, ${looseEnds}${entries.length} to read, ${plural(commands.length, 'command')}`,
+    ...listed('looseEnds'),
+    ...(bundle.loose_end_count && linesOf('urgent').length > 0 ? [''] : []),
     ...linesOf('confidence').flatMap((line) => wrap(line, 2)),
     ...linesOf('urgent').flatMap((note) => wrap(note, 4, 2).map((line) => paint.yellow(line))),
     ...listed('undefined'),

@@ -1,9 +1,9 @@
 import type { Diagnostic } from '../base/diagnostics.js'
 import { whileFitting } from '../base/lines.js'
-import type { Pattern, Preview, PreviewItem, Rule } from '../schemas/preview.js'
+import type { LooseEnd, Pattern, Preview, PreviewItem, Rule } from '../schemas/preview.js'
 import { patternLine, ruleLines } from './guidance-text.js'
 import { Page, PROMPT_TITLE, requireRoom } from './page.js'
-import { isUrgent, noteLine, SECTIONS, type SectionName } from './preview-sections.js'
+import { isUrgent, looseEndBlocks, noteLine, SECTIONS, type SectionName } from './preview-sections.js'
 import {
   type Entry,
   entriesOf,
@@ -29,7 +29,7 @@ export const SMALLEST_PROMPT_BYTES = Buffer.byteLength(OPENING)
 const LAYOUT = { opening: OPENING, sections: SECTIONS, isPrompt: true }
 
 /** This many of each get room before the bulk of the excerpts. */
-const FIRST = { commands: 2, pointers: 2, cautions: 3 }
+const FIRST = { commands: 2, pointers: 2, cautions: 3, looseEnds: 4 }
 /** The task's text and the best item are cut short where they would take more than this share of the free room. */
 const LEADING_SHARE = 0.85
 const IMPACT_SHARE = 0.2
@@ -64,6 +64,7 @@ export function renderPrompt(preview: Preview, options: { maxBytes?: number } = 
   const cautions = preview.diagnostics.flatMap((note) => (isSaid(note) ? [] : noteLine(note)))
   // The degraded reasons get room first. They are taken out again if all their notes fit.
   const degraded = reasons.length > 0 && page.put('cautions', 0, [`This bundle is degraded: ${reasons.join(', ')}.`])
+  add('looseEnds', 0, FIRST.looseEnds)
   add('urgent', 0, FIRST.cautions)
   page.add('why', whyLines(preview))
   const putTask = (task: PreviewItem, ...lines: string[]): boolean =>
@@ -75,6 +76,7 @@ export function renderPrompt(preview: Preview, options: { maxBytes?: number } = 
   add('patterns')
   add('withheld')
   add('urgent', FIRST.cautions)
+  add('looseEnds', FIRST.looseEnds)
   // Each change is named at once, so that one whose lines then find no room is not lost in silence.
   for (const item of others.filter((each) => each.excerpt !== undefined && hasSignal(each, 'changed_file')))
     show({ ...item, excerpt: undefined, title: `${item.title} (left out for room)` })
@@ -107,6 +109,21 @@ export function renderGuidancePrompt(guidance: { rules: Rule[]; patterns: Patter
   const page = new Page(LAYOUT, maxBytes)
   page.add('rules', ruleLines(guidance.rules))
   page.add('patterns', guidance.patterns.map(patternLine))
+  return page.isEmpty ? '' : page.text()
+}
+
+/** @internal */
+export const LOOSE_ENDS_TITLE = `${PROMPT_TITLE}: before you stop`
+
+/** @internal Loose ends without a bundle; '' when there are none. */
+export function renderLooseEndsPrompt(looseEnds: readonly LooseEnd[], maxBytes: number): string {
+  const advice =
+    'Look at each place, and edit it if the uncommitted change needs that. If none does, just stop: you will not be told again.'
+  const page = new Page(
+    { ...LAYOUT, opening: `${LOOSE_ENDS_TITLE}\n\n${advice} Fenced text is quoted from the workspace.\n` },
+    maxBytes,
+  )
+  page.add('looseEnds', looseEndBlocks(looseEnds))
   return page.isEmpty ? '' : page.text()
 }
 

@@ -9,7 +9,6 @@ import { claimNotices, findBeadLeads } from '../rank/beads.js'
 import { rankFiles } from '../rank/files.js'
 import { SearchResult } from '../rank/search-result.js'
 import { readGuides } from '../runners/prescribed.js'
-import { suggestCommands } from '../runners/suggest.js'
 import type { Preview } from '../schemas/preview.js'
 import { scanWorkspace } from '../search/scan.js'
 import { type PreviewRequest, resolveNow } from '../task/request.js'
@@ -17,9 +16,11 @@ import { readTask } from '../task/task.js'
 import type { Snapshot } from '../workspace/snapshot.js'
 import { beadNotes, mayBeDone } from './beads.js'
 import { findCandidates, readPastEdits } from './candidates.js'
+import { checksOf } from './checks.js'
 import { EvidenceSorter } from './evidence.js'
 import { changedWhileRead, coverageDiagnostics, ledgerDiagnostics, workspaceDiagnostics } from './health.js'
 import { removedButUsed } from './impact.js'
+import { looseEndsOf } from './loose-ends.js'
 import { findLeads } from './matches.js'
 import { findOffers } from './offering.js'
 import { publish } from './publish.js'
@@ -51,7 +52,7 @@ export async function buildPreview(
 
   // Read the task and scan for it while git reads the log. Then open the candidates and rank them.
   const task = await readTask(request, snapshot, graph)
-  const { bead, failing, changes, scope, impact } = task
+  const { bead, changes, scope, impact } = task
   const rules = await offerGuidance(snapshot, { task: task.text, domain, session: request.session })
   const workspaceGaps = [...skippedRepositories(snapshot), ...workspaceDiagnostics(snapshot)]
   const found = new SearchResult(await scanWorkspace(task, snapshot, graph))
@@ -87,8 +88,8 @@ export async function buildPreview(
   const leads = await findLeads(request, task, offering, bundle.freeBytes + held - guidance.bytes, graph)
 
   // Say how to check the work, and what the reader must know.
-  const context = { files: graph.files, wrappers: settings.commandWrappers, failing, sourcePaths: tests.sourcePaths }
-  const commands = items.length === 0 && !failing ? [] : suggestCommands(tests.targets, context)
+  const looseEnds = await looseEndsOf(task, found.history, graph)
+  const { commands, untested } = await checksOf(task, tests, items, found.history, graph, settings.commandWrappers)
   const diagnostics = [
     ...removedButUsed(impact?.affected),
     ...(await answerIncomplete(task, found, budget.maxItems, snapshot)),
@@ -97,6 +98,7 @@ export async function buildPreview(
     ...task.diagnostics,
     ...(await mayBeDone(bead, found, snapshot, graph)),
     ...ledgerDiagnostics(graph.ledger, settings, request.bead !== undefined),
+    ...untested,
     ...coverageDiagnostics(offering, bundle, commands.length > 0),
     ...tests.diagnostics,
     ...evidence.diagnostics,
@@ -119,6 +121,7 @@ export async function buildPreview(
     found,
     bundle,
     leads,
+    looseEnds,
     suppressions,
     commands,
     guidance,

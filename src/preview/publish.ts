@@ -17,11 +17,7 @@ export async function publish(
   source: Pick<WorkspaceGraph, 'maskedText'>,
   edits: readonly Edit[],
 ): Promise<Preview> {
-  const editOf = new Map(edits.map((edit) => [edit.path, edit]))
-  const { value: preview, masked } = redactDeep(draft, {
-    maskedTexts: (path) => [source.maskedText(path), editOf.get(path)?.before.text() ?? ''],
-    secrets: (path) => editOf.get(path)?.secrets(),
-  })
+  const { value: preview, masked } = redacted(draft, source, edits)
   const { bundle, request } = preview
   const tidy = (text: string, most: number): string => cut(withoutLocalPaths(text, root), most)
   const itemsOf = ({ bundle: lists }: Preview): PreviewItem[] => [
@@ -50,6 +46,7 @@ export async function publish(
       ? tidy(diagnostic.source_path, CHARACTERS.message)
       : diagnostic.source_path
   }
+  for (const end of bundle.loose_ends ?? []) end.message = cut(end.message, CHARACTERS.message)
   bundle.suggested_validation_commands = bundle.suggested_validation_commands.map((command) =>
     relativeToRoot(command, root),
   )
@@ -67,6 +64,19 @@ export async function publish(
   summary.overall_status = worstStatus([summary.overall_status, summary.masked_strings > 0 ? 'redacted' : 'none'])
   if (bundle.budget.max_items <= DEFAULT_SETTINGS.maxItems) shorten(preview)
   return preview
+}
+
+/** Masks every string, knowing the masked text of each file and of its old version. */
+export function redacted<Value>(
+  value: Value,
+  source: Pick<WorkspaceGraph, 'maskedText'>,
+  edits: readonly Edit[],
+): { value: Value; masked: number } {
+  const editOf = new Map(edits.map((edit) => [edit.path, edit]))
+  return redactDeep(value, {
+    maskedTexts: (path) => [source.maskedText(path), editOf.get(path)?.before.text() ?? ''],
+    secrets: (path) => editOf.get(path)?.secrets(),
+  })
 }
 
 /** A bead's title and text are masked early, before they are cut to size. */

@@ -8,14 +8,14 @@ import type { Guidance } from '../guidance/offer.js'
 import { Quoter } from '../lookups/quoting.js'
 import { REDACTION_POLICY_VERSION, worstStatus } from '../privacy/redact.js'
 import type { SearchResult } from '../rank/search-result.js'
-import type { SuggestedCommand } from '../runners/suggest.js'
-import type { Preview } from '../schemas/preview.js'
+import type { LooseEnd, Preview } from '../schemas/preview.js'
 import { formatTime, type PreviewRequest } from '../task/request.js'
 import type { Task } from '../task/task.js'
 import type { Snapshot } from '../workspace/snapshot.js'
 import { CACHE_TTL_SECONDS, inputFingerprint } from './fingerprint.js'
 import { listImpact } from './impact.js'
 import { ItemWriter, tokensOf } from './items.js'
+import { listed } from './loose-ends.js'
 import type { Leads } from './matches.js'
 
 /** All that the steps of a preview have worked out. */
@@ -28,8 +28,9 @@ export interface Outcome {
   found: SearchResult
   bundle: Bundle
   leads: Leads
+  looseEnds: LooseEnd[]
   suppressions: Exclusion[]
-  commands: SuggestedCommand[]
+  commands: string[]
   guidance: Guidance
   diagnostics: Diagnostic[]
   /** Undefined where no hash is wanted. */
@@ -41,7 +42,7 @@ const MAX_LISTED = { exclusionsPerReason: 20, suppressions: 20, diagnosticsPerRe
 
 /** A preview in its public shape, not yet redacted. */
 export function shapePreview(outcome: Outcome, snapshot: Snapshot, graph: WorkspaceGraph): Preview {
-  const { request, now, budget, bundle, suppressions, guidance, diagnostics, why } = outcome
+  const { request, now, budget, bundle, suppressions, guidance, diagnostics, looseEnds, why } = outcome
   const { bead, changes, impact } = outcome.task
   const degraded = degradedReasons(diagnostics)
   const withHashes = outcome.workspaceId !== undefined
@@ -73,6 +74,7 @@ export function shapePreview(outcome: Outcome, snapshot: Snapshot, graph: Worksp
     graph: { ...extentOf(outcome.found, graph.importEdges), input_fingerprints: fingerprint.count },
     bundle: {
       budget: { max_items: budget.maxItems, max_bytes: budget.maxBytes },
+      ...((impact || request.changedSince) && { loose_ends: listed(looseEnds), loose_end_count: looseEnds.length }),
       selected_items: selected,
       related_items: bundle.related.map((item) => writer.pointer(item)),
       ...outcome.leads,
@@ -88,7 +90,7 @@ export function shapePreview(outcome: Outcome, snapshot: Snapshot, graph: Worksp
         .slice(0, MAX_LISTED.suppressions)
         .map((entry) => writer.excluded(entry)),
       stale_evidence_suppression_count: suppressions.length,
-      suggested_validation_commands: outcome.commands.map(({ command }) => command),
+      suggested_validation_commands: outcome.commands,
       rules: guidance.rules,
       patterns: guidance.patterns,
       redaction_summary: { ...withheldSummary(bundle), masked_strings: guidance.masked },

@@ -1,6 +1,5 @@
 // Which tests check the work: those that fail, then those of the changed files or of the best source file.
 import type { Diagnostic } from '../base/diagnostics.js'
-import { overlaps } from '../base/lines.js'
 import type { Offer } from '../bundle/offer.js'
 import type { SourceFiles } from '../graph/file-facts.js'
 import { chooseTests, fewOf, LINK_POINTS } from '../graph/test-choice.js'
@@ -59,20 +58,15 @@ export function findTests(
   const paths =
     choice.paths.length > 0 ? choice.paths : (inTests.find(({ path }) => links.holdsTests(path))?.path ?? [])
 
-  const change = queries.find(({ kind }) => kind === 'changed')
-  const subjects = change
-    ? change.pointers.map((at) =>
-        facts(at.path)
-          .raw.outline()
-          .findLast((each) => overlaps(each, at)),
-      )
-    : [(subject?.need ?? 0) >= SURE_NEED ? definition : undefined]
+  const isSure = (subject?.need ?? 0) >= SURE_NEED && changed.length === 0
   const targets = [paths].flat().map((path) => {
     // A file whose failing tests stand elsewhere is run whole, since its own tests passed.
     const failed = queries.find(({ failingTests }) => failingTests.has(path))?.failingTests.get(path)
     return {
       path,
-      tests: fewOf(failed ?? links.testsUsing(subjects, path)).map(failed ? (test) => test : facts(path).masked),
+      tests: fewOf(failed ?? links.testsUsing([isSure ? definition : undefined], path)).map(
+        failed ? (test) => test : facts(path).masked,
+      ),
     }
   })
   // A failing test is itself the link to whatever it leads to.

@@ -1,5 +1,5 @@
 import { subjectLine } from '../base/lines.js'
-import { largeFolders, withoutFolders } from '../search/scan.js'
+import { largeFolders, withoutFolders } from '../graph/large-folders.js'
 import { indexOf } from '../search/term-index.js'
 import type { Snapshot } from '../workspace/snapshot.js'
 

@@ -23,6 +23,7 @@ const CARGO = {
   select: selectCargo,
   suggest: suggestCargo,
   general: generalCargo,
+  whole: wholeCargo,
 }
 
 export const cargo: Runner = {
@@ -55,6 +56,7 @@ export const nextest: Runner = {
   }),
   suggest: (target) => (usesNextest(target) ? suggestCargo(target) : undefined),
   general: (project) => (usesNextest(project) ? generalCargo(project) : undefined),
+  whole: (project) => (usesNextest(project) ? wholeCargo(project) : undefined),
 }
 
 const usesNextest = ({ files, failed, prescribed }: Project): boolean =>
@@ -69,6 +71,8 @@ function filterWords({ runner }: Project, names: string[], withIgnored: boolean)
 
 type Home = ModulePlace & { target: CargoTarget }
 
+/** A target with no more files than this takes little longer to run than to build. */
+const SMALL_TARGET_FILES = 60
 const IGNORED = /#\[ignore\b/
 const HOLDS_TESTS = /#\[[\w:]{0,40}test|#\[cfg\((?:all\()?test\b|test\w{0,20}! ?[({]/
 
@@ -113,7 +117,12 @@ function suggestCargo(target: Target): Suggestions | undefined {
       ? joinable((...filters) => inTargets([name], filters, areIgnored), [`${home.modules.join('::')}::`])
       : joinable((...targets) => inTargets(targets, [], areIgnored), [name])
   const named = inTargets([name], names, running.length === 0)
-  return { tests: named, file: holdsTests || kind === 'test' ? file : undefined, suite: command() }
+  const isSmall = files.under(folderOf(home.target.path)).length <= SMALL_TARGET_FILES || home.modules.length === 0
+  const batch =
+    harness && isSmall && !areIgnored
+      ? joinable((...targets) => command(...targets, ...enabling), [kind === 'lib' ? '--lib' : `--${kind}=${name}`])
+      : undefined
+  return { tests: named, ...((holdsTests || kind === 'test') && { file, batch }), suite: command() }
 }
 
 function generalCargo(project: Project): Invocation | undefined {
@@ -123,6 +132,15 @@ function generalCargo(project: Project): Invocation | undefined {
   if (!membersOf(files, '').some((member) => hasTests(files, member))) return undefined
   // A crate without tests is checked by those of the others.
   return { folder: '', words: ['cargo', ...subcommandOf(project), ...(crate ? ['--workspace'] : []), ...kept] }
+}
+
+function wholeCargo(project: Project): Invocation | undefined {
+  const members = membersOf(project.files, '')
+  const isMember =
+    members.length > 1 && members.some((member) => member === (crateOf(project.files, project.path) ?? member))
+  return isMember
+    ? { folder: '', words: ['cargo', ...subcommandOf(project), '--workspace', ...project.kept] }
+    : generalCargo(project)
 }
 
 /** An example in a doc comment is a test too. */

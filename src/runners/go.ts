@@ -10,11 +10,13 @@ import { type TestFilter, type TestRun, workspacePath } from './command-line/tes
 import type { FailedTests } from './logs/log.js'
 import { type LogPaths, locateFolder } from './logs/log-paths.js'
 import { hasTestFile, joinable } from './project-files.js'
-import type { Builder, Call, LogReader, Project, Runner } from './runner.js'
+import type { Builder, Call, Invocation, LogReader, Project, Runner } from './runner.js'
 
 /** `go test` cannot take one file. More of its tests than this are named by how they start, and too many not at all. */
 const MOST_LISTED_TESTS = 6
 const MOST_LISTED_STARTS = 10
+/** A package with no more test files than this takes little longer to run than to build. */
+const SMALL_PACKAGE_FILES = 60
 
 export const go: Runner = {
   id: 'go',
@@ -61,21 +63,24 @@ export const go: Runner = {
     const outermost = unique(tests.map((test) => runNames(files, path, test)[0] ?? ''))
     const named = outermost.filter((name) => running.includes(name))
     const starts = shortened(running)
+    const fileCount = files.inFolder(folderOf(path), '_test.go').length
     // Among the picks, packages start with a dot, and tests do not.
     const filtered: Builder = (...picks) =>
       command(...picks.filter((pick) => pick[0] === '.'), ...filterWords(picks.filter((pick) => pick[0] !== '.')))
     return {
       tests: named.length > 0 ? goCommand(target, named)?.(home, ...filterWords(named)) : undefined,
       file: starts.length <= MOST_LISTED_STARTS ? joinable(filtered, [home, ...starts]) : joinable(command, [home]),
-      suite: files.inFolder(folderOf(path), '_test.go').length > 1 ? command(home) : undefined,
+      batch: fileCount > SMALL_PACKAGE_FILES ? joinable(filtered, [home, ...starts]) : joinable(command, [home]),
+      suite: fileCount > 1 ? command(home) : undefined,
     }
   },
-  general(project) {
-    const packages = project.path.endsWith('.go') && packageHasTests(project) ? packageOf(project) : './...'
-    const module = { ...project, path: joinPath(project.folder, 'go.mod') }
-    return hasTestFile(project) ? goCommand(module, [])?.(packages) : undefined
-  },
+  general: (project) =>
+    inModule(project, project.path.endsWith('.go') && packageHasTests(project) ? packageOf(project) : './...'),
+  whole: (project) => inModule(project, './...'),
 }
+
+const inModule = (project: Project, packages: string): Invocation | undefined =>
+  hasTestFile(project) ? goCommand({ ...project, path: joinPath(project.folder, 'go.mod') }, [])?.(packages) : undefined
 
 function testArguments({ program, args }: Call): string[] | undefined {
   if (program === 'gotestsum') return args.includes('--') ? args.slice(args.indexOf('--') + 1) : ['./...']

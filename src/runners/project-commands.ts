@@ -3,6 +3,7 @@ import { jsonIn, stringsOf, tableOf } from '../languages/imports/files.js'
 import type { FileSource } from '../workspace/file-source.js'
 import { Arguments, inFolder, quoteWords } from './command-line/arguments.js'
 import { callsOf } from './command-line/calls.js'
+import { launcherIn } from './python.js'
 import type { Call } from './runner.js'
 import { packageIn, packageScripts, scriptCommand } from './scripts.js'
 import { suggestCommands } from './suggest.js'
@@ -52,7 +53,8 @@ export function projectCommand(purpose: Purpose, folder: string, files: FileSour
   const script = scriptCommand(files, folder, NAMES[purpose])
   const tools = TOOLS.filter(([own, , file]) => own === purpose && files.has(joinPath(folder, file)))
   const tool = tools.find(([, , file, sign]) => sign?.test(files.textIn(folder, file)) ?? true)
-  const named = script?.words.join(' ') ?? tool?.[1]
+  const launcher = /^(?:mypy|pyright)/.test(tool?.[1] ?? '') ? launcherIn(files, folder) : []
+  const named = script?.words.join(' ') ?? (tool && [...launcher, tool[1]].join(' '))
   const command = purpose === 'typecheck' ? typeCheckCommand(files, folder, named) : named
   if (command !== undefined) return inFolder(folder, command)
   const module = joinPath(folder, 'go.mod')

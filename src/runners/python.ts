@@ -29,12 +29,16 @@ const LOCKFILES = ['uv.lock', 'poetry.lock', 'pdm.lock', 'Pipfile']
 const isMentioned = (files: FileSource, path: string, names: string[], pattern: RegExp): boolean =>
   foldersAbove(path).some((folder) => names.some((name) => pattern.test(files.textIn(folder, name))))
 
+/** What enters the environment of a folder's project, by its lockfile. */
+export function launcherIn(files: FileSource, folder: string): string[] {
+  const [lockfile] = files.above(folder, ...LOCKFILES)
+  return lockfile ? [stemOf(lockfile).replace('Pipfile', 'pipenv'), 'run'] : []
+}
+
 /** Runs Python in the project's environment. */
 function pythonCommand({ files, folder, failed, prescribed }: Project, ...start: string[]): Builder {
-  const [lockfile = ''] = files.above(folder, ...LOCKFILES)
-  const tool = stemOf(lockfile).replace('Pipfile', 'pipenv')
   // Whoever ran the failing command without a launcher has the environment active already.
-  const launcher = failed ? [] : prescribed?.launcher.length ? prescribed.launcher : tool ? [tool, 'run'] : []
+  const launcher = failed ? [] : prescribed?.launcher.length ? prescribed.launcher : launcherIn(files, folder)
   const launched = launcher.length > 0 || failed?.call.launched === true
   const used = failed?.call.interpreter ?? failed?.call.programPath.match(/^.*\/bin\//)?.[0].concat('python')
   const isElsewhere = used?.includes('/') && !used.startsWith('/') && failed?.call.folder !== folder

@@ -36,6 +36,8 @@ export interface Runner {
   suggest(target: Target): Suggestions | undefined
   /** The command that tests a source file whose tests are not known. */
   general?(project: Project): Invocation | undefined
+  /** The command that runs every test of the build that a file is in, where `general` runs only those of its module. */
+  whole?(project: Project): Invocation | undefined
 }
 
 /** The options that choose tests by name. */
@@ -180,6 +182,8 @@ export type Builder = (...picks: string[]) => Invocation
 export interface Suggestions {
   tests?: Invocation
   file?: Invocation
+  /** The file together with the tests that are built with it, where that is about as quick. */
+  batch?: Invocation
   /** Without this key, the runner's general command. */
   suite?: Invocation
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { BEAD_STATUSES } from '../beads/ledger.js'
 import { FRESHNESS_STATUSES } from '../evidence/document.js'
+import { LOOSE_END_KINDS } from '../graph/loose-ends/change.js'
 import { NODE_TYPES } from '../graph/nodes.js'
 import { REDACTION_STATUSES } from '../privacy/redact.js'
 import { count, degradedReasonsSchema, diagnostics, impactSchema, line, numberedLine, strings } from './common.js'
@@ -47,6 +48,14 @@ const undefinedNameSchema = z.object({
     .describe('The type or module that lacks it.'),
 })
 
+const looseEndSchema = z.object({
+  kind: z.enum(LOOSE_END_KINDS),
+  source_path: z.string().describe('The place to edit.'),
+  line,
+  message: z.string().describe('The fact. The places of one fact have the same message.'),
+})
+
+export type LooseEnd = z.infer<typeof looseEndSchema>
 export type MatchedFile = z.infer<typeof matchedFileSchema>
 export type Matches = z.infer<typeof matchesSchema>
 export type Callers = z.infer<typeof callersSchema>
@@ -142,6 +151,11 @@ export const previewSchema = z.object({
   graph: z.object({ nodes: count, edges: count, input_fingerprints: count }),
   bundle: z.object({
     budget: z.object({ max_items: line, max_bytes: line }),
+    loose_ends: z
+      .array(looseEndSchema)
+      .optional()
+      .describe('What the change has probably forgotten, the surest first. Absent without a diff.'),
+    loose_end_count: count.optional(),
     selected_items: z.array(itemSchema).describe('What is worth reading, best first.'),
     related_items: z.array(itemSchema).describe('Pointers to the next likeliest lines. They take no bytes.'),
     best_chance: z

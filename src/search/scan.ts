@@ -1,12 +1,11 @@
-import { countBefore } from '../base/collections.js'
 import { isUnder } from '../base/paths.js'
 import type { Ledger } from '../beads/ledger.js'
 import { History } from '../graph/co-change.js'
+import { largeFolders, withoutFolders } from '../graph/large-folders.js'
 import type { Mentions } from '../graph/mentions.js'
 import type { Defined } from '../graph/names/meaning.js'
 import { Namesakes } from '../graph/namesakes.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
-import { copiedFolderOf } from '../languages/roles.js'
 import type { Query } from '../task/query.js'
 import type { Task } from '../task/task.js'
 import type { Commit } from '../workspace/git/history.js'
@@ -51,8 +50,6 @@ export interface Scan {
   namesakes: Namesakes
 }
 
-/** A vendored or fixture folder with more files than this is read only if the request points there. */
-const LARGE_FOLDER_FILES = 1000
 const MAX_LOOKED_UP_NAMES = 16
 
 const messageOf = ({ message }: Commit): string => message
@@ -122,29 +119,6 @@ function foldersToSkip(
     })
   return new Map([...files.fromPaths(largeFolders)].filter(([folder]) => !isPointedTo(folder)))
 }
-
-/** The paths are sorted, so those of a folder stand together. '0' is the character after '/'. */
-const boundsOf = (paths: readonly string[], folder: string): number[] =>
-  [`${folder}/`, `${folder}0`].map((bound) => countBefore(paths, (path) => path, bound))
-
-/** The large vendored and fixture folders, with their numbers of files. */
-export function largeFolders(paths: readonly string[]): Map<string, number> {
-  const large = new Map<string, number>()
-  for (let at = 0; at < paths.length - LARGE_FOLDER_FILES; at++) {
-    const folder = copiedFolderOf(paths[at] as string)
-    if (folder === undefined) continue
-    const [start = 0, end = 0] = boundsOf(paths, folder)
-    if (end - start > LARGE_FOLDER_FILES) large.set(folder, end - start)
-    at = end - 1
-  }
-  return large
-}
-
-export const withoutFolders = (paths: readonly string[], folders: Map<string, number>): readonly string[] =>
-  [...folders.keys()].reduce((left, folder) => {
-    const [start, end] = boundsOf(left, folder)
-    return left.slice(0, start).concat(left.slice(end))
-  }, paths)
 
 /** History as if these files had never been committed, so that to save a preview does not change the next one. */
 function withoutPaths(commits: Commit[], saved: ReadonlySet<string>): Commit[] {

@@ -84,7 +84,7 @@ function withoutSecrets(query: Query): Query {
   return { ...query, title, body, context, names: query.bodyIsCode ? [] : namesWrittenIn(body) }
 }
 
-async function impactOf({ edits }: Changes, graph: WorkspaceGraph): Promise<Impact | undefined> {
+export async function impactOf({ edits }: Changes, graph: WorkspaceGraph): Promise<Impact | undefined> {
   if (edits.length === 0) return undefined
   await startParser()
   return (await import('../graph/changes/affected.js')).impactOf(edits, graph)

@@ -6,7 +6,7 @@ import { expect, onTestFinished, test } from 'vitest'
 import { cleanEnvironment, ctx, EXECUTABLE } from '../support/ctx.js'
 import { TWO_DOMAINS } from '../support/lessons.js'
 import { shop } from '../support/shop.js'
-import { folder } from '../support/workspace.js'
+import { folder, repository } from '../support/workspace.js'
 
 const TASK = 'Fix the vat rate in shop/tax.py'
 
@@ -93,4 +93,19 @@ test('without ctx, a server without tools stands in, and answers with nothing', 
   for (const prompt of [TASK, `{"id":7,"method":"initialize"} $(touch x) \\1 & '\n${'x'.repeat(100_000)}`])
     expect(await send(prompted(workspace.root, prompt))).toBe('')
   expect(existsSync(workspace.path('x'))).toBe(false)
+})
+
+test('the server tells each agent of a loose end once, with no transcript to go by', async () => {
+  const workspace = repository({
+    'feed.py': 'def fill(barn):\n    pass\n',
+    'run.py': 'from feed import fill\n\nfill(1)\n',
+  })
+  const { send } = await connected(workspace.write({ 'feed.py': 'def fill():\n    pass\n' }))
+  const event = { hook_event_name: 'Stop', session_id: 's', cwd: workspace.root, stop_hook_active: false }
+  expect(await send({ ...event, stop_hook_active: true })).toBe('')
+  const reply = await send(event)
+  expect(reply).toContain('run.py:3')
+  expect(reply).toBe(ctx(workspace, ['hook'], { input: JSON.stringify(event) }).stdout)
+  expect(await send(event)).toBe('')
+  expect(await send({ ...event, session_id: 'another' })).toBe(reply)
 })

@@ -8,7 +8,7 @@ import { fakeSecrets } from '../support/fake-secrets.js'
 import { expectHookWorksIn } from '../support/hook-shell.js'
 import { LESSONS, lesson, OBSERVATIONS, observations, TWO_DOMAINS } from '../support/lessons.js'
 import { beadsFile, shop } from '../support/shop.js'
-import { folder } from '../support/workspace.js'
+import { folder, repository } from '../support/workspace.js'
 
 const TASK = 'Fix the vat rate in shop/tax.py'
 const NO_MATCH = 'zebra quokka'
@@ -281,5 +281,59 @@ describe('--print-config', () => {
   ])('prints the settings for %s', (agent, event, timeout) => {
     const settings = JSON.parse(ctx(folder(), ['hook', '--print-config', agent]).stdout)
     expect(settings.hooks[event]).toEqual([{ hooks: [{ type: 'command', command: HOOK_COMMAND, timeout }] }])
+  })
+})
+
+describe('an agent that is about to stop', () => {
+  const FILES = { 'feed.py': 'def fill(barn):\n    pass\n', 'run.py': 'from feed import fill\n\nfill(1)\n' }
+  const forgetful = () => repository(FILES).write({ 'feed.py': 'def fill(barn, kilos):\n    pass\n' })
+  const stop = ({ root }, fields = {}, name = 'Stop') => {
+    const { status, stdout, stderr } = ctx(folder(), ['hook'], {
+      input: eventOf(root, name, { stop_hook_active: false, ...fields }),
+    })
+    expect([status, stderr]).toEqual([0, ''])
+    return stdout && JSON.parse(stdout)
+  }
+  const transcriptOf = (text) => folder({ 't.jsonl': `${JSON.stringify({ text })}\n` }).path('t.jsonl')
+
+  it.each(['Stop', 'SubagentStop', 'AfterAgent'])('is told of a loose end at %s', (name) => {
+    expect(stop(forgetful(), {}, name)).toEqual({
+      decision: 'block',
+      reason: expect.stringContaining('does not pass kilos.\n  run.py:3'),
+    })
+  })
+
+  it('is not held without one, twice in a turn, where it cannot edit, or outside git', () => {
+    expect(stop(repository(FILES))).toBe('')
+    expect(stop(forgetful(), { stop_hook_active: true })).toBe('')
+    expect(stop(forgetful(), { agent_type: 'Explore' }, 'SubagentStop')).toBe('')
+    expect(stop(folder(FILES))).toBe('')
+  })
+
+  it('is told only what its transcript lacks, however the lines have moved', () => {
+    const workspace = forgetful()
+    const transcript_path = transcriptOf(stop(workspace).reason)
+    workspace.write({ 'run.py': `\n\n${FILES['run.py']}` })
+    expect(stop(workspace, { transcript_path })).toBe('')
+    expect(stop(workspace, { agent_transcript_path: transcript_path }, 'SubagentStop')).toBe('')
+    const { reason } = stop(workspace.write({ 'vet.py': FILES['run.py'] }), { transcript_path })
+    expect(reason).toContain('vet.py:3')
+    expect(reason).not.toContain('run.py')
+  })
+
+  it.each(['text', 'prompt', 'json'])('is not told what its own review showed as %s', (format) => {
+    const workspace = forgetful()
+    const { stdout } = ctx(workspace, ['context-preview', '--changed-since', 'HEAD', '--format', format])
+    expect(stop(workspace, { transcript_path: transcriptOf(stdout) })).toBe('')
+  })
+
+  it('is not held where its transcript cannot be read', () => {
+    expect(stop(forgetful(), { transcript_path: folder().root })).toBe('')
+  })
+
+  it('gets no bundle when Gemini sends the reply back as a prompt', () => {
+    const workspace = forgetful()
+    expect(send(workspace, 'BeforeAgent', { prompt: 'Fix fill in feed.py' })).toContain('feed.py')
+    expect(send(workspace, 'BeforeAgent', { prompt: `${stop(workspace).reason}\nFix fill in feed.py` })).toBeUndefined()
   })
 })

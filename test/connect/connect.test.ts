@@ -48,7 +48,9 @@ describe.each([
     })
     expect(connected[instructionsFile].trimEnd().split('\n')).toHaveLength(6)
     const handlers = Object.values(JSON.parse(connected[hookFile]).hooks).map(([{ hooks }]) => hooks[0].type)
-    expect(handlers).toEqual({ claude: ['mcp_tool', 'mcp_tool'], codex: ['mcp_tool'], gemini: ['command'] }[agent])
+    expect(handlers).toEqual(
+      { claude: Array(4).fill('mcp_tool'), codex: Array(3).fill('mcp_tool'), gemini: ['command', 'command'] }[agent],
+    )
     expect(actionsOf(connect(workspace, agent)).join()).toMatch(/^keep \S+,keep \S+$/)
 
     expect(actionsOf(connect(workspace, agent, '--hook')).join()).toMatch(/^keep \S+,keep \S+,keep \S+$/)
@@ -291,8 +293,12 @@ test.each([
   const own = JSON.stringify({ hooks: { UserPromptSubmit: [entry] } })
   const workspace = folder({ '.codex/hooks.json': own })
   expect(connect(workspace, 'codex', '--hook').json.changes[2]).toMatchObject({
-    action: 'keep',
+    action: 'update',
     reason: expect.stringMatching(/by hand.*unguarded/),
+  })
+  expect(JSON.parse(contentOf(workspace)['.codex/hooks.json']).hooks).toMatchObject({
+    UserPromptSubmit: [entry],
+    Stop: [{}],
   })
   expect(findingOf(workspace, 'codex').remediation).toContain('--print-config')
   connect(workspace, 'codex', '--remove')
@@ -324,7 +330,11 @@ describe('a hook that was moved', () => {
   test("into Codex's config.toml is found, and left", () => {
     const own = '[[hooks.UserPromptSubmit]]\nhooks = [{ type = "command", command = "ctx hook", timeout = 15 }]\n'
     const workspace = folder({ '.codex/config.toml': own })
-    expect(actionsOf(connect(workspace, 'codex', '--hook')).slice(2)).toEqual(['keep .codex/config.toml'])
+    expect(actionsOf(connect(workspace, 'codex', '--hook')).slice(2)).toEqual([
+      'add .codex/hooks.json',
+      'keep .codex/config.toml',
+    ])
+    expect(Object.keys(JSON.parse(contentOf(workspace)['.codex/hooks.json']).hooks)).toEqual(['Stop', 'SubagentStop'])
     connect(workspace, 'codex', '--remove')
     expect(contentOf(workspace)).toEqual({ '.codex': null, '.codex/config.toml': own })
   })
@@ -395,7 +405,7 @@ test('what an agent added beside the entries survives their removal', () => {
   connect(workspace, 'codex', '--remove')
   expect(contentOf(workspace)).toEqual({
     '.codex': null,
-    '.codex/hooks.json': '{"hooks":{"UserPromptSubmit":[{"hooks":[{"command":"lint"}]}]}}',
+    '.codex/hooks.json': '{"hooks":{"UserPromptSubmit":[{"hooks":[{"command":"lint"}]}],"Stop":[],"SubagentStop":[]}}',
     '.codex/config.toml': '[tui]\ntheme = "x"\n',
   })
 })

@@ -48,8 +48,8 @@ test('a rename names each line that it breaks, and says so first', async () => {
     within: 'cloneInto',
     certain: true,
   })
-  expect(renderPreviewText(preview, paintFor({})).split('\n')[1]).toContain('removed_name_still_used')
-  expect(renderPrompt(preview).split('##')[1]).toContain('removed_name_still_used')
+  expect(renderPreviewText(preview, paintFor({}))).toMatch(/^.*\n\nLoose ends\n {2}still_used: /)
+  expect(renderPrompt(preview).split('##')[1]).toContain('still_used: ')
   const byPath = await openWorkspace(workspace.root).preview({ changedPaths: ['src/remote.ts'] })
   expect(byPath.bundle.impact).toEqual(preview.bundle.impact)
 })

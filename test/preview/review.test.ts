@@ -135,7 +135,7 @@ describe('where not all fits', () => {
   })
 
   test('a prompt names a change for whose lines it has no room', async () => {
-    const prompt = renderPrompt(await review(edited()), { maxBytes: 1000 })
+    const prompt = renderPrompt(await review(edited()), { maxBytes: 1400 })
     expect(prompt).toContain('def fourth(self, force)')
     expect(prompt).toContain('note (left out for room)')
   })

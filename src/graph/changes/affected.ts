@@ -17,6 +17,7 @@ import type { WorkspaceGraph } from '../workspace-graph.js'
 import { type ChangedSymbol, changedSymbols } from './definitions.js'
 import type { Edit } from './edit.js'
 import { asUses, brokenOverrides, shapeOf, strandedUses, survivorsOf } from './members.js'
+import { type Misfit, misfitsOf } from './signatures.js'
 import { type RemovedString, removedStrings, typedAt } from './typed-strings.js'
 
 /** A name that a change touched, with the lines elsewhere that depend on it. */
@@ -30,6 +31,8 @@ export interface Affected {
   uses: Use[]
   /** The lines that still need what was removed, whoever wrote them. */
   broken: Use[]
+  /** The lines that still follow the old signature, whoever wrote them. */
+  misfits?: Misfit[]
 }
 
 /** What a change affects, and what could not be looked at. */
@@ -106,7 +109,8 @@ export function impactOf(all: readonly Edit[], graph: Pick<WorkspaceGraph, 'file
       const isOwn = (use: Use): boolean => use.path === path && holdsLine(definition, use.line)
       const matters = (use: Use): boolean =>
         use.kind === 'text' ? change !== 'body' && !isOwn(use) : use.kind !== 'import'
-      return { ...about, uses: unwritten([...asUses(related, binder), ...found.filter(matters)]), broken: [] }
+      const misfits = misfitsOf(symbol, found, related, { hits: ownHits, binder, editOf })
+      return { ...about, uses: unwritten([...asUses(related, binder), ...found.filter(matters)]), broken: [], misfits }
     }
     // What is still defined somewhere has moved, or has a namesake, so only a certain use shows that a line is broken.
     const namesakes = ownHits.flatMap((each) => (finder.admits(each) && binder.fileAt(each.path)?.named(word)) || [])

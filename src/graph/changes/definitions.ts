@@ -13,6 +13,8 @@ export interface ChangedSymbol {
   all: Defined[]
   /** What was removed is now defined in another file. */
   hasMoved?: boolean
+  /** For a new signature: the definitions as they were, and the old version of their file. */
+  earlier?: { file: FileNames; definitions: Definition[] }
 }
 
 /** What the edits did to each symbol, in their order. One that moved to another file is followed there. */
@@ -40,7 +42,15 @@ export function changedSymbols(edits: readonly Edit[]): ChangedSymbol[] {
       old && now && !other && own[0]?.definition.kind === 'function' && heads(old, own) !== heads(now, arrived)
     return [
       { change: 'removed', all, hasMoved: home !== undefined },
-      ...(isReshaped ? [{ change: 'signature' as const, all: arrived }] : []),
+      ...(isReshaped
+        ? [
+            {
+              change: 'signature' as const,
+              all: arrived,
+              earlier: { file: old, definitions: own.map(({ definition }) => definition) },
+            },
+          ]
+        : []),
     ]
   })
   return [...followed, ...changed.filter(({ change }) => change !== 'removed')]
@@ -81,7 +91,7 @@ function changedIn({ path, before, after, hunks, movedTo, names }: Edit): Change
       definitions.map((each) => read(old, each)).join() !== current.map((each) => read(now, each)).join()
     if (definitions.every(isMinor) || !differs(bodyOf)) return []
     const all = current.map((definition) => ({ path, definition }))
-    if (differs(headOf)) return { change: 'signature', all }
+    if (differs(headOf)) return { change: 'signature', all, earlier: { file: old, definitions } }
     return first.kind === 'container' && now.reading.outline.some(({ parents }) => parents.at(-1) === first.name)
       ? []
       : { change: 'body', all }

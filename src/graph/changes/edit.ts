@@ -1,5 +1,6 @@
 import { addTo, append, groupBy, lazy } from '../../base/collections.js'
 import { type FileDiff, type Hunk, lineDiff } from '../../base/line-diff.js'
+import type { LineRange } from '../../base/lines.js'
 import { fileNameOf } from '../../base/paths.js'
 import { identifiersOf } from '../../base/words.js'
 import { familyOf } from '../../languages/index.js'
@@ -26,6 +27,8 @@ export interface Edit extends FileDiff {
   secrets(): ReadonlySet<string>
   /** Whether the change wrote this line of today's file. */
   wrote(line: number): boolean
+  /** Whether it wrote or removed a line among these. */
+  wroteAny(range: LineRange): boolean
 }
 
 export interface Comparison {
@@ -93,7 +96,10 @@ export async function compareWith(
       const [was, is] = [before, after].map((facts) => new Set(facts.bodies().map(({ source }) => source)))
       return [before.names(({ source }) => !is?.has(source)), after.names(({ source }) => !was?.has(source))]
     })
-    return { path, movedFrom, movedTo, hunks, before, after, names, secrets, wrote: (line) => written().has(line - 1) }
+    const wrote = (line: number): boolean => written().has(line - 1)
+    const wroteAny = ({ firstLine, lastLine }: LineRange): boolean =>
+      hunks.some(({ afterLine, count }) => afterLine < lastLine && afterLine + count >= firstLine)
+    return { path, movedFrom, movedTo, hunks, before, after, names, secrets, wrote, wroteAny }
   })
   return { edits, unread, hidden }
 }

@@ -14,7 +14,8 @@ import { Implementations } from '../names/implementations.js'
 import { Matcher } from '../names/matcher.js'
 import { type Defined, declaredAs, definedAmong, qualifiedName, UNKNOWN } from '../names/meaning.js'
 import type { Use } from '../names/uses.js'
-import { argumentsAt, FIT, fitOf, type ParameterList, parametersAt } from './arguments.js'
+import { FIT, fitOf } from './argument-types.js'
+import { argumentsAt, type List, type Parameter, pairUp, parametersAt } from './arguments.js'
 import type { Edit } from './edit.js'
 
 /** The languages in which several members of a type can have one name. Rust allows only a field and a method. */
@@ -22,7 +23,7 @@ export const sharesNames = (path: string): boolean => /^(?:java|csharp|kotlin|ru
 
 export const isMethodOrField = ({ kind }: Definition): boolean => /^(?:function|field|value)$/.test(kind)
 
-function parametersOf(file: FileNames, definition: Definition): ParameterList | undefined {
+export function parametersOf(file: FileNames, definition: Definition): List<Parameter> | undefined {
   const { at = 0, name = '' } = file.declarationOf(definition) ?? {}
   return definition.kind === 'function' ? parametersAt(file, at + name.length) : undefined
 }
@@ -60,7 +61,7 @@ export interface StrandedUse extends Use {
 interface Member {
   file: FileNames
   definition: Definition
-  parameters: ParameterList | undefined
+  parameters: List<Parameter> | undefined
 }
 
 /** Of the `uses` that seem to lead to the survivors, those that none of them plainly accepts and a removed one may. */
@@ -131,12 +132,8 @@ function fitOfUse(name: Name, file: FileNames, member: Member, binder: Binder): 
   const isOnValue = name.of && !(name.of.is === 'name' && name.of.text === owner)
   const wanted = parameters.items.filter(({ isReceiver }) => !(isReceiver && isOnValue))
   const given = call.items
-  const taken = given.map(({ label, text }, at) => {
-    if (label !== undefined) return wanted.find(({ name }) => name === label)
-    if (text === '{}' && at < wanted.length) return wanted.at(-1)
-    return wanted.slice(0, at).find(({ isRest }) => isRest) ?? wanted[at]
-  })
-  if (wanted.some((each) => !each.isOptional && !each.isRest && !taken.includes(each))) return FIT.no
+  const { taken, missing } = pairUp(given, wanted)
+  if (missing.length > 0) return FIT.no
   const fits = given.map((argument, at) => {
     const { type, isRest } = taken[at] ?? {}
     // An array may stand for all the rest.

@@ -1,5 +1,5 @@
 import { unique } from '../../base/collections.js'
-import { isUnder, joinPath, relativePath, stemOf } from '../../base/paths.js'
+import { folderOf, isUnder, joinPath, relativePath, stemOf } from '../../base/paths.js'
 import { literalsOfWildcard, wildcardMatcher, wildcardRegex } from '../../base/patterns.js'
 import { packagePrefixOf } from '../../languages/imports/declarations.js'
 import type { FileSource } from '../../workspace/file-source.js'
@@ -68,6 +68,12 @@ export const gradle: Runner = {
     const builds = files.above(path, ...GRADLE_FILES)
     const tested = [path, ...builds].find((each) => hasJvmTests(files, moduleOf(files, each)))
     return tested === undefined ? undefined : gradleCommand({ ...project, path: tested }, [])
+  },
+  whole(project) {
+    const [settings] = project.files.above(project.path, ...SETTINGS_FILES)
+    return settings && hasJvmTests(project.files, folderOf(settings))
+      ? gradleCommand({ ...project, path: settings }, [])
+      : undefined
   },
 }
 

@@ -62,6 +62,10 @@ export const maven: Runner = {
     // `-pl` leaves out the modules below the one that it names, so a parent's tests are run from the top.
     return mavenCommand(project, hasModules(files, tested) ? reactorOf(files, tested) : tested, [])
   },
+  whole(project) {
+    const reactor = reactorOf(project.files, project.folder)
+    return hasJvmTests(project.files, reactor) ? mavenCommand(project, reactor, []) : undefined
+  },
 }
 
 /** Adds one entry of `-Dtest`, such as `!com.shop.Tax*Test#adds+rounds`. */

@@ -1,0 +1,218 @@
+// Which test files are likeliest to fail if a change is wrong, and which changed logic no test is known to reach.
+import { addTo, append, memoize, sum, unique } from '../../base/collections.js'
+import { rangeOfHunk } from '../../base/line-diff.js'
+import { holdsLine, overlaps } from '../../base/lines.js'
+import { compareText, fileNameOf, folderOf, stemOf } from '../../base/paths.js'
+import { escapeRegExp } from '../../base/words.js'
+import { isNamed, isTestCode, signatureOf } from '../../languages/definition.js'
+import { familyOf, languageOf } from '../../languages/index.js'
+import { isOwnSource, isPeripheral, roleOf, subjectOf } from '../../languages/roles.js'
+import type { History } from '../co-change.js'
+import type { FactsOf } from '../file-facts.js'
+import { findTexts } from '../find-texts.js'
+import { largeFolders, withoutFolders } from '../large-folders.js'
+import type { Defined } from '../names/meaning.js'
+import type { WorkspaceGraph } from '../workspace-graph.js'
+import type { Affected } from './affected.js'
+import { type Edit, wordingHunks } from './edit.js'
+import { type Step, Trail } from './trail.js'
+
+export interface LikelyTests {
+  /** The likeliest first, and few enough to be quick. Empty where no test stands out from a suite that is small itself. */
+  paths: string[]
+  /** Changed functions of which no test has the name, nor that of any caller. */
+  unreached: Defined[]
+}
+
+/** The points of a test, beside those of its clues. A changed function's name is worth 1, where only that test has it. */
+const POINTS = { fileName: 0.3, namedAlike: 1.5, inline: 1.5, samePackage: 0.5, history: 0.6, further: 0.6, bare: 0.5 }
+/** With `sure` points no more callers are looked for, and tests are added until together they have `enough`. */
+const TOTAL = { weak: 1, sure: 2.5, enough: 5 }
+/** The first command runs `always` tests, and then others as long as they fit. */
+const FIRST = { always: 2, files: 10, bytes: 30_000, shareOfBytes: 0.25, shareOfBest: 0.1 }
+/** A suite of this size is quick as a whole. One with fewer files has little to choose from, so any clue will do. */
+const SMALL_SUITE = { bytes: 1_000_000, leastFiles: 12 }
+const MOST = { files: 24, functions: 24, rounds: 3 }
+const A_TEST = /\b(?:it|test|describe)[( ]['"`]|#\[[\w:]*test|@Test|def test|\[(?:Fact|Theory|Test)/
+const MANUAL_MOCK = /(?:^|\/)__mocks__\//
+
+export function likelyTests(
+  edits: readonly Edit[],
+  affected: readonly Affected[],
+  history: History,
+  graph: WorkspaceGraph,
+): LikelyTests {
+  const { files, facts } = graph
+  const holdsTests = (path: string): boolean =>
+    roleOf(path) === 'test' && ((languageOf(path)?.testFiles.test(path) ?? true) || A_TEST.test(facts(path).raw.text()))
+  const subjects = edits.filter(({ path }) => roleOf(path) !== 'doc' && !holdsTests(path)).slice(0, MOST.files)
+  const families = new Set(subjects.flatMap(({ path }) => (languageOf(path) ? familyOf(path) : [])))
+  const kin = withoutFolders(files.paths, files.fromPaths(largeFolders)).filter(
+    (path) => families.size === 0 || families.has(familyOf(path)),
+  )
+  const tests = subjects.length > 0 ? kin.filter((path) => roleOf(path) === 'test') : []
+  const isHelper = (path: string): boolean =>
+    roleOf(path) === 'test' &&
+    languageOf(path)?.testFiles.test(path) === false &&
+    /helper|util|support|fixture|conftest|common/.test(path)
+  const trail = new Trail(
+    tests,
+    kin.filter((path) => roleOf(path) === 'source' || isHelper(path)),
+    graph,
+  )
+  const real = subjects.filter(({ path }) => !MANUAL_MOCK.test(path))
+  const changed = real.flatMap((edit) => startAt(edit, affected, trail)).slice(0, MOST.functions)
+  // A manual mock stands in for its namesake, in just the tests that ask for that.
+  const mocking = subjects.flatMap(({ path }) => {
+    const [name, isMock] = [stemOf(path), MANUAL_MOCK.test(path)]
+    const call = new RegExp(`[mM]ock\\(\\s*["'\`](?:[^"'\`]*/)?${escapeRegExp(name)}(?:\\.\\w+)?["'\`]`)
+    return (
+      findTexts(isMock ? [name] : [], files, tests)
+        .get(name)
+        ?.filter((test) => call.test(facts(test).raw.text())) ?? []
+    )
+  })
+
+  const isOwn = (test: string): boolean =>
+    !isPeripheral(test, 'test') || subjects.some(({ path }) => test.split('/')[0] === path.split('/')[0])
+  const isReached = (step: Step): boolean => trail.above(step).some((each) => trail.isTested(each))
+  let ranked: Array<[path: string, points: number]> = []
+  for (let round = 0; ; round++) {
+    trail.searchTests()
+    const scores = scoresOf(
+      trail,
+      real.map(({ path }) => path),
+      tests,
+      history,
+      graph,
+    )
+    ranked = [...scores]
+      .filter(([test]) => isOwn(test) && (roleOf(test) === 'source' || holdsTests(test)))
+      .sort((a, b) => b[1] - a[1] || compareText(a[0], b[0]))
+    const doubtful =
+      (ranked[0]?.[1] ?? 0) < TOTAL.sure
+        ? changed
+        : changed.filter((step) => !isReached(step) && !trail.above(step).some(({ isOpen }) => isOpen))
+    const next = unique(doubtful.flatMap((step) => trail.above(step))).filter(({ isFollowed }) => !isFollowed)
+    if (next.length === 0 || round === MOST.rounds) break
+    trail.follow(next)
+  }
+  const sizeOf = memoize((path: string): number => files.peek(path).bytes?.length ?? 0)
+  const bytes = sum(tests, sizeOf)
+
+  const isGuess =
+    (ranked[0]?.[1] ?? 0) < TOTAL.weak && bytes < SMALL_SUITE.bytes && tests.length >= SMALL_SUITE.leastFiles
+  // What a framework or an interface may call is taken to be reached, if any test has to do with its file or class.
+  const mayBeReached = (step: Step): boolean =>
+    ranked.length > 0 && trail.above(step).some((each) => each.isOpen || !each.isFollowed || mayOverride(each, facts))
+  return {
+    paths: unique([
+      ...mocking,
+      ...(isGuess ? [] : quickOnes(ranked, Math.max(FIRST.bytes, FIRST.shareOfBytes * bytes), sizeOf)),
+    ]),
+    unreached: changed.filter(
+      (step) =>
+        step.definition.kind === 'function' && isOwnSource(step.path) && !isReached(step) && !mayBeReached(step),
+    ),
+  }
+}
+
+/** A method that nothing calls by name may be called through a base type or an interface. */
+function mayOverride({ path, definition: { name, parents, firstLine }, callers }: Step, facts: FactsOf): boolean {
+  if (parents.length === 0 || callers.length > 0) return false
+  if (path.endsWith('.go')) return /^[A-Z]/.test(name)
+  const { outline, text } = facts(path).raw
+  const owner = outline().findLast((each) => each.name === parents.at(-1) && holdsLine(each, firstLine))
+  return !owner || /\b(?:extends|implements|for)\b|\w ?[(:<] ?\w/.test(signatureOf(owner, text().split('\n')).text)
+}
+
+/** Starts the trail at the definitions whose code an edit changed, and gives those. */
+function startAt(edit: Edit, affected: readonly Affected[], trail: Trail): Step[] {
+  const { path, hunks, after } = edit
+  const own = affected.filter((each) => each.path === path)
+  for (const { name, change } of own.slice(0, MOST.functions)) if (change === 'removed') trail.addClue(name, 1)
+  if (!languageOf(path)) trail.addClue(fileNameOf(path), 1)
+  else trail.addClue(subjectOf(path), POINTS.fileName)
+  const wording = wordingHunks(edit)
+  const ranges = languageOf(path) ? hunks.filter((hunk) => !wording.has(hunk)).map(rangeOfHunk) : []
+  for (const range of ranges.slice(0, MOST.functions)) trail.addTexts(path, range)
+  const touched = after.raw
+    .outline()
+    .filter((each) => isNamed(each) && !isTestCode(each) && ranges.some((range) => overlaps(each, range)))
+  const innermost = touched.filter((each) => !touched.some(({ parents }) => parents.at(-1) === each.name))
+  return innermost.slice(0, MOST.functions).flatMap((definition) => {
+    const step = trail.add(path, definition, 1)
+    // The impact has resolved these uses, which is better than to follow a name.
+    const uses = own.find(({ name, change }) => name === step?.definition.name && change !== 'removed')?.uses
+    if (step && uses)
+      trail.addCallers(
+        step,
+        uses.filter((use) => use.kind !== 'text' && use.path !== path && roleOf(use.path) === 'source'),
+      )
+    return step ?? []
+  })
+}
+
+function scoresOf(
+  trail: Trail,
+  changed: readonly string[],
+  tests: readonly string[],
+  history: History,
+  { files, facts, namesakes }: WorkspaceGraph,
+): Map<string, number> {
+  const clues = new Map<string, number[]>()
+  for (const [text, holders] of trail.holders) {
+    const rarity = Math.log(1 + tests.length / holders.length) / Math.log(1 + tests.length)
+    for (const test of holders) append(clues, test, (trail.clues.get(text) as number) * rarity)
+  }
+  // The clues of one change tell much the same, so each further one adds less.
+  const together = (points: number[]): number =>
+    points.sort((a, b) => a - b).reduce((less, more) => more + POINTS.further * less)
+  const scores = new Map([...clues].map(([test, points]) => [test, together(points)]))
+  const isTest = new Set(tests)
+  const nearness = new Map(changed.map((path) => [path, 1]))
+  for (const step of trail.steps) nearness.set(step.path, Math.max(nearness.get(step.path) ?? 0, step.nearness ** 2))
+  const byPlace = new Map<string, number[]>()
+  for (const [path, near] of [...nearness].sort((a, b) => b[1] - a[1]).slice(0, MOST.files)) {
+    const names = trail.steps.flatMap((step) =>
+      step.path === path ? (trail.holders.get(step.definition.name) ?? []) : [],
+    )
+    for (const [test, likeness] of namesakes.of(path))
+      if (isTest.has(test))
+        append(byPlace, test, near * likeness * POINTS.namedAlike * (names.includes(test) ? 1 : POINTS.bare))
+    if (
+      roleOf(path) === 'source' &&
+      facts(path)
+        .raw.outline()
+        .some(({ kind }) => kind === 'test')
+    )
+      append(byPlace, path, near * POINTS.inline)
+    for (const test of languageOf(path)?.folderIsPackage ? files.inFolder(folderOf(path)) : [])
+      if (isTest.has(test)) append(byPlace, test, near * POINTS.samePackage)
+  }
+  for (const [test, points] of byPlace) addTo(scores, test, together(points))
+  for (const path of changed)
+    for (const [test, { together }] of history.changedWith(path))
+      if (isTest.has(test) && together > 1)
+        addTo(
+          scores,
+          test,
+          (POINTS.history * Math.sqrt(together / history.agesOf(path).length)) / Math.sqrt(changed.length),
+        )
+  return scores
+}
+
+function quickOnes(
+  ranked: ReadonlyArray<[string, number]>,
+  maxBytes: number,
+  sizeOf: (path: string) => number,
+): string[] {
+  const least = FIRST.shareOfBest * (ranked[0]?.[1] ?? 0)
+  let [room, total] = [maxBytes, 0]
+  return ranked.slice(0, FIRST.files).flatMap(([test, points], at) => {
+    if (points < least || (at >= FIRST.always && (sizeOf(test) > room || total >= TOTAL.enough))) return []
+    room -= sizeOf(test)
+    total += points
+    return test
+  })
+}

@@ -1,0 +1,92 @@
+// What the rules for loose ends know of a change, and what they give.
+import { memoize } from '../../base/collections.js'
+import { hasWhole } from '../../base/words.js'
+import { languageOf } from '../../languages/index.js'
+import { isChangeLog } from '../../languages/roles.js'
+import type { ContentSource } from '../../workspace/disk-files.js'
+import type { Edit } from '../changes/edit.js'
+import type { History } from '../co-change.js'
+import type { FactsOf, SourceFiles } from '../file-facts.js'
+
+/** The surest first. */
+export const LOOSE_END_KINDS = [
+  'still_used',
+  'old_signature',
+  'not_defined',
+  'not_registered',
+  'stale_text',
+  'same_code',
+] as const
+
+/** A line that a change has probably forgotten, and the fact that says so. */
+export interface LooseEnd {
+  kind: (typeof LOOSE_END_KINDS)[number]
+  source_path: string
+  line: number
+  message: string
+}
+
+/** Texts to look for in all files, and what follows from the files that have them. All leads share one search. */
+export interface Lead {
+  texts: string[]
+  follow(holdersOf: (text: string) => string[]): LooseEnd[]
+}
+
+/** A line of the workspace, without its indentation. */
+export interface Place {
+  path: string
+  line: number
+  text: string
+}
+
+/** A change log is right to keep old names and texts. */
+export const isRecord = (path: string): boolean => !languageOf(path) && isChangeLog(path)
+
+export const isComment = (text: string): boolean =>
+  /^(?:\/\/|\/?\*|#(?![[!]|include|define|if)|-- |<!--|"""|;;)/.test(text)
+
+export const isImport = (text: string): boolean =>
+  /^(?:import\b|from \S+ import|(?:pub )?use |using [\w.]+;|#include|\} from |(?:\w+ )?"[\w./-]+"$)|\brequire\(/.test(
+    text,
+  )
+
+/** How often two files must have changed together, and in what share of the commits of the first, to belong together. */
+const TOGETHER = { commits: 3, share: 0.2 }
+
+export class Change {
+  readonly files: ContentSource
+  readonly facts: FactsOf
+  readonly editOf: ReadonlyMap<string, Edit>
+  /** They may hold secrets, so nothing is quoted from them. */
+  readonly rawLines = memoize((path: string): string[] => this.facts(path).raw.text().split('\n'))
+  readonly maskedLines = memoize((path: string): string[] => this.facts(path).text().split('\n'))
+
+  constructor(
+    readonly edits: readonly Edit[],
+    readonly history: History,
+    { files, facts }: SourceFiles,
+  ) {
+    this.files = files
+    this.facts = facts
+    this.editOf = new Map(edits.map((edit) => [edit.path, edit]))
+  }
+
+  /** The lines of these files that have the text. */
+  placesOf(text: string, paths: readonly string[]): Place[] {
+    return paths.flatMap((path) =>
+      this.rawLines(path).flatMap((each, at) =>
+        hasWhole(each, text) ? { path, line: at + 1, text: each.trim() } : [],
+      ),
+    )
+  }
+
+  wrote({ path, line }: Omit<Place, 'text'>): boolean {
+    return this.editOf.get(path)?.wrote(line) ?? false
+  }
+
+  /** History is a second witness. It lets a weaker fact count, and is never a finding by itself. */
+  usuallyChangesWith(path: string, other: string): boolean {
+    const together = this.history.changedWith(path).get(other)?.together ?? 0
+    return together >= Math.max(TOGETHER.commits, TOGETHER.share * this.history.agesOf(path).length)
+  }
+}

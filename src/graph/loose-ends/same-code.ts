@@ -1,0 +1,158 @@
+// Code that a change corrected in one place, and that still stands as it was in another.
+import { groupBy } from '../../base/collections.js'
+import { holdsLine } from '../../base/lines.js'
+import { identifiersOf } from '../../base/words.js'
+import { isTestCode } from '../../languages/definition.js'
+import { isOwnSource, isPeripheral, roleOf } from '../../languages/roles.js'
+import { type Change, isComment, isImport, type Lead, type LooseEnd, type Place } from './change.js'
+import { differenceOf, quoted, type Replacement } from './replacements.js'
+
+/** Code that a change altered, by which its copies are found. */
+interface Correction {
+  /** `line` was replaced or removed. `condition` is the part of a line around a new operator. `addition` has new lines above it. */
+  form: 'line' | 'condition' | 'addition'
+  text: string
+  path: string
+  /** Where the text stands, or stood, in today's file. */
+  line: number
+  /** What the change wrote there. */
+  now: string
+  /** By its form, it corrects a fault that a copy would have too. */
+  isFix: boolean
+}
+
+/** Shorter code is the same by accident. With history as a witness, a line may be as short as a condition. */
+const LEAST_LENGTH = { line: 22, condition: 12 }
+/** Code that more places have is an idiom. A larger hunk, or a longer addition, is new work and no correction. */
+const MOST = { files: 6, copies: 3, hunkLines: 2, addedLines: 6, additions: 30 }
+/** How far around a copy the variables of the new code, or that code itself, are looked for. */
+const NEARBY = { variables: 60, code: 10 }
+const GUARD = /^(?:if|unless)\b.*\b(?:return|raise|throw|continue|break|panic)\b/
+const VARIABLE = /(?<![\w.]|::)[a-z_]\w*(?![\w(!]|\s*[:=](?!=))/g
+const KEYWORD =
+  /^(?:if|unless|not|and|or|is|in|nil|null|undefined|true|false|return|raise|throw|new|await|continue|break|self|this)$/
+const STRING_OR_COMMENT = /(["'`])(?:\\.|(?!\1).)*\1|\s(?:\/\/|#).*/g
+
+export function sameCodeLeads(replacements: readonly Replacement[], change: Change): Lead[] {
+  const corrections = [...replacements.flatMap(correctionsOf), ...additionsOf(change).slice(0, MOST.additions)]
+  const sought = corrections.filter(({ text }) => text.length >= LEAST_LENGTH.condition && !isImport(text))
+  return Array.from(groupBy(sought, ({ form, text }) => form + text).values(), (alike): Lead => {
+    const { text } = alike[0] as Correction
+    return {
+      texts: [text],
+      follow: (holdersOf) => (holdersOf(text).length > MOST.files ? [] : copiesOf(alike, holdersOf(text), change)),
+    }
+  })
+}
+
+function correctionsOf({ path, line, old, now, hunk }: Replacement): Correction[] {
+  if (hunk.removed.length > MOST.hunkLines || (!now && old.length < LEAST_LENGTH.line)) return []
+  const { before, was, is, after } = differenceOf(old, now ?? '')
+  const isInPlace = now !== undefined && hunk.count === hunk.removed.length && isOwnSource(path) && !isComment(old)
+  const isOperator =
+    isInPlace &&
+    !/^[&*?]$/.test(was + is) &&
+    /^[^\w,;{}"'`]*[<>=!&|+*/?-][^\w,;{}"'`]*$|^ ?[-+] ?1 ?$|^(?:and|or|not ?)+$/.test(was + is)
+  // What only gains or loses a qualifier, a sigil or a variable is adapted to its own surroundings.
+  const isAdapted =
+    /^[\w.&]*$/.test(was + is) &&
+    !/^\d|^(?:true|false)/i.test(was) &&
+    (/\.$/.test(was + is) || !/^\w*\(|^["']/.test(after))
+  const isFix =
+    isOperator ||
+    (isInPlace &&
+      old.length >= LEAST_LENGTH.line &&
+      /\w/.test(was + is) &&
+      !isAdapted &&
+      /[=(]|^\W*(?:if|while|return)\b/.test(before))
+  const whole: Correction = { form: 'line', text: old, path, line, now: now ?? '', isFix }
+  const text = `${/[\w.$()[\]]*\s*[<>=!]*$/.exec(before)?.[0]}${was}${/^[<>=]*\s*[\w.$]*/.exec(after)?.[0]}`.replace(
+    /^\W+|^(?:if|while)\(/,
+    '',
+  )
+  return isOperator && /\w\W+\w/.test(text) && !now?.includes(text)
+    ? [whole, { ...whole, form: 'condition', text }]
+    : [whole]
+}
+
+function additionsOf(change: Change): Correction[] {
+  return change.edits.flatMap(({ path, hunks, before }) =>
+    hunks.flatMap(({ afterLine, count, removed }): Correction | [] => {
+      if (removed.length > 0 || count > MOST.addedLines || before.raw.text() === '' || !isOwnSource(path)) return []
+      const [text = '', ...added] = change
+        .maskedLines(path)
+        .slice(afterLine, afterLine + count + 1)
+        .map((each) => each.trim())
+        .reverse()
+      const now = added
+        .reverse()
+        .filter((each) => each !== '' && !isComment(each))
+        .join(' ')
+      const isFix = GUARD.test(now)
+      return now === '' || text.length < LEAST_LENGTH.line || isComment(text) || isImport(now)
+        ? []
+        : { form: 'addition', text, path, line: afterLine + count + 1, now, isFix }
+    }),
+  )
+}
+
+function copiesOf(alike: Correction[], holders: string[], change: Change): LooseEnd[] {
+  const correction = alike[0] as Correction
+  const { form, text, path, line, now, isFix } = correction
+  const around = ({ path, line }: Place, reach: number): string[] =>
+    change
+      .rawLines(path)
+      .slice(Math.max(0, line - 1 - reach), line + NEARBY.code)
+      .map((each) => each.trim())
+  const isCorrected = (place: Place): boolean =>
+    change.wrote(place) ||
+    (form === 'addition' && around(place, NEARBY.code).some((each) => each.length > 5 && now.startsWith(each)))
+  const copies = change
+    .placesOf(text, holders)
+    .filter((place) => (form === 'condition' || place.text === text) && !isCorrected(place))
+  if (copies.length > MOST.copies) return []
+
+  const had = new Set(form === 'addition' ? [] : identifiersOf(text))
+  const variables = (now.replace(STRING_OR_COMMENT, '').match(VARIABLE) ?? []).filter(
+    (word) => !had.has(word) && !KEYWORD.test(word),
+  )
+  /** Whether the new code could stand there: in a body, in the same sort of file, which has the variables that it needs. */
+  function takesFix(place: Place): boolean {
+    const holder = change
+      .facts(place.path)
+      .raw.outline()
+      .findLast((each) => holdsLine(each, place.line))
+    const isHead =
+      holder !== undefined &&
+      holder.lastLine > holder.firstLine &&
+      place.line <= holder.firstLine + (holder.preambleLines ?? 0)
+    const known = new Set(identifiersOf(around(place, NEARBY.variables).join('\n')))
+    const hasVariables = form === 'condition' || variables.every((word) => known.has(word))
+    return (
+      roleOf(place.path) === roleOf(path) &&
+      !isPeripheral(place.path, roleOf(path)) &&
+      !isTestCode(holder) &&
+      !isHead &&
+      hasVariables
+    )
+  }
+  const isPartner = ({ path: other }: Place): boolean =>
+    copies.every((each) => each.path === other) && !change.editOf.has(other) && change.usuallyChangesWith(path, other)
+  const message =
+    form === 'addition'
+      ? `The change put ${quoted(now)} before ${quoted(text)} at ${path}:${line}, but not before the same line here.`
+      : `The change ${now ? 'replaced' : 'removed'} ${quoted(text)} at ${path}:${line}, but the same code still stands here.`
+  return copies
+    .filter(
+      (place) =>
+        ((isFix && !isComment(place.text)) || isPartner(place)) &&
+        takesFix(place) &&
+        change.facts(place.path).shows(place.line, text),
+    )
+    .map((place) => ({
+      kind: 'same_code',
+      source_path: place.path,
+      line: place.line,
+      message,
+    }))
+}

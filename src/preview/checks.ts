@@ -1,0 +1,104 @@
+// How to check the work: the commands, and a note on changed logic that they cannot check.
+import { groupBy, unique, uniqueBy } from '../base/collections.js'
+import type { Diagnostic } from '../base/diagnostics.js'
+import { rangeOfHunk } from '../base/line-diff.js'
+import { contains, overlaps } from '../base/lines.js'
+import { firstFew } from '../base/phrases.js'
+import type { Item } from '../bundle/item.js'
+import type { History } from '../graph/co-change.js'
+import { qualifiedName } from '../graph/names/meaning.js'
+import { fewOf } from '../graph/test-choice.js'
+import type { WorkspaceGraph } from '../graph/workspace-graph.js'
+import { languageOf } from '../languages/index.js'
+import { roleOf } from '../languages/roles.js'
+import type { SuggestionContext } from '../runners/plans.js'
+import type { TestTarget } from '../runners/runner.js'
+import { suggestCommands } from '../runners/suggest.js'
+import type { Task } from '../task/task.js'
+import type { Tests } from './tests.js'
+
+const NAMED_FUNCTIONS = 4
+
+export async function checksOf(
+  { failing, changes, impact }: Task,
+  { targets, sourcePaths }: Tests,
+  items: readonly Item[],
+  history: History,
+  graph: WorkspaceGraph,
+  wrappers: SuggestionContext['wrappers'],
+): Promise<{ commands: string[]; untested: Diagnostic[] }> {
+  const { facts, files } = graph
+  const quoted = quotedTests(items, graph)
+  const code = items.flatMap(({ path, range }) => (range && roleOf(path) === 'source' ? path : []))
+  const context = { files, wrappers, failing, sourcePaths: unique([...code.slice(0, 1), ...sourcePaths]) }
+  if (!impact) {
+    const chosen = failing || quoted.length === 0 ? targets : inStepWith(quoted, targets)
+    return {
+      commands: items.length === 0 && !failing ? [] : suggestCommands(chosen, context).map(({ command }) => command),
+      untested: [],
+    }
+  }
+
+  const [{ likelyTests }, { changeCommands }] = await Promise.all([
+    import('../graph/changes/likely-tests.js'),
+    import('../runners/change-commands.js'),
+  ])
+  const likely = likelyTests(changes.edits, impact.affected, history, graph)
+  const isTest = (path: string): boolean => roleOf(path) === 'test' && facts(path).tests().length > 0
+  const paths = changes.files.filter((path) => !isTest(path))
+  const edited = changes.files.filter(isTest).map((path): TestTarget => {
+    const ranges = paths.length > 0 ? [] : (changes.diffs.get(path)?.hunks.map(rangeOfHunk) ?? [])
+    const tests = facts(path)
+      .tests()
+      .filter((test) => ranges.some((range) => overlaps(test, range)))
+    return { path, tests: ranges.every((range) => tests.some((test) => overlaps(test, range))) ? fewOf(tests) : [] }
+  })
+  const others = likely.paths.length > 0 ? [...likely.paths, ...quoted.map(({ path }) => path)] : []
+  const isCodeFirst = (path: string): number => Number(!languageOf(path))
+  const commands = changeCommands(
+    {
+      tests: uniqueBy([...edited, ...others.map((path) => ({ path, tests: [] }))], ({ path }) => path),
+      paths: paths.sort((a, b) => isCodeFirst(a) - isCodeFirst(b)),
+      users: unique(impact.affected.flatMap(({ uses }) => uses.flatMap(({ path, certain }) => (certain ? path : [])))),
+      interfaces: unique(
+        impact.affected.flatMap(({ change, path, defined }) => (change !== 'body' && defined ? path : [])),
+      ),
+    },
+    context,
+  )
+  const untested = Array.from(
+    groupBy(likely.unreached, ({ path }) => path),
+    ([path, own]): Diagnostic => {
+      const names = own.map(({ definition }) => qualifiedName(facts(path).masked(definition)))
+      return {
+        reason: 'change_without_test',
+        source_path: path,
+        line: own[0]?.definition.firstLine,
+        message: `No test is known to reach ${firstFew(names, NAMED_FUNCTIONS)} in ${path}.`,
+        action: 'Add one, or check that code by hand: a passing run may say nothing about it.',
+      }
+    },
+  )
+  return { commands, untested }
+}
+
+/** The test files that the bundle quotes, each with the tests that it shows. */
+function quotedTests(items: readonly Item[], { facts }: WorkspaceGraph): TestTarget[] {
+  const inTests = items.filter(({ path, range, type }) => range && (type === 'test_case' || roleOf(path) === 'test'))
+  return [...groupBy(inTests, ({ path }) => path)].flatMap(([path, own]) => {
+    const tests = facts(path)
+      .tests()
+      .filter((test) => own.some(({ range }) => range && (contains(range, test) || contains(test, range))))
+    return tests.length > 0 ? { path, tests } : []
+  })
+}
+
+/** The first command runs what the reader was shown, so it names single tests only if those are among them. */
+function inStepWith(quoted: TestTarget[], targets: TestTarget[]): TestTarget[] {
+  const first = quoted.map(({ path, tests }) => {
+    const chosen = targets.find((target) => target.path === path)?.tests ?? []
+    const all = uniqueBy([...tests, ...chosen], ({ firstLine }) => firstLine)
+    return { path, tests: quoted.length === 1 && chosen.length > 0 && all.length <= 3 ? all : [] }
+  })
+  return uniqueBy([...first, ...targets], ({ path }) => path)
+}
