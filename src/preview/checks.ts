@@ -58,6 +58,7 @@ export async function checksOf(
   const commands = changeCommands(
     {
       tests: uniqueBy([...edited, ...others.map((path) => ({ path, tests: [] }))], ({ path }) => path),
+      edited: edited.map(({ path }) => path),
       paths: paths.sort((a, b) => isCodeFirst(a) - isCodeFirst(b)),
       users: unique(impact.affected.flatMap(({ uses }) => uses.flatMap(({ path, certain }) => (certain ? path : [])))),
       interfaces: unique(

@@ -71,8 +71,8 @@ function filterWords({ runner }: Project, names: string[], withIgnored: boolean)
 
 type Home = ModulePlace & { target: CargoTarget }
 
-/** A target with no more files than this takes little longer to run than to build. */
-const SMALL_TARGET_FILES = 60
+/** The tests of a crate with no more source files than this take little longer to run than to build. */
+const SMALL_CRATE_FILES = 60
 const IGNORED = /#\[ignore\b/
 const HOLDS_TESTS = /#\[[\w:]{0,40}test|#\[cfg\((?:all\()?test\b|test\w{0,20}! ?[({]/
 
@@ -117,12 +117,14 @@ function suggestCargo(target: Target): Suggestions | undefined {
       ? joinable((...filters) => inTargets([name], filters, areIgnored), [`${home.modules.join('::')}::`])
       : joinable((...targets) => inTargets(targets, [], areIgnored), [name])
   const named = inTargets([name], names, running.length === 0)
-  const isSmall = files.under(folderOf(home.target.path)).length <= SMALL_TARGET_FILES || home.modules.length === 0
-  const batch =
-    harness && isSmall && !areIgnored
-      ? joinable((...targets) => command(...targets, ...enabling), [kind === 'lib' ? '--lib' : `--${kind}=${name}`])
-      : undefined
-  return { tests: named, ...((holdsTests || kind === 'test') && { file, batch }), suite: command() }
+  const isSmall = files.under(crate.folder).filter((each) => each.endsWith('.rs')).length <= SMALL_CRATE_FILES
+  const batch = isSmall && !areIgnored ? command('--tests', ...enabling) : undefined
+  return {
+    tests: named,
+    ...((holdsTests || kind === 'test') && { file, batch }),
+    isOptIn: enabling.length > 0,
+    suite: command(),
+  }
 }
 
 function generalCargo(project: Project): Invocation | undefined {

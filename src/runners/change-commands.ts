@@ -11,6 +11,8 @@ import { wholeSuites } from './whole-suites.js'
 export interface CheckedChange {
   /** The likeliest to fail first. Single tests are given only where the change edits nothing else. */
   tests: TestTarget[]
+  /** The changed files that hold tests. */
+  edited: string[]
   /** The changed files that are not tests themselves. */
   paths: string[]
   /** The files that are known to use what changed. */
@@ -23,10 +25,12 @@ export interface CheckedChange {
 const FIRST = { steps: 3, length: 500 }
 
 export function changeCommands(
-  { tests, paths, users, interfaces }: CheckedChange,
+  { tests, edited, paths, users, interfaces }: CheckedChange,
   context: SuggestionContext,
 ): string[] {
-  const plans = tests.flatMap((target) => planFor(target, context) ?? [])
+  const all = tests.flatMap((target) => planFor(target, context) ?? [])
+  // What the usual suite leaves out may not run here at all.
+  const plans = all.filter(({ isOptIn, project }, at) => !isOptIn || at === 0 || edited.includes(project.path))
   const batches = plans.map((plan) => ({ ...plan, file: (paths.length > 0 && plan.batch) || plan.file }))
   const steps = fileCommands(batches, context, FIRST.length)
   let length = 0
@@ -50,7 +54,7 @@ export function changeCommands(
 
   const unrun = plans.flatMap(({ project: { path } }) => (taken.some((step) => step.paths.includes(path)) ? [] : path))
   const reached = paths.length > 0 ? [...paths, ...unrun] : unrun
-  const suites = reached.length > 0 ? wholeSuites(reached, users, context).map(({ command }) => command) : []
+  const suites = reached.length > 0 ? wholeSuites(reached, users, context) : []
   const failing = context.failing?.runner
     ? suggestCommands([], context)
         .slice(0, 1)

@@ -71,6 +71,9 @@ export const go: Runner = {
       tests: named.length > 0 ? goCommand(target, named)?.(home, ...filterWords(named)) : undefined,
       file: starts.length <= MOST_LISTED_STARTS ? joinable(filtered, [home, ...starts]) : joinable(command, [home]),
       batch: fileCount > SMALL_PACKAGE_FILES ? joinable(filtered, [home, ...starts]) : joinable(command, [home]),
+      isOptIn:
+        tagsToBuild(files, path, tagsOf(target))?.length !== 0 ||
+        running.every((name) => switchesIn(files, path)(name)?.length),
       suite: fileCount > 1 ? command(home) : undefined,
     }
   },

@@ -81,7 +81,7 @@ export function planFor(target: TestTarget, context: SuggestionContext): Plan | 
     const found = runner.suggest({ ...project, tests, text, file })
     if (!found || !running) return found && { project }
     const suite = 'suite' in found ? found.suite : runner.general?.(project)
-    return { project, tests: tests.length > 0 ? found.tests : undefined, file: found.file, batch: found.batch, suite }
+    return { ...found, project, tests: tests.length > 0 ? found.tests : undefined, suite }
   })
 }
 

@@ -184,6 +184,8 @@ export interface Suggestions {
   file?: Invocation
   /** The file together with the tests that are built with it, where that is about as quick. */
   batch?: Invocation
+  /** It runs only with a feature, a tag or a variable that the suite does not set. */
+  isOptIn?: boolean
   /** Without this key, the runner's general command. */
   suite?: Invocation
 }

@@ -68,7 +68,7 @@ describe('together the commands run every test that can reach a change', () => {
       'barn/src/lib.rs': '#[test]\nfn roof() {}\n',
     }
     expect((await review(files, 'feed/src/lib.rs', '> 1', '>= 1')).commands).toEqual([
-      'cargo test -p feed --lib --test=large',
+      'cargo test -p feed --tests',
       'cargo test --workspace',
     ])
   })

@@ -1,8 +1,8 @@
 // Which test files are likeliest to fail if a change is wrong, and which changed logic no test is known to reach.
-import { addTo, append, memoize, sum, unique } from '../../base/collections.js'
+import { memoize, sum, unique } from '../../base/collections.js'
 import { rangeOfHunk } from '../../base/line-diff.js'
 import { holdsLine, overlaps } from '../../base/lines.js'
-import { compareText, fileNameOf, folderOf, stemOf } from '../../base/paths.js'
+import { compareText, fileNameOf, stemOf } from '../../base/paths.js'
 import { escapeRegExp } from '../../base/words.js'
 import { isNamed, isTestCode, signatureOf } from '../../languages/definition.js'
 import { familyOf, languageOf } from '../../languages/index.js'
@@ -15,6 +15,7 @@ import type { Defined } from '../names/meaning.js'
 import type { WorkspaceGraph } from '../workspace-graph.js'
 import type { Affected } from './affected.js'
 import { type Edit, wordingHunks } from './edit.js'
+import { TestScorer } from './test-scores.js'
 import { type Step, Trail } from './trail.js'
 
 export interface LikelyTests {
@@ -24,12 +25,12 @@ export interface LikelyTests {
   unreached: Defined[]
 }
 
-/** The points of a test, beside those of its clues. A changed function's name is worth 1, where only that test has it. */
-const POINTS = { fileName: 0.3, namedAlike: 1.5, inline: 1.5, samePackage: 0.5, history: 0.6, further: 0.6, bare: 0.5 }
+/** What the name of a changed file is worth as a clue, beside that of a changed function. */
+const FILE_NAME_WORTH = 0.3
 /** With `sure` points no more callers are looked for, and tests are added until together they have `enough`. */
 const TOTAL = { weak: 1, sure: 2.5, enough: 5 }
 /** The first command runs `always` tests, and then others as long as they fit. */
-const FIRST = { always: 2, files: 10, bytes: 30_000, shareOfBytes: 0.25, shareOfBest: 0.1 }
+const FIRST = { always: 2, files: 10, bytes: 30_000, shareOfBytes: 0.25, shareOfBest: 0.2 }
 /** A suite of this size is quick as a whole. One with fewer files has little to choose from, so any clue will do. */
 const SMALL_SUITE = { bytes: 1_000_000, leastFiles: 12 }
 const MOST = { files: 24, functions: 24, rounds: 3 }
@@ -45,7 +46,9 @@ export function likelyTests(
   const { files, facts } = graph
   const holdsTests = (path: string): boolean =>
     roleOf(path) === 'test' && ((languageOf(path)?.testFiles.test(path) ?? true) || A_TEST.test(facts(path).raw.text()))
-  const subjects = edits.filter(({ path }) => roleOf(path) !== 'doc' && !holdsTests(path)).slice(0, MOST.files)
+  const subjects = edits
+    .filter(({ path, after }) => (roleOf(path) === 'test' ? after.tests().length === 0 : roleOf(path) !== 'doc'))
+    .slice(0, MOST.files)
   const families = new Set(subjects.flatMap(({ path }) => (languageOf(path) ? familyOf(path) : [])))
   const kin = withoutFolders(files.paths, files.fromPaths(largeFolders)).filter(
     (path) => families.size === 0 || families.has(familyOf(path)),
@@ -76,17 +79,16 @@ export function likelyTests(
   const isOwn = (test: string): boolean =>
     !isPeripheral(test, 'test') || subjects.some(({ path }) => test.split('/')[0] === path.split('/')[0])
   const isReached = (step: Step): boolean => trail.above(step).some((each) => trail.isTested(each))
+  const scorer = new TestScorer(
+    real.map(({ path }) => path),
+    tests,
+    history,
+    graph,
+  )
   let ranked: Array<[path: string, points: number]> = []
   for (let round = 0; ; round++) {
     trail.searchTests()
-    const scores = scoresOf(
-      trail,
-      real.map(({ path }) => path),
-      tests,
-      history,
-      graph,
-    )
-    ranked = [...scores]
+    ranked = [...scorer.scores(trail)]
       .filter(([test]) => isOwn(test) && (roleOf(test) === 'source' || holdsTests(test)))
       .sort((a, b) => b[1] - a[1] || compareText(a[0], b[0]))
     const doubtful =
@@ -101,7 +103,10 @@ export function likelyTests(
   const bytes = sum(tests, sizeOf)
 
   const isGuess =
-    (ranked[0]?.[1] ?? 0) < TOTAL.weak && bytes < SMALL_SUITE.bytes && tests.length >= SMALL_SUITE.leastFiles
+    (ranked[0]?.[1] ?? 0) < TOTAL.weak &&
+    bytes < SMALL_SUITE.bytes &&
+    tests.length >= SMALL_SUITE.leastFiles &&
+    scorer.ownTests.length === 0
   // What a framework or an interface may call is taken to be reached, if any test has to do with its file or class.
   const mayBeReached = (step: Step): boolean =>
     ranked.length > 0 && trail.above(step).some((each) => each.isOpen || !each.isFollowed || mayOverride(each, facts))
@@ -109,6 +114,7 @@ export function likelyTests(
     paths: unique([
       ...mocking,
       ...(isGuess ? [] : quickOnes(ranked, Math.max(FIRST.bytes, FIRST.shareOfBytes * bytes), sizeOf)),
+      ...ranked.flatMap(([test]) => (scorer.ownTests.includes(test) ? test : [])).slice(0, 1),
     ]),
     unreached: changed.filter(
       (step) =>
@@ -132,7 +138,7 @@ function startAt(edit: Edit, affected: readonly Affected[], trail: Trail): Step[
   const own = affected.filter((each) => each.path === path)
   for (const { name, change } of own.slice(0, MOST.functions)) if (change === 'removed') trail.addClue(name, 1)
   if (!languageOf(path)) trail.addClue(fileNameOf(path), 1)
-  else trail.addClue(subjectOf(path), POINTS.fileName)
+  else trail.addClue(subjectOf(path), FILE_NAME_WORTH)
   const wording = wordingHunks(edit)
   const ranges = languageOf(path) ? hunks.filter((hunk) => !wording.has(hunk)).map(rangeOfHunk) : []
   for (const range of ranges.slice(0, MOST.functions)) trail.addTexts(path, range)
@@ -151,55 +157,6 @@ function startAt(edit: Edit, affected: readonly Affected[], trail: Trail): Step[
       )
     return step ?? []
   })
-}
-
-function scoresOf(
-  trail: Trail,
-  changed: readonly string[],
-  tests: readonly string[],
-  history: History,
-  { files, facts, namesakes }: WorkspaceGraph,
-): Map<string, number> {
-  const clues = new Map<string, number[]>()
-  for (const [text, holders] of trail.holders) {
-    const rarity = Math.log(1 + tests.length / holders.length) / Math.log(1 + tests.length)
-    for (const test of holders) append(clues, test, (trail.clues.get(text) as number) * rarity)
-  }
-  // The clues of one change tell much the same, so each further one adds less.
-  const together = (points: number[]): number =>
-    points.sort((a, b) => a - b).reduce((less, more) => more + POINTS.further * less)
-  const scores = new Map([...clues].map(([test, points]) => [test, together(points)]))
-  const isTest = new Set(tests)
-  const nearness = new Map(changed.map((path) => [path, 1]))
-  for (const step of trail.steps) nearness.set(step.path, Math.max(nearness.get(step.path) ?? 0, step.nearness ** 2))
-  const byPlace = new Map<string, number[]>()
-  for (const [path, near] of [...nearness].sort((a, b) => b[1] - a[1]).slice(0, MOST.files)) {
-    const names = trail.steps.flatMap((step) =>
-      step.path === path ? (trail.holders.get(step.definition.name) ?? []) : [],
-    )
-    for (const [test, likeness] of namesakes.of(path))
-      if (isTest.has(test))
-        append(byPlace, test, near * likeness * POINTS.namedAlike * (names.includes(test) ? 1 : POINTS.bare))
-    if (
-      roleOf(path) === 'source' &&
-      facts(path)
-        .raw.outline()
-        .some(({ kind }) => kind === 'test')
-    )
-      append(byPlace, path, near * POINTS.inline)
-    for (const test of languageOf(path)?.folderIsPackage ? files.inFolder(folderOf(path)) : [])
-      if (isTest.has(test)) append(byPlace, test, near * POINTS.samePackage)
-  }
-  for (const [test, points] of byPlace) addTo(scores, test, together(points))
-  for (const path of changed)
-    for (const [test, { together }] of history.changedWith(path))
-      if (isTest.has(test) && together > 1)
-        addTo(
-          scores,
-          test,
-          (POINTS.history * Math.sqrt(together / history.agesOf(path).length)) / Math.sqrt(changed.length),
-        )
-  return scores
 }
 
 function quickOnes(

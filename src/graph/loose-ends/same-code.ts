@@ -70,7 +70,8 @@ function correctionsOf({ path, line, old, now, hunk }: Replacement): Correction[
     /^\W+|^(?:if|while)\(/,
     '',
   )
-  return isOperator && /\w\W+\w/.test(text) && !now?.includes(text)
+  // Any code may compare with nothing, and be right to.
+  return isOperator && !/\b(?:nil|null|None|undefined)$/.test(text) && /\w\W+\w/.test(text) && !now?.includes(text)
     ? [whole, { ...whole, form: 'condition', text }]
     : [whole]
 }
