@@ -5,6 +5,7 @@ import { rangeOfHunk } from '../base/line-diff.js'
 import { contains, overlaps } from '../base/lines.js'
 import { firstFew } from '../base/phrases.js'
 import type { Item } from '../bundle/item.js'
+import type { LikelyTests } from '../graph/changes/likely-tests.js'
 import type { History } from '../graph/co-change.js'
 import { qualifiedName } from '../graph/names/meaning.js'
 import { fewOf } from '../graph/test-choice.js'
@@ -19,56 +20,63 @@ import type { Tests } from './tests.js'
 
 const NAMED_FUNCTIONS = 4
 
-export async function checksOf(
-  { failing, changes, impact }: Task,
-  { targets, sourcePaths }: Tests,
-  items: readonly Item[],
+/** Undefined without a diff. */
+export async function likelyTestsOf(
+  { changes, impact }: Task,
   history: History,
   graph: WorkspaceGraph,
+): Promise<LikelyTests | undefined> {
+  return (
+    impact &&
+    (await import('../graph/changes/likely-tests.js')).likelyTests(changes.edits, impact.affected, history, graph)
+  )
+}
+
+export async function commandsOf(
+  { failing, changes, impact }: Task,
+  { targets, sourcePaths }: Tests,
+  likely: LikelyTests | undefined,
+  items: readonly Item[],
+  graph: WorkspaceGraph,
   wrappers: SuggestionContext['wrappers'],
-): Promise<{ commands: string[]; untested: Diagnostic[] }> {
+): Promise<string[]> {
   const { facts, files } = graph
   const quoted = quotedTests(items, graph)
   const code = items.flatMap(({ path, range }) => (range && roleOf(path) === 'source' ? path : []))
   const context = { files, wrappers, failing, sourcePaths: unique([...code.slice(0, 1), ...sourcePaths]) }
-  if (!impact) {
+  if (!impact || !likely) {
     const chosen = failing || quoted.length === 0 ? targets : inStepWith(quoted, targets)
-    return {
-      commands: items.length === 0 && !failing ? [] : suggestCommands(chosen, context).map(({ command }) => command),
-      untested: [],
-    }
+    return items.length === 0 && !failing ? [] : suggestCommands(chosen, context).map(({ command }) => command)
   }
 
-  const [{ likelyTests }, { changeCommands }] = await Promise.all([
-    import('../graph/changes/likely-tests.js'),
-    import('../runners/change-commands.js'),
-  ])
-  const likely = likelyTests(changes.edits, impact.affected, history, graph)
   const isTest = (path: string): boolean => roleOf(path) === 'test' && facts(path).tests().length > 0
-  const paths = changes.files.filter((path) => !isTest(path))
-  const edited = changes.files.filter(isTest).map((path): TestTarget => {
+  const paths = changes.files
+    .filter((path) => !isTest(path))
+    .sort((a, b) => Number(!languageOf(a)) - Number(!languageOf(b)))
+  const edited = changes.files.filter(isTest)
+  const ofEdited = edited.map((path): TestTarget => {
     const ranges = paths.length > 0 ? [] : (changes.diffs.get(path)?.hunks.map(rangeOfHunk) ?? [])
     const tests = facts(path)
       .tests()
       .filter((test) => ranges.some((range) => overlaps(test, range)))
-    return { path, tests: ranges.every((range) => tests.some((test) => overlaps(test, range))) ? fewOf(tests) : [] }
+    // An edit outside the tests may break any of them.
+    return { path, tests: ranges.every((range) => tests.some((test) => contains(test, range))) ? fewOf(tests) : [] }
   })
   const others = likely.paths.length > 0 ? [...likely.paths, ...quoted.map(({ path }) => path)] : []
-  const isCodeFirst = (path: string): number => Number(!languageOf(path))
-  const commands = changeCommands(
-    {
-      tests: uniqueBy([...edited, ...others.map((path) => ({ path, tests: [] }))], ({ path }) => path),
-      edited: edited.map(({ path }) => path),
-      paths: paths.sort((a, b) => isCodeFirst(a) - isCodeFirst(b)),
-      users: unique(impact.affected.flatMap(({ uses }) => uses.flatMap(({ path, certain }) => (certain ? path : [])))),
-      interfaces: unique(
-        impact.affected.flatMap(({ change, path, defined }) => (change !== 'body' && defined ? path : [])),
-      ),
-    },
-    context,
-  )
-  const untested = Array.from(
-    groupBy(likely.unreached, ({ path }) => path),
+  const { affected } = impact
+  const change = {
+    tests: uniqueBy([...ofEdited, ...others.map((path) => ({ path, tests: [] }))], ({ path }) => path),
+    edited,
+    paths,
+    users: unique(affected.flatMap(({ uses }) => uses.flatMap(({ path, certain }) => (certain ? path : [])))),
+    interfaces: unique(affected.flatMap(({ change, path, defined }) => (change !== 'body' && defined ? path : []))),
+  }
+  return (await import('../runners/change-commands.js')).changeCommands(change, context)
+}
+
+export function untestedChanges(likely: LikelyTests | undefined, { facts }: WorkspaceGraph): Diagnostic[] {
+  return Array.from(
+    groupBy(likely?.unreached ?? [], ({ path }) => path),
     ([path, own]): Diagnostic => {
       const names = own.map(({ definition }) => qualifiedName(facts(path).masked(definition)))
       return {
@@ -80,7 +88,6 @@ export async function checksOf(
       }
     },
   )
-  return { commands, untested }
 }
 
 /** The test files that the bundle quotes, each with the tests that it shows. */

@@ -16,7 +16,7 @@ import { readTask } from '../task/task.js'
 import type { Snapshot } from '../workspace/snapshot.js'
 import { beadNotes, mayBeDone } from './beads.js'
 import { findCandidates, readPastEdits } from './candidates.js'
-import { checksOf } from './checks.js'
+import { commandsOf, likelyTestsOf, untestedChanges } from './checks.js'
 import { EvidenceSorter } from './evidence.js'
 import { changedWhileRead, coverageDiagnostics, ledgerDiagnostics, workspaceDiagnostics } from './health.js'
 import { removedButUsed } from './impact.js'
@@ -71,6 +71,8 @@ export async function buildPreview(
   const evidence = new EvidenceSorter(graph, scope, bestScore)
   const notes = [...beads.notes, ...(await evidence.matching(found.matches, ranking))]
   if (shortlist.bestSource) readGuides(shortlist.bestSource, graph.files)
+  const looseEnds = await looseEndsOf(task, found.history, graph)
+  const likely = await likelyTestsOf(task, found.history, graph)
   const offering = await findOffers(ranking, shortlist, pastEdits, budget.maxItems, graph)
   const { offers, tests } = offering
 
@@ -88,8 +90,8 @@ export async function buildPreview(
   const leads = await findLeads(request, task, offering, bundle.freeBytes + held - guidance.bytes, graph)
 
   // Say how to check the work, and what the reader must know.
-  const looseEnds = await looseEndsOf(task, found.history, graph)
-  const { commands, untested } = await checksOf(task, tests, items, found.history, graph, settings.commandWrappers)
+
+  const commands = await commandsOf(task, tests, likely, items, graph, settings.commandWrappers)
   const diagnostics = [
     ...removedButUsed(impact?.affected),
     ...(await answerIncomplete(task, found, budget.maxItems, snapshot)),
@@ -98,7 +100,7 @@ export async function buildPreview(
     ...task.diagnostics,
     ...(await mayBeDone(bead, found, snapshot, graph)),
     ...ledgerDiagnostics(graph.ledger, settings, request.bead !== undefined),
-    ...untested,
+    ...untestedChanges(likely, graph),
     ...coverageDiagnostics(offering, bundle, commands.length > 0),
     ...tests.diagnostics,
     ...evidence.diagnostics,
