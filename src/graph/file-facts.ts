@@ -1,5 +1,5 @@
 import { lazy, memoize } from '../base/collections.js'
-import { LineIndex, type LineRange, Lines, oneLine } from '../base/lines.js'
+import { holdsLine, LineIndex, type LineRange, Lines, oneLine } from '../base/lines.js'
 import { identifiersOf } from '../base/words.js'
 import { type Definition, isNamed } from '../languages/definition.js'
 import { type SourceFacts, sourceFacts } from '../languages/imports/resolver.js'
@@ -82,6 +82,11 @@ export class FileFacts {
   readonly parsedOutline = lazy(
     (): Definition[] => this.names(() => false)?.reading.outline.map(this.masked) ?? this.outline(),
   )
+
+  /** The innermost definition around a line, from the raw text. */
+  holderOf(line: number): Definition | undefined {
+    return this.raw.outline().findLast((each) => holdsLine(each, line))
+  }
 
   tests(): Definition[] {
     return this.raw.outline().flatMap((each) => (each.kind === 'test' ? this.masked(each) : []))

@@ -158,12 +158,26 @@ describe('the first command', () => {
   test('runs whole files, and also those of the callers', async () => {
     const files = {
       ...PYTHON,
-      'feed.py': 'def _is_large(n):\n    return n > 1\n\ndef ration(n):\n    return _is_large(n)\n',
+      'feed.py': 'def ration(n):\n    return n > 1\n',
       'barn.py': 'from feed import ration\n\ndef restock(n):\n    return ration(n)\n',
       'tests/test_feed.py': pytest('ration(1)'),
       'tests/test_store.py': pytest('restock(1)'),
     }
     expect(await firstOf(files, 'feed.py', '>', '>=')).toBe('python3 -m pytest tests/test_feed.py tests/test_store.py')
+  })
+
+  test('leaves out the tests that the project deselects, unless a file has no others', async () => {
+    const [quick, slow] = [pytest('ration(1)'), `@pytest.mark.stress${pytest('ration(2)').replace('_it', '_load')}`]
+    const files = {
+      'pytest.ini': '[pytest]\naddopts = -m "not stress"\n',
+      'feed.py': 'def ration(n):\n    return n > 1\n',
+    }
+    expect(await firstOf({ ...files, 'test_feed.py': quick + slow }, 'feed.py', '>', '>=')).toBe(
+      'python3 -m pytest test_feed.py',
+    )
+    expect(await firstOf({ ...files, 'test_feed.py': slow }, 'feed.py', '>', '>=')).toBe(
+      "python3 -m pytest test_feed.py -m ''",
+    )
   })
 
   test('singles out no test without evidence', async () => {

@@ -141,6 +141,48 @@ const CASES = {
     ['old_signature Run.java:3'],
     { 'Run.java': ['(2)', '("2")'] },
   ],
+  'a default that PHP no longer has': [
+    {
+      'feed.php': '<?php\nfunction fill_barn(int $kilos, $wet = false) {\n  return $kilos;\n}\n',
+      'run.php': "<?php\nrequire 'feed.php';\nfill_barn(1);\n",
+    },
+    { 'feed.php': [' = false', ''] },
+    ['old_signature run.php:3'],
+    { 'run.php': ['(1)', '(1, true)'] },
+  ],
+  'a keyword in Ruby': [
+    {
+      'feed.rb': 'def fill_barn(kilos, wet: false)\n  kilos\nend\n',
+      'run.rb': "require_relative 'feed'\nfill_barn(1, wet: true)\n",
+    },
+    { 'feed.rb': ['wet: false', 'wet: false, grain:'] },
+    ['old_signature run.rb:2'],
+    { 'run.rb': ['true', 'true, grain: 1'] },
+  ],
+  'a parameter in Kotlin': [
+    {
+      'Feed.kt': 'fun fillBarn(kilos: Int): Int {\n  return kilos\n}\n',
+      'Run.kt': 'fun run() {\n  fillBarn(kilos = 1)\n}\n',
+    },
+    { 'Feed.kt': ['Int)', 'Int, wet: Boolean)'] },
+    ['old_signature Run.kt:2'],
+    { 'Run.kt': ['= 1', '= 1, wet = true'] },
+  ],
+  'a parameter in C#': [
+    {
+      'Barn.cs': 'class Barn {\n  public static int Fill(int kilos) {\n    return 1;\n  }\n}\n',
+      'Run.cs': 'class Run {\n  int Go() {\n    return Barn.Fill(2);\n  }\n}\n',
+    },
+    { 'Barn.cs': ['kilos)', 'kilos, bool wet)'] },
+    ['old_signature Run.cs:3'],
+    { 'Run.cs': ['(2)', '(2, wet: true)'] },
+  ],
+  'a parameter in C': [
+    { 'feed.c': 'int fill_barn(void) {\n  return 1;\n}\n\nint run(void) {\n  return fill_barn();\n}\n' },
+    { 'feed.c': ['barn(void)', 'barn(const char *name)'] },
+    ['old_signature feed.c:6'],
+    { 'feed.c': 'int fill_barn(const char *name) {\n  return 1;\n}\n\nint run(void) {\n  return fill_barn("a");\n}\n' },
+  ],
   'a changed call of an unchanged function': [
     {
       'feed.py': '\ndef fill(barn):\n    return barn\n',

@@ -1,4 +1,4 @@
-import { addTo, append, groupBy, lazy } from '../../base/collections.js'
+import { addTo, append, countBefore, groupBy, lazy } from '../../base/collections.js'
 import { type FileDiff, type Hunk, lineDiff } from '../../base/line-diff.js'
 import type { LineRange } from '../../base/lines.js'
 import { fileNameOf } from '../../base/paths.js'
@@ -98,7 +98,8 @@ export async function compareWith(
     })
     const wrote = (line: number): boolean => written().has(line - 1)
     const wroteAny = ({ firstLine, lastLine }: LineRange): boolean =>
-      hunks.some(({ afterLine, count }) => afterLine < lastLine && afterLine + count >= firstLine)
+      (hunks[countBefore(hunks, ({ afterLine, count }) => afterLine + count, firstLine)]?.afterLine ?? Infinity) <
+      lastLine
     return { path, movedFrom, movedTo, hunks, before, after, names, secrets, wrote, wroteAny }
   })
   return { edits, unread, hidden }

@@ -33,7 +33,7 @@ const TOTAL = { weak: 1, sure: 2.5, enough: 5 }
 const FIRST = { always: 2, files: 10, bytes: 30_000, shareOfBytes: 0.25, shareOfBest: 0.2 }
 /** A suite of this size is quick as a whole. One with fewer files has little to choose from, so any clue will do. */
 const SMALL_SUITE = { bytes: 1_000_000, leastFiles: 12 }
-const MOST = { files: 24, functions: 24, rounds: 3 }
+const MOST = { files: 24, functions: 24, hunks: 200, rounds: 3 }
 const A_TEST = /\b(?:it|test|describe)[( ]['"`]|#\[[\w:]*test|@Test|def test|\[(?:Fact|Theory|Test)/
 const MANUAL_MOCK = /(?:^|\/)__mocks__\//
 
@@ -140,12 +140,18 @@ function startAt(edit: Edit, affected: readonly Affected[], trail: Trail): Step[
   if (!languageOf(path)) trail.addClue(fileNameOf(path), 1)
   else trail.addClue(subjectOf(path), FILE_NAME_WORTH)
   const wording = wordingHunks(edit)
-  const ranges = languageOf(path) ? hunks.filter((hunk) => !wording.has(hunk)).map(rangeOfHunk) : []
+  const ranges = languageOf(path)
+    ? hunks
+        .filter((hunk) => !wording.has(hunk))
+        .slice(0, MOST.hunks)
+        .map(rangeOfHunk)
+    : []
   for (const range of ranges.slice(0, MOST.functions)) trail.addTexts(path, range)
   const touched = after.raw
     .outline()
     .filter((each) => isNamed(each) && !isTestCode(each) && ranges.some((range) => overlaps(each, range)))
-  const innermost = touched.filter((each) => !touched.some(({ parents }) => parents.at(-1) === each.name))
+  const owners = new Set(touched.map(({ parents }) => parents.at(-1)))
+  const innermost = touched.filter(({ name }) => !owners.has(name))
   return innermost.slice(0, MOST.functions).flatMap((definition) => {
     const step = trail.add(path, definition, 1)
     // The impact has resolved these uses, which is better than to follow a name.

@@ -44,6 +44,8 @@ interface Call {
   file: FileNames
   name: Name
   given: Argument[]
+  /** The offset after its closing parenthesis. */
+  end: number
 }
 
 /** C++ is left out, since its default values stand in a header, apart from the definition. */
@@ -89,7 +91,7 @@ export function misfitsOf(
       const call = callAt(file, name)
       if (!call) return undefined
       const before = old.find((signature) => faultOf(call, signature, binder) === undefined)
-      const lastLine = call.file.lineAt(call.given.at(-1)?.end ?? name.at)
+      const lastLine = call.file.lineAt(call.end - 1)
       const isEdited = editOf.get(use.path)?.wroteAny({ firstLine: use.line, lastLine })
       const faults = current.map(
         (now) => faultOf(call, now, binder) ?? (before && !isEdited ? shiftOf(call, before, now) : undefined),
@@ -101,8 +103,7 @@ export function misfitsOf(
   const ofRelated = related.flatMap((each): Misfit[] => {
     const [other] = signaturesOf([each])
     const isLeftBehind = other && old.some((was) => agree(was, other)) && !current.some((now) => agree(now, other))
-    const fault = `still has ${plural(countOf(other ?? (old[0] as Signature)), 'parameter')}`
-    return isLeftBehind ? asUses([each], binder).map((use) => ({ ...use, fault })) : []
+    return asUses(isLeftBehind ? [each] : [], binder).map((use) => ({ ...use, fault: 'still has the old one' }))
   })
   return [...ofCalls, ...ofRelated]
 }
@@ -144,8 +145,9 @@ export function refusalOf(
 }
 
 function callAt(file: FileNames | undefined, name: Name): Call | undefined {
-  const given = file && name.role === 'call' ? argumentsAt(file, name.at + name.text.length)?.items : undefined
-  return file && given && !given.some(({ text }) => UNCOUNTABLE.test(text)) ? { file, name, given } : undefined
+  const list = file && name.role === 'call' && argumentsAt(file, name.at + name.text.length)
+  if (!file || !list || list.items.some(({ text }) => UNCOUNTABLE.test(text))) return undefined
+  return { file, name, given: list.items, end: list.end }
 }
 
 function signatureIn(file: FileNames | undefined, definition: Definition): Signature | [] {
@@ -183,8 +185,8 @@ function faultOf(call: Call, signature: Signature, binder: Binder): string | und
   const { taken, missing } = pairUp(given, wanted)
   const extra = given.find((_, at) => !taken[at])
   if (extra?.label) return `passes ${extra.label}, which is not a parameter`
-  if (extra)
-    return `passes ${plural(given.length, 'argument')}, but the function takes ${wanted.filter(({ isNamedOnly }) => !isNamedOnly).length}`
+  const inOrder = wanted.filter(({ isNamedOnly }) => !isNamedOnly)
+  if (extra) return `passes ${plural(given.length, 'argument')}, but the function takes ${inOrder.length}`
   const needed = missing.find((parameter) => !mayBeLeftOut(parameter, signature))
   if (needed) return `does not pass ${needed.name || 'the new parameter'}`
   const wrong = taken.find((parameter, at) => {
@@ -199,8 +201,7 @@ function faultOf(call: Call, signature: Signature, binder: Binder): string | und
   if (wrong) return `passes no ${wrong.type} as ${wrong.name}`
   const before = file.text.slice(file.text.lastIndexOf('\n', name.at) + 1, name.at)
   const targets = /^\s*(?:if |var )?([\w., ]+) :?= [\w.]*$/.exec(before)?.[1]?.split(',').length
-  const isWhole =
-    /^\s*\)(?:;|\s*$)/m.exec(file.text.slice(given.at(-1)?.end ?? name.at + name.text.length + 1))?.index === 0
+  const isWhole = /^(?:;|\s*\n)/.test(file.text.slice(call.end, call.end + 2))
   const { results = targets } = signature
   return targets && isWhole && targets !== results
     ? `takes ${plural(targets, 'result')}, but the function returns ${results}`

@@ -83,10 +83,7 @@ export class Trail {
     for (const { path, line } of places.slice(0, MOST.lines)) {
       const text = this.#lines(path)[line - 1] ?? ''
       if (/^\s*(?:\/\/|\/?\*|# |import\b|from\b|(?:pub )?use |export \{|module\.exports)/.test(text)) continue
-      const holder = this.source
-        .facts(path)
-        .raw.outline()
-        .findLast((each) => holdsLine(each, line))
+      const holder = this.source.facts(path).holderOf(line)
       if (isTestCode(holder)) step.hasInlineTest = true
       else if (holder?.name !== step.definition.name) {
         // A line that registers a handler has its route.

@@ -1,8 +1,9 @@
 // What the rules for loose ends know of a change, and what they give.
 import { memoize } from '../../base/collections.js'
 import { hasWhole } from '../../base/words.js'
+import { isTestCode } from '../../languages/definition.js'
 import { languageOf } from '../../languages/index.js'
-import { isChangeLog } from '../../languages/roles.js'
+import { isChangeLog, roleOf } from '../../languages/roles.js'
 import type { ContentSource } from '../../workspace/disk-files.js'
 import type { Edit } from '../changes/edit.js'
 import type { History } from '../co-change.js'
@@ -38,6 +39,11 @@ export interface Place {
   line: number
   text: string
 }
+
+/** What a line belongs to. `prose` is a doc or a comment. */
+export type Side = 'product' | 'test' | 'prose' | 'data'
+
+const EXPECTED_OUTPUT = /\.(?:snap|golden|expected|stderr|stdout)$/
 
 /** A change log is right to keep old names and texts. */
 export const isRecord = (path: string): boolean => !languageOf(path) && isChangeLog(path)
@@ -82,6 +88,23 @@ export class Change {
 
   wrote({ path, line }: Omit<Place, 'text'>): boolean {
     return this.editOf.get(path)?.wrote(line) ?? false
+  }
+
+  sideOf({ path, line, text }: Place): Side {
+    const role = roleOf(path)
+    if (role === 'doc' || (role !== 'other' && isComment(text))) return 'prose'
+    if (role === 'test' || EXPECTED_OUTPUT.test(path)) return 'test'
+    if (role !== 'source') return 'data'
+    return /\.(?:rs|zig)$/.test(path) && isTestCode(this.facts(path).holderOf(line)) ? 'test' : 'product'
+  }
+
+  /** A loose end for each of the places that the change did not write, and where no mask hides the text that was found. */
+  looseEndsAt(places: readonly Place[], found: string, kind: LooseEnd['kind'], message: string): LooseEnd[] {
+    return places.flatMap(({ path, line }) =>
+      this.wrote({ path, line }) || !this.facts(path).shows(line, found)
+        ? []
+        : { kind, source_path: path, line, message },
+    )
   }
 
   /** History is a second witness. It lets a weaker fact count, and is never a finding by itself. */

@@ -10,9 +10,10 @@ import { dependencyLeads } from './dependencies.js'
 import { brokenUses, undefinedUses, unmatchedCalls } from './names.js'
 import { newFileLeads } from './new-files.js'
 import { newMemberLeads } from './new-members.js'
+import { oldMessageLeads } from './old-messages.js'
+import { oldValueLead } from './old-values.js'
 import { addedLinesOf, replacementsOf } from './replacements.js'
 import { sameCodeLeads } from './same-code.js'
-import { staleTextLeads } from './stale-text.js'
 
 /** Each gives a few texts to search for. */
 const MAX_REPLACEMENTS = 120
@@ -35,7 +36,8 @@ export function findLooseEnds(
     ...dependencyLeads(change, graph.imports),
     ...newFileLeads(change),
     ...newMemberLeads(replacements, change),
-    ...staleTextLeads(replacements, added, change),
+    ...oldMessageLeads(replacements, added, change),
+    ...replacements.flatMap((replacement) => oldValueLead(replacement, change)),
     ...sameCodeLeads(replacements, change),
   ]
   const { files } = graph

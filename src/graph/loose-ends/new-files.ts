@@ -1,19 +1,12 @@
-// A new file or folder, and the places that list those beside it.
+// A new file or folder, and the places that list or use those beside it.
 import { groupBy, memoize, unique, uniqueBy } from '../../base/collections.js'
-import { extensionOf, fileNameOf, folderOf, foldersAbove, isUnder, stemOf } from '../../base/paths.js'
-import { escapeRegExp, isDistinct, wordsOf } from '../../base/words.js'
-import { isNamed } from '../../languages/definition.js'
-import { languageOf } from '../../languages/index.js'
-import { isPeripheral, type Role, roleOf, subjectOf } from '../../languages/roles.js'
-import { type Change, isComment, type Lead, type LooseEnd } from './change.js'
+import { fileNameOf, folderOf, foldersAbove, isUnder, stemOf } from '../../base/paths.js'
+import { isDistinct } from '../../base/words.js'
+import { isPeripheral, roleOf, subjectOf } from '../../languages/roles.js'
+import type { Change, Lead, LooseEnd } from './change.js'
+import { Siblings } from './siblings.js'
 
-/** A new file, or a folder of only new files. `path` is then the one that stands for it. */
-interface Entry {
-  entry: string
-  path: string
-}
-
-/** A file that names some of the siblings. */
+/** A file that names some of the siblings, and not the new one. */
 interface Listing {
   path: string
   listed: string[]
@@ -23,11 +16,14 @@ interface Listing {
   added: { known: number; with: number }
 }
 
-const MOST = { entries: 8, siblings: 12, names: 4, listings: 30, users: 2, holders: 40 }
+/** A Go name that more files have is too common to tell which file is meant. */
+const MOST = { entries: 8, listings: 30, users: 2, holdersOfName: 40 }
 /** A list has at least this many of the siblings, and this share of them. */
 const LIST = { count: 3, share: 0.9 }
 /** It runs or registers itself, so no other file need name it. */
 const STANDS_ALONE = /^func (?:init|main)\(|__main__|^#!|\bvoid main\(|^fn main\(/m
+
+const isIndex = (path: string): boolean => subjectOf(path) !== stemOf(path)
 
 export function newFileLeads(change: Change): Lead[] {
   const { edits, files } = change
@@ -35,158 +31,105 @@ export function newFileLeads(change: Change): Lead[] {
     edits.flatMap(({ path, before, movedFrom }) => (before.raw.text() === '' || movedFrom ? path : [])),
   )
   const isNewFolder = memoize((folder: string) => folder !== '' && files.under(folder).every((path) => added.has(path)))
-  const placeOf = (path: string): number =>
-    Number(roleOf(path) !== 'source') + Number(subjectOf(path) === stemOf(path)) / 2
+  const placeOf = (path: string): number => 2 * Number(roleOf(path) !== 'source') + Number(!isIndex(path))
   const entries = [...added]
     .filter((path) => !path.endsWith('.d.ts'))
     .sort((a, b) => placeOf(a) - placeOf(b))
     .map((path) => ({ path, entry: foldersAbove(path).findLast(isNewFolder) ?? path }))
   return uniqueBy(entries, ({ entry }) => entry)
     .slice(0, MOST.entries)
-    .flatMap((entry) => leadOf(entry, added, change) ?? [])
-}
-
-/** The files or folders of its kind beside it: those named most like it, and then the newest. */
-function siblingsOf({ entry, path }: Entry, added: ReadonlySet<string>, { files, history }: Change): string[] {
-  const parent = folderOf(entry)
-  const alike = files
-    .under(parent)
-    .filter((other) => !added.has(other) && extensionOf(other) === extensionOf(path) && roleOf(other) === roleOf(path))
-  const all =
-    entry === path
-      ? alike.filter((other) => folderOf(other) === parent && subjectOf(other) === stemOf(other))
-      : unique(
-          alike.flatMap(
-            (other) => foldersAbove(other).find((folder) => folder !== parent && folderOf(folder) === parent) ?? [],
-          ),
-        )
-  const words = wordsOf(stemOf(entry))
-  const likeness = memoize((other: string) => wordsOf(stemOf(other)).filter((word) => words.includes(word)).length)
-  const ageOf = (other: string): number => history.agesOf(other).at(-1) ?? history.commits.length
-  return all.sort((a, b) => likeness(b) - likeness(a) || ageOf(a) - ageOf(b)).slice(0, MOST.siblings)
-}
-
-function leadOf(own: Entry, added: ReadonlySet<string>, change: Change): Lead | undefined {
-  const { entry, path } = own
-  const { facts, history, files } = change
-  const isFolder = entry !== path
-  const siblings = siblingsOf(own, added, change)
-  // The files of a package are used by the names that they define, and not by their own.
-  const isPackaged = !isFolder && (languageOf(path)?.folderIsPackage ?? false) && !/\.(?:sql|tf)$/.test(path)
-  const namesOf = memoize((each: string): string[] => {
-    if (!isPackaged || !path.endsWith('.go'))
-      return [isFolder ? fileNameOf(each) : stemOf(each)].filter(({ length }) => length > 1)
-    const defined = facts(each)
-      .raw.outline()
-      .filter((one) => isNamed(one) && (each === entry || one.parents.length === 0) && one.name.length > 5)
-      .map(({ name }) => name)
-    return unique(defined)
-      .sort((a, b) => Number(/^[A-Z]/.test(b)) - Number(/^[A-Z]/.test(a)))
-      .slice(0, each === entry ? 5 * MOST.names : MOST.names)
-  })
-  if (siblings.length === 0 || namesOf(entry).length === 0) return undefined
-  const parent = folderOf(entry)
-
-  /** The last line on which a file names an entry: with its folder, from within that, as a file, or alone in a list. */
-  function lineOf(user: string, each: string): number {
-    const name = `(?:${namesOf(each).map(escapeRegExp).join('|')})`
-    const nearby = isUnder(user, parent) ? String.raw`|\./|\bmod |\b(?:from|import) \.*|\b(?:super|self|crate)::` : ''
-    const forms = [
-      String.raw`(?:${parent ? String.raw`\b${escapeRegExp(fileNameOf(parent))}(?:[./\\]|::| import )` : '(?!)'}${nearby})${name}(?![\w-])`,
-      String.raw`(?<![\w./-])${name}${isFolder ? '/' : String.raw`\.${extensionOf(path)}\b`}`,
-      String.raw`["'\x60]${name}["'\x60]|^\s*(?:- |<module>)?${name}(?:,|</module>)?$`,
-    ]
-    const pattern = new RegExp(isPackaged ? `\\b${name}\\b` : forms.join('|'))
-    const isCode = languageOf(user) !== undefined
-    return (
-      1 +
-      change
-        .rawLines(user)
-        .findLastIndex((text) => text.length < 500 && pattern.test(text) && !(isCode && isComment(text.trim())))
-    )
-  }
-
-  function follow(holdersOf: (text: string) => string[]): LooseEnd[] {
-    const usersOf = memoize((each: string): string[] =>
-      unique(
-        namesOf(each).flatMap((name) =>
-          isPackaged && each !== entry && holdersOf(name).length > MOST.holders && path.endsWith('.go')
-            ? []
-            : holdersOf(name),
-        ),
-      ).filter((user) => !isUnder(user, each)),
-    )
-    const births = siblings.flatMap((each) => {
-      const age = Math.max(
-        ...(isFolder ? files.under(each).slice(0, 50) : [each]).map((one) => history.agesOf(one).at(-1) ?? -1),
-      )
-      return age < 0 ? [] : age
-    })
-    const candidates = groupBy(
-      siblings.flatMap((each) => usersOf(each).map((user) => ({ user, each }))),
-      ({ user }) => user,
-    )
-    const listings = [...candidates]
-      .filter(([user]) => !added.has(user) && !isUnder(user, entry))
-      .sort((a, b) => b[1].length - a[1].length)
-      .slice(0, MOST.listings)
-      .map(([user, named]): Listing => {
-        const listed = named.flatMap(({ each }) => (lineOf(user, each) > 0 ? each : []))
-        const withUser = births.filter((age) => history.agesOf(user).includes(age)).length
-        return {
-          path: user,
-          listed,
-          share: listed.length / siblings.length,
-          added: { known: births.length, with: withUser },
-        }
-      })
-      .filter(({ path: user, listed }) => (listed.length > 1 || listed[0] === siblings[0]) && lineOf(user, entry) === 0)
-    const isUser = (user: string): boolean =>
-      roleOf(user) !== 'test' &&
-      roleOf(user) !== 'doc' &&
-      (change.editOf.has(user) ||
-        (isPackaged && namesOf(entry).some((name) => isDistinct(name) && holdersOf(name).includes(user)))) &&
-      lineOf(user, entry) > 0
-    const users = usersOf(entry).filter(isUser)
-    const isUnused = roleOf(path) === 'source' && users.length === 0 && !STANDS_ALONE.test(facts(path).raw.text())
-    // What a sibling uses is a helper, which a list of the folder's exports may well leave out.
-    const isHelper = users.some((user) => folderOf(user) === parent && subjectOf(user) === stemOf(user))
-    const lists = listings.filter((each) => !isPackaged && !isHelper && isList(each, roleOf(path)))
-    const likely = isUnused
-      ? listings
-          .filter(
-            ({ path: user }) =>
-              roleOf(user) === 'source' &&
-              !change.editOf.has(user) &&
-              isPeripheral(user, 'source') === isPeripheral(path, 'source'),
-          )
-          .sort((a, b) => meritOf(b, change) - meritOf(a, change))
-          .slice(0, MOST.users)
-      : []
-    const noun = isFolder ? 'folders' : 'files'
-    return unique([...lists, ...likely]).map((listing): LooseEnd => {
-      const [nearest = ''] = listing.listed
-      const message = lists.includes(listing)
-        ? `This lists the ${noun} beside the new ${entry}, such as ${fileNameOf(nearest)}, but not that one.`
-        : `No code uses the new ${entry} yet. This uses ${noun} beside it, such as ${fileNameOf(nearest)}.`
-      const line = lineOf(listing.path, nearest)
+    .flatMap(({ entry, path }): Lead | [] => {
+      const siblings = new Siblings(entry, path, added, change)
+      if (siblings.all.length === 0 || siblings.namesOf(entry).length === 0) return []
       return {
-        kind: 'not_registered',
-        source_path: listing.path,
-        line,
-        message,
+        texts: [entry, ...siblings.all].flatMap(siblings.namesOf),
+        follow(holdersOf) {
+          const listings = listingsOf(entry, siblings, holdersOf, change).filter((each) => !added.has(each.path))
+          return looseEndsOf(entry, path, listings, usersOf(entry, siblings, holdersOf, change), siblings, change)
+        },
       }
     })
-  }
-  return { texts: [entry, ...siblings].flatMap(namesOf), follow }
+}
+
+function listingsOf(
+  entry: string,
+  siblings: Siblings,
+  holdersOf: (text: string) => string[],
+  { history }: Change,
+): Listing[] {
+  const pairs = siblings.all.flatMap((sibling) => {
+    const holders = siblings
+      .namesOf(sibling)
+      .map(holdersOf)
+      .filter(({ length }) => length <= MOST.holdersOfName || !sibling.endsWith('.go'))
+    return unique(holders.flat()).flatMap((user) =>
+      isUnder(user, sibling) || isUnder(user, entry) ? [] : { user, sibling },
+    )
+  })
+  const ages = siblings.firstCommits()
+  return [...groupBy(pairs, ({ user }) => user)]
+    .sort((a, b) => b[1].length - a[1].length)
+    .slice(0, MOST.listings)
+    .flatMap(([path, named]): Listing | [] => {
+      const listed = named.flatMap(({ sibling }) => (siblings.lineOf(path, sibling) > 0 ? sibling : []))
+      const added = { known: ages.length, with: ages.filter((age) => history.agesOf(path).includes(age)).length }
+      const isListing = (listed.length > 1 || listed[0] === siblings.all[0]) && siblings.lineOf(path, entry) === 0
+      return isListing ? { path, listed, share: listed.length / siblings.all.length, added } : []
+    })
+}
+
+/** The source and settings files that name the new entry. One that the change did not edit must do so beyond doubt. */
+function usersOf(
+  entry: string,
+  siblings: Siblings,
+  holdersOf: (text: string) => string[],
+  { editOf, facts }: Change,
+): string[] {
+  const names = siblings.namesOf(entry)
+  const imports = (user: string, name: string): boolean =>
+    facts(user)
+      .raw.imports()
+      .some(({ specifier }) => specifier.includes(name))
+  const isSure = (user: string, name: string): boolean =>
+    editOf.has(user) ||
+    (siblings.isPackaged ? isDistinct(name) : holdersOf(name).length <= MOST.holdersOfName && imports(user, name))
+  const isOther = (user: string): boolean => !['test', 'doc'].includes(roleOf(user)) && !isUnder(user, entry)
+  const holders = names.flatMap((name) => holdersOf(name).filter((user) => isOther(user) && isSure(user, name)))
+  return unique(holders).filter((user) => siblings.lineOf(user, entry) > 0)
+}
+
+function looseEndsOf(
+  entry: string,
+  path: string,
+  listings: Listing[],
+  users: string[],
+  siblings: Siblings,
+  change: Change,
+): LooseEnd[] {
+  // What a sibling uses is a helper, which a list of the folder's exports may well leave out.
+  const isHelper = users.some((user) => folderOf(user) === folderOf(entry) && !isIndex(user))
+  const lists =
+    siblings.isPackaged || isHelper
+      ? []
+      : listings.filter((each) => isList(each) && (roleOf(each.path) !== 'test' || roleOf(path) === 'test'))
+  const isUnused = roleOf(path) === 'source' && users.length === 0 && !STANDS_ALONE.test(change.facts(path).raw.text())
+  const mayUse = ({ path: user }: Listing): boolean =>
+    roleOf(user) === 'source' &&
+    !change.editOf.has(user) &&
+    isPeripheral(user, 'source') === isPeripheral(path, 'source')
+  const meritOf = ({ path: user, share, added }: Listing): number =>
+    share + (0.3 * added.with) / (added.known + 1) + 0.1 * Math.log(1 + change.history.agesOf(user).length)
+  const likely = isUnused ? listings.filter(mayUse).sort((a, b) => meritOf(b) - meritOf(a)) : []
+  const noun = siblings.isFolder ? 'folders' : 'files'
+  return unique([...lists, ...likely.slice(0, MOST.users)]).map((listing): LooseEnd => {
+    const [nearest = ''] = listing.listed
+    const message = lists.includes(listing)
+      ? `This lists the ${noun} beside the new ${entry}, such as ${fileNameOf(nearest)}, but not that one.`
+      : `No source file uses the new ${entry} yet. This one uses ${fileNameOf(nearest)}, which lies beside it.`
+    return { kind: 'not_registered', source_path: listing.path, line: siblings.lineOf(listing.path, nearest), message }
+  })
 }
 
 /** A file that has nearly all the siblings is their list, unless history shows that it was not kept up as they came. */
-function isList({ path, listed, share, added }: Listing, role: Role): boolean {
-  const isKeptUp = added.known < 2 || 2 * added.with >= added.known
-  return listed.length >= LIST.count && share >= LIST.share && isKeptUp && (roleOf(path) !== 'test' || role === 'test')
-}
-
-/** How likely a file is to be the one that will use a new sibling. */
-const meritOf = ({ path, share, added }: Listing, { history }: Change): number =>
-  share + (0.3 * added.with) / (added.known + 1) + 0.1 * Math.log(1 + history.agesOf(path).length)
+const isList = ({ listed, share, added }: Listing): boolean =>
+  listed.length >= LIST.count && share >= LIST.share && (added.known < 2 || 2 * added.with >= added.known)

@@ -24,6 +24,8 @@ interface Member {
 
 const NAME = /[A-Za-z_]\w+(?:-\w+)*/g
 const FLAG_LEAD = /--$|(?:flag|option|argument)\w*(?:\(\))?[.(].*["']$/i
+/** The key of a table stands first on its line, and not as deep as the code of a callback. */
+const ENTRY_LEAD = /^(?: {0,8}|\t{0,2})[^\w\t]{0,3}$/
 const MOST = { members: 16, lines: 2000, reach: 1000, siblings: 10, probes: 3, files: 60, lists: 4 }
 /** A list has this many of the siblings, and few lines beside them. With history as a witness, a share of them will do. */
 const LIST = { count: 3, mentionsOfEach: 1.5, share: 0.6 }
@@ -56,22 +58,11 @@ function memberInLine({ path, line, old, now }: Replacement, change: Change): Me
   const [name, more] = is.match(NAME) ?? []
   if (was !== '' || !name || more || !/[,|]/.test(is) || isImport(old) || isComment(old)) return undefined
   const list = (/[^=([{]*$/.exec(before)?.[0] ?? '') + (/^[^)\]}]*/.exec(after)?.[0] ?? '')
-  const definition = change
-    .facts(path)
-    .raw.outline()
-    .findLast((each) => holdsLine(each, line))
+  const definition = change.facts(path).holderOf(line)
   const isTable = /["']/.test(list) || (definition !== undefined && definition.kind !== 'function')
   const kind = isTable && roleOf(path) === 'source' ? 'entry' : 'use'
-  return /[.:]/.test(list)
-    ? undefined
-    : {
-        path,
-        name,
-        kind,
-        owner: definition?.name,
-        siblings: (list.match(NAME) ?? []).slice(-MOST.siblings),
-        lines: [line],
-      }
+  const siblings = (list.match(NAME) ?? []).slice(-MOST.siblings)
+  return /[.:]/.test(list) ? undefined : { path, name, kind, owner: definition?.name, siblings, lines: [line] }
 }
 
 /** The first new name of a line, and the names that stand in its place on the like lines of the same block. */
@@ -86,16 +77,11 @@ function memberOnLine(edit: Edit, line: number, change: Change): Member | undefi
   const about = kindOf(edit, name, line, lead)
   if (!about) return undefined
 
-  /** What follows the name, and how the name starts. The members of an enum differ in the former. */
-  const formOf = (rest: string, own: string): string =>
-    (about.kind === 'enum_member'
-      ? ''
-      : rest
-          .slice(own.length)
-          .trimStart()
-          .charAt(0)
-          .replace(/[\w*[]/, 'a')
-          .replace(/[,;]/, '')) + own.charAt(0).replace(/[a-z]/, 'a').replace(/[A-Z]/, 'A')
+  /** How a name starts, and what follows it. The members of an enum may differ in the latter. */
+  function formOf(rest: string, own: string): string {
+    const next = about?.kind === 'enum_member' ? '' : rest.slice(own.length).trimStart().charAt(0)
+    return own.charAt(0).replace(/[a-z]/, 'a').replace(/[A-Z]/, 'A') + next.replace(/[\w*[]/, 'a').replace(/[,;]/, '')
+  }
   const [form, indent] = [formOf(text.slice(lead.length), name), text.search(/\S/)]
   const found: Array<{ name: string; line: number }> = []
   for (const step of [-1, 1]) {
@@ -128,8 +114,7 @@ function kindOf(
     return { kind: 'use', owner: undefined }
   if (FLAG_LEAD.test(lead) && file) return { kind: 'flag', owner: undefined }
   if (declared?.definition) return { kind: declared.definition.kind, owner: declared.definition.parents.at(-1) }
-  const isEntry =
-    file && holder?.kind !== 'function' && /^(?: {0,8}|\t{0,2})\W{0,3}$/.test(lead) && !/^\t{3}/.test(lead)
+  const isEntry = file && holder?.kind !== 'function' && ENTRY_LEAD.test(lead)
   return { kind: isEntry ? 'entry' : 'use', owner: holder?.name }
 }
 
@@ -233,14 +218,8 @@ const isHelper = ({ path, name, kind, owner }: Member, other: string, change: Ch
     ? owner !== undefined
     : change.placesOf(name, [path]).filter(({ text }) => !isComment(text)).length > 1)
 
-const isPartner = (
-  list: Mention[],
-  other: string,
-  member: Member,
-  change: Change,
-  { path, siblings } = member,
-): boolean =>
-  countOf(list) >= Math.max(LIST.count, LIST.share * siblings.length) &&
+const isPartner = (list: Mention[], other: string, member: Member, change: Change): boolean =>
+  countOf(list) >= Math.max(LIST.count, LIST.share * member.siblings.length) &&
   !isHelper(member, other, change) &&
   !change.editOf.has(other) &&
-  change.usuallyChangesWith(path, other)
+  change.usuallyChangesWith(member.path, other)

@@ -20,13 +20,13 @@ const MAX_HUNK_LINES = 60
 const LINE_LENGTH = { least: 6, most: 400 }
 const LEAST_LIKENESS = 0.5
 
-export const tokensOf = (text: string): string[] => text.match(/\d+(?:\.\d+)+|\w+|\s+|\S/g) ?? []
+const tokensOf = (text: string): string[] => text.match(/\d+(?:\.\d+)+|\w+|\s+|\S/g) ?? []
 
 /** The share of their characters that lie in tokens which both lines have. */
 function likenessOf(a: string[], b: string[]): number {
-  const shared = (own: string[], other: string[]): number =>
-    sum(own, (token) => (other.includes(token) ? token.length : 0))
-  return (shared(a, b) + shared(b, a)) / sum([...a, ...b], ({ length }) => length)
+  const shared = (own: string[], other: Set<string>): number =>
+    sum(own, (token) => (other.has(token) ? token.length : 0))
+  return (shared(a, new Set(b)) + shared(b, new Set(a))) / sum([...a, ...b], ({ length }) => length)
 }
 
 /** All lines that the change wrote, by file. */
@@ -70,8 +70,15 @@ export function replacementsOf(change: Change, added: ReadonlySet<string>, most:
   return found
 }
 
-/** The old and the new line, cut into what comes before the part that differs, and that part in each. */
-export function differenceOf(old: string, now: string): { before: string; was: string; is: string; after: string } {
+/** The part that differs, in the old line and in the new one, and what both have around it. */
+export interface Difference {
+  before: string
+  was: string
+  is: string
+  after: string
+}
+
+export function differenceOf(old: string, now: string): Difference {
   const [a, b] = [tokensOf(old), tokensOf(now)]
   const shortest = Math.min(a.length, b.length)
   let [from, back] = [0, 0]

@@ -1,11 +1,10 @@
 // Code that a change corrected in one place, and that still stands as it was in another.
 import { groupBy } from '../../base/collections.js'
-import { holdsLine } from '../../base/lines.js'
 import { identifiersOf } from '../../base/words.js'
 import { isTestCode } from '../../languages/definition.js'
 import { isOwnSource, isPeripheral, roleOf } from '../../languages/roles.js'
 import { type Change, isComment, isImport, type Lead, type LooseEnd, type Place } from './change.js'
-import { differenceOf, quoted, type Replacement } from './replacements.js'
+import { type Difference, differenceOf, quoted, type Replacement } from './replacements.js'
 
 /** Code that a change altered, by which its copies are found. */
 interface Correction {
@@ -24,14 +23,15 @@ interface Correction {
 /** Shorter code is the same by accident. With history as a witness, a line may be as short as a condition. */
 const LEAST_LENGTH = { line: 22, condition: 12 }
 /** Code that more places have is an idiom. A larger hunk, or a longer addition, is new work and no correction. */
-const MOST = { files: 6, copies: 3, hunkLines: 2, addedLines: 6, additions: 30 }
+const MOST = { files: 6, copies: 3, hunkLines: 2, addedLines: 6, additions: 30, lineLength: 400 }
 /** How far around a copy the variables of the new code, or that code itself, are looked for. */
 const NEARBY = { variables: 60, code: 10 }
+const OPERATORS = /^[^\w,;{}"'`]*[<>=!&|+*/?-][^\w,;{}"'`]*$|^ ?[-+] ?1 ?$|^(?:and|or|not ?)+$/
 const GUARD = /^(?:if|unless)\b.*\b(?:return|raise|throw|continue|break|panic)\b/
 const VARIABLE = /(?<![\w.]|::)[a-z_]\w*(?![\w(!]|\s*[:=](?!=))/g
 const KEYWORD =
   /^(?:if|unless|not|and|or|is|in|nil|null|undefined|true|false|return|raise|throw|new|await|continue|break|self|this)$/
-const STRING_OR_COMMENT = /(["'`])(?:\\.|(?!\1).)*\1|\s(?:\/\/|#).*/g
+const STRING_OR_COMMENT = /(["'`])(?:\\.|(?!\1)[^\\])*\1|\s(?:\/\/|#).*/g
 
 export function sameCodeLeads(replacements: readonly Replacement[], change: Change): Lead[] {
   const corrections = [...replacements.flatMap(correctionsOf), ...additionsOf(change).slice(0, MOST.additions)]
@@ -47,33 +47,25 @@ export function sameCodeLeads(replacements: readonly Replacement[], change: Chan
 
 function correctionsOf({ path, line, old, now, hunk }: Replacement): Correction[] {
   if (hunk.removed.length > MOST.hunkLines || (!now && old.length < LEAST_LENGTH.line)) return []
-  const { before, was, is, after } = differenceOf(old, now ?? '')
+  const difference = differenceOf(old, now ?? '')
+  const { before, was, is, after } = difference
   const isInPlace = now !== undefined && hunk.count === hunk.removed.length && isOwnSource(path) && !isComment(old)
-  const isOperator =
-    isInPlace &&
-    !/^[&*?]$/.test(was + is) &&
-    /^[^\w,;{}"'`]*[<>=!&|+*/?-][^\w,;{}"'`]*$|^ ?[-+] ?1 ?$|^(?:and|or|not ?)+$/.test(was + is)
-  // What only gains or loses a qualifier, a sigil or a variable is adapted to its own surroundings.
-  const isAdapted =
-    /^[\w.&]*$/.test(was + is) &&
-    !/^\d|^(?:true|false)/i.test(was) &&
-    (/\.$/.test(was + is) || !/^\w*\(|^["']/.test(after))
-  const isFix =
-    isOperator ||
-    (isInPlace &&
-      old.length >= LEAST_LENGTH.line &&
-      /\w/.test(was + is) &&
-      !isAdapted &&
-      /[=(]|^\W*(?:if|while|return)\b/.test(before))
+  const isOperator = isInPlace && OPERATORS.test(was + is) && !/^[&*?]$/.test(was + is)
+  const isFix = isOperator || (isInPlace && old.length >= LEAST_LENGTH.line && altersExpression(difference))
   const whole: Correction = { form: 'line', text: old, path, line, now: now ?? '', isFix }
-  const text = `${/[\w.$()[\]]*\s*[<>=!]*$/.exec(before)?.[0]}${was}${/^[<>=]*\s*[\w.$]*/.exec(after)?.[0]}`.replace(
-    /^\W+|^(?:if|while)\(/,
-    '',
-  )
+  const operands = `${/[\w.$()[\]]*\s*[<>=!]*$/.exec(before)?.[0]}${was}${/^[<>=]*\s*[\w.$]*/.exec(after)?.[0]}`
+  const text = operands.replace(/^\W+|^(?:if|while)\(/, '')
   // Any code may compare with nothing, and be right to.
-  return isOperator && !/\b(?:nil|null|None|undefined)$/.test(text) && /\w\W+\w/.test(text) && !now?.includes(text)
-    ? [whole, { ...whole, form: 'condition', text }]
-    : [whole]
+  const isTelling = /\w\W+\w/.test(text) && !/\b(?:nil|null|None|undefined)$/.test(text) && !now?.includes(text)
+  return isOperator && isTelling ? [whole, { ...whole, form: 'condition', text }] : [whole]
+}
+
+/** What only gains or loses a qualifier, a sigil or a variable is adapted to its own surroundings, and fixes nothing. */
+function altersExpression({ before, was, is, after }: Difference): boolean {
+  const isValue = /^\d|^(?:true|false)/i.test(was)
+  const isCallOrString = !(was + is).endsWith('.') && /^\w*\(|^["']/.test(after)
+  const isAdapted = /^[\w.&]*$/.test(was + is) && !isValue && !isCallOrString
+  return /\w/.test(was + is) && !isAdapted && /[=(]|^\W*(?:if|while|return)\b/.test(before)
 }
 
 function additionsOf(change: Change): Correction[] {
@@ -83,7 +75,7 @@ function additionsOf(change: Change): Correction[] {
       const [text = '', ...added] = change
         .maskedLines(path)
         .slice(afterLine, afterLine + count + 1)
-        .map((each) => each.trim())
+        .map((each) => each.trim().slice(0, MOST.lineLength))
         .reverse()
       const now = added
         .reverse()
@@ -119,10 +111,7 @@ function copiesOf(alike: Correction[], holders: string[], change: Change): Loose
   )
   /** Whether the new code could stand there: in a body, in the same sort of file, which has the variables that it needs. */
   function takesFix(place: Place): boolean {
-    const holder = change
-      .facts(place.path)
-      .raw.outline()
-      .findLast((each) => holdsLine(each, place.line))
+    const holder = change.facts(place.path).holderOf(place.line)
     const isHead =
       holder !== undefined &&
       holder.lastLine > holder.firstLine &&
@@ -143,17 +132,6 @@ function copiesOf(alike: Correction[], holders: string[], change: Change): Loose
     form === 'addition'
       ? `The change put ${quoted(now)} before ${quoted(text)} at ${path}:${line}, but not before the same line here.`
       : `The change ${now ? 'replaced' : 'removed'} ${quoted(text)} at ${path}:${line}, but the same code still stands here.`
-  return copies
-    .filter(
-      (place) =>
-        ((isFix && !isComment(place.text)) || isPartner(place)) &&
-        takesFix(place) &&
-        change.facts(place.path).shows(place.line, text),
-    )
-    .map((place) => ({
-      kind: 'same_code',
-      source_path: place.path,
-      line: place.line,
-      message,
-    }))
+  const left = copies.filter((place) => ((isFix && !isComment(place.text)) || isPartner(place)) && takesFix(place))
+  return change.looseEndsAt(left, text, 'same_code', message)
 }
