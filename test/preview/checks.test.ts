@@ -48,7 +48,12 @@ describe('together the commands run every test that can reach a change', () => {
       ...member('feed'),
       ...member('barn', 'feed'),
       ...member('app', 'barn'),
-      ...member('vet'),
+      'packages/vet/package.json': manifest({
+        name: 'vet',
+        description: 'Like @farm/feed',
+        scripts: { test: 'vitest run' },
+      }),
+      'packages/vet/vet.test.js': spec('./vet.js', 'vet'),
     }
     expect((await review(files, 'packages/feed/feed.js', '>', '>=')).commands).toEqual([
       '(cd packages/feed && npx vitest run feed.test.js)',

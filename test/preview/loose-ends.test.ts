@@ -224,6 +224,16 @@ const CASES = {
     ['stale_text docs/errors.md:1', 'stale_text test_feed.py:2'],
     { 'test_feed.py': ['not be negative', 'below zero'], 'docs/errors.md': ['must not be negative', 'is below zero'] },
   ],
+  'a message that a test checks with a pattern': [
+    {
+      'feed.js': "throw new Error('The ration for the herd is too large.')\n",
+      'feed.test.js': "test('large', () => expect(fill).toThrow(/too large/i))\n",
+      'barn.js': "throw new Error('The barn is too large.')\n",
+    },
+    { 'feed.js': ['is too large', 'exceeds the limit'] },
+    ['stale_text feed.test.js:1'],
+    { 'feed.test.js': ['too large', 'exceeds'] },
+  ],
   'a value, in its own comment and in a doc': [
     {
       'feed.py': '# Give up after 30 seconds.\nDEFAULT_FEED_TIMEOUT = 30\n',

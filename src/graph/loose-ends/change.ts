@@ -7,7 +7,9 @@ import { isChangeLog, roleOf } from '../../languages/roles.js'
 import type { ContentSource } from '../../workspace/disk-files.js'
 import type { Edit } from '../changes/edit.js'
 import type { History } from '../co-change.js'
-import type { FactsOf, SourceFiles } from '../file-facts.js'
+import type { FactsOf } from '../file-facts.js'
+import type { Namesakes } from '../namesakes.js'
+import type { WorkspaceGraph } from '../workspace-graph.js'
 
 /** The surest first. */
 export const LOOSE_END_KINDS = [
@@ -62,6 +64,7 @@ const TOGETHER = { commits: 3, share: 0.2 }
 export class Change {
   readonly files: ContentSource
   readonly facts: FactsOf
+  readonly namesakes: Namesakes
   readonly editOf: ReadonlyMap<string, Edit>
   /** They may hold secrets, so nothing is quoted from them. */
   readonly rawLines = memoize((path: string): string[] => this.facts(path).raw.text().split('\n'))
@@ -70,10 +73,11 @@ export class Change {
   constructor(
     readonly edits: readonly Edit[],
     readonly history: History,
-    { files, facts }: SourceFiles,
+    { files, facts, namesakes }: WorkspaceGraph,
   ) {
     this.files = files
     this.facts = facts
+    this.namesakes = namesakes
     this.editOf = new Map(edits.map((edit) => [edit.path, edit]))
   }
 

@@ -1,8 +1,9 @@
 // A string that a change took out of the product and that a test or a doc still has, or the other way round.
-import { groupBy, unique, uniqueBy } from '../../base/collections.js'
+import { groupBy, unique } from '../../base/collections.js'
 import { hasWhole, isDistinct, literalsOf } from '../../base/words.js'
 import { isPeripheral, roleOf } from '../../languages/roles.js'
-import { type Change, isImport, type Lead, type Place, type Side } from './change.js'
+import { TWIN_STRENGTH } from '../namesakes.js'
+import { type Change, isImport, type Lead, type LooseEnd, type Place, type Side } from './change.js'
 import { quoted, type Replacement } from './replacements.js'
 
 /** The fixed part of a string that a line had. */
@@ -15,8 +16,11 @@ interface Message {
 }
 
 const PLACEHOLDER = /\$?\{[^{}]*\}|%[-+#.\d]*[a-zA-Z]|\\[nt]/
+/** The text of a regular expression in JavaScript or Ruby. */
+const PATTERN = /(?<=[(, ]\/)[^/]+(?=\/)/g
+const EXPECTS_ERROR = /throw|reject|raise|match ?=|err(?:or)?(?:contains|\.|\(\))|want_?err/i
 /** A text that more files or lines have is a common phrase, and no copy of the changed one. */
-const MOST = { files: 12, lines: 12, phrases: 6 }
+const MOST = { files: 12, lines: 12, phrases: 6, ownTests: 2 }
 /** A test may check only part of a message, so runs of its words are looked for: two long ones, or any three. */
 const PHRASES = [
   { words: 2, length: 14 },
@@ -28,6 +32,7 @@ const LEAST = { length: 8, sentence: 4, copied: 6 }
 const trimmed = (text: string): string => text.replace(/^[^\p{L}\d-]+|[^\p{L}\d]+$/gu, '')
 const runsOf = (words: string[], length: number): string[] =>
   words.slice(length - 1).map((_, at) => trimmed(words.slice(at, at + length).join(' ')))
+const expectedIn = (line: string): string[] => [...literalsOf(line), ...(line.match(PATTERN) ?? [])].map(trimmed)
 const hasInString = ({ text }: Place, part: string): boolean => literalsOf(text).some((each) => each.includes(part))
 
 export function oldMessageLeads(
@@ -43,14 +48,15 @@ export function oldMessageLeads(
     const isRead = side === 'test' || (side === 'product' && !isPeripheral(path, 'source'))
     const texts =
       isRead && !isImport(old) ? literalsOf(old).flatMap((each) => each.split(PLACEHOLDER).map(trimmed)) : []
-    return texts.flatMap((text): Lead | [] => {
+    return texts.flatMap((text): Lead | Lead[] => {
       const message = { path, text, words: text.split(' '), isReworded: literalsOf(now).length > 0 }
       if (!isTelling(message) || hasWhole(side === 'test' ? inTests : inSource, text)) return []
-      if (side !== 'test') return leftInTestsOrDocs(message, inSource, change)
+      if (side !== 'test')
+        return [leftInTestsOrDocs(message, inSource, change), leftInOwnTest(message, inSource, change)]
       return message.isReworded && message.words.length !== 2 ? leftInProduct(message, change) : []
     })
   })
-  return uniqueBy(leads, ({ texts }) => texts.join())
+  return leads
 }
 
 /** One word must be a flag, a path or a compound name. */
@@ -76,7 +82,7 @@ function leftInTestsOrDocs({ path, text: whole, words, isReworded }: Message, in
         (text === whole && (isReworded || isSentence)) ||
         runsOf(words, LEAST.copied).some((run) => place.text.includes(run))
       const isExpected = (place: Place): boolean =>
-        literalsOf(place.text).some((literal) => literal.includes(text) && whole.includes(trimmed(literal)))
+        expectedIn(place.text).some((each) => each.includes(text) && whole.includes(each))
       const isCited = (place: Place): boolean =>
         (isSentence || hasInString(place, text) || place.text === whole) &&
         (isReworded || change.usuallyChangesWith(path, place.path))
@@ -86,12 +92,38 @@ function leftInTestsOrDocs({ path, text: whole, words, isReworded }: Message, in
         ...on('prose').filter((place) => isCopy(place) && isCited(place)),
       ]
       return places.flatMap((place) => {
-        const message = `${path} no longer has the text ${quoted(whole)}, but this line still has ${place.text.includes(whole) ? 'it' : 'part of it'}.`
-        return change.looseEndsAt([place], text, 'stale_text', message)
+        return change.looseEndsAt([place], text, 'stale_text', factOf(path, whole, place))
       })
     })
   return { texts, follow }
 }
+
+/** The file's own test may check a part that is too common to be looked for in all files. */
+function leftInOwnTest({ path, text: whole, words }: Message, inSource: string, change: Change): Lead {
+  const isLost = (part: string): boolean =>
+    part.includes(' ') &&
+    whole.includes(part) &&
+    !inSource.includes(part) &&
+    !change.facts(path).raw.text().includes(part)
+  const tests =
+    words.length < LEAST.sentence
+      ? []
+      : [...change.namesakes.twinsOf(path)].filter(([, likeness]) => likeness >= TWIN_STRENGTH)
+  const follow = (): LooseEnd[] =>
+    tests.slice(0, MOST.ownTests).flatMap(([test]) =>
+      change.rawLines(test).flatMap((text, at) => {
+        const [place, part] = [
+          { path: test, line: at + 1, text },
+          EXPECTS_ERROR.test(text) && expectedIn(text).find(isLost),
+        ]
+        return part ? change.looseEndsAt([place], part, 'stale_text', factOf(path, whole, place)) : []
+      }),
+    )
+  return { texts: [], follow }
+}
+
+const factOf = (path: string, whole: string, { text }: Place): string =>
+  `${path} no longer has the text ${quoted(whole)}, but this line still has ${text.includes(whole) ? 'it' : 'part of it'}.`
 
 function leftInProduct({ path, text }: Message, change: Change): Lead {
   const follow: Lead['follow'] = (holdersOf) => {
