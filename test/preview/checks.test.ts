@@ -185,6 +185,18 @@ describe('the first command', () => {
     )
   })
 
+  test("runs a package that uses the change, where its own package's tests do not name it", async () => {
+    const files = {
+      'go.mod': 'module example.com/farm\n',
+      'feed/feed.go': 'package feed\n\nfunc IsLarge(n int) bool {\n\treturn n > 1\n}\n',
+      'feed/feed_test.go': 'package feed\n\nfunc TestOther(t *testing.T) {}\n',
+      'barn/barn.go':
+        'package barn\n\nimport "example.com/farm/feed"\n\nfunc Restock() bool {\n\treturn feed.IsLarge(2)\n}\n',
+      'barn/roof_test.go': 'package barn\n\nfunc TestRoof(t *testing.T) {\n\tRestock()\n}\n',
+    }
+    expect(await firstOf(files, 'feed/feed.go', '>', '>=')).toBe('go test ./feed ./barn')
+  })
+
   test('singles out no test without evidence', async () => {
     const files = { ...PYTHON, 'feed.py': 'def ration(n):\n    return n > 1\n' }
     expect((await review(files, 'feed.py', '>', '>=')).commands).toEqual(['python3 -m pytest'])

@@ -400,6 +400,38 @@ describe('no alarm', () => {
     expect(await looseEnds(files, { 'run.go': ['return s', 'return s.Animal'] })).toEqual([])
   })
 
+  test('for a constructor that the base class has too', async () => {
+    const own = '    def __init__(self, message):\n        super().__init__(message)\n'
+    const files = {
+      'errors.py': `class BarnFull(Exception):\n    pass\n${own}`,
+      'run.py': 'from errors import BarnFull\n\nraise BarnFull("x")\n',
+    }
+    const { bundle, diagnostics } = await review(repository(files).write(applied(files, { 'errors.py': [own, ''] })))
+    expect([bundle.loose_ends, diagnostics.filter(({ reason }) => reason === 'removed_name_still_used')]).toEqual([
+      [],
+      [],
+    ])
+  })
+
+  test('for a name that a Python module still hands out', async () => {
+    const files = { 'feed.py': 'def daily_ration():\n    return 1\n', 'README.md': 'Call `daily_ration`.\n' }
+    expect(
+      await looseEnds(files, { 'feed.py': 'def __getattr__(name):\n    return {"daily_ration": int}[name]\n' }),
+    ).toEqual([])
+  })
+
+  test('for a Rust module that the file beside its folder declares', async () => {
+    const files = {
+      ...CARGO,
+      'src/lib.rs': 'mod barn;\nuse barn::roof::Roof;\n',
+      'src/barn.rs': 'pub mod roof;\n',
+      'src/barn/roof.rs': 'pub struct Roof;\n',
+    }
+    const door = { 'src/barn/door.rs': 'pub struct Door;\n' }
+    expect(await looseEnds(files, door)).toContain('not_registered src/barn.rs:1')
+    expect(await looseEnds(files, { ...door, 'src/barn.rs': 'mod door;\npub mod roof;\n' })).toEqual([])
+  })
+
   test('for files that only change together', async () => {
     const workspace = repository()
     for (const n of [1, 2, 3, 4]) workspace.commit('Both', { 'a.py': `a = ${n}\n`, 'b.py': `b = ${n}\n` })

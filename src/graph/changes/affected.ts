@@ -112,6 +112,10 @@ export function impactOf(all: readonly Edit[], graph: Pick<WorkspaceGraph, 'file
       const misfits = misfitsOf(symbol, found, related, { hits: ownHits, binder, editOf })
       return { ...about, uses: unwritten([...asUses(related, binder), ...found.filter(matters)]), broken: [], misfits }
     }
+    // A class without a constructor of its own has that of its base.
+    const owners = binder.types.ownersOf(binder.declarationOf(defined))
+    if (word === languageOf(path)?.constructorName && owners.some(({ bases = [] }) => bases.length > 0))
+      return { ...about, uses: unwritten(found.filter(({ kind }) => kind !== 'text')), broken: [] }
     // What is still defined somewhere has moved, or has a namesake, so only a certain use shows that a line is broken.
     const namesakes = ownHits.flatMap((each) => (finder.admits(each) && binder.fileAt(each.path)?.named(word)) || [])
     const lives = namesakes.length > 0

@@ -4,7 +4,7 @@ import { rangeOfHunk } from '../../base/line-diff.js'
 import { holdsLine, overlaps } from '../../base/lines.js'
 import { compareText, fileNameOf, stemOf } from '../../base/paths.js'
 import { escapeRegExp } from '../../base/words.js'
-import { isNamed, isTestCode, signatureOf } from '../../languages/definition.js'
+import { isNamed, isTestCode, signatureOf, wordOf } from '../../languages/definition.js'
 import { familyOf, languageOf } from '../../languages/index.js'
 import { isOwnSource, isPeripheral, roleOf, subjectOf } from '../../languages/roles.js'
 import type { History } from '../co-change.js'
@@ -107,6 +107,15 @@ export function likelyTests(
     bytes < SMALL_SUITE.bytes &&
     tests.length >= SMALL_SUITE.leastFiles &&
     scorer.ownTests.length === 0
+  const own = new Set(scorer.ownTests)
+  const isNear = (test: string): boolean => own.has(test)
+  const bestAmong = (keeps: (test: string) => boolean): string[] =>
+    ranked
+      .map(([test]) => test)
+      .filter(keeps)
+      .slice(0, 1)
+  const hasOwnTest = ({ definition }: Step): boolean =>
+    trail.holders.get(wordOf(definition.name))?.some(isNear) ?? false
   // What a framework or an interface may call is taken to be reached, if any test has to do with its file or class.
   const mayBeReached = (step: Step): boolean =>
     ranked.length > 0 && trail.above(step).some((each) => each.isOpen || !each.isFollowed || mayOverride(each, facts))
@@ -114,7 +123,9 @@ export function likelyTests(
     paths: unique([
       ...mocking,
       ...(isGuess ? [] : quickOnes(ranked, Math.max(FIRST.bytes, FIRST.shareOfBytes * bytes), sizeOf)),
-      ...ranked.flatMap(([test]) => (scorer.ownTests.includes(test) ? test : [])).slice(0, 1),
+      ...bestAmong(isNear),
+      // Where the package's own tests name nothing that changed, it is tested through those that use it.
+      ...(scorer.ownTests.length > 0 && !changed.every(hasOwnTest) ? bestAmong((test) => !isNear(test)) : []),
     ]),
     unreached: changed.filter(
       (step) =>

@@ -1,6 +1,7 @@
 // The loose ends that follow from resolving names: what was removed, what has a new signature, and what is not there.
 import { uniqueBy } from '../../base/collections.js'
 import { folderOf } from '../../base/paths.js'
+import { hasWhole } from '../../base/words.js'
 import { languageOf } from '../../languages/index.js'
 import { roleOf } from '../../languages/roles.js'
 import type { Affected, Impact } from '../changes/affected.js'
@@ -19,7 +20,11 @@ const MAX_RESOLVED_CALLS = 12
 export function brokenUses({ affected, binder }: Impact): LooseEnd[] {
   /** A name may live on as a variable, and a key of an object is too common a word to be the removed setting. */
   function meansIt({ name, path, defined }: Affected, use: Use): boolean {
+    // A Python module can hand out a name that it no longer defines.
+    const home = binder.facts(path).raw.text()
+    if (/^def __getattr__\(/m.test(home) && hasWhole(home, name)) return false
     if (use.certain) return true
+    if (use.kind === 'call' && defined?.definition.kind === 'field') return false
     if (use.kind !== 'text')
       return roleOf(path) !== 'test' && (defined !== undefined || /^(?:--|[A-Z\d_]+$)/.test(name))
     const isVariable = [path, use.path].some((each) =>

@@ -27,6 +27,7 @@ const MOST = { files: 6, copies: 3, hunkLines: 2, addedLines: 6, additions: 30, 
 /** How far around a copy the variables of the new code, or that code itself, are looked for. */
 const NEARBY = { variables: 60, code: 10 }
 const OPERATORS = /^[^\w,;{}"'`]*[<>=!&|+*/?-][^\w,;{}"'`]*$|^ ?[-+] ?1 ?$|^(?:and|or|not ?)+$/
+const VISIBILITY = /^(?:\s|pub|\(crate\)|public|private|protected|internal|export|final|readonly)+$/
 const GUARD = /^(?:if|unless)\b.*\b(?:return|raise|throw|continue|break|panic)\b/
 const VARIABLE = /(?<![\w.]|::)[a-z_]\w*(?![\w(!]|\s*[:=](?!=))/g
 const KEYWORD =
@@ -49,6 +50,7 @@ function correctionsOf({ path, line, old, now, hunk }: Replacement): Correction[
   if (hunk.removed.length > MOST.hunkLines || (!now && old.length < LEAST_LENGTH.line)) return []
   const difference = differenceOf(old, now ?? '')
   const { before, was, is, after } = difference
+  if (VISIBILITY.test(was + is)) return []
   const isInPlace = now !== undefined && hunk.count === hunk.removed.length && isOwnSource(path) && !isComment(old)
   const isOperator = isInPlace && OPERATORS.test(was + is) && !/^[&*?]$/.test(was + is)
   const isFix = isOperator || (isInPlace && old.length >= LEAST_LENGTH.line && altersExpression(difference))

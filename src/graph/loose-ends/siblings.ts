@@ -61,9 +61,10 @@ export class Siblings {
     const parent = folderOf(this.entry)
     const name = `(?:${this.namesOf(each).map(escapeRegExp).join('|')})`
     const afterFolder = parent ? String.raw`\b${escapeRegExp(fileNameOf(parent))}(?:[./\\]|::| import )` : '(?!)'
-    const fromWithin = isUnder(user, parent)
-      ? String.raw`\./|\bmod |\b(?:from|import) \.*|\b(?:super|self|crate)::`
-      : '(?!)'
+    const fromWithin =
+      isUnder(user, parent) || user === `${parent}.rs`
+        ? String.raw`\./|\bmod |\b(?:from|import) \.*|\b(?:super|self|crate)::`
+        : '(?!)'
     const asFile = String.raw`(?<![\w./-])${name}${this.isFolder ? '/' : String.raw`\.${escapeRegExp(extensionOf(this.path))}\b`}`
     const alone = String.raw`["'\x60]${name}["'\x60]|^\s*(?:- |<module>)?${name}(?:,|</module>)?$`
     const pattern = new RegExp(
