@@ -12,9 +12,11 @@ const OWN_NAME = /^(?:\s*"name"\s*:\s*"|\s*name\s*[=:]\s*["']?|module\s+)([^\s"'
 const ABOUT_ITSELF =
   /^\s*(?:name|description|summary|keywords|homepage|repository|documentation)\s*[=:].*|(?<=": ?)(?:"(?![^"\n]*\.\.\/)[^"\n]*"|\[[^\]{]*\])/gm
 
+export const isManifest = (path: string): boolean => MANIFEST.test(path)
+
 const manifestsAmong = (paths: readonly string[]): Map<string, string[]> =>
   groupBy(
-    paths.filter((path) => MANIFEST.test(path) && !copiedFolderOf(path)),
+    paths.filter((path) => isManifest(path) && !copiedFolderOf(path)),
     folderOf,
   )
 

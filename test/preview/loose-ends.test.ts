@@ -432,6 +432,21 @@ describe('no alarm', () => {
     expect(await looseEnds(files, { ...door, 'src/barn.rs': 'mod door;\npub mod roof;\n' })).toEqual([])
   })
 
+  test('for a dependency that another package does not need', async () => {
+    const manifest = (version) =>
+      `{\n  "version": "${version}",\n  "dependencies": {\n${['hay', 'oats', 'salt'].map((name) => `    "${name}": "1"`).join(',\n')}\n  }\n}\n`
+    const workspace = repository()
+    for (const n of [1, 2, 3])
+      workspace.commit('Release', { 'a/package.json': manifest(n), 'b/package.json': manifest(n) })
+    expect(
+      placesOf(
+        await review(
+          workspace.write({ 'a/package.json': manifest(3).replace('    "hay', '    "clover": "1",\n    "hay') }),
+        ),
+      ),
+    ).toEqual([])
+  })
+
   test('for files that only change together', async () => {
     const workspace = repository()
     for (const n of [1, 2, 3, 4]) workspace.commit('Both', { 'a.py': `a = ${n}\n`, 'b.py': `b = ${n}\n` })

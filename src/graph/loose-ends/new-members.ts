@@ -3,6 +3,7 @@ import { groupBy, unique, uniqueBy } from '../../base/collections.js'
 import { holdsLine } from '../../base/lines.js'
 import { hasWhole, squash, wordsOf } from '../../base/words.js'
 import { type Definition, isTestCode } from '../../languages/definition.js'
+import { isManifest } from '../../languages/packages.js'
 import { isPeripheral, roleOf } from '../../languages/roles.js'
 import type { Edit } from '../changes/edit.js'
 import { type Change, isComment, isImport, type Lead, type LooseEnd } from './change.js'
@@ -33,7 +34,8 @@ const LIST = { count: 3, mentionsOfEach: 1.5, share: 0.6 }
 const NEARBY_LINES = 15
 
 export function newMemberLeads(replacements: readonly Replacement[], change: Change): Lead[] {
-  const old = change.edits.filter(({ before }) => before.raw.text() !== '')
+  // Each package has keys and dependencies of its own, however alike the manifests are.
+  const old = change.edits.filter(({ path, before }) => before.raw.text() !== '' && !isManifest(path))
   const written = old.flatMap((edit) =>
     edit.hunks.flatMap(({ afterLine, count }) =>
       Array.from({ length: count }, (_, at) => ({ edit, line: afterLine + at + 1 })),
