@@ -54,7 +54,7 @@ test('nextest runs an inline test of a binary', () => {
     },
     source: 'src/tax.rs',
     test: 'src/tax.rs',
-    command: /^cargo nextest run --bin shop /,
+    command: /^cargo nextest run (?:--bin shop |--tests$)/,
     named: 'adds_vat',
     ran: /1 passed/,
     failing: ['adds_vat'],

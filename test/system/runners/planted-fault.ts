@@ -6,7 +6,7 @@ import { expect } from 'vitest'
 import { unique } from '../../../src/base/collections.js'
 import { parseFailingCommand } from '../../../src/runners/failing-command.js'
 import { parseFailureOutput } from '../../../src/runners/logs/log.js'
-import { ctxJson } from '../../support/ctx.js'
+import { ctxJson, preview } from '../../support/ctx.js'
 import { folderFiles } from '../../support/file-source.js'
 import { firstSuggestion } from '../../support/first-suggestion.js'
 import { repository, type TestWorkspace } from '../../support/workspace.js'
@@ -18,7 +18,7 @@ interface Project {
   test: string
   /** What the command must start with, so that the right runner is the one under test. */
   command: RegExp
-  /** The part of the command for the edited file that picks out its tests. */
+  /** The part of the command for a line that picks out its tests. */
   named?: string
   /** What the runner prints when it has run the tests. */
   ran: RegExp
@@ -40,7 +40,7 @@ export const TOOL_PATH = [
 /**
  * Shows that the first suggested command passes, fails once the source is broken, and leaves a log that leads to
  * the fault.
- * It is asked for twice: for the clean file, and for the edited one, whose diff lets it name the tests.
+ * It is asked for in three ways: for a line, which lets it name the tests, for the clean file, and for the edited one.
  */
 export function checkPlantedFault(project: Project) {
   const workspace = repository({
@@ -52,10 +52,11 @@ export function checkPlantedFault(project: Project) {
   const plantFault = () => workspace.write({ [project.source]: sound.replace('20', '210') })
 
   const forFile = firstSuggestion(workspace, project.source)
-  const forEdit = firstSuggestion(plantFault(), project.source)
-  const commands = unique([forFile, forEdit])
+  const line = sound.split('20')[0]?.split('\n').length
+  const [forLine] = preview(workspace, `Fix \`${project.source}:${line}\``).bundle.suggested_validation_commands
+  const commands = unique([forLine, forFile, firstSuggestion(plantFault(), project.source)])
   for (const command of commands) expect(command).toMatch(project.command)
-  if (project.named) expect(forEdit).toContain(project.named)
+  if (project.named) expect(forLine).toContain(project.named)
 
   workspace.write({ [project.source]: sound })
   project.prepare?.(workspace)
@@ -66,8 +67,7 @@ export function checkPlantedFault(project: Project) {
   }
 
   plantFault()
-  if (forFile !== forEdit) checkFailure(workspace, forFile, project)
-  return checkFailure(workspace, forEdit, project)
+  return commands.map((command) => checkFailure(workspace, command, project))[0]
 }
 
 function checkFailure(workspace: TestWorkspace, command: string, project: Project) {
