@@ -1,8 +1,8 @@
 // How to check the work: the commands, and a note on changed logic that they cannot check.
 import { groupBy, unique, uniqueBy } from '../base/collections.js'
 import type { Diagnostic } from '../base/diagnostics.js'
-import { rangeOfHunk } from '../base/line-diff.js'
-import { contains, overlaps } from '../base/lines.js'
+import { type FileDiff, rangeOfHunk } from '../base/line-diff.js'
+import { contains } from '../base/lines.js'
 import { firstFew } from '../base/phrases.js'
 import type { Item } from '../bundle/item.js'
 import type { LikelyTests } from '../graph/changes/likely-tests.js'
@@ -10,6 +10,7 @@ import type { History } from '../graph/co-change.js'
 import { qualifiedName } from '../graph/names/meaning.js'
 import { fewOf } from '../graph/test-choice.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
+import type { Definition } from '../languages/definition.js'
 import { languageOf } from '../languages/index.js'
 import { roleOf } from '../languages/roles.js'
 import type { SuggestionContext } from '../runners/plans.js'
@@ -49,29 +50,30 @@ export async function commandsOf(
     return items.length === 0 && !failing ? [] : suggestCommands(chosen, context).map(({ command }) => command)
   }
 
-  const isTest = (path: string): boolean => roleOf(path) === 'test' && facts(path).tests().length > 0
+  const edited = changes.files.filter((path) => roleOf(path) === 'test' && facts(path).tests().length > 0)
+  const ofEdited = edited.map((path) => ({ path, tests: editedTests(facts(path).tests(), changes.diffs.get(path)) }))
+  // What a test file has outside its tests, such as a helper or a base class, other files may use too.
+  const alone = new Set(ofEdited.flatMap(({ path, tests }) => (tests ? path : [])))
   const paths = changes.files
-    .filter((path) => !isTest(path))
+    .filter((path) => !alone.has(path))
     .sort((a, b) => Number(!languageOf(a)) - Number(!languageOf(b)))
-  const edited = changes.files.filter(isTest)
-  const ofEdited = edited.map((path): TestTarget => {
-    const ranges = paths.length > 0 ? [] : (changes.diffs.get(path)?.hunks.map(rangeOfHunk) ?? [])
-    const tests = facts(path)
-      .tests()
-      .filter((test) => ranges.some((range) => overlaps(test, range)))
-    // An edit outside the tests may break any of them.
-    return { path, tests: ranges.every((range) => tests.some((test) => contains(test, range))) ? fewOf(tests) : [] }
-  })
+  const given = ofEdited.map(({ path, tests = [] }) => ({ path, tests: paths.length > 0 ? [] : fewOf(tests) }))
   const others = likely.paths.length > 0 ? [...likely.paths, ...quoted.map(({ path }) => path)] : []
   const { affected } = impact
   const change = {
-    tests: uniqueBy([...ofEdited, ...others.map((path) => ({ path, tests: [] }))], ({ path }) => path),
+    tests: uniqueBy([...given, ...others.map((path) => ({ path, tests: [] }))], ({ path }) => path),
     edited,
     paths,
     users: unique(affected.flatMap(({ uses }) => uses.flatMap(({ path, certain }) => (certain ? path : [])))),
     interfaces: unique(affected.flatMap(({ change, path, defined }) => (change !== 'body' && defined ? path : []))),
   }
   return (await import('../runners/change-commands.js')).changeCommands(change, context)
+}
+
+/** The tests in which the edits of a file lie. Undefined if one lies outside them all. */
+function editedTests(tests: readonly Definition[], diff: FileDiff | undefined): Definition[] | undefined {
+  const holders = (diff?.hunks ?? []).map((hunk) => tests.find((test) => contains(test, rangeOfHunk(hunk))))
+  return holders.every((test) => test !== undefined) ? unique(holders) : undefined
 }
 
 export function untestedChanges(likely: LikelyTests | undefined, { facts }: WorkspaceGraph): Diagnostic[] {

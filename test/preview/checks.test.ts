@@ -105,6 +105,14 @@ describe('together the commands run every test that can reach a change', () => {
     ])
   })
 
+  test('also for an edit to a helper that stands beside tests', async () => {
+    const files = { ...PYTHON, 'tests/test_feed.py': `def herd():\n    return 1\n${pytest('herd()')}` }
+    expect((await review(files, 'tests/test_feed.py', '1', '2')).commands).toEqual([
+      'python3 -m pytest tests/test_feed.py',
+      'python3 -m pytest',
+    ])
+  })
+
   test('and nothing more for an edit to a test alone', async () => {
     const files = { ...PYTHON, 'tests/test_feed.py': `${pytest('1 > 0')}\ndef test_other():\n    pass\n` }
     expect((await review(files, 'tests/test_feed.py', '1 >', '2 >')).commands).toEqual([
