@@ -1,5 +1,6 @@
 import { countBefore } from '../base/collections.js'
 import { copiedFolderOf } from '../languages/roles.js'
+import type { FileSource } from '../workspace/file-source.js'
 
 /** A vendored or fixture folder with more files than this is read only if the request points there. */
 const LARGE_FOLDER_FILES = 1000
@@ -26,3 +27,6 @@ export const withoutFolders = (paths: readonly string[], folders: Map<string, nu
     const [start, end] = boundsOf(left, folder)
     return left.slice(0, start).concat(left.slice(end))
   }, paths)
+
+export const outsideLargeFolders = (files: FileSource): readonly string[] =>
+  withoutFolders(files.paths, files.fromPaths(largeFolders))

@@ -51,6 +51,9 @@ export const isOwnSource = (path: string): boolean => roleOf(path) === 'source' 
 
 export const isChangeLog = (path: string): boolean => CHANGE_LOG.test(path)
 
+/** A change log is right to keep old names and texts, unless it is code that only has such a name. */
+export const isRecord = (path: string): boolean => !languageOf(path) && isChangeLog(path)
+
 export const isCode = (role: Role): boolean => role === 'source' || role === 'test'
 
 const FOLDER_STEMS = new Set(['test', 'tests', 'README', ...LANGUAGES.flatMap(({ folderStems = [] }) => folderStems)])

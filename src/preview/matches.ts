@@ -156,7 +156,7 @@ function listLines(
     room =
       fitting.length === 0 ? 0 : room - path.length - sum(fitting, (text) => Buffer.byteLength(text) + LINE_OVERHEAD)
     const lines = numbers.slice(0, fitting.length).map((line) => {
-      const around = facts.raw.outline().findLast((each) => holdsLine(each, line))
+      const around = facts.holderOf(line)
       const holder = around && facts.masked(around)
       const name = holder && (isNamed(holder) ? qualifiedName(holder) : holder.name)
       return { line, within: name ?? null, ...(withText && { text: textOf(line) }) }

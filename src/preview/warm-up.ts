@@ -1,5 +1,5 @@
 import { subjectLine } from '../base/lines.js'
-import { largeFolders, withoutFolders } from '../graph/large-folders.js'
+import { outsideLargeFolders } from '../graph/large-folders.js'
 import { indexOf } from '../search/term-index.js'
 import type { Snapshot } from '../workspace/snapshot.js'
 
@@ -15,7 +15,7 @@ export async function warmUp(
   const [commits, { memory }] = [await history(), files]
   if (!git || !memory) return
   memory.standBy(git)
-  await indexOf(files)?.update(withoutFolders(files.paths, files.fromPaths(largeFolders)), files)
+  await indexOf(files)?.update(outsideLargeFolders(files), files)
   for (let done = 1; done <= REHEARSALS && !isAsked(); done++) {
     const commit = commits[Math.ceil((done * commits.length) / REHEARSALS) - 1]
     if (commit) await preview(subjectLine(commit.message))

@@ -4,7 +4,7 @@ import { isDistinct } from '../../base/words.js'
 import { type Definition, wordOf } from '../../languages/definition.js'
 import { ImportResolver } from '../../languages/imports/resolver.js'
 import { languageOf } from '../../languages/index.js'
-import { isChangeLog, isOwnSource, roleOf } from '../../languages/roles.js'
+import { isOwnSource, isRecord, roleOf } from '../../languages/roles.js'
 import { FileSource } from '../../workspace/file-source.js'
 import { findWords, pathsLike, type WordHit } from '../find-words.js'
 import type { Binder } from '../names/binder.js'
@@ -72,9 +72,7 @@ export function impactOf(all: readonly Edit[], graph: Pick<WorkspaceGraph, 'file
   const words = [...changed.map(wordFor), ...removed.flatMap(({ written, successor = '' }) => [written, successor])]
   // A new body concerns only code, and a change log is right to keep an old name.
   const isCodeOnly = removed.length === 0 && changed.every(({ change }) => change === 'body')
-  const paths = isCodeOnly
-    ? pathsLike(edits, graph.files)
-    : graph.files.paths.filter((path) => languageOf(path) || !isChangeLog(path))
+  const paths = isCodeOnly ? pathsLike(edits, graph.files) : graph.files.paths.filter((path) => !isRecord(path))
   const { hits, unread } = findWords(words, graph.files, words.length > 0 ? paths : [])
 
   const costOf = (word: string): number => sum(hits.get(word) ?? [], ({ bytes }) => bytes + graph.files.paths.length)
@@ -113,8 +111,8 @@ export function impactOf(all: readonly Edit[], graph: Pick<WorkspaceGraph, 'file
       return { ...about, uses: unwritten([...asUses(related, binder), ...found.filter(matters)]), broken: [], misfits }
     }
     // A class without a constructor of its own has that of its base.
-    const owners = binder.types.ownersOf(binder.declarationOf(defined))
-    if (word === languageOf(path)?.constructorName && owners.some(({ bases = [] }) => bases.length > 0))
+    const isConstructor = word === languageOf(path)?.constructorName
+    if (isConstructor && binder.types.ownersOf(binder.declarationOf(defined)).some(({ bases }) => bases?.length))
       return { ...about, uses: unwritten(found.filter(({ kind }) => kind !== 'text')), broken: [] }
     // What is still defined somewhere has moved, or has a namesake, so only a certain use shows that a line is broken.
     const namesakes = ownHits.flatMap((each) => (finder.admits(each) && binder.fileAt(each.path)?.named(word)) || [])

@@ -10,7 +10,7 @@ import { isOwnSource, isPeripheral, roleOf, subjectOf } from '../../languages/ro
 import type { History } from '../co-change.js'
 import type { FactsOf } from '../file-facts.js'
 import { findTexts } from '../find-texts.js'
-import { largeFolders, withoutFolders } from '../large-folders.js'
+import { outsideLargeFolders } from '../large-folders.js'
 import type { Defined } from '../names/meaning.js'
 import type { WorkspaceGraph } from '../workspace-graph.js'
 import type { Affected } from './affected.js'
@@ -50,9 +50,7 @@ export function likelyTests(
     .filter(({ path, after }) => (roleOf(path) === 'test' ? after.tests().length === 0 : roleOf(path) !== 'doc'))
     .slice(0, MOST.files)
   const families = new Set(subjects.flatMap(({ path }) => (languageOf(path) ? familyOf(path) : [])))
-  const kin = withoutFolders(files.paths, files.fromPaths(largeFolders)).filter(
-    (path) => families.size === 0 || families.has(familyOf(path)),
-  )
+  const kin = outsideLargeFolders(files).filter((path) => families.size === 0 || families.has(familyOf(path)))
   const tests = subjects.length > 0 ? kin.filter((path) => roleOf(path) === 'test') : []
   const isHelper = (path: string): boolean =>
     roleOf(path) === 'test' &&

@@ -2,8 +2,7 @@
 import { memoize } from '../../base/collections.js'
 import { hasWhole } from '../../base/words.js'
 import { isTestCode } from '../../languages/definition.js'
-import { languageOf } from '../../languages/index.js'
-import { isChangeLog, roleOf } from '../../languages/roles.js'
+import { roleOf } from '../../languages/roles.js'
 import type { ContentSource } from '../../workspace/disk-files.js'
 import type { Edit } from '../changes/edit.js'
 import type { History } from '../co-change.js'
@@ -46,9 +45,6 @@ export interface Place {
 export type Side = 'product' | 'test' | 'prose' | 'data'
 
 const EXPECTED_OUTPUT = /\.(?:snap|golden|expected|stderr|stdout)$/
-
-/** A change log is right to keep old names and texts. */
-export const isRecord = (path: string): boolean => !languageOf(path) && isChangeLog(path)
 
 export const isComment = (text: string): boolean =>
   /^(?:\/\/|\/?\*|#(?![[!]|include|define|if)|-- |<!--|"""|;;)/.test(text)

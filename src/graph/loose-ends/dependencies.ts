@@ -1,7 +1,7 @@
 // A package that a change starts to import, and that the project's manifest does not have.
 import { isBuiltin } from 'node:module'
 import { fileNameOf, foldersAbove, joinPath } from '../../base/paths.js'
-import { hasWhole } from '../../base/words.js'
+import { escapeRegExp, hasWhole } from '../../base/words.js'
 import type { ImportResolver } from '../../languages/imports/resolver.js'
 import { familyOf } from '../../languages/index.js'
 import { isPeripheral, roleOf } from '../../languages/roles.js'
@@ -47,9 +47,7 @@ export function dependencyLeads(change: Change, imports: ImportResolver): Lead[]
       const [name] = names
       if (!name || !wrote(imported.line)) return []
       const isListed = (each: string): boolean =>
-        names.some((one) =>
-          new RegExp(`(?:^|[\\s"]|@types/)${one.replaceAll('.', '\\.')}["\\s]`).test(files.textIn(each)),
-        )
+        names.some((one) => new RegExp(`(?:^|[\\s"]|@types/)${escapeRegExp(one)}["\\s]`).test(files.textIn(each)))
       const isOwn = foldersAbove(path).some((folder) => files.isFolder(joinPath(folder, name)))
       if (manifests.some(isListed) || isOwn || imports.locate(path, imported).length > 0) return []
       const line =

@@ -1,11 +1,12 @@
 import { uniqueBy } from '../../base/collections.js'
+import { isRecord } from '../../languages/roles.js'
 import type { Impact } from '../changes/affected.js'
 import type { Edit } from '../changes/edit.js'
 import type { History } from '../co-change.js'
 import { findTexts } from '../find-texts.js'
-import { largeFolders, withoutFolders } from '../large-folders.js'
+import { outsideLargeFolders } from '../large-folders.js'
 import type { WorkspaceGraph } from '../workspace-graph.js'
-import { Change, isRecord, LOOSE_END_KINDS, type LooseEnd } from './change.js'
+import { Change, LOOSE_END_KINDS, type LooseEnd } from './change.js'
 import { dependencyLeads } from './dependencies.js'
 import { brokenUses, undefinedUses, unmatchedCalls } from './names.js'
 import { newFileLeads } from './new-files.js'
@@ -41,7 +42,7 @@ export function findLooseEnds(
     ...sameCodeLeads(replacements, change),
   ]
   const { files } = graph
-  const searched = withoutFolders(files.paths, files.fromPaths(largeFolders)).filter((path) => !isRecord(path))
+  const searched = outsideLargeFolders(files).filter((path) => !isRecord(path))
   const holders = findTexts(
     leads.flatMap(({ texts }) => texts),
     files,

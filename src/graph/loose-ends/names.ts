@@ -20,9 +20,6 @@ const MAX_RESOLVED_CALLS = 12
 export function brokenUses({ affected, binder }: Impact): LooseEnd[] {
   /** A name may live on as a variable, and a key of an object is too common a word to be the removed setting. */
   function meansIt({ name, path, defined }: Affected, use: Use): boolean {
-    // A Python module can hand out a name that it no longer defines.
-    const home = binder.facts(path).raw.text()
-    if (/^def __getattr__\(/m.test(home) && hasWhole(home, name)) return false
     if (use.certain) return true
     if (use.kind === 'call' && defined?.definition.kind === 'field') return false
     if (use.kind !== 'text')
@@ -37,7 +34,10 @@ export function brokenUses({ affected, binder }: Impact): LooseEnd[] {
   }
   return affected.flatMap((each) => {
     const { name, path, broken, misfits = [] } = each
-    const ofRemoval = broken
+    // A Python module can hand out a name that it no longer defines.
+    const home = broken.length > 0 ? binder.facts(path).raw.text() : ''
+    const isHandedOut = /^def __getattr__\(/m.test(home) && hasWhole(home, name)
+    const ofRemoval = (isHandedOut ? [] : broken)
       .filter((use) => meansIt(each, use))
       .map(({ path: source_path, line, kind, certain }): LooseEnd => {
         const verb =
