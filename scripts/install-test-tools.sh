@@ -87,3 +87,9 @@ if [ ! -x "$tools/node_modules/.bin/playwright" ]; then
   # Playwright's tests here need no browser.
   npm install --prefix "$tools" --no-audit --no-fund --loglevel error bun@1 deno@2 @playwright/test@1
 fi
+
+# It takes some minutes to compile, and needs Go 1.21 or later. Where it cannot be had, its tests are skipped.
+if [ ! -x "$tools/bin/bd" ] && ! go version | grep -Eq 'go1\.(1?[0-9]|20)\b'; then
+  echo "Installing bd into $tools"
+  CGO_ENABLED=1 GOBIN="$tools/bin" go install -tags gms_pure_go github.com/steveyegge/beads/cmd/bd@v1.3.0
+fi

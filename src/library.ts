@@ -1,7 +1,7 @@
 import type { Stats } from 'node:fs'
 import { isFinished } from './beads/actionability.js'
-import { beadIdsIn } from './beads/ids.js'
-import { type Bead, loadLedger } from './beads/ledger.js'
+import { beadIdsIn, mayNameLiveBead } from './beads/ids.js'
+import { type Bead, loadLedger, loadLiveLedger } from './beads/ledger.js'
 import type { DoctorOptions } from './checks/doctor/doctor.js'
 import type { GateRequest } from './checks/gate/gate.js'
 import type { GraphOptions } from './checks/graph/report.js'
@@ -69,7 +69,9 @@ export class OpenWorkspace {
 
   /** The ids of the workspace's beads that a text names, unfinished ones first. */
   async beadsNamedIn(text: string): Promise<string[]> {
-    const ledger = loadLedger(this.root, Date.now(), await loadSettings(this.root))
+    const settings = await loadSettings(this.root)
+    const exported = loadLedger(this.root, Date.now(), settings)
+    const ledger = mayNameLiveBead(text, exported) ? await loadLiveLedger(this.root, Date.now(), settings) : exported
     const isDone = (id: string): number => Number(isFinished(ledger.get(id) as Bead))
     return beadIdsIn(text, ledger).sort((a, b) => isDone(a) - isDone(b))
   }

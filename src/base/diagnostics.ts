@@ -19,6 +19,8 @@ export const NOTICE_REASONS = [
   'bead_not_actionable',
   'bead_may_be_done',
   'beads_export_stale',
+  'live_beads_unavailable',
+
   'workspace_empty',
   'removed_name_still_used',
   'change_without_test',

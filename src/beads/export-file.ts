@@ -12,6 +12,8 @@ interface Place {
   exportCommand: string
   /** The tracker's folder, written as `path` is, when the export was found through it. */
   folderPath?: string
+  /** The database that `bd` can read without a server. `folder` is absolute, and `path` is for display. */
+  embedded?: { folder: string; path: string; prefix: string } | undefined
 }
 type NoFile = { state: 'absent' | 'no_export' } | { state: 'unreadable'; problem: string; action: string }
 type Found = { state: 'found'; absolutePath: string; folder: string; database?: Database }
@@ -49,15 +51,15 @@ function locateBeads(root: string): BeadsLocation {
 export function readBeadsFile(root: string): BeadsFile {
   const location = locateBeads(root)
   if (location.state !== 'found') return location
-  const { absolutePath, folder, database, path, exportCommand } = location
+  const { absolutePath, folder, database, path, exportCommand, embedded } = location
   const read = readRegularFile(absolutePath, { maxBytes: MAX_EXPORT_BYTES })
   if (read.problem) {
     const cause = describeProblem(read.problem, MAX_EXPORT_BYTES)
     const action = `Make it a readable file, or write it again with: ${exportCommand}`
-    return { state: 'unreadable', path, exportCommand, problem: `${path} cannot be read (${cause})`, action }
+    return { state: 'unreadable', path, exportCommand, embedded, problem: `${path} cannot be read (${cause})`, action }
   }
   // `bd init` can leave an empty file that it never fills.
-  if (read.bytes.length === 0 && database) return { state: 'no_export', path, exportCommand }
+  if (read.bytes.length === 0 && database) return { state: 'no_export', path, exportCommand, embedded }
   const lastWrite = database === 'dolt' ? lastDoltWrite(folder) : database === 'server' ? 'on_server' : undefined
   return { ...location, state: 'loaded', bytes: toUtf8(read.bytes), exportedAt: read.stats.mtimeMs, lastWrite }
 }
@@ -81,7 +83,8 @@ function inCheckout(root: string): BeadsLocation {
   // In a linked worktree bd shares the main checkout's tracker, while br keeps to the worktree's own file.
   const shared = locate(main, join(main, relative(top, owner)))
   if (own.state !== 'found') return shared.state === 'absent' ? own : shared
-  return shared.state === 'found' && (shared.database === 'dolt' || shared.database === 'server') ? shared : own
+  const isShared = shared.state === 'found' && (shared.database === 'dolt' || shared.database === 'server')
+  return isShared ? shared : { ...own, embedded: shared.embedded }
 }
 
 function inFolder(start: string, checkout: string, display: (file: string) => string): BeadsLocation {
@@ -90,15 +93,16 @@ function inFolder(start: string, checkout: string, display: (file: string) => st
     const redirect = display(join(start, 'redirect'))
     return unreadable(`${redirect} leads to no Beads folder`, `Correct or remove ${redirect}.`)
   }
-  const { exists, isBr, database, exports: candidates } = readTracker(folder)
+  const { exists, isBr, database, embeddedPrefix: prefix, exports: candidates } = readTracker(folder)
   const file = candidates.find((candidate) => realPath(candidate) !== undefined)
   const path = display(file ?? candidates[0] ?? folder)
   const exportCommand = isBr ? 'br sync --flush-only' : `bd export -o ${shellWord(path)}`
-  if (file === undefined) return { state: exists ? 'no_export' : 'absent', path, exportCommand }
+  const embedded = prefix === undefined ? undefined : { folder, path: display(folder), prefix }
+  if (file === undefined) return { state: exists ? 'no_export' : 'absent', path, exportCommand, embedded }
   const absolutePath = realPath(file) ?? file
   if (!isInside(absolutePath, checkout) && !isInside(absolutePath, folder))
     return leavesRoot(isInside(file, checkout) || isInside(file, folder) ? path : 'The Beads export')
-  const place = { path: display(absolutePath), exportCommand, folderPath: display(folder) }
+  const place = { path: display(absolutePath), exportCommand, folderPath: display(folder), embedded }
   return { ...place, state: 'found', absolutePath, folder, database }
 }
 

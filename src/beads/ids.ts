@@ -2,7 +2,7 @@
 
 import { lazy } from '../base/collections.js'
 import { compareText } from '../base/paths.js'
-import { editDistance } from '../base/words.js'
+import { editDistance, escapeRegExp } from '../base/words.js'
 import type { Commit } from '../workspace/git/history.js'
 import type { Bead } from './bead.js'
 import type { Ledger } from './ledger.js'
@@ -36,6 +36,16 @@ export function beadIdsIn(text: string, ledger: Ledger): string[] {
     }
   }
   return [...ids]
+}
+
+/** Whether a text has an id with the tracker's prefix, or one that the export knows. Other hyphens are not worth a run of `bd`. */
+export function mayNameLiveBead(text: string, exported: Ledger): boolean {
+  const { embedded } = exported.saved
+  if (!embedded) return false
+  // The database is named for the prefix, with underscores for its hyphens.
+  const prefixes = new Set([embedded.prefix, ...exported.beads.map(({ id }) => id.slice(0, id.lastIndexOf('-')))])
+  const anyPrefix = [...prefixes].map((prefix) => escapeRegExp(prefix).replaceAll('_', '[-_]')).join('|')
+  return new RegExp(`\\b(?:${anyPrefix})-[a-z\\d]`, 'i').test(text)
 }
 
 /** The beads that a commit's message names. A commit from before a bead was created meant something else by its id. */

@@ -7,6 +7,7 @@ import { type Bead, childrenOf, parseRecords, type Records } from './bead.js'
 import { findCycles } from './cycles.js'
 import { type BeadsFile, readBeadsFile } from './export-file.js'
 import { type Resolution, resolveShortId } from './ids.js'
+import { type LiveBeads, readLiveBeads } from './live.js'
 
 export { type Actionability, BEAD_STATUSES, type BeadStatus, BLOCKING_TYPES } from './actionability.js'
 export type { Bead, Dependency } from './bead.js'
@@ -30,22 +31,50 @@ export function loadLedger(root: string, now: number, settings?: Settings): Ledg
   return new Ledger({ ...file, state: 'unreadable', problem, action: 'Take it off that list to use beads.' }, now)
 }
 
+/** The same, but read from the tracker's database where `bd` can do that without a write. */
+export async function loadLiveLedger(root: string, now: number, settings: Settings): Promise<Ledger> {
+  const exported = loadLedger(root, now, settings)
+  const { embedded, path } = exported.saved
+  const isWanted = embedded && settings.liveBeads && ![path, embedded.path].some((each) => isListed(settings, each))
+  const live = isWanted && (await readLiveBeads(embedded.folder, root))
+  return live ? new Ledger(exported.saved, now, live) : exported
+}
+
 /** The export is parsed only when a bead or a fault is first asked for. */
 export class Ledger {
   readonly state: BeadsFile['state']
   /** For display, and never absolute. It starts with `..` or `$` when the export lies outside the root. */
   readonly path: string
   readonly exportCommand: string
+  /** Where the beads were read, if anywhere. */
+  readonly source: 'bd' | 'export' | null
   /** Set when the export may lag behind the tracker's database. */
   readonly staleness: Diagnostic | undefined
+  readonly file: BeadsFile
   readonly #records = lazy(() => recordsIn(this.file))
   readonly #readiness = lazy(() => readinessOf(this.#records(), this.now))
   readonly #childrenById = lazy(() => groupBy(this.beads, parentById))
 
   constructor(
-    private readonly file: BeadsFile,
+    /** The export, whether or not the beads come from it. */
+    readonly saved: BeadsFile,
     private readonly now: number,
+    private readonly live?: LiveBeads,
   ) {
+    const file: BeadsFile =
+      live && live.failure === undefined
+        ? {
+            ...saved,
+            state: 'loaded',
+            path: saved.embedded?.path ?? '',
+            bytes: live.bytes,
+            exportedAt: now,
+            lastWrite: undefined,
+          }
+        : saved
+    this.file = file
+    this.source = file !== saved ? 'bd' : file.state === 'loaded' ? 'export' : null
+
     this.state = file.state
     this.path = file.path
     this.exportCommand = file.exportCommand
@@ -58,7 +87,17 @@ export class Ledger {
 
   /** Staleness, bad lines, conflict markers, or why the file is unreadable. Having no export is not a fault by itself. */
   get diagnostics(): Diagnostic[] {
-    return [...(this.staleness ? [this.staleness] : []), ...diagnose(this.file, this.#records())]
+    const failure = this.live?.failure && {
+      reason: 'live_beads_unavailable' as const,
+      message: `\`bd --readonly export\` failed, so only the export could be read: ${this.live.failure}`,
+      action: 'Run it to see what is wrong, or set "liveBeads" to false in the settings.',
+    }
+    return [failure || [], this.staleness ?? [], diagnose(this.file, this.#records())].flat()
+  }
+
+  /** The bead's line in the export, if that is what was read. */
+  lineOf({ line }: Bead): number | undefined {
+    return this.source === 'export' ? line : undefined
   }
 
   /** The lines on which the first merge conflicts start. */
@@ -77,7 +116,7 @@ export class Ledger {
 
   /** Whether a path from the root is the export, or lies in this or another tracker's folder. */
   isTrackerFile(path: string): boolean {
-    return path === this.path || /(^|\/)\.beads\//.test(path) || path.startsWith(`${this.file.folderPath ?? ''}/`)
+    return path === this.saved.path || /(^|\/)\.beads\//.test(path) || path.startsWith(`${this.file.folderPath ?? ''}/`)
   }
 
   resolve(idOrShortId: string): Resolution {
@@ -149,7 +188,7 @@ export function parentById(bead: Bead): string {
 const UNITS_MS = { day: 86_400_000, hour: 3_600_000, minute: 60_000, second: 1000 }
 
 /** `bd` exports only when asked to, so the file is compared with the database or, for a server, with the clock. */
-function stalenessOf(file: BeadsFile, now: number): Diagnostic | undefined {
+export function stalenessOf(file: BeadsFile, now: number): Diagnostic | undefined {
   if (file.state !== 'loaded' || file.lastWrite === undefined) return undefined
   const { path, exportedAt, lastWrite, exportCommand } = file
   const lag = lastWrite === 'on_server' ? now - exportedAt : lastWrite.at - exportedAt

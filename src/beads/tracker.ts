@@ -1,8 +1,8 @@
-// What a `.beads` folder says about its tracker. The database is never queried, since even a read would write.
+// What a `.beads` folder says about its tracker. The database itself is never opened.
 import { basename, join, resolve } from 'node:path'
-import { isJsonObject, parseJson } from '../base/jsonl.js'
+import { isJsonObject, type JsonObject, parseJson } from '../base/jsonl.js'
 import { readSettingsText } from '../workspace/file-content.js'
-import { namesIn, readRegularFile, statOf } from '../workspace/read-file.js'
+import { exists, namesIn, readRegularFile, statOf } from '../workspace/read-file.js'
 
 /** `server` is a Dolt server with no data in this folder. */
 export type Database = 'dolt' | 'sqlite' | 'server' | undefined
@@ -23,12 +23,25 @@ export function readTracker(folder: string) {
     exists: database !== undefined || names.includes('metadata.json') || names.includes('config.yaml'),
     isBr: database === 'sqlite' || (database === undefined && namesSqlite),
     database,
+    /** The start of the ids, if the beads are in a Dolt database in this folder that needs no server. */
+    embeddedPrefix: isEmbedded(folder, metadata, config) ? String(metadata.dolt_database ?? '') : undefined,
     exports: [metadata.jsonl_export, yamlSetting(config, 'export.path')]
       .filter((name): name is string => typeof name === 'string' && name !== '' && name !== 'issues.jsonl')
       .concat('issues.jsonl', 'beads.jsonl')
       .filter((name) => !NOT_ISSUES.test(basename(name)))
       .map((name) => resolve(folder, name)),
   }
+}
+
+/** The variables with which `bd` uses another database than the folder's own. */
+const OTHER_DATABASE =
+  /^(?:export )?(?:BEADS_DOLT_(?:SERVER_|SHARED_|DATA_|CREDENTIAL)|BD_DOLT_SHARED|(?:BEADS|BD)_DB\b)/m
+
+function isEmbedded(folder: string, metadata: JsonObject, config: string): boolean {
+  if ((metadata.dolt_mode ?? 'embedded') !== 'embedded' || !exists(join(folder, 'embeddeddolt'))) return false
+  const variables = [...Object.keys(process.env), readSettingsText(join(folder, '.env'))].join('\n')
+  const isShared = yamlSetting(config, 'dolt.shared-server') === 'true' || yamlSetting(config, 'dolt.mode') === 'server'
+  return !isShared && !OTHER_DATABASE.test(variables)
 }
 
 function databaseIn(names: readonly string[], doltMode: string): Database {
@@ -66,18 +79,23 @@ const ROOT_RECORD = { bytes: 40, start: Buffer.from('00000028010104', 'hex') }
 /** The commit of a write lies a few small records before its end. */
 const TAIL_BYTES = 16 * 1024
 
+/** The files that hold the data or, in a layout that is not known, all that stands in their place. */
+export function doltFiles(beadsFolder: string): string[] {
+  const entriesOf = (parent: string): string[] => namesIn(parent).map((name) => join(parent, name))
+  const homes = DOLT_FOLDERS.map((name) => join(beadsFolder, name))
+  const stored = [...homes, ...homes.flatMap(entriesOf)].flatMap((each) => entriesOf(join(each, '.dolt/noms')))
+  const data = stored.filter((file) => DATA_FILE.test(basename(file)))
+  return data.length > 0 ? data : [...homes, ...stored]
+}
+
 /**
  * Opening a Dolt database moves the times of its files, so those alone would make every `bd list` look like a write.
  * The format that is read here is internal to Dolt, and any other falls back on the times.
  */
 export function lastDoltWrite(beadsFolder: string): LastWrite {
-  const entriesOf = (parent: string): string[] => namesIn(parent).map((name) => join(parent, name))
-  const homes = DOLT_FOLDERS.map((name) => join(beadsFolder, name))
-  const stored = [...homes, ...homes.flatMap(entriesOf)].flatMap((each) => entriesOf(join(each, '.dolt/noms')))
-  const data = stored.filter((file) => DATA_FILE.test(basename(file)))
   const writeOf = (path: string): LastWrite =>
     (basename(path) === JOURNAL && recordedIn(path)) || { at: statOf(path)?.mtimeMs ?? 0, isExact: false }
-  const writes = (data.length > 0 ? data : [...homes, ...stored]).map(writeOf)
+  const writes = doltFiles(beadsFolder).map(writeOf)
   return writes.reduce((latest, write) => (write.at > latest.at ? write : latest))
 }
 

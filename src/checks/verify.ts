@@ -7,7 +7,7 @@ import { isJsonObject } from '../base/jsonl.js'
 import { parseTime } from '../base/time.js'
 import { parseEvidence } from '../evidence/document.js'
 import { isOwnOutput } from '../evidence/own-output.js'
-import { openGraph, type WorkspaceGraph } from '../graph/workspace-graph.js'
+import { openGraph, openLiveGraph, type WorkspaceGraph } from '../graph/workspace-graph.js'
 import { publishReport } from '../output/report.js'
 import { contentHash, type Input, inputFingerprint } from '../preview/fingerprint.js'
 import { workspaceDiagnostics } from '../preview/health.js'
@@ -40,7 +40,8 @@ export async function verifyCapture(text: string, snapshot: Snapshot, options: V
   const { session } = options
   const branch = snapshot.repository?.branch ?? null
   // Beads and evidence are judged as of the capture, so that only a change of content can alter their status.
-  const graph = openGraph(snapshot, capture.generated_at_utc + REST_OF_SECOND_MS)
+  const open = capture.beads_source === 'bd' ? openLiveGraph : openGraph
+  const graph = await open(snapshot, capture.generated_at_utc + REST_OF_SECOND_MS)
   const { changes, count } = await findChangedInputs(capture.bundle, graph)
   // For each reason, what is wrong, if anything is.
   const faults: Record<Detail['reason'], false | string | string[]> = {
@@ -179,6 +180,8 @@ const time = z
 /** Only what is compared, so that a preview from another release can still be checked. */
 const captureSchema = z.object({
   generated_at_utc: time,
+  beads_source: z.string().nullish(),
+
   bundle: z.object({
     selected_items: z.array(
       itemSchema.pick({

@@ -1,6 +1,6 @@
 import { lazy, memoize, memoizeUntilForgotten, memoizeWeakly } from '../base/collections.js'
 import { fileNameOf, folderOf } from '../base/paths.js'
-import { type Ledger, loadLedger } from '../beads/ledger.js'
+import { type Ledger, loadLedger, loadLiveLedger } from '../beads/ledger.js'
 import { EvidenceCatalog } from '../evidence/catalog.js'
 import { ImportResolver } from '../languages/imports/resolver.js'
 import { languageOf } from '../languages/index.js'
@@ -101,7 +101,7 @@ export class WorkspaceGraph {
 }
 
 /** The graph of a snapshot, with beads and evidence judged as of `now`. */
-export function openGraph({ root, files, settings, git }: Snapshot, now: number): WorkspaceGraph {
+export function openGraph({ root, files, settings, git }: Snapshot, now: number, ledger?: Ledger): WorkspaceGraph {
   const evidence = new EvidenceCatalog(files, {
     ...settings,
     now,
@@ -110,5 +110,9 @@ export function openGraph({ root, files, settings, git }: Snapshot, now: number)
     problemOf: (path) => files.content(path).problem,
     skipped: lazy(async () => git && readSkipped(git).catch(() => undefined)),
   })
-  return new WorkspaceGraph(files, loadLedger(root, now, settings), evidence, settings)
+  return new WorkspaceGraph(files, ledger ?? loadLedger(root, now, settings), evidence, settings)
 }
+
+/** The same, for a request that turns on the state of a bead, and so is worth a run of `bd`. */
+export const openLiveGraph = async (snapshot: Snapshot, now: number): Promise<WorkspaceGraph> =>
+  openGraph(snapshot, now, await loadLiveLedger(snapshot.root, now, snapshot.settings))

@@ -185,7 +185,7 @@ function callerBlocks({ bundle: { callers } }: Preview, shown: readonly PreviewI
 function undefinedLines({ bundle }: Preview): string[] {
   return bundle.undefined_names.map(({ name, source_path, line, owner, closest_names = [] }) => {
     const facts = [
-      source_path === null || source_path.endsWith('.jsonl') ? [] : `used at ${source_path}:${line}`,
+      line === null || source_path?.endsWith('.jsonl') ? [] : `used at ${source_path}:${line}`,
       owner ? `not in ${owner.name}${owner.line === null ? '' : ` (${owner.source_path}:${owner.line})`}` : [],
       closest_names.length > 0 ? `closest: ${closest_names.join(', ')}` : [],
     ].flat()

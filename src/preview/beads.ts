@@ -115,7 +115,7 @@ export async function mayBeDone(
     {
       reason: 'bead_may_be_done',
       source_path: found.scan.ledger.path,
-      line: bead.line,
+      line: found.scan.ledger.lineOf(bead),
       message: `${bead.id} is not closed, but is already cited by ${citing.join(', ')}.`,
       action: 'Read those first: the work may be done, or partly done.',
     },

@@ -1,6 +1,6 @@
 import { unique } from '../base/collections.js'
 import { inRankOrder, packBundle } from '../bundle/bundle.js'
-import { openGraph } from '../graph/workspace-graph.js'
+import { openGraph, openLiveGraph } from '../graph/workspace-graph.js'
 import { resolveDomain } from '../guidance/lessons.js'
 import { GUIDANCE_SHARE, offerGuidance } from '../guidance/offer.js'
 import { skippedRepositories } from '../lookups/gaps.js'
@@ -48,7 +48,7 @@ export async function buildPreview(
   const budget = { maxItems: request.maxItems ?? settings.maxItems, maxBytes: request.maxBytes ?? settings.maxBytes }
   const domain = resolveDomain(request.scope)
   const workspaceId = withoutHashes ? undefined : snapshot.workspaceId()
-  const graph = openGraph(snapshot, now)
+  const graph = request.bead?.trim() ? await openLiveGraph(snapshot, now) : openGraph(snapshot, now)
 
   // Read the task and scan for it while git reads the log. Then open the candidates and rank them.
   const task = await readTask(request, snapshot, graph)

@@ -59,6 +59,7 @@ export function shapePreview(outcome: Outcome, snapshot: Snapshot, graph: Worksp
     diagnostics: firstOfEachReason<Diagnostic>(diagnostics, MAX_LISTED.diagnosticsPerReason),
     diagnostic_count: diagnostics.length,
     command: { invocation: 'ctx context-preview', read_only: true, provider_calls: 0, writes: 0 },
+    beads_source: graph.ledger.source,
     request: {
       query: request.query ?? null,
       bead_id: bead?.id ?? request.bead ?? null,

@@ -34,7 +34,10 @@ export async function undefinedNames(
   const all = []
   for (const query of queries) {
     const isBead = query.kind === 'bead'
-    const origin = { source_path: isBead ? graph.ledger.path : null, line: isBead ? (bead?.line ?? null) : null }
+    const origin = {
+      source_path: isBead ? graph.ledger.path : null,
+      line: (isBead && bead && graph.ledger.lineOf(bead)) || null,
+    }
     // A report's snippet is the reporter's own program. A bead's is often the code that is to be written.
     for (const name of query.names.filter(({ place }) => place !== 'snippet' || isBead).slice(0, MAX_TRIED))
       if (isAbsent(name, search) && (await isOwn(name, query, search, graph)))

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { count, strings } from './common.js'
+import { beadsSourceSchema, count, strings } from './common.js'
 
 const statusSchema = z.enum(['pass', 'fail'])
 
@@ -33,6 +33,7 @@ export const closeoutGateSchema = z.object({
   generated_at: z.string(),
   status: statusSchema,
   purpose: z.string(),
+  beads_source: beadsSourceSchema,
   parent_epic: z.string(),
   final_gate_bead: z.string().nullable(),
   required_checks: strings,

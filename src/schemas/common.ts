@@ -49,3 +49,9 @@ export const impactSchema = z.object({
 
 export type ReportedUse = z.infer<typeof useSchema>
 export type Impact = z.infer<typeof impactSchema>
+
+export const beadsSourceSchema = z
+  .enum(['bd', 'export'])
+  .nullable()
+  .optional()
+  .describe('Whether the beads were read from the database through bd, or from the export. Null where none were read.')

@@ -4,7 +4,16 @@ import { FRESHNESS_STATUSES } from '../evidence/document.js'
 import { LOOSE_END_KINDS } from '../graph/loose-ends/change.js'
 import { NODE_TYPES } from '../graph/nodes.js'
 import { REDACTION_STATUSES } from '../privacy/redact.js'
-import { count, degradedReasonsSchema, diagnostics, impactSchema, line, numberedLine, strings } from './common.js'
+import {
+  beadsSourceSchema,
+  count,
+  degradedReasonsSchema,
+  diagnostics,
+  impactSchema,
+  line,
+  numberedLine,
+  strings,
+} from './common.js'
 
 const matchedFileSchema = z.object({
   source_path: z.string(),
@@ -136,6 +145,7 @@ export const previewSchema = z.object({
     provider_calls: z.literal(0),
     writes: z.literal(0),
   }),
+  beads_source: beadsSourceSchema,
   request: z.object({
     query: z.string().nullable(),
     bead_id: z.string().nullable(),

@@ -99,7 +99,7 @@ function findBead(id: string, ledger: Ledger, diagnostics: Diagnostic[]): Bead |
       diagnostics.push({
         reason: 'bead_not_actionable',
         source_path: ledger.path,
-        line: found.bead.line,
+        line: ledger.lineOf(found.bead),
         message,
         action: 'Check the tracker before you start on it.',
       })
@@ -113,7 +113,7 @@ function findBead(id: string, ledger: Ledger, diagnostics: Diagnostic[]): Bead |
       reason: 'bead_not_found',
       ...about,
       message: `No bead in ${ledger.path} has the id ${id}.`,
-      action: `${action} If it is new, export it: ${ledger.exportCommand}`,
+      action: ledger.source === 'bd' ? action : `${action} If it is new, export it: ${ledger.exportCommand}`,
     })
     return undefined
   }

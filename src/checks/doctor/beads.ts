@@ -43,18 +43,21 @@ function withoutExport(ledger: Ledger): Observation {
 }
 
 function loaded(ledger: Ledger): Observation {
-  const { state, path, beads, conflictLines } = ledger
+  const { state, path, source, beads, conflictLines } = ledger
   const statuses = tally(beads, (bead) => ledger.actionability(bead).status, BEAD_STATUSES)
   const badLines = ledger.faultCount - conflictLines.length
   const faults = ledger.diagnostics.filter(({ line }) => !conflictLines.includes(line ?? 0))
-  const title = `${plural(beads.length, 'bead')} loaded from ${path}`
-  const data = { state, path, bead_count: beads.length, bad_line_count: badLines, status_counts: statuses }
-  if (badLines === 0 && !ledger.staleness)
+  const title = `${plural(beads.length, 'bead')} loaded from ${path}${source === 'bd' ? ' through bd' : ''}`
+  const data = { state, path, source, bead_count: beads.length, bad_line_count: badLines, status_counts: statuses }
+  if (badLines === 0 && faults.length === 0)
     return { id: 'beads_export', severity: 'pass', title, detail: describeTally(statuses), data }
   return {
     id: 'beads_export',
     severity: 'warn',
-    title: badLines > 0 ? `${title}, with ${plural(badLines, 'malformed line')}` : `${title}, which is stale`,
+    title:
+      badLines > 0
+        ? `${title}, with ${plural(badLines, 'malformed line')}`
+        : `${title}, which ${ledger.staleness ? 'is' : 'may be'} stale`,
     detail: detailOf(faults.map(({ message }) => message)),
     remediation: unique(faults.map(({ action }) => action)).join('\n'),
     data,

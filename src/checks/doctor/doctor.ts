@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises'
 import { lazy } from '../../base/collections.js'
 import { CtxError, unlessBug } from '../../base/errors.js'
-import { loadLedger } from '../../beads/ledger.js'
+import { loadLiveLedger } from '../../beads/ledger.js'
 import { publishReport } from '../../output/report.js'
 import type { DoctorReport, Finding, Posture, Runpack } from '../../schemas/checks.js'
 import { formatTime, resolveNow } from '../../task/request.js'
@@ -39,7 +39,7 @@ export async function runDoctor(workspace: Examined, options: DoctorOptions): Pr
     if (!(inventory instanceof CtxError)) return beadFindings(inventory.graph.ledger)
     // Settings that cannot be read might have marked the Beads file as private.
     if (inventory.code === 'invalid_settings') return []
-    return beadFindings(loadLedger(workspace.root, now, await loadSettings(workspace.root)))
+    return beadFindings(await loadLiveLedger(workspace.root, now, await loadSettings(workspace.root)))
   }
   const examinations: Record<Finding['category'], () => Promise<Observation[]>> = {
     config: async () => [...configFindings(snapshot), ...connectionFindings(workspace.root)],

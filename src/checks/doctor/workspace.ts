@@ -5,7 +5,7 @@ import { plural } from '../../base/phrases.js'
 import type { Evidence } from '../../evidence/catalog.js'
 import { FRESHNESS_STATUSES } from '../../evidence/document.js'
 import { type ContentKind, contentKindOf, isWithheld } from '../../graph/content-kind.js'
-import { openGraph, type WorkspaceGraph } from '../../graph/workspace-graph.js'
+import { openLiveGraph, type WorkspaceGraph } from '../../graph/workspace-graph.js'
 import { workspaceDiagnostics } from '../../preview/health.js'
 import { SETTINGS_PATH } from '../../workspace/settings/settings.js'
 import { emptyWorkspace, type Snapshot } from '../../workspace/snapshot.js'
@@ -24,7 +24,7 @@ export interface Inventory {
 
 export async function takeInventory(snapshot: Snapshot, now: number): Promise<Inventory> {
   const { files } = snapshot
-  const graph = openGraph(snapshot, now)
+  const graph = await openLiveGraph(snapshot, now)
   const byKind = new Map<ContentKind, string[]>()
   const withheld: string[] = []
   for (const path of files.paths) {

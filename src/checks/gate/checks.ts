@@ -1,8 +1,7 @@
 import { unique } from '../../base/collections.js'
 import { readJsonl } from '../../base/jsonl.js'
 import { firstFew, plural } from '../../base/phrases.js'
-import { readBeadsFile } from '../../beads/export-file.js'
-import { type Bead, BLOCKING_TYPES, type Ledger, whyNoBeads } from '../../beads/ledger.js'
+import { type Bead, BLOCKING_TYPES, type Ledger, stalenessOf, whyNoBeads } from '../../beads/ledger.js'
 import type { WorkspaceGraph } from '../../graph/workspace-graph.js'
 import { roleOf } from '../../languages/roles.js'
 import type { Check, ChildArtifacts, Contract, QualityResult } from '../../schemas/closeout-gate.js'
@@ -122,24 +121,28 @@ async function ledgerReconciled({ snapshot, graph, epic, gateBead, members }: Su
   const { ledger } = graph
   if (!epic) return withoutLedger(ledger)
   const records = [epic, ...(gateBead && gateBead !== epic ? [gateBead] : []), ...members]
-  const isSaved = snapshot.git !== undefined && (await isCommitted(snapshot.git, ledger.path))
+  // A team that keeps an export shares its beads through that file, whichever source was read here.
+  const { saved } = ledger
+  const hasExport = saved.state !== 'no_export'
+  const isSaved = !hasExport || (snapshot.git !== undefined && (await isCommitted(snapshot.git, saved.path)))
+  const staleness = ledger.staleness ?? (ledger.source === 'bd' ? stalenessOf(saved, 0) : undefined)
   // The epic and its gate bead close together, so one may wait for the other.
   const closing = new Set([epic.id, gateBead?.id])
   const faults = [
-    ...(isSaved ? [] : [`${ledger.path} is not committed as it stands.`]),
-    ...(ledger.staleness ? [ledger.staleness.message] : []),
-    ...badLines(snapshot.root, ledger, records),
+    ...(isSaved ? [] : [`${saved.path} is not committed as it stands.`]),
+    ...(staleness ? [staleness.message] : []),
+    ...badLines(ledger, records),
     ...records.flatMap((bead) => recordFaults(bead, ledger, closing)),
   ]
-  const seen = `${ledger.path} is committed, and ${plural(records.length, 'record')} parse and have no dangling or open blocker.`
+  const seen = `${hasExport ? `${saved.path} is committed` : 'The tracker keeps no export'}, and ${plural(records.length, 'record')} parse and have no dangling or open blocker.`
   const action = `Settle these in the tracker, export it (${ledger.exportCommand}) and commit the file.`
   return { faults, seen: [seen], action }
 }
 
 /** A line that cannot be parsed may be one of the epic's, unless it shows the id of another bead and none of these. */
-function badLines(root: string, ledger: Ledger, records: readonly Bead[]): string[] {
-  const file = ledger.faultCount > 0 ? readBeadsFile(root) : undefined
-  if (file?.state !== 'loaded') return []
+function badLines(ledger: Ledger, records: readonly Bead[]): string[] {
+  const { file } = ledger
+  if (file.state !== 'loaded' || ledger.faultCount === 0) return []
   const lines = file.bytes.toString('utf8').split('\n')
   return [...readJsonl(file.bytes)].flatMap((entry) => {
     if (entry.kind === 'record' && typeof entry.value.id === 'string') return []

@@ -62,7 +62,7 @@ export async function mapChildren(
     git && repository?.head && ids.length > 0
       ? await Promise.all([
           commitsHolding(git, repository.head, ids).then((all) => withoutBookkeeping(all, snapshot, ledger)),
-          closingCommits(git, repository.head, ledger.path, [...family.keys()]),
+          closingCommits(git, repository.head, ledger.saved.path, [...family.keys()]),
         ])
       : [[], new Map<string, FullCommit>()]
   const namedBy = memoize((commit: FullCommit) => beadsNamedBy(commit, ledger))

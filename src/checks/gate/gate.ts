@@ -4,7 +4,7 @@ import { isJsonObject } from '../../base/jsonl.js'
 import { LIMITS } from '../../base/limits.js'
 import type { Bead, Ledger } from '../../beads/ledger.js'
 import { parseEvidence } from '../../evidence/document.js'
-import { openGraph } from '../../graph/workspace-graph.js'
+import { openLiveGraph } from '../../graph/workspace-graph.js'
 import { publishReport } from '../../output/report.js'
 import {
   type ChildArtifacts,
@@ -40,7 +40,7 @@ export async function runGate(request: GateRequest, snapshot: Snapshot): Promise
   const now = resolveNow(request.now)
   const results = (request.qualityResults ?? []).map(parseQualityResult)
   const contract = request.contract === undefined ? {} : await loadContract(request.contract, snapshot.root)
-  const graph = openGraph(snapshot, now)
+  const graph = await openLiveGraph(snapshot, now)
   const epic = findBead('--epic', request.epic, graph.ledger)
   const gateBead = request.gateBead === undefined ? undefined : findBead('--gate-bead', request.gateBead, graph.ledger)
   const family = familyOf(graph.ledger, epic, gateBead, contract.required_child_bead_ids ?? [])
@@ -57,6 +57,7 @@ export async function runGate(request: GateRequest, snapshot: Snapshot): Promise
     generated_at: formatTime(now),
     status: passes ? 'pass' : 'fail',
     purpose: PURPOSE,
+    beads_source: graph.ledger.source,
     parent_epic: epicId,
     final_gate_bead: gateBead?.id ?? request.gateBead ?? null,
     required_checks: checklist.map(({ id }) => id),

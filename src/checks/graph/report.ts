@@ -4,7 +4,7 @@ import { CtxError, tooLarge } from '../../base/errors.js'
 import { describeBytes, LIMITS } from '../../base/limits.js'
 import { History } from '../../graph/co-change.js'
 import { EDGE_TYPES, NODE_TYPES, nodeId } from '../../graph/nodes.js'
-import { openGraph } from '../../graph/workspace-graph.js'
+import { openGraph, openLiveGraph } from '../../graph/workspace-graph.js'
 import { cut, publishReport, withoutLocalPaths } from '../../output/report.js'
 import { workspaceDiagnostics } from '../../preview/health.js'
 import { maskSecrets } from '../../privacy/redact.js'
@@ -36,7 +36,8 @@ export async function buildGraphReport(snapshot: Snapshot, options: GraphOptions
     throw new CtxError('bad_usage', '--depth needs a place to start from. Name a path or a bead, or leave it out.')
   const { root, settings } = snapshot
   const now = resolveNow(options.now)
-  const graph = openGraph(snapshot, now)
+  const mayBeBead = around !== undefined && !snapshot.files.has(around) && !snapshot.files.isFolder(around)
+  const graph = mayBeBead ? await openLiveGraph(snapshot, now) : openGraph(snapshot, now)
   const history = new History(await snapshot.history(), graph.ledger)
   const linker = new Linker(graph, history, settings.expectedInputs, onProgress)
   const start = around === undefined ? undefined : findStart(around, linker, snapshot)

@@ -1,14 +1,9 @@
 import type { ChildProcess } from 'node:child_process'
 import { subscribe, unsubscribe } from 'node:diagnostics_channel'
-import { accessSync, constants } from 'node:fs'
-import { devNull, homedir } from 'node:os'
-import { delimiter, dirname, isAbsolute, join, relative } from 'node:path'
+import { devNull } from 'node:os'
 import { type SimpleGit, simpleGit } from 'simple-git'
 import { lazy } from '../../base/collections.js'
-import { attempt } from '../../base/errors.js'
-import { statOf } from '../read-file.js'
-import { gitTopLevel } from '../root.js'
-import { currentFolder, insideRoot, realLocation, realPath } from '../user-paths.js'
+import { findProgram, type Program } from '../programs.js'
 
 /** These switch off each program that a read would start by the config, and settle how git writes its output. */
 const SAFE_CONFIG: Record<string, string> = {
@@ -82,7 +77,7 @@ export class Git {
 
   constructor(
     readonly folder: string,
-    private readonly program = lazy(() => findGit(folder)),
+    private readonly program = lazy(() => findProgram('git', folder)),
   ) {}
 
   /** The same program in another repository. A new search there could find one that lies in this workspace. */
@@ -228,35 +223,4 @@ function trustedFolders(): string[] {
   )
   const passed = (env.GIT_CONFIG_PARAMETERS ?? '').matchAll(/(?:^| )'safe\.directory(?:'='|=)([^']*)'(?= |$)/gi)
   return [...counted.flat(), ...[...passed].map(([, folder = '']) => folder)]
-}
-
-interface Program {
-  file: string
-  /** The PATH to give it, since `git` may be a script that starts other programs. */
-  searchPath: string
-}
-
-const isProgram = (file: string): boolean =>
-  statOf(file, true)?.isFile() === true && attempt(() => accessSync(file, constants.X_OK) ?? true) === true
-
-/**
- * The first git on PATH that lies neither in the current folder nor anywhere in the repository of `workspace`.
- * Windows looks for a bare program name in the folder where it is to run, and a relative entry of PATH does the same
- * on every system. Git is therefore started by its absolute path, so that a repository cannot supply its own.
- */
-function findGit(workspace: string): Program | undefined {
-  const top = gitTopLevel(workspace) ?? workspace
-  // People install programs below their home folder, which some of them keep in git.
-  const isProject = dirname(top) !== top && top !== realPath(homedir())
-  const here = currentFolder() ?? top
-  const isTrusted = (folder: string): boolean =>
-    relative(here, folder) !== '' && !(isProject && insideRoot(folder, top) !== undefined)
-  const folders = (process.env.PATH ?? '')
-    .split(delimiter)
-    .map((entry) => entry.replace(/^"(.*)"$/, '$1'))
-    .filter((folder) => isAbsolute(folder) && isTrusted(folder))
-  const file = folders
-    .map((folder) => join(folder, process.platform === 'win32' ? 'git.exe' : 'git'))
-    .find((each) => isProgram(each) && [realLocation(dirname(each)), dirname(realLocation(each))].every(isTrusted))
-  return file === undefined ? undefined : { file, searchPath: folders.join(delimiter) }
 }

@@ -22,6 +22,7 @@ export const settingsSchema = z.partial(
     maxItems: positive('The default of --max-items.'),
     maxBytes: positive('The default of --max-bytes.'),
     maxFiles: positive('The most files that a workspace may hold.'),
+    liveBeads: z.boolean().check(z.describe('false keeps to the export of the beads, so that bd is never run.')),
     brainDir: text.check(z.describe('A Gradata brain folder whose lessons.md is read too.')),
     lore: z
       .union([z.boolean(), text])

@@ -39,6 +39,7 @@ export const DEFAULT_SETTINGS: Values = {
   commandWrappers: {},
   ...USUAL_BUDGET,
   maxFiles: 500_000,
+  liveBeads: true,
   lore: false,
 }
 
