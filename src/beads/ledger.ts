@@ -1,13 +1,14 @@
 import { groupBy, lazy, unique, uniqueBy } from '../base/collections.js'
 import { type Diagnostic, malformedLine } from '../base/diagnostics.js'
 import { plural } from '../base/phrases.js'
+import { type LiveBeads, readLiveBeads } from '../workspace/bd.js'
 import { isListed, type Settings } from '../workspace/settings/settings.js'
 import { type Actionability, BLOCKING_TYPES, isFinished, readinessOf } from './actionability.js'
 import { type Bead, childrenOf, parseRecords, type Records } from './bead.js'
 import { findCycles } from './cycles.js'
 import { type BeadsFile, readBeadsFile } from './export-file.js'
 import { type Resolution, resolveShortId } from './ids.js'
-import { type LiveBeads, readLiveBeads } from './live.js'
+import { doltFiles } from './tracker.js'
 
 export { type Actionability, BEAD_STATUSES, type BeadStatus, BLOCKING_TYPES } from './actionability.js'
 export type { Bead, Dependency } from './bead.js'
@@ -36,7 +37,7 @@ export async function loadLiveLedger(root: string, now: number, settings: Settin
   const exported = loadLedger(root, now, settings)
   const { embedded, path } = exported.saved
   const isWanted = embedded && settings.liveBeads && ![path, embedded.path].some((each) => isListed(settings, each))
-  const live = isWanted && (await readLiveBeads(embedded.folder, root))
+  const live = isWanted && (await readLiveBeads(embedded.folder, doltFiles(embedded.folder), root))
   return live ? new Ledger(exported.saved, now, live) : exported
 }
 

@@ -1,12 +1,13 @@
 import { groupBy, sum, unique } from '../base/collections.js'
 import { holdsLine, type LineRange, oneLine, overlaps } from '../base/lines.js'
 import { compareText } from '../base/paths.js'
+import { identifiersOf } from '../base/words.js'
 import { headerOf } from '../languages/outline/header.js'
 import { lengthOf } from '../languages/outline/pieces.js'
 import { scoreOf } from '../rank/reasons.js'
 import { type Candidate, costOf, hasLines, sizeOf } from './candidate.js'
 import { type Exclusion, fileExclusion, type Item, itemOf, NO_ROOM } from './item.js'
-import { cutDown, isSingledOut, MAX_QUOTED_BYTES, type Offer } from './offer.js'
+import { cutDown, isSingledOut, MAX_QUOTED_BYTES, type Offer, withoutLines } from './offer.js'
 import { type Budget, leadOf, type Packing, pack, type Run } from './packer.js'
 import { inOrderOfWorth, patienceOf, type Reader, worthTestOf } from './worth.js'
 
@@ -26,7 +27,7 @@ export interface Material {
   targets: readonly Candidate[]
   offers: readonly Offer[]
   notes: readonly Note[]
-  /** The lines will be printed, so the likeliest file's imports are worth their bytes. */
+  /** The lines will be printed, so the imports of the likeliest file and of its test are worth their bytes. */
   withImports?: boolean
 }
 
@@ -40,7 +41,7 @@ export interface Bundle {
 }
 
 /** A pointer is so cheap that this need pays for it. The likeliest few files get one whatever their need. */
-const POINTERS = { leastNeed: 0.0015, files: 6, lines: 80, gapLines: 30 }
+const POINTERS = { leastNeed: 0.0015, files: 6, lines: 80, gapLines: 30, leftShare: 0.6 }
 /** Pointers, and beads and evidence that go with the code, each have up to this share of the budget held for them. */
 const HELD_SHARE = 0.2
 /** Separate definitions stop joining at this size, so that the best of them is not buried. */
@@ -71,7 +72,7 @@ export function packBundle(material: Material, caps: Budget): Packed {
     ...(reader === 'review' ? [] : bestOf(targets[0] ?? files.find((file) => byFile.has(file)))),
   ])
   const quotable = inOrderOfWorth(
-    byNeed.filter((offer) => !leading.includes(offer) && (offer.range || !hasLines(offer.file))),
+    byNeed.filter((offer) => !leading.includes(offer) && (offer.range || offer.need === 1 || !hasLines(offer.file))),
   )
   const sure = leading.flatMap(
     (offer, at) => cutDown(offer, Math.min(MAX_QUOTED_BYTES, at === 0 ? room.maxBytes : Infinity)) ?? [],
@@ -111,9 +112,13 @@ export function packBundle(material: Material, caps: Budget): Packed {
       ),
     ]
     const items = byScore([...kept.map(({ item }) => item), ...runs.map(placed)])
-    const likeliest = material.withImports ? targets.find(({ role }) => role === 'source') : undefined
-    const importBytes = likeliest ? addImports(likeliest, items, room.maxBytes) : 0
-    return { items, related: byScore(pointed.map(placed)), exclusions, freeBytes: room.maxBytes - importBytes }
+    const edited = [
+      targets.find(({ role }) => role === 'source'),
+      offers.find(({ origin }) => origin === 'example')?.file,
+    ]
+    for (const file of material.withImports ? unique(edited) : [])
+      if (file) room.maxBytes -= addImports(file, items, room.maxBytes)
+    return { items, related: byScore(pointed.map(placed)), exclusions, freeBytes: room.maxBytes }
   }
   return { items: [...kept.map(({ item }) => item), ...runs.map((run) => itemOf(run, run))], finish }
 }
@@ -122,9 +127,21 @@ export function packBundle(material: Material, caps: Budget): Packed {
 function pointersTo(leading: Offer[], byNeed: readonly Offer[], quoted: readonly Run[], maxItems: number): Run[] {
   const isShown = ({ file, range }: Offer): boolean =>
     quoted.some((run) => run.file === file && (!range || !run.range || overlaps(range, run.range)))
+  // A few quoted lines do not stand for the function or the block that they lie in, so its rest keeps a pointer.
+  const unshownPartOf = (offer: Offer): Offer[] => {
+    const { file, range } = offer
+    if (!range || !isShown(offer)) return isShown(offer) ? [] : [offer]
+    const rests = withoutLines(
+      offer,
+      quoted.flatMap((run) => (run.file === file && run.range) || []),
+    )
+    const lengths = rests.map((rest) => lengthOf(rest.range ?? range))
+    const isMostlyLeft = sum(lengths, Number) > POINTERS.leftShare * lengthOf(range)
+    return isMostlyLeft ? rests.filter((rest, at) => lengths[at] === Math.max(...lengths) && !isShown(rest)) : []
+  }
   const next = unique([
     ...leading,
-    ...byNeed.filter(({ origin }) => origin !== 'ranking'),
+    ...byNeed.filter(({ origin }) => origin !== 'ranking' && origin !== 'mention'),
     ...byNeed.filter(({ need, range }) => need >= POINTERS.leastNeed && (!range || lengthOf(range) <= POINTERS.lines)),
   ])
   const packing: Packing = {
@@ -135,21 +152,25 @@ function pointersTo(leading: Offer[], byNeed: readonly Offer[], quoted: readonly
     gapLines: POINTERS.gapLines,
     mayJoin: ([offer], range) => lengthOf(range) <= POINTERS.lines && !isShown({ ...(offer as Offer), range }),
   }
-  return pack(
-    next.filter((offer) => !isShown(offer)),
-    packing,
-  ).runs
+  return pack(next.flatMap(unshownPartOf), packing).runs
 }
 
-/** Puts the imports of a file on its first item, if they are short and fit. It returns the bytes that they take. */
+/** Puts the imports of a file on its first item, or of a long list those that its items use. It returns the bytes that they take. */
 function addImports({ path, lines }: Candidate, items: readonly Item[], freeBytes: number): number {
   const own = items.filter((item) => item.path === path && item.range)
   const { firstImport, lastLine } = headerOf(path, lines)
   if (!own[0] || firstImport === undefined) return 0
-  const imports = Array.from({ length: lastLine - firstImport + 1 }, (_, at) => firstImport + at).filter(
+  const all = Array.from({ length: lastLine - firstImport + 1 }, (_, at) => firstImport + at).filter(
     (line) => !lines.isBlank(line) && !own.some(({ range }) => range && holdsLine(range, line)),
   )
-  const bytes = sum(imports, (line) => lines.size(oneLine(line)))
+  const sizeOfLines = (some: number[]): number => sum(some, (line) => lines.size(oneLine(line)))
+  const used = new Set(own.flatMap(({ range }) => identifiersOf(lines.text(range as LineRange))))
+  const isUsed = (line: number): boolean =>
+    identifiersOf(lines.text(oneLine(line)).replace(/[\w.]+[./]|\bfrom\b.*?(?:import|$)/g, '')).some((name) =>
+      used.has(name),
+    )
+  const imports = sizeOfLines(all) <= MAX_IMPORT_BYTES ? all : all.filter(isUsed)
+  const bytes = sizeOfLines(imports)
   if (bytes === 0 || bytes > Math.min(freeBytes, MAX_IMPORT_BYTES)) return 0
   Object.assign(own[0], { imports, extraBytes: (own[0].extraBytes ?? 0) + bytes })
   return bytes

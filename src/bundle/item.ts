@@ -20,6 +20,8 @@ export interface Item {
   range?: LineRange
   /** What its lines define. Their names take the place of the title, once those are masked. */
   definitions?: Definition[]
+  /** For a long file that is given without lines: all that it defines. */
+  outline?: Definition[]
   /** The definition that its lines start in the middle of. */
   partOf?: Definition | undefined
   /** The numbers of the import lines of its file. */
@@ -60,6 +62,9 @@ export interface Exclusion {
 /** A reader does best to see each file once before more of any, unless those lines are this sure to be needed. */
 const SURE_NEED = 0.9
 const FURTHER_LINES_POINTS = -3
+/** Of two that are as likely, the shorter comes first. */
+const SIZE_POINTS = 0.7
+const EXAMPLE_POINTS = -10
 
 /**
  * `first` is the file's most needed item, which scores as the file does. Scores are in log-odds, so further lines that
@@ -67,8 +72,8 @@ const FURTHER_LINES_POINTS = -3
  */
 export function itemOf(run: Run, first: Run): Item {
   const { file, range, offers } = run
-  if (!range) return pathItem(file)
   const lead = leadOf(run)
+  if (!range) return lead.definitions.length > 0 ? { ...pathItem(file), outline: lead.definitions } : pathItem(file)
   const singled = offers.find(isSingledOut)
   const changes = file.diff && changedLinesIn(file, range)
   const definitions = unique([singled ?? lead, ...offers].flatMap((offer) => offer.definitions))
@@ -78,9 +83,14 @@ export function itemOf(run: Run, first: Run): Item {
   const ratio = Math.max(0.001, Math.min(1, lead.need / leadOf(first).need || 1))
   const further = {
     signal: 'lines_in_file',
-    points: FURTHER_LINES_POINTS + Math.log(ratio),
+    points:
+      FURTHER_LINES_POINTS +
+      Math.log(ratio) -
+      SIZE_POINTS * Math.log(file.lines.size(range) / file.lines.size(first.range ?? range)),
     via: () => `these lines are ${Math.ceil(100 * ratio)}% as likely to be needed as the file's best`,
   }
+  const isExample = offers.every(({ origin }) => origin === 'example')
+  const last = { signal: 'only_an_example', points: EXAMPLE_POINTS, via: () => 'is read once the code is' }
   return {
     type:
       file.role === 'doc'
@@ -97,7 +107,7 @@ export function itemOf(run: Run, first: Run): Item {
     bytes: file.lines.size(range),
     extraBytes: lineBytes(changes?.removed),
     probability: file.probability,
-    reasons: run === first || lead.need >= SURE_NEED ? file.reasons : [...file.reasons, further],
+    reasons: [...file.reasons, ...(isExample ? [last] : run === first || lead.need >= SURE_NEED ? [] : [further])],
     explanation: [(singled ?? lead).explain(), moveOf(file)].flat().join('; '),
   }
 }

@@ -1,12 +1,15 @@
-import { contains, type LineRange } from '../base/lines.js'
+import { contains, type LineRange, overlaps } from '../base/lines.js'
 import type { Definition } from '../languages/definition.js'
+import { lengthOf, SCRAP_LINES } from '../languages/outline/pieces.js'
 import { type Candidate, costOf } from './candidate.js'
 
 /**
  * Why lines are offered: they hold the `change` under review or the `failure`, the `request` singles them out, an `edge`
- * leads there from likelier lines, they are the test or doc that goes with the code, or the `ranking` guesses at them.
+ * leads there from likelier lines, they are a `mention` of a name, a `member` of a type or a kind that the task names, the `companion` test or doc of the code, or an
+ * `example` for the test that is to be written, or the `ranking` guesses at them.
  */
-export type Origin = 'change' | 'failure' | 'request' | 'edge' | 'companion' | 'ranking'
+export type Origin =
+  'change' | 'failure' | 'request' | 'edge' | 'mention' | 'member' | 'companion' | 'example' | 'ranking'
 
 /** Lines that may be quoted or pointed to. Offers may overlap. */
 export interface Offer {
@@ -49,4 +52,20 @@ export function cutDown(offer: Offer, maxBytes: number): Offer | undefined {
 }
 
 /** The task itself leads to these lines, and not only the ranking or an edge from other lines. */
-export const isSingledOut = ({ origin }: Offer): boolean => origin !== 'ranking' && origin !== 'edge'
+export const isSingledOut = ({ origin }: Offer): boolean => !['ranking', 'edge', 'mention'].includes(origin)
+
+/** What is left of an offer once some lines are taken out. */
+export const withoutLines = (whole: Offer, skipped: readonly LineRange[]): Offer[] =>
+  skipped.reduce((left, lines) => left.flatMap((offer) => restOf(offer, lines)), [whole])
+
+function restOf(offer: Offer, skipped: LineRange): Offer[] {
+  const { range } = offer
+  if (!range || !overlaps(range, { firstLine: skipped.firstLine - 3, lastLine: skipped.lastLine + 3 })) return [offer]
+  if (!overlaps(range, skipped)) return [{ ...offer, isRest: true }]
+  return [
+    { firstLine: range.firstLine, lastLine: skipped.firstLine - 1 },
+    { firstLine: skipped.lastLine + 1, lastLine: range.lastLine },
+  ]
+    .filter((rest) => lengthOf(rest) >= SCRAP_LINES)
+    .map((rest) => ({ ...offer, range: rest, isRest: true, need: (offer.need * lengthOf(rest)) / lengthOf(range) }))
+}

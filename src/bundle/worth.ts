@@ -13,9 +13,9 @@ import type { Effect } from './packer.js'
  * more to find. Lines that do not match the task themselves read as filler, so they cost `indirectPrice` times as much.
  */
 const READERS = {
-  short: { callBytes: 46_000, longBytes: 6800, indirectPrice: 5 },
-  guided: { callBytes: 50_000, longBytes: 7500, indirectPrice: 5 },
-  long: { callBytes: 100_000, longBytes: 8000, indirectPrice: 14 },
+  short: { callBytes: 70_000, longBytes: 6800, indirectPrice: 8 },
+  guided: { callBytes: 75_000, longBytes: 7500, indirectPrice: 5 },
+  long: { callBytes: 150_000, longBytes: 8000, indirectPrice: 14 },
   review: { callBytes: 70_000, longBytes: 7000, indirectPrice: Infinity },
 }
 const STEEPNESS = 8
@@ -38,9 +38,11 @@ const worthOf = ({ file, range, need }: Offer): number => need / priceOf(sizeOf(
 
 const isFirm = ({ origin, need }: Offer): boolean => need === 1 || (origin !== 'ranking' && need >= FIRM.need)
 
-/** What is known to matter keeps its order and comes first. */
+/** What is known to matter keeps its order and comes first. The example of a test comes last, once the code is shown. */
 export function inOrderOfWorth(offers: readonly Offer[]): Offer[] {
-  const guesses = offers.filter((offer) => !isFirm(offer)).map((offer) => ({ offer, worth: worthOf(offer) }))
+  const guesses = offers
+    .filter((offer) => !isFirm(offer))
+    .map((offer) => ({ offer, worth: offer.origin === 'example' ? 0 : worthOf(offer) }))
   return [...offers.filter(isFirm), ...guesses.sort((a, b) => b.worth - a.worth).map(({ offer }) => offer)]
 }
 
@@ -60,7 +62,7 @@ export function worthTestOf(
       ? Math.min(longBytes, SMALL_CHANGE.bytes + SMALL_CHANGE.times * changeBytes)
       : longBytes * (isInDoubt ? DOUBT.share : 1)
   return (offer, { added, taken, item }) => {
-    if (offer.need === 1 || (added === 0 && item)) return true
+    if (offer.need === 1 || offer.origin === 'example' || (added === 0 && item)) return true
     const need = offer.need * patience ** 2
     const isFunction = offer.definitions.some(({ kind }) => kind === 'function' || kind === 'test')
     const form = !item || lengthOf(item) >= SCRAP_LINES ? 'guess' : isFunction ? 'tinyFunction' : 'scrap'

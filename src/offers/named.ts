@@ -1,18 +1,20 @@
-// The offers of what the task names: a definition, a file, a message, or the sibling of a new flag.
+// The offers of what the task names: a definition, a file, a message or a rare name.
 import { groupBy, sum } from '../base/collections.js'
-import { holdsLine, oneLine } from '../base/lines.js'
+import { contains, holdsLine, oneLine } from '../base/lines.js'
+import { folderOf } from '../base/paths.js'
 import { identifiersOf, squash } from '../base/words.js'
 import type { Defined } from '../graph/names/meaning.js'
-import { type Definition, isNamed, isTestCode } from '../languages/definition.js'
+import { type Definition, isNamed, isTestCode, isType } from '../languages/definition.js'
 import { isOwnSource } from '../languages/roles.js'
 import type { QueryMatch } from '../rank/query-match.js'
 import type { SearchResult } from '../rank/search-result.js'
 import type { Hits } from '../search/grep.js'
+import { asksForProse } from '../task/intent.js'
 import { isCompound, textOfPattern, type WrittenName } from '../task/names.js'
-import { originOf } from '../task/query.js'
+import { originOf, type Pointer } from '../task/query.js'
 import { NEEDS } from './needs.js'
 import type { Shortlist } from './shortlist.js'
-import { inContext, type OfferSource, offerOf, wholeAround } from './source.js'
+import { inContext, type OfferSource, offerOf, SHORT_FILE_BYTES, wholeAround } from './source.js'
 
 /** A name that more files define as exactly is shown only in the likeliest. */
 const MAX_ANSWERS = 4
@@ -21,9 +23,9 @@ const CROWDING = 0.7
 /** A name that more files define is told apart only by its owner, or by the ranking. */
 const MAX_DEFINITIONS = 3
 /** Even a file that the ranking overlooked may hold the definition that is meant. */
-const FILE_PROBABILITY = { least: 0.01, possible: 0.05, likely: 0.3 }
-/** A named file of up to this size is shown whole. */
-const SHORT_FILE_BYTES = 3000
+const FILE_PROBABILITY = { least: 0.01, possible: 0.05, trusted: 0.15, likely: 0.3 }
+
+const MAX_MEMBERS = 40
 const MAX_FILES = { named: 16, withPattern: 12, withMessage: 2 }
 
 /** The files that these offers may lie in, so that they can be opened first. */
@@ -33,9 +35,7 @@ export const namedPaths = ({ matches, scan }: SearchResult, files: Shortlist): s
     ...meantDefinitions(match, files).map(({ path }) => path),
     ...filesNamedBy(match),
   ]),
-  ...[...scan.hits.filter(({ siblingOf }) => siblingOf), ...scan.rare.filter(isMessage)].flatMap(({ lines }) => [
-    ...lines.keys(),
-  ]),
+  ...scan.rare.flatMap(({ lines }) => [...lines.keys()].filter(isOwnSource)),
 ]
 
 export const exactAnswers: OfferSource = (input) =>
@@ -70,7 +70,7 @@ function meantDefinitions({ query, definitions }: QueryMatch, files: Shortlist):
 
 /** The likeliest of a name's definitions, each with its share. */
 function meantBy(
-  { text, owner }: WrittenName,
+  { text, owner, place }: WrittenName,
   all: readonly Defined[],
   files: Shortlist,
 ): Array<[Defined, share: number]> {
@@ -84,17 +84,60 @@ function meantBy(
   // `buffer.write` is not just any `write`, unless the ranking finds it in a likely file.
   const isPlausible = (each: Defined): boolean =>
     !owner || isCompound(text) || probabilityOf(each) >= FILE_PROBABILITY.likely
-  const fitting = owned.length > 0 ? owned : all.filter(isPlausible)
+  const fitting = withoutBlocks(owned.length > 0 ? owned : all.filter(isPlausible))
   const weightOf = (each: Defined): number =>
     (probabilityOf(each) + FILE_PROBABILITY.least) *
     (each.definition.lastLine - each.definition.firstLine < 2 ? 0.2 : 1)
   const total = sum(fitting, weightOf)
+  // A name in passing, or a plain one such as `push`, is seldom worth reading in a file that is otherwise unlikely.
+  const trustIn = (each: Defined): number =>
+    owned.length > 0 || (isCompound(text) && place === 'title')
+      ? 1
+      : Math.min(1, weightOf(each) / FILE_PROBABILITY.trusted)
   return fitting
     .filter((each) => fitting.length <= MAX_DEFINITIONS || probabilityOf(each) > FILE_PROBABILITY.possible)
     .sort((a, b) => weightOf(b) - weightOf(a))
     .slice(0, 2)
-    .map((defined) => [defined, weightOf(defined) / total])
+    .map((defined) => [defined, (trustIn(defined) * weightOf(defined)) / total])
 }
+
+/** Rust's `impl` blocks and Swift's extensions bear the name of their type, whose declaration comes first. */
+const withoutBlocks = (all: readonly Defined[]): Defined[] =>
+  all.filter(
+    (each, at) =>
+      each.definition.kind !== 'container' ||
+      !all.slice(0, at).some(({ path, definition }) => path === each.path && isType(definition)),
+  )
+
+/** The blocks and methods that stand apart from the declaration of a type that the task names, each at least as a pointer. */
+export const membersOfNamedType: OfferSource = (input) =>
+  input.found.matches.flatMap((match) =>
+    meantDefinitions(match, input.files)
+      .filter(({ definition, need }) => isType(definition) && need >= NEEDS.namedFile)
+      .flatMap(({ path: home, definition: type }) => {
+        const isMember = (each: Definition): boolean =>
+          each.kind === 'container'
+            ? each.name === type.name
+            : each.parents.length === 1 && each.parents[0] === type.name
+        const why = `belongs to ${type.name}, which ${originOf(match.query)} names`
+        return input.files.all
+          .filter(({ path, role }) => role === 'source' && folderOf(path) === folderOf(home))
+          .filter(({ path }) => path === home || /\.(?:go|rs)$/.test(path))
+          .flatMap(({ path, lines }) => {
+            const all = input.found.file(path).outline.filter(isMember)
+            const apart = all.filter(
+              (each) =>
+                !all
+                  .concat(path === home ? type : [])
+                  .some((outer) => (outer !== each || each === type) && contains(outer, each)),
+            )
+            return apart.slice(0, MAX_MEMBERS).flatMap((each) => {
+              const need = lines.size(each) <= SHORT_FILE_BYTES ? NEEDS.member / apart.length : NEEDS.pointer
+              return offerOf(input, { ...each, path, need, why, origin: 'member' }, each, [each])
+            })
+          })
+      }),
+  )
 
 const filesNamedBy = (match: QueryMatch): string[] =>
   match.query.bodyIsCode ? [] : [...match.namedPaths()].slice(0, MAX_FILES.named)
@@ -140,14 +183,17 @@ export const quotedMessages: OfferSource = (input) =>
     )
   })
 
-/** Where the code declares and reads the sibling of a flag that is to be added. Its comments are left out. */
-export const siblingFlag: OfferSource = (input) => {
-  const places = input.found.scan.hits.flatMap(({ pattern, lines, siblingOf }) =>
-    [...(siblingOf ? lines : [])].flatMap(([path, numbers]) =>
-      numbers
-        .filter((line) => !/^\s*(?:\/[/*]|[*#])/.test(input.found.file(path).lines.text(oneLine(line))))
-        .map((line) => ({ path, ...oneLine(line), strength: 1, why: `has ${pattern}, a sibling of ${siblingOf}` })),
-    ),
-  )
-  return inContext(input, places, () => NEEDS.sibling)
-}
+/** The lines of source that contain a rare name of the task, such as a column, a table or a platform. */
+export const rareNameLines: OfferSource = (input) =>
+  input.found.scan.rare
+    .filter((hits) => !isMessage(hits) && !input.found.matches.some(({ query }) => asksForProse(query)))
+    .flatMap(({ pattern, lines }) => {
+      const why = `contains ${pattern}`
+      const places = [...lines].flatMap(([path, numbers]) =>
+        isOwnSource(path) ? numbers.map((line) => ({ path, ...oneLine(line), strength: 1, why })) : [],
+      )
+      const needOf = ({ path }: Pointer): number =>
+        (NEEDS.rareName * (FILE_PROBABILITY.least + (input.files.at(path)?.probability ?? 0))) /
+        Math.sqrt(places.length)
+      return inContext(input, places, needOf, 'mention')
+    })

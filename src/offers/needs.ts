@@ -7,6 +7,7 @@ import type { QueryKind } from '../task/query.js'
 export const NEEDS = {
   /** The function that a log or a trace points into. */
   fault: 0.9,
+
   /** An exact answer in a file that is not the likeliest. */
   otherAnswer: 0.15,
   /** The type or module that lacks a name which the failing test uses. */
@@ -24,16 +25,30 @@ export const NEEDS = {
   pattern: 0.8,
   /** The function that holds a message which the task quotes. */
   message: 0.4,
-  /** The lines of an existing flag that is like the one to be added. */
+  /** A flag, a file or a member that is like the one to be added, and the lines that name it. */
   sibling: 0.4,
+  guessedSibling: 0.1,
+  /** The comment, help text or section that best fits a task which asks for words. */
+  prose: 0.95,
+  /** Shared among the blocks and methods of a type that the task names. */
+  member: 0.1,
+  /** The only line with a rare name of the task, in a file that is sure to be edited. */
+  rareName: 0.3,
+  /** A small helper, as a share of the need of the function that calls it. */
+  helperOfCode: 0.08,
   /** Shared among the definitions that the likeliest lines or the failing test use. */
   usedByCode: 0.18,
   usedByTest: 0.35,
   usedByTestElsewhere: 0.15,
+  /** A use of a file that is given without a diff. */
+  user: 0.15,
   /** These get a short test or section quoted, and a longer one pointed to. */
   testOfChange: 0.1,
   test: 0.025,
   doc: 0.03,
+  /** The best section of the doc that is about the given files. */
+  ownDoc: 0.3,
+  unrelated: 0.005,
   pointer: 0.001,
 }
 
@@ -49,6 +64,10 @@ export const FACTORS = {
   noDiff: 0.44,
   /** Beside an exact answer, little else is wanted. */
   besideAnswer: 0.05,
+  /** The task asks for a comment or a doc, so the logic is only background. */
+  besideProse: 0.1,
+  /** The task adds a file like an existing one, so other files that share its words matter less. */
+  besideSibling: 0.3,
   /** The request matches too weakly for the probabilities to hold. */
   doubtful: 0.25,
 }
@@ -68,6 +87,6 @@ export const TASK_KINDS: Record<QueryKind, TaskKind> = {
   guided: { edits: { source: 1 }, reader: 'guided', trustsTrace: true },
   report: { edits: { source: 1 }, reader: 'long', trustsTrace: false },
   bead: { edits: { source: 1, test: 0.5 }, reader: 'long', trustsTrace: true },
-  failing: { edits: { source: 1 }, reader: 'short', trustsTrace: true },
+  failing: { edits: { source: 1 }, reader: 'guided', trustsTrace: true },
   changed: { edits: { source: 1, test: 1, doc: 1 }, reader: 'short', trustsTrace: false },
 }

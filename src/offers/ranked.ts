@@ -8,14 +8,29 @@ import { type Definition, isNamed, isTestCode } from '../languages/definition.js
 import { isPeripheral } from '../languages/roles.js'
 import { isConfident } from '../rank/confidence.js'
 import type { RankedPiece } from '../rank/pieces.js'
-import { explainLines, scoreOf } from '../rank/reasons.js'
+import { explainLines, type Reason, scoreOf } from '../rank/reasons.js'
+import { asksForProse } from '../task/intent.js'
 import { FACTORS, NEEDS, TASK_KINDS } from './needs.js'
+import type { Shortlist } from './shortlist.js'
 import type { OfferSource } from './source.js'
 
+const MAX_OUTLINED_FILES = 3
 /** A change edits about this many pieces of a file. */
 const EDITED_PIECES = 2.4
+/** A reader finishes the likeliest file before opening another, so need grows by this much more than the probability. */
+const LIKELIEST_FIRST = 0.3
 /** How much of its need a far less likely piece loses when the best one is certain. */
 const ONE_PLACE_LOSS = 0.4
+
+/** Nothing says which lines of a long file matter when it is given without a diff or words, so it gets an outline. */
+const isOutlined = ({ given, diff, role, lines, path }: Candidate, { isReview, found }: Shortlist): boolean =>
+  isReview &&
+  given === 'changed' &&
+  !diff &&
+  found.matches.every(({ query }) => query.anchors.length <= MAX_OUTLINED_FILES) &&
+  role === 'source' &&
+  lines.bytes.length > MAX_WHOLE_BYTES &&
+  found.file(path).outline.length > 1
 
 export const rankedPieces: OfferSource = (input, earlier) => {
   const { files, found, maxItems } = input
@@ -23,14 +38,18 @@ export const rankedPieces: OfferSource = (input, earlier) => {
   const settled = new Set(earlier.flatMap(({ file, need, origin }) => (need === 1 || origin === 'change' ? file : [])))
   const damping =
     (files.isLookUp ? FACTORS.besideAnswer : 1) *
+    (found.matches.some(({ query }) => asksForProse(query)) ? FACTORS.besideProse : 1) *
+    (input.siblings.some(({ path }) => path) ? FACTORS.besideSibling : 1) *
     (isReview && settled.size === 0 ? FACTORS.noDiff : 1) *
     (isConfident(found.matches, files.eligible) ? 1 : FACTORS.doubtful)
   function needOf(file: Candidate): number {
     const isSupport = file.given && !files.isSuspect(file) && !targets.includes(file)
     const share = isSupport ? FACTORS.support : file.editNeed || (file.isNamed ? 1 : FACTORS.support)
+
     const isAside = isPeripheral(file.path, file.role) && !file.isNamed
     return (
       (isAside ? FACTORS.peripheral : 1) *
+      (isReview ? 1 : file.probability ** LIKELIEST_FIRST) *
       damping *
       share *
       Math.max(file.probability, file.isNamed ? NEEDS.namedFile : 0)
@@ -42,6 +61,11 @@ export const rankedPieces: OfferSource = (input, earlier) => {
   const offers = offered.flatMap((file): Offer | Offer[] => {
     const byPath = (need: number): Offer => ({ file, need, origin: 'ranking', definitions: [], explain: () => '' })
     if (!hasLines(file)) return byPath(file.given ? 1 : needOf(file))
+    if (isOutlined(file, files))
+      return {
+        ...byPath(1),
+        definitions: input.found.file(file.path).outline.filter((each) => isNamed(each) && !isTestCode(each)),
+      }
     if (!withPieces.has(file)) return settled.has(file) ? [] : byPath(needOf(file) / 4)
     const own = offersOfPieces(file, input.rankedPieces(file), needOf(file)).sort((a, b) => b.need - a.need)
     return own.map((offer, at) => (at === 0 && standIns.includes(file) ? { ...offer, need: 1 } : offer))
@@ -102,7 +126,15 @@ const FOLLOWS = { probability: 0.15, points: 0.3 }
  */
 function besideChange(offers: Offer[], earlier: readonly Offer[]): Offer[] {
   const changes = earlier.filter(({ origin }) => origin === 'change').slice(0, MAX_READ_CHANGES)
-  if (changes.length === 0) return offers
+  const edgesOf = (file: Candidate): Reason[] =>
+    file.reasons.filter(({ signal, points }) => EDGE.test(signal) && points > 0)
+  // Without a diff, a file that only lies beside the given one gets no more than a pointer.
+  if (changes.length === 0)
+    return offers.map((offer) =>
+      offer.file.given || edgesOf(offer.file).length > 0
+        ? offer
+        : { ...offer, need: Math.min(offer.need, NEEDS.unrelated) },
+    )
   const identifiersIn = ({ file, range }: Offer): string[] => (range ? identifiersOf(file.lines.text(range)) : [])
   const namesOf = ({ definitions }: Offer): string[] =>
     definitions
@@ -120,9 +152,11 @@ function besideChange(offers: Offer[], earlier: readonly Offer[]): Offer[] {
     const link = changed
       ? `contains ${changed}, which is changed`
       : own && `defines ${own}, which the changed lines use`
-    const edges = file.reasons.filter(({ signal }) => EDGE.test(signal))
+    const edges = edgesOf(file)
+    // A call whose signature changed is offered as broken. Any other needs no edit, unless history says otherwise.
+    const isMereCaller = file.role === 'source' && changed && !edges.some(({ signal }) => signal.startsWith('changed_'))
     const follows = scoreOf(edges) >= FOLLOWS.points && file.probability >= FOLLOWS.probability
     const explain = (): string => link || explainLines([], edges.length > 0 ? edges : file.reasons)
-    return { ...offer, isIndirect: !!file.given || !(link || follows), explain }
+    return { ...offer, isIndirect: !!(file.given || isMereCaller) || !(link || follows), explain }
   })
 }

@@ -1,19 +1,17 @@
-// The offers that lie one edge from the likeliest lines: the definitions that they use, their test and their doc.
-import { groupBy, sum } from '../base/collections.js'
-import { contains } from '../base/lines.js'
-import { identifiersOf, isDistinct, wordStem, wordsOf } from '../base/words.js'
-import type { Candidate } from '../bundle/candidate.js'
+// The offers that lie one edge from the likeliest lines: the definitions that they use.
+import { groupBy, sum, unique } from '../base/collections.js'
+import { contains, LineIndex, oneLine, overlaps } from '../base/lines.js'
+import { isDistinct, isWholeAt, wordStem, wordsOf } from '../base/words.js'
 import type { Offer } from '../bundle/offer.js'
 import type { Reference } from '../graph/references.js'
 import { isNamed, isTestCode } from '../languages/definition.js'
+import { headerOf } from '../languages/outline/header.js'
 import { roleOf } from '../languages/roles.js'
-import type { RankedPiece } from '../rank/pieces.js'
-import { explainLines } from '../rank/reasons.js'
 import type { SearchResult } from '../rank/search-result.js'
 import { isFailingTest } from './given.js'
 import { NEEDS } from './needs.js'
 import type { Shortlist } from './shortlist.js'
-import { type OfferInput, type OfferSource, wholeAround } from './source.js'
+import { inContext, type OfferSource, wholeAround } from './source.js'
 
 /** Edges are followed from this many of the likeliest offers, if they are this likely, and from as many failing tests. */
 const SEEDS = { most: 2, leastNeed: 0.25 }
@@ -22,6 +20,8 @@ const NEAR_FILES = 5
 /** How much likelier a look-up is for a name that shares a word with the task, and for one that the key line uses. */
 const WEIGHT = { taskWord: 3, keyLine: 3 }
 const MAX_USED = 4
+/** This many small helpers of the likeliest function go with it, each up to this size. */
+const HELPERS = { most: 3, bytes: 700 }
 
 /** The offers of source that the work may edit, likeliest first. */
 export const likeliestOf = (offers: readonly Offer[], { targets }: Shortlist): Offer[] =>
@@ -82,59 +82,43 @@ export const usedDefinitions: OfferSource = (input) =>
     }),
   )
 
-/** A test or doc that does not use the subject must hold this much of the request to go with the code. */
-const COVERAGE = { least: 0.5, full: 0.9 }
-const USUAL_NAME = /^(__\w+__|constructor|new|init|run|main|get|set)$/
-
-/** A piece of a test or doc, with the name of the task's subject that it contains. */
-type Mention = RankedPiece & { used: string | undefined }
-
-/** The subject is the lines that changed or, for any other task, the likeliest ones. */
-function mentionsIn(file: Candidate, { files, rankedPieces }: OfferInput, earlier: readonly Offer[]): Mention[] {
-  const subjects = files.isReview ? earlier.filter(({ need }) => need === 1) : likeliestOf(earlier, files).slice(0, 1)
-  const names = new Set(subjects.flatMap(({ definitions }) => definitions.filter(isNamed).map(({ name }) => name)))
-  const wanted = [...names].filter((name) => !USUAL_NAME.test(name) && file.lines.bytes.includes(name))
-  return rankedPieces(file).map((piece) => {
-    const text = wanted.length > 0 ? file.lines.text(piece) : ''
-    return { ...piece, used: wanted.find((name) => text.includes(name) && identifiersOf(text).includes(name)) }
+/** The small functions of its own file that the likeliest function calls. A reader cannot follow it without them. */
+export const smallHelpers: OfferSource = (input) =>
+  [...input.references].flatMap(([seed, references]) => {
+    const { file, range, need, definitions } = seed
+    if (isFailingTest(seed) || !range) return []
+    const helpers = references
+      .filter(({ path, certain, isCall }) => path === file.path && certain && isCall)
+      .map(({ definition }) => definition)
+      .filter((each) => each.kind === 'function' && !overlaps(each, range) && file.lines.size(each) <= HELPERS.bytes)
+    const why = `is called by ${definitions.find(isNamed)?.name ?? file.path}`
+    return unique(helpers)
+      .slice(0, HELPERS.most)
+      .flatMap((each) =>
+        wholeAround(input, { ...each, path: file.path, need: need * NEEDS.helperOfCode, why, origin: 'edge' }),
+      )
   })
-}
 
-const isNamedForTask = ({ evidence }: RankedPiece): boolean =>
-  evidence().some(({ signal }) => signal === 'symbol_title')
+const MAX_USERS = 3
+const MAX_SOUGHT_NAMES = 30
 
-const bestOf = (file: Candidate, pieces: Mention[], need: number): Offer[] =>
-  pieces
-    .sort((a, b) => b.share * (b.used ? 4 : 1) - a.share * (a.used ? 4 : 1))
-    .slice(0, 1)
-    .map(({ firstLine, lastLine, members, used, evidence }) => ({
-      file,
-      range: { firstLine, lastLine },
-      need,
-      origin: 'companion',
-      definitions: members,
-      explain: () => (used ? `contains ${used}` : explainLines(evidence(), file.reasons)),
-    }))
-
-export const nearestTest: OfferSource = (input, earlier) => {
-  const file = input.files.at(input.testFile ?? '')
-  if (!file || file.given === 'failing') return []
-  const { isReview } = input.files
-  const pieces = mentionsIn(file, input, earlier).filter(({ shape }) => shape !== 'header')
-  const own = pieces.filter(({ definition }) => definition?.kind === 'test')
-  const tests = own.length > 0 || file.role !== 'test' ? own : pieces
-  const close = tests.filter(({ used, coverage }) => used || (!isReview && coverage >= COVERAGE.least))
-  if (close.length > 0) return bestOf(file, close, isReview ? NEEDS.testOfChange : NEEDS.test)
-  const named = isReview ? [] : tests.filter(isNamedForTask)
-  return named.length > 0 ? bestOf(file, named, 0.8 * NEEDS.test) : bestOf(file, tests, NEEDS.pointer)
-}
-
-/** A long manual holds most words somewhere, so a section must hold all, or bear on the task by more than words. */
-export const nearestDoc: OfferSource = (input, earlier) => {
-  const file = input.files.offered.find(({ role, given }) => role === 'doc' && !given)
-  const isAbout = (piece: Mention): boolean =>
-    input.files.isReview
-      ? isDistinct(piece.used ?? '') && piece.coverage >= COVERAGE.least
-      : piece.coverage >= COVERAGE.full || (piece.coverage >= COVERAGE.least && (isNamedForTask(piece) || !!piece.used))
-  return file ? bestOf(file, mentionsIn(file, input, earlier).filter(isAbout), NEEDS.doc) : []
+/** For a file that is given by its outline: the first use of one of its names in each of the likeliest other files. */
+export const mainUsers: OfferSource = (input, earlier) => {
+  const outlined = earlier.flatMap(({ range, definitions }) => (range ? [] : definitions))
+  const names = new Set(outlined.flatMap(({ name, parents }) => (parents.length === 0 && isDistinct(name) ? name : [])))
+  const users = input.files.targets.filter(({ role }) => role === 'source' && names.size > 0).slice(0, 3 * MAX_USERS)
+  const uses = users.flatMap(({ path, lines }) => {
+    const { text, outline } = input.found.file(path)
+    const own = new Set(outline.map(({ name }) => name))
+    const body = lines.text({ firstLine: 1, lastLine: headerOf(path, lines).lastLine }).length
+    const [found] = [...names]
+      .filter((name) => !own.has(name))
+      .slice(0, MAX_SOUGHT_NAMES)
+      .flatMap((name) => {
+        const at = text.indexOf(name, body)
+        return at >= 0 && isWholeAt(text, at, name) ? { name, at } : []
+      })
+    return found ? { path, ...oneLine(new LineIndex(text).at(found.at)), strength: 1, why: `uses ${found.name}` } : []
+  })
+  return inContext(input, uses.slice(0, MAX_USERS), () => NEEDS.user, 'edge')
 }

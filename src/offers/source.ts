@@ -8,6 +8,7 @@ import type { Definition } from '../languages/definition.js'
 import { lengthOf } from '../languages/outline/pieces.js'
 import type { RankedPiece } from '../rank/pieces.js'
 import type { SearchResult } from '../rank/search-result.js'
+import type { Sibling } from '../search/peers.js'
 import type { Pointer } from '../task/query.js'
 import type { Shortlist } from './shortlist.js'
 
@@ -18,9 +19,16 @@ export interface OfferInput {
   rankedPieces(file: Candidate): RankedPiece[]
   /** What the likeliest lines and the failing tests use. It is empty for the direct offers. */
   references: Map<Offer, Reference[]>
+  /** The existing ones of the kind that the task adds to. */
+  siblings: Sibling[]
   /** The file of the test that checks the work. */
   testFile: string | undefined
+  /** That test is known to reach the likeliest source, and does not only share its words. */
+  isTestLinked?: boolean
 }
+
+/** A file of up to this size is shown whole. */
+export const SHORT_FILE_BYTES = 3000
 
 /** `earlier` are the offers of the rows above it. */
 export type OfferSource = (input: OfferInput, earlier: readonly Offer[]) => Offer[]

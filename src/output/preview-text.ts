@@ -2,7 +2,17 @@ import { groupBy } from '../base/collections.js'
 import { plural } from '../base/phrases.js'
 import type { Preview, PreviewItem } from '../schemas/preview.js'
 import { isUrgent, SECTIONS, type SectionName } from './preview-sections.js'
-import { type Entry, entriesOf, keyOf, labelOf, MOST_POINTERS, numberedLines, placeOf, rangeOf } from './reading.js'
+import {
+  type Entry,
+  entriesOf,
+  keyOf,
+  labelOf,
+  MOST_POINTERS,
+  numberedLines,
+  outlineLines,
+  placeOf,
+  rangeOf,
+} from './reading.js'
 import { joinLines, type Paint, printable, problemLines, section, WIDTH, widthOf, wrap } from './terminal.js'
 
 const EXCLUSIONS_SHOWN = 3
@@ -64,6 +74,7 @@ function entryLines({ best, pieces }: Entry, rank: number, paint: Paint): string
         : placeLines(' '.repeat(INDENT), `:${rangeOf(piece)}`, piece, paint),
     ),
     ...wrap(best.reason, INDENT).map((line) => paint.dim(line)),
+    ...outlineLines(best).flatMap((line) => wrap(line, INDENT)),
     ...excerpt.map((line) => `${' '.repeat(INDENT)}${line}`.trimEnd()),
   ]
 }

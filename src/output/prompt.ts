@@ -14,6 +14,7 @@ import {
   labelOf,
   MOST_POINTERS,
   numberedLines,
+  outlineLines,
   placesOf,
   pointerLines,
 } from './reading.js'
@@ -132,7 +133,7 @@ function blockOf(entry: Entry): string[] {
   const lines = numberedLines(entry.pieces).map(([number, text, mark = '']) =>
     number || mark ? `${number ?? ''}${mark}${text && `\t${text}`}` : text,
   )
-  return [headOf(entry), ...lines, ...(lines.length > 0 ? [''] : [])]
+  return [headOf(entry), ...outlineLines(entry.best), ...lines, ...(lines.length > 0 ? [''] : [])]
 }
 
 /** Lines that are shown need no title. */

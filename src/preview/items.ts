@@ -5,6 +5,7 @@ import type { Exclusion, Item } from '../bundle/item.js'
 import { nodeId } from '../graph/nodes.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { type Definition, signatureOf } from '../languages/definition.js'
+import { lengthOf } from '../languages/outline/pieces.js'
 import { MASK } from '../privacy/redact.js'
 import { type Reason, scoreOf } from '../rank/reasons.js'
 import type { PreviewItem } from '../schemas/preview.js'
@@ -13,6 +14,7 @@ import { contentHash } from './fingerprint.js'
 const BYTES_PER_TOKEN = 4
 const SELECTED_REASONS = 6
 const MAX_TITLE_NAMES = 3
+const MAX_OUTLINE_ENTRIES = 40
 
 export const tokensOf = (bytes: number): number => Math.ceil(bytes / BYTES_PER_TOKEN)
 
@@ -27,6 +29,8 @@ export class ItemWriter {
     const { range, path } = item
     const entry = this.#entry(item, SELECTED_REASONS)
     if (item.text !== undefined) return { ...entry, excerpt: item.text }
+    if (item.outline)
+      return { ...entry, outline: this.#outlineOf(path, item.outline), outline_count: item.outline.length }
     if (!range) return entry
     const { written = [], removed = [], removedCount } = item.changes ?? {}
     if (written.length > 0) entry.changed_lines = written
@@ -51,6 +55,15 @@ export class ItemWriter {
 
   excluded({ item, reason, detail }: Exclusion): PreviewItem {
     return { ...this.#entry(item, 1), reason, detail }
+  }
+
+  /** Of a long outline, the longest definitions. */
+  #outlineOf(path: string, all: readonly Definition[]): PreviewItem['outline'] {
+    const main = all.toSorted((a, b) => lengthOf(b) - lengthOf(a)).slice(0, MAX_OUTLINE_ENTRIES)
+    return all
+      .filter((each) => main.includes(each))
+      .map(this.graph.facts(path).masked)
+      .map(({ name, firstLine, lastLine }) => ({ name, line_start: firstLine, line_end: lastLine }))
   }
 
   #entry(item: Item, reasonsShown: number): PreviewItem {

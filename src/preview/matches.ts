@@ -176,16 +176,21 @@ const COUNT_BYTES = 80
 export async function findLeads(
   request: PreviewRequest,
   task: Task,
-  { shortlist, subject, targets }: Offering,
+  { shortlist, subject, targets, peer }: Offering,
   freeBytes: number,
   graph: WorkspaceGraph,
 ): Promise<Leads> {
   const { scan } = shortlist.found
   const withText = request.excerpts ?? false
-  const usual = scan.hits.length > 0 ? MATCHES.maxBytes : MATCHES.unaskedBytes
+  const usual = scan.hits.length > 0 || peer ? MATCHES.maxBytes : MATCHES.unaskedBytes
   const maxBytes = request.maxBytes === undefined ? Math.min(freeBytes, usual) : freeBytes
   const maxFiles = Math.max(MATCHES.maxFiles, Math.floor(maxBytes / COUNT_BYTES))
-  const listed = listMatches([...scan.hits, ...scan.rare], shortlist, { maxBytes, maxFiles, withText }, graph)
+  const listed = listMatches(
+    [...scan.hits, ...(peer?.lines.size ? [peer] : []), ...scan.rare],
+    shortlist,
+    { maxBytes, maxFiles, withText },
+    graph,
+  )
   if (listed && withheldFromSearch(task, scan.corpus, graph.files).length > 0) listed.complete = false
   const isListed =
     listed?.patterns.some(({ pattern }) => pattern === subject?.definitions[0]?.name) &&

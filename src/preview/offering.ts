@@ -3,24 +3,31 @@ import { lazy, memoize, sum, unique } from '../base/collections.js'
 import { type LineRange, overlaps } from '../base/lines.js'
 import type { Material } from '../bundle/bundle.js'
 import { type Candidate, hasLines } from '../bundle/candidate.js'
-import type { Offer } from '../bundle/offer.js'
+import { type Offer, withoutLines } from '../bundle/offer.js'
 import type { SourceFiles } from '../graph/file-facts.js'
 import { likelyReferences } from '../graph/likely-references.js'
 import { TestLinks } from '../graph/test-links.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { startParser } from '../languages/names/parser.js'
+import { isPeripheral } from '../languages/roles.js'
+import { namesOfGiven } from '../offers/companions.js'
 import { isFailingTest } from '../offers/given.js'
 import { namedPaths } from '../offers/named.js'
 import { TASK_KINDS } from '../offers/needs.js'
 import { likeliestOf, mostUsed, seedsOf } from '../offers/related.js'
 import type { Shortlist } from '../offers/shortlist.js'
+import { quotedFilesOf } from '../offers/siblings.js'
 import type { OfferInput } from '../offers/source.js'
-import { DIRECT_OFFERS, offersOf, RELATED_OFFERS, withoutLines } from '../offers/table.js'
+import { DIRECT_OFFERS, offersOf, RELATED_OFFERS } from '../offers/table.js'
 import type { Ranking } from '../rank/files.js'
 import { leadsOf, rankPieces } from '../rank/pieces.js'
 import type { QueryMatch } from '../rank/query-match.js'
 import type { PastEdit } from '../rank/signals/sheet.js'
+import type { CorpusFile } from '../search/corpus.js'
+import { NameSearch } from '../search/name-search.js'
+import { findSibling, type Sibling } from '../search/peers.js'
 import { PRESENCE } from '../search/term-counts.js'
+import { additionOf } from '../task/intent.js'
 import { openFiles } from './candidates.js'
 import { findTests, type Tests } from './tests.js'
 
@@ -29,6 +36,8 @@ export interface Offering extends Omit<Material, 'notes'> {
   tests: Tests
   /** The lines of source that the task is likely to be about, if any stand out. */
   subject: Offer | undefined
+  /** The nearest of the kind that the task adds to. */
+  peer: Sibling | undefined
 }
 
 const SUBJECT_NEED = 0.3
@@ -57,7 +66,21 @@ export async function findOffers(
     )
     for (const file of listed) files.add(ranking.rank(file))
   }
-  add([...queries.flatMap(({ dependents }) => dependents.map(({ path }) => path)), ...namedPaths(found, files)])
+  const [addition] = queries.flatMap((query) => additionOf(query) ?? [])
+  const peer =
+    addition &&
+    findSibling(
+      addition,
+      ranking.files.map(({ path }) => path),
+      new NameSearch(found.corpus, graph),
+    )
+  const siblings: Sibling[] = [...found.scan.hits.filter(({ siblingOf }) => siblingOf), ...(peer ? [peer] : [])]
+  add([
+    ...queries.flatMap(({ dependents }) => dependents.map(({ path }) => path)),
+    ...namedPaths(found, files),
+    ...siblings.flatMap((each) => quotedFilesOf(each).concat(each.path ?? [])),
+  ])
+  add(docsNaming(namesOfGiven(files), found.corpus.files, graph))
   await parseWhereNeeded(files, maxItems, graph)
   const rankedTests = ranking.files.flatMap(({ role, path }) => (role === 'test' ? path : []))
   const links = new TestLinks(graph, found.history, rankedTests, found.scan.namesakes)
@@ -71,6 +94,7 @@ export async function findOffers(
     maxItems,
     rankedPieces: pieceRanker(files, await pastEdits),
     references: new Map(),
+    siblings,
     testFile: undefined,
   }
   const direct = offersOf(DIRECT_OFFERS, input)
@@ -87,8 +111,10 @@ export async function findOffers(
     input.references.set(seed, references)
     add(mostUsed(seed, references, found).map(([used]) => used.path))
   }
-  const tests = findTests(files, subject, links, graph)
+  const tests = findTests(files, subject, peer?.path, links, graph)
   input.testFile = tests.targets[0]?.path
+  const tested = peer?.path ?? files.bestSource
+  input.isTestLinked = tested !== undefined && links.isFirm(tested, input.testFile ?? '')
   add(input.testFile ? [input.testFile] : [])
   const offers = offersOf(RELATED_OFFERS, input, direct).flatMap((offer) =>
     withoutLines(offer, scope.skippedLines.get(offer.file.path) ?? []),
@@ -108,7 +134,18 @@ export async function findOffers(
     shortlist: files,
     tests,
     subject,
+    peer,
   }
+}
+
+const MAX_NAMING_DOCS = 8
+
+/** The first pass keeps few docs, and those by their words. */
+function docsNaming(names: readonly string[], corpus: readonly CorpusFile[], { files }: SourceFiles): string[] {
+  const docs = corpus.flatMap(({ path, role }) =>
+    names.length > 0 && role === 'doc' && !isPeripheral(path, role) ? path : [],
+  )
+  return docs.filter((path) => names.some((name) => files.peek(path).bytes?.includes(name))).slice(0, MAX_NAMING_DOCS)
 }
 
 /** Takes the outline from a syntax tree for a diff, a failing test and JSX. Any other file keeps that of its patterns. */

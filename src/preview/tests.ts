@@ -24,6 +24,7 @@ const USE_POINTS = 2
 export function findTests(
   files: Shortlist,
   subject: Offer | undefined,
+  sibling: string | undefined,
   links: TestLinks,
   { facts }: SourceFiles,
 ): Tests {
@@ -32,7 +33,11 @@ export function findTests(
   const eligible = files.eligible.filter(({ path, role }) => role === 'test' || !scope.isNarrowed || scope.offers(path))
   const code = eligible.filter(({ role, kind }) => role === 'source' && kind === 'text')
   const changed = code.filter(({ given }) => given === 'changed').slice(0, MAX_CHECKED_CHANGES)
-  const sources = (changed.length > 0 ? changed : code.slice(0, 1)).map(({ path }) => path)
+  // A new file gets a test like that of its sibling.
+  const sources =
+    changed.length === 0 && sibling
+      ? [sibling]
+      : (changed.length > 0 ? changed : code.slice(0, 1)).map(({ path }) => path)
   const [definition] = subject?.definitions ?? []
 
   const tests = new Map(files.all.flatMap((file) => (file.role === 'test' ? [[file.path, file]] : [])))

@@ -1,8 +1,9 @@
 import { lazy, memoize, sum } from '../base/collections.js'
+import type { LineRange } from '../base/lines.js'
 import { squash } from '../base/words.js'
 import type { Definition } from '../languages/definition.js'
 import type { ScannedQuery } from '../search/scan.js'
-import { type Bm25Shape, type TermWeights, times } from '../search/term-counts.js'
+import { type Bm25Shape, PRESENCE, type TermWeights, times } from '../search/term-counts.js'
 import type { Field, QueryTerms } from '../search/terms.js'
 import type { Query } from '../task/query.js'
 import type { SearchResult } from './search-result.js'
@@ -94,6 +95,11 @@ export class QueryMatch {
     const total = sum(this.weights(part), (weight) => weight) || 1
     return this.weights(part).map((weight) => weight / total)
   })
+
+  /** The share of the title that each range of a file holds. */
+  coverageOf(path: string, ranges: readonly LineRange[]): Float64Array {
+    return this.found.countRanges(path, ranges).bm25(this.shares('title'), PRESENCE)
+  }
 
   /** How well each span of a file matches a part. A source file is not ranked for its inline tests. */
   readonly spanScores = memoize((part: Part) =>

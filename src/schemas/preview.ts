@@ -94,6 +94,11 @@ export const itemSchema = z.object({
   content_sha256: z.string().nullable().describe("Of the whole file as UTF-8, or of the bead's record."),
   summary: z.string().optional(),
   freshness_status: z.enum(FRESHNESS_STATUSES).optional(),
+  outline: z
+    .array(z.object({ name: z.string(), line_start: line, line_end: line }))
+    .optional()
+    .describe('For a long file that is given without a diff: its longest definitions, in their order.'),
+  outline_count: count.optional(),
   bead_id: z.string().optional(),
   bead_actionability_status: z.enum(BEAD_STATUSES).optional(),
   sensitive_class: z.string().optional(),

@@ -15,7 +15,7 @@ export interface Hits {
   lines: Map<string, number[]>
   /** How many lines match in each file of generated or minified code, whose lines are not listed. */
   unlisted?: Map<string, number>
-  /** The task is to add this flag, and the pattern is that of an existing one. */
+  /** The task is to add this, and the pattern is an existing one of its kind. */
   siblingOf?: string
 }
 

@@ -1,18 +1,20 @@
 // Finds the names and literals of a request. The counts of the scan narrow each search to a few files.
-import { memoize, sum } from '../base/collections.js'
+
+import { TASK_WORDS } from '../base/chat-words.js'
+import { memoize, sum, unique } from '../base/collections.js'
 import { isStopWord, squash, wordsOf } from '../base/words.js'
 import type { SourceFiles } from '../graph/file-facts.js'
 import { findWords, wholeWords } from '../graph/find-words.js'
 import type { Defined } from '../graph/names/meaning.js'
 import { isTestCode } from '../languages/definition.js'
-import { isPeripheral } from '../languages/roles.js'
-import type { WrittenName } from '../task/names.js'
+import { isOwnSource, isPeripheral } from '../languages/roles.js'
+import { isCompound, type WrittenName } from '../task/names.js'
 import type { Corpus, CorpusFile } from './corpus.js'
 import type { Hits } from './grep.js'
 import { PRESENCE } from './term-counts.js'
 
 /** What is rare enough for all its lines to be listed. */
-const RARE = { files: 8, lines: 16, tried: 12, listed: 3, linesInAll: 24 }
+const RARE = { files: 8, lines: 16, tried: 12, listed: 3, linesInAll: 24, words: 3, share: 0.25, leastFiles: 2 }
 /** How many files are outlined in search of one definition, and how many of those that have it are kept. */
 const MAX_FILES = { outlined: 40, kept: 6 }
 
@@ -51,13 +53,18 @@ export class NameSearch {
     return found
   }
 
-  /** Every line of the first few rare names and literals that source holds. */
-  rareLines(names: readonly WrittenName[]): Hits[] {
+  /** Every line of the first few rare names, literals and words that source holds. */
+  rareLines(names: readonly WrittenName[], title: string): Hits[] {
     const all: Hits[] = []
     let room = RARE.linesInAll
-    const tried = names.filter(({ form, place }) => form !== 'path' && place !== 'snippet').slice(0, RARE.tried)
-    for (const { text } of tried) {
-      const lines = this.linesWith(text, undefined, RARE.files)
+    // In a block of code, only a name of several words is likely to be the project's own.
+    const written = names.filter(
+      ({ form, place, text }) => form !== 'path' && (place !== 'snippet' || (form === 'name' && isCompound(text))),
+    )
+    const tried = [...written.slice(0, RARE.tried).map(({ text }) => text), ...this.#rareWordsOf(title)]
+    for (const text of unique(tried)) {
+      const isWord = !names.some((name) => name.text === text)
+      const lines = isWord ? this.#linesWithWord(text) : this.linesWith(text, undefined, RARE.files)
       const count = sum(lines.values(), ({ length }) => length)
       const isInSource = [...lines.keys()].some((path) => this.corpus.byPath.get(path)?.role === 'source')
       if (lines.size > RARE.files || !isInSource || count > Math.min(RARE.lines, room)) continue
@@ -65,6 +72,37 @@ export class NameSearch {
       if (all.push({ pattern: text, lines }) === RARE.listed) break
     }
     return all
+  }
+
+  /** The plain words of a title that few files have, the rarest first. In a small workspace every word would be one. */
+  #rareWordsOf(title: string): string[] {
+    const { vocabulary, bodies, files } = this.corpus
+    const countOf = (word: string): number => bodies.frequencies()[vocabulary.forms.get(word) ?? -1] ?? 0
+    const most = Math.min(RARE.files, Math.max(RARE.leastFiles, files.length * RARE.share))
+    return (title.toLowerCase().match(/(?<![\w-])[a-z]{3,}(?![\w-])/g) ?? [])
+      .filter((word) => !isStopWord(word) && !TASK_WORDS.has(word) && countOf(word) > 0 && countOf(word) <= most)
+      .sort((a, b) => countOf(a) - countOf(b))
+      .slice(0, RARE.words)
+  }
+
+  /** The lines with a word in any case, also within a name. There are none unless the code uses it as a value of its own. */
+  #linesWithWord(word: string): Map<string, number[]> {
+    const capital = word.charAt(0).toUpperCase() + word.slice(1)
+    const anyCase = [...word].map((letter) => `[${letter}${letter.toUpperCase()}]`).join('')
+    const pattern = new RegExp(`(?:(?<![A-Za-z])${anyCase}|${capital})(?![a-z])`)
+    const paths = this.candidatesFor(word).map(({ path }) => path)
+    const asValue = new RegExp(`["'\`]${word}["'\`]|(?:[A-Z]\\w*\\.|::)${capital}\\b|\\b_*${word.toUpperCase()}_*\\b`)
+    if (
+      !paths.some(
+        (path) => isOwnSource(path) && asValue.test(this.source.files.peek(path).bytes?.toString('latin1') ?? ''),
+      )
+    )
+      return new Map()
+    const all = paths.map((path): [string, number[]] => [
+      path,
+      this.source.facts(path).linesMatching(pattern, RARE.lines + 1),
+    ])
+    return new Map(all.filter(([, { length }]) => length > 0))
   }
 
   /** The files among `files` that seem to define a name, in their order. Only these are worth outlining. */

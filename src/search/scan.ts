@@ -90,10 +90,11 @@ export async function scanWorkspace(task: Task, snapshot: Snapshot, graph: Works
     answers: exactAnswers(each.query, each.terms, search),
     definitions: definitionsIn(each.query),
   }))
+  const title = task.queries.find(({ bodyIsCode }) => !bodyIsCode)?.title ?? ''
   // With patterns, the caller has said which lines it wants listed.
-  const rare = patterns.length > 0 ? [] : search.rareLines(written)
+  const rare = patterns.length > 0 ? [] : search.rareLines(written, title)
   const hits = await grep(patterns, corpus, graph)
-  if (flag) hits.push(...siblingHits(flag.text, history.commits, search))
+  if (flag) hits.push(...siblingHits(flag.text, title, history.commits, search))
   const namesakes = skipped.size > 0 ? new Namesakes([...corpus.byPath.keys()]) : graph.namesakes
   return { queries, corpus, hiding, skipped, hits, rare, history, messages, ledger, mentions, namesakes }
 }

@@ -1,9 +1,10 @@
 // What the workspace has that is most like a name which it lacks: a near miss, or a sibling to copy.
 import { append, memoize, sum, unique } from '../base/collections.js'
 import { subjectLine } from '../base/lines.js'
-import { compareText } from '../base/paths.js'
+import { compareText, stemOf } from '../base/paths.js'
 import { editDistance, isStopWord, squash, wordStem, wordsOf } from '../base/words.js'
-import { isCode, isOwnSource, isPeripheral } from '../languages/roles.js'
+import { wholeWords } from '../graph/find-words.js'
+import { isCode, isOwnSource, isPeripheral, roleOf } from '../languages/roles.js'
 import type { Commit } from '../workspace/git/history.js'
 import type { Hits } from './grep.js'
 import type { NameSearch } from './name-search.js'
@@ -26,7 +27,10 @@ export function nearestNames(wanted: string, { corpus, source }: NameSearch): st
   for (const word of words) {
     const term = vocabulary.forms.get(word)
     // A word that no file has is the new part of the name, and must not outweigh the rest.
-    const weight = term === undefined ? 1 : Math.min(2.5, 0.5 + (corpus.bodies.rarity()[term] as number))
+    const weight =
+      term === undefined || !corpus.bodies.frequencies()[term]
+        ? 1
+        : Math.min(2.5, 0.5 + (corpus.bodies.rarity()[term] as number))
     if (term !== undefined) weights[term] = weight
     weightOfStem.set(wordStem(word), weight)
   }
@@ -72,18 +76,18 @@ const anyFormOf = (flag: string): RegExp =>
     'i',
   )
 
-/** The lines of each file of code that have a flag in any form. The search ends with the file after the first `most`. */
+/** The lines of each wanted file that have a flag in any form. The search ends with the file after the first `most`. */
 function linesOfFlag(
   flag: string,
   isWanted: (path: string) => boolean,
   most: number,
   { corpus, source }: NameSearch,
+  pattern = anyFormOf(flag),
 ): Hits['lines'] {
-  const pattern = anyFormOf(flag)
   const found: Hits['lines'] = new Map()
-  for (const { path, role, kind } of corpus.files) {
+  for (const { path, kind } of corpus.files) {
     if (found.size > most) break
-    if (kind !== 'text' || !isCode(role) || !isWanted(path)) continue
+    if (kind !== 'text' || !isWanted(path)) continue
     const isThere = pattern.test(source.files.peek(path).bytes?.toString('latin1') ?? '')
     const lines = isThere ? source.facts(path).linesMatching(pattern) : []
     if (lines.length > 0) found.set(path, lines)
@@ -92,19 +96,55 @@ function linesOfFlag(
 }
 
 export const isFlagAbsent = (flag: string, search: NameSearch): boolean =>
-  linesOfFlag(flag, () => true, 0, search).size === 0
+  linesOfFlag(flag, (path) => isCode(roleOf(path)), 0, search).size === 0
 
 /** A flag that more source files have is no pattern to follow. */
 const MAX_SIBLING_FILES = 8
 const MAX_TRIED_SIBLINGS = 5
 
+const MAX_SIBLING_LINES = 24
+const DECLARED_FLAG =
+  /(?:flags\(\)\.(?!Get|Changed|Lookup|Mark|Set)\w+|option|add_argument)\([^"'\n]*["'](?:-\w["']?, ["']?)?(?:--)?([a-z][a-z\d-]+)/gi
+
+/** The file that is named for a subcommand in the title, and the flags that it declares. */
+function commandIn(title: string, { corpus, source }: NameSearch): { path: string; flags: string[] } | undefined {
+  const words = new Set(title.match(/(?<![\w-])[a-z][a-z-]+/g))
+  const commands = corpus.files
+    .filter(({ path, role }) => role === 'source' && words.has(stemOf(path).replaceAll('_', '-')) && isOwnSource(path))
+    .map(({ path }) => ({
+      path,
+      flags: Array.from(source.facts(path).raw.text().matchAll(DECLARED_FLAG), ([, name]) => `--${name}`),
+    }))
+    .filter(({ flags }) => flags.length > 0)
+  return commands.length === 1 ? commands[0] : undefined
+}
+
 /** For a flag that is to be added: the places of the most like one or, failing that, of the one that came last. */
-export function siblingHits(flag: string, commits: readonly Commit[], search: NameSearch): Hits[] {
-  if (!isFlagAbsent(flag, search)) return []
+export function siblingHits(flag: string, title: string, commits: readonly Commit[], search: NameSearch): Hits[] {
+  const command = commandIn(title, search)
+  if (command ? anyFormOf(flag).test(search.source.facts(command.path).raw.text()) : !isFlagAbsent(flag, search))
+    return []
   const latest = commits.flatMap((commit) => subjectLine(commit.message).match(FLAGS) ?? [])
-  for (const sibling of unique([...nearestNames(flag, search), ...latest]).slice(0, MAX_TRIED_SIBLINGS)) {
-    const lines = linesOfFlag(sibling, isOwnSource, MAX_SIBLING_FILES, search)
-    if (lines.size > 0 && lines.size <= MAX_SIBLING_FILES) return [{ pattern: sibling, lines, siblingOf: flag }]
+  const tried = [...nearestNames(flag, search), ...(command?.flags.toReversed() ?? latest)]
+  for (const sibling of unique(tried)
+    .filter((each) => command?.flags.includes(each) ?? true)
+    .slice(0, MAX_TRIED_SIBLINGS)) {
+    const lines = linesOfFlag(
+      sibling,
+      (path) => (command ? path === command.path : isOwnSource(path)),
+      MAX_SIBLING_FILES,
+      search,
+    )
+    const count = sum(lines.values(), ({ length }) => length)
+    if (count === 0 || lines.size > MAX_SIBLING_FILES || count > MAX_SIBLING_LINES) continue
+    const inDocs = linesOfFlag(
+      sibling,
+      (path) => roleOf(path) === 'doc' && !isPeripheral(path, 'doc'),
+      Infinity,
+      search,
+      wholeWords(sibling),
+    )
+    return [{ pattern: sibling, lines: new Map([...lines, ...inDocs]), siblingOf: flag }]
   }
   return []
 }

@@ -35,6 +35,13 @@ export interface QueryTerms {
 const MAX_TERMS_PER_FIELD = 450
 const MAX_NAMES = 2000
 const MAX_QUOTES = 24
+/** In a block of code, these only make it run. */
+const KEYWORDS = new Set(
+  'fi esac elif null nil None true false const let var mut pub fn func def return await'.split(' '),
+)
+const SHELL_WORDS = new Set(
+  'done case echo tee dev cat grep sed awk cd mkdir rm ls exit printf pipefail bash sh bin usr'.split(' '),
+)
 
 export function termsOf(query: Query, vocabulary: Vocabulary): QueryTerms {
   const names = new Map<string, QueryName>()
@@ -75,10 +82,11 @@ interface Token {
 }
 
 function* tokensOf(text: string, allIsCode: boolean): Generator<Token> {
-  let fenced = false
+  let [fenced, isShell] = [false, false]
   for (const line of text.replace(/https?:\/\/[^\s)>\]]+/g, (url) => url.split(/[/#]/).at(-1) ?? '').split('\n')) {
     if (/^\s*(```|~~~)/.test(line)) {
       fenced = !fenced
+      isShell = fenced && /^\s*[`~]+\s*(?:(?:ba|z)?sh|shell|console)?\s*$/.test(line)
       continue
     }
     const lineIsCode = allIsCode || fenced || /^(\t| {4}|>>>)/.test(line)
@@ -93,6 +101,7 @@ function* tokensOf(text: string, allIsCode: boolean): Generator<Token> {
       const gap = line.slice(end, match.index)
       const joined = end > 0 && gap.length <= 3 && !/[,;]|\. /.test(gap)
       end = match.index + written.length
+      if (fenced && (KEYWORDS.has(written) || (isShell && SHELL_WORDS.has(written)))) continue
       const words = written.length > 80 || /^[0-9a-f]{12,}$/.test(written) ? [] : wordsOf(written)
       const looksLikeCode =
         words.length > 1 || line[end] === '(' || /^[.:]\w/.test(line.slice(end, end + 2)) || /(\.|::)$/.test(gap)

@@ -81,8 +81,18 @@ export async function readTask(request: PreviewRequest, snapshot: Snapshot, grap
 function withoutSecrets(query: Query): Query {
   const safe = memoize((text: string) => maskSecrets(text).replaceAll(MASK, ' '))
   const [title, body, context] = [safe(query.title), safe(query.body), safe(query.context)]
-  return { ...query, title, body, context, names: query.bodyIsCode ? [] : namesWrittenIn(body) }
+  return {
+    ...query,
+    title,
+    body,
+    context,
+    names: namesWrittenIn(!query.bodyIsCode ? body : query.kind === 'failing' ? commentsOf(body) : ''),
+  }
 }
+
+/** The comments of some code as prose, after an empty title. */
+const commentsOf = (code: string): string =>
+  Array.from(code.matchAll(/(?:^|[ \t])(?:\/\/+|#|\/\*+|""") ?(.*)/gm), ([, text]) => `\n${text?.trim()}`).join('')
 
 export async function impactOf({ edits }: Changes, graph: WorkspaceGraph): Promise<Impact | undefined> {
   if (edits.length === 0) return undefined
@@ -166,7 +176,7 @@ async function readFailure(
   }
   const compared =
     git && repository?.head
-      ? await compareWith(git, repository.head, [...tests.keys()].filter(snapshot.isInput), snapshot.files)
+      ? await compareWith(git, repository.head, [...tests.keys()].filter(snapshot.isInput), snapshot.files, true)
       : undefined
   // In a new file, every line would be marked.
   const diffs = diffsOf((compared?.edits ?? []).filter(({ before }) => before.raw.text() !== ''))

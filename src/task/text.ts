@@ -26,7 +26,7 @@ export function textQuery(query: string, files: FileSource, root: string, source
     title,
     body,
     context: rest.slice(0, OPENING_CHARACTERS),
-    pointers: framePointers(framesIn(body, files, root), `${source} cites`),
+    pointers: framePointers(framesIn(withPlaces(body), files, root), `${source} cites`),
   })
 }
 
@@ -37,7 +37,10 @@ export function beadQuery(bead: Bead, ledger: Ledger, files: FileSource, root: s
       ? maskSecrets(near.bead.text.slice(0, LIMITS.queryBytes)).slice(0, 2000)
       : near.bead.title,
   )
-  const text = [bead.text, ledger.workingChild(bead)?.text ?? ''].join('\n').trimEnd()
+  // The work of an epic is that of its child, and the epic's own words are only the context.
+  const child = ledger.workingChild(bead)
+  const text = child && bead.issueType === 'epic' ? child.text : [bead.text, child?.text ?? ''].join('\n').trimEnd()
+  if (text === child?.text) context.unshift(maskSecrets(bead.text.slice(0, LIMITS.queryBytes)).slice(0, 2000))
   return {
     ...textQuery(text.slice(0, LIMITS.queryBytes), files, root, 'the bead'),
     kind: 'bead',
@@ -57,6 +60,17 @@ export const framePointers = (frames: Frame[], how = howLogPoints(frames)): Poin
     strength: 1 / Math.sqrt(1 + depth),
     why: `${how} line ${line}`,
   }))
+
+/** "show.go at lines 10, 25 and 40" becomes the places show.go:10, show.go:25 and show.go:40. */
+const withPlaces = (text: string): string =>
+  text.replace(
+    /(?<![\w./-])([\w./-]{1,200}\.\w{1,6})`?,? (?:at |on |\()?lines? (\d+(?:(?:-\d+)?(?:,? and |, )\d+){0,9})/gi,
+    (_, path: string, numbers: string) =>
+      numbers
+        .split(/,? and |, /)
+        .map((line) => `${path}:${line}`)
+        .join('\n'),
+  )
 
 function titleOf(body: string): string {
   const [firstLine = ''] = body.slice(0, MAX_TITLE_CHARACTERS).split('\n')

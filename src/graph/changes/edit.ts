@@ -58,6 +58,7 @@ export async function compareWith(
   commit: string,
   paths: readonly string[],
   files: ContentSource,
+  ignoresSpace = false,
 ): Promise<Comparison> {
   // Code comes first, in case the change is too large to read whole.
   const codeFirst = paths.toSorted((a, b) => Number(isCodePath(b)) - Number(isCodePath(a)))
@@ -77,6 +78,8 @@ export async function compareWith(
     if (why) hidden.set(path, why)
     return !isSame && !cause && (old.bytes ?? now.bytes) !== undefined
   })
+  const comparedOf = (content: Content): string =>
+    ignoresSpace ? textOf(content).replace(/[^\S\n]+/g, '') : textOf(content)
   const origins = movesAmong(versions)
   const targets = new Map([...origins].map(([to, from]) => [from, to]))
   const edits = versions.map(({ path, old: own, now }): Edit => {
@@ -88,7 +91,7 @@ export async function compareWith(
       secretsOfChange({ text: textOf(old), masked: before.text() }, { text: textOf(now), masked: after.text() }, path),
     )
     const maskedOld = (): string => maskValues(before.text(), secrets())
-    const hunks = movedTo === undefined ? hunksOf(textOf(old), textOf(now), maskedOld) : []
+    const hunks = movedTo === undefined ? hunksOf(comparedOf(old), comparedOf(now), maskedOld) : []
     const written = lazy(
       () => new Set(hunks.flatMap(({ afterLine, count }) => Array.from({ length: count }, (_, at) => afterLine + at))),
     )

@@ -4,9 +4,8 @@ import { mkdtempSync, rmSync } from 'node:fs'
 import { homedir, tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { promisify } from 'node:util'
-import { findProgram } from '../workspace/programs.js'
-import { exists, statOf } from '../workspace/read-file.js'
-import { doltFiles } from './tracker.js'
+import { findProgram } from './programs.js'
+import { exists, statOf } from './read-file.js'
 
 /** From 1.3, `--readonly` runs no maintenance, migration or server. An earlier `bd` writes even when it reads. */
 const SAFE_VERSION = /\bversion 1\.(?:[3-9]|\d\d+)\.\d+(?![\d-])/
@@ -31,21 +30,20 @@ export type LiveBeads = { bytes: Buffer; failure?: undefined } | { failure: stri
 let latest: { key: string; bytes: Buffer } | undefined
 
 /** What `bd --readonly export` prints for a `.beads` folder. Undefined where no `bd` is known to be safe. */
-export async function readLiveBeads(folder: string, root: string): Promise<LiveBeads | undefined> {
+export async function readLiveBeads(folder: string, dataFiles: string[], root: string): Promise<LiveBeads | undefined> {
   const program = findProgram('bd', root)
   if (!program) return undefined
-  const key = JSON.stringify([program.file, doltFiles(folder).map((file) => [file, statOf(file)?.size])])
+  const key = JSON.stringify([program.file, dataFiles.map((file) => [file, statOf(file)?.size])])
   if (latest?.key === key) return latest
 
-  const { SYSTEMROOT } = process.env
   // Dolt makes its settings file where there is none, so a user who never ran it gets a folder that is removed again.
-  const ownRoot = process.env.DOLT_ROOT_PATH || homedir()
-  const scratch = exists(join(ownRoot, '.dolt/config_global.json')) ? undefined : mkdtempSync(join(tmpdir(), 'ctx-'))
-  const home = { HOME: scratch ?? folder, USERPROFILE: scratch ?? folder, DOLT_ROOT_PATH: scratch ?? ownRoot }
+
+  const scratch = exists(join(homedir(), '.dolt/config_global.json')) ? undefined : mkdtempSync(join(tmpdir(), 'ctx-'))
+  const home = { HOME: scratch ?? folder, USERPROFILE: scratch ?? folder, DOLT_ROOT_PATH: scratch ?? homedir() }
   const run = (...args: string[]) =>
     promisify(execFile)(program.file, args, {
       cwd: dirname(folder),
-      env: { ...ENVIRONMENT, ...home, SYSTEMROOT, PATH: program.searchPath, BEADS_DIR: folder },
+      env: { ...ENVIRONMENT, ...home, PATH: program.searchPath, BEADS_DIR: folder },
       encoding: 'buffer',
       maxBuffer: MAX_BYTES,
       timeout: 1000 * TIME_LIMIT_SECONDS,
