@@ -9,10 +9,11 @@ import type { Effect } from './packer.js'
 
 /**
  * `callBytes` is what a further call costs the reader, as bytes of reading. Each guess costs more than the one before:
- * at `longBytes` the price of a byte has doubled, and it then climbs steeply. A report or a bead is a `long` reader, with
- * more to find. Lines that do not match the task themselves read as filler, so they cost `indirectPrice` times as much.
+ * at `longBytes` the price of a byte has doubled, and it then climbs steeply. A `topic` is only read up on, and a
+ * report or a bead is a `long` reader, with more to find. Lines that do not match the task themselves read as filler, so they cost `indirectPrice` times as much.
  */
 const READERS = {
+  topic: { callBytes: 46_000, longBytes: 6800, indirectPrice: 5 },
   short: { callBytes: 70_000, longBytes: 6800, indirectPrice: 8 },
   guided: { callBytes: 75_000, longBytes: 7500, indirectPrice: 5 },
   long: { callBytes: 150_000, longBytes: 8000, indirectPrice: 14 },

@@ -9,7 +9,7 @@ import { isNamed } from '../languages/definition.js'
 import { lengthOf, SCRAP_LINES } from '../languages/outline/pieces.js'
 import type { RankedPiece } from '../rank/pieces.js'
 import { explainLines } from '../rank/reasons.js'
-import { asksForProse, isQuestion } from '../task/intent.js'
+import { asksForLogic, asksForProse } from '../task/intent.js'
 import { NEEDS } from './needs.js'
 import { likeliestOf } from './related.js'
 import type { Shortlist } from './shortlist.js'
@@ -65,8 +65,14 @@ export const nearestTest: OfferSource = (input, earlier) => {
   const pieces = mentionsIn(file, input, earlier).filter(({ shape }) => shape !== 'header')
   const own = pieces.filter(({ definition }) => definition?.kind === 'test')
   const tests = own.length > 0 || file.role !== 'test' ? own : pieces
-  const isWork = !queries.some((query) => isQuestion(query) || asksForProse(query))
-  if (isWork && (input.isTestLinked || file.probability >= LEAST_UNLINKED) && bestSource && !isReview && !isLookUp)
+
+  if (
+    queries.every(asksForLogic) &&
+    (input.isTestLinked || file.probability >= LEAST_UNLINKED) &&
+    bestSource &&
+    !isReview &&
+    !isLookUp
+  )
     return exampleIn(file, tests, pieces)
   if (queries.some(asksForProse)) return bestOf(file, tests, NEEDS.pointer)
   const close = tests.filter(({ used, coverage }) => used || (!isReview && coverage >= COVERAGE.least))

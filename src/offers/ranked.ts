@@ -9,7 +9,7 @@ import { isPeripheral } from '../languages/roles.js'
 import { isConfident } from '../rank/confidence.js'
 import type { RankedPiece } from '../rank/pieces.js'
 import { explainLines, type Reason, scoreOf } from '../rank/reasons.js'
-import { asksForProse } from '../task/intent.js'
+import { asksForLogic, asksForProse } from '../task/intent.js'
 import { FACTORS, NEEDS, TASK_KINDS } from './needs.js'
 import type { Shortlist } from './shortlist.js'
 import type { OfferSource } from './source.js'
@@ -17,7 +17,7 @@ import type { OfferSource } from './source.js'
 const MAX_OUTLINED_FILES = 3
 /** A change edits about this many pieces of a file. */
 const EDITED_PIECES = 2.4
-/** A reader finishes the likeliest file before opening another, so need grows by this much more than the probability. */
+/** To make a change, a reader finishes the likeliest file before opening another, so need grows by this much more than the probability. */
 const LIKELIEST_FIRST = 0.3
 /** How much of its need a far less likely piece loses when the best one is certain. */
 const ONE_PLACE_LOSS = 0.4
@@ -42,6 +42,7 @@ export const rankedPieces: OfferSource = (input, earlier) => {
     (input.siblings.some(({ path }) => path) ? FACTORS.besideSibling : 1) *
     (isReview && settled.size === 0 ? FACTORS.noDiff : 1) *
     (isConfident(found.matches, files.eligible) ? 1 : FACTORS.doubtful)
+  const focus = !isReview && found.matches.every(({ query }) => asksForLogic(query)) ? LIKELIEST_FIRST : 0
   function needOf(file: Candidate): number {
     const isSupport = file.given && !files.isSuspect(file) && !targets.includes(file)
     const share = isSupport ? FACTORS.support : file.editNeed || (file.isNamed ? 1 : FACTORS.support)
@@ -49,7 +50,7 @@ export const rankedPieces: OfferSource = (input, earlier) => {
     const isAside = isPeripheral(file.path, file.role) && !file.isNamed
     return (
       (isAside ? FACTORS.peripheral : 1) *
-      (isReview ? 1 : file.probability ** LIKELIEST_FIRST) *
+      file.probability ** focus *
       damping *
       share *
       Math.max(file.probability, file.isNamed ? NEEDS.namedFile : 0)

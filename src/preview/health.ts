@@ -92,7 +92,7 @@ export function coverageDiagnostics(offering: Offering, bundle: Bundle, hasComma
   const hasOnlyNotes = eligible.length === 0 && items.length > 0
   const isUnsure =
     (targets[0]?.probability ?? 1) < DOUBT.probability &&
-    offering.reader === 'short' &&
+    (offering.reader === 'short' || offering.reader === 'topic') &&
     !files.some(({ given }) => given) &&
     !offering.offers.some(({ origin, need }) => origin !== 'ranking' && need > 0.4)
   if (!hasOnlyNotes && (isUnsure || !isConfident(found.matches, eligible))) {

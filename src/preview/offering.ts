@@ -27,7 +27,7 @@ import type { CorpusFile } from '../search/corpus.js'
 import { NameSearch } from '../search/name-search.js'
 import { findSibling, type Sibling } from '../search/peers.js'
 import { PRESENCE } from '../search/term-counts.js'
-import { additionOf } from '../task/intent.js'
+import { additionOf, asksForLogic } from '../task/intent.js'
 import { openFiles } from './candidates.js'
 import { findTests, type Tests } from './tests.js'
 
@@ -124,7 +124,9 @@ export async function findOffers(
   const isLeft = (file: Candidate): boolean =>
     scope.offers(file.path) && (offered.has(file) || (ranked.has(file.path) && !scope.skippedLines.has(file.path)))
   const readers = queries.map(({ kind }) => TASK_KINDS[kind].reader)
-  const widest = (['long', 'guided'] as const).find((each) => readers.includes(each)) ?? 'short'
+  const widest =
+    (['long', 'guided'] as const).find((each) => readers.includes(each)) ??
+    (queries.some(asksForLogic) ? 'short' : 'topic')
   const reader = offers.some(({ origin }) => origin === 'change') ? 'review' : widest
   return {
     reader,

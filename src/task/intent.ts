@@ -1,10 +1,27 @@
 // What kind of work the wording of a task asks for.
-import { isStopWord, wordsOf } from '../base/words.js'
+import { isStopWord, wordStem, wordsOf } from '../base/words.js'
 import { isCompound } from './names.js'
 import type { Query } from './query.js'
 
-/** It asks how the code works, so nothing is to be written. */
-export const isQuestion = ({ title }: Query): boolean => /^\W*(?:how|what|where|which|when|who)\b(?!:)/i.test(title)
+const QUESTION = /^\W*(?:how|what|where|which|when|who)\b(?!:)/i
+/** A label such as `fix:`, a verb before its object, or a word for what is wrong or wanted. */
+const ORDER =
+  /^[\w#-]+(?:\([^)]*\))?!?: |^[a-z]+ (?:an?|the|all|its|our|this)\b|\b(?:should|must|cannot|not|instead)\b|n['’]t\b/i
+const VERBS = new Set(
+  `accept add adjust allow avoid bug bump change clean convert correct crash deprecate delete disable drop enable ensure
+  expose extend extract fail fix ignore implement improve include increase introduce keep let make migrate move optimize
+  preserve prevent reduce refactor reject remove rename replace restore revert rewrite show simplify skip speed stop
+  support switch throw update upgrade use warn wrong`
+    .split(/\s+/)
+    .map(wordStem),
+)
+
+/** It asks for a change to the logic. A question, or a bare topic such as "the retry queue", is only to be read up on. */
+export function asksForLogic(query: Query): boolean {
+  const { title } = query
+  if (asksForProse(query) || QUESTION.test(title)) return false
+  return query.kind !== 'short' || ORDER.test(title) || wordsOf(title).some((word) => VERBS.has(wordStem(word)))
+}
 
 /** It asks for a comment, a doc or a help text, and not for logic. */
 export const asksForProse = ({ title, bodyIsCode }: Query): boolean =>
