@@ -46,7 +46,7 @@ const POINTERS = { leastNeed: 0.0015, files: 6, lines: 80, gapLines: 30, leftSha
 const HELD_SHARE = 0.2
 /** Separate definitions stop joining at this size, so that the best of them is not buried. */
 const MAX_JOINED_BYTES = 5000
-const MAX_IMPORT_BYTES = 500
+const MAX_IMPORT_BYTES = 900
 
 /** The quoted items of a bundle. What they cite may still join them, before pointers take the rest of the budget. */
 export interface Packed {

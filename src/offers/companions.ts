@@ -1,6 +1,6 @@
 // The offers that go with the code: the test to imitate with its set-up, and the doc.
 
-import { contains, overlaps, whileFitting } from '../base/lines.js'
+import { contains, type LineRange, overlaps, whileFitting } from '../base/lines.js'
 import { stemOf } from '../base/paths.js'
 import { identifiersOf, isDistinct } from '../base/words.js'
 import { type Candidate, sizeOf } from '../bundle/candidate.js'
@@ -60,7 +60,11 @@ const bestOf = (file: Candidate, pieces: Mention[], need: number, merit = meritO
 export const nearestTest: OfferSource = (input, earlier) => {
   const file = input.files.at(input.testFile ?? '')
   const queries = input.found.matches.map(({ query }) => query)
-  if (!file || file.given === 'failing') return []
+  if (!file) return []
+  if (file.given === 'failing') {
+    const failing = earlier.find((offer) => offer.file === file && offer.origin === 'failure')?.definitions[0]
+    return failing ? setUpOf(failing, failing.parents, file, input.rankedPieces(file)) : []
+  }
   const { isReview, isLookUp, bestSource } = input.files
   const pieces = mentionsIn(file, input, earlier).filter(({ shape }) => shape !== 'header')
   const own = pieces.filter(({ definition }) => definition?.kind === 'test')
@@ -84,7 +88,7 @@ export const nearestTest: OfferSource = (input, earlier) => {
   return bestOf(file, tests, isReview && !hasDiff ? NEEDS.testOfChange : NEEDS.pointer)
 }
 
-/** The nearest test, the helpers of its file that it uses, and the hooks that run before it. */
+/** The nearest test and its set-up. */
 function exampleIn(file: Candidate, tests: Mention[], pieces: readonly Mention[]): Offer[] {
   const wholeOf = (piece: Mention) => (piece.definition?.kind === 'test' ? piece.definition : piece)
   const brevity = (piece: Mention): number => Math.min(1, EXAMPLE_BYTES.test / sizeOf(file, wholeOf(piece))) ** 2
@@ -93,11 +97,16 @@ function exampleIn(file: Candidate, tests: Mention[], pieces: readonly Mention[]
   const { firstLine, lastLine } = wholeOf(tests[0] as Mention)
   const range = { firstLine, lastLine }
   const example: Offer = { ...nearest, range, origin: 'example', explain: () => 'is the nearest test, to imitate' }
+  const setUp = setUpOf(range, tests[0]?.definition?.parents ?? [], file, pieces)
+  return [cutDown(example, 1.25 * EXAMPLE_BYTES.test) ?? [], setUp].flat()
+}
+
+/** The helpers of its file that a test uses, and the hooks that run before it. `outer` are the names of its suites. */
+function setUpOf(range: LineRange, outer: readonly string[], file: Candidate, pieces: readonly RankedPiece[]): Offer[] {
   const used = new Set(identifiersOf(file.lines.text(range)))
-  const isUsed = ({ members }: Mention): boolean =>
+  const isUsed = ({ members }: RankedPiece): boolean =>
     members.some((each) => isNamed(each) && !contains(each, range) && used.has(each.name))
-  const outer = tests[0]?.definition?.parents ?? []
-  const runsFirst = (piece: Mention): boolean => {
+  const runsFirst = (piece: RankedPiece): boolean => {
     const { definition } = piece
     const isAround =
       !definition || contains(definition, range) || definition.parents.every((name, at) => name === outer[at])
@@ -105,7 +114,9 @@ function exampleIn(file: Candidate, tests: Mention[], pieces: readonly Mention[]
       isAround && (definition?.kind !== 'suite' || contains(definition, range)) && SET_UP.test(file.lines.text(piece))
     )
   }
-  const others = pieces.filter((piece) => piece.definition?.kind !== 'test' && !overlaps(piece, range))
+  const others = pieces.filter(
+    (piece) => piece.shape !== 'header' && piece.definition?.kind !== 'test' && !overlaps(piece, range),
+  )
   // In a source file, only what lies among the inline tests belongs to them.
   const inTests = others.filter(
     ({ definition }) => file.role === 'test' || [definition?.name, definition?.parents[0]].includes(outer[0] ?? ''),
@@ -115,21 +126,18 @@ function exampleIn(file: Candidate, tests: Mention[], pieces: readonly Mention[]
     .slice(-3)
   const fits = whileFitting(EXAMPLE_BYTES.setUp)
   const quoted = setUp.toSorted((a, b) => lengthOf(a) - lengthOf(b)).filter((piece) => fits(file.lines.text(piece)))
-  return [
-    cutDown(example, 1.25 * EXAMPLE_BYTES.test) ?? [],
-    ...setUp
-      .filter((piece) => quoted.includes(piece) || piece === setUp.at(-1))
-      .map(
-        (piece): Offer => ({
-          file,
-          range: { firstLine: piece.firstLine, lastLine: piece.lastLine },
-          need: NEEDS.pointer,
-          origin: quoted.includes(piece) ? 'example' : 'companion',
-          definitions: piece.members,
-          explain: () => 'sets up the nearest test',
-        }),
-      ),
-  ].flat()
+  return setUp
+    .filter((piece) => quoted.includes(piece) || piece === setUp.at(-1))
+    .map(
+      (piece): Offer => ({
+        file,
+        range: { firstLine: piece.firstLine, lastLine: piece.lastLine },
+        need: NEEDS.pointer,
+        origin: quoted.includes(piece) ? 'example' : 'companion',
+        definitions: piece.members,
+        explain: () => 'sets up the test',
+      }),
+    )
 }
 
 /** A long manual holds most words somewhere, so a section must hold all, or bear on the task by more than words. */

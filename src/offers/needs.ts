@@ -40,6 +40,8 @@ export const NEEDS = {
   usedByCode: 0.18,
   usedByTest: 0.35,
   usedByTestElsewhere: 0.15,
+  /** The rest of the likeliest file, where little of it is left. */
+  rest: 0.06,
   /** A use of a file that is given without a diff. */
   user: 0.15,
   /** These get a short test or section quoted, and a longer one pointed to. */

@@ -15,6 +15,7 @@ import type { Shortlist } from './shortlist.js'
 import type { OfferSource } from './source.js'
 
 const MAX_OUTLINED_FILES = 3
+const MAX_DOC_SECTIONS = 2
 /** A change edits about this many pieces of a file. */
 const EDITED_PIECES = 2.4
 /** To make a change, a reader finishes the likeliest file before opening another, so need grows by this much more than the probability. */
@@ -69,7 +70,10 @@ export const rankedPieces: OfferSource = (input, earlier) => {
       }
     if (!withPieces.has(file)) return settled.has(file) ? [] : byPath(needOf(file) / 4)
     const own = offersOfPieces(file, input.rankedPieces(file), needOf(file)).sort((a, b) => b.need - a.need)
-    return own.map((offer, at) => (at === 0 && standIns.includes(file) ? { ...offer, need: 1 } : offer))
+    // The words of a change to logic turn up all over a manual, and its best sections say enough.
+    return own
+      .slice(0, focus && file.role === 'doc' ? MAX_DOC_SECTIONS : undefined)
+      .map((offer, at) => (at === 0 && standIns.includes(file) ? { ...offer, need: 1 } : offer))
   })
   if (isReview) return besideChange(offers, earlier)
   if (!found.matches.every(({ query }) => TASK_KINDS[query.kind].isOnePlace)) return offers

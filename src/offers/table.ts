@@ -15,7 +15,7 @@ import {
 } from './named.js'
 import { proseToEdit } from './prose.js'
 import { rankedPieces } from './ranked.js'
-import { mainUsers, smallHelpers, usedDefinitions } from './related.js'
+import { mainUsers, restOfLikeliest, smallHelpers, usedDefinitions } from './related.js'
 import { siblingItself, siblingPlaces } from './siblings.js'
 import type { OfferInput, OfferSource } from './source.js'
 
@@ -41,7 +41,15 @@ export const DIRECT_OFFERS: OfferSource[] = [
 ]
 
 /** These need the edges from the likeliest direct offers. */
-export const RELATED_OFFERS: OfferSource[] = [usedDefinitions, smallHelpers, mainUsers, nearestTest, ownDoc, nearestDoc]
+export const RELATED_OFFERS: OfferSource[] = [
+  usedDefinitions,
+  smallHelpers,
+  restOfLikeliest,
+  mainUsers,
+  nearestTest,
+  ownDoc,
+  nearestDoc,
+]
 
 /** The `earlier` offers, and those of each source in turn. */
 export function offersOf(sources: readonly OfferSource[], input: OfferInput, earlier: readonly Offer[] = []): Offer[] {
