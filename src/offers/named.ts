@@ -195,5 +195,10 @@ export const rareNameLines: OfferSource = (input) =>
       const needOf = ({ path }: Pointer): number =>
         (NEEDS.rareName * (FILE_PROBABILITY.least + (input.files.at(path)?.probability ?? 0))) /
         Math.sqrt(places.length)
-      return inContext(input, places, needOf, 'mention')
+      // In the likeliest file, a few lines around it would only send the reader back for the function.
+      return places.flatMap((at) =>
+        at.path === input.files.bestSource
+          ? wholeAround(input, { ...at, need: needOf(at), origin: 'mention' })
+          : inContext(input, [at], needOf, 'mention'),
+      )
     })

@@ -2,7 +2,7 @@
 import { append, groupBy, memoize, sum, unique } from '../base/collections.js'
 import { contains, LineIndex, oneLine, overlaps } from '../base/lines.js'
 import { isDistinct, isWholeAt, wordStem, wordsOf } from '../base/words.js'
-import type { Offer } from '../bundle/offer.js'
+import { MAX_WHOLE_BYTES, type Offer } from '../bundle/offer.js'
 import type { Reference } from '../graph/references.js'
 import { isNamed, isTestCode } from '../languages/definition.js'
 import { headerOf } from '../languages/outline/header.js'
@@ -128,7 +128,7 @@ export const mainUsers: OfferSource = (input, earlier) => {
 /** The likeliest file is finished if it is this likely: whole up to this size, and else between pieces of this need. */
 const FINISHED = { probability: 0.45, wholeBytes: 5500, gapBytes: 2200, pieceNeed: 0.08 }
 
-/** A reader who has the lines above and below goes back for those between, and for the rest of a short file. */
+/** A reader who has the lines above and below goes back for those between, and for the rest of a function or a short file. */
 export const restOfLikeliest: OfferSource = (input, earlier) => {
   const file = input.files.at(input.files.bestSource ?? '')
   const isWork =
@@ -143,6 +143,11 @@ export const restOfLikeliest: OfferSource = (input, earlier) => {
   const isLikely = memoize((piece: Piece): boolean => likely.some(({ range }) => range && overlaps(range, piece)))
   let above: Piece | undefined
   const isShort = sum(pieces, (piece) => file.lines.size(piece)) <= FINISHED.wholeBytes
+  const begun = new Set<unknown>(
+    likely.flatMap(({ definitions }) =>
+      definitions.filter((each) => each.kind === 'function' && file.lines.size(each) <= MAX_WHOLE_BYTES),
+    ),
+  )
   const gaps = new Map<Piece | undefined, Piece[]>()
   for (const piece of pieces)
     if (isLikely(piece)) above = piece
@@ -150,13 +155,15 @@ export const restOfLikeliest: OfferSource = (input, earlier) => {
   return [...gaps].flatMap(([above, gap]) => {
     const isBetween =
       above && gap.at(-1) !== pieces.at(-1) && sum(gap, (piece) => file.lines.size(piece)) <= FINISHED.gapBytes
-    return (isShort || isBetween ? gap : []).flatMap((piece) =>
-      offerOf(
-        input,
-        { ...piece, path: file.path, need: NEEDS.rest, why: 'lies beside the likeliest lines', origin: 'mention' },
-        piece,
-        piece.members,
-      ),
-    )
+    return gap
+      .filter((piece) => isShort || isBetween || begun.has(piece.definition))
+      .flatMap((piece) =>
+        offerOf(
+          input,
+          { ...piece, path: file.path, need: NEEDS.rest, why: 'lies beside the likeliest lines', origin: 'mention' },
+          piece,
+          piece.members,
+        ),
+      )
   })
 }

@@ -74,8 +74,9 @@ export function findSibling(addition: Addition, ranked: readonly string[], searc
       const { outline, lines } = search.source.facts(path).raw
       return outline()
         .filter((each) => isNamed(each) && !isTestCode(each) && isOfKind(each.name))
-        .map(({ name, firstLine, lastLine, preambleLines = 0 }) => ({
+        .map(({ name, kind, firstLine, lastLine, preambleLines = 0 }) => ({
           name,
+          kind,
           text: lines().text({ firstLine: firstLine + preambleLines, lastLine }),
         }))
     })
@@ -94,7 +95,9 @@ export function findSibling(addition: Addition, ranked: readonly string[], searc
     const isShared = (name: string): boolean =>
       outlined.filter((path) => search.source.facts(path).raw.text().includes(name)).length > LIST.count
     const alike = unique(
-      defined.flatMap((each) => (isDistinct(each.name) && !tables.includes(each) ? each.name : [])),
+      defined.flatMap((each) =>
+        isDistinct(each.name) && /value|function/.test(each.kind) && !tables.includes(each) ? each.name : [],
+      ),
     ).filter((name) => !isShared(name))
     if (alike.length >= LIST.count) yield alike.map((name) => ({ names: [name], isUnique: true }))
     yield* membersIn(tables.filter((each) => !isPlain(each)))

@@ -108,15 +108,17 @@ const DECLARED_FLAG =
 
 /** The file that is named for a subcommand in the title, and the flags that it declares. */
 function commandIn(title: string, { corpus, source }: NameSearch): { path: string; flags: string[] } | undefined {
-  const words = new Set(title.match(/(?<![\w-])[a-z][a-z-]+/g))
+  const words: string[] = title.match(/(?<![\w-])[a-z][a-z-]+/g) ?? []
+  const placeOf = (path: string): number => words.indexOf(stemOf(path).replaceAll('_', '-'))
   const commands = corpus.files
-    .filter(({ path, role }) => role === 'source' && words.has(stemOf(path).replaceAll('_', '-')) && isOwnSource(path))
+    .filter(({ path, role }) => role === 'source' && placeOf(path) >= 0 && isOwnSource(path))
     .map(({ path }) => ({
       path,
       flags: Array.from(source.facts(path).raw.text().matchAll(DECLARED_FLAG), ([, name]) => `--${name}`),
     }))
     .filter(({ flags }) => flags.length > 0)
-  return commands.length === 1 ? commands[0] : undefined
+  // In "workflow create", the second word is a subcommand of the first.
+  return commands.sort((a, b) => placeOf(a.path) - placeOf(b.path))[0]
 }
 
 /** For a flag that is to be added: the places of the most like one or, failing that, of the one that came last. */
