@@ -33,7 +33,7 @@ function section(id, command, commonRows) {
   return [
     `## ctx ${id.replaceAll(':', ' ')}`,
     plain([command.summary, command.description].filter(Boolean).join(' ')),
-    rows.filter((each) => !commonRows.includes(each)).join('\n'),
+    command.summary.startsWith('The same as') ? '' : rows.filter((each) => !commonRows.includes(each)).join('\n'),
   ]
 }
 

@@ -5,12 +5,13 @@ import { withHelpFlag } from './cli/arguments.js'
 import { reportFailure } from './cli/failure.js'
 import { connect, hook, mcp } from './commands/agents.js'
 import { closeoutGate, doctor, runpack, verify } from './commands/checks.js'
-import { contextPreview } from './commands/context-preview.js'
+import { contextPreview, preview } from './commands/context-preview.js'
 import { graph } from './commands/graph.js'
-import { patternsList, patternsRecord, rulesCorrect, rulesList, rulesMigrate } from './commands/guidance.js'
+import { patternsList, patternsRecord, rulesAdd, rulesCorrect, rulesList, rulesMigrate } from './commands/guidance.js'
 import { map, symbol } from './commands/lookups.js'
 
 const ALL_COMMANDS: Record<string, Command.Class> = {
+  preview,
   'context-preview': contextPreview,
   symbol,
   map,
@@ -23,6 +24,7 @@ const ALL_COMMANDS: Record<string, Command.Class> = {
   'closeout-gate': closeoutGate,
   graph,
   'rules:list': rulesList,
+  'rules:add': rulesAdd,
   'rules:correct': rulesCorrect,
   'rules:migrate': rulesMigrate,
   'patterns:list': patternsList,
@@ -33,9 +35,10 @@ const ALL_COMMANDS: Record<string, Command.Class> = {
 export let COMMANDS = ALL_COMMANDS
 
 const GROUPS = {
-  'DAILY COMMANDS': ['context-preview', 'symbol', 'map', 'connect'],
+  'DAILY COMMANDS': ['preview', 'symbol', 'map', 'connect'],
   'STARTED BY AN AGENT': ['mcp', 'hook'],
   'FOR OPERATORS': ['doctor', 'runpack', 'verify', 'closeout-gate', 'graph', 'rules', 'patterns'],
+  'LONG NAME': ['context-preview'],
 }
 
 /** oclif's own list is alphabetical, which hides the four commands that most people need. */
@@ -87,6 +90,6 @@ export async function main(argv: string[]): Promise<void> {
     await run(withHelpFlag(argv), { root, plugins: new Map([[plugin.name, plugin]]) })
   } catch (error) {
     // A hook's flags are not passed on, since the agent would take an error in JSON for a reply.
-    reportFailure(error, argv[0] === 'hook' ? ['hook'] : argv)
+    reportFailure(error, argv[0] === 'hook' ? ['hook'] : argv, Object.keys(ALL_COMMANDS))
   }
 }

@@ -9,6 +9,7 @@ export * from './workspace/git/git.js'
 
 /** The commands that list the workspace at once, and whether each reads its history too. */
 const READS_HISTORY = new Map([
+  ['preview', true],
   ['context-preview', true],
   ['graph', true],
   ['symbol', false],

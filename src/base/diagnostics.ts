@@ -21,6 +21,7 @@ export const NOTICE_REASONS = [
   'beads_export_stale',
   'live_beads_unavailable',
 
+  'scope_without_rules',
   'workspace_empty',
   'removed_name_still_used',
   'change_without_test',

@@ -5,6 +5,7 @@ import { type Paint, paintFor, toJson } from '../output/terminal.js'
 import { checkCap, resolveNow } from '../task/request.js'
 import { readUserInput, redirectedStdout } from '../workspace/user-input.js'
 import { beforeSeparator, withTextJoined } from './arguments.js'
+import { showWaiting } from './waiting.js'
 
 export const formatFlag = <const More extends string>(more: More[], description = 'The form of the output.') =>
   Flags.option({ options: ['text', 'json', ...more] as Array<'text' | 'json' | More>, default: 'text', description })()
@@ -70,6 +71,7 @@ interface Definition<F extends Interfaces.FlagInput, A extends Interfaces.ArgInp
   flags?: F
   /** Several arguments are a list, or else one text that needs no quotes. */
   variadic?: 'list' | 'text'
+  hasOwnProgress?: true
   run(call: Call<F, A>): Promise<void>
 }
 
@@ -77,7 +79,7 @@ interface Definition<F extends Interfaces.FlagInput, A extends Interfaces.ArgInp
 export function command<
   F extends Interfaces.FlagInput = Record<never, never>,
   A extends Interfaces.ArgInput = Record<never, never>,
->({ run, variadic, examples = [], ...help }: Definition<F, A>): Command.Class {
+>({ run, variadic, hasOwnProgress, examples = [], ...help }: Definition<F, A>): Command.Class {
   const definitions: Interfaces.FlagInput = { ...COMMON_FLAGS, ...help.flags }
   class Defined extends Command {
     async run(): Promise<void> {
@@ -89,15 +91,20 @@ export function command<
       }
       const parsed = await this.parse(Defined, variadic === 'text' ? withTextJoined(this.argv, definitions) : this.argv)
       const { root, format } = parsed.flags
+      let stopWaiting = (): void => {}
       await run({
         ...(parsed as unknown as Pick<Call<F, A>, 'flags' | 'args' | 'argv'>),
         version: this.config.version,
-        open: () => openForCommand(root, redirectedStdout()),
+        open() {
+          if (!hasOwnProgress) stopWaiting = showWaiting()
+          return openForCommand(root, redirectedStdout())
+        },
         print(result, renderText, hasFailed) {
+          stopWaiting()
           process.stdout.write(format === 'json' ? toJson(result) : renderText(result, paintFor(process.stdout)))
           if (hasFailed) process.exitCode = 1
         },
-      })
+      }).finally(() => stopWaiting())
     }
 
     /** Errors are reported in one place, by `main`. */

@@ -22,7 +22,9 @@ export const doctor = command({
 })
 
 export const runpack = command({
-  summary: "Give doctor's swarm findings as a runpack.",
+  summary: 'Record the health of a swarm as JSON, for scripts.',
+  description:
+    'It has the findings of "ctx doctor --only swarm", in the shape that runpack scripts read. People should use ctx doctor.',
   examples: {
     'Save a runpack': 'ctx runpack --format json > runpack.json',
   },
@@ -37,7 +39,7 @@ export const verify = command({
   description: 'It exits 1 if not.',
   usage: 'verify FILE [--session ID] [--format text|json] [--root DIR] [--now RFC3339]',
   examples: {
-    'Capture a preview': 'ctx context-preview --format json --bead bd-7k2 > preview.json',
+    'Capture a preview': 'ctx preview --format json --bead bd-7k2 > preview.json',
     'Check it later': 'ctx verify preview.json',
   },
   args: { file: argument('A preview in JSON, or - for stdin.') },

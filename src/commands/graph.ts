@@ -2,12 +2,11 @@ import { once } from 'node:events'
 import { Flags } from '@oclif/core'
 import { CtxError } from '../base/errors.js'
 import { argument, command, formatFlag } from '../cli/command.js'
+import { ERASE_LINE, QUIET_FOR_MS, showsProgress } from '../cli/waiting.js'
 import { jsonPieces } from '../output/terminal.js'
 
-const QUIET_FOR_MS = 1000
 const REDRAW_AFTER_MS = 100
 const BAR_WIDTH = 24
-const ERASE_LINE = '\r\x1b[K'
 
 interface Screen {
   isTTY?: boolean
@@ -24,7 +23,7 @@ export class ProgressBar {
 
   /** It draws at once, because the work never leaves the event loop free for a timer. */
   update(stage: string, done: number, total: number): void {
-    if (!this.screen.isTTY || process.env.TERM === 'dumb' || performance.now() < this.#nextDrawAt) return
+    if (!showsProgress(this.screen) || performance.now() < this.#nextDrawAt) return
     this.#nextDrawAt = performance.now() + REDRAW_AFTER_MS
     this.#isDrawn = true
     const bar = '#'.repeat(Math.floor((BAR_WIDTH * done) / total)).padEnd(BAR_WIDTH, '-')
@@ -44,6 +43,7 @@ export const graph = command({
     'Draw what a file touches': 'ctx graph src/tax.py --format dot | dot -Tsvg > tax.svg',
     'Go two links out from a bead': 'ctx graph bd-7k2.4 --depth 2 --format mermaid',
   },
+  hasOwnProgress: true,
   args: { path: argument('Only the part around this file, folder or bead.') },
   flags: {
     format: formatFlag(['dot', 'mermaid']),

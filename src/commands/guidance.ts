@@ -1,4 +1,4 @@
-import { Args, Flags } from '@oclif/core'
+import { Args, type Command, Flags } from '@oclif/core'
 import { LIMITS } from '../base/limits.js'
 import { APPLY_FLAG, command, readIfNamed, valueFlag } from '../cli/command.js'
 import {
@@ -14,14 +14,14 @@ const textArgument = (description: string) => Args.string({ description, require
 const scopeFlag = (description: string) => valueFlag('DOMAIN', `${description} Default: $CTX_SCOPE_DOMAIN.`)
 
 export const rulesList = command({
-  summary: 'List the lessons that have graduated.',
+  summary: 'List the lessons that are in force.',
   examples: {
     'List the rules of one domain': 'ctx rules list --scope code',
     'List every lesson': 'ctx rules list --all --format json',
   },
   flags: {
     scope: scopeFlag('Only this domain.'),
-    all: Flags.boolean({ description: 'Add the lessons that have not graduated.' }),
+    all: Flags.boolean({ description: 'Add the lessons that are not in force.' }),
   },
   async run({ flags, open, print }) {
     const guidance = await open().guidance()
@@ -29,24 +29,31 @@ export const rulesList = command({
   },
 })
 
-export const rulesCorrect = command({
-  summary: 'Note a correction as a lesson. It graduates when it is made again.',
-  variadic: 'text',
-  examples: {
-    'Add a lesson to one domain':
-      'ctx rules correct "Freeze the clock in tests" --scope code --category testing --apply',
-  },
-  args: { text: textArgument('What to do next time.') },
-  flags: {
-    scope: scopeFlag('Its domain.'),
-    category: valueFlag('WORD', 'A label for a new lesson (GENERAL).'),
-    apply: APPLY_FLAG,
-  },
-  async run({ args: { text }, flags: { scope, category, apply = false, now }, open, print }) {
-    const guidance = await open().guidance()
-    print(await guidance.correct({ text, scope, category, apply, now: resolveNow(now) }), renderCorrection)
-  },
-})
+const lessonCommand = (verb: 'add' | 'correct', summary: string): Command.Class =>
+  command({
+    summary,
+    variadic: 'text',
+    examples: {
+      'Write it for one domain': `ctx rules ${verb} "Freeze the clock in tests" --scope code --category testing --apply`,
+    },
+    args: { text: textArgument('What to do, in one sentence.') },
+    flags: {
+      scope: scopeFlag('The domain that it holds in, such as code or docs.'),
+      category: valueFlag('WORD', 'A label for a new lesson (GENERAL).'),
+      apply: APPLY_FLAG,
+    },
+    async run({ args: { text }, flags: { scope, category, apply = false, now }, open, print }) {
+      const guidance = await open().guidance()
+      const request = { text, scope, category, apply, now: resolveNow(now), isRule: verb === 'add' }
+      print(await guidance.correct(request), (result, paint) => renderCorrection(verb, result, paint))
+    },
+  })
+
+export const rulesAdd = lessonCommand('add', 'Add a rule, which is in force at once.')
+export const rulesCorrect = lessonCommand(
+  'correct',
+  'Note a correction. It comes into force when it is made a second time.',
+)
 
 export const rulesMigrate = command({
   summary: 'Give each lesson that has no scope its category as a domain.',

@@ -36,6 +36,8 @@ export interface CorrectionRequest {
   category?: string
   apply: boolean
   now: number
+  /** It is in force at once, where a correction must first be repeated. */
+  isRule?: boolean
 }
 
 export type RecordRequest = { text: string; session: string; apply: boolean }
@@ -44,7 +46,8 @@ const CONFIDENCE = { first: 0.5, step: 0.1, pattern: 0.6, rule: 0.9 }
 
 /** Notes a correction as a new lesson or, if it was made before, raises that lesson's confidence where it stands. */
 export async function correct(root: string, settings: Settings, request: CorrectionRequest): Promise<Correction> {
-  const { apply } = request
+  const { apply, isRule = false } = request
+  const standing = isRule ? `RULE:${CONFIDENCE.rule.toFixed(2)}` : `INSTINCT:${CONFIDENCE.first.toFixed(2)}`
   const domain = resolveDomain(request.scope)
   const text = checkText(request.text)
   const category = checkCategory(request.category ?? 'GENERAL')
@@ -53,12 +56,12 @@ export async function correct(root: string, settings: Settings, request: Correct
     lessonFiles(root, settings).files.find((each) => findIn(linesOf(readGuidanceFile(each).bytes))) ??
     ownLessonsFile(root, settings)
   const added = [
-    `[${new Date(request.now).toISOString().slice(0, 10)}] [INSTINCT:${CONFIDENCE.first.toFixed(2)}] ${category}: ${text}`,
+    `[${new Date(request.now).toISOString().slice(0, 10)}] [${standing}] ${category}: ${text}`,
     ...(domain === undefined ? [] : [`  Scope: ${JSON.stringify({ applies_to: domain })}`]),
   ]
   const { action, lesson, diff } = await changeFile(file, apply, (lines) => {
     const earlier = findIn(lines)
-    return earlier ? reinforce(earlier, lines[earlier.index] ?? '') : append(added, lines)
+    return earlier ? reinforce(earlier, lines[earlier.index] ?? '', isRule) : append(added, lines)
   })
   return { schema: 'ctx.rules_correct.v1', applied: apply, action, lesson: describe(lesson, file.path), diff }
 }
@@ -76,11 +79,12 @@ function append(added: string[], lines: readonly string[]): Planned {
   return { action: 'added', lesson: { ...lesson, index }, edits: [{ index: lines.length - 1, insert }] }
 }
 
-function reinforce(lesson: ParsedLesson, header: string): Planned {
-  const confidence = Math.min(1, Math.round(100 * (lesson.confidence + CONFIDENCE.step)) / 100)
+function reinforce(lesson: ParsedLesson, header: string, isRule: boolean): Planned {
+  const raised = Math.min(1, Math.round(100 * (lesson.confidence + CONFIDENCE.step)) / 100)
+  const confidence = isRule ? Math.max(CONFIDENCE.rule, lesson.confidence) : raised
   const earned: LessonState =
     confidence >= CONFIDENCE.rule ? 'RULE' : confidence >= CONFIDENCE.pattern ? 'PATTERN' : lesson.state
-  const isHeld = lesson.isPendingApproval || lesson.scope.correction_scope === 'one_off'
+  const isHeld = !isRule && (lesson.isPendingApproval || lesson.scope.correction_scope === 'one_off')
   const state = lesson.state === 'RULE' || isHeld ? lesson.state : earned
   const replace = stripVTControlCharacters(header).replace(/(\]\s+\[)[^\]]*/, `$1${state}:${confidence.toFixed(2)}`)
   const edits = replace === header ? [] : [{ index: lesson.index, replace }]

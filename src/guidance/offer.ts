@@ -1,6 +1,6 @@
 import { addTo, sum, uniqueBy } from '../base/collections.js'
 import { type Diagnostic, type LineFault, malformedLine } from '../base/diagnostics.js'
-import { stemsOf } from '../base/words.js'
+import { editDistance, stemsOf } from '../base/words.js'
 import { patternLine } from '../output/guidance-text.js'
 import { maskSecrets } from '../privacy/redact.js'
 import type { Lesson } from '../schemas/guidance.js'
@@ -74,13 +74,21 @@ export function bestLessons(lessons: readonly Lesson[], task: string, most = MAX
 /** The lessons of a domain, graduated or not, in the order of their files. */
 export function loadLessons(root: string, settings: Settings, domain: string | undefined) {
   const { files, diagnostics } = lessonFiles(root, settings)
+  const scopes = new Set<string>()
   const lessons = files.flatMap((file) => {
     const { bytes, fault } = readGuidanceFile(file)
     const parsed = parseLessons(linesOf(bytes))
     if (fault) diagnostics.push(fault)
     for (const each of parsed.faults) diagnostics.push(malformedLesson(file.path, each))
+    for (const lesson of parsed.lessons)
+      for (const scope of [scopeValue(lesson, 'domain'), scopeValue(lesson, 'applies_to')]) if (scope) scopes.add(scope)
     return parsed.lessons.filter((lesson) => isInDomain(lesson, domain)).map((lesson) => describe(lesson, file.path))
   })
+  if (domain !== undefined && lessons.length === 0 && scopes.size > 0) {
+    const [nearest] = [...scopes].sort((a, b) => editDistance(a, domain) - editDistance(b, domain))
+    const message = `No lesson has the scope ${domain}. The closest that has any is ${nearest}.`
+    diagnostics.push({ reason: 'scope_without_rules', message, action: 'Check the scope, or leave it out.' })
+  }
   return { lessons, diagnostics }
 }
 

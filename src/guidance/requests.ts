@@ -17,7 +17,13 @@ export class GuidanceRequests {
     const domain = resolveDomain(scope)
     const { lessons, diagnostics } = loadLessons(this.root, await loadSettings(this.root), domain)
     const rules = all ? lessons : lessons.filter(isGraduated)
-    return redacted({ schema: 'ctx.rules_list.v1', scope: domain ?? null, rules, ...capped(diagnostics) })
+    return redacted({
+      schema: 'ctx.rules_list.v1',
+      scope: domain ?? null,
+      rules,
+      not_in_force_count: lessons.filter((lesson) => !isGraduated(lesson)).length,
+      ...capped(diagnostics),
+    })
   }
 
   async listPatterns(session: string | undefined): Promise<PatternList> {

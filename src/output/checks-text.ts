@@ -49,6 +49,11 @@ export function renderRunpackText({ doctor_swarm: swarm }: Runpack, paint: Paint
     `ctx runpack: ${overallOf(swarm, paint)}`,
     ...section(paint, 'Context intelligence', findingLines([{ ...posture, remediation }], paint)),
     ...section(paint, 'Beads', findingLines(swarm.findings, paint)),
+    '',
+    ...wrap(
+      'A runpack is a record for scripts: save it with --format json. To find a fault, use ctx doctor, which also checks the settings and the files.',
+      0,
+    ),
   ])
 }
 
@@ -116,7 +121,7 @@ export function renderVerifyText(result: Verification, paint: Paint): string {
       ...group.flatMap(({ message }) => wrap(message, 6)),
     ]),
     '',
-    'Do: Run ctx context-preview again, and use the new bundle.',
+    'Do: Run ctx preview again, and use the new bundle.',
   ])
 }
 

@@ -6,22 +6,33 @@ import { joinLines, type Paint, printable, problemLines, section, wrap } from '.
 
 const DRY_RUN = 'Nothing was written. Add --apply to write it.'
 
-export function renderRuleList({ rules, scope, diagnostics }: RuleList, paint: Paint): string {
+const isInForce = ({ state }: Lesson): boolean => state === 'RULE' || state === 'PATTERN'
+
+export function renderRuleList(
+  { rules, scope, diagnostics, not_in_force_count: waiting }: RuleList,
+  paint: Paint,
+): string {
   const where = scope === null ? '' : ` in the domain ${scope}`
   return joinLines([
     ...wrap(`ctx rules list: ${plural(rules.length, 'lesson')}${where}`, 0),
     ...[...groupBy(rules, ({ source_path }) => source_path)].flatMap(([path, lessons]) =>
       section(paint, printable(path), lessons.flatMap(lessonLines)),
     ),
+    ...(waiting > 0 && rules.every(isInForce)
+      ? ['', `Not in force: ${plural(waiting, 'more lesson')}. Add --all to see them.`]
+      : []),
     ...section(paint, 'Problems', problemLines(diagnostics)),
   ])
 }
 
-export function renderCorrection({ action, applied, lesson, diff }: Correction, paint: Paint): string {
+export function renderCorrection(verb: string, { action, applied, lesson, diff }: Correction, paint: Paint): string {
   const standing = `${lesson.state} at ${lesson.confidence.toFixed(2)}`
   const done = applied ? action : `would be ${action}`
   return joinLines([
-    printable(`ctx rules correct: ${done}, ${standing}, ${lesson.source_path}:${lesson.line}`),
+    printable(`ctx rules ${verb}: ${done}, ${standing}, ${lesson.source_path}:${lesson.line}`),
+    ...(isInForce(lesson)
+      ? []
+      : wrap('A correction is not in force until it is made again. To put it in force now, use "ctx rules add".', 0)),
     ...diffLines(diff, applied, paint),
   ])
 }

@@ -3,6 +3,7 @@
 import { groupBy } from '../base/collections.js'
 import type { Diagnostic } from '../base/diagnostics.js'
 import { firstFew, plural } from '../base/phrases.js'
+import { roleOf } from '../languages/roles.js'
 import type { LooseEnd, MatchedFile, Preview, PreviewItem } from '../schemas/preview.js'
 import { patternLine, ruleLines } from './guidance-text.js'
 import { briefUses, hasSignal, MOST_POINTERS, nameOf, pointerLines, usesByFile } from './reading.js'
@@ -24,7 +25,7 @@ const TABLE = {
     promptTitle: 'Loose ends: what the change has probably forgotten',
     entries: ({ bundle }) => looseEndBlocks(bundle.loose_ends ?? [], bundle.loose_end_count),
   },
-  confidence: { title: '', isOwnText: true, entries: confidenceLines },
+  confidence: { title: '', entries: confidenceLines },
   urgent: { title: 'First', entries: urgentLines },
   task: { title: 'The task' },
   rules: { title: 'Rules', promptTitle: "The project's rules", entries: ({ bundle }) => ruleLines(bundle.rules) },
@@ -36,7 +37,11 @@ const TABLE = {
   undefined: { title: 'Not defined in the workspace', entries: undefinedLines },
   items: { title: 'Read' },
   impact: { title: 'Affected', promptTitle: 'What the change affects', entries: impactBlocks },
-  matches: { title: 'Matches', promptTitle: 'Matches: counts, and the lines not quoted above', entries: matchBlocks },
+  matches: {
+    title: 'Matches',
+    promptTitle: 'Matches (lines that are quoted above are only counted)',
+    entries: matchBlocks,
+  },
   callers: { title: 'Callers', entries: callerBlocks },
   pointers: {
     title: 'Next likeliest',
@@ -64,27 +69,43 @@ function confidenceLines({ bundle, degraded_reasons: reasons }: Preview): string
   const isGiven = bundle.selected_items.some((item) => hasSignal(item, 'changed_file'))
   if (bundle.best_chance === null || isGiven || reasons.includes('context_low_confidence')) return []
   const percent = Math.min(95, Math.max(5, 5 * Math.round(20 * bundle.best_chance)))
-  return [`The likeliest file has about a ${percent}% chance of needing an edit.`]
+  const items = [...bundle.selected_items, ...bundle.related_items].filter(
+    ({ chance, summary }) => chance === bundle.best_chance && !summary,
+  )
+  const best = items.find(({ source_path }) => roleOf(source_path) === 'source') ?? items[0]
+  return best ? [`Likeliest to need an edit: ${best.source_path} (about ${percent}%)`] : []
 }
 
-/** The notes that a reader must see before the bundle. */
+/** The notes that change the reader's plan, and so stand before the bundle. A cause comes before its effects. */
 const URGENT = [
+  'workspace_empty',
+  'live_beads_unavailable',
+  'bead_not_found',
+  'bead_not_actionable',
+  'bead_may_be_done',
   'removed_name_still_used',
   'answer_incomplete',
   'changes_not_shown',
-  'workspace_empty',
   'better_question',
   'context_low_confidence',
 ]
 
 export const isUrgent = ({ reason }: Diagnostic): boolean => URGENT.includes(reason)
 
+/** An unknown bead leaves nothing to match, and notes on that would only bury the cause. */
+export const isEffect = ({ reason }: Diagnostic, all: readonly Diagnostic[]): boolean =>
+  /^context_(?:low_confidence|bundle_empty)$/.test(reason) && all.some((note) => note.reason === 'bead_not_found')
+
 /** A note on a removed name would only repeat the loose end at its place. */
 function urgentLines({ diagnostics, bundle }: Preview): string[] {
   const isRepeat = ({ reason, source_path, line }: Diagnostic): boolean =>
     reason === 'removed_name_still_used' &&
     (bundle.loose_ends ?? []).some((end) => end.source_path === source_path && end.line === line)
-  return diagnostics.filter((note) => isUrgent(note) && !isRepeat(note)).map(noteLine)
+
+  return diagnostics
+    .filter((note) => isUrgent(note) && !isRepeat(note) && !isEffect(note, diagnostics))
+    .sort((a, b) => URGENT.indexOf(a.reason) - URGENT.indexOf(b.reason))
+    .map(noteLine)
 }
 
 /** Each fact once, with its places below it. */

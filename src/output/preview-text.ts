@@ -1,7 +1,7 @@
 import { groupBy } from '../base/collections.js'
 import { plural } from '../base/phrases.js'
 import type { Preview, PreviewItem } from '../schemas/preview.js'
-import { isUrgent, SECTIONS, type SectionName } from './preview-sections.js'
+import { isEffect, isUrgent, SECTIONS, type SectionName } from './preview-sections.js'
 import {
   type Entry,
   entriesOf,
@@ -18,7 +18,7 @@ import { joinLines, type Paint, printable, problemLines, section, WIDTH, widthOf
 const EXCLUSIONS_SHOWN = 3
 const INDENT = 6
 
-/** A preview for a person at 80 columns. */
+/** A preview for a person. */
 export function renderPreviewText(preview: Preview, paint: Paint): string {
   const { status, bundle } = preview
   const entries = entriesOf(bundle.selected_items)
@@ -37,8 +37,8 @@ export function renderPreviewText(preview: Preview, paint: Paint): string {
     `ctx context-preview: ${verdict}, ${looseEnds}${entries.length} to read, ${plural(commands.length, 'command')}`,
     ...listed('looseEnds'),
     ...(bundle.loose_end_count && linesOf('urgent').length > 0 ? [''] : []),
-    ...linesOf('confidence').flatMap((line) => wrap(line, 2)),
     ...linesOf('urgent').flatMap((note) => wrap(note, 4, 2).map((line) => paint.yellow(line))),
+    ...linesOf('confidence').flatMap((line) => wrap(line, 4, 2)),
     ...listed('undefined'),
     ...section(paint, SECTIONS.items.title, items),
     ...listed('impact'),
@@ -53,8 +53,7 @@ export function renderPreviewText(preview: Preview, paint: Paint): string {
     ...section(paint, 'Degraded', diagnosticLines(preview, true, paint)),
     ...section(paint, 'Notes', diagnosticLines(preview, false, paint)),
     ...whyLines(preview, paint),
-    '',
-    ...wrap(footer(preview), 0).map((line) => paint.dim(line)),
+    ...wrap(footer(preview), 0).flatMap((line, at) => (at === 0 ? ['', paint.dim(line)] : paint.dim(line))),
   ])
 }
 
@@ -86,23 +85,31 @@ function placeLines(margin: string, place: string, item: PreviewItem, paint: Pai
   return widthOf(`${margin}${place}  ${label}`) <= WIDTH ? [`${head}  ${label}`] : [head, ...wrap(label, INDENT + 2)]
 }
 
+/** A reader does not miss a weak match, or a file without lines, such as an icon or a lock file. */
+const MISSED: Record<string, string> = {
+  budget_exceeded: 'No room (raise --max-bytes or --max-items)',
+  unsafe_to_emit: 'Never shown, as it may hold secrets',
+  bead_not_usable: 'Beads that cannot be worked on',
+}
+
 /** What was worth reading and is not there. A file that has a pointer need not be named again. */
 function exclusionLines({ excluded_items, related_items }: Preview['bundle']): string[] {
   const pointed = new Set(related_items.slice(0, MOST_POINTERS).map(keyOf))
-  const missed = excluded_items.filter(
-    (item) => item.reason !== 'low_relevance' && !(item.reason === 'budget_exceeded' && pointed.has(keyOf(item))),
-  )
-  return [...groupBy(missed, ({ reason }) => reason)].flatMap(([reason, group]) => {
-    const names = group
-      .slice(0, EXCLUSIONS_SHOWN)
-      .map((item) => (reason === 'budget_exceeded' ? placeOf(item) : `${keyOf(item)} (${item.detail})`))
-    return wrap(`${reason}: ${names.join(', ')}${group.length > names.length ? ' and more' : ''}`, INDENT, 2)
+  const isMissed = (item: PreviewItem): boolean =>
+    item.reason === 'budget_exceeded' ? item.line_start !== null && !pointed.has(keyOf(item)) : item.reason in MISSED
+  return [...groupBy(excluded_items.filter(isMissed), ({ reason }) => reason)].flatMap(([reason, group]) => {
+    const names = group.map((item) =>
+      reason === 'budget_exceeded' ? placeOf(item) : `${keyOf(item)} (${item.detail})`,
+    )
+    const more = names.length > EXCLUSIONS_SHOWN ? ' and more' : ''
+    return wrap(`${MISSED[reason]}: ${names.slice(0, EXCLUSIONS_SHOWN).join(', ')}${more}`, INDENT, 2)
   })
 }
 
 function diagnosticLines({ diagnostics, degraded_reasons }: Preview, degrading: boolean, paint: Paint): string[] {
   const wanted = diagnostics
-    .filter((diagnostic) => !isUrgent(diagnostic))
+    .filter((note) => !isEffect(note, diagnostics))
+    .filter(({ message }) => !diagnostics.some((other) => isUrgent(other) && other.message === message))
     .filter(({ reason }) => degraded_reasons.some((each) => each === reason) === degrading)
   return [...groupBy(wanted, ({ reason }) => reason)].flatMap(([reason, group]) => [
     `  ${degrading ? paint.yellow(reason) : reason}`,
@@ -124,10 +131,14 @@ function whyLines({ why }: Preview, paint: Paint): string[] {
 }
 
 function footer({ bundle }: Preview): string {
-  const { budget, invalidation_policy: cache, redaction_summary: redaction } = bundle
-  const isQuoted = bundle.selected_items.some(({ excerpt, line_start }) => excerpt !== undefined && line_start !== null)
-  const bytes = bundle.estimated_bytes
-  const size = isQuoted ? `Budget ${bytes} of ${budget.max_bytes} bytes` : `${bytes} bytes to read`
-  const reuse = cache.cacheable ? `Cache TTL ${cache.cache_ttl_seconds} s` : 'Cache: not cacheable'
-  return `${size}. Redaction ${redaction.overall_status}. ${reuse}.`
+  const { selected_items: items, redaction_summary: redaction } = bundle
+  const ranges = items.filter(({ line_start }) => line_start !== null)
+  const hint = ranges.some(({ excerpt }) => excerpt !== undefined) ? '' : ' Add --excerpts to print the lines.'
+  const size = ranges.length > 0 ? `That is ${Math.ceil(bundle.estimated_bytes / 1000)} KB to read.${hint}` : ''
+  const withheld = redaction.sensitive_omitted_items + redaction.unsafe_items
+  return [
+    size,
+    redaction.masked_strings > 0 ? 'What looks like a secret is shown as [REDACTED].' : '',
+    withheld > 0 ? `The content of ${plural(withheld, 'file')} is withheld.` : '',
+  ].join(' ')
 }

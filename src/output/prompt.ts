@@ -1,4 +1,3 @@
-import type { Diagnostic } from '../base/diagnostics.js'
 import { whileFitting } from '../base/lines.js'
 import type { LooseEnd, Pattern, Preview, PreviewItem, Rule } from '../schemas/preview.js'
 import { patternLine, ruleLines } from './guidance-text.js'
@@ -59,10 +58,8 @@ export function renderPrompt(preview: Preview, options: { maxBytes?: number } = 
   const tasks = bundle.selected_items.filter(isTask)
   const [best, ...others] = bundle.selected_items.filter((item) => !isTask(item))
   const { related_items: related, matches } = bundle
-  // The task's own heading says how its bead stands.
-  const isSaid = (note: Diagnostic): boolean =>
-    isUrgent(note) || (note.reason === 'bead_not_actionable' && tasks.length > 0)
-  const cautions = preview.diagnostics.flatMap((note) => (isSaid(note) ? [] : noteLine(note)))
+
+  const cautions = preview.diagnostics.flatMap((note) => (isUrgent(note) ? [] : noteLine(note)))
   // The degraded reasons get room first. They are taken out again if all their notes fit.
   const degraded = reasons.length > 0 && page.put('cautions', 0, [`This bundle is degraded: ${reasons.join(', ')}.`])
   add('looseEnds', 0, FIRST.looseEnds)

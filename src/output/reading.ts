@@ -49,9 +49,21 @@ export const rangeOf = ({ line_start, line_end }: PreviewItem): string =>
 export const placeOf = (item: PreviewItem): string =>
   item.line_start === null ? keyOf(item) : `${item.source_path}:${rangeOf(item)}`
 
+const BEAD_STATES: Record<NonNullable<PreviewItem['bead_actionability_status']>, string> = {
+  actionable_open: 'open',
+  claimed_in_progress: 'in progress',
+  stalled_reopen_candidate: 'claimed, but stalled',
+  blocked: 'blocked',
+  deferred: 'deferred',
+  closed_reference_only: 'closed',
+  tombstone_reference_only: 'deleted',
+  unknown_fail_closed: 'status unknown',
+}
+
 /** What an item is, where its path does not say so already. */
 export function labelOf(item: PreviewItem): string {
-  const state = item.bead_actionability_status ?? item.freshness_status ?? item.sensitive_class
+  const status = item.bead_actionability_status
+  const state = status ? BEAD_STATES[status] : (item.freshness_status ?? item.sensitive_class)
   const title = item.node_type === 'evidence_artifact' ? (item.summary ?? item.title) : item.title
   return [state ? `(${state})` : [], `/${item.source_path}`.endsWith(`/${title}`) ? [] : title].flat().join(' ')
 }

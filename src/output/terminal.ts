@@ -4,7 +4,8 @@ import wrapAnsi from 'wrap-ansi'
 import { groupBy } from '../base/collections.js'
 import type { Diagnostic } from '../base/diagnostics.js'
 
-export const WIDTH = 80
+/** A terminal's own width, within what is easy to read. Text that goes anywhere else has 80 columns. */
+export const WIDTH = Math.max(40, Math.min(120, process.stdout.columns || 80))
 
 export type Paint = ChalkInstance
 

@@ -6,6 +6,7 @@ import { PRESENCE, times } from '../search/term-counts.js'
 import { isOneLine } from '../task/query.js'
 import type { QueryMatch } from './query-match.js'
 import type { SearchResult } from './search-result.js'
+import { SHARES_WORDS } from './signals/signal.js'
 
 /** A bead that bears on the request. */
 export interface BeadLead {
@@ -91,7 +92,7 @@ function beadsMatching(match: QueryMatch, live: readonly Bead[]): BeadLead[] {
             bead,
             signal: 'bead_words',
             strength: strength * (coverage[at] as number),
-            via: counts.describe('mentions', at, weights) || 'matches the request',
+            via: counts.describe(SHARES_WORDS, at, weights) || 'matches the request',
           }
         : [],
     )

@@ -56,7 +56,12 @@ export const explainFile = (reasons: readonly Reason[]): string => mostTelling(r
 export function explainLines(lineReasons: readonly Reason[], fileReasons: readonly Reason[]): string {
   const aboutFile = (): string | undefined => {
     const fact = mostTelling(fileReasons.filter(({ signal }) => !ABOUT_OTHER_LINES.test(signal)))
-    return fact && `file ${fact}`
+    return fact && `is in a file that ${fact.replace(/^changed /, 'was changed ')}`
   }
-  return mostTelling(lineReasons, LEAST_POINTS) ?? aboutFile() ?? mostTelling(lineReasons) ?? 'file matches the request'
+  return (
+    mostTelling(lineReasons, LEAST_POINTS) ??
+    aboutFile() ??
+    mostTelling(lineReasons) ??
+    'is in a file that matches the task'
+  )
 }

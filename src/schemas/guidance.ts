@@ -18,6 +18,7 @@ const lessonSchema = z.object({
 
 export const ruleListSchema = z.object({
   schema: z.literal('ctx.rules_list.v1'),
+  not_in_force_count: z.int().describe('The lessons that only --all lists.'),
   scope: z.string().nullable(),
   rules: z.array(lessonSchema),
   diagnostics,

@@ -20,6 +20,7 @@ const SCHEMAS = {
   graph: graphSchema,
   runpack: runpackSchema,
   'rules-list': ruleListSchema,
+  'rules-add': correctionSchema,
   'rules-correct': correctionSchema,
   'rules-migrate': migrationSchema,
   'patterns-list': patternListSchema,

@@ -36,7 +36,7 @@ describe('wrong use exits 2 with one line that names the cause and the fix', () 
 
   test.each([
     [['context-preview', '--format', 'xml', 'vat'], /--format=xml to be one of: text, json/],
-    [['preview', 'vat'], /command preview.* does not exist.*ctx --help/],
+    [['overview', 'vat'], /command overview does not exist.*ctx --help/],
     [['--root', '.', 'context-preview', 'vat'], /--root go after the command/],
     [['context-preview', '--changed-since', '--output=written'], /"--output=written" is not a commit/],
     [['context-preview', '--max-items', 'x', '--', '--format', 'json'], /positive integer/],
@@ -85,7 +85,7 @@ describe('words', () => {
 
 test.each([[['--help']], [[]]])('%j lists every command, the daily ones first', (args) => {
   const listed = Array.from(ctx(folder(), args).stdout.matchAll(/^ {2}([a-z-]+) {2,}[A-Z]/gm), ([, id]) => id)
-  expect(listed.slice(0, 4)).toEqual(['context-preview', 'symbol', 'map', 'connect'])
+  expect(listed.slice(0, 4)).toEqual(['preview', 'symbol', 'map', 'connect'])
   expect(new Set(listed)).toEqual(new Set(Object.keys(COMMANDS).map((id) => id.split(':')[0])))
 })
 

@@ -19,7 +19,7 @@ const inAllNames = (part: Part): FileSignal => ({
         if (!own[best]) return ''
         return isNamed(own[best])
           ? `defines ${own[best].name}`
-          : counts.describe('has a test or heading about', best, weights(part))
+          : counts.describe('has a test or a heading with words of the task:', best, weights(part))
       },
     ),
 })

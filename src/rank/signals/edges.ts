@@ -50,7 +50,7 @@ const namesake = (wantsTwins: boolean): Edge =>
         sum(found, ([, strength]) => strength ** 3),
       ),
     )
-    return found.map(([path, strength]) => [path, strength ** 1.5 / crowd, `is named like ${from}`])
+    return found.map(([path, strength]) => [path, strength ** 1.5 / crowd, `has a name like ${from}`])
   })
 
 /** A source file's test by name, or a test's source file. */

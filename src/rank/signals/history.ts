@@ -82,7 +82,7 @@ const commitWords = (part: Part, table: 'messages' | 'subjects', b: number): Fil
     }
     return perCandidate(
       (file) => sum(pointsOf(file), ([, points]) => points),
-      (file) => match.found.corpus.vocabulary.describe('has commits about', pointsOf(file)),
+      (file) => match.found.corpus.vocabulary.describe('has commits with words of the task:', pointsOf(file)),
     )
   },
 })

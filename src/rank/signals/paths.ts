@@ -3,7 +3,7 @@ import { wordStem, wordsOf } from '../../base/words.js'
 import type { Mention } from '../../graph/mentions.js'
 import { PRESENCE, times } from '../../search/term-counts.js'
 import { originOf, type QueryKind } from '../../task/query.js'
-import { bm25Reading, type FileSignal, NAME_SHAPE, perCandidate, tally } from './signal.js'
+import { bm25Reading, type FileSignal, NAME_SHAPE, NAME_SHARES_WORDS, perCandidate, tally } from './signal.js'
 
 const mentioned = (form: Mention['form'], least: number): FileSignal => ({
   kind: 'evidence',
@@ -45,13 +45,18 @@ export const PATH_SIGNALS = {
     kind: 'evidence',
     screen: 3,
     read: ({ emphasis, found: { corpus } }) =>
-      bm25Reading(corpus.names, times(emphasis('words'), corpus.names.rarity()), NAME_SHAPE, 'is named for'),
+      bm25Reading(corpus.names, times(emphasis('words'), corpus.names.rarity()), NAME_SHAPE, NAME_SHARES_WORDS),
   },
   folder_words: {
     kind: 'evidence',
     screen: 1,
     read: ({ emphasis, found: { corpus } }) =>
-      bm25Reading(corpus.folders, times(emphasis('words'), corpus.folders.rarity()), PRESENCE, 'lies under'),
+      bm25Reading(
+        corpus.folders,
+        times(emphasis('words'), corpus.folders.rarity()),
+        PRESENCE,
+        'is in a folder whose name has words of the task:',
+      ),
   },
   // The title has every word of the file's name.
   whole_name_title: {
@@ -63,7 +68,7 @@ export const PATH_SIGNALS = {
       const counts = names.bm25(emphasis('title').map(Math.sign), PRESENCE)
       return {
         value: ({ index }) => Math.min(1, (counts[index] as number) / ((names.lengths[index] as number) || 1)) ** 2,
-        via: ({ index }) => names.describe('is named for', index, emphasis('title')),
+        via: ({ index }) => names.describe(NAME_SHARES_WORDS, index, emphasis('title')),
       }
     },
   },

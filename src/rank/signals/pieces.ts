@@ -10,17 +10,17 @@ import type { Commit } from '../../workspace/git/history.js'
 import type { Part } from '../query-match.js'
 import { describeCommit } from './history.js'
 import { type PieceSheet, type PieceSignal, saturated } from './sheet.js'
-import { bestIndex, bestIndices, NAME_SHAPE } from './signal.js'
+import { bestIndex, bestIndices, NAME_SHAPE, NAME_SHARES_WORDS, SHARES_WORDS } from './signal.js'
 import { rarityOf } from './text.js'
 
 const matching = (part: Part): PieceSignal => ({
   read: (sheet) => sheet.matches(part),
-  via: (sheet, at) => sheet.counts.describe('mentions', at, sheet.weights(part)),
+  via: (sheet, at) => sheet.counts.describe(SHARES_WORDS, at, sheet.weights(part)),
 })
 
 const namedFor = (part: Part): PieceSignal => ({
   read: (sheet) => sheet.scaled(sheet.nameCounts().bm25(sheet.weights(part), NAME_SHAPE)),
-  via: (sheet, at) => sheet.nameCounts().describe('is named for', at, sheet.weights(part)),
+  via: (sheet, at) => sheet.nameCounts().describe(NAME_SHARES_WORDS, at, sheet.weights(part)),
 })
 
 const each = (value: (piece: Piece, sheet: PieceSheet, at: number) => number | boolean): PieceSignal => ({
@@ -116,7 +116,7 @@ const edited = (amountOf: (age: number, sheet: PieceSheet) => number): PieceSign
   fromFindings((sheet) =>
     sheet.around.edits.flatMap(({ age, lines }) => {
       const places = sheet.placesOf(lines)
-      const via = `changed in ${describeCommit(sheet.match.found.history.commits[age] as Commit)}`
+      const via = `was changed in commit ${describeCommit(sheet.match.found.history.commits[age] as Commit)}`
       return places.map((at): Finding => [at, amountOf(age, sheet) / places.length ** 0.3, via])
     }),
   )
@@ -169,7 +169,7 @@ const SIGNALS = {
         sheet,
         sheet.match.quotesIn(sheet.file.path).map((quote) => [quote, Math.min(1, quote.length / 30)]),
       ),
-    via: ({ match }) => `holds text from ${originOf(match.query)}`,
+    via: ({ match }) => `contains text from ${originOf(match.query)}`,
   },
   lines_pointed_at: {
     ...each((piece, sheet) => Math.max(0, ...pointersAt(sheet, piece).map(({ strength }) => strength))),
@@ -177,10 +177,10 @@ const SIGNALS = {
   },
   next_to_match: {
     ...each((_, sheet, at) => Math.max(sheet.heat()[at - 1] ?? 0, sheet.heat()[at + 1] ?? 0)),
-    via: () => 'lies next to matching lines',
+    via: () => 'is next to lines that match the task',
   },
-  in_matching_symbol: { read: heatOfDefinition, via: () => 'is in a definition that matches' },
-  called_by_match: { read: usedByHottest, via: () => 'is named in matching lines' },
+  in_matching_symbol: { read: heatOfDefinition, via: () => 'is in a definition that matches the task' },
+  called_by_match: { read: usedByHottest, via: () => 'is used by lines that match the task' },
   pattern_matched: matched((rarity) => 0.5 * rarity),
   pattern_singles_out: matched((_, pieces) => 1 / pieces),
   lines_just_changed: edited((age) => 2 / (2 + age)),

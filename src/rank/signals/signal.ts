@@ -119,3 +119,7 @@ export function bestIndices(values: ArrayLike<number>, most: number): number[] {
   }
   return best
 }
+
+/** How a reason starts that goes on to list words. */
+export const SHARES_WORDS = 'shares words with the task:'
+export const NAME_SHARES_WORDS = 'has words of the task in its name:'

@@ -6,7 +6,7 @@ import type { Bm25Shape } from '../../search/term-counts.js'
 import { originOf } from '../../task/query.js'
 import type { Part } from '../query-match.js'
 import type { SearchResult } from '../search-result.js'
-import { bestIndex, bestIndices, bm25Reading, type FileSignal, perCandidate, tally } from './signal.js'
+import { bestIndex, bestIndices, bm25Reading, type FileSignal, perCandidate, SHARES_WORDS, tally } from './signal.js'
 
 /** Repeats keep counting and length is marked down hard, so this measures how much of a file is about the words. */
 const DENSITY: Bm25Shape = { k1: 4, b: 0.9 }
@@ -16,7 +16,7 @@ const BEST_SPANS = 5
 const inBody = (part: Part, shape: Bm25Shape, screen: number): FileSignal => ({
   kind: 'evidence',
   screen,
-  read: (match) => bm25Reading(match.found.corpus.bodies, match.weights(part), shape, 'mentions'),
+  read: (match) => bm25Reading(match.found.corpus.bodies, match.weights(part), shape, SHARES_WORDS),
 })
 
 /** A file is often needed for a function or two, which the rest of its text would drown. */
@@ -31,7 +31,7 @@ const inBestSpans = (part: Part): FileSignal => ({
       },
       ({ path }) => {
         const span = match.found.spans(path)[bestIndex(match.spanScores(part)(path))]
-        return `matches closely in ${span?.definition && isNamed(span.definition) ? span.definition.name : `line ${span?.firstLine}`}`
+        return `matches the task best in ${span?.definition && isNamed(span.definition) ? span.definition.name : `line ${span?.firstLine}`}`
       },
     ),
 })
@@ -57,7 +57,7 @@ export const TEXT_SIGNALS = {
           const holders = candidates.filter(({ path }) => match.quotesIn(path).includes(quote))
           const sources = holders.filter(({ role }) => role === 'source').length
           const amount = Math.min(1, quote.length / 30) / Math.max(1, sources, holders.length / 3)
-          for (const { path } of holders) findings.raise(path, amount, `holds text from ${originOf(match.query)}`)
+          for (const { path } of holders) findings.raise(path, amount, `contains text from ${originOf(match.query)}`)
         }
       }),
   },

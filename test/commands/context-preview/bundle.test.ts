@@ -107,7 +107,7 @@ describe('text', () => {
       '価格',
     ])
     expect(stdout).toMatch(
-      /^ctx context-preview: degraded[^\n]*\n.*\nRead\n.*\nCheck with\n.*\nEvidence withheld.*\nDegraded\n.*Do: .*bytes to read.*Redaction.*TTL 900/s,
+      /^ctx context-preview: degraded[^\n]*\n.*\nRead\n.*\nCheck with\n.*\nEvidence withheld.*\nDegraded\n.*Do: .*KB to read/s,
     )
     expect(stdout).toContain(`${LONG_PATH}:1\n`)
     expect(stdout).toContain('価格の')
