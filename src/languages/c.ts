@@ -1,13 +1,13 @@
 import { folderOf } from '../base/paths.js'
 import { nearestEndingIn, searchPath, targetAt } from './imports/files.js'
-import { defineLanguage, type Patterns, type Traits } from './language.js'
+import { defineLanguage, type Patterns } from './language.js'
 import { anyOf, COMMENT, GENERICS, NAME, QUOTED, regex, WORD } from './syntax/patterns.js'
 
 /** A file of such a name in some far folder is a stand-in for another platform, not what is meant. */
 const SYSTEM_HEADER =
   /^(?:sys\/.*|[^.]*|(?:assert|ctype|errno|fcntl|float|inttypes|limits|locale|math|pthread|signal|std[a-z]+|strings?|time|unistd|windows)\.h)$/
 
-const CPP: Traits = {
+export const cpp = defineLanguage(patterns, {
   id: 'cpp',
   // A `.h` file may be either language, and C++ reads nearly all of C.
   extensions: ['cc', 'cpp', 'cxx', 'c++', 'h', 'hh', 'hpp', 'hxx', 'h++', 'ipp', 'inl', 'cppm'],
@@ -17,12 +17,11 @@ const CPP: Traits = {
     const beside = files.firstIn(folderOf(fromPath), specifier)
     if (beside || SYSTEM_HEADER.test(specifier)) return targetAt(beside)
     const usual = files.first(searchPath(fromPath, ['', 'include', 'src'], specifier))
-    return targetAt(usual ?? nearestEndingIn(files, specifier, fromPath))
+    return targetAt(usual ?? nearestEndingIn(files, fromPath, specifier))
   },
-}
+})
 
-export const cpp = defineLanguage(patterns, CPP)
-export const c = defineLanguage(patterns, { ...CPP, id: 'c', extensions: ['c'] })
+export const c = defineLanguage(patterns, { ...cpp, id: 'c', extensions: ['c'] })
 
 function patterns(): Patterns {
   const macro = /[A-Z][A-Z\d]*_[A-Z\d_]*\b/
@@ -64,6 +63,6 @@ function patterns(): Patterns {
       { kind: 'function', needsBody: true, pattern: regex`${returnType}${functionName}(?:${GENERICS})?\s*\((?!\s*\*)` },
       { kind: 'value', within: ['top'], pattern: variable },
     ],
-    imports: [{ pattern: /#[ \t]*(?:include|import)[ \t]*["<]([^">\n]{1,500})[">]/ }],
+    imports: { pattern: /#[ \t]*(?:include|import)[ \t]*["<]([^">\n]{1,500})[">]/ },
   }
 }

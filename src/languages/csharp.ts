@@ -1,7 +1,7 @@
 import { groupBy } from '../base/collections.js'
 import { classesUsed, foldersOf, perFile, perSource, targetAt } from './imports/files.js'
 import { defineLanguage, type Patterns } from './language.js'
-import { anyWord, forEach, type Grammar, generic, type Row, typed } from './names/grammar.js'
+import { anyWord, classRow, forEach, functionRow, type Grammar, generic, type Row, typed } from './names/grammar.js'
 import type { Node } from './names/tree.js'
 import { anyOf, COMMENT, GENERICS, NAME, QUOTED, regex } from './syntax/patterns.js'
 
@@ -16,9 +16,8 @@ export const csharp = defineLanguage(patterns, {
     ),
   locate(files, fromPath, { specifier }) {
     if (/^System(?:\.|$)/.test(specifier)) return []
-    const inNamespace = foldersByNamespace(files)
-      .get(specifier)
-      ?.flatMap((folder) => files.inFolder(folder, '.cs'))
+    const folders = foldersByNamespace(files).get(specifier)
+    const inNamespace = folders?.flatMap((folder) => files.inFolder(folder, '.cs'))
     if (inNamespace) return classesUsed(files, inNamespace, fromPath)
     // `using static` and aliases name a class.
     const dot = specifier.lastIndexOf('.')
@@ -57,7 +56,7 @@ function patterns(): Patterns {
       { kind: 'function', within: ['member'], pattern: regex`(?!#)${returnType}${NAME}(?:${GENERICS})?\s*(?:[({]|=>)` },
     ],
     grammar: GRAMMAR,
-    imports: [{ pattern: /^[ \t]*(?:global\s+)?using\s+(?:static\s+)?(?:\w+\s*=\s*)?(?:global::)?([\w.]+)\s*[;<]/ }],
+    imports: { pattern: /^[ \t]*(?:global\s+)?using\s+(?:static\s+)?(?:\w+\s*=\s*)?(?:global::)?([\w.]+)\s*[;<]/ },
   }
 }
 
@@ -80,6 +79,7 @@ const GENERIC_TYPES = {
 /** The parser does not know `extension(T value) {…}`, so it is given a class with a primary constructor. */
 const EXTENSION = 'class   _'
 const isExtension = (node: Node | undefined): boolean => node?.source.startsWith(EXTENSION, node.start) === true
+const isInExtension = (node: Node): boolean => isExtension(node.get('../..'))
 
 /** The word of a name that may have type arguments. */
 const wordAt = (node: Node, path: string): Node | undefined => node.get(`${path}/identifier|${path}`)
@@ -108,31 +108,22 @@ const GRAMMAR: Grammar = {
   packageClause: /^[ \t]*namespace[ \t]+([\w.]+)/m,
   rows: {
     'class_declaration struct_declaration interface_declaration record_declaration': (node) =>
-      isExtension(node) ? undefined : { declares: 'name', kind: 'container', opens: 'class', bases: 'base_list/*' },
+      !isExtension(node) && classRow('base_list/*'),
     enum_declaration: { declares: 'name', kind: 'type', opens: 'class' },
     enum_member_declaration: { declares: 'name', kind: 'enum_member' },
     delegate_declaration: { declares: 'name', kind: 'type', opens: 'function' },
-    'method_declaration constructor_declaration destructor_declaration local_function_statement': (node) => ({
-      declares: 'name',
-      kind: 'function',
-      type: 'returns|type',
-      opens: 'function',
-      isLoose: /^\([^,]*\bthis\s/.test(node.textAt('parameters')) || isExtension(node.get('../..')),
-    }),
+    'method_declaration constructor_declaration destructor_declaration local_function_statement': (node) =>
+      functionRow('returns|type', {
+        isLoose: /^\([^,]*\bthis\s/.test(node.textAt('parameters')) || isInExtension(node),
+      }),
     'operator_declaration conversion_operator_declaration indexer_declaration': (node) => ({
       title: /\boperator\b[^(]*|\bthis(?=\s*\[)/.exec(node.text)?.[0].trim(),
       kind: 'function',
       opens: 'function',
     }),
     // A property is a method to all but its caller.
-    'property_declaration event_declaration': (node) => ({
-      declares: 'name',
-      kind: 'function',
-      type: 'type',
-      form: 'getter',
-      opens: 'function',
-      isLoose: isExtension(node.get('../..')),
-    }),
+    'property_declaration event_declaration': (node) =>
+      functionRow('type', { form: 'getter', isLoose: isInExtension(node) }),
     variable_declarator: variable,
     parameter: (node) => ({
       declares: 'name',
@@ -155,9 +146,8 @@ const GRAMMAR: Grammar = {
     'argument attribute_argument tuple_element': { label: 'name' },
     'namespace_declaration file_scoped_namespace_declaration': { label: 'name' },
     assignment_expression: (node) =>
-      node.parent?.is('initializer_expression') && node.get('left')?.is('identifier')
-        ? { member: 'left', of: '../..' }
-        : undefined,
+      node.parent?.is('initializer_expression') &&
+      node.get('left')?.is('identifier') && { member: 'left', of: '../..' },
 
     'member_access_expression qualified_name': (node) => ({ member: wordAt(node, 'name'), of: '0' }),
     conditional_access_expression: (node) => ({ member: wordAt(node, 'member_binding_expression/name'), of: '0' }),

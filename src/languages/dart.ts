@@ -56,16 +56,14 @@ function patterns(): Patterns {
       { kind: 'value', within: ['top'], pattern: regex`${type}${name}\s*[=;]` },
       { kind: 'value', within: ['member'], pattern: regex`(?=static\s)${type}${name}\s*=` },
     ],
-    imports: [
-      {
-        pattern: /^(import|export|part(?: of)?)\s+r?['"]([^'"\n]{1,500})['"]([^;]{0,1000})/,
-        read: ([, keyword, specifier = '', rest = '']) => {
-          const prefix = /\bas\s+(\w+)/.exec(rest)?.[1]
-          const { names } = readNames(/\bshow\s([\w\s,$]+)/.exec(rest)?.[1] ?? '')
-          return [{ specifier, names, reexport: keyword === 'export', aliases: new Map(prefix ? [[prefix, '*']] : []) }]
-        },
+    imports: {
+      pattern: /^(import|export|part(?: of)?)\s+r?['"]([^'"\n]{1,500})['"]([^;]{0,1000})/,
+      read: ([, keyword, specifier = '', rest = '']) => {
+        const prefix = /\bas\s+(\w+)/.exec(rest)?.[1]
+        const { names } = readNames(/\bshow\s([\w\s,$]+)/.exec(rest)?.[1] ?? '')
+        return [{ specifier, names, reexport: keyword === 'export', aliases: new Map(prefix ? [[prefix, '*']] : []) }]
       },
-    ],
+    },
   }
 }
 

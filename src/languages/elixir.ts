@@ -60,7 +60,7 @@ function patterns(): Patterns {
       { kind: 'value', pattern: constant },
       { within: anywhere, opens: 'same', pattern: /^(?:if|unless|for|describe)\b/ },
     ],
-    imports: [{ pattern: DIRECTIVE, read: readDirective }],
+    imports: { pattern: DIRECTIVE, read: readDirective },
   }
 }
 

@@ -3,7 +3,7 @@ import { folderOf, isUnder, joinPath } from '../base/paths.js'
 import type { FileSource } from '../workspace/file-source.js'
 import { isSample, nearest, perFile, perSource, targetAt } from './imports/files.js'
 import { defineLanguage, type Patterns } from './language.js'
-import { anyWord, type Grammar, type Row, unquoted } from './names/grammar.js'
+import { anyWord, functionRow, type Grammar, type Row, unquoted } from './names/grammar.js'
 import type { Node } from './names/tree.js'
 import { anyOf, COMMENT, NAME, QUOTED, regex, WORD } from './syntax/patterns.js'
 
@@ -42,17 +42,13 @@ function patterns(): Patterns {
       { kind: 'value', within: ['value group'], pattern: regex`(?!_\b)${NAME}` },
     ],
     grammar: GRAMMAR,
-    imports: [
-      {
-        pattern: /^import\b\s*(\((?:[^()/]|\/\/.*|\/)*|.*)/,
-        read: ([, list = '']) => quotedIn(list).map((specifier) => ({ specifier })),
-      },
-    ],
+    imports: {
+      pattern: /^import\b\s*(\((?:[^()/]|\/\/.*|\/)*|.*)/,
+      read: ([, list = '']) =>
+        [...list.matchAll(/\/\/.*|["`]([^"`\n]+)["`]/g)].flatMap(([, specifier]) => (specifier ? { specifier } : [])),
+    },
   }
 }
-
-const quotedIn = (list: string): string[] =>
-  [...list.matchAll(/\/\/.*|["`]([^"`\n]+)["`]/g)].flatMap(([, quoted]) => quoted ?? [])
 
 interface Module {
   name: string
@@ -125,13 +121,8 @@ function paired(names: Node[], values: Node[], row: Row): Row[] {
 
 function signature(node: Node): Row {
   const result = node.get('result')
-  return {
-    declares: 'name',
-    kind: 'function',
-    type: result?.type === 'parameter_list' ? result.get('0/type') : result,
-    opens: 'function',
-    arity: sum(node.all('parameters/*'), (item) => Math.max(1, item.all('name').length)),
-  }
+  const arity = sum(node.all('parameters/*'), (item) => Math.max(1, item.all('name').length))
+  return functionRow(result?.type === 'parameter_list' ? result.get('0/type') : result, { arity })
 }
 
 function typeSpec(node: Node): Row {
@@ -195,7 +186,7 @@ const GRAMMAR: Grammar = {
     type_alias: (node) => ({ declares: 'name', kind: 'type', type: 'type', span: spanOf(node) }),
     'struct_type interface_type': (node) =>
       node.parent?.type === 'type_spec' ? { opens: 'own members' } : { opens: 'members', lists: 'never' },
-    field_declaration: (node) => (node.get('name') ? { declares: 'name', kind: 'field', type: 'type' } : undefined),
+    field_declaration: (node) => node.get('name') && { declares: 'name', kind: 'field', type: 'type' },
     'var_spec const_spec': (node) =>
       paired(node.all('name'), node.all('value/*'), {
         kind: 'value',
@@ -204,14 +195,12 @@ const GRAMMAR: Grammar = {
         seen: isTop(node) ? undefined : 'later',
       }),
     short_var_declaration: (node) => paired(node.all('left/*'), node.all('right/*'), { seen: 'later' }),
-    receive_statement: (node) => (node.operator.includes(':=') ? { declares: 'left/*', seen: 'later' } : undefined),
+    receive_statement: (node) => node.operator.includes(':=') && { declares: 'left/*', seen: 'later' },
     range_clause: (node) =>
-      node.operator.includes(':=')
-        ? [
-            { declares: 'left/0', seen: 'later' },
-            { declares: 'left/1', each: 'right', seen: 'later' },
-          ]
-        : undefined,
+      node.operator.includes(':=') && [
+        { declares: 'left/0', seen: 'later' },
+        { declares: 'left/1', each: 'right', seen: 'later' },
+      ],
     type_case: (node) => ({ opens: 'block', inside: { declares: node.all('../alias/0'), type: 'type' } }),
     type_switch_statement: { opens: 'block', inside: { declares: 'alias/0' } },
     parameter_declaration: { declares: 'name', type: 'type' },
@@ -231,7 +220,7 @@ const GRAMMAR: Grammar = {
     generic_type: (node) => ({ same: node.get('type/package') ? '*' : 'type' }),
     literal_value: (node) => ({ same: typeOfLiteral(node) }),
     'pointer_type parenthesized_expression parenthesized_type slice_expression': { same: '0' },
-    unary_expression: (node) => (/[&*]/.test(node.source.charAt(node.start)) ? { same: 'operand' } : undefined),
+    unary_expression: (node) => /[&*]/.test(node.source.charAt(node.start)) && { same: 'operand' },
     [COLLECTION]: { list: 'element|value' },
     index_expression: { item: 'operand' },
     'interpreted_string_literal raw_string_literal int_literal': { is: 'literal' },

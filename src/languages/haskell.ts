@@ -64,12 +64,10 @@ function patterns(): Patterns {
       { kind: 'test', within: ['suite'], pattern: regex`${test}${title}` },
       { within: ['suite'], opens: 'suite', pattern: /^(?:before\w*|after\w*|around\w*|parallel|hspec|for_|forM_)\b/ },
     ],
-    imports: [
-      {
-        pattern: regex`^import\s+(?:(?:safe|qualified|"[\w-]+"|\{-# SOURCE #-\})\s+){0,4}([A-Z][\w.]*)(?:\s+qualified)?(?:\s+as\s+([\w.]+))?\s*(${bracketed('(', ')', 2000)})?`,
-        read: readImport,
-      },
-    ],
+    imports: {
+      pattern: regex`^import\s+(?:(?:safe|qualified|"[\w-]+"|\{-# SOURCE #-\})\s+){0,4}([A-Z][\w.]*)(?:\s+qualified)?(?:\s+as\s+([\w.]+))?\s*(${bracketed('(', ')', 2000)})?`,
+      read: readImport,
+    },
   }
 }
 

@@ -1,6 +1,6 @@
 import { classesUsed, foldersOf, nearestEndingIn, perFile, targetAt } from './imports/files.js'
 import { defineLanguage, type Patterns } from './language.js'
-import { anyWord, forEach, type Grammar, generic, type Row, typed } from './names/grammar.js'
+import { anyWord, classRow, forEach, functionRow, type Grammar, generic, type Row, typed } from './names/grammar.js'
 import type { Node } from './names/tree.js'
 import { AT_ATTRIBUTE, anyOf, COMMENT, NAME, QUOTED, regex } from './syntax/patterns.js'
 
@@ -16,12 +16,10 @@ export const java = defineLanguage(patterns, {
     const segments = specifier.split('.')
     // A nested class is in the file of the outermost one, whose name is the first with a capital.
     const outermost = segments.findIndex((segment) => /^[A-Z]/.test(segment))
-    for (const length of [segments.length, outermost + 1]) {
-      for (const extension of ['java', 'kt', 'scala']) {
-        const file = nearestEndingIn(files, `${segments.slice(0, length).join('/')}.${extension}`, fromPath)
-        if (file) return targetAt(file, names)
-      }
-    }
+    const stems = [segments.length, outermost + 1].map((length) => segments.slice(0, length).join('/'))
+    const endings = stems.flatMap((stem) => [`${stem}.java`, `${stem}.kt`, `${stem}.scala`])
+    const file = nearestEndingIn(files, fromPath, ...endings)
+    if (file) return targetAt(file, names)
     return names.length === 0 ? classesUsed(files, packageFiles(files, segments.join('/')), fromPath) : []
   },
 })
@@ -47,16 +45,14 @@ function patterns(): Patterns {
       { kind: 'value', within: ['member'], pattern: constant },
     ],
     grammar: GRAMMAR,
-    imports: [
-      {
-        pattern: /^[ \t]*import\s+(static\s+)?([\w$.]+)(\*)?/,
-        read: ([, isStatic, path = '', wildcard]) => {
-          const dot = path.lastIndexOf('.')
-          const specifier = isStatic || wildcard ? path.slice(0, dot) : path
-          return [{ specifier, names: wildcard ? [] : [path.slice(dot + 1)] }]
-        },
+    imports: {
+      pattern: /^[ \t]*import\s+(static\s+)?([\w$.]+)(\*)?/,
+      read: ([, isStatic, path = '', wildcard]) => {
+        const dot = path.lastIndexOf('.')
+        const specifier = isStatic || wildcard ? path.slice(0, dot) : path
+        return [{ specifier, names: wildcard ? [] : [path.slice(dot + 1)] }]
       },
-    ],
+    },
   }
 }
 
@@ -66,11 +62,6 @@ const packageFiles = perFile((files, path) =>
 )
 
 const GENERIC_TYPES = { wrappers: /(?!)/, lists: anyWord('List ArrayList Set Collection Iterable') }
-
-function container(node: Node): Row {
-  const bases = [...node.all('superclass/0'), ...node.all('interfaces/0/*|extends_interfaces/0/*')]
-  return { declares: 'name', kind: 'container', opens: 'class', bases }
-}
 
 function variable(node: Node): Row {
   const outer = node.parent as Node
@@ -113,14 +104,10 @@ const GRAMMAR: Grammar = {
   callsOnlyMethods: true,
   packageClause: /^[ \t]*package[ \t]+([\w.]+)/m,
   rows: {
-    'class_declaration interface_declaration record_declaration enum_declaration annotation_type_declaration':
-      container,
-    'method_declaration constructor_declaration compact_constructor_declaration annotation_type_element_declaration': {
-      declares: 'name',
-      kind: 'function',
-      type: 'type',
-      opens: 'function',
-    },
+    'class_declaration interface_declaration record_declaration enum_declaration annotation_type_declaration': (node) =>
+      classRow([...node.all('superclass/0'), ...node.all('interfaces/0/*|extends_interfaces/0/*')]),
+    'method_declaration constructor_declaration compact_constructor_declaration annotation_type_element_declaration':
+      functionRow('type'),
     class_body: (node) =>
       node.parent?.is('object_creation_expression enum_constant')
         ? { opens: 'class', bases: '../type|../../../name', lists: 'never' }

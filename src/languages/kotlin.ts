@@ -56,13 +56,11 @@ function patterns(): Patterns {
       { within: ['member'], opens: 'suite', needsTestFile: true, pattern: /^init\s*\{/ },
       { kind: 'function', within: ['member'], pattern: /^(?<name>init)\s*\{/ },
     ],
-    imports: [
-      {
-        pattern: /^import[ \t]+([\w.`]{1,500})\.(\*|[\w`]+)(?:[ \t]+as[ \t]+(\w+))?/,
-        read: ([, from = '', taken = '', alias]) => [
-          moduleClause(from.replace(/`(\w+)`/g, '$1'), taken === '*' ? undefined : taken.replaceAll('`', ''), alias),
-        ],
-      },
-    ],
+    imports: {
+      pattern: /^import[ \t]+([\w.`]{1,500})\.(\*|[\w`]+)(?:[ \t]+as[ \t]+(\w+))?/,
+      read: ([, from = '', taken = '', alias]) => [
+        moduleClause(from.replace(/`(\w+)`/g, '$1'), taken === '*' ? undefined : taken.replaceAll('`', ''), alias),
+      ],
+    },
   }
 }

@@ -11,7 +11,10 @@ import { matchAtStart, regex, WORD } from './syntax/patterns.js'
 /** Everything that is known about one programming language. CONTRIBUTING.md says how to add one. */
 export type Language = Traits & Patterns
 
-/** The patterns are built when the language's first file is read, so that other repositories do not pay for them. */
+/**
+ * The patterns are built when the language's first file is read, so that other repositories do not pay for them.
+ * A dialect can spread its language, which copies only the traits.
+ */
 export function defineLanguage(build: () => Patterns, traits: Traits): Language {
   const patterns = lazy(build)
   const language = { ...traits }
@@ -62,7 +65,7 @@ export interface Patterns {
   syntax: Syntax
   /** The first rule that fits a statement says what it defines. */
   rules: readonly Rule[]
-  imports: readonly ImportPattern[]
+  imports: ImportPattern | ImportPattern[]
   /** What its syntax tree means. Without one, outlines and references rest on the patterns alone. */
   grammar?: Grammar
 }

@@ -13,8 +13,8 @@ export const lua = defineLanguage(patterns, {
     const endings = [`${module}.lua`, `${module}/init.lua`, `${module}.luau`]
     const usual = searchPath(fromPath, ['lua', 'src', 'lib', ''], ...endings).filter((path) => path !== fromPath)
     // A single word that is found nowhere usual is a library's name.
-    const elsewhere = (end: string) => nearestEndingIn(files, module.includes('/') ? end : `lua/${end}`, fromPath)
-    return targetAt(files.first(usual) ?? endings.map(elsewhere).find(Boolean), names)
+    const elsewhere = module.includes('/') ? endings : endings.map((end) => `lua/${end}`)
+    return targetAt(files.first(usual) ?? nearestEndingIn(files, fromPath, ...elsewhere), names)
   },
 })
 
@@ -46,12 +46,10 @@ function patterns(): Patterns {
       { within: ['top', 'property'], opens: 'property', pattern: /^(?:return\s*(?:[\w.]+\()?|\w+\s*=\s*)?\{/ },
       { within: ['top', 'suite'], opens: 'same', pattern: /^(?:if|do|for)\b/ },
     ],
-    imports: [
-      {
-        pattern:
-          /(?:\blocal[ \t]+(\w+)[ \t]*=[ \t]*)?\b(?:require[ \t]*\(?|pcall\(require,)[ \t]*['"]([\w./-]{1,500})['"](?![ \t]*\.\.)\)?(?:\.(\w+))?/,
-        read: ([, alias, specifier = '', name]) => [moduleClause(specifier, name, alias)],
-      },
-    ],
+    imports: {
+      pattern:
+        /(?:\blocal[ \t]+(\w+)[ \t]*=[ \t]*)?\b(?:require[ \t]*\(?|pcall\(require,)[ \t]*['"]([\w./-]{1,500})['"](?![ \t]*\.\.)\)?(?:\.(\w+))?/,
+      read: ([, alias, specifier = '', name]) => [moduleClause(specifier, name, alias)],
+    },
   }
 }

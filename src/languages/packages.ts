@@ -14,11 +14,9 @@ const ABOUT_ITSELF =
 
 export const isManifest = (path: string): boolean => MANIFEST.test(path)
 
+const isOwnManifest = (path: string): boolean => isManifest(path) && !copiedFolderOf(path)
 const manifestsAmong = (paths: readonly string[]): Map<string, string[]> =>
-  groupBy(
-    paths.filter((path) => isManifest(path) && !copiedFolderOf(path)),
-    folderOf,
-  )
+  groupBy(paths.filter(isOwnManifest), folderOf)
 
 export const manifestsIn = (folder: string, files: FileSource): string[] =>
   files.fromPaths(manifestsAmong).get(folder) ?? []
@@ -30,21 +28,17 @@ export const packageOf = (path: string, files: FileSource): string =>
 /** Python and Cargo take `-` and `_` for the same. */
 const keyOf = (name: string): string => name.replaceAll('_', '-')
 
-/** For each name, the packages whose manifests have it. A relative path counts as `../` and the name of its folder. */
+/** A relative path counts as `../` and the name of its folder. */
+const nameIn = (word: string): string =>
+  word.startsWith('..') ? `../${word.replace(/[/\\][^/\\]*proj$|\/$/, '').replace(/^.*[/\\]/, '')}` : word
+
+/** For each name, the packages whose manifests have it. */
 const mentionsIn = memoizeWeakly((files: FileSource): Map<string, string[]> => {
   const mentions = new Map<string, string[]>()
   for (const [folder, paths] of files.fromPaths(manifestsAmong)) {
     const texts = isPeripheral(`${folder}/`, 'source') ? [] : paths.map((path) => files.textIn(path))
     const words = texts.flatMap((text) => text.replace(ABOUT_ITSELF, '').match(/[\w@./\\-]+/g) ?? [])
-    const names = words.flatMap((word) =>
-      word.startsWith('..')
-        ? `../${word
-            .replace(/[/\\][^/\\]*proj$|\/$/, '')
-            .split(/[/\\]/)
-            .at(-1)}`
-        : word,
-    )
-    for (const name of unique(names.map(keyOf))) append(mentions, name, folder)
+    for (const name of unique(words.map(nameIn).map(keyOf))) append(mentions, name, folder)
   }
   return mentions
 })

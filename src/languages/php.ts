@@ -1,3 +1,4 @@
+import { firstOf } from '../base/collections.js'
 import { fileNameOf, folderOf, joinPath } from '../base/paths.js'
 import type { FileSource } from '../workspace/file-source.js'
 import { jsonIn, nearestEndingIn, perFile, stringsOf, tableOf, targetAt } from './imports/files.js'
@@ -72,9 +73,7 @@ function classFile(files: FileSource, fromPath: string, qualifiedName: string): 
       file.startsWith(prefix) ? joinPath(folderOf(manifest), folder, file.slice(prefix.length)) : [],
     )
   // The importer's own manifests come first, then those of any file that has the class's name.
-  for (const path of [fromPath, ...files.named(fileNameOf(file))]) {
-    const found = files.first(files.above(path, 'composer.json').flatMap(mappedBy))
-    if (found) return found
-  }
-  return nearestEndingIn(files, file, fromPath)
+  const mappedFor = (path: string): string | undefined =>
+    files.first(files.above(path, 'composer.json').flatMap(mappedBy))
+  return firstOf([fromPath, ...files.named(fileNameOf(file))], mappedFor) ?? nearestEndingIn(files, fromPath, file)
 }

@@ -6,7 +6,7 @@ export const protobuf = defineLanguage(patterns, {
   id: 'protobuf',
   extensions: ['proto'],
   testFiles: /_test\.proto$/,
-  locate: (files, fromPath, { specifier }) => targetAt(nearestEndingIn(files, specifier, fromPath)),
+  locate: (files, fromPath, { specifier }) => targetAt(nearestEndingIn(files, fromPath, specifier)),
 })
 
 function patterns(): Patterns {
@@ -22,6 +22,6 @@ function patterns(): Patterns {
       { kind: 'type', needsBody: true, pattern: regex`enum\s+${NAME}` },
       { kind: 'function', within: ['member'], pattern: regex`rpc\s+${NAME}` },
     ],
-    imports: [{ pattern: /^[ \t]*import[ \t]+(?:(?:public|weak)[ \t]+)?["']([^"'\n]{1,500})["']/ }],
+    imports: { pattern: /^[ \t]*import[ \t]+(?:(?:public|weak)[ \t]+)?["']([^"'\n]{1,500})["']/ },
   }
 }

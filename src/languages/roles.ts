@@ -49,10 +49,8 @@ export const copiedFolderOf = (path: string): string | undefined => COPIED_FOLDE
 /** Source of the product itself. */
 export const isOwnSource = (path: string): boolean => roleOf(path) === 'source' && !isPeripheral(path, 'source')
 
-export const isChangeLog = (path: string): boolean => CHANGE_LOG.test(path)
-
 /** A change log is right to keep old names and texts, unless it is code that only has such a name. */
-export const isRecord = (path: string): boolean => !languageOf(path) && isChangeLog(path)
+export const isRecord = (path: string): boolean => !languageOf(path) && CHANGE_LOG.test(path)
 
 export const isCode = (role: Role): boolean => role === 'source' || role === 'test'
 

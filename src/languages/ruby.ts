@@ -13,7 +13,7 @@ export const ruby = defineLanguage(patterns, {
     const file = specifier.endsWith('.rb') ? specifier : `${specifier}.rb`
     if (specifier.startsWith('.')) return targetAt(files.first([joinPath(fromPath, '..', file), joinPath(file)]))
     const usual = [...searchPath(fromPath, ['lib', 'spec', 'test'], file), file]
-    return targetAt(files.first(usual) ?? nearestEndingIn(files, `lib/${file}`, fromPath))
+    return targetAt(files.first(usual) ?? nearestEndingIn(files, fromPath, `lib/${file}`))
   },
 })
 
@@ -42,11 +42,9 @@ function patterns(): Patterns {
       // `class << self`, conditions, loops that make tests, and what is indented under `private`.
       { within: anywhere, opens: 'same', pattern: wrapper },
     ],
-    imports: [
-      {
-        pattern: /\b(?:require(_relative)?|autoload[ (]:\w+,)[ \t]*(?:\(\s*)?['"]([^'"\n#]{1,500})['"]/,
-        read: ([, relative, file = '']) => [{ specifier: relative && !file.startsWith('.') ? `./${file}` : file }],
-      },
-    ],
+    imports: {
+      pattern: /\b(?:require(_relative)?|autoload[ (]:\w+,)[ \t]*(?:\(\s*)?['"]([^'"\n#]{1,500})['"]/,
+      read: ([, relative, file = '']) => [{ specifier: relative && !file.startsWith('.') ? `./${file}` : file }],
+    },
   }
 }

@@ -56,12 +56,10 @@ function patterns(): Patterns {
       { kind: 'suite', pattern: regex`(?:describe|[fF]eature)\(\s*${title}` },
       { kind: 'suite', pattern: regex`${title}\s+(?:should|must|can|when|-|>>)\s*[{:]` },
     ],
-    imports: [
-      {
-        pattern: /^[ \t]*import[ \t]+((?:[\w.*, \t]|\{[^{}]{0,2000}\}){1,500})/,
-        read: ([, list = '']) => readClauses(list),
-      },
-    ],
+    imports: {
+      pattern: /^[ \t]*import[ \t]+((?:[\w.*, \t]|\{[^{}]{0,2000}\}){1,500})/,
+      read: ([, list = '']) => readClauses(list),
+    },
   }
 }
 

@@ -1,8 +1,8 @@
 import { nearestEndingIn, searchPath, targetAt } from './imports/files.js'
-import { defineLanguage, type Patterns, type Traits } from './language.js'
+import { defineLanguage, type Patterns } from './language.js'
 import { anyOf, bracketedCode, interpolated, QUOTED, regex } from './syntax/patterns.js'
 
-const SHELL: Traits = {
+export const shell = defineLanguage(patterns, {
   id: 'shell',
   extensions: ['sh', 'bash', 'zsh', 'ksh', 'bats'],
   testFiles: /\.bats$|(?:[._-](?:test|spec)|(?:^|\/)test_[^/]*)\.(?:ba|z|k)?sh$/,
@@ -11,11 +11,9 @@ const SHELL: Traits = {
     if (/^[/~]/.test(specifier)) return []
     // Bats adds the extension to what it loads.
     const above = files.first(searchPath(fromPath, [''], `${specifier}.bash`, specifier))
-    return targetAt(above ?? nearestEndingIn(files, specifier.replace(/^(?:\.\.?\/)+/, ''), fromPath))
+    return targetAt(above ?? nearestEndingIn(files, fromPath, specifier.replace(/^(?:\.\.?\/)+/, '')))
   },
-}
-
-export const shell = defineLanguage(patterns, SHELL)
+})
 
 /** Where projects keep programs whose names have no extension. */
 export const SCRIPT_PATH =
@@ -23,7 +21,7 @@ export const SCRIPT_PATH =
 
 /** Such a program is shell if its first line says so. */
 export const script = defineLanguage(patterns, {
-  ...SHELL,
+  ...shell,
   partsOf: (text) => (/^#!.*\b(?:ba|da|z|k)?sh\b/.test(text) ? [{ code: text, firstLine: 1 }] : []),
 })
 
@@ -50,16 +48,14 @@ function patterns(): Patterns {
       { kind: 'value', pattern: /^(?:(?:export|readonly|declare|typeset)(?: -\w+)* )?(?<name>[A-Z_][A-Z\d_]+)=/ },
       { opens: 'same', pattern: /^if\b/ },
     ],
-    imports: [
-      {
-        pattern: regex`(?<=(?:^|[\n;&|{]|\bthen)[ \t]{0,80})(?:source|\.|load)[ \t]+((?:${expansion}|[^\s;&|)]){1,300})`,
-        read: ([, word = '']) => {
-          // What a variable or a command stands for is unknown, so only the path after the last one is kept.
-          const known = word.replace(/["']/g, '').replace(/^[\s\S]*(?:[)}`]|\$\w+)/, '')
-          const specifier = word.includes('$') ? known.replace(/^\//, '') : known
-          return /\w/.test(specifier) ? [{ specifier }] : []
-        },
+    imports: {
+      pattern: regex`(?<=(?:^|[\n;&|{]|\bthen)[ \t]{0,80})(?:source|\.|load)[ \t]+((?:${expansion}|[^\s;&|)]){1,300})`,
+      read: ([, word = '']) => {
+        // What a variable or a command stands for is unknown, so only the path after the last one is kept.
+        const known = word.replace(/["']/g, '').replace(/^[\s\S]*(?:[)}`]|\$\w+)/, '')
+        const specifier = word.includes('$') ? known.replace(/^\//, '') : known
+        return /\w/.test(specifier) ? [{ specifier }] : []
       },
-    ],
+    },
   }
 }

@@ -50,12 +50,10 @@ function patterns(): Patterns {
       { kind: 'container', pattern: classLike },
       { kind: 'type', pattern: regex`${modifiers}(?:typealias|associatedtype)\s+${name}` },
     ],
-    imports: [
-      {
-        pattern:
-          /^[ \t]*(?:(?:@\w+(?:\(\w+\))?|public|internal|package|private) ){0,4}import[ \t]+(?:[a-z]+[ \t]+(?=\w))?(\w+)/,
-      },
-    ],
+    imports: {
+      pattern:
+        /^[ \t]*(?:(?:@\w+(?:\(\w+\))?|public|internal|package|private) ){0,4}import[ \t]+(?:[a-z]+[ \t]+(?=\w))?(\w+)/,
+    },
   }
 }
 

@@ -32,6 +32,6 @@ function patterns(): Patterns {
       { kind: 'value', within: ['top'], pattern: /^(?<name>\w+)\s*\{/ },
       { kind: 'value', within: ['member'], pattern: /^(?<name>[\w-]+)\s*=/ },
     ],
-    imports: [{ pattern: /\bsource[ \t]*=[ \t]*"(\.\.?(?:\/[^"\n]{0,500})?)"/ }],
+    imports: { pattern: /\bsource[ \t]*=[ \t]*"(\.\.?(?:\/[^"\n]{0,500})?)"/ },
   }
 }

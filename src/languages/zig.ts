@@ -45,14 +45,12 @@ function patterns(): Patterns {
       { pattern: /^const\s+(\w+)\s*=\s*(?:@import\(|@This\(|[\w.]+\.\1;)/ },
       { kind: 'value', pattern: regex`${variable}` },
     ],
-    imports: [
-      {
-        pattern: /(?:\b(pub[ \t]+)?const[ \t]+(\w+)[ \t]*=[ \t]*)?@import\("([^"\n]{1,500})"\)(?:\.(\w+))?/,
-        read: ([, isPublic, alias, specifier = '', name]) => [
-          { ...moduleClause(specifier, name, alias), reexport: isPublic !== undefined },
-        ],
-      },
-    ],
+    imports: {
+      pattern: /(?:\b(pub[ \t]+)?const[ \t]+(\w+)[ \t]*=[ \t]*)?@import\("([^"\n]{1,500})"\)(?:\.(\w+))?/,
+      read: ([, isPublic, alias, specifier = '', name]) => [
+        { ...moduleClause(specifier, name, alias), reexport: isPublic !== undefined },
+      ],
+    },
   }
 }
 

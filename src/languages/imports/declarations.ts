@@ -24,8 +24,7 @@ export function declarationsOf(paths: readonly string[], namesIn: (path: string)
 export function declaring(declarations: Declarations, names: Iterable<string>, fromPath: string): Target[] {
   return [...names].flatMap((name) => {
     const paths = declarations.get(name)
-    const path = paths && !paths.includes(fromPath) && nearest(paths, fromPath)
-    return path ? [{ path, names: [name] }] : []
+    return paths && !paths.includes(fromPath) ? targetAt(nearest(paths, fromPath), [name]) : []
   })
 }
 

@@ -1,6 +1,6 @@
 import { parse as parseJsonc } from 'jsonc-parser'
 import { parse as parseToml } from 'smol-toml'
-import { memoize, memoizeWeakly, unique } from '../../base/collections.js'
+import { firstOf, memoize, memoizeWeakly, unique } from '../../base/collections.js'
 import { attempt } from '../../base/errors.js'
 import { folderOf, foldersAbove, joinPath, stemOf } from '../../base/paths.js'
 import type { FileSource } from '../../workspace/file-source.js'
@@ -62,8 +62,8 @@ const wordsIn = perFile((files, path) => new Set(files.text(path)?.match(/[\w$]+
 export const classesUsed = (files: FileSource, paths: readonly string[], fromPath: string): Target[] =>
   paths.flatMap((path) => (wordsIn(files, fromPath).has(stemOf(path)) ? targetAt(path, [stemOf(path)]) : []))
 
-export const nearestEndingIn = (files: FileSource, ending: string, fromPath: string): string | undefined =>
-  nearest(files.endingIn(ending), fromPath)
+export const nearestEndingIn = (files: FileSource, fromPath: string, ...endings: string[]): string | undefined =>
+  firstOf(endings, (ending) => nearest(files.endingIn(ending), fromPath))
 
 /** The candidate that shares the most folders with `fromPath`; among equals, the shortest. */
 export function nearest(candidates: readonly string[], fromPath: string): string | undefined {

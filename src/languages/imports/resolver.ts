@@ -1,4 +1,4 @@
-import { lazy, memoize, unique } from '../../base/collections.js'
+import { firstOf, lazy, memoize, unique } from '../../base/collections.js'
 import { LineIndex } from '../../base/lines.js'
 import { detached } from '../../base/words.js'
 import type { FileSource } from '../../workspace/file-source.js'
@@ -40,9 +40,8 @@ export class ImportResolver {
     const { sharedImportFiles, hasImplicitImports } = languageOf(path) ?? {}
     const sources = [path, ...(sharedImportFiles ? this.files.above(path, ...sharedImportFiles) : [])]
     const imports = sources.flatMap(this.importsIn).concat(hasImplicitImports ? IMPLICIT : [])
-    for (const target of imports.flatMap((imported) => this.targets(path, imported))) {
+    for (const target of imports.flatMap((imported) => this.targets(path, imported)))
       namesByPath.set(target.path, unique([...(namesByPath.get(target.path) ?? []), ...target.names]))
-    }
     return namesByPath
   }
 
@@ -91,11 +90,8 @@ export class ImportResolver {
       const [original] = target.names
       if (target.path !== path) return (original && this.originOf(target.path, original, seen, depth + 1)) || target
     }
-    for (const target of wildcards.flatMap((imported) => this.locate(path, imported))) {
-      const origin = this.originOf(target.path, name, seen, depth + 1, true)
-      if (origin) return origin
-    }
-    return undefined
+    const guesses = wildcards.flatMap((imported) => this.locate(path, imported))
+    return firstOf(guesses, (target) => this.originOf(target.path, name, seen, depth + 1, true))
   }
 }
 
@@ -111,9 +107,11 @@ export function importsOf(path: string, text: string): ImportStatement[] {
   const language = languageOf(path)
   if (!language) return []
   return placedParts(text, language).flatMap(({ code, firstLine, offset }) => {
-    const matches = language.imports.flatMap(({ pattern, read }) =>
-      Array.from(code.matchAll(new RegExp(pattern, 'gm')), (match) => ({ index: match.index, match, read })),
-    )
+    const matches = [language.imports]
+      .flat()
+      .flatMap(({ pattern, read }) =>
+        Array.from(code.matchAll(new RegExp(pattern, 'gm')), (match) => ({ index: match.index, match, read })),
+      )
     const found = new Lexer(code, language.syntax).inCode(matches.sort((a, b) => a.index - b.index))
     // Imports mostly stand at the top, so the lines below them are not counted.
     const lines = new LineIndex(code.slice(0, found.at(-1)?.index ?? 0))

@@ -1,4 +1,4 @@
-import { anyWord, type Grammar, generic, type Row, unquoted } from '../names/grammar.js'
+import { anyWord, classRow, functionRow, type Grammar, generic, type Row, unquoted } from '../names/grammar.js'
 import { WHOLE_MODULE } from '../names/reading.js'
 import type { Node } from '../names/tree.js'
 import { matchAtStart, regex, unquote } from '../syntax/patterns.js'
@@ -144,28 +144,20 @@ export const javascriptGrammar = (...parsers: string[]): Grammar => ({
 })
 
 const ROWS: Grammar['rows'] = {
-  'function_declaration generator_function_declaration function_signature': declaring({
-    kind: 'function',
-    type: 'return_type',
-    opens: 'function',
-  }),
+  'function_declaration generator_function_declaration function_signature': declaring(functionRow('return_type')),
   [FUNCTION]: anonymousFunction,
-  'method_definition method_signature abstract_method_signature': (node) => ({
-    declares: 'name',
-    title: /identifier$/.test(node.get('name')?.type ?? '') ? undefined : unquote(head(node.get('name'))),
-    kind: 'function',
-    type: 'return_type',
-    opens: 'function',
-    form: /\b[gs]et\s+$/.test(node.source.slice(node.start, node.get('name')?.start)) ? 'getter' : undefined,
-  }),
-  'class_declaration abstract_class_declaration': (node) =>
-    declaring({ kind: 'container', opens: 'class', bases: basesOf(node) })(node),
+  'method_definition method_signature abstract_method_signature': (node) =>
+    functionRow('return_type', {
+      title: /identifier$/.test(node.get('name')?.type ?? '') ? undefined : unquote(head(node.get('name'))),
+      form: /\b[gs]et\s+$/.test(node.source.slice(node.start, node.get('name')?.start)) ? 'getter' : undefined,
+    }),
+  'class_declaration abstract_class_declaration': (node) => classRow(basesOf(node), { span: statementOf(node) }),
   class(node) {
     const [bases, span] = [basesOf(node), node.parent]
     if (span?.is('export_statement')) return { title: 'default', kind: 'container', opens: 'class', bases, span }
     return { opens: span?.is('variable_declarator assignment_expression') ? 'own members' : 'class', bases }
   },
-  interface_declaration: declaring({ kind: 'container', opens: 'class', bases: 'extends_type_clause/*', form: 'type' }),
+  interface_declaration: declaring(classRow('extends_type_clause/*', { form: 'type' })),
   type_alias_declaration: declaring({ kind: 'type', type: 'value', opens: 'block', form: 'type' }),
   enum_declaration: declaring({ kind: 'type', opens: 'class' }),
   enum_body: (node) =>
@@ -187,7 +179,7 @@ const ROWS: Grammar['rows'] = {
   'object object_type': members,
   assignment_expression: assignment,
   augmented_assignment_expression: { varies: 'left' },
-  binary_expression: (node) => (node.operator.includes('instanceof') ? { varies: 'left' } : undefined),
+  binary_expression: (node) => node.operator.includes('instanceof') && { varies: 'left' },
   'required_parameter optional_parameter': (node) => {
     const row: Row = { declares: 'pattern|name', type: 'type|value', mayVary: !node.get('type') }
     const isField = /^(?:@.*\s)?(?:public|private|protected|readonly)\s/.test(head(node))
@@ -218,7 +210,7 @@ const ROWS: Grammar['rows'] = {
   call_expression: call,
   new_expression: { makes: 'constructor' },
   'jsx_opening_element jsx_self_closing_element': (node) => (isHtmlTag(node) ? { label: 'name' } : { calls: 'name' }),
-  jsx_closing_element: (node) => (isHtmlTag(node) ? { label: 'name' } : undefined),
+  jsx_closing_element: (node) => isHtmlTag(node) && { label: 'name' },
   jsx_attribute: { label: '0' },
   'labeled_statement break_statement continue_statement': { label: 'label' },
   'parenthesized_expression await_expression non_null_expression satisfies_expression type_annotation parenthesized_type type_query readonly_type constraint instantiation_expression':
@@ -230,7 +222,7 @@ const ROWS: Grammar['rows'] = {
   array_type: { list: '0' },
   subscript_expression: { item: 'object' },
   'string template_string number regex array true false': { is: 'literal' },
-  predefined_type: (node) => (/^(?:string|number|boolean)$/.test(node.text) ? { is: 'literal' } : undefined),
+  predefined_type: (node) => /^(?:string|number|boolean)$/.test(node.text) && { is: 'literal' },
   literal_type: (node) => ({ is: /^(?:null|undefined)$/.test(node.text) ? 'nothing' : 'literal' }),
   'null undefined': { is: 'nothing' },
   'this this_type': { is: 'self' },

@@ -1,10 +1,10 @@
 import { LineIndex } from '../../base/lines.js'
-import { defineLanguage, type Part, type Patterns, type Rule, readNames, type Traits } from '../language.js'
+import { defineLanguage, type Part, type Patterns, type Rule, readNames } from '../language.js'
 import { AT_ATTRIBUTE, anyOf, COMMENT, GENERICS, matchAtStart, NAME, QUOTED, regex, WORD } from '../syntax/patterns.js'
 import { javascriptGrammar, SUITE_CALL, TEST_CALL } from './grammar.js'
 import { locateModule } from './locator.js'
 
-const JAVASCRIPT: Traits = {
+export const javascript = defineLanguage(() => javascriptPatterns('tsx'), {
   id: 'javascript',
   extensions: ['js', 'jsx', 'mjs', 'cjs'],
   testFiles: /(?:[._-](?:test|spec)(?:-d)?|\.(?:cy|e2e)|(?:^|\/)tests?|(?:^|\/)test[-_][^/]*)\.[cm]?[jt]sx?$/,
@@ -14,12 +14,11 @@ const JAVASCRIPT: Traits = {
   hasOverloadSignatures: true,
   locate: locateModule,
   hasReexports: true,
-}
+})
 
-export const javascript = defineLanguage(() => javascriptPatterns('tsx'), JAVASCRIPT)
-export const tsx = defineLanguage(() => javascriptPatterns('tsx'), { ...JAVASCRIPT, id: 'tsx', extensions: ['tsx'] })
+export const tsx = defineLanguage(() => javascriptPatterns('tsx'), { ...javascript, id: 'tsx', extensions: ['tsx'] })
 export const typescript = defineLanguage(() => javascriptPatterns('typescript'), {
-  ...JAVASCRIPT,
+  ...javascript,
   id: 'typescript',
   extensions: ['ts', 'mts', 'cts'],
 })

@@ -11,7 +11,7 @@ export interface Grammar {
   /** The types of the nodes that are names. One that holds `type` cannot be a variable. */
   names: RegExp
   /** By node type. A key may list several, with spaces between them. */
-  rows: Record<string, Row | ((node: Node, path: string) => Row | Row[] | undefined)>
+  rows: Record<string, Row | ((node: Node, path: string) => Row | Row[] | false | undefined)>
   /** What a function's body may do to the names outside it, such as to assign one. Such a body is always parsed. */
   affectsOutside?: RegExp
   /** What needs no import. Without it, no bare name is said to be undefined. */
@@ -124,6 +124,16 @@ export interface Row {
   wildcard?: 'taken' | 'offered'
   /** The file offers `value`, by default the row's own, under this name. */
   exports?: { name: string; value?: Ref }
+}
+
+/** A function with a `name`, and a result of this `type`. */
+export function functionRow(type: Ref, more?: Row): Row {
+  return { declares: 'name', kind: 'function', opens: 'function', type, ...more }
+}
+
+/** A class or an interface with a `name`. */
+export function classRow(bases: Ref, more?: Row): Row {
+  return { declares: 'name', kind: 'container', opens: 'class', bases, ...more }
 }
 
 /** The text of a string, without its quotes. */

@@ -33,10 +33,8 @@ const abandoned: unknown[] = []
 /** It must have finished before the first file is parsed. Grammars then load as they are needed, with no waiting. */
 export const startParser = lazy(async (): Promise<void> => {
   let stack = { value: 0 }
-  function instantiateWasm(
-    imports: { env: { __stack_pointer: typeof stack } },
-    receive: (...made: object[]) => void,
-  ): void {
+  type Imports = { env: { __stack_pointer: typeof stack } }
+  function instantiateWasm(imports: Imports, receive: (...made: object[]) => void): void {
     const module = compile('web-tree-sitter/web-tree-sitter.wasm')
     stack = imports.env.__stack_pointer
     receive(new WebAssembly.Instance(module, imports), module)

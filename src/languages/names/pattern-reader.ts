@@ -1,5 +1,5 @@
 import { append } from '../../base/collections.js'
-import { LineIndex, oneLine } from '../../base/lines.js'
+import { type LineIndex, oneLine } from '../../base/lines.js'
 import { type Definition, isNamed, isType, wordOf } from '../definition.js'
 import { importsOf } from '../imports/resolver.js'
 import { codeOf, type Language } from '../language.js'
@@ -12,6 +12,7 @@ const SELF = /^(?:\$?this|self|Self|static)$/
 const DOT = /(?:::|->|(?<!\.)\??\.\s*)$/
 
 type Scan = Pick<Reading, 'names' | 'comments'>
+export type Source = { path: string; text: string; language: Language; lines: LineIndex }
 
 /** The names in a file's code, and its comments, as the lexer alone finds them. */
 export function scanNames(text: string, language: Language, source = codeOf(text, language)): Scan {
@@ -40,11 +41,11 @@ export function scanNames(text: string, language: Language, source = codeOf(text
 }
 
 /** Reads a file that has no syntax tree, from its outline, its imports and the words of its code. */
-export function readByPatterns(path: string, text: string, language: Language, outline: Definition[]): Reading {
+export function readByPatterns(source: Source, outline: Definition[]): Reading {
+  const { path, text, language, lines } = source
   const reading = { ...emptyReading(true), ...scanNames(text, language), outline }
-  const lines = new LineIndex(text)
   const holders: Array<Name['within']> = []
-  for (const declaration of declareAll(path, text, [...outline, ...enumMembers(text, reading, outline)], reading)) {
+  for (const declaration of declareAll(source, [...outline, ...enumMembers(source, reading)], reading)) {
     const { definition, owner } = declaration
     const self: Name['within'] = isType(definition) ? { is: 'declared', declaration } : owner
     for (let line = definition.firstLine; line <= definition.lastLine; line++) holders[line] = self
@@ -78,10 +79,9 @@ export function readByPatterns(path: string, text: string, language: Language, o
 }
 
 /** The members of each enum: the names that start an item of its braces, or where it has cases, each case's. */
-function enumMembers(text: string, { names, comments }: Reading, outline: Definition[]): Definition[] {
+function enumMembers({ text, lines }: Source, { names, comments, outline }: Reading): Definition[] {
   const starts = names.flatMap(({ text: word, at }) => (word === 'enum' ? at : []))
   if (starts.length === 0) return []
-  const lines = new LineIndex(text)
   const words = new Map(names.map((name) => [name.at, name.text]))
   const commentEnds = new Map(comments.map(({ start, end }) => [start, end]))
   const types = new Map(outline.filter(isType).map((type) => [type.firstLine + (type.preambleLines ?? 0), type]))
@@ -117,8 +117,7 @@ function enumMembers(text: string, { names, comments }: Reading, outline: Defini
 type Defined = Declaration & { definition: Definition }
 
 /** Adds definitions that patterns found to a reading, each at the first place in its lines where its name stands. */
-export function declareAll(path: string, text: string, outline: Definition[], reading: Reading): Defined[] {
-  const lines = new LineIndex(text)
+export function declareAll({ path, lines }: Source, outline: Definition[], reading: Reading): Defined[] {
   const words = new Map(reading.names.toReversed().map((name) => [`${lines.at(name.at)} ${name.text}`, name]))
   const byKey = new Map(reading.declarations.map((declaration) => [declaration.key, declaration]))
   return outline.filter(isNamed).map((definition) => {

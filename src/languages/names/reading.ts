@@ -121,9 +121,6 @@ export const importOf = (specifier: string, name: string | undefined, line: numb
   imported: { specifier, names: name ? [name] : [], line, reexport: false, aliases: new Map() },
 })
 
-export const nameAt = (text: string, at: number, role: Name['role'] = 'reference'): Name => ({
-  is: 'name',
-  text,
-  at,
-  role,
-})
+export function nameAt(text: string, at: number, role: Name['role'] = 'reference'): Name {
+  return { is: 'name', text, at, role }
+}

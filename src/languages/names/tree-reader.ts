@@ -6,7 +6,7 @@ import type { Language } from '../language.js'
 import { trimEnd } from '../syntax/patterns.js'
 import type { Grammar, Row } from './grammar.js'
 import { type Declaration, emptyReading, type Name, type Reading, UNKNOWN_VALUE, type Value } from './reading.js'
-import { type Node, Preambles, type Tree } from './tree.js'
+import { type Node, preambleStart, type Tree } from './tree.js'
 import { nodesAt, resolve, type Scope, Values } from './values.js'
 
 /** Where a node stands. Each node hands one to its children. */
@@ -41,7 +41,7 @@ export class TreeReader {
   readonly #reading: Reading
   readonly #lines: LineIndex
   readonly #values: Values
-  readonly #preambles: Preambles
+  readonly #preambles = new Map<number, Node>()
   /** `this.x = …` declares a field only if the class does not, which is known at the end. */
   readonly #assignedFields: Array<() => void> = []
   readonly #members = new Set<string>()
@@ -58,12 +58,11 @@ export class TreeReader {
     this.#reading = emptyReading(tree.faults.length > 0)
     this.#lines = new LineIndex(source)
     this.#values = new Values(path, grammar, this.#lines)
-    this.#preambles = new Preambles(source)
   }
 
   read(): Reading {
     const reading = this.#reading
-    for (const comment of this.tree.comments) this.#preambles.add(comment)
+    for (const comment of this.tree.comments) this.#preambles.set(trimEnd(this.source, comment.end), comment)
     reading.comments = this.tree.comments.map(({ start, end }) => ({ start, end }))
     const scope: Scope = { kind: 'module', parent: undefined, from: 0, declared: reading.top }
     const open: Array<[Node | undefined, Context]> = [[undefined, { scope, parents: [], level: 'top' }]]
@@ -95,7 +94,7 @@ export class TreeReader {
   /** Does what a row says, and gives the context of the node's children. */
   #apply(node: Node, row: Row, context: Context): Context {
     const values = this.#values
-    if (row.isPreamble) this.#preambles.add(node)
+    if (row.isPreamble) this.#preambles.set(trimEnd(this.source, node.end), node)
     for (const content of nodesAt(node, row.quoted)) values.nameOf(content, true)
     for (const name of values.namesAt(node, row.requests)) name.isRequest = true
     for (const name of values.namesAt(node, row.varies)) this.#varying.push(name)
@@ -264,7 +263,7 @@ export class TreeReader {
   /** Gives the declaration its definition, and returns that if it is new and stands outside any function. */
   #define(declaration: Declaration, named: Named, node: Node, span: Node): Definition | undefined {
     const lines = this.#lines
-    const start = this.#preambles.startOf(span.start)
+    const start = preambleStart(this.source, this.#preambles, span.start)
     const firstLine = lines.at(start)
     const preamble = this.source.slice(Math.max(start, declaration.at - MAX_PREAMBLE_LENGTH), declaration.at)
     const mayBeTest = named.kind === 'function' && !declaration.isLocal

@@ -117,32 +117,23 @@ const namedTypesOf = memoize((language: TreeSitter.Language) => memoize((id: num
 
 const MAX_LINE_LENGTH = 400
 
-/** Finds the comments, decorators and attributes that belong to the statement below them. */
-export class Preambles {
-  readonly #byEnd = new Map<number, Node>()
-
-  constructor(private readonly source: string) {}
-
-  add(node: Node): void {
-    this.#byEnd.set(trimEnd(this.source, node.end), node)
-  }
-
-  /** Where the preamble of what starts at `start` does. A blank line sets a plain comment apart, but no doc comment. */
-  startOf(start: number): number {
-    const { source } = this
-    for (let at = start, hasComment = false; ; ) {
-      const end = trimEnd(source, at)
-      const above = this.#byEnd.get(end)
-      if (!above || above.start >= at) return at
-      if (above.type.endsWith('comment')) {
-        const isApart = /\n\s*\n/.test(source.slice(end, at))
-        const isDoc = !hasComment && isDocComment(above.text)
-        const startsLine = /(?:^|\n)[ \t]*$/.test(source.slice(Math.max(0, above.start - MAX_LINE_LENGTH), above.start))
-        const endsAttribute = this.#byEnd.get(trimEnd(source, above.start))?.type.endsWith('comment') === false
-        if ((!endsAttribute && ((isApart && !isDoc) || !startsLine)) || /^(?:\/\/!|#!)/.test(above.text)) return at
-        hasComment = true
-      }
-      at = above.start
+/**
+ * Where the preamble of what starts at `start` does. `byEnd` has the comments, decorators and attributes by the end of
+ * their text. A blank line sets a plain comment apart, but no doc comment.
+ */
+export function preambleStart(source: string, byEnd: Map<number, Node>, start: number): number {
+  for (let at = start, hasComment = false; ; ) {
+    const end = trimEnd(source, at)
+    const above = byEnd.get(end)
+    if (!above || above.start >= at) return at
+    if (above.type.endsWith('comment')) {
+      const isApart = /\n\s*\n/.test(source.slice(end, at))
+      const isDoc = !hasComment && isDocComment(above.text)
+      const startsLine = /(?:^|\n)[ \t]*$/.test(source.slice(Math.max(0, above.start - MAX_LINE_LENGTH), above.start))
+      const endsAttribute = byEnd.get(trimEnd(source, above.start))?.type.endsWith('comment') === false
+      if ((!endsAttribute && ((isApart && !isDoc) || !startsLine)) || /^(?:\/\/!|#!)/.test(above.text)) return at
+      hasComment = true
     }
+    at = above.start
   }
 }

@@ -1,4 +1,4 @@
-import { anyWord, type Grammar, generic, type Row } from '../names/grammar.js'
+import { anyWord, classRow, functionRow, type Grammar, generic, type Row } from '../names/grammar.js'
 import type { Node } from '../names/tree.js'
 
 const GENERICS = {
@@ -15,6 +15,7 @@ function isOwnInstance(node: Node): boolean {
 
 const isInType = (node: Node): boolean | undefined => node.parent?.is('type binary_operator')
 const decoratorsOf = (node: Node): Node[] => spanOf(node).all('decorator')
+const superclassesOf = (node: Node): Node[] => node.all('superclasses/*').filter((each) => !each.is('keyword_argument'))
 const isFixture = ({ text }: Node): boolean => /^@[\w.]*fixture\b/.test(text)
 
 /** `@fixture(name="x")` defines `x` as well. */
@@ -22,15 +23,11 @@ function functionDefinition(node: Node): Row[] {
   const fixture = decoratorsOf(node).find(isFixture)
   const option = fixture?.all('call/arguments/keyword_argument').find((each) => each.get('name')?.text === 'name')
   const quoted = option?.get('value/string_content')
-  const own: Row = {
-    declares: 'name',
-    kind: 'function',
-    type: 'return_type',
-    opens: 'function',
+  const own = functionRow('return_type', {
     span: spanOf(node),
     isFixture: fixture !== undefined && !quoted,
     form: decoratorsOf(node).some(({ text }) => /(?:property|\.setter|\.deleter)$/.test(text)) ? 'getter' : undefined,
-  }
+  })
   if (!quoted) return [own]
   return [{ title: quoted.text, kind: 'value', form: 'alias', type: 'name', isFixture: true, span: spanOf(node) }, own]
 }
@@ -133,13 +130,7 @@ export const pythonGrammar: Grammar = {
   packageFile: /(?:^|\/)__init__\.pyi?$/,
   rows: {
     function_definition: functionDefinition,
-    class_definition: (node) => ({
-      declares: 'name',
-      kind: 'container',
-      opens: 'class',
-      span: spanOf(node),
-      bases: node.all('superclasses/*').filter(({ type }) => type !== 'keyword_argument'),
-    }),
+    class_definition: (node) => classRow(superclassesOf(node), { span: spanOf(node) }),
     type_alias_statement: { declares: 'left/0/identifier|left/0', kind: 'type', type: 'right' },
     assignment,
     'parameters lambda_parameters': (node) => node.children.filter((item) => !isOwnInstance(item)).map(parameter),
@@ -168,7 +159,7 @@ export const pythonGrammar: Grammar = {
     call,
     'type parenthesized_expression await': { same: '0' },
     'union_type boolean_operator': { same: '*' },
-    binary_operator: (node) => (isInType(node) ? { same: '*' } : undefined),
+    binary_operator: (node) => isInType(node) && { same: '*' },
     conditional_expression: (node) => ({ same: node.children.filter((_, at) => at !== 1) }),
     'generic_type subscript': (node) => {
       const isType = node.is('generic_type') || isInType(node) || node.parent?.field === 'superclasses'
@@ -176,7 +167,7 @@ export const pythonGrammar: Grammar = {
       if (/\bUnion$/.test(node.get('0')?.text.slice(0, 40) ?? '')) return { same: given }
       return isType ? generic(node.get('0'), given, GENERICS) : { item: 'value' }
     },
-    string: (node) => (node.parent?.type === 'type' ? undefined : { is: 'literal' }),
+    string: (node) => node.parent?.type !== 'type' && { is: 'literal' },
     'dictionary set integer float true false': { is: 'literal' },
     none: { is: 'nothing' },
 

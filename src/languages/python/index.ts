@@ -118,7 +118,7 @@ function locate(files: FileSource, fromPath: string, { specifier, names }: Impor
   if (elsewhere) return targetsUnder(folderOf(elsewhere))
   // A namespace package has no `__init__.py` at its top, so it is known only by a longer path.
   const endings = segments.length > 1 ? [`${relative}.py`, `${relative}/${PACKAGE_FILE}`] : []
-  const namespaced = endings.map((ending) => nearestEndingIn(files, ending, fromPath)).find(Boolean)
+  const namespaced = nearestEndingIn(files, fromPath, ...endings)
   const root = namespaced?.slice(0, namespaced.lastIndexOf(relative))
   return root === undefined || isPackage(files, root) || isSample(root) ? [] : targetsUnder(root)
 }

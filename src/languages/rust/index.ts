@@ -1,5 +1,5 @@
 import { defineLanguage, type Patterns, readUseTree } from '../language.js'
-import { anyWord, type Grammar, generic, type Row } from '../names/grammar.js'
+import { anyWord, classRow, functionRow, type Grammar, generic, type Row } from '../names/grammar.js'
 import type { Node } from '../names/tree.js'
 import { NAME, regex } from '../syntax/patterns.js'
 import { locateUse, RUST_SYNTAX, VISIBILITY } from './modules.js'
@@ -65,7 +65,7 @@ const typeArgumentsOf = (node: Node): Node[] => node.all('type_arguments/*').fil
 /** In a pattern, a name with a capital is a constant or a variant, and declares nothing. */
 const variables = (nodes: Node[]): Node[] =>
   nodes.filter((node) => node.field !== 'type' && !(node.type === 'identifier' && /^[A-Z]/.test(node.text)))
-const pattern = (node: Node, row: Row = {}): Row => ({ declares: variables(node.all('pattern')), ...row })
+const pattern = (node: Node, row: Row): Row => ({ declares: variables(node.all('pattern')), ...row })
 
 /** The first segment of a path may name a crate, or in a `use` list carry on the path before the list. */
 function pathStart(node: Node): Row | undefined {
@@ -117,20 +117,15 @@ const GRAMMAR: Grammar = {
   hasStaticModules: true,
   hasCrates: true,
   rows: {
-    'function_item function_signature_item': (node) => ({
-      declares: 'name',
-      kind: 'function',
-      type: 'return_type',
-      opens: 'function',
-      isLoose: node.get('../..')?.type === 'trait_item',
-    }),
+    'function_item function_signature_item': (node) =>
+      functionRow('return_type', { isLoose: node.get('../..')?.type === 'trait_item' }),
     'struct_item enum_item union_item': { declares: 'name', kind: 'type', opens: 'class' },
     'type_item associated_type': (node) => ({
       declares: 'name',
       kind: node.get('../..')?.is('impl_item trait_item') ? 'field' : 'type',
       type: 'type',
     }),
-    trait_item: { declares: 'name', kind: 'container', opens: 'class', bases: 'bounds/*' },
+    trait_item: classRow('bounds/*'),
     impl_item: (node) => {
       let type = node.get('type')
       while (type && type.children.length > 0) type = type.get('type|name|trait|element|0')
