@@ -9,7 +9,7 @@ import type { FileSource } from '../workspace/file-source.js'
 import { Arguments, evaluateCondition, wantedTermsOf } from './command-line/arguments.js'
 import { type TestRun, workspacePath } from './command-line/test-run.js'
 import { commandIn, headOf, joinable, testsIn } from './project-files.js'
-import type { Builder, Invocation, Place, Project, Runner, Suggestions, Target } from './runner.js'
+import type { Builder, Invocation, Project, Runner, Suggestions, Target } from './runner.js'
 
 const CARGO_VALUED = `-p --package --exclude --test --bin --example --bench -F --features --manifest-path --target
   --target-dir --profile -j --jobs --color --message-format --config -Z`
@@ -116,11 +116,10 @@ function suggestCargo(target: Target): Suggestions | undefined {
     holdsTests && home.modules.length > 0
       ? joinable((...filters) => inTargets([name], filters, areIgnored), [`${home.modules.join('::')}::`])
       : joinable((...targets) => inTargets(targets, [], areIgnored), [name])
-  const named = inTargets([name], names, running.length === 0)
   const isSmall = files.under(crate.folder).filter((each) => each.endsWith('.rs')).length <= SMALL_CRATE_FILES
   const batch = isSmall && !areIgnored ? command('--tests', ...enabling) : undefined
   return {
-    tests: named,
+    tests: inTargets([name], names, running.length === 0),
     ...((holdsTests || kind === 'test') && { file, batch }),
     isOptIn: enabling.length > 0,
     suite: command(),
@@ -137,12 +136,9 @@ function generalCargo(project: Project): Invocation | undefined {
 }
 
 function wholeCargo(project: Project): Invocation | undefined {
-  const members = membersOf(project.files, '')
-  const isMember =
-    members.length > 1 && members.some((member) => member === (crateOf(project.files, project.path) ?? member))
-  return isMember
-    ? { folder: '', words: ['cargo', ...subcommandOf(project), '--workspace', ...project.kept] }
-    : generalCargo(project)
+  const [members, crate] = [membersOf(project.files, ''), crateOf(project.files, project.path)]
+  if (members.length < 2 || (crate && !members.includes(crate))) return generalCargo(project)
+  return { folder: '', words: ['cargo', ...subcommandOf(project), '--workspace', ...project.kept] }
 }
 
 /** An example in a doc comment is a test too. */
@@ -230,9 +226,9 @@ function tokensOfFilterset(filterset: string): string[] {
   return tokens.flatMap((token) => (token === '+' ? ['|'] : token === '-' ? ['&', '!'] : [token]))
 }
 
-function selectedCrates(place: Place, options: Arguments): Crate[] {
-  const { files } = place
-  const manifest = workspacePath(place, options.last('--manifest-path') ?? 'Cargo.toml') ?? 'Cargo.toml'
+function selectedCrates(run: TestRun, options: Arguments): Crate[] {
+  const { files } = run
+  const manifest = workspacePath(run, options.last('--manifest-path') ?? 'Cargo.toml') ?? 'Cargo.toml'
   const folder = files.nearestFolderWith(manifest, 'Cargo.toml')
   const named = (flags: string): Crate[] => {
     const matchers = options.values(flags).map((spec) => wildcardMatcher(spec.split('@')[0] ?? ''))

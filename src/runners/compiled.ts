@@ -2,7 +2,7 @@ import { unique } from '../base/collections.js'
 import { fileNameOf, folderOf, isUnder, joinPath, relativePath, stemOf } from '../base/paths.js'
 import { escapeRegExp } from '../base/words.js'
 import type { Definition } from '../languages/definition.js'
-import { perSource } from '../languages/imports/files.js'
+import { capturedIn, perSource } from '../languages/imports/files.js'
 import type { FileSource } from '../workspace/file-source.js'
 import { Arguments, shellWords } from './command-line/arguments.js'
 import { commandIn, joinable, picking, testsIn } from './project-files.js'
@@ -113,9 +113,8 @@ export const zig: Runner = {
 function standsAlone(files: FileSource, path: string): boolean {
   const reached = new Set([path])
   for (const each of reached) {
-    const text = files.textIn(each)
-    if (text.includes('@cImport') || reached.size > MOST_IMPORTED_FILES) return false
-    for (const [, name = ''] of text.matchAll(/@import\("([^"\n]{1,300})"\)/g)) {
+    if (files.textIn(each).includes('@cImport') || reached.size > MOST_IMPORTED_FILES) return false
+    for (const name of capturedIn(files, each, /@import\("([^"\n]{1,300})"\)/g)) {
       const imported = joinPath(folderOf(each), name)
       if (files.has(imported) && isUnder(imported, folderOf(path))) reached.add(imported)
       else if (!/^(?:std|builtin|root)$/.test(name)) return false
@@ -126,8 +125,8 @@ function standsAlone(files: FileSource, path: string): boolean {
 
 function zigBuild({ files, path }: Project): Invocation | undefined {
   const [build = ''] = files.above(path, 'build.zig')
-  const steps = [...files.textIn(build).matchAll(/\.step\(\s{0,40}"([\w:-]{0,40}test[\w:-]{0,40})"/g)]
-  const step = (steps.find(([, name]) => name === 'test') ?? steps[0])?.[1]
+  const steps = capturedIn(files, build, /\.step\(\s{0,40}"([\w:-]{0,40}test[\w:-]{0,40})"/g)
+  const step = steps.includes('test') ? 'test' : steps[0]
   return step === undefined ? undefined : { folder: folderOf(build), words: ['zig', 'build', step] }
 }
 

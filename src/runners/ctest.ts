@@ -58,10 +58,8 @@ export const ctest: Runner = {
 /** The commands of a CMakeLists.txt, each as its name and arguments. */
 const commandsIn = perFile((files, folder): string[][] => {
   const text = files.textIn(folder, 'CMakeLists.txt').replace(/#.*/g, '')
-  return [...text.matchAll(/\b(\w{1,60}) ?\(([^()]*)\)/g)].map(([, name = '', args = '']) => [
-    name.toLowerCase(),
-    ...(args.match(/[^\s"]+/g) ?? []),
-  ])
+  const calls = text.matchAll(/\b(\w{1,60}) ?\(([^()]*)\)/g)
+  return Array.from(calls, ([, name = '', args = '']) => [name.toLowerCase(), ...(args.match(/[^\s"]+/g) ?? [])])
 })
 
 /** The `add_test` names that run the program built from a file, or whether its tests are listed at build time. */
@@ -70,9 +68,8 @@ function registrationOf(files: FileSource, path: string): { names: string[]; dis
   const building = commands.filter(([, ...args]) => args.map(fileNameOf).includes(fileNameOf(path)))
   const programs = building.filter(([name]) => name === 'add_executable').map(([, program]) => program)
   const using = commands.filter(([, ...args]) => args.some((word) => programs.includes(word)))
-  const names = using.flatMap(([name, first, second]) =>
-    name === 'add_test' ? [(first === 'NAME' ? second : first) ?? ''] : [],
-  )
+  const added = using.filter(([name]) => name === 'add_test')
+  const names = added.map(([, first, second]) => (first === 'NAME' ? second : first) ?? '')
   // Projects often wrap both steps in a function of their own, which is given the file's name.
   const isWrapped = commands.some(([name = '', first]) => name.includes('test') && first === stemOf(path))
   if (programs.length === 0 && isWrapped) names.push(stemOf(path))

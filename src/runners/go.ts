@@ -53,13 +53,13 @@ export const go: Runner = {
   home: ['go.mod'],
   suggest(target) {
     const { files, path, tests } = target
-    const running = functionsIn(files, path).filter((name) => switchesIn(files, path)(name))
+    const switchesOf = switchesIn(files, path)
+    const running = functionsIn(files, path).filter((name) => switchesOf(name))
     const [home, command] = [packageOf(target), goCommand(target, running)]
     if (!command) return undefined
-    if (running.length === 0) {
-      const isHelper = functionsIn(files, path).length === 0 && packageHasTests(target)
-      return isHelper ? { file: joinable(command, [home]) } : undefined
-    }
+    const byPackage = joinable(command, [home])
+    const isHelper = functionsIn(files, path).length === 0 && packageHasTests(target)
+    if (running.length === 0) return isHelper ? { file: byPackage } : undefined
     const outermost = unique(tests.map((test) => runNames(files, path, test)[0] ?? ''))
     const named = outermost.filter((name) => running.includes(name))
     const starts = shortened(running)
@@ -67,13 +67,13 @@ export const go: Runner = {
     // Among the picks, packages start with a dot, and tests do not.
     const filtered: Builder = (...picks) =>
       command(...picks.filter((pick) => pick[0] === '.'), ...filterWords(picks.filter((pick) => pick[0] !== '.')))
+    const byName = joinable(filtered, [home, ...starts])
+    const needsTags = tagsToBuild(files, path, tagsOf(target))?.length !== 0
     return {
       tests: named.length > 0 ? goCommand(target, named)?.(home, ...filterWords(named)) : undefined,
-      file: starts.length <= MOST_LISTED_STARTS ? joinable(filtered, [home, ...starts]) : joinable(command, [home]),
-      batch: fileCount > SMALL_PACKAGE_FILES ? joinable(filtered, [home, ...starts]) : joinable(command, [home]),
-      isOptIn:
-        tagsToBuild(files, path, tagsOf(target))?.length !== 0 ||
-        running.every((name) => switchesIn(files, path)(name)?.length),
+      file: starts.length <= MOST_LISTED_STARTS ? byName : byPackage,
+      batch: fileCount > SMALL_PACKAGE_FILES ? byName : byPackage,
+      isOptIn: needsTags || running.every((name) => switchesOf(name)?.length),
       suite: fileCount > 1 ? command(home) : undefined,
     }
   },

@@ -13,10 +13,11 @@ import { headOf, pathArgument, testsIn } from './project-files.js'
 import type { Invocation, Project, Runner, Suggestions, TestTarget } from './runner.js'
 import { scriptCommand } from './scripts.js'
 
-export interface SuggestedCommand {
+export interface Written {
   command: string
   /** The test files that it runs, where known. */
   paths: string[]
+  runner?: Runner
 }
 
 export interface SuggestionContext {
@@ -28,7 +29,6 @@ export interface SuggestionContext {
 }
 
 export type Plan = Suggestions & { project: Project }
-export type Written = SuggestedCommand & { runner?: Runner | undefined }
 
 /** More names make a command hard to read. */
 const MOST_NAMED_TESTS = 3
@@ -52,7 +52,7 @@ export function fileCommands(plans: Plan[], context: SuggestionContext, longest:
 const programsOf = ({ id, programs = [id] }: Runner): string[] => programs
 
 /** Undefined if the runner has no home for the path. */
-export function projectFor(runner: Runner, path: string, { files, failing }: SuggestionContext): Project | undefined {
+function projectFor(runner: Runner, path: string, { files, failing }: SuggestionContext): Project | undefined {
   const { home = () => '' } = runner
   const folder = Array.isArray(home) ? files.nearestFolderWith(path, ...home) : home(files, path)
   if (folder === undefined) return undefined
@@ -65,7 +65,7 @@ export function projectFor(runner: Runner, path: string, { files, failing }: Sug
 }
 
 /** The runners for a file. The one that the user ran is asked first. */
-export function runnersFor(path: string, { failing }: SuggestionContext): Runner[] {
+function runnersFor(path: string, { failing }: SuggestionContext): Runner[] {
   const able = RUNNERS.filter((runner) => runner.sources.test(path))
   return unique([...able.filter((runner) => runner.id === failing?.runner), ...able])
 }
@@ -116,6 +116,14 @@ export function generalCommand(path: string, context: SuggestionContext): Writte
   return found ? [{ ...found, paths: [] }] : []
 }
 
+/** The tests of the whole build that a file is in, for the runners that have builds of several modules. */
+export const buildOf = (path: string, context: SuggestionContext): Plan | undefined =>
+  firstOf(runnersFor(path, context), (runner) => {
+    const project = runner.whole && projectFor(runner, path, context)
+    const suite = project && runner.whole?.(project)
+    return suite && project && { project, suite }
+  })
+
 /** The command for an invocation, if there is one, with the wrappers of the failing command and of the settings. */
 export function written(invocation: Invocation | undefined, context: SuggestionContext, project?: Project): Written[] {
   if (!invocation) return []
@@ -139,10 +147,4 @@ export function written(invocation: Invocation | undefined, context: SuggestionC
   const steps = [...before, words].map((step) => `${configured} ${quoteWords([...prefix, ...step])}`.trimStart())
   const command = inFolder(folder, steps.join(' && '))
   return command === undefined ? [] : [{ command, paths: project ? [project.path] : [], runner }]
-}
-
-/** One entry for each command, with the paths of all its entries. */
-export function merge(commands: Written[]): Written[] {
-  const groups = [...groupBy(commands, ({ command }) => command).values()]
-  return groups.map((same) => ({ ...(same[0] as Written), paths: unique(same.flatMap(({ paths }) => paths)) }))
 }

@@ -1,15 +1,6 @@
-import { unique, uniqueBy } from '../base/collections.js'
+import { groupBy, unique, uniqueBy } from '../base/collections.js'
 import type { FailingCommand } from './failing-command.js'
-import {
-  fileCommands,
-  generalCommand,
-  merge,
-  planFor,
-  type SuggestedCommand,
-  type SuggestionContext,
-  type Written,
-  written,
-} from './plans.js'
+import { fileCommands, generalCommand, planFor, type SuggestionContext, type Written, written } from './plans.js'
 import type { TestTarget } from './runner.js'
 
 /** Beyond the usual number, only a runner that has no command yet gets one. */
@@ -23,7 +14,7 @@ const LONGEST_ECHOED_COMMAND = 2000
 const MOST_PATHS = 12
 
 /** The commands that check a piece of work, narrowest first, each for sh at the root. `targets` are best first. */
-export function suggestCommands(targets: TestTarget[], context: SuggestionContext): SuggestedCommand[] {
+export function suggestCommands(targets: TestTarget[], context: SuggestionContext): Omit<Written, 'runner'>[] {
   const considered = targets.slice(0, MOST_PATHS)
   const plans = considered.flatMap((target) => planFor(target, context) ?? [])
   const best = plans.find(({ tests, file }) => tests ?? file)
@@ -53,6 +44,12 @@ export function suggestCommands(targets: TestTarget[], context: SuggestionContex
   return merge(unique([...chosen.slice(0, USUAL_COMMANDS), ...uniqueBy(chosen, ({ runner }) => runner)]))
     .slice(0, MOST_COMMANDS)
     .map(({ command, paths }) => ({ command, paths }))
+}
+
+/** One entry for each command, with the paths of all its entries. */
+function merge(commands: Written[]): Written[] {
+  const groups = [...groupBy(commands, ({ command }) => command).values()]
+  return groups.map((same) => ({ ...(same[0] as Written), paths: unique(same.flatMap(({ paths }) => paths)) }))
 }
 
 /** The failing command itself, and the narrowest that runs more. After a whole suite, a quick one serves better. */

@@ -83,16 +83,15 @@ export function setupsFor({ runner, files, path, text, failed }: Target): Setup[
   const ran = failed?.covers(path) && (imported || failed.paths.includes(path)) ? [setupOf(failed)] : []
   const folders = foldersAbove(path)
   for (const folder of folders) {
-    const runs = scriptCalls(files, folder).flatMap(({ script, call }) => {
+    const calls = scriptCalls(files, folder)
+    const runs = calls.flatMap(({ script, call }) => {
       const run = readRun(call, runner)
       if (!run || !folders.includes(call.folder)) return []
       const covers = run.covers(path)
       const names = covers && !run.covers(joinPath(call.folder, 'any other.test.js'))
       return [{ ...setupOf(run), covers, names, isUsual: covers && script === 'test' }]
     })
-    const isForAnother = scriptCalls(files, folder).some(
-      ({ call }) => testsByPath(call, path) && !readRun(call, runner),
-    )
+    const isForAnother = calls.some(({ call }) => testsByPath(call, path) && !readRun(call, runner))
     if (!imported && isForAnother && !runs.some(({ names }) => names)) return ran
     const hasRival = !imported && RIVALS.some((other) => other !== runner.id && isSetUp(files, folder, other))
     const hasSettings = isConfigured(files, folder, runner.id)

@@ -3,6 +3,7 @@ import { isUnder, stemOf } from '../../base/paths.js'
 import type { Matcher } from '../../base/patterns.js'
 import type { Definition } from '../../languages/definition.js'
 import { packagePrefixOf } from '../../languages/imports/declarations.js'
+import { capturedIn } from '../../languages/imports/files.js'
 import type { FileSource } from '../../workspace/file-source.js'
 import type { Target } from '../runner.js'
 
@@ -23,8 +24,7 @@ export function inModules(folders: string[]): Matcher {
 /** The outermost classes of a file that can be run. In Kotlin and Scala they need not have the file's name. */
 export function classesIn(files: FileSource, path: string): string[] {
   if (!/\.(?:kt|scala)$/.test(path)) return [stemOf(path)]
-  const found = files.textIn(path).matchAll(/^(?:(?:final|open|public|internal) ){0,3}(?:class|object) (\w+)/gm)
-  const declared = Array.from(found, ([, name = '']) => name)
+  const declared = capturedIn(files, path, /^(?:(?:final|open|public|internal) ){0,3}(?:class|object) (\w+)/gm)
   const named = declared.filter((name) => /(?:Tests?|Spec|Suite|IT)$|^Test/.test(name))
   return unique(named.length > 0 ? named : declared)
 }

@@ -71,9 +71,8 @@ export const gradle: Runner = {
   },
   whole(project) {
     const [settings] = project.files.above(project.path, ...SETTINGS_FILES)
-    return settings && hasJvmTests(project.files, folderOf(settings))
-      ? gradleCommand({ ...project, path: settings }, [])
-      : undefined
+    if (!settings || !hasJvmTests(project.files, folderOf(settings))) return undefined
+    return gradleCommand({ ...project, path: settings }, [])
   },
 }
 
@@ -159,12 +158,11 @@ export const sbt: Runner = {
     return picking(only, canName ? [...classes, '--', ...filters] : [], classes)
   },
   general(project) {
+    if (!hasJvmTests(project.files, project.folder)) return undefined
     const properties = project.files.textIn(project.folder, 'project/build.properties')
     const major = Number(/^[ \t]*sbt\.version[ \t]*[=:][ \t]*(\d+)/m.exec(properties)?.[1])
     // From sbt 2, `test` passes over the tests that succeeded before.
-    return hasJvmTests(project.files, project.folder)
-      ? sbtCommand(project, major >= 2 ? 'testFull' : 'test')
-      : undefined
+    return sbtCommand(project, major >= 2 ? 'testFull' : 'test')
   },
 }
 
