@@ -24,7 +24,7 @@ const ENVIRONMENT = {
   USER: 'ctx',
 }
 
-export type LiveBeads = { bytes: Buffer; failure?: undefined } | { failure: string }
+export type LiveBeads = { bytes: Buffer; failure?: undefined } | { bytes?: undefined; failure: string }
 
 /** A server asks again and again. Each write makes one of Dolt's files grow. */
 let latest: { key: string; bytes: Buffer } | undefined
@@ -37,7 +37,6 @@ export async function readLiveBeads(folder: string, dataFiles: string[], root: s
   if (latest?.key === key) return latest
 
   // Dolt makes its settings file where there is none, so a user who never ran it gets a folder that is removed again.
-
   const scratch = exists(join(homedir(), '.dolt/config_global.json')) ? undefined : mkdtempSync(join(tmpdir(), 'ctx-'))
   const home = { HOME: scratch ?? folder, USERPROFILE: scratch ?? folder, DOLT_ROOT_PATH: scratch ?? homedir() }
   const run = (...args: string[]) =>

@@ -8,9 +8,8 @@ import { type Content, type ContentProblem, contentOf, decodeText, hasBinaryName
 import { FileSource } from './file-source.js'
 import { Folders } from './folders.js'
 import type { WorkspaceMemory } from './memory/memory.js'
-import { isSame, type Stamp } from './memory/stamps.js'
-import { type Version, Versions } from './memory/versions.js'
-import { readRegularFile, readSmallFile, statOf } from './read-file.js'
+import { isSame, type Stamp, type Version, Versions } from './memory/versions.js'
+import { type RawRead, readRegularFile, readSmallFile, statOf } from './read-file.js'
 
 /** A file that is too large to read as text is still searched for a name, up to this size. */
 const MAX_RAW_BYTES = 256 * 1024 * 1024
@@ -99,8 +98,7 @@ export class DiskFiles extends FileSource {
 
   /** The same, but the file may not be kept, and its bytes are then valid only until the next call. */
   peek(path: string): Content {
-    const seen = this.#seen.get(path)?.content
-    return seen ?? this.#peekUnkept(path) ?? this.#open(path, false).content
+    return this.#seen.get(path)?.content ?? this.#peekUnkept(path) ?? this.#open(path, false).content
   }
 
   /** The file's version, if that is known without reading it. */
@@ -181,17 +179,12 @@ export class DiskFiles extends FileSource {
     return read
   }
 
-  #read(
-    path: string,
-    maxBytes: number,
-    allocate?: (size: number) => Buffer,
-  ): { bytes: Buffer; stats: Stats; problem?: undefined } | { problem: ContentProblem } {
+  #read(path: string, maxBytes: number, allocate?: (size: number) => Buffer): RawRead<ContentProblem> {
     if (!this.folders.isReal(folderOf(path))) return { problem: 'missing' }
     if (hasBinaryName(path)) return { problem: 'binary' }
     const read = readRegularFile(`${this.root}/${path}`, { maxBytes, noFollow: true, allocate })
     const { stdout } = this.options
-    return !read.problem && stdout?.ino === read.stats.ino && stdout.dev === read.stats.dev
-      ? { problem: 'own_output' }
-      : read
+    const isStdout = !read.problem && stdout?.ino === read.stats.ino && stdout.dev === read.stats.dev
+    return isStdout ? { problem: 'own_output' } : read
   }
 }

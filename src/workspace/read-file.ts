@@ -1,23 +1,13 @@
 // The system calls that read the disk. None of them throws.
-import {
-  closeSync,
-  constants,
-  type Dirent,
-  fstatSync,
-  lstatSync,
-  openSync,
-  readdirSync,
-  readSync,
-  type Stats,
-  statSync,
-} from 'node:fs'
+import type { Dirent, Stats } from 'node:fs'
+import { closeSync, constants, fstatSync, lstatSync, openSync, readdirSync, readSync, statSync } from 'node:fs'
 import { attempt, systemCode } from '../base/errors.js'
 import { describeBytes } from '../base/limits.js'
 
 /** Why a file gave no bytes. */
 export type ReadProblem = 'missing' | 'unreadable' | 'not_a_file' | 'symlink' | 'too_large'
 
-type RawRead = { bytes: Buffer; stats: Stats; problem?: undefined } | { problem: ReadProblem }
+export type RawRead<Problem = ReadProblem> = { bytes: Buffer; stats: Stats; problem?: undefined } | { problem: Problem }
 
 interface ReadOptions {
   maxBytes: number

@@ -37,9 +37,8 @@ export const isSparse = (top: string): boolean => existsSync(join(gitFolderOf(to
 /** The main checkout of a linked worktree. A submodule's git folder has no `commondir`. */
 export function mainCheckoutOf(top: string): string | undefined {
   const folder = realLocation(commonFolderOf(top))
-  return commonFolderOf(top) !== gitFolderOf(top) && basename(folder) === '.git' && existsSync(join(folder, 'objects'))
-    ? dirname(folder)
-    : undefined
+  const isLinked = commonFolderOf(top) !== gitFolderOf(top)
+  return isLinked && basename(folder) === '.git' && existsSync(join(folder, 'objects')) ? dirname(folder) : undefined
 }
 
 /** One of git's own short files; '' when there is none. */

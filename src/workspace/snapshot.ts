@@ -4,7 +4,7 @@ import { lazy } from '../base/collections.js'
 import type { Diagnostic } from '../base/diagnostics.js'
 import { CtxError } from '../base/errors.js'
 import { DiskFiles } from './disk-files.js'
-import { foldersOf } from './file-source.js'
+import { foldersOf, PathList } from './file-source.js'
 import { Folders } from './folders.js'
 import { askGit } from './git/answers.js'
 import { Git, type Waiting } from './git/git.js'
@@ -12,7 +12,6 @@ import { type Commit, startPatches } from './git/history.js'
 import { workspaceIdOf } from './git/identity.js'
 import { type RepositoryState, readUncommitted, type Uncommitted } from './git/repository.js'
 import type { WorkspaceMemory } from './memory/memory.js'
-import { PathList } from './path-list.js'
 import { gitTopLevel } from './root.js'
 import { loadSettings, SETTINGS_PATH, type Settings, withNestedSettings } from './settings/settings.js'
 
@@ -55,10 +54,7 @@ export async function takeSnapshot(root: string, options: SnapshotOptions = {}):
   const { memory, stdout, eagerHistory = false } = options
   const asked = gitTopLevel(root) === undefined ? undefined : new Git(root)
   let gitProblem: string | undefined
-  // History that is to be kept must be that of a known commit, so there it is read only once HEAD is known.
-  const asking = memory
-    ? memory.begin(asked, (git, past) => askGit(git, false, past))
-    : asked && askGit(asked, eagerHistory)
+  const asking = memory ? memory.begin(asked) : asked && askGit(asked, eagerHistory)
   const answers = await asking?.catch((error) => {
     gitProblem = (error as Error).message
   })
@@ -79,11 +75,11 @@ export async function takeSnapshot(root: string, options: SnapshotOptions = {}):
     const fix = `Narrow it with --root, or set "excludes" or "maxFiles" in ${SETTINGS_PATH}.`
     throw new CtxError('too_many_files', `The workspace holds more than ${settings.maxFiles} files. ${fix}`)
   }
-  const disk = { memory, derived: list.derived, folders, stdout }
+  const disk = { memory, derived: list.derived, folders, stdout, isSensitive: settings.isSensitive }
   return {
     root,
     settings,
-    files: new DiskFiles(root, list.paths, { ...disk, isSensitive: settings.isSensitive }),
+    files: new DiskFiles(root, list.paths, disk),
     git,
     repository,
     gitProblem,

@@ -6,10 +6,7 @@ import { belowRoot, withKnownAccents } from '../base/platform-paths.js'
 import { exists } from './read-file.js'
 
 /** Where a path that a user typed lies. `path` is relative to the root; it is undefined outside the root. */
-interface UserPath {
-  path: string | undefined
-  exists: boolean
-}
+type UserPath = { path: string | undefined; exists: boolean }
 
 /** Reads `typed` as absolute, relative to the current folder or relative to the root, with either kind of slash. */
 export function locateUserPath(typed: string, root: string, isKnown: (path: string) => boolean): UserPath {

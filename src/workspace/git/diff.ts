@@ -60,10 +60,10 @@ async function whyNoBase(git: Git, reference: string, isKnown: boolean): Promise
 export async function pathsChangedSince(git: Git, commit: string, modified: Promise<string[]>): Promise<string[]> {
   try {
     // Unlike --name-only, --numstat compares content, so a file that was merely touched is left out.
-    const rows = await git.runOnWorkTree(...DIFF_INDEX, '--numstat', commit, '--')
-    const paths = rows.split('\0').flatMap((row) => /^[\d-]+\t[\d-]+\t(.+)$/s.exec(row)?.[1] ?? [])
+    const rows = (await git.runOnWorkTree(...DIFF_INDEX, '--numstat', commit, '--')).split('\0')
+    const paths = rows.flatMap((row) => /^[\d-]+\t[\d-]+\t(.+)$/s.exec(row)?.[1] ?? [])
     // It does not compare a file that is binary, by its content or by the user's settings, and counts it as `-`.
-    const binary = new Set(rows.split('\0').flatMap((row) => /^-\t-\t(.+)$/s.exec(row)?.[1] ?? []))
+    const binary = new Set(rows.flatMap((row) => /^-\t-\t(.+)$/s.exec(row)?.[1] ?? []))
     if (binary.size === 0) return paths
     const doubtful = (await listDifferences(git, commit)).filter((each) => binary.has(each.path) && !each.hasNewMode)
     const touched = await merelyTouched(git, doubtful)

@@ -20,11 +20,9 @@ export function askInAdvance(givenRoot: string | undefined, withHistory: boolean
   const root = attempt(() => resolveRoot(givenRoot))
   if (root === undefined || gitTopLevel(root) === undefined) return
   const git = new Git(root)
-  inAdvance = {
-    root,
-    answers: { ...firstAnswers(git, withHistory), ...(withHistory && { patches: startPatches(git) }) },
-  }
-  void Promise.allSettled(Object.values(inAdvance.answers))
+  const answers = { ...firstAnswers(git, withHistory), ...(withHistory && { patches: startPatches(git) }) }
+  inAdvance = { root, answers }
+  void Promise.allSettled(Object.values(answers))
 }
 
 /** Answers that were asked for in advance are given out once. */

@@ -113,10 +113,8 @@ export class Git {
       output = this.#spawn([...args, '--stdin'], { onStart }).catch(() => void onStart(undefined))
     })
     const hold = (child: ChildProcess | undefined, how: 'ref' | 'unref'): void => {
-      for (const handle of child
-        ? [child, ...(child.stdio as unknown as Array<Pick<ChildProcess, 'ref' | 'unref'>>)]
-        : [])
-        handle[how]()
+      const pipes = child?.stdio as unknown as Array<Pick<ChildProcess, 'ref' | 'unref'>>
+      if (child) for (const handle of [child, ...pipes]) handle[how]()
     }
     void started.then((child) => hold(child, 'unref'))
     return async (lines) => {

@@ -43,13 +43,8 @@ export async function readLog(git: Git, selection: string[]): Promise<FullCommit
     // A line feed sets the first path apart from the message.
     if (paths[0]) paths[0] = paths[0].slice(1)
     const message = (fields[at + 3] as string).trim()
-    commits.push({
-      id: fields[at] as string,
-      time: Number(fields[at + 1]),
-      message,
-      paths,
-      hasParent: !!fields[at + 2],
-    })
+    const id = fields[at] as string
+    commits.push({ id, time: Number(fields[at + 1]), message, paths, hasParent: !!fields[at + 2] })
     at = end + 1 || fields.length
   }
   return commits

@@ -17,10 +17,9 @@ const ENTRY = /^100\d+ blob (\w+) +(\w+)\t(.+)$/s
  */
 export async function readOldFiles(git: Git, commit: string, paths: readonly string[]): Promise<Map<string, Content>> {
   if (paths.length === 0) return new Map()
-  const [own, submodules] = await Promise.all([
-    readBlobs(git, commit, paths).catch(() => unreadable(paths)),
-    submodulesAt(git, commit),
-  ])
+  const unreadable = (): Map<string, Content> => new Map(paths.map((path) => [path, { problem: 'unreadable' }]))
+  const reading = readBlobs(git, commit, paths).catch(unreadable)
+  const [own, submodules] = await Promise.all([reading, submodulesAt(git, commit)])
   for (const { folder, inner, recorded } of submodules) {
     const inside = paths.flatMap((path) => (isUnder(path, folder) ? path.slice(folder.length + 1) : []))
     if (!recorded) continue
@@ -28,9 +27,6 @@ export async function readOldFiles(git: Git, commit: string, paths: readonly str
   }
   return own
 }
-
-const unreadable = (paths: readonly string[]): Map<string, Content> =>
-  new Map(paths.map((path) => [path, { problem: 'unreadable' }]))
 
 async function readBlobs(git: Git, commit: string, paths: readonly string[]): Promise<Map<string, Content>> {
   const named = paths.length > MAX_NAMED_PATHS ? ['.', ...paths.filter((path) => path.startsWith('../'))] : paths

@@ -7,7 +7,7 @@ import type { Git } from '../git/git.js'
 import { entriesIn, statOf } from '../read-file.js'
 import { commonFolderOf, gitFolderOf, gitTopLevel, smallText } from '../root.js'
 import type { FolderEvents } from './events.js'
-import { isSame, type Stamp, stampOf, wasSettledAt } from './stamps.js'
+import { isSame, type Stamp, stampOf, wasSettledAt } from './versions.js'
 
 const MAX_FOLDERS = 50_000
 
@@ -117,14 +117,13 @@ function ownFilesOf(root: string, config: string): string[] {
   const branch = /^ref: (.+)/.exec(smallText(join(own, 'HEAD')))?.[1] ?? ''
   const user = join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'git')
   const named = [...config.matchAll(/(?:^|\0)(?:file:|core\.excludesfile\n)([^\0]+)/g)]
+  const ownNames = ['', 'index', 'HEAD', 'info/sparse-checkout', 'sequencer/todo', 'reftable/tables.list']
   const above: string[] = []
   for (let folder = root; folder !== top; folder = dirname(folder))
     above.push(dirname(folder), join(dirname(folder), '.gitignore'))
   return [
     join(top, '.git'),
-    ...['', 'index', 'HEAD', 'info/sparse-checkout', 'sequencer/todo', 'reftable/tables.list'].map((name) =>
-      join(own, name),
-    ),
+    ...ownNames.map((name) => join(own, name)),
     ...['', 'info/exclude', 'packed-refs', 'reftable/tables.list', branch].map((name) => join(common, name)),
     ...[join(homedir(), '.gitconfig'), join(user, 'config'), join(user, 'ignore')],
     ...named.map(([, path = '']) => resolve(top, path.replace(/^~(?=\/)/, homedir()))),

@@ -1,16 +1,20 @@
 import { sameItems } from '../../base/collections.js'
 import { Derived } from '../derived.js'
-import type { GitAnswers, Past } from '../git/answers.js'
+import { PathList } from '../file-source.js'
+import { askGit, type GitAnswers, type Past } from '../git/answers.js'
 import type { Git, Waiting } from '../git/git.js'
 import { startPatches } from '../git/history.js'
-import { PathList } from '../path-list.js'
 import { FolderEvents } from './events.js'
-import { trimHeap } from './heap.js'
 import { IdleWork } from './idle.js'
 import { ListingCheck } from './listing.js'
 import { Versions } from './versions.js'
 
-const MAX_FILE_BYTES = 48 * 1024 * 1024
+const MIB = 1024 * 1024
+const MAX_FILE_BYTES = 48 * MIB
+const MAX_HEAP_GROWTH = 70 * MIB
+/** Syntax trees take many times the size of their files. With more than this in use, most are let go. */
+const MAX_HEAP_IN_USE = 125 * MIB
+const KEPT_OPENED_BYTES = 2 * MIB
 
 /** A workspace that a program has let go of gives back its watches. */
 const abandoned = new FinalizationRegistry((events: FolderEvents) => events.close())
@@ -55,10 +59,10 @@ export class WorkspaceMemory {
   }
 
   /**
-   * Starts a request. It gives git's last answers if nothing that they depend on has changed, else those of `ask`.
+   * Starts a request. It gives git's last answers if nothing that they depend on has changed, else it asks again.
    * Requests take turns at this, since each event is told only once.
    */
-  begin(git: Git | undefined, ask: (git: Git, past?: Past) => Promise<GitAnswers>): Promise<GitAnswers | undefined> {
+  begin(git: Git | undefined): Promise<GitAnswers | undefined> {
     const refresh = async (last: GitAnswers | undefined): Promise<GitAnswers | undefined> => {
       this.#requests++
       const changed = await this.#events.take()
@@ -68,7 +72,8 @@ export class WorkspaceMemory {
       this.versions.begin(isListed && holds ? changed : undefined)
       if (!git || (isListed && holds)) return git && last
       const askedAt = Date.now()
-      const answers = ask(git, this.#past)
+      // History that is to be kept must be that of a known commit, so it is read only once HEAD is known.
+      const answers = askGit(git, false, this.#past)
       const listed = answers.then(({ listed }) => listed).catch(() => [])
       if (this.isLongLived) await this.#listing.follow(git, listed, askedAt)
       this.#past = (await answers).past
@@ -105,4 +110,27 @@ export class WorkspaceMemory {
     else if (paths !== this.#inUse.paths) this.versions.keepOnly(has)
     this.#inUse = { paths, attributes }
   }
+}
+
+let heapInUse = 0
+
+/**
+ * On a machine with much memory, V8 lets the heap grow to four times what is in use before it collects. A server must
+ * share that machine with many others, so it asks for a collection between requests. Only for ctx's own process.
+ */
+async function trimHeap({ idle, versions }: WorkspaceMemory): Promise<void> {
+  await idle.repeat(() => false)
+  if (process.memoryUsage().heapUsed < Math.max(MAX_HEAP_IN_USE, heapInUse + MAX_HEAP_GROWTH)) return
+  await collect()
+  if (heapInUse <= MAX_HEAP_IN_USE) return
+  versions.keepOpened(KEPT_OPENED_BYTES)
+  await collect()
+}
+
+/** A session within the process opens no port. */
+async function collect(): Promise<void> {
+  const session = new (await import('node:inspector/promises')).Session()
+  session.connect()
+  await session.post('HeapProfiler.collectGarbage').finally(() => setImmediate(() => session.disconnect()))
+  heapInUse = process.memoryUsage().heapUsed
 }

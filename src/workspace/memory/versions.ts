@@ -4,7 +4,6 @@ import { detached } from '../../base/words.js'
 import { Derived } from '../derived.js'
 import type { Content } from '../file-content.js'
 import { statOf } from '../read-file.js'
-import { isSame, type Stamp, stampOf, wasSettledAt } from './stamps.js'
 
 /**
  * A file may take this share of the room that is left. So the room never runs out for small files, and those that are
@@ -13,6 +12,22 @@ import { isSame, type Stamp, stampOf, wasSettledAt } from './stamps.js'
 const SHARE_OF_ROOM = 1 / 256
 /** A file's text, outline and names take several times its size, so only the files last opened keep them. */
 const MAX_OPENED_BYTES = 12 * 1024 * 1024
+
+/** What tells one version of a file or folder from another. Undefined stands for one that is absent. */
+export type Stamp = Pick<Stats, 'ino' | 'size' | 'mtimeMs' | 'ctimeMs'>
+
+/** A file may be edited twice within one tick of its clock, so a younger one cannot be recognised by its times. */
+const SETTLED_AFTER_MS = 2000
+
+export const stampOf = ({ ino, size, mtimeMs, ctimeMs }: Stamp): Stamp => ({ ino, size, mtimeMs, ctimeMs })
+
+/** `ctime` is compared too, because it moves even when a program restores the file's `mtime`. */
+export const isSame = (a: Stamp | undefined, b: Stamp | undefined): boolean =>
+  a?.ctimeMs === b?.ctimeMs && a?.mtimeMs === b?.mtimeMs && a?.size === b?.size && a?.ino === b?.ino
+
+/** Whether any change after `time` will show in the stamp. */
+export const wasSettledAt = (stamp: Stamp | undefined, time: number): boolean =>
+  !stamp || time - stamp.ctimeMs >= SETTLED_AFTER_MS
 
 /** One version of a file. It is the same object for as long as the file's content is the same. */
 export interface Version {

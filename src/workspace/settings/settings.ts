@@ -48,15 +48,8 @@ export async function loadSettings(root: string): Promise<Settings> {
   const read = settingsReader(root)
   const places = placesFrom(root)
   const files = await Promise.all(places.map(([folder]) => read(folder)))
-  const never: PathTest = () => false
-  const own: Settings = {
-    ...DEFAULT_SETTINGS,
-    ...files[0],
-    sources: [],
-    isSensitive: never,
-    isExcluded: never,
-    excludesKey: '',
-  }
+  const noLists = { sources: [], isSensitive: () => false, isExcluded: () => false, excludesKey: '' }
+  const own: Settings = { ...DEFAULT_SETTINGS, ...files[0], ...noLists }
   return places.reduce((settings, place, at) => withLists(settings, files[at], place, root), own)
 }
 
@@ -68,13 +61,12 @@ export async function withNestedSettings(
 ): Promise<Settings> {
   const [read, top] = [settingsReader(root), gitTopLevel(root) ?? '']
   const mayBeSkipped = top !== '' && isSparse(top)
-  let all = settings
   for (const path of folders) {
     const folder = `${root}/${path}`
     if (path !== '' && (mayBeSkipped || holdsOwnFolder(path)))
-      all = withLists(all, await read(folder, top), [folder, root], root)
+      settings = withLists(settings, await read(folder, top), [folder, root], root)
   }
-  return all
+  return settings
 }
 
 /** Each file's lists are relative to its own folder, and only add to those of the others. */
