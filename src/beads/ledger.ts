@@ -62,20 +62,10 @@ export class Ledger {
     private readonly now: number,
     private readonly live?: LiveBeads,
   ) {
-    const file: BeadsFile =
-      live && live.failure === undefined
-        ? {
-            ...saved,
-            state: 'loaded',
-            path: saved.embedded?.path ?? '',
-            bytes: live.bytes,
-            exportedAt: now,
-            lastWrite: undefined,
-          }
-        : saved
+    const asLive = { state: 'loaded', path: saved.embedded?.path ?? '', exportedAt: now, lastWrite: undefined } as const
+    const file: BeadsFile = live?.bytes ? { ...saved, ...asLive, bytes: live.bytes } : saved
     this.file = file
     this.source = file !== saved ? 'bd' : file.state === 'loaded' ? 'export' : null
-
     this.state = file.state
     this.path = file.path
     this.exportCommand = file.exportCommand

@@ -7,15 +7,7 @@ import type { FileSource } from '../workspace/file-source.js'
 import type { ChangedSince } from '../workspace/git/diff.js'
 import { globMatcher, inputMatcher } from '../workspace/settings/globs.js'
 import type { Settings } from '../workspace/settings/settings.js'
-import {
-  commitOf,
-  type Freshness,
-  finding,
-  freshnessOf,
-  hasGenerationTime,
-  parseEvidence,
-  summarize,
-} from './document.js'
+import { type Freshness, finding, freshnessOf, hasGenerationTime, parseEvidence, summarize } from './document.js'
 import { type Mention, mentionsIn, pathsInJson } from './mentions.js'
 import { isOwnOutput } from './own-output.js'
 
@@ -128,11 +120,10 @@ export class EvidenceCatalog {
 
     const named = pathsInJson(document.value, (candidate) => this.files.has(candidate))
     named.delete(path)
+    const { commit } = document
     let freshness = freshnessOf(document, this.options.now, this.options.staleAfterDays)
-    const commit = commitOf(document)
-    if (freshness.status === 'current' && commit !== undefined && named.size > 0) {
+    if (freshness.status === 'current' && commit !== undefined && named.size > 0)
       freshness = (await this.#outdatedByContent(path, commit, [...named])) ?? freshness
-    }
     const namedPaths = [...named].filter((candidate) => this.files.has(candidate)).sort()
     return { path, ...freshness, summary: summarize(document), namedPaths }
   }

@@ -7,11 +7,8 @@ import { parseTime } from '../base/time.js'
 import { maskSecrets } from '../privacy/redact.js'
 import { topLevelStrings } from './own-output.js'
 
-interface Field {
-  /** As the file writes it. */
-  key: string
-  value: unknown
-}
+/** `key` is as the file writes it. */
+type Field = { key: string; value: unknown }
 
 const TIME_KEYS = ['generated_at', 'generated_at_utc', 'generated', 'verified_at_utc', 'last_verified_utc']
 
@@ -20,7 +17,9 @@ function documentOf(value: unknown) {
   const all = Object.entries(isJsonObject(value) ? value : {}).map(([key, child]): Field => ({ key, value: child }))
   const byKey = groupBy(all, ({ key }) => plainKey(key))
   const fields = (...keys: string[]): Field[] => keys.flatMap((key) => byKey.get(plainKey(key)) ?? [])
-  return { value, fields, times: fields(...TIME_KEYS).filter(shouldHoldTime) }
+  const times = fields(...TIME_KEYS).filter(shouldHoldTime)
+  const commit = fields('commit', 'git_commit', 'git_sha').map(commitIn).find(Boolean)
+  return { value, fields, times, generatedAt: parseTime(times[0]?.value), commit }
 }
 
 type EvidenceDocument = ReturnType<typeof documentOf>
@@ -115,7 +114,8 @@ export function finding(kind: keyof typeof FINDINGS, why: string): Freshness {
 }
 
 /** What the document's own fields say. Evidence that is `current` here may still be stale by its commit. */
-export function freshnessOf({ times, fields }: EvidenceDocument, now: number, staleAfterDays: number): Freshness {
+export function freshnessOf(document: EvidenceDocument, now: number, staleAfterDays: number): Freshness {
+  const { times, fields, generatedAt } = document
   const badTime = times.find(({ value }) => parseTime(value) === undefined)
   if (badTime) return finding('badTime', `${describe(badTime)}, which is no unambiguous time`)
   const historical = fields('claim_surface').find(({ value }) => /^historical(?:[_ -]?snapshot)?$/.test(wordOf(value)))
@@ -124,7 +124,6 @@ export function freshnessOf({ times, fields }: EvidenceDocument, now: number, st
     fields(...VERDICT_KEYS).find(({ value }) => !PASSES.has(wordOf(value))) ??
     fields('status').find(({ value }) => FAILURES.has(wordOf(value)))
   if (failing) return finding('failing', describe(failing))
-  const generatedAt = parseTime(times[0]?.value)
   if (generatedAt === undefined) return finding('noTime', 'it has no generation time')
   const time = new Date(generatedAt).toISOString().replace('.000', '')
   if (generatedAt > now) return finding('futureTime', `its generation time, ${time}, is in the future`)
@@ -136,19 +135,15 @@ export function freshnessOf({ times, fields }: EvidenceDocument, now: number, st
 }
 
 /** The commit that the evidence was made at, as the file gives it. */
-export function commitOf({ fields }: EvidenceDocument): string | undefined {
-  return fields('commit', 'git_commit', 'git_sha')
-    .map(({ value }) => (isJsonObject(value) ? (value.sha ?? value.hash ?? value.id ?? 'unknown') : value))
-    .map((value) => (typeof value === 'number' ? String(value) : wordOf(value)))
-    .find((commit) => commit !== '')
+function commitIn({ value }: Field): string {
+  const commit = isJsonObject(value) ? (value.sha ?? value.hash ?? value.id ?? 'unknown') : value
+  return typeof commit === 'number' ? String(commit) : wordOf(commit)
 }
 
 /** One line of metadata. It never holds the body. */
-export function summarize(document: EvidenceDocument): string {
-  const [schema] = document.fields('schema')
-  const [verdict] = document.fields(...VERDICT_KEYS, 'status')
-  const generatedAt = parseTime(document.times[0]?.value)
-  const commit = commitOf(document)
+export function summarize({ fields, generatedAt, commit }: EvidenceDocument): string {
+  const [schema] = fields('schema')
+  const [verdict] = fields(...VERDICT_KEYS, 'status')
   const parts = [
     typeof schema?.value === 'string' && shorten(schema.value),
     typeof verdict?.value === 'string' && `${shorten(verdict.key)} ${shorten(verdict.value)}`,

@@ -45,9 +45,8 @@ const isCredential = (value: string): boolean =>
 /** A cookie such as `theme=dark` opens nothing. */
 function isSessionCookie(pair: string): boolean {
   const [, name = '', value = ''] = /^ ?([^=]*)=(.*)/s.exec(pair) ?? []
-  return /sess|sid|auth|token|jwt/i.test(name)
-    ? isLiteral(value)
-    : !/^(?:path|domain)$/i.test(name) && looksIssued(value)
+  if (/sess|sid|auth|token|jwt/i.test(name)) return isLiteral(value)
+  return !/^(?:path|domain)$/i.test(name) && looksIssued(value)
 }
 
 const USER_IN_URL = /:\/\\?\/?[^\s/]{0,400}@|:\\\/\\?\/?[^\s/]{0,400}@/
@@ -55,11 +54,7 @@ const USER_IN_URL = /:\/\\?\/?[^\s/]{0,400}@|:\\\/\\?\/?[^\s/]{0,400}@/
 /** Credentials that are known by their place in a URL, an HTTP header or a statement. */
 export const CREDENTIAL_RULES: Rule[] = [
   matching(URL_PASSWORD, (password) => isLiteral(password.replace(/\\$/, '')), USER_IN_URL),
-  matching(
-    URL_PASSWORD_WITH_SLASH,
-    (password) => isLiteral(password) && /[A-Z\d+=]/.test(password),
-    /:\/\/[\w%+-]{2,64}:/,
-  ),
+  matching(URL_PASSWORD_WITH_SLASH, (word) => isLiteral(word) && /[A-Z\d+=]/.test(word), /:\/\/[\w%+-]{2,64}:/),
   matching(URL_TOKEN, looksIssued, USER_IN_URL),
   matching(SIGNED_URL, looksIssued),
   matching(GO_DSN_PASSWORD, isLiteral, /@(?:tcp|unix)\(/),

@@ -45,8 +45,7 @@ function findWith(ruleId: string, content: string): Offsets[] {
     const value = Object.values(message.data ?? {}).find((datum) => String(datum).length === end - start)
     const lead = Math.max(0, content.slice(start, end + MAX_LEAD).indexOf(String(value)))
     const secret = content.slice(start + lead, end + lead)
-    return secret.includes(MASK) || /:[<{$][^@]*[>}]@/.test(secret) || PLAIN_NAME.test(secret)
-      ? []
-      : [[start + lead, end + lead]]
+    const isHarmless = secret.includes(MASK) || /:[<{$][^@]*[>}]@/.test(secret) || PLAIN_NAME.test(secret)
+    return isHarmless ? [] : [[start + lead, end + lead]]
   })
 }

@@ -69,14 +69,10 @@ export const isAt = (text: string, position: number, pattern: Pattern): boolean 
   execAt(text, position, pattern) !== null
 
 /** A sticky pattern that ignores case, written with other patterns inside it. */
-export const sticky = (source: TemplateStringsArray, ...parts: (Pattern | number)[]): (() => RegExp) =>
-  lazy(
-    () =>
-      new RegExp(
-        String.raw(source, ...parts.map((part) => (typeof part === 'number' ? part : built(part).source))),
-        'iy',
-      ),
-  )
+export function sticky(source: TemplateStringsArray, ...parts: (Pattern | number)[]): () => RegExp {
+  const sourceOf = (part: Pattern | number): string | number => (typeof part === 'number' ? part : built(part).source)
+  return lazy(() => new RegExp(String.raw(source, ...parts.map(sourceOf)), 'iy'))
+}
 
 /** The column of the key on the line of `position`. */
 export function indentAt(text: string, position: number): number {
