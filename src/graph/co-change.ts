@@ -19,9 +19,7 @@ const HALF_AGE = 15
 
 const agesByPathIn = memoizeWeakly((commits: readonly Commit[]) => {
   const ages = new Map<string, number[]>()
-  commits.forEach(({ paths }, age) => {
-    for (const path of paths) append(ages, path, age)
-  })
+  for (const [age, { paths }] of commits.entries()) for (const path of paths) append(ages, path, age)
   return ages
 })
 

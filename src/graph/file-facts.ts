@@ -92,6 +92,10 @@ export class FileFacts {
     return this.raw.outline().flatMap((each) => (each.kind === 'test' ? this.masked(each) : []))
   }
 
+  hasTests(): boolean {
+    return this.raw.outline().some(({ kind }) => kind === 'test')
+  }
+
   /** Whether a line has the text outside any mask. */
   shows(line: number, text: string): boolean {
     return this.lines().slice(oneLine(line)).includes(text)
@@ -163,9 +167,9 @@ export class FileFacts {
   }
 }
 
-const headOf = ({ firstLine, preambleLines = 0 }: Definition): LineRange => ({
-  firstLine,
-  lastLine: firstLine + preambleLines + 1,
-})
+/** The first line of a definition below its comment and decorators. */
+export const headLineOf = ({ firstLine, preambleLines = 0 }: Definition): number => firstLine + preambleLines
+
+const headOf = (of: Definition): LineRange => ({ firstLine: of.firstLine, lastLine: headLineOf(of) + 1 })
 
 export const factsOf = perVersion((path, content) => new FileFacts(path, content))

@@ -4,16 +4,14 @@ import type { ContentSource } from '../workspace/disk-files.js'
 import { visibleKindOf } from './find-words.js'
 import { asLatin1 } from './unread.js'
 
+type Holders = Map<string, string[]>
+
 /** Only this much of each text is in the pattern, which keeps that small. */
 const SOUGHT_LENGTH = 12
 
 /** For each text, the files that have it. Unlike words, the texts may overlap. A withheld file is never searched. */
-export function findTexts(
-  texts: readonly string[],
-  files: ContentSource,
-  paths: readonly string[],
-): Map<string, string[]> {
-  const holders = new Map<string, string[]>()
+export function findTexts(texts: readonly string[], files: ContentSource, paths: readonly string[]): Holders {
+  const holders: Holders = new Map()
   const sought = unique(texts).map((text) => ({ text, bytes: asLatin1(text) }))
   const byStart = groupBy(sought, ({ bytes }) => bytes.slice(0, 2))
   const starts = unique(sought.map(({ bytes }) => escapeRegExp(bytes.slice(0, SOUGHT_LENGTH))))

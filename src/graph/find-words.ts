@@ -17,14 +17,14 @@ export interface WordHit {
   looksDeclared: boolean
 }
 
-export interface FoundWords {
+interface FoundWords {
   hits: Map<string, WordHit[]>
   /** The code that is not read as code but contains a word, and the files that could not be searched. */
   unread: Unread[]
 }
 
 /** The words that have a match of `part` in them, in any case, and that `accepts` takes. */
-export interface WordPart {
+interface WordPart {
   part: string
   accepts?(word: string): boolean
 }
@@ -62,10 +62,7 @@ export const visibleKindOf = (path: string, content: Content, files: ContentSour
   isWithheld(path, content, files) ? 'withheld' : contentKindOf(path, content)
 
 /** Gives the words that a text contains, each with whether it looks declared there. */
-function wordMatcher(
-  words: readonly string[],
-  partial?: WordPart,
-): (bytes: Buffer | undefined) => Map<string, boolean> {
+function wordMatcher(words: readonly string[], partial?: WordPart): (bytes?: Buffer) => Map<string, boolean> {
   // Bytes are searched as they are, one character each, which spares decoding them.
   const byBytes = new Map(words.map((word) => [asLatin1(word), word]))
   const longestFirst = [...byBytes.keys()].sort((a, b) => b.length - a.length)
@@ -105,7 +102,6 @@ function mayConfigure(path: string, content: Content, words: readonly string[]):
 /** A pattern for a text as whole words. A flag ends where its dashes do. */
 export function wholeWords(text: string): RegExp {
   const edge = text.startsWith('-') ? '[\\w-]' : '\\w'
-  return new RegExp(
-    `${/^[\w-]/.test(text) ? `(?<!${edge})` : ''}${escapeRegExp(text)}${/\w$/.test(text) ? `(?!${edge})` : ''}`,
-  )
+  const [start, end] = [/^[\w-]/.test(text) ? `(?<!${edge})` : '', /\w$/.test(text) ? `(?!${edge})` : '']
+  return new RegExp(start + escapeRegExp(text) + end)
 }

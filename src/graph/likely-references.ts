@@ -1,6 +1,6 @@
 // The definitions that some lines seem to use, told from outlines and imports alone, so that no file is parsed.
-import { groupBy, unique } from '../base/collections.js'
-import { holdsLine, type LineRange } from '../base/lines.js'
+import { groupBy, memoize, unique } from '../base/collections.js'
+import { LineIndex, type LineRange } from '../base/lines.js'
 import { fileNameOf, folderOf } from '../base/paths.js'
 import { isDistinct } from '../base/words.js'
 import { type Definition, isNamed } from '../languages/definition.js'
@@ -36,13 +36,12 @@ export function likelyReferences(
 ): Reference[] {
   const language = languageOf(path)
   if (!language) return []
-  const { raw } = graph.facts(path)
-  const words = wordsInCode(raw.lines().text(range), range.firstLine, language)
-  const own = groupBy(raw.outline().filter(isNamed), ({ name }) => name)
-  const owner = raw
-    .outline()
-    .findLast((each) => holdsLine(each, range.firstLine))
-    ?.parents.at(-1)
+  const words = wordsInCode(graph.facts(path).raw.lines().text(range), range.firstLine, language)
+  const definedIn = memoize((home: string) =>
+    groupBy(graph.facts(home).raw.outline().filter(isNamed), ({ name }) => name),
+  )
+  const owner = graph.facts(path).holderOf(range.firstLine)?.parents.at(-1)
+  const needsNoThis = !language.grammar || language.grammar.hasImplicitThis
   const imported = graph.importedBy(path)
   const qualifiers = new Set(words.map(({ qualifier }) => qualifier))
   const visible = language.folderIsPackage
@@ -51,7 +50,7 @@ export function likelyReferences(
         ...[...imported.keys()].filter((other) => qualifiers.has(fileNameOf(folderOf(other)))),
       ]
     : [...imported.keys()]
-  const foreign = unique(words.flatMap(({ name }) => (own.has(name) ? [] : name)))
+  const foreign = unique(words.flatMap(({ name }) => (definedIn(path).has(name) ? [] : name)))
   const sources = visible.filter(isOwnSource)
   const best = new Set(sources.toSorted((a, b) => relevance(b) - relevance(a)).slice(0, MAX_SEARCHED_FILES))
   const searched = sources.filter((other) => best.has(other))
@@ -65,16 +64,10 @@ export function likelyReferences(
     if (qualifier === undefined) {
       const names = imported.get(home) ?? []
       if (parent === undefined) return home === path || names.length === 0 || names.includes(name) || undefined
-      return (
-        (home === path && parent === owner && (!language?.grammar || language.grammar.hasImplicitThis)) || undefined
-      )
+      return (home === path && parent === owner && needsNoThis) || undefined
     }
-    if (
-      SELF.test(qualifier)
-        ? parent === owner
-        : [parent ?? subjectOf(home), parent ?? fileNameOf(folderOf(home))].includes(qualifier)
-    )
-      return true
+    const holders = parent === undefined ? [subjectOf(home), fileNameOf(folderOf(home))] : [parent]
+    if (SELF.test(qualifier) ? parent === owner : holders.includes(qualifier)) return true
     return parent !== undefined && (isDistinct(name) || (parent === owner && qualifier !== '')) ? false : undefined
   }
 
@@ -85,13 +78,7 @@ export function likelyReferences(
       return outlined.has(home)
     })
     const found = [path, ...homes.map((home) => home.path)].flatMap((home) => {
-      const named =
-        home === path
-          ? (own.get(word.name) ?? [])
-          : graph
-              .facts(home)
-              .raw.outline()
-              .filter((each) => each.name === word.name && isNamed(each))
+      const named = definedIn(home).get(word.name) ?? []
       return named.map((definition) => ({ path: home, definition, certain: fits(word, home, definition) }))
     })
     const best = found.find(({ certain }) => certain) ?? (found.length === 1 ? found[0] : undefined)
@@ -107,12 +94,11 @@ function wordsInCode(text: string, firstLine: number, { syntax }: Language): Wor
   const lexer = new Lexer(text, syntax)
   const finder = lexer.finder('', '\\w(?!\\w)')
   const words: Word[] = []
-  let [line, lineEnd] = [firstLine, text.indexOf('\n')]
+  const lines = new LineIndex(text)
   for (let at = lexer.next(finder, 0); at < text.length; at = lexer.next(finder, at + 1)) {
-    for (; lineEnd >= 0 && lineEnd < at; line++) lineEnd = text.indexOf('\n', lineEnd + 1)
     WORD_BEFORE.lastIndex = at + 1
     const [, qualifier, name, call] = WORD_BEFORE.exec(text) ?? []
-    if (name) words.push({ name, line, qualifier, isCall: call !== undefined })
+    if (name) words.push({ name, line: firstLine + lines.at(at) - 1, qualifier, isCall: call !== undefined })
   }
   return words
 }

@@ -1,5 +1,5 @@
 import { groupBy, lazy, memoize } from '../base/collections.js'
-import { extensionOf, folderOf, stemOf } from '../base/paths.js'
+import { extensionOf, fileNameOf, folderOf, stemOf } from '../base/paths.js'
 import { detached, squash } from '../base/words.js'
 
 /** A place in some text that names a workspace file. */
@@ -18,28 +18,22 @@ const QUALIFIED_NAME = /[\p{L}\p{N}_@.+/\\:#-]+/gu
 const MAX_NAME_CHARACTERS = 400
 const MAX_EQUAL_FITS = 12
 const SEPARATORS = './\\:#'
+const SEPARATOR_RUN = /[./\\:#]+/
 const PACKAGE_FILE = /^(index|mod|__init__)$/
 
 /** Resolves the paths and module names in prose, logs and issue text to workspace files. */
 export class Mentions {
   readonly #byLastName = lazy(() => groupBy(this.paths, (path) => squash(stemOf(path))))
-  readonly #packages = lazy(() =>
-    groupBy(
-      ['index', 'mod', 'init']
-        .flatMap((stem) => this.#byLastName().get(stem) ?? [])
-        .filter((path) => PACKAGE_FILE.test(stemOf(path))),
-      (path) => squash(folderOf(path).split('/').at(-1) ?? ''),
-    ),
-  )
+  readonly #packages = lazy(() => {
+    const likely = ['index', 'mod', 'init'].flatMap((stem) => this.#byLastName().get(stem) ?? [])
+    const files = likely.filter((path) => PACKAGE_FILE.test(stemOf(path)))
+    return groupBy(files, (path) => squash(fileNameOf(folderOf(path))))
+  })
 
-  readonly #filesNamed = memoize((stem: string) =>
-    memoize((extension: string) =>
-      treeOf(
-        (this.#byLastName().get(stem) ?? []).filter((path) => extensionOf(path) === extension),
-        folderOf,
-      ),
-    ),
-  )
+  readonly #filesNamed = memoize((stem: string) => {
+    const byExtension = groupBy(this.#byLastName().get(stem) ?? [], extensionOf)
+    return memoize((extension: string) => treeOf(byExtension.get(extension) ?? [], folderOf))
+  })
   readonly #modulesNamed = memoize((name: string) => treeOf(this.#byLastName().get(name) ?? [], folderOf))
   readonly #packagesNamed = memoize((name: string) =>
     treeOf(this.#packages().get(name) ?? [], (path) => folderOf(folderOf(path))),
@@ -54,14 +48,8 @@ export class Mentions {
       .flatMap((token) => {
         const [, name = '', line] = /^(.*?)(?:(?::|#L)(\d+)[\w:-]*)?[.:#]*$/.exec(detached(token)) ?? []
         const [form, paths] = this.#resolve(name)
-        if (paths.length > MAX_EQUAL_FITS) return []
-        return paths.map((path) => ({
-          path,
-          written: name,
-          form,
-          certainty: 1 / paths.length,
-          line: Number(line) || undefined,
-        }))
+        const mention = { written: name, form, certainty: 1 / paths.length, line: Number(line) || undefined }
+        return paths.length > MAX_EQUAL_FITS ? [] : paths.map((path) => ({ path, ...mention }))
       })
   }
 
@@ -76,21 +64,15 @@ export class Mentions {
     for (let last = segments.length - 1; last > 0; last--) {
       const [before, segment = ''] = [segments.slice(0, last), segments[last]]
       const modules = this.#byLastName().has(segment) ? bestFits(this.#modulesNamed(segment), before, 1) : []
-      const found =
-        modules.length === 0 && this.#packages().has(segment)
-          ? bestFits(this.#packagesNamed(segment), before, 1)
-          : modules
-      if (found.length > 0) return ['module', found]
+      if (modules.length > 0) return ['module', modules]
+      const packages = this.#packages().has(segment) ? bestFits(this.#packagesNamed(segment), before, 1) : []
+      if (packages.length > 0) return ['module', packages]
     }
     return ['module', []]
   }
 }
 
-const segmentsOf = (name: string): string[] =>
-  name
-    .split(/[./\\:#]+/)
-    .map(squash)
-    .filter((segment) => segment !== '')
+const segmentsOf = (name: string): string[] => name.split(SEPARATOR_RUN).map(squash).filter(Boolean)
 
 /** Files of one name by their folders, innermost first, so that thousands of `index.ts` cost no more than one. */
 interface FolderTree {

@@ -7,14 +7,15 @@ import { roleOf, subjectOf } from '../languages/roles.js'
 /** Words that mark a file's role or its place in a layout, not its subject. */
 const LAYOUT_WORDS = new Set(['test', 'tests', 'spec', 'specs', 'src', 'lib', 'main', 'java', 'unit', 'include'])
 
+const plainOf = (subject: string): string => subject.toLowerCase().replace(/[_.-]/g, '')
+
 /** From this strength on, a test counts as named for a source file. */
 export const TWIN_STRENGTH = 0.4
 
 /** Finds files that are named after the same thing: `tax.py` and `test_tax.py`, `tax.c` and `tax.h`. */
 export class Namesakes {
-  readonly #bySubject = lazy(() => [...groupBy(this.paths, subjectOf)])
-  readonly #lowerSubjects = lazy(() =>
-    this.#bySubject().map(([subject]) => subject.toLowerCase().replace(/[_.-]/g, '')),
+  readonly #subjects = lazy(() =>
+    Array.from(groupBy(this.paths, subjectOf), ([subject, others]) => ({ subject, others, lower: plainOf(subject) })),
   )
   readonly #byName = lazy(() => groupBy(this.paths, (path) => this.#nameOf(path)))
   readonly #stem = memoize(wordStem)
@@ -30,16 +31,15 @@ export class Namesakes {
   readonly of = memoize((path: string): Map<string, number> => {
     const own = this.#words(subjectOf(path))
     if (own.length === 0) return new Map()
-    const found: Array<[string, number]> = []
+    const found = new Map<string, number>()
     const sharesWord = new RegExp(own.join('|'))
-    this.#lowerSubjects().forEach((lower, at) => {
-      if (!sharesWord.test(lower)) return
-      const [subject, others] = this.#bySubject()[at] as [string, string[]]
+    for (const { subject, others, lower } of this.#subjects()) {
+      if (!sharesWord.test(lower)) continue
       const likeness = nameLikeness(own, this.#words(subject))
       for (const other of likeness > 0 ? others : [])
-        if (other !== path) found.push([other, likeness * this.#nearness(path, other)])
-    })
-    return new Map(found)
+        if (other !== path) found.set(other, likeness * this.#nearness(path, other))
+    }
+    return found
   })
 
   /** The namesakes that are tests of a source file, or source files of a test. */

@@ -127,10 +127,9 @@ export class References {
   }
 }
 
-const within =
-  (range: LineRange | undefined): Need =>
-  ({ definition }) =>
-    !range || overlaps(definition, range)
+function within(range: LineRange | undefined): Need {
+  return ({ definition }) => !range || overlaps(definition, range)
+}
 
 const isVariable = ({ declared, means }: Name): boolean =>
   !means && declared?.every(({ isLocal, form }) => isLocal && form !== 'import') === true

@@ -8,7 +8,7 @@ import type { Defined } from './names/meaning.js'
 import type { Use } from './names/uses.js'
 import type { TestLink, TestLinks } from './test-links.js'
 
-export interface TestRequest {
+interface TestRequest {
   /** The files whose code is to be checked, the most important first. */
   sources: readonly string[]
   /** Test files that are known to bear on the work. They come first. */
@@ -17,7 +17,7 @@ export interface TestRequest {
   pointsOf?(test: string, source: string): number
 }
 
-export interface TestChoice {
+interface TestChoice {
   /** Best first. */
   paths: string[]
   /** The links of each source, best first. */
@@ -30,14 +30,12 @@ export const LINK_POINTS = 4
 
 /** The known tests, then the best test of each source, then their other firm ones. */
 export function chooseTests({ sources, known, pointsOf }: TestRequest, testLinks: TestLinks): TestChoice {
-  const links = new Map(
-    sources.map((source) => {
-      const merits = new Map(
-        testLinks.of(source).map((link) => [link, LINK_POINTS * link.strength + (pointsOf?.(link.path, source) ?? 0)]),
-      )
-      return [source, [...merits].sort((a, b) => b[1] - a[1]).map(([link]) => link)]
-    }),
-  )
+  const bestFirst = (source: string): TestLink[] => {
+    const meritOf = ({ path, strength }: TestLink): number => LINK_POINTS * strength + (pointsOf?.(path, source) ?? 0)
+    const merits = new Map(testLinks.of(source).map((link) => [link, meritOf(link)]))
+    return [...merits].sort((a, b) => b[1] - a[1]).map(([link]) => link)
+  }
+  const links = new Map(sources.map((source) => [source, bestFirst(source)]))
   const linked = [
     ...[...links.values()].flatMap((own) => own.slice(0, 1)),
     ...[...links].flatMap(([source, own]) => own.filter(({ path }) => testLinks.isFirm(source, path))),
@@ -46,13 +44,8 @@ export function chooseTests({ sources, known, pointsOf }: TestRequest, testLinks
   // An example's tests do not check the product.
   const isOwn = (path: string): boolean =>
     !isPeripheral(path, 'test') || sources.some((each) => isPeripheral(each, roleOf(each)))
-  return {
-    paths: (paths.some(isOwn) ? paths.filter((path) => isOwn(path) || known.includes(path)) : paths).slice(
-      0,
-      MAX_TEST_FILES,
-    ),
-    links,
-  }
+  const kept = paths.some(isOwn) ? paths.filter((path) => isOwn(path) || known.includes(path)) : paths
+  return { paths: kept.slice(0, MAX_TEST_FILES), links }
 }
 
 /** A command names single tests only if they are few. */
@@ -70,29 +63,23 @@ export function testsOf(
   const home = first?.path ?? ''
   const inCode = uses.filter(({ kind }) => kind !== 'text' && kind !== 'import')
   const inTests = inCode.filter(({ path }) => roleOf(path) === 'test')
-  const byFile = groupBy(
-    inTests.some(({ certain }) => certain) ? inTests.filter(({ certain }) => certain) : inTests,
-    ({ path }) => path,
-  )
+  const sure = inTests.filter(({ certain }) => certain)
+  const byFile = groupBy(sure.length > 0 ? sure : inTests, ({ path }) => path)
   const testsIn = (path: string): Definition[] => links.testsUsing([first?.definition], path)
+  const likeness = (test: string): number => links.likenessOfNames(home, test)
   const known = [...byFile]
-    .sort(
-      ([a, ofA], [b, ofB]) =>
-        links.likenessOfNames(home, b) - links.likenessOfNames(home, a) || ofB.length - ofA.length,
-    )
+    .sort(([a, ofA], [b, ofB]) => likeness(b) - likeness(a) || ofB.length - ofA.length)
     .slice(0, 2 * MAX_TEST_FILES)
-    .flatMap(([path]) =>
-      links.holdsTests(path) && (!isPeripheral(path, 'test') || isPeripheral(home, 'source')) ? path : [],
-    )
+    .map(([path]) => path)
+    .filter((path) => links.holdsTests(path) && (!isPeripheral(path, 'test') || isPeripheral(home, 'source')))
   if (known.length === 0 && testsIn(home).length > 0) known.push(home)
   const callers = inCode.flatMap(({ path, certain }) => (certain ? path : []))
   const sources = known.length > 0 ? [] : unique([home, ...callers]).slice(0, MAX_SOURCES)
-  return chooseTests({ sources, known }, links)
-    .paths.slice(0, MAX_SOURCES)
-    .map((path) => {
-      const tests = known.includes(path) ? testsIn(path) : []
-      // A use in a helper or a fixture may be reached by any test of the file.
-      const isAll = (byFile.get(path) ?? []).every(({ line }) => tests.some((test) => holdsLine(test, line)))
-      return { path, tests: isAll ? fewOf(tests).map(factsOf(path).masked) : [] }
-    })
+  const { paths } = chooseTests({ sources, known }, links)
+  return paths.slice(0, MAX_SOURCES).map((path) => {
+    const tests = known.includes(path) ? testsIn(path) : []
+    // A use in a helper or a fixture may be reached by any test of the file.
+    const isAll = (byFile.get(path) ?? []).every(({ line }) => tests.some((test) => holdsLine(test, line)))
+    return { path, tests: isAll ? fewOf(tests).map(factsOf(path).masked) : [] }
+  })
 }

@@ -25,6 +25,10 @@ const MAX_CHECKED_DEFINITIONS = 20
 /** A search goes this many imports deep. At each depth it looks for these names, opens these files and follows these. */
 const SEARCH = { depth: 4, names: 12, opened: 40, followed: 8 }
 
+/** Where the language is not known, or the tests have no form that we know, a test file counts by its name. */
+export const isNamedAsTest = (path: string): boolean =>
+  roleOf(path) === 'test' && (languageOf(path)?.testFiles.test(path) ?? true)
+
 /** Which tests check a source file. */
 export class TestLinks {
   constructor(
@@ -39,14 +43,12 @@ export class TestLinks {
   /** Strongest first. All test files are searched only when none of the likely ones has a link. */
   readonly of = memoize((source: string): TestLink[] => {
     const { graph } = this
-    const twins = [...this.namesakes.twinsOf(source)]
-      .filter(([, strength]) => strength >= TWIN_STRENGTH)
-      .sort((a, b) => b[1] - a[1])
-    const partners = [...this.history.changedWith(source)].sort((a, b) => b[1].strength - a[1].strength)
-    const testsAmong = (entries: Array<[string, unknown]>): string[] =>
+    const twins = [...this.namesakes.twinsOf(source)].filter(([, strength]) => strength >= TWIN_STRENGTH)
+    const partners = Array.from(this.history.changedWith(source), ([path, { strength }]) => [path, strength] as const)
+    const testsAmong = (entries: Array<readonly [path: string, strength: number]>): string[] =>
       entries
-        .map(([path]) => path)
-        .filter((path) => graph.files.has(path) && roleOf(path) === 'test')
+        .sort((a, b) => b[1] - a[1])
+        .flatMap(([path]) => (graph.files.has(path) && roleOf(path) === 'test' ? path : []))
         .slice(0, 4)
     const likely = new Set([source, ...this.rankedTests, ...testsAmong(twins), ...testsAmong(partners)])
     const links = [...likely].flatMap((path) => this.#link(source, path) ?? [])
@@ -58,10 +60,8 @@ export class TestLinks {
     return this.of(source).some(({ path, strength }) => path === test && strength > CO_CHANGE_STRENGTH)
   }
 
-  /** Where the language is not known, or the tests have no form that we know, a test file counts by its name. */
   holdsTests(path: string): boolean {
-    const language = languageOf(path)
-    return (roleOf(path) === 'test' && (language?.testFiles.test(path) ?? true)) || this.#hasTests(path)
+    return isNamedAsTest(path) || this.graph.facts(path).hasTests()
   }
 
   likenessOfNames(source: string, test: string): number {
@@ -70,37 +70,27 @@ export class TestLinks {
 
   /** The tests that import a file which lies among the tests and holds none itself. */
   usersOfHelper(helper: string): string[] {
-    const links = this.#hasTests(helper) ? [] : this.of(helper)
+    const links = this.graph.facts(helper).hasTests() ? [] : this.of(helper)
     return links.flatMap(({ path }) => (this.graph.importedBy(path).has(helper) ? path : []))
   }
 
   /** The tests in a file that are or use one of the definitions, provided that each has such a test. */
   testsUsing(definitions: ReadonlyArray<Definition | undefined>, path: string): Definition[] {
-    const facts = this.graph.facts(path)
-    const { lines, outline } = facts.raw
-    const users = unique(definitions)
-      .slice(0, MAX_CHECKED_DEFINITIONS)
-      .map((definition) => {
-        if (!definition || !(outline().includes(definition) || lines().bytes.includes(definition.name))) return []
-        const word = wholeWords(definition.name)
-        return outline().filter(
-          (each) => each.kind === 'test' && (each === definition || word.test(lines().text(each))),
-        )
-      })
+    const { lines, outline } = this.graph.facts(path).raw
+    const checked = unique(definitions).slice(0, MAX_CHECKED_DEFINITIONS)
+    const users = checked.map((definition) => {
+      if (!definition || !(outline().includes(definition) || lines().bytes.includes(definition.name))) return []
+      const word = wholeWords(definition.name)
+      return outline().filter((each) => each.kind === 'test' && (each === definition || word.test(lines().text(each))))
+    })
     return users.every((found) => found.length > 0) ? unique(users.flat()) : []
-  }
-
-  #hasTests(path: string): boolean {
-    return this.graph
-      .facts(path)
-      .raw.outline()
-      .some(({ kind }) => kind === 'test')
   }
 
   #link(source: string, path: string): TestLink | undefined {
     const { graph } = this
     if (!this.holdsTests(path)) return undefined
-    if (path === source) return this.#hasTests(path) ? { path, strength: 0.9, via: 'is an inline test' } : undefined
+    if (path === source)
+      return graph.facts(path).hasTests() ? { path, strength: 0.9, via: 'is an inline test' } : undefined
     const isKin = familyOf(path) === familyOf(source)
     const twin = this.likenessOfNames(source, path)
     const isPackaged = languageOf(source)?.folderIsPackage ?? false
@@ -138,14 +128,10 @@ export class TestLinks {
 
   /** The names that are distinct enough not to turn up in a test by accident. */
   readonly #namesOf = memoize((source: string): string[] => {
-    const outline = this.graph.facts(source).raw.outline()
-    const isOwn = (definition: Definition, { name, parents } = definition): boolean =>
-      isNamed(definition) &&
-      (/[a-z\d][A-Z]|[a-z\d]_[a-z]/.test(name) ? name.length > 6 : parents.length === 0 && /^[A-Z]\w\w/.test(name))
-    return outline
-      .filter((each) => isOwn(each))
-      .sort((a, b) => a.parents.length - b.parents.length)
-      .map(({ name }) => name)
+    const isOwn = ({ name, parents }: Definition): boolean =>
+      /[a-z\d][A-Z]|[a-z\d]_[a-z]/.test(name) ? name.length > 6 : parents.length === 0 && /^[A-Z]\w\w/.test(name)
+    const own = this.graph.facts(source).raw.outline().filter(isNamed).filter(isOwn)
+    return own.sort((a, b) => a.parents.length - b.parents.length).map(({ name }) => name)
   })
 
   /** The nearest tests that reach a file, also through other files. Only files that contain one of its names are opened. */
@@ -159,23 +145,20 @@ export class TestLinks {
       const most = SEARCH.opened / reached.length
       const usersOf = (target: string, wantsTests: boolean): string[] => {
         const containing = nearestFirst(words.get(target)?.flatMap((word) => hits.get(word) ?? []) ?? [], target)
-        const paths = unique(containing.map(({ path }) => path)).filter(
-          (path) => (roleOf(path) === 'test') === wantsTests,
-        )
+        const paths = unique(containing.flatMap(({ path }) => ((roleOf(path) === 'test') === wantsTests ? path : [])))
         const users = paths.slice(0, most).filter((path) => !routes.has(path) && this.#uses(path, target))
         for (const path of users) routes.set(path, target === source ? [] : [target, ...(routes.get(target) ?? [])])
         return users
       }
       const amongTests = reached.flatMap((target) => usersOf(target, true))
-      const links = amongTests
-        .filter((path) => this.holdsTests(path))
-        .map((path): TestLink => {
-          const through = routes.get(path) ?? []
-          // A test that is named for the file that it imports comes first.
-          const strength = INDIRECT_STRENGTH + 0.1 * this.likenessOfNames(through[0] ?? source, path)
-          const via = through.length > 0 ? `reaches ${source} through ${through.join(', ')}` : `uses ${source}`
-          return (depth === 0 && this.#link(source, path)) || { path, strength, via }
-        })
+      const links = amongTests.flatMap((path): TestLink | [] => {
+        if (!this.holdsTests(path)) return []
+        const through = routes.get(path) ?? []
+        // A test that is named for the file that it imports comes first.
+        const strength = INDIRECT_STRENGTH + 0.1 * this.likenessOfNames(through[0] ?? source, path)
+        const via = through.length > 0 ? `reaches ${source} through ${through.join(', ')}` : `uses ${source}`
+        return (depth === 0 && this.#link(source, path)) || { path, strength, via }
+      })
       if (links.length > 0) return links.sort((a, b) => b.strength - a.strength).slice(0, MAX_SEARCHED_TESTS)
       reached = [...amongTests, ...reached.flatMap((target) => usersOf(target, false))].slice(0, SEARCH.followed)
     }

@@ -67,18 +67,15 @@ export const incomplete = (message: string, action: string, source_path?: string
 export const sourceFiles = (count: number, one: string, many: string): string =>
   `${plural(count, 'source file')} ${count === 1 ? one : many}`
 
-export const withCauses = (files: readonly Unread[]): string =>
-  firstFew(
-    files.map(({ path, cause }) => `${path} (${CAUSES[cause]})`),
-    NAMED_FILES,
-  )
+export function withCauses(files: readonly Unread[]): string {
+  const named = files.map(({ path, cause }) => `${path} (${CAUSES[cause]})`)
+  return firstFew(named, NAMED_FILES)
+}
 
 /** At most three notes: for the code that contains a name, the code that could not be searched, and what is withheld. */
 export function unreadNotes(unread: readonly Unread[], files: ContentSource): Diagnostic[] {
-  const byKind = groupBy(
-    uniqueBy(unread, ({ path }) => path),
-    ({ cause, words }) => (words ? 'containing' : cause === 'withheld' ? cause : 'blind'),
-  )
+  const each = uniqueBy(unread, ({ path }) => path)
+  const byKind = groupBy(each, ({ cause, words }) => (words ? 'containing' : cause === 'withheld' ? cause : 'blind'))
   return [...byKind]
     .sort(([a], [b]) => Number(b === 'containing') - Number(a === 'containing'))
     .map(([kind, alike]) => {
@@ -101,11 +98,8 @@ function containingNote(alike: readonly Unread[], files: ContentSource): Diagnos
   })
   const names = firstFew([...new Set(alike.flatMap(({ words = [] }) => words))], NAMED_WORDS)
   const subject = sourceFiles(alike.length, `that contains ${names} was`, `that contain ${names} were`)
-  return incomplete(
-    `${subject} not examined: ${firstFew(places, NAMED_FILES)}.`,
-    'Search them by hand before you take this answer as complete.',
-    alike[0]?.path,
-  )
+  const action = 'Search them by hand before you take this answer as complete.'
+  return incomplete(`${subject} not examined: ${firstFew(places, NAMED_FILES)}.`, action, alike[0]?.path)
 }
 
 /** A word as it stands in bytes that are read one character each. */

@@ -44,22 +44,16 @@ export class WorkspaceGraph {
     this.mentions = files.fromPaths(mentionsOf)
     this.imports = new ImportResolver(files, (path) => this.facts(path).raw)
     this.namesakes = files.fromPaths(namesakesOf)
-    this.binder = new Binder({
-      files,
-      facts: this.facts,
-      importedBy: this.importedBy,
-      locate: (path, imported) => this.imports.locate(path, imported),
-    })
+    const locate = this.imports.locate.bind(this.imports)
+    this.binder = new Binder({ files, facts: this.facts, importedBy: this.importedBy, locate })
     this.references = new References(this.binder)
   }
 
   /** A file that is withheld, or matched by path only, has no text, and so no facts. */
   readonly facts = memoizeUntilForgotten((path: string): FileFacts => {
     const content = this.files.content(path)
-    return factsOf(
-      path,
-      contentKindOf(path, content) === 'text' && !this.withholding(path) ? content : { problem: 'missing' },
-    )
+    const hasText = contentKindOf(path, content) === 'text' && !this.withholding(path)
+    return factsOf(path, hasText ? content : { problem: 'missing' })
   })
 
   /** The text that may be shown of any path that an answer names. It is '' for one that is not a listed file. */

@@ -60,11 +60,9 @@ const MOST_BODIES = 48
 
 export function impactOf(all: readonly Edit[], graph: Pick<WorkspaceGraph, 'files' | 'binder'>): Impact {
   const isSource = ({ path }: Edit): number => Number(roleOf(path) === 'source')
-  const [edits, tooMany] = within(
-    MOST_BYTES.compared,
-    all.toSorted((a, b) => isSource(b) - isSource(a)),
-    ({ path, before, after }) =>
-      languageOf(path) && before.raw.text() ? before.raw.text().length + after.raw.text().length : 0,
+  const sourceFirst = all.toSorted((a, b) => isSource(b) - isSource(a))
+  const [edits, tooMany] = within(MOST_BYTES.compared, sourceFirst, ({ path, before, after }) =>
+    languageOf(path) && before.raw.text() ? before.raw.text().length + after.raw.text().length : 0,
   )
   const changed = changedSymbols(edits)
   const { strings: removed, untried } = removedStrings(edits, graph.binder.sources)
@@ -77,11 +75,8 @@ export function impactOf(all: readonly Edit[], graph: Pick<WorkspaceGraph, 'file
 
   const costOf = (word: string): number => sum(hits.get(word) ?? [], ({ bytes }) => bytes + graph.files.paths.length)
   const placeOf = ({ change, hasMoved }: ChangedSymbol): number => URGENCY.indexOf(change) + (hasMoved ? 1.5 : 0)
-  const [some, moreBodies] = within(
-    MOST_BODIES,
-    changed.toSorted((a, b) => placeOf(a) - placeOf(b)),
-    ({ change }) => Number(change === 'body'),
-  )
+  const urgentFirst = changed.toSorted((a, b) => placeOf(a) - placeOf(b))
+  const [some, moreBodies] = within(MOST_BODIES, urgentFirst, ({ change }) => Number(change === 'body'))
   const [symbols, moreSymbols] = within(MOST_BYTES.searched, some, (symbol) => costOf(wordFor(symbol)))
   const [strings, moreStrings] = within(MOST_BYTES.searched, removed, ({ written }) => costOf(written))
   const gone = symbols.flatMap((symbol) => symbol.all.filter(({ isGone }) => isGone))
@@ -148,10 +143,10 @@ export function impactOf(all: readonly Edit[], graph: Pick<WorkspaceGraph, 'file
     if (broken.length > 0) return broken.some(({ certain }) => certain) ? -2 : -1
     return URGENCY.indexOf(change) + (uses.length > 0 ? 0 : URGENCY.length)
   }
-  const affected = [...ofSymbols, ...ofStrings].sort(
-    (a, b) => urgencyOf(a) - urgencyOf(b) || b.uses.length - a.uses.length,
-  )
+  const affected = [...ofSymbols, ...ofStrings]
+  affected.sort((a, b) => urgencyOf(a) - urgencyOf(b) || b.uses.length - a.uses.length)
   const breaking = affected.flatMap(({ change, uses }) => (change === 'body' ? [] : uses))
+  const inCode = breaking.flatMap(({ path, kind }) => (kind === 'text' ? [] : path))
   // A new body breaks no caller, so code that contains a common name of one is not worth a note.
   const noted = new Set([
     ...changed.filter((each) => each.change !== 'body' || isDistinct(wordFor(each))).map(wordFor),
@@ -171,18 +166,13 @@ export function impactOf(all: readonly Edit[], graph: Pick<WorkspaceGraph, 'file
       ...moreBodies.map(wordFor),
     ]),
     untried,
-    unresolved: unique(
-      breaking.flatMap(({ path, kind }) => (kind !== 'text' && finder.unexamined.has(path) ? path : [])),
-    ),
+    unresolved: unique(inCode).filter((path) => finder.unexamined.has(path)),
   }
 }
 
 /** None if the product still knows the string, and the change only stopped using it in one place. */
-function usesOfString(
-  { name, written, path, successor, wasDeclared }: RemovedString,
-  hits: Map<string, WordHit[]>,
-  binder: Binder,
-): Use[] {
+function usesOfString(removed: RemovedString, hits: Map<string, WordHit[]>, binder: Binder): Use[] {
+  const { name, written, path, successor, wasDeclared } = removed
   let [isStillKnown, isStillDeclared] = [false, false]
   const uses = (hits.get(written) ?? []).flatMap(({ path: user }) => {
     const facts = binder.facts(user)

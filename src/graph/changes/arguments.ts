@@ -41,12 +41,8 @@ const MODIFIERS =
   /^(?:(?:final|this|params|scoped|in|vararg|va[lr]|mut|noinline|crossinline|public|private|protected|readonly|@[\w.]+(?:\(.*?\))?)\s+|#?\[.*?\]\s+(?=\w))*/s
 const BRACKETED = /\([^()]*\)|\{[^{}]*\}|\[[^[\]]+\]/g
 const RECEIVER = /^(?:&(?:'\w+ )?)?(?:mut )?(?:self|cls)\b|^this\s*:/
-/** How each family of languages names an argument. */
-const LABELS: Record<string, RegExp> = {
-  python: /^(\w+)\s*=(?!=)\s*/,
-  kotlin: /^(\w+)\s*=(?!=)\s*/,
-  other: /^(\w+)\s*:(?!:)\s*/,
-}
+/** How an argument is named: in Python and Kotlin, and elsewhere. */
+const LABEL = { assigned: /^(\w+)\s*=(?!=)\s*/, other: /^(\w+)\s*:(?!:)\s*/ }
 const TRAILING_LAMBDA = '{…}'
 const MAX_LIST_LENGTH = 20_000
 
@@ -72,15 +68,11 @@ export function parametersAt(file: FileNames, at: number): List<Parameter> | und
     isPastStar ||= stars === 1 && family === 'python'
     if (/^(?:[*/]|void)$/.test(text) || (family === 'ruby' && text.startsWith('&'))) return []
     const isRest = stars > 0 || declared.includes('...') || /\b(?:params|vararg)\b/.test(modifiers)
-    return {
-      name,
-      type: plainType(isRest ? type.replace(/(?:\.\.\.|\[\])\s*$/, '') : type),
-      isOptional:
-        fallback !== undefined || /^\w+\?/.test(family === 'javascript' ? declared : '') || (isKeyword && type !== ''),
-      isRest,
-      isNamedOnly,
-      isReceiver: /\bthis\b/.test(modifiers) || (index === 0 && family !== 'go' && RECEIVER.test(text)),
-    }
+    const isOptional =
+      fallback !== undefined || (family === 'javascript' && /^\w+\?/.test(declared)) || (isKeyword && type !== '')
+    const isReceiver = /\bthis\b/.test(modifiers) || (index === 0 && family !== 'go' && RECEIVER.test(text))
+    const itemType = isRest ? type.replace(/(?:\.\.\.|\[\])\s*$/, '') : type
+    return { name, type: plainType(itemType), isOptional, isRest, isNamedOnly, isReceiver }
   })
   return list && items && { ...list, items }
 }
@@ -89,8 +81,9 @@ export function parametersAt(file: FileNames, at: number): List<Parameter> | und
 export function argumentsAt(file: FileNames, at: number): List<Argument> | undefined {
   const { id } = file.language
   const list = listAt(file, at, TYPE_LIST)
+  const form = id === 'kotlin' || familyOf(file.path) === 'python' ? LABEL.assigned : LABEL.other
   const items = (list?.items ?? []).map(({ text, end }): Argument => {
-    const [prefix = '', label] = (LABELS[id] ?? LABELS[familyOf(file.path)] ?? LABELS.other)?.exec(text) ?? []
+    const [prefix = '', label] = form.exec(text) ?? []
     return { label, text: text.slice(prefix.length), end }
   })
   const end = list?.end ?? at
@@ -131,10 +124,9 @@ function listAt(file: FileNames, nameEnd: number, typeList: RegExp): List<Argume
 }
 
 /** For each argument, the parameter that takes it, if any. `missing` are those that need one and get none. */
-export function pairUp(
-  given: readonly Argument[],
-  wanted: readonly Parameter[],
-): { taken: Array<Parameter | undefined>; missing: Parameter[] } {
+type Pairing = { taken: Array<Parameter | undefined>; missing: Parameter[] }
+
+export function pairUp(given: readonly Argument[], wanted: readonly Parameter[]): Pairing {
   const inOrder = wanted.filter(({ isNamedOnly }) => !isNamedOnly)
   const taken = given.map(({ label, text }, at) => {
     if (label !== undefined)

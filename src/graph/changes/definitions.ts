@@ -3,7 +3,7 @@ import { type Definition, isMinor, wordOf } from '../../languages/definition.js'
 import { familyOf, languageOf } from '../../languages/index.js'
 import type { FileNames } from '../../languages/names/file-names.js'
 import type { FileFacts } from '../file-facts.js'
-import { type Defined, qualifiedName } from '../names/meaning.js'
+import { type Defined, qualifiedName, valueAt } from '../names/meaning.js'
 import type { Edit } from './edit.js'
 import { isMethodOrField, shapeOf, sharesNames } from './members.js'
 
@@ -22,9 +22,8 @@ export function changedSymbols(edits: readonly Edit[]): ChangedSymbol[] {
   const changed = edits.flatMap((edit) => changedIn(edit).map((symbol) => ({ ...symbol, edit })))
   const gone = changed.filter(({ change }) => change === 'removed')
   const words = new Set(gone.flatMap(({ all }) => all.map(({ definition }) => wordOf(definition.name))))
-  const arrivals = groupBy(words.size > 0 ? edits.flatMap((edit) => arrivedIn(edit, words)) : [], ({ definition }) =>
-    qualifiedName(definition),
-  )
+  const newcomers = words.size > 0 ? edits.flatMap((edit) => arrivedIn(edit, words)) : []
+  const arrivals = groupBy(newcomers, ({ definition }) => qualifiedName(definition))
   const editOf = new Map(edits.map((edit) => [edit.path, edit]))
   // A name that a moved file lost is gone from both its paths.
   const removed = groupBy(gone, ({ edit, all }) => `${edit.movedTo ?? edit.path}\0${nameOf(all)}`)
@@ -36,22 +35,11 @@ export function changedSymbols(edits: readonly Edit[]): ChangedSymbol[] {
     const arrived = (arrivals.get(nameOf(all)) ?? []).filter(({ path }) => familyOf(path) === familyOf(edit.path))
     const [home, other] = unique(arrived.map(({ path }) => path))
     const [old, now] = [edit.names()[0], editOf.get(home ?? '')?.names()[1]]
-    const heads = (file: FileNames, some: Defined[]): string =>
-      some.map(({ definition }) => headOf(file, definition)).join()
-    const isReshaped =
-      old && now && !other && own[0]?.definition.kind === 'function' && heads(old, own) !== heads(now, arrived)
-    return [
-      { change: 'removed', all, hasMoved: home !== undefined },
-      ...(isReshaped
-        ? [
-            {
-              change: 'signature' as const,
-              all: arrived,
-              earlier: { file: old, definitions: own.map(({ definition }) => definition) },
-            },
-          ]
-        : []),
-    ]
+    const removal: ChangedSymbol = { change: 'removed', all, hasMoved: home !== undefined }
+    if (!old || !now || other || own[0]?.definition.kind !== 'function') return [removal]
+    const [was, is] = [own.map(({ definition }) => definition), arrived.map(({ definition }) => definition)]
+    if (codeOf(old, was, 'head') === codeOf(now, is, 'head')) return [removal]
+    return [removal, { change: 'signature', all: arrived, earlier: { file: old, definitions: was } }]
   })
   return [...followed, ...changed.filter(({ change }) => change !== 'removed')]
 }
@@ -77,35 +65,30 @@ function changedIn({ path, before, after, hunks, movedTo, names }: Edit): Change
   if (!old || !now) return []
   const [was, is] = [groupBy(old.definitions(), qualifiedName), groupBy(now.definitions(), qualifiedName)]
   const lost = new Set([...was].flatMap(([name, all]) => lostAmong(all, is.get(name) ?? [], old, now)))
-  const removed = [...groupBy(lost, qualifiedName).values()].flatMap((definitions): ChangedSymbol | [] => {
-    const owner = definitions[0]?.parents.join('.') ?? ''
+  const removal = (definitions: Definition[]): ChangedSymbol => ({
+    change: 'removed',
+    all: definitions.map((definition) => ({ path, definition, isGone: true })),
+  })
+  const removed = [...groupBy(lost, qualifiedName).values()].filter(([first]) => {
+    const owner = first?.parents.join('.') ?? ''
     // The members of a removed type go with it.
-    if (was.has(owner) && !is.has(owner)) return []
-    return { change: 'removed', all: definitions.map((definition) => ({ path, definition, isGone: true })) }
+    return !was.has(owner) || is.has(owner)
   })
   const compared = [...was].flatMap(([name, earlier]): ChangedSymbol | [] => {
     const [definitions, current = []] = [earlier.filter((each) => !lost.has(each)), is.get(name)]
     const [first] = definitions
     if (!first) return []
-    const differs = (read: typeof headOf): boolean =>
-      definitions.map((each) => read(old, each)).join() !== current.map((each) => read(now, each)).join()
-    if (definitions.every(isMinor) || !differs(bodyOf)) return []
+    const differs = (part: 'head' | 'whole'): boolean => codeOf(old, definitions, part) !== codeOf(now, current, part)
+    if (definitions.every(isMinor) || !differs('whole')) return []
     const all = current.map((definition) => ({ path, definition }))
-    if (differs(headOf)) return { change: 'signature', all, earlier: { file: old, definitions } }
-    return first.kind === 'container' && now.reading.outline.some(({ parents }) => parents.at(-1) === first.name)
-      ? []
-      : { change: 'body', all }
+    if (differs('head')) return { change: 'signature', all, earlier: { file: old, definitions } }
+    const isOwner =
+      first.kind === 'container' && now.reading.outline.some(({ parents }) => parents.at(-1) === first.name)
+    return isOwner ? [] : { change: 'body', all }
   })
   const offered = new Set(passedOn(after, now))
   const withdrawn = passedOn(before, old).filter((name) => !offered.has(name) && !was.has(name) && !is.has(name))
-  return [
-    ...removed,
-    ...compared,
-    ...withdrawn.map((name): ChangedSymbol => {
-      const definition: Definition = { name, kind: 'value', parents: [], firstLine: 1, lastLine: 1 }
-      return { change: 'removed', all: [{ path, definition, isGone: true }] }
-    }),
-  ]
+  return [...removed.map(removal), ...compared, ...withdrawn.map((name) => removal([valueAt(name, 1)]))]
 }
 
 /** Of the definitions that had one name, those that are gone. An overload that only changed its parameters is not. */
@@ -122,16 +105,12 @@ function lostAmong(was: Definition[], is: Definition[], old: FileNames, now: Fil
 
 /** The names that a file offers from other modules, or under an alias. */
 function passedOn(facts: FileFacts, file: FileNames): string[] {
-  const reexported = facts.raw
-    .imports()
-    .filter(({ reexport }) => reexport)
-    .flatMap(({ names, aliases }) => [
-      ...names.filter((name) => ![...aliases.values()].includes(name)),
-      ...aliases.keys(),
-    ])
-  const listed = file.reading.exports.keys()
-  return unique([...reexported, ...listed]).filter((name) => /^(?!default$)[\w$]+$/.test(name))
+  const reexports = facts.raw.imports().filter(({ reexport }) => reexport)
+  const reexported = reexports.flatMap(({ names, aliases }) =>
+    names.filter((name) => ![...aliases.values()].includes(name)).concat([...aliases.keys()]),
+  )
+  return unique([...reexported, ...file.reading.exports.keys()]).filter((name) => /^(?!default$)[\w$]+$/.test(name))
 }
 
-const bodyOf = (file: FileNames, definition: Definition): string => file.codeOf(definition, 'whole')
-const headOf = (file: FileNames, definition: Definition): string => file.codeOf(definition, 'head')
+const codeOf = (file: FileNames, definitions: Definition[], part: 'head' | 'whole'): string =>
+  definitions.map((each) => file.codeOf(each, part)).join()

@@ -62,12 +62,9 @@ export async function compareWith(
 ): Promise<Comparison> {
   // Code comes first, in case the change is too large to read whole.
   const codeFirst = paths.toSorted((a, b) => Number(isCodePath(b)) - Number(isCodePath(a)))
-  const [olds, wereSensitive] = await Promise.all([
-    readOldFiles(git, commit, codeFirst),
-    sensitiveAt(git, commit, paths),
-  ])
+  const [olds, sensitive] = await Promise.all([readOldFiles(git, commit, codeFirst), sensitiveAt(git, commit, paths)])
   const all = paths.map((path) => ({ path, old: olds.get(path) ?? NOTHING, now: files.content(path) }))
-  const hidden = withholdEitherSide(all, new Set(wereSensitive), files)
+  const hidden = withholdEitherSide(all, new Set(sensitive), files)
   const unread: Unread[] = []
   const versions = all.filter(({ path, old, now }) => {
     const isSame = old.bytes && now.bytes && textOf(old) === textOf(now)
@@ -92,14 +89,12 @@ export async function compareWith(
     )
     const maskedOld = (): string => maskValues(before.text(), secrets())
     const hunks = movedTo === undefined ? hunksOf(comparedOf(old), comparedOf(now), maskedOld) : []
-    const written = lazy(
-      () => new Set(hunks.flatMap(({ afterLine, count }) => Array.from({ length: count }, (_, at) => afterLine + at))),
-    )
+    const written = lazy(() => new Set(hunks.flatMap(linesWrittenBy)))
     const names = lazy((): ReturnType<Edit['names']> => {
       const [was, is] = [before, after].map((facts) => new Set(facts.bodies().map(({ source }) => source)))
       return [before.names(({ source }) => !is?.has(source)), after.names(({ source }) => !was?.has(source))]
     })
-    const wrote = (line: number): boolean => written().has(line - 1)
+    const wrote = (line: number): boolean => written().has(line)
     const wroteAny = ({ firstLine, lastLine }: LineRange): boolean =>
       (hunks[countBefore(hunks, ({ afterLine, count }) => afterLine + count, firstLine)]?.afterLine ?? Infinity) <
       lastLine
@@ -109,11 +104,7 @@ export async function compareWith(
 }
 
 /** Withholds, for the rest of the request, each file that either side of the change withholds. It says why. */
-function withholdEitherSide(
-  all: readonly Versions[],
-  wereSensitive: ReadonlySet<string>,
-  files: ContentSource,
-): Map<string, HiddenChange> {
+function withholdEitherSide(all: Versions[], wereSensitive: Set<string>, files: ContentSource): Comparison['hidden'] {
   const causes = new Map<string, HiddenChange>()
   for (const { path, old, now } of all) {
     if (isWithheld(path, now, files)) causes.set(path, 'withheld')
@@ -143,6 +134,9 @@ function hunksOf(old: string, now: string, maskedOld: () => string): Hunk[] {
     removed: oldCount > 0 ? masked().slice(oldAfterLine, oldAfterLine + oldCount) : [],
   }))
 }
+
+export const linesWrittenBy = ({ afterLine, count }: Hunk): number[] =>
+  Array.from({ length: count }, (_, at) => afterLine + at + 1)
 
 /** The same as plain data, by path. */
 export const diffsOf = (edits: readonly Edit[]): Map<string, FileDiff> =>

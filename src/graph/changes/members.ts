@@ -3,7 +3,7 @@
 // A name can outlive its definition: as another overload, or as the field beside a method. Its uses then seem to lead
 // there, and only their form shows which of them needed what was removed.
 
-import { holdsLine, oneLine } from '../../base/lines.js'
+import { oneLine } from '../../base/lines.js'
 import type { Definition } from '../../languages/definition.js'
 import { languageOf } from '../../languages/index.js'
 import type { FileNames } from '../../languages/names/file-names.js'
@@ -12,11 +12,13 @@ import type { WordHit } from '../find-words.js'
 import type { Binder } from '../names/binder.js'
 import { Implementations } from '../names/implementations.js'
 import { Matcher } from '../names/matcher.js'
-import { type Defined, declaredAs, definedAmong, qualifiedName, UNKNOWN } from '../names/meaning.js'
+import { type Defined, declarationsIn, declaredAs, definedAmong, qualifiedName, UNKNOWN } from '../names/meaning.js'
 import type { Use } from '../names/uses.js'
 import { FIT, fitOf } from './argument-types.js'
 import { argumentsAt, type List, type Parameter, pairUp, parametersAt } from './arguments.js'
 import type { Edit } from './edit.js'
+
+const ABSTRACT = /^@[\w.]*abstract|:(?:\.\.\.|raiseNotImplementedError.*)$/
 
 /** The languages in which several members of a type can have one name. Rust allows only a field and a method. */
 export const sharesNames = (path: string): boolean => /^(?:java|csharp|kotlin|rust)$/.test(languageOf(path)?.id ?? '')
@@ -51,7 +53,7 @@ export function survivorsOf(removed: Defined, hits: readonly WordHit[], binder: 
 }
 
 /** A use that may have meant a removed member. */
-export interface StrandedUse extends Use {
+interface StrandedUse extends Use {
   /** Its form fits the removed member better than any survivor. */
   isBroken: boolean
   /** Its receiver is of the member's type, or its arguments plainly fit an extension method, whose receiver says little. */
@@ -85,25 +87,20 @@ export function strandedUses(
   const matcher = new Matcher(binder, [[...survivors]], [])
 
   return uses.flatMap((use): StrandedUse | [] => {
-    const file =
-      use.kind === 'text' || use.kind === 'import'
-        ? undefined
-        : binder.fileAt(use.path, ({ definition }) => holdsLine(definition, use.line))
+    const file = use.kind === 'text' || use.kind === 'import' ? undefined : binder.fileAround(use.path, use.line)
     if (!file) return []
     // The line may also have a variable of the name, or a member of another type.
     const isMeant = (name: Name): boolean =>
       name.text === word
         ? name.role !== 'declaration' && matcher.of(file, name)?.certain === use.certain
         : name.role === 'call' && /^(?:this|super|base)$/.test(name.text)
-    const verdicts = file
-      .namesIn(oneLine(use.line))
-      .filter(isMeant)
-      .flatMap((name) => {
-        const best = (members: Member[]): number =>
-          Math.max(FIT.no, ...members.map((member) => fitOfUse(name, file, member, binder)))
-        const [before, now] = [best(gone), best(left)]
-        return before === FIT.no || now === FIT.yes ? [] : { before, now }
-      })
+    const meant = file.namesIn(oneLine(use.line)).filter(isMeant)
+    const verdicts = meant.flatMap((name) => {
+      const best = (members: Member[]): number =>
+        Math.max(FIT.no, ...members.map((member) => fitOfUse(name, file, member, binder)))
+      const [before, now] = [best(gone), best(left)]
+      return before === FIT.no || now === FIT.yes ? [] : { before, now }
+    })
     const isRefused = verdicts.some(({ now }) => now === FIT.no)
     const isBroken = isRefused || verdicts.some(({ before }) => before === FIT.yes)
     const isBound = use.certain || (isExtension && verdicts.some(({ before }) => before === FIT.yes))
@@ -131,10 +128,9 @@ function fitOfUse(name: Name, file: FileNames, member: Member, binder: Binder): 
     if (call.typeCount !== parameters.typeCount) return FIT.no
   const isOnValue = name.of && !(name.of.is === 'name' && name.of.text === owner)
   const wanted = parameters.items.filter(({ isReceiver }) => !(isReceiver && isOnValue))
-  const given = call.items
-  const { taken, missing } = pairUp(given, wanted)
+  const { taken, missing } = pairUp(call.items, wanted)
   if (missing.length > 0) return FIT.no
-  const fits = given.map((argument, at) => {
+  const fits = call.items.map((argument, at) => {
     const { type, isRest } = taken[at] ?? {}
     // An array may stand for all the rest.
     const types = type === undefined ? [] : isRest ? [type, `${type}[]`] : [type]
@@ -168,21 +164,15 @@ export function brokenOverrides(
   const implementations = new Implementations(binder)
   const own = binder.declarationOf(removed)
   const owners = types.ownersOf(own)
-  const inherited = types.member(declaredAs(owners) ?? UNKNOWN, own.name, true)
-  const isStillThere =
-    inherited.is === 'declared' &&
-    inherited.all.some((each) => !each.isGone && !isAbstract(each) && definedAmong([each]).every(isAlike))
+  const inherited = declarationsIn(types.member(declaredAs(owners) ?? UNKNOWN, own.name, true))
+  const codeOf = ({ path, definition }: Declaration, part: 'head' | 'whole'): string =>
+    (definition && binder.fileAt(path)?.codeOf(definition, part)) ?? ''
+  const isAbstract = (member: Declaration): boolean =>
+    member.headEnd === undefined || ABSTRACT.test(codeOf(member, 'whole'))
+  const isStillThere = inherited.some(
+    (each) => !each.isGone && !isAbstract(each) && definedAmong([each]).every(isAlike),
+  )
   const isRenamed = edit !== undefined && hasSuccessor(removed, edit)
-
-  function codeOf({ path, definition }: Declaration, part: 'head' | 'whole'): string {
-    return (definition && binder.fileAt(path)?.codeOf(definition, part)) ?? ''
-  }
-  function isAbstract(member: Declaration): boolean {
-    return (
-      member.headEnd === undefined ||
-      /^@[\w.]*abstract|:(?:\.\.\.|raiseNotImplementedError.*)$/.test(codeOf(member, 'whole'))
-    )
-  }
 
   return related.filter((each) => {
     const other = binder.declarationOf(each)
@@ -200,12 +190,7 @@ function hasSuccessor({ definition }: Defined, edit: Edit): boolean {
   if (!old || !now) return false
   const had = new Set(old.definitions().map(qualifiedName))
   const head = old.codeOf(definition, 'head')
-  return now
-    .definitions()
-    .some(
-      (each) =>
-        each.parents.join() === definition.parents.join() &&
-        !had.has(qualifiedName(each)) &&
-        now.codeOf(each, 'head').replace(each.name, definition.name) === head,
-    )
+  const beside = now.definitions().filter(({ parents }) => parents.join() === definition.parents.join())
+  const gained = beside.filter((each) => !had.has(qualifiedName(each)))
+  return gained.some((each) => now.codeOf(each, 'head').replace(each.name, definition.name) === head)
 }

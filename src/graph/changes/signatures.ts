@@ -3,7 +3,7 @@
 // Both signatures are read in the same way, so whatever is misread of a line also keeps it from fitting the old one.
 
 import { firstOf, memoize, uniqueBy } from '../../base/collections.js'
-import { holdsLine, oneLine } from '../../base/lines.js'
+import { oneLine } from '../../base/lines.js'
 import { plural } from '../../base/phrases.js'
 import { escapeRegExp, isDistinct } from '../../base/words.js'
 import type { Definition } from '../../languages/definition.js'
@@ -50,6 +50,7 @@ interface Call {
 
 /** C++ is left out, since its default values stand in a header, apart from the definition. */
 const READABLE = /\.(?:pyi?|[cm]?[jt]sx?|vue|svelte|go|rs|java|kt|cs|php|rb|c)$/
+const PLAIN_JS = /\.[cm]?jsx?$/
 /** An argument that stands for any number of them, or whose own commas would be counted. */
 const UNCOUNTABLE = /^(?:\*|\.\.\.|lambda\b|(?:move )?\|)|\.\.\.$/
 /** An edit this many lines below the name of a call may be one of its arguments. */
@@ -61,18 +62,13 @@ const LITERAL_KINDS: Array<[literal: RegExp, type: RegExp]> = [
   [/^(?:true|false)$/i, /^bool(?:ean)?$/],
 ]
 
-export function misfitsOf(
-  symbol: ChangedSymbol,
-  uses: readonly Use[],
-  related: readonly Defined[],
-  context: Context,
-): Misfit[] {
+export function misfitsOf(symbol: ChangedSymbol, uses: Use[], related: Defined[], context: Context): Misfit[] {
   const { hits, binder, editOf } = context
   const [first] = symbol.all as [Defined]
   const signaturesOf = (all: readonly Defined[]): Signature[] =>
-    all.flatMap(({ path, definition }) => signatureIn(binder.fileAt(path), definition))
+    all.flatMap(({ path, definition }) => signatureIn(binder.fileAt(path), definition) ?? [])
   const { file: oldFile, definitions = [] } = symbol.earlier ?? {}
-  const old = definitions.flatMap((definition) => signatureIn(oldFile, definition))
+  const old = definitions.flatMap((definition) => signatureIn(oldFile, definition) ?? [])
   if (old.length === 0 || signaturesOf(symbol.all).length < symbol.all.length) return []
   const current = signaturesOf([...symbol.all, ...survivorsOf(first, hits, binder)])
   const { name: word, parents } = first.definition
@@ -83,7 +79,7 @@ export function misfitsOf(
   const ofCalls = uses.flatMap((use): Misfit | [] => {
     if (use.kind !== 'call' || familyOf(use.path) !== familyOf(first.path) || !(use.certain || hasNoNamesake()))
       return []
-    const file = binder.fileAt(use.path, ({ definition }) => holdsLine(definition, use.line))
+    const file = binder.fileAround(use.path, use.line)
     const called = file?.namesIn(oneLine(use.line)).filter(({ role }) => role === 'call') ?? []
     const named = called.filter(({ text }) => text === word || text === parents.at(-1))
     // Under an alias, the call is known only where the line has no other.
@@ -127,21 +123,15 @@ export function editedCalls({ path, names, before, wroteAny }: Edit): Array<{ no
 }
 
 /** The one definition that a call leads to, if that accepts one of the calls `before` and not this one. */
-export function refusalOf(
-  now: Call,
-  before: readonly Call[],
-  binder: Binder,
-): { refusing: Defined; fault: string } | undefined {
+export function refusalOf(now: Call, before: Call[], binder: Binder): { refusing: Defined; fault: string } | undefined {
   const meaning = binder.meaningOf(now.file, now.name)
   const [refusing, overload] = meaning.is === 'declared' && meaning.certain ? definedAmong(meaning.all) : []
   if (!refusing || overload || survivorsOf(refusing, [], binder).length > 1) return undefined
-  const [signature] = [signatureIn(binder.fileAt(refusing.path), refusing.definition)].flat()
-  const fault =
-    signature && before.some((call) => !faultOf(call, signature, binder)) ? faultOf(now, signature, binder) : undefined
+  const signature = signatureIn(binder.fileAt(refusing.path), refusing.definition)
+  if (!signature || before.every((call) => faultOf(call, signature, binder))) return undefined
+  const fault = faultOf(now, signature, binder)
   // Plain JavaScript may leave out any argument.
-  return fault && !(fault.startsWith('does not') && /\.[cm]?jsx?$/.test(refusing.path))
-    ? { refusing, fault }
-    : undefined
+  return fault && !(fault.startsWith('does not') && PLAIN_JS.test(refusing.path)) ? { refusing, fault } : undefined
 }
 
 function callAt(file: FileNames | undefined, name: Name): Call | undefined {
@@ -150,17 +140,13 @@ function callAt(file: FileNames | undefined, name: Name): Call | undefined {
   return { file, name, given: list.items, end: list.end }
 }
 
-function signatureIn(file: FileNames | undefined, definition: Definition): Signature | [] {
+function signatureIn(file: FileNames | undefined, definition: Definition): Signature | undefined {
   const list = file && READABLE.test(file.path) && parametersOf(file, definition)
-  if (!file || !list) return []
-  const after = file.path.endsWith('.go')
-    ? /^ *(\(.*\)(?= \{|$)|[^{\s]?)/m.exec(file.text.slice(list.end, list.end + 400))?.[1]
-    : undefined
-  const results = after
-    ?.replace(/(?<=.)\([^()]*\)|\[[^\]]*\]/g, '')
-    .split(',')
-    .filter(Boolean).length
-  return { file, definition, parameters: list.items, results }
+  if (!file || !list) return undefined
+  const after = file.path.endsWith('.go') ? file.text.slice(list.end, list.end + 400) : undefined
+  const written = after === undefined ? undefined : /^ *(\(.*\)(?= \{|$)|[^{\s]?)/m.exec(after)?.[1]
+  const results = written?.replace(/(?<=.)\([^()]*\)|\[[^\]]*\]/g, '').split(',')
+  return { file, definition, parameters: list.items, results: results?.filter(Boolean).length }
 }
 
 const countOf = ({ parameters }: Signature): number => parameters.filter(({ isReceiver }) => !isReceiver).length
@@ -203,14 +189,13 @@ function faultOf(call: Call, signature: Signature, binder: Binder): string | und
   const targets = /^\s*(?:if |var )?([\w., ]+) :?= [\w.]*$/.exec(before)?.[1]?.split(',').length
   const isWhole = /^(?:;|\s*\n)/.test(file.text.slice(call.end, call.end + 2))
   const { results = targets } = signature
-  return targets && isWhole && targets !== results
-    ? `takes ${plural(targets, 'result')}, but the function returns ${results}`
-    : undefined
+  if (!targets || !isWhole || targets === results) return undefined
+  return `takes ${plural(targets, 'result')}, but the function returns ${results}`
 }
 
 /** Plain JavaScript marks no parameter as optional, so one is taken to be where the function tests it. */
 function mayBeLeftOut({ name }: Parameter, { file, definition }: Signature): boolean {
-  if (!/\.(?:[cm]?jsx?)$/.test(file.path)) return false
+  if (!PLAIN_JS.test(file.path)) return false
   const word = escapeRegExp(name)
   const test = new RegExp(`(?:!|if\\(|typeof|&&|\\.\\.\\.)${word}\\b|\\b${word}(?:\\|\\||&&|\\?|[!=]=)|\\barguments\\b`)
   return test.test(file.codeOf(definition, 'whole'))

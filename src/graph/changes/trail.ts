@@ -3,7 +3,7 @@ import { memoize, unique } from '../../base/collections.js'
 import { holdsLine, type LineRange, oneLine } from '../../base/lines.js'
 import { identifiersOf, isDistinct, literalsOf } from '../../base/words.js'
 import { type Definition, isNamed, isTestCode, wordOf } from '../../languages/definition.js'
-import type { SourceFiles } from '../file-facts.js'
+import { headLineOf, type SourceFiles } from '../file-facts.js'
 import { findTexts } from '../find-texts.js'
 import { wholeWords } from '../find-words.js'
 import type { Defined } from '../names/meaning.js'
@@ -31,6 +31,7 @@ const MOST = { steps: 80, files: 8, lines: 30, texts: 12 }
 const LINES_BELOW = 3
 /** A method that is called without its name. Its class stands for it. */
 const IMPLICIT = /^(?:__\w+__|constructor|initialize)$/
+const DECORATOR = /^\s*(?:@(?!static|class|property|Override)|#\[(?!inline|must_use|allow|cfg))/m
 
 export class Trail {
   readonly steps: Step[] = []
@@ -41,7 +42,7 @@ export class Trail {
   readonly #lines = memoize((path: string) => this.source.facts(path).raw.text().split('\n'))
 
   constructor(
-    private readonly tests: readonly string[],
+    readonly tests: readonly string[],
     private readonly sources: readonly string[],
     private readonly source: SourceFiles,
   ) {}
@@ -57,24 +58,15 @@ export class Trail {
     const named = (IMPLICIT.test(definition.name) && outline.find(({ name }) => name === owner)) || definition
     const known = this.steps.find((step) => step.definition === named)
     if (known || (this.steps.length >= MOST.steps && nearness < 1)) return known
-    const isDecorated = /^\s*(?:@(?!static|class|property|Override)|#\[(?!inline|must_use|allow|cfg))/m.test(
-      this.#lines(path)
-        .slice(named.firstLine - 1, named.firstLine - 1 + (named.preambleLines ?? 0))
-        .join('\n'),
-    )
-    const step: Step = {
-      path,
-      definition: named,
-      nearness,
-      callers: [],
-      isOpen: isDecorated || /^(?:main|init)$/.test(named.name),
-    }
+    const preamble = this.#lines(path).slice(named.firstLine - 1, headLineOf(named) - 1)
+    const isDecorated = DECORATOR.test(preamble.join('\n'))
+    const isOpen = isDecorated || /^(?:main|init)$/.test(named.name)
+    const step: Step = { path, definition: named, nearness, callers: [], isOpen }
     this.steps.push(step)
     this.addClue(wordOf(named.name), nearness)
     this.addClue(named.parents.at(-1) ?? '', nearness * WORTH.owner)
-    if (nearness < 1 && isDecorated)
-      this.addTexts(path, oneLine(named.firstLine + (named.preambleLines ?? 0)), 0, nearness)
-    this.addCallers(step, this.#placesOf(step, path))
+    if (nearness < 1 && isDecorated) this.addTexts(path, oneLine(headLineOf(named)), 0, nearness)
+    this.addCallers(step, this.#placesOf(step, [path]))
     return step
   }
 
@@ -99,9 +91,8 @@ export class Trail {
   /** Adds the strings and long names of some lines, and the strings in the heads of the blocks around them. */
   addTexts(path: string, { firstLine, lastLine }: LineRange, below = LINES_BELOW, nearness = 1): void {
     const lines = this.#lines(path)
-    const own = lines
-      .slice(firstLine - 1, Math.min(lastLine, firstLine + MOST.lines) + below)
-      .map((text) => text.slice(0, 300))
+    const end = Math.min(lastLine, firstLine + MOST.lines) + below
+    const own = lines.slice(firstLine - 1, end).map((text) => text.slice(0, 300))
     const heads: string[] = []
     for (let at = firstLine - 2, indent = (own[0] ?? '').search(/\S|$/); at >= Math.max(0, firstLine - 200); at--) {
       const text = (lines[at] as string).slice(0, 300)
@@ -111,18 +102,10 @@ export class Trail {
       indent = depth < 0 ? indent : Math.min(indent, depth)
     }
     // A test has the fixed parts of a route or a message.
-    const parts = [...heads, ...own]
-      .flatMap(literalsOf)
-      .flatMap((literal) => literal.split(/\$?\{[^}]*\}|<[^>]*>|(?<=\/):\w+|%\w/))
-    const strings = parts
-      .map((part) =>
-        part
-          .trim()
-          .split(' ', 4)
-          .join(' ')
-          .replace(/(?<=\w)\/$/, ''),
-      )
-      .filter((part) => /\w{3}/.test(part))
+    const literals = [...heads, ...own].flatMap(literalsOf)
+    const parts = literals.flatMap((literal) => literal.split(/\$?\{[^}]*\}|<[^>]*>|(?<=\/):\w+|%\w/))
+    const starts = parts.map((part) => part.trim().split(' ', 4).join(' '))
+    const strings = starts.map((start) => start.replace(/(?<=\w)\/$/, '')).filter((start) => /\w{3}/.test(start))
     const names = below > 0 ? identifiersOf(own.join('\n')).filter(isDistinct) : []
     const isRoute = (text: string): boolean => text.startsWith('/') || parts.includes(`${text}/`)
     for (const text of unique([...strings, ...names]).slice(0, MOST.texts))
@@ -138,20 +121,13 @@ export class Trail {
 
   /** Looks for the callers of these steps in all source files. */
   follow(steps: readonly Step[]): void {
-    const found = findTexts(
-      steps.map(({ definition }) => wordOf(definition.name)).filter(({ length }) => length > 1),
-      this.source.files,
-      this.sources,
-    )
+    const words = steps.map(({ definition }) => wordOf(definition.name)).filter(({ length }) => length > 1)
+    const found = findTexts(words, this.source.files, this.sources)
     for (const step of steps) {
       const users = (found.get(wordOf(step.definition.name)) ?? []).filter((path) => path !== step.path)
       step.isFollowed = true
       if (users.length > MOST.files) step.isOpen = true
-      else
-        this.addCallers(
-          step,
-          users.flatMap((path) => this.#placesOf(step, path)),
-        )
+      else this.addCallers(step, this.#placesOf(step, users))
     }
   }
 
@@ -166,13 +142,11 @@ export class Trail {
     return hasInlineTest === true || (this.holders.get(wordOf(definition.name))?.length ?? 0) > 0
   }
 
-  #placesOf({ definition, path: home }: Step, path: string): Place[] {
+  #placesOf({ definition, path: home }: Step, paths: string[]): Place[] {
     const word = wordOf(definition.name)
     const pattern = wholeWords(word)
-    return this.#lines(path).flatMap((text, at) =>
-      text.includes(word) && pattern.test(text) && !(path === home && holdsLine(definition, at + 1))
-        ? { path, line: at + 1 }
-        : [],
-    )
+    const placesIn = (path: string): Place[] =>
+      this.#lines(path).flatMap((text, at) => (text.includes(word) && pattern.test(text) ? { path, line: at + 1 } : []))
+    return paths.flatMap(placesIn).filter(({ path, line }) => !(path === home && holdsLine(definition, line)))
   }
 }

@@ -29,16 +29,15 @@ const LABEL = /(?<=^\s*)[a-z][a-z\d]*(?:[_-][a-z][a-z\d]*|[A-Z][a-z\d]+)+(?=\??\
 /** A flag that is only passed on, or shown as an example, is another program's. */
 const COMPARES_FLAG =
   /(?:==|\bcase|\bwhen|includes\(|has\(|^)\s*["']?(?:-\w["']? ?[|,] ?["']?)?--[\w-]+(?:["']\s*(?:[):|&]|=>|in\b|$)|\))|["']--[\w-]+["'] in\b/
+const CLEARS_OR_SETS =
+  /(?:\bdel(?:ete)? [\w$.]*\[?|\b(?:delete|remove\w*|unset\w*|clear\w*|setenv|putenv|set_var) ?\((?:[\w$.]+, )?|^\s*[\w.]+\.pop\()["'`]?$/i
 const [AFTER_DASH, BEFORE_DASH] = [/(?<=\w-)/y, /-\w/y]
 const OWN_SETTINGS = /config|settings|options|defaults|propert/i
 /** Each costs a search of the changed text. */
 const MAX_STRINGS = 2000
 
 /** The strings that users type and that the edits leave in none of the changed product files. */
-export function removedStrings(
-  edits: readonly Edit[],
-  sources: Sources,
-): { strings: RemovedString[]; untried: number } {
+export function removedStrings(edits: Edit[], sources: Sources): { strings: RemovedString[]; untried: number } {
   const isProduct = (path: string): boolean =>
     !isPeripheral(path, 'source') &&
     (roleOf(path) === 'source' || (SETTINGS_FILE.test(path) && SETTINGS.test(path) && roleOf(path) === 'other'))
@@ -56,9 +55,8 @@ export function removedStrings(
           if (name.startsWith('--') && !wasDeclared && !COMPARES_FLAG.test(line)) return []
           if (room-- <= 0 || isAdded(written) || (!wasDeclared && isKept(written))) return []
           const [head = '', tail = ''] = line.split(written)
-          const twin = addedBy(hunk, after)
-            .split('\n')
-            .find((other) => other.startsWith(head) && other.endsWith(tail))
+          const news = addedBy(hunk, after).split('\n')
+          const twin = news.find((other) => other.startsWith(head) && other.endsWith(tail))
           const successor = twin?.slice(head.length, twin.length - tail.length)
           return { path, name, written, wasDeclared, successor: successor?.match(/^[\w.-]+$/)?.[0] }
         }),
@@ -86,9 +84,7 @@ function onlyHandsOn(line: string, key: string): boolean {
   const at = line.indexOf(key)
   const [before, after] = [line.slice(0, at), line.slice(at + key.length)]
   return (
-    /(?:\bdel(?:ete)? [\w$.]*\[?|\b(?:delete|remove\w*|unset\w*|clear\w*|setenv|putenv|set_var) ?\((?:[\w$.]+, )?|^\s*[\w.]+\.pop\()["'`]?$/i.test(
-      before,
-    ) ||
+    CLEARS_OR_SETS.test(before) ||
     (/^["'`]?\]? ?= ?(?:None|null|nil|undefined)\b/.test(after) && /[[.]["'`]?$/.test(before)) ||
     (/\benv(?:iron)?(?:\[["'`]|\.)$/i.test(before) && /^["'`]?\]? ?=(?!=)/.test(after))
   )
@@ -102,15 +98,11 @@ function stringsIn(line: string, path: string, sources: Sources): Array<{ name: 
   const others = [FLAG, VARIABLE, ...(isSetting ? [KEY] : []), ...(hasLabels ? [LABEL] : [])]
     .flatMap((shape) => line.match(shape) ?? [])
     .filter((name) => !bare.some((flag) => flag === name) && !/\.(?:json|[jt]s|py|go|md|ya?ml|toml|txt)$/.test(name))
+    .filter((name) => !onlyHandsOn(line, name))
     // In the project's own settings, a key may well be named after a library, as `redis.host` is.
-    .filter(
-      (name) =>
-        !onlyHandsOn(line, name) && (OWN_SETTINGS.test(`${path} ${line}`) || !startsWithLibrary(name, path, sources)),
-    )
-  return [
-    ...bare.map((written) => ({ name: `--${written}`, written })),
-    ...others.map((name) => ({ name, written: name })),
-  ]
+    .filter((name) => OWN_SETTINGS.test(`${path} ${line}`) || !startsWithLibrary(name, path, sources))
+    .map((name) => ({ name, written: name }))
+  return [...bare.map((written) => ({ name: `--${written}`, written })), ...others]
 }
 
 /** The offsets at which a text has the string whole: `--top` is not in `--top-files`. */

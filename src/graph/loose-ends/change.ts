@@ -31,8 +31,10 @@ export interface LooseEnd {
 /** Texts to look for in all files, and what follows from the files that have them. All leads share one search. */
 export interface Lead {
   texts: string[]
-  follow(holdersOf: (text: string) => string[]): LooseEnd[]
+  follow(holdersOf: HoldersOf): LooseEnd[]
 }
+
+export type HoldersOf = (text: string) => string[]
 
 /** A line of the workspace, without its indentation. */
 export interface Place {
@@ -49,10 +51,11 @@ const EXPECTED_OUTPUT = /\.(?:snap|golden|expected|stderr|stdout)$/
 export const isComment = (text: string): boolean =>
   /^(?:\/\/|\/?\*|#(?![[!]|include|define|if)|-- |<!--|"""|;;)/.test(text)
 
-export const isImport = (text: string): boolean =>
-  /^(?:import\b|from \S+ import|(?:pub )?use |using [\w.]+;|#include|\} from |(?:\w+ )?"[\w./-]+"$)|\brequire\(/.test(
-    text,
-  )
+const IMPORT = /^(?:import\b|from \S+ import|(?:pub )?use |using [\w.]+;|#include|\} from |(?:\w+ )?"[\w./-]+"$)/
+
+export const isImport = (text: string): boolean => IMPORT.test(text) || /\brequire\(/.test(text)
+
+export const unindented = (lines: string[]): string[] => lines.map((text) => text.trim())
 
 /** How often two files must have changed together, and in what share of the commits of the first, to belong together. */
 const TOGETHER = { commits: 3, share: 0.2 }
@@ -100,11 +103,8 @@ export class Change {
 
   /** A loose end for each of the places that the change did not write, and where no mask hides the text that was found. */
   looseEndsAt(places: readonly Place[], found: string, kind: LooseEnd['kind'], message: string): LooseEnd[] {
-    return places.flatMap(({ path, line }) =>
-      this.wrote({ path, line }) || !this.facts(path).shows(line, found)
-        ? []
-        : { kind, source_path: path, line, message },
-    )
+    const shown = places.filter((place) => !this.wrote(place) && this.facts(place.path).shows(place.line, found))
+    return shown.map(({ path, line }) => ({ kind, source_path: path, line, message }))
   }
 
   /** History is a second witness. It lets a weaker fact count, and is never a finding by itself. */

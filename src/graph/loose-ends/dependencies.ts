@@ -5,7 +5,7 @@ import { escapeRegExp, hasWhole } from '../../base/words.js'
 import type { ImportResolver } from '../../languages/imports/resolver.js'
 import { familyOf } from '../../languages/index.js'
 import { isPeripheral, roleOf } from '../../languages/roles.js'
-import type { Change, Lead } from './change.js'
+import type { Change, Lead, LooseEnd } from './change.js'
 
 interface Ecosystem {
   manifest: string
@@ -50,23 +50,16 @@ export function dependencyLeads(change: Change, imports: ImportResolver): Lead[]
         names.some((one) => new RegExp(`(?:^|[\\s"]|@types/)${escapeRegExp(one)}["\\s]`).test(files.textIn(each)))
       const isOwn = foldersAbove(path).some((folder) => files.isFolder(joinPath(folder, name)))
       if (manifests.some(isListed) || isOwn || imports.locate(path, imported).length > 0) return []
-      const line =
-        1 +
-        Math.max(
-          0,
-          change.rawLines(manifest).findIndex((text) => ecosystem.section.test(text)),
-        )
+      const section = change.rawLines(manifest).findIndex((text) => ecosystem.section.test(text))
+      const line = Math.max(1, section + 1)
       const message = `${name} is imported at ${path}:${imported.line}, but this ${fileNameOf(manifest)} does not list it.`
       // What other code imports already, or a bundler's settings name, is found in some other way.
       const isKnown = (other: string): boolean =>
         roleOf(other) !== 'doc' &&
         !/lock|\.sum$/.test(other) &&
         hasWhole(change.editOf.get(other)?.before.raw.text() ?? name, name)
-      return {
-        texts: [name],
-        follow: (holdersOf) =>
-          holdersOf(name).some(isKnown) ? [] : [{ kind: 'not_defined', source_path: manifest, line, message }],
-      }
+      const looseEnd: LooseEnd = { kind: 'not_defined', source_path: manifest, line, message }
+      return { texts: [name], follow: (holdersOf) => (holdersOf(name).some(isKnown) ? [] : [looseEnd]) }
     })
   })
 }

@@ -16,9 +16,6 @@ import { oldValueLead } from './old-values.js'
 import { addedLinesOf, replacementsOf } from './replacements.js'
 import { sameCodeLeads } from './same-code.js'
 
-/** Each gives a few texts to search for. */
-const MAX_REPLACEMENTS = 120
-
 /** What the edits have probably forgotten, the surest kinds first. Each line is named once. */
 export function findLooseEnds(
   edits: readonly Edit[],
@@ -26,13 +23,11 @@ export function findLooseEnds(
   history: History,
   graph: WorkspaceGraph,
 ): LooseEnd[] {
-  const change = new Change(
-    edits.filter(({ path }) => !isRecord(path)),
-    history,
-    graph,
-  )
+  const isCurrent = (path: string): boolean => !isRecord(path)
+  const current = edits.filter(({ path }) => isCurrent(path))
+  const change = new Change(current, history, graph)
   const added = addedLinesOf(change)
-  const replacements = replacementsOf(change, new Set([...added.values()].flat()), MAX_REPLACEMENTS)
+  const replacements = replacementsOf(change, new Set([...added.values()].flat()))
   const leads = [
     ...dependencyLeads(change, graph.imports),
     ...newFileLeads(change),
@@ -41,13 +36,8 @@ export function findLooseEnds(
     ...replacements.flatMap((replacement) => oldValueLead(replacement, change)),
     ...sameCodeLeads(replacements, change),
   ]
-  const { files } = graph
-  const searched = outsideLargeFolders(files).filter((path) => !isRecord(path))
-  const holders = findTexts(
-    leads.flatMap(({ texts }) => texts),
-    files,
-    searched,
-  )
+  const texts = leads.flatMap((lead) => lead.texts)
+  const holders = findTexts(texts, graph.files, outsideLargeFolders(graph.files).filter(isCurrent))
   const removed = new Set(impact.affected.flatMap(({ name, change }) => (change === 'removed' ? name : [])))
   const all = [
     ...brokenUses(impact),

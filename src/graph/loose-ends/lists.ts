@@ -20,13 +20,8 @@ const LONGEST_LEAD = 200
 export function formsOf(words: readonly string[]): string[] {
   const capitals = words.map((word) => word.charAt(0).toUpperCase() + word.slice(1))
   const snake = words.join('_')
-  return unique([
-    words.join('-'),
-    snake,
-    snake.toUpperCase(),
-    [words[0], ...capitals.slice(1)].join(''),
-    capitals.join(''),
-  ])
+  const camel = [words[0], ...capitals.slice(1)].join('')
+  return unique([words.join('-'), snake, snake.toUpperCase(), camel, capitals.join('')])
 }
 
 /** Gives the mentions of the names in a text. */
@@ -40,6 +35,9 @@ export function mentionFinder(names: readonly string[]): (text: string) => Menti
     }).filter(({ lead }) => !/\w-$/.test(lead))
   }
 }
+
+const followsSeparator = ({ lead }: Mention): boolean =>
+  /(?:[,|{([:]|\b(?:import|and|or)|^)\s*(?:\w+(?:\.|::))?["'`]?$/.test(lead)
 
 /** The runs of mentions that start their lines alike, or stand side by side. A flag's short form makes no difference. */
 export function listsAmong(mentions: readonly Mention[]): Mention[][] {
@@ -56,9 +54,5 @@ export function listsAmong(mentions: readonly Mention[]): Mention[][] {
     return runs
   }
   const inRows = [...groupBy(mentions, shapeOf).values()].flatMap((group) => runsOf(group, MAX_GAP))
-  const sideBySide = runsOf(
-    mentions.filter(({ lead }) => /(?:[,|{([:]|\b(?:import|and|or)|^)\s*(?:\w+(?:\.|::))?["'`]?$/.test(lead)),
-    1,
-  )
-  return [...inRows, ...sideBySide]
+  return [...inRows, ...runsOf(mentions.filter(followsSeparator), 1)]
 }

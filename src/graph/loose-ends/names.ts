@@ -8,6 +8,7 @@ import type { Affected, Impact } from '../changes/affected.js'
 import type { Edit } from '../changes/edit.js'
 import { asUses } from '../changes/members.js'
 import { editedCalls, refusalOf } from '../changes/signatures.js'
+import { headLineOf } from '../file-facts.js'
 import type { Binder } from '../names/binder.js'
 import type { Use } from '../names/uses.js'
 import type { References, Unresolved } from '../references.js'
@@ -16,6 +17,7 @@ import type { Change, LooseEnd } from './change.js'
 /** Each name that is new to a file may take the parsing of another file. */
 const MAX_RESOLVED_NAMES = 80
 const MAX_RESOLVED_CALLS = 12
+const VERBS: Partial<Record<Use['kind'], string>> = { implementation: 'still declares', text: 'still mentions' }
 
 export function brokenUses({ affected, binder }: Impact): LooseEnd[] {
   /** A name may live on as a variable, and a key of an object is too common a word to be the removed setting. */
@@ -24,12 +26,8 @@ export function brokenUses({ affected, binder }: Impact): LooseEnd[] {
     if (use.kind === 'call' && defined?.definition.kind === 'field') return false
     if (use.kind !== 'text')
       return roleOf(path) !== 'test' && (defined !== undefined || /^(?:--|[A-Z\d_]+$)/.test(name))
-    const isVariable = [path, use.path].some((each) =>
-      binder
-        .parsedFileAt(each)
-        ?.occurrencesOf(name)
-        .some(({ declared }) => declared?.some(({ isLocal }) => isLocal)),
-    )
+    const namesakes = [path, use.path].flatMap((each) => binder.parsedFileAt(each)?.occurrencesOf(name) ?? [])
+    const isVariable = namesakes.some(({ declared }) => declared?.some(({ isLocal }) => isLocal))
     return roleOf(path) !== 'test' && !isVariable
   }
   return affected.flatMap((each) => {
@@ -37,25 +35,12 @@ export function brokenUses({ affected, binder }: Impact): LooseEnd[] {
     // A Python module can hand out a name that it no longer defines.
     const home = broken.length > 0 ? binder.facts(path).raw.text() : ''
     const isHandedOut = /^def __getattr__\(/m.test(home) && hasWhole(home, name)
-    const ofRemoval = (isHandedOut ? [] : broken)
-      .filter((use) => meansIt(each, use))
-      .map(({ path: source_path, line, kind, certain }): LooseEnd => {
-        const verb =
-          kind === 'implementation'
-            ? 'still declares'
-            : kind === 'text'
-              ? 'still mentions'
-              : certain
-                ? 'still uses'
-                : 'seems to use'
-        const message = `${name} was removed from ${path}, but this line ${verb} it.`
-        return {
-          kind: kind === 'text' ? 'stale_text' : 'still_used',
-          source_path,
-          line,
-          message,
-        }
-      })
+    const meant = isHandedOut ? [] : broken.filter((use) => meansIt(each, use))
+    const ofRemoval = meant.map(({ path: source_path, line, kind, certain }): LooseEnd => {
+      const verb = VERBS[kind] ?? (certain ? 'still uses' : 'seems to use')
+      const message = `${name} was removed from ${path}, but this line ${verb} it.`
+      return { kind: kind === 'text' ? 'stale_text' : 'still_used', source_path, line, message }
+    })
     const ofSignature = misfits.map(({ path: source_path, line, kind, fault }): LooseEnd => {
       const message = `${name} has a new signature in ${path}. This ${kind === 'call' ? 'call' : 'definition'} ${fault}.`
       return { kind: 'old_signature', source_path, line, message }
@@ -65,16 +50,18 @@ export function brokenUses({ affected, binder }: Impact): LooseEnd[] {
 }
 
 /** The functions that kept their signature, though the change gave a call of them other arguments. */
-export function unmatchedCalls({ edits }: Change, binder: Binder): LooseEnd[] {
+export function unmatchedCalls({ edits, editOf }: Change, binder: Binder): LooseEnd[] {
   const calls = edits.flatMap((edit) => editedCalls(edit).map((call) => ({ path: edit.path, ...call })))
-  return calls.slice(0, MAX_RESOLVED_CALLS).flatMap(({ path, now, before }): LooseEnd | [] => {
+  return calls.slice(0, MAX_RESOLVED_CALLS).flatMap(({ path, now, before }): LooseEnd[] => {
     const { refusing, fault } = refusalOf(now, before, binder) ?? {}
-    const [place] =
-      refusing && !edits.some((edit) => edit.path === refusing.path && edit.wroteAny(refusing.definition))
-        ? asUses([refusing], binder)
-        : []
+    if (!refusing || editOf.get(refusing.path)?.wroteAny(refusing.definition)) return []
     const message = `${now.name.text} still has its old signature here. The changed call at ${path}:${now.file.lineAt(now.name.at)} ${fault}.`
-    return place ? { kind: 'old_signature', source_path: place.path, line: place.line, message } : []
+    return asUses([refusing], binder).map(({ line }) => ({
+      kind: 'old_signature',
+      source_path: refusing.path,
+      line,
+      message,
+    }))
   })
 }
 
@@ -97,29 +84,19 @@ export function undefinedUses(change: Change, removed: ReadonlySet<string>, refe
 function undefinedUse({ name, line, owner, module }: Unresolved, { path }: Edit, change: Change): LooseEnd {
   const { files, history } = change
   const isCalled = change.rawLines(path)[line - 1]?.includes(`${name}(`)
-  const at = (source_path: string, line: number, message: string): LooseEnd => ({
-    kind: 'not_defined',
-    source_path,
-    line,
-    message,
-  })
+  const kind = 'not_defined'
+  const at = (source_path: string, line: number, message: string): LooseEnd => ({ kind, source_path, line, message })
+  const used = `${name} is used at ${path}:${line}`
   if (owner)
-    return at(
-      owner.path,
-      owner.definition.firstLine + (owner.definition.preambleLines ?? 0),
-      `${name} is used at ${path}:${line}, but ${owner.definition.name} has no such member.`,
-    )
+    return at(owner.path, headLineOf(owner.definition), `${used}, but ${owner.definition.name} has no such member.`)
   // A bare name in Go may be of any file of the package.
   const home = module ?? (path.endsWith('.go') && /^(?:[A-Z]|[a-z]\w+[A-Z])/.test(name) && isCalled ? path : undefined)
   if (home === undefined) return at(path, line, `${name} is used here, but is neither defined nor imported.`)
   if (!files.has(home)) return at(path, line, `${home} is imported here, but there is no such file.`)
-  if (!languageOf(home)?.folderIsPackage)
-    return at(home, 1, `${name} is used at ${path}:${line}, but this module does not have it.`)
+  if (!languageOf(home)?.folderIsPackage) return at(home, 1, `${used}, but this module does not have it.`)
   // Any file of a package will do, so the place is the one that has changed most often with the user.
   const strengthOf = (other: string): number => history.changedWith(path).get(other)?.strength ?? 0
-  const [likeliest = home] = files
-    .inFolder(folderOf(home), '.go')
-    .filter((other) => roleOf(other) === 'source' && other !== path)
-    .sort((a, b) => strengthOf(b) - strengthOf(a))
-  return at(likeliest, 1, `${name} is used at ${path}:${line}, but this package does not have it.`)
+  const others = files.inFolder(folderOf(home), '.go').filter((other) => roleOf(other) === 'source' && other !== path)
+  const [likeliest = home] = others.sort((a, b) => strengthOf(b) - strengthOf(a))
+  return at(likeliest, 1, `${used}, but this package does not have it.`)
 }

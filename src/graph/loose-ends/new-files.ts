@@ -1,10 +1,11 @@
 // A new file or folder, and the places that list or use those beside it.
 import { groupBy, memoize, unique, uniqueBy } from '../../base/collections.js'
-import { fileNameOf, folderOf, foldersAbove, isUnder, stemOf } from '../../base/paths.js'
-import { isDistinct } from '../../base/words.js'
+import { extensionOf, fileNameOf, folderOf, foldersAbove, isUnder, stemOf } from '../../base/paths.js'
+import { escapeRegExp, isDistinct, wordsOf } from '../../base/words.js'
+import { isNamed } from '../../languages/definition.js'
+import { languageOf } from '../../languages/index.js'
 import { isPeripheral, roleOf, subjectOf } from '../../languages/roles.js'
-import type { Change, Lead, LooseEnd } from './change.js'
-import { Siblings } from './siblings.js'
+import { type Change, type HoldersOf, isComment, type Lead, type LooseEnd } from './change.js'
 
 /** A file that names some of the siblings, and not the new one. */
 interface Listing {
@@ -41,30 +42,20 @@ export function newFileLeads(change: Change): Lead[] {
     .flatMap(({ entry, path }): Lead | [] => {
       const siblings = new Siblings(entry, path, added, change)
       if (siblings.all.length === 0 || siblings.namesOf(entry).length === 0) return []
-      return {
-        texts: [entry, ...siblings.all].flatMap(siblings.namesOf),
-        follow(holdersOf) {
-          const listings = listingsOf(entry, siblings, holdersOf, change).filter((each) => !added.has(each.path))
-          return looseEndsOf(entry, path, listings, usersOf(entry, siblings, holdersOf, change), siblings, change)
-        },
+      const follow: Lead['follow'] = (holdersOf) => {
+        const listings = listingsOf(siblings, holdersOf).filter((each) => !added.has(each.path))
+        return looseEndsOf(siblings, listings, usersOf(siblings, holdersOf))
       }
+      return { texts: [entry, ...siblings.all].flatMap(siblings.namesOf), follow }
     })
 }
 
-function listingsOf(
-  entry: string,
-  siblings: Siblings,
-  holdersOf: (text: string) => string[],
-  { history }: Change,
-): Listing[] {
+function listingsOf(siblings: Siblings, holdersOf: HoldersOf): Listing[] {
+  const { entry, change } = siblings
   const pairs = siblings.all.flatMap((sibling) => {
-    const holders = siblings
-      .namesOf(sibling)
-      .map(holdersOf)
-      .filter(({ length }) => length <= MOST.holdersOfName || !sibling.endsWith('.go'))
-    return unique(holders.flat()).flatMap((user) =>
-      isUnder(user, sibling) || isUnder(user, entry) ? [] : { user, sibling },
-    )
+    const holders = siblings.namesOf(sibling).map(holdersOf)
+    const users = holders.filter(({ length }) => length <= MOST.holdersOfName || !sibling.endsWith('.go')).flat()
+    return unique(users).flatMap((user) => (isUnder(user, sibling) || isUnder(user, entry) ? [] : { user, sibling }))
   })
   const ages = siblings.firstCommits()
   return [...groupBy(pairs, ({ user }) => user)]
@@ -72,46 +63,35 @@ function listingsOf(
     .slice(0, MOST.listings)
     .flatMap(([path, named]): Listing | [] => {
       const listed = named.flatMap(({ sibling }) => (siblings.lineOf(path, sibling) > 0 ? sibling : []))
-      const added = { known: ages.length, with: ages.filter((age) => history.agesOf(path).includes(age)).length }
+      const added = { known: ages.length, with: ages.filter((age) => change.history.agesOf(path).includes(age)).length }
       const isListing = (listed.length > 1 || listed[0] === siblings.all[0]) && siblings.lineOf(path, entry) === 0
       return isListing ? { path, listed, share: listed.length / siblings.all.length, added } : []
     })
 }
 
 /** The source and settings files that name the new entry. One that the change did not edit must do so beyond doubt. */
-function usersOf(
-  entry: string,
-  siblings: Siblings,
-  holdersOf: (text: string) => string[],
-  { editOf, facts }: Change,
-): string[] {
+function usersOf(siblings: Siblings, holdersOf: HoldersOf): string[] {
+  const { entry, change } = siblings
   const names = siblings.namesOf(entry)
-  const imports = (user: string, name: string): boolean =>
-    facts(user)
-      .raw.imports()
-      .some(({ specifier }) => specifier.includes(name))
+  const imports = (user: string, name: string): boolean => {
+    const all = change.facts(user).raw.imports()
+    return all.some(({ specifier }) => specifier.includes(name))
+  }
   const isSure = (user: string, name: string): boolean =>
-    editOf.has(user) ||
+    change.editOf.has(user) ||
     (siblings.isPackaged ? isDistinct(name) : holdersOf(name).length <= MOST.holdersOfName && imports(user, name))
   const isOther = (user: string): boolean => !['test', 'doc'].includes(roleOf(user)) && !isUnder(user, entry)
   const holders = names.flatMap((name) => holdersOf(name).filter((user) => isOther(user) && isSure(user, name)))
   return unique(holders).filter((user) => siblings.lineOf(user, entry) > 0)
 }
 
-function looseEndsOf(
-  entry: string,
-  path: string,
-  listings: Listing[],
-  users: string[],
-  siblings: Siblings,
-  change: Change,
-): LooseEnd[] {
+function looseEndsOf(siblings: Siblings, listings: Listing[], users: string[]): LooseEnd[] {
+  const { entry, path, change } = siblings
   // What a sibling uses is a helper, which a list of the folder's exports may well leave out.
   const isHelper = users.some((user) => folderOf(user) === folderOf(entry) && !isIndex(user))
-  const lists =
-    siblings.isPackaged || isHelper
-      ? []
-      : listings.filter((each) => isList(each) && (roleOf(each.path) !== 'test' || roleOf(path) === 'test'))
+  const isOwnList = (each: Listing): boolean =>
+    isList(each) && (roleOf(each.path) !== 'test' || roleOf(path) === 'test')
+  const lists = siblings.isPackaged || isHelper ? [] : listings.filter(isOwnList)
   const isUnused = roleOf(path) === 'source' && users.length === 0 && !STANDS_ALONE.test(change.facts(path).raw.text())
   const mayUse = ({ path: user }: Listing): boolean =>
     roleOf(user) === 'source' &&
@@ -133,3 +113,79 @@ function looseEndsOf(
 /** A file that has nearly all the siblings is their list, unless history shows that it was not kept up as they came. */
 const isList = ({ listed, share, added }: Listing): boolean =>
   listed.length >= LIST.count && share >= LIST.share && (added.known < 2 || 2 * added.with >= added.known)
+
+const MOST_BESIDE = { siblings: 12, names: 4, ownNames: 20, filesOfFolder: 50, lineLength: 500 }
+
+/** The files or folders beside a new one, and how other files name them. */
+class Siblings {
+  /** Those named most like the new one first, and then the newest. */
+  readonly all: string[]
+  readonly isFolder: boolean
+  /** The files of a package are used by the names that they define, and not by their paths. */
+  readonly isPackaged: boolean
+
+  /** `entry` is the new file or folder, and `path` the file that stands for it. */
+  constructor(
+    readonly entry: string,
+    readonly path: string,
+    added: ReadonlySet<string>,
+    readonly change: Change,
+  ) {
+    const { files, history } = change
+    const parent = folderOf(entry)
+    this.isFolder = entry !== path
+    this.isPackaged = !this.isFolder && (languageOf(path)?.folderIsPackage ?? false) && !/\.(?:sql|tf)$/.test(path)
+    const isAlike = (other: string): boolean =>
+      extensionOf(other) === extensionOf(path) && roleOf(other) === roleOf(path)
+    const alike = files.under(parent).filter((other) => !added.has(other) && isAlike(other))
+    const isBeside = (other: string): boolean => other !== parent && folderOf(other) === parent
+    const all = this.isFolder
+      ? unique(alike.flatMap((other) => foldersAbove(other).filter(isBeside)))
+      : alike.filter((other) => isBeside(other) && subjectOf(other) === stemOf(other))
+    const words = wordsOf(stemOf(entry))
+    const likeness = memoize((other: string) => wordsOf(stemOf(other)).filter((word) => words.includes(word)).length)
+    const ageOf = (other: string): number => history.agesOf(other).at(-1) ?? history.commits.length
+    this.all = all.sort((a, b) => likeness(b) - likeness(a) || ageOf(a) - ageOf(b)).slice(0, MOST_BESIDE.siblings)
+  }
+
+  /** The words by which a file would name the new entry or a sibling. A Go file has its exported names first. */
+  readonly namesOf = memoize((each: string): string[] => {
+    if (this.isFolder || !each.endsWith('.go'))
+      return [this.isFolder ? fileNameOf(each) : stemOf(each)].filter(({ length }) => length > 1)
+    const isOwn = each === this.entry
+    const outline = this.change.facts(each).raw.outline()
+    const defined = outline.filter((one) => isNamed(one) && (isOwn || one.parents.length === 0) && one.name.length > 5)
+    return unique(defined.map(({ name }) => name))
+      .sort((a, b) => Number(/^[A-Z]/.test(b)) - Number(/^[A-Z]/.test(a)))
+      .slice(0, isOwn ? MOST_BESIDE.ownNames : MOST_BESIDE.names)
+  })
+
+  /** The last line on which a file names an entry, or 0. */
+  lineOf(user: string, each: string): number {
+    const parent = folderOf(this.entry)
+    const name = `(?:${this.namesOf(each).map(escapeRegExp).join('|')})`
+    const afterFolder = parent ? String.raw`\b${escapeRegExp(fileNameOf(parent))}(?:[./\\]|::| import )` : '(?!)'
+    const fromWithin =
+      isUnder(user, parent) || user === `${parent}.rs`
+        ? String.raw`\./|\bmod |\b(?:from|import) \.*|\b(?:super|self|crate)::`
+        : '(?!)'
+    const asFile = String.raw`(?<![\w./-])${name}${this.isFolder ? '/' : String.raw`\.${escapeRegExp(extensionOf(this.path))}\b`}`
+    const alone = String.raw`["'\x60]${name}["'\x60]|^\s*(?:- |<module>)?${name}(?:,|</module>)?$`
+    const byPath = String.raw`(?:${afterFolder}|${fromWithin})${name}(?![\w-])|${asFile}|${alone}`
+    const pattern = new RegExp(this.isPackaged ? `\\b${name}\\b` : byPath)
+    const isCode = languageOf(user) !== undefined
+    const namesIt = (text: string): boolean =>
+      text.length < MOST_BESIDE.lineLength && pattern.test(text) && !(isCode && isComment(text.trim()))
+    return 1 + this.change.rawLines(user).findLastIndex(namesIt)
+  }
+
+  /** The ages of the oldest commits of the siblings, which mostly added them. */
+  firstCommits(): number[] {
+    const { files, history } = this.change
+    const filesOf = (each: string): readonly string[] =>
+      this.isFolder ? files.under(each).slice(0, MOST_BESIDE.filesOfFolder) : [each]
+    return this.all
+      .map((each) => Math.max(...filesOf(each).map((path) => history.agesOf(path).at(-1) ?? -1)))
+      .filter((age) => age >= 0)
+  }
+}

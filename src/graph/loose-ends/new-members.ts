@@ -1,11 +1,11 @@
 // A new flag, field, case or entry, and the places that list those beside it.
 import { groupBy, unique, uniqueBy } from '../../base/collections.js'
-import { holdsLine } from '../../base/lines.js'
+import { holdsLine, oneLine } from '../../base/lines.js'
 import { hasWhole, squash, wordsOf } from '../../base/words.js'
 import { type Definition, isTestCode } from '../../languages/definition.js'
 import { isManifest } from '../../languages/packages.js'
 import { isPeripheral, roleOf } from '../../languages/roles.js'
-import type { Edit } from '../changes/edit.js'
+import { type Edit, linesWrittenBy } from '../changes/edit.js'
 import { type Change, isComment, isImport, type Lead, type LooseEnd } from './change.js'
 import { formsOf, listsAmong, type Mention, mentionFinder } from './lists.js'
 import { differenceOf, type Replacement } from './replacements.js'
@@ -36,11 +36,7 @@ const NEARBY_LINES = 15
 export function newMemberLeads(replacements: readonly Replacement[], change: Change): Lead[] {
   // Each package has keys and dependencies of its own, however alike the manifests are.
   const old = change.edits.filter(({ path, before }) => before.raw.text() !== '' && !isManifest(path))
-  const written = old.flatMap((edit) =>
-    edit.hunks.flatMap(({ afterLine, count }) =>
-      Array.from({ length: count }, (_, at) => ({ edit, line: afterLine + at + 1 })),
-    ),
-  )
+  const written = old.flatMap((edit) => edit.hunks.flatMap(linesWrittenBy).map((line) => ({ edit, line })))
   const members = [
     ...replacements.flatMap((replacement) => memberInLine(replacement, change) ?? []),
     ...written.slice(0, MOST.lines).flatMap(({ edit, line }) => memberOnLine(edit, line, change) ?? []),
@@ -102,12 +98,8 @@ function memberOnLine(edit: Edit, line: number, change: Change): Member | undefi
 }
 
 /** Undefined for a variable, which is no member of anything. */
-function kindOf(
-  { path, names }: Edit,
-  name: string,
-  line: number,
-  lead: string,
-): Pick<Member, 'kind' | 'owner'> | undefined {
+function kindOf(edit: Edit, name: string, line: number, lead: string): Pick<Member, 'kind' | 'owner'> | undefined {
+  const { path, names } = edit
   const [file, role] = [names()[1], roleOf(path)]
   const declared = file?.declared(name).find(({ at }) => file.lineAt(at) === line)
   const holder = file?.reading.outline.findLast((each) => holdsLine(each, line))
@@ -123,18 +115,13 @@ function kindOf(
 function leadOf(member: Member, change: Change): Lead {
   const { path, name, kind, siblings } = member
   // A list that lacks one or two of the siblings is still found by the others.
-  const probes = siblings
-    .toSorted((a, b) => b.length - a.length)
-    .slice(0, MOST.probes)
-    .map((sibling) =>
-      unique([sibling, ...(kind === 'use' ? [] : formsOf(wordsOf(sibling)))]).filter(({ length }) => length > 1),
-    )
+  const longest = siblings.toSorted((a, b) => b.length - a.length).slice(0, MOST.probes)
+  const probes = longest.map((sibling) =>
+    unique([sibling, ...(kind === 'use' ? [] : formsOf(wordsOf(sibling)))]).filter(({ length }) => length > 1),
+  )
   const follow: Lead['follow'] = (holdersOf) => {
-    const holders = groupBy(
-      probes.flatMap((forms) => unique(forms.flatMap(holdersOf))),
-      (each) => each,
-    )
-    const paths = [...holders].flatMap(([other, { length }]) =>
+    const holders = probes.flatMap((forms) => unique(forms.flatMap(holdersOf)))
+    const paths = [...groupBy(holders, (each) => each)].flatMap(([other, { length }]) =>
       length > 1 && !isPeripheral(other, roleOf(other)) ? other : [],
     )
     const mentionsIn = mentionFinder([name, ...siblings])
@@ -143,24 +130,15 @@ function leadOf(member: Member, change: Change): Lead {
       return list ? { path: other, list } : []
     })
     const shown = (each: string): string => (kind === 'flag' ? `--${each}` : each)
-    const sure = lists.filter(
-      (each) =>
-        isComplete(each.list, each.path, member, change) ||
-        (lists.length === 1 && isPartner(each.list, each.path, member, change)),
-    )
+    const isSure = (list: Mention[], other: string): boolean =>
+      isComplete(list, other, member, change) || (lists.length === 1 && isPartner(list, other, member, change))
+    const sure = lists.filter((each) => isSure(each.list, each.path))
     return (sure.length > MOST.lists ? [] : sure).flatMap(({ path: other, list }): LooseEnd | [] => {
       const { line } = list.at(-1) as Mention
       const [first = '', second = ''] = siblings.filter((sibling) => list.some((each) => each.name === squash(sibling)))
       const message = `${shown(name)} is new beside ${shown(first)} and ${shown(second)} in ${path}. This list has those, but not ${shown(name)}.`
-      const isMasked = list.some((each) => change.facts(other).isMasked({ firstLine: each.line, lastLine: each.line }))
-      return isMasked
-        ? []
-        : {
-            kind: 'not_registered',
-            source_path: other,
-            line,
-            message,
-          }
+      const isMasked = list.some((each) => change.facts(other).isMasked(oneLine(each.line)))
+      return isMasked ? [] : { kind: 'not_registered', source_path: other, line, message }
     })
   }
   return { texts: probes.flat(), follow }
@@ -169,12 +147,8 @@ function leadOf(member: Member, change: Change): Lead {
 const countOf = (list: readonly Mention[]): number => new Set(list.map(({ name }) => name)).size
 
 /** The fullest list of the siblings in a file that lacks the member. In its own file, that is another list than its own. */
-function listWithout(
-  { path, name, siblings, lines }: Member,
-  other: string,
-  mentions: Mention[],
-  change: Change,
-): Mention[] | undefined {
+function listWithout(member: Member, other: string, mentions: Mention[], change: Change): Mention[] | undefined {
+  const { path, name, siblings, lines } = member
   const isCode = roleOf(other) !== 'doc'
   const elsewhere = mentions.filter(({ line }) => other !== path || !lines.includes(line))
   const own = elsewhere.filter((each) => each.name === squash(name))
@@ -192,8 +166,8 @@ function listWithout(
 function isComplete(list: Mention[], other: string, member: Member, change: Change): boolean {
   const { kind, owner, siblings } = member
   const { lead, line } = list[0] as Mention
-  const text = change.facts(other).raw.text()
-  const hasOwner = owner !== undefined && hasWhole(text, owner)
+  const { text, imports } = change.facts(other).raw
+  const hasOwner = owner !== undefined && hasWhole(text(), owner)
   const least = hasOwner && kind === 'enum_member' ? 2 : LIST.count
   const count = countOf(list)
   if (count < Math.max(least, siblings.length) || list.length > LIST.mentionsOfEach * count || roleOf(other) === 'test')
@@ -202,15 +176,11 @@ function isComplete(list: Mention[], other: string, member: Member, change: Chan
   if (kind === 'field') return hasOwner
   if (kind === 'entry' || kind === 'enum_member') return true
   // A file that imports the siblings for its own use need not import one more.
-  const isTaken = change
-    .facts(other)
-    .raw.imports()
-    .some((each) => !each.reexport && each.line <= line && each.names.includes(siblings[0] ?? ''))
-  return (
-    kind !== 'use' &&
-    !isHelper(member, other, change) &&
-    !(isTaken && /\.(?:py|rs|[jt]sx?)$/.test(other) && list.every((each) => each.line - line <= count))
+  const isTaken = imports().some(
+    (each) => !each.reexport && each.line <= line && each.names.includes(siblings[0] ?? ''),
   )
+  const isImportList = isTaken && /\.(?:py|rs|[jt]sx?)$/.test(other) && list.every((each) => each.line - line <= count)
+  return kind !== 'use' && !isHelper(member, other, change) && !isImportList
 }
 
 /** A function that its own file calls has its use. So has a method beside the like methods of another type. */

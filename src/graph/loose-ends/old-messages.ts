@@ -35,19 +35,15 @@ const runsOf = (words: string[], length: number): string[] =>
 const expectedIn = (line: string): string[] => [...literalsOf(line), ...(line.match(PATTERN) ?? [])].map(trimmed)
 const hasInString = ({ text }: Place, part: string): boolean => literalsOf(text).some((each) => each.includes(part))
 
-export function oldMessageLeads(
-  replacements: readonly Replacement[],
-  added: Map<string, string[]>,
-  change: Change,
-): Lead[] {
+export function oldMessageLeads(replacements: Replacement[], added: Map<string, string[]>, change: Change): Lead[] {
   const [inSource = '', inTests = ''] = ['source', 'test'].map((role) =>
     [...added].flatMap(([path, lines]) => (roleOf(path) === role ? lines : [])).join('\n'),
   )
-  const leads = replacements.flatMap(({ path, line, old, now = '' }) => {
+  return replacements.flatMap(({ path, line, old, now = '' }) => {
     const side = change.sideOf({ path, line, text: old })
     const isRead = side === 'test' || (side === 'product' && !isPeripheral(path, 'source'))
-    const texts =
-      isRead && !isImport(old) ? literalsOf(old).flatMap((each) => each.split(PLACEHOLDER).map(trimmed)) : []
+    if (!isRead || isImport(old)) return []
+    const texts = literalsOf(old).flatMap((each) => each.split(PLACEHOLDER).map(trimmed))
     return texts.flatMap((text): Lead | Lead[] => {
       const message = { path, text, words: text.split(' '), isReworded: literalsOf(now).length > 0 }
       if (!isTelling(message) || hasWhole(side === 'test' ? inTests : inSource, text)) return []
@@ -56,7 +52,6 @@ export function oldMessageLeads(
       return message.isReworded && message.words.length !== 2 ? leftInProduct(message, change) : []
     })
   })
-  return leads
 }
 
 /** One word must be a flag, a path or a compound name. */
@@ -91,9 +86,7 @@ function leftInTestsOrDocs({ path, text: whole, words, isReworded }: Message, in
         ...on('test').filter((place) => isCopy(place) || isExpected(place)),
         ...on('prose').filter((place) => isCopy(place) && isCited(place)),
       ]
-      return places.flatMap((place) => {
-        return change.looseEndsAt([place], text, 'stale_text', factOf(path, whole, place))
-      })
+      return places.flatMap((place) => change.looseEndsAt([place], text, 'stale_text', factOf(path, whole, place)))
     })
   return { texts, follow }
 }
@@ -105,17 +98,13 @@ function leftInOwnTest({ path, text: whole, words }: Message, inSource: string, 
     whole.includes(part) &&
     !inSource.includes(part) &&
     !change.facts(path).raw.text().includes(part)
-  const tests =
-    words.length < LEAST.sentence
-      ? []
-      : [...change.namesakes.twinsOf(path)].filter(([, likeness]) => likeness >= TWIN_STRENGTH)
+  const twins = words.length < LEAST.sentence ? [] : [...change.namesakes.twinsOf(path)]
+  const tests = twins.filter(([, likeness]) => likeness >= TWIN_STRENGTH)
   const follow = (): LooseEnd[] =>
     tests.slice(0, MOST.ownTests).flatMap(([test]) =>
       change.rawLines(test).flatMap((text, at) => {
-        const [place, part] = [
-          { path: test, line: at + 1, text },
-          EXPECTS_ERROR.test(text) && expectedIn(text).find(isLost),
-        ]
+        const place = { path: test, line: at + 1, text }
+        const part = EXPECTS_ERROR.test(text) && expectedIn(text).find(isLost)
         return part ? change.looseEndsAt([place], part, 'stale_text', factOf(path, whole, place)) : []
       }),
     )

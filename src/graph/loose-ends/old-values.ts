@@ -1,7 +1,7 @@
 // A setting to which a change gave a new value, and the lines that still give its name with the old one.
 import { escapeRegExp, hasWhole, wordsOf } from '../../base/words.js'
 import { isPeripheral, roleOf } from '../../languages/roles.js'
-import { type Change, isComment, isImport, type Lead, type Place } from './change.js'
+import { type Change, isComment, isImport, type Lead, type Place, unindented } from './change.js'
 import { formsOf } from './lists.js'
 import { differenceOf, type Replacement } from './replacements.js'
 
@@ -18,10 +18,7 @@ export function oldValueLead({ path, line, old, now = old }: Replacement, change
     /^[\w.-]+$/.test(text) && (/^(?:-?\d|true$|false$)/i.test(text) || /["']$/.test(before))
   if (!isValue(was) || !isValue(is) || isImport(old) || isPeripheral(path, 'source')) return []
   if (['test', 'prose'].includes(change.sideOf({ path, line, text: old }))) return []
-  const above = change
-    .maskedLines(path)
-    .slice(Math.max(0, line - 1 - NEARBY_LINES), line - 1)
-    .map((text) => text.trim())
+  const above = unindented(change.maskedLines(path).slice(Math.max(0, line - 1 - NEARBY_LINES), line - 1))
   const key = NAME_BEFORE_VALUE.exec(before)?.[1] ?? ''
   const name = `${key === 'default' ? above : ''} ${before}`.match(FLAG)?.at(-1) ?? key
   const words = wordsOf(name).filter((word) => word !== 'default')
@@ -44,10 +41,8 @@ export function oldValueLead({ path, line, old, now = old }: Replacement, change
     return side === 'prose' || (side === 'test' && asserts)
   }
   // One plain word, such as `timeout`, names too many things.
-  const names =
-    words.length > 1
-      ? [name, ...formsOf(words), words.join(' ')]
-      : [name].filter((each) => each.startsWith('--') || CONSTANT.test(each))
+  const alone = name.startsWith('--') || CONSTANT.test(name) ? [name] : []
+  const names = words.length > 1 ? [name, ...formsOf(words), words.join(' ')] : alone
   const texts = isVersion ? [was] : names
   const comments = above.flatMap((text, at) =>
     above.slice(at).every(isComment) && !/^[01]$/.test(was) ? { path, line: line - above.length + at, text } : [],
@@ -57,12 +52,8 @@ export function oldValueLead({ path, line, old, now = old }: Replacement, change
       .flatMap((text) => (holdersOf(text).length > MOST.files ? [] : change.placesOf(text, holdersOf(text))))
       .filter((place) => isStale(place) && speaksOfIt(place))
     const places = [...comments.filter(isStale), ...(elsewhere.length > MOST.lines ? [] : elsewhere)]
-    return change.looseEndsAt(
-      places,
-      was,
-      'stale_text',
-      `${path} changed ${name} from ${was} to ${is}, but this line still has ${was}.`,
-    )
+    const message = `${path} changed ${name} from ${was} to ${is}, but this line still has ${was}.`
+    return change.looseEndsAt(places, was, 'stale_text', message)
   }
   return { texts, follow }
 }

@@ -2,7 +2,8 @@
 import { sum } from '../../base/collections.js'
 import type { Hunk } from '../../base/line-diff.js'
 import { MASK } from '../../privacy/redact.js'
-import type { Change } from './change.js'
+import type { Edit } from '../changes/edit.js'
+import { type Change, unindented } from './change.js'
 
 /** Both lines are masked, and have no indentation. */
 export interface Replacement {
@@ -15,6 +16,8 @@ export interface Replacement {
   hunk: Hunk
 }
 
+/** Each gives a few texts to search for. */
+const MAX_REPLACEMENTS = 120
 /** A larger hunk is a rewrite, in which no line stands for another. */
 const MAX_HUNK_LINES = 60
 const LINE_LENGTH = { least: 6, most: 400 }
@@ -30,33 +33,24 @@ function likenessOf(a: string[], b: string[]): number {
 }
 
 /** All lines that the change wrote, by file. */
-export const addedLinesOf = (change: Change): Map<string, string[]> =>
-  new Map(
-    change.edits.map(({ path, hunks }) => [
-      path,
-      hunks
-        .flatMap(({ afterLine, count }) => change.rawLines(path).slice(afterLine, afterLine + count))
-        .map((text) => text.trim()),
-    ]),
-  )
+export function addedLinesOf({ edits, rawLines }: Change): Map<string, string[]> {
+  const addedBy = ({ path, hunks }: Edit): string[] =>
+    hunks.flatMap(({ afterLine, count }) => rawLines(path).slice(afterLine, afterLine + count))
+  return new Map(edits.map((edit) => [edit.path, unindented(addedBy(edit))]))
+}
 
 /** Those of the smallest hunks come first. A line that was only moved is none. */
-export function replacementsOf(change: Change, added: ReadonlySet<string>, most: number): Replacement[] {
+export function replacementsOf(change: Change, added: ReadonlySet<string>): Replacement[] {
   const hunks = change.edits.flatMap(({ path, hunks, after }) =>
     (after.raw.text() === '' ? [] : hunks).map((hunk) => ({ path, hunk })),
   )
   const found: Replacement[] = []
   for (const { path, hunk } of hunks.sort((a, b) => a.hunk.removed.length - b.hunk.removed.length)) {
     const { afterLine, count, removed } = hunk
-    if (removed.length > MAX_HUNK_LINES || found.length >= most) break
-    const olds = removed.map((text) => text.trim())
-    const news =
-      olds.length === 0
-        ? []
-        : change
-            .maskedLines(path)
-            .slice(afterLine, afterLine + Math.min(count, MAX_HUNK_LINES))
-            .map((text) => text.trim())
+    if (removed.length > MAX_HUNK_LINES || found.length >= MAX_REPLACEMENTS) break
+    if (removed.length === 0) continue
+    const olds = unindented(removed)
+    const news = unindented(change.maskedLines(path).slice(afterLine, afterLine + Math.min(count, MAX_HUNK_LINES)))
     const tokens = news.map((text) => (olds.includes(text) || text.length > LINE_LENGTH.most ? [] : tokensOf(text)))
     for (const old of olds) {
       if (old.length < LINE_LENGTH.least || old.length > LINE_LENGTH.most || old.includes(MASK) || added.has(old))

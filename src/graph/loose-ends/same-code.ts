@@ -1,9 +1,10 @@
 // Code that a change corrected in one place, and that still stands as it was in another.
-import { groupBy } from '../../base/collections.js'
+import { uniqueBy } from '../../base/collections.js'
 import { identifiersOf } from '../../base/words.js'
 import { isTestCode } from '../../languages/definition.js'
 import { isOwnSource, isPeripheral, roleOf } from '../../languages/roles.js'
-import { type Change, isComment, isImport, type Lead, type LooseEnd, type Place } from './change.js'
+import { headLineOf } from '../file-facts.js'
+import { type Change, isComment, isImport, type Lead, type LooseEnd, type Place, unindented } from './change.js'
 import { type Difference, differenceOf, quoted, type Replacement } from './replacements.js'
 
 /** Code that a change altered, by which its copies are found. */
@@ -37,13 +38,11 @@ const STRING_OR_COMMENT = /(["'`])(?:\\.|(?!\1)[^\\])*\1|\s(?:\/\/|#).*/g
 export function sameCodeLeads(replacements: readonly Replacement[], change: Change): Lead[] {
   const corrections = [...replacements.flatMap(correctionsOf), ...additionsOf(change).slice(0, MOST.additions)]
   const sought = corrections.filter(({ text }) => text.length >= LEAST_LENGTH.condition && !isImport(text))
-  return Array.from(groupBy(sought, ({ form, text }) => form + text).values(), (alike): Lead => {
-    const { text } = alike[0] as Correction
-    return {
-      texts: [text],
-      follow: (holdersOf) => (holdersOf(text).length > MOST.files ? [] : copiesOf(alike, holdersOf(text), change)),
-    }
-  })
+  const distinct = uniqueBy(sought, ({ form, text }) => form + text)
+  return distinct.map((each) => ({
+    texts: [each.text],
+    follow: (holdersOf) => copiesOf(each, holdersOf(each.text), change),
+  }))
 }
 
 function correctionsOf({ path, line, old, now, hunk }: Replacement): Correction[] {
@@ -74,31 +73,20 @@ function additionsOf(change: Change): Correction[] {
   return change.edits.flatMap(({ path, hunks, before }) =>
     hunks.flatMap(({ afterLine, count, removed }): Correction | [] => {
       if (removed.length > 0 || count > MOST.addedLines || before.raw.text() === '' || !isOwnSource(path)) return []
-      const [text = '', ...added] = change
-        .maskedLines(path)
-        .slice(afterLine, afterLine + count + 1)
-        .map((each) => each.trim().slice(0, MOST.lineLength))
-        .reverse()
-      const now = added
-        .reverse()
-        .filter((each) => each !== '' && !isComment(each))
-        .join(' ')
-      const isFix = GUARD.test(now)
-      return now === '' || text.length < LEAST_LENGTH.line || isComment(text) || isImport(now)
-        ? []
-        : { form: 'addition', text, path, line: afterLine + count + 1, now, isFix }
+      const lines = unindented(change.maskedLines(path).slice(afterLine, afterLine + count + 1))
+      const added = lines.map((each) => each.slice(0, MOST.lineLength))
+      const text = added.pop() ?? ''
+      const now = added.filter((each) => each !== '' && !isComment(each)).join(' ')
+      if (now === '' || text.length < LEAST_LENGTH.line || isComment(text) || isImport(now)) return []
+      return { form: 'addition', text, path, line: afterLine + count + 1, now, isFix: GUARD.test(now) }
     }),
   )
 }
 
-function copiesOf(alike: Correction[], holders: string[], change: Change): LooseEnd[] {
-  const correction = alike[0] as Correction
-  const { form, text, path, line, now, isFix } = correction
+function copiesOf({ form, text, path, line, now, isFix }: Correction, holders: string[], change: Change): LooseEnd[] {
+  if (holders.length > MOST.files) return []
   const around = ({ path, line }: Place, reach: number): string[] =>
-    change
-      .rawLines(path)
-      .slice(Math.max(0, line - 1 - reach), line + NEARBY.code)
-      .map((each) => each.trim())
+    unindented(change.rawLines(path).slice(Math.max(0, line - 1 - reach), line + NEARBY.code))
   const isCorrected = (place: Place): boolean =>
     change.wrote(place) ||
     (form === 'addition' && around(place, NEARBY.code).some((each) => each.length > 5 && now.startsWith(each)))
@@ -114,19 +102,11 @@ function copiesOf(alike: Correction[], holders: string[], change: Change): Loose
   /** Whether the new code could stand there: in a body, in the same sort of file, which has the variables that it needs. */
   function takesFix(place: Place): boolean {
     const holder = change.facts(place.path).holderOf(place.line)
-    const isHead =
-      holder !== undefined &&
-      holder.lastLine > holder.firstLine &&
-      place.line <= holder.firstLine + (holder.preambleLines ?? 0)
+    const isHead = holder !== undefined && holder.lastLine > holder.firstLine && place.line <= headLineOf(holder)
     const known = new Set(identifiersOf(around(place, NEARBY.variables).join('\n')))
     const hasVariables = form === 'condition' || variables.every((word) => known.has(word))
-    return (
-      roleOf(place.path) === roleOf(path) &&
-      !isPeripheral(place.path, roleOf(path)) &&
-      !isTestCode(holder) &&
-      !isHead &&
-      hasVariables
-    )
+    const isAlike = roleOf(place.path) === roleOf(path) && !isPeripheral(place.path, roleOf(path))
+    return isAlike && !isTestCode(holder) && !isHead && hasVariables
   }
   const isPartner = ({ path: other }: Place): boolean =>
     copies.every((each) => each.path === other) && !change.editOf.has(other) && change.usuallyChangesWith(path, other)

@@ -7,7 +7,17 @@ import { containing, type FileNames } from '../../languages/names/file-names.js'
 import { type Declaration, type Name, type Value, WHOLE_MODULE } from '../../languages/names/reading.js'
 import type { ContentSource } from '../../workspace/disk-files.js'
 import type { FactsOf } from '../file-facts.js'
-import { BUILT_IN, type Defined, declaredAs, either, type Meaning, OUTSIDE, opened, UNKNOWN } from './meaning.js'
+import {
+  BUILT_IN,
+  type Defined,
+  declarationsIn,
+  declaredAs,
+  either,
+  type Meaning,
+  OUTSIDE,
+  opened,
+  UNKNOWN,
+} from './meaning.js'
 import { asGone, Modules, type Sources } from './modules.js'
 import { Types } from './types.js'
 
@@ -41,6 +51,11 @@ export class Binder {
     const first = this.#files.get(path)
     // A file that is parsed a second time is parsed whole, so that there is no third.
     return isNeeded && first?.skipped.some(isNeeded) ? this.facts(path).names() : first
+  }
+
+  /** The same, with the names of the body that holds a line. */
+  fileAround(path: string, line: number): FileNames | undefined {
+    return this.fileAt(path, ({ definition }) => holdsLine(definition, line))
   }
 
   parsedFileAt(path: string): FileNames | undefined {
@@ -79,9 +94,8 @@ export class Binder {
     if (module) return this.evaluate(file, module.type)
     const own = all.filter(({ form }) => form !== 'import')
     const defined = own.filter(({ definition, type }) => definition && (type || definition.kind !== 'value'))
-    const imported = all.flatMap(({ form, type }) =>
-      form === 'import' && defined.length === 0 ? this.evaluate(file, type) : [],
-    )
+    const imports = defined.length === 0 ? all.filter(({ form }) => form === 'import') : []
+    const imported = imports.map(({ type }) => this.evaluate(file, type))
     const meaning =
       imported.findLast(({ is }) => is === 'declared') ??
       imported.findLast(({ is }) => is !== 'unknown') ??
@@ -137,9 +151,8 @@ export class Binder {
         found.is === 'outside' && receiver.is !== 'module' && !isInPackage ? { ...found, isOfValue: true } : found
       // The key of a literal may be a constant, if its type is a map.
       const constant = role === 'label' && member.is !== 'declared' ? this.modules.seen(file, text) : undefined
-      return constant?.is === 'declared' && constant.all[0]?.definition?.kind === 'value'
-        ? { ...constant, certain: false }
-        : member
+      const isConstant = constant?.is === 'declared' && constant.all[0]?.definition?.kind === 'value'
+      return isConstant ? { ...constant, certain: false } : member
     }
     if (role === 'label') return UNKNOWN
     const scoped = isPath ? declared?.filter(({ definition, form }) => form || isType(definition)) : declared
@@ -200,12 +213,9 @@ function requestedFixture(binder: Binder, file: FileNames, { text, at, within }:
   const conftests = foldersAbove(file.path)
     .map((folder) => joinPath(folder, 'conftest.py'))
     .filter((path) => binder.files.has(path) || binder.sources.gone?.has(path))
-  const candidates = [
-    binder.types.member(binder.evaluate(file, within), text),
-    ...[file.path, ...conftests].flatMap(inModule),
-  ]
-  const fixtures = candidates.flatMap((each) =>
-    each?.is === 'declared' ? (declaredAs(each.all.filter((one) => mayBeFixture(one) && !isAsking(one))) ?? []) : [],
+  const inClass = binder.types.member(binder.evaluate(file, within), text)
+  const fixtures = [inClass, ...[file.path, ...conftests].flatMap(inModule)].flatMap(
+    (each) => declaredAs(declarationsIn(each).filter((one) => mayBeFixture(one) && !isAsking(one))) ?? [],
   )
   const found = fixtures.find((each) => each.is === 'declared' && !each.all[0]?.isGone) ?? fixtures[0] ?? UNKNOWN
   // Outside a test's own module, the answer depends on which test is running.

@@ -2,7 +2,7 @@ import { groupBy, memoize, sum, unique, within } from '../../base/collections.js
 import { holdsLine } from '../../base/lines.js'
 import { compareText, fileNameOf, folderOf } from '../../base/paths.js'
 import { editDistance, escapeRegExp, squash } from '../../base/words.js'
-import { isNamed, isType, wordOf } from '../../languages/definition.js'
+import { isNamed, wordOf } from '../../languages/definition.js'
 import { languageOf } from '../../languages/index.js'
 import { containing } from '../../languages/names/file-names.js'
 import type { Declaration } from '../../languages/names/reading.js'
@@ -10,7 +10,7 @@ import { isOwnSource, roleOf, subjectOf } from '../../languages/roles.js'
 import type { SourceFiles } from '../file-facts.js'
 import { findWords, type WordHit } from '../find-words.js'
 import type { Binder } from './binder.js'
-import { type Defined, definedAmong, keyOf, qualifiedName, symbolKey } from './meaning.js'
+import { type Defined, definedAmong, isFunctionOrType, keyOf, qualifiedName, symbolKey } from './meaning.js'
 import { nearestFirst } from './uses.js'
 
 /** How much code is outlined in search of a name's definitions, and how much is parsed with no sign of one. */
@@ -44,18 +44,13 @@ export function definitionsOf(
     const { outline, text } = facts(path).raw
     // A large bundle seems to declare every common word, and is slow to parse.
     const mayGuess = !isCommon || bytes < MOST_BYTES.guessed || isOwnSource(path)
-    return (
-      (mayGuess && (isDeclared || looksLikeMember.test(text()))) || outline().some(({ name }) => wordOf(name) === word)
-    )
+    if (mayGuess && (isDeclared || looksLikeMember.test(text()))) return true
+    return outline().some(({ name }) => wordOf(name) === word)
   }
+  const fits = ({ path, definition, form }: Declaration): boolean =>
+    form !== 'extension' && definition !== undefined && isNamed(definition) && isOwnedBy({ path, definition }, owners)
   const declaredIn = (some: WordHit[]): Declaration[] =>
-    some
-      .flatMap(({ path }) => binder.fileAt(path, containing(word))?.declared(word) ?? [])
-      .filter(
-        (each) =>
-          each.form !== 'extension' &&
-          definedAmong([each]).some((defined) => isNamed(defined.definition) && isOwnedBy(defined, owners)),
-      )
+    some.flatMap(({ path }) => binder.fileAt(path, containing(word))?.declared(word) ?? []).filter(fits)
   const isMain = ({ isLocal, definition }: Declaration): boolean => !isLocal && definition?.kind !== 'field'
   const likely = within(MOST_BYTES.outlined, candidates, sizeOf)[0].filter(isLikely)
   const declared = declaredIn(likely)
@@ -68,8 +63,7 @@ export function definitionsOf(
     const rest = candidates.filter((each) => !likely.includes(each))
     const [more] = within(MOST_BYTES.parsed, unique([...rest.filter(namesOwner), ...rest]), sizeOf)
     const all = declaredIn([...likely, ...more])
-    const isLesser = ({ isLocal, definition }: Declaration): boolean =>
-      !isLocal || definition?.kind === 'function' || isType(definition)
+    const isLesser = ({ isLocal, definition }: Declaration): boolean => !isLocal || isFunctionOrType(definition)
     return definedAmong(all.filter(all.some(isMain) ? isMain : isLesser))
   }
   // A constructor has the name of its class, and is part of it.
@@ -94,24 +88,15 @@ export const symbolsOf = (all: readonly Defined[]): Defined[][] => [...groupBy(a
 
 /** What a line defines, or else the innermost definition that holds it, with any overloads. */
 export function definitionsAt(path: string, line: number, binder: Binder): Defined[] {
-  const file = binder.fileAt(path, ({ definition }) => holdsLine(definition, line))
-  const isInner = ({ at, definition }: Declaration): boolean =>
-    file?.lineAt(at) === line && (definition?.kind === 'function' || isType(definition))
+  const file = binder.fileAround(path, line)
+  const isOnLine = ({ at }: Declaration): boolean => file?.lineAt(at) === line
   const around = (file?.reading.declarations ?? []).filter((each) => {
     const { definition, isLocal, form } = each
-    return (
-      definition &&
-      holdsLine(definition, line) &&
-      isNamed(definition) &&
-      form !== 'extension' &&
-      (!isLocal || isInner(each))
-    )
+    if (!definition || !holdsLine(definition, line) || !isNamed(definition) || form === 'extension') return false
+    return !isLocal || (isOnLine(each) && isFunctionOrType(definition))
   })
   const depthOf = ({ definition }: Declaration): number => definition?.parents.length ?? 0
-  const [found] = [
-    ...around.filter(({ at }) => file?.lineAt(at) === line),
-    ...around.sort((a, b) => depthOf(b) - depthOf(a)),
-  ]
+  const found = around.find(isOnLine) ?? around.sort((a, b) => depthOf(b) - depthOf(a))[0]
   const isAlike = (other: Declaration): boolean =>
     other.key === found?.key &&
     (other.definition?.kind === 'field') === (found.definition?.kind === 'field') &&

@@ -6,25 +6,23 @@ import { containing } from '../../languages/names/file-names.js'
 import type { Declaration } from '../../languages/names/reading.js'
 import { findWords, pathsLike, type WordHit } from '../find-words.js'
 import type { Binder } from './binder.js'
-import { type Defined, declaredAs, definedAmong, keyOf, UNKNOWN } from './meaning.js'
+import { type Defined, declarationsIn, declaredAs, definedAmong, keyOf, UNKNOWN } from './meaning.js'
 import { isConstructor } from './types.js'
 
 const MAX_GENERATIONS = 6
 
 const isImplicit = ({ path }: Declaration): boolean => languageOf(path)?.grammar?.hasImplicitInterfaces === true
+const isFunction = ({ definition }: Declaration): boolean => definition?.kind === 'function'
 const isInterface = ({ definition }: Declaration): boolean => definition?.kind === 'container'
 
 /** Relates interfaces, traits and overridden members to what implements them. */
 export class Implementations {
   /** The methods that a Go interface asks for. */
-  readonly #asked = memoizeWeakly((type: Declaration) =>
-    this.binder.types
-      .lineOf([type])
-      .flatMap(
-        ({ path, key }) =>
-          this.binder.fileAt(path)?.reading.declarations.filter(({ ownerKey }) => ownerKey === key) ?? [],
-      ),
-  )
+  readonly #asked = memoizeWeakly((type: Declaration) => {
+    const membersOf = ({ path, key }: Declaration): Declaration[] =>
+      this.binder.fileAt(path)?.reading.declarations.filter(({ ownerKey }) => ownerKey === key) ?? []
+    return this.binder.types.lineOf([type]).flatMap(membersOf)
+  })
 
   /** A change may have given the methods that are called `changed` other parameters. */
   constructor(
@@ -36,16 +34,14 @@ export class Implementations {
   areRelated(a: Declaration, b: Declaration): boolean {
     if (isConstructor(a) || isConstructor(b)) return false
     const [ownersOfA, ownersOfB] = [this.binder.types.ownersOf(a), this.binder.types.ownersOf(b)]
-    if (isImplicit(a) && (a.definition?.kind !== 'function' || b.definition?.kind !== 'function')) return false
+    if (isImplicit(a) && !(isFunction(a) && isFunction(b))) return false
     return this.implements(ownersOfA, ownersOfB) || this.implements(ownersOfB, ownersOfA)
   }
 
   /** Whether a call of one member may run the other. A Go type may have an interface only as part of another type. */
   mayDispatch(a: Declaration, b: Declaration): boolean {
     if (!isImplicit(a)) return this.areRelated(a, b)
-    const owners = [a, b].flatMap((each) =>
-      each.definition?.kind === 'function' ? this.binder.types.ownersOf(each) : [],
-    )
+    const owners = [a, b].filter(isFunction).flatMap((each) => this.binder.types.ownersOf(each))
     return owners.length > 1 && (a.isGone || b.isGone || a.arity === b.arity) && owners.some(isInterface)
   }
 
@@ -62,44 +58,42 @@ export class Implementations {
 
   /** What implements or overrides a definition, and what it implements. Only the files that are admitted are parsed. */
   of(defined: Defined, admits: (hit: WordHit) => boolean, hits?: readonly WordHit[]): Defined[] {
+    const { files, types } = this.binder
     const own = this.binder.declarationOf(defined)
-    const kin = pathsLike([own], this.binder.files)
+    const kin = pathsLike([own], files)
     const hitsOf = (words: string[]): Map<string, readonly WordHit[]> =>
-      hits && words.join() === own.name ? new Map([[own.name, hits]]) : findWords(words, this.binder.files, kin).hits
-    const declared = (words: string[], isWanted: (word: string, each: Declaration) => boolean): Declaration[] =>
+      hits && words.join() === own.name ? new Map([[own.name, hits]]) : findWords(words, files, kin).hits
+    const declared = (words: string[], isWanted: (each: Declaration, word: string) => boolean): Declaration[] =>
       [...hitsOf(words)].flatMap(([word, all]) =>
         all
           .filter((each) => familyOf(each.path) === familyOf(own.path) && admits(each))
           .flatMap(({ path }) => this.binder.fileAt(path, containing(word))?.reading.declarations ?? [])
-          .filter((each) => isWanted(word, each)),
+          .filter((each) => isWanted(each, word)),
       )
     const named = (words: string[]): Declaration[] =>
-      declared(words, (word, { name, owner }) => name === word && owner !== undefined)
+      declared(words, ({ name, owner }, word) => name === word && owner !== undefined)
     let found: Declaration[] = []
     if (!isType(own.definition)) {
       const namesakes = own.owner ? named([own.name]) : []
       const related = namesakes.filter((other) => this.areRelated(own, other))
       // Whatever else implements the same interface must keep the name too.
-      const above = related.filter((other) =>
-        this.implements(this.binder.types.ownersOf(own), this.binder.types.ownersOf(other)),
-      )
+      const above = related.filter((other) => this.implements(types.ownersOf(own), types.ownersOf(other)))
       found = [...related, ...namesakes.filter((other) => above.some((each) => this.areRelated(each, other)))]
     } else if (isImplicit(own)) {
       // Whatever implements an interface has its longest method, which few other types have.
       const asked = this.#asked(own).map(({ name }) => name)
       const methods = isInterface(own) ? asked.sort((a, b) => b.length - a.length).slice(0, 1) : this.#methodsOf(own)
-      const types = unique(named(methods).flatMap((method) => this.binder.types.ownersOf(method)))
-      found = types.filter((other) => this.implements([own], [other]) || this.implements([other], [own]))
+      const owners = unique(named(methods).flatMap((method) => types.ownersOf(method)))
+      found = owners.filter((other) => this.implements([own], [other]) || this.implements([other], [own]))
     } else {
+      const isNewHeir = (each: Declaration): boolean =>
+        isType(each.definition) && !found.includes(each) && types.inherits([each], [own])
       for (let [words, generation] = [[own.name], 0]; words.length > 0 && generation < MAX_GENERATIONS; generation++) {
-        const heirs = declared(
-          words,
-          (_, each) => isType(each.definition) && !found.includes(each) && this.binder.types.inherits([each], [own]),
-        )
+        const heirs = declared(words, isNewHeir)
         found.push(...heirs)
         words = unique(heirs.map(({ name }) => name))
       }
-      found.push(...this.binder.types.lineOf([own]).filter(({ form }) => form !== 'extension'))
+      found.push(...types.lineOf([own]).filter(({ form }) => form !== 'extension'))
     }
     const isOther = (each: Declaration): boolean => keyOf(each) !== keyOf(own) && !(own.isGone && each.key === own.key)
     return definedAmong(uniqueBy(found, ({ path, at }) => `${path} ${at}`).filter(isOther))
@@ -108,8 +102,7 @@ export class Implementations {
   #methodsOf({ path, name }: Declaration): string[] {
     const { files, facts } = this.binder
     return files
-      .inFolder(folderOf(path))
-      .filter((other) => other.endsWith('.go'))
+      .inFolder(folderOf(path), '.go')
       .flatMap((other) => (files.text(other)?.includes(name) ? facts(other).raw.outline() : []))
       .flatMap((each) => (each.parents[0] === name ? each.name : []))
   }
@@ -119,20 +112,16 @@ export class Implementations {
     const [type] = types
     if (!type || !isImplicit(type)) return this.binder.types.inherits(heirs, types)
     const asked = isInterface(type) ? this.#asked(type) : []
+    const receiver = declaredAs(heirs) ?? UNKNOWN
     const has = ({ name, arity }: Declaration): boolean => {
-      const method = this.binder.types.member(declaredAs(heirs) ?? UNKNOWN, name, true)
+      const method = this.binder.types.member(receiver, name, true)
       // An embedded type from outside may bring the method.
       if (method.is === 'lacking') return !method.isProven
-      return (
-        method.is === 'declared' &&
-        method.all.some((each) => each.isGone || each.arity === arity || name === this.changed)
-      )
+      return declarationsIn(method).some((each) => each.isGone || each.arity === arity || name === this.changed)
     }
     // Where a change has renamed the interface's own methods, a type still has the old ones in their place.
     const gone = isInterface(type) ? this.binder.modules.goneMembersOf(type) : []
-    const kept = gone.filter(
-      ({ name }) => this.binder.types.member(declaredAs(heirs) ?? UNKNOWN, name).is === 'declared',
-    )
+    const kept = gone.filter(({ name }) => this.binder.types.member(receiver, name).is === 'declared')
     let spare = kept.length
     return asked.length + kept.length > 0 && asked.every((method) => has(method) || spare-- > 0)
   }

@@ -1,6 +1,6 @@
 import { memoize, memoizeWeakly } from '../../base/collections.js'
 import { holdsLine } from '../../base/lines.js'
-import { folderOf } from '../../base/paths.js'
+import { fileNameOf, folderOf } from '../../base/paths.js'
 import { isDistinct } from '../../base/words.js'
 import { isMinor, isType } from '../../languages/definition.js'
 import { type FileNames, occurrences } from '../../languages/names/file-names.js'
@@ -8,7 +8,7 @@ import type { Declaration, Name, Value } from '../../languages/names/reading.js'
 import { subjectOf } from '../../languages/roles.js'
 import { type Binder, mayBeFixture } from './binder.js'
 import { Implementations } from './implementations.js'
-import { type Defined, keyOf, type Meaning, type MeaningOf, symbolKey } from './meaning.js'
+import { type Defined, isFunctionOrType, keyOf, type Meaning, type MeaningOf, symbolKey } from './meaning.js'
 import { isConstructor } from './types.js'
 
 /** How surely a name in code refers to one of the symbols that are asked about. */
@@ -66,10 +66,9 @@ export class Matcher {
     if (isObscured(file, name)) return POSSIBLE
     if (this.targets.length === 0)
       return !name.isRequest && (meaning.is === 'unknown' || meaning.is === 'lacking') ? POSSIBLE : undefined
-    const open = this.targets.filter(
-      (target, at) =>
-        (!isConstructor(target) || !file.grammar) && this.#mayBeMeant(file, name, meaning, target, at < MAX_DISPATCHED),
-    )
+    const isOpen = (target: Declaration, at: number): boolean =>
+      (!isConstructor(target) || !file.grammar) && this.#mayBeMeant(file, name, meaning, target, at < MAX_DISPATCHED)
+    const open = this.targets.filter(isOpen)
     if (open.length === 0) return undefined
     return open.every((target) => this.#isRemote(file, name, meaning, target)) ? REMOTE : POSSIBLE
   }
@@ -86,8 +85,7 @@ export class Matcher {
     const original =
       alias && this.toMeaning(this.binder.evaluate(this.binder.fileAt(alias.path), alias.type), name, aliases + 1)
     // Such a line runs the symbol, but need not change with its name.
-    const isRun =
-      original && this.targets.some(({ definition }) => definition?.kind === 'function' || isType(definition))
+    const isRun = original && this.targets.some(({ definition }) => isFunctionOrType(definition))
     return match ?? (isRun ? { ...original, certain: false } : undefined)
   }
 
@@ -171,15 +169,12 @@ export class Matcher {
 
   /** A method of a trait, or an extension method, can be called on a type that does not declare it. */
   #isLoose(target: Declaration): boolean {
-    const { types } = this.binder
     const isForeign = (block: Declaration): boolean =>
       block.form === 'extension' && this.binder.evaluate(this.binder.fileAt(block.path), block.type).is !== 'declared'
     // Nothing says what a removed member of C# extended.
-    const wasLoose =
-      target.isGone === true &&
-      /\bstatic\s+(?:partial\s+)?class\b/.test(this.binder.fileAt(target.path)?.text ?? '') &&
-      target.path.endsWith('.cs')
-    return target.isLoose || wasLoose || types.ownersOf(target).some(isForeign)
+    const home = target.isGone && target.path.endsWith('.cs') ? this.binder.fileAt(target.path) : undefined
+    const wasLoose = /\bstatic\s+(?:partial\s+)?class\b/.test(home?.text ?? '')
+    return target.isLoose || wasLoose || this.binder.types.ownersOf(target).some(isForeign)
   }
 
   /** Whether `value.name` can be the top-level target only by way of a module that some other file passes around. */
@@ -229,11 +224,8 @@ function canReach(file: FileNames, { text, at, role, of, isVague, isRequest }: N
 /** An import that leads to no file may be an alias from a bundler's settings, or rest on a changed search path. */
 function mayBeAliasFor(specifier: string, path: string): boolean {
   if (/^(?:[.~#$]|@\/)/.test(specifier)) return true
-  const last = specifier
-    .replace(/\.[cm]?[jt]sx?$/, '')
-    .split(/[/.@]/)
-    .at(-1)
-  return last === subjectOf(path) || last === folderOf(path).split('/').at(-1)
+  const segments = specifier.replace(/\.[cm]?[jt]sx?$/, '').split(/[/.@]/)
+  return segments.at(-1) === subjectOf(path) || segments.at(-1) === fileNameOf(folderOf(path))
 }
 
 function isWholeModule(value: Value): boolean {

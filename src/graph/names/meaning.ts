@@ -1,6 +1,7 @@
 import { unique } from '../../base/collections.js'
+import { oneLine } from '../../base/lines.js'
 import { folderOf } from '../../base/paths.js'
-import type { Definition } from '../../languages/definition.js'
+import { type Definition, isType } from '../../languages/definition.js'
 import type { Target } from '../../languages/imports/files.js'
 import { languageOf } from '../../languages/index.js'
 import type { Declaration } from '../../languages/names/reading.js'
@@ -51,7 +52,7 @@ export const opened = (meaning: Meaning): Meaning =>
 export function either(meanings: readonly Meaning[]): Meaning {
   if (meanings.length < 2) return meanings[0] ?? UNKNOWN
   const isUnsure = meanings.some((each) => each.is === 'unknown' || (each.is === 'declared' && !each.certain))
-  const declared = declaredAs(unique(meanings.flatMap((each) => (each.is === 'declared' ? each.all : []))), !isUnsure)
+  const declared = declaredAs(unique(meanings.flatMap(declarationsIn)), !isUnsure)
   const others = meanings.filter((each) => each.is !== 'outside' || !each.isBuiltIn)
   if (declared) return others.every((each) => each.is === 'declared' && !each.isOpen) ? declared : opened(declared)
   if (isUnsure) return UNKNOWN
@@ -75,13 +76,21 @@ export const homeOf = (path: string): string =>
   languageOf(path)?.grammar?.hasImplicitInterfaces ? folderOf(path) : path
 
 /** The same for all that make up one symbol: overloads, a type and a value of one name, or variants for each system. */
-export function symbolKey({ path, definition, isGone = false }: Defined): string {
-  return [isGone, homeOf(path), ...definition.parents, definition.name].join('\0')
-}
+export const symbolKey = ({ path, definition, isGone = false }: Defined): string =>
+  [isGone, homeOf(path), ...definition.parents, definition.name].join('\0')
 
 /** The same for a declaration. One in a function is a symbol of its own, whatever its name. */
-export function keyOf({ path, definition, isGone = false, isLocal, at }: Declaration): string {
-  return definition && !isLocal ? symbolKey({ path, definition, isGone }) : `${path}\0${at}`
-}
+export const keyOf = ({ path, definition, isGone = false, isLocal, at }: Declaration): string =>
+  definition && !isLocal ? symbolKey({ path, definition, isGone }) : `${path}\0${at}`
+
+/** Stands for a name that no code defines, such as a flag or a re-export. */
+export const valueAt = (name: string, line: number): Definition => ({
+  name,
+  kind: 'value',
+  parents: [],
+  ...oneLine(line),
+})
+
+export const isFunctionOrType = (of: Definition | undefined): boolean => of?.kind === 'function' || isType(of)
 
 export const qualifiedName = ({ parents, name }: Definition): string => [...parents, name].join('.')

@@ -33,20 +33,16 @@ const MADE_UP_NAMES =
 export class Modules {
   readonly packages: Packages
   readonly #offers = new Map<string, Meaning | undefined>()
-  readonly #gone = lazy(() =>
-    groupBy(
-      [...(this.binder.sources.gone ?? [])].flatMap(([path, all]) => all.map((definition) => asGone(path, definition))),
-      ({ ownerKey, name }: Declaration) => `${ownerKey} ${name}`,
-    ),
-  )
+  readonly #gone = lazy(() => {
+    const gone = [...(this.binder.sources.gone ?? [])].flatMap(([path, all]) => all.map((each) => asGone(path, each)))
+    return groupBy(gone, ({ ownerKey, name }) => `${ownerKey} ${name}`)
+  })
   /** A Go package may call itself otherwise than its folder. */
   readonly #byOwnName = memoizeWeakly((file: FileNames) => {
-    const modules = [...file.reading.top.values()]
-      .flat()
-      .flatMap(({ type }) => (type?.is === 'import' ? this.imported(file, type.imported) : []))
-    return new Map(
-      modules.map((each) => [each.is === 'module' && this.packages.nameOf(each.targets[0]?.path ?? ''), each]),
-    )
+    const top = [...file.reading.top.values()].flat()
+    const modules = top.flatMap(({ type }) => (type?.is === 'import' ? this.imported(file, type.imported) : []))
+    const nameOf = (each: Meaning) => each.is === 'module' && this.packages.nameOf(each.targets[0]?.path ?? '')
+    return new Map(modules.map((each) => [nameOf(each), each]))
   })
   readonly #packageNames = lazy(() => {
     const { files } = this.binder
@@ -105,12 +101,10 @@ export class Modules {
   isClosed(file: FileNames | undefined, isOffer: boolean, depth = 0): boolean {
     if (!file?.grammar || file.reading.isDamaged || depth > 3 || MADE_UP_NAMES.test(file.text)) return false
     return file.reading.wildcards.every(({ of, isOffered }) => {
-      const from = isOffer && !isOffered ? undefined : this.binder.evaluate(file, of)
-      return (
-        !from ||
-        (from.is === 'module' &&
-          (!file.isExact || this.isClosed(this.binder.fileAt(from.targets[0]?.path ?? ''), true, depth + 1)))
-      )
+      if (isOffer && !isOffered) return true
+      const from = this.binder.evaluate(file, of)
+      if (from.is !== 'module') return false
+      return !file.isExact || this.isClosed(this.binder.fileAt(from.targets[0]?.path ?? ''), true, depth + 1)
     })
   }
 
@@ -142,9 +136,8 @@ export class Modules {
       ? this.binder.sources.locate(path, { ...IMPLICIT, specifier: '.', names: [name] })
       : []
     const passed = file.reading.wildcards.filter(({ isOffered }) => isOffered)
-    return (
-      this.#fromWildcards(file, name, passed) ?? (inner?.names.length === 0 ? { is: 'module', targets: [inner] } : own)
-    )
+    const fallback: Meaning | undefined = inner?.names.length === 0 ? { is: 'module', targets: [inner] } : own
+    return this.#fromWildcards(file, name, passed) ?? fallback
   }
 
   #own(file: FileNames, name: string, withImports = true): Meaning | undefined {

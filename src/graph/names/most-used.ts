@@ -3,9 +3,11 @@ import { oneLine } from '../../base/lines.js'
 import { compareText } from '../../base/paths.js'
 import { escapeRegExp, isDistinct, squash } from '../../base/words.js'
 import { isNamed, isType } from '../../languages/definition.js'
+import type { Target } from '../../languages/imports/files.js'
 import { IMPLICIT } from '../../languages/imports/resolver.js'
 import { familyOf, languageOf } from '../../languages/index.js'
 import { roleOf, subjectOf } from '../../languages/roles.js'
+import { headLineOf } from '../file-facts.js'
 import type { WorkspaceGraph } from '../workspace-graph.js'
 import { type Defined, declarationsIn, definedAmong, homeOf, symbolKey } from './meaning.js'
 
@@ -64,10 +66,10 @@ function takenBy(user: string, filesNamed: (name: string) => string[], { facts, 
     text.match(/(?<![\w.])[A-Za-z]\w\w+/g)?.filter((name) => /^[A-Z]/.test(name) || isDistinct(name)),
   )
   const from = (module: string, names: Iterable<string>): Taken[] => [...names].map((name) => ({ user, module, name }))
-  const outlinedIn = (module: string): string[] =>
-    facts(module)
-      .raw.outline()
-      .map(({ name }) => name)
+  const outlinedIn = (module: string, isUsed: (name: string) => boolean): Taken[] => {
+    const outline = facts(module).raw.outline()
+    return outline.flatMap(({ name }) => (isUsed(name) ? { user, module, name } : []))
+  }
   const imported = raw.imports().flatMap((statement) => {
     const [target] = statement.reexport ? [] : imports.locate(user, statement)
     if (!target || (target.names[0] ?? 'default') !== 'default') return target ? from(target.path, target.names) : []
@@ -77,27 +79,21 @@ function takenBy(user: string, filesNamed: (name: string) => string[], { facts, 
     )
     // A header's names are defined by the file of the same name.
     const twins = needsImports ? [] : filesNamed(subjectOf(target.path)).slice(0, 2)
-    const included = twins.flatMap((module) =>
-      from(
-        module,
-        outlinedIn(module).filter((name) => bare.has(name)),
-      ),
-    )
+    const included = twins.flatMap((module) => outlinedIn(module, (name) => bare.has(name)))
     return [...from(target.path, [...target.names, ...members]), ...included]
   })
   if (needsImports) return [...imported, ...from(user, folderIsPackage ? bare : [])]
   // A file of that name is no proof where imports are implicit: Elixir's `Enum` is not a project's `enum.ex`.
-  const implicit = hasImplicitImports
-    ? imports
-        .locate(user, IMPLICIT)
-        .flatMap(({ path, names }) =>
-          from(path, names.length > 0 ? names : outlinedIn(path).filter((name) => raw.identifiers().has(name))),
-        )
-    : [...bare].flatMap((name) => {
-        const [module, other] = filesNamed(name).filter((path) => familyOf(path) === familyOf(user))
-        return module && !other ? from(module, [name]) : []
-      })
-  return [...imported, ...implicit]
+  if (hasImplicitImports) {
+    const implicit = ({ path, names }: Target): Taken[] =>
+      names.length > 0 ? from(path, names) : outlinedIn(path, (name) => raw.identifiers().has(name))
+    return [...imported, ...imports.locate(user, IMPLICIT).flatMap(implicit)]
+  }
+  const byFileName = [...bare].flatMap((name) => {
+    const [module, other] = filesNamed(name).filter((path) => familyOf(path) === familyOf(user))
+    return module && !other ? from(module, [name]) : []
+  })
+  return [...imported, ...byFileName]
 }
 
 /** What a module offers under a name. Outlines are enough for a count, so only a default export is parsed. */
@@ -111,7 +107,7 @@ function definitionOf(module: string, name: string, { binder, facts, imports }: 
     const definition = alike.find(({ parents }) => parents.length === 0) ?? alike.find(isType)
     if (!definition) continue
     // An indented constant is one of a group, as Go writes an enum.
-    const head = lines().text(oneLine(definition.firstLine + (definition.preambleLines ?? 0)))
+    const head = lines().text(oneLine(headLineOf(definition)))
     return definition.kind === 'value' && /^\s/.test(head) ? undefined : { path, definition }
   }
   return undefined

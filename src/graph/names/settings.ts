@@ -2,13 +2,12 @@
 import { unique, uniqueBy } from '../../base/collections.js'
 import { LineIndex } from '../../base/lines.js'
 import { compareText } from '../../base/paths.js'
-import type { Definition } from '../../languages/definition.js'
 import { languageOf } from '../../languages/index.js'
 import type { Body } from '../../languages/names/bodies.js'
 import { isCode, isOwnSource, isPeripheral, roleOf } from '../../languages/roles.js'
 import { findWords } from '../find-words.js'
 import type { Unread } from '../unread.js'
-import type { Defined } from './meaning.js'
+import { type Defined, valueAt } from './meaning.js'
 import { inReadingOrder, nearestFirst, type Use, type UseFinder } from './uses.js'
 
 export interface Setting {
@@ -56,18 +55,13 @@ export function findSetting(asked: string, finder: UseFinder): Setting | undefin
   const declared = places.filter(({ sign }) => sign === 'flag' || sign === 'key')
   const lineOf = ({ path, line }: Use): string => `${line} ${path}`
   const signed = declared.length > 0 ? declared : places.filter(({ sign }) => sign)
-  const heads = uniqueBy(
-    signed.sort((a, b) => Number(b.sign === 'flag') - Number(a.sign === 'flag')),
-    lineOf,
-  )
+  const flagsFirst = signed.sort((a, b) => Number(b.sign === 'flag') - Number(a.sign === 'flag'))
+  const heads = uniqueBy(flagsFirst, lineOf)
   const isHead = new Set(heads.map(lineOf))
   const forms = unique(places.map(({ form }) => form))
   return {
     forms,
-    declarations: heads.map(({ path, line, form }) => {
-      const definition: Definition = { name: form, kind: 'value', parents: [], firstLine: line, lastLine: line }
-      return { path, definition }
-    }),
+    declarations: heads.map(({ path, line, form }) => ({ path, definition: valueAt(form, line) })),
     uses: inReadingOrder(places.filter((place) => !isHead.has(lineOf(place)))),
     unread: findWords(unique([asked, ...forms]), finder.binder.files).unread,
   }
@@ -144,10 +138,8 @@ function placesOf(words: string[], isDotted: boolean, finder: UseFinder): Place[
 
 /** Whether the key at `at` belongs to `key`: that heads its table, or is the nearest with less indentation. */
 function isBelow(text: string, at: number, key = ''): boolean {
-  const [own = '', ...lines] = text
-    .slice(Math.max(0, at - 20 * LONGEST_LINE), at)
-    .split('\n')
-    .reverse()
+  const before = text.slice(Math.max(0, at - 20 * LONGEST_LINE), at)
+  const [own = '', ...lines] = before.split('\n').reverse()
   const indent = own.search(/\S|$/)
   const head = lines.find((line) => line.startsWith('[') || (/^\s*["'\w]/.test(line) && line.search(/\S/) < indent))
   return head?.match(/\w+(?=["']? ?[:=\]])/)?.[0].toLowerCase() === key

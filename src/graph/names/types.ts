@@ -5,18 +5,8 @@ import { languageOf } from '../../languages/index.js'
 import { type Declaration, WHOLE_MODULE } from '../../languages/names/reading.js'
 import { asLatin1 } from '../unread.js'
 import type { Binder } from './binder.js'
-import {
-  BUILT_IN,
-  declarationsIn,
-  declaredAs,
-  either,
-  keyOf,
-  type Meaning,
-  type MeaningOf,
-  OUTSIDE,
-  opened,
-  UNKNOWN,
-} from './meaning.js'
+import type { Meaning, MeaningOf } from './meaning.js'
+import { BUILT_IN, declarationsIn, declaredAs, either, keyOf, OUTSIDE, opened, UNKNOWN } from './meaning.js'
 
 const MAX_ANCESTORS = 40
 const MAX_STEPS = 12
@@ -46,9 +36,8 @@ export class Types {
   /** The files that may add members to a Rust type: those of its crate that have an `impl` of its name. */
   readonly #extenders = memoize((crate: string) => {
     const paths = this.binder.files.paths.filter((path) => path.endsWith('.rs') && isUnder(path, crate))
-    const heads = paths.map(
-      (path) => [path, this.binder.files.peek(path).bytes?.toString('latin1').match(IMPL)?.join() ?? ''] as const,
-    )
+    const implsIn = (path: string) => this.binder.files.peek(path).bytes?.toString('latin1').match(IMPL)?.join() ?? ''
+    const heads = paths.map((path) => [path, implsIn(path)] as const)
     return memoize((name: string) => heads.flatMap(([path, head]) => (head.includes(asLatin1(name)) ? path : [])))
   })
   #steps = 0
@@ -60,9 +49,8 @@ export class Types {
     if (receiver.is === 'declared') {
       const found = this.#stepping(receiver, (each) => this.#memberOf(each, name, isCall))
       // A constant that shares its name with an interface adds no doubt about that one's members.
-      return found.is === 'declared' && !found.certain && receiver.all.some(({ form }) => form === 'type')
-        ? { ...found, certain: receiver.certain }
-        : found
+      const isOfInterface = found.is === 'declared' && receiver.all.some(({ form }) => form === 'type')
+      return isOfInterface && !found.certain ? { ...found, certain: receiver.certain } : found
     }
     if (receiver.is === 'outside') return receiver.isOfValue ? UNKNOWN : receiver.isBuiltIn ? receiver : OUTSIDE
     if (receiver.is !== 'module') return receiver.is === 'list' ? OUTSIDE : UNKNOWN
@@ -106,9 +94,8 @@ export class Types {
 
   /** Whether a type extends something that could not be followed, and that may be any type of the workspace. */
   hasUnknownBase(types: readonly Declaration[]): boolean {
-    return this.lineOf(types)
-      .flatMap(this.#bases)
-      .some(({ is }) => is === 'unknown' || is === 'lacking')
+    const bases = this.lineOf(types).flatMap(this.#bases)
+    return bases.some(({ is }) => is === 'unknown' || is === 'lacking')
   }
 
   ownersOf({ path, owner }: Declaration): Declaration[] {
@@ -141,10 +128,8 @@ export class Types {
   #settled(meaning: Meaning): Meaning {
     if (meaning.is !== 'declared' || meaning.all.every(isNominal)) return meaning
     const named = meaning.all.filter((each) => isNominal(each) || (isType(each.definition) && each.hasMembers))
-    return (
-      declaredAs(named) ??
-      this.#stepping(meaning, (each) => (isCallable(each) ? UNKNOWN : this.#settled(this.#typeOf(each))))
-    )
+    const step = (each: Declaration): Meaning => (isCallable(each) ? UNKNOWN : this.#settled(this.#typeOf(each)))
+    return declaredAs(named) ?? this.#stepping(meaning, step)
   }
 
   /** Takes one step from each declaration. Aliases may go round in a circle, so the steps are counted. */
@@ -162,9 +147,8 @@ export class Types {
     const line = this.lineOf([receiver])
     for (const withGone of this.binder.sources.gone ? [false, true] : [false]) {
       for (const type of line) {
-        const own = this.#ownMembers(type, name, withGone).filter(
-          (each) => each.name !== type.name || !isConstructor(each),
-        )
+        const members = this.#ownMembers(type, name, withGone)
+        const own = members.filter((each) => each.name !== type.name || !isConstructor(each))
         // A field and a method may share a name.
         const found = declaredAs(own.filter((each) => isCallable(each) === isCall)) ?? declaredAs(own)
         if (found) return found
@@ -185,13 +169,11 @@ export class Types {
   /** A method may stand in another file of the package than its type. */
   #ownMembers(type: Declaration, name: string, withGone: boolean): readonly Declaration[] {
     const { modules } = this.binder
-    const own = (this.binder.fileAt(type.path)?.ownedBy(type.key, name) ?? []).filter(
-      ({ form }) => form !== 'extension',
-    )
+    const members = this.binder.fileAt(type.path)?.ownedBy(type.key, name) ?? []
+    const own = members.filter(({ form }) => form !== 'extension')
     if (own.length > 0 || type.isLocal) return own
-    const beside = isType(type.definition)
-      ? modules.packages.named(type.path, name).filter(({ ownerKey }) => ownerKey === type.key)
-      : []
+    const inPackage = isType(type.definition) ? modules.packages.named(type.path, name) : []
+    const beside = inPackage.filter(({ ownerKey }) => ownerKey === type.key)
     const gone = withGone && beside.length === 0 ? modules.gone(type.path, type.key, name) : undefined
     return gone?.is === 'declared' ? gone.all : beside
   }

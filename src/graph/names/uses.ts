@@ -2,7 +2,6 @@ import { groupBy, lazy, memoize } from '../../base/collections.js'
 import { holdsLine, LineIndex } from '../../base/lines.js'
 import { compareText, depthOf, foldersAbove, isUnder } from '../../base/paths.js'
 import { detached, isDistinct } from '../../base/words.js'
-import type { Definition } from '../../languages/definition.js'
 import { familyOf, languageOf } from '../../languages/index.js'
 import { containing, occurrences } from '../../languages/names/file-names.js'
 import { type Name, WHOLE_MODULE } from '../../languages/names/reading.js'
@@ -73,25 +72,21 @@ export class UseFinder {
     const isKin = (path: string): boolean => families.has(familyOf(path))
     const matcher = new Matcher(this.binder, symbols, related)
     const allOwners = lazy(() => {
-      const likely = hits.filter(
-        ({ path, looksDeclared }) => languageOf(path) && (looksDeclared || this.#examined.has(path)),
-      )
-      const outlineAt = (path: string): Definition[] =>
-        this.#examined.has(path) ? this.binder.facts(path).raw.outline() : outlineOf(path, this.#unkeptText(path))
-      const ownersIn = ({ path }: WordHit): string[] =>
-        outlineAt(path).flatMap(({ name, parents }) => (name === word ? parents.slice(-1).map(detached) : []))
-      return new Set(likely.flatMap(ownersIn))
+      const ownersIn = ({ path, looksDeclared }: WordHit): string[] => {
+        const isExamined = this.#examined.has(path)
+        if (!languageOf(path) || !(looksDeclared || isExamined)) return []
+        const outline = isExamined ? this.binder.facts(path).raw.outline() : outlineOf(path, this.#unkeptText(path))
+        return outline.flatMap(({ name, parents }) => (name === word ? parents.slice(-1).map(detached) : []))
+      }
+      return new Set(hits.flatMap(ownersIn))
     })
     const question = { word, homes, allOwners, mayBeSecret: hits.length <= COMMON_WORD_FILES }
     const uses = nearestFirst(hits, homes[0]?.path).flatMap((hit) =>
       this.#inFile(hit, question, homes.length === 0 || isKin(hit.path) ? matcher : undefined),
     )
     const examined = hits.flatMap(({ path }) => (this.#examined.has(path) && isKin(path) ? path : []))
-    return inReadingOrder([
-      ...uses,
-      ...uses.flatMap((use) => this.#underUnsureAlias(use, word)),
-      ...this.#underOtherNames(word, examined, matcher),
-    ])
+    const underAliases = uses.flatMap((use) => this.#underUnsureAlias(use, word))
+    return inReadingOrder([...uses, ...underAliases, ...this.#underOtherNames(word, examined, matcher)])
   }
 
   /** Without the remote uses, which are too unlikely to raise a warning or to bring a file into a bundle. */
@@ -292,10 +287,8 @@ export function inReadingOrder(uses: readonly Use[]): Use[] {
   const best = (a: Use, b: Use): Use =>
     (tierOf(a) - tierOf(b) || USE_KINDS.indexOf(a.kind) - USE_KINDS.indexOf(b.kind)) <= 0 ? a : b
   const place = memoize((path: string) => 100 * placeOf(path) + (isCode(roleOf(path)) ? 0 : depthOf(path)))
+  const byPlace = (a: Use, b: Use): number => place(a.path) - place(b.path) || compareText(a.path, b.path)
   return [...groupBy(uses, ({ path, line }) => `${line}\0${path}`).values()]
     .map((alike) => alike.reduce(best))
-    .sort(
-      (a, b) =>
-        tierOf(a) - tierOf(b) || place(a.path) - place(b.path) || compareText(a.path, b.path) || a.line - b.line,
-    )
+    .sort((a, b) => tierOf(a) - tierOf(b) || byPlace(a, b) || a.line - b.line)
 }
