@@ -1,7 +1,7 @@
 import { Args, Flags } from '@oclif/core'
+import { CtxError } from '../base/errors.js'
 import { APPLY_FLAG, COMMON_FLAGS, command, valueFlag } from '../cli/command.js'
-import { AGENT_NAMES, AGENTS, type AgentName, hookSettingsOf } from '../connect/agents.js'
-import { renderConnection } from '../output/checks-text.js'
+import { AGENT_NAMES, AGENTS, type AgentName, hookSettingsOf, noHookStep } from '../connect/agents.js'
 import { toJson } from '../output/terminal.js'
 
 /** A command that speaks a protocol has no format to choose. */
@@ -38,19 +38,25 @@ export const hook = command({
     })(),
   },
   async run({ flags }) {
-    const agent = flags['print-config']
-    if (agent) process.stdout.write(toJson(hookSettingsOf(AGENTS[agent])))
-    else await (await import('../agents/hook-command.js')).runHook(flags)
+    const name = flags['print-config']
+    if (!name) return (await import('../agents/hook-command.js')).runHook(flags)
+    const agent = AGENTS[name]
+    if (!agent.hook) throw new CtxError('bad_usage', noHookStep(agent).replace('\n', ' '))
+    process.stdout.write(toJson(hookSettingsOf(agent.hook)))
   },
 })
 
 export const connect = command({
-  summary: 'Connect Claude Code, Codex or Gemini CLI in this project.',
+  summary: 'Connect a coding agent in this project.',
   description: 'It adds the MCP server and a few lines of instructions, and exits 1 if a file cannot be edited.',
-  examples: ['ctx connect claude --hook --apply', 'ctx connect codex --remove --apply'],
+  examples: [
+    'ctx connect claude --hook --apply',
+    'ctx connect claude --personal --apply',
+    'ctx connect codex --remove --apply',
+  ],
   args: {
     agent: Args.string({
-      description: 'claude, codex or gemini.',
+      description: 'The agent to connect.',
       options: [...AGENT_NAMES],
       required: true,
       ignoreStdin: true,
@@ -59,10 +65,12 @@ export const connect = command({
   flags: {
     apply: APPLY_FLAG,
     hook: Flags.boolean({ description: 'Add the hook too, which answers a task unasked.' }),
+    personal: Flags.boolean({ description: 'Change no file that the team shares, and print the rest as steps.' }),
     remove: Flags.boolean({ description: 'Take it all out again.' }),
   },
   async run({ args, flags, open, print }) {
     const connection = await open().connect({ ...flags, agent: args.agent as AgentName })
+    const { renderConnection } = await import('../connect/connection-text.js')
     const isPartial = connection.changes.some(({ action }) => action === 'skip')
     print(connection, renderConnection, isPartial)
   },

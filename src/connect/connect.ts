@@ -2,40 +2,69 @@ import { CtxError, unlessBug } from '../base/errors.js'
 import { publishReport } from '../output/report.js'
 import type { Change, Connection } from '../schemas/checks.js'
 import { workspaceFile } from '../workspace/guidance/files.js'
-import { exists } from '../workspace/read-file.js'
 import { editProjectFile, isHomeFolder, isOnPath, readProjectFile } from '../workspace/writing/project-file.js'
-import { AGENTS, type Agent, type AgentName, SERVER } from './agents.js'
+import { AGENTS, type Agent, type AgentName, noHookStep, SERVER } from './agents.js'
 import { hookPart } from './hook-part.js'
 import { findInstructions, withInstructions } from './instructions.js'
 import { instructionsPart, type Part } from './parts.js'
-import { canUseServer, ifReadable, instructionFilesOf, isPresent, partsOf, syntaxStep } from './project.js'
+import { personalFilesOf, personalSteps, removalSteps } from './personal.js'
+import {
+  canUseServer,
+  ifReadable,
+  instructionFilesOf,
+  isPresent,
+  isThere,
+  partsOf,
+  serverParts,
+  syntaxStep,
+} from './project.js'
 import { serverPart } from './server-part.js'
 
 export interface ConnectRequest {
   agent: AgentName
   apply?: boolean
   hook?: boolean
+  /** Change no file that the team shares. */
+  personal?: boolean
   remove?: boolean
 }
 
 type Outcome = Pick<Change, 'action' | 'text' | 'reason'>
 
+const SHARED: Outcome = { action: 'keep', reason: 'The team shares this file, so --personal leaves it as it is.' }
+
 /** Puts ctx into an agent's project files, or takes it out. A file that cannot be edited costs only its own part. */
 export async function connect(root: string, request: ConnectRequest): Promise<Connection> {
   if (isHomeFolder(root))
     throw new CtxError('bad_usage', 'This is your home folder, whose settings hold everywhere. Run this in a project.')
-  const { apply = false, hook = false, remove = false } = request
+  const { apply = false, hook = false, personal = false, remove = false } = request
   const agent = AGENTS[request.agent]
-  const viaServer = hook && (await canUseServer(root, agent))
+  const personalFiles = personal ? await personalFilesOf(root, agent) : {}
+  // A hook that calls the server needs a change to the server's entry, which is shared.
+  const viaServer = hook && !personal && (await canUseServer(root, agent))
   const parts = remove
     ? partsToRemove(root, agent)
-    : partsOf(root, agent, viaServer).filter(({ name }) => hook || name !== 'hook')
+    : partsOf(root, agent, viaServer, personalFiles).filter(({ name }) => hook || name !== 'hook')
+  const editable = parts.filter(({ name, path }) => !personal || path === personalFiles[name])
+  const stepsToFinish = async (): Promise<string[]> =>
+    [
+      !isOnPath(SERVER.command) && `Install ctx so that it is on your PATH: ${agent.title} starts it by that name.`,
+      ...editable.map((part) => syntaxStep(root, agent, part)),
+      ...(personal ? await personalSteps(root, agent, parts, personalFiles) : sharedSteps(root, agent, parts)),
+      agent.unattendedStep,
+      hook && (agent.hook ? agent.hook.step : noHookStep(agent)),
+      viaServer && agent.hook?.viaServerStep,
+    ].filter((step) => typeof step === 'string')
   // These come before the edits, so that a dry run gives the same steps.
-  const steps = remove ? [] : stepsLeft(root, agent, parts)
+  const steps = remove ? [] : await stepsToFinish()
+  if (remove && personal) steps.push(...removalSteps(agent, personalFiles))
+  const outcomeOf = async (part: Part): Promise<Outcome | undefined> => {
+    if (!editable.includes(part)) return isPresent(root, part) ? SHARED : undefined
+    return remove ? takeOut(root, part, apply, agent) : putIn(root, part, apply)
+  }
   const changes: Change[] = []
   for (const part of parts) {
-    const edit = remove ? takeOut(root, part, apply, agent) : putIn(root, part, apply)
-    const outcome = await edit.catch((error: unknown): Outcome => {
+    const outcome = await outcomeOf(part).catch((error: unknown): Outcome => {
       const { code, message } = unlessBug(error)
       const reason = code === 'cannot_edit' ? `${part.path} ${message}.` : message
       return { action: 'skip', reason, ...(!remove && { text: part.text }) }
@@ -56,8 +85,12 @@ async function putIn(root: string, part: Part, apply: boolean): Promise<Outcome>
 /** The lines may lie in a file that the agent read when they were written, and reads no longer. */
 function partsToRemove(root: string, agent: Agent): Part[] {
   const { read, hidden } = instructionFilesOf(root, agent)
-  const hooks = agent.hookFiles.map((path) => hookPart(agent, path, []))
-  return [...hooks, ...[...read, ...hidden].map(instructionsPart), serverPart(agent)]
+  const { hook, serverFiles } = agent
+  return [
+    ...(hook?.files.map((path) => hookPart(hook, path, [])) ?? []),
+    ...[...read, ...hidden].map((path) => instructionsPart(path)),
+    ...serverFiles.map((path) => serverPart(agent, path)),
+  ]
 }
 
 async function takeOut(root: string, part: Part, apply: boolean, agent: Agent): Promise<Outcome | undefined> {
@@ -75,26 +108,23 @@ function shares(root: string, other: Agent, { name, path }: Part): boolean {
     workspaceFile(root, read).location === workspaceFile(root, path).location
   return (
     name === 'instructions' &&
-    isPresent(root, serverPart(other)) &&
+    serverParts(root, other).some((server) => isPresent(root, server)) &&
     instructionFilesOf(root, other).read.some(isSameFile)
   )
 }
 
-function stepsLeft(root: string, agent: Agent, parts: Part[]): string[] {
+/** What is left to do for a connection in the team's files. */
+function sharedSteps(root: string, agent: Agent, parts: Part[]): string[] {
   const { path } = parts.find(({ name }) => name === 'instructions') as Part
   const [, end = 0] = ifReadable(() => findInstructions(withInstructions(readProjectFile(root, path)))) ?? []
   const { maxInstructionBytes = Number.POSITIVE_INFINITY, fallback } = agent
-  const isNew = !exists(workspaceFile(root, path).location)
   return [
-    !isOnPath(SERVER.command) && `Install ctx so that it is on your PATH: ${agent.title} starts it by that name.`,
     end > maxInstructionBytes &&
       `Move ctx's lines up in ${path}: ${agent.title} reads only the first ${maxInstructionBytes} bytes.`,
-    isNew &&
+    !isThere(root, path) &&
       fallback &&
       instructionFilesOf(root, agent).hidden.includes(fallback.file) &&
       `${agent.title} does not read ${fallback.file} here, because of a file of its own in this folder or above. Before you share ${path}, add the line @${fallback.file} to it, or it hides that file from teammates too.`,
-    ...parts.map((part) => syntaxStep(root, agent, part)),
-    agent.serverStep,
-    parts.some(({ name }) => name === 'hook') && agent.hookStep,
+    ...agent.serverSteps,
   ].filter((step) => typeof step === 'string')
 }

@@ -2,9 +2,9 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { JSONPath } from 'jsonc-parser'
 import type { JsonObject } from '../base/jsonl.js'
-import { type Agent, commandHandler, handlerOf, hookEntryOf, hookSettingsOf } from './agents.js'
+import { commandHandler, type Flaw, type Hook, handlerOf, hookEntryOf, hookSettingsOf } from './agents.js'
 import { withMember, withoutMember, withValue } from './json-edit.js'
-import { type Flaw, listOf, objectOf, type Part, readSettings, runs } from './parts.js'
+import { listOf, objectOf, type Part, readSettings, runs } from './parts.js'
 import type { FileText } from './text.js'
 
 interface Handler {
@@ -23,11 +23,11 @@ export const callsServer = ({ type, server, tool }: JsonObject): boolean =>
   type === 'mcp_tool' && server === 'ctx' && tool === 'hook'
 
 /** The handlers in one of the agent's files that run `ctx hook`, or call the server. */
-export function handlersIn(agent: Agent, path: string, text: FileText): Handler[] {
+export function handlersIn(hook: Hook, path: string, text: FileText): Handler[] {
   return Object.entries(objectOf(readSettings(path, text).hooks)).flatMap(([event, entries]) => {
-    const isUsualPlace = path.endsWith('.json') && Object.hasOwn(agent.hookEvents, event)
-    const forms = [handlerOf(agent, event, true), commandHandler(agent), commandHandler(agent, 'ctx hook')]
-    const added = isUsualPlace ? forms.map((form) => hookEntryOf(agent, event, form)) : []
+    const isUsualPlace = path.endsWith('.json') && Object.hasOwn(hook.events, event)
+    const forms = [handlerOf(hook, event, true), commandHandler(hook), commandHandler(hook, 'ctx hook')]
+    const added = isUsualPlace ? forms.map((form) => hookEntryOf(hook, event, form)) : []
     return objectsIn(entries).flatMap((entry, index) =>
       objectsIn(entry.hooks).flatMap((settings, position, all) => {
         if (!runs(settings, 'hook') && !callsServer(settings)) return []
@@ -40,8 +40,8 @@ export function handlersIn(agent: Agent, path: string, text: FileText): Handler[
 }
 
 /** The hook in one file. `events` are those that it is to be added to, unless the file has them. */
-export function hookPart(agent: Agent, path: string, events: string[], viaServer = false): Part {
-  const handlers = (text: FileText): Handler[] => handlersIn(agent, path, text)
+export function hookPart(hook: Hook, path: string, events: string[], viaServer = false): Part {
+  const handlers = (text: FileText): Handler[] => handlersIn(hook, path, text)
   const remove = (text: FileText): FileText => {
     const last = handlers(text).findLast(({ isAsAdded }) => isAsAdded)
     return last ? remove(withoutMember(text as string, last.isAlone ? last.at.slice(0, -2) : last.at)) : text
@@ -49,17 +49,17 @@ export function hookPart(agent: Agent, path: string, events: string[], viaServer
   return {
     name: 'hook',
     path,
-    text: JSON.stringify(hookSettingsOf(agent, viaServer)),
+    text: JSON.stringify(hookSettingsOf(hook, viaServer)),
     isIn: (text) => handlers(text).length > 0,
     add(text) {
       const found = handlers(text)
       let edited = text as string
       for (const { at, event, settings } of found.filter(({ isAsAdded }) => isAsAdded)) {
-        const wanted = handlerOf(agent, event, viaServer)
+        const wanted = handlerOf(hook, event, viaServer)
         if (!isDeepStrictEqual(settings, wanted)) edited = withValue(edited, at, wanted)
       }
       for (const event of events.filter((each) => !found.some((handler) => handler.event === each)))
-        edited = withMember(edited, ['hooks', event, -1], hookEntryOf(agent, event, handlerOf(agent, event, viaServer)))
+        edited = withMember(edited, ['hooks', event, -1], hookEntryOf(hook, event, handlerOf(hook, event, viaServer)))
       return edited
     },
     remove,

@@ -31,13 +31,18 @@ export function findInstructions(text: FileText = ''): [start: number, end: numb
   return [begin.index, end.index + end[0].length]
 }
 
-export function withInstructions(text: FileText): string {
+/** An import stands between the markers, so that it goes when they do. */
+export const instructionsWith = (imported?: string): string =>
+  imported ? INSTRUCTIONS.replace('\n', () => `\n@${imported}\n`) : INSTRUCTIONS
+
+export function withInstructions(text: FileText, imported?: string): string {
   const found = findInstructions(text)
-  if (text === undefined || !found) return withParagraph(text, INSTRUCTIONS)
+  if (text === undefined || !found) return withParagraph(text, instructionsWith(imported))
+  const old = text.slice(...found)
+  const lines = instructionsWith(/\s@(\S+\.md)\s/.exec(old)?.[1])
   // A formatter may have wrapped the lines, and would do so again.
-  const squeezed = (lines: string): string => lines.replace(/\s+/g, ' ')
-  if (squeezed(text.slice(...found)) === squeezed(INSTRUCTIONS)) return text
-  return splice(text, ...found, INSTRUCTIONS.replaceAll('\n', newlineOf(text)))
+  const squeezed = (words: string): string => words.replace(/\s+/g, ' ')
+  return squeezed(old) === squeezed(lines) ? text : splice(text, ...found, lines.replaceAll('\n', newlineOf(text)))
 }
 
 export function withoutInstructions(text: string): FileText {

@@ -3,7 +3,8 @@ import { parse as parseToml, TomlError } from 'smol-toml'
 import { isJsonObject, type JsonObject } from '../base/jsonl.js'
 import type { PartName } from '../schemas/checks.js'
 import { cannotEdit } from '../workspace/writing/project-file.js'
-import { findInstructions, INSTRUCTIONS, withInstructions, withoutInstructions } from './instructions.js'
+import type { Flaw } from './agents.js'
+import { findInstructions, instructionsWith, withInstructions, withoutInstructions } from './instructions.js'
 import { readJson } from './json-edit.js'
 import type { FileText } from './text.js'
 
@@ -20,11 +21,7 @@ export interface Part {
   flawIn?(text: FileText): Flaw | undefined
 }
 
-/** Why a part that is in place will not always work, and how to mend it by hand. */
-export interface Flaw {
-  cause: string
-  fix: string
-}
+export const PART_TITLES = { server: 'the MCP server', instructions: 'the instructions', hook: 'the hook' }
 
 const STARTS_CTX = /(?:^|[\s/\\"'])(?:ctx(?:\.cmd|\.git)?|bin[/\\]run\.js)["']?\s+(mcp|hook)\b/
 
@@ -34,7 +31,7 @@ export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? val
 /** Whether a server or a hook starts that command of ctx, by any path or launcher. */
 export function runs(entry: unknown, subcommand: 'mcp' | 'hook'): boolean {
   const { command, args } = objectOf(entry)
-  return STARTS_CTX.exec([command, ...listOf(args)].join(' '))?.[1] === subcommand
+  return STARTS_CTX.exec([command, args].flat().join(' '))?.[1] === subcommand
 }
 
 export function readToml(text: FileText = ''): JsonObject {
@@ -50,14 +47,15 @@ export function readToml(text: FileText = ''): JsonObject {
 export const readSettings = (path: string, text: FileText): JsonObject =>
   path.endsWith('.toml') ? readToml(text) : readJson(text)
 
-export const instructionsPart = (path: string): Part => ({
+/** `imported` is a file that the lines are to bring in. */
+export const instructionsPart = (path: string, imported?: string): Part => ({
   name: 'instructions',
   path,
-  text: INSTRUCTIONS,
+  text: instructionsWith(imported),
   isIn: (text) => findInstructions(text) !== undefined,
   add(text) {
     if (path.includes('\ufffd')) throw cannotEdit('is named in settings that are not UTF-8, so no agent would find it')
-    return withInstructions(text)
+    return withInstructions(text, imported)
   },
   remove: withoutInstructions,
 })

@@ -172,7 +172,7 @@ export const connectionSchema = z.object({
   agent: z.string(),
   applied,
   changes: z.array(changeSchema),
-  steps: strings.describe('What is left for the user to do.'),
+  steps: strings.describe('What is left for the user to do. Lines after the first of a step are text to paste.'),
 })
 
 export type Connection = z.infer<typeof connectionSchema>

@@ -1,4 +1,4 @@
-import { chmodSync, linkSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs'
+import { chmodSync, linkSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs'
 import { delimiter } from 'node:path'
 import { parse as parseJsonc } from 'jsonc-parser'
 import { parse as parseToml } from 'smol-toml'
@@ -8,23 +8,9 @@ import { INSTRUCTIONS } from '../../src/connect/instructions.js'
 import { ctx, ctxJson, PROJECT } from '../support/ctx.js'
 import { fakeSecrets } from '../support/fake-secrets.js'
 import { folder } from '../support/workspace.js'
+import { actionsOf, connect, contentOf, findingOf, stepsOf, withLines } from './support.js'
 
 const SERVER = { command: 'ctx', args: ['mcp'] }
-
-/** Each file's bytes, and null for a folder or a link. */
-const contentOf = (workspace) =>
-  Object.fromEntries(
-    readdirSync(workspace.root, { recursive: true, encoding: 'utf8' }).map((path) => [
-      path,
-      lstatSync(workspace.path(path)).isFile() ? readFileSync(workspace.path(path), 'latin1') : null,
-    ]),
-  )
-const connect = (workspace, ...args: string[]) => ctxJson(workspace, 'connect', [...args, '--apply'])
-const actionsOf = ({ json }) => json.changes.map(({ action, source_path }) => `${action} ${source_path}`)
-const withLines = (workspace) =>
-  Object.entries(contentOf(workspace)).flatMap(([path, text]) => (text?.includes('ctx:begin') ? path : []))
-const findingOf = (workspace, agent: string, env = {}) =>
-  ctxJson(workspace, 'doctor', ['--only', 'config'], { env }).json.findings.find(({ id }) => id === `agent_${agent}`)
 
 describe.each([
   ['claude', '.mcp.json', 'CLAUDE.md', '.claude/settings.json'],
@@ -162,6 +148,14 @@ test('connect and doctor say that Claude Code ignores a file with comments', () 
   expect(ctx(workspace, ['doctor', '--only', 'config']).stdout).toMatch(/Claude Code is broken.*comments/s)
 })
 
+test('the steps say where a subfolder or an unattended run loses a part', () => {
+  expect(stepsOf(connect(folder(), 'claude', '--hook'))).toMatch(
+    /claude -p.*--allowedTools mcp__ctx.*subfolder it has no hook/s,
+  )
+  expect(stepsOf(connect(folder(), 'claude'))).not.toContain('no hook')
+  expect(stepsOf(connect(folder(), 'gemini'))).toContain('subfolder it has no server')
+})
+
 test('no output shows what the files held', () => {
   const [{ secret }] = fakeSecrets()
   const workspace = folder({ '.mcp.json': `{"k": "${secret}"}`, '.codex/config.toml': `k = "${secret}" x` })
@@ -182,6 +176,12 @@ describe('the instructions', () => {
     ['gemini', { '.gemini/settings.json': '{"context": {"fileName": "R\\u00c8GLES.md"}}' }, 'RÈGLES.md'],
     ['codex', { '说明.md': 'Mine', '.codex/config.toml': 'project_doc_fallback_filenames = ["说明.md"]' }, '说明.md'],
     ['claude', { 'voilà/AGENTS.md': 'Mine', 'CLAUDE.md': '@voilà/AGENTS.md\n' }, 'voilà/AGENTS.md'],
+    ['cursor', { 'CLAUDE.md': 'Mine' }, 'AGENTS.md'],
+    ['vscode', { '.github/copilot-instructions.md': 'Mine' }, '.github/copilot-instructions.md'],
+    ['vscode', { '.github/copilot-instructions.md': 'Mine', 'AGENTS.md': 'Mine' }, 'AGENTS.md'],
+    ['opencode', { 'CLAUDE.md': 'Mine' }, 'CLAUDE.md'],
+    ['pi', { 'CLAUDE.md': 'Mine' }, 'CLAUDE.md'],
+    ['pi', { 'AGENTS.md': 'Mine', 'AGENTS.override.md': 'Mine' }, 'AGENTS.override.md'],
     ['claude', { 'docs/style.md': 'Mine', 'CLAUDE.md': '@docs/style.md\n' }, 'CLAUDE.md'],
   ])('of %s go, with %j, into %s', (agent, files, path) => {
     const workspace = folder(files)
@@ -215,6 +215,8 @@ describe('the instructions', () => {
     ['claude', '.claude/CLAUDE.md', { 'CLAUDE.md': 'Mine' }],
     ['claude', '.claude/rules/tools/ctx.md', {}],
     ['claude', 'docs/b.md', { 'CLAUDE.md': '@docs/a.md', 'docs/a.md': '@b.md @../CLAUDE.md' }],
+    ['cursor', '.cursor/rules/tools.mdc', {}],
+    ['vscode', '.github/instructions/tools.instructions.md', {}],
     ['gemini', 'B.md', { 'A.md': 'Mine', '.gemini/settings.json': '{"context": {"fileName": ["A.md", "B.md"]}}' }],
   ])('of %s are found after a move to %s', (agent, path, files) => {
     const workspace = folder({ ...files, [path]: `${INSTRUCTIONS}\n` })

@@ -2,8 +2,8 @@ import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { unique } from '../../base/collections.js'
 import { CtxError, unlessBug } from '../../base/errors.js'
-import { AGENT_NAMES, AGENTS, type AgentName, SERVER } from '../../connect/agents.js'
-import { type Flaw, instructionsPart, type Part } from '../../connect/parts.js'
+import { AGENT_NAMES, AGENTS, type AgentName, type Flaw, SERVER } from '../../connect/agents.js'
+import { instructionsPart, type Part } from '../../connect/parts.js'
 import { ifReadable, instructionFilesOf, isPresent, partsOf, syntaxStep } from '../../connect/project.js'
 import type { PartName } from '../../schemas/checks.js'
 import { exists } from '../../workspace/read-file.js'
@@ -59,7 +59,7 @@ export function connectionFindings(root: string): Observation[] {
 }
 
 function connectionOf(root: string, name: AgentName): Observation | undefined {
-  const { title } = AGENTS[name]
+  const { title, personalFiles } = AGENTS[name]
   const faults = new Set<string>()
   const present = partsOf(root, AGENTS[name]).filter((part) => {
     let text: string | undefined
@@ -73,8 +73,10 @@ function connectionOf(root: string, name: AgentName): Observation | undefined {
     }
   })
   for (const step of present.flatMap((part) => syntaxStep(root, AGENTS[name], part) ?? [])) faults.add(step)
+  const isOwn = (part: Part): boolean => part.path === personalFiles?.[part.name]
   // The lines alone may be there for another agent that reads the same file.
-  if (faults.size === 0 && present.every((part) => part.name === 'instructions')) return undefined
+  if (faults.size === 0 && !present.some(isOwn) && present.every((part) => part.name === 'instructions'))
+    return undefined
   const data = Object.fromEntries(present.map((part) => [part.name, part.path]))
   const flaws = flawsOf(root, name, present)
   const places = present.map((part) => `${part.name}: ${part.path}`)
@@ -85,6 +87,10 @@ function connectionOf(root: string, name: AgentName): Observation | undefined {
   if (flaws.length > 0) {
     const fixes = unique(flaws.map(({ fix }) => fix)).join(' ')
     return { ...finding, severity: 'warn', title: `The connection of ${title} needs an update`, remediation: fixes }
+  }
+  if (!data.server && present.some(isOwn)) {
+    const hint = `Your own settings, which hold the server, are not read. "ctx connect ${name} --personal" has the step.`
+    return { ...finding, severity: 'info', title: `${title} is connected for you alone`, remediation: hint }
   }
   const missing = ['server', 'instructions'].filter((part) => !data[part])
   return missing.length === 0
