@@ -21,11 +21,8 @@ const MAX_COMMON_IDENTIFIERS = 40
 const MAX_EDITED = { line: 500, side: 20_000 }
 
 /** The query of changed files. Its words are the names that they define, and so lead to the code that uses them. */
-export function changedQuery(
-  { files, diffs, edits }: Changes,
-  affected: readonly Affected[],
-  source: SourceFiles,
-): Query {
+export function changedQuery(changes: Changes, affected: readonly Affected[], source: SourceFiles): Query {
+  const { files, diffs, edits } = changes
   const paths = inReadingOrder(files, source.files)
   const read = paths.slice(0, MAX_READ_FILES)
   const share = (most: number): number => Math.ceil(most / read.length)
@@ -109,19 +106,11 @@ const RISKS = {
 
 type Risk = keyof typeof RISKS
 
-const RISK_OF_ROLE: Record<Role, Risk> = {
-  source: 'source',
-  test: 'test',
-  doc: 'doc',
-  other: 'other',
-  evidence: 'other',
-}
-
 /** In the files after these, comments are not told from logic, since no bundle has room for either. */
 const MAX_JUDGED_FILES = 100
 
 /** The query of a change, with its files and its changed lines in the order of their risk. */
-export function inOrderOfRisk(query: Query, edits: readonly Edit[], affected: readonly Affected[]): Query {
+function inOrderOfRisk(query: Query, edits: readonly Edit[], affected: readonly Affected[]): Query {
   const breaking = affected.filter(({ change, uses, broken }) => change !== 'body' && uses.length + broken.length > 0)
   const breakingIn = groupBy(breaking, ({ path }) => path)
   const editOf = new Map(edits.map((edit) => [edit.path, edit]))
@@ -130,19 +119,18 @@ export function inOrderOfRisk(query: Query, edits: readonly Edit[], affected: re
     const edit = editOf.get(path) as Edit
     const names = new Set(breakingIn.get(path)?.map(({ name }) => name))
     const wording = at < MAX_JUDGED_FILES ? wordingHunks(edit) : undefined
+    const role = roleOf(path)
+    const usual = role === 'evidence' ? 'other' : role
     const riskOf = (hunk: Hunk): Risk => {
       if (wording?.has(hunk)) return 'wording'
       const breaks = names.size > 0 && identifiersOf(hunk.removed.join('\n')).some((name) => names.has(name))
-      return breaks ? 'interface' : RISK_OF_ROLE[roleOf(path)]
+      return breaks ? 'interface' : usual
     }
     return { path, byRisk: groupBy(edit.hunks, riskOf) }
   })
   const pointers = Object.entries(RISKS).flatMap(([risk, { strength, why }]) => {
-    const diffs = judged.flatMap(({ path, byRisk }): Array<[string, FileDiff]> => {
-      const hunks = byRisk.get(risk as Risk)
-      return hunks ? [[path, { hunks }]] : []
-    })
-    return diffPointers(new Map(diffs), why, strength)
+    const diffs = judged.map(({ path, byRisk }) => [path, { hunks: byRisk.get(risk as Risk) ?? [] }] as const)
+    return diffPointers(new Map(diffs.filter(([, { hunks }]) => hunks.length > 0)), why, strength)
   })
   // A file without a diff keeps its place.
   const riskiest = unique([...pointers.map(({ path }) => path), ...edited]).values()
@@ -156,34 +144,24 @@ const DEPENDENTS_IN_FILE = 3
 const STRENGTH = { broken: 1, caller: 0.7, example: 0.3 }
 
 /** The lines that a change breaks or outdates. Of each file, those of the most urgent names count. */
-export function dependentsOf(affected: readonly Affected[], factsOf: FactsOf): Pointer[] {
+function dependentsOf(affected: readonly Affected[], factsOf: FactsOf): Pointer[] {
   const all = affected.flatMap(({ name, change, uses, broken }): Pointer[] => {
-    const at = ({ path, line }: Use, strength: number, why: string): Pointer => ({
-      path,
-      ...oneLine(line),
-      strength,
-      why,
-    })
-    const isExample = ({ path, line }: Use): boolean =>
-      roleOf(path) === 'doc' && isDistinct(name) && factsOf(path).raw.lines().text(oneLine(line)).includes(`${name}(`)
+    const at = ({ path, line }: Use, strength: number, why: string): Pointer | [] =>
+      strength > 0 ? { path, ...oneLine(line), strength, why } : []
+    const ofBroken = ({ path }: Use): number => (roleOf(path) === 'doc' ? STRENGTH.example : STRENGTH.broken)
+    const ofCall = ({ path, line, certain, kind }: Use): number => {
+      if (certain && kind === 'call') return STRENGTH.caller
+      const mayBeExample = roleOf(path) === 'doc' && isDistinct(name)
+      return mayBeExample && factsOf(path).raw.lines().text(oneLine(line)).includes(`${name}(`) ? STRENGTH.example : 0
+    }
+    const calls = change === 'signature' ? uses : []
     return [
-      ...broken.map((use) =>
-        at(
-          use,
-          roleOf(use.path) === 'doc' ? STRENGTH.example : STRENGTH.broken,
-          `still has ${name}, which was removed`,
-        ),
-      ),
-      ...(change === 'signature' ? uses : []).flatMap((use) => {
-        const strength = use.certain && use.kind === 'call' ? STRENGTH.caller : isExample(use) ? STRENGTH.example : 0
-        return strength > 0 ? at(use, strength, `has a call of ${name}, whose signature changed`) : []
-      }),
+      ...broken.flatMap((use) => at(use, ofBroken(use), `still has ${name}, which was removed`)),
+      ...calls.flatMap((use) => at(use, ofCall(use), `has a call of ${name}, whose signature changed`)),
     ]
   })
-  const byFile = groupBy(
-    all.sort((a, b) => b.strength - a.strength),
-    ({ path }) => path,
-  )
+  all.sort((a, b) => b.strength - a.strength)
+  const byFile = groupBy(all, ({ path }) => path)
   const ofRole = groupBy(byFile.values(), ([first]) => roleOf(first?.path ?? ''))
   return [...ofRole].flatMap(([role, files]) =>
     files.slice(0, DEPENDENT_FILES[role]).flatMap((own) => own.slice(0, DEPENDENTS_IN_FILE)),

@@ -2,6 +2,7 @@ import { lazy, unique } from '../base/collections.js'
 import type { Diagnostic } from '../base/diagnostics.js'
 import type { FileDiff } from '../base/line-diff.js'
 import { fileNameOf, foldersAbove, isUnder } from '../base/paths.js'
+import { isAbsoluteAnywhere } from '../base/platform-paths.js'
 import { type Comparison, compareWith, diffsOf, type HiddenChange } from '../graph/changes/edit.js'
 import { contentKindOf } from '../graph/content-kind.js'
 import type { Preview } from '../schemas/preview.js'
@@ -65,8 +66,8 @@ export async function readChanges(request: PreviewRequest, snapshot: Snapshot): 
   const edited = new Set([...tracked, ...inSubmodules, ...uncommitted.modified, ...uncommitted.untracked])
 
   const pastPaths = lazy(async () => withFolders((await snapshot.history()).flatMap(({ paths }) => paths)))
-  const located = await Promise.all(typed.map((raw) => normalize(raw, snapshot, edited, pastPaths)))
-  const named = located.flatMap(({ path }) => path ?? [])
+  const normalization = await Promise.all(typed.map((raw) => normalize(raw, snapshot, edited, pastPaths)))
+  const named = pathsOf(normalization.filter(({ accepted }) => accepted))
   const filesOf = (some: string[]): string[] => unique(some.flatMap((path) => filesAt(path, snapshot, edited)))
   // A folder's listing lacks its deleted files, and one of them may also be what a named file was moved from.
   const deleted =
@@ -84,12 +85,12 @@ export async function readChanges(request: PreviewRequest, snapshot: Snapshot): 
   const unchanged = new Set(uncommitted.untracked.filter((path) => hidden.get(path) === 'same_text'))
   for (const path of unchanged) hidden.delete(path)
   const paths = unique([...named, ...since.filter((path) => !unchanged.has(path))])
-  const given = located.flatMap(({ entry }) => entry.normalized_path ?? [])
-  const inGiven = [...edited].filter((path) => given.some((at) => at === '.' || isUnder(path, at)))
+  const given = pathsOf(normalization)
+  const inGiven = [...edited].filter((path) => given.some((at) => isUnder(path, at)))
   for (const path of [...listed, ...inGiven])
     if (!snapshot.isInput(path)) hidden.set(path, snapshot.settings.isExcluded(path) ? 'excluded' : 'own_folder')
   for (const path of pointers.filter(isInRange)) hidden.set(path, 'submodule')
-  const diagnostics = located.flatMap(({ diagnostic }) => diagnostic ?? [])
+  const diagnostics = normalization.flatMap(diagnosticOf)
   if (reference && paths.length === 0 && !hasOtherSignal(request)) {
     diagnostics.push({
       reason: 'context_bundle_empty',
@@ -104,7 +105,7 @@ export async function readChanges(request: PreviewRequest, snapshot: Snapshot): 
     edits,
     unread,
     hidden,
-    normalization: located.map(({ entry }) => entry),
+    normalization,
     diagnostics,
   }
 }
@@ -128,59 +129,39 @@ function filesAt(path: string, snapshot: Snapshot, edited: Set<string>): readonl
   return changed.length > 0 ? changed : all
 }
 
+const pathsOf = (entries: Normalization[]): string[] =>
+  entries.flatMap(({ normalized_path: path }) => (path === '.' ? '' : (path ?? [])))
+
 async function normalize(
   raw: string,
-  snapshot: Snapshot,
+  { files, root }: Snapshot,
   edited: Set<string>,
   pastPaths: () => Promise<Set<string>>,
-): Promise<{ entry: Normalization; path?: string; diagnostic?: Diagnostic }> {
-  const { files, root } = snapshot
+): Promise<Normalization> {
   const isListed = (path: string): boolean => files.has(path) || files.isFolder(path)
-  const { path, exists } = locateUserPath(raw, root, (reading) => isListed(reading) || edited.has(reading))
-  const isAbsolute = /^([A-Za-z]:)?[\\/]/.test(raw)
-  const problem = (source_path: string, fault: string, action: string): Diagnostic => ({
-    reason: 'semantic_graph_missing_inputs',
-    source_path,
-    message: `The changed path ${source_path} ${fault}.`,
-    action,
-  })
-  if (path === undefined) {
-    const shown = isAbsolute ? `<outside>/${fileNameOf(raw.replaceAll('\\', '/'))}` : raw
-    return {
-      entry: { raw_path: shown, normalized_path: null, accepted: false, reason: 'outside_root' },
-      diagnostic: problem(
-        shown,
-        'lies outside the root',
-        'Give a path inside the workspace, or choose another with --root.',
-      ),
-    }
-  }
-  const shown = path || '.'
-  const entry = (reason: string, accepted = true): Normalization => ({
-    raw_path: isAbsolute ? `<root>/${path}` : raw,
-    normalized_path: shown,
-    accepted,
-    reason,
-  })
-  if (exists && isListed(path)) return { entry: entry('normalized'), path }
-  if (exists) {
-    const action = 'Read it by hand, or take it out of the ignore rules and "excludes".'
-    // The tracker's and the tool's own files change with every task, so naming them is no fault.
-    const isOwn = /(^|\/)\.(beads|ctx)(\/|$)/.test(path)
-    return {
-      entry: entry('not_an_input', false),
-      diagnostic: isOwn ? undefined : problem(shown, 'is ignored or excluded', action),
-    }
-  }
-  if (isLockedAway(`${root}/${path}`)) {
-    const fault = problem(shown, 'lies in a folder that may not be read', 'Check its permissions.')
-    return { entry: entry('unreadable'), path, diagnostic: { ...fault, reason: 'semantic_graph_unreadable_inputs' } }
-  }
-  const wasKnown = isListed(path) || edited.has(path) || (await pastPaths()).has(path)
-  if (wasKnown) return { entry: entry('deleted'), path }
-  return {
-    entry: entry('not_found'),
-    path,
-    diagnostic: problem(shown, 'does not exist', 'Check its spelling. A changed path is never a glob.'),
-  }
+  const isKnown = (path: string): boolean => isListed(path) || edited.has(path)
+  const { path, exists } = locateUserPath(raw, root, isKnown)
+  const absolute = path === undefined ? `<outside>/${fileNameOf(raw.replaceAll('\\', '/'))}` : `<root>/${path}`
+  const raw_path = isAbsoluteAnywhere(raw) ? absolute : raw
+  if (path === undefined) return { raw_path, normalized_path: null, accepted: false, reason: 'outside_root' }
+  const entry = { raw_path, normalized_path: path || '.', accepted: !exists || isListed(path) }
+  if (exists) return { ...entry, reason: entry.accepted ? 'normalized' : 'not_an_input' }
+  if (isLockedAway(`${root}/${path}`)) return { ...entry, reason: 'unreadable' }
+  return { ...entry, reason: isKnown(path) || (await pastPaths()).has(path) ? 'deleted' : 'not_found' }
+}
+
+const FAULTS: Record<string, [fault: string, action: string]> = {
+  outside_root: ['lies outside the root', 'Give a path inside the workspace, or choose another with --root.'],
+  not_an_input: ['is ignored or excluded', 'Read it by hand, or take it out of the ignore rules and "excludes".'],
+  unreadable: ['lies in a folder that may not be read', 'Check its permissions.'],
+  not_found: ['does not exist', 'Check its spelling. A changed path is never a glob.'],
+}
+
+function diagnosticOf({ raw_path, normalized_path, reason: state }: Normalization): Diagnostic | [] {
+  const source_path = normalized_path ?? raw_path
+  const [fault, action = ''] = FAULTS[state] ?? []
+  // The tracker's and the tool's own files change with every task, so naming them is no fault.
+  if (!fault || (state === 'not_an_input' && /(^|\/)\.(beads|ctx)(\/|$)/.test(source_path))) return []
+  const reason = state === 'unreadable' ? 'semantic_graph_unreadable_inputs' : 'semantic_graph_missing_inputs'
+  return { reason, source_path, message: `The changed path ${source_path} ${fault}.`, action }
 }

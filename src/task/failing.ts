@@ -2,7 +2,7 @@ import { unique, uniqueBy } from '../base/collections.js'
 import type { FileDiff } from '../base/line-diff.js'
 import { holdsLine, oneLine } from '../base/lines.js'
 import { identifiersOf } from '../base/words.js'
-import type { SourceFiles } from '../graph/file-facts.js'
+import type { FileFacts, SourceFiles } from '../graph/file-facts.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
 import { type Definition, isTestCode } from '../languages/definition.js'
 import { languageOf } from '../languages/index.js'
@@ -15,6 +15,7 @@ import { diffPointers, type Pointer, type Query, queryOf } from './query.js'
 import { framePointers } from './text.js'
 
 type TestsByFile = Map<string, Definition[]>
+type Selects = (path: string, test: Definition) => boolean
 
 /** A command that runs more files than this does not say which of them fails. */
 const MAX_FAILING_FILES = 12
@@ -41,14 +42,7 @@ function loggedTests(source: SourceFiles, log: FailureLog, command?: FailingComm
       found.set(path, unique([...(found.get(path) ?? []), ...tests]))
   }
   for (const { name, path } of log.tests)
-    if (path)
-      add(
-        path,
-        source
-          .facts(path)
-          .tests()
-          .filter((test) => test.name === name),
-      )
+    if (path) add(path, testsIn(source, [path], (_, test) => test.name === name).get(path) ?? [])
 
   const unplaced = log.tests.flatMap(({ name, path }) => (path ? [] : name)).slice(0, MAX_READ_TESTS)
   const traced = unique(log.frames.map(({ path }) => path)).slice(0, MAX_SEARCHED_FILES)
@@ -65,12 +59,7 @@ function loggedTests(source: SourceFiles, log: FailureLog, command?: FailingComm
 }
 
 function testsCalled(source: SourceFiles, printed: string, paths: string[]): TestsByFile {
-  const names = paths.flatMap((path) =>
-    source
-      .facts(path)
-      .tests()
-      .map(({ name }) => name),
-  )
+  const names = paths.flatMap((path) => source.facts(path).tests()).map(({ name }) => name)
   const title = titleFor(printed, names)
   return testsIn(source, paths, (_, { name }) => name === title)
 }
@@ -104,15 +93,14 @@ export function failingQuery(
     withoutMatchers(graph.facts(path).lines().text(test).slice(0, MAX_TEST_CHARACTERS)),
   )
   const unresolved = unresolvedBy(tests, diffs, graph)
+  const contexts = anchors.map((path) => {
+    const diff = diffs.get(path)
+    return diff ? editedText(graph.facts(path), diff).added : helpersOf(graph.facts(path), bodies.join('\n'))
+  })
   return queryOf('failing', {
     title,
     body: [title, ...tests.flatMap(({ test }) => test.parents), ...messages, ...bodies].join('\n'),
-    context: anchors
-      .map((path) => {
-        const diff = diffs.get(path)
-        return diff ? editedText(graph.facts(path), diff).added : helpersOf(graph, path, bodies.join('\n'))
-      })
-      .join('\n'),
+    context: contexts.join('\n'),
     bodyIsCode: true,
     anchors,
     failingTests: failure.tests,
@@ -148,49 +136,30 @@ function inlineSubjects(source: SourceFiles, { frames }: FailureLog, failing: Te
   return frames.flatMap(({ path, line }) => {
     if (roleOf(path) !== 'source' || !failing.get(path)?.some((test) => holdsLine(test, line))) return []
     const facts = source.facts(path)
-    const called = new Set(identifiersOf(facts.lines().text(oneLine(line))))
-    return facts
-      .parsedOutline()
-      .filter((each) => each.kind === 'function' && !isTestCode(each) && called.has(each.name))
-      .map(({ firstLine, lastLine }) => ({
-        path,
-        firstLine,
-        lastLine,
-        strength: CALLED_STRENGTH,
-        why: `the failing line ${line} calls it`,
-      }))
+    const why = `the failing line ${line} calls it`
+    return functionsNamedIn(facts.lines().text(oneLine(line)), facts)
+      .filter((each) => !isTestCode(each))
+      .map(({ firstLine, lastLine }) => ({ path, firstLine, lastLine, strength: CALLED_STRENGTH, why }))
   })
 }
 
-/** The text of the helpers in `path` that the failing tests call. */
-function helpersOf(source: SourceFiles, path: string, testText: string): string {
-  const used = new Set(identifiersOf(testText))
-  const facts = source.facts(path)
-  const helpers = facts.parsedOutline().filter(({ kind, name }) => kind === 'function' && used.has(name))
-  return helpers
-    .map((helper) => facts.lines().text(helper))
-    .join('\n')
-    .slice(0, MAX_TEST_CHARACTERS)
+/** The text of the helpers in a file that the failing tests call. */
+function helpersOf(facts: FileFacts, testText: string): string {
+  const helpers = functionsNamedIn(testText, facts).map((helper) => facts.lines().text(helper))
+  return helpers.join('\n').slice(0, MAX_TEST_CHARACTERS)
 }
 
-function testsIn(
-  source: SourceFiles,
-  paths: string[],
-  selects: (path: string, test: Definition) => boolean,
-): TestsByFile {
-  const found = paths
-    .map(
-      (path) =>
-        [
-          path,
-          source
-            .facts(path)
-            .tests()
-            .filter((test) => selects(path, test)),
-        ] as const,
-    )
-    .filter(([, tests]) => tests.length > 0)
-  return new Map(found.slice(0, MAX_FAILING_FILES))
+function functionsNamedIn(text: string, facts: FileFacts): Definition[] {
+  const used = new Set(identifiersOf(text))
+  return facts.parsedOutline().filter(({ kind, name }) => kind === 'function' && used.has(name))
+}
+
+function testsIn({ facts }: SourceFiles, paths: string[], selects: Selects): TestsByFile {
+  const found = paths.map((path): [string, Definition[]] => {
+    const tests = facts(path).tests()
+    return [path, tests.filter((test) => selects(path, test))]
+  })
+  return new Map(found.filter(([, tests]) => tests.length > 0).slice(0, MAX_FAILING_FILES))
 }
 
 /** The code files among `paths` whose path or text holds the longest word of one of `names`, test files first. */

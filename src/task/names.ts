@@ -32,10 +32,8 @@ export function namesWrittenIn(text: string): WrittenName[] {
       return []
     }
     const place = at === 0 ? 'title' : isFenced || /^(?:\t| {4}(?!\s*[-*] )|>>>|\$ )/.test(line) ? 'snippet' : 'prose'
-    const literals = [...line.matchAll(LITERAL)].map(
-      ([, , quoted = '']) => ({ form: 'literal', text: quoted, place }) as const,
-    )
-    return [...namesIn(line, place), ...literals]
+    const literals = Array.from(line.matchAll(LITERAL), ([, , text = '']) => text)
+    return [...namesIn(line, place), ...literals.map((text): WrittenName => ({ form: 'literal', text, place }))]
   })
   const sorted = names.sort((a, b) => Number(a.place === 'snippet') - Number(b.place === 'snippet'))
   return uniqueBy(sorted, ({ text: name }) => name)

@@ -6,6 +6,7 @@ const MAKE = '(?:add|create|implement|introduce|define|expose|extract|write|new)
 const FILLER = '(?:(?:an?|the|new|public|private|pub|async|static|optional) +)*'
 const KIND =
   '(?:function|fn|func|method|helper|field|struct|class|enum|variant|constant|macro|type|interface|property)s?'
+const ASKS_FOR = new RegExp(`\\b(${MAKE}) +${FILLER}(${KIND} +|flag +|option +)?(?:called +|named +)?[\`*]*$`, 'i')
 const KEYWORD =
   '(?:fn|def|func|function|fun|class|struct|enum|trait|interface|macro_rules!|type(?= \\w+ (?:struct|interface|=)))'
 /** The head of a block whose functions may be named by a library's base type. */
@@ -14,26 +15,20 @@ const HAS_BASE = /\bimpl\b.* for |\b(?:extends|implements)\b|\bclass \w+ ?[(:<] 
 const OTHER_PROGRAM = /\b(?:git|cargo|npm|pnpm|yarn|pip|pytest|docker|curl|rustc|gcc|tsc|go (?:build|test)|CI)\b/
 const MAX_MENTIONS = 20
 
-/** Each place of the name in the text, as the text before it and the rest of its line. */
-function mentionsOf(name: string, text: string): Array<{ before: string; after: string }> {
-  return [...text.matchAll(new RegExp(`(?<![\\w-])${escapeRegExp(name)}(?![\\w-])`, 'g'))]
-    .slice(0, MAX_MENTIONS)
-    .map(({ index }) => ({
-      before: text.slice(Math.max(0, index - 2000), index),
-      after: text.slice(index + name.length, index + name.length + 120).split('\n')[0] as string,
-    }))
+/** Each place of the name in the text: the text before it, the last line of that, and the rest of its line. */
+function mentionsOf(name: string, text: string): Array<{ before: string; line: string; after: string }> {
+  const places = [...text.matchAll(new RegExp(`(?<![\\w-])${escapeRegExp(name)}(?![\\w-])`, 'g'))]
+  return places.slice(0, MAX_MENTIONS).map(({ index }) => {
+    const before = text.slice(Math.max(0, index - 2000), index)
+    const [after = ''] = text.slice(index + name.length, index + name.length + 120).split('\n')
+    return { before, line: before.slice(before.lastIndexOf('\n') + 1).slice(-120), after }
+  })
 }
-
-const lastLineOf = (before: string): string => before.slice(before.lastIndexOf('\n') + 1).slice(-120)
 
 /** Whether the text asks for the name to be made, as in "add a `redeem` method" or "add a --dry-run flag". */
 export function isAskedFor({ text: name, form }: WrittenName, text: string): boolean {
-  return mentionsOf(name, text).some(({ before, after }) => {
-    const line = lastLineOf(before)
-    const asked = new RegExp(
-      `\\b(${MAKE}) +${FILLER}(${KIND} +|flag +|option +)?(?:called +|named +)?[\`*]*$`,
-      'i',
-    ).exec(line)
+  return mentionsOf(name, text).some(({ line, after }) => {
+    const asked = ASKS_FOR.exec(line)
     if (form === 'flag') return asked !== null && !OTHER_PROGRAM.test(line + after)
     // A product's name has a capital at or near its start.
     const isCode = line.endsWith('`') || after.startsWith('(') || /_|^[a-z]{3,}[A-Z][a-z]/.test(name)
@@ -51,33 +46,25 @@ export function isDeclared({ text: name }: WrittenName, text: string): boolean {
   const declaration = new RegExp(
     `(?:^|\`)([ \\t]*)(?:(?:pub(?:\\(\\w+\\))?|export|async|public|private|static|const) )*${KEYWORD} ${escapeRegExp(name)} ?(?:[({<:=;\`]|$|struct|interface|extends|implements)`,
   )
-  return mentionsOf(name, text).some(({ before, after }) => {
-    const indent = declaration.exec(lastLineOf(before) + name + after)?.[1]
+  return mentionsOf(name, text).some(({ before, line, after }) => {
+    const indent = declaration.exec(line + name + after)?.[1]
     if (indent === undefined) return false
-    const outer = before
-      .split('\n')
-      .slice(0, -1)
-      .findLast((line) => /\w/.test(line) && !line.startsWith(indent))
+    const above = before.split('\n').slice(0, -1)
+    const outer = above.findLast((each) => /\w/.test(each) && !each.startsWith(indent))
     return !HAS_BASE.test(outer ?? '')
   })
 }
 
 /** The words that stand before the name where it is a member, nearest last: `a::b::name`, or "add name to B". */
 export function qualifiersOf({ text: name }: WrittenName, text: string): string[][] {
-  return mentionsOf(name, text).flatMap(({ before, after }) => {
-    const line = lastLineOf(before)
+  return mentionsOf(name, text).flatMap(({ line, after }) => {
     const path = /(?:\w+(?:\.|::|#))+$/.exec(line)?.[0].match(/\w+/g)
     const isAdded = /^[a-z]/.test(name) && new RegExp(`\\b${MAKE} +${FILLER}\`?$`, 'i').test(line)
-    const target = isAdded
-      ? /^(?:\([^)]*\))?`? +(?:to|on) +(?:the +)?`?([A-Z]\w+)\b(?!\.\w)/.exec(after)?.[1]
-      : undefined
+    const target = isAdded && /^(?:\([^)]*\))?`? +(?:to|on) +(?:the +)?`?([A-Z]\w+)\b(?!\.\w)/.exec(after)?.[1]
     return path ? [path] : target ? [[target]] : []
   })
 }
 
 /** The programs whose command lines have the flag. */
-export function programsGiven({ text: flag }: WrittenName, text: string): string[] {
-  return mentionsOf(flag, text).flatMap(
-    ({ before }) => /(?:^|[`|;&$]) *(?:\.\/)?([\w-]+) [^`|;&]*$/.exec(lastLineOf(before))?.[1] ?? [],
-  )
-}
+export const programsGiven = ({ text: flag }: WrittenName, text: string): string[] =>
+  mentionsOf(flag, text).flatMap(({ line }) => /(?:^|[`|;&$]) *(?:\.\/)?([\w-]+) [^`|;&]*$/.exec(line)?.[1] ?? [])

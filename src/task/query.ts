@@ -66,16 +66,14 @@ export const queryOf = (kind: QueryKind, parts: Partial<Query>): Query => ({
   ...parts,
 })
 
+const ORIGINS: Partial<Record<QueryKind, string>> = {
+  bead: 'the bead',
+  changed: 'the change',
+  failing: 'the failing test or its log',
+}
+
 /** Where a query's words come from, as a reason says it. */
-export const originOf = ({ kind }: Query): string =>
-  ({
-    short: 'the request',
-    guided: 'the request',
-    report: 'the request',
-    bead: 'the bead',
-    changed: 'the change',
-    failing: 'the failing test or its log',
-  })[kind]
+export const originOf = ({ kind }: Query): string => ORIGINS[kind] ?? 'the request'
 
 export const isOneLine = ({ kind }: Query): boolean => kind === 'short' || kind === 'guided'
 

@@ -58,36 +58,19 @@ export async function readTask(request: PreviewRequest, snapshot: Snapshot, grap
     failure ?? [],
   ].flat()
   const patterns = patternsOf(request)
-  const guided = withPatterns(
-    queries,
-    patterns.map((pattern) => maskSecrets(pattern)),
-  )
+  const guided = withPatterns(queries, patterns)
   const safe = (guided.length > 0 ? guided : [queryOf('short', {})]).map(withoutSecrets)
   const text = [...safe.map(({ body }) => body), ...changes.paths.slice(0, MAX_PATHS_IN_TEXT)].join('\n')
-  return {
-    queries: safe,
-    text,
-    patterns,
-    scope,
-    bead,
-    failing,
-    changes,
-    impact,
-    diagnostics: [...diagnostics, ...changes.diagnostics],
-  }
+  diagnostics.push(...changes.diagnostics)
+  return { queries: safe, text, patterns, scope, bead, failing, changes, impact, diagnostics }
 }
 
 /** A secret must not become search words: explanations quote those, and its pieces would pass redaction. */
 function withoutSecrets(query: Query): Query {
   const safe = memoize((text: string) => maskSecrets(text).replaceAll(MASK, ' '))
   const [title, body, context] = [safe(query.title), safe(query.body), safe(query.context)]
-  return {
-    ...query,
-    title,
-    body,
-    context,
-    names: namesWrittenIn(!query.bodyIsCode ? body : query.kind === 'failing' ? commentsOf(body) : ''),
-  }
+  const comments = query.kind === 'failing' ? commentsOf(body) : ''
+  return { ...query, title, body, context, names: namesWrittenIn(query.bodyIsCode ? comments : body) }
 }
 
 /** The comments of some code as prose, after an empty title. */
@@ -102,29 +85,19 @@ export async function impactOf({ edits }: Changes, graph: WorkspaceGraph): Promi
 
 function findBead(id: string, ledger: Ledger, diagnostics: Diagnostic[]): Bead | undefined {
   const found = ledger.resolve(id)
+  const note = (reason: Diagnostic['reason'], message: string, action: string, line?: number): unknown =>
+    diagnostics.push({ reason, source_path: ledger.path, ...(line !== undefined && { line }), message, action })
   if (found.bead) {
     const { status, why } = ledger.actionability(found.bead)
-    if (status !== 'actionable_open' && status !== 'claimed_in_progress') {
-      const message = `${found.bead.id} is ${status}: ${why}.`
-      diagnostics.push({
-        reason: 'bead_not_actionable',
-        source_path: ledger.path,
-        line: ledger.lineOf(found.bead),
-        message,
-        action: 'Check the tracker before you start on it.',
-      })
-    }
+    const action = 'Check the tracker before you start on it.'
+    if (status !== 'actionable_open' && status !== 'claimed_in_progress')
+      note('bead_not_actionable', `${found.bead.id} is ${status}: ${why}.`, action, ledger.lineOf(found.bead))
     return found.bead
   }
-  const about = { source_path: ledger.path }
   if (ledger.state === 'loaded') {
-    const action = found.closest.length > 0 ? `Did you mean ${found.closest.join(', ')}?` : 'Check the id.'
-    diagnostics.push({
-      reason: 'bead_not_found',
-      ...about,
-      message: `No bead in ${ledger.path} has the id ${id}.`,
-      action: ledger.source === 'bd' ? action : `${action} If it is new, export it: ${ledger.exportCommand}`,
-    })
+    const hint = found.closest.length > 0 ? `Did you mean ${found.closest.join(', ')}?` : 'Check the id.'
+    const action = ledger.source === 'bd' ? hint : `${hint} If it is new, export it: ${ledger.exportCommand}`
+    note('bead_not_found', `No bead in ${ledger.path} has the id ${id}.`, action)
     return undefined
   }
   const cause = {
@@ -136,9 +109,9 @@ function findBead(id: string, ledger: Ledger, diagnostics: Diagnostic[]): Bead |
     ledger.state === 'absent'
       ? 'Set BEADS_DIR or --root, or give the task as words.'
       : `Export the beads: ${ledger.exportCommand}`
-  const fault = { ...about, message: `${id} cannot be looked up: ${cause[ledger.state]}.`, action }
-  diagnostics.push({ reason: 'bead_not_found', ...fault })
-  if (ledger.state !== 'unreadable') diagnostics.push({ reason: 'semantic_graph_missing_inputs', ...fault })
+  const message = `${id} cannot be looked up: ${cause[ledger.state]}.`
+  note('bead_not_found', message, action)
+  if (ledger.state !== 'unreadable') note('semantic_graph_missing_inputs', message, action)
   return undefined
 }
 
@@ -149,7 +122,7 @@ async function readFailure(
   graph: WorkspaceGraph,
   diagnostics: Diagnostic[],
 ): Promise<Query | undefined> {
-  const { root, git, repository } = snapshot
+  const { root, git, repository, files } = snapshot
   const output = maskSecrets(request.failureOutput ?? '')
   const log = output.trim() ? parseFailureOutput(output, graph.files, root) : undefined
   if (!command && !log) return undefined
@@ -157,27 +130,18 @@ async function readFailure(
   const tests = findFailingTests(graph, command, log)
   for (const path of command?.missingPaths ?? []) {
     const message = `The failing command names ${path}, which does not exist.`
-    diagnostics.push({
-      reason: 'semantic_graph_missing_inputs',
-      source_path: path,
-      message,
-      action: 'Give the command as it is run from the root.',
-    })
+    const action = 'Give the command as it is run from the root.'
+    diagnostics.push({ reason: 'semantic_graph_missing_inputs', source_path: path, message, action })
   }
   if (command && !log && tests.size === 0 && command.paths.length === 0) {
     const message = command.runner
       ? 'The failing command does not single out any test.'
       : 'The failing command is not a known test runner, so only its words were used.'
-    diagnostics.push({
-      reason: 'failing_command_not_understood',
-      message,
-      action: 'Pass its log with --failure-output.',
-    })
+    const action = 'Pass its log with --failure-output.'
+    diagnostics.push({ reason: 'failing_command_not_understood', message, action })
   }
-  const compared =
-    git && repository?.head
-      ? await compareWith(git, repository.head, [...tests.keys()].filter(snapshot.isInput), snapshot.files, true)
-      : undefined
+  const paths = [...tests.keys()].filter(snapshot.isInput)
+  const compared = git && repository?.head ? await compareWith(git, repository.head, paths, files, true) : undefined
   // In a new file, every line would be marked.
   const diffs = diffsOf((compared?.edits ?? []).filter(({ before }) => before.raw.text() !== ''))
   const query = failingQuery({ tests, command, log, diffs }, graph)

@@ -1,8 +1,7 @@
 import { LIMITS } from '../base/limits.js'
 import { oneLine } from '../base/lines.js'
 import type { Bead, Ledger } from '../beads/ledger.js'
-import { maskSecrets } from '../privacy/redact.js'
-import { MASK } from '../privacy/spans.js'
+import { MASK, maskSecrets } from '../privacy/redact.js'
 import { type Frame, framesIn } from '../runners/logs/log.js'
 import type { FileSource } from '../workspace/file-source.js'
 import { textOfPattern } from './names.js'
@@ -32,15 +31,12 @@ export function textQuery(query: string, files: FileSource, root: string, source
 
 export function beadQuery(bead: Bead, ledger: Ledger, files: FileSource, root: string): Query {
   const neighbours = ledger.neighbours(bead).slice(0, MAX_NEIGHBOURS)
-  const context = neighbours.map((near) =>
-    near.relation === 'parent'
-      ? maskSecrets(near.bead.text.slice(0, LIMITS.queryBytes)).slice(0, 2000)
-      : near.bead.title,
-  )
+  const openingOf = ({ text }: Bead): string => maskSecrets(text.slice(0, LIMITS.queryBytes)).slice(0, 2000)
+  const context = neighbours.map((near) => (near.relation === 'parent' ? openingOf(near.bead) : near.bead.title))
   // The work of an epic is that of its child, and the epic's own words are only the context.
   const child = ledger.workingChild(bead)
   const text = child && bead.issueType === 'epic' ? child.text : [bead.text, child?.text ?? ''].join('\n').trimEnd()
-  if (text === child?.text) context.unshift(maskSecrets(bead.text.slice(0, LIMITS.queryBytes)).slice(0, 2000))
+  if (text === child?.text) context.unshift(openingOf(bead))
   return {
     ...textQuery(text.slice(0, LIMITS.queryBytes), files, root, 'the bead'),
     kind: 'bead',
@@ -65,18 +61,13 @@ export const framePointers = (frames: Frame[], how = howLogPoints(frames)): Poin
 const withPlaces = (text: string): string =>
   text.replace(
     /(?<![\w./-])([\w./-]{1,200}\.\w{1,6})`?,? (?:at |on |\()?lines? (\d+(?:(?:-\d+)?(?:,? and |, )\d+){0,9})/gi,
-    (_, path: string, numbers: string) =>
-      numbers
-        .split(/,? and |, /)
-        .map((line) => `${path}:${line}`)
-        .join('\n'),
+    (_, path: string, numbers: string) => Array.from(numbers.split(/,? and |, /), (at) => `${path}:${at}`).join('\n'),
   )
 
 function titleOf(body: string): string {
   const [firstLine = ''] = body.slice(0, MAX_TITLE_CHARACTERS).split('\n')
-  return firstLine.length < MAX_TITLE_CHARACTERS
-    ? firstLine
-    : firstLine.slice(0, firstLine.lastIndexOf(' ') + 1 || undefined)
+  if (firstLine.length < MAX_TITLE_CHARACTERS) return firstLine
+  return firstLine.slice(0, firstLine.lastIndexOf(' ') + 1 || undefined)
 }
 
 /** An issue template's instructions sit in HTML comments. */
@@ -89,7 +80,7 @@ const withoutComments = (text: string): string =>
 /** Patterns add their words to what the request says in words. With no other signal, they are the request. */
 export function withPatterns(queries: readonly Query[], patterns: readonly string[]): Query[] {
   if (patterns.length === 0) return [...queries]
-  const words = patterns.map((pattern) => textOfPattern(pattern.replaceAll(MASK, ' '))).join(', ')
+  const words = patterns.map((pattern) => textOfPattern(maskSecrets(pattern).replaceAll(MASK, ' '))).join(', ')
   // An indented line is read as code, in which each word is meant as a name.
   return (queries.length > 0 ? queries : [queryOf('short', { title: words })]).map((query) => ({
     ...query,
