@@ -1,6 +1,6 @@
 // A request that is nothing but a name, or a message that the program prints, has an exact answer.
 import { sum, unique } from '../base/collections.js'
-import { holdsLine, type LineRange, oneLine } from '../base/lines.js'
+import { type LineRange, oneLine } from '../base/lines.js'
 import { squash } from '../base/words.js'
 import { type Definition, isTestCode } from '../languages/definition.js'
 import { isCode } from '../languages/roles.js'
@@ -15,6 +15,8 @@ export interface Answer extends LineRange {
   fit: number
   via: string
 }
+
+type Placed = [path: string, answer: Answer]
 
 const NAME = /^`?(?:(?:[\w$]+(?:\.|::|#|\\))*([\w$]+)(?:\.|::|#|\\))?([\p{L}_$][\p{L}\p{N}_$-]+[?!]?)(?:\(\))?`?$/u
 const MAX_SEARCHED_FILES = { name: 3000, message: 10 }
@@ -44,12 +46,7 @@ function bestFiles({ bodies, files }: Corpus, words: Field, longer: Field, shape
   return files.filter(({ index, role }) => isCode(role) && scores[index]).sort((a, b) => scoreOf(b) - scoreOf(a))
 }
 
-function definitionsOf(
-  name: string,
-  owner: string | undefined,
-  files: CorpusFile[],
-  search: NameSearch,
-): Array<[string, Answer]> {
+function definitionsOf(name: string, owner: string | undefined, files: CorpusFile[], search: NameSearch): Placed[] {
   // The first few are outlined in any case, since the name may be written in another case style.
   const paths = unique([
     ...files.slice(0, MAX_ANSWERS).map(({ path }) => path),
@@ -58,11 +55,10 @@ function definitionsOf(
   const fitOf = ({ name: own, parents, kind }: Definition): number => {
     if (squash(own.replace(/^.*[.:]/, '')) !== squash(name)) return 0
     const isOwned = owner === undefined || squash([...parents, own].join('')).endsWith(squash(owner + name))
-    return (
-      (own.endsWith(name) ? 1 : 0.7) * (isOwned ? 1 : 0.6) * (parents.length === 0 || kind === 'container' ? 1 : 0.9)
-    )
+    const isTopLevel = parents.length === 0 || kind === 'container'
+    return (own.endsWith(name) ? 1 : 0.7) * (isOwned ? 1 : 0.6) * (isTopLevel ? 1 : 0.9)
   }
-  return paths.flatMap((path): Array<[string, Answer]> => {
+  return paths.flatMap((path): Placed[] => {
     const isTest = search.corpus.byPath.get(path)?.role === 'test'
     const facts = search.source.facts(path)
     const [best] = facts.raw
@@ -82,25 +78,23 @@ const MAX_TRIED_LINES = 30
 
 const plainWordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}_]+/gu) ?? []
 
-function messagesLike(title: string, files: CorpusFile[], { source }: NameSearch): Array<[string, Answer]> {
+function messagesLike(title: string, files: CorpusFile[], { source }: NameSearch): Placed[] {
   const message = title.replace(/^[\W]*(?:[\w.]*(?:error|exception|warning|fatal|panic)\]?: ?)?/i, '')
   const words = plainWordsOf(message)
   if (words.length < 3) return []
   const spaced = message.split(/\s+/)
   const pairs = unique(spaced.slice(1).map((word, at) => `${spaced[at]?.slice(1)} ${word.replace(/\W+$/, '')}`))
-  const answers = files.slice(0, MAX_SEARCHED_FILES.message).flatMap(({ path, role }): Array<[string, Answer]> => {
+  const answers = files.slice(0, MAX_SEARCHED_FILES.message).flatMap(({ path, role }): Placed[] => {
     if (role !== 'source') return []
     const facts = source.facts(path)
     const text = facts.raw.text()
+    const lineAt = (start: number): string => text.slice(start, start + MAX_LINE_LENGTH).split('\n', 1)[0] ?? ''
     const [best] = unique(pairs.flatMap((pair) => linesHolding(text, pair)))
-      .map((start) => ({
-        start,
-        fit: fitOf(text.slice(start, start + MAX_LINE_LENGTH).split('\n', 1)[0] ?? '', words),
-      }))
+      .map((start) => ({ start, fit: fitOf(lineAt(start), words) }))
       .filter(({ fit }) => fit > 0)
       .map(({ start, fit }) => ({ fit, line: text.slice(0, start).split('\n').length }))
       .filter(({ line }) => fitOf(facts.searchableLine(line).slice(0, MAX_LINE_LENGTH), words) > 0)
-      .filter(({ line }) => !isTestCode(facts.raw.outline().findLast((at) => holdsLine(at, line))))
+      .filter(({ line }) => !isTestCode(facts.holderOf(line)))
       .sort((a, b) => b.fit - a.fit)
     const via = `has the message at line ${best?.line}`
     return best ? [[path, { ...oneLine(best.line), fit: best.fit, via }]] : []

@@ -1,4 +1,5 @@
 import { addTo, lazy } from '../base/collections.js'
+import { attempt } from '../base/errors.js'
 import { foldAccents, wordsOf } from '../base/words.js'
 import { KERNEL_BYTES, PLAIN_LETTERS } from './kernel-bytes.js'
 import { pairKey, type TermId, type Vocabulary } from './vocabulary.js'
@@ -120,14 +121,8 @@ export class Kernel {
   }
 }
 
-export const kernel = lazy((): Kernel | undefined => {
-  try {
-    return new Kernel()
-  } catch {
-    // WebAssembly reserves gigabytes of address space, which `ulimit -v` may refuse, and this needs vector instructions.
-    return undefined
-  }
-})
+/** WebAssembly reserves gigabytes of address space, which `ulimit -v` may refuse, and this needs vector instructions. */
+export const kernel = lazy((): Kernel | undefined => attempt(() => new Kernel()))
 
 /** False for over 8 MiB, and where the kernel cannot run. The vocabulary must not grow afterwards. */
 export const countInKernel: Kernel['count'] = (bytes, bounds, vocabulary, take) =>

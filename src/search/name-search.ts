@@ -87,21 +87,15 @@ export class NameSearch {
 
   /** The lines with a word in any case, also within a name. There are none unless the code uses it as a value of its own. */
   #linesWithWord(word: string): Map<string, number[]> {
+    const { files, facts } = this.source
     const capital = word.charAt(0).toUpperCase() + word.slice(1)
     const anyCase = [...word].map((letter) => `[${letter}${letter.toUpperCase()}]`).join('')
     const pattern = new RegExp(`(?:(?<![A-Za-z])${anyCase}|${capital})(?![a-z])`)
     const paths = this.candidatesFor(word).map(({ path }) => path)
     const asValue = new RegExp(`["'\`]${word}["'\`]|(?:[A-Z]\\w*\\.|::)${capital}\\b|\\b_*${word.toUpperCase()}_*\\b`)
-    if (
-      !paths.some(
-        (path) => isOwnSource(path) && asValue.test(this.source.files.peek(path).bytes?.toString('latin1') ?? ''),
-      )
-    )
-      return new Map()
-    const all = paths.map((path): [string, number[]] => [
-      path,
-      this.source.facts(path).linesMatching(pattern, RARE.lines + 1),
-    ])
+    const hasValue = (path: string): boolean => asValue.test(files.peek(path).bytes?.toString('latin1') ?? '')
+    if (!paths.some((path) => isOwnSource(path) && hasValue(path))) return new Map()
+    const all = paths.map((path) => [path, facts(path).linesMatching(pattern, RARE.lines + 1)] as const)
     return new Map(all.filter(([, { length }]) => length > 0))
   }
 
@@ -119,10 +113,8 @@ export class NameSearch {
       .sort((a, b) => Number(isPeripheral(a.path, a.role)) - Number(isPeripheral(b.path, b.role)))
     const byFile: Defined[][] = []
     for (const path of this.seemToDefine(name, sources)) {
-      const own = this.source
-        .facts(path)
-        .raw.outline()
-        .filter((each) => each.name === name && !isTestCode(each))
+      const outline = this.source.facts(path).raw.outline()
+      const own = outline.filter((each) => each.name === name && !isTestCode(each))
       if (own.length > 0 && byFile.push(own.map((definition) => ({ path, definition }))) === MAX_FILES.kept) break
     }
     return byFile.flat()

@@ -45,13 +45,11 @@ export function findSibling(addition: Addition, ranked: readonly string[], searc
     const own = wordsOf(name).filter((word) => !isKind(word))
     return { names: unique([name, own.join('-')]).filter(({ length }) => length > 1), ...(path && { path }) }
   }
+  const liked = peerOf(stemOf(like ?? '')).names.map(squash)
   const isMeant = ({ names }: Peer): boolean =>
-    peerOf(stemOf(like ?? '')).names.some((wanted) =>
-      names
-        .flatMap((name) => peerOf(name).names)
-        .map(squash)
-        .includes(squash(wanted)),
-    )
+    names.flatMap((name) => peerOf(name).names).some((name) => liked.includes(squash(name)))
+  const isInPhrase = (name = ''): boolean =>
+    wordsOf(name).every((word) => isKind(word) || wordsOf(phrase).includes(word))
   const sources = unique([...ranked, ...search.corpus.files.map(({ path }) => path)]).filter(isOwnSource)
   const isOfKind = (name: string): boolean => isKind(wordsOf(name).at(-1))
 
@@ -81,53 +79,35 @@ export function findSibling(addition: Addition, ranked: readonly string[], searc
         }))
     })
     const tables = defined.filter(({ text }) => TABLE.test(text))
-    const membersIn = (some: typeof tables): Peer[][] =>
-      some.map(({ text }) =>
-        membersOf(text)
-          .reverse()
-          .map((name) => peerOf(name)),
-      )
+    const peersIn = ({ text }: { text: string }): Peer[] =>
+      Array.from(membersOf(text).reverse(), (name) => peerOf(name))
     // `Format` lists the formats, where `DateFormat` may list something else.
-    const isPlain = ({ name }: { name: string }): boolean =>
-      wordsOf(name).every((word) => isKind(word) || wordsOf(phrase).includes(word))
-    yield* membersIn(tables.filter(isPlain))
+    yield* tables.filter(({ name }) => isInPhrase(name)).map(peersIn)
     // What most files use, such as the root of all commands, is no peer of the others.
     const isShared = (name: string): boolean =>
       outlined.filter((path) => search.source.facts(path).raw.text().includes(name)).length > LIST.count
-    const alike = unique(
-      defined.flatMap((each) =>
-        isDistinct(each.name) && /value|function/.test(each.kind) && !tables.includes(each) ? each.name : [],
-      ),
-    ).filter((name) => !isShared(name))
+    const values = defined.filter((each) => /value|function/.test(each.kind) && !tables.includes(each))
+    const alike = unique(values.map(({ name }) => name)).filter((name) => isDistinct(name) && !isShared(name))
     if (alike.length >= LIST.count) yield alike.map((name) => ({ names: [name], isUnique: true }))
-    yield* membersIn(tables.filter((each) => !isPlain(each)))
+    yield* tables.filter(({ name }) => !isInPhrase(name)).map(peersIn)
     const named = like === undefined ? undefined : sources.find((path) => isMeant(peerOf(subjectOf(path))))
     if (named) yield inFolder(folderOf(subjectOf(named) === stemOf(named) ? named : folderOf(named)))
     if (like !== undefined && isDistinct(like)) yield [{ names: [like], isUnique: true }]
   }
   // What the task names in the phrase itself is the new one, even if it has been begun.
-  const isNew = ({ names }: Peer): boolean =>
-    wordsOf(names.at(-1) ?? '').every((word) => isKind(word) || wordsOf(phrase).includes(word))
+  const isOld = ({ names }: Peer): boolean => !isInPhrase(names.at(-1))
+  const likeliest = ranked.filter(isOwnSource).slice(0, MOST.likely)
+  const isGuess = like === undefined
   let tries = 3
   return firstOf(groups(), (peers) => {
-    const sibling = like === undefined ? peers.length > 1 && peers.find((each) => !isNew(each)) : peers.find(isMeant)
+    const sibling = isGuess ? peers.length > 1 && peers.find(isOld) : peers.find(isMeant)
     if (!sibling || tries-- <= 0) return undefined
     const lines = placesOf(sibling, peers.slice(0, MOST.peers), addition, search)
     // A guess must have to do with one of the likeliest files.
-    const isLikely = ranked
-      .filter(isOwnSource)
-      .slice(0, MOST.likely)
-      .some((path) => lines.has(path) || peers.some((each) => each.path === path))
-    const isFound = like === undefined ? lines.size > 0 && isLikely : lines.size > 0 || sibling.path !== undefined
-    return isFound
-      ? {
-          pattern: sibling.names.at(-1) ?? '',
-          lines,
-          siblingOf: phrase,
-          path: sibling.path,
-          isGuess: like === undefined,
-        }
-      : undefined
+    const isLikely = likeliest.some((path) => lines.has(path) || peers.some((each) => each.path === path))
+    const { names, path } = sibling
+    const isFound = isGuess ? lines.size > 0 && isLikely : lines.size > 0 || path !== undefined
+    return isFound ? { pattern: names.at(-1) ?? '', lines, siblingOf: phrase, path, isGuess } : undefined
   })
 }
 

@@ -65,7 +65,7 @@ export async function scanWorkspace(task: Task, snapshot: Snapshot, graph: Works
   if (flag || patterns.length > 0) snapshot.files.keepPeeked()
   const corpusWithout = (folders: Map<string, number>): Promise<Corpus> =>
     readCorpus(withoutFolders(files.paths, folders), files, vocabulary, (path) => graph.evidence.isEvidence(path))
-  const skipped = foldersToSkip(task, snapshot, mentions)
+  const skipped = foldersToSkip(task, graph)
   let corpus = await corpusWithout(skipped)
   // A name that no other file has can only be meant there.
   const isElsewhere = ({ query }: (typeof read)[number]): boolean =>
@@ -100,24 +100,17 @@ export async function scanWorkspace(task: Task, snapshot: Snapshot, graph: Works
 }
 
 /** The large vendored and fixture folders that nothing in the request points to, with their numbers of files. */
-function foldersToSkip(
-  { queries, patterns, scope }: Task,
-  { files }: Snapshot,
-  mentions: Mentions,
-): Map<string, number> {
+function foldersToSkip({ queries, patterns, scope }: Task, { files, mentions }: WorkspaceGraph): Map<string, number> {
+  if (patterns.length > 0) return new Map()
+  const pointsTo = (folder: string, { anchors, pointers, dependents, body, bodyIsCode }: Query): boolean => {
+    const isInside = ({ path }: { path: string }): boolean => isUnder(path, folder)
+    if (anchors.some((path) => isUnder(path, folder)) || [...pointers, ...dependents].some(isInside)) return true
+    if (bodyIsCode) return false
+    const named = mentions.in(body).filter(({ form, certainty }) => form === 'path' && certainty === 1)
+    return named.some(isInside) || body.includes(folder.includes('/') ? folder : `${folder}/`)
+  }
   const isPointedTo = (folder: string): boolean =>
-    patterns.length > 0 ||
-    (scope.isNarrowed && files.under(folder).some(scope.offers)) ||
-    queries.some(({ anchors, pointers, dependents, body, bodyIsCode }) => {
-      const named = bodyIsCode
-        ? []
-        : mentions.in(body).filter(({ form, certainty }) => form === 'path' && certainty === 1)
-      const paths = [...anchors, ...[...pointers, ...dependents, ...named].map(({ path }) => path)]
-      return (
-        paths.some((path) => isUnder(path, folder)) ||
-        (!bodyIsCode && body.includes(folder.includes('/') ? folder : `${folder}/`))
-      )
-    })
+    (scope.isNarrowed && files.under(folder).some(scope.offers)) || queries.some((query) => pointsTo(folder, query))
   return new Map([...files.fromPaths(largeFolders)].filter(([folder]) => !isPointedTo(folder)))
 }
 

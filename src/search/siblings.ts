@@ -19,7 +19,7 @@ const FLAGS = /(?<![\w-])--[a-z][a-z\d-]{2,40}/g
 
 /** The names, or for a flag the flags, of the workspace that are most like one that it lacks. */
 export function nearestNames(wanted: string, { corpus, source }: NameSearch): string[] {
-  const { vocabulary } = corpus
+  const { vocabulary, bodies } = corpus
   const isFlag = wanted.startsWith('--')
   const words = wordsOf(wanted).filter((word) => !isStopWord(word))
   const weights = new Float64Array(vocabulary.size)
@@ -27,15 +27,13 @@ export function nearestNames(wanted: string, { corpus, source }: NameSearch): st
   for (const word of words) {
     const term = vocabulary.forms.get(word)
     // A word that no file has is the new part of the name, and must not outweigh the rest.
-    const weight =
-      term === undefined || !corpus.bodies.frequencies()[term]
-        ? 1
-        : Math.min(2.5, 0.5 + (corpus.bodies.rarity()[term] as number))
+    const isNew = term === undefined || !bodies.frequencies()[term]
+    const weight = isNew ? 1 : Math.min(2.5, 0.5 + (bodies.rarity()[term] as number))
     if (term !== undefined) weights[term] = weight
     weightOfStem.set(wordStem(word), weight)
   }
-  const held = corpus.bodies.bm25(weights, PRESENCE)
-  const dense = corpus.bodies.bm25(weights, { k1: 3, b: 0.5 })
+  const held = bodies.bm25(weights, PRESENCE)
+  const dense = bodies.bm25(weights, { k1: 3, b: 0.5 })
   const scoreOf = (index: number): number => (held[index] as number) + (dense[index] as number)
   // Some languages declare a flag without its dashes, and then only its tests and docs have them.
   const searched = corpus.files
@@ -70,20 +68,15 @@ export function nearestNames(wanted: string, { corpus, source }: NameSearch): st
 }
 
 /** `--split-output` as code may write it: also `splitOutput`, `split_output` and `SPLIT_OUTPUT`. */
-const anyFormOf = (flag: string): RegExp =>
-  new RegExp(
-    flag.includes('-', 2) ? `\\b${flag.slice(2).replaceAll('-', '[-_]?')}\\b` : `(?:--|["'])${flag.slice(2)}\\b`,
-    'i',
-  )
+function anyFormOf(flag: string): RegExp {
+  const name = flag.slice(2)
+  return new RegExp(name.includes('-') ? `\\b${name.replaceAll('-', '[-_]?')}\\b` : `(?:--|["'])${name}\\b`, 'i')
+}
 
-/** The lines of each wanted file that have a flag in any form. The search ends with the file after the first `most`. */
-function linesOfFlag(
-  flag: string,
-  isWanted: (path: string) => boolean,
-  most: number,
-  { corpus, source }: NameSearch,
-  pattern = anyFormOf(flag),
-): Hits['lines'] {
+type IsWanted = (path: string) => boolean
+
+/** The lines of each wanted file that match. The search ends with the file after the first `most`. */
+function linesOf(pattern: RegExp, isWanted: IsWanted, most: number, { corpus, source }: NameSearch): Hits['lines'] {
   const found: Hits['lines'] = new Map()
   for (const { path, kind } of corpus.files) {
     if (found.size > most) break
@@ -96,7 +89,7 @@ function linesOfFlag(
 }
 
 export const isFlagAbsent = (flag: string, search: NameSearch): boolean =>
-  linesOfFlag(flag, (path) => isCode(roleOf(path)), 0, search).size === 0
+  linesOf(anyFormOf(flag), (path) => isCode(roleOf(path)), 0, search).size === 0
 
 /** A flag that more source files have is no pattern to follow. */
 const MAX_SIBLING_FILES = 8
@@ -110,12 +103,10 @@ const DECLARED_FLAG =
 function commandIn(title: string, { corpus, source }: NameSearch): { path: string; flags: string[] } | undefined {
   const words: string[] = title.match(/(?<![\w-])[a-z][a-z-]+/g) ?? []
   const placeOf = (path: string): number => words.indexOf(stemOf(path).replaceAll('_', '-'))
+  const flagsIn = (text: string): string[] => Array.from(text.matchAll(DECLARED_FLAG), ([, name]) => `--${name}`)
   const commands = corpus.files
     .filter(({ path, role }) => role === 'source' && placeOf(path) >= 0 && isOwnSource(path))
-    .map(({ path }) => ({
-      path,
-      flags: Array.from(source.facts(path).raw.text().matchAll(DECLARED_FLAG), ([, name]) => `--${name}`),
-    }))
+    .map(({ path }) => ({ path, flags: flagsIn(source.facts(path).raw.text()) }))
     .filter(({ flags }) => flags.length > 0)
   // In "workflow create", the second word is a subcommand of the first.
   return commands.sort((a, b) => placeOf(a.path) - placeOf(b.path))[0]
@@ -127,25 +118,14 @@ export function siblingHits(flag: string, title: string, commits: readonly Commi
   if (command ? anyFormOf(flag).test(search.source.facts(command.path).raw.text()) : !isFlagAbsent(flag, search))
     return []
   const latest = commits.flatMap((commit) => subjectLine(commit.message).match(FLAGS) ?? [])
-  const tried = [...nearestNames(flag, search), ...(command?.flags.toReversed() ?? latest)]
-  for (const sibling of unique(tried)
-    .filter((each) => command?.flags.includes(each) ?? true)
-    .slice(0, MAX_TRIED_SIBLINGS)) {
-    const lines = linesOfFlag(
-      sibling,
-      (path) => (command ? path === command.path : isOwnSource(path)),
-      MAX_SIBLING_FILES,
-      search,
-    )
+  const all = unique([...nearestNames(flag, search), ...(command?.flags.toReversed() ?? latest)])
+  const isSearched: IsWanted = (path) => (command ? path === command.path : isOwnSource(path))
+  const isOwnDoc: IsWanted = (path) => roleOf(path) === 'doc' && !isPeripheral(path, 'doc')
+  for (const sibling of all.filter((each) => command?.flags.includes(each) ?? true).slice(0, MAX_TRIED_SIBLINGS)) {
+    const lines = linesOf(anyFormOf(sibling), isSearched, MAX_SIBLING_FILES, search)
     const count = sum(lines.values(), ({ length }) => length)
     if (count === 0 || lines.size > MAX_SIBLING_FILES || count > MAX_SIBLING_LINES) continue
-    const inDocs = linesOfFlag(
-      sibling,
-      (path) => roleOf(path) === 'doc' && !isPeripheral(path, 'doc'),
-      Infinity,
-      search,
-      wholeWords(sibling),
-    )
+    const inDocs = linesOf(wholeWords(sibling), isOwnDoc, Infinity, search)
     return [{ pattern: sibling, lines: new Map([...lines, ...inDocs]), siblingOf: flag }]
   }
   return []

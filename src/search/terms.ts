@@ -13,7 +13,7 @@ export interface Fields {
 }
 
 /** A name that the request gives. */
-export interface QueryName {
+interface QueryName {
   written: string
   term: TermId | undefined
   /** Written as code, not as a word of a sentence. */
@@ -105,12 +105,8 @@ function* tokensOf(text: string, allIsCode: boolean): Generator<Token> {
       const words = written.length > 80 || /^[0-9a-f]{12,}$/.test(written) ? [] : wordsOf(written)
       const looksLikeCode =
         words.length > 1 || line[end] === '(' || /^[.:]\w/.test(line.slice(end, end + 2)) || /(\.|::)$/.test(gap)
-      yield {
-        written,
-        words,
-        joined,
-        isCode: lineIsCode || quoted || looksLikeCode || (joined && /^[A-Z]/.test(written)),
-      }
+      const isCode = lineIsCode || quoted || looksLikeCode || (joined && /^[A-Z]/.test(written))
+      yield { written, words, joined, isCode }
     }
   }
 }
@@ -138,8 +134,7 @@ function addToken(
   let term: TermId | undefined
   words.forEach((word, index) => {
     if (index > 0) pair(words[index - 1] as string, word)
-    if (!isMeaningful(word)) return
-    term = count(fields.words, () => vocabulary.word(word))
+    if (isMeaningful(word)) term = count(fields.words, () => vocabulary.word(word))
   })
   return words.length > 1 ? count(fields.identifiers, () => vocabulary.identifier(words.join(''), written)) : term
 }
