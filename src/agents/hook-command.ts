@@ -1,17 +1,15 @@
 // `ctx hook`: one event on stdin, and at most one reply on stdout.
+
 import { CtxError, tooLarge } from '../base/errors.js'
 import { isJsonObject, type JsonObject, parseJson } from '../base/jsonl.js'
 import { LIMITS } from '../base/limits.js'
 import { openForCommand } from '../library.js'
 import { decodeText } from '../workspace/file-content.js'
-import { replyTo } from './hook.js'
+import { type Opener, replyTo } from './hook.js'
 
 export async function runHook({ root, now }: { root?: string; now?: string }): Promise<void> {
-  const reply = await replyTo(
-    await readHookEvent(),
-    async (rootOfEvent) => openForCommand(root ?? rootOfEvent(), undefined),
-    now,
-  )
+  const opener: Opener = async (rootOfEvent) => openForCommand(root ?? rootOfEvent(), undefined)
+  const reply = await replyTo(await readHookEvent(), opener, now)
   if (reply) process.stdout.write(reply)
 }
 

@@ -1,22 +1,28 @@
 // The reply to an agent's event, whether that comes to `ctx hook` or to the server.
+
 import { lazy } from '../base/collections.js'
 import { CtxError } from '../base/errors.js'
 import { isJsonObject, type JsonObject } from '../base/jsonl.js'
 import { LIMITS } from '../base/limits.js'
 import type { OpenWorkspace } from '../library.js'
 import { PROMPT_TITLE } from '../output/page.js'
-import { LOOSE_ENDS_TITLE, renderGuidancePrompt, renderPrompt, SMALLEST_PROMPT_BYTES } from '../output/prompt.js'
+import {
+  LOOSE_ENDS_TITLE,
+  renderGuidancePrompt,
+  renderLooseEndsPrompt,
+  renderPrompt,
+  SMALLEST_PROMPT_BYTES,
+} from '../output/prompt.js'
 import { redactDeep } from '../privacy/redact.js'
 import type { Preview, Rule } from '../schemas/preview.js'
 import { namesWrittenIn } from '../task/names.js'
 import { gitTopLevel, resolveRoot } from '../workspace/root.js'
-import { isLikelyRight } from './hook-judgement.js'
-import { STOP_EVENTS, stopReason } from './hook-stop.js'
-import { doubtOf, editorNoteOf, mayBeTask, typedPartOf, withoutPleasantries } from './prompt-text.js'
-import { rulesNotYetGiven } from './transcript.js'
+import { doubtOf, editorNoteOf, isLikelyRight, mayBeTask, typedPartOf, withoutPleasantries } from './hook-judgement.js'
+import { essenceOf, looseEndsNotYetTold, rulesNotYetGiven } from './transcript.js'
 
 /** Past 10,000 characters Claude Code shows only a preview of the text, and Codex past about 2,500 tokens. */
 const MAX_REPLY_CHARACTERS = 8999
+const STOP_EVENTS = ['Stop', 'SubagentStop', 'AfterAgent']
 const SUB_AGENT_TOOLS = ['Agent', 'Task']
 /** No character takes more than three bytes, so this much of a prompt is within the limit of a query. */
 const MAX_QUERY_CHARACTERS = Math.floor(LIMITS.queryBytes / 3)
@@ -30,7 +36,10 @@ const MAX_QUOTED_BYTES = 5000
 const ESCAPING_NOTE = '\nAbove, &lt; and &gt; stand for the angle brackets that the files have.\n'
 
 /** Opens the workspace of an event. `rootOfEvent` gives the git top level above its folder, if it names one. */
-type Opener = (rootOfEvent: () => string | undefined) => Promise<OpenWorkspace>
+export type Opener = (rootOfEvent: () => string | undefined) => Promise<OpenWorkspace>
+
+/** The preview for a task, and whether it is worth sending. */
+type Answer = { preview: Preview; isWanted: boolean }
 
 /** Text for the model within a size; '' when there is none. */
 type Context = (maxBytes: number) => string | Promise<string>
@@ -42,12 +51,7 @@ export async function replyTo(event: JsonObject, opener: Opener, now?: string): 
   const open = lazy(() => opener(() => rootAbove(textOf(event.cwd))))
   const beadIn = async (text: string): Promise<string | undefined> =>
     /\w-\w/.test(text) ? (await (await open()).beadsNamedIn(text))[0] : undefined
-  /** The preview for a task, and whether it is worth sending. */
-  async function answer(
-    text: string,
-    bead: string | undefined,
-    isLaunch: boolean,
-  ): Promise<{ preview: Preview; isWanted: boolean }> {
+  async function answer(text: string, bead: string | undefined, isLaunch: boolean): Promise<Answer> {
     const task = withoutPleasantries(text)
     // A bead says more than the words around its id, unless those name code.
     const query = bead && namesWrittenIn(task).length === 0 ? undefined : task
@@ -145,3 +149,24 @@ const textOf = (value: unknown): string | undefined =>
 
 const leftAlone = (cause: string): CtxError =>
   new CtxError('launch_left_alone', `The sub-agent starts without added context: its input ${cause}.`)
+
+/** Claude Code's own sub-agents that cannot edit. */
+const READERS = ['Explore', 'Plan']
+
+/** What a server has told each agent, for one that keeps no transcript. */
+const told = new Set<string>()
+
+/** The reply to an agent that is about to stop: the loose ends of the uncommitted change, each told once. */
+async function stopReason(event: JsonObject, open: () => Promise<OpenWorkspace>): Promise<Context> {
+  // An agent that was held once is never held again in that turn. Claude Code sends a server each field as a string.
+  if (String(event.stop_hook_active) === 'true' || READERS.includes(String(event.agent_type))) return () => ''
+  const transcripts = [event.transcript_path, event.agent_transcript_path].filter((path) => typeof path === 'string')
+  const all = await (await open()).uncommittedLooseEnds()
+  const keys = all.map(({ source_path, message }) =>
+    [event.session_id, event.agent_id, source_path, essenceOf(message)].join(),
+  )
+  const untold = all.filter((_, at) => !told.has(keys[at] as string))
+  const fresh = transcripts.reduce(looseEndsNotYetTold, untold)
+  for (const key of keys) told.add(key)
+  return (maxBytes) => renderLooseEndsPrompt(fresh, maxBytes)
+}

@@ -109,10 +109,9 @@ export async function logText(root: string, given: string): Promise<string> {
   return file.content
 }
 
-async function readUnlessPrivate(
-  root: string,
-  named: string,
-): Promise<{ content: string; location: string; isExcluded: boolean } | undefined> {
+type NamedFile = { content: string; location: string; isExcluded: boolean }
+
+async function readUnlessPrivate(root: string, named: string): Promise<NamedFile | undefined> {
   if (!mayBePath(named)) return undefined
   const file = workspaceFile(root, named)
   const path = insideRoot(file.location, root) ?? ''

@@ -7,7 +7,7 @@ import { type JsonObject, parseJson } from '../base/jsonl.js'
 import { LIMITS } from '../base/limits.js'
 import { type OpenWorkspace, openForServer } from '../library.js'
 import { failureOf } from '../output/report.js'
-import { replyTo } from './hook.js'
+import { type Opener, replyTo } from './hook.js'
 import { locateCall, rootFor } from './mcp-paths.js'
 import { ALL_TOOLS, DAILY_TOOLS, fromClient, plain } from './mcp-tools.js'
 
@@ -87,14 +87,11 @@ function serverFor(served: OpenWorkspace, { version, tools, now }: ServerOptions
       }),
     )
   }
+  const opener: Opener = async (rootOfEvent) => workspaceAt(await rootFor(served.root, rootOfEvent()))
   server.registerTool(HOOK_TOOL, { inputSchema: z.looseObject({}), annotations }, (given, { mcpReq }) =>
     inTurn(mcpReq.signal, async () => {
       const event = eventOf(given, mcpReq._meta?.threadId)
-      const reply = await replyTo(
-        event,
-        async (rootOfEvent) => workspaceAt(await rootFor(served.root, rootOfEvent())),
-        now,
-      )
+      const reply = await replyTo(event, opener, now)
         // As with the command, a fault goes to stderr. An agent would show a tool's error at each prompt.
         .catch((error) => void process.stderr.write(`ctx hook: ${failureOf(error, served.root).message}\n`))
       return plain(reply ?? '')

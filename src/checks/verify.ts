@@ -157,10 +157,8 @@ async function changeOf(item: CapturedItem, input: Input, graph: WorkspaceGraph)
  */
 function couldBe(captured: string, actual: string): boolean {
   const name = actual.normalize()
-  const [first = '', ...parts] = captured
-    .normalize()
-    .replaceAll(MASK, '\0')
-    .split(/[^ ->@-~]+/)
+  const marked = captured.normalize().replaceAll(MASK, '\0')
+  const [first = '', ...parts] = marked.split(/[^ ->@-~]+/)
   const last = parts.pop()
   if (last === undefined || !name.startsWith(first) || !name.endsWith(last)) return captured === name
   let position = first.length

@@ -56,16 +56,14 @@ export function skippedRepositories(snapshot: Snapshot, base = ''): Diagnostic[]
   const folders = ignoredRepositories(snapshot).filter((folder) => isUnder(folder, base))
   const message = `Git ignores these nested repositories, so they were not searched: ${firstFew(folders, 8)}.`
   const action = `To search one, pass its folder as --root. ${SILENCE}`
-  return folders
-    .slice(0, 1)
-    .map((source_path) => ({ reason: 'nested_repository_skipped', source_path, message, action }))
+  const [source_path] = folders
+  return source_path === undefined ? [] : [{ reason: 'nested_repository_skipped', source_path, message, action }]
 }
 
 const isJsonc = (text: string): boolean => {
   const errors: ParseError[] = []
-  return (
-    attempt(() => parseJsonc(text, errors, { allowTrailingComma: true }) ?? {}) !== undefined && errors.length === 0
-  )
+  const value = attempt(() => parseJsonc(text, errors, { allowTrailingComma: true }) ?? {})
+  return value !== undefined && errors.length === 0
 }
 
 /** The manifests that a map reads, and whether a text is valid as one. */

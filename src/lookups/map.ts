@@ -1,15 +1,16 @@
-import { groupBy, uniqueBy } from '../base/collections.js'
+import { addTo, firstOf, groupBy, sum, uniqueBy } from '../base/collections.js'
 import type { Diagnostic } from '../base/diagnostics.js'
 import { CtxError } from '../base/errors.js'
 import { compareText, depthOf, fileNameOf, folderOf, foldersFrom, isUnder, joinPath } from '../base/paths.js'
+import { type ContentKind, contentKindOf, isWithheld } from '../graph/content-kind.js'
 import type { SourceFiles } from '../graph/file-facts.js'
 import { mostUsed } from '../graph/names/most-used.js'
 import { isCause, isCodePath, type Unread, unreadNotes } from '../graph/unread.js'
 import { openGraph, type WorkspaceGraph } from '../graph/workspace-graph.js'
 import { ruleFilePointers } from '../guidance/rule-files.js'
-import { type EntryPoint, entryPointsDeclaredBy } from '../languages/entry-points.js'
+import { type EntryPoint, entryPointsDeclaredBy, MAIN_FUNCTION } from '../languages/entry-points.js'
 import { familyOf, languageOf } from '../languages/index.js'
-import { isPeripheral, roleOf } from '../languages/roles.js'
+import { isPeripheral, type Role, roleOf } from '../languages/roles.js'
 import { summaryFilesOf, summaryIn } from '../languages/summary.js'
 import { type Purpose, projectCommand } from '../runners/project-commands.js'
 import { suggestCommands } from '../runners/suggest.js'
@@ -19,7 +20,6 @@ import type { ContentSource } from '../workspace/disk-files.js'
 import { isListed } from '../workspace/settings/settings.js'
 import { blamingEmptiness, emptyWorkspace, type Snapshot } from '../workspace/snapshot.js'
 import { locateUserPath } from '../workspace/user-paths.js'
-import { foldersIn, foldersToShow, lookAt, roleOfFolder, type SeenFile, sizeOf } from './folders.js'
 import { absentCode, absentSubmodules, brokenManifests, skippedRepositories } from './gaps.js'
 import { outlineOfFile, publishLookUp, Quoter } from './quoting.js'
 import type { MapRequest } from './request.js'
@@ -66,10 +66,8 @@ async function mapOf(request: MapRequest, snapshot: Snapshot): Promise<MapReport
     return publishLookUp({ ...head, ...size, ...outlineOfFile(base, graph.files), ...NO_FOLDER }, graph, base)
   }
   const isShown = (path: string): boolean => !snapshot.settings.isSensitive(path)
-  const files = snapshot.files
-    .under(base)
-    .filter(isShown)
-    .map((path) => lookAt(path, base, graph.files))
+  const paths = snapshot.files.under(base).filter(isShown)
+  const files = paths.map((path) => lookAt(path, base, graph.files))
   const whole = { path: base, files }
   const core = files.filter(({ isCore, bytes }) => isCore && bytes > 0)
   const corePaths = new Set(core.map(({ path }) => path))
@@ -85,7 +83,7 @@ async function mapOf(request: MapRequest, snapshot: Snapshot): Promise<MapReport
     .sort((a, b) => isMain(b) - isMain(a) || b.bytes - a.bytes)
   const entryPoints = entryPointsOf(base, files, graph)
   const rulesFor = ruleFilePointers(snapshot.root, snapshot.files)
-  const rules = rulesFor(files.map(({ path }) => path))
+  const rules = rulesFor(paths)
     .filter(({ source_path }) => isShown(source_path))
     .sort((a, b) => depthOf(a.source_path) - depthOf(b.source_path))
   const report: MapReport = {
@@ -124,10 +122,8 @@ function pathAskedFor(typed: string | undefined, { root, files }: Snapshot): str
   const { path } = locateUserPath(typed, root, isKnown)
   if (path !== undefined && isKnown(path)) return path
   const fault = path === undefined ? 'lies outside the root' : 'is not an input, nor a folder that holds any'
-  throw new CtxError(
-    'bad_path',
-    `"${typed}" ${fault}. Give a file or a folder of the workspace, or none for all of it.`,
-  )
+  const fix = 'Give a file or a folder of the workspace, or none for all of it.'
+  throw new CtxError('bad_path', `"${typed}" ${fault}. ${fix}`)
 }
 
 /** What the map lacks. Generated code is counted like any file, and nobody starts there, so it is no gap. */
@@ -135,7 +131,7 @@ async function gapsOf(
   base: string,
   seen: SeenFile[],
   snapshot: Snapshot,
-  { ledger }: WorkspaceGraph,
+  graph: WorkspaceGraph,
 ): Promise<Diagnostic[]> {
   const { files, settings } = snapshot
   const unread = seen.flatMap(({ path, kind, isCore }): Unread | [] =>
@@ -153,7 +149,7 @@ async function gapsOf(
     ...unreadNotes(unread, files),
     ...(await absentCode(snapshot, base)),
     ...(await absentSubmodules(snapshot, base)),
-    ...(isListed(settings, ledger.path) ? [] : ledger.diagnostics),
+    ...(isListed(settings, graph.ledger.path) ? [] : graph.ledger.diagnostics),
     ...skippedRepositories(snapshot, base),
   ]
 }
@@ -176,11 +172,8 @@ function sampleOfUsers(base: string, inside: readonly SeenFile[], files: Content
 }
 
 function summaryOf(folder: string, { files, facts }: SourceFiles): string | null {
-  for (const path of summaryFilesOf(folder).filter((each) => files.has(each))) {
-    const summary = summaryIn(path, facts(path).text().slice(0, HEAD_LENGTH))
-    if (summary) return summary
-  }
-  return null
+  const present = summaryFilesOf(folder).filter((each) => files.has(each))
+  return firstOf(present, (path) => summaryIn(path, facts(path).text().slice(0, HEAD_LENGTH)) || undefined) ?? null
 }
 
 function entryPointsOf(base: string, files: readonly SeenFile[], graph: WorkspaceGraph): MapReport['entry_points'] {
@@ -192,11 +185,8 @@ function entryPointsOf(base: string, files: readonly SeenFile[], graph: Workspac
   const all = [...declared, ...mains]
     .filter(({ path }) => isUnder(path, base) && !graph.withholding(path))
     .sort((a, b) => kinds.indexOf(a.kind) - kinds.indexOf(b.kind) || depthOf(a.path) - depthOf(b.path))
-  return uniqueBy(all, ({ path }) => path).map(({ path, kind, name }) => ({
-    source_path: path,
-    kind,
-    ...(name && { name }),
-  }))
+  const entries = all.map(({ path, kind, name }) => ({ source_path: path, kind, ...(name && { name }) }))
+  return uniqueBy(entries, ({ source_path }) => source_path)
 }
 
 /** From the nearest manifests at or above the folder. */
@@ -215,4 +205,99 @@ function commandsOf(base: string, core: readonly SeenFile[], { files, settings }
     const command = commandFor(purpose)
     return command ? { purpose, command } : []
   })
+}
+
+/** What one look at a file tells. */
+interface SeenFile {
+  path: string
+  role: Role
+  kind: ContentKind
+  /** 0 for a file that is not plain text. */
+  bytes: number
+  /** Source of the product itself. */
+  isCore: boolean
+  hasMain: boolean
+}
+
+interface Folder {
+  path: string
+  files: SeenFile[]
+}
+
+const INSTALLER = /(?:^|\/)(?:[\w-]*install[\w-]*|(?:setup|bootstrap|get)(?:[-_]\w+)*)\.(?:sh|bash|zsh|ps1)$/i
+const MAX_FOLDERS = 30
+const MAX_TOP_FOLDERS = 16
+const MAX_SUBFOLDERS = 12
+/** A folder with a smaller share of the source is not opened. */
+const LEAST_OPENED_SHARE = 0.15
+const WAY_SHARE = 0.95
+const LEAST_LANGUAGE_SHARE = 0.05
+
+function lookAt(path: string, base: string, files: ContentSource): SeenFile {
+  const content = files.peek(path)
+  const kind = contentKindOf(path, content)
+  const bytes = kind === 'text' && !isWithheld(path, content, files) ? content.bytes : undefined
+  const role = roleOf(path)
+  const isCore = role === 'source' && !isPeripheral(path.slice(base.length), role) && !INSTALLER.test(path)
+  const hasMain = isCore && !!bytes?.includes('ain') && MAIN_FUNCTION.test(bytes.toString('latin1'))
+  return { path, role, kind, bytes: bytes?.length ?? 0, isCore, hasMain }
+}
+
+const coreBytes = ({ files }: Folder): number => sum(files, ({ isCore, bytes }) => (isCore ? bytes : 0))
+
+/** The folders directly inside, weightiest first. One that holds only another stands for it, as in `src/main/java`. */
+function foldersIn({ path, files }: Folder): Folder[] {
+  const nameIn = (file: SeenFile): string =>
+    /^[^/]*(?=\/)/.exec(file.path.slice(path === '' ? 0 : path.length + 1))?.[0] ?? ''
+  const isHidden = (folder: Folder): number => Number(/(?:^|\/)\.[^/]*$/.test(folder.path))
+  return [...groupBy(files, nameIn)]
+    .flatMap(([name, held]) => (name === '' ? [] : { path: joinPath(path, name), files: held }))
+    .sort((a, b) => isHidden(a) - isHidden(b) || coreBytes(b) - coreBytes(a) || b.files.length - a.files.length)
+    .map((folder) => {
+      const first = folder.files[0]?.path ?? ''
+      const last = folder.files.at(-1)?.path ?? ''
+      let end = folder.path.length
+      for (let at = end; at < first.length && first[at] === last[at]; at++) if (first[at] === '/') end = at
+      return { ...folder, path: first.slice(0, end) }
+    })
+}
+
+/** The top folders, and those inside the ones that hold most of the source, in the order of a tree. */
+function foldersToShow(whole: Folder): Folder[] {
+  const top = foldersIn(whole).slice(0, MAX_TOP_FOLDERS)
+  const shown = [...top]
+  const isLarge = (folder: Folder): boolean => coreBytes(folder) > LEAST_OPENED_SHARE * coreBytes(whole)
+  for (const pending = shown.filter(isLarge); pending.length > 0 && shown.length < MAX_FOLDERS; ) {
+    const largest = pending.sort((a, b) => coreBytes(b) - coreBytes(a)).shift() as Folder
+    const inner = foldersIn(largest).slice(0, Math.min(MAX_SUBFOLDERS, MAX_FOLDERS - shown.length))
+    // A folder that only leads to the source, as `src/main` does, gives up its row.
+    const isWay = !top.includes(largest) && inner.some((folder) => coreBytes(folder) > WAY_SHARE * coreBytes(largest))
+    shown.splice(shown.indexOf(largest), 1, ...(isWay ? [] : [largest]), ...inner)
+    pending.push(...inner.filter(isLarge))
+  }
+  return shown
+}
+
+function sizeOf({ files }: Folder): Pick<MapReport, 'file_count' | 'bytes' | 'languages'> {
+  const byLanguage = new Map<string, number>()
+  for (const { path, bytes } of files) addTo(byLanguage, languageOf(path)?.id ?? '', bytes)
+  byLanguage.delete('')
+  const least = LEAST_LANGUAGE_SHARE * sum(byLanguage.values(), Number)
+  return {
+    file_count: files.length,
+    bytes: sum(files, ({ bytes }) => bytes),
+    languages: [...byLanguage]
+      .filter(([, bytes]) => bytes > least)
+      .sort((a, b) => b[1] - a[1] || compareText(a[0], b[0]))
+      .map(([id]) => id),
+  }
+}
+
+/** Tests beside the source, and data beside either, do not change what a folder is for. */
+function roleOfFolder({ files }: Folder): MapReport['folders'][number]['role'] {
+  const share = (fits: (file: SeenFile) => boolean): number => files.filter(fits).length / files.length
+  if (share(({ isCore }) => isCore) >= 0.15) return 'source'
+  if (share(({ role }) => role === 'test') >= 0.25) return 'test'
+  if (share(({ role }) => role === 'doc') >= 0.4) return 'doc'
+  return share(({ role }) => role === 'source') >= 0.15 ? 'peripheral' : 'other'
 }

@@ -1,5 +1,4 @@
 import { memoize } from '../base/collections.js'
-import type { Diagnostic } from '../base/diagnostics.js'
 import { holdsLine, oneLine } from '../base/lines.js'
 import { factsOf, type SourceFiles } from '../graph/file-facts.js'
 import { visibleKindOf } from '../graph/find-words.js'
@@ -12,7 +11,7 @@ import { languageOf } from '../languages/index.js'
 import { cut } from '../output/report.js'
 import { mapStrings, redactDeep } from '../privacy/redact.js'
 import type { ReportedUse } from '../schemas/common.js'
-import type { OutlineEntry } from '../schemas/lookups.js'
+import type { MapReport, OutlineEntry } from '../schemas/lookups.js'
 import type { ContentSource } from '../workspace/disk-files.js'
 
 const CHARACTERS: Record<string, number> = {
@@ -74,29 +73,15 @@ export function publishLookUp<T>(draft: T, { files, facts }: SourceFiles, subjec
 }
 
 /** A definition that is safe to show, in the shape of the answers. */
-export function shapeOfDefinition({
-  name,
-  parents,
-  kind,
-  firstLine,
-  lastLine,
-}: Definition): Omit<OutlineEntry, 'signature'> {
-  return {
-    name,
-    ...(parents.length > 0 && { owner: parents.join('.') }),
-    kind,
-    line_start: firstLine,
-    line_end: lastLine,
-  }
+export function shapeOfDefinition(definition: Definition): Omit<OutlineEntry, 'signature'> {
+  const { name, parents, kind, firstLine: line_start, lastLine: line_end } = definition
+  return { name, ...(parents.length > 0 && { owner: parents.join('.') }), kind, line_start, line_end }
 }
 
 const MAX_ENTRIES = 2000
 
 /** The definitions, tests or headings of one file. Generated code is outlined too, since it was asked for by name. */
-export function outlineOfFile(
-  path: string,
-  files: ContentSource,
-): { outline: OutlineEntry[]; diagnostics: Diagnostic[] } {
+export function outlineOfFile(path: string, files: ContentSource): Pick<MapReport, 'outline' | 'diagnostics'> {
   const content = files.content(path)
   const kind = visibleKindOf(path, content, files)
   if (kind !== 'text' && kind !== 'generated') {

@@ -56,11 +56,7 @@ export const binderFor = (names: readonly string[], binder: Binder): Binder =>
   binder.about(names.flatMap((name) => identifiersOf(name).slice(-1)))
 
 /** The file that a name stands for. It is an error for a name that can only be a path, and is no one file's. */
-export function fileAskedFor(
-  name: string,
-  namesakes: readonly string[],
-  { root, files }: Snapshot,
-): string | undefined {
+export function fileAskedFor(name: string, namesakes: string[], { root, files }: Snapshot): string | undefined {
   const { path, exists } = locateUserPath(name, root, (reading) => files.has(reading) || files.isFolder(reading))
   const isPath = /[/\\]/.test(name)
   const hasExtension = languageOf(name) !== undefined || roleOf(name) === 'doc'

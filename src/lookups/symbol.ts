@@ -46,6 +46,7 @@ const NO_SYMBOL = {
 }
 
 type Call = SymbolReport['calls'][number]
+type Signed = SymbolReport['implementations'][number]
 
 /** All that is known of a name, before it is cut to a budget. */
 interface Finding extends Found {
@@ -103,15 +104,12 @@ function lookUp(name: string, snapshot: Snapshot, binder: Binder): Finding | str
   // A field may hold a setting, unless it was asked for by its type.
   const mayBeSetting = symbols.every(([first]) => first?.definition.kind === 'field' && name === word)
   const setting = mayBeSetting ? findSetting(name, finder) : undefined
-  const { unexamined } = finder
-  if (!setting) {
-    const uses = symbols.length > 0 || byName.some(({ kind }) => kind !== 'text') ? byName : []
-    return { ...found, uses, implementations, unexamined }
-  }
+  const known = { ...found, implementations, unexamined: finder.unexamined }
+  const isInCode = symbols.length > 0 || byName.some(({ kind }) => kind !== 'text')
+  if (!setting) return { ...known, uses: isInCode ? byName : [] }
   const { declarations, unread, forms } = setting
   const uses = inReadingOrder([...byName.filter(({ certain }) => certain), ...setting.uses])
-  const all = declarations.length > 0 ? [declarations] : []
-  return { ...found, symbols: all, namesakes: [], unread, uses, implementations, forms, unexamined }
+  return { ...known, symbols: declarations.length > 0 ? [declarations] : [], namesakes: [], unread, uses, forms }
 }
 
 async function describe(
@@ -133,6 +131,7 @@ async function describe(
     .sort((a, b) => Number(isOwnSource(b.defined.path)) - Number(isOwnSource(a.defined.path)) || b.count - a.count)
   const shown = ranked.slice(0, MAX_DEFINITIONS)
   const excerptOf = excerptsWithin(room.excerptBytes, quoter)
+  const signed = (defined: Defined): Signed => ({ ...placeOf(defined, graph), signature: quoter.signature(defined) })
   const isOne = only && !forms
   const tests = isOne ? testsOf(only, uses, new TestLinks(graph, new History([], graph.ledger), []), graph.facts) : []
   const context = { files: graph.files, wrappers: snapshot.settings.commandWrappers }
@@ -141,24 +140,13 @@ async function describe(
     status: only ? 'found' : symbols.length > 0 ? 'ambiguous' : uses.length > 0 ? 'not_defined' : 'unknown',
     diagnostics: await gapsOf(finding, room.items, snapshot, binder),
     ...(forms && { spellings: forms }),
-    definitions: shown.map(({ defined, count }) => ({
-      ...placeOf(defined, graph),
-      signature: quoter.signature(defined),
-      use_count: count,
-      ...excerptOf(defined),
-    })),
+    definitions: shown.map(({ defined, count }) => ({ ...signed(defined), use_count: count, ...excerptOf(defined) })),
     definition_count: ranked.length,
-    implementations: implementations
-      .slice(0, room.items)
-      .map((defined) => ({ ...placeOf(defined, graph), signature: quoter.signature(defined) })),
+    implementations: implementations.slice(0, room.items).map(signed),
     uses: uses.slice(0, room.items).map((use) => {
       const definition = only ? -1 : shown.findIndex(({ symbol }) => symbol === use.symbol)
-      return {
-        ...quoter.place(use),
-        text: quoter.line(use),
-        in_test: roleOf(use.path) === 'test',
-        ...(definition >= 0 && { definition }),
-      }
+      const quoted = { ...quoter.place(use), text: quoter.line(use), in_test: roleOf(use.path) === 'test' }
+      return definition >= 0 ? { ...quoted, definition } : quoted
     }),
     use_count: uses.length,
     text_count: uses.filter(({ kind }) => kind === 'text').length,
@@ -167,21 +155,18 @@ async function describe(
     unexamined_file_count: unexamined.size,
     calls: isOne ? callsOf(only, binder) : [],
     closest_names: symbols.length > 0 ? [] : namesakes.length > 0 ? namesakes : closestNames(word, graph),
-    unread_files: symbols.length > 0 ? [] : unreadFiles(finding.unread),
+    unread_files: symbols.length > 0 ? [] : finding.unread.flatMap(unreadFile).slice(0, MAX_UNREAD_FILES),
     suggested_validation_commands: commands.map(({ command }) => command),
   }
 }
 
 /** What the answer lacks. */
-async function gapsOf(
-  { word, hits, symbols, unread, uses, implementations, forms, unexamined }: Finding,
-  maxItems: number,
-  snapshot: Snapshot,
-  binder: Binder,
-): Promise<Diagnostic[]> {
+async function gapsOf(finding: Finding, maxItems: number, snapshot: Snapshot, binder: Binder): Promise<Diagnostic[]> {
+  const { word, hits, symbols, unread, uses, implementations, forms, unexamined } = finding
   // Code in any language may use a setting.
   const homes = forms ? [] : symbols.flat().map(({ path }) => path)
   const unoutlined = notOutlined(symbols.length > 0 ? [] : hits.map(({ path }) => path), binder.files)
+  const missed = [...ableToUse(unread, homes), ...unoutlined.map((each) => ({ ...each, words: [word] }))]
   const mayUse = (path: string): boolean =>
     isCodePath(path) && (homes.length === 0 || homes.some((home) => familyOf(home) === familyOf(path)))
   // A definition may stand where the grammar gives up. With none found, any fault of a file may have hidden it.
@@ -190,14 +175,13 @@ async function gapsOf(
       (kind !== 'text' && !unexamined.has(path) && binder.fileAt(path, containing(word))?.reading.faults) || []
     return faults.some((lines) => symbols.length === 0 || holdsLine(lines, line))
   })
-  const places = firstFew(
-    rejected.map(({ path, line }) => `${path}:${line}`),
-    MAX_UNREAD_FILES,
-  )
-  const limits = [
+  const places = rejected.map(({ path, line }) => `${path}:${line}`)
+  return [
+    emptyWorkspace(snapshot),
+    unreadNotes(missed, binder.files),
     incompleteIf(
       rejected.length > 0,
-      `The name stands in code that could not be parsed, where a definition may be missed: ${places}.`,
+      `The name stands in code that could not be parsed, where a definition may be missed: ${firstFew(places, MAX_UNREAD_FILES)}.`,
       'Read those lines. They have a syntax error, or syntax that is newer than the parser.',
       rejected[0]?.path,
     ),
@@ -209,29 +193,15 @@ async function gapsOf(
     cutNote(uses.length, maxItems, 'uses', 'Raise --max-items and --max-bytes.'),
     cutNote(implementations.length, maxItems, 'implementations', 'Raise --max-items.'),
     cutNote(symbols.flat().length, MAX_DEFINITIONS, 'definitions', 'Ask for one as Owner.name or path:name.'),
+    await absentCode(snapshot, '', mayUse),
+    symbols.length > 0 ? [] : await absentSubmodules(snapshot, ''),
+    skippedRepositories(snapshot),
   ].flat()
-  return [
-    ...emptyWorkspace(snapshot),
-    ...unreadNotes(
-      [...ableToUse(unread, homes), ...unoutlined.map((each) => ({ ...each, words: [word] }))],
-      binder.files,
-    ),
-    ...limits,
-    ...(await absentCode(snapshot, '', mayUse)),
-    ...(symbols.length > 0 ? [] : await absentSubmodules(snapshot, '')),
-    ...skippedRepositories(snapshot),
-  ]
 }
 
 /** Where a missing definition may stand. */
-const unreadFiles = (unread: readonly Unread[]): SymbolReport['unread_files'] =>
-  unread
-    .flatMap(({ path, cause }) =>
-      cause === 'generated' || cause === 'minified' || cause === 'malformed'
-        ? { source_path: path, reason: cause }
-        : [],
-    )
-    .slice(0, MAX_UNREAD_FILES)
+const unreadFile = ({ path, cause }: Unread): SymbolReport['unread_files'] =>
+  cause === 'generated' || cause === 'minified' || cause === 'malformed' ? [{ source_path: path, reason: cause }] : []
 
 function placeOf({ path, definition }: Defined, { facts }: SourceFiles): Omit<Call, 'certain'> {
   const { line_start, line_end, kind, ...named } = shapeOfDefinition(facts(path).masked(definition))

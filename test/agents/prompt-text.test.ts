@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { mayBeTask, typedPartOf } from '../../src/agents/prompt-text.js'
+import { mayBeTask, typedPartOf } from '../../src/agents/hook-judgement.js'
 
 test.each([
   "No, that's wrong. Don't change the output format, just keep the old behaviour",

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs'
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { localLinks } from '../../src/checks/gate/readme.js'
+import { localLinks } from '../../src/checks/gate/checks.js'
 import { ctx, ctxJson, expectValid, NOW } from '../support/ctx.js'
 import { bead, dependsOn, evidence, once, overlongLines, sharedShop } from '../support/health.js'
 import { beadsFile, SHOP, shop } from '../support/shop.js'

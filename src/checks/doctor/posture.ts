@@ -142,10 +142,7 @@ function describe({ trial, graph, bundle, cache, redaction_summary }: Posture): 
   ]
 }
 
-interface Trial {
-  request: PreviewRequest
-  described: Posture['trial']
-}
+type Trial = { request: PreviewRequest; described: Posture['trial'] }
 
 const MAX_PATHS = 20
 const MAX_BEADS = 5

@@ -105,16 +105,12 @@ function evidence({ evidence: all }: Inventory): Observation {
   const title = `${counts.current ?? 0} of ${plural(all.length, 'evidence file')} current`
   const about = { id, title, data: { count: all.length, status_counts: counts, entries } }
   // A historical snapshot is kept on purpose.
-  const faulty = FRESHNESS_STATUSES.filter(
-    (status) => status !== 'current' && status !== 'historical_snapshot',
-  ).flatMap((wanted) => all.filter(({ status }) => status === wanted))
+  const unfit = FRESHNESS_STATUSES.filter((status) => status !== 'current' && status !== 'historical_snapshot')
+  const faulty = unfit.flatMap((wanted) => all.filter(({ status }) => status === wanted))
   if (faulty.length === 0) return { ...about, severity: 'pass' }
-  return {
-    ...about,
-    severity: 'warn',
-    detail: `${describeTally(counts)}\n${detailOf(faulty.map(({ path, status, why }) => `${path} is ${status}: ${why}`))}`,
-    remediation: 'Generate them again, or set "claim_surface" to "historical_snapshot" in those kept as history.',
-  }
+  const lines = faulty.map(({ path, status, why }) => `${path} is ${status}: ${why}`)
+  const remediation = 'Generate them again, or set "claim_surface" to "historical_snapshot" in those kept as history.'
+  return { ...about, severity: 'warn', detail: `${describeTally(counts)}\n${detailOf(lines)}`, remediation }
 }
 
 function withheld({ graph, withheld: paths }: Inventory): Observation | undefined {

@@ -1,19 +1,23 @@
+import querystring from 'node:querystring'
 import { unique } from '../../base/collections.js'
+import { CtxError } from '../../base/errors.js'
 import { readJsonl } from '../../base/jsonl.js'
+import { fileNameOf, folderOf, joinPath } from '../../base/paths.js'
 import { firstFew, plural } from '../../base/phrases.js'
 import { type Bead, BLOCKING_TYPES, type Ledger, stalenessOf, whyNoBeads } from '../../beads/ledger.js'
+import type { Evidence } from '../../evidence/catalog.js'
 import type { WorkspaceGraph } from '../../graph/workspace-graph.js'
 import { roleOf } from '../../languages/roles.js'
+import { splitCommands } from '../../runners/command-line/arguments.js'
 import type { Check, ChildArtifacts, Contract, QualityResult } from '../../schemas/closeout-gate.js'
 import { isCommitted, remoteRefs, unpushedCommits } from '../../workspace/git/history.js'
 import { inputMatcher } from '../../workspace/settings/globs.js'
 import type { Snapshot } from '../../workspace/snapshot.js'
+import { locateUserPath } from '../../workspace/user-paths.js'
 import { firstLines } from '../finding.js'
-import { qualityGates } from './quality.js'
-import { readmeFreshness } from './readme.js'
 
 /** All that the checks judge. */
-export interface Subject {
+interface Subject {
   snapshot: Snapshot
   graph: WorkspaceGraph
   contract: Contract
@@ -28,7 +32,7 @@ export interface Subject {
 }
 
 /** A check passes when it finds no faults. */
-export interface Outcome {
+interface Outcome {
   faults: string[]
   /** What a passing check has seen. */
   seen?: string[]
@@ -76,9 +80,8 @@ async function runCheck(id: string, subject: Subject): Promise<Check> {
     return { id, status: 'fail', evidence: [`${id} is required, but nothing defines it.`], action }
   }
   const failing = outcomes.filter(({ faults }) => faults.length > 0)
-  const lines =
-    failing.length === 0 ? outcomes.flatMap(({ seen = [] }) => seen) : failing.flatMap(({ faults }) => faults)
-  const evidence = firstLines(lines, MAX_EVIDENCE_LINES)
+  const seen = outcomes.flatMap((outcome) => outcome.seen ?? [])
+  const evidence = firstLines(failing.length === 0 ? seen : failing.flatMap(({ faults }) => faults), MAX_EVIDENCE_LINES)
   if (failing.length === 0) return { id, status: 'pass', evidence }
   return { id, status: 'fail', evidence, action: failing.map(({ action }) => action).join(' ') }
 }
@@ -177,9 +180,8 @@ const DOCS_NAMED = 3
 
 function operatorDocs({ epic, children, graph: { files, ledger } }: Subject): Outcome {
   if (!epic) return withoutLedger(ledger)
-  const changed = unique(children.flatMap((child) => child.docs_or_evidence_paths)).filter(
-    (path) => roleOf(path) === 'doc',
-  )
+  const paths = unique(children.flatMap((child) => child.docs_or_evidence_paths))
+  const changed = paths.filter((path) => roleOf(path) === 'doc')
   const present = changed.filter((path) => files.content(path).problem !== 'missing')
   const gone = changed.map((path) => `${path} was changed, but no longer exists.`)
   return {
@@ -205,9 +207,8 @@ async function pushedCommits({ snapshot, contract, children }: Subject): Promise
     if (unpushed.size === 0) return []
     const owners = children.filter(({ commit, commits }) => [commit ?? '', ...commits].some((id) => unpushed.has(id)))
     const among = owners.length > 0 ? `, with work of ${owners.map(({ bead_id }) => bead_id).join(', ')}` : ''
-    return [
-      `${ref ?? 'Every remote-tracking ref'} lacks ${plural(unpushed.size, 'commit')} up to ${head.slice(0, 8)}${among}.`,
-    ]
+    const commits = `${plural(unpushed.size, 'commit')} up to ${head.slice(0, 8)}`
+    return [`${ref ?? 'Every remote-tracking ref'} lacks ${commits}${among}.`]
   }
   const faults = await Promise.all(required.length > 0 ? required.map(faultOf) : [faultOf()])
   const seen = [`HEAD (${head.slice(0, 8)}) is on ${required.join(' and ') || 'a remote-tracking ref'}.`]
@@ -235,3 +236,104 @@ const definedCheck =
       action: 'Finish that work, or correct the check in the contract.',
     }
   }
+
+const README = /^(?:\.github\/|docs\/)?readme(?:\.(?:md|markdown|mdx|rst|adoc|txt))?$/i
+/** An inline link or image, a link definition, and a link or image in HTML. */
+const LINK =
+  /\]\( {0,8}(?:<([^<>]{1,400})>|((?:[^\s()]|\([^\s()]{0,80}\)){1,400})(?=[ )]))|^ {0,3}\[(?!\^)[^\]]{1,200}\]: {1,8}<?([^\s<>]{1,400})>?(?= {0,8}$| {1,8}["'(])|\b(?:href|src)=["']([^"']{1,400})["']/g
+
+async function readmeFreshness({ snapshot: { files, root }, graph }: Subject): Promise<Outcome> {
+  const [path] = files.paths.filter((each) => README.test(each)).sort((a, b) => folderOf(a).length - folderOf(b).length)
+  const text = path === undefined ? undefined : files.text(path)
+  if (path === undefined) return { faults: ['There is no README.'], action: 'Write one.' }
+  if (text === undefined) return { faults: [`${path} is withheld or cannot be read.`], action: 'Write one.' }
+  const links = localLinks(text, path)
+  const broken = links.filter(({ target }) => !locateUserPath(`${root}/${target}`, root, () => false).exists)
+  const cited = await graph.evidence.assess(unique(graph.evidence.citedIn(text, path).map((each) => each.path)))
+  const unfit = cited.filter((each) => each.status !== 'current' && !broken.some(({ target }) => target === each.path))
+  const causeOf = ({ path: file, why }: Evidence): string => (graph.withholding(file) ? '' : `: ${why}`)
+  return {
+    faults: [
+      ...broken.map(({ target, line }) => `${path}:${line} links to ${target}, which does not exist.`),
+      ...unfit.map((each) => `${path} cites ${each.path}, which is ${each.status}${causeOf(each)}.`),
+    ],
+    seen: [
+      `${path} has ${plural(links.length, 'local link')} and cites ${plural(cited.length, 'evidence file')}, all good.`,
+    ],
+    action: 'Correct the links, and generate the evidence again or stop citing it.',
+  }
+}
+
+/** The workspace paths that a document links to. Code and comments hold examples, not links. */
+export function localLinks(markdown: string, path: string): Array<{ target: string; line: number }> {
+  let closer: string | undefined
+  return markdown.split('\n').flatMap((text, index) => {
+    const trimmed = text.trimStart()
+    if (closer !== undefined) {
+      if (closer === '-->' ? text.includes(closer) : trimmed.startsWith(closer)) closer = undefined
+      return []
+    }
+    const opensComment = trimmed.startsWith('<!--') && !text.includes('-->')
+    closer = opensComment ? '-->' : /^(?:`{3,20}(?!`|.{0,400}`)|~{3,20})/.exec(trimmed)?.[0]
+    if (closer !== undefined) return []
+    return [...text.replace(/`[^`]{0,400}`|<!--.{0,400}?-->/g, '').matchAll(LINK)].flatMap((match) => {
+      const written = match.slice(1).find((group) => group !== undefined) ?? ''
+      const file = querystring.unescape(written.split(/[#?]/, 1)[0] ?? '')
+      if (file === '' || /^(?:[a-z][a-z\d+.-]*:|\/\/)/i.test(written)) return []
+      const target = joinPath(file.startsWith('/') ? '' : folderOf(path), file)
+      // `../../issues` leads to a page of the site that hosts the repository.
+      return target.startsWith('..') ? [] : { target, line: index + 1 }
+    })
+  })
+}
+
+const FLAG = '--quality-gate-result'
+
+/** Results are taken as they are reported. No command is run. */
+function qualityGates({ contract, results }: Subject): Outcome {
+  const required = contract.required_quality_gate_ids
+  const wrappers = Object.entries(contract.required_command_wrappers ?? {})
+  const unreported = (required ?? []).filter((id) => !results.some((result) => result.id === id))
+  const faults = [
+    ...(required === undefined && results.length === 0 ? ['No result was reported.'] : []),
+    ...(unreported.length > 0 ? [`No result was reported for ${unreported.join(', ')}.`] : []),
+    ...results.flatMap(({ id, status }) => (status === 'fail' ? `${id} was reported as failing.` : [])),
+    ...results.flatMap(({ id, command }) =>
+      wrappers.flatMap(([program, wrapper]) =>
+        runsBare(command, program, wrapper) ? `${id} ran ${program} without "${wrapper}".` : [],
+      ),
+    ),
+  ]
+  const passing = `${plural(results.length, 'result')} reported, all passing.`
+  const seen = results.length === 0 ? 'The contract requires no result.' : passing
+  return { faults, seen: [seen], action: `Run the checks, and report each with ${FLAG} "id=pass:command".` }
+}
+
+export function parseQualityResult(text: string): QualityResult {
+  const [, id = '', word = '', command = ''] = /^([^=]*)=([^:]*):(.*)$/s.exec(text) ?? []
+  const status = word.trim().toLowerCase()
+  if (id.trim() !== '' && command.trim() !== '' && (status === 'pass' || status === 'fail'))
+    return { id: id.trim(), status, command: command.trim() }
+  const fix = 'Write it as "id=pass:command" or "id=fail:command".'
+  throw new CtxError('bad_quality_result', `${FLAG} "${text}" cannot be read. ${fix}`)
+}
+
+/** Whether some part of a shell line runs `program` with no `wrapper` before it. */
+function runsBare(line: string, program: string, wrapper: string): boolean {
+  return splitCommands(line).some((command) => {
+    // A quoted word may be a command for `sh -c`.
+    const words = wordsOf(command.join(' '))
+    const at = indexOfWords(words, wordsOf(program))
+    return at >= 0 && indexOfWords(words.slice(0, at), wordsOf(wrapper)) < 0
+  })
+}
+
+/** A program is the same by its path as by its name. An assignment, such as `HOME=/opt/cargo`, names none. */
+const wordsOf = (text: string): string[] =>
+  text
+    .trim()
+    .split(/\s+/)
+    .map((word) => (word.includes('=') ? word : fileNameOf(word).replace(/\.exe$/, '')))
+
+const indexOfWords = (words: string[], wanted: string[]): number =>
+  words.findIndex((_, start) => wanted.every((word, offset) => words[start + offset] === word))

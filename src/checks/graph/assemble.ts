@@ -9,8 +9,7 @@ import type { Definition } from '../../languages/definition.js'
 import { isCode, roleOf } from '../../languages/roles.js'
 import { suggestCommands } from '../../runners/suggest.js'
 import type { ReportedEdge, ReportedNode } from '../../schemas/checks.js'
-import { isBeadUnit, keyOf, type Link, type Unit } from './linker.js'
-import type { Reach } from './reach.js'
+import { isBeadUnit, keyOf, type Link, type Reach, type Unit } from './linker.js'
 
 /** A node where it stands in the graph. */
 interface Vertex {
@@ -87,14 +86,8 @@ async function treeOf(unit: Unit, graph: WorkspaceGraph, wrappers: Record<string
   for (const definition of outline) {
     while (open.length > 0 && !encloses(open.at(-1)?.definition as Definition, definition)) open.pop()
     const { name, firstLine: line_start, lastLine: line_end } = definition
-    const node = {
-      id: key,
-      type: nodeTypeOf(definition),
-      title: detached(name),
-      source_path: key,
-      line_start,
-      line_end,
-    }
+    const type = nodeTypeOf(definition)
+    const node = { id: key, type, title: detached(name), source_path: key, line_start, line_end }
     const vertex = vertexOf(node, open.at(-1)?.vertex ?? root)
     open.push({ definition, vertex })
     vertices.push(vertex)
@@ -122,15 +115,8 @@ async function fileNode(path: string, graph: WorkspaceGraph): Promise<ReportedNo
 
 function beadNode(id: string, ledger: Ledger): ReportedNode {
   const bead = ledger.get(id) as Bead
-  const { status } = ledger.actionability(bead)
-  return {
-    id,
-    type: 'bead',
-    title: bead.title,
-    source_path: ledger.path,
-    bead_id: id,
-    bead_actionability_status: status,
-  }
+  const bead_actionability_status = ledger.actionability(bead).status
+  return { id, type: 'bead', title: bead.title, source_path: ledger.path, bead_id: id, bead_actionability_status }
 }
 
 function edgesOf(start: Tree, links: Link[], trees: Map<Unit, Tree>): Edge[] {

@@ -14,8 +14,7 @@ import type { Snapshot } from '../../workspace/snapshot.js'
 import { locateUserPath } from '../../workspace/user-paths.js'
 import { countBy } from '../finding.js'
 import { assemble } from './assemble.js'
-import { beadUnit, fileUnit, isLive, Linker, type Progress, type Unit } from './linker.js'
-import { reachAll, reachAround } from './reach.js'
+import { beadUnit, fileUnit, isLive, Linker, type Progress, reachAll, reachAround, type Unit } from './linker.js'
 
 export interface GraphOptions {
   /** A file, a folder or a bead's id. Without it, the graph is whole. */
