@@ -1,7 +1,7 @@
-// The text of doctor, runpack, the closeout gate, verify and connect.
+// The text of doctor, runpack, the closeout gate and verify.
 import { groupBy } from '../base/collections.js'
 import { plural } from '../base/phrases.js'
-import type { Change, Connection, DoctorReport, Finding, Runpack, Verification } from '../schemas/checks.js'
+import type { DoctorReport, Finding, Runpack, Verification } from '../schemas/checks.js'
 import type { ChildArtifacts, CloseoutGate } from '../schemas/closeout-gate.js'
 import { actionLines, joinLines, type Paint, printable, section, wrap } from './terminal.js'
 
@@ -122,30 +122,5 @@ export function renderVerifyText(result: Verification, paint: Paint): string {
     ]),
     '',
     'Do: Run ctx preview again, and use the new bundle.',
-  ])
-}
-
-const PARTS = { server: 'the MCP server', instructions: 'the instructions', hook: 'the hook' }
-const DONE = { add: 'added', update: 'updated', remove: 'removed', keep: 'kept', skip: 'skipped' }
-
-export function renderConnection({ agent, applied, changes, steps }: Connection, paint: Paint): string {
-  const isEdit = ({ action }: Change): boolean => action !== 'keep' && action !== 'skip'
-  const hasEdits = changes.some(isEdit)
-  const isPartial = changes.some(({ action }) => action === 'skip')
-  const state = hasEdits ? (applied ? 'written' : 'nothing was written. Add --apply to do this') : 'nothing changed'
-  const changeLines = (change: Change): string[] => {
-    const { action, part, source_path: path, reason, text } = change
-    const isPending = action === 'skip' || !applied
-    return [
-      `  ${paint.bold(printable(path))}: ${applied || !isEdit(change) ? DONE[action] : `would ${action}`} ${PARTS[part]}`,
-      ...wrap(`${reason ?? ''}${action === 'skip' && text ? ' Mend that, or add this by hand:' : ''}`, 4),
-      ...(isPending && text ? text.split('\n').map((line) => `    ${paint.green(line)}`) : []),
-    ]
-  }
-  const stepLines = steps.flatMap((step) => wrap(`- ${step}`, 4, 2))
-  return joinLines([
-    `ctx connect ${agent}: ${isPartial ? 'incomplete; ' : ''}${state}`,
-    ...changes.flatMap(changeLines),
-    ...section(paint, 'Then', stepLines),
   ])
 }
