@@ -30,7 +30,7 @@ export const tally = <T>(...counted: Parameters<typeof countBy<T, string>>): Rec
   Object.fromEntries(Object.entries(countBy(...counted)).filter(([, count]) => count > 0))
 
 /** Such as `3 stale, 1 current`. */
-export const describeTally = (counts: Record<string, number>): string =>
+export const describeTally = (counts: Record<string, number>, words: Record<string, string> = {}): string =>
   Object.entries(counts)
-    .map(([word, count]) => `${count} ${word}`)
+    .map(([word, count]) => `${count} ${words[word] ?? word}`)
     .join(', ')

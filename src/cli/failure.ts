@@ -47,7 +47,7 @@ function usageError({ message }: Error, argv: string[], commands: string[]): Ctx
 function nearestCommand([first = '', second = '']: string[], commands: string[]): [typed: string, hint: string] {
   const names = commands.map((id) => id.replace(':', ' '))
   const isTopic = names.some((name) => name.includes(' ') && editDistance(name.split(' ')[0] ?? '', first) < 2)
-  const typed = (isTopic && /^\w/.test(second) ? `${first} ${second}` : first).slice(0, 80)
+  const typed = isTopic && /^\w/.test(second) ? `${first} ${second}` : first
   const distanceTo = (name: string): number =>
     typed.length > 2 && name.split(/[ -]/).some((part) => part.startsWith(typed))
       ? 1

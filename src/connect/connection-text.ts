@@ -8,7 +8,8 @@ export function renderConnection({ agent, applied, changes, steps }: Connection,
   const isEdit = ({ action }: Change): boolean => action !== 'keep' && action !== 'skip'
   const hasEdits = changes.some(isEdit)
   const isPartial = changes.some(({ action }) => action === 'skip')
-  const state = hasEdits ? (applied ? 'written' : 'nothing was written. Add --apply to do this') : 'nothing changed'
+  const unchanged = steps.length > 0 ? 'no file changed. See the steps below' : 'nothing changed'
+  const state = hasEdits ? (applied ? 'done' : 'nothing was written. Add --apply to do this') : unchanged
   const toPaste = (line: string): string => `    ${paint.green(line)}`
   const changeLines = (change: Change): string[] => {
     const { action, part, source_path: path, reason, text } = change

@@ -5,6 +5,7 @@ import { folderOf } from '../base/paths.js'
 import { identifiersOf, squash } from '../base/words.js'
 import type { Defined } from '../graph/names/meaning.js'
 import { type Definition, isNamed, isTestCode, isType } from '../languages/definition.js'
+import { headerOf } from '../languages/outline/header.js'
 import { isOwnSource } from '../languages/roles.js'
 import type { QueryMatch } from '../rank/query-match.js'
 import type { SearchResult } from '../rank/search-result.js'
@@ -183,14 +184,16 @@ export const quotedMessages: OfferSource = (input) =>
     )
   })
 
-/** The lines of source that contain a rare name of the task, such as a column, a table or a platform. */
+/** The lines of source that contain a rare name of the task, such as a column or a platform. An import says little. */
 export const rareNameLines: OfferSource = (input) =>
   input.found.scan.rare
     .filter((hits) => !isMessage(hits) && !input.found.matches.some(({ query }) => asksForProse(query)))
     .flatMap(({ pattern, lines }) => {
       const why = `contains ${pattern}`
       const places = [...lines].flatMap(([path, numbers]) =>
-        isOwnSource(path) ? numbers.map((line) => ({ path, ...oneLine(line), strength: 1, why })) : [],
+        numbers
+          .filter((line) => isOwnSource(path) && line > headerOf(path, input.found.file(path).lines).lastLine)
+          .map((line) => ({ path, ...oneLine(line), strength: 1, why })),
       )
       const needOf = ({ path }: Pointer): number =>
         (NEEDS.rareName * (FILE_PROBABILITY.least + (input.files.at(path)?.probability ?? 0))) /

@@ -49,10 +49,10 @@ export const rangeOf = ({ line_start, line_end }: PreviewItem): string =>
 export const placeOf = (item: PreviewItem): string =>
   item.line_start === null ? keyOf(item) : `${item.source_path}:${rangeOf(item)}`
 
-const BEAD_STATES: Record<NonNullable<PreviewItem['bead_actionability_status']>, string> = {
+export const BEAD_STATES: Record<NonNullable<PreviewItem['bead_actionability_status']>, string> = {
   actionable_open: 'open',
   claimed_in_progress: 'in progress',
-  stalled_reopen_candidate: 'claimed, but stalled',
+  stalled_reopen_candidate: 'stalled',
   blocked: 'blocked',
   deferred: 'deferred',
   closed_reference_only: 'closed',
@@ -76,10 +76,17 @@ const POINTER_LABEL_CHARACTERS = 44
 export const placesOf = (pieces: PreviewItem[], label: (piece: PreviewItem, at: number) => string): string =>
   pieces.map((piece, at) => `${at === 0 ? placeOf(piece) : rangeOf(piece)} ${label(piece, at)}`.trimEnd()).join('; ')
 
+/** Of several names that are too long together, the first. */
+function shortLabelOf(item: PreviewItem): string {
+  const label = labelOf(item)
+  const first = label.length > POINTER_LABEL_CHARACTERS ? /^\S+(?=, )/.exec(label)?.[0] : undefined
+  return first ? `${first} and more` : cut(label, POINTER_LABEL_CHARACTERS)
+}
+
 /** A line for each file. A label is short, and is not repeated. */
 export const pointerLines = (items: readonly PreviewItem[]): string[] =>
   entriesOf(items).map(({ pieces }) => {
-    const labels = pieces.map((piece) => cut(labelOf(piece), POINTER_LABEL_CHARACTERS))
+    const labels = pieces.map((piece) => shortLabelOf(piece))
     return placesOf(pieces, (_, at) => (labels[at] === labels[at - 1] ? '' : (labels[at] ?? '')))
   })
 

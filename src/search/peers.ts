@@ -1,5 +1,5 @@
 // For a task that adds one more of a kind: the nearest of those that exist, and the lines that list or name it.
-import { firstOf, groupBy, unique } from '../base/collections.js'
+import { firstOf, groupBy, sum, unique } from '../base/collections.js'
 import { fileNameOf, folderOf, foldersAbove, isUnder, stemOf } from '../base/paths.js'
 import { isDistinct, literalsOf, squash, wordStem, wordsOf } from '../base/words.js'
 import { findTexts } from '../graph/find-texts.js'
@@ -17,7 +17,7 @@ interface Peer {
   names: string[]
   /** Its main file, if it has one of its own. */
   path?: string
-  /** Its name is unlikely to occur by accident, so every line that has it counts. */
+  /** Every line that has its name counts, since that is distinct, or all that is known of it. */
   isUnique?: boolean
 }
 
@@ -28,7 +28,7 @@ export interface Sibling extends Hits {
   isGuess?: boolean
 }
 
-const MOST = { peers: 60, likely: 5, outlined: 12, searched: 600, holders: 60 }
+const MOST = { peers: 60, linesOfName: 60, likely: 5, outlined: 12, searched: 600, holders: 60 }
 /** A list has this many of the peers, or all. Its entries stand within this many lines of each other. */
 const LIST = { count: 3, reach: 15, mentionsOfEach: 2 }
 
@@ -92,7 +92,7 @@ export function findSibling(addition: Addition, ranked: readonly string[], searc
     yield* tables.filter(({ name }) => !isInPhrase(name)).map(peersIn)
     const named = like === undefined ? undefined : sources.find((path) => isMeant(peerOf(subjectOf(path))))
     if (named) yield inFolder(folderOf(subjectOf(named) === stemOf(named) ? named : folderOf(named)))
-    if (like !== undefined && isDistinct(like)) yield [{ names: [like], isUnique: true }]
+    if (like !== undefined) yield [{ names: [like], isUnique: true }]
   }
   // What the task names in the phrase itself is the new one, even if it has been begun.
   const isOld = ({ names }: Peer): boolean => !isInPhrase(names.at(-1))
@@ -106,7 +106,8 @@ export function findSibling(addition: Addition, ranked: readonly string[], searc
     // A guess must have to do with one of the likeliest files.
     const isLikely = likeliest.some((path) => lines.has(path) || peers.some((each) => each.path === path))
     const { names, path } = sibling
-    const isFound = isGuess ? lines.size > 0 && isLikely : lines.size > 0 || path !== undefined
+    const isCommon = peers.length === 1 && sum(lines.values(), ({ length }) => length) > MOST.linesOfName
+    const isFound = isGuess ? lines.size > 0 && isLikely : (lines.size > 0 && !isCommon) || path !== undefined
     return isFound ? { pattern: names.at(-1) ?? '', lines, siblingOf: phrase, path, isGuess } : undefined
   })
 }

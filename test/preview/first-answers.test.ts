@@ -153,7 +153,7 @@ test('the output counts what it shows, and names only the rule files that an age
   expect(Number(/(\d+) to read/.exec(text)[1])).toBe(text.match(/^ +\d+\. /gm).length)
   for (const output of [text, renderPrompt(preview)]) {
     expect(output.match(/\S*AGENTS.md/g)).toEqual(['shop/AGENTS.md'])
-    expect(output).toMatch(/\d+% chance/)
+    expect(output).toMatch(/tax.py \(about \d+%\)/)
     expect(output).not.toContain('evidence')
   }
 })

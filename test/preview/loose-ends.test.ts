@@ -508,3 +508,15 @@ test('a changed secret is not quoted, and neither its copies nor a withheld file
   const [files, edits] = CASES['the same call']
   expect(await looseEnds({ ...files, '.ctx/config.json': '{"sensitivePaths": ["save.py"]}' }, edits)).toEqual([])
 })
+
+test.each([
+  ['a module with __getattr__ that does not hand it out', 'raise AttributeError(name)'],
+  ['the module that hands it out to others', 'return {"daily_ration": int}[name]'],
+])('a removed name is still used in %s', async (_, body) => {
+  const rest = `\n\ndef weekly():\n    return 7 * daily_ration()\n\n\ndef __getattr__(name):\n    ${body}\n`
+  const found = await looseEnds(
+    { 'feed.py': `def daily_ration():\n    return 1\n${rest}` },
+    { 'feed.py': `def ration_of_day():\n    return 1\n${rest}` },
+  )
+  expect(found).toEqual([expect.stringMatching(/still_used.*feed.py:6/)])
+})

@@ -29,7 +29,7 @@ describe('pieces', () => {
     const { bundle } = await ask(workspace, { query: 'weigh a heavy parcel' })
     expect(places(bundle.selected_items).sort()).toEqual([
       'docs/post.md:7-9',
-      'shop/post.py:11-14',
+      'shop/post.py:8-14',
       'tests/test_post.py:8-10',
     ])
     expect(bundle.suggested_validation_commands[0]).toContain('tests/test_post.py::test_heavy')

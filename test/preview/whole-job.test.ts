@@ -162,6 +162,20 @@ describe('one more of a kind', () => {
     expect(places.sort()).toEqual(['docs/output.md:5', 'src/cli.rs:4', 'src/print.rs:5'])
   })
 
+  test('a sibling with a short name and no known kind is followed by that name', () => {
+    const files = {
+      'src/types.py': 'class UuidType:\n    name = "uuid"\n    size = 16\n\n\nUUID = UuidType()\n',
+      'src/__init__.py': 'from .types import INT\nfrom .types import UUID\n',
+      'docs/api.md': '# API\n\n- INT\n- UUID\n',
+    }
+    const { matches } = ask(files, 'add a hex integer parameter, like UUID').bundle
+    expect(matches.files.map((file) => file.source_path).sort()).toEqual([
+      'docs/api.md',
+      'src/__init__.py',
+      'src/types.py',
+    ])
+  })
+
   test('the fields of a struct are no kind', () => {
     const files = {
       'src/tool.rs': lines('pub struct Tool {', '    name: String,', '    cwd: String,', '    limit: u8,', '}'),
@@ -311,7 +325,7 @@ describe('the likeliest place', () => {
   test('is finished first: all of a long function, and its small helper', () => {
     const text = lines(
       'function clamp(n) {\n  const top = 9\n  return Math.min(n, top)\n}\n',
-      times(10, (at) => `function unused${at}() {\n  const n = ${at}\n  return n\n}\n`),
+      times(130, (at) => `function unused${at}() {\n  const n = ${at}\n  return n\n}\n`),
       'export function irrigateZones(zones) {',
       '  // Rotates the irrigation between zones.',
       times(96, (at) => (at % 12 === 11 ? '' : `  zones.step(${at})`)),

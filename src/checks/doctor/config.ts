@@ -89,7 +89,7 @@ function connectionOf(root: string, name: AgentName): Observation | undefined {
     return { ...finding, severity: 'warn', title: `The connection of ${title} needs an update`, remediation: fixes }
   }
   if (!data.server && present.some(isOwn)) {
-    const hint = `Your own settings, which hold the server, are not read. "ctx connect ${name} --personal" has the step.`
+    const hint = `ctx cannot see whether you have added the server to your own settings. If not, "ctx connect ${name} --personal" says how.`
     return { ...finding, severity: 'info', title: `${title} is connected for you alone`, remediation: hint }
   }
   const missing = ['server', 'instructions'].filter((part) => !data[part])

@@ -3,6 +3,7 @@ import { lazy, unique } from '../../base/collections.js'
 import { CtxError, unlessBug } from '../../base/errors.js'
 import { plural } from '../../base/phrases.js'
 import { BEAD_STATUSES, type Ledger, loadLiveLedger, whyNoBeads } from '../../beads/ledger.js'
+import { BEAD_STATES } from '../../output/reading.js'
 import { publishReport } from '../../output/report.js'
 import type { DoctorReport, Finding, Posture, Runpack } from '../../schemas/checks.js'
 import { formatTime, resolveNow } from '../../task/request.js'
@@ -118,7 +119,7 @@ function loaded(ledger: Ledger): Observation {
   const title = `${plural(beads.length, 'bead')} loaded from ${path}${source === 'bd' ? ' through bd' : ''}`
   const data = { state, path, source, bead_count: beads.length, bad_line_count: badLines, status_counts: statuses }
   if (badLines === 0 && faults.length === 0)
-    return { id: 'beads_export', severity: 'pass', title, detail: describeTally(statuses), data }
+    return { id: 'beads_export', severity: 'pass', title, detail: describeTally(statuses, BEAD_STATES), data }
   const staleness = `which ${ledger.staleness ? 'is' : 'may be'} stale`
   const fault = badLines > 0 ? `with ${plural(badLines, 'malformed line')}` : staleness
   const detail = detailOf(faults.map(({ message }) => message))

@@ -125,7 +125,7 @@ function graphPosture(preview?: Preview, inventory?: Inventory): Posture['graph'
   }
 }
 
-function describe({ trial, graph, bundle, cache, redaction_summary }: Posture): string[] {
+function describe({ trial, graph, bundle }: Posture): string[] {
   const sources = {
     uncommitted_paths: plural(trial.changed_paths.length, 'uncommitted path'),
     claimed_beads: plural(trial.bead_ids.length, 'claimed bead'),
@@ -133,12 +133,11 @@ function describe({ trial, graph, bundle, cache, redaction_summary }: Posture): 
     sample_file: trial.changed_paths[0],
   }
   const subject = trial.drawn_from.map((source) => sources[source]).join(' and ') || 'an empty workspace'
+  const evidence = describeTally(graph.evidence_freshness_status_counts)
   const commands = plural(bundle.suggested_validation_command_count, 'command')
   return [
-    `Trial for ${subject}: ${plural(bundle.selected_count, 'item')}, ${commands}, ${bundle.estimated_bytes} bytes`,
-    `Graph: ${plural(graph.node_count, 'node')}, ${plural(graph.edge_count, 'edge')}`,
-    `Evidence: ${describeTally(graph.evidence_freshness_status_counts) || 'none'}`,
-    `Cache: ${cache.cacheable ? 'reusable' : 'not reusable'}. Redaction: ${redaction_summary.overall_status}`,
+    `A trial bundle for ${subject} has ${plural(bundle.selected_count, 'item')} and ${commands}.`,
+    ...(evidence ? [`Evidence: ${evidence}`] : []),
   ]
 }
 

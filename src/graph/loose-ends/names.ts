@@ -1,7 +1,6 @@
 // The loose ends that follow from resolving names: what was removed, what has a new signature, and what is not there.
 import { uniqueBy } from '../../base/collections.js'
 import { folderOf } from '../../base/paths.js'
-import { hasWhole } from '../../base/words.js'
 import { languageOf } from '../../languages/index.js'
 import { roleOf } from '../../languages/roles.js'
 import type { Affected, Impact } from '../changes/affected.js'
@@ -32,10 +31,13 @@ export function brokenUses({ affected, binder }: Impact): LooseEnd[] {
   }
   return affected.flatMap((each) => {
     const { name, path, broken, misfits = [] } = each
-    // A Python module can hand out a name that it no longer defines.
+    // A Python module can hand out a name that it no longer defines, but only to other modules.
     const home = broken.length > 0 ? binder.facts(path).raw.text() : ''
-    const isHandedOut = /^def __getattr__\(/m.test(home) && hasWhole(home, name)
-    const meant = isHandedOut ? [] : broken.filter((use) => meansIt(each, use))
+    const isHandedOut =
+      /^def __getattr__\(/m.test(home) && [`"${name}"`, `'${name}'`].some((text) => home.includes(text))
+    const meant = broken.filter(
+      (use) => (!isHandedOut || (use.path === path && use.kind !== 'text')) && meansIt(each, use),
+    )
     const ofRemoval = meant.map(({ path: source_path, line, kind, certain }): LooseEnd => {
       const verb = VERBS[kind] ?? (certain ? 'still uses' : 'seems to use')
       const message = `${name} was removed from ${path}, but this line ${verb} it.`

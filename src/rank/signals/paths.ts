@@ -55,7 +55,7 @@ export const PATH_SIGNALS = {
         corpus.folders,
         times(emphasis('words'), corpus.folders.rarity()),
         PRESENCE,
-        'is in a folder whose name has words of the task:',
+        'is in a folder whose name has words of the request:',
       ),
   },
   // The title has every word of the file's name.

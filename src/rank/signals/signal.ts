@@ -121,5 +121,5 @@ export function bestIndices(values: ArrayLike<number>, most: number): number[] {
 }
 
 /** How a reason starts that goes on to list words. */
-export const SHARES_WORDS = 'shares words with the task:'
-export const NAME_SHARES_WORDS = 'has words of the task in its name:'
+export const SHARES_WORDS = 'shares words with the request:'
+export const NAME_SHARES_WORDS = 'has words of the request in its name:'
