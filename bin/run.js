@@ -9,7 +9,9 @@ async function start(argv) {
   // Git works while the rest of the program loads.
   prepare('start').run().startGit(argv)
   await nextTurn()
-  const cli = prepare('cli')
+  // Bytecode takes time to load, and a task in words needs none of that for diffs, logs and syntax trees.
+ const isWords = argv[0]?.endsWith('preview') && !argv.some((word) => /^--(?:changed|fail)/.test(word))
+ const cli = prepare('cli', isWords ? 'words-cache' : 'cache')
   await nextTurn()
   const { main } = cli.run()
   await nextTurn()
