@@ -16,9 +16,10 @@ const PAUSE_MS = 5000
 const FEW = 7
 
 const { values: flags, positionals: clones } = readArguments(
-  'npm run bench:server -- CLONE... [--calls N] [--mixed N] [--against OTHER/bin/run.js] [--codegraph EXECUTABLE]',
+  'npm run bench:server -- CLONE... [--calls N] [--only NAME,NAME] [--mixed N] [--against OTHER/bin/run.js] [--codegraph EXECUTABLE]',
   {
     calls: { type: 'string', default: '40' },
+    only: { type: 'string' },
     mixed: { type: 'string' },
     against: { type: 'string' },
     codegraph: { type: 'string' },
@@ -55,6 +56,7 @@ for (const clone of clones.map((path) => resolve(path))) {
     await sleep(PAUSE_MS)
     const rows: string[][] = []
     for (const [kind, callFor] of Object.entries(CALLS)) {
+      if (flags.only && !flags.only.split(',').includes(kind)) continue
       const isMain = kind === 'context' || kind === 'hook'
       const times: [number[], number[], number[]] = [[], [], []]
       for (const change of changes.slice(0, isMain ? calls : FEW)) {

@@ -11,7 +11,7 @@ const compile = (filename, source, cachedData) =>
 
 /** V8 accepts the bytecode of any script of the same length, so a cache starts with a copy of its script. */
 function bytecodeOf(file, source) {
- const cache = existsSync(file) ? readFileSync(file) : undefined
+  const cache = existsSync(file) ? readFileSync(file) : undefined
   return cache?.subarray(0, source.length).equals(source) ? cache.subarray(source.length) : undefined
 }
 

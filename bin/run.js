@@ -10,8 +10,8 @@ async function start(argv) {
   prepare('start').run().startGit(argv)
   await nextTurn()
   // Bytecode takes time to load, and a task in words needs none of that for diffs, logs and syntax trees.
- const isWords = argv[0]?.endsWith('preview') && !argv.some((word) => /^--(?:changed|fail)/.test(word))
- const cli = prepare('cli', isWords ? 'words-cache' : 'cache')
+  const isWords = argv[0]?.endsWith('preview') && !argv.some((word) => /^--(?:changed|fail)/.test(word))
+  const cli = prepare('cli', isWords ? 'words-cache' : 'cache')
   await nextTurn()
   const { main } = cli.run()
   await nextTurn()

@@ -19,7 +19,7 @@ const OTHER_COMMANDS = [
 ]
 
 const save = (path, script, cache = 'cache') =>
- writeFileSync(`${path}.${cache}`, Buffer.concat([readFileSync(path), script.createCachedData()]))
+  writeFileSync(`${path}.${cache}`, Buffer.concat([readFileSync(path), script.createCachedData()]))
 
 // V8 otherwise compiles a function only when it is first called.
 setFlagsFromString('--no-lazy')

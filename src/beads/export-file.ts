@@ -1,6 +1,7 @@
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path'
 import { readSettingsText, toUtf8 } from '../workspace/file-content.js'
-import { describeProblem, namesIn, readRegularFile } from '../workspace/read-file.js'
+import { isSame, wasSettledAt } from '../workspace/memory/versions.js'
+import { describeProblem, namesIn, readRegularFile, statOf } from '../workspace/read-file.js'
 import { gitTopLevel, mainCheckoutOf } from '../workspace/root.js'
 import { insideRoot, pathFrom, realPath } from '../workspace/user-paths.js'
 import { type Database, type LastWrite, lastDoltWrite, readTracker } from './tracker.js'
@@ -47,12 +48,26 @@ function locateBeads(root: string): BeadsLocation {
   return inCheckout(realRoot)
 }
 
+type Read = ReturnType<typeof readRegularFile>
+
+/** A server asks again and again. A file that was not changed just before it was read shows any later change in its times. */
+let lastRead: Extract<Read, { bytes: Buffer }> | undefined
+
+function readExport(file: string): Read {
+  if (lastRead && isSame(lastRead.stats, statOf(file, true))) return lastRead
+  const [time, read] = [Date.now(), readRegularFile(file, { maxBytes: MAX_EXPORT_BYTES })]
+  if (read.problem) return read
+  const decoded = { ...read, bytes: toUtf8(read.bytes) }
+  lastRead = wasSettledAt(read.stats, time) ? decoded : undefined
+  return decoded
+}
+
 /** The export's bytes as UTF-8, or why there are none. */
 export function readBeadsFile(root: string): BeadsFile {
   const location = locateBeads(root)
   if (location.state !== 'found') return location
   const { absolutePath, folder, database, path, exportCommand, embedded } = location
-  const read = readRegularFile(absolutePath, { maxBytes: MAX_EXPORT_BYTES })
+  const read = readExport(absolutePath)
   if (read.problem) {
     const cause = describeProblem(read.problem, MAX_EXPORT_BYTES)
     const action = `Make it a readable file, or write it again with: ${exportCommand}`
@@ -61,7 +76,7 @@ export function readBeadsFile(root: string): BeadsFile {
   // `bd init` can leave an empty file that it never fills.
   if (read.bytes.length === 0 && database) return { state: 'no_export', path, exportCommand, embedded }
   const lastWrite = database === 'dolt' ? lastDoltWrite(folder) : database === 'server' ? 'on_server' : undefined
-  return { ...location, state: 'loaded', bytes: toUtf8(read.bytes), exportedAt: read.stats.mtimeMs, lastWrite }
+  return { ...location, state: 'loaded', bytes: read.bytes, exportedAt: read.stats.mtimeMs, lastWrite }
 }
 
 function inCheckout(root: string): BeadsLocation {

@@ -66,6 +66,12 @@ export class DiskFiles extends FileSource {
     return content.bytes && !this.isSensitive(path) ? textOf(content) : undefined
   }
 
+  override fromText<Value>(compute: (text: string) => Value, path: string): Value {
+    const text = this.text(path)
+    const kept = text === undefined ? undefined : this.content(path).derived
+    return kept ? kept.of(compute, text ?? '') : compute(text ?? '')
+  }
+
   /** This neither decodes the file nor keeps it. */
   override contains(path: string, part: string): boolean {
     return this.has(path) && !this.isSensitive(path) && (this.peek(path).bytes?.includes(part) ?? false)

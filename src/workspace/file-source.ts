@@ -5,6 +5,15 @@ import { Derived } from './derived.js'
 const membersOf = (paths: readonly string[]): Set<string> => new Set(paths)
 const byNameOf = (paths: readonly string[]): Map<string, string[]> => groupBy(paths, fileNameOf)
 
+const ownFilesOf = (paths: readonly string[]) =>
+  memoize((folder: string) => pathsUnder(folder, paths).filter((path) => !path.includes('/', folder.length + 1)))
+
+function pathsUnder(folder: string, sorted: readonly string[]): readonly string[] {
+  const placeOf = (path: string): number => countBefore(sorted, (each) => each, path)
+  // '0' is the character after '/'.
+  return folder === '' ? sorted : sorted.slice(placeOf(`${folder}/`), placeOf(`${folder}0`))
+}
+
 /** The root, and each folder above one of the paths. */
 export function foldersOf(paths: readonly string[]): ReadonlySet<string> {
   const folders = new Set([''])
@@ -28,9 +37,6 @@ export class PathList {
 
 /** The workspace's paths and texts, which is all that most steps see of the disk. Each table is built on first use. */
 export abstract class FileSource {
-  private readonly ownFiles = memoize((folder: string) =>
-    this.under(folder).filter((path) => !path.includes('/', folder.length + 1)),
-  )
   /** The files whose paths end in these whole names, such as `shop/Tax.java`. */
   readonly endingIn = memoize((ending: string) =>
     this.named(fileNameOf(ending)).filter((path) => `/${path}`.endsWith(`/${ending}`)),
@@ -50,6 +56,11 @@ export abstract class FileSource {
     return this.derived.of(compute, this.paths)
   }
 
+  /** The same for the text of one file, which a server works out once for each version of it. */
+  fromText<Value>(compute: (text: string) => Value, path: string): Value {
+    return compute(this.textIn(path))
+  }
+
   has(path: string): boolean {
     return this.fromPaths(membersOf).has(path)
   }
@@ -61,9 +72,7 @@ export abstract class FileSource {
 
   /** The files at any depth under a folder. */
   under(folder: string): readonly string[] {
-    const placeOf = (path: string): number => countBefore(this.paths, (each) => each, path)
-    // '0' is the character after '/'.
-    return folder === '' ? this.paths : this.paths.slice(placeOf(`${folder}/`), placeOf(`${folder}0`))
+    return pathsUnder(folder, this.paths)
   }
 
   /** The listed files with this exact file name, such as `package.json`. */
@@ -97,7 +106,7 @@ export abstract class FileSource {
 
   /** The files directly in a folder that have this ending. */
   inFolder(folder: string, ending = ''): string[] {
-    return this.ownFiles(folder).filter((path) => path.endsWith(ending))
+    return this.fromPaths(ownFilesOf)(folder).filter((path) => path.endsWith(ending))
   }
 
   /** In each folder at or above `path`, nearest first, the first file that has one of the names. */

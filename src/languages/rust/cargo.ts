@@ -66,11 +66,9 @@ function targetsOf(files: FileSource, folder: string, crateName: string): CargoT
   for (const [kind, subfolder, automatic] of TARGET_FOLDERS) {
     const home = joinPath(folder, subfolder)
     const found = new Map<string, string>(kind === 'bin' ? [[crateName, joinPath(folder, 'src/main.rs')]] : [])
-    for (const path of files.under(home)) {
-      if (!path.endsWith('.rs')) continue
-      if (folderOf(path) === home) found.set(stemOf(path), path)
-      else if (path.endsWith('/main.rs') && folderOf(folderOf(path)) === home) found.set(stemOf(folderOf(path)), path)
-    }
+    const mains = files.named('main.rs').filter((path) => folderOf(folderOf(path)) === home)
+    for (const path of [...files.inFolder(home).filter((each) => each.endsWith('.rs')), ...mains].sort())
+      found.set(stemOf(folderOf(path) === home ? path : folderOf(path)), path)
     for (const table of [manifest[kind] ?? []].flat().map(tableOf)) {
       const [name = ''] = stringsOf(table.name)
       targets.push(target(kind, name, found.get(name) ?? found.get(crateName) ?? '', table))

@@ -87,8 +87,9 @@ export const RUST_SYNTAX: Syntax = {
 export const VISIBILITY = /(?:pub\s*(?:\([^()]{0,200}\)\s*)?)?/y
 const ATTRIBUTE_OR_MODULE = /#\[[^\]]{0,2000}\]|\bmod\s+(?:r#)?(\w+)\s*[;{]/g
 
-export const declarationsIn = perFile((files, path): Declaration[] => {
-  const text = files.textIn(path)
+export const declarationsIn = perFile((files, path) => files.fromText(declarationsOf, path))
+
+function declarationsOf(text: string): Declaration[] {
   if (!/\bmod\s/.test(text)) return []
   const [lexer, lines] = [new Lexer(text, RUST_SYNTAX), new LineIndex(text)]
   const declarations: Declaration[] = []
@@ -112,7 +113,7 @@ export const declarationsIn = perFile((files, path): Declaration[] => {
     attributes = name ? '' : attributes + token
   }
   return declarations
-})
+}
 
 export function locateUse(files: FileSource, fromPath: string, { specifier, names, line }: Import): Target[] {
   function moduleOf(file: string): Module {
