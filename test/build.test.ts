@@ -12,9 +12,16 @@ function copyOfBuild() {
   return { copy, node }
 }
 
-test.each(['start', 'cli'])("V8 accepts the build's code cache for %s", (name) => {
+test.each([
+  ['start', 'cache'],
+  ['cli', 'cache'],
+  ['cli', 'words-cache'],
+])("V8 accepts the build's %s.cjs.%s", (name, cache) => {
   expect(
-    copyOfBuild().node('-p', `String(require('./bin/load.js').prepare('${name}').script.cachedDataRejected)`),
+    copyOfBuild().node(
+      '-p',
+      `String(require('./bin/load.js').prepare('${name}', '${cache}').script.cachedDataRejected)`,
+    ),
   ).toBe('false\n')
 })
 

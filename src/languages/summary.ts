@@ -31,7 +31,11 @@ const commentsIn = (head: string): string[] =>
     const [before, after] = [head.slice(0, index), head.slice(index + comment.length)]
     if (/^[^\s/*#]/m.test(before) || /^\n(?:export|class|func)/.test(after)) return []
     const text = comment.replace(/^[ \t]*(?:\/\/!?|\/?\*+\/?|r?""")|"""|\*\//gm, '')
-    return text.trim().split(/\n\s*\n/, 1)
+    // The tags that mark a comment as the file's are no part of its sentence.
+    return text
+      .replace(/^\s*@module\b.*|@(?:file(?:overview)?|packageDocumentation)\b/gm, '')
+      .trim()
+      .split(/\n\s*\n/, 1)
   })
 
 const withoutMarkup = (paragraph: string): string =>
