@@ -97,9 +97,8 @@ const GLOB_LIMITS = { characters: 500, wildcards: 5, wildcardsInName: 3 }
 
 /** A path must match one of the globs, and none of those that start with `!`. */
 function byGlobs(globs: readonly string[]): PathTest {
-  const testOf = (glob: string): PathTest => globTest(glob, true)
-  const included = globs.filter((glob) => !glob.startsWith('!')).map(testOf)
-  const excluded = globs.filter((glob) => glob.startsWith('!')).map(testOf)
+  const included = globs.filter((glob) => !glob.startsWith('!')).map((glob) => globTest(glob, true))
+  const excluded = globs.filter((glob) => glob.startsWith('!')).map((glob) => globTest(glob, true))
   return (path) => included.some((test) => test(path)) && !excluded.some((test) => test(path))
 }
 

@@ -25,8 +25,7 @@ export function renderGraphText(report: GraphReport, paint: Paint): string {
 }
 
 function mostConnected({ nodes, edges, around }: GraphReport, paint: Paint): string[] {
-  const ownerOf = ({ bead_id, source_path }: ReportedNode): string | undefined => bead_id ?? source_path
-  const owners = new Map(nodes.map((node) => [node.id, ownerOf(node)]))
+  const owners = new Map(nodes.map(({ id, bead_id, source_path }) => [id, bead_id ?? source_path]))
   const totals = new Map<string, number>()
   for (const edge of edges) {
     const [from, to] = [owners.get(edge.from), owners.get(edge.to)]

@@ -8,10 +8,8 @@ const DRY_RUN = 'Nothing was written. Add --apply to write it.'
 
 const isInForce = ({ state }: Lesson): boolean => state === 'RULE' || state === 'PATTERN'
 
-export function renderRuleList(
-  { rules, scope, diagnostics, not_in_force_count: waiting }: RuleList,
-  paint: Paint,
-): string {
+export function renderRuleList(list: RuleList, paint: Paint): string {
+  const { rules, scope, diagnostics, not_in_force_count: waiting } = list
   const where = scope === null ? '' : ` in the domain ${scope}`
   return joinLines([
     ...wrap(`ctx rules list: ${plural(rules.length, 'lesson')}${where}`, 0),

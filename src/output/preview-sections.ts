@@ -110,16 +110,10 @@ function urgentLines({ diagnostics, bundle }: Preview): string[] {
 
 /** Each fact once, with its places below it. */
 export function looseEndBlocks(listed: readonly LooseEnd[], count = listed.length): string[][] {
-  const blocks = Array.from(
-    groupBy(listed, ({ kind, message }) => `${kind}: ${message}`),
-    ([fact, ends]) => [
-      fact,
-      ...Array.from(
-        groupBy(ends, ({ source_path }) => source_path),
-        ([path, own]) => `  ${path}:${own.map(({ line }) => line).join(', ')}`,
-      ),
-    ],
-  )
+  const placesOf = (ends: LooseEnd[]): string[] =>
+    usesByFile(ends).map((own) => `  ${own[0]?.source_path}:${own.map(({ line }) => line).join(', ')}`)
+  const facts = groupBy(listed, ({ kind, message }) => `${kind}: ${message}`)
+  const blocks = Array.from(facts, ([fact, ends]) => [fact, ...placesOf(ends)])
   return count > listed.length ? [...blocks, [`Not listed: ${plural(count - listed.length, 'more place')}.`]] : blocks
 }
 

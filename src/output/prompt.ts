@@ -117,10 +117,8 @@ export const LOOSE_ENDS_TITLE = `${PROMPT_TITLE}: before you stop`
 export function renderLooseEndsPrompt(looseEnds: readonly LooseEnd[], maxBytes: number): string {
   const advice =
     'Look at each place, and edit it if the uncommitted change needs that. If none does, just stop: you will not be told again.'
-  const page = new Page(
-    { ...LAYOUT, opening: `${LOOSE_ENDS_TITLE}\n\n${advice} Fenced text is quoted from the workspace.\n` },
-    maxBytes,
-  )
+  const opening = `${LOOSE_ENDS_TITLE}\n\n${advice} Fenced text is quoted from the workspace.\n`
+  const page = new Page({ ...LAYOUT, opening }, maxBytes)
   page.add('looseEnds', looseEndBlocks(looseEnds))
   return page.isEmpty ? '' : page.text()
 }

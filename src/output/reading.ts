@@ -134,16 +134,14 @@ export function briefUses(uses: readonly ReportedUse[], most = uses.length): str
 
 export const nameOf = ({ owner, name }: { owner?: string; name: string }): string => (owner ? `${owner}.${name}` : name)
 
-export const usesByFile = <T extends ReportedUse>(uses: readonly T[]): T[][] => [
+export const usesByFile = <T extends { source_path: string }>(uses: readonly T[]): T[][] => [
   ...groupBy(uses, ({ source_path }) => source_path).values(),
 ]
 
 /** The outline of a file as one paragraph, if it has one. */
 export function outlineLines({ outline, outline_count = 0, source_path }: PreviewItem): string[] {
   const entries = (outline ?? []).map(({ name, line_start, line_end }) => `${name} ${line_start}-${line_end}`)
-  const rest =
-    outline_count > entries.length
-      ? `, and ${outline_count - entries.length} shorter ones (ctx map ${source_path})`
-      : ''
+  const unlisted = outline_count - entries.length
+  const rest = unlisted > 0 ? `, and ${unlisted} shorter ones (ctx map ${source_path})` : ''
   return outline ? [`Outline: ${entries.join(', ')}${rest}`] : []
 }

@@ -1,8 +1,9 @@
-import { groupBy } from '../base/collections.js'
+import { groupBy, uniqueBy } from '../base/collections.js'
 import type { Diagnostic } from '../base/diagnostics.js'
+import { fileNameOf } from '../base/paths.js'
 import { firstFew } from '../base/phrases.js'
 import type { Bead, Ledger } from '../beads/ledger.js'
-import { PRESENCE, times } from '../search/term-counts.js'
+import { PRESENCE, type TermCounts, times } from '../search/term-counts.js'
 import { isOneLine } from '../task/query.js'
 import type { QueryMatch } from './query-match.js'
 import type { SearchResult } from './search-result.js'
@@ -33,10 +34,7 @@ export function findBeadLeads(
   requested: Bead | undefined,
   changed: readonly string[],
 ): BeadLead[] {
-  const {
-    matches,
-    scan: { ledger },
-  } = found
+  const { ledger } = found.scan
   const near = (requested ? ledger.neighbours(requested) : []).map(
     ({ bead, relation }): BeadLead => ({
       bead,
@@ -49,7 +47,7 @@ export function findBeadLeads(
   const naming = beadsNaming(found, live, changed).map(
     ({ bead, path }): BeadLead => ({ bead, signal: 'bead_names_path', strength: 0.65, via: `names ${path}` }),
   )
-  const worded = matches
+  const worded = found.matches
     .filter(({ query }) => isOneLine(query) || query.kind === 'report')
     .flatMap((match) => beadsMatching(match, live))
   const others = [...near, ...naming, ...worded]
@@ -62,8 +60,7 @@ export function findBeadLeads(
   const child = requested && ledger.workingChild(requested)
   if (child)
     own.push({ bead: child, signal: 'bead_child', strength: 1.05, via: `is the next open child of ${requested.id}` })
-  const seen = new Set<Bead>()
-  return [...own, ...others].filter(({ bead }) => !seen.has(bead) && seen.add(bead))
+  return uniqueBy([...own, ...others], ({ bead }) => bead)
 }
 
 /** Only the latest live beads are read in full. The rest are matched by title. */
@@ -79,23 +76,13 @@ function beadsMatching(match: QueryMatch, live: readonly Bead[]): BeadLead[] {
   if (beads.length === 0) return []
   const weights = times(match.emphasis('title'), found.beadTitles().rarity())
   const full = weights.reduce((total, weight) => total + weight, 0)
-  const leadsIn = (
-    list: readonly Bead[],
-    counts: ReturnType<SearchResult['beadTitles']>,
-    least: number,
-    strength: number,
-  ): BeadLead[] => {
-    const coverage = counts.bm25(weights, PRESENCE).map((weight) => weight / full)
-    return list.flatMap((bead, at) =>
-      (coverage[at] as number) >= least
-        ? {
-            bead,
-            signal: 'bead_words',
-            strength: strength * (coverage[at] as number),
-            via: counts.describe(SHARES_WORDS, at, weights) || 'matches the request',
-          }
-        : [],
-    )
+  const leadsIn = (list: readonly Bead[], counts: TermCounts, least: number, strength: number): BeadLead[] => {
+    const held = counts.bm25(weights, PRESENCE)
+    return list.flatMap((bead, at) => {
+      const coverage = (held[at] as number) / full
+      const via = (): string => counts.describe(SHARES_WORDS, at, weights) || 'matches the request'
+      return coverage >= least ? { bead, signal: 'bead_words', strength: strength * coverage, via: via() } : []
+    })
   }
   const texts = found.countEach(live, ({ text }) => text)
   return [
@@ -113,7 +100,7 @@ function beadsNaming(
   if (wanted.length === 0) return []
   return beads.flatMap((bead) => {
     const { text } = bead
-    const written = wanted.filter((path) => text.includes(path.slice(path.lastIndexOf('/') + 1)))
+    const written = wanted.filter((path) => text.includes(fileNameOf(path)))
     const named = written.length > 0 ? scan.mentions.in(text).filter(({ certainty }) => certainty === 1) : []
     const path = written.find(
       (each) => named.some((mention) => mention.path === each) || (!corpus.byPath.has(each) && text.includes(each)),
@@ -129,13 +116,8 @@ export function claimNotices(found: SearchResult, requested: Bead | undefined, p
   const claimed = latestLive(ledger).filter((bead) => bead !== requested && isClaimed(bead))
   return [...groupBy(beadsNaming(found, claimed, paths), ({ path }) => path)].map(([path, own]) => {
     const [{ id, assignee }, ...others] = own.map(({ bead }) => bead) as [Bead, ...Bead[]]
-    const more =
-      others.length > 0
-        ? ` Also claimed: ${firstFew(
-            others.map((bead) => bead.id),
-            4,
-          )}.`
-        : ''
+    const otherIds = others.map((bead) => bead.id)
+    const more = others.length > 0 ? ` Also claimed: ${firstFew(otherIds, 4)}.` : ''
     return {
       reason: 'path_claimed_by_other_bead',
       source_path: path,

@@ -37,12 +37,8 @@ function matchesWell(match: QueryMatch, leaders: readonly RankedFile[]): boolean
   const wordCount = sum(words, (each) => each)
   const mostIn = (count: (file: RankedFile) => number): number => Math.max(0, ...leaders.map(count))
 
-  const together = mostIn(({ path }) =>
-    found
-      .spanCounts(path)
-      .bm25(words, PRESENCE)
-      .reduce((a, b) => Math.max(a, b), 0),
-  )
+  const inSpans = (path: string): Float64Array => found.spanCounts(path).bm25(words, PRESENCE)
+  const together = mostIn(({ path }) => inSpans(path).reduce((a, b) => Math.max(a, b), 0))
   const naming = leaders.flatMap(({ path, index }) => [
     ...names.termsOf(index),
     ...folders.termsOf(index),
@@ -55,8 +51,6 @@ function matchesWell(match: QueryMatch, leaders: readonly RankedFile[]): boolean
   if (wordCount === 0 || (filler === 0 && together === wordCount)) return wordCount > 0
   if (named === wordCount && ASKS_ABOUT_CODE.test(match.query.title)) return true
   const size = Math.min(1, Math.log1p(sum(bodies.lengths, (length) => length)) / Math.log(LARGE_WORKSPACE_WORDS))
-  return (
-    together + named + phrased >=
-    LEAST_STRENGTH * size ** 1.5 * Math.min(ENOUGH_WORDS, wordCount + FILLER_WEIGHT * filler)
-  )
+  const expected = Math.min(ENOUGH_WORDS, wordCount + FILLER_WEIGHT * filler)
+  return together + named + phrased >= LEAST_STRENGTH * size ** 1.5 * expected
 }

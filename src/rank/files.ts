@@ -114,14 +114,10 @@ function judgeOf(
   }
 }
 
-/** One signal, as read for one query. */
-export interface Feature {
+/** One signal, as read for one query. Its values are from 0 to about 1. */
+interface Feature extends Pick<Reading, 'value' | 'via'> {
   name: FileSignalName
   kind: FileSignal['kind']
-  /** From 0 to about 1. */
-  value(file: CorpusFile): number
-  /** The fact behind the value, in words. */
-  via(file: CorpusFile): string
 }
 
 /** All that ranking knows about one query. */

@@ -45,18 +45,11 @@ export function rankPieces(file: RankedFile, around: Surroundings, found: Search
   }))
 }
 
-interface Verdict {
-  shares: number[]
-  coverage: Float64Array
-  matchesItself(at: number): boolean
-  evidenceOf(at: number): Reason[]
-}
-
 const FROM_OUTSIDE = /^(?:next_to|in_matching|owner)|_changed|_commit$/
 /** Fewer points than this come from a stray word. */
 const LEAST_OWN_POINTS = 0.5
 
-function judge(sheet: PieceSheet): Verdict {
+function judge(sheet: PieceSheet) {
   const kind = QUERY_KINDS.indexOf(sheet.match.query.kind)
   const columns = PIECE_SIGNALS.map(([signal, { read, via }]) => {
     const weight = PIECE_WEIGHTS[signal][kind] as number
@@ -65,10 +58,10 @@ function judge(sheet: PieceSheet): Verdict {
   const own = columns.filter(({ signal, via }) => via && !FROM_OUTSIDE.test(signal))
   const [points, ownPoints] = [totalsOf(columns, sheet.pieces.length), totalsOf(own, sheet.pieces.length)]
   return {
-    matchesItself: (at) => (ownPoints[at] as number) >= LEAST_OWN_POINTS,
+    matchesItself: (at: number): boolean => (ownPoints[at] as number) >= LEAST_OWN_POINTS,
     shares: softmax([...points]),
     coverage: sheet.counts.bm25(sheet.match.shares('title'), PRESENCE),
-    evidenceOf: (at) =>
+    evidenceOf: (at: number): Reason[] =>
       columns.flatMap(({ signal, via, weight, values: { [at]: value } }) =>
         via && value ? { signal, points: weight * value, via: () => via(sheet, at) } : [],
       ),

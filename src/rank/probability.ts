@@ -6,7 +6,7 @@ import { isPrior } from './signals/index.js'
 import { PROBABILITY_WEIGHTS } from './weights.js'
 
 /** How a file stands among the candidates of one query. */
-export interface Standing {
+interface Standing {
   role: Role
   /** Its share of the softmax over all candidates. */
   share: number
@@ -38,10 +38,6 @@ export function standingsAmong<File extends { role: Role }>(
 const LEAST_SHARE = 1e-4
 
 const logOf = (share: number): number => Math.log(Math.max(LEAST_SHARE, share))
-const forRole =
-  (role: Role, value: (standing: Standing) => number) =>
-  (standing: Standing): number =>
-    standing.role === role ? value(standing) : 0
 
 /** A task needs several files, and may need none of the candidates, so a share of one choice is not yet a probability. */
 const TERMS = {
@@ -50,8 +46,8 @@ const TERMS = {
   share_of_others: ({ share, roleShare }) => logOf(1 - share / roleShare + 0.02),
   share_of_role: ({ roleShare }) => logOf(roleShare),
   evidence: ({ evidence }) => Math.log1p(Math.max(0, evidence)),
-  test: forRole('test', () => 1),
-  doc: forRole('doc', () => 1),
+  test: ({ role }) => Number(role === 'test'),
+  doc: ({ role }) => Number(role === 'doc'),
   other: ({ role }) => Number(role === 'other' || role === 'evidence'),
 } satisfies Record<string, (standing: Standing) => number>
 

@@ -17,7 +17,7 @@ export interface NamedDefinition {
   inTitle: boolean
 }
 
-export const MESSAGE_SHAPE: Bm25Shape = { k1: 0.8, b: 0.6 }
+const MESSAGE_SHAPE: Bm25Shape = { k1: 0.8, b: 0.6 }
 export const SPAN_SHAPE: Bm25Shape = { k1: 1, b: 0.5, usualLength: 110 }
 
 /** How much a plain word counts as a name, beside one that is written as code. */
@@ -110,10 +110,16 @@ export class QueryMatch {
     }),
   )
 
+  /** How well each commit's message matches a part, by age. */
+  readonly messageScores = (part: Part): Float64Array => {
+    const { messages } = this.found.scan
+    return messages.bm25(times(this.emphasis(part), messages.rarity()), MESSAGE_SHAPE)
+  }
+
   /** How like the task each commit is, by age, from 0 to 1: by its message, or by the bead that it names. */
   readonly commitLikeness = lazy((): Float64Array => {
-    const { history, messages } = this.found
-    const scores = messages().bm25(times(this.emphasis('words'), messages().rarity()), MESSAGE_SHAPE)
+    const { history } = this.found
+    const scores = this.messageScores('words')
     const best = scores.reduce((most, score) => Math.max(most, score), 0) || 1
     const likeness = scores.map((score) => (score / best) ** 2)
     for (const [id, nearness] of this.query.beads)

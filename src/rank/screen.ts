@@ -111,14 +111,13 @@ export function leadersOf(features: QueryFeatures, candidates: readonly CorpusFi
 /** The files that the leaders' edges lead to most strongly. */
 export function newcomersOf(reader: SignalReader, round: Round): CorpusFile[] {
   const { found, query } = reader.match
-  return FILE_SIGNALS.filter(([name, { kind }]) => kind === 'spread' && weightOf(name, query.kind) !== 0).flatMap(
-    ([, signal]) => {
-      const reading = reader.read(signal, round)
-      return (reading instanceof Tally ? [...reading.entries] : [])
-        .sort((a, b) => b[1].total - a[1].total)
-        .flatMap(([path]) => found.corpus.byPath.get(path) ?? [])
-        .filter(({ role, path }) => (isCode(role) || role === 'doc') && !query.anchors.includes(path))
-        .slice(0, NEWCOMERS_PER_SIGNAL)
-    },
-  )
+  const spreading = FILE_SIGNALS.filter(([name, { kind }]) => kind === 'spread' && weightOf(name, query.kind) !== 0)
+  return spreading.flatMap(([, signal]) => {
+    const reading = reader.read(signal, round)
+    return (reading instanceof Tally ? [...reading.entries] : [])
+      .sort((a, b) => b[1].total - a[1].total)
+      .flatMap(([path]) => found.corpus.byPath.get(path) ?? [])
+      .filter(({ role, path }) => (isCode(role) || role === 'doc') && !query.anchors.includes(path))
+      .slice(0, NEWCOMERS_PER_SIGNAL)
+  })
 }

@@ -1,8 +1,8 @@
-import { groupBy, sum } from '../../base/collections.js'
+import { groupBy } from '../../base/collections.js'
 import { squash } from '../../base/words.js'
 import { isNamed } from '../../languages/definition.js'
 import type { NamedDefinition, Part } from '../query-match.js'
-import { bestIndex, type FileSignal, NAME_SHAPE, perCandidate, tally } from './signal.js'
+import { bestIndex, type FileSignal, NAME_SHAPE, perCandidate, tallied } from './signal.js'
 
 /** The length, in words, of all the names that a typical file defines. */
 const ALL_NAMES_SHAPE = { k1: 1, b: 0.4, usualLength: 70 }
@@ -27,23 +27,19 @@ const inAllNames = (part: Part): FileSignal => ({
 /** A name that several candidates define is shared out among them. */
 const definesNamed = (weightOf: (named: NamedDefinition) => number): FileSignal => ({
   kind: 'evidence',
-  read: (match, { candidates }) =>
-    tally((findings) => {
-      const found = candidates.flatMap(({ path, role }) =>
-        match.namedDefinitions(path).flatMap((named) => (weightOf(named) > 0 ? { named, path, role } : [])),
-      )
-      for (const definers of groupBy(found, ({ named }) => squash(named.definition.name)).values()) {
-        const sources = Math.max(
-          1,
-          sum(definers, ({ role }) => Number(role === 'source')),
-        )
-        for (const { path, role, named } of definers) {
-          const share = role === 'source' ? sources : 2 * definers.length
-          findings.add(path, (weightOf(named) * named.strength) / share, `defines ${named.definition.name}`)
-        }
+  read: tallied((findings, match, { candidates }) => {
+    const found = candidates.flatMap(({ path, role }) =>
+      match.namedDefinitions(path).flatMap((named) => (weightOf(named) > 0 ? { named, path, role } : [])),
+    )
+    for (const definers of groupBy(found, ({ named }) => squash(named.definition.name)).values()) {
+      const sources = definers.filter(({ role }) => role === 'source').length
+      for (const { path, role, named } of definers) {
+        const share = role === 'source' ? sources : 2 * definers.length
+        findings.add(path, (weightOf(named) * named.strength) / share, `defines ${named.definition.name}`)
       }
-      for (const entry of findings.entries.values()) entry.total = Math.sqrt(entry.total)
-    }),
+    }
+    for (const entry of findings.entries.values()) entry.total = Math.sqrt(entry.total)
+  }),
 })
 
 const isTopLevelType = ({ definition }: NamedDefinition): boolean =>
@@ -61,9 +57,8 @@ export const DEFINITION_SIGNALS = {
     kind: 'evidence',
     absolute: true,
     screen: 20,
-    read: ({ answers }) =>
-      tally((findings) => {
-        for (const [path, { fit, via }] of answers) findings.add(path, fit, via)
-      }),
+    read: tallied((findings, { answers }) => {
+      for (const [path, { fit, via }] of answers) findings.add(path, fit, via)
+    }),
   },
 } satisfies Record<string, FileSignal>

@@ -5,7 +5,7 @@ import type { CorpusFile } from '../../search/corpus.js'
 import { PRESENCE, TermCounts } from '../../search/term-counts.js'
 import { Vocabulary } from '../../search/vocabulary.js'
 import type { QueryMatch } from '../query-match.js'
-import { type FileSignal, FOLLOWED_GIVEN_FILES, type Round, type Tally, tally } from './signal.js'
+import { type FileSignal, FOLLOWED_GIVEN_FILES, type Round, saturated, type Tally, tallied } from './signal.js'
 
 /** Files to start from, each with how much it counts. */
 type Seeds = ReadonlyArray<[path: string, weight: number]>
@@ -13,21 +13,18 @@ type Seeds = ReadonlyArray<[path: string, weight: number]>
 /** One kind of edge. It credits the files that the seeds lead to, each by up to its seed's weight. */
 type Edge = (findings: Tally, seeds: Seeds, match: QueryMatch, round: Round) => void
 
-const fromEach =
-  (
-    follow: (from: string, match: QueryMatch, round: Round) => Array<[path: string, amount: number, via: string]>,
-  ): Edge =>
-  (findings, seeds, match, round) => {
-    for (const [from, weight] of seeds) {
+type Link = [path: string, amount: number, via: string]
+
+function fromEach(follow: (from: string, match: QueryMatch, round: Round) => Link[]): Edge {
+  return (findings, seeds, match, round) => {
+    for (const [from, weight] of seeds)
       for (const [path, amount, via] of follow(from, match, round))
         if (path !== from) findings.add(path, weight * amount, via)
-    }
   }
+}
 
 /** A file that leads to many others says less about each. */
 const sharedOut = (count: number): number => count ** -0.35
-
-const saturated = (amount: number): number => amount / (1 + amount)
 
 const coChange = (measure: (link: CoChange) => number): Edge =>
   fromEach((from, { found }) => {
@@ -44,12 +41,8 @@ const namesake = (wantsTwins: boolean): Edge =>
     const twins = scan.namesakes.twinsOf(from)
     const found = [...scan.namesakes.of(from)].filter(([path]) => twins.has(path) === wantsTwins)
     // A name such as `utils` has namesakes everywhere, and says little about any one of them.
-    const crowd = Math.sqrt(
-      Math.max(
-        1,
-        sum(found, ([, strength]) => strength ** 3),
-      ),
-    )
+    const rivals = sum(found, ([, strength]) => strength ** 3)
+    const crowd = Math.sqrt(Math.max(1, rivals))
     return found.map(([path, strength]) => [path, strength ** 1.5 / crowd, `has a name like ${from}`])
   })
 
@@ -121,21 +114,18 @@ const tests: Origin = { kind: 'spread', seeds: (_, { leaders }) => leaders.test 
 const along = ({ kind, seeds }: Origin, edge: Edge, more: Partial<FileSignal> = {}): FileSignal => ({
   kind,
   absolute: true,
-  read: (match, round) => tally((findings) => edge(findings, seeds(match, round), match, round)),
+  read: tallied((findings, match, round) => edge(findings, seeds(match, round), match, round)),
   ...more,
 })
 
 const everTogether = coChange(({ strength }) => saturated(strength))
 const latelyTogether = coChange(({ recentStrength }) => saturated(recentStrength))
+const lastTogether = coChange(({ latestStrength }) => latestStrength)
 
 /** Edges from the files that the request gives. */
 export const ANCHOR_SIGNALS = {
   changed_with: along(allAnchors, everTogether, { screen: 5, least: 0.3 }),
-  changed_last_with: along(
-    allAnchors,
-    coChange(({ latestStrength }) => latestStrength),
-    { screen: 4 },
-  ),
+  changed_last_with: along(allAnchors, lastTogether, { screen: 4 }),
   twin: along(openedAnchors, twin, { screen: 5 }),
   namesake: along(openedAnchors, otherNamesake, { screen: 3, least: 0.3 }),
   imported: along(openedAnchors, imported, { screen: 3, least: 0.4 }),

@@ -3,8 +3,8 @@ import { subjectLine } from '../../base/lines.js'
 import type { CorpusFile } from '../../search/corpus.js'
 import { PRESENCE, times } from '../../search/term-counts.js'
 import type { Commit } from '../../workspace/git/history.js'
-import { MESSAGE_SHAPE, type Part, type QueryMatch } from '../query-match.js'
-import { bestIndices, type FileSignal, perCandidate, type Tally, tally } from './signal.js'
+import type { Part, QueryMatch } from '../query-match.js'
+import { bestIndices, type FileSignal, perCandidate, type Tally, tallied } from './signal.js'
 
 const MOST_SIMILAR = 30
 
@@ -18,30 +18,27 @@ function credit(findings: Tally, commit: Commit, amount: number, via: string): v
 const similarCommits: FileSignal = {
   kind: 'evidence',
   screen: 2.5,
-  read: ({ found, emphasis }) =>
-    tally((findings) => {
-      const { commits } = found.history
-      const scores = found
-        .messages()
-        .bm25(times(emphasis('title'), found.messages().rarity()), MESSAGE_SHAPE)
-        .map((score, age) => (score > 0 && commits[age]?.paths.length ? score / Math.cbrt(1 + age / 10) : 0))
-      const ages = bestIndices(scores, MOST_SIMILAR)
-      for (const age of ages) {
-        const [commit, share] = [commits[age] as Commit, (scores[age] as number) / (scores[ages[0] ?? 0] as number)]
-        credit(findings, commit, share ** 3, `changed in the similar commit ${describeCommit(commit)}`)
-      }
-    }),
+  read: tallied((findings, { found, messageScores }) => {
+    const { commits } = found.history
+    const scores = messageScores('title').map((score, age) =>
+      score > 0 && commits[age]?.paths.length ? score / Math.cbrt(1 + age / 10) : 0,
+    )
+    const ages = bestIndices(scores, MOST_SIMILAR)
+    for (const age of ages) {
+      const [commit, share] = [commits[age] as Commit, (scores[age] as number) / (scores[ages[0] ?? 0] as number)]
+      credit(findings, commit, share ** 3, `changed in the similar commit ${describeCommit(commit)}`)
+    }
+  }),
 }
 
 const beadCommits = (weightsOf: (match: QueryMatch) => Iterable<[id: string, weight: number]>): FileSignal => ({
   kind: 'evidence',
   screen: 1.5,
-  read: (match) =>
-    tally((findings) => {
-      for (const [id, weight] of weightsOf(match)) {
-        for (const commit of match.found.history.commitsFor(id)) credit(findings, commit, weight, `changed for ${id}`)
-      }
-    }),
+  read: tallied((findings, match) => {
+    for (const [id, weight] of weightsOf(match)) {
+      for (const commit of match.found.history.commitsFor(id)) credit(findings, commit, weight, `changed for ${id}`)
+    }
+  }),
 })
 
 /** `halfAge` is the age, in commits, at which a change counts half. */

@@ -1,63 +1,52 @@
 import { sum } from '../../base/collections.js'
 import { wordStem, wordsOf } from '../../base/words.js'
 import type { Mention } from '../../graph/mentions.js'
-import { PRESENCE, times } from '../../search/term-counts.js'
-import { originOf, type QueryKind } from '../../task/query.js'
-import { bm25Reading, type FileSignal, NAME_SHAPE, NAME_SHARES_WORDS, perCandidate, tally } from './signal.js'
+import { type Bm25Shape, PRESENCE, times } from '../../search/term-counts.js'
+import { originOf, type Query } from '../../task/query.js'
+import { bm25Reading, type FileSignal, NAME_SHAPE, NAME_SHARES_WORDS, perCandidate, tallied } from './signal.js'
 
 const mentioned = (form: Mention['form'], least: number): FileSignal => ({
   kind: 'evidence',
   absolute: true,
   screen: 4,
   least,
-  read: (match) =>
-    tally((findings) => {
-      const mentions = match.mentions().filter((mention) => mention.form === form)
-      // One file in a long list is less of a lead than the only one that is named.
-      const crowd =
-        Math.max(
-          1,
-          sum(mentions, ({ certainty }) => certainty),
-        ) ** 0.25
-      for (const { path, certainty } of mentions)
-        findings.raise(path, certainty / crowd, `is named in ${originOf(match.query)}`)
-    }),
+  read: tallied((findings, match) => {
+    const mentions = match.mentions().filter((mention) => mention.form === form)
+    // One file in a long list is less of a lead than the only one that is named.
+    const count = sum(mentions, ({ certainty }) => certainty)
+    const crowd = Math.max(1, count) ** 0.25
+    for (const { path, certainty } of mentions)
+      findings.raise(path, certainty / crowd, `is named in ${originOf(match.query)}`)
+  }),
 })
 
-const pointedAt = (kinds: QueryKind[]): FileSignal => ({
+type Pointed = ReadonlyArray<{ path: string; strength: number; why: string }>
+
+const pointedAt = (screen: number, pointersOf: (query: Query) => Pointed): FileSignal => ({
   kind: 'evidence',
   absolute: true,
-  screen: 4,
-  read: ({ query }) =>
-    tally((findings) => {
-      for (const { path, strength, why } of kinds.includes(query.kind) ? query.pointers : [])
-        findings.raise(path, strength, why)
-    }),
+  screen,
+  read: tallied((findings, { query }) => {
+    for (const { path, strength, why } of pointersOf(query)) findings.raise(path, strength, why)
+  }),
+})
+
+const inNames = (table: 'names' | 'folders', shape: Bm25Shape, screen: number, phrase: string): FileSignal => ({
+  kind: 'evidence',
+  screen,
+  read: ({ emphasis, found: { corpus } }) =>
+    bm25Reading(corpus[table], times(emphasis('words'), corpus[table].rarity()), shape, phrase),
 })
 
 /** The area that a title starts with: `fix(parser): …`, `parser: …`, `[parser] …`. */
 const AREA = /^\W?(?:\w+\(([^)]{1,40})\)|([\w/. -]{2,25}))!?[:\]]/
 const KIND_OF_WORK = /^(fix|feat|bug|refact)/
+const IN_WORDS: Array<Query['kind']> = ['short', 'guided', 'report', 'bead']
 
 /** What a file and its folders are called, and whether the request points to it. */
 export const PATH_SIGNALS = {
-  file_name_words: {
-    kind: 'evidence',
-    screen: 3,
-    read: ({ emphasis, found: { corpus } }) =>
-      bm25Reading(corpus.names, times(emphasis('words'), corpus.names.rarity()), NAME_SHAPE, NAME_SHARES_WORDS),
-  },
-  folder_words: {
-    kind: 'evidence',
-    screen: 1,
-    read: ({ emphasis, found: { corpus } }) =>
-      bm25Reading(
-        corpus.folders,
-        times(emphasis('words'), corpus.folders.rarity()),
-        PRESENCE,
-        'is in a folder whose name has words of the request:',
-      ),
-  },
+  file_name_words: inNames('names', NAME_SHAPE, 3, NAME_SHARES_WORDS),
+  folder_words: inNames('folders', PRESENCE, 1, 'is in a folder whose name has words of the request:'),
   // The title has every word of the file's name.
   whole_name_title: {
     kind: 'evidence',
@@ -91,16 +80,7 @@ export const PATH_SIGNALS = {
   },
   path_named: mentioned('path', 1.5),
   module_named: mentioned('module', 0.3),
-  in_trace: { ...pointedAt(['short', 'guided', 'report', 'bead']), least: 0.4 },
-  in_failure_log: pointedAt(['failing']),
-  depends_on_change: {
-    kind: 'evidence',
-    absolute: true,
-    screen: 20,
-    least: 2,
-    read: ({ query }) =>
-      tally((findings) => {
-        for (const { path, strength, why } of query.dependents) findings.raise(path, strength, why)
-      }),
-  },
+  in_trace: { ...pointedAt(4, ({ kind, pointers }) => (IN_WORDS.includes(kind) ? pointers : [])), least: 0.4 },
+  in_failure_log: pointedAt(4, ({ kind, pointers }) => (kind === 'failing' ? pointers : [])),
+  depends_on_change: { ...pointedAt(20, ({ dependents }) => dependents), least: 2 },
 } satisfies Record<string, FileSignal>

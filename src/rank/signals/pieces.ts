@@ -9,8 +9,8 @@ import { originOf } from '../../task/query.js'
 import type { Commit } from '../../workspace/git/history.js'
 import type { Part } from '../query-match.js'
 import { describeCommit } from './history.js'
-import { type PieceSheet, type PieceSignal, saturated } from './sheet.js'
-import { bestIndex, bestIndices, NAME_SHAPE, NAME_SHARES_WORDS, SHARES_WORDS } from './signal.js'
+import type { PieceSheet, PieceSignal } from './sheet.js'
+import { bestIndex, bestIndices, NAME_SHAPE, NAME_SHARES_WORDS, SHARES_WORDS, saturated } from './signal.js'
 import { rarityOf } from './text.js'
 
 const matching = (part: Part): PieceSignal => ({
@@ -63,16 +63,12 @@ function usedByHottest(sheet: PieceSheet): number[] {
   return sheet.pieces.map(({ members }) => Math.min(1, Math.max(0, ...members.map(({ name }) => used.get(name) ?? 0))))
 }
 
-/** For each piece, the best weight among the strings that it holds. */
-function holding(sheet: PieceSheet, needles: Array<[text: string, weight: number]>): number[] {
-  return sheet.pieces.map((piece) =>
-    Math.max(
-      0,
-      ...needles.map(([needle, weight]) =>
-        needle !== piece.definition?.name && sheet.text(piece).includes(needle) ? weight : 0,
-      ),
-    ),
-  )
+/** How long the longest of the request's quotes is that a piece holds, up to 1. */
+function quotedIn(piece: Piece, { match, file, text }: PieceSheet): number {
+  const held = match
+    .quotesIn(file.path)
+    .filter((quote) => quote !== piece.definition?.name && text(piece).includes(quote))
+  return Math.max(0, ...held.map((quote) => Math.min(1, quote.length / 30)))
 }
 
 function belongsTo({ pieces }: PieceSheet, at: number): string {
@@ -155,22 +151,13 @@ const SIGNALS = {
     },
   },
   owner_title: {
-    read: (sheet) =>
-      sheet.scaled(
-        sheet.match.found
-          .countEach(sheet.pieces, ({ definition }) => definition?.parents.at(-1) ?? '')
-          .bm25(sheet.match.weights('title'), NAME_SHAPE),
-      ),
+    read: (sheet) => {
+      const owners = sheet.match.found.countEach(sheet.pieces, ({ definition }) => definition?.parents.at(-1) ?? '')
+      return sheet.scaled(owners.bm25(sheet.match.weights('title'), NAME_SHAPE))
+    },
     via: belongsTo,
   },
-  lines_quoted: {
-    read: (sheet) =>
-      holding(
-        sheet,
-        sheet.match.quotesIn(sheet.file.path).map((quote) => [quote, Math.min(1, quote.length / 30)]),
-      ),
-    via: ({ match }) => `contains text from ${originOf(match.query)}`,
-  },
+  lines_quoted: { ...each(quotedIn), via: ({ match }) => `contains text from ${originOf(match.query)}` },
   lines_pointed_at: {
     ...each((piece, sheet) => Math.max(0, ...pointersAt(sheet, piece).map(({ strength }) => strength))),
     via: (sheet, at) => pointersAt(sheet, sheet.pieces[at] as Piece)[0]?.why ?? '',

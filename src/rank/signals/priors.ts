@@ -1,6 +1,7 @@
 import { sum } from '../../base/collections.js'
 import { isPeripheral } from '../../languages/roles.js'
 import type { CorpusFile } from '../../search/corpus.js'
+import type { OpenedFile } from '../search-result.js'
 import { type FileSignal, perCandidate } from './signal.js'
 
 const trait = (holds: (file: CorpusFile) => boolean | number, via: string, screen?: number): FileSignal => ({
@@ -9,6 +10,11 @@ const trait = (holds: (file: CorpusFile) => boolean | number, via: string, scree
   screen,
   read: () => ({ value: (file) => Number(holds(file)), via: () => via }),
 })
+
+function shareOfFunctions({ outline, lines }: OpenedFile): number {
+  const lengths = outline.map(({ kind, firstLine, lastLine }) => (kind === 'function' ? lastLine - firstLine : 0))
+  return Math.min(1, sum(lengths, (length) => (length > 4 ? length : 0)) / (lines.count + 1))
+}
 
 /** The length in words at which size stops counting. */
 const LARGE_FILE_WORDS = 30_000
@@ -31,12 +37,7 @@ export const PRIOR_SIGNALS = {
     absolute: true,
     read: ({ found }) =>
       perCandidate(
-        ({ path }) => {
-          const lengths = found
-            .file(path)
-            .outline.map(({ kind, firstLine, lastLine }) => (kind === 'function' ? lastLine - firstLine : 0))
-          return Math.min(1, sum(lengths, (length) => (length > 4 ? length : 0)) / (found.file(path).lines.count + 1))
-        },
+        ({ path }) => shareOfFunctions(found.file(path)),
         () => 'is mostly functions',
       ),
   },

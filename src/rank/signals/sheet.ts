@@ -94,5 +94,3 @@ export interface PieceSignal {
   /** Only evidence has words for it. The other signals describe a piece's shape, and may weigh less than 0. */
   via?(sheet: PieceSheet, at: number): string
 }
-
-export const saturated = (amount: number, half: number): number => amount / (amount + half)

@@ -89,12 +89,17 @@ export class Tally implements Reading {
   }
 }
 
-/** A tally that `fill` has filled. */
-export function tally(fill: (findings: Tally) => void): Tally {
-  const findings = new Tally()
-  fill(findings)
-  return findings
-}
+/** Reads a signal as the tally that `fill` fills. */
+export const tallied =
+  (fill: (findings: Tally, match: QueryMatch, round: Round) => void): FileSignal['read'] =>
+  (match, round) => {
+    const findings = new Tally()
+    fill(findings, match, round)
+    return findings
+  }
+
+/** Rises from 0 towards 1, and is 0.5 at `half`. */
+export const saturated = (amount: number, half = 1): number => amount / (amount + half)
 
 /** The place of the largest value, or -1 when none is above 0. */
 export function bestIndex(values: ArrayLike<number>): number {

@@ -1,4 +1,4 @@
-import { sum } from '../../base/collections.js'
+import { memoize, sum } from '../../base/collections.js'
 import { holdsLine, type LineRange } from '../../base/lines.js'
 import { isNamed } from '../../languages/definition.js'
 import type { Hits } from '../../search/grep.js'
@@ -6,7 +6,7 @@ import type { Bm25Shape } from '../../search/term-counts.js'
 import { originOf } from '../../task/query.js'
 import type { Part } from '../query-match.js'
 import type { SearchResult } from '../search-result.js'
-import { bestIndex, bestIndices, bm25Reading, type FileSignal, perCandidate, SHARES_WORDS, tally } from './signal.js'
+import { bestIndex, bestIndices, bm25Reading, type FileSignal, perCandidate, SHARES_WORDS, tallied } from './signal.js'
 
 /** Repeats keep counting and length is marked down hard, so this measures how much of a file is about the words. */
 const DENSITY: Bm25Shape = { k1: 4, b: 0.9 }
@@ -51,15 +51,14 @@ export const TEXT_SIGNALS = {
   quoted_text: {
     kind: 'evidence',
     absolute: true,
-    read: (match, { candidates }) =>
-      tally((findings) => {
-        for (const quote of match.terms.quotes) {
-          const holders = candidates.filter(({ path }) => match.quotesIn(path).includes(quote))
-          const sources = holders.filter(({ role }) => role === 'source').length
-          const amount = Math.min(1, quote.length / 30) / Math.max(1, sources, holders.length / 3)
-          for (const { path } of holders) findings.raise(path, amount, `contains text from ${originOf(match.query)}`)
-        }
-      }),
+    read: tallied((findings, match, { candidates }) => {
+      for (const quote of match.terms.quotes) {
+        const holders = candidates.filter(({ path }) => match.quotesIn(path).includes(quote))
+        const sources = holders.filter(({ role }) => role === 'source').length
+        const amount = Math.min(1, quote.length / 30) / Math.max(1, sources, holders.length / 3)
+        for (const { path } of holders) findings.raise(path, amount, `contains text from ${originOf(match.query)}`)
+      }
+    }),
   },
 } satisfies Record<string, FileSignal>
 
@@ -70,26 +69,18 @@ const sourcesMatching = ({ lines }: Hits, { corpus }: SearchResult): number =>
 export const rarityOf = (hits: Hits, found: SearchResult): number =>
   Math.log(1 + found.corpus.files.length / (sourcesMatching(hits, found) + 0.5))
 
-export const hitsWithin = ({ lines }: Hits, path: string, range: LineRange): number[] =>
-  (lines.get(path) ?? []).filter((line) => holdsLine(range, line))
+type Amount = (count: number, hits: Hits, found: SearchResult) => number
 
-const inFile = (
-  amountOf: (count: number, hits: Hits, found: SearchResult) => number,
-  absolute: boolean,
-): FileSignal => ({
+const inFile = (amountOf: Amount, absolute: boolean): FileSignal => ({
   kind: 'evidence',
   absolute,
   screen: 4,
-  read: ({ found }) =>
-    tally((findings) => {
-      for (const hits of found.scan.hits) {
-        const amounts = new Map<number, number>()
-        for (const [path, { length }] of hits.lines) {
-          if (!amounts.has(length)) amounts.set(length, amountOf(length, hits, found))
-          findings.add(path, amounts.get(length) as number, `matches ${hits.pattern}`)
-        }
-      }
-    }),
+  read: tallied((findings, { found }) => {
+    for (const hits of found.scan.hits) {
+      const amountFor = memoize((count: number) => amountOf(count, hits, found))
+      for (const [path, { length }] of hits.lines) findings.add(path, amountFor(length), `matches ${hits.pattern}`)
+    }
+  }),
 })
 
 /** Where the caller's patterns match. */
@@ -103,7 +94,7 @@ export const PATTERN_SIGNALS = {
       const rarities = found.scan.hits.map((hits) => rarityOf(hits, found))
       const pointsIn = (path: string, span: LineRange): number =>
         sum(found.scan.hits.entries(), ([at, hits]) =>
-          hitsWithin(hits, path, span).length > 0 ? (rarities[at] as number) : 0,
+          hits.lines.get(path)?.some((line) => holdsLine(span, line)) ? (rarities[at] as number) : 0,
         )
       return perCandidate(
         ({ path }) => {
