@@ -95,12 +95,9 @@ export function packBundle(material: Material, caps: Budget): Packed {
     const pointed = pointersTo(unshownTargets.flatMap(bestOf), byNeed, runs, room.maxItems)
     const byLead = (some: Run[]): Run[] => some.toSorted((a, b) => leadOf(b).need - leadOf(a).need)
     const runsOf = groupBy([...byLead(runs), ...byLead(pointed)], ({ file }) => file)
-    const placed = (run: Run): Item => itemOf(run, runsOf.get(run.file)?.[0] ?? run)
+    const placed = (run: Run): Item => itemOf(run, runsOf.get(run.file)?.[0])
     const lacksRoom = new Set([...leading, ...unfitted].map(({ file }) => file))
-    const bestItem = (file: Candidate): Item | undefined =>
-      bestOf(file)
-        .map(runOf)
-        .map((run) => itemOf(run, run))[0]
+    const bestItem = (file: Candidate): Item | undefined => bestOf(file).map((offer) => itemOf(runOf(offer)))[0]
     const cutOff = unfitted.filter(({ file, need, origin }) => (need === 1 || origin === 'change') && shown.has(file))
     const unkept = [...notes, ...cited].filter((note) => !kept.includes(note))
     const exclusions = [
@@ -120,7 +117,7 @@ export function packBundle(material: Material, caps: Budget): Packed {
       if (file) room.maxBytes -= addImports(file, items, room.maxBytes)
     return { items, related: byScore(pointed.map(placed)), exclusions, freeBytes: room.maxBytes }
   }
-  return { items: [...kept.map(({ item }) => item), ...runs.map((run) => itemOf(run, run))], finish }
+  return { items: [...kept.map(({ item }) => item), ...runs.map((run) => itemOf(run))], finish }
 }
 
 /** Pointers to what is not quoted: first `leading`, then what the task singles out, then the likeliest short pieces. */
@@ -131,10 +128,8 @@ function pointersTo(leading: Offer[], byNeed: readonly Offer[], quoted: readonly
   const unshownPartOf = (offer: Offer): Offer[] => {
     const { file, range } = offer
     if (!range || !isShown(offer)) return isShown(offer) ? [] : [offer]
-    const rests = withoutLines(
-      offer,
-      quoted.flatMap((run) => (run.file === file && run.range) || []),
-    )
+    const quotedLines = quoted.flatMap((run) => (run.file === file && run.range) || [])
+    const rests = withoutLines(offer, quotedLines)
     const lengths = rests.map((rest) => lengthOf(rest.range ?? range))
     const isMostlyLeft = sum(lengths, Number) > POINTERS.leftShare * lengthOf(range)
     return isMostlyLeft ? rests.filter((rest, at) => lengths[at] === Math.max(...lengths) && !isShown(rest)) : []

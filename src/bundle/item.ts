@@ -70,7 +70,7 @@ const EXAMPLE_POINTS = -10
  * `first` is the file's most needed item, which scores as the file does. Scores are in log-odds, so further lines that
  * are half as likely to be needed lose ln 2 more.
  */
-export function itemOf(run: Run, first: Run): Item {
+export function itemOf(run: Run, first: Run = run): Item {
   const { file, range, offers } = run
   const lead = leadOf(run)
   if (!range) return lead.definitions.length > 0 ? { ...pathItem(file), outline: lead.definitions } : pathItem(file)
@@ -81,21 +81,17 @@ export function itemOf(run: Run, first: Run): Item {
   const owner = definitions.find((each) => each.kind === 'container' && contains(each, range) && contains(range, each))
   const main = owner ?? definitions.find(({ kind }) => kind === 'test' && file.role === 'test') ?? definitions[0]
   const ratio = Math.max(0.001, Math.min(1, lead.need / leadOf(first).need || 1))
+  const sizeRatio = file.lines.size(range) / file.lines.size(first.range ?? range)
   const further = {
     signal: 'lines_in_file',
-    points:
-      FURTHER_LINES_POINTS +
-      Math.log(ratio) -
-      SIZE_POINTS * Math.log(file.lines.size(range) / file.lines.size(first.range ?? range)),
+    points: FURTHER_LINES_POINTS + Math.log(ratio) - SIZE_POINTS * Math.log(sizeRatio),
     via: () => `these lines are ${Math.ceil(100 * ratio)}% as likely to be needed as the file's best`,
   }
   const isExample = offers.every(({ origin }) => origin === 'example')
   const last = { signal: 'only_an_example', points: EXAMPLE_POINTS, via: () => 'is read once the code is' }
+  const typed = main?.kind === 'section' && isNotebook(file.path) ? undefined : main
   return {
-    type:
-      file.role === 'doc'
-        ? 'doc_section'
-        : nodeTypeOf(main?.kind === 'section' && isNotebook(file.path) ? undefined : main),
+    type: file.role === 'doc' ? 'doc_section' : nodeTypeOf(typed),
     path: file.path,
     title: fileNameOf(file.path),
     definitions: owner ? [owner] : definitions,
@@ -124,16 +120,8 @@ export function pathItem(file: Candidate): Item {
     : file.reasons
   const caveat = withholding ? 'its content is withheld' : hasLines(file) || file.diff?.movedTo ? [] : whyPathOnly(file)
   const explanation = [explainFile(reasons), caveat, moveOf(file)].flat().join('; ')
-  return {
-    type: 'file_region',
-    path,
-    title: fileNameOf(path),
-    bytes: 0,
-    probability,
-    reasons,
-    explanation,
-    withholding,
-  }
+  const title = fileNameOf(path)
+  return { type: 'file_region', path, title, bytes: 0, probability, reasons, explanation, withholding }
 }
 
 /** `didNotFit` says that it was worth its bytes. */

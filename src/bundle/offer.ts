@@ -1,4 +1,5 @@
 import { contains, type LineRange, overlaps } from '../base/lines.js'
+import { identifiersOf } from '../base/words.js'
 import type { Definition } from '../languages/definition.js'
 import { lengthOf, SCRAP_LINES } from '../languages/outline/pieces.js'
 import { type Candidate, costOf } from './candidate.js'
@@ -29,6 +30,8 @@ export interface Offer {
   /** The line to keep if it must be cut down. */
   focusLine?(): number
 }
+
+export const identifiersIn = ({ file, range }: Offer): string[] => (range ? identifiersOf(file.lines.text(range)) : [])
 
 /** Nothing longer is quoted in one piece. */
 export const MAX_QUOTED_BYTES = 8000

@@ -9,7 +9,6 @@ import { isNamed } from '../languages/definition.js'
 import { lengthOf, SCRAP_LINES } from '../languages/outline/pieces.js'
 import type { RankedPiece } from '../rank/pieces.js'
 import { explainLines } from '../rank/reasons.js'
-import { asksForLogic, asksForProse } from '../task/intent.js'
 import { NEEDS } from './needs.js'
 import { likeliestOf } from './related.js'
 import type { Shortlist } from './shortlist.js'
@@ -59,26 +58,19 @@ const bestOf = (file: Candidate, pieces: Mention[], need: number, merit = meritO
 
 export const nearestTest: OfferSource = (input, earlier) => {
   const file = input.files.at(input.testFile ?? '')
-  const queries = input.found.matches.map(({ query }) => query)
   if (!file) return []
   if (file.given === 'failing') {
     const failing = earlier.find((offer) => offer.file === file && offer.origin === 'failure')?.definitions[0]
     return failing ? setUpOf(failing, failing.parents, file, input.rankedPieces(file)) : []
   }
-  const { isReview, isLookUp, bestSource } = input.files
+  const { isReview, bestSource } = input.files
   const pieces = mentionsIn(file, input, earlier).filter(({ shape }) => shape !== 'header')
   const own = pieces.filter(({ definition }) => definition?.kind === 'test')
   const tests = own.length > 0 || file.role !== 'test' ? own : pieces
 
-  if (
-    queries.every(asksForLogic) &&
-    (input.isTestLinked || file.probability >= LEAST_UNLINKED) &&
-    bestSource &&
-    !isReview &&
-    !isLookUp
-  )
+  if (input.files.isWork && (input.isTestLinked || file.probability >= LEAST_UNLINKED) && bestSource)
     return exampleIn(file, tests, pieces)
-  if (queries.some(asksForProse)) return bestOf(file, tests, NEEDS.pointer)
+  if (input.files.isForProse) return bestOf(file, tests, NEEDS.pointer)
   const close = tests.filter(({ used, coverage }) => used || (!isReview && coverage >= COVERAGE.least))
   if (close.length > 0) return bestOf(file, close, isReview ? NEEDS.testOfChange : NEEDS.test)
   const named = isReview ? [] : tests.filter(isNamedForTask)

@@ -10,7 +10,6 @@ import { isOwnSource } from '../languages/roles.js'
 import type { QueryMatch } from '../rank/query-match.js'
 import type { SearchResult } from '../rank/search-result.js'
 import type { Hits } from '../search/grep.js'
-import { asksForProse } from '../task/intent.js'
 import { isCompound, textOfPattern, type WrittenName } from '../task/names.js'
 import { originOf, type Pointer } from '../task/query.js'
 import { NEEDS } from './needs.js'
@@ -70,11 +69,8 @@ function meantDefinitions({ query, definitions }: QueryMatch, files: Shortlist):
 }
 
 /** The likeliest of a name's definitions, each with its share. */
-function meantBy(
-  { text, owner, place }: WrittenName,
-  all: readonly Defined[],
-  files: Shortlist,
-): Array<[Defined, share: number]> {
+function meantBy(name: WrittenName, all: readonly Defined[], files: Shortlist): Array<[Defined, share: number]> {
+  const { text, owner, place } = name
   const probabilityOf = ({ path }: Defined): number =>
     files.offered.find((file) => file.path === path)?.probability ?? 0
   const isOwned = ({ path, definition }: Defined): boolean => {
@@ -126,15 +122,13 @@ export const membersOfNamedType: OfferSource = (input) =>
           .filter(({ path }) => path === home || /\.(?:go|rs)$/.test(path))
           .flatMap(({ path, lines }) => {
             const all = input.found.file(path).outline.filter(isMember)
+            const outers = all.concat(path === home ? type : [])
             const apart = all.filter(
-              (each) =>
-                !all
-                  .concat(path === home ? type : [])
-                  .some((outer) => (outer !== each || each === type) && contains(outer, each)),
+              (each) => !outers.some((outer) => (outer !== each || each === type) && contains(outer, each)),
             )
             return apart.slice(0, MAX_MEMBERS).flatMap((each) => {
               const need = lines.size(each) <= SHORT_FILE_BYTES ? NEEDS.member / apart.length : NEEDS.pointer
-              return offerOf(input, { ...each, path, need, why, origin: 'member' }, each, [each])
+              return offerOf(input, { ...each, path, need, why, origin: 'member' }, [each])
             })
           })
       }),
@@ -150,7 +144,7 @@ export const namedFiles: OfferSource = (input) =>
     return files.flatMap(({ path, lines }) => {
       const why = match.query.pointers.find((at) => at.path === path)?.why ?? `is named in ${originOf(match.query)}`
       const whole = { path, need, why, firstLine: 1, lastLine: lines.count }
-      return lines.count > 0 && lines.bytes.length <= SHORT_FILE_BYTES ? offerOf(input, whole, whole, []) : []
+      return lines.count > 0 && lines.bytes.length <= SHORT_FILE_BYTES ? offerOf(input, whole, []) : []
     })
   })
 
@@ -187,7 +181,7 @@ export const quotedMessages: OfferSource = (input) =>
 /** The lines of source that contain a rare name of the task, such as a column or a platform. An import says little. */
 export const rareNameLines: OfferSource = (input) =>
   input.found.scan.rare
-    .filter((hits) => !isMessage(hits) && !input.found.matches.some(({ query }) => asksForProse(query)))
+    .filter((hits) => !isMessage(hits) && !input.files.isForProse)
     .flatMap(({ pattern, lines }) => {
       const why = `contains ${pattern}`
       const places = [...lines].flatMap(([path, numbers]) =>

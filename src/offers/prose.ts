@@ -3,7 +3,6 @@ import { type LineRange, oneLine } from '../base/lines.js'
 import type { Candidate } from '../bundle/candidate.js'
 import type { QueryMatch } from '../rank/query-match.js'
 import { bestIndex } from '../rank/signals/signal.js'
-
 import { asksForProse } from '../task/intent.js'
 import { NEEDS } from './needs.js'
 import { type OfferInput, type OfferSource, offerOf } from './source.js'
@@ -23,13 +22,8 @@ export const proseToEdit: OfferSource = (input) => {
       .flatMap((file) => bestTextIn(file, match, input) ?? []),
   )
   const best = Math.max(...found.map(({ score }) => score))
-  return found.flatMap(({ score, ...place }) =>
-    offerOf(
-      input,
-      { ...place, need: NEEDS.prose * (score / best) ** 4, why: 'has text about this' },
-      place,
-      place.members,
-    ),
+  return found.flatMap(({ score, members, ...place }) =>
+    offerOf(input, { ...place, need: NEEDS.prose * (score / best) ** 4, why: 'has text about this' }, members),
   )
 }
 
@@ -47,9 +41,10 @@ function bestTextIn({ path, role, lines }: Candidate, match: QueryMatch, { found
   const isNamedIn = (range: LineRange): boolean =>
     match.query.names.some(({ text }) => lines.text(range).includes(text))
   const scores = match.coverageOf(path, ranges).map((share, at) => share + Number(isNamedIn(ranges[at] as LineRange)))
-  const range = ranges[bestIndex(scores)]
-  if (!range || !scores[bestIndex(scores)]) return undefined
+  const best = bestIndex(scores)
+  const [range, score] = [ranges[best], scores[best]]
+  if (!range || !score) return undefined
   const { firstLine, lastLine } = range
   const members = found.file(path).outline.filter((each) => each.firstLine < lastLine && lastLine <= each.lastLine)
-  return { path, firstLine, lastLine, members: members.slice(-1), score: scores[bestIndex(scores)] as number }
+  return { path, firstLine, lastLine, members: members.slice(-1), score }
 }

@@ -1,15 +1,15 @@
 // The offers that rest on the ranking alone: a file's probability, times each piece's share of the edits to it.
 import { groupBy, sum } from '../base/collections.js'
 import type { LineRange } from '../base/lines.js'
-import { identifiersOf, isDistinct } from '../base/words.js'
+import { isDistinct } from '../base/words.js'
 import { type Candidate, hasLines, sizeOf } from '../bundle/candidate.js'
-import { MAX_WHOLE_BYTES, type Offer } from '../bundle/offer.js'
+import { identifiersIn, MAX_WHOLE_BYTES, type Offer } from '../bundle/offer.js'
 import { type Definition, isNamed, isTestCode } from '../languages/definition.js'
 import { isPeripheral } from '../languages/roles.js'
 import { isConfident } from '../rank/confidence.js'
 import type { RankedPiece } from '../rank/pieces.js'
 import { explainLines, type Reason, scoreOf } from '../rank/reasons.js'
-import { asksForLogic, asksForProse } from '../task/intent.js'
+import { asksForLogic } from '../task/intent.js'
 import { FACTORS, NEEDS, TASK_KINDS } from './needs.js'
 import type { Shortlist } from './shortlist.js'
 import type { OfferSource } from './source.js'
@@ -24,14 +24,16 @@ const LIKELIEST_FIRST = 0.3
 const ONE_PLACE_LOSS = 0.4
 
 /** Nothing says which lines of a long file matter when it is given without a diff or words, so it gets an outline. */
-const isOutlined = ({ given, diff, role, lines, path }: Candidate, { isReview, found }: Shortlist): boolean =>
+const isOutlined = ({ given, diff, role, lines, path }: Candidate, { isReview, found, queries }: Shortlist): boolean =>
   isReview &&
   given === 'changed' &&
   !diff &&
-  found.matches.every(({ query }) => query.anchors.length <= MAX_OUTLINED_FILES) &&
+  queries.every(({ anchors }) => anchors.length <= MAX_OUTLINED_FILES) &&
   role === 'source' &&
   lines.bytes.length > MAX_WHOLE_BYTES &&
   found.file(path).outline.length > 1
+
+const isNamedCode = (each: Definition): boolean => isNamed(each) && !isTestCode(each)
 
 export const rankedPieces: OfferSource = (input, earlier) => {
   const { files, found, maxItems } = input
@@ -39,23 +41,18 @@ export const rankedPieces: OfferSource = (input, earlier) => {
   const settled = new Set(earlier.flatMap(({ file, need, origin }) => (need === 1 || origin === 'change' ? file : [])))
   const damping =
     (files.isLookUp ? FACTORS.besideAnswer : 1) *
-    (found.matches.some(({ query }) => asksForProse(query)) ? FACTORS.besideProse : 1) *
+    (files.isForProse ? FACTORS.besideProse : 1) *
     (input.siblings.some(({ path }) => path) ? FACTORS.besideSibling : 1) *
     (isReview && settled.size === 0 ? FACTORS.noDiff : 1) *
     (isConfident(found.matches, files.eligible) ? 1 : FACTORS.doubtful)
-  const focus = !isReview && found.matches.every(({ query }) => asksForLogic(query)) ? LIKELIEST_FIRST : 0
+  const focus = !isReview && files.queries.every(asksForLogic) ? LIKELIEST_FIRST : 0
   function needOf(file: Candidate): number {
     const isSupport = file.given && !files.isSuspect(file) && !targets.includes(file)
     const share = isSupport ? FACTORS.support : file.editNeed || (file.isNamed ? 1 : FACTORS.support)
 
-    const isAside = isPeripheral(file.path, file.role) && !file.isNamed
-    return (
-      (isAside ? FACTORS.peripheral : 1) *
-      file.probability ** focus *
-      damping *
-      share *
-      Math.max(file.probability, file.isNamed ? NEEDS.namedFile : 0)
-    )
+    const weight = isPeripheral(file.path, file.role) && !file.isNamed ? FACTORS.peripheral : 1
+    const probability = Math.max(file.probability, file.isNamed ? NEEDS.namedFile : 0)
+    return weight * file.probability ** focus * damping * share * probability
   }
   // Where it is not known which lines of a given file matter, its best piece stands for it.
   const standIns = offered.filter((file) => file.given && !settled.has(file)).slice(0, Math.ceil(maxItems / 2))
@@ -63,11 +60,7 @@ export const rankedPieces: OfferSource = (input, earlier) => {
   const offers = offered.flatMap((file): Offer | Offer[] => {
     const byPath = (need: number): Offer => ({ file, need, origin: 'ranking', definitions: [], explain: () => '' })
     if (!hasLines(file)) return byPath(file.given ? 1 : needOf(file))
-    if (isOutlined(file, files))
-      return {
-        ...byPath(1),
-        definitions: input.found.file(file.path).outline.filter((each) => isNamed(each) && !isTestCode(each)),
-      }
+    if (isOutlined(file, files)) return { ...byPath(1), definitions: found.file(file.path).outline.filter(isNamedCode) }
     if (!withPieces.has(file)) return settled.has(file) ? [] : byPath(needOf(file) / 4)
     const own = offersOfPieces(file, input.rankedPieces(file), needOf(file)).sort((a, b) => b.need - a.need)
     // The words of a change to logic turn up all over a manual, and its best sections say enough.
@@ -76,7 +69,7 @@ export const rankedPieces: OfferSource = (input, earlier) => {
       .map((offer, at) => (at === 0 && standIns.includes(file) ? { ...offer, need: 1 } : offer))
   })
   if (isReview) return besideChange(offers, earlier)
-  if (!found.matches.every(({ query }) => TASK_KINDS[query.kind].isOnePlace)) return offers
+  if (!files.queries.every(({ kind }) => TASK_KINDS[kind].isOnePlace)) return offers
   const best = [...offers, ...earlier].reduce((most, { need }) => (need < 1 ? Math.max(most, need) : most), 0)
   return offers.map((offer) =>
     offer.need < best / 3 ? { ...offer, need: offer.need * (1 - ONE_PLACE_LOSS * best) } : offer,
@@ -140,20 +133,14 @@ function besideChange(offers: Offer[], earlier: readonly Offer[]): Offer[] {
         ? offer
         : { ...offer, need: Math.min(offer.need, NEEDS.unrelated) },
     )
-  const identifiersIn = ({ file, range }: Offer): string[] => (range ? identifiersOf(file.lines.text(range)) : [])
   const namesOf = ({ definitions }: Offer): string[] =>
-    definitions
-      .filter(isNamed)
-      .map(({ name }) => name)
-      .filter(isDistinct)
+    definitions.flatMap((each) => (isNamed(each) && isDistinct(each.name) ? each.name : []))
   const [defined, used] = [new Set(changes.flatMap(namesOf)), new Set(changes.flatMap(identifiersIn))]
   return offers.map((offer) => {
     const { file, range } = offer
     if (!range || offer.need === 1) return offer
-    const [changed, own] = [
-      identifiersIn(offer).find((name) => defined.has(name)),
-      namesOf(offer).find((name) => used.has(name)),
-    ]
+    const changed = identifiersIn(offer).find((name) => defined.has(name))
+    const own = namesOf(offer).find((name) => used.has(name))
     const link = changed
       ? `contains ${changed}, which is changed`
       : own && `defines ${own}, which the changed lines use`

@@ -8,8 +8,6 @@ import { isNamed, isTestCode } from '../languages/definition.js'
 import { headerOf } from '../languages/outline/header.js'
 import type { Piece } from '../languages/outline/pieces.js'
 import { roleOf } from '../languages/roles.js'
-import type { SearchResult } from '../rank/search-result.js'
-import { asksForLogic } from '../task/intent.js'
 import { isFailingTest } from './given.js'
 import { NEEDS } from './needs.js'
 import type { Shortlist } from './shortlist.js'
@@ -43,25 +41,20 @@ export function seedsOf(direct: readonly Offer[], files: Shortlist): Offer[] {
 }
 
 /** The few definitions in source that a reader of `seed` is likeliest to look up, each with its share. */
-export function mostUsed(
-  seed: Offer,
-  references: readonly Reference[],
-  { matches }: SearchResult,
-): Array<[Reference, number]> {
+export function mostUsed(seed: Offer, references: readonly Reference[], files: Shortlist): Array<[Reference, number]> {
   const { file, range } = seed
-  const taskWords = new Set(matches.flatMap(({ query }) => wordsOf(query.title)).map(wordStem))
+  const taskWords = new Set(files.queries.flatMap(({ title }) => wordsOf(title)).map(wordStem))
   const key = seed.focusLine?.() ?? 0
   const weightOf = (uses: Reference[]): number => {
     const words = wordsOf(uses[0]?.definition.name ?? '').filter((word) => taskWords.has(wordStem(word)))
     const isKey = uses.some(({ line }) => Math.abs(line - key) <= (isFailingTest(seed) ? 0 : 1))
     return (1 + WEIGHT.taskWord * words.length) * (isKey ? WEIGHT.keyLine : 1)
   }
-  const outside = references
-    .filter(({ path, definition }) => roleOf(path) === 'source' && !isTestCode(definition))
-    .filter(
-      ({ path, definition }) =>
-        !(path === file.path && range && (contains(range, definition) || contains(definition, range))),
-    )
+  const isInSeed = ({ path, definition }: Reference): boolean =>
+    path === file.path && !!range && (contains(range, definition) || contains(definition, range))
+  const outside = references.filter(
+    (each) => roleOf(each.path) === 'source' && !isTestCode(each.definition) && !isInSeed(each),
+  )
   const used = [...groupBy(outside, ({ definition }) => definition).values()].sort((a, b) => weightOf(b) - weightOf(a))
   const total = sum(used, weightOf) + WEIGHT.keyLine
   return used.slice(0, MAX_USED).map((uses) => [uses[0] as Reference, weightOf(uses) / total])
@@ -69,18 +62,13 @@ export function mostUsed(
 
 export const usedDefinitions: OfferSource = (input) =>
   [...input.references].flatMap(([seed, references]) =>
-    mostUsed(seed, references, input.found).flatMap(([{ path, definition, certain }, share]) => {
+    mostUsed(seed, references, input.files).flatMap(([{ path, definition, certain }, share]) => {
       const isNear = input.files.targets.slice(0, NEAR_FILES).some((file) => file.path === path)
       const ofTest = isNear ? NEEDS.usedByTest : NEEDS.usedByTestElsewhere
       const need = share * (isFailingTest(seed) ? ofTest : seed.need * NEEDS.usedByCode)
       const user = isFailingTest(seed) ? 'the failing test' : (seed.definitions.find(isNamed)?.name ?? seed.file.path)
-      return wholeAround(input, {
-        ...definition,
-        path,
-        need,
-        why: `${certain ? 'is' : 'may be'} used by ${user}`,
-        origin: 'edge',
-      })
+      const why = `${certain ? 'is' : 'may be'} used by ${user}`
+      return wholeAround(input, { ...definition, path, need, why, origin: 'edge' })
     }),
   )
 
@@ -131,10 +119,7 @@ const FINISHED = { probability: 0.45, wholeBytes: 5500, gapBytes: 2200, pieceNee
 /** A reader who has the lines above and below goes back for those between, and for the rest of a function or a short file. */
 export const restOfLikeliest: OfferSource = (input, earlier) => {
   const file = input.files.at(input.files.bestSource ?? '')
-  const isWork =
-    !input.files.isReview &&
-    !input.files.isLookUp &&
-    input.found.matches.every(({ query }) => asksForLogic(query) && !query.bodyIsCode)
+  const isWork = input.files.isWork && !input.files.queries.some(({ bodyIsCode }) => bodyIsCode)
   if (!file || !isWork || file.probability < FINISHED.probability || input.siblings.length > 0) return []
   const pieces = input.found
     .pieces(file.path)
@@ -142,7 +127,8 @@ export const restOfLikeliest: OfferSource = (input, earlier) => {
   const likely = earlier.filter((offer) => offer.file === file && offer.need >= FINISHED.pieceNeed)
   const isLikely = memoize((piece: Piece): boolean => likely.some(({ range }) => range && overlaps(range, piece)))
   let above: Piece | undefined
-  const isShort = sum(pieces, (piece) => file.lines.size(piece)) <= FINISHED.wholeBytes
+  const sizeOf = (some: Piece[]): number => sum(some, (piece) => file.lines.size(piece))
+  const isShort = sizeOf(pieces) <= FINISHED.wholeBytes
   const begun = new Set<unknown>(
     likely.flatMap(({ definitions }) =>
       definitions.filter((each) => each.kind === 'function' && file.lines.size(each) <= MAX_WHOLE_BYTES),
@@ -152,18 +138,11 @@ export const restOfLikeliest: OfferSource = (input, earlier) => {
   for (const piece of pieces)
     if (isLikely(piece)) above = piece
     else append(gaps, above, piece)
+  const place = { path: file.path, need: NEEDS.rest, why: 'lies beside the likeliest lines' }
   return [...gaps].flatMap(([above, gap]) => {
-    const isBetween =
-      above && gap.at(-1) !== pieces.at(-1) && sum(gap, (piece) => file.lines.size(piece)) <= FINISHED.gapBytes
+    const isBetween = above && gap.at(-1) !== pieces.at(-1) && sizeOf(gap) <= FINISHED.gapBytes
     return gap
       .filter((piece) => isShort || isBetween || begun.has(piece.definition))
-      .flatMap((piece) =>
-        offerOf(
-          input,
-          { ...piece, path: file.path, need: NEEDS.rest, why: 'lies beside the likeliest lines', origin: 'mention' },
-          piece,
-          piece.members,
-        ),
-      )
+      .flatMap((piece) => offerOf(input, { ...piece, ...place, origin: 'mention' }, piece.members))
   })
 }

@@ -2,6 +2,8 @@ import { USUAL_BUDGET } from '../base/limits.js'
 import { type Candidate, hasLines, LEAST_RELEVANCE, whyBarred } from '../bundle/candidate.js'
 import type { RankedFile } from '../rank/files.js'
 import type { SearchResult } from '../rank/search-result.js'
+import { asksForLogic, asksForProse } from '../task/intent.js'
+import type { Query } from '../task/query.js'
 import type { Scope } from '../task/scope.js'
 import { FACTORS, TASK_KINDS } from './needs.js'
 
@@ -26,6 +28,7 @@ export class Shortlist {
   readonly isReview: boolean
   /** The request is nothing but a name or a message, and has an exact answer. */
   readonly isLookUp: boolean
+  readonly queries: Query[]
   readonly #standouts: Set<RankedFile>
   readonly #files = new Map<string, Candidate>()
 
@@ -34,7 +37,8 @@ export class Shortlist {
     readonly found: SearchResult,
     readonly scope: Scope,
   ) {
-    this.isReview = found.matches.every(({ query }) => query.kind === 'changed')
+    this.queries = found.matches.map(({ query }) => query)
+    this.isReview = this.queries.every(({ kind }) => kind === 'changed')
     this.isLookUp = found.matches.every(({ answers }) => answers.size > 0)
     const source = ranked.find(({ role, given }) => role === 'source' && given !== 'changed')
     const isAlone = !ranked.some(({ role, relevance }) => role === 'source' && relevance >= LEAST_RELEVANCE)
@@ -53,6 +57,15 @@ export class Shortlist {
       (file) => file.editNeed > 0 && (!file.given || (file.given === 'failing' && file.role === 'source')),
     )
     this.bestSource = this.targets.find(({ role }) => role === 'source')?.path
+  }
+
+  get isForProse(): boolean {
+    return this.queries.some(asksForProse)
+  }
+
+  /** The task is to change logic, and is neither a review nor a look-up. */
+  get isWork(): boolean {
+    return !this.isReview && !this.isLookUp && this.queries.every(asksForLogic)
   }
 
   get all(): Candidate[] {
@@ -74,18 +87,17 @@ export class Shortlist {
   }
 
   candidateOf(file: RankedFile): Candidate {
-    const { matches } = this.found
     const { withholding, lines } = this.found.file(file.path)
     const standsOut = this.#standouts.has(file)
     const editNeed = standsOut ? 1 : this.#roleNeed(file)
-    const isNamed = matches.some((match) => match.namedPaths().has(file.path))
+    const isNamed = this.found.matches.some((match) => match.namedPaths().has(file.path))
     const support = { signal: 'only_supports', points: Math.log(FACTORS.support), via: () => 'only supports the work' }
     const isSupport = !file.given && editNeed === 0 && !isNamed
     return {
       ...file,
       ...(isSupport && { reasons: [...file.reasons, support], score: file.score + support.points }),
       probability: Math.max(file.probability, standsOut ? STANDS_OUT.probability : 0),
-      diff: matches.map(({ query }) => query.diffs.get(file.path)).find(Boolean),
+      diff: this.queries.map(({ diffs }) => diffs.get(file.path)).find(Boolean),
       editNeed,
       isNamed,
       withholding,
@@ -112,6 +124,6 @@ export class Shortlist {
   }
 
   #roleNeed({ role }: RankedFile): number {
-    return Math.max(...this.found.matches.map(({ query }) => TASK_KINDS[query.kind].edits[role] ?? 0))
+    return Math.max(...this.queries.map(({ kind }) => TASK_KINDS[kind].edits[role] ?? 0))
   }
 }

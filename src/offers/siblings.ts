@@ -6,7 +6,7 @@ import { roleOf } from '../languages/roles.js'
 import type { Hits } from '../search/grep.js'
 import type { Sibling } from '../search/peers.js'
 import { NEEDS } from './needs.js'
-import { inContext, type OfferSource, offerOf, SHORT_FILE_BYTES, wholeAround } from './source.js'
+import { inContext, type OfferSource, offerOf, type Place, SHORT_FILE_BYTES, wholeAround } from './source.js'
 
 /** The places in this many files of each role are quoted, and this many in each. `matches` lists the others. */
 const MAX_FILES = { source: 8, other: 3, doc: 2, test: 0, evidence: 0 }
@@ -47,15 +47,9 @@ export const siblingItself: OfferSource = (input) =>
     const { path = '', siblingOf } = sibling
     const lines = input.files.at(path)?.lines
     if (!lines?.count) return []
-    const whole = {
-      path,
-      need: needOf(sibling),
-      why: `is a sibling of ${siblingOf}`,
-      origin: 'member' as const,
-      firstLine: 1,
-      lastLine: lines.count,
-    }
+    const why = `is a sibling of ${siblingOf}`
+    const whole: Place = { path, need: needOf(sibling), why, origin: 'member', firstLine: 1, lastLine: lines.count }
     const [longest] = input.found.file(path).outline.toSorted((a, b) => lines.size(b) - lines.size(a))
     const isShort = lines.bytes.length <= SHORT_FILE_BYTES
-    return isShort ? offerOf(input, whole, whole, []) : wholeAround(input, { ...whole, ...longest })
+    return isShort ? offerOf(input, whole, []) : wholeAround(input, { ...whole, ...longest })
   })

@@ -42,7 +42,12 @@ export interface Place extends LineRange {
 }
 
 /** Nothing for a file that is withheld, or not on offer. `place` is what the lines are about. */
-export function offerOf({ files }: OfferInput, place: Place, lines: LineRange, definitions: Definition[]): Offer[] {
+export function offerOf(
+  { files }: OfferInput,
+  place: Place,
+  definitions: Definition[],
+  lines: LineRange = place,
+): Offer[] {
   const { path, need, why, origin = 'request', firstLine } = place
   const file = files.at(path)
   const range = { firstLine: lines.firstLine, lastLine: lines.lastLine }
@@ -58,12 +63,12 @@ export function wholeAround(input: OfferInput, place: Place): Offer[] {
   const size = holder && (holder.kind !== 'container' || contains(place, holder)) ? lines.size(holder) : Infinity
   // A reader of a long class wants one of its methods, and which one is for the ranking to say.
   const isWhole = size <= (holder?.kind === 'function' ? MAX_QUOTED_BYTES : MAX_WHOLE_BYTES)
-  const whole = holder && isWhole ? offerOf(input, place, holder, [holder]) : []
+  const whole = holder && isWhole ? offerOf(input, place, [holder], holder) : []
   const pieces = size > MAX_WHOLE_BYTES ? input.found.pieces(place.path) : []
   const piece = pieces.find(({ lastLine }) => lastLine >= place.firstLine)
   if (!piece) return whole
   const share = isWhole ? 0.1 : contains(place, piece) && place.need < 1 ? 0.3 : 1
-  return [...whole, ...offerOf(input, { ...place, need: share * place.need }, piece, piece.members)]
+  return [...whole, ...offerOf(input, { ...place, need: share * place.need }, piece.members, piece)]
 }
 
 /** A change in a piece of up to this many lines is shown with all of it. In a longer one it gets some lines around it. */
@@ -107,11 +112,9 @@ export function inContext(
         (lengthOf(piece) <= SHORT_LINES ||
           2 * sum(inside, (at) => lengthOf(clipped(at, CONTEXT_LINES))) > lengthOf(piece))
       return (isWhole ? inside.slice(0, 1) : inside).flatMap((at) => {
-        const lines = clipped(
-          isWhole ? { firstLine: first, lastLine: last } : at,
-          piece.shape === 'header' ? 1 : CONTEXT_LINES,
-        )
-        return offerOf(input, { ...at, need: needOf(at), origin }, lines, piece.members)
+        const margin = piece.shape === 'header' ? 1 : CONTEXT_LINES
+        const lines = clipped(isWhole ? { firstLine: first, lastLine: last } : at, margin)
+        return offerOf(input, { ...at, need: needOf(at), origin }, piece.members, lines)
       })
     })
   })

@@ -29,12 +29,10 @@ export interface BeadOptions {
   textWithin: number | undefined
 }
 
+type BeadNotes = { notes: Note[]; unusable: Exclusion[] }
+
 /** A deleted bead, or one whose state cannot be told, is handed over only when it was asked for. */
-export function beadNotes(
-  leads: readonly BeadLead[],
-  ledger: Ledger,
-  options: BeadOptions,
-): { notes: Note[]; unusable: Exclusion[] } {
+export function beadNotes(leads: readonly BeadLead[], ledger: Ledger, options: BeadOptions): BeadNotes {
   const notes: Note[] = []
   const unusable: Exclusion[] = []
   for (const lead of leads.slice(0, MAX_RELATED_BEADS)) {
@@ -49,11 +47,8 @@ export function beadNotes(
   return { notes, unusable }
 }
 
-function beadItem(
-  { bead, signal, strength, via }: BeadLead,
-  ledger: Ledger,
-  { bestScore, textWithin }: BeadOptions,
-): Item {
+function beadItem(lead: BeadLead, ledger: Ledger, { bestScore, textWithin }: BeadOptions): Item {
+  const { bead, signal, strength, via } = lead
   const { status, why } = ledger.actionability(bead)
   const title = maskSecrets(bead.title).slice(0, MAX_SUMMARY_CHARACTERS)
   const summary = `${bead.id}: ${title}`
@@ -111,15 +106,10 @@ export async function mayBeDone(
     ...commentsCiting(bead.id, found, source),
   ]
   if (citing.length === 0) return []
-  return [
-    {
-      reason: 'bead_may_be_done',
-      source_path: found.scan.ledger.path,
-      line: found.scan.ledger.lineOf(bead),
-      message: `${bead.id} is not closed, but is already cited by ${citing.join(', ')}.`,
-      action: 'Read those first: the work may be done, or partly done.',
-    },
-  ]
+  const { ledger } = found.scan
+  const message = `${bead.id} is not closed, but is already cited by ${citing.join(', ')}.`
+  const action = 'Read those first: the work may be done, or partly done.'
+  return [{ reason: 'bead_may_be_done', source_path: ledger.path, line: ledger.lineOf(bead), message, action }]
 }
 
 /** The first few comments in code that cite a bead, each as `path:line`. */

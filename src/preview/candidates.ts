@@ -22,6 +22,8 @@ export interface Candidates {
   features: QueryFeatures[]
 }
 
+export const pathsOf = (files: ReadonlyArray<{ path: string }>): string[] => files.map(({ path }) => path)
+
 const NO_LEADERS: Leaders = { source: [], test: [] }
 
 /**
@@ -34,7 +36,7 @@ export function findCandidates(found: SearchResult, scope: Scope, graph: Workspa
     const candidates = files.filter(({ path }) => !anchors.has(path))
     const given = query.anchors.slice(0, FOLLOWED_GIVEN_FILES)
     const [sources, tests] = [leaders.source.map(([path]) => path), leaders.test.map(([path]) => path)]
-    const paths = candidates.map(({ path }) => path)
+    const paths = pathsOf(candidates)
     openFiles([...given, ...paths], found, graph)
     const importersOf = (target: string): string[] =>
       paths.filter((path) => familyOf(path) === familyOf(target) && graph.importedBy(path).has(target))
@@ -59,11 +61,7 @@ export function findCandidates(found: SearchResult, scope: Scope, graph: Workspa
     .flatMap(({ query }) => query.anchors)
     .flatMap((path) => found.corpus.byPath.get(path) ?? [])
   const files = unique([...firstRounds.flatMap((round) => round.files), ...given])
-  openFiles(
-    given.map(({ path }) => path),
-    found,
-    graph,
-  )
+  openFiles(pathsOf(given), found, graph)
   const features = firstRounds.map(({ reader, leaders }) =>
     reader.features(
       openRound(reader.match, files, leaders),
@@ -81,12 +79,8 @@ export function openFiles(
   for (const path of paths) {
     if (opened.has(path)) continue
     const facts = scan.hiding.has(path) ? graph.facts(path) : graph.facts(path).raw
-    opened.set(path, {
-      text: facts.text(),
-      lines: facts.lines(),
-      outline: facts.outline(),
-      withholding: graph.withholding(path),
-    })
+    const [text, lines, outline] = [facts.text(), facts.lines(), facts.outline()]
+    opened.set(path, { text, lines, outline, withholding: graph.withholding(path) })
   }
 }
 
@@ -125,11 +119,8 @@ export async function pastEditsOf(
     ]).slice(0, Math.ceil(COMPARED_BYTES / (found.file(path).lines.bytes.length + 1)))
   })
   const asked = unique(ages.sort((a, b) => a - b)).map((age) => ({ age, commit: commits[age] as Commit }))
-  const writtenBy = await readWritten(
-    patches,
-    asked.map(({ commit }) => commit),
-    paths,
-  )
+  const askedCommits = asked.map(({ commit }) => commit)
+  const writtenBy = await readWritten(patches, askedCommits, paths)
   return new Map(
     paths.map((path) => {
       const edits = asked.map(({ age, commit }) => ({
@@ -144,12 +135,9 @@ export async function pastEditsOf(
 /** The number of each line by its text, or 0 where several lines have that text. */
 const distinctLines = memoizeWeakly(({ bytes }: Lines): Map<string, number> => {
   const numbers = new Map<string, number>()
-  bytes
-    .toString()
-    .split('\n')
-    .forEach((whole, at) => {
-      const line = whole.trim()
-      if (line.length >= SHORTEST_LINE) numbers.set(line, numbers.has(line) ? 0 : at + 1)
-    })
+  for (const [at, whole] of bytes.toString().split('\n').entries()) {
+    const line = whole.trim()
+    if (line.length >= SHORTEST_LINE) numbers.set(line, numbers.has(line) ? 0 : at + 1)
+  }
   return numbers
 })

@@ -27,10 +27,9 @@ export async function likelyTestsOf(
   history: History,
   graph: WorkspaceGraph,
 ): Promise<LikelyTests | undefined> {
-  return (
-    impact &&
-    (await import('../graph/changes/likely-tests.js')).likelyTests(changes.edits, impact.affected, history, graph)
-  )
+  if (!impact) return undefined
+  const { likelyTests } = await import('../graph/changes/likely-tests.js')
+  return likelyTests(changes.edits, impact.affected, history, graph)
 }
 
 export async function commandsOf(
@@ -77,19 +76,16 @@ function editedTests(tests: readonly Definition[], diff: FileDiff | undefined): 
 }
 
 export function untestedChanges(likely: LikelyTests | undefined, { facts }: WorkspaceGraph): Diagnostic[] {
-  return Array.from(
-    groupBy(likely?.unreached ?? [], ({ path }) => path),
-    ([path, own]): Diagnostic => {
-      const names = own.map(({ definition }) => qualifiedName(facts(path).masked(definition)))
-      return {
-        reason: 'change_without_test',
-        source_path: path,
-        line: own[0]?.definition.firstLine,
-        message: `No test is known to reach ${firstFew(names, NAMED_FUNCTIONS)} in ${path}.`,
-        action: 'Add one, or check that code by hand: a passing run may say nothing about it.',
-      }
-    },
-  )
+  return [...groupBy(likely?.unreached ?? [], ({ path }) => path)].map(([path, own]): Diagnostic => {
+    const names = own.map(({ definition }) => qualifiedName(facts(path).masked(definition)))
+    return {
+      reason: 'change_without_test',
+      source_path: path,
+      line: own[0]?.definition.firstLine,
+      message: `No test is known to reach ${firstFew(names, NAMED_FUNCTIONS)} in ${path}.`,
+      action: 'Add one, or check that code by hand: a passing run may say nothing about it.',
+    }
+  })
 }
 
 /** The test files that the bundle quotes, each with the tests that it shows. */

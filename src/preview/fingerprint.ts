@@ -11,6 +11,8 @@ export interface Input {
   beadId?: string | undefined
 }
 
+type HashedInput = Input & { hash: string | null }
+
 const hashOf = perVersion((_, { bytes }) => (bytes ? sha256(bytes) : null))
 
 /** Null for what is absent, is not text, or is withheld: a short secret could be guessed from its hash. */
@@ -25,10 +27,7 @@ export function contentHash({ path, beadId }: Input, graph: WorkspaceGraph): str
 }
 
 /** One hash over the selected inputs, whatever their order and however many items each gave. */
-export function inputFingerprint(inputs: ReadonlyArray<Input & { hash: string | null }>): {
-  sha256: string
-  count: number
-} {
+export function inputFingerprint(inputs: readonly HashedInput[]): { sha256: string; count: number } {
   const entries = unique(inputs.map(({ path, beadId, hash }) => JSON.stringify([beadId ?? path, hash]))).sort()
   return { sha256: sha256(entries.join('\n')), count: entries.length }
 }

@@ -26,22 +26,17 @@ export function workspaceDiagnostics(snapshot: Snapshot): Diagnostic[] {
   )
   if (gitProblem) {
     const message = `git could not be used (${gitProblem}), so files were listed from disk and history played no part.`
-    diagnostics.push({
-      reason: 'git_unavailable',
-      source_path: '.git',
-      message,
-      action: gitProblem.includes('is older than') ? 'Install a newer git.' : 'Run `git status` to see what is wrong.',
-    })
+    const action = gitProblem.includes('is older than')
+      ? 'Install a newer git.'
+      : 'Run `git status` to see what is wrong.'
+    diagnostics.push({ reason: 'git_unavailable', source_path: '.git', message, action })
   }
   const operation = repository?.operation
   if (operation) {
     const [go, stop] = operation === 'bisect' ? ['good` or `bad', 'reset'] : ['--continue', '--abort']
-    diagnostics.push({
-      reason: 'context_cache_pressure',
-      source_path: '.git',
-      message: `\`git ${operation}\` is under way, so the files are about to change.`,
-      action: `Go on with \`git ${operation} ${go}\`, or end it with \`git ${operation} ${stop}\`. Then ask again.`,
-    })
+    const message = `\`git ${operation}\` is under way, so the files are about to change.`
+    const action = `Go on with \`git ${operation} ${go}\`, or end it with \`git ${operation} ${stop}\`. Then ask again.`
+    diagnostics.push({ reason: 'context_cache_pressure', source_path: '.git', message, action })
   }
   return [...emptyWorkspace(snapshot), ...diagnostics]
 }
@@ -81,13 +76,10 @@ export function coverageDiagnostics(offering: Offering, bundle: Bundle, hasComma
   const eligible = files.filter((file) => !whyBarred(file))
   if (items.length === 0) {
     const lackedRoom = exclusions.some(({ reason }) => reason === 'budget_exceeded')
-    diagnostics.push({
-      reason: 'context_bundle_empty',
-      message: lackedRoom
-        ? 'Nothing that matches fits the budget.'
-        : 'Nothing in the workspace that may be shown matches the request.',
-      action: lackedRoom ? 'Raise --max-bytes.' : BE_MORE_EXACT,
-    })
+    const [message, action] = lackedRoom
+      ? ['Nothing that matches fits the budget.', 'Raise --max-bytes.']
+      : ['Nothing in the workspace that may be shown matches the request.', BE_MORE_EXACT]
+    diagnostics.push({ reason: 'context_bundle_empty', message, action })
   }
   const hasOnlyNotes = eligible.length === 0 && items.length > 0
   const isUnsure =

@@ -55,12 +55,8 @@ export function removedButUsed(affected: readonly Affected[] = []): Diagnostic[]
       const places = uniqueBy(uses, (use) => use.path).map((use) => `${use.path}:${use.line}`)
       return `${verb} at ${firstFew(places, NAMED_PLACES, 'file')}`
     })
-    return {
-      ...about,
-      source_path: first.path,
-      line: first.line,
-      message: `${name} was removed from ${path}, but is still ${still.join('; and ')}.`,
-    }
+    const message = `${name} was removed from ${path}, but is still ${still.join('; and ')}.`
+    return { ...about, source_path: first.path, line: first.line, message }
   })
   const rest = all.slice(MAX_WARNINGS).map(({ name }) => name)
   const message = `More of what was removed is still used or mentioned: ${firstFew(rest, 10)}.`

@@ -14,7 +14,7 @@ import { qualifiedName } from '../graph/names/meaning.js'
 import { UseFinder } from '../graph/names/uses.js'
 import { incomplete } from '../graph/unread.js'
 import type { WorkspaceGraph } from '../graph/workspace-graph.js'
-import { isNamed, isTestCode } from '../languages/definition.js'
+import { type Definition, isNamed, isTestCode } from '../languages/definition.js'
 import { startParser } from '../languages/names/parser.js'
 import { isOwnSource, isPeripheral, roleOf } from '../languages/roles.js'
 import type { Shortlist } from '../offers/shortlist.js'
@@ -28,7 +28,7 @@ import type { Offering } from './offering.js'
 import { undefinedNames } from './undefined-names.js'
 import { withheldFromSearch } from './unread.js'
 
-export interface ListOptions {
+interface ListOptions {
   /** What the text of the lines may take. */
   maxBytes: number
   maxFiles: number
@@ -44,7 +44,7 @@ const LONGEST_LINE = 2000
 const CALLERS = { maxBytes: 700, maxFiles: 6, parsedBytes: 400_000 }
 const ROLE_ORDER = ['source', 'test', 'other', 'doc']
 
-export function listMatches(
+function listMatches(
   all: readonly Hits[],
   shortlist: Shortlist,
   options: ListOptions,
@@ -96,7 +96,7 @@ const longestName = (pattern: string): string =>
   identifiersOf(textOfPattern(pattern)).sort((a, b) => b.length - a.length)[0] ?? ''
 
 /** The callers of a function that the task names, where few enough files contain its name to parse them all. */
-export async function listCallers(
+async function listCallers(
   subject: Offer,
   search: NameSearch,
   withText: boolean,
@@ -114,33 +114,22 @@ export async function listCallers(
     .fileAt(home)
     ?.named(name)
     .find((each) => overlaps(each, outlined))
+  const outlineOf = (path: string): readonly Definition[] => graph.facts(path).raw.outline()
   const uses = (definition ? new UseFinder(binder).find(name, [[{ path: home, definition }]], hits) : [])
     .filter(({ kind, certain, path }) => certain && kind !== 'import' && isOwnSource(path))
-    .filter(
-      ({ path, line }) =>
-        !isTestCode(
-          graph
-            .facts(path)
-            .raw.outline()
-            .findLast((each) => holdsLine(each, line)),
-        ),
-    )
+    .filter(({ path, line }) => !isTestCode(outlineOf(path).findLast((each) => holdsLine(each, line))))
   const files = [...groupBy(uses, ({ path }) => path)].map(
     ([path, own]): FileLines => [path, own.map(({ line }) => line)],
   )
-  return uses.length === 0
-    ? undefined
-    : { name, line_count: uses.length, files: listLines(files, { ...CALLERS, withText }, graph.facts) }
+  if (uses.length === 0) return undefined
+  return { name, line_count: uses.length, files: listLines(files, { ...CALLERS, withText }, graph.facts) }
 }
 
 type FileLines = [path: string, lines: number[]]
 
 /** The files in their order, each with its lines for as long as there is room. Later ones keep only their count. */
-function listLines(
-  files: readonly FileLines[],
-  { maxBytes, maxFiles, withText }: ListOptions,
-  factsOf: FactsOf,
-): MatchedFile[] {
+function listLines(files: readonly FileLines[], options: ListOptions, factsOf: FactsOf): MatchedFile[] {
+  const { maxBytes, maxFiles, withText } = options
   let room = maxBytes
   return files.slice(0, maxFiles).map(([path, numbers], place) => {
     const facts = factsOf(path)
@@ -185,12 +174,8 @@ export async function findLeads(
   const usual = scan.hits.length > 0 || peer ? MATCHES.maxBytes : MATCHES.unaskedBytes
   const maxBytes = request.maxBytes === undefined ? Math.min(freeBytes, usual) : freeBytes
   const maxFiles = Math.max(MATCHES.maxFiles, Math.floor(maxBytes / COUNT_BYTES))
-  const listed = listMatches(
-    [...scan.hits, ...(peer?.lines.size ? [peer] : []), ...scan.rare],
-    shortlist,
-    { maxBytes, maxFiles, withText },
-    graph,
-  )
+  const hits = [...scan.hits, ...(peer?.lines.size ? [peer] : []), ...scan.rare]
+  const listed = listMatches(hits, shortlist, { maxBytes, maxFiles, withText }, graph)
   if (listed && withheldFromSearch(task, scan.corpus, graph.files).length > 0) listed.complete = false
   const isListed =
     listed?.patterns.some(({ pattern }) => pattern === subject?.definitions[0]?.name) &&

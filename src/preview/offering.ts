@@ -28,7 +28,7 @@ import { NameSearch } from '../search/name-search.js'
 import { findSibling, type Sibling } from '../search/peers.js'
 import { PRESENCE } from '../search/term-counts.js'
 import { additionOf, asksForLogic } from '../task/intent.js'
-import { openFiles } from './candidates.js'
+import { openFiles, pathsOf } from './candidates.js'
 import { findTests, type Tests } from './tests.js'
 
 export interface Offering extends Omit<Material, 'notes'> {
@@ -54,29 +54,18 @@ export async function findOffers(
   maxItems: number,
   graph: WorkspaceGraph,
 ): Promise<Offering> {
-  const { found, scope } = files
-  const queries = found.matches.map(({ query }) => query)
+  const { found, scope, queries } = files
   /** A file that the first pass overlooked is ranked on the same scale. */
   function add(paths: readonly string[]): void {
     const listed = unique(paths).flatMap((path) => (files.has(path) ? [] : (found.corpus.byPath.get(path) ?? [])))
-    openFiles(
-      listed.map(({ path }) => path),
-      found,
-      graph,
-    )
+    openFiles(pathsOf(listed), found, graph)
     for (const file of listed) files.add(ranking.rank(file))
   }
   const [addition] = queries.flatMap((query) => additionOf(query) ?? [])
-  const peer =
-    addition &&
-    findSibling(
-      addition,
-      ranking.files.map(({ path }) => path),
-      new NameSearch(found.corpus, graph),
-    )
+  const peer = addition && findSibling(addition, pathsOf(ranking.files), new NameSearch(found.corpus, graph))
   const siblings: Sibling[] = [...found.scan.hits.filter(({ siblingOf }) => siblingOf), ...(peer ? [peer] : [])]
   add([
-    ...queries.flatMap(({ dependents }) => dependents.map(({ path }) => path)),
+    ...queries.flatMap(({ dependents }) => pathsOf(dependents)),
     ...namedPaths(found, files),
     ...siblings.flatMap((each) => quotedFilesOf(each).concat(each.path ?? [])),
   ])
@@ -109,7 +98,7 @@ export async function findOffers(
       ? graph.references.in(path, range)
       : likelyReferences(path, range, graph, (other) => wordScores()[found.corpus.byPath.get(other)?.index ?? -1] ?? 0)
     input.references.set(seed, references)
-    add(mostUsed(seed, references, found).map(([used]) => used.path))
+    add(mostUsed(seed, references, files).map(([used]) => used.path))
   }
   const tests = findTests(files, subject, peer?.path, links, graph)
   input.testFile = tests.targets[0]?.path
@@ -120,7 +109,7 @@ export async function findOffers(
     withoutLines(offer, scope.skippedLines.get(offer.file.path) ?? []),
   )
 
-  const [ranked, offered] = [new Set(ranking.files.map(({ path }) => path)), new Set(offers.map(({ file }) => file))]
+  const [ranked, offered] = [new Set(pathsOf(ranking.files)), new Set(offers.map(({ file }) => file))]
   const isLeft = (file: Candidate): boolean =>
     scope.offers(file.path) && (offered.has(file) || (ranked.has(file.path) && !scope.skippedLines.has(file.path)))
   const readers = queries.map(({ kind }) => TASK_KINDS[kind].reader)
@@ -128,16 +117,8 @@ export async function findOffers(
     (['long', 'guided'] as const).find((each) => readers.includes(each)) ??
     (queries.some(asksForLogic) ? 'short' : 'topic')
   const reader = offers.some(({ origin }) => origin === 'change') ? 'review' : widest
-  return {
-    reader,
-    files: files.all.filter(isLeft),
-    targets: files.targets.filter(isLeft),
-    offers,
-    shortlist: files,
-    tests,
-    subject,
-    peer,
-  }
+  const [left, targets] = [files.all.filter(isLeft), files.targets.filter(isLeft)]
+  return { reader, files: left, targets, offers, shortlist: files, tests, subject, peer }
 }
 
 const MAX_NAMING_DOCS = 8
@@ -164,10 +145,8 @@ async function parseWhereNeeded(files: Shortlist, maxItems: number, { facts }: S
 }
 
 /** Ranks a file's pieces when they are first asked for. */
-function pieceRanker(
-  { found, eligible, scope }: Shortlist,
-  pastEdits: Map<string, PastEdit[]>,
-): OfferInput['rankedPieces'] {
+function pieceRanker(files: Shortlist, pastEdits: Map<string, PastEdit[]>): OfferInput['rankedPieces'] {
+  const { found, eligible, scope } = files
   const leads = leadsOf(eligible, found.matches[0] as QueryMatch)
   return memoize((file: Candidate) => {
     const skipped = scope.skippedLines.get(file.path) ?? []

@@ -64,10 +64,8 @@ export async function buildPreview(
   const pastEdits = readPastEdits(shortlist, snapshot.patches)
   const bestScore = Math.max(1, shortlist.all.find(({ path }) => scope.offers(path))?.score ?? 0)
   const beadLeads = findBeadLeads(found, bead, changes.files).filter((lead) => lead.bead === bead || !scope.isNarrowed)
-  const beads = beadNotes(beadLeads, graph.ledger, {
-    bestScore,
-    textWithin: withBeadText ? budget.maxBytes : undefined,
-  })
+  const textWithin = withBeadText ? budget.maxBytes : undefined
+  const beads = beadNotes(beadLeads, graph.ledger, { bestScore, textWithin })
   const evidence = new EvidenceSorter(graph, scope, bestScore)
   const notes = [...beads.notes, ...(await evidence.matching(found.matches, ranking))]
   if (shortlist.bestSource) readGuides(shortlist.bestSource, graph.files)
@@ -90,7 +88,6 @@ export async function buildPreview(
   const leads = await findLeads(request, task, offering, bundle.freeBytes + held - guidance.bytes, graph)
 
   // Say how to check the work, and what the reader must know.
-
   const commands = await commandsOf(task, tests, likely, items, graph, settings.commandWrappers)
   const diagnostics = [
     ...removedButUsed(impact?.affected),
@@ -114,21 +111,8 @@ export async function buildPreview(
 
   bundle.exclusions = inRankOrder([...bundle.exclusions, ...beads.unusable, ...evidence.unsafe])
   const suppressions = inRankOrder(evidence.suppressed)
-  const outcome = {
-    request,
-    now,
-    domain,
-    budget,
-    task,
-    found,
-    bundle,
-    leads,
-    looseEnds,
-    suppressions,
-    commands,
-    guidance,
-    diagnostics,
-  }
+  const asked = { request, now, domain, budget, task }
+  const outcome = { ...asked, found, bundle, leads, looseEnds, suppressions, commands, guidance, diagnostics }
   const why =
     request.why === undefined ? undefined : explainPath(request.why, outcome, ranking, shortlist, snapshot.root, graph)
   const draft = shapePreview({ ...outcome, why, workspaceId: await workspaceId }, snapshot, graph)

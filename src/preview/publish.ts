@@ -40,20 +40,17 @@ export async function publish(
     request[key] &&= tidy(request[key], CHARACTERS.echo)
   for (const key of ['within', 'skip', 'grep'] as const)
     request[key] = request[key].map((path) => tidy(path, CHARACTERS.message))
-  for (const diagnostic of preview.diagnostics) {
-    diagnostic.message = tidy(diagnostic.message, CHARACTERS.message)
-    diagnostic.source_path &&= diagnostic.source_path.startsWith('/')
-      ? tidy(diagnostic.source_path, CHARACTERS.message)
-      : diagnostic.source_path
+  for (const note of preview.diagnostics) {
+    note.message = tidy(note.message, CHARACTERS.message)
+    if (note.source_path?.startsWith('/')) note.source_path = tidy(note.source_path, CHARACTERS.message)
   }
   for (const end of bundle.loose_ends ?? []) end.message = cut(end.message, CHARACTERS.message)
   bundle.suggested_validation_commands = bundle.suggested_validation_commands.map((command) =>
     relativeToRoot(command, root),
   )
   for (const use of (bundle.impact ?? []).flatMap(({ uses }) => uses)) use.within &&= cut(use.within, CHARACTERS.title)
-  for (const line of [bundle.matches, bundle.callers]
-    .flatMap((list) => list?.files ?? [])
-    .flatMap(({ lines }) => lines)) {
+  const matchedFiles = [bundle.matches, bundle.callers].flatMap((list) => list?.files ?? [])
+  for (const line of matchedFiles.flatMap(({ lines }) => lines)) {
     line.within &&= cut(line.within, CHARACTERS.within)
     line.text &&= cut(line.text, LINE_CHARACTERS)
   }

@@ -8,7 +8,7 @@ import type { Guidance } from '../guidance/offer.js'
 import { Quoter } from '../lookups/quoting.js'
 import { REDACTION_POLICY_VERSION, worstStatus } from '../privacy/redact.js'
 import type { SearchResult } from '../rank/search-result.js'
-import type { LooseEnd, Preview } from '../schemas/preview.js'
+import type { LooseEnd, Preview, PreviewItem } from '../schemas/preview.js'
 import { formatTime, type PreviewRequest } from '../task/request.js'
 import type { Task } from '../task/task.js'
 import type { Snapshot } from '../workspace/snapshot.js'
@@ -47,6 +47,7 @@ export function shapePreview(outcome: Outcome, snapshot: Snapshot, graph: Worksp
   const degraded = degradedReasons(diagnostics)
   const withHashes = outcome.workspaceId !== undefined
   const writer = new ItemWriter(graph, withHashes)
+  const excluded = (entry: Exclusion): PreviewItem => writer.excluded(entry)
   const selected = bundle.items.map((item) => writer.selected(item, request.excerpts ?? false))
   const besideItems = guidance.bytes + (request.excerpts ? sum(bundle.items, (item) => item.extraBytes ?? 0) : 0)
   const inputs = selected.map((item) => ({ path: item.source_path, beadId: item.bead_id, hash: item.content_sha256 }))
@@ -83,13 +84,9 @@ export function shapePreview(outcome: Outcome, snapshot: Snapshot, graph: Worksp
         impact: listImpact(impact.affected, budget.maxItems, new Quoter(impact.binder)),
         impact_count: impact.affected.length,
       }),
-      excluded_items: firstOfEachReason<Exclusion>(bundle.exclusions, MAX_LISTED.exclusionsPerReason).map((entry) =>
-        writer.excluded(entry),
-      ),
+      excluded_items: firstOfEachReason(bundle.exclusions, MAX_LISTED.exclusionsPerReason).map(excluded),
       excluded_count: bundle.exclusions.length,
-      stale_evidence_suppressions: suppressions
-        .slice(0, MAX_LISTED.suppressions)
-        .map((entry) => writer.excluded(entry)),
+      stale_evidence_suppressions: suppressions.slice(0, MAX_LISTED.suppressions).map(excluded),
       stale_evidence_suppression_count: suppressions.length,
       suggested_validation_commands: outcome.commands,
       rules: guidance.rules,
@@ -113,10 +110,8 @@ export function shapePreview(outcome: Outcome, snapshot: Snapshot, graph: Worksp
 }
 
 /** The size of the part of the graph that was built: every file and bead, and what the candidates contain. */
-function extentOf(
-  { corpus, definitionCount, scan }: SearchResult,
-  importEdges: number,
-): { nodes: number; edges: number } {
+function extentOf(found: SearchResult, importEdges: number): { nodes: number; edges: number } {
+  const { corpus, definitionCount, scan } = found
   const { beads } = scan.ledger
   return {
     nodes: corpus.files.length + definitionCount + beads.length,

@@ -6,6 +6,7 @@ import { chooseTests, fewOf, LINK_POINTS } from '../graph/test-choice.js'
 import type { TestLinks } from '../graph/test-links.js'
 import type { Shortlist } from '../offers/shortlist.js'
 import type { TestTarget } from '../runners/runner.js'
+import { pathsOf } from './candidates.js'
 
 export interface Tests {
   /** Best first. A file's tests are named one by one only where it is known which of them would catch a fault. */
@@ -28,16 +29,12 @@ export function findTests(
   links: TestLinks,
   { facts }: SourceFiles,
 ): Tests {
-  const { scope, found } = files
-  const queries = found.matches.map(({ query }) => query)
+  const { scope, queries } = files
   const eligible = files.eligible.filter(({ path, role }) => role === 'test' || !scope.isNarrowed || scope.offers(path))
   const code = eligible.filter(({ role, kind }) => role === 'source' && kind === 'text')
   const changed = code.filter(({ given }) => given === 'changed').slice(0, MAX_CHECKED_CHANGES)
   // A new file gets a test like that of its sibling.
-  const sources =
-    changed.length === 0 && sibling
-      ? [sibling]
-      : (changed.length > 0 ? changed : code.slice(0, 1)).map(({ path }) => path)
+  const sources = changed.length === 0 && sibling ? [sibling] : pathsOf(changed.length > 0 ? changed : code.slice(0, 1))
   const [definition] = subject?.definitions ?? []
 
   const tests = new Map(files.all.flatMap((file) => (file.role === 'test' ? [[file.path, file]] : [])))
@@ -57,7 +54,7 @@ export function findTests(
     .slice(0, MAX_CHECKED_CHANGES)
     .flatMap(({ path }) => links.usersOfHelper(path).slice(0, 1))
   const given = inTests.filter((file) => file.given && links.holdsTests(file.path))
-  const known = [...failing.map(({ path }) => path), ...ofHelpers, ...given.map(({ path }) => path)]
+  const known = [...pathsOf(failing), ...ofHelpers, ...pathsOf(given)]
   const choice = chooseTests({ sources, known, pointsOf }, links)
   // A test that only shares words with the task is run only for lack of any other.
   const paths =
@@ -67,12 +64,8 @@ export function findTests(
   const targets = [paths].flat().map((path) => {
     // A file whose failing tests stand elsewhere is run whole, since its own tests passed.
     const failed = queries.find(({ failingTests }) => failingTests.has(path))?.failingTests.get(path)
-    return {
-      path,
-      tests: fewOf(failed ?? links.testsUsing([isSure ? definition : undefined], path)).map(
-        failed ? (test) => test : facts(path).masked,
-      ),
-    }
+    const few = fewOf(failed ?? links.testsUsing([isSure ? definition : undefined], path))
+    return { path, tests: failed ? [...few] : few.map(facts(path).masked) }
   })
   // A failing test is itself the link to whatever it leads to.
   const unlinked =

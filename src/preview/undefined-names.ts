@@ -62,15 +62,10 @@ function isAbsent({ form, text }: WrittenName, search: NameSearch): boolean {
   const { files, facts } = search.source
   if (form === 'literal' || (form === 'name' && !isCompound(text))) return false
   if (form === 'path') return files.named(fileNameOf(text)).length === 0
-  const codeWith = (word: string, most: number): string[] => [
-    ...search
-      .linesWith(
-        word,
-        search.candidatesFor(word).filter(({ role }) => isCode(role)),
-        most,
-      )
-      .keys(),
-  ]
+  const codeWith = (word: string, most: number): string[] => {
+    const code = search.candidatesFor(word).filter(({ role }) => isCode(role))
+    return [...search.linesWith(word, code, most).keys()]
+  }
   if (form === 'name') return search.termsOf(text).size > 0 && codeWith(text, 0).length === 0
   // A library may derive a flag from a field or a parameter, and give it an opposite.
   const word = text.replace(/^--(?:no-)?/, '')
@@ -83,12 +78,8 @@ function isAbsent({ form, text }: WrittenName, search: NameSearch): boolean {
 }
 
 /** Whether a name that no code has is known to be the project's, and not a library's or a word of the writer's. */
-async function isOwn(
-  name: WrittenName,
-  { body, kind }: Query,
-  search: NameSearch,
-  graph: WorkspaceGraph,
-): Promise<boolean> {
+async function isOwn(name: WrittenName, query: Query, search: NameSearch, graph: WorkspaceGraph): Promise<boolean> {
+  const { body, kind } = query
   const { form, text } = name
   if (form === 'path')
     return /^[\w-][\w./-]*\/[\w.-]+$/.test(text) && graph.files.isFolder(text.split('/')[0] as string)
@@ -135,11 +126,8 @@ function isOwnMember(text: string, owner: string, search: NameSearch, graph: Wor
   )
   const lacks = (type: Defined): boolean => {
     const file = binder.fileAt(type.path)
-    const meaning = binder.types.member(
-      { is: 'declared', all: [binder.declarationOf(type)], certain: true },
-      text,
-      true,
-    )
+    const all = [binder.declarationOf(type)]
+    const meaning = binder.types.member({ is: 'declared', all, certain: true }, text, true)
     if (!file || meaning.is !== 'lacking' || file.grammar?.builtins?.test(owner)) return false
     return isSurelyLacking(meaning, { is: 'name', text, at: 0, role: 'call' }, file, binder)
   }

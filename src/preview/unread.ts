@@ -48,15 +48,8 @@ export function malformedFiles(items: readonly Item[], { files }: Corpus, factsO
       .find(({ fault }) => fault)
     if (!part) return []
     const message = `${path} is malformed: ${part.fault}, so the rest of the file was read as code.`
-    return [
-      {
-        reason: 'semantic_graph_malformed_inputs',
-        source_path: path,
-        line: part.firstLine,
-        message,
-        action: 'Close it.',
-      },
-    ]
+    const reason = 'semantic_graph_malformed_inputs'
+    return [{ reason, source_path: path, line: part.firstLine, message, action: 'Close it.' }]
   })
   return [...notebooks, ...components]
 }
@@ -128,13 +121,8 @@ function uncomparedNotes(files: readonly Unread[]): Diagnostic[] {
     named.length < files.length ? `${files.length - named.length} withheld` : [],
   ]
   const subject = plural(files.length, 'changed source file')
-  return [
-    incomplete(
-      `What the change removed or altered in ${subject} is not known: ${which.flat().join('; ')}.`,
-      'Read their diff, and ask ctx symbol for the names that it takes out.',
-      named[0]?.path,
-    ),
-  ]
+  const message = `What the change removed or altered in ${subject} is not known: ${which.flat().join('; ')}.`
+  return [incomplete(message, 'Read their diff, and ask ctx symbol for the names that it takes out.', named[0]?.path)]
 }
 
 function limitNotes({ affected, unfollowed, untried, unresolved }: Impact, maxItems: number): Diagnostic[] {
