@@ -20,8 +20,7 @@ let lastParse: { bytes: Buffer; records: Records } | undefined
 
 function recordsIn(file: BeadsFile): Records {
   const bytes = file.state === 'loaded' ? file.bytes : Buffer.alloc(0)
-  if (!lastParse || (lastParse.bytes !== bytes && !lastParse.bytes.equals(bytes)))
-    lastParse = { bytes, records: parseRecords(bytes) }
+  if (!lastParse?.bytes.equals(bytes)) lastParse = { bytes, records: parseRecords(bytes) }
   return lastParse.records
 }
 

@@ -116,8 +116,6 @@ function readScope(lesson: ParsedLesson, json: string, index: number): string | 
   return isJsonObject(value) ? undefined : (problem ?? 'is not a JSON object')
 }
 
-export const isGraduated = ({ state }: { state: string }): boolean => state === 'PATTERN' || state === 'RULE'
-
 /** The domain that was asked for, else the one that the environment hands down. */
 export function resolveDomain(given: string | undefined): string | undefined {
   if (given !== undefined) return checkDomain(given)

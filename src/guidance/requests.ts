@@ -1,9 +1,10 @@
+import { isGraduated } from '../base/lesson-states.js'
 import { renderGuidancePrompt } from '../output/prompt.js'
 import { redactDeep } from '../privacy/redact.js'
 import type { Correction, Migration, PatternList, Recording, RuleList } from '../schemas/guidance.js'
 import { loadSettings } from '../workspace/settings/settings.js'
 import { type CorrectionRequest, correct, type RecordRequest, record } from './changes.js'
-import { isGraduated, resolveDomain } from './lessons.js'
+import { resolveDomain } from './lessons.js'
 import { bestLessons, GUIDANCE_SHARE, loadLessons } from './offer.js'
 import { loadPatterns } from './patterns.js'
 

@@ -1,17 +1,16 @@
-// The offers that lie one edge from the likeliest lines: the definitions that they use.
-import { append, groupBy, memoize, sum, unique } from '../base/collections.js'
+// The offers that lie one edge from the likeliest lines: the definitions that they use, and their users.
+import { groupBy, sum, unique } from '../base/collections.js'
 import { contains, LineIndex, oneLine, overlaps } from '../base/lines.js'
 import { isDistinct, isWholeAt, wordStem, wordsOf } from '../base/words.js'
-import { MAX_WHOLE_BYTES, type Offer } from '../bundle/offer.js'
+import type { Offer } from '../bundle/offer.js'
 import type { Reference } from '../graph/references.js'
 import { isNamed, isTestCode } from '../languages/definition.js'
 import { headerOf } from '../languages/outline/header.js'
-import type { Piece } from '../languages/outline/pieces.js'
 import { roleOf } from '../languages/roles.js'
 import { isFailingTest } from './given.js'
 import { NEEDS } from './needs.js'
 import type { Shortlist } from './shortlist.js'
-import { inContext, type OfferSource, offerOf, wholeAround } from './source.js'
+import { inContext, type OfferSource, wholeAround } from './source.js'
 
 /** Edges are followed from this many of the likeliest offers, if they are this likely, and from as many failing tests. */
 const SEEDS = { most: 2, leastNeed: 0.25 }
@@ -111,38 +110,4 @@ export const mainUsers: OfferSource = (input, earlier) => {
     return found ? { path, ...oneLine(new LineIndex(text).at(found.at)), strength: 1, why: `uses ${found.name}` } : []
   })
   return inContext(input, uses.slice(0, MAX_USERS), () => NEEDS.user, 'edge')
-}
-
-/** The likeliest file is finished if it is this likely: whole up to this size, and else between pieces of this need. */
-const FINISHED = { probability: 0.45, wholeBytes: 5500, gapBytes: 2200, pieceNeed: 0.08 }
-
-/** A reader who has the lines above and below goes back for those between, and for the rest of a function or a short file. */
-export const restOfLikeliest: OfferSource = (input, earlier) => {
-  const file = input.files.at(input.files.bestSource ?? '')
-  const isWork = input.files.isWork && !input.files.queries.some(({ bodyIsCode }) => bodyIsCode)
-  if (!file || !isWork || file.probability < FINISHED.probability || input.siblings.length > 0) return []
-  const pieces = input.found
-    .pieces(file.path)
-    .filter(({ shape, definition }) => shape !== 'header' && !isTestCode(definition))
-  const likely = earlier.filter((offer) => offer.file === file && offer.need >= FINISHED.pieceNeed)
-  const isLikely = memoize((piece: Piece): boolean => likely.some(({ range }) => range && overlaps(range, piece)))
-  let above: Piece | undefined
-  const sizeOf = (some: Piece[]): number => sum(some, (piece) => file.lines.size(piece))
-  const isShort = sizeOf(pieces) <= FINISHED.wholeBytes
-  const begun = new Set<unknown>(
-    likely.flatMap(({ definitions }) =>
-      definitions.filter((each) => each.kind === 'function' && file.lines.size(each) <= MAX_WHOLE_BYTES),
-    ),
-  )
-  const gaps = new Map<Piece | undefined, Piece[]>()
-  for (const piece of pieces)
-    if (isLikely(piece)) above = piece
-    else append(gaps, above, piece)
-  const place = { path: file.path, need: NEEDS.rest, why: 'lies beside the likeliest lines' }
-  return [...gaps].flatMap(([above, gap]) => {
-    const isBetween = above && gap.at(-1) !== pieces.at(-1) && sizeOf(gap) <= FINISHED.gapBytes
-    return gap
-      .filter((piece) => isShort || isBetween || begun.has(piece.definition))
-      .flatMap((piece) => offerOf(input, { ...piece, ...place, origin: 'mention' }, piece.members))
-  })
 }

@@ -15,7 +15,8 @@ import {
 } from './named.js'
 import { proseToEdit } from './prose.js'
 import { rankedPieces } from './ranked.js'
-import { mainUsers, restOfLikeliest, smallHelpers, usedDefinitions } from './related.js'
+import { mainUsers, smallHelpers, usedDefinitions } from './related.js'
+import { restOfLikeliest } from './rest.js'
 import { siblingItself, siblingPlaces } from './siblings.js'
 import type { OfferInput, OfferSource } from './source.js'
 

@@ -1,12 +1,11 @@
 import { groupBy } from '../base/collections.js'
+import { isGraduated } from '../base/lesson-states.js'
 import { plural } from '../base/phrases.js'
 import type { Correction, Lesson, Migration, PatternList, Recording, RuleList } from '../schemas/guidance.js'
 import type { Pattern, Rule } from '../schemas/preview.js'
 import { joinLines, type Paint, printable, problemLines, section, wrap } from './terminal.js'
 
 const DRY_RUN = 'Nothing was written. Add --apply to write it.'
-
-const isInForce = ({ state }: Lesson): boolean => state === 'RULE' || state === 'PATTERN'
 
 export function renderRuleList(list: RuleList, paint: Paint): string {
   const { rules, scope, diagnostics, not_in_force_count: waiting } = list
@@ -16,7 +15,7 @@ export function renderRuleList(list: RuleList, paint: Paint): string {
     ...[...groupBy(rules, ({ source_path }) => source_path)].flatMap(([path, lessons]) =>
       section(paint, printable(path), lessons.flatMap(lessonLines)),
     ),
-    ...(waiting > 0 && rules.every(isInForce)
+    ...(waiting > 0 && rules.every(isGraduated)
       ? ['', `Not in force: ${plural(waiting, 'more lesson')}. Add --all to see them.`]
       : []),
     ...section(paint, 'Problems', problemLines(diagnostics)),
@@ -28,7 +27,7 @@ export function renderCorrection(verb: string, { action, applied, lesson, diff }
   const done = applied ? action : `would be ${action}`
   return joinLines([
     printable(`ctx rules ${verb}: ${done}, ${standing}, ${lesson.source_path}:${lesson.line}`),
-    ...(isInForce(lesson)
+    ...(isGraduated(lesson)
       ? []
       : wrap('A correction is not in force until it is made again. To put it in force now, use "ctx rules add".', 0)),
     ...diffLines(diff, applied, paint),
