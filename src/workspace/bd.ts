@@ -10,7 +10,7 @@ import { exists, statOf } from './read-file.js'
 /** From 1.3, `--readonly` runs no maintenance, migration or server. An earlier `bd` writes even when it reads. */
 const SAFE_VERSION = /\bversion 1\.(?:[3-9]|\d\d+)\.\d+(?![\d-])/
 /** Other `bd` processes hold the database in turn, so in a swarm most of this is spent waiting. */
-const TIME_LIMIT_SECONDS = 20
+const TIME_LIMIT_SECONDS = 60
 const MAX_BYTES = 1024 ** 3
 
 /** No setting of the user's or of the repository's may lead `bd` to a server, or make it report its use. */
